@@ -1,0 +1,6 @@
+//! Curves, fields and contours. Nothing here knows of liquid.
+
+pub mod path;
+pub mod polyline;
+pub mod random;
+pub mod shore;

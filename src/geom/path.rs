@@ -1,0 +1,98 @@
+//! Outlines as the scene stores them: SVG path data.
+
+use std::sync::Arc;
+
+use kurbo::{BezPath, PathEl, Point, Rect, Shape};
+use serde::{Deserialize, Serialize};
+
+use super::polyline::Polyline;
+
+/// An immutable path, cheap to clone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Path(Arc<BezPath>);
+
+impl Path {
+    /// Rounds to a hundredth of a pixel. Rounding here, never on save, keeps a reopened scene the same take.
+    pub fn rounded(curves: &BezPath) -> Self {
+        let round = |value: f64| (value * 100.0).round() / 100.0;
+        Self::exact(map_points(curves, |point| Point::new(round(point.x), round(point.y))))
+    }
+
+    pub fn exact(curves: BezPath) -> Self {
+        Self(Arc::new(curves))
+    }
+
+    pub fn curves(&self) -> &BezPath {
+        &self.0
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.0.bounding_box()
+    }
+
+    /// Every node and handle, in order.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.0.iter().flat_map(points_of).flatten()
+    }
+
+    /// The shape `share` of the way to `other`. Paths of one build move node by node; others by arc length.
+    pub fn blend(&self, other: &Self, share: f64) -> Self {
+        let build = |path: &Self| path.0.iter().map(|part| std::mem::discriminant(&part)).collect::<Vec<_>>();
+        if build(self) == build(other) {
+            let mut goals = other.points();
+            return Self::exact(map_points(&self.0, |point| point.lerp(goals.next().unwrap_or(point), share)));
+        }
+        let (from, to) = (Polyline::flatten(&self.0), Polyline::flatten(&other.0));
+        let mut blended = BezPath::new();
+        for index in 0..from.len().max(to.len()) {
+            // A piece with no partner grows from, or shrinks to, its own start.
+            let alone = || Polyline::new(vec![from.get(index).unwrap_or_else(|| &to[index]).points[0]], false);
+            let [from, to] = [&from, &to].map(|lines| lines.get(index).cloned().unwrap_or_else(alone));
+            let count = 2 * from.points.len().max(to.points.len()).max(32);
+            let pairs = from.resampled(count).into_iter().zip(to.resampled(count));
+            let closed = if share < 0.5 { from.closed } else { to.closed };
+            blended.extend(Polyline::new(pairs.map(|(a, b)| a.lerp(b, share)).collect(), closed).to_curves());
+        }
+        Self::exact(blended)
+    }
+}
+
+fn points_of(part: PathEl) -> [Option<Point>; 3] {
+    match part {
+        PathEl::MoveTo(a) | PathEl::LineTo(a) => [Some(a), None, None],
+        PathEl::QuadTo(a, b) => [Some(a), Some(b), None],
+        PathEl::CurveTo(a, b, c) => [Some(a), Some(b), Some(c)],
+        PathEl::ClosePath => [None; 3],
+    }
+}
+
+fn map_points(curves: &BezPath, mut map: impl FnMut(Point) -> Point) -> BezPath {
+    let mapped = curves.iter().map(|part| match part {
+        PathEl::MoveTo(a) => PathEl::MoveTo(map(a)),
+        PathEl::LineTo(a) => PathEl::LineTo(map(a)),
+        PathEl::QuadTo(a, b) => PathEl::QuadTo(map(a), map(b)),
+        PathEl::CurveTo(a, b, c) => PathEl::CurveTo(map(a), map(b), map(c)),
+        PathEl::ClosePath => PathEl::ClosePath,
+    });
+    mapped.collect()
+}
+
+impl TryFrom<String> for Path {
+    type Error = String;
+
+    fn try_from(data: String) -> Result<Self, String> {
+        const ALLOWED: &str = "a path is SVG path data, such as \"M0 880 L1920 880\"";
+        match BezPath::from_svg(&data) {
+            Ok(curves) if curves.segments().next().is_some() => Ok(Self::exact(curves)),
+            Ok(_) => Err(format!("the path draws nothing; {ALLOWED}")),
+            Err(cause) => Err(format!("the path can't be read ({cause}); {ALLOWED}")),
+        }
+    }
+}
+
+impl From<Path> for String {
+    fn from(path: Path) -> Self {
+        path.0.to_svg()
+    }
+}

@@ -1,0 +1,84 @@
+//! Which frames of a take an edit spoils, worked out by comparing the two scenes.
+
+use super::channel::{Channel, Value};
+use super::element::Element;
+use super::keys::{Keyable, Keyed};
+use super::kinds::Kind;
+use super::{Frame, Scene};
+
+/// The first frame whose record may differ between the takes of two scenes; `None` if they are the same take.
+pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
+    let start = before.start().min(after.start());
+    let frame_of = |scene: &Scene| (scene.canvas.width, scene.canvas.height, scene.canvas.fps, scene.liquids.len());
+    let (mut world, mut other_world) = (before.world.clone(), after.world.clone());
+    let gravity = reconcile(world.channels(), other_world.channels(), start);
+    if world != other_world || frame_of(before) != frame_of(after) {
+        return Some(start);
+    }
+    let liquids = before.liquids.iter().zip(&after.liquids).map(|(one, other)| {
+        let dials = reconcile(one.clone().channels(), other.clone().channels(), start);
+        if one.density == other.density { dials } else { Some(start) }
+    });
+    let motion = liquids.chain([gravity]).flatten().map(|frame| frame + 1);
+    let acting = |scene: &Scene, like: &Element| scene.element(&like.id).and_then(|element| essence(scene, element));
+    let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());
+    let elements = before.elements.iter().chain(added).filter_map(|element| {
+        match (acting(before, element), acting(after, element)) {
+            (Some(one), Some(other)) => element_difference(one, other, start),
+            (one, other) => one.or(other).map(|element| first_effect(&element, start)),
+        }
+    });
+    motion.chain(elements).min()
+}
+
+/// The element as the take sees it: no names, and nothing that only shows in the picture or the app.
+fn essence(scene: &Scene, element: &Element) -> Option<Element> {
+    let mut element = element.clone();
+    (element.common.name, element.common.locked) = (String::new(), false);
+    if let Some(Some(name)) = element.kind.liquid_mut() {
+        *name = format!("{:?}", scene.liquid_index(name));
+    }
+    if let Kind::Obstacle(obstacle) = &mut element.kind {
+        obstacle.visible = false;
+    }
+    (!element.common.muted).then_some(element)
+}
+
+/// A body shows on its first frame; everything else changes the frame after.
+fn first_effect(element: &Element, start: Frame) -> Frame {
+    element.span(start)[0] + Frame::from(!matches!(element.kind, Kind::Body(_)))
+}
+
+fn element_difference(mut one: Element, mut other: Element, start: Frame) -> Option<Frame> {
+    if one == other {
+        return None;
+    }
+    let from_the_first = first_effect(&one, start).min(first_effect(&other, start));
+    let ([first, last], [other_first, other_last]) = (one.span(start), other.span(start));
+    let same_pivot = one.pivot(first, 0.0) == other.pivot(first, 0.0);
+    let keyed = reconcile(one.channels(), other.channels(), first);
+    one.common.active = other.common.active;
+    if one != other || first != other_first || !same_pivot {
+        return Some(from_the_first);
+    }
+    if matches!(one.kind, Kind::Body(_)) {
+        return keyed.filter(|&frame| frame == first);
+    }
+    let ending = (last != other_last).then(|| last.min(other_last) + 1);
+    keyed.into_iter().chain(ending).min().map(|frame| frame + 1)
+}
+
+/// Makes matching channels equal, and returns the first frame after which they differed.
+fn reconcile(ones: Vec<Channel>, others: Vec<Channel>, from: Frame) -> Option<Frame> {
+    fn adopt<T: Keyable>(one: &mut Keyed<T>, other: &Keyed<T>, from: Frame) -> Option<Frame> {
+        std::mem::replace(one, other.clone()).first_difference(other, from)
+    }
+    let matching = ones.into_iter().zip(others).filter(|(one, other)| one.name == other.name);
+    let differences = matching.filter_map(|(one, other)| match (one.value, other.value) {
+        (Value::Number(one), Value::Number(other)) => adopt(one, other, from),
+        (Value::Pair(one), Value::Pair(other)) => adopt(one, other, from),
+        (Value::Path(one), Value::Path(other)) => adopt(one, other, from),
+        _ => None,
+    });
+    differences.min()
+}

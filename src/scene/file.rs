@@ -1,0 +1,141 @@
+//! Reads and writes `.plash` files.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::element::{Common, Element, ElementId};
+use super::kinds::Kind;
+use super::validate::Fault;
+use super::{FORMAT, Scene, identity, place};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// Why a scene can't be read or written: the file, the place in it, the cause and what is allowed.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}{}: {cause}", .position.map_or(String::new(), |(line, column)| format!(":{line}:{column}")))]
+pub struct FileError {
+    file: String,
+    position: Option<(usize, usize)>,
+    cause: String,
+}
+
+impl FileError {
+    pub(super) fn new(file: &Path, cause: impl ToString) -> Self {
+        Self { file: file.display().to_string(), position: None, cause: cause.to_string() }
+    }
+}
+
+impl Scene {
+    pub fn load(file: &Path) -> Result<Self, FileError> {
+        let unreadable = |error: io::Error| FileError::new(file, format!("can't be read: {error}"));
+        let opened = File::open(file).map_err(unreadable)?;
+        if opened.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
+            return Err(FileError::new(file, format!("a scene file may be {} MB at most", MAX_FILE_BYTES >> 20)));
+        }
+        Self::from_json(&io::read_to_string(opened.take(MAX_FILE_BYTES)).map_err(unreadable)?, file)
+    }
+
+    /// Reads and validates a scene. `file` only names it in errors.
+    pub fn from_json(text: &str, file: &Path) -> Result<Self, FileError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let malformed = |error: serde_json::Error| FileError::new(file, format!("not a scene's JSON: {error}"));
+        let document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
+        place::refuse_repeats(text).map_err(malformed)?;
+        read_scene(document)
+            .map_err(|fault| FileError { position: place::locate(text, &fault.place), ..FileError::new(file, fault) })
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a scene is plain data") + "\n"
+    }
+
+    pub fn save(&self, file: &Path) -> Result<(), FileError> {
+        self.validate().map_err(|fault| FileError::new(file, fault))?;
+        write_atomically(file, self.to_json().as_bytes())
+            .map_err(|error| FileError::new(file, format!("can't be saved: {error}")))
+    }
+}
+
+/// Writes beside `file` and renames only on success, so that `file` is always whole, old or new.
+pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a link, replace what it points to.
+    let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".plash-")
+        .make_in(file.parent().unwrap_or(&file), |draft: &Path| File::create_new(draft))?;
+    if let Ok(old) = file.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&file)?;
+    Ok(())
+}
+
+pub(super) fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Element>, D::Error> {
+    Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
+}
+
+fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
+    match document.get("format").map(Value::as_u64) {
+        Some(Some(format)) if format == u64::from(FORMAT) => {}
+        Some(Some(format)) if format > u64::from(FORMAT) => {
+            let cause = format!("format {format} is from a newer Plash; this one reads up to format {FORMAT}");
+            return Err(Fault::new("format", cause));
+        }
+        _ => return Err(Fault::new("format", format!("a scene needs \"format\": {FORMAT}"))),
+    }
+    let document = Value::Object(document);
+    let mut scene: Scene = read(&document)?;
+    let mut lacking = Vec::new();
+    for (index, fields) in document["elements"].as_array().into_iter().flatten().enumerate() {
+        scene.elements.push(read_element(fields).map_err(|fault| fault.within(&format!("elements[{index}]")))?);
+        if fields.get("id").is_none() {
+            lacking.push(index);
+        }
+    }
+    identity::assign(&mut scene.elements, &lacking);
+    scene.validate()?;
+    Ok(scene)
+}
+
+fn read_element(fields: &Value) -> Result<Element, Fault> {
+    let mut own: Map<String, Value> = read(fields)?;
+    let id =
+        own.shift_remove("id").map_or(Ok(ElementId::Number(0)), |id| read(&id).map_err(|fault| fault.within("id")))?;
+    let kind = own.shift_remove("kind");
+    own.retain(|name, _| !Common::FIELDS.contains(&name.as_str()));
+    let own = Value::Object(own);
+    let kind = match kind.as_ref().and_then(Value::as_str) {
+        Some("body") => read(&own).map(Kind::Body),
+        Some("source") => read(&own).map(Kind::Source),
+        Some("sink") => read(&own).map(Kind::Sink),
+        Some("obstacle") => read(&own).map(Kind::Obstacle),
+        Some("stroke") => read(&own).map(Kind::Stroke),
+        Some("target") => read(&own).map(Kind::Target),
+        _ => {
+            let found = kind.map_or("it is missing".into(), |kind| format!("{kind} is unknown"));
+            Err(Fault::new("kind", format!("{found}; the kinds are body, source, sink, obstacle, stroke and target")))
+        }
+    };
+    let kind = kind.map_err(|mut fault| {
+        if fault.cause.starts_with("unknown field") {
+            fault.cause += &format!(", or one that every element takes: id, {}", Common::FIELDS.join(", "));
+        }
+        fault
+    })?;
+    Ok(Element { id, kind, common: read(fields)? })
+}
+
+fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let cause = error.inner().to_string().replace("f64", "a number").replace("i32", "a whole number");
+        let cause = cause.replace("u32", "a whole number from 0 up").replace("u64", "a whole number from 0 up");
+        Fault::new(error.path().to_string().trim_start_matches('.'), cause)
+    })
+}

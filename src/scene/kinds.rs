@@ -1,0 +1,248 @@
+//! The kinds of element, each with its own fields.
+
+use serde::{Deserialize, Serialize};
+
+use super::element::is_default;
+use super::keys::{Keyable, Keyed, Pair};
+use crate::geom::path::Path;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Kind {
+    Body(Body),
+    Source(Source),
+    Sink(Sink),
+    Obstacle(Obstacle),
+    Stroke(Stroke),
+    Target(Target),
+}
+
+impl Kind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Body(_) => "body",
+            Self::Source(_) => "source",
+            Self::Sink(_) => "sink",
+            Self::Obstacle(_) => "obstacle",
+            Self::Stroke(_) => "stroke",
+            Self::Target(_) => "target",
+        }
+    }
+
+    pub fn path(&self) -> Option<&Keyed<Path>> {
+        match self {
+            Self::Source(_) => None,
+            Self::Body(Body { path, .. })
+            | Self::Sink(Sink { path })
+            | Self::Obstacle(Obstacle { path, .. })
+            | Self::Stroke(Stroke { path, .. })
+            | Self::Target(Target { path, .. }) => Some(path),
+        }
+    }
+
+    /// The liquid that it names. With none it makes the first liquid, and steers every one.
+    pub fn liquid(&self) -> Option<&str> {
+        match self {
+            Self::Sink(_) | Self::Obstacle(_) => None,
+            Self::Body(Body { liquid, .. })
+            | Self::Source(Source { liquid, .. })
+            | Self::Stroke(Stroke { liquid, .. })
+            | Self::Target(Target { liquid, .. }) => liquid.as_deref(),
+        }
+    }
+
+    pub fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        match self {
+            Self::Sink(_) | Self::Obstacle(_) => None,
+            Self::Body(Body { liquid, .. })
+            | Self::Source(Source { liquid, .. })
+            | Self::Stroke(Stroke { liquid, .. })
+            | Self::Target(Target { liquid, .. }) => Some(liquid),
+        }
+    }
+}
+
+/// Liquid that fills a shape once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Body {
+    pub path: Keyed<Path>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub velocity: Keyed<Pair>,
+    /// Degrees a second, clockwise about the pivot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: Keyed<f64>,
+    /// Fill the upper side of a line that ends on the canvas edge.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flip: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub liquid: Option<String>,
+}
+
+impl Body {
+    pub fn new(path: Path) -> Self {
+        Self { path: path.into(), velocity: Keyed::default(), spin: Keyed::default(), flip: false, liquid: None }
+    }
+}
+
+/// A round nozzle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub at: Keyed<Pair>,
+    #[serde(default = "fixed::<20>")]
+    pub radius: Keyed<f64>,
+    #[serde(default)]
+    pub velocity: Keyed<Pair>,
+    /// px²/s; without it, 2 · radius · speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate: Option<Keyed<f64>>,
+    /// Whole discs a second, in place of a stream.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blobs: Option<Keyed<f64>>,
+    /// The share of the nozzle's own motion that the liquid leaves with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inherit: Keyed<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub liquid: Option<String>,
+}
+
+impl Source {
+    pub fn new(at: Pair, radius: f64, velocity: Pair) -> Self {
+        let (at, radius, velocity) = (at.into(), radius.into(), velocity.into());
+        Self { at, radius, velocity, rate: None, blobs: None, inherit: Keyed::default(), liquid: None }
+    }
+}
+
+/// Removes liquid inside a closed path, or crossing an open one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sink {
+    pub path: Keyed<Path>,
+}
+
+/// A solid shape, or a watertight line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Obstacle {
+    pub path: Keyed<Path>,
+    #[serde(default = "fixed::<6>")]
+    pub thickness: Keyed<f64>,
+    /// Whether the closed pieces of the path are solid.
+    #[serde(default = "yes")]
+    pub filled: bool,
+    /// Whether it is painted into the picture.
+    #[serde(default)]
+    pub visible: bool,
+}
+
+impl Obstacle {
+    pub fn new(path: Path) -> Self {
+        Self { path: path.into(), thickness: fixed::<6>(), filled: true, visible: false }
+    }
+}
+
+/// A line that liquid flows along.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stroke {
+    pub path: Keyed<Path>,
+    #[serde(default = "fixed::<1200>")]
+    pub speed: Keyed<f64>,
+    #[serde(default = "fixed::<80>")]
+    pub width: Keyed<f64>,
+    /// How firmly liquid is steered.
+    #[serde(default = "fixed::<1>")]
+    pub strength: Keyed<f64>,
+    /// How firmly it is drawn to the line.
+    #[serde(default = "fixed::<1>")]
+    pub pull: Keyed<f64>,
+    /// How far it is freed of gravity.
+    #[serde(default = "fixed::<1>")]
+    pub lift: Keyed<f64>,
+    /// From glassy (0) to wild (1): swell, shed drops, and how the exit breaks up.
+    #[serde(default = "default_wildness")]
+    pub wildness: Keyed<f64>,
+    /// Make the liquid that the start lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub feed: bool,
+    /// Turn the flow, but leave it the speed that it has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keep_speed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speed_along: Profile,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub width_along: Profile,
+    /// The frames that the line takes to draw itself on; at 0 it is whole from the start.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draw_on: f64,
+    /// Where strokes cross, the higher layer passes over the lower.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layer: i32,
+    /// Let its strand run into others, and into itself, rather than pass over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub collide: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub liquid: Option<String>,
+}
+
+impl Stroke {
+    /// A stroke that carries liquid along its whole line.
+    pub fn new(path: Path) -> Self {
+        Self {
+            path: path.into(),
+            speed: fixed::<1200>(),
+            width: fixed::<80>(),
+            strength: fixed::<1>(),
+            pull: fixed::<1>(),
+            lift: fixed::<1>(),
+            wildness: default_wildness(),
+            feed: false,
+            keep_speed: false,
+            speed_along: Profile::default(),
+            width_along: Profile::default(),
+            draw_on: 0.0,
+            layer: 0,
+            collide: false,
+            liquid: None,
+        }
+    }
+}
+
+/// Stops `[share of the length, factor]` in rising order, joined by straight lines. With none the factor is 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile(pub Vec<Pair>);
+
+impl Profile {
+    pub fn at(&self, share: f64) -> f64 {
+        let next = self.0.partition_point(|stop| stop[0] <= share);
+        match (self.0[..next].last(), self.0.get(next)) {
+            (Some(a), Some(b)) => a[1].blend(&b[1], (share - a[0]) / (b[0] - a[0])),
+            (a, b) => a.or(b).map_or(1.0, |stop| stop[1]),
+        }
+    }
+}
+
+/// A shape that liquid gathers into.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    pub path: Keyed<Path>,
+    /// How far from the shape liquid is called; without it, from anywhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Keyed<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub liquid: Option<String>,
+}
+
+fn fixed<const VALUE: u16>() -> Keyed<f64> {
+    f64::from(VALUE).into()
+}
+
+fn default_wildness() -> Keyed<f64> {
+    0.4.into()
+}
+
+fn yes() -> bool {
+    true
+}

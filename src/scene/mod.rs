@@ -1,0 +1,174 @@
+//! The document: plain data, and the only thing that is saved or undone.
+
+pub mod channel;
+pub mod color;
+pub mod difference;
+pub mod element;
+pub mod file;
+mod identity;
+pub mod keys;
+pub mod kinds;
+pub mod look;
+mod place;
+pub mod presets;
+pub mod validate;
+
+use kurbo::Rect;
+use serde::{Deserialize, Serialize};
+
+use color::Color;
+use element::{Element, ElementId};
+use keys::{Keyed, Pair};
+use look::Look;
+
+/// Frames count from 1; those of the pre-roll are 0 and below.
+pub type Frame = i32;
+
+/// The version of the scene file that this build writes.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    pub format: u32,
+    pub canvas: Canvas,
+    pub world: World,
+    pub liquids: Vec<Liquid>,
+    /// Read one by one in `file`, so that an error can name the field inside an element.
+    #[serde(deserialize_with = "file::elements_are_read_later")]
+    pub elements: Vec<Element>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            canvas: Canvas::default(),
+            world: World::default(),
+            liquids: vec![Liquid::default()],
+            elements: Vec::new(),
+        }
+    }
+}
+
+impl Scene {
+    /// The frame on which the simulation starts.
+    pub fn start(&self) -> Frame {
+        1 - self.world.preroll as Frame
+    }
+
+    pub fn element(&self, id: &ElementId) -> Option<&Element> {
+        self.elements.iter().find(|element| element.id == *id)
+    }
+
+    pub fn liquid_index(&self, name: &str) -> Option<usize> {
+        self.liquids.iter().position(|liquid| liquid.name == name)
+    }
+
+    /// Where liquid can be: the canvas, and the margin past each open edge.
+    pub fn world_bounds(&self) -> Rect {
+        let Edges { left, right, top, bottom } = self.world.edges;
+        let past = |edge: Edge| if edge == Edge::Open { self.world.margin } else { 0.0 };
+        let canvas = self.canvas.bounds();
+        Rect::new(-past(left), -past(top), canvas.x1 + past(right), canvas.y1 + past(bottom))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Canvas {
+    pub width: u32,
+    pub height: u32,
+    pub fps: f64,
+    pub frames: Frame,
+    pub background: Color,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self { width: 1920, height: 1080, fps: 24.0, frames: 72, background: Color::CLEAR }
+    }
+}
+
+impl Canvas {
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width.into(), self.height.into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct World {
+    /// The grid's spacing, in pixels.
+    pub cell: f64,
+    pub particles_per_cell: u32,
+    pub gravity: Keyed<Pair>,
+    pub seed: u64,
+    /// How far the world goes on past an open edge, in pixels.
+    pub margin: f64,
+    pub edges: Edges,
+    /// Frames simulated before frame 1.
+    pub preroll: u32,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self {
+            cell: 6.0,
+            particles_per_cell: 4,
+            gravity: [0.0, 2000.0].into(),
+            seed: 1,
+            margin: 300.0,
+            edges: Edges::default(),
+            preroll: 0,
+        }
+    }
+}
+
+impl World {
+    /// The side of the square that one particle stands for, in pixels.
+    pub fn spacing(&self) -> f64 {
+        self.cell / f64::from(self.particles_per_cell).sqrt()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Edges {
+    pub left: Edge,
+    pub right: Edge,
+    pub top: Edge,
+    pub bottom: Edge,
+}
+
+impl Default for Edges {
+    fn default() -> Self {
+        Self { left: Edge::Wall, right: Edge::Wall, top: Edge::Open, bottom: Edge::Wall }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edge {
+    Wall,
+    Open,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Liquid {
+    pub name: String,
+    /// A dial from 0 to 10: transfer damping up to 4, real viscosity above.
+    pub viscosity: Keyed<f64>,
+    /// A dial from 0 to 10.
+    pub tension: Keyed<f64>,
+    /// Relative to water.
+    pub density: f64,
+    pub look: Look,
+}
+
+impl Default for Liquid {
+    fn default() -> Self {
+        Self { name: "water".into(), viscosity: 1.0.into(), tension: 0.0.into(), density: 1.0, look: Look::default() }
+    }
+}

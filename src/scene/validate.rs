@@ -1,0 +1,181 @@
+//! The limits of a scene, and the check that it keeps to them.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::channel::{Channel, Value};
+use super::element::Element;
+use super::keys::{Ease, Keyed};
+use super::kinds::{Kind, Profile};
+use super::{Frame, Liquid, Scene};
+
+pub const MAX_SIDE: u32 = 16_384;
+pub const MAX_FRAMES: Frame = 100_000;
+const MAX_CELLS: f64 = 8e6;
+const MAX_LIQUIDS: usize = 16;
+const MAX_ELEMENTS: usize = 2_000;
+const MAX_PATH_POINTS: usize = 100_000;
+const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
+
+/// A value that a scene may not have: where it is, what is wrong and what is allowed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct Fault {
+    pub place: String,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(place: &str, cause: impl Into<String>) -> Self {
+        Self { place: place.into(), cause: cause.into() }
+    }
+
+    /// The same fault, seen from the thing that holds it under the name `outer`.
+    pub fn within(self, outer: &str) -> Self {
+        let dot = if self.place.is_empty() || self.place.starts_with('[') { "" } else { "." };
+        Self { place: format!("{outer}{dot}{}", self.place), ..self }
+    }
+}
+
+pub fn in_range<T: PartialOrd + Display>(place: &str, value: T, range: &RangeInclusive<T>) -> Result<(), Fault> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Fault::new(place, format!("{value} is out of range; it may be from {} to {}", range.start(), range.end())))
+}
+
+fn at_most(place: &str, count: usize, most: usize, things: &str) -> Result<(), Fault> {
+    if count <= most {
+        Ok(())
+    } else {
+        Err(Fault::new(place, format!("there are {count} {things}; the limit is {most}")))
+    }
+}
+
+impl Scene {
+    pub fn validate(&self) -> Result<(), Fault> {
+        in_range("canvas.width", self.canvas.width, &(1..=MAX_SIDE))?;
+        in_range("canvas.height", self.canvas.height, &(1..=MAX_SIDE))?;
+        in_range("canvas.fps", self.canvas.fps, &(0.1..=1000.0))?;
+        in_range("canvas.frames", self.canvas.frames, &(1..=MAX_FRAMES))?;
+        self.check_world().map_err(|fault| fault.within("world"))?;
+        if self.liquids.is_empty() {
+            return Err(Fault::new("liquids", "a scene needs at least one liquid"));
+        }
+        at_most("liquids", self.liquids.len(), MAX_LIQUIDS, "liquids")?;
+        for (index, liquid) in self.liquids.iter().enumerate() {
+            self.check_liquid(index, liquid).map_err(|fault| fault.within(&format!("liquids[{index}]")))?;
+        }
+        at_most("elements", self.elements.len(), MAX_ELEMENTS, "elements")?;
+        let mut ids = HashSet::new();
+        for (index, element) in self.elements.iter().enumerate() {
+            let checked = if ids.insert(&element.id) {
+                self.check_element(element)
+            } else {
+                Err(Fault::new("id", format!("{} is an earlier element's id; each needs its own", element.id)))
+            };
+            checked.map_err(|fault| fault.within(&format!("elements[{index}]")))?;
+        }
+        Ok(())
+    }
+
+    fn check_world(&self) -> Result<(), Fault> {
+        let world = &self.world;
+        in_range("cell", world.cell, &(1.0..=256.0))?;
+        in_range("particles_per_cell", world.particles_per_cell, &(1..=64))?;
+        in_range("margin", world.margin, &(0.0..=10_000.0))?;
+        in_range("preroll", world.preroll, &(0..=10_000))?;
+        let area = self.world_bounds().area();
+        if area / (world.cell * world.cell) > MAX_CELLS {
+            let least = ((area / MAX_CELLS).sqrt() * 10.0).ceil() / 10.0;
+            let cause = format!("the grid would have over {MAX_CELLS} cells; use a cell of {least} or more");
+            return Err(Fault::new("cell", cause));
+        }
+        check_channels(world.clone().channels())
+    }
+
+    fn check_liquid(&self, index: usize, liquid: &Liquid) -> Result<(), Fault> {
+        if self.liquid_index(&liquid.name) != Some(index) {
+            return Err(Fault::new(
+                "name",
+                format!("{:?} is an earlier liquid's name; each needs its own", liquid.name),
+            ));
+        }
+        in_range("density", liquid.density, &(0.05..=20.0))?;
+        check_channels(liquid.clone().channels())
+    }
+
+    fn check_element(&self, element: &Element) -> Result<(), Fault> {
+        if let Some([first, last]) = element.common.active {
+            in_range("active", first, &FRAMES).and(in_range("active", last, &FRAMES))?;
+            if first > last {
+                return Err(Fault::new(
+                    "active",
+                    format!("it ends on {last}, before it starts on {first}; write [first, last]"),
+                ));
+            }
+        }
+        if let Some(name) = element.kind.liquid().filter(|name| self.liquid_index(name).is_none()) {
+            let names: Vec<&str> = self.liquids.iter().map(|liquid| liquid.name.as_str()).collect();
+            return Err(Fault::new("liquid", format!("no liquid is named {name:?}; the scene has {names:?}")));
+        }
+        if let Kind::Stroke(stroke) = &element.kind {
+            in_range("draw_on", stroke.draw_on, &(0.0..=MAX_FRAMES.into()))?;
+            in_range("layer", stroke.layer, &(-1000..=1000))?;
+            check_profile("speed_along", &stroke.speed_along)?;
+            check_profile("width_along", &stroke.width_along)?;
+        }
+        check_channels(element.clone().channels())
+    }
+}
+
+fn check_profile(place: &str, profile: &Profile) -> Result<(), Fault> {
+    let mut reached = 0.0;
+    for (index, &[share, factor]) in profile.0.iter().enumerate() {
+        in_range(&format!("{place}[{index}][0]"), share, &(reached..=1.0))?;
+        in_range(&format!("{place}[{index}][1]"), factor, &(0.05..=10.0))?;
+        reached = share;
+    }
+    Ok(())
+}
+
+pub fn check_channels(channels: Vec<Channel>) -> Result<(), Fault> {
+    channels.into_iter().try_for_each(|Channel { name, range, value }| {
+        let number = |&number: &f64| in_range("", number, &range);
+        let checked = match value {
+            Value::Number(keyed) => check_keyed(keyed, number),
+            Value::Pair(keyed) => check_keyed(keyed, |pair| pair.iter().try_for_each(number)),
+            Value::Path(keyed) => check_keyed(keyed, |path| {
+                if path.curves().segments().next().is_none() {
+                    return Err(Fault::new("", "the path draws nothing; it needs at least one line or curve"));
+                }
+                at_most("", path.points().count(), MAX_PATH_POINTS, "nodes and handles")?;
+                path.points().try_for_each(|point| number(&point.x).and(number(&point.y)))
+            }),
+        };
+        checked.map_err(|fault| fault.within(name))
+    })
+}
+
+fn check_keyed<T>(keyed: &Keyed<T>, check: impl Fn(&T) -> Result<(), Fault>) -> Result<(), Fault> {
+    let keys = match keyed {
+        Keyed::Fixed(value) => return check(value),
+        Keyed::Keys { keys } if keys.is_empty() => return Err(Fault::new("keys", "there must be at least one key")),
+        Keyed::Keys { keys } => keys,
+    };
+    let mut earliest = -MAX_FRAMES;
+    for (index, key) in keys.iter().enumerate() {
+        let place = format!("keys[{index}]");
+        in_range(&format!("{place}.frame"), key.frame, &(earliest..=MAX_FRAMES))?;
+        check(&key.value).map_err(|fault| fault.within(&format!("{place}.value")))?;
+        if let Ease::Bezier(handles) = key.ease {
+            for (index, (handle, range)) in handles.into_iter().zip([0.0..=1.0, -4.0..=5.0].iter().cycle()).enumerate()
+            {
+                in_range(&format!("{place}.ease.bezier[{index}]"), handle, range)?;
+            }
+        }
+        earliest = key.frame + 1;
+    }
+    Ok(())
+}

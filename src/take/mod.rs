@@ -1,0 +1,3 @@
+//! The scene simulated: a pure function of it.
+
+pub mod record;

@@ -1,0 +1,57 @@
+//! One frame of a take, as the looks and exports read it.
+
+use crate::scene::Frame;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub frame: Frame,
+    /// The side of the square that one particle stands for, in pixels.
+    pub spacing: f32,
+    /// Roughly in rows from the top, so neighbours in space are mostly neighbours here. The order is repeatable.
+    pub particles: Vec<Particle>,
+    /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
+    pub held: Vec<(u64, u32)>,
+}
+
+/// Lengths are canvas pixels and times are seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Particle {
+    /// Kept for life, and below 2^53.
+    pub id: u64,
+    pub position: [f32; 2],
+    pub velocity: [f32; 2],
+    /// From `position` to where it is drawn. A stroke's swell and taper move the drawing, never the liquid.
+    pub shift: [f32; 2],
+    /// The area that it is drawn with, over `spacing` squared.
+    pub weight: f32,
+    pub age: f32,
+    /// How long it has been flying apart from any body of liquid; 0 inside one.
+    pub alone: f32,
+    /// The sharpest recent change of its velocity, beyond gravity and steering, in px/s. It halves in a quarter second.
+    pub impact: f32,
+    /// The index in the scene's liquids.
+    pub liquid: u8,
+    /// 0, or while its strand passes over others, how many lie under it. The strand changes layer along its
+    /// length, clear of the crossing, so the layers of one strand must join without a seam.
+    pub layer: u8,
+    pub role: Role,
+}
+
+/// What a particle is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Free,
+    /// Carried by a stroke.
+    Strand,
+    /// Shed by a stroke or thrown off its end, and flying as part of a gob.
+    Gob,
+    /// Held by a target.
+    Gathered,
+}
+
+impl Particle {
+    pub fn drawn_position(&self) -> [f32; 2] {
+        [0, 1].map(|axis| self.position[axis] + self.shift[axis])
+    }
+}
