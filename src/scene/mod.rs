@@ -11,6 +11,7 @@ pub mod kinds;
 pub mod look;
 mod place;
 pub mod presets;
+pub mod style;
 pub mod validate;
 
 use kurbo::Rect;

@@ -103,6 +103,7 @@ impl Scene {
             ));
         }
         in_range("density", liquid.density, &(0.05..=20.0))?;
+        liquid.look.validate().map_err(|fault| fault.within("look"))?;
         check_channels(liquid.clone().channels())
     }
 

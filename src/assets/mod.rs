@@ -1,0 +1,25 @@
+//! Files that a scene refers to. None of them shapes the take.
+
+pub mod picture;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::scene::Scene;
+use picture::{Picture, PictureError};
+
+/// The pictures that a scene names, by the path that it names them with. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Pictures(HashMap<PathBuf, Picture>);
+
+impl Pictures {
+    /// Reads every picture. `folder` is the scene file's, which relative paths start from.
+    pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
+        let named = scene.liquids.iter().filter_map(|liquid| liquid.look.sprites.picture.as_ref());
+        named.map(|path| Ok((path.clone(), picture::load(&folder.join(path))?))).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&Picture> {
+        self.0.get(path)
+    }
+}

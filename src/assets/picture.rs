@@ -1,0 +1,29 @@
+//! A picture in memory, and reading one from a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use image::{ImageReader, Limits, RgbaImage};
+
+const MAX_SIDE: u32 = 8192;
+
+/// sRGB with straight alpha, at least a pixel to a side.
+pub type Picture = Arc<RgbaImage>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: can't be read ({cause}); a picture is a PNG, JPEG or GIF of up to {MAX_SIDE} pixels a side", .file.display())]
+pub struct PictureError {
+    file: PathBuf,
+    cause: image::ImageError,
+}
+
+pub fn load(file: &Path) -> Result<Picture, PictureError> {
+    let decode = || {
+        let mut reader = ImageReader::open(file)?.with_guessed_format()?;
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+        reader.limits(limits);
+        reader.decode()
+    };
+    decode().map(|picture| Arc::new(picture.into_rgba8())).map_err(|cause| PictureError { file: file.into(), cause })
+}

@@ -1,0 +1,102 @@
+//! One frame as flat vector marks, in canvas pixels.
+
+use std::sync::Arc;
+
+use kurbo::{BezPath, Circle, Point, Rect};
+
+use crate::assets::picture::Picture;
+use crate::scene::color::Color;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drawing {
+    /// From the back to the front.
+    pub layers: Vec<Layer>,
+    /// The shape of every active obstacle, visible or not, for holdouts.
+    pub solids: Vec<BezPath>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// Such as "water shadow". Two layers may share a name.
+    pub name: String,
+    pub pass: Pass,
+    /// Its marks show only inside this shape.
+    pub clip: Option<Arc<BezPath>>,
+    /// Painted with no antialiasing.
+    pub crisp: bool,
+    pub marks: Vec<Mark>,
+}
+
+impl Layer {
+    pub fn new(name: &str, pass: Pass, marks: Vec<Mark>) -> Self {
+        Self { name: name.into(), pass, clip: None, crisp: false, marks }
+    }
+
+    pub fn inside(self, shape: &Arc<BezPath>) -> Self {
+        Self { clip: Some(shape.clone()), ..self }
+    }
+}
+
+/// The parts that a compositor can ask for one by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Fill,
+    Tones,
+    Highlights,
+    Line,
+    Drops,
+    Obstacles,
+}
+
+impl Pass {
+    /// In the order in which they stack up to the whole picture.
+    pub const ALL: [Self; 6] = [Self::Fill, Self::Tones, Self::Highlights, Self::Line, Self::Drops, Self::Obstacles];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fill => "fill",
+            Self::Tones => "tones",
+            Self::Highlights => "highlights",
+            Self::Line => "line",
+            Self::Drops => "drops",
+            Self::Obstacles => "obstacles",
+        }
+    }
+}
+
+/// Shapes are filled by the non-zero rule.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Fill {
+        shape: Arc<BezPath>,
+        color: Color,
+    },
+    /// With round caps and joins.
+    Stroke {
+        path: Arc<BezPath>,
+        width: f64,
+        color: Color,
+    },
+    Discs {
+        discs: Vec<Circle>,
+        color: Color,
+    },
+    /// Copies of a picture, each `width` wide and centred on its point.
+    Sprites {
+        picture: Picture,
+        width: f64,
+        centres: Vec<Point>,
+    },
+    /// A shape painted with a picture that is stretched smoothly over `place`.
+    Shaded {
+        shape: Arc<BezPath>,
+        picture: Picture,
+        place: Rect,
+    },
+}
+
+impl Mark {
+    pub fn fill(shape: impl Into<Arc<BezPath>>, color: Color) -> Self {
+        Self::Fill { shape: shape.into(), color }
+    }
+}

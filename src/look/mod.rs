@@ -1,0 +1,75 @@
+//! From a take's records to a drawing, and from a drawing to pixels.
+
+pub mod drawing;
+mod points;
+mod raster;
+mod solids;
+mod sprites;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use kurbo::Point;
+
+use crate::assets::Pictures;
+use crate::scene::look::LookKind;
+use crate::scene::{Frame, Scene};
+use crate::take::record::{Particle, Record};
+pub use drawing::{Drawing, Layer, Mark, Pass};
+pub use raster::{View, raster};
+use solids::Solids;
+
+/// The records that `draw` reads for `frame`. They never lie after it, or before the simulation's start.
+pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
+    let back = scene.liquids.iter().map(|liquid| match liquid.look.kind {
+        LookKind::Metaballs => liquid.look.metaballs.window as Frame,
+        _ => 0,
+    });
+    (frame - back.max().unwrap_or(0)).max(scene.start()).min(frame)..=frame
+}
+
+/// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
+pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
+    let solids = Solids::at(scene, frame);
+    let mut layers = Vec::new();
+    if let Some((now, before)) = records.split_last() {
+        for (index, liquid) in scene.liquids.iter().enumerate() {
+            let subject = Subject { scene, frame, solids: &solids, now, before, liquid: index as u8 };
+            let look = &liquid.look;
+            let drawn = match look.kind {
+                LookKind::Sprites => sprites::draw(&subject, &look.sprites, pictures),
+                _ => points::draw(&subject, &look.points),
+            };
+            let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
+            layers.extend(marked.map(|layer| Layer { name: format!("{} {}", liquid.name, layer.name), ..layer }));
+        }
+    }
+    layers.extend(solids.painted());
+    Drawing { layers, solids: solids.into_shapes() }
+}
+
+/// One liquid on one frame: what every look draws from.
+struct Subject<'a> {
+    scene: &'a Scene,
+    frame: Frame,
+    solids: &'a Solids,
+    now: &'a Record,
+    /// The records that lead up to `now`.
+    before: &'a [Arc<Record>],
+    liquid: u8,
+}
+
+impl Subject<'_> {
+    fn particles(&self) -> impl Iterator<Item = &Particle> {
+        self.now.particles.iter().filter(|particle| particle.liquid == self.liquid)
+    }
+
+    fn spacing(&self) -> f64 {
+        self.now.spacing.into()
+    }
+}
+
+fn place(particle: &Particle) -> Point {
+    let [x, y] = particle.drawn_position();
+    Point::new(x.into(), y.into())
+}

@@ -1,0 +1,133 @@
+//! Drawings to pixels, for the canvas and the exports alike.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use kurbo::{Affine, BezPath, Rect, Shape, Stroke};
+use vello_cpu::peniko::{self, BlendMode, Compose, ImageAlphaType, ImageSampler, Mix};
+use vello_cpu::{Image, ImageSource, Level, PixelMetadata, Pixmap, RenderContext, RenderSettings, Resources};
+
+use super::drawing::{Drawing, Layer, Mark, Pass};
+use crate::assets::picture::Picture;
+use crate::scene::Canvas;
+use crate::scene::color::Color;
+
+/// What to paint of a drawing, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// Width and height, in pixels.
+    pub size: [u16; 2],
+    pub pixels_from_canvas: Affine,
+    pub background: Color,
+    /// A pass leaves out what a fill in front hides, so passes painted one by one stack up to the whole.
+    pub passes: Vec<Pass>,
+    /// Obstacles cut holes, rather than being painted.
+    pub holdout: bool,
+}
+
+impl View {
+    /// Everything on the canvas, at `scale` pixels to each of its own.
+    pub fn whole(canvas: &Canvas, scale: f64) -> Self {
+        Self {
+            size: [canvas.width, canvas.height].map(|side| (f64::from(side) * scale).round().max(1.0) as u16),
+            pixels_from_canvas: Affine::scale(scale),
+            background: canvas.background,
+            passes: Pass::ALL.into(),
+            holdout: false,
+        }
+    }
+}
+
+/// The drawing as sRGB with straight alpha.
+pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
+    let [width, height] = view.size.map(|side| side.max(1));
+    // Vector levels differ by one in the last bit, and a farm's machines must agree.
+    let mut pen = RenderContext::new_with(width, height, RenderSettings { level: Level::baseline(), num_threads: 0 });
+    pen.set_transform(view.pixels_from_canvas);
+    let erase = BlendMode::new(Mix::Normal, Compose::DestOut);
+    let (mut painted, mut erased) = (false, false);
+    for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
+        let wanted = view.passes.contains(&layer.pass);
+        if wanted || (painted && layer.pass == Pass::Fill) {
+            pen.set_blend_mode(if wanted { BlendMode::default() } else { erase });
+            paint_layer(&mut pen, layer, view);
+            (painted, erased) = (true, erased || !wanted);
+        }
+    }
+    if view.holdout {
+        pen.set_blend_mode(erase);
+        pen.set_paint(peniko::Color::BLACK);
+        drawing.solids.iter().for_each(|solid| pen.fill_path(solid));
+    }
+    let mut settings = vello_cpu::RasterizerSettings::default();
+    if (erased || view.holdout) && view.background.0[3] > 0 {
+        // Last and from behind, so that erasing spares it.
+        pen.reset_transform();
+        pen.set_blend_mode(BlendMode::new(Mix::Normal, Compose::DestOver));
+        pen.set_paint(paint(view.background));
+        pen.fill_rect(&Rect::new(0.0, 0.0, width.into(), height.into()));
+    } else {
+        settings.target_init = vello_cpu::TargetInit::Clear(paint(view.background));
+    }
+    let mut pixels = Pixmap::new(width, height);
+    pen.flush();
+    pen.render_with(&mut pixels, &mut Resources::new(), settings);
+    RgbaImage::from_raw(width.into(), height.into(), pixels.take_rgba8(ImageAlphaType::Alpha))
+        .expect("a pixmap has four bytes a pixel")
+}
+
+fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
+    let tolerance = 0.05 / view.pixels_from_canvas.determinant().abs().sqrt().max(1e-3);
+    pen.set_aliasing_threshold(layer.crisp.then_some(127));
+    if let Some(clip) = &layer.clip {
+        pen.push_clip_path(clip);
+    }
+    for mark in &layer.marks {
+        match mark {
+            Mark::Fill { shape, color } => {
+                pen.set_paint(paint(*color));
+                pen.fill_path(shape);
+            }
+            Mark::Stroke { path, width, color } => {
+                pen.set_paint(paint(*color));
+                pen.set_stroke(Stroke::new(*width));
+                pen.stroke_path(path);
+            }
+            Mark::Discs { discs, color } => {
+                pen.set_paint(paint(*color));
+                pen.fill_path(&discs.iter().flat_map(|disc| disc.path_elements(tolerance)).collect::<BezPath>());
+            }
+            Mark::Sprites { picture, width, centres } => {
+                pen.set_paint(brush(picture));
+                let size = (*width, width * f64::from(picture.height()) / f64::from(picture.width()));
+                for place in centres.iter().map(|&centre| Rect::from_center_size(centre, size)) {
+                    pen.set_paint_transform(stretch(picture, place));
+                    pen.fill_rect(&place);
+                }
+            }
+            Mark::Shaded { shape, picture, place } => {
+                pen.set_paint(brush(picture));
+                pen.set_paint_transform(stretch(picture, *place));
+                pen.fill_path(shape);
+            }
+        }
+    }
+    if layer.clip.is_some() {
+        pen.pop_clip();
+    }
+}
+
+fn paint(Color([red, green, blue, alpha]): Color) -> peniko::Color {
+    peniko::Color::from_rgba8(red, green, blue, alpha)
+}
+
+fn brush(picture: &Picture) -> Image {
+    let metadata = PixelMetadata::new(ImageAlphaType::Alpha, true);
+    let pixmap = Pixmap::from_parts(picture.to_vec(), picture.width() as u16, picture.height() as u16, metadata);
+    Image { image: ImageSource::Pixmap(Arc::new(pixmap)), sampler: ImageSampler::default() }
+}
+
+fn stretch(picture: &Picture, place: Rect) -> Affine {
+    let [width, height] = [picture.width(), picture.height()].map(f64::from);
+    Affine::new([place.width() / width, 0.0, 0.0, place.height() / height, place.x0, place.y0])
+}

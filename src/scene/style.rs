@@ -1,0 +1,184 @@
+//! The colours and dials of the cel look, the ready styles, and style files.
+
+use std::path::Path;
+
+use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::channel::Channel;
+use super::color::Color;
+use super::file::{FileError, write_atomically};
+use super::keys::{Keyed, Pair};
+use super::validate::check_channels;
+
+/// The ready styles by name. The first is the default.
+const READY: [(&str, &str); 6] = [
+    ("anime water", include_str!("../../presets/styles/anime-water.plashstyle")),
+    ("flat cartoon", include_str!("../../presets/styles/flat-cartoon.plashstyle")),
+    ("ink", include_str!("../../presets/styles/ink.plashstyle")),
+    ("lava", include_str!("../../presets/styles/lava.plashstyle")),
+    ("slime", include_str!("../../presets/styles/slime.plashstyle")),
+    ("pixel art", include_str!("../../presets/styles/pixel-art.plashstyle")),
+];
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// In a file, `"style": NAME` starts from a ready style, and any field given beside it wins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+pub struct Style {
+    pub fill: Color,
+    pub shade: Color,
+    pub lit: Color,
+    pub highlight: Color,
+    pub froth: Color,
+    pub ink: Color,
+    /// Where the light is, in shares of the canvas: `[0, 0]` is its top left and `[1, 1]` its bottom right.
+    pub light: Keyed<Pair>,
+    /// Scales every mark.
+    pub size: Keyed<f64>,
+    pub smoothness: Keyed<f64>,
+    pub stretch: Keyed<f64>,
+    pub tear: Keyed<f64>,
+    pub shadow: Keyed<f64>,
+    pub rim: Keyed<f64>,
+    pub shine: Keyed<f64>,
+    /// The ink line's width, in pixels at 1080p.
+    pub line: Keyed<f64>,
+    pub foam: Keyed<f64>,
+    pub flow_lines: Keyed<f64>,
+    pub drops: Keyed<f64>,
+    pub crown: Keyed<f64>,
+    pub boil: Keyed<f64>,
+    /// The side of a pixel of pixel art, in canvas pixels; below 1 the drawing stays smooth.
+    pub pixel: Keyed<f64>,
+}
+
+impl Style {
+    pub const EXTENSION: &str = "plashstyle";
+
+    /// Each ready style with its name.
+    pub fn ready() -> impl Iterator<Item = (&'static str, Self)> {
+        READY.into_iter().map(|(name, json)| (name, serde_json::from_str(json).expect("a test reads every style")))
+    }
+
+    pub fn channels(&mut self) -> Vec<Channel<'_>> {
+        let share = |name, value| Channel::number(name, 0.0..=1.0, value);
+        vec![
+            Channel::pair("light", -10.0..=10.0, &mut self.light),
+            Channel::number("size", 0.25..=4.0, &mut self.size),
+            share("smoothness", &mut self.smoothness),
+            share("stretch", &mut self.stretch),
+            share("tear", &mut self.tear),
+            share("shadow", &mut self.shadow),
+            share("rim", &mut self.rim),
+            share("shine", &mut self.shine),
+            Channel::number("line", 0.0..=20.0, &mut self.line),
+            share("foam", &mut self.foam),
+            share("flow_lines", &mut self.flow_lines),
+            share("drops", &mut self.drops),
+            share("crown", &mut self.crown),
+            share("boil", &mut self.boil),
+            Channel::number("pixel", 0.0..=32.0, &mut self.pixel),
+        ]
+    }
+
+    pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        let Self { fill, shade, lit, highlight, froth, ink, .. } = self;
+        vec![("fill", fill), ("shade", shade), ("lit", lit), ("highlight", highlight), ("froth", froth), ("ink", ink)]
+    }
+
+    pub fn load(file: &Path) -> Result<Self, FileError> {
+        let unreadable = |error| FileError::new(file, format!("can't be read: {error}"));
+        if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
+            return Err(FileError::new(file, format!("a style file may be {} MB at most", MAX_FILE_BYTES >> 20)));
+        }
+        let text = std::fs::read_to_string(file).map_err(unreadable)?;
+        let mut style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
+            .map_err(|error| FileError::new(file, format!("not a style: {error}")))?;
+        check_channels(style.channels()).map_err(|fault| FileError::new(file, fault))?;
+        Ok(style)
+    }
+
+    pub fn save(&self, file: &Path) -> Result<(), FileError> {
+        let text = serde_json::to_string_pretty(self).expect("a style is plain data") + "\n";
+        write_atomically(file, text.as_bytes())
+            .map_err(|error| FileError::new(file, format!("can't be saved: {error}")))
+    }
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self::ready().next().expect("there are ready styles").1
+    }
+}
+
+impl Serialize for Style {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Style {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Style;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a style, such as { \"style\": \"lava\", \"line\": 2 }")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, given: A) -> Result<Style, A::Error> {
+                let fields = Completed { given, base: READY[0].1, seen: Vec::new(), lacking: None };
+                Style::deserialize(de::value::MapAccessDeserializer::new(fields))
+            }
+        }
+        deserializer.deserialize_map(Visitor)
+    }
+}
+
+/// The given fields, then those that they lack from their ready style. Passing the given ones straight through,
+/// rather than merging two JSON objects, keeps the place of an error.
+struct Completed<A> {
+    given: A,
+    base: &'static str,
+    seen: Vec<String>,
+    lacking: Option<Vec<(String, Value)>>,
+}
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Completed<A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+        let name = loop {
+            if let Some(lacking) = &self.lacking {
+                break lacking.last().map(|(name, _)| name.clone());
+            }
+            match self.given.next_key::<String>()? {
+                Some(name) if name == "style" => self.base = ready_json(&self.given.next_value::<String>()?)?,
+                Some(name) => {
+                    self.seen.push(name.clone());
+                    break Some(name);
+                }
+                None => {
+                    let base: Map<String, Value> = serde_json::from_str(self.base).map_err(de::Error::custom)?;
+                    self.lacking = Some(base.into_iter().filter(|(name, _)| !self.seen.contains(name)).collect());
+                }
+            }
+        };
+        name.map(|name| seed.deserialize(name.into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
+        match self.lacking.as_mut().and_then(Vec::pop) {
+            Some((_, value)) => seed.deserialize(value).map_err(de::Error::custom),
+            None => self.given.next_value_seed(seed),
+        }
+    }
+}
+
+fn ready_json<E: de::Error>(wanted: &str) -> Result<&'static str, E> {
+    let found = READY.iter().find(|(name, _)| *name == wanted).map(|(_, json)| *json);
+    found.ok_or_else(|| E::custom(format!("no style is named {wanted:?}; there are {:?}", READY.map(|(name, _)| name))))
+}
