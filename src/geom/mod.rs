@@ -1,6 +1,11 @@
 //! Curves, fields and contours. Nothing here knows of liquid.
 
+pub mod contour;
+pub mod fair;
+pub mod field;
+pub mod fit;
 pub mod path;
 pub mod polyline;
 pub mod random;
 pub mod shore;
+pub mod sweep;

@@ -1,15 +1,19 @@
 //! From a take's records to a drawing, and from a drawing to pixels.
 
 pub mod drawing;
+mod metaballs;
+mod outline;
+mod patch;
 mod points;
 mod raster;
 mod solids;
 mod sprites;
+mod squares;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use kurbo::Point;
+use kurbo::{Point, Vec2};
 
 use crate::assets::Pictures;
 use crate::scene::look::LookKind;
@@ -38,14 +42,16 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
             let look = &liquid.look;
             let drawn = match look.kind {
                 LookKind::Sprites => sprites::draw(&subject, &look.sprites, pictures),
-                _ => points::draw(&subject, &look.points),
+                LookKind::Points => points::draw(&subject, &look.points),
+                LookKind::Squares => squares::draw(&subject, &look.squares),
+                LookKind::Metaballs | LookKind::Cel => metaballs::draw(&subject, &look.metaballs),
             };
             let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
             layers.extend(marked.map(|layer| Layer { name: format!("{} {}", liquid.name, layer.name), ..layer }));
         }
     }
     layers.extend(solids.painted());
-    Drawing { layers, solids: solids.into_shapes() }
+    Drawing { layers, solids: solids.obstacle_shapes() }
 }
 
 /// One liquid on one frame: what every look draws from.
@@ -60,7 +66,7 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn particles(&self) -> impl Iterator<Item = &Particle> {
+    fn particles(&self) -> impl Iterator<Item = &Particle> + Clone {
         self.now.particles.iter().filter(|particle| particle.liquid == self.liquid)
     }
 
@@ -72,4 +78,8 @@ impl Subject<'_> {
 fn place(particle: &Particle) -> Point {
     let [x, y] = particle.drawn_position();
     Point::new(x.into(), y.into())
+}
+
+fn velocity(particle: &Particle) -> Vec2 {
+    Vec2::new(particle.velocity[0].into(), particle.velocity[1].into())
 }

@@ -1,46 +1,205 @@
-//! The obstacles as they stand on one frame.
+//! The obstacles and the canvas's walls as they stand on one frame.
 
-use kurbo::{BezPath, Stroke, StrokeOpts};
+use kurbo::{BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
-use crate::geom::polyline::Polyline;
-use crate::scene::{Frame, Scene, color::Color, kinds::Kind};
+use crate::geom::field::{Field, Lattice};
+use crate::geom::{fit::direction, polyline::Polyline};
+use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
 
 const PAINT: Color = Color([0x5b, 0x60, 0x70, 0xff]);
+/// How far liquid is drawn into what hides it, so that no background shows between the two.
+const TUCK: f64 = 3.0;
+/// How far it is drawn into an obstacle that is not painted.
+const BARE_TUCK: f64 = 0.5;
 
-pub struct Solids {
-    pieces: Vec<Piece>,
+pub struct Solids(Vec<Solid>);
+
+struct Solid {
+    lines: Vec<Polyline>,
+    bounds: Rect,
+    /// Half the thickness of its lines; without it they are closed, and filled.
+    radius: Option<f64>,
+    origin: Origin,
 }
 
-struct Piece {
-    shape: BezPath,
-    visible: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    CanvasEdge,
+    Obstacle { visible: bool },
 }
 
 impl Solids {
     pub fn at(scene: &Scene, frame: Frame) -> Self {
-        let mut pieces = Vec::new();
+        let mut solids = Vec::new();
         for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
             let Kind::Obstacle(obstacle) = &element.kind else { continue };
-            let (mut solid, mut lines) = (BezPath::new(), BezPath::new());
-            for line in Polyline::flatten(&element.outline(&scene.canvas, frame)) {
-                if line.closed && obstacle.filled { &mut solid } else { &mut lines }.extend(line.to_curves());
-            }
-            let pen = Stroke::new(obstacle.thickness.at(frame.into()));
-            let shapes = [solid, kurbo::stroke(lines, &pen, &StrokeOpts::default(), 0.05)];
-            let shapes = shapes.into_iter().filter(|shape| !shape.is_empty());
-            pieces.extend(shapes.map(|shape| Piece { shape, visible: obstacle.visible }));
+            let lines = Polyline::flatten(&element.outline(&scene.canvas, frame));
+            let (filled, open) = lines.into_iter().partition(|line| line.closed && obstacle.filled);
+            let origin = Origin::Obstacle { visible: obstacle.visible };
+            solids.extend(Solid::new(filled, None, origin));
+            solids.extend(Solid::new(open, Some(0.5 * obstacle.thickness.at(frame.into())), origin));
         }
-        Self { pieces }
+        let (edges, canvas, far) = (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(1000.0));
+        let slabs = [
+            (edges.left, Rect { x1: canvas.x0, ..far }),
+            (edges.right, Rect { x0: canvas.x1, ..far }),
+            (edges.top, Rect { y1: canvas.y0, ..far }),
+            (edges.bottom, Rect { y0: canvas.y1, ..far }),
+        ];
+        for (_, Rect { x0, y0, x1, y1 }) in slabs.into_iter().filter(|(edge, _)| *edge == Edge::Wall) {
+            let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
+            solids.extend(Solid::new(vec![Polyline::new(corners.into(), true)], None, Origin::CanvasEdge));
+        }
+        Self(solids)
     }
 
     pub fn painted(&self) -> Option<Layer> {
-        let visible = self.pieces.iter().filter(|piece| piece.visible);
-        let marks: Vec<Mark> = visible.map(|piece| Mark::fill(piece.shape.clone(), PAINT)).collect();
+        let visible = self.0.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true });
+        let marks: Vec<Mark> = visible.map(|solid| Mark::fill(solid.shape(), PAINT)).collect();
         (!marks.is_empty()).then(|| Layer::new("obstacles", Pass::Obstacles, marks))
     }
 
-    pub fn into_shapes(self) -> Vec<BezPath> {
-        self.pieces.into_iter().map(|piece| piece.shape).collect()
+    pub fn obstacle_shapes(&self) -> Vec<BezPath> {
+        self.0.iter().filter(|solid| solid.origin != Origin::CanvasEdge).map(Solid::shape).collect()
+    }
+
+    /// The solids as `lattice` sees them. Distances are known up to `reach`.
+    pub fn on(&self, lattice: Lattice, reach: f64) -> Walls {
+        let mut walls = Walls {
+            clearance: Field::filled(lattice, reach as f32),
+            open: Field::filled(lattice, 1.0),
+            nearest: Field::filled(lattice, u32::MAX),
+            faces: Vec::new(),
+        };
+        for solid in self.0.iter().filter(|solid| solid.bounds.inset(reach).overlaps(lattice.bounds())) {
+            let radius = solid.radius.unwrap_or(0.0);
+            let tuck = if solid.origin == (Origin::Obstacle { visible: false }) { BARE_TUCK } else { TUCK };
+            let tuck = solid.radius.map_or(tuck, |radius| tuck.min(radius));
+            for (start, end) in solid.segments() {
+                walls.add_face(Face { axis: Line::new(start, end), radius, tuck }, reach);
+            }
+            if solid.radius.is_none() {
+                walls.close_inside(solid);
+            }
+        }
+        walls
+    }
+}
+
+impl Solid {
+    fn new(lines: Vec<Polyline>, radius: Option<f64>, origin: Origin) -> Option<Self> {
+        let points = lines.iter().flat_map(|line| &line.points);
+        let bounds = points.map(|&point| Rect::from_points(point, point)).reduce(|one, other| one.union(other))?;
+        Some(Self { lines, bounds: bounds.inset(radius.unwrap_or(0.0)), radius, origin })
+    }
+
+    fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.lines.iter().flat_map(Polyline::segments)
+    }
+
+    fn shape(&self) -> BezPath {
+        let lines = self.lines.iter().flat_map(Polyline::to_curves);
+        match self.radius {
+            Some(radius) => kurbo::stroke(lines, &Stroke::new(2.0 * radius), &StrokeOpts::default(), 0.05),
+            None => lines.collect(),
+        }
+    }
+}
+
+/// One straight stretch of a solid's surface.
+#[derive(Clone, Copy)]
+struct Face {
+    axis: Line,
+    radius: f64,
+    tuck: f64,
+}
+
+impl Face {
+    fn foot(&self, point: Point) -> Point {
+        let along = self.axis.p1 - self.axis.p0;
+        self.axis.p0 + along * ((point - self.axis.p0).dot(along) / along.hypot2().max(1e-12)).clamp(0.0, 1.0)
+    }
+
+    fn clearance(&self, point: Point) -> f64 {
+        point.distance(self.foot(point)) - self.radius
+    }
+}
+
+/// The solids on one lattice.
+pub struct Walls {
+    /// The distance to the nearest solid, and 0 inside one.
+    pub clearance: Field,
+    /// 1 where liquid may be, else 0. No two open neighbours have a wall between them, however thin.
+    pub open: Field,
+    nearest: Field<u32>,
+    faces: Vec<Face>,
+}
+
+impl Walls {
+    fn add_face(&mut self, face: Face, reach: f64) {
+        let lattice = self.open.lattice;
+        let near = |line: Line| Rect::from_points(line.p0, line.p1).inset(face.radius + reach);
+        if !near(face.axis).overlaps(lattice.bounds()) {
+            return;
+        }
+        // In short pieces, since the box round a long slanted face is mostly far from it.
+        let pieces = (face.axis.length() / (8.0 * (reach + face.radius))).ceil().max(1.0);
+        let along = |piece: u32| face.axis.p0.lerp(face.axis.p1, f64::from(piece) / pieces);
+        for piece in 0..pieces as u32 {
+            lattice.nodes_in(near(Line::new(along(piece), along(piece + 1)))).for_each(|(index, node)| {
+                let clearance = face.clearance(node);
+                if clearance < 0.0 || clearance + face.radius < 0.51 * lattice.step {
+                    self.open.values[index] = 0.0;
+                }
+                if (clearance as f32) < self.clearance.values[index] {
+                    self.clearance.values[index] = clearance.max(0.0) as f32;
+                    self.nearest.values[index] = self.faces.len() as u32;
+                }
+            });
+        }
+        self.faces.push(face);
+    }
+
+    fn close_inside(&mut self, solid: &Solid) {
+        let lattice = self.open.lattice;
+        let mut crossings = Vec::new();
+        for (start, end) in solid.segments() {
+            let [_, rows] = lattice.within(Rect::from_points(start, end));
+            for (row, y) in
+                rows.map(|row| (row, lattice.node(0, row).y)).filter(|(_, y)| (start.y <= *y) != (end.y <= *y))
+            {
+                let x = start.x + (end.x - start.x) * (y - start.y) / (end.y - start.y);
+                crossings.push((row, x, if end.y > start.y { 1 } else { -1 }));
+            }
+        }
+        crossings.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        let mut winding = 0;
+        for pair in crossings.windows(2) {
+            let (row, x, turn) = pair[0];
+            winding += turn;
+            if winding != 0 {
+                let [columns, _] = lattice.within(Rect::new(x, 0.0, pair[1].1, 0.0));
+                self.open.values[row * lattice.width..][columns.clone()].fill(0.0);
+                self.clearance.values[row * lattice.width..][columns].fill(0.0);
+            }
+        }
+    }
+
+    fn face_near(&self, point: Point) -> Option<&Face> {
+        let corners = self.nearest.lattice.corners(point).into_iter();
+        let faces = corners.filter_map(|(index, _)| self.faces.get(self.nearest.values[index] as usize));
+        faces.min_by(|one, other| one.clearance(point).total_cmp(&other.clearance(point)))
+    }
+
+    /// Where `point`, which is near a solid, comes to lie just under its surface. It goes by way of `heading` as far
+    /// as that leads there, and then straight.
+    pub fn tucked(&self, point: Point, heading: Vec2) -> Point {
+        let Some(face) = self.face_near(point) else { return point };
+        let inward = direction(face.foot(point) - point);
+        let approach = heading.dot(inward);
+        let slid =
+            point + heading * (face.clearance(point) + face.tuck) * approach.max(0.0) / approach.powi(2).max(0.1);
+        face.foot(slid) + inward * (face.tuck - face.radius)
     }
 }

@@ -1,0 +1,117 @@
+//! From lines of close points to a few Béziers, with their corners kept.
+
+use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
+
+/// `vector` at length 1, or zero if it has none.
+pub fn direction(vector: Vec2) -> Vec2 {
+    vector / vector.length().max(1e-12)
+}
+
+/// The indices of the ends, and of the points between at which the line turns far more than at their neighbours.
+pub fn corners(points: &[Point]) -> Vec<usize> {
+    let headings: Vec<Vec2> = points.windows(2).map(|pair| direction(pair[1] - pair[0])).collect();
+    // The chord between two headings is near enough their angle.
+    let turn = |index: usize| match (headings.get(index.wrapping_sub(1)), headings.get(index)) {
+        (Some(&before), Some(&after)) => (after - before).length(),
+        _ => 0.0,
+    };
+    let is_corner = |index: usize| turn(index) > (turn(index - 1) + turn(index + 1)).clamp(0.3, 1.1);
+    (0..points.len()).filter(|&index| index == 0 || index == points.len() - 1 || is_corner(index)).collect()
+}
+
+/// Adds a closed piece to `path` that strays from `points` by no more than `tolerance`.
+pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
+    let mut points = points.to_vec();
+    points.extend(points.first().copied());
+    points.dedup_by(|one, other| one.distance_squared(*other) < 1e-4);
+    if points.len() < 4 {
+        return;
+    }
+    path.move_to(points[0]);
+    for ends in corners(&points).windows(2) {
+        let run = &points[ends[0]..=ends[1]];
+        add_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance);
+    }
+    path.close_path();
+}
+
+fn tangent(run: &[Point], index: usize) -> Vec2 {
+    let heading = |from: usize| direction(run[from + 1] - run[from]);
+    direction(match index {
+        _ if run.len() == 2 => heading(0),
+        0 => 3.0 * heading(0) - heading(1),
+        _ if index == run.len() - 1 => 3.0 * heading(index - 1) - heading(index - 2),
+        _ => heading(index - 1) + heading(index),
+    })
+}
+
+/// Fits one cubic, or splits at the worst point and fits two (Schneider 1990).
+fn add_run(path: &mut BezPath, run: &[Point], tangents: [Vec2; 2], tolerance: f64) {
+    let mut times = vec![0.0; run.len()];
+    (1..run.len()).for_each(|index| times[index] = times[index - 1] + run[index].distance(run[index - 1]));
+    let length = times[run.len() - 1];
+    times.iter_mut().for_each(|time| *time /= length);
+    let mut worst = (0, 0.0);
+    for _ in 0..3 {
+        let cubic = least_squares(run, &times, tangents, length);
+        let slope = cubic.deriv();
+        worst = (0, 0.0);
+        for index in 1..run.len() - 1 {
+            let (miss, along) = (run[index] - cubic.eval(times[index]), slope.eval(times[index]).to_vec2());
+            times[index] = (times[index] + miss.dot(along) / along.hypot2().max(1e-12)).clamp(0.0, 1.0);
+            let error = run[index].distance_squared(cubic.eval(times[index]));
+            if error > worst.1 {
+                worst = (index, error);
+            }
+        }
+        if worst.1 <= tolerance * tolerance {
+            return path.curve_to(cubic.p1, cubic.p2, cubic.p3);
+        }
+        if worst.1 > 16.0 * tolerance * tolerance {
+            break;
+        }
+    }
+    // Kept off the ends, so that the recursion stays shallow.
+    let split = worst.0.clamp(run.len() / 8, run.len() - 1 - run.len() / 8);
+    let middle = tangent(run, split);
+    add_run(path, &run[..=split], [tangents[0], middle], tolerance);
+    add_run(path, &run[split..], [middle, tangents[1]], tolerance);
+}
+
+fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], length: f64) -> CubicBez {
+    let (start, end) = (run[0], run[run.len() - 1]);
+    let (mut aa, mut ab, mut bb, mut a_miss, mut b_miss) = (0.0, 0.0, 0.0, 0.0, 0.0);
+    for (&point, &t) in run.iter().zip(times) {
+        let (a, b) = (3.0 * t * (1.0 - t) * (1.0 - t) * leaving, -3.0 * t * t * (1.0 - t) * arriving);
+        let miss = point - start.lerp(end, t * t * (3.0 - 2.0 * t));
+        (aa, ab, bb) = (aa + a.dot(a), ab + a.dot(b), bb + b.dot(b));
+        (a_miss, b_miss) = (a_miss + a.dot(miss), b_miss + b.dot(miss));
+    }
+    let handles = [a_miss * bb - b_miss * ab, b_miss * aa - a_miss * ab].map(|minor| minor / (aa * bb - ab * ab));
+    let sound = run.len() > 3 && handles.iter().all(|handle| (0.05 * length..0.8 * length).contains(handle));
+    let [first, second] = if sound { handles } else { [length / 3.0; 2] };
+    CubicBez::new(start, start + first * leaving, end - second * arriving, end)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use kurbo::{ParamCurveNearest, Shape};
+
+    use super::*;
+
+    #[test]
+    fn a_half_disc_takes_a_few_curves_that_keep_its_corners_and_area() {
+        let arc = (0..=150).map(|i| (200.0 * Vec2::from_angle(f64::from(i) * PI / 150.0)).to_point());
+        let points: Vec<Point> = arc.chain((1..100).map(|i| Point::new(f64::from(4 * i - 200), 0.0))).collect();
+        let mut path = BezPath::new();
+        add_loop(&mut path, &points, 0.2);
+        assert!(path.segments().count() <= 6, "{}", path.segments().count());
+        assert!((path.area() / (PI * 20_000.0) - 1.0).abs() < 2e-3);
+        assert!(path.segments().any(|curve| curve.end().distance(Point::new(-200.0, 0.0)) < 1e-6));
+        for &point in &points {
+            assert!(path.segments().any(|curve| curve.nearest(point, 1e-4).distance_sq <= 0.041));
+        }
+    }
+}
