@@ -1,5 +1,6 @@
 //! From a take's records to a drawing, and from a drawing to pixels.
 
+mod artwork;
 pub mod drawing;
 mod metaballs;
 mod outline;
@@ -36,7 +37,8 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
     let solids = Solids::at(scene, frame);
     let mut layers = Vec::new();
-    if let Some((now, before)) = records.split_last() {
+    let reveals = artwork::reveals(scene, frame);
+    if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
         for (index, liquid) in scene.liquids.iter().enumerate() {
             let subject = Subject { scene, frame, solids: &solids, now, before, liquid: index as u8 };
             let look = &liquid.look;
@@ -50,6 +52,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
             layers.extend(marked.map(|layer| Layer { name: format!("{} {}", liquid.name, layer.name), ..layer }));
         }
     }
+    layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(solids.painted());
     Drawing { layers, solids: solids.obstacle_shapes() }
 }

@@ -110,6 +110,7 @@ impl Kind {
             Self::Target(target) => [Channel::path(&mut target.path)]
                 .into_iter()
                 .chain(target.reach.as_mut().map(|reach| Channel::number("reach", 0.0..=*COORDINATE.end(), reach)))
+                .chain(target.artwork.as_mut().map(|artwork| Channel::number("reveal", SHARE, &mut artwork.reveal)))
                 .collect(),
         }
     }

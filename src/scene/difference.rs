@@ -41,6 +41,9 @@ fn essence(scene: &Scene, element: &Element) -> Option<Element> {
     if let Kind::Obstacle(obstacle) = &mut element.kind {
         obstacle.visible = false;
     }
+    if let Kind::Target(target) = &mut element.kind {
+        target.artwork = None;
+    }
     (!element.common.muted).then_some(element)
 }
 

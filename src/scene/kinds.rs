@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::artwork::Artwork;
 use super::element::is_default;
 use super::keys::{Keyable, Keyed, Pair};
 use crate::geom::path::Path;
@@ -231,6 +232,8 @@ pub struct Target {
     /// How far from the shape liquid is called; without it, from anywhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reach: Option<Keyed<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artwork: Option<Artwork>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub liquid: Option<String>,
 }

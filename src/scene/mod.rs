@@ -1,16 +1,20 @@
 //! The document: plain data, and the only thing that is saved or undone.
 
+pub mod artwork;
 pub mod channel;
 pub mod color;
 pub mod difference;
 pub mod element;
+pub mod export;
 pub mod file;
+pub mod frames;
 mod identity;
 pub mod keys;
 pub mod kinds;
 pub mod look;
 mod place;
 pub mod presets;
+pub mod reference;
 pub mod style;
 pub mod validate;
 
@@ -19,8 +23,10 @@ use serde::{Deserialize, Serialize};
 
 use color::Color;
 use element::{Element, ElementId};
+use export::Export;
 use keys::{Keyed, Pair};
 use look::Look;
+use reference::Reference;
 
 /// Frames count from 1; those of the pre-roll are 0 and below.
 pub type Frame = i32;
@@ -38,6 +44,10 @@ pub struct Scene {
     /// Read one by one in `file`, so that an error can name the field inside an element.
     #[serde(deserialize_with = "file::elements_are_read_later")]
     pub elements: Vec<Element>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reference>,
+    #[serde(skip_serializing_if = "element::is_default")]
+    pub export: Export,
 }
 
 impl Default for Scene {
@@ -48,6 +58,8 @@ impl Default for Scene {
             world: World::default(),
             liquids: vec![Liquid::default()],
             elements: Vec::new(),
+            reference: None,
+            export: Export::default(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::channel::{Channel, Value};
 use super::element::Element;
 use super::keys::{Ease, Keyed};
-use super::kinds::{Kind, Profile};
+use super::kinds::{Kind, Profile, Target};
 use super::{Frame, Liquid, Scene};
 
 pub const MAX_SIDE: u32 = 16_384;
@@ -60,6 +60,10 @@ impl Scene {
         in_range("canvas.fps", self.canvas.fps, &(0.1..=1000.0))?;
         in_range("canvas.frames", self.canvas.frames, &(1..=MAX_FRAMES))?;
         self.check_world().map_err(|fault| fault.within("world"))?;
+        self.export.validate().map_err(|fault| fault.within("export"))?;
+        self.reference
+            .iter()
+            .try_for_each(|reference| reference.validate().map_err(|fault| fault.within("reference")))?;
         if self.liquids.is_empty() {
             return Err(Fault::new("liquids", "a scene needs at least one liquid"));
         }
@@ -126,6 +130,9 @@ impl Scene {
             in_range("layer", stroke.layer, &(-1000..=1000))?;
             check_profile("speed_along", &stroke.speed_along)?;
             check_profile("width_along", &stroke.width_along)?;
+        }
+        if let Kind::Target(Target { artwork: Some(artwork), .. }) = &element.kind {
+            artwork.validate().map_err(|fault| fault.within("artwork"))?;
         }
         check_channels(element.clone().channels())
     }

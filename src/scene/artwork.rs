@@ -1,0 +1,38 @@
+//! The painted shapes that a target was made from, kept so that a shot can end on them exactly.
+
+use serde::{Deserialize, Serialize};
+
+use super::channel::{COORDINATE, Channel, Value};
+use super::color::Color;
+use super::keys::Keyed;
+use super::validate::{Fault, check_channels};
+use crate::geom::path::Path;
+
+/// It moves with its target, and never affects the take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Artwork {
+    /// How much of the gathered liquid it has replaced, from the bottom (0) to the top (1).
+    #[serde(default)]
+    pub reveal: Keyed<f64>,
+    /// From the back to the front.
+    pub shapes: Vec<Patch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Patch {
+    pub path: Path,
+    pub color: Color,
+}
+
+impl Artwork {
+    pub fn validate(&self) -> Result<(), Fault> {
+        check_channels(vec![Channel::number("reveal", 0.0..=1.0, &mut self.reveal.clone())])?;
+        self.shapes.iter().enumerate().try_for_each(|(index, patch)| {
+            let value = Value::Path(&mut patch.path.clone().into());
+            check_channels(vec![Channel { name: "path", range: COORDINATE, value }])
+                .map_err(|fault| fault.within(&format!("shapes[{index}]")))
+        })
+    }
+}
