@@ -1,6 +1,8 @@
 //! Files that a scene refers to. None of them shapes the take.
 
 pub mod picture;
+pub mod reference;
+pub mod svg;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
