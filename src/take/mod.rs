@@ -1,3 +1,4 @@
 //! The scene simulated: a pure function of it.
 
+pub mod cycle;
 pub mod record;
