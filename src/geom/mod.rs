@@ -4,6 +4,7 @@ pub mod contour;
 pub mod fair;
 pub mod field;
 pub mod fit;
+pub mod lattice;
 pub mod path;
 pub mod polyline;
 pub mod random;

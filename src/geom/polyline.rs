@@ -19,8 +19,12 @@ impl Polyline {
 
     /// The pieces of `curves`. One that ends where it began is closed, with or without a `Z`.
     pub fn flatten(curves: &BezPath) -> Vec<Self> {
+        Self::flatten_within(curves, TOLERANCE)
+    }
+
+    pub fn flatten_within(curves: &BezPath, tolerance: f64) -> Vec<Self> {
         let mut lines: Vec<Self> = Vec::new();
-        kurbo::flatten(curves, TOLERANCE, |part| match (part, lines.last_mut()) {
+        kurbo::flatten(curves, tolerance, |part| match (part, lines.last_mut()) {
             (PathEl::MoveTo(point), _) => lines.push(Self::new(vec![point], false)),
             (PathEl::LineTo(point), Some(line)) if line.closed => {
                 let start = line.points[0];

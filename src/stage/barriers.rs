@@ -1,0 +1,112 @@
+//! Poses obstacles and sinks as solids.
+
+use kurbo::Rect;
+
+use super::memo::Memo;
+use super::placed::{Figure, Placed};
+use super::relief::{Outline, Relief};
+use super::solid::Solid;
+use super::space::Space;
+use crate::geom::path::Path;
+use crate::geom::polyline::Polyline;
+use crate::scene::keys::Keyed;
+use crate::scene::kinds::Kind;
+
+/// Just over half a cell's diagonal: with this half-thickness no cell is open to both sides of a wall.
+pub const THINNEST_WALL: f64 = 0.72;
+/// Enough that a sweep can't stride over a sink's line.
+pub const THINNEST_SINK: f64 = 0.4;
+
+/// The solids of one role.
+#[derive(Clone, Default)]
+pub struct Barriers {
+    /// All that stand still through the frame, as one.
+    pub still: Option<Solid>,
+    pub moving: Vec<Solid>,
+}
+
+impl Barriers {
+    pub fn iter(&self) -> impl Iterator<Item = &Solid> {
+        self.still.iter().chain(&self.moving)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.still.is_none() && self.moving.is_empty()
+    }
+
+    /// The same solids, held where the sub-step leaves them.
+    pub fn at_end(&self) -> Self {
+        Self { still: self.still.clone(), moving: self.moving.iter().map(Solid::at_end).collect() }
+    }
+}
+
+#[derive(PartialEq)]
+struct Shape {
+    figure: Figure,
+    filled: bool,
+    radius: f64,
+}
+
+/// Rasterises each shape once, for as long as it keeps that shape.
+#[derive(Default)]
+pub struct BarrierPoser {
+    reliefs: Memo<(Vec<Shape>, Rect), Relief>,
+}
+
+impl BarrierPoser {
+    /// Poses `elements` from their own moment to `until`, a later share of the same frame.
+    pub fn pose<'a>(
+        &mut self,
+        elements: impl Iterator<Item = Placed<'a>>,
+        until: f64,
+        space: &Space,
+        least: f64,
+    ) -> Barriers {
+        self.reliefs.age();
+        let mut relief = |shapes: Vec<Shape>, clip: Rect| {
+            self.reliefs.get((shapes, clip), |(shapes, clip)| {
+                let outline = |shape: &Shape| Outline {
+                    lines: Polyline::flatten_within(&shape.figure.curves(), 0.01),
+                    filled: shape.filled,
+                    radius: shape.radius,
+                };
+                Relief::new(&shapes.iter().map(outline).collect::<Vec<_>>(), least, *clip)
+            })
+        };
+        let (mut still, mut moving) = (Vec::new(), Vec::new());
+        for placed in elements {
+            let Some(path) = placed.element.kind.path() else { continue };
+            if placed.is_still() && thickness(&placed).is_none_or(|thickness| thickness.is_still(placed.frame)) {
+                still.push(shape(&placed, placed.on_grid(path)));
+                continue;
+            }
+            let clip = clip(&placed, path);
+            let [start, end] = [placed, placed.at(until)].map(|placed| {
+                let (figure, pose) = placed.in_own_frame(path);
+                (relief(vec![shape(&placed, figure)], clip), pose)
+            });
+            moving.push(Solid::new([start.0, end.0], [start.1, end.1]));
+        }
+        Barriers { still: (!still.is_empty()).then(|| Solid::still(relief(still, space.bounds()))), moving }
+    }
+}
+
+fn thickness<'a>(placed: &Placed<'a>) -> Option<&'a Keyed<f64>> {
+    match &placed.element.kind {
+        Kind::Obstacle(obstacle) => Some(&obstacle.thickness),
+        _ => None,
+    }
+}
+
+fn shape(placed: &Placed, figure: Figure) -> Shape {
+    let hollow = matches!(&placed.element.kind, Kind::Obstacle(obstacle) if !obstacle.filled);
+    Shape { figure, filled: !hollow, radius: thickness(placed).map_or(0.0, |thickness| 0.5 * placed.length(thickness)) }
+}
+
+/// The part of its own frame that the grid can see, in steps so coarse that it seldom changes.
+fn clip(placed: &Placed, path: &Keyed<Path>) -> Rect {
+    let grid = placed.space.bounds();
+    let seen = placed.in_own_frame(path).1.affine().inverse().transform_rect_bbox(grid.inflate(16.0, 16.0));
+    let step = 0.5 * grid.size().max_side();
+    seen.scale_from_origin(1.0 / step).expand().scale_from_origin(step)
+}

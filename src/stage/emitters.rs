@@ -1,0 +1,120 @@
+//! Poses the elements that make liquid: bodies and sources.
+
+use glam::Vec2;
+use kurbo::{Point, Rect, Shape};
+
+use super::placed::Placed;
+use super::space::{narrow, widen};
+use crate::geom::lattice::{Lattice, bounds_of};
+use crate::geom::polyline::Polyline;
+use crate::geom::shore;
+use crate::scene::Scene;
+use crate::scene::kinds::{Body, Source};
+
+/// A body of liquid, on the frame that it appears.
+pub struct Fill {
+    pub key: u64,
+    pub liquid: u8,
+    outlines: Vec<Polyline>,
+    lattice: Lattice,
+    velocity: Vec2,
+    /// Radians a second.
+    spin: f32,
+    pivot: Vec2,
+}
+
+impl Fill {
+    pub(super) fn pose(placed: &Placed, body: &Body, scene: &Scene) -> Self {
+        let (space, placement) = (placed.space, placed.element.canvas_from_drawn(placed.frame, 0.0));
+        let grid_from_canvas = space.grid_from_canvas();
+        let mut outlines =
+            shore::close(&(placement * placed.value(&body.path).curves()), scene.canvas.bounds(), body.flip);
+        outlines.iter_mut().flat_map(|line| &mut line.points).for_each(|point| *point = grid_from_canvas * *point);
+        // One lattice for all bodies, so that two that touch leave no seam.
+        let through = grid_from_canvas * Point::new(0.5 * scene.world.spacing(), 0.5 * scene.world.spacing());
+        let world = Rect::from_points(widen(space.world[0]), widen(space.world[1]));
+        Self {
+            key: placed.element.id.key(),
+            liquid: liquid_made(scene, placed),
+            lattice: Lattice::covering(bounds_of(&outlines).intersect(world), through, space.spacing.into()),
+            outlines,
+            velocity: space.vector(placed.value(&body.velocity)),
+            spin: placed.value(&body.spin).to_radians() as f32,
+            pivot: space.point(placement * placed.element.pivot(placed.frame, 0.0)),
+        }
+    }
+
+    pub fn area(&self) -> f64 {
+        self.outlines.iter().map(|outline| outline.to_curves().area()).sum::<f64>().abs()
+    }
+
+    pub fn site_count(&self) -> usize {
+        self.lattice.runs_inside(&self.outlines).into_iter().map(|(_, columns)| columns.len()).sum()
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = Vec2> {
+        self.lattice.points_inside(&self.outlines).map(narrow)
+    }
+
+    pub fn velocity_at(&self, at: Vec2) -> Vec2 {
+        self.velocity + self.spin * (at - self.pivot).perp()
+    }
+
+    /// The gradients of the velocity's two components.
+    pub fn velocity_gradients(&self) -> [Vec2; 2] {
+        [Vec2::new(0.0, -self.spin), Vec2::new(self.spin, 0.0)]
+    }
+}
+
+/// A source through one sub-step. Each pair holds its start and its end.
+pub struct Nozzle {
+    pub key: u64,
+    pub liquid: u8,
+    pub at: [Vec2; 2],
+    pub velocity: [Vec2; 2],
+    pub radius: f32,
+    pub flow: Flow,
+}
+
+pub enum Flow {
+    /// Cells of area a second.
+    Stream(f64),
+    /// Whole discs a second.
+    Blobs(f64),
+}
+
+impl Nozzle {
+    pub(super) fn pose(placed: &Placed, until: f64, source: &Source, scene: &Scene) -> Self {
+        let (space, ends, middle) =
+            (placed.space, [*placed, placed.at(until)], placed.at(0.5 * (placed.share + until)));
+        let at = ends.map(|placed| {
+            let [x, y] = placed.value(&source.at);
+            narrow(placed.grid_from_drawn() * Point::new(x, y))
+        });
+        let own = ends.map(|placed| placed.turn().rotate(space.vector(placed.value(&source.velocity))));
+        let motion = (at[1] - at[0]) * (scene.canvas.fps / (until - placed.share)) as f32;
+        let radius = middle.length(&source.radius);
+        let flow = match (&source.blobs, &source.rate) {
+            (Some(blobs), _) => Flow::Blobs(middle.value(blobs)),
+            (None, Some(rate)) => Flow::Stream(middle.value(rate) / (space.cell * space.cell)),
+            (None, None) => Flow::Stream(radius * f64::from(own[0].length() + own[1].length())),
+        };
+        Self {
+            key: placed.element.id.key(),
+            liquid: liquid_made(scene, placed),
+            at,
+            velocity: own.map(|own| own + motion * middle.value(&source.inherit) as f32),
+            radius: radius as f32,
+            flow,
+        }
+    }
+}
+
+/// The liquid that an element names.
+pub(super) fn liquid_named(scene: &Scene, placed: &Placed) -> Option<u8> {
+    placed.element.kind.liquid().and_then(|name| scene.liquid_index(name)).map(|index| index as u8)
+}
+
+fn liquid_made(scene: &Scene, placed: &Placed) -> u8 {
+    liquid_named(scene, placed).unwrap_or(0)
+}

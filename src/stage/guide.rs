@@ -1,0 +1,207 @@
+//! Poses strokes as guides for liquid.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::emitters::liquid_named;
+use super::memo::Memo;
+use super::placed::{Figure, Placed};
+use super::track::{Track, Vicinity};
+use crate::geom::polyline::Polyline;
+use crate::geom::random;
+use crate::scene::Scene;
+use crate::scene::keys::Keyed;
+use crate::scene::kinds::{Profile, Stroke};
+
+/// One connected piece of a stroke, through one sub-step.
+pub struct Guide {
+    /// Tells this piece from every other.
+    pub key: u64,
+    pub element_key: u64,
+    pub course: Arc<Course>,
+    /// The velocity of each point of the track; empty while it stands still.
+    pub motion: Vec<Vec2>,
+    /// How many strands it passes over at each point.
+    pub layers: Vec<u8>,
+    /// Before the course's own factor.
+    pub speed: f32,
+    pub strength: f32,
+    pub pull: f32,
+    pub lift: f32,
+    pub wildness: f32,
+    pub feed: bool,
+    pub keep_speed: bool,
+    pub collide: bool,
+    /// The only liquid that it steers, and the one that it feeds.
+    pub liquid: Option<u8>,
+    /// Whether it takes liquid in. Afterwards, what it holds runs on.
+    pub open: bool,
+    /// Seconds since it closed.
+    pub overtime: f32,
+    /// The place up to which it has drawn itself on.
+    pub drawn: f32,
+}
+
+/// What of a guide depends on its shape alone.
+pub struct Course {
+    pub track: Track,
+    pub vicinity: Vicinity,
+    pub stations: Vec<Station>,
+    /// Half the stroke's width, before its profile.
+    pub radius: f32,
+}
+
+/// The course at one point of its track.
+#[derive(Clone, Copy)]
+pub struct Station {
+    /// A factor on the stroke's speed.
+    pub pace: f32,
+    /// Half the width that was drawn.
+    pub radius: f32,
+    /// Half the width that the flow needs at this pace, since it can't be squeezed.
+    pub bore: f32,
+    /// The length so far, with each stretch divided by its pace: the time to get here at unit speed.
+    pub trip: f32,
+}
+
+impl Course {
+    fn new(line: &Polyline, recipe: &Recipe) -> Self {
+        let radius = recipe.radius;
+        let track = Track::new(line, Track::point_count(line, radius), radius);
+        let factors = |profile: &Profile| -> Vec<f32> {
+            (0..track.points.len()).map(|i| profile.at(i as f64 / f64::from(track.end())) as f32).collect()
+        };
+        let (paces, widths) = (factors(&recipe.speed_along), factors(&recipe.width_along));
+        // A fed stroke makes what its whole line needs; any other has only what its mouth takes in.
+        let fed_by = if recipe.feed { paces.len() } else { paces.len().div_ceil(8) };
+        let flux = radius * paces.iter().zip(&widths).take(fed_by).map(|(pace, width)| pace * width).sum::<f32>()
+            / fed_by as f32;
+        let mut trip = 0.0;
+        let stations: Vec<Station> = (0..paces.len())
+            .map(|i| {
+                trip += i.checked_sub(1).map_or(0.0, |before| track.strides[before] / paces[before]);
+                Station { pace: paces[i], radius: radius * widths[i], bore: (flux / paces[i]).min(4.0 * radius), trip }
+            })
+            .collect();
+        let vicinity = Vicinity::new(&track, stations.iter().map(|station| station.radius).fold(0.0, f32::max));
+        Self { track, vicinity, stations, radius }
+    }
+
+    #[inline]
+    pub fn station(&self, place: f32) -> Station {
+        let (i, share) = self.track.split(place);
+        let (a, b) = (self.stations[i], self.stations[i + 1]);
+        let blend = |a: f32, b: f32| a + (b - a) * share;
+        Station {
+            pace: blend(a.pace, b.pace),
+            radius: blend(a.radius, b.radius),
+            bore: blend(a.bore, b.bore),
+            trip: blend(a.trip, b.trip),
+        }
+    }
+
+    pub fn trip(&self) -> f32 {
+        self.stations[self.stations.len() - 1].trip
+    }
+
+    /// The place that liquid has reached after this much of the trip.
+    pub fn place_after(&self, trip: f32) -> f32 {
+        let next = self.stations.partition_point(|station| station.trip <= trip).clamp(1, self.stations.len() - 1);
+        let (a, b) = (self.stations[next - 1].trip, self.stations[next].trip);
+        (next - 1) as f32 + ((trip - a) / (b - a)).clamp(0.0, 1.0)
+    }
+}
+
+impl Guide {
+    /// The velocity of the line itself.
+    #[inline]
+    pub fn motion_at(&self, place: f32) -> Vec2 {
+        if self.motion.is_empty() {
+            return Vec2::ZERO;
+        }
+        let (i, share) = self.course.track.split(place);
+        self.motion[i].lerp(self.motion[i + 1], share)
+    }
+
+    #[inline]
+    pub fn layer_at(&self, place: f32) -> u8 {
+        self.layers[self.course.track.split(place).0]
+    }
+}
+
+#[derive(PartialEq)]
+struct Recipe {
+    figure: Figure,
+    radius: f32,
+    speed_along: Profile,
+    width_along: Profile,
+    feed: bool,
+}
+
+#[derive(Default)]
+pub struct GuidePoser {
+    courses: Memo<Recipe, Vec<Arc<Course>>>,
+}
+
+fn pieces(figure: &Figure) -> impl Iterator<Item = Polyline> + use<> {
+    Polyline::flatten_within(&figure.curves(), 0.01).into_iter().filter(|line| line.length() > 1e-3)
+}
+
+impl GuidePoser {
+    pub fn age(&mut self) {
+        self.courses.age();
+    }
+
+    /// Poses a stroke from its own moment to `until`, a later share of the same frame.
+    pub fn pose(&mut self, placed: &Placed, until: f64, stroke: &Stroke, scene: &Scene) -> Vec<Guide> {
+        // Just inside the frame, where a blended path has one build throughout.
+        let start = placed.at(placed.share.max(1e-9));
+        let recipe = Recipe {
+            figure: start.on_grid(&stroke.path),
+            radius: (0.5 * start.length(&stroke.width) as f32).max(0.5 * placed.space.spacing),
+            speed_along: stroke.speed_along.clone(),
+            width_along: stroke.width_along.clone(),
+            feed: stroke.feed,
+        };
+        let courses = self
+            .courses
+            .get(recipe, |recipe| pieces(&recipe.figure).map(|line| Arc::new(Course::new(&line, recipe))).collect());
+        let mut later = (!placed.is_still()).then(|| pieces(&placed.at(until).on_grid(&stroke.path)));
+
+        let (fps, [first, last]) = (scene.canvas.fps, placed.element.span(scene.start()));
+        let (now, per_second) = (f64::from(placed.frame) + placed.share, (fps / (until - placed.share)) as f32);
+        let drawn = if stroke.draw_on > 0.0 { (now - f64::from(first)) / stroke.draw_on } else { 1.0 } as f32;
+        let share = |keyed: &Keyed<f64>| placed.value(keyed).clamp(0.0, 1.0) as f32;
+        let speed = placed.space.length(placed.value(&stroke.speed).max(0.0));
+        let guide = |(piece, course): (usize, &Arc<Course>)| {
+            let track = &course.track;
+            let later = later
+                .as_mut()
+                .and_then(Iterator::next)
+                .map(|line| Track::new(&line, track.points.len(), course.radius));
+            let moves = later.iter().flat_map(|later| later.points.iter().zip(&track.points));
+            Guide {
+                key: random::mix(placed.element.id.key(), piece as u64),
+                element_key: placed.element.id.key(),
+                motion: moves.map(|(to, from)| (to - from) * per_second).collect(),
+                layers: vec![0; track.points.len()],
+                // Liquid may not outrun the pen, or it would pile up at the tip.
+                speed: if drawn < 1.0 { speed.min(course.trip() * (fps / stroke.draw_on) as f32) } else { speed },
+                strength: share(&stroke.strength),
+                pull: share(&stroke.pull),
+                lift: share(&stroke.lift),
+                wildness: share(&stroke.wildness),
+                feed: stroke.feed,
+                keep_speed: stroke.keep_speed,
+                collide: stroke.collide,
+                liquid: liquid_named(scene, placed),
+                open: placed.frame <= last,
+                overtime: ((now - f64::from(last) - 1.0) / fps).max(0.0) as f32,
+                drawn: course.place_after(drawn * course.trip()),
+                course: course.clone(),
+            }
+        };
+        courses.iter().enumerate().map(guide).collect()
+    }
+}

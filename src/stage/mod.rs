@@ -1,0 +1,39 @@
+//! The scene posed for one sub-step, in cells and seconds. Solvers read only this.
+
+pub mod barriers;
+pub mod emitters;
+pub mod goal;
+pub mod guide;
+mod layers;
+pub mod material;
+mod memo;
+mod placed;
+pub mod poser;
+pub mod relief;
+pub mod solid;
+pub mod space;
+pub mod track;
+
+use glam::Vec2;
+
+use barriers::Barriers;
+use emitters::Nozzle;
+use goal::Goal;
+use guide::Guide;
+use material::Material;
+
+pub struct Stage {
+    pub dt: f32,
+    /// Seconds since frame 1, as the sub-step starts.
+    pub time: f64,
+    pub seed: u64,
+    pub gravity: Vec2,
+    /// One for each of the scene's liquids.
+    pub materials: Vec<Material>,
+    pub obstacles: Barriers,
+    pub sinks: Barriers,
+    pub nozzles: Vec<Nozzle>,
+    /// From the lowest layer up.
+    pub guides: Vec<Guide>,
+    pub goals: Vec<Goal>,
+}

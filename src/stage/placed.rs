@@ -1,0 +1,99 @@
+//! An element at one moment, in the grid's units.
+
+use glam::Vec2;
+use kurbo::{Affine, BezPath, Point};
+
+use super::solid::Pose;
+use super::space::{Space, narrow};
+use crate::geom::path::Path;
+use crate::scene::Frame;
+use crate::scene::element::Element;
+use crate::scene::keys::{Keyable, Keyed};
+
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub element: &'a Element,
+    pub space: &'a Space,
+    pub frame: Frame,
+    /// How far from `frame` to the next.
+    pub share: f64,
+}
+
+/// A path and where it is put. Equal figures make equal shapes, so they can key a memo.
+#[derive(Clone, PartialEq)]
+pub struct Figure {
+    path: Path,
+    placement: Affine,
+}
+
+impl Figure {
+    pub fn curves(&self) -> BezPath {
+        self.placement * self.path.curves()
+    }
+}
+
+impl Placed<'_> {
+    pub fn at(self, share: f64) -> Self {
+        Self { share, ..self }
+    }
+
+    pub fn value<T: Keyable>(&self, keyed: &Keyed<T>) -> T {
+        keyed.within(self.frame, self.share)
+    }
+
+    /// A length of the element's, which grows with its scale, in cells.
+    pub fn length(&self, pixels: &Keyed<f64>) -> f64 {
+        self.value(pixels) * self.value(&self.element.common.scale) / self.space.cell
+    }
+
+    pub fn grid_from_drawn(&self) -> Affine {
+        self.space.grid_from_canvas() * self.element.canvas_from_drawn(self.frame, self.share)
+    }
+
+    /// The path where it stands on the grid.
+    pub fn on_grid(&self, path: &Keyed<Path>) -> Figure {
+        Figure { path: self.value(path), placement: self.grid_from_drawn() }
+    }
+
+    /// The path in a frame that turns and moves with it, and the pose of that frame.
+    pub fn in_own_frame(&self, path: &Keyed<Path>) -> (Figure, Pose) {
+        let anchor = path.first().points().next().unwrap_or(Point::ZERO);
+        let placement = Affine::translate(-anchor.to_vec2()).then_scale(self.length(&1.0.into()));
+        let pose = Pose { turn: self.turn(), shift: narrow(self.grid_from_drawn() * anchor) };
+        (Figure { path: self.value(path), placement }, pose)
+    }
+
+    pub fn turn(&self) -> Vec2 {
+        let (sin, cos) = libm::sincos(self.value(&self.element.common.rotation).to_radians());
+        narrow(Point::new(cos, sin))
+    }
+
+    /// Whether its outline keeps its shape through the frame.
+    pub fn is_rigid(&self) -> bool {
+        self.element.common.scale.is_still(self.frame)
+            && self.element.kind.path().is_none_or(|path| path.is_still(self.frame))
+    }
+
+    pub fn is_still(&self) -> bool {
+        let common = &self.element.common;
+        self.is_rigid()
+            && common.offset.is_still(self.frame)
+            && common.rotation.is_still(self.frame)
+            && common.pivot.as_ref().is_none_or(|pivot| pivot.is_still(self.frame))
+    }
+
+    /// The top speed of any point of its path during the frame, in cells a frame.
+    pub fn top_speed(&self) -> f64 {
+        const PROBES: u8 = 4;
+        let Some(path) = self.element.kind.path().filter(|_| !self.is_still()) else { return 0.0 };
+        // Just inside the frame, where a blended path has one build throughout.
+        let points = |probe: u8| {
+            let placed = self.at((f64::from(probe) / f64::from(PROBES)).max(1e-9));
+            let placement = placed.grid_from_drawn();
+            placed.value(path).points().map(|point| placement * point).collect::<Vec<_>>()
+        };
+        let poses: Vec<_> = (0..=PROBES).map(points).collect();
+        let moves = poses.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| (*b - *a).hypot2()));
+        moves.fold(0.0, f64::max).sqrt() * f64::from(PROBES)
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns the scene into a stage for each sub-step.
+
+use std::sync::Arc;
+
+use super::barriers::{BarrierPoser, Barriers, THINNEST_SINK, THINNEST_WALL};
+use super::emitters::{Fill, Nozzle};
+use super::goal::GoalPoser;
+use super::guide::GuidePoser;
+use super::material::Material;
+use super::placed::Placed;
+use super::space::Space;
+use super::{Stage, layers};
+use crate::scene::kinds::Kind;
+use crate::scene::{Frame, Scene};
+
+/// The most that a wall may move in a sub-step, in cells. One that changes shape can't be swept in its own frame.
+const RIGID_STRIDE: f64 = 1.0;
+const SUPPLE_STRIDE: f64 = 0.4;
+/// A target's spring would ring with fewer.
+const TARGET_STEPS_A_SECOND: f64 = 60.0;
+
+pub struct Poser {
+    pub scene: Arc<Scene>,
+    pub space: Space,
+    /// The elements by id, since the order of the scene's list may not matter.
+    order: Vec<usize>,
+    obstacles: BarrierPoser,
+    sinks: BarrierPoser,
+    guides: GuidePoser,
+    goals: GoalPoser,
+}
+
+/// What the scene does to the liquid during a frame, for choosing the length of its sub-steps.
+pub struct Pace {
+    /// The top speed that it gives to liquid.
+    pub speed: f64,
+    pub gravity: f64,
+    pub tension: f64,
+    /// The fewest sub-steps that its walls and targets need.
+    pub least_steps: f64,
+}
+
+fn placed<'a>(
+    scene: &'a Scene,
+    order: &'a [usize],
+    space: &'a Space,
+    frame: Frame,
+    share: f64,
+) -> impl Iterator<Item = Placed<'a>> + Clone {
+    let elements = order.iter().map(|&index| &scene.elements[index]).filter(|element| !element.common.muted);
+    elements.map(move |element| Placed { element, space, frame, share })
+}
+
+impl Poser {
+    pub fn new(scene: Arc<Scene>) -> Self {
+        let mut order: Vec<usize> = (0..scene.elements.len()).collect();
+        order.sort_by_key(|&index| &scene.elements[index].id);
+        Self {
+            space: Space::of(&scene),
+            scene,
+            order,
+            obstacles: BarrierPoser::default(),
+            sinks: BarrierPoser::default(),
+            guides: GuidePoser::default(),
+            goals: GoalPoser::default(),
+        }
+    }
+
+    /// The bodies that appear on `frame`, the smallest first, so that a drop drawn inside a pool keeps its own motion.
+    pub fn fills(&self, frame: Frame) -> Vec<Fill> {
+        let appearing = placed(&self.scene, &self.order, &self.space, frame, 0.0)
+            .filter(|placed| placed.element.span(self.scene.start())[0] == frame);
+        let mut fills: Vec<Fill> = appearing
+            .filter_map(|placed| match &placed.element.kind {
+                Kind::Body(body) => Some(Fill::pose(&placed, body, &self.scene)),
+                _ => None,
+            })
+            .collect();
+        fills.sort_by_cached_key(|fill| fill.area() as u64);
+        fills
+    }
+
+    /// The obstacles from one share of `frame` to another.
+    pub fn obstacles(&mut self, frame: Frame, [from, until]: [f64; 2]) -> Barriers {
+        let obstacles = placed(&self.scene, &self.order, &self.space, frame, from)
+            .filter(|placed| placed.element.is_active(frame) && matches!(placed.element.kind, Kind::Obstacle(_)));
+        self.obstacles.pose(obstacles, until, &self.space, THINNEST_WALL)
+    }
+
+    /// The stage from one share of `frame` to a later one. A stroke that has ended stays on it while it is `holding`.
+    pub fn stage(&mut self, frame: Frame, [from, until]: [f64; 2], holding: &[u64]) -> Stage {
+        let obstacles = self.obstacles(frame, [from, until]);
+        let (scene, space, middle) = (&*self.scene, &self.space, 0.5 * (from + until));
+        let dt = (until - from) / scene.canvas.fps;
+        let on_stage = placed(scene, &self.order, space, frame, from)
+            .filter(|placed| placed.element.is_active(frame) || is_running_on(placed, holding));
+        let sinks = on_stage.clone().filter(|placed| matches!(placed.element.kind, Kind::Sink(_)));
+        let sinks = self.sinks.pose(sinks, until, space, THINNEST_SINK);
+
+        self.guides.age();
+        self.goals.age();
+        let (mut nozzles, mut strokes, mut goals) = (Vec::new(), Vec::new(), Vec::new());
+        for placed in on_stage {
+            match &placed.element.kind {
+                Kind::Source(source) => nozzles.push(Nozzle::pose(&placed, until, source, scene)),
+                Kind::Stroke(stroke) => strokes.push((placed, stroke)),
+                Kind::Target(target) => goals.push(self.goals.pose(&placed, until, target, scene)),
+                Kind::Body(_) | Kind::Sink(_) | Kind::Obstacle(_) => {}
+            }
+        }
+        strokes.sort_by_key(|(placed, stroke)| (stroke.layer, placed.element.span(scene.start())[0]));
+        let mut guides: Vec<_> =
+            strokes.iter().flat_map(|(placed, stroke)| self.guides.pose(placed, until, stroke, scene)).collect();
+        layers::stack(&mut guides);
+
+        Stage {
+            dt: dt as f32,
+            time: (f64::from(frame - 1) + from) / scene.canvas.fps,
+            seed: scene.world.seed,
+            gravity: space.vector(scene.world.gravity.within(frame, middle)),
+            materials: scene.liquids.iter().map(|liquid| Material::pose(liquid, frame, middle, dt, space)).collect(),
+            obstacles,
+            sinks,
+            nozzles,
+            guides,
+            goals,
+        }
+    }
+
+    /// Looks no further than the end of `frame`, so that a later edit can't change it.
+    pub fn pace(&self, frame: Frame, holding: &[u64]) -> Pace {
+        let (scene, space) = (&*self.scene, &self.space);
+        let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
+        let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
+        let tension = |share: f64| {
+            let materials = scene.liquids.iter().map(|liquid| Material::pose(liquid, frame, share, 0.0, space));
+            materials.map(|material| f64::from(material.tension)).fold(0.0, f64::max)
+        };
+        let gravity = most(&|share| size(scene.world.gravity.within(frame, share)));
+        let mut pace = Pace { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
+        for placed in placed(scene, &self.order, space, frame, 0.0) {
+            if !placed.element.is_active(frame) && !is_running_on(&placed, holding) {
+                continue;
+            }
+            let own_speed = || placed.top_speed() * scene.canvas.fps;
+            let speed = match &placed.element.kind {
+                Kind::Source(source) => most(&|share| size(placed.at(share).value(&source.velocity))),
+                Kind::Stroke(stroke) => {
+                    let top_pace = stroke.speed_along.0.iter().map(|stop| stop[1]).reduce(f64::max).unwrap_or(1.0);
+                    most(&|share| placed.at(share).value(&stroke.speed)) * top_pace / space.cell + own_speed()
+                }
+                Kind::Target(_) => {
+                    pace.least_steps = pace.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
+                    own_speed()
+                }
+                Kind::Obstacle(obstacle) => {
+                    let swelling =
+                        0.5 * (placed.at(1.0).length(&obstacle.thickness) - placed.length(&obstacle.thickness)).abs();
+                    let stride = if placed.is_rigid() { RIGID_STRIDE } else { SUPPLE_STRIDE };
+                    pace.least_steps = pace.least_steps.max(placed.top_speed() / stride + swelling / SUPPLE_STRIDE);
+                    0.0
+                }
+                Kind::Body(_) | Kind::Sink(_) => 0.0,
+            };
+            pace.speed = pace.speed.max(speed);
+        }
+        pace
+    }
+}
+
+fn is_running_on(placed: &Placed, holding: &[u64]) -> bool {
+    matches!(placed.element.kind, Kind::Stroke(_)) && holding.contains(&placed.element.id.key())
+}

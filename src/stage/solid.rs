@@ -1,0 +1,140 @@
+//! A shape that particles can't cross, as it moves through one sub-step.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use kurbo::{Affine, Rect};
+
+use super::relief::{BAND, Relief};
+use super::space::narrow;
+
+/// How far particles are kept from a solid, in cells.
+pub const CLEARANCE: f32 = 0.1;
+/// The longest blind stride of a sweep. It must not reach the middle of the thinnest wall.
+const STRIDE: f32 = 0.35;
+
+/// A turn and a shift: from a shape's own frame to the grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// The cosine and sine of the angle.
+    pub turn: Vec2,
+    pub shift: Vec2,
+}
+
+impl Pose {
+    pub const IDENTITY: Self = Self { turn: Vec2::X, shift: Vec2::ZERO };
+
+    #[inline]
+    pub fn to_grid(self, own: Vec2) -> Vec2 {
+        self.turn.rotate(own) + self.shift
+    }
+
+    #[inline]
+    pub fn to_own(self, on_grid: Vec2) -> Vec2 {
+        Vec2::new(self.turn.x, -self.turn.y).rotate(on_grid - self.shift)
+    }
+
+    pub fn affine(self) -> Affine {
+        Affine::new([self.turn.x, self.turn.y, -self.turn.y, self.turn.x, self.shift.x, self.shift.y].map(f64::from))
+    }
+}
+
+/// Each pair holds the start and the end of the sub-step.
+#[derive(Clone)]
+pub struct Solid {
+    reliefs: [Arc<Relief>; 2],
+    poses: [Pose; 2],
+    /// The corners of all that it comes near.
+    pub reach: [Vec2; 2],
+}
+
+/// Where a sweep that met a solid ended.
+pub struct Contact {
+    pub at: Vec2,
+    pub normal: Vec2,
+}
+
+impl Solid {
+    pub fn new(reliefs: [Arc<Relief>; 2], poses: [Pose; 2]) -> Self {
+        let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(reliefs[i].bounds()));
+        let Rect { x0, y0, x1, y1 } = start.union(end);
+        Self { reliefs, poses, reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())) }
+    }
+
+    pub fn still(relief: Arc<Relief>) -> Self {
+        Self::new([relief.clone(), relief], [Pose::IDENTITY; 2])
+    }
+
+    pub fn is_same_shape(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.reliefs[0], &other.reliefs[0])
+    }
+
+    /// The same solid, held where the sub-step leaves it.
+    pub fn at_end(&self) -> Self {
+        Self { reliefs: [1, 1].map(|i| self.reliefs[i].clone()), poses: [self.poses[1]; 2], reach: self.reach }
+    }
+
+    /// The signed distance to it as the sub-step starts.
+    #[inline]
+    pub fn distance(&self, at: Vec2) -> f32 {
+        self.reliefs[0].distance(self.poses[0].to_own(at))
+    }
+
+    /// How far its point at `at` moves in the sub-step. A change of shape moves it along the normal.
+    pub fn travel(&self, at: Vec2) -> Vec2 {
+        let own = self.poses[0].to_own(at);
+        let (before, gradient) = self.reliefs[0].slope(own);
+        let growth = gradient.normalize_or_zero() * (before - self.reliefs[1].distance(own));
+        self.poses[1].to_grid(own + growth) - self.poses[0].to_grid(own)
+    }
+
+    /// Walks from `from`, at the start of the sub-step, towards `to`, at its end, sliding along whatever is met.
+    /// The walk is in the solid's own frame, so neither can pass through the other, however fast.
+    #[inline]
+    pub fn sweep(&self, from: Vec2, to: Vec2) -> Option<Contact> {
+        if from.max(to).cmplt(self.reach[0]).any() || from.min(to).cmpgt(self.reach[1]).any() {
+            return None;
+        }
+        let (relief, mut at) = (&self.reliefs[1], self.poses[0].to_own(from));
+        let mut rest = self.poses[1].to_own(to) - at;
+        let mut normal = None;
+        let mut room = relief.distance(at);
+        loop {
+            let length = rest.length();
+            if room - length >= CLEARANCE {
+                at += rest;
+                break;
+            }
+            let stride = (room.min(BAND) - CLEARANCE).max(STRIDE);
+            let step = if length > stride { rest * (stride / length) } else { rest };
+            let (next, next_room, met) = lift_out(relief, at + step);
+            rest -= step;
+            if let Some(met) = met {
+                (rest, normal) = (rest - met * rest.dot(met).min(0.0), Some(met));
+            }
+            // Wedged in a corner: stay at the last free place.
+            if next_room < room.min(0.0) {
+                break;
+            }
+            (at, room) = (next, next_room);
+            if length <= stride || length.is_nan() {
+                break;
+            }
+        }
+        normal.map(|normal| Contact { at: self.poses[1].to_grid(at), normal: self.poses[1].turn.rotate(normal) })
+    }
+}
+
+/// The nearest clear place, its distance, and the surface's normal if `at` was not clear.
+fn lift_out(relief: &Relief, mut at: Vec2) -> (Vec2, f32, Option<Vec2>) {
+    let mut met = None;
+    for _ in 0..3 {
+        let (distance, gradient) = relief.slope(at);
+        if distance >= if met.is_some() { 0.5 * CLEARANCE } else { CLEARANCE } {
+            return (at, distance, met);
+        }
+        let normal = gradient.normalize_or_zero();
+        (at, met) = (at + normal * (CLEARANCE - distance), Some(normal));
+    }
+    (at, relief.distance(at), met)
+}

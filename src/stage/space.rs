@@ -1,0 +1,108 @@
+//! The grid's place on the canvas. Solvers measure in cells and seconds.
+
+use glam::Vec2;
+use kurbo::{Affine, Point, Rect};
+
+use crate::scene::keys::Pair;
+use crate::scene::{Edge, Scene};
+
+/// Spare cells round the world, so that no stencil needs a test for the grid's edge.
+const BORDER: f64 = 8.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Space {
+    /// Pixels to a cell.
+    pub cell: f64,
+    /// A multiple of 16, so that rows are whole vectors, halved too.
+    pub columns: usize,
+    pub rows: usize,
+    /// The side of the square that one particle stands for.
+    pub spacing: f32,
+    /// The corners of where liquid can be.
+    pub world: [Vec2; 2],
+    /// The corners of what the walls enclose; an open side is at infinity.
+    pub walls: [Vec2; 2],
+    /// The canvas's top left corner, which is always on a grid node.
+    origin: Point,
+}
+
+impl Space {
+    pub fn of(scene: &Scene) -> Self {
+        let (cell, bounds, edges) = (scene.world.cell, scene.world_bounds(), scene.world.edges);
+        let origin = Point::new(BORDER + (-bounds.x0 / cell).ceil(), BORDER + (-bounds.y0 / cell).ceil());
+        let [low, high] = [(bounds.x0, bounds.y0), (bounds.x1, bounds.y1)]
+            .map(|(x, y)| narrow(Point::new(origin.x + x / cell, origin.y + y / cell)));
+        let wall = |edge: Edge, at: f32, open: f32| if edge == Edge::Wall { at } else { open * f32::INFINITY };
+        let cells = |extent: f32| (extent.ceil() as usize + BORDER as usize).next_multiple_of(16);
+        Self {
+            cell,
+            columns: cells(high.x),
+            rows: cells(high.y),
+            spacing: (scene.world.spacing() / cell) as f32,
+            world: [low, high],
+            walls: [
+                Vec2::new(wall(edges.left, low.x, -1.0), wall(edges.top, low.y, -1.0)),
+                Vec2::new(wall(edges.right, high.x, 1.0), wall(edges.bottom, high.y, 1.0)),
+            ],
+            origin,
+        }
+    }
+
+    pub fn grid_from_canvas(&self) -> Affine {
+        Affine::scale(1.0 / self.cell).then_translate(self.origin.to_vec2())
+    }
+
+    pub fn point(&self, on_canvas: Point) -> Vec2 {
+        narrow(self.grid_from_canvas() * on_canvas)
+    }
+
+    pub fn vector(&self, [x, y]: Pair) -> Vec2 {
+        narrow(Point::new(x / self.cell, y / self.cell))
+    }
+
+    pub fn length(&self, pixels: f64) -> f32 {
+        (pixels / self.cell) as f32
+    }
+
+    pub fn canvas_point(&self, at: Vec2) -> [f32; 2] {
+        self.canvas_vector(at - narrow(self.origin))
+    }
+
+    pub fn canvas_vector(&self, vector: Vec2) -> [f32; 2] {
+        // Adding zero turns -0 into 0, which files would spell differently.
+        (vector * self.cell as f32 + 0.0).to_array()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.columns as f64, self.rows as f64)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.columns * self.rows
+    }
+
+    /// The index of the cell that `at` is in, or of the nearest.
+    #[inline]
+    pub fn cell_at(&self, at: Vec2) -> usize {
+        let index = |at: f32, count: usize| (at as i32).clamp(0, count as i32 - 1) as usize;
+        index(at.y, self.rows) * self.columns + index(at.x, self.columns)
+    }
+
+    /// The top left corner of a cell.
+    pub fn corner(&self, cell: usize) -> Vec2 {
+        Vec2::new((cell % self.columns) as f32, (cell / self.columns) as f32)
+    }
+
+    #[inline]
+    pub fn contains(&self, at: Vec2) -> bool {
+        at.cmpge(self.world[0]).all() && at.cmple(self.world[1]).all()
+    }
+}
+
+pub fn narrow(point: Point) -> Vec2 {
+    Vec2::new(point.x as f32, point.y as f32)
+}
+
+pub fn widen(point: Vec2) -> Point {
+    Point::new(point.x.into(), point.y.into())
+}

@@ -1,0 +1,132 @@
+//! A stroke's centre line by arc length, with its corners rounded enough for liquid to turn them.
+
+use glam::Vec2;
+
+use super::space::narrow;
+use crate::geom::polyline::Polyline;
+
+const MAX_POINTS: usize = 4096;
+
+pub struct Track {
+    /// Evenly spaced along the line as it was drawn.
+    pub points: Vec<Vec2>,
+    pub tangents: Vec<Vec2>,
+    /// The length from each point to the next, which rounding makes shorter in a corner.
+    pub strides: Vec<f32>,
+    pub length: f32,
+    pub closed: bool,
+}
+
+impl Track {
+    /// Enough points for a band of half-width `radius` along `line`.
+    pub fn point_count(line: &Polyline, radius: f32) -> usize {
+        ((line.length() as f32 / (0.25 * radius).clamp(0.25, 2.0)) as usize + 2).min(MAX_POINTS)
+    }
+
+    pub fn new(line: &Polyline, count: usize, radius: f32) -> Self {
+        let mut points: Vec<Vec2> = line.resampled(count).into_iter().map(narrow).collect();
+        let stride = (line.length() as f32 / (count - 1) as f32).max(1e-6);
+        // Each pass adds half a stride squared to the variance of the blur.
+        let blur = (0.45 * radius).min(0.05 * line.length() as f32) / stride;
+        for _ in 0..((2.0 * blur * blur).ceil() as usize).min(400) {
+            let mut before = points[0];
+            for i in 1..count - 1 {
+                let smoothed = 0.25 * (before + points[i + 1]) + 0.5 * points[i];
+                before = std::mem::replace(&mut points[i], smoothed);
+            }
+        }
+        let mut last = Vec2::X;
+        let tangents = (0..count).map(|i| {
+            last = (points[(i + 1).min(count - 1)] - points[i.saturating_sub(1)]).normalize_or(last);
+            last
+        });
+        let strides: Vec<f32> = points.windows(2).map(|pair| pair[0].distance(pair[1]).max(0.05 * stride)).collect();
+        Self { tangents: tangents.collect(), length: strides.iter().sum(), strides, points, closed: line.closed }
+    }
+
+    /// The index of the last point. A place on the track is an index from 0 to this, whole or not.
+    pub fn end(&self) -> f32 {
+        (self.points.len() - 1) as f32
+    }
+
+    /// The stride that `place` is on, and how far along it.
+    #[inline]
+    pub fn split(&self, place: f32) -> (usize, f32) {
+        let index = (place as i32).clamp(0, self.strides.len() as i32 - 1);
+        (index as usize, (place - index as f32).clamp(0.0, 1.0))
+    }
+
+    /// The point and the tangent at `place`.
+    #[inline]
+    pub fn frame(&self, place: f32) -> (Vec2, Vec2) {
+        let (i, share) = self.split(place);
+        let tangent = self.tangents[i].lerp(self.tangents[i + 1], share).normalize_or(self.tangents[i + 1]);
+        (self.points[i].lerp(self.points[i + 1], share), tangent)
+    }
+
+    /// The place abreast of `at`, found by walking from `from`, so that a crossing can't confuse it. It is past
+    /// either end of the track if `at` is.
+    #[inline]
+    pub fn follow(&self, from: f32, at: Vec2) -> f32 {
+        let ahead = |i: usize| (at - self.points[i]).dot(self.tangents[i]);
+        let (mut i, _) = self.split(from);
+        while i + 1 < self.strides.len() && ahead(i + 1) >= 0.0 {
+            i += 1;
+        }
+        // No further back than a step could have carried it: inside a hairpin, the way back never ends.
+        let earliest = (from as usize).saturating_sub(4);
+        while i > earliest && ahead(i) < 0.0 && self.tangents[i].dot(self.tangents[i - 1]) > 0.95 {
+            i -= 1;
+        }
+        match (ahead(i), ahead(i + 1)) {
+            (_, past) if past >= 0.0 && i + 1 == self.strides.len() => self.end() + past / self.strides[i],
+            (short, _) if short < 0.0 && i == 0 => short / self.strides[0],
+            (short, _) if short < 0.0 => i as f32,
+            (behind, past) => i as f32 + behind / (behind - past).max(1e-9),
+        }
+    }
+}
+
+/// Finds the point of a track that is near a place.
+pub struct Vicinity {
+    origin: Vec2,
+    per_bin: f32,
+    size: [usize; 2],
+    nearest: Vec<u16>,
+}
+
+impl Vicinity {
+    const NONE: u16 = u16::MAX;
+
+    /// Covers all within `reach` of the track, and a little more.
+    pub fn new(track: &Track, reach: f32) -> Self {
+        let (low, high) =
+            track.points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let bin = (0.4 * reach).max((high - low).max_element() / 256.0).max(1.0);
+        let reach = reach + bin + track.strides.iter().copied().fold(0.0, f32::max);
+        let (origin, extent) = (low - reach, (high - low + 2.0 * reach) / bin);
+        let size = extent.to_array().map(|bins| bins as usize + 1);
+        let mut nearest = vec![(reach * reach, Self::NONE); size[0] * size[1]];
+        for (index, &point) in track.points.iter().enumerate() {
+            let [first, last] = [-reach, reach].map(|reach| ((point + reach - origin) / bin).as_uvec2());
+            for row in first.y as usize..=(last.y as usize).min(size[1] - 1) {
+                for column in first.x as usize..=(last.x as usize).min(size[0] - 1) {
+                    let apart = point.distance_squared(origin + bin * (Vec2::new(column as f32, row as f32) + 0.5));
+                    let best = &mut nearest[row * size[0] + column];
+                    if apart < best.0 {
+                        *best = (apart, index as u16);
+                    }
+                }
+            }
+        }
+        Self { origin, per_bin: 1.0 / bin, size, nearest: nearest.into_iter().map(|best| best.1).collect() }
+    }
+
+    #[inline]
+    pub fn nearest(&self, at: Vec2) -> Option<usize> {
+        let bin = (at - self.origin) * self.per_bin;
+        let inside = bin.x >= 0.0 && bin.y >= 0.0 && bin.x < self.size[0] as f32 && bin.y < self.size[1] as f32;
+        let index = inside.then(|| self.nearest[bin.y as usize * self.size[0] + bin.x as usize])?;
+        (index != Self::NONE).then_some(index.into())
+    }
+}
