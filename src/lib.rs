@@ -2,6 +2,8 @@
 
 mod assets;
 mod geom;
+mod liquid;
 mod look;
 mod scene;
+mod stage;
 mod take;

@@ -2,3 +2,6 @@
 
 pub mod cycle;
 pub mod record;
+mod simulation;
+
+pub use simulation::{Checkpoint, Simulation, TakeError};

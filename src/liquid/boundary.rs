@@ -1,0 +1,88 @@
+//! Lays out what particles will read from the grid, with a flow inside walls that slides along them.
+
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+use super::grid::{Grid, VISCOSITY};
+use super::region::{above, around, load};
+use super::to_grid::transpose;
+
+pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
+    let mut samples = std::mem::take(&mut grid.samples);
+    grid.region.update(
+        simd,
+        &mut samples,
+        #[inline(always)]
+        |at, samples| {
+            let mut lanes = [load(simd, &grid.fill, at); 8];
+            for axis in 0..2 {
+                let (velocity, mass) = (load(simd, &grid.velocity[axis], at), &grid.mass[axis]);
+                let known = above(load(simd, mass, at) + around(simd, mass, at, grid.stride), 1e-12);
+                lanes[4 * axis] = velocity * known;
+                lanes[4 * axis + 1] = velocity - load(simd, &grid.before[axis], at);
+                lanes[4 * axis + 2] = load(simd, &grid.shift[axis], at);
+                lanes[4 * axis + 3] = known;
+            }
+            for (sample, lanes) in samples.iter_mut().zip(transpose(lanes)) {
+                lanes.store_array(sample);
+            }
+            for axis in 0..2 {
+                let mut closed = (load(simd, &grid.walls.open[axis], at).simd_eq(0.0)
+                    & lanes[4 * axis + 3].simd_gt(0.0))
+                .to_bitmask();
+                while closed != 0 {
+                    let lane = closed.trailing_zeros() as usize;
+                    closed &= closed - 1;
+                    if let Some(velocity) = in_wall(grid, axis, at + lane) {
+                        samples[lane][4 * axis..][..3].copy_from_slice(&[
+                            velocity,
+                            velocity - grid.before[axis][at + lane],
+                            0.0,
+                        ]);
+                    }
+                }
+            }
+        },
+    );
+    grid.samples = samples;
+}
+
+/// The velocity for a closed face that liquid presses on. Spray is left to meet the wall particle by particle.
+fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<f32> {
+    let (walls, steps) = (&grid.walls, grid.steps());
+    let (along, across) = (steps[axis], steps[1 - axis]);
+    let cells = [face, face - along, face - across, face + across, face - along - across, face - along + across];
+    let wet = cells.into_iter().find(|&cell| grid.fill[cell] > super::grid::WET)?;
+    let solid = walls.velocity[axis][face];
+    let donors = [face - along, face + along, face - across, face + across]
+        .map(|donor| (grid.gain[axis][donor] > 0.0).then_some(donor));
+    // Thick liquid clings. And a thin wall that is wet on both sides must not carry either side's flow to the other.
+    let is_wet_on_both_sides = donors.chunks(2).any(|pair| pair[0].is_some() && pair[1].is_some());
+    if grid.sums[wet][VISCOSITY] > 0.0 || is_wet_on_both_sides {
+        return Some(solid);
+    }
+    let (mut sum, mut total) = (0.0, 0.0);
+    for donor in donors.into_iter().flatten() {
+        let mut slip = Vec2::ZERO;
+        slip[axis] = grid.velocity[axis][donor] - solid;
+        slip[1 - axis] = crosswise(grid, axis, donor) - walls.velocity[1 - axis][face];
+        let normal = (walls.outward(donor) + walls.outward(donor - along)).normalize_or_zero();
+        let open = walls.open[axis][donor];
+        (sum, total) = (sum + open * (slip - normal * slip.dot(normal))[axis], total + open);
+    }
+    Some(solid + if total > 0.0 { sum / total } else { 0.0 })
+}
+
+/// The other component of the velocity at a face, from the open faces round it.
+fn crosswise(grid: &Grid, axis: usize, face: usize) -> f32 {
+    let (other, along, across) = (1 - axis, grid.steps()[axis], grid.steps()[1 - axis]);
+    let (mut sum, mut total) = (0.0, 0.0);
+    for near in [face, face + across, face - along, face - along + across]
+        .into_iter()
+        .filter(|&near| grid.gain[other][near] > 0.0)
+    {
+        let open = grid.walls.open[other][near];
+        (sum, total) = (sum + open * grid.velocity[other][near], total + open);
+    }
+    if total > 0.0 { sum / total } else { grid.walls.velocity[other][face] }
+}

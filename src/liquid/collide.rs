@@ -1,0 +1,81 @@
+//! Moves one particle among solids, sinks and the world's edges.
+
+use glam::Vec2;
+
+use super::particles::{Duty, Motion, Tag};
+use crate::stage::Stage;
+use crate::stage::barriers::Barriers;
+use crate::stage::solid::CLEARANCE;
+use crate::stage::space::Space;
+
+pub struct Surroundings<'a> {
+    obstacles: &'a Barriers,
+    sinks: &'a Barriers,
+    space: &'a Space,
+    dt: f32,
+    /// The corners of where a particle meets no edge.
+    clear: [Vec2; 2],
+    is_bare: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(stage: &'a Stage, space: &'a Space) -> Self {
+        Self::new(&stage.obstacles, &stage.sinks, stage.dt, space)
+    }
+
+    pub fn new(obstacles: &'a Barriers, sinks: &'a Barriers, dt: f32, space: &'a Space) -> Self {
+        let clear = [space.world[0] + CLEARANCE, space.world[1] - CLEARANCE];
+        Self { obstacles, sinks, space, dt, clear, is_bare: obstacles.is_empty() && sinks.is_empty() }
+    }
+
+    pub fn is_in_solid(&self, at: Vec2) -> bool {
+        self.obstacles.iter().any(|solid| solid.distance(at) <= 0.0)
+    }
+
+    /// Moves a particle as far towards `to` as it can go.
+    #[inline(always)]
+    pub fn carry(&self, motion: &mut Motion, tag: &mut Tag, to: Vec2) {
+        if self.is_bare && (to.cmpge(self.clear[0]) & to.cmple(self.clear[1])).all() {
+            motion.position = to;
+        } else {
+            self.carry_with_care(motion, tag, to);
+        }
+    }
+
+    fn carry_with_care(&self, motion: &mut Motion, tag: &mut Tag, to: Vec2) {
+        let from = motion.position;
+        motion.position = to;
+        let mut met = self.stop_at_walls(motion);
+        // Sliding along one solid can lead into another, so go round again until none objects.
+        for _ in 0..3 {
+            let mut turned = false;
+            for solid in self.obstacles.iter() {
+                let Some(contact) = solid.sweep(from, motion.position) else { continue };
+                let approach = (motion.velocity - solid.travel(from) / self.dt).dot(contact.normal);
+                motion.velocity -= contact.normal * approach.min(0.0);
+                turned |= contact.at.distance_squared(motion.position) > CLEARANCE * CLEARANCE;
+                (motion.position, met) = (contact.at, true);
+            }
+            let pinched = self.stop_at_walls(motion);
+            if !(turned && (pinched || !self.obstacles.moving.is_empty())) {
+                break;
+            }
+        }
+        if !self.space.contains(motion.position)
+            || self.sinks.iter().any(|sink| sink.sweep(from, motion.position).is_some())
+        {
+            (motion.position, tag.duty) = (from, Duty::Gone);
+        } else if met && matches!(tag.duty, Duty::Gob { .. }) {
+            tag.duty = Duty::Free;
+        }
+    }
+
+    fn stop_at_walls(&self, motion: &mut Motion) -> bool {
+        let [low, high] = self.space.walls;
+        let inside = motion.position.min(high - CLEARANCE).max(low + CLEARANCE);
+        let push = inside - motion.position;
+        motion.position = inside;
+        motion.velocity = Vec2::select((push * motion.velocity).cmplt(Vec2::ZERO), Vec2::ZERO, motion.velocity);
+        push != Vec2::ZERO
+    }
+}

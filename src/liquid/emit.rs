@@ -1,0 +1,133 @@
+//! Makes liquid: bodies, streams and blobs.
+
+use std::collections::HashSet;
+
+use glam::{IVec2, Vec2};
+
+use super::collide::Surroundings;
+use super::particles::{Duty, Motion, Particles, Tag};
+use super::{MAX_PARTICLES, SolveError};
+use crate::geom::random;
+use crate::stage::Stage;
+use crate::stage::barriers::Barriers;
+use crate::stage::emitters::{Fill, Flow, Nozzle};
+use crate::stage::space::Space;
+
+/// Steps of the golden ratio and of its two-dimensional kin, whose multiples never bunch up (Roberts 2018).
+const GOLDEN: f64 = 0.618_033_988_749_894_9;
+const PLASTIC: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+
+pub fn make_room(particles: &Particles, more: f64) -> Result<(), SolveError> {
+    if particles.len() as f64 + more > MAX_PARTICLES as f64 { Err(SolveError::TooManyParticles) } else { Ok(()) }
+}
+
+/// Fills a body's shape, except where there is solid or liquid already.
+pub fn fill(
+    particles: &mut Particles,
+    fill: &Fill,
+    obstacles: &Barriers,
+    space: &Space,
+    time: f64,
+) -> Result<(), SolveError> {
+    make_room(particles, fill.site_count() as f64)?;
+    let Some(first) = fill.sites().next() else { return Ok(()) };
+    let on_lattice = |at: Vec2| (at - first) / space.spacing;
+    let mut taken: HashSet<IVec2> = HashSet::new();
+    let (low, high) = fill.sites().fold((first, first), |(low, high), site| (low.min(site), high.max(site)));
+    let is_near = |at: &Vec2| at.cmpgt(low - space.spacing).all() && at.cmplt(high + space.spacing).all();
+    for at in particles.living().map(|(motion, _)| motion.position).filter(is_near).map(on_lattice) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| at.floor() + step);
+        taken.extend(corners.into_iter().filter(|site| site.distance(at) < 0.9).map(|site| site.as_ivec2()));
+    }
+    let no_sinks = Barriers::default();
+    let (surroundings, maker) = (Surroundings::new(obstacles, &no_sinks, 1.0, space), particles.enrol(fill.key));
+    for site in fill.sites().filter(|&site| !taken.contains(&on_lattice(site).round().as_ivec2())) {
+        let motion = Motion { position: site, velocity: fill.velocity_at(site), gradients: fill.velocity_gradients() };
+        launch(particles, maker, (motion, Tag { liquid: fill.liquid, ..Tag::default() }), site, &surroundings, time);
+    }
+    Ok(())
+}
+
+/// Adds a particle that is born at its position and has since flown to `to`, unless it is born in a solid.
+pub fn launch(
+    particles: &mut Particles,
+    maker: usize,
+    (mut motion, mut tag): (Motion, Tag),
+    to: Vec2,
+    surroundings: &Surroundings,
+    born: f64,
+) {
+    if !surroundings.is_in_solid(motion.position) {
+        surroundings.carry(&mut motion, &mut tag, to);
+        if tag.duty != Duty::Gone {
+            return particles.add(maker, motion, tag, born);
+        }
+    }
+    particles.maker(maker).made += 1;
+}
+
+/// Adds what a source made during the sub-step. Each particle has its own moment of birth, so there are no puffs.
+pub fn pour(
+    particles: &mut Particles,
+    nozzle: &Nozzle,
+    stage: &Stage,
+    surroundings: &Surroundings,
+    space: &Space,
+) -> Result<(), SolveError> {
+    let (maker, dt) = (particles.enrol(nozzle.key), f64::from(stage.dt));
+    let area = f64::from(space.spacing * space.spacing);
+    let (due, each) = match nozzle.flow {
+        Flow::Stream(rate) => (rate * dt / area, 1.0),
+        Flow::Blobs(rate) => (rate * dt, std::f64::consts::PI * f64::from(nozzle.radius * nozzle.radius) / area),
+    };
+    // The first is due at once. The allowance keeps one that is due just as the sub-step ends for the next.
+    let first = -particles.maker(maker).owed;
+    let count = (due - first - 1e-4).ceil().max(0.0);
+    particles.maker(maker).owed += due - count;
+    make_room(particles, count * each)?;
+
+    let key = random::mix(stage.seed, nozzle.key);
+    let blob =
+        if count > 0.0 && matches!(nozzle.flow, Flow::Blobs(_)) { disc(each, nozzle.radius) } else { Vec::new() };
+    for index in 0..count as u64 {
+        let share = ((first + index as f64) / due).clamp(0.0, 1.0) as f32;
+        let (at, velocity) =
+            (nozzle.at[0].lerp(nozzle.at[1], share), nozzle.velocity[0].lerp(nozzle.velocity[1], share));
+        let flown = (1.0 - share) * stage.dt;
+        let now = velocity + stage.gravity * flown;
+        let in_stream = match nozzle.flow {
+            Flow::Stream(rate) => {
+                Some(place_in_stream(key, particles.maker(maker).made, rate as f32, nozzle.radius, velocity))
+            }
+            Flow::Blobs(_) => None,
+        };
+        for offset in blob.iter().copied().chain(in_stream) {
+            let particle = (Motion::new(at + offset, now), Tag { liquid: nozzle.liquid, ..Tag::default() });
+            let born = stage.time + f64::from(share) * dt;
+            launch(particles, maker, particle, at + offset + 0.5 * (velocity + now) * flown, surroundings, born);
+        }
+    }
+    Ok(())
+}
+
+/// Where in the nozzle the particle with this serial number is born. A stream is as wide as its rate and speed make
+/// it; liquid that can't leave through the nozzle's width wells up all over its disc.
+fn place_in_stream(key: u64, serial: u64, rate: f32, radius: f32, velocity: Vec2) -> Vec2 {
+    let spread = |step: f64, salt: u64| (serial as f64 * step + f64::from(random::unit(key, salt))).fract() as f32;
+    let half_width = 0.5 * rate / velocity.length();
+    if half_width <= 1.05 * radius {
+        return velocity.normalize().perp() * half_width * (2.0 * spread(GOLDEN, 0) - 1.0);
+    }
+    let (sin, cos) = libm::sincosf(std::f32::consts::TAU * spread(PLASTIC[0], 1));
+    Vec2::new(cos, sin) * radius * spread(PLASTIC[1], 2).sqrt()
+}
+
+/// `count` evenly spread points of a disc, in a sunflower's spiral (Vogel 1979).
+fn disc(count: f64, radius: f32) -> Vec<Vec2> {
+    let count = count.round().max(1.0);
+    let seed = |index: u32| {
+        let (sin, cos) = libm::sincosf(std::f32::consts::TAU * (f64::from(index) * GOLDEN).fract() as f32);
+        Vec2::new(cos, sin) * radius * ((f64::from(index) + 0.5) / count).sqrt() as f32
+    };
+    (0..count as u32).map(seed).collect()
+}

@@ -1,0 +1,53 @@
+//! What is noted about each particle once a frame.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::particles::{Duty, Particles};
+use super::sort::GRAIN;
+use crate::geom::random;
+use crate::stage::Stage;
+use crate::stage::space::Space;
+
+const IMPACT_HALF_LIFE: f32 = 0.25;
+/// Only a blow harder than this, in px/s², beyond gravity's own size, stirs up chance.
+const GENTLE: f64 = 1500.0;
+/// The share of a blow that chance turns aside.
+const CHANCE: f32 = 0.16;
+/// The size of chance's eddies in pixels, and their life in seconds.
+const EDDY: (f64, f64) = (70.0, 0.4);
+
+/// Notes impacts and loneliness over a frame of `seconds`. The lives must be in the particles' order.
+pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: f32) {
+    let (fall, fading) = (stage.gravity * seconds, libm::exp2f(-seconds / IMPACT_HALF_LIFE));
+    let gentle = fall.length() + space.length(GENTLE) * seconds;
+    let (eddy, key) = (space.length(EDDY.0), random::mix(stage.seed, (stage.time / EDDY.1).floor() as i64 as u64));
+    let all = particles.motions.par_iter_mut().zip(&particles.tags).zip(&mut particles.lives).with_min_len(GRAIN);
+    all.for_each(|((motion, tag), life)| {
+        // Both flying and lying still are calm.
+        let change = motion.velocity - life.last_velocity;
+        let blow = if tag.duty == Duty::Free {
+            change.length_squared().min(change.distance_squared(fall)).sqrt()
+        } else {
+            0.0
+        };
+        // The seed shows only where liquid is struck, so pools rest and free fall is exact in every take.
+        if blow > gentle && stage.materials[usize::from(tag.liquid)].viscosity == 0.0 {
+            motion.velocity +=
+                swirl(key, (motion.position - space.point(kurbo::Point::ZERO)) / eddy) * (CHANCE * (blow - gentle));
+        }
+        life.impact = (life.impact * fading).max(blow);
+        life.alone = if tag.immersed { 0.0 } else { life.alone + seconds };
+        life.last_velocity = motion.velocity;
+    });
+}
+
+/// A flow of about unit speed with no divergence: the curl of value noise (Bridson, Hourihan and Nordenstam 2007).
+fn swirl(key: u64, at: Vec2) -> Vec2 {
+    let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
+    let value = |x: i32, y: i32| random::signed(random::mix(key, (corner.x + x) as u64), (corner.y + y) as u64);
+    let [a, b, c, d] = [value(0, 0), value(1, 0), value(0, 1), value(1, 1)];
+    let (ease, slope) = (share * share * (3.0 - 2.0 * share), 6.0 * share * (1.0 - share));
+    let twist = a - b - c + d;
+    (Vec2::new(b - a + twist * ease.y, c - a + twist * ease.x) * slope).perp()
+}

@@ -1,0 +1,190 @@
+//! The liquid solver: particles that carry the liquid, and a grid that keeps it incompressible.
+
+mod boundary;
+mod collide;
+mod conjugate;
+mod emit;
+mod grid;
+mod history;
+pub mod particles;
+mod pressure;
+mod region;
+mod sort;
+mod steering;
+mod surface;
+mod tension;
+pub mod timing;
+mod to_grid;
+mod to_particles;
+mod viscosity;
+mod walls;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use crate::stage::Stage;
+use crate::stage::barriers::Barriers;
+use crate::stage::emitters::Fill;
+use crate::stage::poser::Pace;
+use crate::stage::space::Space;
+use collide::Surroundings;
+use grid::Grid;
+use particles::{Duty, Particles};
+use pressure::{LastPressure, Projector};
+use sort::Sorter;
+use steering::Holders;
+use timing::Timings;
+use viscosity::Viscosity;
+
+pub const MAX_PARTICLES: usize = 8_000_000;
+/// The most cells that the body of the liquid crosses in a sub-step (Courant, Friedrichs and Lewy 1928).
+const CFL: f64 = 2.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum SolveError {
+    #[error(
+        "there would be over {MAX_PARTICLES} particles; use a larger cell, fewer particles_per_cell, or less liquid"
+    )]
+    TooManyParticles,
+    #[error("the solver lost control of the liquid; try gentler speeds or a smaller cell")]
+    Diverged,
+}
+
+/// All that one sub-step hands to the next.
+#[derive(Clone, Default)]
+pub struct Liquid {
+    pub particles: Particles,
+    pub holders: Holders,
+    pressure: LastPressure,
+    /// The speed that the next sub-step must be short enough for.
+    speed: f32,
+}
+
+/// Room to work in. Nothing in it outlives a sub-step, so a fresh one carries a take on with the same bits.
+pub struct Solver {
+    space: Space,
+    pub simd: Level,
+    sorter: Sorter,
+    grid: Grid,
+    projector: Projector,
+    viscosity: Viscosity,
+    pub timings: Timings,
+}
+
+impl Solver {
+    pub fn new(space: Space) -> Self {
+        Self {
+            simd: Level::new(),
+            sorter: Sorter::default(),
+            grid: Grid::new(&space),
+            projector: Projector::new(&space),
+            viscosity: Viscosity::new(space.columns, space.cells()),
+            timings: Timings::default(),
+            space,
+        }
+    }
+
+    /// Advances the liquid through the stage's sub-step. The result is the same at every SIMD level and thread count.
+    pub fn step(&mut self, liquid: &mut Liquid, stage: &Stage) -> Result<(), SolveError> {
+        dispatch!(self.simd, simd => self.step_with(simd, liquid, stage))
+    }
+
+    #[inline(never)]
+    fn step_with<S: Simd>(&mut self, simd: S, liquid: &mut Liquid, stage: &Stage) -> Result<(), SolveError> {
+        let Self { space, sorter, grid, projector, viscosity, timings: clock, .. } = self;
+        let Liquid { particles, holders, pressure, speed } = liquid;
+        let (dt, mass, tolerance) = (stage.dt, space.spacing * space.spacing, tolerance(stage, *speed));
+        let is_tense = stage.materials.iter().any(|material| material.tension > 0.0);
+        let is_thick = stage.materials.iter().any(|material| material.viscosity > 0.0);
+
+        // Before pressure, so that strokes and targets can't squash the liquid.
+        clock.time("steer", || holders.steer(particles, stage, space));
+        clock.time("sort", || grid.move_to(sorter.sort(particles, space, if is_tense { tension::REACH } else { 2 })));
+        clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
+        clock.time("to grid", || to_grid::scatter(simd, grid, particles, &sorter.row_starts, &stage.materials, mass));
+        clock.time("gravity", || to_grid::normalise(simd, grid, stage.gravity * dt));
+        clock.time("surface", || surface::find_fill(simd, grid, stage.gravity));
+        clock.time("tension", || if is_tense { tension::find_jumps(simd, grid, dt) } else { tension::relax(grid) });
+        clock.time("surface", || surface::find_gains(simd, grid));
+        clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, tolerance))?;
+        if is_thick {
+            clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
+            clock.time("pressure", || projector.project_again(simd, grid));
+        }
+        clock.time("boundary", || boundary::prepare_samples(simd, grid));
+        *speed = clock.time("to particles", || to_particles::advect(simd, particles, grid, stage, space));
+        clock.time("emit", || emit_all(particles, holders, grid, stage, space))?;
+
+        clock.steps += 1;
+        clock.particle_steps += particles.len() as u64;
+        if speed.is_finite() { Ok(()) } else { Err(SolveError::Diverged) }
+    }
+
+    /// Closes a frame of `seconds`, whose last sub-step was on `stage`.
+    pub fn end_frame(&mut self, liquid: &mut Liquid, stage: &Stage, seconds: f32) {
+        self.timings.time("history", || {
+            liquid.particles.compact();
+            history::update(&mut liquid.particles, stage, &self.space, seconds);
+            liquid.holders.end_frame(&mut liquid.particles, &self.grid, stage, &self.space, seconds);
+        });
+    }
+
+    pub fn pressure_iterations(&self) -> u64 {
+        self.projector.iterations
+    }
+}
+
+/// The error that the solves may leave in the velocity: small beside the flow, and beside a sub-step's fall.
+fn tolerance(stage: &Stage, speed: f32) -> f32 {
+    2e-4 * speed + 2e-3 * stage.gravity.length() * stage.dt + 1e-4
+}
+
+fn emit_all(
+    particles: &mut Particles,
+    holders: &mut Holders,
+    grid: &Grid,
+    stage: &Stage,
+    space: &Space,
+) -> Result<(), SolveError> {
+    let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
+    let surroundings = Surroundings::new(&obstacles, &sinks, stage.dt, space);
+    stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &surroundings, space))?;
+    holders.feed(particles, grid, stage, &surroundings, space)
+}
+
+impl Liquid {
+    /// Adds a body among the `obstacles` that stand there at `time`.
+    pub fn add_body(&mut self, fill: &Fill, obstacles: &Barriers, space: &Space, time: f64) -> Result<(), SolveError> {
+        let first = self.particles.len();
+        emit::fill(&mut self.particles, fill, obstacles, space, time)?;
+        self.speed =
+            self.particles.motions[first..].iter().fold(self.speed, |top, motion| top.max(motion.velocity.length()));
+        Ok(())
+    }
+
+    /// Readies the liquid for a frame whose first sub-step is on `stage`.
+    pub fn begin_frame(&mut self, stage: &Stage, space: &Space) {
+        // A solid that appears on top of liquid takes its place.
+        if !stage.obstacles.is_empty() {
+            for (motion, tag) in self.particles.motions.iter().zip(&mut self.particles.tags) {
+                if stage.obstacles.iter().any(|solid| solid.distance(motion.position) < -1.0) {
+                    tag.duty = Duty::Gone;
+                }
+            }
+        }
+        self.holders.begin_frame(&mut self.particles, stage, space);
+    }
+
+    /// The longest sub-step that is safe, in seconds.
+    pub fn longest_step(&self, pace: &Pace) -> f64 {
+        // Gravity's term bounds both the speed gained in the step and the shortest surface wave.
+        let flow = CFL / (f64::from(self.speed).max(pace.speed) + 3.5 * pace.gravity.sqrt());
+        // Brackbill, Kothe and Zemach 1992.
+        let capillary = (1.0 / (std::f64::consts::TAU * pace.tension)).sqrt();
+        flow.min(capillary).min(1.0 / 24.0)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let Particles { motions, tags, lives, .. } = &self.particles;
+        size_of_val(&motions[..]) + size_of_val(&tags[..]) + size_of_val(&lives[..]) + size_of_val(&self.pressure[..])
+    }
+}

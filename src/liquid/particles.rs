@@ -1,0 +1,151 @@
+//! The particles, in three columns by how often each is read.
+
+use glam::Vec2;
+
+use crate::geom::random;
+
+/// What every transfer reads and writes. It fills one vector register.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Motion {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// The gradient of each component of the velocity (APIC).
+    pub gradients: [Vec2; 2],
+}
+
+impl Motion {
+    pub fn new(position: Vec2, velocity: Vec2) -> Self {
+        Self { position, velocity, gradients: [Vec2::ZERO; 2] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tag {
+    /// Its index among the lives.
+    pub life: u32,
+    pub liquid: u8,
+    /// Whether it was in or at a body of liquid in the last sub-step.
+    pub immersed: bool,
+    /// The stroke or target that has it, or that threw it: an index among the holders.
+    pub holder: u16,
+    pub duty: Duty,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Duty {
+    #[default]
+    Free,
+    Strand {
+        /// How far along the track it is, from 0 to 1.
+        share: f32,
+        /// The velocity that the stroke last asked of it.
+        asked: Vec2,
+        /// Above 0 while it passes over another strand.
+        layer: u8,
+        /// Caught at a crossing, so part of what lies there until it has left.
+        native: bool,
+    },
+    Gob {
+        /// The velocity that draws its gob into a teardrop, and the seconds for which it still acts.
+        shaping: Vec2,
+        time_left: f32,
+    },
+    Gathered {
+        /// Its place in the target's own frame.
+        slot: Vec2,
+        seconds: f32,
+    },
+    /// To be removed.
+    Gone,
+}
+
+impl Duty {
+    /// A ghost takes no part in the grid, so it passes through liquid. It still meets solids and sinks.
+    #[inline]
+    pub fn is_ghost(&self) -> bool {
+        matches!(self, Self::Gob { .. } | Self::Strand { layer: 1.., .. })
+    }
+}
+
+/// What changes once a frame at most, so sorting leaves it where it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Life {
+    pub id: u64,
+    /// Seconds since frame 1.
+    pub born: f32,
+    pub alone: f32,
+    pub impact: f32,
+    pub last_velocity: Vec2,
+    /// From its position to where it is drawn, and the area that it is drawn with.
+    pub shift: Vec2,
+    pub weight: f32,
+}
+
+#[derive(Clone, Default)]
+pub struct Particles {
+    pub motions: Vec<Motion>,
+    pub tags: Vec<Tag>,
+    pub lives: Vec<Life>,
+    makers: Vec<Maker>,
+}
+
+/// An element that has made particles. Their ids are its prefix and a serial number, so that adding one element
+/// does not renumber another's.
+#[derive(Clone)]
+pub struct Maker {
+    key: u64,
+    prefix: u64,
+    pub made: u64,
+    /// What it has yet to make, in its own units: particles, blobs or rows.
+    pub owed: f64,
+}
+
+impl Particles {
+    const SERIAL_BITS: u32 = 33;
+    const PREFIXES: u64 = 1 << (53 - Self::SERIAL_BITS);
+
+    pub fn len(&self) -> usize {
+        self.motions.len()
+    }
+
+    /// The index of the maker with this key.
+    pub fn enrol(&mut self, key: u64) -> usize {
+        self.makers.iter().position(|maker| maker.key == key).unwrap_or_else(|| {
+            let mut prefix = random::mix(key, 0) % Self::PREFIXES;
+            while self.makers.iter().any(|maker| maker.prefix == prefix) {
+                prefix = (prefix + 1) % Self::PREFIXES;
+            }
+            self.makers.push(Maker { key, prefix, made: 0, owed: 0.0 });
+            self.makers.len() - 1
+        })
+    }
+
+    pub fn maker(&mut self, index: usize) -> &mut Maker {
+        &mut self.makers[index]
+    }
+
+    pub fn add(&mut self, maker: usize, motion: Motion, tag: Tag, born: f64) {
+        let maker = &mut self.makers[maker];
+        let id = (maker.prefix << Self::SERIAL_BITS) | (maker.made % (1 << Self::SERIAL_BITS));
+        maker.made += 1;
+        self.tags.push(Tag { life: self.lives.len() as u32, immersed: true, ..tag });
+        self.lives.push(Life { id, born: born as f32, last_velocity: motion.velocity, weight: 1.0, ..Life::default() });
+        self.motions.push(motion);
+    }
+
+    /// Those that are not on their way out.
+    pub fn living(&self) -> impl Iterator<Item = (&Motion, &Tag)> {
+        self.motions.iter().zip(&self.tags).filter(|(_, tag)| tag.duty != Duty::Gone)
+    }
+
+    /// Removes what has gone, and puts the lives in the particles' order.
+    pub fn compact(&mut self) {
+        let mut tags = self.tags.iter();
+        self.motions.retain(|_| tags.next().is_some_and(|tag| tag.duty != Duty::Gone));
+        self.tags.retain(|tag| tag.duty != Duty::Gone);
+        let renumber =
+            |(index, tag): (usize, &mut Tag)| self.lives[std::mem::replace(&mut tag.life, index as u32) as usize];
+        self.lives = self.tags.iter_mut().enumerate().map(renumber).collect();
+    }
+}

@@ -1,0 +1,253 @@
+//! Makes the flow incompressible, by the variational projection of Batty, Bertails and Bridson 2007.
+
+mod crowding;
+mod direct;
+mod level;
+mod multigrid;
+mod sealed;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::SolveError;
+use super::conjugate::{Conjugate, Patience};
+use super::grid::{Grid, WET};
+use super::region::{Faces, LANES, Region, above, around, load, ratio};
+use super::surface;
+use crate::stage::Stage;
+use crate::stage::space::Space;
+use level::Level;
+use multigrid::{Multigrid, Room};
+use sealed::Sealed;
+
+/// The pressure times the sub-step, tile by tile: the next solve starts from it.
+pub type LastPressure = Vec<(u32, [f32; LANES])>;
+
+pub struct Projector {
+    multigrid: Multigrid,
+    sealed: Sealed,
+    pressure: Solve,
+    crowding: Solve,
+    /// Cells under a source, and the divergence that makes room there.
+    springs: Vec<(usize, f32)>,
+    /// The error that may be left in the velocity, as a root mean square.
+    tolerance: f32,
+    pub iterations: u64,
+}
+
+struct Solve {
+    vectors: Conjugate<1>,
+    room: Room,
+}
+
+impl Solve {
+    fn run<S: Simd>(&mut self, simd: S, multigrid: &Multigrid, sealed: &Sealed, patience: Patience) -> u32 {
+        sealed.balance(&mut self.vectors.residual[0]);
+        self.vectors.solve(simd, &multigrid.levels[0].region, &mut multigrid.system(simd, &mut self.room), patience)
+    }
+
+    fn solution(&self) -> &[f32] {
+        &self.vectors.solution[0]
+    }
+}
+
+impl Projector {
+    pub fn new(space: &Space) -> Self {
+        let solve = || Solve { vectors: Conjugate::new(space.cells()), room: Room::default() };
+        Self {
+            multigrid: Multigrid::new(Level::new(space.columns, space.cells())),
+            sealed: Sealed::default(),
+            pressure: solve(),
+            crowding: solve(),
+            springs: Vec::new(),
+            tolerance: 0.0,
+            iterations: 0,
+        }
+    }
+
+    /// Projects the grid's velocity, and finds the shift that evens out density. The two solves share one matrix.
+    pub fn project<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &mut Grid,
+        stage: &Stage,
+        space: &Space,
+        last: &mut LastPressure,
+        tolerance: f32,
+    ) -> Result<(), SolveError> {
+        self.tolerance = tolerance;
+        self.assemble(simd, grid)?;
+        self.start_from(simd, grid, last);
+        self.measure_crowding(simd, grid, stage, space);
+        self.measure_divergence(simd, grid, true);
+        let patience = self.patience();
+        let Self { multigrid, sealed, pressure, crowding, .. } = self;
+        let (iterations, _) = rayon::join(
+            || pressure.run(simd, multigrid, sealed, patience),
+            || crowding.run(simd, multigrid, sealed, crowding::PATIENCE),
+        );
+        self.iterations += u64::from(iterations);
+        grid.shift.iter_mut().for_each(|shift| grid.region.clear(shift));
+        let mut shift = std::mem::take(&mut grid.shift);
+        push(simd, grid, self.crowding.solution(), false, &mut shift);
+        grid.shift = shift;
+
+        *last = self.keep_pressure();
+        if self.let_go_of_overhangs(grid, stage) {
+            surface::find_gains(simd, grid);
+            self.assemble(simd, grid)?;
+            self.start_from(simd, grid, last);
+            self.solve_again(simd, grid, true);
+            *last = self.keep_pressure();
+        }
+        self.apply(simd, grid, true);
+        Ok(())
+    }
+
+    /// Projects once more in the same sub-step, after viscosity has disturbed the velocity.
+    pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid) {
+        self.start_from(simd, grid, &Vec::new());
+        self.solve_again(simd, grid, false);
+        self.apply(simd, grid, false);
+    }
+
+    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
+        self.measure_divergence(simd, grid, with_tension);
+        let patience = self.patience();
+        self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, patience));
+    }
+
+    fn apply<S: Simd>(&self, simd: S, grid: &mut Grid, with_tension: bool) {
+        let mut velocity = std::mem::take(&mut grid.velocity);
+        push(simd, grid, self.pressure.solution(), with_tension, &mut velocity);
+        grid.velocity = velocity;
+    }
+
+    /// The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
+    fn patience(&self) -> Patience {
+        let cells = self.wet().0.len() * LANES;
+        Patience { least_gain: 10.0 * f64::from(self.tolerance * self.tolerance) * cells as f64, most_iterations: 100 }
+    }
+
+    fn wet(&self) -> &Region {
+        &self.multigrid.levels[0].region
+    }
+
+    fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), SolveError> {
+        let (level, Grid { fill, gain, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
+        let left = level.move_to(
+            grid.region.filtered(|tile| fill[tile..tile + LANES].iter().fold(false, |any, &fill| any | (fill > WET))),
+        );
+        self.pressure.vectors.clear(&left);
+        self.crowding.vectors.clear(&left);
+        let [link_left, link_up] = &mut level.links;
+        level.region.map(
+            simd,
+            [link_left, link_up, &mut level.leak],
+            #[inline(always)]
+            |at, _| {
+                let wet = above(load(simd, fill, at), WET);
+                let (mut links, mut leak) = ([wet; 2], f32x8::splat(simd, 0.0));
+                for (axis, step) in [(0, 1), (1, *stride)] {
+                    let near = load(simd, &walls.open[axis], at) * load(simd, &gain[axis], at);
+                    let far = load(simd, &walls.open[axis], at + step) * load(simd, &gain[axis], at + step);
+                    let (wet_before, wet_after) =
+                        (above(load(simd, fill, at - step), WET), above(load(simd, fill, at + step), WET));
+                    links[axis] *= near * wet_before;
+                    leak += near * (1.0 - wet_before) + far * (1.0 - wet_after);
+                }
+                [links[0], links[1], leak * wet]
+            },
+        );
+        let roofed = level
+            .region
+            .filtered(|tile| walls.open[1][tile..tile + LANES].iter().fold(false, |any, &open| any | (open == 0.0)));
+        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && walls.open[1][cell] == 0.0));
+        level.find_diagonal(simd);
+        self.multigrid.coarsen(simd)
+    }
+
+    fn start_from<S: Simd>(&mut self, simd: S, grid: &Grid, last: &LastPressure) {
+        let (wet, [guess]) = (&self.multigrid.levels[0].region, &mut self.pressure.vectors.solution);
+        wet.clear(guess);
+        for (tile, pressure) in last {
+            let (at, pressure) = (*tile as usize, f32x8::load_array_ref(simd, pressure));
+            (pressure * above(load(simd, &grid.fill, at), WET)).store_slice(&mut guess[at..at + LANES]);
+        }
+    }
+
+    fn keep_pressure(&self) -> LastPressure {
+        let pressure = self.pressure.solution();
+        self.wet().0.iter().map(|&tile| (tile, std::array::from_fn(|lane| pressure[tile as usize + lane]))).collect()
+    }
+
+    fn measure_divergence<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
+        let (wet, [right]) = (&self.multigrid.levels[0].region, &mut self.pressure.vectors.residual);
+        let tension = f32::from(u8::from(with_tension));
+        wet.map(
+            simd,
+            [right],
+            #[inline(always)]
+            |at, _| {
+                let mut inflow = f32x8::splat(simd, 0.0);
+                for (axis, face, sign) in [(0, at, 1.0), (0, at + 1, -1.0), (1, at, 1.0), (1, at + grid.stride, -1.0)] {
+                    let (open, solid) =
+                        (load(simd, &grid.walls.open[axis], face), load(simd, &grid.walls.velocity[axis], face));
+                    let squeeze = load(simd, &grid.jump[axis], face) * load(simd, &grid.gain[axis], face) * tension;
+                    inflow += (solid + open * (load(simd, &grid.velocity[axis], face) - squeeze - solid)) * sign;
+                }
+                [inflow * above(load(simd, &grid.fill, at), WET)]
+            },
+        );
+        self.springs.iter().filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
+    }
+
+    /// Liquid that hangs from a ceiling, or trails a moving wall, is held there by suction. Its cells become air.
+    fn let_go_of_overhangs(&self, grid: &mut Grid, stage: &Stage) -> bool {
+        let (pressure, walls, down) = (self.pressure.solution(), &grid.walls, stage.gravity.normalize_or_zero());
+        let suction = -0.25 * stage.gravity.length() * stage.dt - 4.0 * self.tolerance;
+        let lets_go = |&cell: &usize| {
+            let moves = walls.velocity.iter().any(|velocity| velocity[cell] != 0.0);
+            let touches = walls.sides(cell).into_iter().any(|(axis, face, _)| walls.open[axis][face] < 1.0);
+            touches && grid.sums[cell][super::grid::VISCOSITY] == 0.0 && (moves || walls.outward(cell).dot(down) > 0.1)
+        };
+        let sucked = self.wet().cells().filter(|&cell| pressure[cell] < suction && walls.share[cell] < 1.0);
+        let mut released: Vec<usize> = sucked.filter(lets_go).collect();
+        if !released.is_empty() {
+            let mut sealed: Vec<usize> = self.sealed.cells().collect();
+            sealed.sort_unstable();
+            released.retain(|cell| sealed.binary_search(cell).is_err());
+        }
+        released.iter().for_each(|&cell| grid.fill[cell] = 0.0);
+        !released.is_empty()
+    }
+}
+
+/// Takes the gradient of `potential` from `faces`. A face just outside the liquid takes its neighbours' change, not
+/// their value: the surface rests when the pool does, and spray that passes near keeps its own motion.
+fn push<S: Simd>(simd: S, grid: &mut Grid, potential: &[f32], with_tension: bool, faces: &mut Faces) {
+    let (steps, tension) = (grid.steps(), f32::from(u8::from(with_tension)));
+    let Grid { region, spare: [change, solved, _], stride, .. } = grid;
+    for axis in 0..2 {
+        let (gain, jump, step) = (&grid.gain[axis], &grid.jump[axis], steps[axis]);
+        region.map(
+            simd,
+            [change, solved],
+            #[inline(always)]
+            |at, _| {
+                let (gain, rise) = (load(simd, gain, at), load(simd, potential, at) - load(simd, potential, at - step));
+                [-gain * (rise + load(simd, jump, at) * tension), above(gain, 0.0)]
+            },
+        );
+        region.map(
+            simd,
+            [&mut faces[axis]],
+            #[inline(always)]
+            |at, [old]| {
+                let borrowed = ratio(around(simd, change, at, *stride), around(simd, solved, at, *stride));
+                [old + load(simd, solved, at).simd_gt(0.0).select(load(simd, change, at), borrowed)]
+            },
+        );
+    }
+}

@@ -1,0 +1,116 @@
+//! Shapes how a strand is drawn: a tapered head and tail, and a swell that travels. The solver would wash these
+//! out, so they move only the drawing.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::{Lead, approach, smoothstep};
+use crate::geom::random;
+use crate::liquid::particles::{Duty, Particles};
+use crate::stage::Stage;
+
+/// The lengths of the tapers and of the swell's two waves, in half-widths.
+const HEAD: f32 = 4.0;
+const TAIL: f32 = 10.0;
+const WAVES: [f32; 2] = [13.0, 7.7];
+/// How fast a drawing takes on a strand's shape, and gives it up, a second.
+const DRESSING_RATE: f32 = 25.0;
+const UNDRESSING_RATE: f32 = 8.0;
+
+/// Eases particles that no stroke carries back to being drawn as they are.
+pub fn undress(particles: &mut Particles, seconds: f32) {
+    let kept = 1.0 - approach(UNDRESSING_RATE, seconds);
+    let loose = particles
+        .lives
+        .iter_mut()
+        .zip(&particles.tags)
+        .filter(|(life, tag)| life.weight != 1.0 && !matches!(tag.duty, Duty::Strand { .. }));
+    for (life, _) in loose {
+        let kept = if (life.weight - 1.0).abs() < 0.01 { 0.0 } else { kept };
+        (life.weight, life.shift) = (1.0 + (life.weight - 1.0) * kept, life.shift * kept);
+    }
+}
+
+struct Member {
+    particle: usize,
+    place: f32,
+    trip: f32,
+}
+
+/// `is_submerged` tells where free liquid is: under it, a narrowed strand would open a hole.
+pub fn strand(
+    particles: &mut Particles,
+    lead: &Lead,
+    is_submerged: &dyn Fn(Vec2) -> bool,
+    stage: &Stage,
+    seconds: f32,
+) {
+    let (guide, course, track) = (lead.guide, &lead.guide.course, &lead.guide.course.track);
+    if guide.pull == 0.0 {
+        return;
+    }
+    let moved = |place: f32| guide.motion_at(place) * stage.dt;
+    let member = |(particle, tag): (usize, &crate::liquid::particles::Tag)| match tag.duty {
+        Duty::Strand { share, .. } if tag.holder == lead.index => {
+            let place =
+                track.follow(share * track.end(), particles.motions[particle].position - moved(share * track.end()));
+            Some(Member { particle, place, trip: course.station(place).trip })
+        }
+        _ => None,
+    };
+    let mut members: Vec<Member> = particles.tags.iter().enumerate().filter_map(member).collect();
+    members.sort_by(|a, b| a.trip.total_cmp(&b.trip));
+
+    let (easing, now) = (approach(DRESSING_RATE, seconds), stage.time as f32 + stage.dt);
+    for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * course.radius) {
+        for (member, taper) in slug.iter().zip(tapers(slug, lead)) {
+            let ((centre, tangent), station) = (track.frame(member.place), course.station(member.place));
+            let (centre, normal) = (centre + moved(member.place), tangent.perp());
+            let beside = normal * (station.bore.max(station.radius) + 1.5);
+            let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);
+            let girth = taper * swell(lead, member.trip) * (station.radius / station.bore).clamp(0.1, 2.5);
+            let goal = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
+
+            let life = &mut particles.lives[member.particle];
+            life.weight += (goal - life.weight) * if now - life.born <= seconds { 1.0 } else { easing };
+            let across = (particles.motions[member.particle].position - centre).dot(normal);
+            life.shift = normal * across * (life.weight - 1.0);
+        }
+    }
+}
+
+/// A factor on the width for each member of one unbroken slug, from its tail to its head. Their mean is near 1, so
+/// the slug keeps its area. Tapers are measured in particles, which a stray at either end can't upset.
+fn tapers(slug: &[Member], lead: &Lead) -> Vec<f32> {
+    let (course, count) = (&lead.guide.course, slug.len() as f32);
+    let (tail, head) = (slug[0].trip, slug[slug.len() - 1].trip);
+    let per_radius = count * course.radius / (head - tail).max(course.radius);
+    // An end of the slug that is still at an end of the line is not its end.
+    let is_loop = course.track.closed && lead.guide.open && !lead.guide.feed;
+    let free = |room: f32| {
+        if is_loop && tail + course.trip() - head < course.radius {
+            0.0
+        } else {
+            smoothstep(room / (2.0 * course.radius))
+        }
+    };
+    let (tail_free, head_free) = (free(tail - 0.5 * course.radius), free(course.trip() - head));
+    // The square root of a share of the area gives a straight-sided point.
+    let point = |particles: f32, length: f32| smoothstep(0.5 + 0.5 * (particles / length).sqrt()) * 2.0 - 1.0;
+    let taper = |rank: usize| {
+        let to_tail = point(rank as f32 + 0.5, (TAIL * per_radius).min(0.7 * count) * 1.5);
+        let to_head = point(count - rank as f32 - 0.5, (HEAD * per_radius).min(0.3 * count) * 1.5);
+        (1.0 + (to_tail.max(0.08) - 1.0) * tail_free) * (1.0 + (to_head.max(0.08) - 1.0) * head_free)
+    };
+    let mut tapers: Vec<f32> = (0..slug.len()).map(taper).collect();
+    let makeup = (count / tapers.iter().sum::<f32>()).min(1.5);
+    tapers.iter_mut().for_each(|taper| *taper *= makeup);
+    tapers
+}
+
+fn swell(lead: &Lead, trip: f32) -> f32 {
+    let label = (lead.holder.flowed - trip) / lead.guide.course.radius;
+    let wave = |index: usize| libm::sinf(TAU * (label / WAVES[index] + random::unit(lead.key, index as u64)));
+    1.0 + lead.guide.wildness * (0.27 * wave(0) + 0.18 * wave(1))
+}

@@ -1,0 +1,135 @@
+//! A target recruits just enough particles, and draws each to a slot of its own.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::{Holder, approach, smoothstep};
+use crate::geom::random;
+use crate::liquid::particles::{Duty, Motion, Particles, Tag};
+use crate::stage::Stage;
+use crate::stage::goal::Goal;
+use crate::stage::space::Space;
+
+/// The spring to the slot and the grip on velocity, each a second.
+const SPRING: f32 = 20.0;
+const GRIP: f32 = 33.0;
+/// In px/s.
+const TOP_SPEED: f64 = 1200.0;
+/// The seconds over which a target takes hold.
+const RAMP: f32 = 0.4;
+
+#[inline]
+pub fn steer(motion: &mut Motion, tag: &mut Tag, goal: Option<&Goal>, stage: &Stage, space: &Space) {
+    let (Duty::Gathered { slot, seconds }, Some(goal)) = (&mut tag.duty, goal) else {
+        tag.duty = Duty::Free;
+        return;
+    };
+    *seconds = (*seconds + stage.dt).min(RAMP);
+    let (hold, [now, next]) = (smoothstep(*seconds / RAMP), goal.poses.map(|pose| pose.to_grid(*slot)));
+    let wanted = (SPRING * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED)) + (next - now) / stage.dt;
+    motion.velocity += (wanted - motion.velocity) * approach(GRIP * hold, stage.dt) - stage.gravity * (hold * stage.dt);
+}
+
+/// Brings a target's particles up or down to its number of slots, and pairs them anew if anything has changed.
+/// `goals` tells which holders are targets on the stage.
+pub fn recruit(
+    particles: &mut Particles,
+    goal: &Goal,
+    (index, holder): (u16, &mut Holder),
+    goals: &[Option<&Goal>],
+    space: &Space,
+) {
+    let own = |particles: &Particles, particle: usize| goal.poses[0].to_own(particles.motions[particle].position);
+    let is_member = |tag: &Tag| matches!(tag.duty, Duty::Gathered { .. }) && tag.holder == index;
+    let mut members: Vec<usize> =
+        (0..particles.len()).filter(|&particle| is_member(&particles.tags[particle])).collect();
+    let (had, room) = (members.len(), goal.slots.len());
+    let shape = goal.slots.iter().fold(0, |key, slot| random::mix(key, bytemuck::cast(*slot)));
+    if had == room && holder.paired == shape {
+        return;
+    }
+
+    let outline = Outline::of(&goal.slots, space.spacing);
+    if had > room {
+        members.sort_by_cached_key(|&particle| outline.distance(own(particles, particle)).to_bits());
+        members.drain(room..).for_each(|particle| particles.tags[particle].duty = Duty::Free);
+    } else {
+        // What a target has just let go of comes first, so that liquid flows on from one shape to the next.
+        let rank = |(particle, tag): (usize, &Tag)| {
+            let is_let_go = matches!(tag.duty, Duty::Gathered { .. }) && goals[usize::from(tag.holder)].is_none();
+            let is_loose = is_let_go || matches!(tag.duty, Duty::Free | Duty::Gob { .. });
+            let distance = (is_loose && goal.liquid.is_none_or(|liquid| liquid == tag.liquid))
+                .then(|| outline.distance(own(particles, particle)))?;
+            (distance - outline.error <= goal.reach).then_some((!is_let_go, distance.to_bits(), particle))
+        };
+        let mut ranked: Vec<_> = particles.tags.par_iter().enumerate().filter_map(rank).collect();
+        ranked.sort_unstable();
+        members.extend(ranked.into_iter().take(room - had).map(|(_, _, particle)| particle));
+    }
+    if members.is_empty() || members.len() == had && holder.paired == shape {
+        return;
+    }
+
+    let mut places: Vec<(Vec2, usize)> =
+        members.into_iter().map(|particle| (own(particles, particle), particle)).collect();
+    if had == 0 {
+        holder.fills_from = places.iter().map(|place| place.0).sum::<Vec2>() / places.len() as f32;
+    }
+    holder.paired = shape;
+    let mut slots = goal.slots.to_vec();
+    if places.len() < room {
+        slots.sort_by_cached_key(|slot| slot.distance_squared(holder.fills_from).to_bits());
+        slots.truncate(places.len());
+    }
+    pair(&mut places, &mut slots);
+    for ((_, particle), slot) in places.into_iter().zip(slots) {
+        let tag = &mut particles.tags[particle];
+        // Liquid that is handed on is held already, so it does not sag in between.
+        let seconds = match tag.duty {
+            Duty::Gathered { seconds, .. } => seconds,
+            _ => 0.0,
+        };
+        (tag.duty, tag.holder) = (Duty::Gathered { slot, seconds }, index);
+    }
+}
+
+/// Puts both lists in one order by splitting each at its median, again and again, so neighbours stay neighbours.
+fn pair(places: &mut [(Vec2, usize)], slots: &mut [Vec2]) {
+    if slots.len() < 2 {
+        return;
+    }
+    let (low, high) = slots.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &slot| (low.min(slot), high.max(slot)));
+    let (axis, middle) = (usize::from((high - low).y > (high - low).x), slots.len() / 2);
+    let order = |a: &Vec2, b: &Vec2| a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]));
+    places.select_nth_unstable_by(middle, |a, b| order(&a.0, &b.0).then(a.1.cmp(&b.1)));
+    slots.select_nth_unstable_by(middle, order);
+    let ((early_places, late_places), (early_slots, late_slots)) =
+        (places.split_at_mut(middle), slots.split_at_mut(middle));
+    pair(early_places, early_slots);
+    pair(late_places, late_slots);
+}
+
+/// A few points spread over a shape, to measure distance by.
+struct Outline {
+    points: Vec<Vec2>,
+    /// How much that may overstate.
+    error: f32,
+}
+
+impl Outline {
+    fn of(slots: &[Vec2], spacing: f32) -> Self {
+        let bin = spacing * (slots.len() as f32 / 128.0).sqrt().max(1.0);
+        let mut bins: BTreeMap<[i32; 2], (Vec2, f32)> = BTreeMap::new();
+        for &slot in slots {
+            let (sum, count) = bins.entry((slot / bin).floor().as_ivec2().to_array()).or_default();
+            (*sum, *count) = (*sum + slot, *count + 1.0);
+        }
+        Self { points: bins.into_values().map(|(sum, count)| sum / count).collect(), error: 0.71 * bin }
+    }
+
+    fn distance(&self, at: Vec2) -> f32 {
+        self.points.iter().map(|point| point.distance_squared(at)).fold(f32::INFINITY, f32::min).sqrt()
+    }
+}

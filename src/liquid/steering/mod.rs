@@ -1,0 +1,172 @@
+//! Directing: strokes and targets take hold of particles and steer them.
+
+mod carry;
+mod dress;
+mod feed;
+mod gather;
+mod gob;
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::SolveError;
+use super::collide::Surroundings;
+use super::grid::{FREE_MASS, Grid, WET};
+use super::particles::{Duty, Particles};
+use super::sort::GRAIN;
+use crate::stage::Stage;
+use crate::stage::goal::Goal;
+use crate::stage::guide::Guide;
+use crate::stage::space::Space;
+
+/// Every piece of a stroke and every target that has been on the stage, in order of appearance.
+#[derive(Clone, Default)]
+pub struct Holders(Vec<Holder>);
+
+#[derive(Clone, Default)]
+struct Holder {
+    key: u64,
+    element_key: u64,
+    /// Its particles, as the last frame ended.
+    held: u32,
+    /// How far a stroke's flow has run in all. It gives each bit of the strand a label that travels with it.
+    flowed: f32,
+    /// Whether a stroke's end is under liquid, where there is no air to break up in.
+    ends_submerged: bool,
+    /// A hash of the slots that a target's particles were paired with, and where it fills from.
+    paired: u64,
+    fills_from: Vec2,
+}
+
+/// A guide with its holder.
+#[derive(Clone, Copy)]
+struct Lead<'a> {
+    guide: &'a Guide,
+    holder: &'a Holder,
+    index: u16,
+    /// For randomness.
+    key: u64,
+}
+
+impl Holders {
+    /// For each element that holds liquid, its key and how many particles.
+    pub fn held(&self) -> Vec<(u64, u32)> {
+        let mut held: Vec<(u64, u32)> = Vec::new();
+        for holder in self.0.iter().filter(|holder| holder.held > 0) {
+            match held.iter_mut().find(|(key, _)| *key == holder.element_key) {
+                Some((_, count)) => *count += holder.held,
+                None => held.push((holder.element_key, holder.held)),
+            }
+        }
+        held
+    }
+
+    fn index(&self, key: u64) -> Option<u16> {
+        self.0.iter().position(|holder| holder.key == key).and_then(|index| u16::try_from(index).ok())
+    }
+
+    fn leads<'a>(&'a self, stage: &'a Stage) -> Vec<Lead<'a>> {
+        let lead = |guide: &'a Guide| {
+            let (index, key) = (self.index(guide.key)?, crate::geom::random::mix(stage.seed, guide.key));
+            Some(Lead { guide, holder: &self.0[usize::from(index)], index, key })
+        };
+        stage.guides.iter().filter_map(lead).collect()
+    }
+
+    /// What each holder has on the stage, if anything.
+    fn by_holder<T: Copy>(&self, things: impl Iterator<Item = (u16, T)>) -> Vec<Option<T>> {
+        let mut table = vec![None; self.0.len()];
+        things.for_each(|(index, thing)| table[usize::from(index)] = Some(thing));
+        table
+    }
+
+    fn goals<'a>(&self, stage: &'a Stage) -> Vec<Option<&'a Goal>> {
+        self.by_holder(stage.goals.iter().filter_map(|goal| Some((self.index(goal.key)?, goal))))
+    }
+
+    pub fn begin_frame(&mut self, particles: &mut Particles, stage: &Stage, space: &Space) {
+        let guides = stage.guides.iter().map(|guide| (guide.key, guide.element_key));
+        for (key, element_key) in guides.chain(stage.goals.iter().map(|goal| (goal.key, goal.key))) {
+            if !self.0.iter().any(|holder| holder.key == key) {
+                self.0.push(Holder { key, element_key, ..Holder::default() });
+            }
+        }
+        let goals = self.goals(stage);
+        for (index, goal) in goals.iter().enumerate().filter_map(|(index, goal)| Some((index, (*goal)?))) {
+            gather::recruit(particles, goal, (index as u16, &mut self.0[index]), &goals, space);
+        }
+    }
+
+    pub fn steer(&mut self, particles: &mut Particles, stage: &Stage, space: &Space) {
+        if stage.guides.is_empty() && stage.goals.is_empty() && self.0.iter().all(|holder| holder.held == 0) {
+            return;
+        }
+        let (leads, goals) = (self.leads(stage), self.goals(stage));
+        let lead_of = self.by_holder(leads.iter().map(|lead| (lead.index, lead)));
+        particles.motions.par_iter_mut().zip(&mut particles.tags).with_min_len(GRAIN).for_each(|(motion, tag)| {
+            if matches!(tag.duty, Duty::Free | Duty::Gob { .. }) {
+                carry::catch(motion, tag, &leads);
+            }
+            match tag.duty {
+                Duty::Strand { .. } => carry::steer(motion, tag, lead_of[usize::from(tag.holder)], stage),
+                Duty::Gathered { .. } => gather::steer(motion, tag, goals[usize::from(tag.holder)], stage, space),
+                Duty::Free | Duty::Gob { .. } | Duty::Gone => {}
+            }
+        });
+    }
+
+    /// Runs each stroke's flow on through the sub-step, and makes the liquid that fed ones lack.
+    pub fn feed(
+        &mut self,
+        particles: &mut Particles,
+        grid: &Grid,
+        stage: &Stage,
+        surroundings: &Surroundings,
+        space: &Space,
+    ) -> Result<(), SolveError> {
+        for guide in &stage.guides {
+            let Some(index) = self.index(guide.key) else { continue };
+            let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.course.track.frame(f32::MAX));
+            holder.flowed += guide.speed * stage.dt;
+            let beside = tangent.perp() * (guide.course.station(f32::MAX).bore + 2.0);
+            holder.ends_submerged =
+                [end + beside, end - beside].into_iter().all(|at| is_in_free_liquid(grid, space, at));
+            if guide.feed && guide.open && guide.strength > 0.0 {
+                feed::rows(particles, guide, index, stage, surroundings, space)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts what each holder has, and shapes how strands are drawn. The lives must be in the particles' order.
+    pub fn end_frame(&mut self, particles: &mut Particles, grid: &Grid, stage: &Stage, space: &Space, seconds: f32) {
+        if self.0.is_empty() {
+            return;
+        }
+        self.0.iter_mut().for_each(|holder| holder.held = 0);
+        for tag in particles.tags.iter().filter(|tag| matches!(tag.duty, Duty::Strand { .. } | Duty::Gathered { .. })) {
+            self.0[usize::from(tag.holder)].held += 1;
+        }
+        dress::undress(particles, seconds);
+        for lead in self.leads(stage).iter().filter(|lead| lead.holder.held > 0) {
+            dress::strand(particles, lead, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
+        }
+    }
+}
+
+fn is_in_free_liquid(grid: &Grid, space: &Space, at: Vec2) -> bool {
+    grid.sums[space.cell_at(at)][FREE_MASS] > WET
+}
+
+/// 0 up to 0, 1 from 1, and smooth between.
+fn smoothstep(x: f32) -> f32 {
+    let x = x.clamp(0.0, 1.0);
+    x * x * (3.0 - 2.0 * x)
+}
+
+/// The share of the way to a goal that is covered in `dt`, at `rate` a second: 1 - exp(-rate · dt), near enough.
+#[inline]
+fn approach(rate: f32, dt: f32) -> f32 {
+    let x = rate * dt;
+    1.0 - 1.0 / (1.0 + x * (1.0 + x * (0.5 + x / 6.0)))
+}

@@ -1,0 +1,86 @@
+//! Decides which cells are liquid, and where between their centres the surface lies.
+
+use fearless_simd::prelude::*;
+use glam::Vec2;
+
+use super::grid::{Grid, WET};
+use super::region::{above, load, ratio};
+use super::walls::Walls;
+
+/// A cell whose tent is less open than this is on a bank.
+const CLEAR: f32 = 0.95;
+/// The nearest that the surface is taken to be to a liquid cell's centre. Much more, and a pool never quite rests.
+const NEAREST: f32 = 1e-3;
+
+/// Sets each cell's fill from the density of particles.
+pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
+    let Grid { region, fill, density, walls, .. } = grid;
+    let level = if gravity == Vec2::ZERO { None } else { Some(usize::from(gravity.x.abs() > gravity.y.abs())) };
+    region.update(
+        simd,
+        fill,
+        #[inline(always)]
+        |at, fills| {
+            let share = load(simd, &walls.share, at);
+            ratio(load(simd, density, at), share).min(1.0).store_slice(fills);
+            if share.simd_lt(CLEAR).any_true() {
+                for (cell, fill) in (at..).zip(fills).filter(|(cell, _)| walls.share[*cell] < CLEAR) {
+                    *fill = bank_fill(cell, density, walls, level);
+                }
+            }
+        },
+    );
+}
+
+/// A cell beside a solid sees too few particles to judge by, so it asks its neighbours, but only through open faces.
+fn bank_fill(cell: usize, density: &[f32], walls: &Walls, level: Option<usize>) -> f32 {
+    let (mut near, mut near_share, mut is_open) = (0.0, 0.0, false);
+    for (axis, face, beyond) in walls.sides(cell).into_iter().filter(|&(axis, face, _)| walls.open[axis][face] > 0.0) {
+        let open = walls.open[axis][face];
+        (near, near_share, is_open) = (near + open * density[beyond], near_share + open * walls.share[beyond], true);
+    }
+    if !is_open || near + density[cell] == 0.0 {
+        return 0.0;
+    }
+    let share = walls.share[cell];
+    let own = if share > 0.6 { density[cell] / share } else { (density[cell] + near) / (share + near_share).max(1e-6) };
+    // At rest the surface is level, so the nearest clear cell across gravity knows where it is.
+    let beside =
+        level.and_then(|axis| clear_cell_beside(cell, axis, walls)).map(|clear| density[clear] / walls.share[clear]);
+    // A film that runs down the bank has air beside it, and is liquid all the same.
+    beside.filter(|beside| (beside.min(1.0) - own.min(1.0)).abs() < 0.45).unwrap_or(own).min(1.0)
+}
+
+fn clear_cell_beside(cell: usize, axis: usize, walls: &Walls) -> Option<usize> {
+    let mut fronts = [Some(cell); 2];
+    for _ in 0..6 {
+        for (way, front) in fronts.iter_mut().enumerate() {
+            *front = front
+                .map(|cell| walls.sides(cell)[2 * axis + way])
+                .filter(|&(_, face, _)| walls.open[axis][face] > 0.0)
+                .map(|side| side.2);
+            if front.is_some_and(|cell| walls.share[cell] >= CLEAR) {
+                return *front;
+            }
+        }
+    }
+    None
+}
+
+/// Sets each face's gain by the ghost fluid method (Gibou et al. 2002): pressure is zero on the surface itself.
+pub fn find_gains<S: Simd>(simd: S, grid: &mut Grid) {
+    for (axis, step) in grid.steps().into_iter().enumerate() {
+        let (fill, open) = (&grid.fill, &grid.walls.open[axis]);
+        grid.region.map(
+            simd,
+            [&mut grid.gain[axis]],
+            #[inline(always)]
+            |at, _| {
+                let (here, there) = (load(simd, fill, at), load(simd, fill, at - step));
+                let (wetter, drier) = (here.max(there), here.min(there));
+                let gain = ((wetter - drier) / (wetter - WET).max(1e-9)).max(1.0).min(1.0 / NEAREST);
+                [gain * above(wetter, WET) * above(load(simd, open, at), 0.0)]
+            },
+        );
+    }
+}

@@ -1,0 +1,126 @@
+//! The solids as the grid sees them.
+
+use glam::{UVec2, Vec2};
+
+use super::region::{Faces, zeroed};
+use crate::stage::barriers::Barriers;
+use crate::stage::relief::BAND;
+use crate::stage::solid::Solid;
+use crate::stage::space::Space;
+
+/// A face less open than this is closed: a sliver would only make the solve harder.
+const NARROWEST: f32 = 0.02;
+
+/// A pure function of the stage. Only the surroundings of what moves are worked out again.
+pub struct Walls {
+    /// The signed distance at each cell's top left corner.
+    pub distance: Vec<f32>,
+    /// The open share of each face (Batty, Bertails and Bridson 2007).
+    pub open: Faces,
+    /// The open share of the tent that each cell gathers particles with.
+    pub share: Vec<f32>,
+    /// The velocity of the solid at each face near one.
+    pub velocity: Faces,
+    stride: usize,
+    /// The still solid that is drawn in, once anything is.
+    still: Option<Option<Solid>>,
+    disturbed: Vec<[Vec2; 2]>,
+}
+
+impl Walls {
+    pub fn new(space: &Space) -> Self {
+        let ([distance, share], cells) = (zeroed(space.cells()), space.cells());
+        let (open, velocity) = (zeroed(cells), zeroed(cells));
+        Self { distance, open, share, velocity, stride: space.columns, still: None, disturbed: Vec::new() }
+    }
+
+    pub fn follow(&mut self, solids: &Barriers, dt: f32, space: &Space) {
+        let mut boxes = std::mem::replace(&mut self.disturbed, solids.moving.iter().map(|solid| solid.reach).collect());
+        // A solid that has hardly moved is redrawn once, not where it was and where it is.
+        for now in &self.disturbed {
+            match boxes.iter_mut().find(|was| was[0].distance(now[0]) < BAND && was[1].distance(now[1]) < BAND) {
+                Some(was) => *was = [was[0].min(now[0]), was[1].max(now[1])],
+                None => boxes.push(*now),
+            }
+        }
+        match (self.still.replace(solids.still.clone()), &solids.still) {
+            (None, _) => boxes = vec![[Vec2::ZERO, Vec2::MAX]],
+            (Some(Some(was)), Some(now)) if was.is_same_shape(now) => {}
+            (Some(was), now) => boxes.extend(was.iter().chain(now).map(|solid| solid.reach)),
+        }
+        let last = UVec2::new(space.columns as u32, space.rows as u32) - 3;
+        for [low, high] in boxes {
+            let [low, high] = [low - 3.0, high + 4.0].map(|corner| corner.as_uvec2().clamp(UVec2::ONE, last));
+            self.redraw([low, high], solids, dt, space);
+        }
+    }
+
+    fn redraw(&mut self, [low, high]: [UVec2; 2], solids: &Barriers, dt: f32, space: &Space) {
+        let stride = self.stride;
+        let cells = |low: UVec2, high: UVec2| {
+            (low.y..high.y).flat_map(move |y| {
+                (low.x..high.x).map(move |x| (y as usize * stride + x as usize, Vec2::new(x as f32, y as f32)))
+            })
+        };
+        for (cell, corner) in cells(low - 1, high + 3) {
+            let inside_walls = (corner - space.walls[0]).min(space.walls[1] - corner).min_element().min(BAND);
+            self.distance[cell] =
+                solids.iter().fold(inside_walls, |nearest, solid| nearest.min(solid.distance(corner)));
+        }
+        for (cell, corner) in cells(low, high) {
+            let here = self.distance[cell];
+            if here.abs() > 2.9 {
+                let open = if here > 0.0 { 1.0 } else { 0.0 };
+                (self.open[0][cell], self.open[1][cell], self.share[cell]) = (open, open, open);
+                (self.velocity[0][cell], self.velocity[1][cell]) = (0.0, 0.0);
+                continue;
+            }
+            self.share[cell] = self.open_share_of_tent(cell);
+            for (axis, along, middle) in [(0, stride, Vec2::new(0.0, 0.5)), (1, 1, Vec2::new(0.5, 0.0))] {
+                let there = self.distance[cell + along];
+                let open = (here.max(0.0) + there.max(0.0)) / (here.abs() + there.abs()).max(1e-12);
+                self.open[axis][cell] = if open < NARROWEST { 0.0 } else { open };
+                self.velocity[axis][cell] = travel(solids, corner + middle, space)[axis] / dt;
+            }
+        }
+    }
+
+    /// By the midpoint rule on half cells, which is exact beside a wall that lies on the grid.
+    fn open_share_of_tent(&self, cell: usize) -> f32 {
+        const TENT: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
+        let halves = |[a, b, c, d]: [f32; 4]| {
+            [0.25 * a + 0.75 * b, 0.75 * b + 0.25 * c, 0.25 * b + 0.75 * c, 0.75 * c + 0.25 * d]
+        };
+        let rows = [0, 1, 2, 3].map(|row| {
+            halves([0, 1, 2, 3].map(|column| self.distance[cell + row * self.stride + column - self.stride - 1]))
+        });
+        let column_share = |column: usize| {
+            let open = halves(rows.map(|row| row[column])).map(|distance| (0.5 + 2.0 * distance).clamp(0.0, 1.0));
+            open.into_iter().zip(TENT).map(|(open, weight)| open * weight).sum::<f32>()
+        };
+        (0..4).map(|column| TENT[column] * column_share(column)).sum()
+    }
+
+    /// The direction out of the nearest solid, at a cell's centre. It is not of unit length.
+    #[inline]
+    pub fn outward(&self, cell: usize) -> Vec2 {
+        let [a, b, c, d] = [0, 1, self.stride, self.stride + 1].map(|step| self.distance[cell + step]);
+        0.5 * Vec2::new(b - a + d - c, c - a + d - b)
+    }
+
+    /// A cell's four faces as (axis, face, the cell beyond).
+    #[inline]
+    pub fn sides(&self, cell: usize) -> [(usize, usize, usize); 4] {
+        let stride = self.stride;
+        [(0, cell, cell - 1), (0, cell + 1, cell + 1), (1, cell + stride, cell + stride), (1, cell, cell - stride)]
+    }
+}
+
+/// How far the solid nearest to `at` moves there.
+fn travel(solids: &Barriers, at: Vec2, space: &Space) -> Vec2 {
+    let nearest = solids.moving.iter().map(|solid| (solid.distance(at), solid)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let Some((distance, solid)) = nearest else { return Vec2::ZERO };
+    let to_walls = (at - space.walls[0]).min(space.walls[1] - at).min_element();
+    let to_still = solids.still.iter().fold(to_walls, |nearest, still| nearest.min(still.distance(at)));
+    if distance < to_still.min(2.0) { solid.travel(at) } else { Vec2::ZERO }
+}

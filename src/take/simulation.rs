@@ -1,0 +1,162 @@
+//! Steps the solvers through the scene, a frame at a time.
+
+use std::sync::Arc;
+
+use super::record::{Particle, Record, Role};
+use crate::liquid::particles::{Duty, Life, Motion, Tag};
+use crate::liquid::{Liquid, SolveError, Solver};
+use crate::scene::{Frame, Scene};
+use crate::stage::poser::Poser;
+
+/// Past this many sub-steps in a frame, the scene asks for more than anyone would wait for.
+const MAX_STEPS: f64 = 20_000.0;
+
+/// Why a take stops short.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TakeError {
+    #[error("on frame {0}, {1}")]
+    Liquid(Frame, SolveError),
+    #[error(
+        "frame {0} would take over {MAX_STEPS} sub-steps; use a larger cell, a higher fps, or less speed or tension"
+    )]
+    TooFast(Frame),
+}
+
+pub struct Simulation {
+    poser: Poser,
+    pub solver: Solver,
+    liquid: Liquid,
+    frame: Frame,
+    /// How far it is towards the next frame, if it was interrupted on the way.
+    share: f64,
+}
+
+/// Everything that the frames after it depend on, but the scene.
+#[derive(Clone)]
+pub struct Checkpoint {
+    liquid: Arc<Liquid>,
+    frame: Frame,
+}
+
+impl Checkpoint {
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.liquid.bytes()
+    }
+}
+
+impl Simulation {
+    /// A simulation that stands on the scene's first frame.
+    pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
+        let empty = Checkpoint { liquid: Arc::default(), frame: scene.start() };
+        let mut simulation = Self::resume(scene, &empty);
+        simulation.add_bodies()?;
+        Ok(simulation)
+    }
+
+    /// Carries on from a checkpoint of any scene that agrees with this one up to its frame.
+    pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
+        let poser = Poser::new(scene);
+        let (solver, liquid) = (Solver::new(poser.space.clone()), Liquid::clone(&checkpoint.liquid));
+        Self { poser, solver, liquid, frame: checkpoint.frame, share: 0.0 }
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    pub fn advance(&mut self) -> Result<(), TakeError> {
+        self.advance_unless(&|| false).map(drop)
+    }
+
+    /// Goes on to the next frame, and returns whether it got there. It asks `interrupted` between sub-steps.
+    pub fn advance_unless(&mut self, interrupted: &dyn Fn() -> bool) -> Result<bool, TakeError> {
+        let (frame, fps) = (self.frame, self.poser.scene.canvas.fps);
+        let holding: Vec<u64> = self.liquid.holders.held().into_iter().map(|(key, _)| key).collect();
+        let pace = self.poser.pace(frame, &holding);
+        while self.frame == frame {
+            if interrupted() {
+                return Ok(false);
+            }
+            let per_frame = (1.0 / (fps * self.liquid.longest_step(&pace))).max(pace.least_steps);
+            if per_frame > MAX_STEPS {
+                return Err(TakeError::TooFast(frame + 1));
+            }
+            let steps_left = (per_frame * (1.0 - self.share) - 1e-9).ceil();
+            let until = if steps_left > 1.0 { self.share + (1.0 - self.share) / steps_left } else { 1.0 };
+            // Inside the pool, whose workers hand tasks to each other far faster than an outsider can.
+            rayon::scope(|_| self.step(until, &holding))?;
+        }
+        Ok(true)
+    }
+
+    fn step(&mut self, until: f64, holding: &[u64]) -> Result<(), TakeError> {
+        let stage = self.solver.timings.time("pose", || self.poser.stage(self.frame, [self.share, until], holding));
+        if self.share == 0.0 {
+            self.liquid.begin_frame(&stage, &self.poser.space);
+        }
+        self.solver.step(&mut self.liquid, &stage).map_err(|error| TakeError::Liquid(self.frame + 1, error))?;
+        self.share = until;
+        if until == 1.0 {
+            self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
+            (self.frame, self.share) = (self.frame + 1, 0.0);
+            self.add_bodies()?;
+        }
+        Ok(())
+    }
+
+    fn add_bodies(&mut self) -> Result<(), TakeError> {
+        let (fills, time) = (self.poser.fills(self.frame), self.time());
+        if fills.is_empty() {
+            return Ok(());
+        }
+        let obstacles = self.poser.obstacles(self.frame, [0.0; 2]);
+        let added = fills.iter().try_for_each(|fill| self.liquid.add_body(fill, &obstacles, &self.poser.space, time));
+        added.map_err(|error| TakeError::Liquid(self.frame, error))
+    }
+
+    fn time(&self) -> f64 {
+        f64::from(self.frame - 1) / self.poser.scene.canvas.fps
+    }
+
+    /// Only on a frame, not between two.
+    pub fn checkpoint(&self) -> Checkpoint {
+        assert_eq!(self.share, 0.0, "a checkpoint was asked for between frames");
+        Checkpoint { liquid: Arc::new(self.liquid.clone()), frame: self.frame }
+    }
+
+    pub fn record(&self) -> Record {
+        let (space, particles, now) = (&self.poser.space, &self.liquid.particles, self.time() as f32);
+        let particle = |(motion, tag): (&Motion, &Tag)| {
+            let life: &Life = &particles.lives[tag.life as usize];
+            let (role, layer) = match tag.duty {
+                Duty::Free | Duty::Gone => (Role::Free, 0),
+                Duty::Strand { layer, .. } => (Role::Strand, layer),
+                Duty::Gob { .. } => (Role::Gob, 0),
+                Duty::Gathered { .. } => (Role::Gathered, 0),
+            };
+            Particle {
+                id: life.id,
+                position: space.canvas_point(motion.position),
+                velocity: space.canvas_vector(motion.velocity),
+                shift: space.canvas_vector(life.shift),
+                weight: life.weight,
+                age: (now - life.born).max(0.0),
+                alone: life.alone,
+                impact: life.impact * space.cell as f32,
+                liquid: tag.liquid,
+                layer,
+                role,
+            }
+        };
+        Record {
+            frame: self.frame,
+            spacing: self.poser.scene.world.spacing() as f32,
+            particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
+            held: self.liquid.holders.held(),
+        }
+    }
+}
