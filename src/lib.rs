@@ -7,3 +7,5 @@ mod look;
 mod scene;
 mod stage;
 mod take;
+#[doc(hidden)]
+pub mod bench;

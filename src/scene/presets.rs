@@ -19,6 +19,24 @@ macro_rules! presets {
 
 pub const PRESETS: &[Preset] = presets! {
     "dam-break": "A column of water collapses and climbs the far wall.",
+    "dam-break-stroke": "The same, with a stroke on frame 12 that curls the wave back.",
+    "steered-blob": "A stroke sweeps a falling blob to the right.",
+    "small-splash": "A drop falls into a bed of water.",
+    "big-splash": "The same, made larger by two timed strokes.",
+    "viscosity-1": "A drop of water digs a deep trough.",
+    "viscosity-5": "A drop of syrup digs a shallower one.",
+    "viscosity-10": "A drop of tar sits on the surface.",
+    "closed-obstacle": "A stream breaks on a boulder.",
+    "funnel-and-vessel": "Open lines guide a stream and hold it.",
+    "bucket-sink": "A bucket-shaped sink swallows a blob.",
+    "ramp-and-sink": "One blob flies off a ramp; a sink takes the next.",
+    "double-dam-break": "Two columns meet in a closed box: the timing scene.",
+    "water-whip": "A strand rises from a pool, loops over itself and cracks.",
+    "word": "A word forms from a pool, and collapses.",
+    "moving-glass": "A glass catches a pour, carries it off and tips it out.",
+    "coiling-honey": "A thread of honey folds as it lands.",
+    "dripping-tap": "Surface tension breaks a trickle into round drops.",
+    "crossing-streams": "Two strokes feed themselves, and one passes over the other.",
 };
 
 impl Preset {

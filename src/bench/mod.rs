@@ -1,0 +1,3 @@
+//! What the programs in `benches/` measure. It is no part of the library's interface.
+
+pub mod solver;
