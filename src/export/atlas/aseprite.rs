@@ -1,0 +1,52 @@
+//! A sheet in the "JSON hash" form that Aseprite exports and most engines read.
+
+use serde_json::{Map, Value, json};
+
+use super::{Animation, Sprite};
+
+/// The description of one of the animation's sheets. Its keys count on from the sheet before.
+pub fn describe(animation: &Animation, index: usize) -> String {
+    let (sheet, pivot) = (&animation.sheets[index], animation.pivot);
+    let earlier: usize = animation.sheets[..index].iter().map(|sheet| sheet.sprites.len()).sum();
+    let frames = (earlier..).zip(&sheet.sprites).map(|(key, sprite)| (key.to_string(), frame(animation, sprite)));
+    let whole_pivot = json!({ "x": pivot.x.round() as i32, "y": pivot.y.round() as i32 });
+    let mut meta = json!({
+        "app": "Plash",
+        "version": env!("CARGO_PKG_VERSION"),
+        "image": sheet.image,
+        "format": "RGBA8888",
+        "size": size(sheet.size),
+        "scale": "1",
+        "frameTags": [{ "name": animation.name, "from": 0, "to": sheet.sprites.len() - 1, "direction": "forward" }],
+        "slices": [{
+            "name": "pivot",
+            "color": "#0000ffff",
+            "keys": [{ "frame": 0, "bounds": rectangle([0, 0], animation.size), "pivot": whole_pivot }],
+        }],
+    });
+    if index == 0 && animation.sheets.len() > 1 {
+        meta["related_multi_packs"] = animation.sheets[1..].iter().map(|other| other.description.as_str()).collect();
+    }
+    format!("{:#}\n", json!({ "frames": frames.collect::<Map<_, _>>(), "meta": meta }))
+}
+
+fn frame(animation: &Animation, sprite: &Sprite) -> Value {
+    let ([start, end], [width, height]) = (sprite.exposure.ticks(animation.fps, 1000.0), animation.size.map(f64::from));
+    json!({
+        "frame": rectangle(sprite.place, sprite.size),
+        "rotated": false,
+        "trimmed": sprite.size != animation.size,
+        "spriteSourceSize": rectangle(sprite.offset, sprite.size),
+        "sourceSize": size(animation.size),
+        "duration": end - start,
+        "pivot": { "x": animation.pivot.x / width, "y": animation.pivot.y / height },
+    })
+}
+
+fn rectangle([x, y]: [u32; 2], [width, height]: [u32; 2]) -> Value {
+    json!({ "x": x, "y": y, "w": width, "h": height })
+}
+
+fn size([width, height]: [u32; 2]) -> Value {
+    json!({ "w": width, "h": height })
+}

@@ -1,0 +1,167 @@
+//! What an output path means: its format, and the names of the files.
+
+use std::path::{Path, PathBuf};
+
+use super::{ExportError, Result};
+use crate::scene::export::ExportPass;
+use crate::scene::frames::Frames;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Png,
+    Svg,
+    Gif,
+    Apng,
+    Atlas,
+    ProRes,
+    Vp9,
+    H264,
+}
+
+impl Format {
+    pub const ALL: [Self; 8] =
+        [Self::Png, Self::Svg, Self::Gif, Self::Apng, Self::Atlas, Self::ProRes, Self::Vp9, Self::H264];
+
+    /// The format that the file's extension picks, in either case.
+    pub fn of(file: &Path) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|format| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
+    }
+
+    pub fn extension(self) -> &'static str {
+        self.labels().0
+    }
+
+    pub fn about(self) -> &'static str {
+        self.labels().1
+    }
+
+    fn labels(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Png => ("png", "PNG sequence"),
+            Self::Svg => ("svg", "SVG sequence"),
+            Self::Gif => ("gif", "animated GIF"),
+            Self::Apng => ("apng", "animated PNG"),
+            Self::Atlas => ("json", "sprite atlas"),
+            Self::ProRes => ("mov", "ProRes 4444 with alpha"),
+            Self::Vp9 => ("webm", "VP9 with alpha"),
+            Self::H264 => ("mp4", "H.264"),
+        }
+    }
+
+    /// Whether each frame is a file of its own.
+    pub fn is_sequence(self) -> bool {
+        matches!(self, Self::Png | Self::Svg)
+    }
+}
+
+/// Where a scene that names no output is exported to.
+pub fn default_path(scene_name: &str) -> PathBuf {
+    Path::new("exports").join(scene_name).join(format!("{scene_name}.####.png"))
+}
+
+/// A path, split around the frame number.
+#[derive(Clone, Debug)]
+pub(super) struct Output {
+    pub format: Format,
+    folder: PathBuf,
+    before: String,
+    /// The number's least width; 0 where the name has no number.
+    digits: usize,
+    after: String,
+}
+
+impl Output {
+    pub fn new(path: &Path, frames: &Frames) -> Result<Self> {
+        let (Some(format), Some(name)) = (Format::of(path), path.file_name().and_then(|name| name.to_str())) else {
+            let formats = Format::ALL.map(|format| format!(".{} ({})", format.extension(), format.about())).join(", ");
+            return Err(ExportError::Refused(format!("{}: the name must end in one of {formats}", path.display())));
+        };
+        let (stem, extension) = name.split_at(name.len() - format.extension().len() - 1);
+        let (before, digits, after) = match last_marks(stem) {
+            Some((start, end)) if format.is_sequence() => (stem[..start].into(), end - start, &name[end..]),
+            None if format.is_sequence() && frames.first() != frames.last() => (format!("{stem}."), 4, extension),
+            _ => (stem.into(), 0, extension),
+        };
+        Ok(Self { format, folder: path.parent().unwrap_or(path).into(), before, digits, after: after.into() })
+    }
+
+    /// `name.####.png` becomes `name.line.####.png`, and `name.gif` becomes `name.line.gif`.
+    pub fn of_pass(&self, pass: ExportPass) -> Self {
+        let (before, name) = (&self.before, pass.name());
+        let before = match before.chars().last() {
+            _ if pass == ExportPass::Picture => before.clone(),
+            _ if self.digits == 0 => format!("{before}.{name}"),
+            Some(separator @ ('.' | '_' | '-')) => format!("{before}{name}{separator}"),
+            Some(_) => format!("{before}.{name}."),
+            None => format!("{name}."),
+        };
+        Self { before, ..self.clone() }
+    }
+
+    /// The path with `####` in place of the number, if it has one.
+    pub fn path(&self) -> PathBuf {
+        self.around(&"#".repeat(self.digits))
+    }
+
+    pub fn numbered(&self, number: i32) -> PathBuf {
+        if self.digits == 0 { self.path() } else { self.around(&format!("{number:0digits$}", digits = self.digits)) }
+    }
+
+    /// The name without its number and extension.
+    pub fn title(&self) -> &str {
+        &self.before
+    }
+
+    /// A file beside this one, whose name has `ending` in place of the extension.
+    pub fn beside(&self, ending: &str) -> PathBuf {
+        self.folder.join(format!("{}{ending}", self.before))
+    }
+
+    /// The files on disk that bear this name and some number, in order.
+    pub fn on_disk(&self) -> Vec<PathBuf> {
+        let number = |name: &str| name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse::<i32>().ok();
+        let entries = Path::new(".").join(&self.folder).read_dir().into_iter().flatten().flatten();
+        let mut numbers: Vec<i32> = entries
+            .filter_map(|entry| {
+                let name = entry.file_name();
+                number(name.to_str()?).filter(|&number| number >= 0 && self.numbered(number).file_name() == Some(&name))
+            })
+            .collect();
+        numbers.sort_unstable();
+        numbers.into_iter().map(|number| self.numbered(number)).collect()
+    }
+
+    fn around(&self, middle: &str) -> PathBuf {
+        self.folder.join(format!("{}{middle}{}", self.before, self.after))
+    }
+}
+
+/// Where the last run of `#` starts and ends. One before a digit, as in `take #2`, is part of the name.
+fn last_marks(stem: &str) -> Option<(usize, usize)> {
+    let mut ends = stem.rmatch_indices('#').map(|(at, _)| at + 1);
+    let end = ends.find(|&end| !stem[end..].starts_with(|next: char| next == '#' || next.is_ascii_digit()))?;
+    Some((stem[..end].trim_end_matches('#').len(), end))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_take_their_number_and_pass() {
+        for (path, last, pass, wanted) in [
+            ("a#b/f.####.png", 9, ExportPass::Picture, "a#b/f.0012.png"),
+            ("f_#.SVG", 9, ExportPass::Line, "f_line_12.SVG"),
+            ("take #2 ###v.png", 9, ExportPass::Picture, "take #2 012v.png"),
+            ("take #2.png", 9, ExportPass::Matte, "take #2.matte.0012.png"),
+            ("still.png", 1, ExportPass::Picture, "still.png"),
+            ("###.png", 9, ExportPass::Fill, "fill.012.png"),
+            ("c#.gif", 9, ExportPass::Line, "c#.line.gif"),
+        ] {
+            let output = Output::new(Path::new(path), &Frames::between(1, last)).unwrap();
+            assert_eq!(output.of_pass(pass).numbered(12), Path::new(wanted));
+        }
+    }
+}

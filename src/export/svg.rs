@@ -1,0 +1,204 @@
+//! SVG sequences: the drawing's own Béziers, a named group for each layer.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use base64::Engine;
+use kurbo::{BezPath, PathEl, Point, Rect};
+
+use super::cel::{Cel, silhouette};
+use super::exposure::Exposure;
+use super::output::Output;
+use super::sequence::Sequence;
+use super::{Plan, Report, Result, Writer};
+use crate::assets::picture::Picture;
+use crate::look::{Layer, Mark, Pass};
+use crate::scene::color::Color;
+
+const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
+
+pub struct SvgSequence(Sequence);
+
+impl Writer for SvgSequence {
+    type Encoded = String;
+
+    fn open(plan: &Plan, output: Output) -> Result<Self> {
+        Sequence::open(plan, output).map(Self)
+    }
+
+    fn encode(plan: &Plan, cel: &Cel) -> Result<String> {
+        let page = plan.scene.export.region(&plan.scene.canvas);
+        Ok(Document { page, definitions: String::new(), ids: HashSet::new(), clips: Vec::new() }.write(cel))
+    }
+
+    fn write(&mut self, exposure: &Exposure, text: String) -> Result<()> {
+        self.0.write(exposure, text.as_bytes())
+    }
+
+    fn finish(self, report: &mut Report) -> Result<()> {
+        self.0.finish(report);
+        Ok(())
+    }
+}
+
+struct Document {
+    /// In canvas pixels, as everything in the file is.
+    page: Rect,
+    definitions: String,
+    ids: HashSet<String>,
+    /// The clip paths defined so far, with their ids.
+    clips: Vec<(Arc<BezPath>, String)>,
+}
+
+impl Document {
+    fn write(mut self, cel: &Cel) -> String {
+        let mut body = self.liquid(cel);
+        if let Some(plate) = cel.plate {
+            let reference = self.group(&plate.layer());
+            body = if plate.in_front { body + &reference } else { reference + &body };
+        }
+        if cel.view.background.0[3] > 0 {
+            let (id, fill) = (self.id("background"), paint("fill", cel.view.background));
+            body.insert_str(0, &format!("<rect id=\"{id}\" {} {fill}/>\n", frame(self.page)));
+        }
+        let ([width, height], Self { page, definitions, .. }) = (cel.view.size, self);
+        let view_box = [page.x0, page.y0, page.width(), page.height()].map(number).join(" ");
+        format!(
+            "<svg {NAMESPACES} width=\"{width}\" height=\"{height}\" viewBox=\"{view_box}\" preserveAspectRatio=\"none\">\n\
+             <defs>\n{definitions}</defs>\n{body}</svg>\n"
+        )
+    }
+
+    /// The layers of the chosen passes, less what the rasteriser would erase from them.
+    fn liquid(&mut self, Cel { drawing, view, .. }: &Cel) -> String {
+        let mut body = String::new();
+        for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
+            if view.passes.contains(&layer.pass) {
+                body += &self.group(layer);
+            } else if layer.pass == Pass::Fill && !body.is_empty() {
+                body = self.cut(&body, layer);
+            }
+        }
+        if view.holdout && !drawing.solids.is_empty() {
+            let holes = drawing.solids.iter().map(|solid| Mark::fill(solid.clone(), Color([0, 0, 0, 255])));
+            body = self.cut(&body, &Layer::new("holdouts", Pass::Obstacles, holes.collect()));
+        }
+        body
+    }
+
+    fn cut(&mut self, body: &str, holes: &Layer) -> String {
+        let (id, page, holes) = (self.id("mask"), frame(self.page), self.group(&silhouette(holes, 0)));
+        self.definitions += &format!(
+            "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} fill=\"#ffffff\"/>\n{holes}</mask>\n"
+        );
+        format!("<g mask=\"url(#{id})\">\n{body}</g>\n")
+    }
+
+    fn group(&mut self, layer: &Layer) -> String {
+        let (id, label) = (self.id(&layer.name), escape(&layer.name));
+        let clip = layer.clip.as_ref().map_or(String::new(), |shape| self.clip(shape));
+        let edges = if layer.crisp { " shape-rendering=\"crispEdges\"" } else { "" };
+        let marks: String = layer.marks.iter().map(|mark| self.mark(mark)).collect();
+        format!("<g id=\"{id}\" inkscape:groupmode=\"layer\" inkscape:label=\"{label}\"{clip}{edges}>\n{marks}</g>\n")
+    }
+
+    fn mark(&mut self, mark: &Mark) -> String {
+        match mark {
+            Mark::Fill { shape, color } => format!("<path {} d=\"{}\"/>\n", paint("fill", *color), data(shape)),
+            Mark::Stroke { path, width, color } => format!(
+                "<path fill=\"none\" {} stroke-width=\"{}\" stroke-linecap=\"round\" stroke-linejoin=\"round\" d=\"{}\"/>\n",
+                paint("stroke", *color),
+                number(*width),
+                data(path)
+            ),
+            Mark::Discs { discs, color: Color([red, green, blue, alpha]) } => {
+                let circles = discs.iter().map(|disc| {
+                    let [x, y, radius] = [disc.center.x, disc.center.y, disc.radius].map(number);
+                    format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\"/>\n")
+                });
+                // The group's opacity, not each disc's, so that overlaps are no darker.
+                let (fill, opacity) = (paint("fill", Color([*red, *green, *blue, 255])), f32::from(*alpha) / 255.0);
+                format!("<g {fill} opacity=\"{opacity:.3}\">\n{}</g>\n", circles.collect::<String>())
+            }
+            Mark::Sprites { picture, width, centres } => {
+                let (id, height) =
+                    (self.id("sprite"), width * f64::from(picture.height()) / f64::from(picture.width()));
+                let sprite = image(picture, Rect::from_center_size(Point::ZERO, (*width, height)));
+                self.definitions += &format!("<g id=\"{id}\">{sprite}</g>\n");
+                let copy =
+                    |at: &Point| format!("<use xlink:href=\"#{id}\" x=\"{}\" y=\"{}\"/>\n", number(at.x), number(at.y));
+                centres.iter().map(copy).collect()
+            }
+            Mark::Shaded { shape, picture, place } => {
+                format!("<g{}>{}</g>\n", self.clip(shape), image(picture, *place))
+            }
+        }
+    }
+
+    /// The attribute that clips to `shape`.
+    fn clip(&mut self, shape: &Arc<BezPath>) -> String {
+        let known = self.clips.iter().find(|(known, _)| Arc::ptr_eq(known, shape)).map(|(_, id)| id.clone());
+        let id = known.unwrap_or_else(|| {
+            let id = self.id("clip");
+            self.definitions += &format!("<clipPath id=\"{id}\"><path d=\"{}\"/></clipPath>\n", data(shape));
+            self.clips.push((shape.clone(), id.clone()));
+            id
+        });
+        format!(" clip-path=\"url(#{id})\"")
+    }
+
+    /// An XML name, as like `name` as can be, that nothing else in the file has.
+    fn id(&mut self, name: &str) -> String {
+        let mut stem = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            stem.insert(0, '_');
+        }
+        let (mut id, mut count) = (stem.clone(), 1);
+        while !self.ids.insert(id.clone()) {
+            count += 1;
+            id = format!("{stem}-{count}");
+        }
+        id
+    }
+}
+
+fn image(picture: &Picture, place: Rect) -> String {
+    let png = base64::prelude::BASE64_STANDARD.encode(super::png::encode(picture));
+    format!("<image {} preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{png}\"/>", frame(place))
+}
+
+fn frame(place: Rect) -> String {
+    let [x, y, width, height] = [place.x0, place.y0, place.width(), place.height()].map(number);
+    format!("x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
+}
+
+fn paint(property: &str, Color([red, green, blue, alpha]): Color) -> String {
+    let color = format!("{property}=\"#{red:02x}{green:02x}{blue:02x}\"");
+    if alpha == u8::MAX { color } else { format!("{color} {property}-opacity=\"{:.3}\"", f32::from(alpha) / 255.0) }
+}
+
+fn data(path: &BezPath) -> String {
+    let command = |letter: &str, points: &[Point]| {
+        let numbers: Vec<String> = points.iter().flat_map(|point| [point.x, point.y]).map(number).collect();
+        format!("{letter}{}", numbers.join(" "))
+    };
+    let commands = path.iter().map(|part| match part {
+        PathEl::MoveTo(a) => command("M", &[a]),
+        PathEl::LineTo(a) => command("L", &[a]),
+        PathEl::QuadTo(a, b) => command("Q", &[a, b]),
+        PathEl::CurveTo(a, b, c) => command("C", &[a, b, c]),
+        PathEl::ClosePath => command("Z", &[]),
+    });
+    commands.collect()
+}
+
+/// To a hundredth of a pixel.
+fn number(value: f64) -> String {
+    ((value * 100.0).round() / 100.0).to_string()
+}
+
+/// For an attribute's value. XML can't hold most control characters at all.
+fn escape(text: &str) -> String {
+    let text = text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
