@@ -1,6 +1,8 @@
 //! Plash: draw a line, and real liquid follows it.
 
 mod assets;
+pub mod cli;
+mod export;
 mod geom;
 mod liquid;
 mod look;

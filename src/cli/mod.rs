@@ -1,0 +1,34 @@
+//! The command line.
+
+mod arguments;
+mod commands;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// Runs `plash` with this process's arguments.
+pub fn main() -> ExitCode {
+    let Arguments { scene, command } = Arguments::parse();
+    let outcome = match command {
+        None => Err(format!("the app is not built yet, so {scene:?} can't be opened").into()),
+        Some(Command::Render(flags)) => commands::render(flags),
+        Some(Command::Dump(flags)) => commands::dump(flags),
+        Some(Command::Check { scene }) => commands::check(&scene),
+        Some(Command::Import(flags)) => commands::import(flags),
+        Some(Command::Farm(flags)) => commands::farm(flags),
+        Some(Command::Presets) => commands::presets(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::say(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
