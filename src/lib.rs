@@ -1,6 +1,8 @@
 //! Plash: draw a line, and real liquid follows it.
 
 mod assets;
+#[doc(hidden)]
+pub mod bench;
 pub mod cli;
 mod export;
 mod geom;
@@ -9,5 +11,3 @@ mod look;
 mod scene;
 mod stage;
 mod take;
-#[doc(hidden)]
-pub mod bench;

@@ -19,7 +19,7 @@ mod to_particles;
 mod viscosity;
 mod walls;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
@@ -85,7 +85,14 @@ impl Solver {
 
     /// Advances the liquid through the stage's sub-step. The result is the same at every SIMD level and thread count.
     pub fn step(&mut self, liquid: &mut Liquid, stage: &Stage) -> Result<(), SolveError> {
-        dispatch!(self.simd, simd => self.step_with(simd, liquid, stage))
+        // Kernels are eight lanes wide, so of x86's four levels two are worth their time to compile.
+        #[cfg(target_arch = "x86_64")]
+        match (self.simd.as_avx2(), self.simd.as_sse2()) {
+            (Some(avx2), _) => self.step_with(avx2, liquid, stage),
+            (_, sse2) => self.step_with(sse2.expect("every x86-64 has SSE2"), liquid, stage),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!(self.simd, simd => self.step_with(simd, liquid, stage))
     }
 
     #[inline(never)]

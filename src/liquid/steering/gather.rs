@@ -46,7 +46,10 @@ pub fn recruit(
     let mut members: Vec<usize> =
         (0..particles.len()).filter(|&particle| is_member(&particles.tags[particle])).collect();
     let (had, room) = (members.len(), goal.slots.len());
-    let shape = goal.slots.iter().fold(0, |key, slot| random::mix(key, bytemuck::cast(*slot)));
+    let shape = goal
+        .slots
+        .iter()
+        .fold(0, |key, slot| random::mix(key, u64::from(slot.x.to_bits()) << 32 | u64::from(slot.y.to_bits())));
     if had == room && holder.paired == shape {
         return;
     }
