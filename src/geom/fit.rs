@@ -30,7 +30,7 @@ pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
     path.move_to(points[0]);
     for ends in corners(&points).windows(2) {
         let run = &points[ends[0]..=ends[1]];
-        add_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance);
+        add_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance, &tangent);
     }
     path.close_path();
 }
@@ -45,8 +45,14 @@ fn tangent(run: &[Point], index: usize) -> Vec2 {
     })
 }
 
-/// Fits one cubic, or splits at the worst point and fits two (Schneider 1990).
-fn add_run(path: &mut BezPath, run: &[Point], tangents: [Vec2; 2], tolerance: f64) {
+/// Fits one cubic, or splits at the worst point and fits two (Schneider 1990). `tangent` gives the way through a split.
+pub(super) fn add_run(
+    path: &mut BezPath,
+    run: &[Point],
+    tangents: [Vec2; 2],
+    tolerance: f64,
+    tangent: &impl Fn(&[Point], usize) -> Vec2,
+) {
     let mut times = vec![0.0; run.len()];
     (1..run.len()).for_each(|index| times[index] = times[index - 1] + run[index].distance(run[index - 1]));
     let length = times[run.len() - 1];
@@ -74,8 +80,8 @@ fn add_run(path: &mut BezPath, run: &[Point], tangents: [Vec2; 2], tolerance: f6
     // Kept off the ends, so that the recursion stays shallow.
     let split = worst.0.clamp(run.len() / 8, run.len() - 1 - run.len() / 8);
     let middle = tangent(run, split);
-    add_run(path, &run[..=split], [tangents[0], middle], tolerance);
-    add_run(path, &run[split..], [middle, tangents[1]], tolerance);
+    add_run(path, &run[..=split], [tangents[0], middle], tolerance, tangent);
+    add_run(path, &run[split..], [middle, tangents[1]], tolerance, tangent);
 }
 
 fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], length: f64) -> CubicBez {

@@ -52,10 +52,12 @@ impl World {
 impl Liquid {
     /// The dials that shape the take; the look has its own.
     pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::number("viscosity", DIAL, &mut self.viscosity),
-            Channel::number("tension", DIAL, &mut self.tension),
-        ]
+        self.dials_and_look().0
+    }
+
+    pub fn dials_and_look(&mut self) -> (Vec<Channel<'_>>, Vec<Channel<'_>>) {
+        let dials = [("viscosity", &mut self.viscosity), ("tension", &mut self.tension)];
+        (dials.map(|(name, dial)| Channel::number(name, DIAL, dial)).into(), self.look.channels())
     }
 }
 

@@ -1,21 +1,29 @@
 //! The document: plain data, and the only thing that is saved or undone.
 
+mod arrange;
 pub mod artwork;
 pub mod channel;
 pub mod color;
 pub mod difference;
+pub mod edit;
 pub mod element;
 pub mod export;
 pub mod file;
 pub mod frames;
+pub mod history;
 mod identity;
+pub mod keying;
 pub mod keys;
 pub mod kinds;
+mod links;
 pub mod look;
 mod place;
 pub mod presets;
 pub mod reference;
+pub mod reshape;
 pub mod style;
+pub mod timeline;
+pub mod track;
 pub mod validate;
 
 use kurbo::Rect;
@@ -27,6 +35,7 @@ use export::Export;
 use keys::{Keyed, Pair};
 use look::Look;
 use reference::Reference;
+use timeline::Timeline;
 
 /// Frames count from 1; those of the pre-roll are 0 and below.
 pub type Frame = i32;
@@ -48,6 +57,8 @@ pub struct Scene {
     pub reference: Option<Reference>,
     #[serde(skip_serializing_if = "element::is_default")]
     pub export: Export,
+    #[serde(skip_serializing_if = "element::is_default")]
+    pub timeline: Timeline,
 }
 
 impl Default for Scene {
@@ -60,6 +71,7 @@ impl Default for Scene {
             elements: Vec::new(),
             reference: None,
             export: Export::default(),
+            timeline: Timeline::default(),
         }
     }
 }

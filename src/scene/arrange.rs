@@ -1,0 +1,88 @@
+//! Adds, copies and removes elements and liquids, keeping ids, names and references whole.
+
+use std::collections::BTreeSet;
+
+use super::element::{Element, ElementId};
+use super::validate::MAX_FRAMES;
+use super::{Frame, Liquid, Scene};
+
+impl Element {
+    /// A span that covers the whole shot is left out, so that it goes on covering it.
+    pub fn set_span(&mut self, [first, last]: [Frame; 2], start: Frame) {
+        self.common.active = (first > start || last < MAX_FRAMES).then_some([first, last.min(MAX_FRAMES)]);
+    }
+
+    /// Its name, or without one, its kind.
+    pub fn title(&self) -> &str {
+        if self.common.name.is_empty() { self.kind.name() } else { &self.common.name }
+    }
+}
+
+impl Scene {
+    pub fn element_mut(&mut self, id: &ElementId) -> Option<&mut Element> {
+        self.elements.iter_mut().find(|element| element.id == *id)
+    }
+
+    /// Adds `element` under an id and a name of its own.
+    pub fn add(&mut self, mut element: Element) -> ElementId {
+        element.id = self.fresh_id(&element.kind);
+        element.common.name = unused_name(element.title(), self.elements.iter().map(Element::title));
+        let id = element.id.clone();
+        self.elements.push(element);
+        id
+    }
+
+    /// A scene of only these elements, to be merged into this or another.
+    pub fn excerpt(&self, ids: &BTreeSet<ElementId>) -> Scene {
+        let elements = self.elements.iter().filter(|element| ids.contains(&element.id)).cloned().collect();
+        Scene { elements, liquids: self.liquids.clone(), ..Scene::default() }
+    }
+
+    /// Adds the elements of `other`, and those of its liquids that they name and this scene lacks.
+    pub fn merge(&mut self, other: &Scene) -> BTreeSet<ElementId> {
+        for name in other.elements.iter().filter_map(|element| element.kind.liquid()) {
+            if let (None, Some(index)) = (self.liquid_index(name), other.liquid_index(name)) {
+                self.liquids.push(other.liquids[index].clone());
+            }
+        }
+        other.elements.iter().map(|element| self.add(element.clone())).collect()
+    }
+
+    /// Moves an element to `index` in the list.
+    pub fn reorder(&mut self, id: &ElementId, index: usize) {
+        if let Some(from) = self.elements.iter().position(|element| element.id == *id) {
+            let element = self.elements.remove(from);
+            self.elements.insert(index.min(self.elements.len()), element);
+        }
+    }
+
+    /// Adds a copy of a liquid.
+    pub fn add_liquid(&mut self, like: usize) {
+        let name = unused_name(&self.liquids[like].name, self.liquids.iter().map(|liquid| liquid.name.as_str()));
+        self.liquids.push(Liquid { name, ..self.liquids[like].clone() });
+    }
+
+    pub fn rename_liquid(&mut self, index: usize, name: &str) {
+        let old = std::mem::replace(&mut self.liquids[index].name, name.into());
+        self.redirect(&old, Some(name));
+    }
+
+    /// Elements that named it fall back to the default.
+    pub fn remove_liquid(&mut self, index: usize) {
+        let old = self.liquids.remove(index).name;
+        self.redirect(&old, None);
+    }
+
+    fn redirect(&mut self, old: &str, new: Option<&str>) {
+        let references = self.elements.iter_mut().filter_map(|element| element.kind.liquid_mut());
+        references.filter(|name| name.as_deref() == Some(old)).for_each(|name| *name = new.map(String::from));
+    }
+}
+
+/// `wanted`, or if that is taken, the same with the lowest free number at its end.
+fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
+    let taken: BTreeSet<&str> = taken.collect();
+    let stem = wanted.rsplit_once(' ').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(wanted, |(stem, _)| stem);
+    let mut names = std::iter::once(wanted.to_string()).chain((2..).map(|number| format!("{stem} {number}")));
+    names.find(|name| !taken.contains(name.as_str())).expect("there are more numbers than names")
+}
