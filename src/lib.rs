@@ -1,5 +1,6 @@
 //! Plash: draw a line, and real liquid follows it.
 
+mod app;
 mod assets;
 #[doc(hidden)]
 pub mod bench;

@@ -16,7 +16,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 pub fn main() -> ExitCode {
     let Arguments { scene, command } = Arguments::parse();
     let outcome = match command {
-        None => Err(format!("the app is not built yet, so {scene:?} can't be opened").into()),
+        None => crate::app::run(scene),
         Some(Command::Render(flags)) => commands::render(flags),
         Some(Command::Dump(flags)) => commands::dump(flags),
         Some(Command::Check { scene }) => commands::check(&scene),

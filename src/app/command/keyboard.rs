@@ -1,0 +1,66 @@
+//! Turns keys into commands.
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers};
+
+use super::{Command, entries};
+use crate::app::editor::Editor;
+
+/// Space held for longer than this was meant for panning, even if the pen never came down.
+const LONGEST_TAP: f64 = 0.6;
+
+#[derive(Default)]
+pub struct Keyboard {
+    /// When Space went down, while that may still turn out to be a tap.
+    space_since: Option<f64>,
+    /// Whether a field had the keys as the last frame ended. Esc takes them away before a frame begins.
+    pub was_typing: bool,
+}
+
+impl Keyboard {
+    pub fn handle(&mut self, editor: &mut Editor) {
+        if self.was_typing || editor.is_covered {
+            self.space_since = None;
+            return;
+        }
+        let ctx = editor.ctx.clone();
+        let (events, now, is_dragging) =
+            ctx.input(|input| (input.events.clone(), input.time, input.pointer.any_down()));
+        // Space and Enter press a widget that has the focus, so they are left to someone who tabbed to it.
+        let is_focused = ctx.memory(|memory| memory.focused().is_some());
+        for event in events {
+            match event {
+                Event::PointerButton { .. } => self.space_since = None,
+                Event::Key { key: Key::Escape, pressed: true, .. } | Event::WindowFocused(false) if is_dragging => {
+                    editor.document.history.withdraw();
+                    editor.is_cancelled = true;
+                }
+                _ if is_dragging => {}
+                Event::Key { key: Key::Escape, pressed: true, .. } => editor.select([]),
+                Event::Key { key: Key::Space, repeat, .. } if repeat || is_focused => {}
+                Event::Key { key: Key::Space, pressed: true, .. } => self.space_since = Some(now),
+                Event::Key { key: Key::Space, .. } => {
+                    if self.space_since.take().is_some_and(|since| now - since < LONGEST_TAP) {
+                        Command::Play.run(editor);
+                    }
+                }
+                Event::Key { key, pressed: true, modifiers, .. } => {
+                    let is_it = |shortcut: &KeyboardShortcut| matches(shortcut, key, modifiers);
+                    if let Some(entry) = entries().find(|entry| entry.shortcuts.iter().any(is_it)) {
+                        entry.command.run(editor);
+                    }
+                }
+                Event::Copy => Command::Copy.run(editor),
+                Event::Cut => Command::Cut.run(editor),
+                Event::Paste(text) => editor.paste(&text),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn matches(shortcut: &KeyboardShortcut, key: Key, held: Modifiers) -> bool {
+    // Many layouts need Shift or AltGr to reach a sign or a digit.
+    let is_sign = !key.symbol_or_name().starts_with(char::is_alphabetic);
+    let wanted = shortcut.modifiers;
+    shortcut.logical_key == key && if is_sign { held.matches_logically(wanted) } else { held.matches_exact(wanted) }
+}

@@ -1,0 +1,152 @@
+//! The export's settings. They are kept in the scene, and the canvas previews them.
+
+use std::path::{Path, PathBuf};
+
+use super::exporter::output_of;
+use super::form::Form;
+use crate::app::dialog::Purpose;
+use crate::app::document::{file_name, stem};
+use crate::app::widgets::in_words;
+use crate::export::output::Format;
+use crate::scene::channel::COORDINATE;
+use crate::scene::export::{Atlas, Export, ExportPass, Layout, SCALES};
+use crate::scene::frames::Frames;
+use crate::scene::keying::Keys;
+use crate::scene::keys::Ease;
+use crate::scene::reshape::pair;
+use crate::scene::validate::MAX_SIDE;
+use crate::scene::{Canvas, Scene};
+
+pub fn show(form: &mut Form, scene: &mut Scene) {
+    let format = file(form, scene);
+    timing(form, scene);
+    picture(form, &mut scene.export, &scene.canvas);
+    if format == Format::Atlas {
+        let centre = pair(scene.export.region(&scene.canvas).center().to_vec2());
+        atlas(form, &mut scene.export.atlas, centre);
+    }
+}
+
+fn file(form: &mut Form, scene: &mut Scene) -> Format {
+    let output = output_of(scene, &form.editor.document);
+    let mut format = Format::of(&output).unwrap_or(Format::Png);
+    let formats = Format::ALL.map(|format| (format, format.about().to_string()));
+    if form.choice("Format", "Video needs ffmpeg.", &mut format, &formats) {
+        scene.export.output = Some(renamed_for(format, &output));
+    }
+    if let Some(name) =
+        form.text("File name", "Each # stands for one digit of the frame's number.", &file_name(&output))
+    {
+        let named = output.with_file_name(name);
+        scene.export.output = Some(if Format::of(&named).is_some() {
+            named
+        } else {
+            renamed_for(format, &named.with_added_extension("png"))
+        });
+    }
+    let folder = output.parent().unwrap_or(&output);
+    if form.buttons("Folder", &folder.to_string_lossy(), &[&format!("{}…", file_name(folder))]).is_some() {
+        form.editor.browse(Purpose::Export(format));
+    }
+    if format.is_sequence() {
+        form.optional(
+            "Renumber",
+            "Otherwise each file has its frame's number.",
+            &mut scene.export.start_number,
+            || 1001,
+        );
+        if let Some(number) = &mut scene.export.start_number {
+            form.number("First number", "", number, 0..=99_999_999);
+        }
+    }
+    format
+}
+
+fn renamed_for(format: Format, output: &Path) -> PathBuf {
+    let name = stem(output);
+    let bare = if name.ends_with('#') { name.trim_end_matches('#').trim_end_matches(['.', '_', '-']) } else { &name };
+    output.with_file_name(format!("{bare}{}.{}", if format.is_sequence() { ".####" } else { "" }, format.extension()))
+}
+
+fn timing(form: &mut Form, scene: &mut Scene) {
+    form.heading("Time");
+    let [first, last] = scene.play_range();
+    let export = &mut scene.export;
+    if let Some(typed) = form.text("Frames", "Such as 1-24, or 1,12,24.", &export.frames(&scene.canvas).to_string()) {
+        match typed.parse::<Frames>() {
+            Ok(frames) => export.frames = Some(frames),
+            Err(refusal) => form.editor.notices.warn(refusal),
+        }
+    }
+    if let Some(button) = form.buttons("", "", &["Whole shot", "Play range"]) {
+        export.frames = (button == 1).then(|| Frames::between(first, last));
+        form.touch("Frames");
+    }
+    // A step holds whatever its ease, so it is shown, and keyed, as it acts.
+    let hold = |export: &mut Export| {
+        export.step.frames().into_iter().for_each(|frame| export.step.set_ease(frame, Ease::Hold))
+    };
+    hold(export);
+    form.channels(export.channels());
+    hold(export);
+    export.step.change_all(|step| step.round());
+    if form.switch("Seamless loop", "The frames become a cycle, which the canvas plays.", &mut export.looped)
+        && export.looped
+    {
+        scene.timeline.play = export.frames.as_ref().map(|frames| [frames.first(), frames.last()]);
+    }
+}
+
+fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
+    let [width, height] = export.size(canvas);
+    form.heading(&format!("Picture: {width} × {height}"));
+    form.number("Scale", "Exported pixels to a canvas pixel.", &mut export.scale, SCALES);
+    let whole = [0.0, 0.0, canvas.width.into(), canvas.height.into()];
+    form.optional("Crop", "Drag its corners on the canvas.", &mut export.crop, || whole);
+    if let Some([left, top, width, height]) = &mut export.crop {
+        form.numbers("Crop from", "Its left and top.", [left, top], COORDINATE);
+        form.numbers("Crop size", "Its width and height.", [width, height], 1.0..=*COORDINATE.end());
+    }
+    form.switch("Holdouts", "Obstacles cut holes, through which a painted set can show.", &mut export.holdouts);
+    form.row("Passes", "Each is written under a name of its own.", |ui| {
+        let buttons = |ui: &mut egui::Ui| {
+            ExportPass::ALL
+                .into_iter()
+                .filter(|pass| {
+                    ui.add(egui::Button::new(in_words(pass.name())).selected(export.passes.contains(pass)))
+                        .accessible_name(format!("Pass {}", pass.name()))
+                        .clicked()
+                })
+                .last()
+        };
+        let Some(toggled) = ui.horizontal_wrapped(buttons).inner else { return false };
+        export.passes =
+            ExportPass::ALL.into_iter().filter(|pass| export.passes.contains(pass) != (*pass == toggled)).collect();
+        true
+    });
+}
+
+fn atlas(form: &mut Form, atlas: &mut Atlas, centre: [f64; 2]) {
+    form.heading("Atlas");
+    let layouts = [(Layout::Packed, "Packed tightly".into()), (Layout::Grid, "A uniform grid".into())];
+    form.choice("Layout", "", &mut atlas.layout, &layouts);
+    let (mut padding, mut extrude) = (atlas.padding(), atlas.extrude());
+    if form.number("Padding", "The clear gap between sprites, in pixels.", &mut padding, 0..=64) {
+        atlas.padding = Some(padding);
+    }
+    if form.number("Extrude", "How far each sprite's edge is repeated outwards.", &mut extrude, 0..=64) {
+        atlas.extrude = Some(extrude);
+    }
+    if atlas.layout == Layout::Grid {
+        form.optional("Set columns", "Otherwise the sheet is as near square as it can be.", &mut atlas.columns, || 4);
+        if let Some(columns) = &mut atlas.columns {
+            form.number("Columns", "", columns, 1..=MAX_SIDE);
+        }
+    }
+    form.optional("Own pivot", "The point that a game places. Drag it on the canvas.", &mut atlas.pivot, || centre);
+    if let Some(pivot) = &mut atlas.pivot {
+        form.numbers("Pivot", "", pivot.each_mut(), COORDINATE);
+    }
+    form.number("Largest side", "Of a sheet, in pixels.", &mut atlas.max_size, 1..=MAX_SIDE);
+    form.switch("More sheets", "Go on to further sheets when one is full, rather than refuse.", &mut atlas.split);
+}

@@ -1,0 +1,73 @@
+//! The settings panel. Everything that a scene file can say has a control on one of its tabs.
+
+mod element;
+mod export;
+mod exporter;
+mod form;
+mod liquid;
+mod shot;
+mod start;
+pub mod wording;
+
+use egui::Ui;
+
+use super::editor::Editor;
+use super::viewer::Viewer;
+pub use exporter::{Exporter, output_of};
+use form::Form;
+use start::Start;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tab {
+    Start,
+    Element,
+    Liquid,
+    Scene,
+    Export,
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    start: Start,
+    pub exporter: Exporter,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer) {
+        ui.take_available_space();
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let tabs = [
+                (Tab::Start, "Start"),
+                (Tab::Element, "Element"),
+                (Tab::Liquid, "Liquid"),
+                (Tab::Scene, "Scene"),
+                (Tab::Export, "Export"),
+            ];
+            let size = [(ui.available_width() - 8.0) / 5.0, ui.available_height()];
+            for (tab, name) in tabs {
+                if ui
+                    .add_sized(size, egui::Button::selectable(editor.tab == tab, name))
+                    .accessible_name(format!("{name} tab"))
+                    .clicked()
+                {
+                    editor.tab = tab;
+                }
+            }
+        });
+        ui.separator();
+        if editor.tab == Tab::Export {
+            self.exporter.show_button(ui, editor);
+        }
+        let margin = egui::Margin { right: 8, left: 2, ..Default::default() };
+        egui::ScrollArea::vertical().id_salt(editor.tab).auto_shrink(false).content_margin(margin).show(ui, |ui| {
+            match editor.tab {
+                Tab::Start => self.start.show(ui, editor, viewer),
+                Tab::Element => Form::show(ui, editor, |form, scene| element::show(form, scene, viewer)),
+                Tab::Liquid => Form::show(ui, editor, liquid::show),
+                Tab::Scene => Form::show(ui, editor, shot::show),
+                Tab::Export => Form::show(ui, editor, export::show),
+            }
+        });
+    }
+}

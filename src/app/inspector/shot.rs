@@ -1,0 +1,72 @@
+//! The settings of the canvas, the world and the reference.
+
+use super::form::Form;
+use crate::app::dialog::Purpose;
+use crate::app::document::file_name;
+use crate::scene::reference::Reference;
+use crate::scene::validate::{MAX_FRAMES, MAX_SIDE};
+use crate::scene::{Canvas, Edge, Edges, Scene, World};
+
+pub fn show(form: &mut Form, scene: &mut Scene) {
+    canvas(form, &mut scene.canvas);
+    reference(form, &mut scene.reference);
+    world(form, &mut scene.world);
+}
+
+fn canvas(form: &mut Form, canvas: &mut Canvas) {
+    form.heading("Canvas");
+    form.numbers("Size", "Width and height, in pixels.", [&mut canvas.width, &mut canvas.height], 1..=MAX_SIDE);
+    form.number("Frames", "The length of the shot.", &mut canvas.frames, 1..=MAX_FRAMES);
+    form.number("Frame rate", "Frames a second.", &mut canvas.fps, 0.1..=1000.0);
+    form.color("Background", "Clear unless you give it some alpha.", &mut canvas.background);
+}
+
+fn world(form: &mut Form, world: &mut World) {
+    form.heading("World");
+    form.channels(world.channels());
+    let Edges { left, right, top, bottom } = &mut world.edges;
+    form.row("Walls", "Liquid can leave by a side that has no wall.", |ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        let sides = [("Left", left), ("Right", right), ("Top", top), ("Floor", bottom)].map(|(name, edge)| {
+            let button = ui.add(egui::Button::new(name).selected(*edge == Edge::Wall));
+            button.clicked().then(|| *edge = if *edge == Edge::Wall { Edge::Open } else { Edge::Wall })
+        });
+        sides.contains(&Some(()))
+    });
+    form.number("Margin", "How far the world goes on past an open side, in pixels.", &mut world.margin, 0.0..=10_000.0);
+    form.number(
+        "Pre-roll",
+        "Frames simulated before frame 1, so that the shot opens in motion or at rest.",
+        &mut world.preroll,
+        0..=10_000,
+    );
+    form.number("Cell size", "The finest detail, in pixels. Smaller is slower.", &mut world.cell, 1.0..=256.0);
+    form.number("Particles a cell", "More is smoother and slower.", &mut world.particles_per_cell, 1..=64);
+    form.number("Seed", "Another number gives another take of the same shot.", &mut world.seed, 0..=u32::MAX.into());
+}
+
+fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
+    form.heading("Reference");
+    let help = "A picture or a numbered sequence to match the liquid to.";
+    let name = chosen.as_ref().map_or("Choose…".into(), |reference| file_name(&reference.file));
+    match form.buttons("Picture", help, &[&name]) {
+        Some(_) => form.editor.browse(Purpose::Reference),
+        None if chosen.is_some() && form.buttons("", "", &["Remove it"]).is_some() => {
+            *chosen = None;
+            form.touch("Remove the reference");
+        }
+        None => {}
+    }
+    if let Some(reference) = chosen {
+        form.switch("Sequence", "Play the files that are numbered like it.", &mut reference.sequence);
+        form.number(
+            "Frame offset",
+            "How many frames late the sequence starts.",
+            &mut reference.frame_offset,
+            -MAX_FRAMES..=MAX_FRAMES,
+        );
+        form.channels(reference.channels());
+        form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
+        form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);
+    }
+}

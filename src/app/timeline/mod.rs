@@ -1,0 +1,141 @@
+//! The timeline: transport, an overview of the shot, a ruler of frames, and under them one of three panes.
+
+mod axis;
+mod graph;
+mod lane;
+mod names;
+mod retime;
+mod ruler;
+mod sheet;
+mod takes;
+
+use egui::{Align, DragValue, Layout, Rect, Ui, vec2};
+use serde::{Deserialize, Serialize};
+
+use super::command::Command;
+use super::editor::Editor;
+use super::theme;
+use super::viewer::Viewer;
+use crate::scene::Scene;
+use crate::scene::keys::Ease;
+use axis::Axis;
+use graph::Graph;
+use lane::Lane;
+use ruler::Rulers;
+use sheet::Sheet;
+use takes::Takes;
+
+/// Handles that give the same curve as resting on both keys.
+const RESTING: [f64; 4] = [1.0 / 3.0, 0.0, 2.0 / 3.0, 1.0];
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Pane {
+    Sheet,
+    Graph,
+    Takes,
+}
+
+#[derive(Default)]
+pub struct Timeline {
+    axis: Axis,
+    rulers: Rulers,
+    lane: Lane,
+    sheet: Sheet,
+    graph: Graph,
+    pub takes: Takes,
+}
+
+impl Timeline {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer) {
+        ui.take_available_space();
+        ui.spacing_mut().item_spacing.y = 2.0;
+        if editor.renaming.is_some() {
+            editor.preferences.pane = Pane::Sheet;
+        }
+        ui.horizontal(|ui| {
+            transport(ui, editor);
+            self.rulers.show_overview(ui, editor, viewer, &self.axis);
+        });
+        let below = ui.available_rect_before_wrap();
+        let frames = below.with_min_x(below.left() + theme::TRACK_NAMES);
+        self.axis.follow(ui, frames, editor);
+        let axis = self.axis;
+        ui.horizontal(|ui| {
+            for (pane, name) in [(Pane::Sheet, "Dope sheet"), (Pane::Graph, "Graph"), (Pane::Takes, "Takes")] {
+                ui.selectable_value(&mut editor.preferences.pane, pane, name);
+            }
+            self.rulers.show_ruler(ui, frames.with_max_y(frames.top() + theme::ROW), editor, viewer, &axis);
+        });
+        if editor.preferences.pane == Pane::Takes {
+            return self.takes.show(ui, editor, viewer);
+        }
+        self.takes.rest();
+        ui.horizontal(|ui| {
+            let lane = Rect::from_x_y_ranges(frames.x_range(), ui.max_rect().y_range());
+            ui.allocate_ui_with_layout(
+                vec2(theme::TRACK_NAMES, theme::ROW),
+                Layout::left_to_right(Align::Center),
+                |ui| key_controls(ui, editor),
+            );
+            self.lane.show(ui, lane, editor, &axis);
+        });
+        match editor.preferences.pane {
+            Pane::Graph => self.graph.show(ui, editor, &axis),
+            _ => self.sheet.show(ui, editor, viewer, &axis),
+        }
+        let x = axis.x(editor.transport.frame.into());
+        ui.painter_at(frames).vline(x, frames.top() + theme::ROW..=frames.bottom(), (1.5, theme::ACCENT));
+    }
+}
+
+fn transport(ui: &mut Ui, editor: &mut Editor) {
+    ui.allocate_ui_with_layout(
+        vec2(theme::TRACK_NAMES - theme::GAP, theme::ROW),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.set_width(theme::TRACK_NAMES - theme::GAP);
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for command in
+                [Command::First, Command::Back, Command::Play, Command::Forward, Command::Last, Command::Looping]
+            {
+                command.button(ui, editor, theme::ROW);
+            }
+            ui.add_space(4.0);
+            let mut frame = editor.transport.frame;
+            let field = DragValue::new(&mut frame).speed(0.2).update_while_editing(false);
+            let field = ui.add(field).accessible_name("Current frame").on_hover_text("The current frame");
+            if field.changed() || field.gained_focus() {
+                editor.transport.stop_on(frame, &editor.settled());
+            }
+        },
+    );
+}
+
+/// Auto-key and markers, and the ease of the selected keys.
+fn key_controls(ui: &mut Ui, editor: &mut Editor) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    Command::AutoKey.button(ui, editor, theme::ROW);
+    Command::AddMarker.button(ui, editor, theme::ROW);
+    let keys = editor.selected_keys.clone();
+    let first =
+        keys.first().and_then(|(track, frame)| Some(Scene::clone(&editor.scene()).value(track)?.keys().ease(*frame)));
+    let Some(current) = first else { return };
+    let eases =
+        [(Ease::Smooth, "Smooth"), (Ease::Linear, "Linear"), (Ease::Hold, "Hold"), (Ease::Bezier(RESTING), "Bézier")];
+    let is_current = |ease: &Ease| std::mem::discriminant(ease) == std::mem::discriminant(&current);
+    let name = eases.iter().find(|(ease, _)| is_current(ease)).map_or("", |&(_, name)| name);
+    ui.add_space(theme::GAP);
+    ui.weak("Ease ");
+    let menu = egui::ComboBox::from_id_salt("ease").selected_text(name).show_ui(ui, |ui| {
+        for (ease, name) in eases {
+            if ui.selectable_label(is_current(&ease), name).clicked() {
+                editor.apply("Ease", |scene| {
+                    for (track, frame) in &keys {
+                        scene.value(track).into_iter().for_each(|mut value| value.keys().set_ease(*frame, ease));
+                    }
+                });
+            }
+        }
+    });
+    menu.response.accessible_name("Ease").on_hover_text("How the value leaves the selected keys");
+}

@@ -1,0 +1,150 @@
+//! The left of the dope sheet: names, with mute, solo and lock, to rename and to drag into order.
+
+use std::collections::HashSet;
+
+use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::sheet::Row;
+use crate::app::editor::Editor;
+use crate::app::inspector::wording;
+use crate::app::theme::{self, Icon};
+use crate::app::viewer::Viewer;
+use crate::app::widgets;
+use crate::scene::Scene;
+use crate::scene::element::{Element, ElementId};
+use crate::scene::track::Owner;
+
+const SWITCH: f32 = 20.0;
+
+#[derive(Default)]
+pub struct Names {
+    /// The owners whose keyed values have rows of their own.
+    pub unfolded: HashSet<Owner>,
+    /// The element whose name is being dragged.
+    lifted: Option<ElementId>,
+}
+
+pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
+    let owner = match owner {
+        Owner::Element(id) => scene.element(id).map_or("", Element::title),
+        Owner::Liquid(index) => &scene.liquids[*index].name,
+        Owner::World => "world",
+        Owner::Reference => "reference",
+        Owner::Export => "export",
+    };
+    channel.map_or(owner.into(), |name| format!("{owner}: {}", wording::label(name).to_lowercase()))
+}
+
+impl Names {
+    pub fn show(&mut self, ui: &mut Ui, row: &Row, editor: &mut Editor, viewer: &Viewer) {
+        let area = row.rect.with_max_x(row.rect.left() + theme::TRACK_NAMES - theme::GAP);
+        let text_at = area.left_center() + vec2(2.0 * SWITCH, 0.0);
+        if let Some(name) = row.channel {
+            ui.painter().text(
+                text_at + vec2(theme::GAP, 0.0),
+                Align2::LEFT_CENTER,
+                wording::label(name),
+                theme::BODY_TEXT,
+                theme::QUIET,
+            );
+            return;
+        }
+        if row.element.is_some_and(|element| editor.selection.contains(&element.id)) {
+            ui.painter().rect_filled(area.shrink2(vec2(0.0, 1.0)), theme::RADIUS, theme::HOVERED);
+        }
+        let title = title(&editor.scene(), &row.owner, None);
+        let ui = &mut ui.new_child(
+            UiBuilder::new().id_salt(&row.owner).max_rect(area).layout(Layout::left_to_right(Align::Center)),
+        );
+        ui.spacing_mut().item_spacing.x = 0.0;
+        self.fold_button(ui, row, &title);
+        let (icon, color) = match row.element {
+            Some(element) if viewer.is_dry(&element.id) => (Icon::TriangleAlert, theme::WARNING),
+            Some(element) => theme::badge(&element.kind),
+            None => (Icon::SlidersHorizontal, theme::QUIET),
+        };
+        widgets::paint_icon(ui.painter(), area.left_center() + vec2(1.4 * SWITCH, 0.0), icon, 14.0, color);
+        let name = Rect::from_x_y_ranges(text_at.x..=area.right() - 3.0 * SWITCH, area.y_range());
+        match row.element {
+            Some(element) if editor.renaming.as_ref() == Some(&element.id) => return rename(ui, editor, element),
+            Some(element) => {
+                self.respond(ui, name.with_min_x(area.left() + SWITCH), editor, element);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| switches(ui, editor, element));
+            }
+            None => {}
+        }
+        ui.painter_at(name).text(text_at, Align2::LEFT_CENTER, title, theme::BODY_TEXT, theme::TEXT);
+    }
+
+    fn fold_button(&mut self, ui: &mut Ui, row: &Row, title: &str) {
+        let is_open = self.unfolded.contains(&row.owner);
+        let icon = if is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+        if row.keys.is_empty() {
+            ui.add_space(SWITCH);
+        } else if widgets::icon_button(ui, icon, &format!("Unfold {title}"), false, SWITCH).clicked() {
+            _ = self.unfolded.remove(&row.owner) || self.unfolded.insert(row.owner.clone());
+        }
+    }
+
+    fn respond(&mut self, ui: &Ui, area: Rect, editor: &mut Editor, element: &Element) {
+        let response = ui.interact(area, ui.make_persistent_id("name"), Sense::click_and_drag());
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Row of {}", element.title())));
+        if response.double_clicked() && editor.selection.contains(&element.id) {
+            editor.renaming = Some(element.id.clone());
+        } else if response.clicked() && ui.input(|input| input.modifiers.shift || input.modifiers.command) {
+            editor.pick(&element.id, true);
+        } else if response.clicked() || response.drag_started() {
+            editor.select([element.id.clone()]);
+            self.lifted = response.drag_started().then(|| element.id.clone());
+        }
+        response.on_hover_text("Double-click to rename, drag to reorder");
+    }
+
+    /// Moves the element whose name is being dragged to the row under the pointer.
+    pub fn reorder(&mut self, ui: &Ui, rows: &[Row], editor: &mut Editor) {
+        self.lifted.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        let (Some(id), Some(pointer)) = (&self.lifted, ui.ctx().pointer_latest_pos()) else { return };
+        let others =
+            rows.iter().filter(|row| row.channel.is_none() && row.element.is_some_and(|element| element.id != *id));
+        let index = others.filter(|row| row.rect.center().y < pointer.y).count();
+        editor.propose("Reorder", |scene| scene.reorder(id, index));
+    }
+}
+
+fn rename(ui: &mut Ui, editor: &mut Editor, element: &Element) {
+    ui.add_space(SWITCH - 4.0);
+    let (field, name) = widgets::text_field(ui, "New name", element.title(), ui.available_width() - theme::GAP);
+    if let Some(name) = name {
+        editor.apply("Rename", |scene| scene.element_mut(&element.id).map(|element| element.common.name = name));
+    }
+    if field.lost_focus() {
+        editor.renaming = None;
+    } else if !field.has_focus() {
+        field.request_focus();
+        widgets::select_all(ui, field.id, element.title());
+    }
+}
+
+fn switches(ui: &mut Ui, editor: &mut Editor, element: &Element) {
+    let (id, common) = (&element.id, &element.common);
+    let mut switch = |icon, verb: &str, help: &str, on| {
+        widgets::icon_button(ui, icon, &format!("{verb} {}", element.title()), on, SWITCH)
+            .on_hover_text(format!("{verb}: {help}"))
+            .clicked()
+    };
+    if switch(
+        if common.locked { Icon::Lock } else { Icon::LockOpen },
+        "Lock",
+        "keep it safe from the tools",
+        common.locked,
+    ) {
+        editor.apply("Lock", |scene| scene.element_mut(id).map(|element| element.common.locked ^= true));
+    }
+    if switch(Icon::Focus, "Solo", "preview only what is solo", editor.solo.contains(id)) {
+        _ = editor.solo.remove(id) || editor.solo.insert(id.clone());
+    }
+    if switch(if common.muted { Icon::EyeOff } else { Icon::Eye }, "Mute", "leave it out of the shot", common.muted) {
+        editor.apply("Mute", |scene| scene.element_mut(id).map(|element| element.common.muted ^= true));
+    }
+}

@@ -1,0 +1,120 @@
+//! The two levels of time: an overview of the whole shot, and a ruler of single frames.
+
+use egui::{Align2, CursorIcon, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
+
+use super::axis::Axis;
+use crate::app::editor::Editor;
+use crate::app::pad::{Pad, Started, Touch, dragging};
+use crate::app::viewer::Viewer;
+use crate::app::{theme, widgets};
+use crate::scene::Frame;
+
+pub const NUMBER_GAP: f32 = 36.0;
+const SIMULATED_HEIGHT: f32 = 3.0;
+
+#[derive(Default)]
+pub struct Rulers {
+    overview: Pad,
+    ruler: Pad,
+}
+
+impl Rulers {
+    /// The shot from end to end, with the play range's ends to drag and a frame round what the ruler shows.
+    pub fn show_overview(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer, ruler: &Axis) {
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::hover());
+        let (area, scene) = (area.shrink2(vec2(0.0, 3.0)), editor.scene());
+        let axis = Axis::whole(area.x_range().shrink(theme::GAP), &scene);
+        let played = axis.cells(scene.play_range());
+        let grips = [played.min, played.max]
+            .map(|x| Rect::from_center_size(pos2(x, area.center().y), vec2(theme::GAP, area.height())));
+        widgets::name_area(ui, area, "overview", "Overview of the shot");
+        self.overview.follow(
+            ui,
+            area,
+            editor,
+            |place| axis.units(place),
+            |editor, touch| match grips.iter().position(|grip| grip.expand(2.0).contains(touch.screen)) {
+                Some(end) => drag_play_range(end),
+                None => scrub(editor, touch),
+            },
+        );
+
+        let painter = ui.painter_at(area);
+        painter.rect_filled(area, theme::RADIUS, theme::WELL);
+        painter.rect_filled(Rect::from_x_y_ranges(played, area.y_range()), 0, theme::RAISED);
+        paint_simulated(&painter, area, &axis, viewer);
+        if ruler.visible() != axis.visible() {
+            let window = Rect::from_x_y_ranges(axis.cells(ruler.visible()), area.y_range());
+            painter.rect_stroke(window, 2, (1.0, theme::QUIET), egui::StrokeKind::Inside);
+        }
+        for marker in &scene.timeline.markers {
+            painter.vline(axis.x(marker.frame.into()), area.y_range(), (1.0, theme::MARKER));
+        }
+        let seconds = f64::from(scene.canvas.frames) / scene.canvas.fps;
+        let length = format!("{} frames, {seconds:.1} s", scene.canvas.frames);
+        painter.text(
+            area.right_center() - vec2(14.0, 1.0),
+            Align2::RIGHT_CENTER,
+            length,
+            theme::SMALL_TEXT,
+            theme::QUIET,
+        );
+        for (grip, name) in grips.into_iter().zip(["Start of the play range", "End of the play range"]) {
+            painter.rect_filled(grip, 2, theme::QUIET);
+            widgets::name_area(ui, grip, name, name).on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(name);
+        }
+        painter.vline(axis.x(editor.transport.frame.into()), area.y_range(), (2.0, theme::ACCENT));
+    }
+
+    pub fn show_ruler(&mut self, ui: &Ui, area: Rect, editor: &mut Editor, viewer: &Viewer, axis: &Axis) {
+        widgets::name_area(ui, area, "ruler", "Ruler");
+        self.ruler.follow(ui, area, editor, |place| axis.units(place), scrub);
+        let painter = ui.painter_at(area);
+        let ticks = Rangef::new(area.bottom() - 7.0, area.bottom());
+        axis.numbered(4.0).for_each(|frame| _ = painter.vline(axis.x(frame.into()), ticks, (1.0, theme::HOVERED)));
+        let middle = |frame: Frame| pos2(axis.x(frame.into()), area.top() + 8.0);
+        for frame in axis.numbered(NUMBER_GAP) {
+            painter.text(middle(frame), Align2::CENTER_CENTER, frame, theme::SMALL_TEXT, theme::QUIET);
+        }
+        paint_simulated(&painter, area, axis, viewer);
+        let number = painter.layout_no_wrap(editor.transport.frame.to_string(), theme::SMALL_TEXT, theme::WELL);
+        let flag = Rect::from_center_size(middle(editor.transport.frame), number.size() + vec2(10.0, 3.0));
+        painter.vline(flag.center().x, area.y_range(), (1.5, theme::ACCENT));
+        painter.rect_filled(flag, theme::RADIUS, theme::ACCENT);
+        painter.galley(flag.center() - 0.5 * number.size(), number, theme::WELL);
+    }
+}
+
+fn paint_simulated(painter: &Painter, area: Rect, axis: &Axis, viewer: &Viewer) {
+    for run in viewer.simulated() {
+        let strip = Rect::from_x_y_ranges(axis.cells(run), area.bottom() - SIMULATED_HEIGHT..=area.bottom());
+        painter.rect_filled(strip, 0, theme::SIMULATED);
+    }
+}
+
+fn scrub(editor: &mut Editor, touch: Touch) -> Started {
+    let go =
+        |editor: &mut Editor, touch: Touch| editor.transport.stop_on(touch.at.x.round() as Frame, &editor.settled());
+    go(editor, touch);
+    dragging(go)
+}
+
+fn drag_play_range(end: usize) -> Started {
+    dragging(move |editor, touch| {
+        editor.propose("Play range", |scene| {
+            let ([first, last], frames) = (scene.play_range(), scene.canvas.frames);
+            let range = match end {
+                0 => [(first + touch.frames()).clamp(1, last), last],
+                _ => [first, (last + touch.frames()).clamp(first, frames)],
+            };
+            scene.timeline.play = (range != [1, frames]).then_some(range);
+        });
+    })
+}
+
+impl Touch {
+    /// How many whole frames a drag along the timeline has gone.
+    pub(super) fn frames(&self) -> Frame {
+        (self.at.x - self.from.x).round() as Frame
+    }
+}

@@ -1,0 +1,217 @@
+//! The dope sheet: a row for each element with its span and keys.
+
+use std::collections::BTreeSet;
+
+use egui::{CursorIcon, Painter, Rect, Sense, Ui, pos2, vec2};
+
+use super::axis::Axis;
+use super::names::{self, Names};
+use super::retime::Selected;
+use crate::app::editor::Editor;
+use crate::app::pad::{Pad, Started, Touch, boxing};
+use crate::app::viewer::Viewer;
+use crate::app::{theme, widgets};
+use crate::scene::element::Element;
+use crate::scene::kinds::Kind;
+use crate::scene::track::{KeySet, Owner};
+use crate::scene::{Frame, Scene};
+
+/// How near the pen must come to a key or to the end of a bar, in points.
+const REACH: f32 = 6.0;
+
+#[derive(Default)]
+pub struct Sheet {
+    pad: Pad,
+    names: Names,
+    /// How many rows there were, to notice a new one.
+    row_count: usize,
+}
+
+pub struct Row<'a> {
+    pub owner: Owner,
+    /// Set for the row of one value, under its owner's.
+    pub channel: Option<&'static str>,
+    pub element: Option<&'a Element>,
+    pub keys: KeySet,
+    /// With its name.
+    pub rect: Rect,
+}
+
+impl Row<'_> {
+    /// The element whose bar it shows.
+    fn bar(&self, scene: &Scene, axis: &Axis) -> Option<(&Element, Rect)> {
+        let element = self.element.filter(|_| self.channel.is_none())?;
+        Some((element, Rect::from_x_y_ranges(axis.cells(scene.bar(&element.id)?), self.rect.y_range().shrink(3.0))))
+    }
+
+    fn is_locked(&self) -> bool {
+        self.element.is_some_and(|element| element.common.locked)
+    }
+
+    fn keys_within(&self, times: std::ops::RangeInclusive<f64>) -> KeySet {
+        self.keys.iter().filter(|&&(_, frame)| times.contains(&frame.into()) && !self.is_locked()).cloned().collect()
+    }
+}
+
+impl Sheet {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer, axis: &Axis) {
+        let (scene, pane) = (editor.scene(), ui.available_rect_before_wrap());
+        let frames = pane.with_min_x(pane.left() + theme::TRACK_NAMES);
+        axis.paint_ground(&ui.painter_at(frames), frames, &scene);
+        let sources = egui::scroll_area::ScrollSource::SCROLL_BAR | egui::scroll_area::ScrollSource::MOUSE_WHEEL;
+        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).scroll_source(sources).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let rows = self.lay_out(ui, &scene);
+                let is_new = std::mem::replace(&mut self.row_count, rows.len()) < rows.len();
+                let is_selected =
+                    |row: &&Row| row.element.is_some_and(|element| editor.selection.contains(&element.id));
+                if let Some(row) = rows.iter().rfind(is_selected).filter(|_| is_new || editor.renaming.is_some()) {
+                    ui.scroll_to_rect(row.rect, None);
+                }
+                for row in rows.iter().filter(|row| pane.intersects(row.rect)) {
+                    paint_row(ui, &ui.painter_at(frames), row, editor, &scene, axis);
+                    self.names.show(ui, row, editor, viewer);
+                }
+                self.names.reorder(ui, &rows, editor);
+                // The scroll bar lies over the right end.
+                let area =
+                    frames.with_max_x(frames.right() - if ui.min_rect().height() > pane.height() { 10.0 } else { 0.0 });
+                self.pad.follow(
+                    ui,
+                    area,
+                    editor,
+                    |place| axis.units(place),
+                    |editor, touch| start(editor, touch, &rows, &scene, axis),
+                );
+            },
+        );
+        self.pad.paint(&ui.painter_at(frames));
+        if scene.elements.is_empty() {
+            let hint = "Each thing that you draw gets a row here.";
+            ui.painter().text(frames.center(), egui::Align2::CENTER_CENTER, hint, theme::BODY_TEXT, theme::QUIET);
+        }
+    }
+
+    fn lay_out<'a>(&self, ui: &mut Ui, scene: &'a Scene) -> Vec<Row<'a>> {
+        let (mut copy, mut rows) = (scene.clone(), Vec::new());
+        for owner in scene.owners() {
+            let element = if let Owner::Element(id) = &owner { scene.element(id) } else { None };
+            let keys = copy.keys_of(&owner);
+            let mut channels = vec![None];
+            if self.names.unfolded.contains(&owner) {
+                channels.extend(keys.iter().map(|(track, _)| Some(track.name)));
+                channels.dedup();
+            }
+            for channel in channels.into_iter().filter(|_| element.is_some() || !keys.is_empty()) {
+                let keys =
+                    keys.iter().filter(|(track, _)| channel.is_none_or(|name| name == track.name)).cloned().collect();
+                let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::hover());
+                rows.push(Row { owner: owner.clone(), channel, element, keys, rect });
+            }
+        }
+        rows
+    }
+}
+
+fn paint_row(ui: &Ui, painter: &Painter, row: &Row, editor: &Editor, scene: &Scene, axis: &Axis) {
+    let title = names::title(scene, &row.owner, row.channel);
+    if let Some((element, bar)) = row.bar(scene, axis) {
+        let is_selected = editor.selection.contains(&element.id);
+        let is_silent = element.common.muted || !(editor.solo.is_empty() || editor.solo.contains(&element.id));
+        let color = theme::badge(&element.kind).1.gamma_multiply(if is_silent {
+            0.15
+        } else if is_selected {
+            0.8
+        } else {
+            0.5
+        });
+        if let Kind::Body(_) = element.kind {
+            // It acts only on its first frame.
+            painter.rect_filled(bar, theme::RADIUS, color.gamma_multiply(0.4));
+            painter.rect_filled(bar.with_max_x(bar.left() + axis.cells([1, 1]).span()), theme::RADIUS, color);
+        } else {
+            painter.rect_filled(bar, theme::RADIUS, color);
+        }
+        if is_selected {
+            painter.rect_stroke(bar, theme::RADIUS, (1.0, theme::BRIGHT), egui::StrokeKind::Inside);
+        }
+        widgets::name_area(ui, bar, (&row.owner, "bar"), &format!("Span of {title}"));
+        for (end, x) in [("start", bar.left()), ("end", bar.right())] {
+            let grip = Rect::from_center_size(pos2(x, bar.center().y), vec2(REACH, bar.height()))
+                .intersect(painter.clip_rect());
+            ui.interact(grip, ui.make_persistent_id((&row.owner, end)), Sense::hover())
+                .on_hover_cursor(CursorIcon::ResizeHorizontal);
+        }
+    }
+    for frame in BTreeSet::from_iter(row.keys.iter().map(|&(_, frame)| frame)) {
+        let centre = pos2(axis.x(frame.into()), row.rect.center().y);
+        let is_selected = row.keys.iter().any(|key| key.1 == frame && editor.selected_keys.contains(key));
+        widgets::paint_diamond(painter, centre, if is_selected { theme::BRIGHT } else { theme::KEY }, theme::WELL);
+        let area = Rect::from_center_size(centre, vec2(REACH, REACH));
+        widgets::name_area(ui, area, (&row.owner, row.channel, frame), &format!("Key of {title} on {frame}"));
+    }
+}
+
+fn start(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene, axis: &Axis) -> Started {
+    let copy = touch.held.command || touch.held.alt;
+    let Some(row) = rows.iter().find(|row| row.rect.y_range().contains(touch.screen.y)) else {
+        return box_in(editor, touch, rows, scene);
+    };
+    let gap = |x: f32| (x - touch.screen.x).abs();
+    let nearest =
+        row.keys.iter().map(|&(_, frame)| (gap(axis.x(frame.into())), frame)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let bar = row.bar(scene, axis);
+    let end = bar
+        .map(|(_, bar)| if gap(bar.left()) < gap(bar.right()) { (gap(bar.left()), 0) } else { (gap(bar.right()), 1) });
+    let end = end.filter(|&(gap, _)| gap <= REACH.min(bar.map_or(0.0, |(_, bar)| bar.width() / 3.0)));
+    match (nearest.filter(|key| key.0 <= REACH && end.is_none_or(|end| key.0 <= end.0) && !row.is_locked()), bar) {
+        (Some((_, frame)), _) => {
+            pick_keys(editor, row.keys_within(frame.into()..=frame.into()), touch);
+            Selected::of(editor).slide(scene, copy)
+        }
+        (None, Some((element, bar))) if end.is_some() || bar.x_range().contains(touch.screen.x) => {
+            editor.pick(&element.id, touch.held.shift);
+            match end {
+                Some((_, end)) => Selected::of(editor).trim(end),
+                None => Selected::of(editor).slide(scene, copy),
+            }
+        }
+        _ => box_in(editor, touch, rows, scene),
+    }
+}
+
+/// Shift adds or takes away; a press on what is already selected keeps the rest, to drag it all.
+pub fn pick_keys(editor: &mut Editor, keys: KeySet, touch: Touch) {
+    match (touch.held.shift, keys.is_subset(&editor.selected_keys)) {
+        (true, true) => editor.selected_keys.retain(|key| !keys.contains(key)),
+        (true, false) => editor.selected_keys.extend(keys),
+        (false, true) => {}
+        (false, false) => editor.selected_keys = keys,
+    }
+}
+
+/// Selects the keys in the box, or if there are none, the bars that it touches.
+fn box_in(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene) -> Started {
+    if !touch.held.shift {
+        editor.select([]);
+    }
+    let (kept_keys, kept) = (editor.selected_keys.clone(), editor.selection.clone());
+    let describe = |row: &Row| {
+        let bar = row.element.and_then(|element| Some((element.id.clone(), scene.bar(&element.id)?)));
+        (row.rect.y_range(), row.keys_within(f64::MIN..=f64::MAX), bar)
+    };
+    let rows: Vec<_> = rows.iter().map(describe).collect();
+    boxing(move |editor, touch| {
+        let area = kurbo::Rect::from_points(touch.from, touch.at);
+        let overlaps = |[first, last]: [Frame; 2]| f64::from(first) <= area.x1 && area.x0 <= f64::from(last);
+        let touched =
+            || rows.iter().filter(|(down, ..)| f64::from(down.min) < area.y1 && area.y0 < f64::from(down.max));
+        let keys: KeySet =
+            touched().flat_map(|(_, keys, _)| keys).filter(|key| overlaps([key.1; 2])).cloned().collect();
+        let bars = touched().filter_map(|(.., bar)| bar.clone()).filter(|&(_, span)| keys.is_empty() && overlaps(span));
+        editor.select(bars.map(|(id, _)| id).chain(kept.clone()));
+        editor.selected_keys = &keys | &kept_keys;
+    })
+}

@@ -1,0 +1,82 @@
+//! What the liquid would do next, if the gesture in progress ended now.
+
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
+
+use super::silhouette::silhouette;
+use crate::app::course::Course;
+use crate::app::editor::Editor;
+use crate::app::job::Job;
+use crate::app::theme;
+use crate::scene::{Frame, Scene};
+use crate::take::record::Record;
+use crate::take::worker::Worker;
+
+const POSES: usize = 3;
+/// How far ahead it looks, in seconds: to the end of the stroke in hand, within these.
+const HORIZON: [f64; 2] = [0.4, 1.5];
+const LONGEST_SIDE: f64 = 800.0;
+
+#[derive(Default)]
+pub struct Ghost {
+    job: Option<Job<(usize, ColorImage)>>,
+    forecast: Option<Arc<Scene>>,
+    poses: [Option<TextureHandle>; POSES],
+}
+
+impl Ghost {
+    /// `proposed` is a scene with the first frame on which its take differs. A forecast is finished before the next
+    /// begins, since one that restarted with every move of the pen would never show anything.
+    pub fn update(&mut self, editor: &Editor, worker: &Worker, proposed: Option<(Arc<Scene>, Frame)>) {
+        let Some((scene, spoiled)) = proposed else { return *self = Self::default() };
+        for (index, image) in Job::collect(&mut self.job).into_iter().flatten() {
+            self.poses[index] = Some(editor.ctx.load_texture("ghost", image, TextureOptions::LINEAR));
+        }
+        if self.job.is_some() || self.forecast.as_ref() == Some(&scene) {
+            return;
+        }
+        let from = if editor.transport.playing { spoiled } else { editor.transport.frame.max(spoiled - 1) };
+        let courses = editor.selected(&scene).flat_map(|element| Course::all(element, from));
+        let trip = courses.filter_map(|course| course.arrival(&scene)).max().map_or(0, |arrival| arrival - from);
+        let [least, most] = HORIZON.map(|seconds| ((seconds * scene.canvas.fps) as Frame).max(POSES as Frame));
+        let (horizon, fork, canvas) =
+            (trip.clamp(least, most), worker.fork(scene.clone(), from), scene.canvas.bounds());
+        self.forecast = Some(scene);
+        self.job = Some(Job::spawn(&editor.ctx, move |outbox| {
+            let mut reel = fork.reel(|| outbox.is_cancelled())?;
+            for index in 0..POSES {
+                let record = reel(from + horizon * (index + 1) as Frame / POSES as Frame)?;
+                outbox.send((index, shadow(&record, canvas.size())));
+            }
+            Ok(())
+        }));
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn poses(&self) -> impl Iterator<Item = (&TextureHandle, Color32)> {
+        let tint = |index: usize| theme::GHOST.gamma_multiply((index + 1) as f32 / POSES as f32);
+        self.poses.iter().enumerate().filter_map(move |(index, pose)| Some((pose.as_ref()?, tint(index))))
+    }
+}
+
+/// The particles as overlapping discs: far quicker than a drawing, and enough to see where they go.
+fn shadow(record: &Record, canvas: kurbo::Size) -> ColorImage {
+    let scale = (LONGEST_SIDE / canvas.max_side()).min(1.0) as f32;
+    let [width, height] = [canvas.width, canvas.height].map(|side| ((side as f32 * scale) as usize).max(1));
+    let radius = (1.5 * record.spacing * scale).max(1.5);
+    let mut cover = vec![0_u8; width * height];
+    for [x, y] in record.particles.iter().map(|particle| particle.drawn_position().map(|along| along * scale)) {
+        let near =
+            |centre: f32, count: usize| (centre - radius) as usize..((centre + radius + 1.0) as usize).min(count);
+        for (column, row) in near(y, height).flat_map(|row| near(x, width).map(move |column| (column, row))) {
+            let gap = ((column as f32 + 0.5 - x).powi(2) + (row as f32 + 0.5 - y).powi(2)).sqrt();
+            let pixel = &mut cover[row * width + column];
+            *pixel = pixel.saturating_add((255.0 * (radius - gap)) as u8);
+        }
+    }
+    silhouette([width, height], &cover)
+}
