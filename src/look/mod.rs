@@ -1,6 +1,7 @@
 //! From a take's records to a drawing, and from a drawing to pixels.
 
 mod artwork;
+mod cel;
 pub mod drawing;
 mod metaballs;
 mod outline;
@@ -46,7 +47,8 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
                 LookKind::Sprites => sprites::draw(&subject, &look.sprites, pictures),
                 LookKind::Points => points::draw(&subject, &look.points),
                 LookKind::Squares => squares::draw(&subject, &look.squares),
-                LookKind::Metaballs | LookKind::Cel => metaballs::draw(&subject, &look.metaballs),
+                LookKind::Metaballs => metaballs::draw(&subject, &look.metaballs),
+                LookKind::Cel => cel::draw(&subject, &look.cel),
             };
             let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
             layers.extend(marked.map(|layer| Layer { name: format!("{} {}", liquid.name, layer.name), ..layer }));
@@ -86,3 +88,6 @@ fn place(particle: &Particle) -> Point {
 fn velocity(particle: &Particle) -> Vec2 {
     Vec2::new(particle.velocity[0].into(), particle.velocity[1].into())
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,6 @@
 //! The boundary of a body of liquid, split into where it meets air and where it lies against a solid.
 
-use kurbo::{Point, Vec2};
+use kurbo::Point;
 
 use super::solids::Walls;
 use crate::geom::contour::{self, Crossing};
@@ -57,10 +57,11 @@ impl Outline {
         for Stretch { line: Polyline { points, closed }, on_wall } in &mut self.stretches {
             let last = points.len() - 1;
             if *on_wall {
-                points.iter_mut().for_each(|point| *point = walls.tucked(*point, Vec2::ZERO));
+                points.extend(closed.then_some(points[0]));
+                *points = walls.tucked_line(points);
             } else if !*closed {
                 let run_on =
-                    |end: usize, inner: usize| walls.tucked(points[end], direction(points[end] - points[inner]));
+                    |end: usize, inner: usize| walls.tucked(points[end], direction(points[end] - points[inner])).0;
                 let ends = [run_on(0, last.min(2)), run_on(last, last.saturating_sub(2))];
                 points.insert(0, ends[0]);
                 points.push(ends[1]);

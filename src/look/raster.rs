@@ -1,9 +1,10 @@
 //! Drawings to pixels, for the canvas and the exports alike.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use image::RgbaImage;
-use kurbo::{Affine, BezPath, Rect, Shape, Stroke};
+use kurbo::{Affine, BezPath, Circle, PathEl, Rect, Stroke, Vec2};
 use vello_cpu::peniko::{self, BlendMode, Compose, ImageAlphaType, ImageSampler, Mix};
 use vello_cpu::{Image, ImageSource, Level, PixelMetadata, Pixmap, RenderContext, RenderSettings, Resources};
 
@@ -77,7 +78,7 @@ pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
 }
 
 fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
-    let tolerance = 0.05 / view.pixels_from_canvas.determinant().abs().sqrt().max(1e-3);
+    let zoom = view.pixels_from_canvas.determinant().abs().sqrt();
     pen.set_aliasing_threshold(layer.crisp.then_some(127));
     if let Some(clip) = &layer.clip {
         pen.push_clip_path(clip);
@@ -95,7 +96,7 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
             }
             Mark::Discs { discs, color } => {
                 pen.set_paint(paint(*color));
-                pen.fill_path(&discs.iter().flat_map(|disc| disc.path_elements(tolerance)).collect::<BezPath>());
+                pen.fill_path(&polygons(discs, zoom));
             }
             Mark::Sprites { picture, width, centres } => {
                 pen.set_paint(brush(picture));
@@ -115,6 +116,22 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
     if layer.clip.is_some() {
         pen.pop_clip();
     }
+}
+
+/// Polygons of the discs' own area. Flattened as curves, a disc two pixels wide would lose a tenth of it.
+fn polygons(discs: &[Circle], zoom: f64) -> BezPath {
+    let largest = discs.iter().map(|disc| disc.radius).fold(0.0, f64::max);
+    let sides = (7.0 * (largest * zoom).sqrt()).ceil().clamp(6.0, 256.0);
+    let swell = (TAU / sides / libm::sin(TAU / sides)).sqrt();
+    let turns = (0..sides as u32).map(|side| libm::sincos(TAU * f64::from(side) / sides));
+    let spokes: Vec<Vec2> = turns.map(|(sin, cos)| swell * Vec2::new(cos, sin)).collect();
+    let mut path = BezPath::new();
+    for disc in discs {
+        path.move_to(disc.center + spokes[0] * disc.radius);
+        path.extend(spokes[1..].iter().map(|&spoke| PathEl::LineTo(disc.center + spoke * disc.radius)));
+        path.close_path();
+    }
+    path
 }
 
 fn paint(Color([red, green, blue, alpha]): Color) -> peniko::Color {

@@ -192,14 +192,27 @@ impl Walls {
         faces.min_by(|one, other| one.clearance(point).total_cmp(&other.clearance(point)))
     }
 
-    /// Where `point`, which is near a solid, comes to lie just under its surface. It goes by way of `heading` as far
-    /// as that leads there, and then straight.
-    pub fn tucked(&self, point: Point, heading: Vec2) -> Point {
-        let Some(face) = self.face_near(point) else { return point };
+    /// Where `point`, which is near a solid, comes to lie just under its surface, and the way into the solid there.
+    /// It goes by way of `heading` as far as that leads there, and then straight.
+    pub fn tucked(&self, point: Point, heading: Vec2) -> (Point, Vec2) {
+        let Some(face) = self.face_near(point) else { return (point, Vec2::ZERO) };
         let inward = direction(face.foot(point) - point);
-        let approach = heading.dot(inward);
-        let slid =
-            point + heading * (face.clearance(point) + face.tuck) * approach.max(0.0) / approach.powi(2).max(0.1);
-        face.foot(slid) + inward * (face.tuck - face.radius)
+        let approach = heading.dot(inward).max(0.0);
+        let slid = point + heading * (face.clearance(point) + face.tuck) * approach / approach.powi(2).max(0.1);
+        (face.foot(slid) + inward * (face.tuck - face.radius), inward)
+    }
+
+    /// A line that runs beside the solids, moved to just under their surface, and right into its corners.
+    pub fn tucked_line(&self, points: &[Point]) -> Vec<Point> {
+        let mut line = Vec::new();
+        let mut last: Option<(Point, Vec2)> = None;
+        for (at, inward) in points.iter().map(|&point| self.tucked(point, Vec2::ZERO)) {
+            if let Some((before, facing)) = last.filter(|(_, facing)| facing.cross(inward).abs() > 0.4) {
+                line.push(before + facing.turn_90() * ((at - before).dot(inward) / facing.cross(inward)));
+            }
+            line.push(at);
+            last = Some((at, inward));
+        }
+        line
     }
 }

@@ -1,0 +1,37 @@
+//! Pixel art: the same marks as whole squares of their own colours.
+
+use kurbo::{Affine, BezPath, Rect, Shape};
+
+use crate::look::{Drawing, Layer, Mark, Pass, View, raster};
+use crate::scene::color::Color;
+
+/// Redraws `layer`, whose marks are of one colour, as the squares `side` wide that it covers the most of.
+pub fn pixelate(layer: Layer, side: f64, world: Rect) -> Layer {
+    let fills = layer.marks.iter().filter_map(|mark| match mark {
+        Mark::Fill { shape, color } if !shape.is_empty() => Some((shape.control_box(), *color)),
+        _ => None,
+    });
+    let Some((bounds, color)) = fills.reduce(|one, other| (one.0.union(other.0), one.1)) else { return layer };
+    let area = bounds.intersect(world).scale_from_origin(side.recip()).expand();
+    let view = View {
+        size: [area.width() as u16, area.height() as u16],
+        pixels_from_canvas: Affine::scale(side.recip()).then_translate(-area.origin().to_vec2()),
+        background: Color::CLEAR,
+        passes: Pass::ALL.into(),
+        holdout: false,
+    };
+    let (name, pass) = (layer.name.clone(), layer.pass);
+    let picture = raster(&Drawing { layers: vec![Layer { crisp: true, ..layer }], ..Drawing::default() }, &view);
+    let mut squares = BezPath::new();
+    for (y, row) in picture.chunks(4 * picture.width() as usize).enumerate() {
+        let (mut x, y) = (area.x0, area.y0 + y as f64);
+        for run in row.as_chunks::<4>().0.chunk_by(|one, other| (one[3] > 0) == (other[3] > 0)) {
+            if run[0][3] > 0 {
+                squares
+                    .extend(Rect::new(x, y, x + run.len() as f64, y + 1.0).scale_from_origin(side).path_elements(0.0));
+            }
+            x += run.len() as f64;
+        }
+    }
+    Layer { crisp: true, ..Layer::new(&name, pass, vec![Mark::fill(squares, color)]) }
+}

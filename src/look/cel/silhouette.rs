@@ -1,0 +1,142 @@
+//! From the density's lumpy contours to long, simple curves that meet in sharp tips.
+
+use kurbo::{Point, Vec2};
+
+use super::brush::Teardrop;
+use super::dials::{Dials, mix, noise, ramp};
+use super::flow::Flow;
+use crate::geom::fair::{Knot, fair};
+use crate::geom::{contour, fit::direction, polyline::Polyline, random};
+use crate::look::outline::{self, Outline};
+use crate::look::patch::{Density, Patch};
+use crate::look::{Subject, velocity};
+use crate::take::record::Particle;
+
+/// The density on the outline. Under a half, so that thin sheets hold together.
+pub const LEVEL: f32 = 0.38;
+/// Islands and holes shrink away as their areas fall to these, in square units.
+const LEAST_ISLAND: f64 = 40.0;
+const LEAST_HOLE: f64 = 350.0;
+
+pub fn density(patch: &Patch, subject: &Subject, dials: &Dials) -> Density {
+    let seconds = 0.02 * dials.stretch;
+    Density::of(patch, subject, dials.kernel(), |particle: &Particle| (particle.weight, velocity(particle) * seconds))
+}
+
+pub fn outlines(density: &Density, flow: &Flow, dials: &Dials) -> Vec<Outline> {
+    let mut outlines = outline::trace(&density.field, LEVEL, &density.walls);
+    let square = dials.unit.max(dials.spacing / 4.0).powi(2);
+    outlines.retain(|outline| !outline.is_bubble(LEAST_HOLE * square) && outline.area.abs() > LEAST_ISLAND * square);
+    for outline in &mut outlines {
+        let area = outline.area / square;
+        for line in outline.surfaces() {
+            iron(line, flow, dials);
+            if line.closed && area > 0.0 {
+                round_into_gob(line, flow, dials);
+                scale(line, ramp(area, 0.0, 4.0 * LEAST_ISLAND).sqrt());
+            } else if line.closed {
+                scale(line, ramp(-area, LEAST_HOLE, 3.0 * LEAST_HOLE).sqrt());
+            }
+            boil(line, dials);
+        }
+    }
+    outlines
+}
+
+/// Smooths `line`, most where the water is calm, and lets it keep its corners at the tips of moving liquid.
+pub fn iron(line: &mut Polyline, flow: &Flow, dials: &Dials) {
+    let (points, stride) = outline::evenly(line, dials.stride());
+    let count = points.len() as isize;
+    let wrapped = |index: isize| if line.closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize;
+    let arms = |index: isize, reach: f64| {
+        let steps = ((reach * dials.unit / stride) as isize).clamp(2, (count / 8).max(2));
+        let [before, here, after] = [index - steps, index, index + steps].map(|index| points[wrapped(index)]);
+        [direction(here - before), direction(after - here)]
+    };
+    // From 0 on a straight to 2 on a hairpin, and negative in a hollow.
+    let turn =
+        |[one, other]: [Vec2; 2]| (other - one).length().copysign(one.cross(other)) * one.hypot2() * other.hypot2();
+    let turns: Vec<f64> = (0..count).map(|index| turn(arms(index, 17.0))).collect();
+    let longest = if line.closed { count as f64 / 20.0 } else { f64::MAX };
+
+    let knot = |index: isize| {
+        let (at, turn) = (points[index as usize], turns[index as usize]);
+        let motion = flow.at(at);
+        let moving = dials.pace(motion.velocity, 60.0, 350.0);
+        let [one, other] = arms(index, 45.0);
+        let level = ramp(one.cross(dials.up()).min(other.cross(dials.up())).abs(), 0.96, 0.995);
+        let length = mix(mix(12.0, 22.0, moving), mix(70.0, 34.0, moving), level) * mix(0.4, 1.6, dials.smoothness);
+        let length = mix(length, 5.0, motion.gathered.max(ramp(turn.abs(), 0.6, 1.4)));
+        let is_peak = (1..=3).all(|by| turn > turns[wrapped(index - by)] && turn >= turns[wrapped(index + by)]);
+        let blunt = mix(0.75, 1.35, dials.smoothness);
+        let tip = if is_peak { ramp(turn, blunt, blunt + 0.4) * moving } else { 0.0 };
+        let [one, other] = arms(index, 17.0);
+        Knot {
+            at: at + direction(one - other) * (tip * 8.0 * dials.unit * dials.stretch),
+            grip: 1.0 + 8.0 * tip,
+            stiffness: (length * dials.unit / stride).min(longest) * (1.0 - tip),
+        }
+    };
+    let mut knots: Vec<Knot> = (0..count).map(knot).collect();
+    // Beside a sharp tip the sides run straight into it, past the blur's round end.
+    for index in 0..count {
+        let tip = (knots[index as usize].grip - 1.0) / 8.0;
+        for near in (1..=4).filter(|_| tip > 0.0).flat_map(|by| [index - by, index + by]) {
+            let knot = &mut knots[wrapped(near)];
+            if knot.grip <= 1.0 {
+                (knot.grip, knot.stiffness) = (1.0 - 0.9 * tip, mix(knot.stiffness, longest.min(4.0), tip));
+            }
+        }
+    }
+    line.points = fair(&knots, line.closed);
+}
+
+fn middle(points: &[Point]) -> Point {
+    (points.iter().map(|point| point.to_vec2()).sum::<Vec2>() / points.len() as f64).to_point()
+}
+
+fn scale(line: &mut Polyline, factor: f64) {
+    if factor < 1.0 {
+        let middle = middle(&line.points);
+        line.points.iter_mut().for_each(|point| *point = middle.lerp(*point, factor));
+    }
+}
+
+/// Gives a small flying island a heavy head and a thin tail that trails along its arc.
+fn round_into_gob(line: &mut Polyline, flow: &Flow, dials: &Dials) {
+    let (area, centre) = (contour::area(&line.points).max(1.0), middle(&line.points));
+    let motions = line.points.iter().map(|&point| flow.at(point));
+    let (velocity, held) = motions.fold((Vec2::ZERO, 0.0), |(velocity, held), motion| {
+        (velocity + motion.velocity / line.points.len() as f64, motion.carried.max(motion.gathered).max(held))
+    });
+    let size = area.sqrt() / dials.unit;
+    let share = ramp(size, 75.0, 50.0) * ramp(line.length() / dials.unit, 520.0, 340.0) * (1.0 - held);
+    let share = share * mix(ramp(size, 40.0, 20.0), 1.0, dials.pace(velocity, 100.0, 400.0));
+    if share <= 0.0 || velocity == Vec2::ZERO {
+        return;
+    }
+    let heading = direction(velocity);
+    let ahead = |point: &Point| (*point - centre).dot(heading);
+    let slender =
+        1.0 + dials.pace(velocity, 50.0, 1100.0) * mix(1.5, 6.0, dials.stretch) * mix(0.6, 1.0, ramp(size, 10.0, 40.0));
+    // Large ones are drawn larger and small ones smaller, since a mix of sizes reads better than the truth.
+    let radius = (area / (1.9 + 1.1 * slender)).sqrt() * mix(0.9, 1.25, ramp(size, 12.0, 45.0));
+    let (tail, seconds) = (slender * radius, slender * radius / velocity.length().max(300.0 * dials.unit));
+    let bend = heading.turn_90()
+        * (dials.gravity.dot(heading.turn_90()) * 1.5 * seconds * seconds).clamp(-0.3 * tail, 0.3 * tail);
+    let gob = Teardrop { head: centre + heading * 0.4 * (tail - radius), radius, tail: -heading * tail, bend };
+    let last =
+        (0..line.points.len()).min_by(|&one, &other| ahead(&line.points[one]).total_cmp(&ahead(&line.points[other])));
+    line.points.rotate_left(last.unwrap_or(0));
+    let ideal = Polyline::new(gob.shape(), true).resampled(line.points.len() + 1);
+    line.points.iter_mut().zip(ideal).for_each(|(point, ideal)| *point = point.lerp(ideal, share));
+}
+
+/// The wander of a line traced again by hand.
+fn boil(line: &mut Polyline, dials: &Dials) {
+    let keys = [0, 1].map(|axis| random::mix(dials.seed, 2 * dials.tracing + axis));
+    for point in line.points.iter_mut().filter(|_| dials.boil > 0.0) {
+        let [x, y] = keys.map(|key| noise(key, *point, 45.0 * dials.unit));
+        *point += Vec2::new(x, y) * (4.0 * dials.unit * dials.boil);
+    }
+}

@@ -1,0 +1,92 @@
+//! Fast liquid tears: its edge into hooks and scallops, and its thin sheets into holes.
+
+use kurbo::Vec2;
+
+use super::Body;
+use super::brush::{self, Shape};
+use super::dials::{Dials, mix, ramp};
+use super::edge::{Spot, Vertex};
+use super::riders::{Kind, Rider};
+
+/// A row of points along an edge, with hollow curves between them.
+#[derive(Clone, Copy, Default)]
+pub struct Scallop {
+    /// 1 at the highest points, and 0 in the hollows.
+    pub height: f64,
+    /// How far it is swept along the edge, against the flow.
+    pub sweep: f64,
+}
+
+/// For each vertex of each edge, its part in scallops about `length` units long that travel with the liquid.
+pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64) -> Vec<Vec<Scallop>> {
+    let (surface, unit) = (&body.surface, dials.unit);
+    let mut rows: Vec<_> = surface.edges.iter().map(|edge| vec![Scallop::default(); edge.vertices.len()]).collect();
+    let near_the_edge = |_: &Rider, spot: Spot| ramp(spot.depth.abs() / unit, 26.0, 12.0);
+    for (rider, spot) in body.riders.under(surface, (kind, 9.0 * length), 0.5 * length * unit, near_the_edge) {
+        let edge = &surface.edges[spot.edge];
+        let lean = (rider.velocity().dot(surface.vertex(spot).tangent()) / (600.0 * unit)).clamp(-1.0, 1.0);
+        let scale = mix(0.5, 1.0, rider.lot(0));
+        let reach = length * unit * scale;
+        for (index, distance) in edge.around(spot.index, 1.5 * reach) {
+            // A long back on the side that it moves towards, and a short hollow under the hook.
+            let run = reach * (0.9 + 0.5 * lean * distance.signum());
+            let height = rider.size * scale * (1.0 - distance.abs() / run).max(0.0).powi(2);
+            let scallop = &mut rows[spot.edge][index];
+            let total = scallop.height + height;
+            *scallop = Scallop { height: total, sweep: scallop.sweep - lean * height * height };
+        }
+    }
+    rows
+}
+
+/// How far liquid tears here, from 0 to 1.
+fn wildness(vertex: &Vertex, dials: &Dials) -> f64 {
+    let motion = vertex.motion;
+    let thin = ramp(vertex.girth / dials.unit, 69.0, 45.0);
+    let struck = ramp(motion.impact / dials.unit, 150.0, 600.0);
+    dials.pace(motion.velocity, 200.0, 800.0) * thin.max(struck) * (1.0 - motion.gathered)
+}
+
+pub fn tear_edges(body: &mut Body, dials: &Dials) {
+    let rows = scallops(body, dials, Kind::Hook, 120.0);
+    for (edge, row) in body.surface.edges.iter_mut().zip(rows) {
+        let count = edge.vertices.len();
+        let long_enough = ramp(count as f64 * edge.stride / dials.unit, 250.0, 600.0);
+        let depth = |(index, vertex): (usize, &Vertex)| {
+            let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
+            let free = ramp(from_wall / dials.unit, 20.0, 80.0) * (1.0 - body.crossings.nearness(vertex.at));
+            dials.tear * wildness(vertex, dials) * long_enough * free * (48.0 * dials.unit).min(2.2 * vertex.girth)
+        };
+        let depths = edge.evened(edge.vertices.iter().enumerate().map(depth).collect(), 20.0 * dials.unit);
+        for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(row).zip(depths) {
+            let out: Vec2 = vertex.normal * (scallop.height - 0.2);
+            vertex.torn = (out + vertex.tangent() * 1.7 * scallop.sweep) * depth;
+        }
+    }
+}
+
+/// Holes in thin, fast sheets. They run anticlockwise, and lie clear of the edge and of each other.
+pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
+    let (surface, unit) = (&body.surface, dials.unit);
+    let openness = |rider: &Rider, spot: Spot| {
+        let vertex = surface.vertex(spot);
+        let sheet = ramp(vertex.girth / unit, 55.0, 40.0) * ramp(vertex.girth / unit, 10.0, 18.0);
+        let room = ramp(spot.depth / vertex.girth, 0.3, 0.55) * ramp(body.clearance(rider.at()) / unit, 8.0, 16.0);
+        let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at()));
+        dials.pace(rider.velocity(), 350.0, 800.0) * sheet * room * wanted * (1.0 - vertex.motion.gathered)
+    };
+    let hole = |(rider, spot): (Rider, Spot)| {
+        let vertex = surface.vertex(spot);
+        let (middle, forwards) =
+            ((spot.depth / vertex.girth).min(1.0), rider.velocity().dot(vertex.tangent()).signum());
+        let width = rider.size * middle * mix(0.25, 0.5, rider.lot(1));
+        let length = (width * vertex.girth * mix(5.0, 8.0, rider.lot(2))).min(80.0 * unit);
+        let mut shape = brush::along(&surface.edges[spot.edge], spot, length, |vertex, place| {
+            let half = width * (1.0 - place * place).max(0.0).sqrt() * (1.0 + 0.35 * place * forwards);
+            [middle - half, middle + half].map(|share| share * vertex.girth)
+        });
+        shape.reverse();
+        (width * vertex.girth > 1.5 * unit).then_some(shape)
+    };
+    body.riders.under(surface, (Kind::Hole, 4500.0), 120.0 * unit, openness).into_iter().filter_map(hole).collect()
+}
