@@ -1,3 +1,4 @@
 //! What the programs in `benches/` measure. It is no part of the library's interface.
 
+pub mod look;
 pub mod solver;

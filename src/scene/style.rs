@@ -203,7 +203,9 @@ mod tests {
             assert_eq!(Style::load(&file).unwrap(), style, "{name}");
         }
         std::fs::write(&file, r#"{ "foam": 7 }"#).unwrap();
-        assert!(Style::load(&file).unwrap_err().to_string().ends_with("foam: 7 is out of range; it may be from 0 to 1"));
+        assert!(
+            Style::load(&file).unwrap_err().to_string().ends_with("foam: 7 is out of range; it may be from 0 to 1")
+        );
     }
 
     #[test]
