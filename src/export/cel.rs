@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 use kurbo::{Affine, Rect, Shape};
 
 use super::bleed::bleed;
@@ -106,8 +106,17 @@ pub fn composite(drawing: &Drawing, view: &View, plate: Option<&Plate>) -> RgbaI
     }
 }
 
+/// Porter and Duff's "over" on straight alpha. `imageops::overlay` truncates, and leaves opaque pixels at 254.
 fn over(mut back: RgbaImage, front: &RgbaImage) -> RgbaImage {
-    imageops::overlay(&mut back, front, 0, 0);
+    for (back, front) in back.pixels_mut().zip(front.pixels()).filter(|(_, front)| front[3] > 0) {
+        let weights = [u32::from(front[3]) * 255, u32::from(back[3]) * u32::from(255 - front[3])];
+        let total = weights[0] + weights[1];
+        for channel in 0..3 {
+            let sum = u32::from(front[channel]) * weights[0] + u32::from(back[channel]) * weights[1];
+            back[channel] = ((sum + total / 2) / total) as u8;
+        }
+        back[3] = ((total + 127) / 255) as u8;
+    }
     back
 }
 

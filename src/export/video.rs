@@ -90,7 +90,8 @@ fn arguments(plan: &Plan, format: Format) -> String {
     let ([width, height], rate) = (plan.size, frame_rate(plan.scene.canvas.fps));
     format!(
         "-y -v error -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {rate} -i pipe:0 \
-         -vf {filter}scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int \
+         -vf {filter}scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,\
+         setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv \
          -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -c:v {codec}"
     )
 }

@@ -7,15 +7,24 @@ use crate::scene::export::{Atlas, Layout};
 /// How many widths of sheet are tried.
 const WIDTHS: u32 = 32;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Arrangement {
     pub size: [u32; 2],
     /// Each sprite's top left corner, inside its extruded edge.
     pub places: Vec<[u32; 2]>,
 }
 
-/// The smallest sheet found for sprites of these sizes, unless it is past the limit.
+pub fn fits(settings: &Atlas, sizes: &[[u32; 2]]) -> bool {
+    candidates(settings, sizes).is_some_and(|mut sheets| sheets.next().is_some())
+}
+
+/// The smallest sheet found for sprites of these sizes, if they fit.
 pub fn arrange(settings: &Atlas, sizes: &[[u32; 2]]) -> Option<Arrangement> {
+    candidates(settings, sizes)?.min_by_key(|&Arrangement { size: [width, height], .. }| (width + height, height))
+}
+
+/// The sheets that keep within the limit, the widest first.
+fn candidates(settings: &Atlas, sizes: &[[u32; 2]]) -> Option<impl Iterator<Item = Arrangement>> {
     let (padding, extrude, limit) = (settings.padding(), settings.extrude(), settings.max_size);
     let slots: Vec<[u32; 2]> = sizes.iter().map(|size| size.map(|side| side + 2 * extrude + padding)).collect();
     let mut order: Vec<usize> = (0..slots.len()).collect();
@@ -28,13 +37,12 @@ pub fn arrange(settings: &Atlas, sizes: &[[u32; 2]]) -> Option<Arrangement> {
         // Closer together at the narrow end, where the sheets of small sprites are.
         (Layout::Packed, _) => (0..=WIDTHS).map(|step| widest + room * step * step / (WIDTHS * WIDTHS)).collect(),
     };
-    let sheets = widths.into_iter().map(|width| {
+    let sheets = widths.into_iter().rev().map(move |width| {
         let Arrangement { size, places } = shelve(&slots, &order, width);
         let places = places.into_iter().map(|place| place.map(|at| at + extrude)).collect();
         Arrangement { size: size.map(|side| side - padding), places }
     });
-    let fitting = sheets.filter(|sheet| sheet.size.iter().all(|&side| side <= limit));
-    fitting.min_by_key(|&Arrangement { size: [width, height], .. }| (width + height, height))
+    Some(sheets.filter(move |sheet| sheet.size.iter().all(|&side| side <= limit)))
 }
 
 /// Fills rows from the left, tallest first: first-fit decreasing height (Coffman, Garey, Johnson and Tarjan 1980).

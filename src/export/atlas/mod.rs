@@ -15,7 +15,7 @@ use super::exposure::Exposure;
 use super::output::Output;
 use super::{ExportError, Plan, Report, Result, Writer};
 use crate::scene::export::{self as settings, Layout};
-use layout::{Arrangement, arrange};
+use layout::{Arrangement, arrange, fits};
 
 /// What the description files say. Lengths are pixels.
 struct Animation {
@@ -60,7 +60,6 @@ pub struct Atlas {
     pictures: Vec<RgbaImage>,
     /// For each of its drawings: which of the pictures it is, and that picture's offset.
     drawings: Vec<(Exposure, usize, [u32; 2])>,
-    arrangement: Arrangement,
     /// Published together at the end, so that sheets and descriptions always match.
     drafts: Vec<Draft>,
 }
@@ -80,10 +79,10 @@ impl Writer for Atlas {
             pivot: (pivot * export.scale).to_point(),
             sheets: Vec::new(),
         };
-        let (pictures, drawings, arrangement, drafts) = Default::default();
-        let atlas = Self { output, settings: export.atlas.clone(), animation, pictures, drawings, arrangement, drafts };
+        let (pictures, drawings, drafts) = Default::default();
+        let atlas = Self { output, settings: export.atlas.clone(), animation, pictures, drawings, drafts };
         let on_one_sheet = if atlas.settings.split { 1 } else { plan.exposures.len() };
-        if atlas.settings.layout == Layout::Grid && arrange(&atlas.settings, &vec![plan.size; on_one_sheet]).is_none() {
+        if atlas.settings.layout == Layout::Grid && !fits(&atlas.settings, &vec![plan.size; on_one_sheet]) {
             return Err(atlas.too_large(on_one_sheet));
         }
         Draft::create(&atlas.output.path())?;
@@ -127,22 +126,22 @@ impl Writer for Atlas {
 }
 
 impl Atlas {
-    /// Finds the picture a place, on a new sheet if need be, and returns its index there.
+    /// Takes the picture in, on a new sheet if need be, and returns its index there.
     fn add(&mut self, picture: RgbaImage) -> Result<usize> {
-        let sizes: Vec<[u32; 2]> = self.pictures.iter().chain([&picture]).map(|one| one.dimensions().into()).collect();
-        match arrange(&self.settings, &sizes) {
-            Some(arrangement) => self.arrangement = arrangement,
-            None if self.settings.split && sizes.len() > 1 => {
-                return self.close_sheet().and_then(|()| self.add(picture));
-            }
-            None => return Err(self.too_large(sizes.len())),
+        let sizes = sizes(self.pictures.iter().chain([&picture]));
+        if fits(&self.settings, &sizes) {
+            self.pictures.push(picture);
+            Ok(sizes.len() - 1)
+        } else if self.settings.split && sizes.len() > 1 {
+            self.close_sheet().and_then(|()| self.add(picture))
+        } else {
+            Err(self.too_large(sizes.len()))
         }
-        self.pictures.push(picture);
-        Ok(sizes.len() - 1)
     }
 
     fn close_sheet(&mut self) -> Result<()> {
-        let Arrangement { size, places } = std::mem::take(&mut self.arrangement);
+        let Arrangement { size, places } =
+            arrange(&self.settings, &sizes(self.pictures.iter())).expect("each picture was seen to fit");
         let (pictures, mut sheet) = (std::mem::take(&mut self.pictures), RgbaImage::new(size[0], size[1]));
         for (picture, &place) in pictures.iter().zip(&places) {
             stamp(&mut sheet, picture, place, self.settings.extrude());
@@ -179,6 +178,10 @@ impl Atlas {
             file.display()
         ))
     }
+}
+
+fn sizes<'a>(pictures: impl Iterator<Item = &'a RgbaImage>) -> Vec<[u32; 2]> {
+    pictures.map(|picture| picture.dimensions().into()).collect()
 }
 
 fn file_name(file: &Path) -> String {

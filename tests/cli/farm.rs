@@ -1,0 +1,32 @@
+use serde_json::{Value, json};
+
+use crate::shot::{AWKWARD, PLASH, Shot, assert_mentions};
+
+fn tasks(shot: &Shot) -> Value {
+    shot.json("shot.job.json")["steps"][0]["parameterSpace"]["taskParameterDefinitions"][0]["range"].take()
+}
+
+#[test]
+fn a_sequence_is_split_into_ranges_and_a_loop_or_a_single_file_is_not() {
+    let shot = Shot::splash(json!({ "export": { "frames": "1-6,9-12" } }));
+    shot.plash(&["farm", "shot.plash", "--chunk", "4"]).unwrap();
+    assert_eq!(tasks(&shot), json!(["1-4", "5-6,9-10", "11-12"]));
+    let messages = shot.plash(&["farm", "shot.plash", "--chunk", "4", "--render-to", "../elsewhere/a.gif"]).unwrap();
+    assert_mentions(&messages, &["OutputFolder", "elsewhere"]);
+    assert_eq!(tasks(&shot), json!(["1-6,9-12"]));
+    let shot = Shot::splash(json!({ "export": { "loop": true } }));
+    shot.plash(&["farm", "shot.plash", "--chunk", "4"]).unwrap();
+    assert_eq!(tasks(&shot), json!(["1-12"]));
+}
+
+#[test]
+#[ignore = "needs openjd"]
+fn the_job_run_by_openjd_equals_a_single_run() {
+    let shot = Shot::splash(json!({ "export": { "step": 2, "start_number": 1001 } }));
+    shot.plash(&["farm", "shot.plash", "--chunk", "5", "--render-to", &format!("{AWKWARD}/{AWKWARD}.png")]).unwrap();
+    shot.tool("openjd", &["check", "shot.job.json"]);
+    shot.tool("openjd", &["run", "shot.job.json", "--step", "Render", "-p", &format!("Plash={PLASH}")]);
+    shot.render(&format!("single/{AWKWARD}.png"), "").unwrap();
+    assert_eq!((shot.names_in(AWKWARD).len(), shot.names_in(AWKWARD)), (12, shot.names_in("single")));
+    assert!(shot.pictures_in(AWKWARD) == shot.pictures_in("single"));
+}

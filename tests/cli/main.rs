@@ -1,0 +1,14 @@
+//! Drives the `plash` binary as a user would, and reads what it writes with other people's decoders.
+//!
+//! The tests marked `#[ignore]` need the program that they name on the PATH: `cargo test -- --include-ignored`.
+
+mod animations;
+mod atlas;
+mod commands;
+mod farm;
+mod imports;
+mod loops;
+mod sequences;
+mod shot;
+mod svg;
+mod video;
