@@ -44,8 +44,9 @@ impl Scene {
     pub fn from_json(text: &str, file: &Path) -> Result<Self, FileError> {
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| FileError::new(file, format!("not a scene's JSON: {error}"));
-        let document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
+        let mut document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
         place::refuse_repeats(text).map_err(malformed)?;
+        document.values_mut().for_each(drop_needless_points);
         read_scene(document)
             .map_err(|fault| FileError { position: place::locate(text, &fault.place), ..FileError::new(file, fault) })
     }
@@ -81,6 +82,20 @@ pub(super) fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Res
     Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
 }
 
+/// To JSON `24.0` is 24, and scripts write it so, but serde would refuse it where a whole number belongs.
+fn drop_needless_points(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_needless_points),
+        Value::Object(fields) => fields.values_mut().for_each(drop_needless_points),
+        Value::Number(number) if number.is_f64() => {
+            // Bit for bit, so that -0.0 stays as it was saved.
+            let is_whole = |real: &f64| real.abs() < 1e15 && (*real as i64 as f64).to_bits() == real.to_bits();
+            number.as_f64().filter(is_whole).into_iter().for_each(|whole| *number = (whole as i64).into());
+        }
+        _ => {}
+    }
+}
+
 fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
     match document.get("format").map(Value::as_u64) {
         Some(Some(format)) if format == u64::from(FORMAT) => {}
@@ -88,7 +103,7 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
             let cause = format!("format {format} is from a newer Plash; this one reads up to format {FORMAT}");
             return Err(Fault::new("format", cause));
         }
-        _ => return Err(Fault::new("format", format!("a scene needs \"format\": {FORMAT}"))),
+        _ => return Err(Fault::new("format", format!("a scene needs \"format\": {FORMAT}, as a number"))),
     }
     let document = Value::Object(document);
     let mut scene: Scene = read(&document)?;
@@ -139,3 +154,6 @@ fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
         Fault::new(error.path().to_string().trim_start_matches('.'), cause)
     })
 }
+
+#[cfg(test)]
+mod tests;

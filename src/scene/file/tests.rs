@@ -1,0 +1,68 @@
+use super::*;
+use crate::scene::presets::PRESETS;
+
+/// Every field of format 1. Never change a line of it: files like it are on people's disks.
+const FROZEN: &str = include_str!("../../../tests/format-1.plash");
+
+fn read_text(text: &str) -> Result<Scene, String> {
+    Scene::from_json(text, Path::new("a.plash")).map_err(|error| error.to_string())
+}
+
+fn assert_holds(saved: &Value, given: &Value, place: &str) {
+    match given {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, field)| assert_holds(&saved[name], field, &format!("{place}.{name}")));
+        }
+        Value::Array(items) => {
+            (0..items.len()).for_each(|index| assert_holds(&saved[index], &items[index], &format!("{place}[{index}]")));
+        }
+        Value::Number(number) => assert_eq!(saved.as_f64(), number.as_f64(), "{place}"),
+        _ => assert_eq!(saved, given, "{place}"),
+    }
+}
+
+#[test]
+fn the_frozen_scene_opens_whole() {
+    let saved = serde_json::to_value(read_text(FROZEN).unwrap()).unwrap();
+    assert_holds(&saved, &serde_json::from_str(FROZEN).unwrap(), "");
+}
+
+#[test]
+fn a_saved_scene_loads_as_the_same_scene_and_saves_as_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("-é 100% #1.plash");
+    for scene in PRESETS.iter().map(|preset| preset.scene()).chain([read_text(FROZEN).unwrap()]) {
+        scene.save(&file).unwrap();
+        let loaded = Scene::load(&file).unwrap();
+        assert_eq!((loaded.to_json(), loaded), (scene.to_json(), scene));
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn windows_line_ends_a_byte_order_mark_and_needless_points_change_nothing() {
+    let plain = "{\n\"format\": 1,\n\"canvas\": { \"width\": 100 },\n\"elements\": [{ \"kind\": \"source\", \"at\": [5, 5], \"active\": [-2, 9] }]\n}";
+    let typed = plain.replace('\n', "\r\n").replace("1,", "1.0,").replace("100", "1e2").replace("-2", "-2.0");
+    assert_eq!(read_text(&format!("\u{feff}{typed}")).unwrap(), read_text(plain).unwrap());
+}
+
+#[test]
+fn an_error_names_the_line_the_field_and_what_is_allowed() {
+    let source = |fields: &str| format!(r#""elements": [{{ "kind": "source", "at": [0, 0], {fields} }}]"#);
+    for (line, parts) in [
+        (r#""world": { "gravty": [0, 1] }"#.into(), ["a.plash:3:", "world.gravty", "`gravity`"]),
+        (r#""canvas": { "width": 10.5 }"#.into(), ["a.plash:3:", "canvas.width", "whole number"]),
+        (r#""canvas": { "background": "blue" }"#.into(), ["a.plash:3:", "canvas.background", "#rrggbb"]),
+        (r#""canvas": { "fps": 1, "fps": 2 }"#.into(), ["line 3", "canvas.fps", "twice"]),
+        (r#""canvas": { "fps": 24, }"#.into(), ["line 3", "a.plash", "trailing comma"]),
+        (source(r#""raduis": 4"#), ["a.plash:3:", "elements[0].raduis", "`radius`"]),
+        (
+            source(r#""radius": { "keys": [{ "frame": 1, "value": 0 }] }"#),
+            ["a.plash:3:", "radius.keys[0].value", "0.5 to"],
+        ),
+    ] {
+        let error = read_text(&format!("{{\n\"format\": 1,\n{line}\n}}")).unwrap_err();
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+    }
+    assert!(read_text(r#"{ "format": 2, "novelty": true }"#).unwrap_err().contains("newer Plash"));
+}
