@@ -5,14 +5,15 @@
 
 mod basin;
 mod closing;
+mod flights;
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::record::{Particle, Record};
 use crate::scene::Frame;
 use basin::Basin;
+use flights::{Flights, Sorted};
 
 /// How long after the lap its flights are followed, at most.
 const RUN_ON_SECONDS: f64 = 10.0;
@@ -31,13 +32,6 @@ pub struct Cycle {
     records: Vec<Arc<Record>>,
 }
 
-/// When a particle's present time outside the basin began.
-#[derive(Clone, Copy, PartialEq)]
-enum Flight {
-    BeforeTheLap,
-    InTheLap,
-}
-
 impl Cycle {
     /// The frames of the take that closing `frames` may ask for.
     pub fn reach(frames: &RangeInclusive<Frame>, fps: f64) -> RangeInclusive<Frame> {
@@ -54,38 +48,26 @@ impl Cycle {
         let mut lap = Vec::new();
         for frame in first..=frames.end() + 1 {
             lap.push(take(frame)?);
-            check_size(lap.iter().map(|record| record.particles.len()))?;
+            check_size(lap.iter().map(|record| record.particles.len()).sum())?;
         }
         let basin = Basin::of(&lap);
-        let aloft = |particle: &&Particle| !basin.holds(particle);
-        let mut flights: HashMap<u64, Flight> =
-            lap[0].particles.iter().filter(aloft).map(|particle| (particle.id, Flight::BeforeTheLap)).collect();
-        let mut shown = vec![Vec::new(); length];
+        let mut flights = Flights::new(&basin, length);
         let (mut end, shrinking) = (Self::reach(&frames, fps).count(), (SHRINK_SECONDS * fps).ceil() as usize);
-        let (mut time, mut most_flying) = (1, 0);
+        let (mut time, mut most_pending) = (0, 0);
         while time < end {
-            let record = lap.get(time).cloned().map_or_else(|| take(first + time as Frame), Ok)?;
-            let (earlier, beginning) = (std::mem::take(&mut flights), (time <= length).then_some(Flight::InTheLap));
-            let (size, mut flying) = (((end - time) as f32 / shrinking as f32).min(1.0), 0);
-            for particle in record.particles.iter().filter(aloft) {
-                let Some(flight) = earlier.get(&particle.id).copied().or(beginning) else { continue };
-                flights.insert(particle.id, flight);
-                if flight == Flight::InTheLap {
-                    shown[time % length].push(Particle { weight: particle.weight * size, ..*particle });
-                    flying += 1;
-                }
-            }
-            check_size(shown.iter().map(Vec::len))?;
-            most_flying = most_flying.max(flying);
-            if time >= length && flying * STRAGGLERS <= most_flying {
-                end = end.min(time + if flying > 0 { shrinking } else { 0 });
+            flights.follow(&*lap.get(time).cloned().map_or_else(|| take(first + time as Frame), Ok)?);
+            check_size(flights.size)?;
+            let pending = flights.pending();
+            most_pending = most_pending.max(pending);
+            if time >= length && pending * STRAGGLERS <= most_pending {
+                end = end.min(time + if pending > 0 { shrinking } else { 0 });
             }
             time += 1;
         }
-        let stays =
-            |particle: &Particle| basin.holds(particle) || flights.get(&particle.id) == Some(&Flight::BeforeTheLap);
-        let records = closing::close(&lap, stays).zip(shown).zip(&lap).map(|((mut particles, flying), record)| {
-            particles.extend(flying);
+        let Sorted { passing, splashing } = flights.sort(shrinking);
+        let stays = |time: usize, particle: &Particle| basin.holds(particle) || splashing[time].contains(&particle.id);
+        let records = closing::close(&lap, stays).zip(passing).zip(&lap).map(|((mut particles, passing), record)| {
+            particles.extend(passing);
             particles.sort_by_key(|particle| basin.cell(particle));
             Arc::new(Record { frame: record.frame, spacing: record.spacing, particles, held: record.held.clone() })
         });
@@ -98,8 +80,8 @@ impl Cycle {
     }
 }
 
-fn check_size(counts: impl Iterator<Item = usize>) -> Result<(), LoopTooLarge> {
-    if counts.sum::<usize>() <= MAX_PARTICLES { Ok(()) } else { Err(LoopTooLarge) }
+fn check_size(particles: usize) -> Result<(), LoopTooLarge> {
+    if particles <= MAX_PARTICLES { Ok(()) } else { Err(LoopTooLarge) }
 }
 
 #[cfg(test)]

@@ -7,13 +7,17 @@ use crate::geom::random;
 use crate::take::record::{Particle, Record};
 
 /// The particles that stay, for each record of `lap` but the last, which is the first of the next lap.
-pub fn close(lap: &[Arc<Record>], stays: impl Fn(&Particle) -> bool) -> impl Iterator<Item = Vec<Particle>> {
+pub fn close(lap: &[Arc<Record>], stays: impl Fn(usize, &Particle) -> bool) -> impl Iterator<Item = Vec<Particle>> {
     let length = lap.len() - 1;
-    let staying = move |time: usize| lap[time].particles.iter().copied().filter(&stays).collect::<Vec<_>>();
-    let heirs = pair(staying(length), staying(0), lap[0].spacing);
+    let staying =
+        move |time: usize| lap[time].particles.iter().copied().filter(|one| stays(time, one)).collect::<Vec<_>>();
+    let (heirs, mut arrivals) = (pair(staying(length), staying(0), lap[0].spacing), HashMap::new());
     (0..length).map(move |time| {
-        let share = time as f32 / length as f32;
-        let ease = |particle: Particle| heirs.get(&particle.id).map_or(particle, |pair| eased(particle, pair, share));
+        let ease = |particle: Particle| {
+            // Counted from its own arrival, so that a stream stays joined to the pool that it falls into.
+            let share = (time - *arrivals.entry(particle.id).or_insert(time)) as f32 / length as f32;
+            heirs.get(&particle.id).map_or(particle, |pair| eased(particle, pair, share))
+        };
         staying(time).into_iter().map(ease).collect()
     })
 }
