@@ -14,22 +14,25 @@ pub struct Keyboard {
     space_since: Option<f64>,
     /// Whether a field had the keys as the last frame ended. Esc takes them away before a frame begins.
     pub was_typing: bool,
+    /// Whether the pen was down as the last frame ended. During a drag, only Esc does anything.
+    was_down: bool,
 }
 
 impl Keyboard {
     pub fn handle(&mut self, editor: &mut Editor) {
+        let is_down = editor.ctx.input(|input| input.pointer.any_down());
+        let mut is_dragging = std::mem::replace(&mut self.was_down, is_down);
         if self.was_typing || editor.is_covered {
             self.space_since = None;
             return;
         }
         let ctx = editor.ctx.clone();
-        let (events, now, is_dragging) =
-            ctx.input(|input| (input.events.clone(), input.time, input.pointer.any_down()));
+        let (events, now) = ctx.input(|input| (input.events.clone(), input.time));
         // Space and Enter press a widget that has the focus, so they are left to someone who tabbed to it.
         let is_focused = ctx.memory(|memory| memory.focused().is_some());
         for event in events {
             match event {
-                Event::PointerButton { .. } => self.space_since = None,
+                Event::PointerButton { pressed, .. } => (self.space_since, is_dragging) = (None, pressed),
                 Event::Key { key: Key::Escape, pressed: true, .. } | Event::WindowFocused(false) if is_dragging => {
                     editor.document.history.withdraw();
                     editor.is_cancelled = true;

@@ -30,7 +30,7 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
 fn file(form: &mut Form, scene: &mut Scene) -> Format {
     let output = output_of(scene, &form.editor.document);
     let mut format = Format::of(&output).unwrap_or(Format::Png);
-    let formats = Format::ALL.map(|format| (format, format.about().to_string()));
+    let formats = Format::ALL.map(|format| (format, in_words(format.about())));
     if form.choice("Format", "Video needs ffmpeg.", &mut format, &formats) {
         scene.export.output = Some(renamed_for(format, &output));
     }

@@ -8,7 +8,7 @@ use crate::app::theme;
 use crate::scene::{Frame, Scene};
 
 /// Left to itself, the ruler shows as much of the shot as it can at this many points a frame.
-const NARROWEST_FRAME: f64 = 6.0;
+const NARROWEST_FRAME: f64 = 5.0;
 const FEWEST_FRAMES: f64 = 8.0;
 
 /// A frame's number lies in the middle of its cell.

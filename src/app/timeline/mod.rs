@@ -119,12 +119,16 @@ fn key_controls(ui: &mut Ui, editor: &mut Editor) {
     let keys = editor.selected_keys.clone();
     let first =
         keys.first().and_then(|(track, frame)| Some(Scene::clone(&editor.scene()).value(track)?.keys().ease(*frame)));
-    let Some(current) = first else { return };
+    ui.add_space(theme::GAP);
+    let Some(current) = first else {
+        let canvas = &editor.scene().canvas;
+        ui.weak(format!("{} frames at {} fps", canvas.frames, canvas.fps));
+        return;
+    };
     let eases =
         [(Ease::Smooth, "Smooth"), (Ease::Linear, "Linear"), (Ease::Hold, "Hold"), (Ease::Bezier(RESTING), "Bézier")];
     let is_current = |ease: &Ease| std::mem::discriminant(ease) == std::mem::discriminant(&current);
     let name = eases.iter().find(|(ease, _)| is_current(ease)).map_or("", |&(_, name)| name);
-    ui.add_space(theme::GAP);
     ui.weak("Ease ");
     let menu = egui::ComboBox::from_id_salt("ease").selected_text(name).show_ui(ui, |ui| {
         for (ease, name) in eases {

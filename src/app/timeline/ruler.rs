@@ -50,15 +50,6 @@ impl Rulers {
         for marker in &scene.timeline.markers {
             painter.vline(axis.x(marker.frame.into()), area.y_range(), (1.0, theme::MARKER));
         }
-        let seconds = f64::from(scene.canvas.frames) / scene.canvas.fps;
-        let length = format!("{} frames, {seconds:.1} s", scene.canvas.frames);
-        painter.text(
-            area.right_center() - vec2(14.0, 1.0),
-            Align2::RIGHT_CENTER,
-            length,
-            theme::SMALL_TEXT,
-            theme::QUIET,
-        );
         for (grip, name) in grips.into_iter().zip(["Start of the play range", "End of the play range"]) {
             painter.rect_filled(grip, 2, theme::QUIET);
             widgets::name_area(ui, grip, name, name).on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(name);

@@ -15,8 +15,10 @@ use crate::take::worker::Worker;
 
 const POSES: usize = 3;
 /// How far ahead it looks, in seconds: to the end of the stroke in hand, within these.
-const HORIZON: [f64; 2] = [0.4, 1.5];
+const HORIZON: [f64; 2] = [0.4, 2.0];
 const LONGEST_SIDE: f64 = 800.0;
+/// How far each particle spreads, in particle spacings.
+const SPLAT: f32 = 3.0;
 
 #[derive(Default)]
 pub struct Ghost {
@@ -63,20 +65,21 @@ impl Ghost {
     }
 }
 
-/// The particles as overlapping discs: far quicker than a drawing, and enough to see where they go.
+/// The particles as overlapping soft spots: far quicker than a drawing, and enough to see where they go.
 fn shadow(record: &Record, canvas: kurbo::Size) -> ColorImage {
     let scale = (LONGEST_SIDE / canvas.max_side()).min(1.0) as f32;
     let [width, height] = [canvas.width, canvas.height].map(|side| ((side as f32 * scale) as usize).max(1));
-    let radius = (1.5 * record.spacing * scale).max(1.5);
-    let mut cover = vec![0_u8; width * height];
+    let radius = (SPLAT * record.spacing * scale).max(2.0);
+    let mut field = vec![0.0; width * height];
     for [x, y] in record.particles.iter().map(|particle| particle.drawn_position().map(|along| along * scale)) {
         let near =
             |centre: f32, count: usize| (centre - radius) as usize..((centre + radius + 1.0) as usize).min(count);
         for (column, row) in near(y, height).flat_map(|row| near(x, width).map(move |column| (column, row))) {
-            let gap = ((column as f32 + 0.5 - x).powi(2) + (row as f32 + 0.5 - y).powi(2)).sqrt();
-            let pixel = &mut cover[row * width + column];
-            *pixel = pixel.saturating_add((255.0 * (radius - gap)) as u8);
+            let gap_squared = (column as f32 + 0.5 - x).powi(2) + (row as f32 + 0.5 - y).powi(2);
+            field[row * width + column] += (1.0 - gap_squared / (radius * radius)).max(0.0);
         }
     }
+    // A lone particle peaks at 1, so spray is left out.
+    let cover: Vec<u8> = field.into_iter().map(|density: f32| (128.0 * (density - 1.5)) as u8).collect();
     silhouette([width, height], &cover)
 }

@@ -1,0 +1,189 @@
+use eframe::App as _;
+use image::{Rgba, RgbaImage};
+
+use super::*;
+use crate::app::preferences::Preferences;
+use crate::app::timeline::Pane;
+use crate::scene::presets::Preset;
+
+impl Desk {
+    fn file(&self, name: &str) -> std::path::PathBuf {
+        self.folder.path().canonicalize().unwrap().join(name)
+    }
+
+    fn is_asking(&self) -> bool {
+        self.has("Save the changes to")
+    }
+}
+
+#[test]
+fn unsaved_work_is_marked_and_never_dropped_unasked() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.key(Key::M);
+    assert!(desk.app().title.starts_with("shot •"));
+    desk.chord(CTRL, Key::N);
+    assert!(desk.is_asking());
+    desk.click("Cancel");
+    assert_eq!(desk.names(), ["pool"]);
+
+    desk.harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    desk.rest();
+    assert!(desk.is_asking() && !desk.editor().may_quit);
+    desk.key(Key::Escape);
+
+    desk.choose("New scene", "Save first");
+    assert_eq!(Scene::load(&desk.file("shot.plash")).unwrap().timeline.markers.len(), 1);
+    assert!(desk.names().is_empty() && desk.app().title.starts_with("untitled –"));
+    desk.key(Key::M);
+    desk.choose("New scene", "Don't save");
+    assert!(desk.scene().timeline.markers.is_empty());
+}
+
+#[test]
+fn the_browser_saves_asks_before_replacing_and_opens() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.draw(&[(41.3, 160.0), (100.0, 55.5), (200.0, 40.0)]);
+    desk.chord(CTRL | SHIFT, Key::S);
+    desk.click("Save here");
+    assert!(desk.has("already there") && desk.editor().document.is_unsaved());
+    desk.enter("File name", "take two");
+    let saved = desk.scene();
+    assert_eq!(Scene::load(&desk.file("take two.plash")).unwrap(), *saved);
+
+    desk.click("Open…");
+    desk.choose("shot.plash", "Open it");
+    assert_eq!(desk.names(), ["pool"]);
+    desk.choose("Start tab", "take two.plash");
+    assert_eq!(desk.scene(), saved);
+}
+
+#[test]
+fn a_bad_file_and_a_failed_save_are_reported_and_cost_nothing() {
+    let mut desk = Desk::with(&[POOL]);
+    std::fs::write(desk.file("bad.plash"), r#"{ "format": 1, "wrold": {} }"#).unwrap();
+    desk.drop_file(&desk.file("bad.plash"));
+    assert!(desk.has("unknown field `wrold`"));
+    desk.key(Key::M);
+    desk.chord(CTRL | SHIFT, Key::S);
+    desk.type_text("no such folder/shot");
+    assert!(desk.has("can't be saved") && desk.editor().document.is_unsaved());
+    assert_eq!(desk.names(), ["pool"]);
+}
+
+#[test]
+fn a_preset_opens_playing_from_the_start_screen() {
+    let mut desk = Desk::with(&[]);
+    desk.choose("Start tab", "Dam break");
+    assert_eq!(*desk.scene(), Preset::named("dam-break").unwrap().scene());
+    assert!(desk.editor().transport.playing && desk.editor().document.file.is_none());
+}
+
+#[test]
+fn the_layout_and_recent_files_are_remembered() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.click("Graph");
+    let edge = desk.rect("Drawing area").right_center();
+    desk.sweep(PLAIN, &[edge, edge - egui::vec2(80.0, 0.0)]);
+    let (canvas, file) = (desk.rect("Drawing area"), desk.file("shot.plash"));
+    assert!(canvas.right() < edge.x - 70.0 && !desk.editor().document.is_unsaved());
+    desk.harness.state_mut().on_exit(None);
+    let again = Desk::in_folder(desk.folder);
+    let Preferences { recent, pane, .. } = &again.editor().preferences;
+    assert!(*recent == [file] && *pane == Pane::Graph);
+    assert_eq!(again.rect("Drawing area"), canvas);
+}
+
+#[test]
+fn a_reference_plays_by_number_is_saved_relative_and_can_be_relinked() {
+    let mut desk = Desk::with(&[]);
+    std::fs::create_dir(desk.file("plates")).unwrap();
+    for number in [1, 2, 10] {
+        RgbaImage::from_pixel(32, 18, Rgba([20 * number, 0, 0, 255]))
+            .save(desk.file(&format!("plates/run_{number}.png")))
+            .unwrap();
+    }
+    let red_on = |desk: &mut Desk, frame| {
+        desk.go_to(frame);
+        desk.picture().pixels()[90 * 320 + 160].r()
+    };
+    desk.in_one_step(|desk| desk.drop_file(&desk.file("plates/run_2.png")));
+    desk.in_one_step(|desk| desk.enter("Frame offset", "3"));
+    assert_eq!([4, 5, 13].map(|frame| red_on(&mut desk, frame)), [20, 40, 200]);
+    desk.chord(CTRL, Key::S);
+    assert_eq!(Scene::load(&desk.file("shot.plash")).unwrap().reference.unwrap().file, Path::new("plates/run_2.png"));
+
+    std::fs::rename(desk.file("plates"), desk.file("moved")).unwrap();
+    let mut desk = Desk::in_folder(desk.folder);
+    desk.wait_until(|desk| desk.has("is missing"));
+    desk.rest();
+    desk.click("Relink…");
+    desk.click("moved");
+    desk.in_one_step(|desk| desk.choose("run_10.png", "Use it"));
+    assert_eq!(red_on(&mut desk, 5), 40);
+}
+
+#[test]
+fn an_svg_comes_in_by_drop_and_by_menu_and_live_text_is_named() {
+    let mut desk = Desk::with(&[]);
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 18"><rect x="8" y="4" width="10" height="6"/><text y="9">hi</text></svg>"#;
+    std::fs::write(desk.file("logo.svg"), svg).unwrap();
+    desk.drop_file(&desk.file("logo.svg"));
+    desk.in_one_step(|desk| desk.click("As target"));
+    desk.assert_bounds(&desk.names()[0], [80.0, 40.0, 180.0, 100.0]);
+    assert!(desk.has("text"));
+    desk.choose("File", "Import SVG…");
+    desk.choose("logo.svg", "Import it");
+    desk.in_one_step(|desk| desk.click("As sink"));
+    assert_eq!(Vec::from_iter(desk.scene().elements.iter().map(|element| element.kind.name())), ["target", "sink"]);
+}
+
+#[test]
+fn a_style_is_saved_and_loaded_again() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.click("Liquid tab");
+    desk.enter("Foam", "0.123");
+    let style = desk.scene().liquids[0].look.cel.clone();
+    desk.choose("Save style…", "Save here");
+    desk.choose("Style", "Ink");
+    desk.click("Load style…");
+    desk.in_one_step(|desk| desk.choose("water.plashstyle", "Use it"));
+    assert_eq!(desk.scene().liquids[0].look.cel, style);
+}
+
+#[test]
+fn an_export_writes_what_the_canvas_shows_and_an_atlas_too() {
+    let mut desk = Desk::with(&[POOL, WHIP]);
+    desk.chord(CTRL, Key::E);
+    desk.enter("Frames", "7-9");
+    desk.click("Export now");
+    desk.wait_until(|desk| desk.has("Exported 3 files"));
+    desk.go_to(8);
+    let exported = image::open(desk.file("exports/shot/shot.0008.png")).unwrap().into_rgba8();
+    assert!(*desk.picture() == crate::app::viewer::thumbnail::to_egui(&exported));
+
+    desk.in_one_step(|desk| desk.choose("Format", "Sprite atlas"));
+    desk.in_one_step(|desk| desk.choose("Layout", "A uniform grid"));
+    desk.click("Set columns");
+    desk.enter("Columns", "1");
+    desk.click("Export now");
+    desk.wait_until(|desk| !desk.has("Exporting"));
+    assert_eq!(image::image_dimensions(desk.file("exports/shot/shot.png")).unwrap(), (320, 540));
+}
+
+#[test]
+fn an_export_can_be_cancelled() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.click("Scene tab");
+    desk.enter("Frames", "100000");
+    desk.click("Export tab");
+    desk.enter("Frames", "100000");
+    desk.choose("Export now", "Cancel the export");
+    desk.wait_until(|desk| desk.has("The export was cancelled"));
+    assert!(!desk.file("exports/shot/shot.100000.png").exists());
+}
