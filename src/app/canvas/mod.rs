@@ -30,13 +30,14 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &mut Viewer) {
-        let (viewport, response) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
+        let viewport = ui.available_rect_before_wrap();
+        // The rim belongs to the panels' resize handles.
+        let area = viewport.shrink(ui.style().interaction.resize_grab_radius_side + 1.0);
+        let response = ui.allocate_rect(area, Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Drawing area"));
         editor.camera.place(viewport, editor.scene().canvas.bounds());
         navigate(ui, &response, editor);
         let (camera, is_panning) = (editor.camera, ui.input(|input| input.key_down(Key::Space)));
-        // The rim belongs to the panels' resize handles.
-        let area = viewport.shrink(ui.style().interaction.resize_grab_radius_side);
         self.pad.follow(
             ui,
             area,
