@@ -104,7 +104,9 @@ impl Pad {
         units: impl Fn(Pos2) -> Point,
         mut start: impl FnMut(&mut Editor, Touch) -> Started,
     ) {
-        self.active.take_if(|_| editor.is_cancelled);
+        // The pen may have lifted while the area was out of sight.
+        let is_down = ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+        self.active.take_if(|_| editor.is_cancelled || !is_down);
         let (events, now, held) = ui.input(|input| (input.events.clone(), input.time, input.modifiers));
         let interval = f64::from(ui.input(|input| input.unstable_dt)).min(LONGEST_FRAME) / events.len() as f64;
         for (index, event) in events.iter().enumerate() {

@@ -105,7 +105,7 @@ fn paint(visuals: &mut egui::Visuals) {
         expansion: 0.0,
     };
     visuals.widgets.noninteractive = WidgetVisuals { bg_stroke: Stroke::new(1.0, RAISED), ..widget(PANEL, TEXT) };
-    visuals.widgets.inactive = widget(RAISED, TEXT);
+    visuals.widgets.inactive = WidgetVisuals { bg_fill: HOVERED, ..widget(RAISED, TEXT) };
     visuals.widgets.hovered = widget(HOVERED, BRIGHT);
     visuals.widgets.open = widget(HOVERED, BRIGHT);
     visuals.widgets.active = widget(CHOSEN, BRIGHT);

@@ -7,7 +7,7 @@ use super::channel::Value;
 use super::element::Element;
 use super::keying::Moment;
 use super::keys::{Keyed, Pair};
-use super::kinds::{Kind, Profile};
+use super::kinds::{Kind, Profile, Target};
 use crate::geom::path::Path;
 
 /// To a hundredth, as paths are.
@@ -91,9 +91,10 @@ impl Element {
     pub fn mirror(&mut self, centre: Point, sideways: bool) {
         let flip = if sideways { Affine::FLIP_X } else { Affine::FLIP_Y };
         let about_centre = flip.then_translate(centre - flip * centre);
+        let mirrored = |path: &Path| Path::rounded(&(about_centre * path.curves()));
         for channel in self.channels() {
             match (channel.name, channel.value) {
-                (_, Value::Path(path)) => path.change_all(|path| Path::rounded(&(about_centre * path.curves()))),
+                (_, Value::Path(path)) => path.change_all(mirrored),
                 (name, Value::Pair(value)) => {
                     let map = if matches!(name, "at" | "pivot") { about_centre } else { flip };
                     value.change_all(|&[x, y]| pair((map * Point::new(x, y)).to_vec2()));
@@ -101,6 +102,9 @@ impl Element {
                 ("rotation" | "spin", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
                 _ => {}
             }
+        }
+        if let Kind::Target(Target { artwork: Some(artwork), .. }) = &mut self.kind {
+            artwork.shapes.iter_mut().for_each(|patch| patch.path = mirrored(&patch.path));
         }
     }
 

@@ -132,8 +132,8 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
                 Deselect, "Select nothing", SquareDashed, CTRL_SHIFT + A;
             },
             group! {
-                Mirror, "Mirror left to right", FlipHorizontal2;
-                Flip, "Mirror top to bottom", FlipVertical2;
+                Mirror, "Mirror left to right", FlipVertical2;
+                Flip, "Mirror top to bottom", FlipHorizontal2;
                 Reverse, "Reverse direction", ArrowLeftRight, SHIFT + R;
             },
             group! {

@@ -158,14 +158,16 @@ fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
     let mut end = (last < MAX_FRAMES).then_some(last);
     let was = (first, end);
     form.number(
-        "First frame",
+        "Starts on",
         "What acts on a frame changes the frames after it.",
         &mut first,
         scene.start()..=end.unwrap_or(MAX_FRAMES),
     );
-    form.optional("Ends", "Otherwise it lasts to the end of the shot.", &mut end, || scene.canvas.frames.max(first));
+    form.optional("Has an end", "Otherwise it lasts to the end of the shot.", &mut end, || {
+        scene.canvas.frames.max(first)
+    });
     if let Some(last) = &mut end {
-        form.number("Last frame", "", last, first..=MAX_FRAMES - 1);
+        form.number("Ends on", "", last, first..=MAX_FRAMES - 1);
     }
     if (first, end) != was {
         element.set_span([first, end.unwrap_or(MAX_FRAMES)], scene.start());

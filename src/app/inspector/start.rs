@@ -15,8 +15,8 @@ use crate::geom::random::hash_bytes;
 use crate::scene::kinds::Kind;
 use crate::scene::presets::{PRESETS, Preset};
 
-/// How far into a preset its thumbnail is taken, in seconds.
-const POSTER_SECONDS: f64 = 1.2;
+/// How long after the last of a preset's elements starts its thumbnail is taken.
+const POSTER_SECONDS: f64 = 0.8;
 
 #[derive(Default)]
 pub struct Start {
@@ -96,7 +96,8 @@ fn poster(preset: &Preset, kept: Option<PathBuf>, cancelled: impl Fn() -> bool) 
             obstacle.visible = true;
         }
     }
-    let frame = ((POSTER_SECONDS * scene.canvas.fps) as i32).min(1 + scene.canvas.frames / 2);
+    let latest = scene.elements.iter().map(|element| element.span(1)[0]).max().unwrap_or(1);
+    let frame = (latest + (POSTER_SECONDS * scene.canvas.fps) as i32).min(1 + scene.canvas.frames / 2);
     let picture = thumbnail::render(scene, frame, cancelled)?;
     // A cache that can't be written only costs time.
     if let Some((file, folder)) = kept.as_ref().and_then(|file| Some((file, file.parent()?))) {

@@ -88,10 +88,10 @@ fn a_preset_opens_playing_from_the_start_screen() {
 fn the_layout_and_recent_files_are_remembered() {
     let mut desk = Desk::with(&[POOL]);
     desk.click("Graph");
-    let edge = desk.rect("Drawing area").right_center();
+    let edge = desk.rect("Drawing area").right_center() + egui::vec2(4.0, 0.0);
     desk.sweep(PLAIN, &[edge, edge - egui::vec2(80.0, 0.0)]);
     let (canvas, file) = (desk.rect("Drawing area"), desk.file("shot.plash"));
-    assert!(canvas.right() < edge.x - 70.0 && !desk.editor().document.is_unsaved());
+    assert!(canvas.right() < edge.x - 70.0 && !desk.editor().document.is_unsaved(), "{canvas:?} {edge:?}");
     desk.harness.state_mut().on_exit(None);
     let again = Desk::in_folder(desk.folder);
     let Preferences { recent, pane, .. } = &again.editor().preferences;
@@ -165,7 +165,11 @@ fn an_export_writes_what_the_canvas_shows_and_an_atlas_too() {
     desk.wait_until(|desk| desk.has("Exported 3 files"));
     desk.go_to(8);
     let exported = image::open(desk.file("exports/shot/shot.0008.png")).unwrap().into_rgba8();
-    assert!(*desk.picture() == crate::app::viewer::thumbnail::to_egui(&exported));
+    // An export recolours the faintest pixels, so that they filter well.
+    let is_same = |(shown, written): (&egui::Color32, &Rgba<u8>)| {
+        shown.a() == written[3] && (shown.a() < 255 || shown.to_array() == written.0)
+    };
+    assert!(desk.picture().pixels().iter().zip(exported.pixels()).all(is_same));
 
     desk.in_one_step(|desk| desk.choose("Format", "Sprite atlas"));
     desk.in_one_step(|desk| desk.choose("Layout", "A uniform grid"));

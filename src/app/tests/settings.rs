@@ -69,7 +69,7 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
         ("Row of whip", "Layer", "3", "/elements/0/layer", "3"),
         ("Row of whip", "Collides", "", "/elements/0/collide", "true"),
         ("Row of whip", "Only turns", "", "/elements/0/keep_speed", "true"),
-        ("Row of whip", "Last frame", "12", "/elements/0/active", "[4,12]"),
+        ("Row of whip", "Ends on", "12", "/elements/0/active", "[4,12]"),
         ("Row of whip", "Draws on over", "6", "/elements/0/draw_on", "6.0"),
         ("Liquid tab", "Beading", "4", "/liquids/0/tension", "4.0"),
         ("Liquid tab", "Density", "2", "/liquids/0/density", "2.0"),
@@ -86,6 +86,7 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
         ("Export tab", "Holdouts", "", "/export/holdouts", "true"),
     ];
     for (tab, control, text, place, expected) in rows {
+        desk.pause();
         desk.click(tab);
         desk.in_one_step(|desk| if text.is_empty() { desk.click(control) } else { desk.enter(control, text) });
         assert_eq!(serde_json::to_value(&*desk.scene()).unwrap().pointer(place).expect(place).to_string(), expected);

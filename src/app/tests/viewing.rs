@@ -12,7 +12,12 @@ fn a_tap_of_space_plays_and_holding_it_pans() {
     desk.sweep(PLAIN, &[middle, middle + egui::vec2(50.0, 20.0)]);
     desk.harness.key_up(Key::Space);
     desk.rest();
-    assert!((origin(&desk) - fitted - egui::vec2(50.0, 20.0)).length() < 0.01);
+    assert!(
+        (origin(&desk) - fitted - egui::vec2(50.0, 20.0)).length() < 0.01,
+        "{fitted:?} became {:?}, {:?}",
+        origin(&desk),
+        desk.names()
+    );
     assert!(!desk.editor().transport.playing && !desk.editor().document.is_unsaved());
 
     let (held, zoom) = (desk.editor().camera.on_canvas(middle), desk.editor().camera.zoom);

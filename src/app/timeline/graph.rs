@@ -179,7 +179,7 @@ fn paint(ui: &Ui, painter: &Painter, plot: &Plot, curves: &[Keyed<f64>], is_sele
         let times = (0..=area.width() as u32 / 2).map(|step| plot.axis.time(area.left() + 2.0 * step as f32));
         painter.line(times.map(|time| plot.on_screen(Point::new(time, curve.at(time)))).collect(), (1.5, color(index)));
         if curves.len() > 1 {
-            let corner = area.left_top() + vec2(theme::GAP + 46.0 * index as f32, 0.0);
+            let corner = area.left_top() + vec2(theme::GAP + 56.0 * index as f32, 0.0);
             painter.text(corner, Align2::LEFT_TOP, ["x: across", "y: down"][index], theme::SMALL_TEXT, color(index));
         }
     }
