@@ -96,9 +96,7 @@ pub fn pour(
         let flown = (1.0 - share) * stage.dt;
         let now = velocity + stage.gravity * flown;
         let in_stream = match nozzle.flow {
-            Flow::Stream(rate) => {
-                Some(place_in_stream(key, particles.maker(maker).made, rate as f32, nozzle.radius, velocity))
-            }
+            Flow::Stream(_) => Some(place_in_stream(key, particles.maker(maker).made, nozzle, velocity)),
             Flow::Blobs(_) => None,
         };
         for offset in blob.iter().copied().chain(in_stream) {
@@ -110,16 +108,14 @@ pub fn pour(
     Ok(())
 }
 
-/// Where in the nozzle the particle with this serial number is born. A stream is as wide as its rate and speed make
-/// it; liquid that can't leave through the nozzle's width wells up all over its disc.
-fn place_in_stream(key: u64, serial: u64, rate: f32, radius: f32, velocity: Vec2) -> Vec2 {
+/// Where in the nozzle the particle with this serial number is born.
+fn place_in_stream(key: u64, serial: u64, nozzle: &Nozzle, velocity: Vec2) -> Vec2 {
     let spread = |step: f64, salt: u64| (serial as f64 * step + f64::from(random::unit(key, salt))).fract() as f32;
-    let half_width = 0.5 * rate / velocity.length();
-    if half_width <= 1.05 * radius {
+    if let Some(half_width) = nozzle.half_width(velocity) {
         return velocity.normalize().perp() * half_width * (2.0 * spread(GOLDEN, 0) - 1.0);
     }
     let (sin, cos) = libm::sincosf(std::f32::consts::TAU * spread(PLASTIC[0], 1));
-    Vec2::new(cos, sin) * radius * spread(PLASTIC[1], 2).sqrt()
+    Vec2::new(cos, sin) * nozzle.radius * spread(PLASTIC[1], 2).sqrt()
 }
 
 /// `count` evenly spread points of a disc, in a sunflower's spiral (Vogel 1979).

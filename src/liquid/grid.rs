@@ -1,5 +1,6 @@
 //! The staggered grid (Harlow and Welch 1965). It keeps nothing from one sub-step to the next.
 
+use super::mouth::Pin;
 use super::region::{Faces, Region, zeroed};
 use super::walls::Walls;
 use crate::stage::space::Space;
@@ -39,6 +40,7 @@ pub struct Grid {
     pub density: Vec<f32>,
     /// The share of each cell's open part that is liquid.
     pub fill: Vec<f32>,
+    pub pins: Vec<Pin>,
     /// For any stage's working.
     pub spare: [Vec<f32>; 3],
 }
@@ -61,6 +63,7 @@ impl Grid {
             gain: zeroed(cells),
             density,
             fill,
+            pins: Vec::new(),
             spare: zeroed(cells),
         }
     }

@@ -10,7 +10,7 @@ use crate::stage::Stage;
 use crate::stage::space::Space;
 
 const IMPACT_HALF_LIFE: f32 = 0.25;
-/// Only a blow harder than this, in px/s², beyond gravity's own size, stirs up chance.
+/// Only a blow harder than this, in px/s², beyond what gravity and tension give, stirs up chance.
 const GENTLE: f64 = 1500.0;
 /// The share of a blow that chance turns aside.
 const CHANCE: f32 = 0.16;
@@ -20,6 +20,7 @@ const EDDY: (f64, f64) = (70.0, 0.4);
 /// Notes impacts and loneliness over a frame of `seconds`. The lives must be in the particles' order.
 pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: f32) {
     let (fall, fading) = (stage.gravity * seconds, libm::exp2f(-seconds / IMPACT_HALF_LIFE));
+
     let gentle = fall.length() + space.length(GENTLE) * seconds;
     let (eddy, key) = (space.length(EDDY.0), random::mix(stage.seed, (stage.time / EDDY.1).floor() as i64 as u64));
     let all = particles.motions.par_iter_mut().zip(&particles.tags).zip(&mut particles.lives).with_min_len(GRAIN);
@@ -32,9 +33,10 @@ pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: 
             0.0
         };
         // The seed shows only where liquid is struck, so pools rest and free fall is exact in every take.
-        if blow > gentle && stage.materials[usize::from(tag.liquid)].viscosity == 0.0 {
-            motion.velocity +=
-                swirl(key, (motion.position - space.point(kurbo::Point::ZERO)) / eddy) * (CHANCE * (blow - gentle));
+        let material = &stage.materials[usize::from(tag.liquid)];
+        let gentle = gentle + 0.5 * material.tension * seconds;
+        if blow > gentle && material.viscosity == 0.0 {
+            motion.velocity += swirl(key, motion.position, eddy, space) * (CHANCE * (blow - gentle));
         }
         life.impact = (life.impact * fading).max(blow);
         life.alone = if tag.immersed { 0.0 } else { life.alone + seconds };
@@ -43,7 +45,9 @@ pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: 
 }
 
 /// A flow of about unit speed with no divergence: the curl of value noise (Bridson, Hourihan and Nordenstam 2007).
-fn swirl(key: u64, at: Vec2) -> Vec2 {
+pub fn swirl(key: u64, at: Vec2, size: f32, space: &Space) -> Vec2 {
+    // Measured from the canvas, so that a draft has the same eddies.
+    let at = (at - space.point(kurbo::Point::ZERO)) / size;
     let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
     let value = |x: i32, y: i32| random::signed(random::mix(key, (corner.x + x) as u64), (corner.y + y) as u64);
     let [a, b, c, d] = [value(0, 0), value(1, 0), value(0, 1), value(1, 1)];

@@ -6,6 +6,7 @@ mod conjugate;
 mod emit;
 mod grid;
 mod history;
+mod mouth;
 pub mod particles;
 mod pressure;
 mod region;
@@ -100,8 +101,7 @@ impl Solver {
         let Self { space, sorter, grid, projector, viscosity, timings: clock, .. } = self;
         let Liquid { particles, holders, pressure, speed } = liquid;
         let (dt, mass, tolerance) = (stage.dt, space.spacing * space.spacing, tolerance(stage, *speed));
-        let is_tense = stage.materials.iter().any(|material| material.tension > 0.0);
-        let is_thick = stage.materials.iter().any(|material| material.viscosity > 0.0);
+        let is_tense = stage.is_tense();
 
         // Before pressure, so that strokes and targets can't squash the liquid.
         clock.time("steer", || holders.steer(particles, stage, space));
@@ -111,9 +111,11 @@ impl Solver {
         clock.time("gravity", || to_grid::normalise(simd, grid, stage.gravity * dt));
         clock.time("surface", || surface::find_fill(simd, grid, stage.gravity));
         clock.time("tension", || if is_tense { tension::find_jumps(simd, grid, dt) } else { tension::relax(grid) });
+
         clock.time("surface", || surface::find_gains(simd, grid));
+        clock.time("emit", || mouth::hold(grid, stage, space));
         clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, tolerance))?;
-        if is_thick {
+        if stage.is_thick() {
             clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
             clock.time("pressure", || projector.project_again(simd, grid));
         }
@@ -142,7 +144,7 @@ impl Solver {
 
 /// The error that the solves may leave in the velocity: small beside the flow, and beside a sub-step's fall.
 fn tolerance(stage: &Stage, speed: f32) -> f32 {
-    2e-4 * speed + 2e-3 * stage.gravity.length() * stage.dt + 1e-4
+    2e-4 * speed + 1e-4 * stage.gravity.length() * stage.dt + 1e-4
 }
 
 fn emit_all(

@@ -54,7 +54,10 @@ pub enum Duty {
     Gathered {
         /// Its place in the target's own frame.
         slot: Vec2,
+        /// How long it has been called for.
         seconds: f32,
+        /// On its way there. Pulled up through the grid, it would tear the pool into threads.
+        flying: bool,
     },
     /// To be removed.
     Gone,
@@ -64,7 +67,7 @@ impl Duty {
     /// A ghost takes no part in the grid, so it passes through liquid. It still meets solids and sinks.
     #[inline]
     pub fn is_ghost(&self) -> bool {
-        matches!(self, Self::Gob { .. } | Self::Strand { layer: 1.., .. })
+        matches!(self, Self::Gob { .. } | Self::Strand { layer: 1.., .. } | Self::Gathered { flying: true, .. })
     }
 }
 

@@ -4,16 +4,19 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::grid::{Grid, WET};
-use super::region::{above, load, ratio};
+use super::region::{above, around, load, ratio};
 use super::walls::Walls;
 
 /// A cell whose tent is less open than this is on a bank.
 const CLEAR: f32 = 0.95;
 /// The nearest that the surface is taken to be to a liquid cell's centre. Much more, and a pool never quite rests.
-const NEAREST: f32 = 1e-3;
+const NEAREST: f32 = 1e-5;
+/// A thin cell among neighbours this full is a gap between particles, not a bubble.
+const ENCLOSED: f32 = 0.62;
 
 /// Sets each cell's fill from the density of particles.
 pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
+    let stride = grid.stride;
     let Grid { region, fill, density, walls, .. } = grid;
     let level = if gravity == Vec2::ZERO { None } else { Some(usize::from(gravity.x.abs() > gravity.y.abs())) };
     region.update(
@@ -22,7 +25,8 @@ pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
         #[inline(always)]
         |at, fills| {
             let share = load(simd, &walls.share, at);
-            ratio(load(simd, density, at), share).min(1.0).store_slice(fills);
+            let (own, near) = (ratio(load(simd, density, at), share), around(simd, density, at, stride) * 0.25);
+            (own.simd_le(WET) & near.simd_gt(ENCLOSED)).select(near, own).min(1.0).store_slice(fills);
             if share.simd_lt(CLEAR).any_true() {
                 for (cell, fill) in (at..).zip(fills).filter(|(cell, _)| walls.share[*cell] < CLEAR) {
                     *fill = bank_fill(cell, density, walls, level);

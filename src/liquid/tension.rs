@@ -10,17 +10,31 @@ use super::walls::Walls;
 pub const REACH: usize = 5;
 /// Curvature is a second derivative, so it needs a smoother field than the surface does.
 const CURVATURE_BLURS: usize = 4;
+/// Strays too sparse to count as liquid have no surface, so they are drawn up the slope of the smooth fill instead,
+/// by this times the tension. It keeps a small drop from boiling away.
+const COHESION: f32 = 3.0;
 
 /// Smooths the fill, and sets the jump at each face that the surface crosses.
 pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
     let steps = grid.steps();
-    let Grid { region, walls, fill, spare: [smooth, first, second], jump, sums, density, .. } = grid;
+    let Grid { region, walls, fill, spare: [smooth, first, second], jump, sums, density, velocity, .. } = grid;
     blur(simd, region, walls, steps, fill, first);
     region.tiles().for_each(|at| smooth[at..at + LANES].copy_from_slice(&fill[at..at + LANES]));
     for _ in 0..CURVATURE_BLURS {
         blur(simd, region, walls, steps, smooth, first);
     }
     find_normals(simd, region, walls, steps, smooth, [first, second]);
+    for (axis, velocity) in velocity.iter_mut().enumerate() {
+        let step = steps[axis];
+        region.update(simd, velocity, |at, velocities| {
+            for (face, velocity) in (at..).zip(velocities).filter(|(face, _)| fill[*face].max(fill[face - step]) <= WET)
+            {
+                let tension = (sums[face][TENSION] + sums[face - step][TENSION])
+                    / (density[face] + density[face - step]).max(1e-6);
+                *velocity += COHESION * dt * tension * (smooth[face] - smooth[face - step]) * walls.open[axis][face];
+            }
+        });
+    }
     let curvature = smooth;
     region.map(
         simd,

@@ -19,6 +19,10 @@ const SPRAY_ALLOWANCE: f32 = 3.0;
 /// Particles in one pass of each stage: few enough to stay in the nearest cache, and independent of each other, so
 /// that the processor overlaps their loads.
 const BATCH: usize = 64;
+/// Liquid is slow if a fall of this many seconds would give it its speed.
+const SLOW: f32 = 0.05;
+/// A cell less full than this is at the surface.
+const DEEP: f32 = 0.96;
 
 /// Moves every particle through the sub-step. Returns the speed that the next one must be short enough for.
 pub fn advect<S: Simd>(simd: S, particles: &mut Particles, grid: &Grid, stage: &Stage, space: &Space) -> f32 {
@@ -75,21 +79,36 @@ fn take_velocity<S: Simd>(simd: S, motion: &mut Motion, tag: &mut Tag, grid: &Gr
     let footing = Footing::of(simd, motion.position);
     let cell = footing.corners[3] as usize * grid.stride + footing.corners[0] as usize;
     tag.immersed = grid.fill[cell] > WET
-        || [cell - 1, cell + 1, cell - grid.stride, cell + grid.stride].into_iter().any(|near| grid.fill[near] > WET);
+        || grid.fill[cell - 1]
+            .max(grid.fill[cell + 1])
+            .max(grid.fill[cell - grid.stride].max(grid.fill[cell + grid.stride]))
+            > WET;
 
     let [value, per_column, per_row] = interpolate(simd, grid, &footing);
     let (value, per_column, per_row) = (value.to_array(), per_column.to_array(), per_row.to_array());
     let pair = |lanes: [f32; 8], lane: usize| Vec2::new(lanes[lane], lanes[lane + 4]);
     let (velocity, material) = (pair(value, 0), &stage.materials[usize::from(tag.liquid)]);
-    motion.velocity = velocity + (motion.velocity + pair(value, 1) - velocity) * material.flip;
+    let kept = material.kept[usize::from(grid.fill[cell] < DEEP)];
+    motion.velocity = velocity + (motion.velocity + pair(value, 1) - velocity) * kept.flip;
+
+    if matches!(tag.duty, Duty::Free) {
+        motion.velocity *= 1.0 - material.settling * repose(velocity, pair(value, 1), stage);
+    }
 
     let (along_x, along_y) = (pair(per_column, 0), pair(per_row, 0));
-    let (shear, turn) = (0.5 * (along_x.y + along_y.x) * material.strain_kept, 0.5 * (along_x.y - along_y.x));
-    motion.gradients = [
-        Vec2::new(along_x.x * material.strain_kept, shear - turn),
-        Vec2::new(shear + turn, along_y.y * material.strain_kept),
-    ];
+    let (shear, turn) = (0.5 * (along_x.y + along_y.x) * kept.strain, 0.5 * (along_x.y - along_y.x));
+    motion.gradients =
+        [Vec2::new(along_x.x * kept.strain, shear - turn), Vec2::new(shear + turn, along_y.y * kept.strain)];
     Leg { velocity, shift: pair(value, 2), on_grid: true }
+}
+
+/// Near 1 for liquid that is slow and held up against gravity, and 0 for liquid that is fast or falling. Eddies in
+/// two dimensions last for ever, where real ones break up, so without a drag on these a pool would never rest.
+#[inline(always)]
+fn repose(velocity: Vec2, change: Vec2, stage: &Stage) -> f32 {
+    let weight = stage.gravity.length_squared();
+    let held_up = (weight - change.dot(stage.gravity) / stage.dt).min(weight).max(0.0);
+    held_up / (weight + velocity.length_squared() / (SLOW * SLOW) + 1e-12)
 }
 
 /// Where the grid has no velocity half a step on, the particle's first one stands in.

@@ -92,6 +92,8 @@ impl Matrix {
                 },
             );
         }
+        // So heavy that nothing moves it.
+        grid.pins.iter().for_each(|pin| self.mass[pin.axis][pin.face] = 1e6);
         // A stress counts only where each of its faces is liquid or wall: air can't pull.
         let counts = |(axis, face): (usize, usize)| self.mass[axis][face] > 0.0 || open[axis][face] == 0.0;
         let thickness = |cell: usize| grid.sums[cell][VISCOSITY] * dt;

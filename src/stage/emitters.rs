@@ -84,6 +84,13 @@ pub enum Flow {
 }
 
 impl Nozzle {
+    /// Half the width of a stream that leaves at `velocity`; `None` if the nozzle is too narrow for it, so that the
+    /// liquid wells up all over the disc.
+    pub fn half_width(&self, velocity: Vec2) -> Option<f32> {
+        let Flow::Stream(rate) = self.flow else { return None };
+        Some(0.5 * rate as f32 / velocity.length()).filter(|&half_width| half_width <= 1.05 * self.radius)
+    }
+
     pub(super) fn pose(placed: &Placed, until: f64, source: &Source, scene: &Scene) -> Self {
         let (space, ends, middle) =
             (placed.space, [*placed, placed.at(until)], placed.at(0.5 * (placed.share + until)));

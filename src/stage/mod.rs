@@ -37,3 +37,13 @@ pub struct Stage {
     pub guides: Vec<Guide>,
     pub goals: Vec<Goal>,
 }
+
+impl Stage {
+    pub fn is_thick(&self) -> bool {
+        self.materials.iter().any(|material| material.viscosity > 0.0)
+    }
+
+    pub fn is_tense(&self) -> bool {
+        self.materials.iter().any(|material| material.tension > 0.0)
+    }
+}

@@ -93,6 +93,15 @@ impl Space {
         Vec2::new((cell % self.columns) as f32, (cell / self.columns) as f32)
     }
 
+    /// Each cell of the square within `reach` of `at`, with its top left corner.
+    pub fn cells_near(&self, at: Vec2, reach: f32) -> impl Iterator<Item = (usize, Vec2)> + use<> {
+        let (columns, [first, last]) = (self.columns, [-reach, reach].map(|reach| self.cell_at(at + reach)));
+        let row = move |y: usize| {
+            (first % columns..=last % columns).map(move |x| (y * columns + x, Vec2::new(x as f32, y as f32)))
+        };
+        (first / columns..=last / columns).flat_map(row)
+    }
+
     #[inline]
     pub fn contains(&self, at: Vec2) -> bool {
         at.cmpge(self.world[0]).all() && at.cmple(self.world[1]).all()

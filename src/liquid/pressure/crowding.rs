@@ -1,7 +1,6 @@
 //! Keeps the volume, by a second solve that moves positions only (Kugelstadt et al. 2019).
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::Vec2;
 
 use super::Projector;
 use crate::liquid::conjugate::Patience;
@@ -12,7 +11,9 @@ use crate::stage::space::Space;
 
 /// Whatever is left is seen again in the next sub-step, so the solve can be rough.
 pub const PATIENCE: Patience = Patience { least_gain: 0.0, most_iterations: 2 };
-/// The most error that one sub-step mends, as a share of a full cell.
+/// The share of the error that one sub-step mends. All of it at once would keep a resting surface fidgeting.
+const MENDED: f32 = 0.5;
+/// The most error that counts, as a share of a full cell.
 const MOST: f32 = 0.5;
 /// Under a source, density beyond this is new liquid, which needs room.
 const OVERFULL: f32 = 0.15;
@@ -22,6 +23,7 @@ impl Projector {
     pub(super) fn measure_crowding<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
         let (level, vectors) = (&self.multigrid.levels[0], &mut self.crowding.vectors);
         let ([right], [guess]) = (&mut vectors.residual, &mut vectors.solution);
+
         level.region.map(
             simd,
             [right, guess],
@@ -36,24 +38,20 @@ impl Projector {
                         * above(load(simd, &grid.walls.share, corner), 0.6);
                 }
                 let least = air.simd_gt(0.0).select(zero, zero - MOST);
-                [excess.max(least) * above(load(simd, &grid.fill, at), WET), zero]
+                [excess.max(least) * above(load(simd, &level.inverse, at), 0.0) * MENDED, zero]
             },
         );
         self.springs.clear();
         for nozzle in &stage.nozzles {
             let reach = nozzle.radius + 1.0;
-            let [first, last] =
-                [-reach, reach].map(|reach| space.corner(space.cell_at(nozzle.at[0] + reach)).as_uvec2());
-            let corners =
-                (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Vec2::new(x as f32, y as f32)));
-            for cell in corners
-                .filter(|corner| (*corner + 0.5).distance(nozzle.at[0]) < reach)
-                .map(|corner| space.cell_at(corner))
+            for (cell, _) in space
+                .cells_near(nozzle.at[0], reach)
+                .filter(|(_, corner)| (*corner + 0.5).distance(nozzle.at[0]) < reach)
             {
                 // Made room for by velocity, it wells up as a spring does; by a shift it would only appear.
-                if grid.fill[cell] > WET && right[cell] > OVERFULL {
-                    self.springs.push((cell, (right[cell] - OVERFULL) / stage.dt));
-                    right[cell] = OVERFULL;
+                if level.inverse[cell] > 0.0 && right[cell] > MENDED * OVERFULL {
+                    self.springs.push((cell, (right[cell] / MENDED - OVERFULL) / stage.dt));
+                    right[cell] = MENDED * OVERFULL;
                 }
             }
         }

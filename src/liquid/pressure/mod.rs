@@ -2,9 +2,11 @@
 
 mod crowding;
 mod direct;
+mod gradient;
 mod level;
 mod multigrid;
 mod sealed;
+mod suction;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +15,11 @@ use fearless_simd::{f32x8, prelude::*};
 use super::SolveError;
 use super::conjugate::{Conjugate, Patience};
 use super::grid::{Grid, WET};
-use super::region::{Faces, LANES, Region, above, around, load, ratio};
-use super::surface;
+use super::region::{LANES, Region, above, load};
+use super::{mouth, surface};
 use crate::stage::Stage;
 use crate::stage::space::Space;
+use gradient::{Push, push};
 use level::Level;
 use multigrid::{Multigrid, Room};
 use sealed::Sealed;
@@ -78,7 +81,7 @@ impl Projector {
     ) -> Result<(), SolveError> {
         self.tolerance = tolerance;
         self.assemble(simd, grid)?;
-        self.start_from(simd, grid, last);
+        self.start_from(grid, last);
         self.measure_crowding(simd, grid, stage, space);
         self.measure_divergence(simd, grid, true);
         let patience = self.patience();
@@ -90,26 +93,29 @@ impl Projector {
         self.iterations += u64::from(iterations);
         grid.shift.iter_mut().for_each(|shift| grid.region.clear(shift));
         let mut shift = std::mem::take(&mut grid.shift);
-        push(simd, grid, self.crowding.solution(), false, &mut shift);
+        push(simd, grid, self.crowding.solution(), Push { tension: 0.0, cling: 0.0 }, &mut shift);
         grid.shift = shift;
 
         *last = self.keep_pressure();
-        if self.let_go_of_overhangs(grid, stage) {
+        if self.let_go_of_walls(grid, stage, space) {
             surface::find_gains(simd, grid);
+            mouth::hold(grid, stage, space);
             self.assemble(simd, grid)?;
-            self.start_from(simd, grid, last);
+            self.start_from(grid, last);
             self.solve_again(simd, grid, true);
             *last = self.keep_pressure();
         }
-        self.apply(simd, grid, true);
+        // Thick liquid is held together by its viscosity, and would lose its spin by clinging.
+        let cling = if stage.is_thick() { 0.0 } else { 1.0 };
+        self.apply(simd, grid, Push { tension: 1.0, cling });
         Ok(())
     }
 
     /// Projects once more in the same sub-step, after viscosity has disturbed the velocity.
     pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid) {
-        self.start_from(simd, grid, &Vec::new());
+        self.start_from(grid, &Vec::new());
         self.solve_again(simd, grid, false);
-        self.apply(simd, grid, false);
+        self.apply(simd, grid, Push { tension: 0.0, cling: 0.0 });
     }
 
     fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
@@ -118,10 +124,11 @@ impl Projector {
         self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, patience));
     }
 
-    fn apply<S: Simd>(&self, simd: S, grid: &mut Grid, with_tension: bool) {
+    fn apply<S: Simd>(&self, simd: S, grid: &mut Grid, how: Push) {
         let mut velocity = std::mem::take(&mut grid.velocity);
-        push(simd, grid, self.pressure.solution(), with_tension, &mut velocity);
+        push(simd, grid, self.pressure.solution(), how, &mut velocity);
         grid.velocity = velocity;
+        mouth::restore(grid);
     }
 
     /// The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
@@ -160,20 +167,27 @@ impl Projector {
                 [links[0], links[1], leak * wet]
             },
         );
-        let roofed = level
-            .region
-            .filtered(|tile| walls.open[1][tile..tile + LANES].iter().fold(false, |any, &open| any | (open == 0.0)));
-        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && walls.open[1][cell] == 0.0));
+        let roofed = level.region.filtered(|tile| {
+            fill[tile..tile + LANES]
+                .iter()
+                .zip(&gain[1][tile..tile + LANES])
+                .fold(false, |any, (&fill, &gain)| any | ((fill > WET) & (gain == 0.0)))
+        });
+        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && gain[1][cell] == 0.0));
         level.find_diagonal(simd);
         self.multigrid.coarsen(simd)
     }
 
-    fn start_from<S: Simd>(&mut self, simd: S, grid: &Grid, last: &LastPressure) {
+    fn start_from(&mut self, grid: &Grid, last: &LastPressure) {
         let (wet, [guess]) = (&self.multigrid.levels[0].region, &mut self.pressure.vectors.solution);
         wet.clear(guess);
         for (tile, pressure) in last {
-            let (at, pressure) = (*tile as usize, f32x8::load_array_ref(simd, pressure));
-            (pressure * above(load(simd, &grid.fill, at), WET)).store_slice(&mut guess[at..at + LANES]);
+            let at = *tile as usize;
+            for ((guess, &fill), &pressure) in
+                guess[at..at + LANES].iter_mut().zip(&grid.fill[at..at + LANES]).zip(pressure)
+            {
+                *guess = if fill > WET { pressure } else { 0.0 };
+            }
         }
     }
 
@@ -201,53 +215,5 @@ impl Projector {
             },
         );
         self.springs.iter().filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
-    }
-
-    /// Liquid that hangs from a ceiling, or trails a moving wall, is held there by suction. Its cells become air.
-    fn let_go_of_overhangs(&self, grid: &mut Grid, stage: &Stage) -> bool {
-        let (pressure, walls, down) = (self.pressure.solution(), &grid.walls, stage.gravity.normalize_or_zero());
-        let suction = -0.25 * stage.gravity.length() * stage.dt - 4.0 * self.tolerance;
-        let lets_go = |&cell: &usize| {
-            let moves = walls.velocity.iter().any(|velocity| velocity[cell] != 0.0);
-            let touches = walls.sides(cell).into_iter().any(|(axis, face, _)| walls.open[axis][face] < 1.0);
-            touches && grid.sums[cell][super::grid::VISCOSITY] == 0.0 && (moves || walls.outward(cell).dot(down) > 0.1)
-        };
-        let sucked = self.wet().cells().filter(|&cell| pressure[cell] < suction && walls.share[cell] < 1.0);
-        let mut released: Vec<usize> = sucked.filter(lets_go).collect();
-        if !released.is_empty() {
-            let mut sealed: Vec<usize> = self.sealed.cells().collect();
-            sealed.sort_unstable();
-            released.retain(|cell| sealed.binary_search(cell).is_err());
-        }
-        released.iter().for_each(|&cell| grid.fill[cell] = 0.0);
-        !released.is_empty()
-    }
-}
-
-/// Takes the gradient of `potential` from `faces`. A face just outside the liquid takes its neighbours' change, not
-/// their value: the surface rests when the pool does, and spray that passes near keeps its own motion.
-fn push<S: Simd>(simd: S, grid: &mut Grid, potential: &[f32], with_tension: bool, faces: &mut Faces) {
-    let (steps, tension) = (grid.steps(), f32::from(u8::from(with_tension)));
-    let Grid { region, spare: [change, solved, _], stride, .. } = grid;
-    for axis in 0..2 {
-        let (gain, jump, step) = (&grid.gain[axis], &grid.jump[axis], steps[axis]);
-        region.map(
-            simd,
-            [change, solved],
-            #[inline(always)]
-            |at, _| {
-                let (gain, rise) = (load(simd, gain, at), load(simd, potential, at) - load(simd, potential, at - step));
-                [-gain * (rise + load(simd, jump, at) * tension), above(gain, 0.0)]
-            },
-        );
-        region.map(
-            simd,
-            [&mut faces[axis]],
-            #[inline(always)]
-            |at, [old]| {
-                let borrowed = ratio(around(simd, change, at, *stride), around(simd, solved, at, *stride));
-                [old + load(simd, solved, at).simd_gt(0.0).select(load(simd, change, at), borrowed)]
-            },
-        );
     }
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Holder, approach, smoothstep};
 use crate::geom::random;
+use crate::liquid::history::swirl;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::stage::Stage;
 use crate::stage::goal::Goal;
@@ -19,16 +20,34 @@ const GRIP: f32 = 33.0;
 const TOP_SPEED: f64 = 1200.0;
 /// The seconds over which a target takes hold.
 const RAMP: f32 = 0.4;
+/// In cells from its slot.
+const ARRIVED: f32 = 1.0;
+/// The share of its speed by which liquid on its way is turned aside.
+const MEANDER: f32 = 0.28;
+/// The speed in px/s and the size in pixels of the eddies that break a shape up when it is let go.
+const SHUDDER: [f64; 2] = [80.0, 150.0];
 
 #[inline]
 pub fn steer(motion: &mut Motion, tag: &mut Tag, goal: Option<&Goal>, stage: &Stage, space: &Space) {
-    let (Duty::Gathered { slot, seconds }, Some(goal)) = (&mut tag.duty, goal) else {
+    let (Duty::Gathered { slot, seconds, flying }, Some(goal)) = (&mut tag.duty, goal) else {
+        if matches!(tag.duty, Duty::Gathered { seconds: RAMP, .. }) {
+            let [speed, size] = SHUDDER.map(|pixels| space.length(pixels));
+            motion.velocity += speed * swirl(stage.seed, motion.position, size, space);
+        }
         tag.duty = Duty::Free;
         return;
     };
+
     *seconds = (*seconds + stage.dt).min(RAMP);
     let (hold, [now, next]) = (smoothstep(*seconds / RAMP), goal.poses.map(|pose| pose.to_grid(*slot)));
-    let wanted = (SPRING * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED)) + (next - now) / stage.dt;
+    let apart = now.distance(motion.position);
+    *flying = apart > if *flying { ARRIVED } else { 4.0 * ARRIVED };
+    let homing = (SPRING * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED));
+    // Eddies on the way, dying out as it arrives, keep the flight from looking like a slide.
+    let size = space.length(SHUDDER[1]);
+    let aside = MEANDER * homing.length() * (apart / size).min(1.0);
+    let meander = if *flying { aside * swirl(stage.seed ^ goal.key, motion.position, size, space) } else { Vec2::ZERO };
+    let wanted = homing + meander + (next - now) / stage.dt;
     motion.velocity += (wanted - motion.velocity) * approach(GRIP * hold, stage.dt) - stage.gravity * (hold * stage.dt);
 }
 
@@ -69,7 +88,13 @@ pub fn recruit(
         };
         let mut ranked: Vec<_> = particles.tags.par_iter().enumerate().filter_map(rank).collect();
         ranked.sort_unstable();
-        members.extend(ranked.into_iter().take(room - had).map(|(_, _, particle)| particle));
+        for (is_loose, _, particle) in ranked.into_iter().take(room - had) {
+            let tag = &mut particles.tags[particle];
+            // Liquid that is handed on is held already, so it does not sag in between.
+            let seconds = if is_loose { 0.0 } else { RAMP };
+            (tag.duty, tag.holder) = (Duty::Gathered { slot: Vec2::ZERO, seconds, flying: false }, index);
+            members.push(particle);
+        }
     }
     if members.is_empty() || members.len() == had && holder.paired == shape {
         return;
@@ -87,14 +112,10 @@ pub fn recruit(
         slots.truncate(places.len());
     }
     pair(&mut places, &mut slots);
-    for ((_, particle), slot) in places.into_iter().zip(slots) {
-        let tag = &mut particles.tags[particle];
-        // Liquid that is handed on is held already, so it does not sag in between.
-        let seconds = match tag.duty {
-            Duty::Gathered { seconds, .. } => seconds,
-            _ => 0.0,
-        };
-        (tag.duty, tag.holder) = (Duty::Gathered { slot, seconds }, index);
+    for ((_, particle), paired) in places.into_iter().zip(slots) {
+        if let Duty::Gathered { slot, .. } = &mut particles.tags[particle].duty {
+            *slot = paired;
+        }
     }
 }
 
