@@ -24,6 +24,7 @@ impl Lattice {
         Self { first: Point::new(x, y), step, width: width.max(2), height: height.max(2) }
     }
 
+    #[inline]
     pub fn node(&self, column: usize, row: usize) -> Point {
         Point::new(self.first.x + column as f64 * self.step, self.first.y + row as f64 * self.step)
     }
@@ -54,7 +55,7 @@ impl Lattice {
     }
 
     /// The four nodes round `point`, each with its bilinear weight. Past the rim, those nearest to it.
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, point: Point) -> [(usize, f32); 4] {
         let split = |offset: f64, count: usize| {
             let place = offset as f32 / self.step as f32;
@@ -93,14 +94,15 @@ impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Field<T> {
     /// The bilinear value at `point`.
     #[inline]
     pub fn at(&self, point: Point) -> T {
-        let [a, b, c, d] = self.lattice.corners(point).map(|(index, weight)| self.values[index] * weight);
-        (a + b) + (c + d)
+        let [a, b, c, d] = self.lattice.corners(point);
+        let share = |(index, weight): (usize, f32)| self.values[index] * weight;
+        (share(a) + share(b)) + (share(c) + share(d))
     }
 
     /// Shares `amount` among the nodes round `point`.
     #[inline]
     pub fn deposit(&mut self, point: Point, amount: T) {
-        for (index, weight) in self.lattice.corners(point) {
+        for &(index, weight) in &self.lattice.corners(point) {
             self.values[index] = self.values[index] + amount * weight;
         }
     }

@@ -39,7 +39,7 @@ fn shape_of(patch: &Patch, subject: &Subject, kernel: Kernel) -> Option<BezPath>
     let weight = |particle: &Particle| particle.weight * (1.0 + 40.0 * particle.alone).min(LONE_WEIGHT);
     let Density { field, walls } = Density::of(patch, subject, kernel, |particle| (weight(particle), Vec2::ZERO));
     let mut shape = BezPath::new();
-    for mut outline in outline::trace(&field, LEVEL, &walls) {
+    for mut outline in outline::trace(&field, LEVEL, &walls, 4.0 * kernel.step) {
         if !outline.is_bubble(16.0 * kernel.step * kernel.step) {
             outline.surfaces().for_each(|line| outline::smooth(line, kernel.step, 2.0 * kernel.step));
             outline.tuck_into(&walls);

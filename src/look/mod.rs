@@ -55,7 +55,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
         }
     }
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
-    layers.extend(solids.painted());
+    layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
     Drawing { layers, solids: solids.obstacle_shapes() }
 }
 
@@ -80,11 +80,13 @@ impl Subject<'_> {
     }
 }
 
+#[inline]
 fn place(particle: &Particle) -> Point {
     let [x, y] = particle.drawn_position();
     Point::new(x.into(), y.into())
 }
 
+#[inline]
 fn velocity(particle: &Particle) -> Vec2 {
     Vec2::new(particle.velocity[0].into(), particle.velocity[1].into())
 }

@@ -1,6 +1,6 @@
 //! The boundary of a body of liquid, split into where it meets air and where it lies against a solid.
 
-use kurbo::Point;
+use kurbo::{Point, Vec2};
 
 use super::solids::Walls;
 use crate::geom::contour::{self, Crossing};
@@ -22,19 +22,35 @@ pub struct Stretch {
 }
 
 /// The outlines of where `field` is above `level`.
-pub fn trace(field: &Field, level: f32, walls: &Walls) -> Vec<Outline> {
+/// Pits of air against a wall are filled, up to `pit` across.
+pub fn trace(field: &Field, level: f32, walls: &Walls, pit: f64) -> Vec<Outline> {
     // Far below the level, so that a contour stops on the last open node, and never slips through a wall's diagonal.
     let mut cut = field.clone();
     cut.values.iter_mut().zip(&walls.open.values).for_each(|(value, open)| *value -= (1.0 - open) * 1e5);
     let on_wall = |crossing: &Crossing| walls.open.values[crossing.outside] == 0.0;
-    let outline = |mut contour: Vec<Crossing>| {
-        let places = |run: &[Crossing]| run.iter().map(|crossing| crossing.at).collect::<Vec<_>>();
+    let places = |run: &[Crossing]| run.iter().map(|crossing| crossing.at).collect::<Vec<_>>();
+    let is_pit = |run: &[Crossing]| {
+        let [one, other] = [run[0], run[run.len() - 1]].map(|end| walls.tucked(end.at, Vec2::ZERO).1);
+        let is_short = run.len() as f64 * field.lattice.step <= 4.0 * pit;
+        // A surface between two walls that face each other is no pit, however short.
+        !on_wall(&run[0])
+            && is_short
+            && one.dot(other) > -0.5
+            && (-pit * pit..=0.0).contains(&contour::area(&places(run)))
+    };
+    let start_on_a_change = |contour: &mut Vec<Crossing>| {
         let change = contour.iter().position(|crossing| on_wall(crossing) != on_wall(&contour[0]));
         contour.rotate_left(change.unwrap_or(0));
-        let stretch = |run: &[Crossing]| Stretch {
-            line: Polyline::new(places(run), change.is_none()),
-            on_wall: on_wall(&run[0]),
-        };
+        change.is_some()
+    };
+    let outline = |mut contour: Vec<Crossing>| {
+        if start_on_a_change(&mut contour) {
+            let runs = contour.chunk_by(|one, other| on_wall(one) == on_wall(other));
+            contour = runs.filter(|run| !is_pit(run)).flatten().copied().collect();
+        }
+        let closed = !start_on_a_change(&mut contour);
+        let stretch =
+            |run: &[Crossing]| Stretch { line: Polyline::new(places(run), closed), on_wall: on_wall(&run[0]) };
         let stretches = contour.chunk_by(|one, other| on_wall(one) == on_wall(other)).map(stretch).collect();
         Outline { stretches, area: contour::area(&places(&contour)) }
     };

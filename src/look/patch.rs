@@ -93,19 +93,20 @@ impl Density {
         let share = (subject.spacing() / step).powi(2) as f32;
         for &particle in &patch.particles {
             let (at, (weight, half)) = (place(particle), spread(particle));
-            if half.hypot2() < 0.25 * step * step {
+            if half.hypot2() < step * step {
                 field.deposit(at, share * weight);
             } else {
                 // Never through a wall.
                 let length = half.length();
                 let room = f64::from(walls.clearance.at(at)).min(smear).min(length);
-                deposit_along(&mut field, at, half * (room / length), (room / sigma) as u32 + 1, share * weight);
+                deposit_along(&mut field, at, half * (room / length), (0.8 * room / sigma) as u32 + 2, share * weight);
             }
         }
-        // Beside a wall, only part of a node's tent can hold particles.
+        // Beside a wall, only part of a node's tent can hold particles, which keep a little clear of it.
+        let gap = 0.2 * subject.spacing() as f32;
         for ((value, &clearance), open) in field.values.iter_mut().zip(&walls.clearance.values).zip(&walls.open.values)
         {
-            let covered = (1.0 - clearance / step as f32).max(0.0);
+            let covered = (1.0 - (clearance - gap) / step as f32).clamp(0.0, 1.1);
             *value *= open / (1.0 - 0.5 * covered * covered);
         }
         // The tent has spread them by a variance of a sixth of a step squared already.

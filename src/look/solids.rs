@@ -1,13 +1,16 @@
 //! The obstacles and the canvas's walls as they stand on one frame.
 
-use kurbo::{BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
 
-const PAINT: Color = Color([0x5b, 0x60, 0x70, 0xff]);
+const SHADED: Color = Color([0x4a, 0x4e, 0x63, 0xff]);
+const LIT: Color = Color([0x77, 0x7c, 0x92, 0xff]);
 /// How far liquid is drawn into what hides it, so that no background shows between the two.
 const TUCK: f64 = 3.0;
 /// How far it is drawn into an obstacle that is not painted.
@@ -54,10 +57,19 @@ impl Solids {
         Self(solids)
     }
 
-    pub fn painted(&self) -> Option<Layer> {
-        let visible = self.0.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true });
-        let marks: Vec<Mark> = visible.map(|solid| Mark::fill(solid.shape(), PAINT)).collect();
-        (!marks.is_empty()).then(|| Layer::new("obstacles", Pass::Obstacles, marks))
+    /// The visible obstacles. Filled ones are lit from the top left.
+    pub fn painted(&self) -> Vec<Layer> {
+        let mut layers = Vec::new();
+        for solid in self.0.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true }) {
+            let shape = Arc::new(solid.shape());
+            layers.push(Layer::new("obstacle", Pass::Obstacles, vec![Mark::fill(shape.clone(), SHADED)]));
+            if solid.radius.is_none() {
+                let shift = (0.12 * solid.bounds.size().min_side()).min(24.0);
+                let face = Mark::fill(Affine::translate((-shift, -0.6 * shift)) * &*shape, LIT);
+                layers.push(Layer::new("obstacle face", Pass::Obstacles, vec![face]).inside(&shape));
+            }
+        }
+        layers
     }
 
     pub fn obstacle_shapes(&self) -> Vec<BezPath> {
@@ -198,7 +210,7 @@ impl Walls {
         let Some(face) = self.face_near(point) else { return (point, Vec2::ZERO) };
         let inward = direction(face.foot(point) - point);
         let approach = heading.dot(inward).max(0.0);
-        let slid = point + heading * (face.clearance(point) + face.tuck) * approach / approach.powi(2).max(0.1);
+        let slid = point + heading * (face.clearance(point) + face.tuck) * approach / approach.powi(2).max(0.3);
         (face.foot(slid) + inward * (face.tuck - face.radius), inward)
     }
 

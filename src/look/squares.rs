@@ -29,7 +29,7 @@ fn shape_of(patch: &Patch, subject: &Subject, kernel: Kernel) -> (BezPath, Vec<C
     // A blur leaves a straight edge where the density is a half.
     let depth = sweep::distance(&field, 0.5);
     let mut shape = BezPath::new();
-    for mut outline in outline::trace(&depth, 0.0, &walls) {
+    for mut outline in outline::trace(&depth, 0.0, &walls, 4.0 * spacing) {
         // The gaps between particles are not air.
         if !outline.is_bubble(9.0 * spacing * spacing) {
             outline.tuck_into(&walls);

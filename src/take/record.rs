@@ -52,6 +52,6 @@ pub enum Role {
 
 impl Particle {
     pub fn drawn_position(&self) -> [f32; 2] {
-        [0, 1].map(|axis| self.position[axis] + self.shift[axis])
+        [self.position[0] + self.shift[0], self.position[1] + self.shift[1]]
     }
 }

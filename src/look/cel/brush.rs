@@ -22,7 +22,10 @@ pub fn between(sides: impl Iterator<Item = [Point; 2]>) -> Shape {
 /// A brush stroke along `spine`, as wide at each point as `width` says for its index.
 pub fn stroke(spine: &[Point], width: impl Fn(usize) -> f64) -> Shape {
     let points = spine.iter().zip(normals(spine, false)).enumerate();
-    between(points.map(|(index, (&at, normal))| [0.5, -0.5].map(|side| at + normal * (side * width(index)))))
+    between(points.map(|(index, (&at, normal))| {
+        let half = normal * (0.5 * width(index));
+        [at + half, at - half]
+    }))
 }
 
 /// A shape that lies along an edge, `length` long, and round `spot`. For each vertex, and its place from -1 to 1,

@@ -6,12 +6,13 @@ use kurbo::{Point, Rect};
 
 use super::brush::{self, Shape};
 use super::dials::{Dials, ramp};
-use super::edge::{Edge, Vertex};
+use super::edge::{Edge, Surface, Vertex};
 use super::flow::Flow;
 use super::silhouette::{self, LEVEL};
-use super::{Marks, ink};
+use super::{Marks, ink, tones};
+use crate::look::outline::{self, Outline};
 use crate::look::patch::{Patch, patches};
-use crate::look::{Subject, outline, place};
+use crate::look::{Subject, place};
 
 pub struct Crossings {
     /// The sides of upper strands, each vertex with how fully it lies over other liquid.
@@ -29,11 +30,12 @@ impl Crossings {
         let uppers = (1..=top).flat_map(|index| patches(layer(index), reach));
         let sides: Vec<_> = uppers.flat_map(|upper| sides_over(&upper, patch, subject, dials)).collect();
         let covering = sides.iter().flat_map(|(edge, cover)| edge.vertices.iter().zip(cover).step_by(4));
-        let places = covering.filter(|(_, cover)| **cover > 0.5).map(|(vertex, _)| vertex.at).collect();
+        let places = covering.filter(|(_, cover)| **cover > 0.3).map(|(vertex, _)| vertex.at).collect();
         Self { sides, places, unit: dials.unit }
     }
 
     /// 1 at a crossing, and 0 well away from any. Edges are left untorn there, so that the lines meet.
+    #[inline]
     pub fn nearness(&self, point: Point) -> f64 {
         let gap = self.places.iter().map(|place| place.distance_squared(point)).fold(f64::MAX, f64::min);
         ramp(gap.sqrt() / self.unit, 110.0, 35.0)
@@ -45,12 +47,18 @@ impl Crossings {
             let clear = side.iter().position(|(_, cover)| *cover < 0.02).filter(|_| edge.closed);
             side.rotate_left(clear.unwrap_or(0));
             for run in side.split(|(_, cover)| *cover < 0.02).filter(|run| run.len() > 3) {
-                let (points, weights) = run.iter().map(|(vertex, cover)| (vertex.at, ramp(*cover, 0.0, 0.5))).unzip();
+                let (points, weights) = run.iter().map(|(vertex, cover)| (vertex.at, ramp(*cover, 0.0, 0.3))).unzip();
                 marks.line.extend(ink::ink(points, false, weights, dials));
                 marks.cast.push(cast_shadow(run, dials));
+                marks.cast.push(band(run, |vertex| tones::shadow_depth(vertex, dials)));
+                marks.rim.push(band(run, |vertex| tones::rim_depth(vertex, dials)));
             }
         }
     }
+}
+
+fn band(run: &[(&Vertex, f64)], depth: impl Fn(&Vertex) -> f64) -> Shape {
+    brush::between(run.iter().map(|&(vertex, cover)| [vertex.at, vertex.inset(depth(vertex) * ramp(cover, 0.0, 0.15))]))
 }
 
 fn cast_shadow(run: &[(&Vertex, f64)], dials: &Dials) -> Shape {
@@ -58,7 +66,7 @@ fn cast_shadow(run: &[(&Vertex, f64)], dials: &Dials) -> Shape {
         let away = ramp(-vertex.normal.dot(dials.towards_light(vertex.at)), -1.0, 1.0);
         [
             vertex.at,
-            vertex.inset(-(7.0 + 17.0 * away) * dials.unit * ramp(dials.shadow, 0.0, 0.6) * ramp(cover, 0.0, 0.5)),
+            vertex.inset(-(7.0 + 17.0 * away) * dials.unit * ramp(dials.shadow, 0.0, 0.6) * ramp(cover, 0.0, 0.3)),
         ]
     }))
 }
@@ -80,15 +88,13 @@ fn sides_over(upper: &Patch, all: &Patch, subject: &Subject, dials: &Dials) -> V
         let apart = ramp((own - other).length() / own.length().max(1.0), 0.25, 0.5);
         apart * ramp(density_below.field.at(beside).into(), 0.2, 0.55)
     };
-    let mut sides = Vec::new();
-    for mut outline in outline::trace(&density.field, LEVEL, &density.walls) {
-        let large = outline.area > 1500.0 * dials.unit * dials.unit;
-        for line in outline.surfaces().filter(|_| large) {
-            silhouette::iron(line, &flow, dials);
-            let edge = Edge::along(line, 0.0, &flow);
-            let covers = edge.evened(edge.vertices.iter().map(cover).collect(), 12.0 * dials.unit);
-            sides.push((edge, covers));
-        }
-    }
-    sides
+    let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, 0.0);
+    outlines.retain(|outline| outline.area > 1500.0 * dials.unit * dials.unit);
+    outlines.iter_mut().flat_map(Outline::surfaces).for_each(|line| silhouette::iron(line, &flow, |_| 0.0, dials));
+    let lines = outlines.iter_mut().flat_map(Outline::surfaces).map(|line| &*line);
+    let side = |edge: Edge| {
+        let covers = edge.evened(edge.vertices.iter().map(cover).collect(), 30.0 * dials.unit);
+        (edge, covers)
+    };
+    Surface::new(lines, &density.walls, &flow, dials).edges.into_iter().map(side).collect()
 }

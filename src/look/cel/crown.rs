@@ -2,39 +2,36 @@
 
 use std::f64::consts::PI;
 
-use kurbo::{CubicBez, ParamCurve, Point, Vec2};
+use kurbo::{BezPath, CubicBez, ParamCurve, Point, Vec2};
 
 use super::brush::{self, Shape, Teardrop};
-use super::dials::{Dials, mix, ramp};
+use super::dials::{Dials, mix, noise, ramp};
 use super::flow::Flow;
+use super::horns::{Bowl, bowls};
+use super::{Marks, drops, ink};
 use crate::geom::{fit::direction, polyline::Polyline, random};
 use crate::look::outline;
 
 /// The far wall of one crown.
 pub struct Crown {
-    pub wall: Shape,
+    wall: Shape,
     /// The part of its outline that shows.
-    pub rim: Vec<Point>,
-    /// Lighter ribs, which run up into its points.
-    pub ribs: Vec<Shape>,
-    pub drops: Vec<Teardrop>,
+    rim: Vec<Point>,
+    /// The light lip along the rim, and the ribs that run down from its points.
+    ribs: Shape,
+    holes: Vec<Shape>,
+    drops: Vec<Teardrop>,
 }
 
-/// A high point of the surface that is being thrown sideways.
-#[derive(Clone, Copy)]
-struct Horn {
-    index: usize,
-    /// Negative for one that goes left.
-    vigour: f64,
-}
-
-/// Two horns that part, and the hollow between them.
-struct Bowl {
-    ends: [usize; 2],
-    /// The height of its lowest point.
-    floor: f64,
-    /// From 0 to 1 as it opens, and back as it falls.
-    strength: f64,
+impl Crown {
+    pub fn paint(self, dials: &Dials, marks: &mut Marks) {
+        drops::paint(&self.drops, dials, marks);
+        let weights = vec![0.9; self.rim.len()];
+        marks.far_line.extend(ink::ink(self.rim, false, weights, dials));
+        marks.far_line.extend(self.holes.iter().flat_map(|hole| ink::ink_shape(hole, 0.6, dials)));
+        marks.far_ribs.push(self.ribs);
+        marks.far_wall.extend([self.wall].into_iter().chain(self.holes));
+    }
 }
 
 /// Finds the crowns on a surface, and raises the surface between each pair of horns into a near wall.
@@ -49,59 +46,13 @@ pub fn raise(line: &mut Polyline, flow: &Flow, dials: &Dials) -> Vec<Crown> {
         let lowest = (0..line.points.len()).min_by(|&one, &other| height(one).total_cmp(&height(other)));
         line.points.rotate_left(lowest.unwrap_or(0));
     }
-    let bowls = bowls(&line.points, &horns(&line.points, flow, dials), dials);
+    let bowls = bowls(&line.points, flow, dials);
     let crowns = bowls.iter().map(|bowl| far_wall(&line.points[bowl.ends[0]..=bowl.ends[1]], bowl, dials)).collect();
     for bowl in bowls.iter().rev() {
         let wall = near_wall(&line.points[bowl.ends[0]..=bowl.ends[1]], bowl, dials);
         line.points.splice(bowl.ends[0]..=bowl.ends[1], wall);
     }
     crowns
-}
-
-fn horns(points: &[Point], flow: &Flow, dials: &Dials) -> Vec<Horn> {
-    let (up, last) = (dials.up(), points.len() - 1);
-    let height = |index: usize| points[index].to_vec2().dot(up) / dials.unit;
-    let steps = |length: f64| (length * dials.unit / dials.stride()) as usize + 1;
-    let near = |index: usize, length: f64| index.saturating_sub(steps(length))..=(index + steps(length)).min(last);
-    let horn = |index: usize| {
-        let motion = flow.at(points[index]);
-        let sideways = motion.velocity.dot(up.turn_90()) / dials.unit;
-        let outer = near(index, 300.0).filter(|&other| (other > index) == (sideways > 0.0));
-        let proud = height(index) - outer.map(height).fold(height(index), f64::min);
-        let free = ramp(motion.carried.max(motion.gathered), 0.3, 0.0);
-        Horn { index, vigour: (ramp(sideways.abs(), 15.0, 130.0) * ramp(proud, 12.0, 50.0) * free).copysign(sideways) }
-    };
-    let peaks = (1..last).filter(|&index| near(index, 40.0).all(|other| height(other) <= height(index)));
-    peaks.map(horn).filter(|horn| horn.vigour.abs() > 0.0).collect()
-}
-
-/// From left to right, with none overlapping.
-fn bowls(points: &[Point], horns: &[Horn], dials: &Dials) -> Vec<Bowl> {
-    let height = |index: usize| points[index].to_vec2().dot(dials.up());
-    let bowl = |between: &[Horn]| {
-        let (left, right) = (between[0], between[between.len() - 1]);
-        let floor = (left.index..right.index).map(height).fold(f64::MAX, f64::min);
-        let depth = (height(left.index).min(height(right.index)) - floor).max(1e-3);
-        let span = (points[right.index] - points[left.index]).dot(dials.up().turn_90()).max(1e-3);
-        let tilt = (height(left.index) - height(right.index)).abs() / span;
-        let shape = ramp(span / depth, 9.0, 5.0) * ramp(tilt, 0.55, 0.3) * ramp(span / dials.unit, 40.0, 110.0);
-        // Two splashes side by side are two crowns.
-        let inner = between[1..between.len() - 1].iter();
-        let split = inner.map(|horn| horn.vigour.abs() * (height(horn.index) - floor) / depth).fold(0.0, f64::max);
-        let strength = dials.crown * (-left.vigour).min(right.vigour) * shape * ramp(split, 0.9, 0.6);
-        (strength > 0.02).then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
-    };
-    let pairs = (0..horns.len()).flat_map(|left| (left + 1..horns.len().min(left + 6)).map(move |right| left..=right));
-    let mut found: Vec<_> = pairs.filter_map(|pair| bowl(&horns[pair])).collect();
-    found.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut kept: Vec<Bowl> = Vec::new();
-    for (_, bowl) in found {
-        if kept.iter().all(|other| other.ends[1] < bowl.ends[0] || bowl.ends[1] < other.ends[0]) {
-            kept.push(bowl);
-        }
-    }
-    kept.sort_by_key(|bowl| bowl.ends);
-    kept
 }
 
 /// The indices at which the sides of `hollow` have come down to `share` of their height over the floor.
@@ -113,75 +64,116 @@ fn brim(hollow: &[Point], bowl: &Bowl, share: f64, up: Vec2) -> [usize; 2] {
     [first, hollow.iter().rposition(|point| height(point) <= level(right)).unwrap_or(first).max(first)]
 }
 
-/// A rim from one end to the other through `count` points, with round hollows between them.
-struct Rim {
-    points: Vec<Point>,
-    /// Each point, and the way that it leans.
-    tips: Vec<(Point, Vec2)>,
+/// A point of a crown's rim.
+#[derive(Clone, Copy)]
+struct Prong {
+    tip: Point,
+    lean: Vec2,
+    /// From the tip down to the hollows beside it.
+    height: f64,
+    /// The radius of the bead that it ends in.
+    bead: f64,
 }
 
-impl Rim {
-    /// The middle is `arch` above the line between the ends, and the points stand `spike` above the hollows.
-    fn new([left, right]: [Point; 2], count: u64, arch: f64, spike: f64, dials: &Dials) -> Self {
-        let (up, across) = (dials.up(), right - left);
-        let lot = |index: u64, which: u64| f64::from(random::unit(random::mix(dials.seed, count), 2 * index + which));
-        let tip = |index: u64| {
-            let even = (index as f64 + 0.5 * (lot(index, 0) - 0.5)) / (count + 1) as f64;
-            // Evenly round a ring is closer together towards the sides.
-            let share = mix(even, 0.5 - 0.5 * libm::cos(PI * even), 0.4);
-            let lean = direction(up + direction(across) * (1.1 * (share - 0.5)));
-            let foot = left + across * share + up * (arch * libm::sin(PI * even));
-            let height = spike * (if index % 2 == 0 { 0.15 } else { 0.6 } + 0.5 * lot(index, 1));
-            (foot + lean * height, lean, height)
-        };
-        let end = |at: Point, side: f64| (at, direction(up + direction(across) * (0.8 * side)), -0.2 * spike);
-        let tips: Vec<_> = [end(left, -1.0)].into_iter().chain((1..=count).map(tip)).chain([end(right, 1.0)]).collect();
-        let mut points = vec![left];
-        for pair in tips.windows(2) {
-            let [(from, out, rise), (to, back, fall)] = [pair[0], pair[1]];
-            let (inward, dip) = ((to - from) * 0.12, 0.5 * spike);
-            let hollow = CubicBez::new(from, from - out * (rise + dip) + inward, to - back * (fall + dip) - inward, to);
-            let pieces = (1.5 * (from.distance(to) + rise + fall + spike) / dials.stride()).clamp(12.0, 200.0) as u32;
-            points.extend((1..=pieces).map(|piece| hollow.eval(f64::from(piece) / f64::from(pieces))));
-        }
-        Self { points, tips: tips[1..=count as usize].iter().map(|&(at, lean, _)| (at, lean)).collect() }
-    }
+/// The two `ends`, and `count` prongs about `spike` tall between them, on a line that is `arch` higher in the middle.
+fn prongs([left, right]: [Point; 2], count: u64, arch: f64, spike: f64, dials: &Dials) -> Vec<Prong> {
+    let (up, across) = (dials.up(), right - left);
+    let prong = |index: u64| {
+        // Its place and height drift as the crown widens, so that it does not look like one drawing enlarged.
+        let key = random::mix(random::mix(dials.seed, count), index);
+        let drift = |which: f64| noise(key, Point::new(across.length() / dials.unit, which * 450.0), 450.0);
+        let even = (index as f64 + 0.3 * drift(0.0)) / (count + 1) as f64;
+        // Evenly round a ring is closer together towards the sides.
+        let share = mix(even, 0.5 - 0.5 * libm::cos(PI * even), 0.25);
+        let lean = direction(up + direction(across) * (1.3 * (share - 0.5)));
+        let height = spike * (if index % 2 == 0 { 0.55 } else { 0.95 } + 0.3 * drift(1.0));
+        let tip = left + across * share + up * (arch * libm::sin(PI * even) - 0.4 * spike) + lean * height;
+        Prong { tip, lean, height, bead: 0.0 }
+    };
+    let end =
+        |tip, side: f64| Prong { tip, lean: direction(up + direction(across) * side), height: 0.4 * spike, bead: 0.0 };
+    [end(left, -0.8)].into_iter().chain((1..=count).map(prong)).chain([end(right, 0.8)]).collect()
+}
+
+/// The curve from one prong down and up to the next, without its first point.
+fn hollow_between(from: Prong, to: Prong, dials: &Dials) -> Vec<Point> {
+    let inward = (to.tip - from.tip) * 0.06;
+    let side = |prong: Prong, way: f64| {
+        let beside = prong.lean.turn_90() * (way * prong.bead);
+        // Under a bead it narrows to a neck.
+        let neck = prong.tip - prong.lean * (1.6 * prong.bead) + 0.6 * beside;
+        (neck, neck - prong.lean * (1.25 * prong.height) + inward * way - 1.5 * beside)
+    };
+    let ((start, leaving), (end, arriving)) = (side(from, 1.0), side(to, -1.0));
+    let mut curve = BezPath::new();
+    curve.move_to(from.tip + from.lean * from.bead);
+    let round = |prong: Prong, way: f64| {
+        let (up, out) = (prong.lean * prong.bead, prong.lean.turn_90() * (way * prong.bead));
+        [up + 0.55 * out, out + 0.55 * up, out, out - 0.6 * up, 0.7 * out - 0.9 * up].map(|offset| prong.tip + offset)
+    };
+    let ([a, b, c, d, e], [v, w, x, y, z]) = (round(from, 1.0), round(to, -1.0));
+    curve.curve_to(a, b, c);
+    curve.curve_to(d, e, start);
+    curve.curve_to(leaving, arriving, end);
+    curve.curve_to(z, y, x);
+    curve.curve_to(w, v, to.tip + to.lean * to.bead);
+    let stride = if from.bead + to.bead > 0.0 { 0.4 * dials.stride() } else { dials.stride() };
+    Polyline::flatten(&curve).first().map_or_else(Vec::new, |line| outline::evenly(line, stride).0.split_off(1))
+}
+
+fn rim_through(prongs: &[Prong], dials: &Dials) -> Vec<Point> {
+    [prongs[0].tip]
+        .into_iter()
+        .chain(prongs.windows(2).flat_map(|pair| hollow_between(pair[0], pair[1], dials)))
+        .collect()
 }
 
 fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
+    const COUNT: u64 = 5;
     let (up, unit) = (dials.up(), dials.unit);
-    let [first, last] = brim(hollow, bowl, 0.85 * bowl.strength, up);
+    let [first, last] = brim(hollow, bowl, 0.8 * bowl.strength, up);
     let ends = [hollow[first], hollow[last]];
     let (span, depth) = (ends[0].distance(ends[1]), ends[0].midpoint(ends[1]).to_vec2().dot(up) - bowl.floor);
-    let spike = bowl.strength * (0.5 * depth).min(0.2 * span);
-    let Rim { points: rim, tips } = Rim::new(ends, 5, 0.03 * span * bowl.strength, spike, dials);
+    let spike = bowl.strength.sqrt() * (0.5 * depth).min(0.19 * span);
+    let mut prongs = prongs(ends, COUNT, 0.04 * span * bowl.strength, spike, dials);
+    prongs[1..=COUNT as usize].iter_mut().for_each(|prong| prong.bead = (0.085 * prong.height).min(10.0 * unit));
+    let rim = rim_through(&prongs, dials);
     // Back along the hollow, which the liquid in front hides, and under anything that stands in it.
-    let lid = ends[0].to_vec2().dot(up).min(ends[1].to_vec2().dot(up));
-    let sunk = |&point: &Point| point - up * ((point.to_vec2().dot(up) - lid).max(0.0) + 2.0 * unit);
-    let beneath = |point: &&Point| (**point - ends[0]).cross(ends[1] - ends[0]) >= 0.0;
-    let back = hollow[first..=last]
-        .iter()
-        .rev()
-        .map(|point| if beneath(&point) { *point - up * 2.0 * unit } else { sunk(point) });
-    let wall = rim.iter().copied().chain(back).collect();
+    let hidden = |&point: &Point| {
+        let proud = (point - ends[0]).cross(direction(ends[1] - ends[0]));
+        point - up * (if proud > 0.0 { proud + spike } else { 0.0 } + 3.0 * unit)
+    };
+    let wall = rim.iter().copied().chain(hollow[first..=last].iter().rev().map(hidden)).collect();
 
-    let root = ends[0].midpoint(ends[1]) - up * 1.2 * depth;
-    let rib = |&(tip, lean): &(Point, Vec2)| {
-        let curve = kurbo::QuadBez::new(
-            tip - lean * 0.35 * spike,
-            tip - lean * (spike + 0.5 * depth),
-            root.lerp(tip - up * depth, 0.45),
-        );
-        let spine: Vec<Point> = (0..=12).map(|step| curve.eval(f64::from(step) / 12.0)).collect();
-        brush::stroke(&spine, |step| 0.14 * spike * libm::sin(PI * step as f64 / 12.0))
+    // The dark of the wall shows in arches between the ribs, which gather towards the middle as they go down.
+    let foot = |prong: &Prong| prong.tip - prong.lean * prong.height;
+    let middle = ends[0].midpoint(ends[1]);
+    let root = |prong: &Prong| foot(prong).lerp(middle, 0.25) - up * (0.3 * depth + 0.8 * prong.height);
+    let mut ribs: Shape = rim.iter().map(|&point| point + up * unit).collect();
+    let mut holes = Vec::new();
+    let worn = ramp(span / depth.max(1e-3), 2.2, 4.5) * ramp(dials.tear, 0.0, 0.5);
+    for (index, pair) in prongs.windows(2).enumerate().rev() {
+        let (right, left) = (&pair[1], &pair[0]);
+        let arch =
+            CubicBez::new(root(right), foot(right) + up * 0.1 * spike, foot(left) + up * 0.1 * spike, root(left));
+        ribs.extend((0..=20).map(|step| arch.eval(f64::from(step) / 20.0)));
+        let size = worn
+            * (0.2 * spike).min(0.17 * left.tip.distance(right.tip))
+            * mix(0.6, 1.0, random::unit(dials.seed, index as u64).into());
+        if [1, 3, 4].contains(&index) && size > 2.5 * unit {
+            let mut hole =
+                brush::oval(arch.eval(0.5) - up * 1.7 * size, direction(left.lean + right.lean) * 1.25 * size, size);
+            hole.reverse();
+            holes.push(hole);
+        }
+    }
+    let drop = |(index, prong): (usize, &Prong)| {
+        let lot = f64::from(random::unit(!dials.seed, index as u64));
+        let radius = prong.bead * mix(0.6, 1.3, lot) * ramp(dials.drops, 0.0, 0.3) * ramp(span / unit, 150.0, 400.0);
+        let head = prong.tip + prong.lean * (4.0 * radius + span * mix(0.13, 0.02, lot));
+        Teardrop { head, radius, tail: -prong.lean * 2.4 * radius, bend: Vec2::ZERO }
     };
-    let drop = |(index, &(tip, lean)): (usize, &(Point, Vec2))| {
-        let lot = f64::from(random::unit(dials.seed, index as u64));
-        let radius = (0.11 * spike).min(11.0 * unit) * mix(0.5, 1.1, lot) * ramp(dials.drops, 0.0, 0.3);
-        let head = tip + lean * (3.0 * radius + span * mix(0.1, 0.02, lot));
-        Teardrop { head, radius, tail: -lean * 2.6 * radius, bend: Vec2::ZERO }
-    };
-    Crown { wall, rim, ribs: tips.iter().map(rib).collect(), drops: tips.iter().enumerate().map(drop).collect() }
+    Crown { wall, rim, ribs, holes, drops: prongs.iter().enumerate().map(drop).collect() }
 }
 
 /// The hollow with its lower part hidden behind a wall.
@@ -198,15 +190,7 @@ fn near_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Vec<Point> {
     if last < first + 8 || proud > 0.15 * depth {
         return hollow.to_vec();
     }
-    let rim =
-        Rim::new(ends, 3, -(0.45 * depth).min(0.14 * span), bowl.strength * (0.4 * depth).min(0.14 * span), dials);
-    let pieces = rim.points.split_inclusive(|point| rim.tips.iter().any(|tip| tip.0 == *point));
-    let (mut wall, mut from) = (hollow[..=first].to_vec(), ends[0]);
-    for piece in pieces {
-        let line = Polyline::new([from].into_iter().chain(piece.iter().copied()).collect(), false);
-        wall.extend(outline::evenly(&line, dials.stride()).0.into_iter().skip(1));
-        from = piece[piece.len() - 1];
-    }
-    wall.extend(&hollow[last + 1..]);
-    wall
+    let spike = bowl.strength * (0.5 * depth).min(0.15 * span);
+    let rim = rim_through(&prongs(ends, 3, -(0.3 * depth).min(0.1 * span), spike, dials), dials);
+    [&hollow[..first], &rim, &hollow[last + 1..]].concat()
 }

@@ -41,7 +41,8 @@ impl Dials {
         let scale = canvas.size().max_side() / 1920.0;
         let scale = scale.max(scale.sqrt());
         let ([x, y], [across, down]) = (subject.scene.world.gravity.at(frame), style.light.at(frame));
-        let pixel = style.pixel.at(frame).round();
+        // Thick liquid neither tears nor froths, whatever its style.
+        let runny = ramp(subject.scene.liquids[usize::from(subject.liquid)].viscosity.at(frame), 8.0, 4.0);
         Self {
             unit: scale * style.size.at(frame),
             spacing: subject.spacing(),
@@ -49,20 +50,20 @@ impl Dials {
             gravity: Vec2::new(x, y),
             light: Point::new(across * canvas.width(), down * canvas.height()),
             smoothness: style.smoothness.at(frame),
-            stretch: style.stretch.at(frame),
-            tear: style.tear.at(frame),
+            stretch: runny * style.stretch.at(frame),
+            tear: runny * style.tear.at(frame),
             shadow: style.shadow.at(frame),
             rim: style.rim.at(frame),
             shine: style.shine.at(frame),
             line: scale * style.line.at(frame),
-            foam: style.foam.at(frame),
+            foam: runny * style.foam.at(frame),
             flow_lines: style.flow_lines.at(frame),
             drops: style.drops.at(frame),
-            crown: style.crown.at(frame),
+            crown: runny * style.crown.at(frame),
             boil: style.boil.at(frame),
             // Three tracings on twos, as a boil is drawn by hand.
             tracing: (subject.frame - 1).div_euclid(2).rem_euclid(3) as u64,
-            pixel: (pixel >= 1.0).then_some(pixel),
+            pixel: super::pixels::side(style, subject.frame),
         }
     }
 
@@ -81,7 +82,7 @@ impl Dials {
     }
 
     pub fn kernel(&self) -> Kernel {
-        let sigma = (4.5 * self.unit).max(self.spacing);
+        let sigma = (5.0 * self.unit).max(self.spacing);
         Kernel { step: sigma / 1.4, sigma, smear: 30.0 * self.unit * self.stretch }
     }
 
@@ -93,11 +94,13 @@ impl Dials {
 
 /// Eases from 0 where `value` is `from` to 1 where it is `to`. Every mark comes and goes along one of these, so
 /// that nothing pops.
+#[inline]
 pub fn ramp(value: f64, from: f64, to: f64) -> f64 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
+#[inline]
 pub fn mix(from: f64, to: f64, share: f64) -> f64 {
     from + (to - from) * share
 }

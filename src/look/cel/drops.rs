@@ -5,34 +5,39 @@ use kurbo::Vec2;
 use super::brush::{self, Teardrop};
 use super::dials::{Dials, mix, ramp};
 use super::riders::{Kind, Rider, space_out};
-use super::silhouette::LEVEL;
+
 use super::{Body, Marks, ink};
 use crate::geom::fit::direction;
 
 /// Small, medium and large: the share of drops up to each, and its radius in units.
-const SIZES: [(f64, f64); 3] = [(0.55, 4.0), (0.87, 7.0), (1.0, 11.5)];
+const SIZES: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)];
 
 pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
     let full = |rider: &Rider| SIZES.iter().find(|size| rider.lot(0) < size.0).map_or(0.0, |size| size.1) * dials.unit;
     let size = |rider: &Rider| {
+        if !body.is_air(rider.at()) {
+            return 0.0;
+        }
         let (alone, life) =
             (f64::from(rider.particle.alone), mix(0.5, 1.1, rider.lot(1)) * (0.6 + full(rider) / dials.unit / 10.0));
-        let apart = ramp(body.density.field.at(rider.at()).into(), LEVEL.into(), 0.5 * f64::from(LEVEL));
+        let apart = ramp(body.surface.depth(rider.at()).abs() / dials.unit, 4.0, 22.0);
         let wanted = ramp(dials.drops - 0.9 * rider.lot(2), 0.0, 0.1);
         apart * wanted * ramp(alone, life, 0.4 * life) * ramp(body.clearance(rider.at()), 0.0, full(rider))
     };
-    let lone = body.riders.pick(Kind::Drop, 0.0).into_iter().map(|rider| (rider.sized(size(&rider)), ()));
-    let teardrop = |(rider, ()): (Rider, ())| {
+    let teardrop = |rider: Rider| {
         let radius = rider.size * full(&rider);
         let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
         let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
         Teardrop { head: rider.at(), radius, tail, bend: Vec2::ZERO }
     };
-    space_out(lone, |rider| 2.0 * full(rider) + 5.0 * dials.unit).into_iter().map(teardrop).collect()
+    space_out(body.riders.pick(Kind::Drop, 0.0, size), |rider| 2.0 * full(rider) + 12.0 * dials.unit)
+        .into_iter()
+        .map(teardrop)
+        .collect()
 }
 
 pub fn paint(drops: &[Teardrop], dials: &Dials, marks: &mut Marks) {
-    for drop in drops.iter().filter(|drop| drop.radius > 0.6 * dials.unit) {
+    for drop in drops.iter().filter(|drop| drop.radius > 1.2 * dials.unit) {
         let (shape, size) = (drop.shape(), drop.radius / dials.unit);
         marks.drop_line.extend(ink::ink_shape(&shape, 0.6 * ramp(size, -2.0, 8.0), dials));
         marks.drop_fill.push(shape);

@@ -6,6 +6,7 @@ use super::dials::Dials;
 use super::flow::{Flow, Motion};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{fit::direction, polyline::Polyline};
+use crate::look::solids::Walls;
 
 /// A body thicker than this, in units, counts as this thick.
 const MOST_GIRTH: f64 = 70.0;
@@ -60,6 +61,7 @@ impl Edge {
     }
 
     /// The index `by` vertices on from `index`, unless that is past an end.
+    #[inline]
     pub fn step(&self, index: usize, by: isize) -> Option<usize> {
         let (count, goal) = (self.vertices.len() as isize, index as isize + by);
         if (0..count).contains(&goal) {
@@ -78,7 +80,7 @@ impl Edge {
     /// The vertex that would lie `distance` on from `index`.
     pub fn between(&self, index: usize, distance: f64) -> Option<Vertex> {
         let steps = distance / self.stride;
-        let [from, to] = [0, 1].map(|next| self.step(index, steps.floor() as isize + next));
+        let (from, to) = (self.step(index, steps.floor() as isize), self.step(index, steps.floor() as isize + 1));
         let (from, to, share) = (self.vertices[from?], self.vertices[to?], steps - steps.floor());
         let girth = from.girth + (to.girth - from.girth) * share;
         Some(Vertex { at: from.at.lerp(to.at, share), normal: from.normal.lerp(to.normal, share), girth, ..from })
@@ -97,6 +99,10 @@ impl Edge {
             values = (0..values.len()).map(mean).collect();
         }
         values
+    }
+
+    pub fn length(&self) -> f64 {
+        self.vertices.len() as f64 * self.stride
     }
 
     pub fn drawn(&self) -> Vec<Point> {
@@ -150,16 +156,19 @@ struct Link {
     index: u32,
 }
 
+const NO_LINK: Link = Link { at: Point::new(1e9, 1e9), edge: u32::MAX, index: 0 };
+
 impl Surface {
-    pub fn new<'a>(lines: impl Iterator<Item = &'a Polyline>, flow: &Flow, dials: &Dials) -> Self {
+    pub fn new<'a>(lines: impl Iterator<Item = &'a Polyline>, walls: &Walls, flow: &Flow, dials: &Dials) -> Self {
         let edges: Vec<Edge> = lines.map(|line| Edge::along(line, MOST_GIRTH * dials.unit, flow)).collect();
         let mut surface = Self { nearest: link_nodes(&edges, flow.lattice()), edges };
         for index in 0..surface.edges.len() {
             let edge = &surface.edges[index];
-            let girths: Vec<f64> = edge.vertices.iter().map(|vertex| surface.girth(vertex)).collect();
+            let girths: Vec<f64> =
+                edge.vertices.iter().map(|vertex| surface.girth(vertex).min(0.5 * room_under(vertex, walls))).collect();
             let evened = edge.evened(girths.clone(), 24.0 * dials.unit);
             let capped = evened.into_iter().zip(girths).map(|(even, own)| even.min(1.2 * own)).collect();
-            let girths = edge.evened(capped, 14.0 * dials.unit);
+            let girths = edge.evened(capped, 22.0 * dials.unit);
             surface.edges[index].vertices.iter_mut().zip(girths).for_each(|(vertex, girth)| vertex.girth = girth);
         }
         surface
@@ -190,11 +199,12 @@ impl Surface {
     }
 
     pub fn nearest(&self, point: Point) -> Option<Spot> {
-        let links = self.nearest.lattice.corners(point).map(|(node, _)| self.nearest.values[node]);
-        let closer = |one: Link, other: Link| {
-            if other.at.distance_squared(point) < one.at.distance_squared(point) { other } else { one }
-        };
-        let link = links.into_iter().reduce(closer)?;
+        let mut link = NO_LINK;
+        for &(node, _) in &self.nearest.lattice.corners(point) {
+            if self.nearest.values[node].at.distance_squared(point) < link.at.distance_squared(point) {
+                link = self.nearest.values[node];
+            }
+        }
         let (edge, mut index) = (self.edges.get(link.edge as usize)?, link.index as usize);
         let gap = |index: usize| edge.vertices[index].at.distance_squared(point);
         for by in [1, -1] {
@@ -209,9 +219,24 @@ impl Surface {
     }
 }
 
+/// How far it is from `vertex` down through the liquid to a solid, so that a film on one counts as thin.
+fn room_under(vertex: &Vertex, walls: &Walls) -> f64 {
+    let (least, mut depth) = (walls.clearance.lattice.step, 0.0);
+    while depth < 2.0 * vertex.girth {
+        let clearance = f64::from(walls.clearance.at(vertex.inset(depth)));
+        // Beside a wall is not towards it.
+        if clearance < 0.3 * least && walls.tucked(vertex.inset(depth - least), Vec2::ZERO).1.dot(vertex.normal) < -0.5
+        {
+            break;
+        }
+        depth += clearance.max(least);
+    }
+    depth
+}
+
 /// Hands each vertex on from node to node, down the lattice and back up (Danielsson 1980).
 fn link_nodes(edges: &[Edge], lattice: Lattice) -> Field<Link> {
-    let mut links = Field::filled(lattice, Link { at: Point::new(1e9, 1e9), edge: u32::MAX, index: 0 });
+    let mut links = Field::filled(lattice, NO_LINK);
     let width = lattice.width;
     for (edge, vertices) in edges.iter().map(|edge| &edge.vertices).enumerate() {
         for (index, &Vertex { at, .. }) in vertices.iter().enumerate() {

@@ -16,16 +16,20 @@ struct Sums([f32; 8]);
 impl Add for Sums {
     type Output = Self;
 
-    fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    #[inline]
+    fn add(mut self, other: Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, other)| *sum += other);
+        self
     }
 }
 
 impl Mul<f32> for Sums {
     type Output = Self;
 
-    fn mul(self, factor: f32) -> Self {
-        Self(self.0.map(|sum| sum * factor))
+    #[inline]
+    fn mul(mut self, factor: f32) -> Self {
+        self.0.iter_mut().for_each(|sum| *sum *= factor);
+        self
     }
 }
 
@@ -38,6 +42,10 @@ pub struct Motion {
     pub carried: f64,
     /// The share that a target holds.
     pub gathered: f64,
+    /// The share that a stroke has thrown off.
+    pub thrown: f64,
+    /// In seconds, up to 1.
+    pub age: f64,
 }
 
 pub struct Flow(Field<Sums>);
@@ -48,10 +56,22 @@ impl Flow {
         let mut sums = Field::filled(Lattice::covering(patch.bounds.inset(step), step), Sums::default());
         for particle in &patch.particles {
             let [x, y] = particle.velocity;
-            let [carried, gathered] = [Role::Strand, Role::Gathered].map(|role| f32::from(particle.role == role));
+            let is = |role| f32::from(particle.role == role);
             // Where strands cross, the one on top is the one that shows.
             let weight = 1.0 + 30.0 * f32::from(particle.layer).powi(2);
-            sums.deposit(place(particle), Sums([1.0, x, y, particle.impact, carried, gathered, 0.0, 0.0]) * weight);
+            sums.deposit(
+                place(particle),
+                Sums([
+                    1.0,
+                    x,
+                    y,
+                    particle.impact,
+                    is(Role::Strand),
+                    is(Role::Gathered),
+                    is(Role::Gob),
+                    particle.age.min(1.0),
+                ]) * weight,
+            );
         }
         Self(sums)
     }
@@ -62,7 +82,14 @@ impl Flow {
 
     pub fn at(&self, point: Point) -> Motion {
         let sums = self.0.at(point);
-        let [_, x, y, impact, carried, gathered, ..] = (sums * sums.0[0].max(1e-6).recip()).0.map(f64::from);
-        Motion { velocity: Vec2::new(x, y), impact, carried, gathered }
+        let mean = |index: usize| f64::from(sums.0[index] / sums.0[0].max(1e-6));
+        Motion {
+            velocity: Vec2::new(mean(1), mean(2)),
+            impact: mean(3),
+            carried: mean(4),
+            gathered: mean(5),
+            thrown: mean(6),
+            age: mean(7),
+        }
     }
 }

@@ -1,63 +1,72 @@
-//! White water, where liquid has been struck and on crests. It dies away as it is drawn by hand: round holes open
-//! in it and grow until only lace is left.
+//! White water: a cap of round puffs where liquid has been struck and on crests, with bubbles in it and under it.
 
-use kurbo::{Point, Rect};
+use kurbo::Vec2;
 
 use super::Body;
-use super::brush::Shape;
+use super::brush::{self, Shape};
 use super::dials::{Dials, mix, ramp};
-use super::riders::{Kind, Rider, space_out};
-use crate::geom::field::{Field, Lattice};
-use crate::geom::{contour, polyline::Polyline};
-use crate::look::outline;
-
-/// The froth at which foam ends.
-const LEVEL: f32 = 0.25;
+use super::edge::{Edge, Spot, Vertex};
+use super::riders::{Kind, Rider};
+use super::tones::band;
 
 pub fn foam(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let unit = dials.unit;
-    let mut froth = Field::from_fn(body.flow.lattice(), |node| froth_at(node, body, dials) as f32);
-    froth.blur(0.8 * froth.lattice.step, &Field::filled(froth.lattice, 1.0));
-    let frothy = froth.lattice.nodes().zip(&froth.values).filter(|(_, froth)| **froth > LEVEL);
-    let Some(bounds) = frothy.map(|(node, _)| Rect::from_points(node, node)).reduce(|one, other| one.union(other))
-    else {
-        return Vec::new();
+    let (surface, unit) = (&body.surface, dials.unit);
+    let cap = |edge: &Edge| {
+        // Gobs stay clear.
+        let large = ramp(edge.length() / unit, 250.0, 500.0).max(f64::from(!edge.closed));
+        edge.evened(edge.vertices.iter().map(|vertex| large * cap_depth(vertex, dials)).collect(), 40.0 * unit)
     };
-    let lattice = Lattice::covering(bounds.inset(froth.lattice.step), dials.kernel().step);
-    // Roughly the distance into the foam.
-    let mut inside = Field::from_fn(lattice, |node| (froth.at(node) - LEVEL) * 60.0 * unit as f32);
+    let caps: Vec<Vec<f64>> = surface.edges.iter().map(cap).collect();
+    let cap_at = |spot: Spot| caps[spot.edge][spot.index];
 
-    let radius = |rider: &Rider| mix(9.0, 26.0, rider.lot(0).powi(2)) * unit;
-    let near_foam = |rider: Rider<'_>| ramp(froth.at(rider.at()).into(), 0.02, 0.1);
-    let bubbles = body.riders.pick(Kind::Lace, 420.0).into_iter().map(|rider| (rider.sized(near_foam(rider)), ()));
-    for (rider, ()) in space_out(bubbles, |rider| 0.6 * radius(rider)) {
-        let radius = rider.size * radius(&rider) * mix(1.25, 0.0, ramp(froth.at(rider.at()).into(), 0.15, 0.95));
-        let reach = Rect::from_points(rider.at(), rider.at()).inset(radius + 2.0 * lattice.step);
-        lattice.nodes_in(reach).filter(|_| radius > 2.0 * unit).for_each(|(index, node)| {
-            inside.values[index] = inside.values[index].min((node.distance(rider.at()) - radius) as f32);
-        });
+    // Each puff is half an oval that hangs from the surface.
+    let mut depths: Vec<Vec<f64>> = caps.iter().map(|cap| cap.iter().map(|depth| 0.5 * depth).collect()).collect();
+    let puffy = |_: &Rider, spot: Spot| ramp(spot.depth.abs() / unit, 26.0, 14.0) * ramp(cap_at(spot) / unit, 1.0, 6.0);
+    for (rider, spot) in body.riders.under(surface, (Kind::Puff, 250.0), 26.0 * unit, puffy) {
+        let radius = mix(15.0, 34.0, rider.lot(0)) * unit * rider.size.sqrt();
+        let height = radius.min(0.8 * cap_at(spot)) * rider.size;
+        for (index, distance) in surface.edges[spot.edge].around(spot.index, radius) {
+            let round = (1.0 - ((distance - spot.along) / radius).powi(2)).max(0.0).sqrt();
+            let depth = &mut depths[spot.edge][index];
+            *depth = depth.max(0.5 * caps[spot.edge][index] + height * round);
+        }
     }
-    let shape = |contour: Vec<contour::Crossing>| {
-        let mut line = Polyline::new(contour.into_iter().map(|crossing| crossing.at).collect(), true);
-        (contour::area(&line.points).abs() > 25.0 * unit * unit).then(|| {
-            outline::smooth(&mut line, 0.8 * lattice.step, 0.6 * lattice.step);
-            line.points
-        })
+    let edge_bands = |(edge, depths): (&Edge, &Vec<f64>)| {
+        let inner = |(vertex, &depth): (&Vertex, &f64)| {
+            (depth > 0.5 * unit).then(|| vertex.inset(depth) + vertex.torn * ramp(depth / unit, 14.0, 0.0))
+        };
+        band(edge, &edge.vertices.iter().zip(depths).map(inner).collect::<Vec<_>>(), unit)
     };
-    contour::trace(&inside, 0.0).into_iter().filter_map(shape).collect()
+    let mut shapes: Vec<Shape> = surface.edges.iter().zip(&depths).flat_map(edge_bands).collect();
+
+    // A bubble is a hole in the cap and a white fleck under it, and shrinks away between the two.
+    let under_cap = |spot: Spot| spot.depth - depths[spot.edge][spot.index];
+    let radius = |rider: &Rider| mix(3.5, 11.0, rider.lot(0).powi(2)) * unit;
+    let bubbly = |rider: &Rider, spot: Spot| {
+        let clear = ramp(under_cap(spot).abs().min(spot.depth) / radius(rider), 0.6, 1.8);
+        clear
+            * ramp(cap_at(spot) / unit, 6.0, 20.0)
+            * ramp(under_cap(spot), 1.3 * cap_at(spot) + unit, 0.3 * cap_at(spot))
+    };
+    for (rider, spot) in body.riders.under(surface, (Kind::Bubble, 600.0), 26.0 * unit, bubbly) {
+        let radius = radius(&rider) * rider.size;
+        let mut bubble = brush::oval(rider.at(), Vec2::new(radius, 0.0), radius);
+        if under_cap(spot) < 0.0 {
+            bubble.reverse();
+        }
+        shapes.extend((radius > 1.5 * unit).then_some(bubble));
+    }
+    shapes
 }
 
-/// From 0 in clear liquid to 1 in solid white.
-fn froth_at(node: Point, body: &Body, dials: &Dials) -> f64 {
-    let Some(spot) = body.surface.nearest(node).filter(|spot| (-30.0..110.0).contains(&(spot.depth / dials.unit)))
-    else {
-        return 0.0;
-    };
-    let vertex = body.surface.vertex(spot);
-    let motion = if spot.depth > 0.0 { body.flow.at(node) } else { vertex.motion };
-    let struck = ramp(dials.foam * motion.impact / dials.unit, 60.0, 420.0);
-    let rising = ramp(vertex.motion.velocity.dot(dials.up()) / dials.unit, 0.0, 400.0);
-    let crest = dials.foam * 1.5 * rising * ramp(vertex.girth / dials.unit, 26.0, 6.0);
-    let held = motion.carried.max(motion.gathered);
-    (struck * ramp(spot.depth / dials.unit, mix(30.0, 110.0, struck), 0.0)).max(crest) * (1.0 - held)
+/// Never the whole thickness, or thin liquid would lose its colour.
+fn cap_depth(vertex: &Vertex, dials: &Dials) -> f64 {
+    let (motion, unit) = (vertex.motion, dials.unit);
+    let struck = ramp(motion.impact / unit, 90.0, 600.0);
+    let rising = ramp(motion.velocity.dot(dials.up()) / unit, 0.0, 300.0) * (1.0 - motion.thrown);
+    let crest = 0.6 * rising * ramp(vertex.girth / unit, 45.0, 15.0);
+    let on_top = ramp(vertex.normal.dot(dials.up()), -0.9, 0.3);
+    let free = 1.0 - motion.carried.max(motion.gathered);
+    let froth = 1.6 * dials.foam * struck.max(crest) * on_top * free;
+    (froth * (1.2 * vertex.girth).min(52.0 * unit)).min(0.9 * vertex.girth)
 }

@@ -11,6 +11,7 @@ mod drops;
 mod edge;
 mod flow;
 mod foam;
+mod horns;
 mod ink;
 mod pixels;
 mod riders;
@@ -34,6 +35,7 @@ use crossing::Crossings;
 use dials::Dials;
 use edge::Surface;
 use flow::Flow;
+pub use pixels::match_pixel_art;
 use riders::Riders;
 
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
@@ -79,6 +81,7 @@ struct Marks {
     drop_line: Vec<Shape>,
     fill: Vec<Shape>,
     deep: Vec<Shape>,
+    shallows: Vec<Shape>,
     shadow: Vec<Shape>,
     rim: Vec<Shape>,
     flow: Vec<Shape>,
@@ -93,21 +96,24 @@ fn mark_up(patch: &Patch, subject: &Subject, dials: &Dials) -> Marks {
         || silhouette::density(patch, subject, dials),
         || (Flow::of(patch, dials), Riders::among(&patch.particles, dials), Crossings::find(patch, subject, dials)),
     );
-    let mut outlines = silhouette::outlines(&density, &flow, dials);
+    let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
     let lines = outlines.iter_mut().filter(|outline| outline.area > 0.0).flat_map(Outline::surfaces);
     let crowns: Vec<_> = lines.flat_map(|line| crown::raise(line, &flow, dials)).collect();
     outlines.iter_mut().for_each(|outline| outline.tuck_into(&density.walls));
-    let surface = Surface::new(outlines.iter_mut().flat_map(Outline::surfaces).map(|line| &*line), &flow, dials);
+    let surface =
+        Surface::new(outlines.iter_mut().flat_map(Outline::surfaces).map(|line| &*line), &density.walls, &flow, dials);
     let mut body = Body { density, flow, surface, riders, crossings };
-    tear::tear_edges(&mut body, dials);
+    let flung = tear::tear_edges(&mut body, dials);
     for (line, edge) in outlines.iter_mut().flat_map(Outline::surfaces).zip(&body.surface.edges) {
         line.points = edge.drawn();
     }
 
     let holes = tear::holes(&body, dials);
+    let [dark_slivers, shallows] = tones::slivers(&body, dials);
     let mut marks = Marks {
         line: body.surface.edges.iter().flat_map(|edge| ink::ink_edge(edge, dials)).collect(),
-        deep: tones::deeps(&body, dials),
+        deep: [tones::deeps(&body, dials), dark_slivers].concat(),
+        shallows,
         shadow: tones::shadows(&body, dials),
         rim: tones::rims(&body, dials),
         flow: [shine::ripples(&body, dials), shine::flow_lines(&body, dials)].concat(),
@@ -119,12 +125,8 @@ fn mark_up(patch: &Patch, subject: &Subject, dials: &Dials) -> Marks {
     marks.fill = outlines.iter().map(Outline::points).chain(holes).collect();
     body.crossings.paint(dials, &mut marks);
     drops::paint(&drops::spray(&body, dials), dials, &mut marks);
-    for crown in crowns {
-        drops::paint(&crown.drops, dials, &mut marks);
-        marks.far_line.extend(ink::ink(crown.rim.clone(), false, vec![0.9; crown.rim.len()], dials));
-        marks.far_ribs.extend(crown.ribs);
-        marks.far_wall.push(crown.wall);
-    }
+    drops::paint(&flung, dials, &mut marks);
+    crowns.into_iter().for_each(|crown| crown.paint(dials, &mut marks));
     marks
 }
 
@@ -134,7 +136,7 @@ fn stack(patches: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
     type Coat = (&'static str, Pass, Color, fn(&Marks) -> &Vec<Shape>, Option<usize>);
     const FAR_WALL: Option<usize> = Some(0);
     const FILL: Option<usize> = Some(6);
-    let coats: [Coat; 15] = [
+    let coats: [Coat; 16] = [
         ("far wall", Pass::Fill, style.shade, |marks| &marks.far_wall, None),
         ("far wall ribs", Pass::Tones, style.fill, |marks| &marks.far_ribs, FAR_WALL),
         ("far wall line", Pass::Line, style.ink, |marks| &marks.far_line, None),
@@ -143,6 +145,7 @@ fn stack(patches: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
         ("drop line", Pass::Drops, style.ink, |marks| &marks.drop_line, None),
         ("fill", Pass::Fill, style.fill, |marks| &marks.fill, None),
         ("depths", Pass::Tones, style.shade, |marks| &marks.deep, FILL),
+        ("shallows", Pass::Tones, style.fill, |marks| &marks.shallows, FILL),
         ("shadow", Pass::Tones, style.shade, |marks| &marks.shadow, FILL),
         ("rim", Pass::Tones, style.lit, |marks| &marks.rim, FILL),
         ("flow lines", Pass::Tones, style.lit, |marks| &marks.flow, FILL),

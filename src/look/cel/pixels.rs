@@ -3,7 +3,21 @@
 use kurbo::{Affine, BezPath, Rect, Shape};
 
 use crate::look::{Drawing, Layer, Mark, Pass, View, raster};
-use crate::scene::color::Color;
+use crate::scene::{Frame, Scene, color::Color, look::LookKind, style::Style};
+
+/// Redraws `layers` in the squares of the scene's pixel art, if any of its liquids is drawn so.
+pub fn match_pixel_art(layers: Vec<Layer>, scene: &Scene, frame: Frame) -> Vec<Layer> {
+    let cels = scene.liquids.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
+    match cels.filter_map(|liquid| side(&liquid.look.cel, frame)).next() {
+        Some(side) => layers.into_iter().map(|layer| pixelate(layer, side, scene.world_bounds())).collect(),
+        None => layers,
+    }
+}
+
+/// The side of the style's pixels, if it is pixel art on `frame`.
+pub fn side(style: &Style, frame: Frame) -> Option<f64> {
+    Some(style.pixel.at(frame.into()).round()).filter(|&side| side >= 1.0)
+}
 
 /// Redraws `layer`, whose marks are of one colour, as the squares `side` wide that it covers the most of.
 pub fn pixelate(layer: Layer, side: f64, world: Rect) -> Layer {

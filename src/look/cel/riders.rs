@@ -11,6 +11,9 @@ use crate::take::record::Particle;
 /// No kind of mark takes more than one rider from this much liquid, in square units.
 const LEAST_SHARE: f64 = 90.0;
 
+/// A mark smaller than this is left out.
+const LEAST_SIZE: f64 = 0.08;
+
 /// The kinds of mark, each of which picks riders of its own.
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -18,11 +21,12 @@ pub enum Kind {
     Hole,
     Shadow,
     Rim,
-    Deep,
+    Sliver,
     Glint,
     Ripple,
     FlowLine,
-    Lace,
+    Puff,
+    Bubble,
     Drop,
 }
 
@@ -35,10 +39,6 @@ pub struct Rider<'a> {
 }
 
 impl Rider<'_> {
-    pub fn sized(self, size: f64) -> Self {
-        Self { size, ..self }
-    }
-
     pub fn at(&self) -> Point {
         place(self.particle)
     }
@@ -68,10 +68,14 @@ impl<'a> Riders<'a> {
         Self { all: all.collect(), share: own.max(LEAST_SHARE) }
     }
 
-    /// One for about every `area` square units of liquid, in an order of rank that never changes.
-    pub fn pick(&self, kind: Kind, area: f64) -> Vec<Rider<'a>> {
+    /// One for about every `area` square units of liquid, if `size` gives it any, in an order of rank that never
+    /// changes.
+    pub fn pick(&self, kind: Kind, area: f64, size: impl Fn(&Rider) -> f64) -> Vec<Rider<'a>> {
         let own = self.all.iter().map(|rider| Rider { key: random::mix(rider.key, kind as u64), ..*rider });
-        let mut picked: Vec<_> = own.filter(|rider| rider.lot(u64::MAX) * area < self.share).collect();
+        let sized = own
+            .filter(|rider| rider.lot(u64::MAX) * area < self.share)
+            .map(|rider| Rider { size: size(&rider), ..rider });
+        let mut picked: Vec<_> = sized.filter(|rider| rider.size > LEAST_SIZE).collect();
         picked.sort_by_key(|rider| rider.key);
         picked
     }
@@ -84,22 +88,16 @@ impl<'a> Riders<'a> {
         room: f64,
         size: impl Fn(&Rider, Spot) -> f64,
     ) -> Vec<(Rider<'a>, Spot)> {
-        let sized = |rider: Rider<'a>| {
-            let spot = surface.nearest(rider.at())?;
-            Some((rider.sized(size(&rider, spot)), spot))
-        };
-        space_out(self.pick(kind, area).into_iter().filter_map(sized), |_| 0.5 * room)
+        let picked = self.pick(kind, area, |rider| surface.nearest(rider.at()).map_or(0.0, |spot| size(rider, spot)));
+        let spaced = space_out(picked, |_| 0.5 * room).into_iter();
+        spaced.filter_map(|rider| Some((rider, surface.nearest(rider.at())?))).collect()
     }
 }
 
 /// Shrinks each rider as it nears one that came before it, to nothing where their `radius`es overlap by a third.
-pub fn space_out<'a, T>(
-    riders: impl Iterator<Item = (Rider<'a>, T)>,
-    radius: impl Fn(&Rider) -> f64,
-) -> Vec<(Rider<'a>, T)> {
-    const LEAST_SIZE: f64 = 0.02;
+pub fn space_out<'a>(riders: Vec<Rider<'a>>, radius: impl Fn(&Rider) -> f64) -> Vec<Rider<'a>> {
     let mut taken: Vec<(Point, f64, f64)> = Vec::new();
-    let spaced = |(mut rider, with): (Rider<'a>, T)| {
+    let spaced = |mut rider: Rider<'a>| {
         let (at, own) = (rider.at(), radius(&rider));
         for &(other, theirs, size) in &taken {
             let clear = 1.3 * (own + theirs);
@@ -109,8 +107,8 @@ pub fn space_out<'a, T>(
         }
         (rider.size > LEAST_SIZE).then(|| {
             taken.push((at, own, rider.size));
-            (rider, with)
+            rider
         })
     };
-    riders.filter(|(rider, _)| rider.size > LEAST_SIZE).filter_map(spaced).collect()
+    riders.into_iter().filter_map(spaced).collect()
 }

@@ -7,7 +7,7 @@ use super::brush::{self, Shape};
 use super::dials::{Dials, mix, ramp};
 use super::edge::{Edge, Spot, Vertex};
 use super::riders::{Kind, Rider};
-use crate::geom::fit::direction;
+use crate::geom::{contour, fit::direction};
 
 /// An island with a shorter edge than this, in units, has one glint of its own rather than riders'.
 const SHORT_EDGE: f64 = 420.0;
@@ -17,26 +17,26 @@ pub fn glints(body: &Body, dials: &Dials) -> Vec<Shape> {
     let (surface, unit) = (&body.surface, dials.unit);
     let lit = |vertex: &Vertex| vertex.normal.dot(dials.towards_light(vertex.at));
     let long = |edge: &Edge| {
-        if edge.closed {
-            ramp(edge.vertices.len() as f64 * edge.stride / unit, 0.7 * SHORT_EDGE, SHORT_EDGE)
-        } else {
-            1.0
-        }
+        if edge.closed { ramp(edge.length() / unit, 0.7 * SHORT_EDGE, SHORT_EDGE) } else { 1.0 }
     };
     let size = |rider: &Rider, spot: Spot| {
         let wanted = ramp(dials.shine - 0.7 * rider.lot(0), 0.0, 0.3) * long(&surface.edges[spot.edge]);
-        ramp(spot.depth / unit, 34.0, 18.0) * ramp(lit(surface.vertex(spot)), -0.1, 0.4) * wanted
+        ramp(spot.depth / unit, 34.0, 18.0)
+            * ramp(lit(surface.vertex(spot)), -0.1, 0.4)
+            * wanted
+            * (1.0 - body.crossings.nearness(rider.at()))
     };
     let mut shapes = Vec::new();
-    for (rider, spot) in body.riders.under(surface, (Kind::Glint, 2200.0), 150.0 * unit, size) {
-        let length = rider.size * mix(60.0, 150.0, rider.lot(1)) * unit;
-        shapes.extend(glint(&surface.edges[spot.edge], spot, length, rider.size, dials));
+    for (rider, spot) in body.riders.under(surface, (Kind::Glint, 2200.0), 190.0 * unit, size) {
+        let size = ramp(rider.size, 0.15, 0.8);
+        let length = size * mix(60.0, 150.0, rider.lot(1)) * unit;
+        shapes.extend(glint(&surface.edges[spot.edge], spot, length, size, dials));
     }
     for (index, edge) in surface.edges.iter().enumerate().filter(|(_, edge)| long(edge) < 1.0) {
         let score = |index: usize| lit(&edge.vertices[index]).max(0.0) * edge.vertices[index].girth.powi(2);
         let best = (0..edge.vertices.len()).max_by(|&one, &other| score(one).total_cmp(&score(other))).unwrap_or(0);
         let (girth, size) = (edge.vertices[best].girth, (1.0 - long(edge)) * ramp(dials.shine, 0.0, 0.4));
-        if girth * size > 2.5 * unit && girth < 45.0 * unit {
+        if girth * size > 2.5 * unit && contour::area(&edge.drawn()) > 0.0 {
             let spot = Spot { edge: index, index: best, along: 0.0, depth: 0.0 };
             shapes.extend(glint(edge, spot, 2.0 * girth * size, size, dials).into_iter().take(1));
         }
@@ -62,7 +62,7 @@ pub fn ripples(body: &Body, dials: &Dials) -> Vec<Shape> {
     let (surface, unit) = (&body.surface, dials.unit);
     let size = |rider: &Rider, spot: Spot| {
         let vertex = surface.vertex(spot);
-        let under = ramp(spot.depth / unit, 24.0, 36.0) * ramp(spot.depth / unit, 150.0, 60.0);
+        let under = ramp(spot.depth / unit, 24.0, 36.0) * ramp(spot.depth / unit, 90.0, 50.0);
         let level = ramp(vertex.normal.dot(dials.up()), 0.9, 0.98) * ramp(vertex.girth / unit, 50.0, 68.0);
         let wanted = ramp(dials.flow_lines - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - vertex.motion.gathered);
         under * level * wanted * (1.0 - dials.pace(rider.velocity(), 120.0, 320.0))
@@ -75,7 +75,7 @@ pub fn ripples(body: &Body, dials: &Dials) -> Vec<Shape> {
         let spine: Vec<Point> = (0..=8).map(|index| rider.at() + along * (0.5 * length * place(index))).collect();
         brush::stroke(&spine, |index| (0.02 * length + 2.5 * rider.size * unit) * (1.0 - place(index).powi(2)))
     };
-    body.riders.under(surface, (Kind::Ripple, 5000.0), 70.0 * unit, size).into_iter().map(ripple).collect()
+    body.riders.under(surface, (Kind::Ripple, 3000.0), 110.0 * unit, size).into_iter().map(ripple).collect()
 }
 
 /// Thin strokes along the streamlines of fast liquid.
@@ -84,11 +84,13 @@ pub fn flow_lines(body: &Body, dials: &Dials) -> Vec<Shape> {
     let unit = dials.unit;
     let size = |rider: &Rider, spot: Spot| {
         let wanted = ramp(dials.flow_lines - 0.8 * rider.lot(0), 0.0, 0.2);
-        let room = ramp(spot.depth / unit, 5.0, 13.0) * ramp(body.surface.vertex(spot).girth / unit, 9.0, 18.0);
-        dials.pace(rider.velocity(), 200.0, 600.0) * room * wanted
+        let room = ramp(spot.depth / unit, 5.0, 13.0)
+            * ramp(spot.depth / unit, mix(260.0, 80.0, rider.lot(3)), 60.0)
+            * ramp(body.surface.vertex(spot).girth / unit, 9.0, 18.0);
+        dials.pace(rider.velocity(), 220.0, 520.0) * room * wanted
     };
     let line = |(rider, _): (Rider, Spot)| {
-        let length = rider.size * mix(90.0, 240.0, rider.lot(1)) * unit;
+        let length = rider.size.sqrt() * mix(100.0, 260.0, rider.lot(1)) * unit;
         let trace = |sign: f64| {
             let stride = sign * 0.5 * length / STEPS as f64;
             let next = |&(at, heading): &(Point, _)| {
@@ -104,7 +106,7 @@ pub fn flow_lines(body: &Body, dials: &Dials) -> Vec<Shape> {
         let last = spine.len().max(2) as f64 - 1.0;
         let width = rider.size * mix(3.0, 6.5, rider.lot(2)) * unit * (last / (2 * STEPS) as f64).sqrt();
         let swell = |share: f64| 4.0 * share * (1.0 - share) * (0.5 + share);
-        (spine.len() > 4).then(|| brush::stroke(&spine, |index| width * swell(index as f64 / last)))
+        (spine.len() > 6 && width > unit).then(|| brush::stroke(&spine, |index| width * swell(index as f64 / last)))
     };
-    body.riders.under(&body.surface, (Kind::FlowLine, 2200.0), 42.0 * unit, size).into_iter().filter_map(line).collect()
+    body.riders.under(&body.surface, (Kind::FlowLine, 2200.0), 52.0 * unit, size).into_iter().filter_map(line).collect()
 }

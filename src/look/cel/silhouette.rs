@@ -3,6 +3,7 @@
 use kurbo::{Point, Vec2};
 
 use super::brush::Teardrop;
+use super::crossing::Crossings;
 use super::dials::{Dials, mix, noise, ramp};
 use super::flow::Flow;
 use crate::geom::fair::{Knot, fair};
@@ -13,24 +14,24 @@ use crate::look::{Subject, velocity};
 use crate::take::record::Particle;
 
 /// The density on the outline. Under a half, so that thin sheets hold together.
-pub const LEVEL: f32 = 0.38;
+pub const LEVEL: f32 = 0.35;
 /// Islands and holes shrink away as their areas fall to these, in square units.
 const LEAST_ISLAND: f64 = 40.0;
-const LEAST_HOLE: f64 = 350.0;
+const LEAST_HOLE: f64 = 450.0;
 
 pub fn density(patch: &Patch, subject: &Subject, dials: &Dials) -> Density {
     let seconds = 0.02 * dials.stretch;
     Density::of(patch, subject, dials.kernel(), |particle: &Particle| (particle.weight, velocity(particle) * seconds))
 }
 
-pub fn outlines(density: &Density, flow: &Flow, dials: &Dials) -> Vec<Outline> {
-    let mut outlines = outline::trace(&density.field, LEVEL, &density.walls);
+pub fn outlines(density: &Density, flow: &Flow, crossings: &Crossings, dials: &Dials) -> Vec<Outline> {
+    let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, 4.0 * dials.kernel().sigma);
     let square = dials.unit.max(dials.spacing / 4.0).powi(2);
     outlines.retain(|outline| !outline.is_bubble(LEAST_HOLE * square) && outline.area.abs() > LEAST_ISLAND * square);
     for outline in &mut outlines {
         let area = outline.area / square;
         for line in outline.surfaces() {
-            iron(line, flow, dials);
+            iron(line, flow, |at| crossings.nearness(at), dials);
             if line.closed && area > 0.0 {
                 round_into_gob(line, flow, dials);
                 scale(line, ramp(area, 0.0, 4.0 * LEAST_ISLAND).sqrt());
@@ -43,21 +44,26 @@ pub fn outlines(density: &Density, flow: &Flow, dials: &Dials) -> Vec<Outline> {
     outlines
 }
 
-/// Smooths `line`, most where the water is calm, and lets it keep its corners at the tips of moving liquid.
-pub fn iron(line: &mut Polyline, flow: &Flow, dials: &Dials) {
+/// Smooths `line`, most where the water is calm. It keeps its corners at the thin tips of moving liquid, and in the
+/// hollows where `crossed` is 1.
+pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, dials: &Dials) {
     let (points, stride) = outline::evenly(line, dials.stride());
     let count = points.len() as isize;
-    let wrapped = |index: isize| if line.closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize;
+    let wrapped = |index: isize| match index {
+        _ if (0..count).contains(&index) => index as usize,
+        _ if line.closed => index.rem_euclid(count) as usize,
+        _ => index.clamp(0, count - 1) as usize,
+    };
     let arms = |index: isize, reach: f64| {
         let steps = ((reach * dials.unit / stride) as isize).clamp(2, (count / 8).max(2));
-        let [before, here, after] = [index - steps, index, index + steps].map(|index| points[wrapped(index)]);
-        [direction(here - before), direction(after - here)]
+        let here = points[wrapped(index)];
+        [direction(here - points[wrapped(index - steps)]), direction(points[wrapped(index + steps)] - here)]
     };
     // From 0 on a straight to 2 on a hairpin, and negative in a hollow.
-    let turn =
+    let turn_of =
         |[one, other]: [Vec2; 2]| (other - one).length().copysign(one.cross(other)) * one.hypot2() * other.hypot2();
-    let turns: Vec<f64> = (0..count).map(|index| turn(arms(index, 17.0))).collect();
-    let longest = if line.closed { count as f64 / 20.0 } else { f64::MAX };
+    let turns: Vec<f64> = (0..count).map(|index| turn_of(arms(index, 17.0))).collect();
+    let longest = count as f64 / if line.closed { 20.0 } else { 5.0 };
 
     let knot = |index: isize| {
         let (at, turn) = (points[index as usize], turns[index as usize]);
@@ -66,13 +72,23 @@ pub fn iron(line: &mut Polyline, flow: &Flow, dials: &Dials) {
         let [one, other] = arms(index, 45.0);
         let level = ramp(one.cross(dials.up()).min(other.cross(dials.up())).abs(), 0.96, 0.995);
         let length = mix(mix(12.0, 22.0, moving), mix(70.0, 34.0, moving), level) * mix(0.4, 1.6, dials.smoothness);
-        let length = mix(length, 5.0, motion.gathered.max(ramp(turn.abs(), 0.6, 1.4)));
-        let is_peak = (1..=3).all(|by| turn > turns[wrapped(index - by)] && turn >= turns[wrapped(index + by)]);
-        let blunt = mix(0.75, 1.35, dials.smoothness);
-        let tip = if is_peak { ramp(turn, blunt, blunt + 0.4) * moving } else { 0.0 };
+        let length = mix(mix(length, 11.0, motion.gathered), 6.0, ramp(turn.abs(), 0.7, 1.5));
+        let is_peak = || {
+            (1..=7).all(|by| {
+                turn.abs() > turns[wrapped(index - by)] * turn.signum()
+                    && turn.abs() >= turns[wrapped(index + by)] * turn.signum()
+            })
+        };
+        let blunt = mix(1.1, 1.6, dials.smoothness);
+        let tip = match turn {
+            _ if turn.abs() < 0.5 || !is_peak() => 0.0,
+            ..0.0 => ramp(crossed(at), 0.7, 1.0) * ramp(-turn, 0.5, 0.7),
+            // A wide corner is no tip: pinning those makes liquid look like broken glass.
+            _ => ramp(turn, blunt, blunt + 0.3) * ramp(turn_of([one, other]), 0.9, 1.4) * moving,
+        };
         let [one, other] = arms(index, 17.0);
         Knot {
-            at: at + direction(one - other) * (tip * 8.0 * dials.unit * dials.stretch),
+            at: at + direction(one - other) * (tip * dials.unit * if turn > 0.0 { 10.0 * dials.stretch } else { 2.0 }),
             grip: 1.0 + 8.0 * tip,
             stiffness: (length * dials.unit / stride).min(longest) * (1.0 - tip),
         }
@@ -87,6 +103,11 @@ pub fn iron(line: &mut Polyline, flow: &Flow, dials: &Dials) {
                 (knot.grip, knot.stiffness) = (1.0 - 0.9 * tip, mix(knot.stiffness, longest.min(4.0), tip));
             }
         }
+    }
+    // A film's ends stay on their wall; only a surface that meets it squarely may slide along it.
+    for (end, inner) in [(0, 3), (count - 1, count - 4)].into_iter().filter(|_| !line.closed) {
+        let level = direction(points[wrapped(inner)] - points[end as usize]).cross(dials.up()).abs();
+        knots[end as usize].grip += 30.0 * ramp(level, 0.8, 0.6).max(ramp(count as f64, 30.0, 12.0));
     }
     line.points = fair(&knots, line.closed);
 }

@@ -3,10 +3,11 @@
 use kurbo::Vec2;
 
 use super::Body;
-use super::brush::{self, Shape};
+use super::brush::{self, Shape, Teardrop};
 use super::dials::{Dials, mix, ramp};
 use super::edge::{Spot, Vertex};
 use super::riders::{Kind, Rider};
+use crate::geom::fit::direction;
 
 /// A row of points along an edge, with hollow curves between them.
 #[derive(Clone, Copy, Default)]
@@ -21,16 +22,17 @@ pub struct Scallop {
 pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64) -> Vec<Vec<Scallop>> {
     let (surface, unit) = (&body.surface, dials.unit);
     let mut rows: Vec<_> = surface.edges.iter().map(|edge| vec![Scallop::default(); edge.vertices.len()]).collect();
-    let near_the_edge = |_: &Rider, spot: Spot| ramp(spot.depth.abs() / unit, 26.0, 12.0);
-    for (rider, spot) in body.riders.under(surface, (kind, 9.0 * length), 0.5 * length * unit, near_the_edge) {
+    let near_the_edge = |_: &Rider, spot: Spot| ramp(spot.depth.abs() / unit, 24.0, 16.0);
+    for (rider, spot) in body.riders.under(surface, (kind, 7.0 * length), 0.55 * length * unit, near_the_edge) {
         let edge = &surface.edges[spot.edge];
         let lean = (rider.velocity().dot(surface.vertex(spot).tangent()) / (600.0 * unit)).clamp(-1.0, 1.0);
-        let scale = mix(0.5, 1.0, rider.lot(0));
+        let scale = mix(0.6, 1.15, rider.lot(0));
         let reach = length * unit * scale;
         for (index, distance) in edge.around(spot.index, 1.5 * reach) {
             // A long back on the side that it moves towards, and a short hollow under the hook.
-            let run = reach * (0.9 + 0.5 * lean * distance.signum());
-            let height = rider.size * scale * (1.0 - distance.abs() / run).max(0.0).powi(2);
+            let run = reach * (0.95 + 0.3 * lean * distance.signum());
+            let left = (1.0 - distance.abs() / run).max(0.0);
+            let height = ramp(rider.size, 0.2, 0.9) * scale * (0.55 * left + 0.45 * left * left * left) * left;
             let scallop = &mut rows[spot.edge][index];
             let total = scallop.height + height;
             *scallop = Scallop { height: total, sweep: scallop.sweep - lean * height * height };
@@ -44,25 +46,42 @@ fn wildness(vertex: &Vertex, dials: &Dials) -> f64 {
     let motion = vertex.motion;
     let thin = ramp(vertex.girth / dials.unit, 69.0, 45.0);
     let struck = ramp(motion.impact / dials.unit, 150.0, 600.0);
-    dials.pace(motion.velocity, 200.0, 800.0) * thin.max(struck) * (1.0 - motion.gathered)
+    // A stream leaves its nozzle smooth, and falls more quietly than one that is flung.
+    let flung = mix(0.45 * ramp(motion.age, 0.15, 0.7), 1.0, motion.carried + motion.thrown);
+    dials.pace(motion.velocity, 200.0, 800.0) * (thin * flung).max(0.5 * struck) * (1.0 - motion.gathered)
 }
 
-pub fn tear_edges(body: &mut Body, dials: &Dials) {
-    let rows = scallops(body, dials, Kind::Hook, 120.0);
+/// Tears the edges, and gives the drops that fly from the longest hooks.
+pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
+    let rows = scallops(body, dials, Kind::Hook, 170.0);
+    let mut drops = Vec::new();
     for (edge, row) in body.surface.edges.iter_mut().zip(rows) {
         let count = edge.vertices.len();
-        let long_enough = ramp(count as f64 * edge.stride / dials.unit, 250.0, 600.0);
+        let long_enough = ramp(edge.length() / dials.unit, 300.0, 700.0);
         let depth = |(index, vertex): (usize, &Vertex)| {
             let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
             let free = ramp(from_wall / dials.unit, 20.0, 80.0) * (1.0 - body.crossings.nearness(vertex.at));
-            dials.tear * wildness(vertex, dials) * long_enough * free * (48.0 * dials.unit).min(2.2 * vertex.girth)
+            dials.tear * wildness(vertex, dials) * long_enough * free * (72.0 * dials.unit).min(2.6 * vertex.girth)
         };
         let depths = edge.evened(edge.vertices.iter().enumerate().map(depth).collect(), 20.0 * dials.unit);
-        for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(row).zip(depths) {
-            let out: Vec2 = vertex.normal * (scallop.height - 0.2);
-            vertex.torn = (out + vertex.tangent() * 1.7 * scallop.sweep) * depth;
+        for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
+            vertex.torn = (vertex.normal * (scallop.height - 0.16) + vertex.tangent() * 1.9 * scallop.sweep) * *depth;
+        }
+        for index in
+            (1..count.max(1) - 1).filter(|&index| row[index].height > row[index - 1].height.max(row[index + 1].height))
+        {
+            let (tip, reach) = (edge.vertices[index], row[index].height * depths[index] / dials.unit);
+            let radius = 0.17 * reach * dials.unit * ramp(reach, 18.0, 30.0) * ramp(dials.drops, 0.0, 0.4);
+            let away = direction(tip.torn + tip.normal * 0.3 * tip.torn.length());
+            drops.push(Teardrop {
+                head: tip.drawn() + away * 4.5 * radius,
+                radius,
+                tail: -away * 2.6 * radius,
+                bend: Vec2::ZERO,
+            });
         }
     }
+    drops
 }
 
 /// Holes in thin, fast sheets. They run anticlockwise, and lie clear of the edge and of each other.
@@ -73,7 +92,12 @@ pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
         let sheet = ramp(vertex.girth / unit, 55.0, 40.0) * ramp(vertex.girth / unit, 10.0, 18.0);
         let room = ramp(spot.depth / vertex.girth, 0.3, 0.55) * ramp(body.clearance(rider.at()) / unit, 8.0, 16.0);
         let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at()));
-        dials.pace(rider.velocity(), 350.0, 800.0) * sheet * room * wanted * (1.0 - vertex.motion.gathered)
+        dials.pace(rider.velocity(), 350.0, 800.0)
+            * sheet
+            * room
+            * wanted
+            * (1.0 - vertex.motion.gathered)
+            * ramp(rider.particle.age.into(), 0.1, 0.4)
     };
     let hole = |(rider, spot): (Rider, Spot)| {
         let vertex = surface.vertex(spot);
@@ -86,7 +110,7 @@ pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
             [middle - half, middle + half].map(|share| share * vertex.girth)
         });
         shape.reverse();
-        (width * vertex.girth > 1.5 * unit).then_some(shape)
+        (width * vertex.girth > 2.0 * unit).then_some(shape)
     };
     body.riders.under(surface, (Kind::Hole, 4500.0), 120.0 * unit, openness).into_iter().filter_map(hole).collect()
 }

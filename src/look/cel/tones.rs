@@ -1,38 +1,43 @@
 //! Flat tones: a shadow on the side away from the light, a rim towards it, and the dark of deep liquid.
 
-use kurbo::{Point, Rect};
+use kurbo::{ParamCurve, Point, QuadBez};
 
 use super::Body;
 use super::brush::{self, Shape};
 use super::dials::{Dials, mix, ramp};
-use super::edge::{Edge, Vertex, normals};
-use super::riders::Kind;
+use super::edge::{Edge, Spot, Vertex, normals};
+use super::riders::{Kind, Rider};
 use super::tear::{Scallop, scallops};
-use crate::geom::{contour, field::Field, fit::direction, polyline::Polyline};
+use crate::geom::field::{Field, Lattice};
+use crate::geom::{contour, polyline::Polyline};
 use crate::look::outline;
 
+pub fn shadow_depth(vertex: &Vertex, dials: &Dials) -> f64 {
+    let away = ramp(-vertex.normal.dot(dials.towards_light(vertex.at)), -0.3, 0.7);
+    dials.shadow * away * (1.05 * vertex.girth).min(45.0 * dials.unit)
+}
+
+pub fn rim_depth(vertex: &Vertex, dials: &Dials) -> f64 {
+    let towards = ramp(vertex.normal.dot(dials.towards_light(vertex.at)), -0.05, 0.75);
+    dials.rim * towards * (0.65 * vertex.girth).min(34.0 * dials.unit)
+}
+
 pub fn shadows(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let depth = |vertex: &Vertex| {
-        let away = ramp(-vertex.normal.dot(dials.towards_light(vertex.at)), -0.3, 0.7);
-        dials.shadow * away * (1.05 * vertex.girth).min(45.0 * dials.unit)
-    };
-    bands(body, dials, scallops(body, dials, Kind::Shadow, 130.0), depth)
+    bands(body, dials, scallops(body, dials, Kind::Shadow, 150.0), |vertex| shadow_depth(vertex, dials))
 }
 
 pub fn rims(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let depth = |vertex: &Vertex| {
-        let towards = ramp(vertex.normal.dot(dials.towards_light(vertex.at)), -0.05, 0.75);
-        dials.rim * towards * (0.65 * vertex.girth).min(30.0 * dials.unit)
-    };
-    bands(body, dials, scallops(body, dials, Kind::Rim, 190.0), depth)
+    bands(body, dials, scallops(body, dials, Kind::Rim, 190.0), |vertex| rim_depth(vertex, dials))
 }
 
 fn bands(body: &Body, dials: &Dials, rows: Vec<Vec<Scallop>>, depth: impl Fn(&Vertex) -> f64) -> Vec<Shape> {
     let edge_bands = |(edge, row): (&Edge, Vec<Scallop>)| {
-        let depths = edge.evened(edge.vertices.iter().map(&depth).collect(), 16.0 * dials.unit);
+        let depths = edge.evened(edge.vertices.iter().map(&depth).collect(), 24.0 * dials.unit);
         let inner = edge.vertices.iter().zip(depths).zip(row).map(|((vertex, depth), scallop)| {
-            let broken = ramp(vertex.girth / dials.unit, 8.0, 24.0) * mix(0.5, 1.0, dials.tear);
-            let reach = depth * mix(1.0, 0.6 + 1.2 * scallop.height, broken);
+            let broken = ramp(vertex.girth / dials.unit, 8.0, 24.0)
+                * mix(0.4, 1.0, ramp(dials.tear, 0.0, 0.6))
+                * (1.0 - body.crossings.nearness(vertex.at));
+            let reach = depth * mix(1.0, 0.65 + 1.3 * scallop.height, broken);
             // Deep down, only an echo of the torn edge is left.
             let echo = mix(1.0, 0.3, ramp(depth / dials.unit, 0.0, 14.0));
             let inner =
@@ -70,39 +75,65 @@ pub fn band(edge: &Edge, inner: &[Option<Point>], bleed: f64) -> Vec<Shape> {
         .collect()
 }
 
-/// The liquid that lies far from any surface. Its edge is pushed about by patches that drift with the flow.
+/// How far under a surface that faces the light the dark of deep liquid begins.
+fn deep_start(dials: &Dials) -> f64 {
+    mix(170.0, 80.0, dials.shadow.sqrt()) * dials.unit / ramp(dials.shadow, -0.1, 0.2)
+}
+
+/// The liquid that lies far from any surface.
 pub fn deeps(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let (lattice, unit) = (body.flow.lattice(), dials.unit);
-    if dials.shadow == 0.0
-        || !body.surface.edges.iter().flat_map(|edge| &edge.vertices).any(|vertex| vertex.girth > 40.0 * unit)
-    {
+    let (lattice, start) = (body.flow.lattice(), deep_start(dials));
+    let mut vertices = body.surface.edges.iter().flat_map(|edge| &edge.vertices);
+    if dials.shadow == 0.0 || !vertices.any(|vertex| vertex.girth > 40.0 * dials.unit) {
         return Vec::new();
     }
-    let start = mix(190.0, 50.0, dials.shadow.sqrt()) * unit / ramp(dials.shadow, -0.1, 0.2);
-    let mut depth = Field::from_fn(lattice, |node| {
-        let depth = body.surface.depth(node).abs().min(4.0 * start);
-        (if body.is_air(node) { -depth } else { depth } - start) as f32
+    let lattice = Lattice::covering(lattice.bounds().inset(4.0 * lattice.step), 1.5 * lattice.step);
+    let depth = Field::from_fn(lattice, |node| {
+        let depth = body.surface.depth(node).abs().min(2.0 * start);
+        (if body.is_air(node) { -depth } else { depth }) as f32
     });
-    for rider in body.riders.pick(Kind::Deep, 5000.0) {
-        let level = if dials.up().hypot2() > 0.0 { dials.up().turn_90() } else { (1.0, 0.0).into() };
-        let heading = direction(rider.velocity() + level * (250.0 * unit).copysign(rider.velocity().dot(level)));
-        let heading =
-            direction(level.lerp(heading * heading.dot(level).signum(), ramp(heading.dot(level).abs(), 0.0, 0.5)));
-        let (long, short) = (mix(110.0, 220.0, rider.lot(0)) * unit, mix(26.0, 40.0, rider.lot(1)) * unit);
-        let push = 0.45 * start * if rider.lot(2) < 0.5 { -1.0 } else { 1.0 };
-        let reach = (heading.x.abs() * long + short, heading.y.abs() * long + short);
-        lattice.nodes_in(Rect::from_points(rider.at(), rider.at()).inflate(reach.0, reach.1)).for_each(
-            |(index, node)| {
-                let offset = node - rider.at();
-                let inside = 1.0 - (offset.dot(heading) / long).powi(2) - (offset.cross(heading) / short).powi(2);
-                depth.values[index] += (push * inside.max(0.0).powi(2)) as f32;
-            },
-        );
-    }
     let smoothed = |contour: Vec<contour::Crossing>| {
         let mut line = Polyline::new(contour.into_iter().map(|crossing| crossing.at).collect(), true);
-        outline::smooth(&mut line, 0.5 * lattice.step, 0.6 * lattice.step);
+        outline::smooth(&mut line, 0.5 * lattice.step, lattice.step);
         line.points
     };
-    contour::trace(&depth, 0.0).into_iter().map(smoothed).collect()
+    contour::trace(&depth, start as f32).into_iter().map(smoothed).collect()
+}
+
+/// Long slivers that drift along the edge of the deep: dark ones above it, and light ones below.
+pub fn slivers(body: &Body, dials: &Dials) -> [Vec<Shape>; 2] {
+    let (surface, unit, start) = (&body.surface, dials.unit, deep_start(dials));
+    let is_dark = |rider: &Rider| rider.lot(0) < 0.45;
+    let length = |rider: &Rider| mix(170.0, 420.0, rider.lot(1)) * unit;
+    let size = |rider: &Rider, spot: Spot| {
+        let beyond = (spot.depth - start) / unit * if is_dark(rider) { -1.0 } else { 1.0 };
+        let near = ramp(beyond, -14.0, 0.0) * ramp(beyond, if is_dark(rider) { 45.0 } else { 90.0 }, 20.0);
+        let facing = |way: f64| {
+            let end = surface.edges[spot.edge].between(spot.index, way * 0.5 * length(rider));
+            end.map_or(1.0, |end| end.normal.dot(surface.vertex(spot).normal))
+        };
+        if near == 0.0 {
+            0.0
+        } else {
+            near * ramp(facing(-1.0).min(facing(1.0)), 0.8, 0.95) * ramp(dials.shadow, 0.0, 0.2)
+        }
+    };
+    let mut slivers = [Vec::new(), Vec::new()];
+    for (rider, spot) in body.riders.under(surface, (Kind::Sliver, 3000.0), 75.0 * unit, size) {
+        let (edge, half) = (&surface.edges[spot.edge], 0.5 * length(&rider) * rider.size.sqrt());
+        // One bow through the rider, where following the surface would copy its every ripple.
+        let middle = surface.vertex(spot);
+        let chord = |way: f64| {
+            edge.between(spot.index, way * half).map_or(middle.tangent() * way * half, |end| end.at - middle.at)
+        };
+        let bow = QuadBez::new(
+            rider.at() + chord(-1.0),
+            rider.at() - 0.5 * (chord(-1.0) + chord(1.0)),
+            rider.at() + chord(1.0),
+        );
+        let spine: Vec<Point> = (0..=12).map(|step| bow.eval(f64::from(step) / 12.0)).collect();
+        let width = |step: usize| 0.13 * half * rider.size * (1.0 - (step as f64 / 6.0 - 1.0).powi(2));
+        slivers[usize::from(!is_dark(&rider))].push(brush::stroke(&spine, width));
+    }
+    slivers
 }
