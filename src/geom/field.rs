@@ -100,7 +100,7 @@ impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Field<T> {
     }
 
     /// Shares `amount` among the nodes round `point`.
-    #[inline]
+    #[inline(always)]
     pub fn deposit(&mut self, point: Point, amount: T) {
         for &(index, weight) in &self.lattice.corners(point) {
             self.values[index] = self.values[index] + amount * weight;

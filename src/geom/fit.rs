@@ -3,6 +3,7 @@
 use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
 /// `vector` at length 1, or zero if it has none.
+#[inline]
 pub fn direction(vector: Vec2) -> Vec2 {
     vector / vector.length().max(1e-12)
 }

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use kurbo::{BezPath, Point, Vec2};
 use rayon::prelude::*;
 
-use super::patch::{Density, Kernel, Patch, patches};
+use super::patch::{Density, Kernel, Patch};
 use super::{Layer, Mark, Pass, Subject, outline, place, velocity};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::fit;
@@ -29,8 +29,7 @@ pub fn draw(subject: &Subject, settings: &Metaballs) -> Vec<Layer> {
         let line = Mark::Stroke { path: shape.clone(), width, color: settings.outline };
         Some((shaded(shape, patch, subject, &motion, settings), line))
     };
-    let (fills, mut lines): (_, Vec<_>) =
-        patches(subject.particles(), kernel.reach()).par_iter().filter_map(marks).unzip();
+    let (fills, mut lines): (_, Vec<_>) = subject.patches(kernel).par_iter().filter_map(marks).unzip();
     lines.retain(|_| width > 0.0);
     vec![Layer::new("fill", Pass::Fill, fills), Layer::new("line", Pass::Line, lines)]
 }

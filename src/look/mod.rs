@@ -22,6 +22,7 @@ use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 pub use drawing::{Drawing, Layer, Mark, Pass};
+use patch::{Kernel, Patch};
 pub use raster::{View, raster};
 use solids::Solids;
 
@@ -71,8 +72,12 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn particles(&self) -> impl Iterator<Item = &Particle> + Clone {
+    fn particles(&self) -> impl Iterator<Item = &Particle> {
         self.now.particles.iter().filter(|particle| particle.liquid == self.liquid)
+    }
+
+    fn patches(&self, kernel: Kernel) -> Vec<Patch<'_>> {
+        patch::patches(self.particles(), self.scene.world_bounds(), kernel.reach())
     }
 
     fn spacing(&self) -> f64 {

@@ -13,51 +13,56 @@ pub struct Patch<'a> {
     pub bounds: Rect,
 }
 
-/// Groups particles that each affect the picture up to `reach` away.
-pub fn patches<'a>(particles: impl Iterator<Item = &'a Particle> + Clone, reach: f64) -> Vec<Patch<'a>> {
-    let Some(bounds) = bounds_of(particles.clone()) else { return Vec::new() };
-    let tile = (2.0 * reach).max(bounds.size().max_side() / 256.0);
+/// Groups particles that each affect the picture up to `reach` away. Any outside `area` count as on its edge.
+pub fn patches<'a>(particles: impl Iterator<Item = &'a Particle>, area: Rect, reach: f64) -> Vec<Patch<'a>> {
+    let side = (2.0 * reach).max(area.size().max_side() / 128.0);
+    let [columns, rows] = [area.width(), area.height()].map(|length| (length / side) as u32);
     // With an empty tile on every side, each occupied one has eight neighbours.
-    let [width, height] = [bounds.width(), bounds.height()].map(|side| (side / tile) as usize + 4);
-    let tile_of = |particle: &Particle| {
-        let offset = (place(particle) - bounds.origin()) * tile.recip();
-        (offset.y as u32 as usize + 1) * width + offset.x as u32 as usize + 1
+    let width = columns as usize + 3;
+    let mut tiles = vec![Tile::EMPTY; width * (rows as usize + 3)];
+    let file = |particle: &'a Particle| {
+        let (at, offset) = (particle.drawn_position().into(), (place(particle) - area.origin()) * side.recip());
+        let index = ((offset.y as u32).min(rows) as usize + 1) * width + (offset.x as u32).min(columns) as usize + 1;
+        tiles[index].take_in(Tile { count: 1, low: at, high: at });
+        (particle, index)
     };
-    let mut counts = vec![0; width * height];
-    particles.clone().for_each(|particle| counts[tile_of(particle)] += 1);
+    let filed: Vec<_> = particles.map(file).collect();
 
-    let mut group_of = vec![usize::MAX; counts.len()];
-    let mut groups = Vec::new();
-    for seed in 0..counts.len() {
-        if counts[seed] == 0 {
+    let (mut patches, mut patch_of) = (Vec::new(), vec![0; tiles.len()]);
+    for seed in 0..tiles.len() {
+        if tiles[seed].count == 0 {
             continue;
         }
-        let (mut front, mut size) = (vec![seed], 0);
+        let (mut front, mut all) = (vec![seed], Tile::EMPTY);
         while let Some(here) = front.pop() {
-            if counts[here] > 0 {
-                size += std::mem::take(&mut counts[here]);
-                group_of[here] = groups.len();
+            if tiles[here].count > 0 {
+                all.take_in(std::mem::replace(&mut tiles[here], Tile::EMPTY));
+                patch_of[here] = patches.len();
                 front.extend([here - width, here, here + width].into_iter().flat_map(|row| row - 1..=row + 1));
             }
         }
-        groups.push(Vec::with_capacity(size));
+        let bounds = Rect::new(all.low.x.into(), all.low.y.into(), all.high.x.into(), all.high.y.into());
+        patches.push(Patch { particles: Vec::with_capacity(all.count), bounds: bounds.inset(reach) });
     }
-    particles.for_each(|particle| groups[group_of[tile_of(particle)]].push(particle));
-    let patch = |particles: Vec<&'a Particle>| {
-        Some(Patch { bounds: bounds_of(particles.iter().copied())?.inset(reach), particles })
-    };
-    groups.into_iter().filter_map(patch).collect()
+    filed.into_iter().for_each(|(particle, index)| patches[patch_of[index]].particles.push(particle));
+    patches
 }
 
-fn bounds_of<'a>(particles: impl Iterator<Item = &'a Particle>) -> Option<Rect> {
-    let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
-    for at in particles.map(Particle::drawn_position) {
-        for axis in 0..2 {
-            low[axis] = if at[axis] < low[axis] { at[axis] } else { low[axis] };
-            high[axis] = if at[axis] > high[axis] { at[axis] } else { high[axis] };
-        }
+/// The number and the bounds of some particles.
+#[derive(Clone, Copy)]
+struct Tile {
+    count: usize,
+    low: glam::Vec2,
+    high: glam::Vec2,
+}
+
+impl Tile {
+    const EMPTY: Self = Self { count: 0, low: glam::Vec2::MAX, high: glam::Vec2::MIN };
+
+    #[inline]
+    fn take_in(&mut self, other: Self) {
+        *self = Self { count: self.count + other.count, low: self.low.min(other.low), high: self.high.max(other.high) };
     }
-    (low[0] <= high[0]).then(|| Rect::new(low[0].into(), low[1].into(), high[0].into(), high[1].into()))
 }
 
 /// How particles are spread into a density.

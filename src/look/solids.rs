@@ -128,11 +128,13 @@ struct Face {
 }
 
 impl Face {
+    #[inline]
     fn foot(&self, point: Point) -> Point {
         let along = self.axis.p1 - self.axis.p0;
         self.axis.p0 + along * ((point - self.axis.p0).dot(along) / along.hypot2().max(1e-12)).clamp(0.0, 1.0)
     }
 
+    #[inline]
     fn clearance(&self, point: Point) -> f64 {
         point.distance(self.foot(point)) - self.radius
     }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{BezPath, Circle, Vec2};
 use rayon::prelude::*;
 
-use super::patch::{Density, Kernel, Patch, patches};
+use super::patch::{Density, Kernel, Patch};
 use super::{Layer, Mark, Pass, Subject, outline, place};
 use crate::geom::{polyline::Polyline, sweep};
 use crate::scene::look::Squares;
@@ -13,7 +13,7 @@ use crate::scene::look::Squares;
 pub fn draw(subject: &Subject, settings: &Squares) -> Vec<Layer> {
     let step = subject.scene.world.cell / f64::from(settings.refinement);
     let kernel = Kernel { step, sigma: 0.9 * subject.spacing(), smear: 0.0 };
-    let patches = patches(subject.particles(), kernel.reach());
+    let patches = subject.patches(kernel);
     let (shapes, spray): (Vec<_>, Vec<_>) = patches.par_iter().map(|patch| shape_of(patch, subject, kernel)).unzip();
     let (shape, color) = (shapes.into_iter().flatten().collect::<BezPath>(), settings.color);
     vec![

@@ -51,6 +51,7 @@ pub enum Role {
 }
 
 impl Particle {
+    #[inline]
     pub fn drawn_position(&self) -> [f32; 2] {
         [self.position[0] + self.shift[0], self.position[1] + self.shift[1]]
     }

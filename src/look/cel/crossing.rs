@@ -27,7 +27,7 @@ impl Crossings {
         let reach = dials.kernel().reach();
         let top = patch.particles.iter().map(|particle| particle.layer).max().unwrap_or(0);
         let layer = |layer: u8| patch.particles.iter().copied().filter(move |particle| particle.layer == layer);
-        let uppers = (1..=top).flat_map(|index| patches(layer(index), reach));
+        let uppers = (1..=top).flat_map(|index| patches(layer(index), patch.bounds, reach));
         let sides: Vec<_> = uppers.flat_map(|upper| sides_over(&upper, patch, subject, dials)).collect();
         let covering = sides.iter().flat_map(|(edge, cover)| edge.vertices.iter().zip(cover).step_by(4));
         let places = covering.filter(|(_, cover)| **cover > 0.3).map(|(vertex, _)| vertex.at).collect();

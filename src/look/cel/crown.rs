@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use kurbo::{BezPath, CubicBez, ParamCurve, Point, Vec2};
 
-use super::brush::{self, Shape, Teardrop};
+use super::brush::{Shape, Teardrop};
 use super::dials::{Dials, mix, noise, ramp};
 use super::flow::Flow;
 use super::horns::{Bowl, bowls};
@@ -19,7 +19,7 @@ pub struct Crown {
     rim: Vec<Point>,
     /// The light lip along the rim, and the ribs that run down from its points.
     ribs: Shape,
-    holes: Vec<Shape>,
+
     drops: Vec<Teardrop>,
 }
 
@@ -28,9 +28,8 @@ impl Crown {
         drops::paint(&self.drops, dials, marks);
         let weights = vec![0.9; self.rim.len()];
         marks.far_line.extend(ink::ink(self.rim, false, weights, dials));
-        marks.far_line.extend(self.holes.iter().flat_map(|hole| ink::ink_shape(hole, 0.6, dials)));
         marks.far_ribs.push(self.ribs);
-        marks.far_wall.extend([self.wall].into_iter().chain(self.holes));
+        marks.far_wall.push(self.wall);
     }
 }
 
@@ -102,7 +101,7 @@ fn hollow_between(from: Prong, to: Prong, dials: &Dials) -> Vec<Point> {
         let beside = prong.lean.turn_90() * (way * prong.bead);
         // Under a bead it narrows to a neck.
         let neck = prong.tip - prong.lean * (1.6 * prong.bead) + 0.6 * beside;
-        (neck, neck - prong.lean * (1.25 * prong.height) + inward * way - 1.5 * beside)
+        (neck, neck - prong.lean * (1.15 * prong.height) + inward * way - 0.8 * beside)
     };
     let ((start, leaving), (end, arriving)) = (side(from, 1.0), side(to, -1.0));
     let mut curve = BezPath::new();
@@ -134,9 +133,9 @@ fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
     let [first, last] = brim(hollow, bowl, 0.8 * bowl.strength, up);
     let ends = [hollow[first], hollow[last]];
     let (span, depth) = (ends[0].distance(ends[1]), ends[0].midpoint(ends[1]).to_vec2().dot(up) - bowl.floor);
-    let spike = bowl.strength.sqrt() * (0.5 * depth).min(0.19 * span);
+    let spike = bowl.strength.sqrt() * (0.44 * depth).min(0.17 * span);
     let mut prongs = prongs(ends, COUNT, 0.04 * span * bowl.strength, spike, dials);
-    prongs[1..=COUNT as usize].iter_mut().for_each(|prong| prong.bead = (0.085 * prong.height).min(10.0 * unit));
+    prongs[1..=COUNT as usize].iter_mut().for_each(|prong| prong.bead = (0.1 * prong.height).min(11.0 * unit));
     let rim = rim_through(&prongs, dials);
     // Back along the hollow, which the liquid in front hides, and under anything that stands in it.
     let hidden = |&point: &Point| {
@@ -146,34 +145,33 @@ fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
     let wall = rim.iter().copied().chain(hollow[first..=last].iter().rev().map(hidden)).collect();
 
     // The dark of the wall shows in arches between the ribs, which gather towards the middle as they go down.
-    let foot = |prong: &Prong| prong.tip - prong.lean * prong.height;
     let middle = ends[0].midpoint(ends[1]);
-    let root = |prong: &Prong| foot(prong).lerp(middle, 0.25) - up * (0.3 * depth + 0.8 * prong.height);
+    let root = |prong: &Prong| {
+        (prong.tip - prong.lean * prong.height).lerp(middle, 0.2) - up * (0.35 * depth + 0.5 * prong.height)
+    };
     let mut ribs: Shape = rim.iter().map(|&point| point + up * unit).collect();
-    let mut holes = Vec::new();
-    let worn = ramp(span / depth.max(1e-3), 2.2, 4.5) * ramp(dials.tear, 0.0, 0.5);
-    for (index, pair) in prongs.windows(2).enumerate().rev() {
-        let (right, left) = (&pair[1], &pair[0]);
-        let arch =
-            CubicBez::new(root(right), foot(right) + up * 0.1 * spike, foot(left) + up * 0.1 * spike, root(left));
-        ribs.extend((0..=20).map(|step| arch.eval(f64::from(step) / 20.0)));
-        let size = worn
-            * (0.2 * spike).min(0.17 * left.tip.distance(right.tip))
-            * mix(0.6, 1.0, random::unit(dials.seed, index as u64).into());
-        if [1, 3, 4].contains(&index) && size > 2.5 * unit {
-            let mut hole =
-                brush::oval(arch.eval(0.5) - up * 1.7 * size, direction(left.lean + right.lean) * 1.25 * size, size);
-            hole.reverse();
-            holes.push(hole);
-        }
+    for pair in prongs.windows(2).rev() {
+        let (left, right) = (&pair[0], &pair[1]);
+        let hollow = hollow_between(*left, *right, dials);
+        let lowest =
+            hollow.into_iter().min_by(|one, other| (*one - *other).dot(up).total_cmp(&0.0)).unwrap_or(left.tip);
+        // A cubic rises three quarters of the way to its handles.
+        let top = (lowest - up * 0.14 * spike).to_vec2().dot(up);
+        let handle = |prong: &Prong| {
+            let rise = (top - root(prong).to_vec2().dot(up)).max(0.0) * 4.0 / 3.0;
+            root(prong) + direction(prong.tip.lerp(lowest, 0.1) - root(prong)) * rise
+        };
+        let arch = CubicBez::new(root(right), handle(right), handle(left), root(left));
+        ribs.extend((0..28).map(|step| arch.eval(f64::from(step) / 28.0)));
     }
+    ribs.push(root(&prongs[0]));
     let drop = |(index, prong): (usize, &Prong)| {
         let lot = f64::from(random::unit(!dials.seed, index as u64));
         let radius = prong.bead * mix(0.6, 1.3, lot) * ramp(dials.drops, 0.0, 0.3) * ramp(span / unit, 150.0, 400.0);
         let head = prong.tip + prong.lean * (4.0 * radius + span * mix(0.13, 0.02, lot));
         Teardrop { head, radius, tail: -prong.lean * 2.4 * radius, bend: Vec2::ZERO }
     };
-    Crown { wall, rim, ribs, holes, drops: prongs.iter().enumerate().map(drop).collect() }
+    Crown { wall, rim, ribs, drops: prongs.iter().enumerate().map(drop).collect() }
 }
 
 /// The hollow with its lower part hidden behind a wall.
@@ -191,6 +189,10 @@ fn near_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Vec<Point> {
         return hollow.to_vec();
     }
     let spike = bowl.strength * (0.5 * depth).min(0.15 * span);
-    let rim = rim_through(&prongs(ends, 3, -(0.3 * depth).min(0.1 * span), spike, dials), dials);
+    let mut prongs = prongs(ends, 3, -(0.3 * depth).min(0.1 * span), spike, dials);
+    // It leaves each horn without a kink.
+    prongs[0].lean = direction(hollow[first.saturating_sub(2)] - hollow[first + 1]);
+    prongs[4].lean = direction(hollow[(last + 2).min(hollow.len() - 1)] - hollow[last - 1]);
+    let rim = rim_through(&prongs, dials);
     [&hollow[..first], &rim, &hollow[last + 1..]].concat()
 }

@@ -15,20 +15,24 @@ const SIZES: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)];
 pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
     let full = |rider: &Rider| SIZES.iter().find(|size| rider.lot(0) < size.0).map_or(0.0, |size| size.1) * dials.unit;
     let size = |rider: &Rider| {
-        if !body.is_air(rider.at()) {
+        if rider.particle.alone == 0.0 || !body.is_air(rider.at) {
             return 0.0;
         }
         let (alone, life) =
             (f64::from(rider.particle.alone), mix(0.5, 1.1, rider.lot(1)) * (0.6 + full(rider) / dials.unit / 10.0));
-        let apart = ramp(body.surface.depth(rider.at()).abs() / dials.unit, 4.0, 22.0);
+        let apart = ramp(body.surface.depth(rider.at).abs() / dials.unit, 4.0, 22.0);
         let wanted = ramp(dials.drops - 0.9 * rider.lot(2), 0.0, 0.1);
-        apart * wanted * ramp(alone, life, 0.4 * life) * ramp(body.clearance(rider.at()), 0.0, full(rider))
+        apart
+            * wanted
+            * ramp(alone, -0.04, 0.1)
+            * ramp(alone, life, 0.4 * life)
+            * ramp(body.clearance(rider.at), 0.0, full(rider))
     };
     let teardrop = |rider: Rider| {
         let radius = rider.size * full(&rider);
         let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
         let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
-        Teardrop { head: rider.at(), radius, tail, bend: Vec2::ZERO }
+        Teardrop { head: rider.at, radius, tail, bend: Vec2::ZERO }
     };
     space_out(body.riders.pick(Kind::Drop, 0.0, size), |rider| 2.0 * full(rider) + 12.0 * dials.unit)
         .into_iter()

@@ -1,8 +1,9 @@
 //! The liquid's surface as lines to draw along, and the way from any place to the nearest of them.
 
 use kurbo::{Point, Vec2};
+use rayon::prelude::*;
 
-use super::dials::Dials;
+use super::dials::{Dials, ramp};
 use super::flow::{Flow, Motion};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{fit::direction, polyline::Polyline};
@@ -25,15 +26,18 @@ pub struct Vertex {
 }
 
 impl Vertex {
+    #[inline]
     pub fn drawn(&self) -> Point {
         self.at + self.torn
     }
 
     /// The way that its edge runs.
+    #[inline]
     pub fn tangent(&self) -> Vec2 {
         self.normal.turn_90()
     }
 
+    #[inline]
     pub fn inset(&self, depth: f64) -> Point {
         self.at - self.normal * depth
     }
@@ -84,6 +88,14 @@ impl Edge {
         let (from, to, share) = (self.vertices[from?], self.vertices[to?], steps - steps.floor());
         let girth = from.girth + (to.girth - from.girth) * share;
         Some(Vertex { at: from.at.lerp(to.at, share), normal: from.normal.lerp(to.normal, share), girth, ..from })
+    }
+
+    /// 1 where it runs nearly straight for `reach` either way from `index`, and 0 where it winds.
+    pub fn straightness(&self, index: usize, reach: f64) -> f64 {
+        let facing = |share: f64| {
+            self.between(index, share * reach).map_or(1.0, |other| other.normal.dot(self.vertices[index].normal))
+        };
+        ramp(facing(-1.0).min(facing(-0.5)).min(facing(0.5)).min(facing(1.0)), 0.8, 0.94)
     }
 
     /// `values`, one for each vertex, averaged over about `reach` either way.
@@ -164,8 +176,12 @@ impl Surface {
         let mut surface = Self { nearest: link_nodes(&edges, flow.lattice()), edges };
         for index in 0..surface.edges.len() {
             let edge = &surface.edges[index];
-            let girths: Vec<f64> =
-                edge.vertices.iter().map(|vertex| surface.girth(vertex).min(0.5 * room_under(vertex, walls))).collect();
+            let girths: Vec<f64> = edge
+                .vertices
+                .par_iter()
+                .with_min_len(128)
+                .map(|vertex| surface.girth(vertex).min(0.5 * room_under(vertex, walls)))
+                .collect();
             let evened = edge.evened(girths.clone(), 24.0 * dials.unit);
             let capped = evened.into_iter().zip(girths).map(|(even, own)| even.min(1.2 * own)).collect();
             let girths = edge.evened(capped, 22.0 * dials.unit);

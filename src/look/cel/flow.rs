@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul};
 
+use glam::{Vec4, vec4};
 use kurbo::{Point, Vec2};
 
 use super::dials::Dials;
@@ -11,15 +12,14 @@ use crate::take::record::Role;
 
 /// Sums over particles: their count, then what `Motion` lists.
 #[derive(Clone, Copy, Default)]
-struct Sums([f32; 8]);
+struct Sums(Vec4, Vec4);
 
 impl Add for Sums {
     type Output = Self;
 
     #[inline]
-    fn add(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(sum, other)| *sum += other);
-        self
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
     }
 }
 
@@ -27,9 +27,8 @@ impl Mul<f32> for Sums {
     type Output = Self;
 
     #[inline]
-    fn mul(mut self, factor: f32) -> Self {
-        self.0.iter_mut().for_each(|sum| *sum *= factor);
-        self
+    fn mul(self, factor: f32) -> Self {
+        Self(self.0 * factor, self.1 * factor)
     }
 }
 
@@ -59,19 +58,8 @@ impl Flow {
             let is = |role| f32::from(particle.role == role);
             // Where strands cross, the one on top is the one that shows.
             let weight = 1.0 + 30.0 * f32::from(particle.layer).powi(2);
-            sums.deposit(
-                place(particle),
-                Sums([
-                    1.0,
-                    x,
-                    y,
-                    particle.impact,
-                    is(Role::Strand),
-                    is(Role::Gathered),
-                    is(Role::Gob),
-                    particle.age.min(1.0),
-                ]) * weight,
-            );
+            let roles = vec4(is(Role::Strand), is(Role::Gathered), is(Role::Gob), particle.age.min(1.0));
+            sums.deposit(place(particle), Sums(vec4(1.0, x, y, particle.impact), roles) * weight);
         }
         Self(sums)
     }
@@ -82,14 +70,14 @@ impl Flow {
 
     pub fn at(&self, point: Point) -> Motion {
         let sums = self.0.at(point);
-        let mean = |index: usize| f64::from(sums.0[index] / sums.0[0].max(1e-6));
+        let Sums(motion, roles) = sums * sums.0.x.max(1e-6).recip();
         Motion {
-            velocity: Vec2::new(mean(1), mean(2)),
-            impact: mean(3),
-            carried: mean(4),
-            gathered: mean(5),
-            thrown: mean(6),
-            age: mean(7),
+            velocity: Vec2::new(motion.y.into(), motion.z.into()),
+            impact: motion.w.into(),
+            carried: roles.x.into(),
+            gathered: roles.y.into(),
+            thrown: roles.z.into(),
+            age: roles.w.into(),
         }
     }
 }

@@ -58,7 +58,7 @@ pub fn bowls(points: &[Point], flow: &Flow, dials: &Dials) -> Vec<Bowl> {
         let climbed: f64 = (left.index..right.index).map(|index| (height(index + 1) - height(index)).abs()).sum();
         let simple = ramp(climbed / (2.0 * depth + tilt * span + 40.0 * dials.unit), 1.9, 1.3);
         let strength = dials.crown * (-left.vigour).min(right.vigour) * shape * simple * ramp(split, 0.9, 0.6);
-        (strength > 0.02).then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
+        (strength > 0.1).then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
     };
     let pairs = (0..horns.len()).flat_map(|left| (left + 1..horns.len().min(left + 6)).map(move |right| left..=right));
     let mut found: Vec<_> = pairs.filter_map(|pair| bowl(&horns[pair])).collect();

@@ -42,7 +42,9 @@ pub fn ink(mut points: Vec<Point>, closed: bool, weights: Vec<f64>, dials: &Dial
         brush::stroke(&points[first..=last], |index| match dials.pixel {
             // Any thinner and it would break up; any thicker and it would double.
             Some(pixel) => {
-                pixel * (dials.line / pixel).round().max(1.0) * ramp(widths[first + index], 0.0, 0.2 * dials.line)
+                1.05 * pixel
+                    * (dials.line / pixel).round().max(1.0)
+                    * ramp(widths[first + index], 0.0, 0.2 * dials.line)
             }
             None => widths[first + index] * taper(first + index, first).min(taper(first + index, last)),
         })

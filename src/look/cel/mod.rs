@@ -26,7 +26,7 @@ use kurbo::{BezPath, Point};
 use rayon::prelude::*;
 
 use super::outline::Outline;
-use super::patch::{Density, Patch, patches};
+use super::patch::{Density, Patch};
 use super::{Layer, Mark, Pass, Subject};
 use crate::geom::fit;
 use crate::scene::{color::Color, style::Style};
@@ -40,7 +40,7 @@ use riders::Riders;
 
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let dials = Dials::of(style, subject);
-    let patches = patches(subject.particles(), dials.kernel().reach());
+    let patches = subject.patches(dials.kernel());
     let marks: Vec<Marks> = patches.par_iter().map(|patch| mark_up(patch, subject, &dials)).collect();
     let layers = stack(&marks, style, &dials);
     match dials.pixel {
@@ -104,27 +104,26 @@ fn mark_up(patch: &Patch, subject: &Subject, dials: &Dials) -> Marks {
         Surface::new(outlines.iter_mut().flat_map(Outline::surfaces).map(|line| &*line), &density.walls, &flow, dials);
     let mut body = Body { density, flow, surface, riders, crossings };
     let flung = tear::tear_edges(&mut body, dials);
+    let foam = foam::whip_up(&mut body, dials);
     for (line, edge) in outlines.iter_mut().flat_map(Outline::surfaces).zip(&body.surface.edges) {
         line.points = edge.drawn();
     }
 
-    let holes = tear::holes(&body, dials);
-    let [dark_slivers, shallows] = tones::slivers(&body, dials);
-    let mut marks = Marks {
-        line: body.surface.edges.iter().flat_map(|edge| ink::ink_edge(edge, dials)).collect(),
-        deep: [tones::deeps(&body, dials), dark_slivers].concat(),
-        shallows,
-        shadow: tones::shadows(&body, dials),
-        rim: tones::rims(&body, dials),
-        flow: [shine::ripples(&body, dials), shine::flow_lines(&body, dials)].concat(),
-        foam: foam::foam(&body, dials),
-        glint: shine::glints(&body, dials),
-        ..Marks::default()
-    };
+    let mut marks = Marks { foam, ..Marks::default() };
+    let (holes, spray) = rayon::scope(|scope| {
+        let Marks { line, deep, shallows, shadow, rim, flow, glint, .. } = &mut marks;
+        let body = &body;
+        scope.spawn(move |_| *line = body.surface.edges.iter().flat_map(|edge| ink::ink_edge(edge, dials)).collect());
+        scope.spawn(move |_| [*deep, *shallows] = tones::deeps(body, dials));
+        scope.spawn(move |_| (*shadow, *rim) = (tones::shadows(body, dials), tones::rims(body, dials)));
+        scope.spawn(move |_| *flow = [shine::ripples(body, dials), shine::flow_lines(body, dials)].concat());
+        scope.spawn(move |_| *glint = shine::glints(body, dials));
+        (tear::holes(body, dials), drops::spray(body, dials))
+    });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_shape(hole, 0.6, dials)));
     marks.fill = outlines.iter().map(Outline::points).chain(holes).collect();
     body.crossings.paint(dials, &mut marks);
-    drops::paint(&drops::spray(&body, dials), dials, &mut marks);
+    drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);
     crowns.into_iter().for_each(|crown| crown.paint(dials, &mut marks));
     marks

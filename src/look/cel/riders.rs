@@ -33,21 +33,19 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Rider<'a> {
     pub particle: &'a Particle,
+    pub at: Point,
     key: u64,
     /// From 0, where its mark has shrunk away, to 1.
     pub size: f64,
 }
 
 impl Rider<'_> {
-    pub fn at(&self) -> Point {
-        place(self.particle)
-    }
-
     pub fn velocity(&self) -> Vec2 {
         velocity(self.particle)
     }
 
     /// One of its own numbers in `0..1`, the same for life.
+    #[inline]
     pub fn lot(&self, which: u64) -> f64 {
         random::unit(self.key, which).into()
     }
@@ -63,7 +61,12 @@ pub struct Riders<'a> {
 impl<'a> Riders<'a> {
     pub fn among(particles: &[&'a Particle], dials: &Dials) -> Self {
         let own = (dials.spacing / dials.unit).powi(2);
-        let rider = |&particle: &&'a Particle| Rider { particle, key: random::mix(dials.seed, particle.id), size: 1.0 };
+        let rider = |&particle: &&'a Particle| Rider {
+            particle,
+            at: place(particle),
+            key: random::mix(dials.seed, particle.id),
+            size: 1.0,
+        };
         let all = particles.iter().map(rider).filter(|rider| rider.key <= (own / LEAST_SHARE * u64::MAX as f64) as u64);
         Self { all: all.collect(), share: own.max(LEAST_SHARE) }
     }
@@ -88,9 +91,9 @@ impl<'a> Riders<'a> {
         room: f64,
         size: impl Fn(&Rider, Spot) -> f64,
     ) -> Vec<(Rider<'a>, Spot)> {
-        let picked = self.pick(kind, area, |rider| surface.nearest(rider.at()).map_or(0.0, |spot| size(rider, spot)));
+        let picked = self.pick(kind, area, |rider| surface.nearest(rider.at).map_or(0.0, |spot| size(rider, spot)));
         let spaced = space_out(picked, |_| 0.5 * room).into_iter();
-        spaced.filter_map(|rider| Some((rider, surface.nearest(rider.at())?))).collect()
+        spaced.filter_map(|rider| Some((rider, surface.nearest(rider.at)?))).collect()
     }
 }
 
@@ -98,7 +101,7 @@ impl<'a> Riders<'a> {
 pub fn space_out<'a>(riders: Vec<Rider<'a>>, radius: impl Fn(&Rider) -> f64) -> Vec<Rider<'a>> {
     let mut taken: Vec<(Point, f64, f64)> = Vec::new();
     let spaced = |mut rider: Rider<'a>| {
-        let (at, own) = (rider.at(), radius(&rider));
+        let (at, own) = (rider.at, radius(&rider));
         for &(other, theirs, size) in &taken {
             let clear = 1.3 * (own + theirs);
             if at.distance_squared(other) < clear * clear {

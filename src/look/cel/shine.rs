@@ -24,7 +24,8 @@ pub fn glints(body: &Body, dials: &Dials) -> Vec<Shape> {
         ramp(spot.depth / unit, 34.0, 18.0)
             * ramp(lit(surface.vertex(spot)), -0.1, 0.4)
             * wanted
-            * (1.0 - body.crossings.nearness(rider.at()))
+            * (1.0 - body.crossings.nearness(rider.at))
+            * surface.edges[spot.edge].straightness(spot.index, 25.0 * unit)
     };
     let mut shapes = Vec::new();
     for (rider, spot) in body.riders.under(surface, (Kind::Glint, 2200.0), 190.0 * unit, size) {
@@ -62,7 +63,7 @@ pub fn ripples(body: &Body, dials: &Dials) -> Vec<Shape> {
     let (surface, unit) = (&body.surface, dials.unit);
     let size = |rider: &Rider, spot: Spot| {
         let vertex = surface.vertex(spot);
-        let under = ramp(spot.depth / unit, 24.0, 36.0) * ramp(spot.depth / unit, 90.0, 50.0);
+        let under = ramp(spot.depth / unit, 34.0, 44.0) * ramp(spot.depth / unit, 90.0, 50.0);
         let level = ramp(vertex.normal.dot(dials.up()), 0.9, 0.98) * ramp(vertex.girth / unit, 50.0, 68.0);
         let wanted = ramp(dials.flow_lines - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - vertex.motion.gathered);
         under * level * wanted * (1.0 - dials.pace(rider.velocity(), 120.0, 320.0))
@@ -72,7 +73,7 @@ pub fn ripples(body: &Body, dials: &Dials) -> Vec<Shape> {
         let tangent = |distance| edge.between(spot.index, distance).unwrap_or(*surface.vertex(spot)).tangent();
         let along = direction(tangent(-30.0 * unit) + tangent(30.0 * unit));
         let place = |index: usize| index as f64 / 4.0 - 1.0;
-        let spine: Vec<Point> = (0..=8).map(|index| rider.at() + along * (0.5 * length * place(index))).collect();
+        let spine: Vec<Point> = (0..=8).map(|index| rider.at + along * (0.5 * length * place(index))).collect();
         brush::stroke(&spine, |index| (0.02 * length + 2.5 * rider.size * unit) * (1.0 - place(index).powi(2)))
     };
     body.riders.under(surface, (Kind::Ripple, 3000.0), 110.0 * unit, size).into_iter().map(ripple).collect()
@@ -84,9 +85,9 @@ pub fn flow_lines(body: &Body, dials: &Dials) -> Vec<Shape> {
     let unit = dials.unit;
     let size = |rider: &Rider, spot: Spot| {
         let wanted = ramp(dials.flow_lines - 0.8 * rider.lot(0), 0.0, 0.2);
-        let room = ramp(spot.depth / unit, 5.0, 13.0)
+        let room = ramp(spot.depth / unit, 4.0, 10.0)
             * ramp(spot.depth / unit, mix(260.0, 80.0, rider.lot(3)), 60.0)
-            * ramp(body.surface.vertex(spot).girth / unit, 9.0, 18.0);
+            * ramp(body.surface.vertex(spot).girth / unit, 6.0, 13.0);
         dials.pace(rider.velocity(), 220.0, 520.0) * room * wanted
     };
     let line = |(rider, _): (Rider, Spot)| {
@@ -96,17 +97,18 @@ pub fn flow_lines(body: &Body, dials: &Dials) -> Vec<Shape> {
             let next = |&(at, heading): &(Point, _)| {
                 let onward = direction(body.flow.at(at + heading * 0.5 * stride).velocity);
                 // It ends where another strand passes over, or the liquid does.
-                let (agrees, to) = (onward.dot(heading) > 0.85, at + onward * stride);
-                (agrees && body.surface.depth(to) > 5.0 * unit).then_some((to, onward))
+                let (agrees, to) = (onward.dot(heading) > 0.93, at + onward * stride);
+                (agrees && body.surface.depth(to) > 4.0 * unit).then_some((to, onward))
             };
-            let points = std::iter::successors(Some((rider.at(), direction(rider.velocity()))), next);
+            let points = std::iter::successors(Some((rider.at, direction(rider.velocity()))), next);
             points.take(STEPS + 1).map(|(at, _)| at).collect::<Vec<Point>>()
         };
         let spine: Vec<Point> = trace(-1.0).into_iter().skip(1).rev().chain(trace(1.0)).collect();
         let last = spine.len().max(2) as f64 - 1.0;
         let width = rider.size * mix(3.0, 6.5, rider.lot(2)) * unit * (last / (2 * STEPS) as f64).sqrt();
         let swell = |share: f64| 4.0 * share * (1.0 - share) * (0.5 + share);
-        (spine.len() > 6 && width > unit).then(|| brush::stroke(&spine, |index| width * swell(index as f64 / last)))
+        (spine.len() > 6 && width > 1.4 * unit)
+            .then(|| brush::stroke(&spine, |index| width * swell(index as f64 / last)))
     };
     body.riders.under(&body.surface, (Kind::FlowLine, 2200.0), 52.0 * unit, size).into_iter().filter_map(line).collect()
 }

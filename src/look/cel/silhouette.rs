@@ -79,12 +79,14 @@ pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, di
                     && turn.abs() >= turns[wrapped(index + by)] * turn.signum()
             })
         };
-        let blunt = mix(1.1, 1.6, dials.smoothness);
+        let blunt = mix(1.25, 1.7, dials.smoothness);
+        // Liquid is drawn out to a point along its motion, never across it.
+        let drawn_out = ramp(direction(one - other).dot(direction(motion.velocity)).abs(), 0.25, 0.55);
         let tip = match turn {
             _ if turn.abs() < 0.5 || !is_peak() => 0.0,
             ..0.0 => ramp(crossed(at), 0.7, 1.0) * ramp(-turn, 0.5, 0.7),
             // A wide corner is no tip: pinning those makes liquid look like broken glass.
-            _ => ramp(turn, blunt, blunt + 0.3) * ramp(turn_of([one, other]), 0.9, 1.4) * moving,
+            _ => ramp(turn, blunt, blunt + 0.3) * ramp(turn_of([one, other]), 0.9, 1.4) * moving * drawn_out,
         };
         let [one, other] = arms(index, 17.0);
         Knot {
@@ -138,8 +140,8 @@ fn round_into_gob(line: &mut Polyline, flow: &Flow, dials: &Dials) {
     }
     let heading = direction(velocity);
     let ahead = |point: &Point| (*point - centre).dot(heading);
-    let slender =
-        1.0 + dials.pace(velocity, 50.0, 1100.0) * mix(1.5, 6.0, dials.stretch) * mix(0.6, 1.0, ramp(size, 10.0, 40.0));
+    let slender = 1.0
+        + dials.pace(velocity, 50.0, 1100.0) * mix(1.5, 6.0, dials.stretch) * mix(0.7, 1.15, ramp(size, 10.0, 40.0));
     // Large ones are drawn larger and small ones smaller, since a mix of sizes reads better than the truth.
     let radius = (area / (1.9 + 1.1 * slender)).sqrt() * mix(0.9, 1.25, ramp(size, 12.0, 45.0));
     let (tail, seconds) = (slender * radius, slender * radius / velocity.length().max(300.0 * dials.unit));

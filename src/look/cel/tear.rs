@@ -19,10 +19,13 @@ pub struct Scallop {
 }
 
 /// For each vertex of each edge, its part in scallops about `length` units long that travel with the liquid.
-pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64) -> Vec<Vec<Scallop>> {
+/// Only `share` of their points are kept.
+pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64, share: f64) -> Vec<Vec<Scallop>> {
     let (surface, unit) = (&body.surface, dials.unit);
     let mut rows: Vec<_> = surface.edges.iter().map(|edge| vec![Scallop::default(); edge.vertices.len()]).collect();
-    let near_the_edge = |_: &Rider, spot: Spot| ramp(spot.depth.abs() / unit, 24.0, 16.0);
+    let near_the_edge = |rider: &Rider, spot: Spot| {
+        ramp(spot.depth.abs() / unit, 24.0, 16.0) * ramp(share - 0.9 * rider.lot(1), 0.0, 0.1)
+    };
     for (rider, spot) in body.riders.under(surface, (kind, 7.0 * length), 0.55 * length * unit, near_the_edge) {
         let edge = &surface.edges[spot.edge];
         let lean = (rider.velocity().dot(surface.vertex(spot).tangent()) / (600.0 * unit)).clamp(-1.0, 1.0);
@@ -45,15 +48,16 @@ pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64) -> Vec<Vec<
 fn wildness(vertex: &Vertex, dials: &Dials) -> f64 {
     let motion = vertex.motion;
     let thin = ramp(vertex.girth / dials.unit, 69.0, 45.0);
-    let struck = ramp(motion.impact / dials.unit, 150.0, 600.0);
     // A stream leaves its nozzle smooth, and falls more quietly than one that is flung.
-    let flung = mix(0.45 * ramp(motion.age, 0.15, 0.7), 1.0, motion.carried + motion.thrown);
-    dials.pace(motion.velocity, 200.0, 800.0) * (thin * flung).max(0.5 * struck) * (1.0 - motion.gathered)
+    let rising = ramp(motion.velocity.dot(dials.up()) / dials.unit, 0.0, 400.0);
+    let free = mix(0.7 * ramp(motion.impact / dials.unit, 300.0, 100.0), 1.1, rising) * ramp(motion.age, 0.1, 0.6);
+    let flung = mix(free, 1.0, motion.carried + motion.thrown);
+    dials.pace(motion.velocity, 150.0, 700.0) * thin * flung * (1.0 - motion.gathered)
 }
 
 /// Tears the edges, and gives the drops that fly from the longest hooks.
 pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
-    let rows = scallops(body, dials, Kind::Hook, 170.0);
+    let rows = scallops(body, dials, Kind::Hook, 160.0, 2.0 * dials.tear * dials.tear.sqrt());
     let mut drops = Vec::new();
     for (edge, row) in body.surface.edges.iter_mut().zip(rows) {
         let count = edge.vertices.len();
@@ -61,7 +65,12 @@ pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
         let depth = |(index, vertex): (usize, &Vertex)| {
             let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
             let free = ramp(from_wall / dials.unit, 20.0, 80.0) * (1.0 - body.crossings.nearness(vertex.at));
-            dials.tear * wildness(vertex, dials) * long_enough * free * (72.0 * dials.unit).min(2.6 * vertex.girth)
+            let depth = wildness(vertex, dials) * long_enough * free * (70.0 * dials.unit).min(2.6 * vertex.girth);
+            // On the inside of a bend, a hook would fold onto the edge.
+            let bend = edge.between(index, 60.0 * dials.unit).map_or(0.0, |next| vertex.normal.cross(next.normal));
+            let depth = depth * mix(0.45, 0.75, dials.tear) * ramp(bend, -0.45, -0.1) * ramp(dials.tear, 0.0, 0.1);
+            // A shallow one would be only a kink.
+            depth * ramp(depth / dials.unit, 8.0, 22.0)
         };
         let depths = edge.evened(edge.vertices.iter().enumerate().map(depth).collect(), 20.0 * dials.unit);
         for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
@@ -90,8 +99,11 @@ pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
     let openness = |rider: &Rider, spot: Spot| {
         let vertex = surface.vertex(spot);
         let sheet = ramp(vertex.girth / unit, 55.0, 40.0) * ramp(vertex.girth / unit, 10.0, 18.0);
-        let room = ramp(spot.depth / vertex.girth, 0.3, 0.55) * ramp(body.clearance(rider.at()) / unit, 8.0, 16.0);
-        let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at()));
+        let beyond = body.density.field.at(vertex.inset(2.0 * vertex.girth + 14.0 * unit));
+        let sheet =
+            sheet * ramp(beyond.into(), 0.6, 0.2) * surface.edges[spot.edge].straightness(spot.index, 45.0 * unit);
+        let room = ramp(spot.depth / vertex.girth, 0.4, 0.65) * ramp(body.clearance(rider.at) / unit, 8.0, 16.0);
+        let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at));
         dials.pace(rider.velocity(), 350.0, 800.0)
             * sheet
             * room

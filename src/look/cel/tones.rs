@@ -23,11 +23,11 @@ pub fn rim_depth(vertex: &Vertex, dials: &Dials) -> f64 {
 }
 
 pub fn shadows(body: &Body, dials: &Dials) -> Vec<Shape> {
-    bands(body, dials, scallops(body, dials, Kind::Shadow, 150.0), |vertex| shadow_depth(vertex, dials))
+    bands(body, dials, scallops(body, dials, Kind::Shadow, 150.0, 1.0), |vertex| shadow_depth(vertex, dials))
 }
 
 pub fn rims(body: &Body, dials: &Dials) -> Vec<Shape> {
-    bands(body, dials, scallops(body, dials, Kind::Rim, 190.0), |vertex| rim_depth(vertex, dials))
+    bands(body, dials, scallops(body, dials, Kind::Rim, 190.0, 1.0), |vertex| rim_depth(vertex, dials))
 }
 
 fn bands(body: &Body, dials: &Dials, rows: Vec<Vec<Scallop>>, depth: impl Fn(&Vertex) -> f64) -> Vec<Shape> {
@@ -80,43 +80,40 @@ fn deep_start(dials: &Dials) -> f64 {
     mix(170.0, 80.0, dials.shadow.sqrt()) * dials.unit / ramp(dials.shadow, -0.1, 0.2)
 }
 
-/// The liquid that lies far from any surface.
-pub fn deeps(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let (lattice, start) = (body.flow.lattice(), deep_start(dials));
+/// The dark of deep liquid, and the light slivers that lie on it.
+pub fn deeps(body: &Body, dials: &Dials) -> [Vec<Shape>; 2] {
+    let [dark, light] = slivers(body, dials);
+    [[far_from_the_surface(body, dials), dark].concat(), light]
+}
+
+fn far_from_the_surface(body: &Body, dials: &Dials) -> Vec<Shape> {
+    let start = deep_start(dials);
     let mut vertices = body.surface.edges.iter().flat_map(|edge| &edge.vertices);
     if dials.shadow == 0.0 || !vertices.any(|vertex| vertex.girth > 40.0 * dials.unit) {
         return Vec::new();
     }
-    let lattice = Lattice::covering(lattice.bounds().inset(4.0 * lattice.step), 1.5 * lattice.step);
+    let lattice = Lattice::covering(body.density.field.lattice.bounds(), 1.5 * body.flow.lattice().step);
     let depth = Field::from_fn(lattice, |node| {
         let depth = body.surface.depth(node).abs().min(2.0 * start);
         (if body.is_air(node) { -depth } else { depth }) as f32
     });
     let smoothed = |contour: Vec<contour::Crossing>| {
         let mut line = Polyline::new(contour.into_iter().map(|crossing| crossing.at).collect(), true);
-        outline::smooth(&mut line, 0.5 * lattice.step, lattice.step);
+        outline::smooth(&mut line, 0.5 * lattice.step, 1.2 * lattice.step);
         line.points
     };
     contour::trace(&depth, start as f32).into_iter().map(smoothed).collect()
 }
 
 /// Long slivers that drift along the edge of the deep: dark ones above it, and light ones below.
-pub fn slivers(body: &Body, dials: &Dials) -> [Vec<Shape>; 2] {
+fn slivers(body: &Body, dials: &Dials) -> [Vec<Shape>; 2] {
     let (surface, unit, start) = (&body.surface, dials.unit, deep_start(dials));
     let is_dark = |rider: &Rider| rider.lot(0) < 0.45;
     let length = |rider: &Rider| mix(170.0, 420.0, rider.lot(1)) * unit;
     let size = |rider: &Rider, spot: Spot| {
         let beyond = (spot.depth - start) / unit * if is_dark(rider) { -1.0 } else { 1.0 };
         let near = ramp(beyond, -14.0, 0.0) * ramp(beyond, if is_dark(rider) { 45.0 } else { 90.0 }, 20.0);
-        let facing = |way: f64| {
-            let end = surface.edges[spot.edge].between(spot.index, way * 0.5 * length(rider));
-            end.map_or(1.0, |end| end.normal.dot(surface.vertex(spot).normal))
-        };
-        if near == 0.0 {
-            0.0
-        } else {
-            near * ramp(facing(-1.0).min(facing(1.0)), 0.8, 0.95) * ramp(dials.shadow, 0.0, 0.2)
-        }
+        near * ramp(dials.shadow, 0.0, 0.2) * surface.edges[spot.edge].straightness(spot.index, 0.5 * length(rider))
     };
     let mut slivers = [Vec::new(), Vec::new()];
     for (rider, spot) in body.riders.under(surface, (Kind::Sliver, 3000.0), 75.0 * unit, size) {
@@ -126,13 +123,11 @@ pub fn slivers(body: &Body, dials: &Dials) -> [Vec<Shape>; 2] {
         let chord = |way: f64| {
             edge.between(spot.index, way * half).map_or(middle.tangent() * way * half, |end| end.at - middle.at)
         };
-        let bow = QuadBez::new(
-            rider.at() + chord(-1.0),
-            rider.at() - 0.5 * (chord(-1.0) + chord(1.0)),
-            rider.at() + chord(1.0),
-        );
+        let bow =
+            QuadBez::new(rider.at + chord(-1.0), rider.at - 0.5 * (chord(-1.0) + chord(1.0)), rider.at + chord(1.0));
         let spine: Vec<Point> = (0..=12).map(|step| bow.eval(f64::from(step) / 12.0)).collect();
-        let width = |step: usize| 0.13 * half * rider.size * (1.0 - (step as f64 / 6.0 - 1.0).powi(2));
+        let width =
+            |step: usize| 0.13 * half * ramp(rider.size, 0.0, 0.8).sqrt() * (1.0 - (step as f64 / 6.0 - 1.0).powi(2));
         slivers[usize::from(!is_dark(&rider))].push(brush::stroke(&spine, width));
     }
     slivers

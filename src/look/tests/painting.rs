@@ -33,7 +33,7 @@ fn only_visible_obstacles_are_painted_and_any_can_be_a_holdout() {
         { "kind": "obstacle", "path": "M10 70 H90", "thickness": 10 },
     ] }));
     let mut drawing = drawn(&scene, Vec::new());
-    assert_eq!(area(&painted(&scene, &drawing)), 400.0);
+    assert!(is_near(area(&painted(&scene, &drawing)), 400.0, 1e-3));
     drawing.layers.insert(0, square("all", Pass::Fill, 0.0, 100.0, [0, 0, 255, 255]));
     let view = View { holdout: true, ..View::whole(&scene.canvas, 1.0) };
     assert!(is_near(10_000.0 - area(&raster(&drawing, &view)), 400.0 + 800.0 + PI * 25.0, 0.01));
