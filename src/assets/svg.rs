@@ -15,6 +15,7 @@ use crate::scene::Scene;
 use crate::scene::artwork::{Artwork, Patch};
 use crate::scene::element::Element;
 use crate::scene::kinds::{Body, Kind, Obstacle, Sink, Stroke, Target};
+use crate::scene::validate::MAX_ELEMENTS;
 use painting::{Figure, Painting};
 use region::Region;
 
@@ -91,8 +92,11 @@ fn convert(text: &str, name: &str, kind: ImportAs, scene: &Scene) -> Result<Impo
     if kind == ImportAs::Target && painting.lost_shading {
         notices.push("the artwork is kept in flat colours, so each gradient or pattern became one".into());
     }
-    let mut grown = scene.clone();
-    for kind in kinds(&painting.figures, kind, scene) {
+    let (kinds, mut grown) = (kinds(&painting.figures, kind, scene), scene.clone());
+    if kinds.len() > MAX_ELEMENTS {
+        return Err(format!("it would make {} elements, and the limit is {MAX_ELEMENTS}; simplify it", kinds.len()));
+    }
+    for kind in kinds {
         let mut element = Element::new(grown.fresh_id(&kind), kind);
         element.common.name = name.into();
         grown.elements.push(element);

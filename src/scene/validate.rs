@@ -14,7 +14,7 @@ pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_FRAMES: Frame = 100_000;
 const MAX_CELLS: f64 = 8e6;
 const MAX_LIQUIDS: usize = 16;
-const MAX_ELEMENTS: usize = 2_000;
+pub const MAX_ELEMENTS: usize = 2_000;
 const MAX_PATH_POINTS: usize = 100_000;
 const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
 

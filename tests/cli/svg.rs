@@ -16,7 +16,8 @@ fn an_svg_frame_is_a_few_curves_in_groups_named_after_the_liquid() {
         groups.len() >= 2
             && groups.iter().all(|group| group.attribute(label).unwrap().starts_with("1 <\"sea\"> &  é "))
     );
-    let outline = groups[0].descendants().find_map(|node| node.attribute("d")).unwrap();
+    let fill = groups.iter().find(|group| group.attribute("id").unwrap().ends_with("-fill")).unwrap();
+    let outline = fill.descendants().find_map(|node| node.attribute("d")).unwrap();
     assert!((4..=40).contains(&outline.matches(['C', 'L']).count()), "{outline}");
 }
 

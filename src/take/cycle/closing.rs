@@ -15,7 +15,8 @@ pub fn close(lap: &[Arc<Record>], stays: impl Fn(usize, &Particle) -> bool) -> i
     (0..length).map(move |time| {
         let ease = |particle: Particle| {
             // Counted from its own arrival, so that a stream stays joined to the pool that it falls into.
-            let share = (time - *arrivals.entry(particle.id).or_insert(time)) as f32 / length as f32;
+            let arrival = *arrivals.entry(particle.id).or_insert(time);
+            let share = (time - arrival) as f32 / (length - arrival).max(length / 2) as f32;
             heirs.get(&particle.id).map_or(particle, |pair| eased(particle, pair, share))
         };
         staying(time).into_iter().map(ease).collect()
