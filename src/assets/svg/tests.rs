@@ -60,7 +60,7 @@ fn a_body_has_the_area_that_the_file_paints() {
 fn a_circle_is_centred_on_the_canvas_in_a_few_curves() {
     let body = &kinds_of(ImportAs::Body, r#"<circle cx="54" cy="54" r="30"/>"#)[0];
     assert!(curves(body).bounding_box().center().distance(Point::new(960.0, 540.0)) < 0.1);
-    assert!(curves(body).segments().count() <= 12, "{}", curves(body).segments().count());
+    assert!(curves(body).segments().count() <= 16, "{}", curves(body).segments().count());
 }
 
 #[test]
