@@ -13,10 +13,19 @@ pub fn corners(points: &[Point]) -> Vec<usize> {
     let headings: Vec<Vec2> = points.windows(2).map(|pair| direction(pair[1] - pair[0])).collect();
     // The chord between two headings is near enough their angle.
     let turn = |index: usize| match (headings.get(index.wrapping_sub(1)), headings.get(index)) {
-        (Some(&before), Some(&after)) => (after - before).length(),
+        (Some(&before), Some(&after)) => (after - before).length().copysign(before.cross(after)),
         _ => 0.0,
     };
-    let is_corner = |index: usize| turn(index) > (turn(index - 1) + turn(index + 1)).clamp(0.3, 1.1);
+    let is_corner = |index: usize| {
+        let (own, beside) = (turn(index), [turn(index - 1), turn(index + 1)]);
+        // Between two arcs that bend the other way, a corner may be shared by two points.
+        let is_cusp = || {
+            turn(index.wrapping_sub(2)) * own < 0.0
+                && turn(index + 2) * own < 0.0
+                && own.abs() > beside[0].abs().max(beside[1].abs())
+        };
+        own.abs() > (beside[0].abs() + beside[1].abs()).clamp(0.3, 1.1) || (own.abs() > 0.25 && is_cusp())
+    };
     (0..points.len()).filter(|&index| index == 0 || index == points.len() - 1 || is_corner(index)).collect()
 }
 
@@ -97,6 +106,11 @@ fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], l
     let handles = [a_miss * bb - b_miss * ab, b_miss * aa - a_miss * ab].map(|minor| minor / (aa * bb - ab * ab));
     let sound = run.len() > 3 && handles.iter().all(|handle| (0.05 * length..0.8 * length).contains(handle));
     let [first, second] = if sound { handles } else { [length / 3.0; 2] };
+    // Handles that stop short of where the tangents meet keep an arc from bending back on itself.
+    let meeting =
+        [(end - start).cross(arriving), leaving.cross(end - start)].map(|side| side / leaving.cross(arriving));
+    let is_arc = meeting.iter().all(|&reach| reach > 0.0);
+    let [first, second] = if is_arc { [first.min(meeting[0]), second.min(meeting[1])] } else { [first, second] };
     CubicBez::new(start, start + first * leaving, end - second * arriving, end)
 }
 

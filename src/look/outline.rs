@@ -27,7 +27,11 @@ pub fn trace(field: &Field, level: f32, walls: &Walls, pit: f64) -> Vec<Outline>
     // Far below the level, so that a contour stops on the last open node, and never slips through a wall's diagonal.
     let mut cut = field.clone();
     cut.values.iter_mut().zip(&walls.open.values).for_each(|(value, open)| *value -= (1.0 - open) * 1e5);
-    let on_wall = |crossing: &Crossing| walls.open.values[crossing.outside] == 0.0;
+    let on_wall = |&Crossing { at, outside }: &Crossing| {
+        // A sliver of air between the liquid and a wall is only the room that particles leave it.
+        let gap = walls.clearance.values[outside];
+        walls.open.values[outside] == 0.0 || (f64::from(gap) < 0.1 * pit && gap + 0.01 < walls.clearance.at(at))
+    };
     let places = |run: &[Crossing]| run.iter().map(|crossing| crossing.at).collect::<Vec<_>>();
     let is_pit = |run: &[Crossing]| {
         let [one, other] = [run[0], run[run.len() - 1]].map(|end| walls.tucked(end.at, Vec2::ZERO).1);

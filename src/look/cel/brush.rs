@@ -54,16 +54,22 @@ pub struct Teardrop {
     pub tail: Vec2,
     /// How far the tip is bent aside.
     pub bend: Vec2,
+    /// How far the sides of a long tail are hollowed, from 0 to 1.
+    pub pinch: f64,
 }
 
 impl Teardrop {
+    pub fn straight(head: Point, radius: f64, tail: Vec2) -> Self {
+        Self { head, radius, tail, bend: Vec2::ZERO, pinch: 0.7 }
+    }
+
     /// It starts at the tip.
     pub fn shape(&self) -> Shape {
         let (back, length) = (direction(self.tail), self.tail.length().max(self.radius));
         let across = back.turn_90() * self.radius;
         // A short tail is the rest of a circle; a long one is drawn out thin.
         let drawn_out = (length / self.radius - 1.0).min(4.0);
-        let power = 0.5 + 0.5 * drawn_out.min(1.0) + 0.3 * drawn_out;
+        let power = 0.5 + 0.5 * drawn_out.min(1.0) + 0.3 * drawn_out * self.pinch;
         let side = |step: u32, sign: f64| {
             let t = libm::sin(0.5 * PI * f64::from(step) / 12.0);
             let width = libm::pow(1.0 - t, power) * libm::pow(1.0 + t * power.max(1.0), power.min(1.0));

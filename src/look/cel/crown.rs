@@ -169,7 +169,7 @@ fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
         let lot = f64::from(random::unit(!dials.seed, index as u64));
         let radius = prong.bead * mix(0.6, 1.3, lot) * ramp(dials.drops, 0.0, 0.3) * ramp(span / unit, 150.0, 400.0);
         let head = prong.tip + prong.lean * (4.0 * radius + span * mix(0.13, 0.02, lot));
-        Teardrop { head, radius, tail: -prong.lean * 2.4 * radius, bend: Vec2::ZERO }
+        Teardrop::straight(head, radius, -prong.lean * 2.4 * radius)
     };
     Crown { wall, rim, ribs, drops: prongs.iter().enumerate().map(drop).collect() }
 }

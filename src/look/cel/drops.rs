@@ -32,7 +32,7 @@ pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
         let radius = rider.size * full(&rider);
         let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
         let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
-        Teardrop { head: rider.at, radius, tail, bend: Vec2::ZERO }
+        Teardrop::straight(rider.at, radius, tail)
     };
     space_out(body.riders.pick(Kind::Drop, 0.0, size), |rider| 2.0 * full(rider) + 12.0 * dials.unit)
         .into_iter()

@@ -9,7 +9,9 @@ use super::flow::Flow;
 #[derive(Clone, Copy)]
 struct Horn {
     index: usize,
-    /// Negative for one that goes left.
+    /// Its speed to the right, in units a second.
+    sideways: f64,
+    /// From 0 to 1, and negative for one that goes left.
     vigour: f64,
 }
 
@@ -34,7 +36,11 @@ fn horns(points: &[Point], flow: &Flow, dials: &Dials) -> Vec<Horn> {
         let outer = near(index, 300.0).filter(|&other| (other > index) == (sideways > 0.0));
         let proud = height(index) - outer.map(height).fold(height(index), f64::min);
         let free = ramp(motion.carried.max(motion.gathered), 0.3, 0.0);
-        Horn { index, vigour: (ramp(sideways.abs(), 15.0, 130.0) * ramp(proud, 12.0, 50.0) * free).copysign(sideways) }
+        Horn {
+            index,
+            sideways,
+            vigour: (ramp(sideways.abs(), 15.0, 130.0) * ramp(proud, 12.0, 50.0) * free).copysign(sideways),
+        }
     };
     let peaks = (1..last).filter(|&index| near(index, 40.0).all(|other| height(other) <= height(index)));
     peaks.map(horn).filter(|horn| horn.vigour.abs() > 0.0).collect()
@@ -57,7 +63,9 @@ pub fn bowls(points: &[Point], flow: &Flow, dials: &Dials) -> Vec<Bowl> {
         // Nor is churning water one: a crown's hollow goes once down and once up.
         let climbed: f64 = (left.index..right.index).map(|index| (height(index + 1) - height(index)).abs()).sum();
         let simple = ramp(climbed / (2.0 * depth + tilt * span + 40.0 * dials.unit), 1.9, 1.3);
-        let strength = dials.crown * (-left.vigour).min(right.vigour) * shape * simple * ramp(split, 0.9, 0.6);
+        // Horns of one splash part at much the same speed.
+        let even = ramp((left.sideways / right.sideways).abs().min((right.sideways / left.sideways).abs()), 0.2, 0.45);
+        let strength = dials.crown * (-left.vigour).min(right.vigour) * shape * even * simple * ramp(split, 0.9, 0.6);
         (strength > 0.1).then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
     };
     let pairs = (0..horns.len()).flat_map(|left| (left + 1..horns.len().min(left + 6)).map(move |right| left..=right));

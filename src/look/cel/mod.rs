@@ -155,7 +155,7 @@ fn stack(patches: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
     ];
     let curves = |coat: &Coat| {
         let mut path = BezPath::new();
-        patches.iter().flat_map(coat.3).for_each(|shape| fit::add_loop(&mut path, shape, 0.25 * dials.unit));
+        patches.iter().flat_map(coat.3).for_each(|shape| fit::add_loop(&mut path, shape, 0.35 * dials.unit));
         Arc::new(path)
     };
     let paths: Vec<Arc<BezPath>> = coats.par_iter().map(curves).collect();

@@ -71,8 +71,8 @@ pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, di
         let moving = dials.pace(motion.velocity, 60.0, 350.0);
         let [one, other] = arms(index, 45.0);
         let level = ramp(one.cross(dials.up()).min(other.cross(dials.up())).abs(), 0.96, 0.995);
-        let length = mix(mix(12.0, 22.0, moving), mix(70.0, 34.0, moving), level) * mix(0.4, 1.6, dials.smoothness);
-        let length = mix(mix(length, 11.0, motion.gathered), 6.0, ramp(turn.abs(), 0.7, 1.5));
+        let length = mix(mix(15.0, 26.0, moving), mix(70.0, 40.0, moving), level) * mix(0.4, 1.6, dials.smoothness);
+        let length = mix(mix(length, 11.0, motion.gathered), 7.5, ramp(turn.abs(), 0.7, 1.5));
         let is_peak = || {
             (1..=7).all(|by| {
                 turn.abs() > turns[wrapped(index - by)] * turn.signum()
@@ -102,7 +102,7 @@ pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, di
         for near in (1..=4).filter(|_| tip > 0.0).flat_map(|by| [index - by, index + by]) {
             let knot = &mut knots[wrapped(near)];
             if knot.grip <= 1.0 {
-                (knot.grip, knot.stiffness) = (1.0 - 0.9 * tip, mix(knot.stiffness, longest.min(4.0), tip));
+                (knot.grip, knot.stiffness) = (1.0 - 0.9 * tip, mix(knot.stiffness, longest.min(5.0), tip));
             }
         }
     }
@@ -147,7 +147,14 @@ fn round_into_gob(line: &mut Polyline, flow: &Flow, dials: &Dials) {
     let (tail, seconds) = (slender * radius, slender * radius / velocity.length().max(300.0 * dials.unit));
     let bend = heading.turn_90()
         * (dials.gravity.dot(heading.turn_90()) * 1.5 * seconds * seconds).clamp(-0.3 * tail, 0.3 * tail);
-    let gob = Teardrop { head: centre + heading * 0.4 * (tail - radius), radius, tail: -heading * tail, bend };
+    let pinch = ramp(size, 14.0, 28.0);
+    let gob = Teardrop {
+        head: centre + heading * 0.4 * (tail - radius),
+        radius,
+        tail: -heading * tail,
+        bend: bend * pinch,
+        pinch,
+    };
     let last =
         (0..line.points.len()).min_by(|&one, &other| ahead(&line.points[one]).total_cmp(&ahead(&line.points[other])));
     line.points.rotate_left(last.unwrap_or(0));

@@ -70,7 +70,7 @@ pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
             let bend = edge.between(index, 60.0 * dials.unit).map_or(0.0, |next| vertex.normal.cross(next.normal));
             let depth = depth * mix(0.45, 0.75, dials.tear) * ramp(bend, -0.45, -0.1) * ramp(dials.tear, 0.0, 0.1);
             // A shallow one would be only a kink.
-            depth * ramp(depth / dials.unit, 8.0, 22.0)
+            depth * ramp(depth / dials.unit, 12.0, 24.0)
         };
         let depths = edge.evened(edge.vertices.iter().enumerate().map(depth).collect(), 20.0 * dials.unit);
         for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
@@ -82,12 +82,7 @@ pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
             let (tip, reach) = (edge.vertices[index], row[index].height * depths[index] / dials.unit);
             let radius = 0.17 * reach * dials.unit * ramp(reach, 18.0, 30.0) * ramp(dials.drops, 0.0, 0.4);
             let away = direction(tip.torn + tip.normal * 0.3 * tip.torn.length());
-            drops.push(Teardrop {
-                head: tip.drawn() + away * 4.5 * radius,
-                radius,
-                tail: -away * 2.6 * radius,
-                bend: Vec2::ZERO,
-            });
+            drops.push(Teardrop::straight(tip.drawn() + away * 4.5 * radius, radius, -away * 2.6 * radius));
         }
     }
     drops

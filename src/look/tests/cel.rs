@@ -66,7 +66,7 @@ fn changed(one: &RgbaImage, other: &RgbaImage) -> f64 {
 }
 
 fn moving(particles: Vec<Particle>, velocity: [f32; 2]) -> Vec<Particle> {
-    particles.into_iter().map(|particle| Particle { velocity, role: Role::Strand, ..particle }).collect()
+    particles.into_iter().map(|particle| Particle { velocity, role: Role::Strand, age: 1.0, ..particle }).collect()
 }
 
 /// How often the bend changes sides between corners, and the length of outline that is in the picture. A curve of
@@ -238,7 +238,8 @@ fn spray_is_teardrops_of_several_sizes_that_point_along_their_motion_and_shrink_
         layer(&drawn(&scene, (0..330).map(lone).collect()), "drops")
     };
     let young: Vec<Rect> = pieces(&drops(0.15)).iter().map(Shape::bounding_box).collect();
-    assert!(young.iter().map(|drop| drop.height().round() as u32).collect::<HashSet<_>>().len() >= 3);
+    let sizes: HashSet<u32> = young.iter().map(|drop| drop.height().round() as u32).collect();
+    assert!(sizes.len() >= 3, "{young:?}");
     // The head is on the particle, and the tail behind it.
     assert!(
         young
