@@ -51,17 +51,6 @@ pub enum Pass {
 impl Pass {
     /// In the order in which they stack up to the whole picture.
     pub const ALL: [Self; 6] = [Self::Fill, Self::Tones, Self::Highlights, Self::Line, Self::Drops, Self::Obstacles];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fill => "fill",
-            Self::Tones => "tones",
-            Self::Highlights => "highlights",
-            Self::Line => "line",
-            Self::Drops => "drops",
-            Self::Obstacles => "obstacles",
-        }
-    }
 }
 
 /// Shapes are filled by the non-zero rule.

@@ -8,6 +8,7 @@ use super::{Layer, Mark, Pass};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
+use crate::stage::barriers::THINNEST_WALL;
 
 const SHADED: Color = Color([0x4a, 0x4e, 0x63, 0xff]);
 const LIT: Color = Color([0x77, 0x7c, 0x92, 0xff]);
@@ -16,7 +17,11 @@ const TUCK: f64 = 3.0;
 /// How far it is drawn into an obstacle that is not painted.
 const BARE_TUCK: f64 = 0.5;
 
-pub struct Solids(Vec<Solid>);
+pub struct Solids {
+    solids: Vec<Solid>,
+    /// The solver holds liquid this far from the middle of a line, however thin the line is.
+    least_radius: f64,
+}
 
 struct Solid {
     lines: Vec<Polyline>,
@@ -54,13 +59,13 @@ impl Solids {
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
             solids.extend(Solid::new(vec![Polyline::new(corners.into(), true)], None, Origin::CanvasEdge));
         }
-        Self(solids)
+        Self { solids, least_radius: THINNEST_WALL * scene.world.cell }
     }
 
     /// The visible obstacles. Filled ones are lit from the top left.
     pub fn painted(&self) -> Vec<Layer> {
         let mut layers = Vec::new();
-        for solid in self.0.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true }) {
+        for solid in self.solids.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true }) {
             let shape = Arc::new(solid.shape());
             layers.push(Layer::new("obstacle", Pass::Obstacles, vec![Mark::fill(shape.clone(), SHADED)]));
             if solid.radius.is_none() {
@@ -73,7 +78,7 @@ impl Solids {
     }
 
     pub fn obstacle_shapes(&self) -> Vec<BezPath> {
-        self.0.iter().filter(|solid| solid.origin != Origin::CanvasEdge).map(Solid::shape).collect()
+        self.solids.iter().filter(|solid| solid.origin != Origin::CanvasEdge).map(Solid::shape).collect()
     }
 
     /// The solids as `lattice` sees them. Distances are known up to `reach`.
@@ -84,10 +89,12 @@ impl Solids {
             nearest: Field::filled(lattice, u32::MAX),
             faces: Vec::new(),
         };
-        for solid in self.0.iter().filter(|solid| solid.bounds.inset(reach).overlaps(lattice.bounds())) {
-            let radius = solid.radius.unwrap_or(0.0);
+        for solid in
+            self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.least_radius).overlaps(lattice.bounds()))
+        {
+            let radius = solid.radius.map_or(0.0, |radius| radius.max(self.least_radius));
             let tuck = if solid.origin == (Origin::Obstacle { visible: false }) { BARE_TUCK } else { TUCK };
-            let tuck = solid.radius.map_or(tuck, |radius| tuck.min(radius));
+            let tuck = solid.radius.map_or(tuck, |drawn| tuck.min(drawn) + radius - drawn);
             for (start, end) in solid.segments() {
                 walls.add_face(Face { axis: Line::new(start, end), radius, tuck }, reach);
             }

@@ -17,6 +17,8 @@ pub struct Crown {
     wall: Shape,
     /// The part of its outline that shows.
     rim: Vec<Point>,
+    /// Its line thins away as it sinks.
+    weight: f64,
     /// The light lip along the rim, and the ribs that run down from its points.
     ribs: Shape,
 
@@ -26,7 +28,7 @@ pub struct Crown {
 impl Crown {
     pub fn paint(self, dials: &Dials, marks: &mut Marks) {
         drops::paint(&self.drops, dials, marks);
-        let weights = vec![0.9; self.rim.len()];
+        let weights = vec![self.weight; self.rim.len()];
         marks.far_line.extend(ink::ink(self.rim, false, weights, dials));
         marks.far_ribs.push(self.ribs);
         marks.far_wall.push(self.wall);
@@ -85,7 +87,7 @@ fn prongs([left, right]: [Point; 2], count: u64, arch: f64, spike: f64, dials: &
         // Evenly round a ring is closer together towards the sides.
         let share = mix(even, 0.5 - 0.5 * libm::cos(PI * even), 0.25);
         let lean = direction(up + direction(across) * (1.3 * (share - 0.5)));
-        let height = spike * (if index % 2 == 0 { 0.55 } else { 0.95 } + 0.3 * drift(1.0));
+        let height = spike * (if index.is_multiple_of(2) { 0.55 } else { 0.95 } + 0.3 * drift(1.0));
         let tip = left + across * share + up * (arch * libm::sin(PI * even) - 0.4 * spike) + lean * height;
         Prong { tip, lean, height, bead: 0.0 }
     };
@@ -171,7 +173,13 @@ fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
         let head = prong.tip + prong.lean * (4.0 * radius + span * mix(0.13, 0.02, lot));
         Teardrop::straight(head, radius, -prong.lean * 2.4 * radius)
     };
-    Crown { wall, rim, ribs, drops: prongs.iter().enumerate().map(drop).collect() }
+    Crown {
+        wall,
+        rim,
+        weight: 0.9 * ramp(depth / unit, 6.0, 24.0),
+        ribs,
+        drops: prongs.iter().enumerate().map(drop).collect(),
+    }
 }
 
 /// The hollow with its lower part hidden behind a wall.

@@ -66,7 +66,8 @@ pub fn bowls(points: &[Point], flow: &Flow, dials: &Dials) -> Vec<Bowl> {
         // Horns of one splash part at much the same speed.
         let even = ramp((left.sideways / right.sideways).abs().min((right.sideways / left.sideways).abs()), 0.2, 0.45);
         let strength = dials.crown * (-left.vigour).min(right.vigour) * shape * even * simple * ramp(split, 0.9, 0.6);
-        (strength > 0.1).then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
+        (strength * depth > 14.0 * dials.unit)
+            .then_some((strength * depth, Bowl { ends: [left.index, right.index], floor, strength }))
     };
     let pairs = (0..horns.len()).flat_map(|left| (left + 1..horns.len().min(left + 6)).map(move |right| left..=right));
     let mut found: Vec<_> = pairs.filter_map(|pair| bowl(&horns[pair])).collect();

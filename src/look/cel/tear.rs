@@ -1,7 +1,5 @@
 //! Fast liquid tears: its edge into hooks and scallops, and its thin sheets into holes.
 
-use kurbo::Vec2;
-
 use super::Body;
 use super::brush::{self, Shape, Teardrop};
 use super::dials::{Dials, mix, ramp};

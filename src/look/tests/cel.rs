@@ -225,21 +225,22 @@ fn a_strand_that_passes_over_another_has_its_own_line_and_no_seam() {
 
 #[test]
 fn spray_is_teardrops_of_several_sizes_that_point_along_their_motion_and_shrink_away() {
-    let scene = canvas(1920, 1080, json!({}));
+    let open = json!({ "margin": 3000, "edges": { "right": "open", "bottom": "open" } });
+    let scene = scene_of(json!({ "world": open }));
     let drops = |alone: f32| {
         let lone = |id: u64| Particle {
             id,
-            position: [100.0 + 80.0 * (id % 22) as f32, 100.0 + 60.0 * (id / 22) as f32],
+            position: [100.0 + 80.0 * (id % 50) as f32, 100.0 + 80.0 * (id / 50) as f32],
             velocity: [900.0, 0.0],
             weight: 1.0,
             alone,
             ..Particle::default()
         };
-        layer(&drawn(&scene, (0..330).map(lone).collect()), "drops")
+        layer(&drawn(&scene, (0..1500).map(lone).collect()), "drops")
     };
     let young: Vec<Rect> = pieces(&drops(0.15)).iter().map(Shape::bounding_box).collect();
     let sizes: HashSet<u32> = young.iter().map(|drop| drop.height().round() as u32).collect();
-    assert!(sizes.len() >= 3, "{young:?}");
+    assert!([9, 16, 26].iter().all(|size| sizes.contains(size)), "{sizes:?}");
     // The head is on the particle, and the tail behind it.
     assert!(
         young

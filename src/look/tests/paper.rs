@@ -69,7 +69,8 @@ fn liquid_does_not_show_through_a_thin_wall() {
         let wall = json!({ "kind": "obstacle", "path": "M200 0 V300", "thickness": 2 });
         let canvas = json!({ "width": 400, "height": 300 });
         let scene = scene_of(json!({ "canvas": canvas, "liquids": [{ "look": look }], "elements": [wall] }));
-        let picture = picture(&scene, filling(Rect::new(0.0, 150.0, 198.0, 300.0)));
+        // The solver leaves this much room beside so thin a wall.
+        let picture = picture(&scene, filling(Rect::new(0.0, 150.0, 195.0, 300.0)));
         assert!((160..295).all(|y| picture[(198, y)][3] == 255 && picture[(202, y)][3] == 0), "{look}");
     }
 }
