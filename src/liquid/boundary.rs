@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::grid::{Grid, VISCOSITY};
+use super::grid::{Grid, VISCOSITY, WET};
 use super::region::{above, around, load};
 use super::to_grid::transpose;
 
@@ -33,12 +33,8 @@ pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
                 while closed != 0 {
                     let lane = closed.trailing_zeros() as usize;
                     closed &= closed - 1;
-                    if let Some(velocity) = in_wall(grid, axis, at + lane) {
-                        samples[lane][4 * axis..][..3].copy_from_slice(&[
-                            velocity,
-                            velocity - grid.before[axis][at + lane],
-                            0.0,
-                        ]);
+                    if let Some([velocity, change]) = in_wall(grid, axis, at + lane) {
+                        samples[lane][4 * axis..][..3].copy_from_slice(&[velocity, change, 0.0]);
                     }
                 }
             }
@@ -47,19 +43,22 @@ pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
     grid.samples = samples;
 }
 
-/// The velocity for a closed face that liquid presses on. Spray is left to meet the wall particle by particle.
-fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<f32> {
+/// The velocity and its change for a closed face that liquid presses on. Spray meets the wall particle by particle.
+fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<[f32; 2]> {
     let (walls, steps) = (&grid.walls, grid.steps());
     let (along, across) = (steps[axis], steps[1 - axis]);
     let cells = [face, face - along, face - across, face + across, face - along - across, face - along + across];
-    let wet = cells.into_iter().find(|&cell| grid.fill[cell] > super::grid::WET)?;
+    let wet = cells.into_iter().find(|&cell| grid.fill[cell] > WET)?;
     let solid = walls.velocity[axis][face];
     let donors = [face - along, face + along, face - across, face + across]
         .map(|donor| (grid.gain[axis][donor] > 0.0).then_some(donor));
-    // Thick liquid clings. And a thin wall that is wet on both sides must not carry either side's flow to the other.
-    let is_wet_on_both_sides = donors.chunks(2).any(|pair| pair[0].is_some() && pair[1].is_some());
-    if grid.sums[wet][VISCOSITY] > 0.0 || is_wet_on_both_sides {
-        return Some(solid);
+    // A thin wall that is wet on both sides must not carry either side's flow to the other.
+    if donors.chunks(2).any(|pair| pair[0].is_some() && pair[1].is_some()) {
+        return Some([solid, 0.0]);
+    }
+    let with_change = |velocity: f32| Some([velocity, velocity - grid.before[axis][face]]);
+    if grid.sums[wet][VISCOSITY] > 0.0 {
+        return with_change(solid);
     }
     let (mut sum, mut total) = (0.0, 0.0);
     for donor in donors.into_iter().flatten() {
@@ -70,7 +69,7 @@ fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<f32> {
         let open = walls.open[axis][donor];
         (sum, total) = (sum + open * (slip - normal * slip.dot(normal))[axis], total + open);
     }
-    Some(solid + if total > 0.0 { sum / total } else { 0.0 })
+    with_change(solid + if total > 0.0 { sum / total } else { 0.0 })
 }
 
 /// The other component of the velocity at a face, from the open faces round it.

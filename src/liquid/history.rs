@@ -13,9 +13,9 @@ const IMPACT_HALF_LIFE: f32 = 0.25;
 /// Only a blow harder than this, in px/s², beyond what gravity and tension give, stirs up chance.
 const GENTLE: f64 = 1500.0;
 /// The share of a blow that chance turns aside.
-const CHANCE: f32 = 0.16;
-/// The size of chance's eddies in pixels, and their life in seconds.
-const EDDY: (f64, f64) = (70.0, 0.4);
+const CHANCE: f32 = 0.24;
+/// The size of chance's small eddies in pixels, and their life in seconds. Larger ones make a whole splash lean.
+const EDDY: (f64, f64) = (90.0, 0.4);
 
 /// Notes impacts and loneliness over a frame of `seconds`. The lives must be in the particles' order.
 pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: f32) {
@@ -36,7 +36,9 @@ pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: 
         let material = &stage.materials[usize::from(tag.liquid)];
         let gentle = gentle + 0.5 * material.tension * seconds;
         if blow > gentle && material.viscosity == 0.0 {
-            motion.velocity += swirl(key, motion.position, eddy, space) * (CHANCE * (blow - gentle));
+            let [small, large] =
+                [(key, eddy), (!key, 4.0 * eddy)].map(|(key, size)| swirl(key, motion.position, size, space));
+            motion.velocity += (small + large) * (CHANCE * (blow - gentle));
         }
         life.impact = (life.impact * fading).max(blow);
         life.alone = if tag.immersed { 0.0 } else { life.alone + seconds };

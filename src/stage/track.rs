@@ -64,6 +64,13 @@ impl Track {
         (self.points[i].lerp(self.points[i + 1], share), tangent)
     }
 
+    /// Positive where it turns towards the tangent's `perp`.
+    #[inline]
+    pub fn curvature(&self, place: f32) -> f32 {
+        let (i, _) = self.split(place);
+        self.tangents[i].perp_dot(self.tangents[i + 1]) / self.strides[i]
+    }
+
     /// The place abreast of `at`, found by walking from `from`, so that a crossing can't confuse it. It is past
     /// either end of the track if `at` is.
     #[inline]

@@ -85,6 +85,8 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
     let layer = if native { 0 } else { crossing };
     // The grid moves a particle by the midpoint rule; a ghost must look half a step ahead for itself.
     let mut wanted = flow(guide, place, if layer > 0 { 0.5 * dt } else { 0.0 });
+    // The outside of a bend has further to go. At one speed for all, a slug would shear into a thread.
+    wanted -= (wanted - guide.motion_at(place)) * (track.curvature(place) * across).clamp(-0.6, 0.6) * guide.pull;
     if guide.keep_speed {
         wanted = (motion.velocity - guide.motion_at(place)).length() * tangent + guide.motion_at(place);
     } else {

@@ -7,14 +7,15 @@ use glam::Vec2;
 
 use super::{Lead, approach, smoothstep};
 use crate::geom::random;
-use crate::liquid::particles::{Duty, Particles};
+use crate::liquid::particles::{Duty, Particles, Tag};
 use crate::stage::Stage;
 
 /// The lengths of the tapers and of the swell's two waves, in half-widths.
 const HEAD: f32 = 4.0;
 const TAIL: f32 = 10.0;
+const MOUTH: f32 = 2.0;
 const WAVES: [f32; 2] = [13.0, 7.7];
-/// How fast a drawing takes on a strand's shape, and gives it up, a second.
+/// How fast caught liquid takes on a strand's shape, and gives it up, a second.
 const DRESSING_RATE: f32 = 25.0;
 const UNDRESSING_RATE: f32 = 8.0;
 
@@ -51,7 +52,7 @@ pub fn strand(
         return;
     }
     let moved = |place: f32| guide.motion_at(place) * stage.dt;
-    let member = |(particle, tag): (usize, &crate::liquid::particles::Tag)| match tag.duty {
+    let member = |(particle, tag): (usize, &Tag)| match tag.duty {
         Duty::Strand { share, .. } if tag.holder == lead.index => {
             let place =
                 track.follow(share * track.end(), particles.motions[particle].position - moved(share * track.end()));
@@ -62,18 +63,20 @@ pub fn strand(
     let mut members: Vec<Member> = particles.tags.iter().enumerate().filter_map(member).collect();
     members.sort_by(|a, b| a.trip.total_cmp(&b.trip));
 
-    let (easing, now) = (approach(DRESSING_RATE, seconds), stage.time as f32 + stage.dt);
+    let easing = if guide.feed { 1.0 } else { approach(DRESSING_RATE, seconds) };
     for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * course.radius) {
         for (member, taper) in slug.iter().zip(tapers(slug, lead)) {
             let ((centre, tangent), station) = (track.frame(member.place), course.station(member.place));
             let (centre, normal) = (centre + moved(member.place), tangent.perp());
             let beside = normal * (station.bore.max(station.radius) + 1.5);
             let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);
-            let girth = taper * swell(lead, member.trip) * (station.radius / station.bore).clamp(0.1, 2.5);
+            // Liquid that comes from nowhere should not begin with a square cut.
+            let mouth = if guide.feed { point(member.trip / (MOUTH * course.radius)) } else { 1.0 };
+            let girth = mouth * taper * swell(lead, member.trip) * (station.radius / station.bore).clamp(0.1, 2.5);
             let goal = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
 
             let life = &mut particles.lives[member.particle];
-            life.weight += (goal - life.weight) * if now - life.born <= seconds { 1.0 } else { easing };
+            life.weight += (goal - life.weight) * easing;
             let across = (particles.motions[member.particle].position - centre).dot(normal);
             life.shift = normal * across * (life.weight - 1.0);
         }
@@ -96,17 +99,21 @@ fn tapers(slug: &[Member], lead: &Lead) -> Vec<f32> {
         }
     };
     let (tail_free, head_free) = (free(tail - 0.5 * course.radius), free(course.trip() - head));
-    // The square root of a share of the area gives a straight-sided point.
-    let point = |particles: f32, length: f32| smoothstep(0.5 + 0.5 * (particles / length).sqrt()) * 2.0 - 1.0;
+
     let taper = |rank: usize| {
-        let to_tail = point(rank as f32 + 0.5, (TAIL * per_radius).min(0.7 * count) * 1.5);
-        let to_head = point(count - rank as f32 - 0.5, (HEAD * per_radius).min(0.3 * count) * 1.5);
-        (1.0 + (to_tail.max(0.08) - 1.0) * tail_free) * (1.0 + (to_head.max(0.08) - 1.0) * head_free)
+        let to_tail = point((rank as f32 + 0.5) / (1.5 * (TAIL * per_radius).min(0.7 * count)));
+        let to_head = point((count - rank as f32 - 0.5) / (1.5 * (HEAD * per_radius).min(0.3 * count)));
+        (1.0 + (to_tail - 1.0) * tail_free) * (1.0 + (to_head - 1.0) * head_free)
     };
     let mut tapers: Vec<f32> = (0..slug.len()).map(taper).collect();
     let makeup = (count / tapers.iter().sum::<f32>()).min(1.5);
     tapers.iter_mut().for_each(|taper| *taper *= makeup);
     tapers
+}
+
+/// The width of a pointed end, `share` of the way from its tip to where it is full.
+fn point(share: f32) -> f32 {
+    (2.0 * smoothstep(0.5 + 0.5 * share.max(0.0).sqrt()) - 1.0).max(0.08)
 }
 
 fn swell(lead: &Lead, trip: f32) -> f32 {

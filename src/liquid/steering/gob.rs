@@ -90,9 +90,10 @@ pub fn shed(motion: &mut Motion, tag: &mut Tag, lead: &Lead, spot: &Spot, passed
 
 /// `heading` and `reshaping` are along and across the line. All of a gob gets one velocity, so it keeps together.
 fn release(motion: &mut Motion, tag: &mut Tag, lead: &Lead, heading: Vec2, reshaping: Vec2, spot: &Spot) {
-    let Duty::Strand { asked, share, .. } = tag.duty else { return };
-    let own = lead.guide.motion_at(share * lead.guide.course.track.end());
-    let speed = (asked - own).length();
+    let (Duty::Strand { asked, share, .. }, guide) = (tag.duty, lead.guide) else { return };
+    let place = share * guide.course.track.end();
+    let own = guide.motion_at(place);
+    let speed = if guide.keep_speed { (asked - own).length() } else { guide.speed * guide.course.station(place).pace };
     // Liquid that the stroke never got up to speed leaves as it is.
     let obedience = super::smoothstep(4.0 * (motion.velocity - own).dot(spot.tangent) / speed.max(1e-6) - 2.0);
     motion.velocity = motion.velocity.lerp(own + spot.tangent.rotate(heading) * speed, obedience);
