@@ -5,6 +5,8 @@ pub mod fork;
 pub mod record;
 mod simulation;
 pub mod store;
+#[cfg(test)]
+mod tests;
 pub mod worker;
 
 pub use simulation::{Checkpoint, Simulation, TakeError};
