@@ -57,7 +57,7 @@ impl Placed<'_> {
 
     /// The path in a frame that turns and moves with it, and the pose of that frame.
     pub fn in_own_frame(&self, path: &Keyed<Path>) -> (Figure, Pose) {
-        let anchor = path.first().points().next().unwrap_or(Point::ZERO);
+        let anchor = self.element.pivot(self.frame, 0.0);
         let placement = Affine::translate(-anchor.to_vec2()).then_scale(self.length(&1.0.into()));
         let pose = Pose { turn: self.turn(), shift: narrow(self.grid_from_drawn() * anchor) };
         (Figure { path: self.value(path), placement }, pose)
