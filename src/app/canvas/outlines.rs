@@ -71,7 +71,7 @@ pub fn turned(vector: Vec2, degrees: f64) -> Vec2 {
 fn paint_course(ink: &Ink, course: &Course, frame: Frame, color: Color32, with_width: bool) {
     if with_width {
         let spine = course.shares(ink.camera.grab()).map(|share| (course.at(share).0, course.radius(share, frame)));
-        ink.ribbon(spine, color.gamma_multiply(0.16));
+        ink.ribbon(spine, color.gamma_multiply(0.11));
     }
     for (place, heading) in course.shares(12.0 * ink.camera.grab()).skip(1).map(|share| course.at(share)) {
         ink.arrowhead(place, heading, (1.5, color));

@@ -34,7 +34,7 @@ pub fn paint(ink: &Ink, editor: &Editor, viewer: &Viewer) {
     if let Some(record) = viewer.record(editor.transport.frame).filter(|_| editor.preferences.velocity) {
         paint_velocities(ink, &record, 1.0 / scene.canvas.fps);
     }
-    if scene.elements.is_empty() {
+    if scene.elements.is_empty() && scene.reference.is_none() {
         paint_welcome(&ink.painter, editor.toolbox.tool);
     }
 }

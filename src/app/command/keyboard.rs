@@ -22,7 +22,7 @@ impl Keyboard {
     pub fn handle(&mut self, editor: &mut Editor) {
         let is_down = editor.ctx.input(|input| input.pointer.any_down());
         let mut is_dragging = std::mem::replace(&mut self.was_down, is_down);
-        if self.was_typing || editor.is_covered {
+        if editor.ctx.text_edit_focused() || editor.is_covered {
             self.space_since = None;
             return;
         }
@@ -38,13 +38,12 @@ impl Keyboard {
                     editor.is_cancelled = true;
                 }
                 _ if is_dragging => {}
-                Event::Key { key: Key::Escape, pressed: true, .. } => editor.select([]),
+                Event::Key { key: Key::Escape, pressed: true, .. } if !self.was_typing => editor.select([]),
                 Event::Key { key: Key::Space, repeat, .. } if repeat || is_focused => {}
                 Event::Key { key: Key::Space, pressed: true, .. } => self.space_since = Some(now),
                 Event::Key { key: Key::Space, .. } => {
-                    if self.space_since.take().is_some_and(|since| now - since < LONGEST_TAP) {
-                        Command::Play.run(editor);
-                    }
+                    let tap = self.space_since.take().filter(|since| now - since < LONGEST_TAP);
+                    tap.into_iter().for_each(|_| Command::Play.run(editor));
                 }
                 Event::Key { key, pressed: true, modifiers, .. } => {
                     let is_it = |shortcut: &KeyboardShortcut| matches(shortcut, key, modifiers);

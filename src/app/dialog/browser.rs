@@ -26,7 +26,7 @@ pub struct Browser {
     problem: Option<String>,
     /// The file that the user has been warned will be replaced.
     to_replace: Option<PathBuf>,
-    is_new: bool,
+    wants_focus: bool,
 }
 
 impl Browser {
@@ -55,7 +55,7 @@ impl Browser {
             entries: Vec::new(),
             problem: None,
             to_replace: None,
-            is_new: true,
+            wants_focus: true,
         };
         let nearest = suggestion.iter().flat_map(|file| file.ancestors()).find(|folder| folder.is_dir());
         browser.enter(nearest.unwrap_or(folder).into());
@@ -98,7 +98,7 @@ impl Browser {
                 .add(egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY))
                 .accessible_name("File name");
             is_chosen |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if std::mem::take(&mut self.is_new) || is_chosen {
+            if std::mem::take(&mut self.wants_focus) {
                 field.request_focus();
                 widgets::select_all(ui, field.id, &self.name);
             }
@@ -195,6 +195,7 @@ impl Browser {
         } else {
             return Some(file);
         }
+        self.wants_focus = true;
         None
     }
 }

@@ -13,6 +13,7 @@ use crate::assets::svg::{self, ImportAs};
 use crate::export::output::Format;
 use crate::scene::reference::Reference;
 use crate::scene::style::Style;
+use crate::scene::validate::MAX_FRAMES;
 
 const PICTURES: &[&str] = &["png", "jpg", "jpeg", "gif"];
 
@@ -113,12 +114,17 @@ impl Editor {
     }
 
     pub(super) fn import(&mut self, file: &Path, kind: ImportAs) {
-        let imported = match svg::import(file, kind, &self.settled()) {
+        let mut imported = match svg::import(file, kind, &self.settled()) {
             Ok(imported) => imported,
             Err(error) => return self.notices.warn(error.to_string()),
         };
         if !imported.notices.is_empty() {
             self.notices.warn(format!("{}: {}", file_name(file), imported.notices.join("; ")));
+        }
+        // Like what is drawn, the set is there from the start, and the rest from the playhead.
+        if self.transport.frame > 1 && !matches!(kind, ImportAs::Obstacle | ImportAs::Sink) {
+            let (span, start) = ([self.transport.frame, MAX_FRAMES], self.settled().start());
+            imported.elements.iter_mut().for_each(|element| element.set_span(span, start));
         }
         let added = self
             .apply("Import", |scene| Vec::from_iter(imported.elements.into_iter().map(|element| scene.add(element))));

@@ -22,7 +22,7 @@ impl Palette {
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(pressed);
         let field = egui::TextEdit::singleline(&mut self.query).hint_text("Search commands and shortcuts");
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search");
-        field.request_focus();
+
         let query = self.query.to_lowercase();
         let is_found = |entry: &&Entry| {
             let text = format!("{} {}", entry.name, entry.shortcut_text(ui.ctx())).to_lowercase();
@@ -50,6 +50,9 @@ impl Palette {
         if let Some(command) = chosen {
             ui.close();
             command.run(editor);
+            field.surrender_focus();
+        } else {
+            field.request_focus();
         }
     }
 }

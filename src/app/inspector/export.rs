@@ -45,7 +45,9 @@ fn file(form: &mut Form, scene: &mut Scene) -> Format {
         });
     }
     let folder = output.parent().unwrap_or(&output);
-    if form.buttons("Folder", &folder.to_string_lossy(), &[&format!("{}…", file_name(folder))]).is_some() {
+    let shown = folder.strip_prefix(form.editor.document.folder()).unwrap_or(folder).to_string_lossy();
+    let shown = if shown.is_empty() { "Beside the scene" } else { &shown };
+    if form.buttons("Folder", &folder.to_string_lossy(), &[shown]).is_some() {
         form.editor.browse(Purpose::Export(format));
     }
     if format.is_sequence() {

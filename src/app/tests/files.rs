@@ -133,10 +133,11 @@ fn an_svg_comes_in_by_drop_and_by_menu_and_live_text_is_named() {
     let mut desk = Desk::with(&[]);
     let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 18"><rect x="8" y="4" width="10" height="6"/><text y="9">hi</text></svg>"#;
     std::fs::write(desk.file("logo.svg"), svg).unwrap();
+    desk.go_to(5);
     desk.drop_file(&desk.file("logo.svg"));
     desk.in_one_step(|desk| desk.click("As target"));
     desk.assert_bounds(&desk.names()[0], [80.0, 40.0, 180.0, 100.0]);
-    assert!(desk.has("text"));
+    assert!(desk.has("text") && desk.scene().elements[0].span(1)[0] == 5);
     desk.choose("File", "Import SVG…");
     desk.choose("logo.svg", "Import it");
     desk.in_one_step(|desk| desk.click("As sink"));

@@ -10,7 +10,7 @@ use crate::app::editor::Editor;
 use crate::app::pad::{Pad, Started, Touch, boxing, dragging};
 use crate::app::{theme, widgets};
 use crate::scene::channel::{Channel, Value};
-use crate::scene::keying::{Keys, Moment};
+use crate::scene::keying::Moment;
 use crate::scene::keys::{Ease, Key, Keyed};
 use crate::scene::reshape::rounded;
 use crate::scene::track::{KeySet, Owner, Track};
@@ -271,7 +271,7 @@ fn drag_handle(track: Track, Knob { frame, between: [from, to], .. }: Knob, side
     dragging(move |editor, touch| {
         editor.propose("Ease", |scene| {
             let Some(mut value) = scene.value(&track) else { return };
-            let keys: &mut dyn Keys = value.keys();
+            let keys = value.keys();
             // A shape's smooth ease is drawn with handles too, and takes them on when one is moved.
             let mut shares = if let Ease::Bezier(shares) = keys.ease(frame) { shares } else { RESTING };
             shares[2 * side] = rounded((touch.at.x - from.x) / (to.x - from.x)).clamp(0.0, 1.0);

@@ -42,6 +42,10 @@ impl Rulers {
         let painter = ui.painter_at(area);
         painter.rect_filled(area, theme::RADIUS, theme::WELL);
         painter.rect_filled(Rect::from_x_y_ranges(played, area.y_range()), 0, theme::RAISED);
+        let preroll = Rect::from_x_y_ranges(axis.cells([scene.start(), 0]), area.y_range());
+        if preroll.width() > 2.0 * NUMBER_GAP {
+            painter.text(preroll.center_top(), Align2::CENTER_TOP, "Pre-roll", theme::SMALL_TEXT, theme::QUIET);
+        }
         paint_simulated(&painter, area, &axis, viewer);
         if ruler.visible() != axis.visible() {
             let window = Rect::from_x_y_ranges(axis.cells(ruler.visible()), area.y_range());
@@ -64,7 +68,8 @@ impl Rulers {
         let ticks = Rangef::new(area.bottom() - 7.0, area.bottom());
         axis.numbered(4.0).for_each(|frame| _ = painter.vline(axis.x(frame.into()), ticks, (1.0, theme::HOVERED)));
         let middle = |frame: Frame| pos2(axis.x(frame.into()), area.top() + 8.0);
-        for frame in axis.numbered(NUMBER_GAP) {
+        let is_clear = |&frame: &Frame| middle(frame).distance(middle(editor.transport.frame)) > 0.7 * NUMBER_GAP;
+        for frame in axis.numbered(NUMBER_GAP).filter(is_clear) {
             painter.text(middle(frame), Align2::CENTER_CENTER, frame, theme::SMALL_TEXT, theme::QUIET);
         }
         paint_simulated(&painter, area, axis, viewer);

@@ -98,11 +98,12 @@ impl Viewer {
         let awaited = next.filter(|_| self.prints.has(frame)).unwrap_or(frame);
         let shown = || self.onion.iter().map(|&(frame, _)| frame).chain([awaited]);
         let now = *window(scene, shown().min().unwrap_or(frame)).start()..=shown().max().unwrap_or(frame);
+        let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled();
         let budget = editor.preferences.memory_megabytes << 20;
         Demand {
             soon: if self.ghost.is_working() { now.clone() } else { *window(scene, first).start()..=last },
             now,
-            rest: (!editor.transport.playing).then_some(frame),
+            rest: (!editor.transport.playing && !is_scrubbing).then_some(frame),
             budget: budget - budget / PICTURE_SHARE,
         }
     }
@@ -166,9 +167,7 @@ impl Viewer {
     }
 
     pub fn failure(&self) -> Option<String> {
-        self.worker
-            .failure()
-            .map(|failure| format!("The liquid stops short of frame {}: {}", failure.frame, failure.message))
+        self.worker.failure().map(|failure| format!("The simulation has stopped: {}", failure.message))
     }
 
     /// Whether the canvas has work in hand that side pictures, such as thumbnails, should wait for.

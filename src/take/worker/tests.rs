@@ -141,3 +141,18 @@ fn a_small_budget_is_kept_and_every_frame_can_still_be_reached() {
         assert!(take.worker.bytes() <= budget);
     }
 }
+
+#[test]
+fn a_failure_stops_the_take_with_a_message_until_its_cause_is_edited_away() {
+    let mut flood =
+        scene(r#"{ "kind": "source", "at": [80, 60], "velocity": [0, 100], "rate": 1e8, "active": [5, 9] }"#);
+    (flood.world.cell, flood.world.particles_per_cell) = (1.0, 64);
+    let take = Watched::start(&Arc::new(flood.clone()), demand(FRAMES, 1 << 30));
+    take.wait_until(|worker| !worker.is_busy());
+    let failure = take.worker.failure().unwrap();
+    assert!(failure.frame == 6 && failure.message.contains("particles"), "{failure:?}");
+    assert_eq!(take.worker.simulated(), [[1, 5]]);
+    flood.elements.clear();
+    take.worker.set_scene(&Arc::new(flood));
+    assert!(take.record(FRAMES, 1 << 30).particles.is_empty() && take.worker.failure().is_none());
+}
