@@ -227,6 +227,7 @@ impl Editor {
         }
         self.select([]);
         self.solo.clear();
+        self.notices = Notices::default();
         (self.auto_key, self.renaming, self.liquid) = (false, None, 0);
         self.remember_file();
     }

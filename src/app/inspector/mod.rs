@@ -44,7 +44,7 @@ impl Inspector {
                 (Tab::Scene, "Scene"),
                 (Tab::Export, "Export"),
             ];
-            let size = [(ui.available_width() - 8.0) / 5.0, ui.available_height()];
+            let size = [((ui.available_width() - 8.0) / 5.0).floor(), ui.available_height()];
             for (tab, name) in tabs {
                 if ui
                     .add_sized(size, egui::Button::selectable(editor.tab == tab, name))

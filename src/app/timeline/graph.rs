@@ -90,7 +90,12 @@ impl Plot {
         let (low, high) =
             knobs.iter().fold((f64::MAX, f64::MIN), |(low, high), knob| (low.min(knob.at.y), high.max(knob.at.y)));
         let slack = if low < high { 0.0 } else { (0.5 * low.abs()).max(0.5) };
-        Self { axis, down: area.y_range().shrink(12.0), low: low - slack, high: high + slack }
+        Self {
+            axis,
+            down: Rangef::new(area.top() + theme::ROW, area.bottom() - theme::GRAB),
+            low: low - slack,
+            high: high + slack,
+        }
     }
 
     fn on_screen(&self, point: Point) -> Pos2 {
@@ -165,16 +170,9 @@ impl Graph {
 fn paint(ui: &Ui, painter: &Painter, plot: &Plot, curves: &[Keyed<f64>], is_selected: impl Fn(Frame) -> bool) {
     let area = painter.clip_rect();
     let color = |curve: usize| if curves.len() == 1 { theme::KEY } else { theme::AXES[curve] };
-    for (value, y) in [(plot.low, plot.down.max), (plot.high, plot.down.min)] {
-        painter.hline(area.x_range(), y, (1.0, theme::RULE));
-        painter.text(
-            pos2(area.right() - theme::GAP, y),
-            Align2::RIGHT_BOTTOM,
-            rounded(value),
-            theme::SMALL_TEXT,
-            theme::QUIET,
-        );
-    }
+    [plot.down.min, plot.down.max].into_iter().for_each(|y| _ = painter.hline(area.x_range(), y, (1.0, theme::RULE)));
+    let span = format!("from {} to {}", rounded(plot.low), rounded(plot.high));
+    painter.text(area.right_top() - vec2(theme::GAP, 0.0), Align2::RIGHT_TOP, span, theme::SMALL_TEXT, theme::QUIET);
     for (index, curve) in curves.iter().enumerate() {
         let times = (0..=area.width() as u32 / 2).map(|step| plot.axis.time(area.left() + 2.0 * step as f32));
         painter.line(times.map(|time| plot.on_screen(Point::new(time, curve.at(time)))).collect(), (1.5, color(index)));

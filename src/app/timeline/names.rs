@@ -73,7 +73,10 @@ impl Names {
             }
             None => {}
         }
-        ui.painter_at(name).text(text_at, Align2::LEFT_CENTER, title, theme::BODY_TEXT, theme::TEXT);
+        let mut text = egui::text::LayoutJob::simple_singleline(title, theme::BODY_TEXT, theme::TEXT);
+        text.wrap = egui::text::TextWrapping::truncate_at_width(name.width());
+        let text = ui.painter().layout_job(text);
+        ui.painter().galley(text_at - vec2(0.0, 0.5 * text.size().y), text, theme::TEXT);
     }
 
     fn fold_button(&mut self, ui: &mut Ui, row: &Row, title: &str) {

@@ -2,7 +2,8 @@
 
 use egui::{Color32, ColorImage};
 
-const WASH: u8 = 12;
+/// The wash is this many times fainter than the rim.
+const WASH: u8 = 24;
 
 /// `cover` is each pixel's alpha, in rows.
 pub fn silhouette(size @ [width, height]: [usize; 2], cover: &[u8]) -> ColorImage {
