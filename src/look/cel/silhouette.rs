@@ -65,6 +65,9 @@ pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, di
     let turns: Vec<f64> = (0..count).map(|index| turn_of(arms(index, 17.0))).collect();
     let longest = count as f64 / if line.closed { 20.0 } else { 5.0 };
 
+    // A speck on a wall is a round bead.
+    let long = ramp(count as f64 * stride / dials.unit, 150.0, 350.0).max(f64::from(line.closed));
+
     let knot = |index: isize| {
         let (at, turn) = (points[index as usize], turns[index as usize]);
         let motion = flow.at(at);
@@ -86,7 +89,7 @@ pub fn iron(line: &mut Polyline, flow: &Flow, crossed: impl Fn(Point) -> f64, di
             _ if turn.abs() < 0.5 || !is_peak() => 0.0,
             ..0.0 => ramp(crossed(at), 0.7, 1.0) * ramp(-turn, 0.5, 0.7),
             // A wide corner is no tip: pinning those makes liquid look like broken glass.
-            _ => ramp(turn, blunt, blunt + 0.3) * ramp(turn_of([one, other]), 0.9, 1.4) * moving * drawn_out,
+            _ => ramp(turn, blunt, blunt + 0.3) * ramp(turn_of([one, other]), 1.25, 1.65) * moving * drawn_out * long,
         };
         let [one, other] = arms(index, 17.0);
         Knot {

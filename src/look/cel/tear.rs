@@ -48,7 +48,7 @@ fn wildness(vertex: &Vertex, dials: &Dials) -> f64 {
     let thin = ramp(vertex.girth / dials.unit, 69.0, 45.0);
     // A stream leaves its nozzle smooth, and falls more quietly than one that is flung.
     let rising = ramp(motion.velocity.dot(dials.up()) / dials.unit, 0.0, 400.0);
-    let free = mix(0.7 * ramp(motion.impact / dials.unit, 300.0, 100.0), 1.1, rising) * ramp(motion.age, 0.1, 0.6);
+    let free = mix(0.45 * ramp(motion.impact / dials.unit, 300.0, 100.0), 1.1, rising) * ramp(motion.age, 0.1, 0.6);
     let flung = mix(free, 1.0, motion.carried + motion.thrown);
     dials.pace(motion.velocity, 150.0, 700.0) * thin * flung * (1.0 - motion.gathered)
 }
