@@ -17,9 +17,9 @@ const STROKE_TOOL: Place = (22, 205);
 const BODY_TOOL: Place = (22, 241);
 const OBSTACLE_TOOL: Place = (22, 348);
 const RULER: [Place; 2] = [(400, 529), (309, 529)];
-const PLAY_RANGE_END: [Place; 2] = [(945, 505), (380, 505)];
+const PLAY_RANGE_END: [Place; 2] = [(957, 505), (380, 505)];
 const EXPORT_TAB: Place = (1243, 46);
-const EXPORT_PLAY_RANGE: Place = (1180, 254);
+const EXPORT_PLAY_RANGE: Place = (1197, 261);
 const EXPORT_NOW: Place = (1118, 82);
 const DIALOG_FIRST_FILE: Place = (560, 227);
 const DIALOG_CONFIRM: Place = (879, 552);
@@ -125,7 +125,7 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     });
 
     window.click(BODY_TOOL);
-    window.drag(&[(146, 440), (400, 440), (600, 440), (855, 440)]);
+    window.drag(&[(152, 440), (400, 440), (600, 440), (861, 440)]);
     window.click((600, 330));
     window.click(OBSTACLE_TOOL);
     window.drag(&[(540, 370), (600, 385), (660, 410)]);
@@ -145,6 +145,8 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     let kinds: Vec<_> = scene["elements"].as_array().unwrap().iter().map(|element| &element["kind"]).collect();
     assert_eq!(kinds, ["body", "body", "obstacle", "stroke"]);
     assert_eq!(scene["elements"][3]["active"][0], 5);
+    assert_eq!(scene["timeline"]["play"][1], 12);
+    assert_eq!(scene["export"]["frames"], "1-12");
 
     [NEW, OPEN, DIALOG_FIRST_FILE].into_iter().for_each(|place| window.click(place));
     // The scene opens playing, so the pointer clicks on the ruler until that has stopped it.

@@ -77,6 +77,8 @@ pub fn install(ctx: &Context) {
     ctx.set_theme(egui::Theme::Dark);
     // A pen put down on the canvas ends any typing, so that the shortcuts work again.
     ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
+    // A press that stays put is a click, however slow the hand or the machine.
+    ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     ctx.global_style_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Small, SMALL_TEXT),
