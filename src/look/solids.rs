@@ -6,6 +6,7 @@ use kurbo::{Affine, BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
 use crate::geom::field::{Field, Lattice};
+use crate::geom::sites::Sites;
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
 use crate::stage::barriers::THINNEST_WALL;
@@ -46,7 +47,8 @@ impl Solids {
             let (filled, open) = lines.into_iter().partition(|line| line.closed && obstacle.filled);
             let origin = Origin::Obstacle { visible: obstacle.visible };
             solids.extend(Solid::new(filled, None, origin));
-            solids.extend(Solid::new(open, Some(0.5 * obstacle.thickness.at(frame.into())), origin));
+            let thickness = obstacle.thickness.at(frame.into()) * element.common.scale.at(frame.into());
+            solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
         }
         let (edges, canvas, far) = (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(1000.0));
         let slabs = [
@@ -184,26 +186,10 @@ impl Walls {
 
     fn close_inside(&mut self, solid: &Solid) {
         let lattice = self.open.lattice;
-        let mut crossings = Vec::new();
-        for (start, end) in solid.segments() {
-            let [_, rows] = lattice.within(Rect::from_points(start, end));
-            for (row, y) in
-                rows.map(|row| (row, lattice.node(0, row).y)).filter(|(_, y)| (start.y <= *y) != (end.y <= *y))
-            {
-                let x = start.x + (end.x - start.x) * (y - start.y) / (end.y - start.y);
-                crossings.push((row, x, if end.y > start.y { 1 } else { -1 }));
-            }
-        }
-        crossings.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        let mut winding = 0;
-        for pair in crossings.windows(2) {
-            let (row, x, turn) = pair[0];
-            winding += turn;
-            if winding != 0 {
-                let [columns, _] = lattice.within(Rect::new(x, 0.0, pair[1].1, 0.0));
-                self.open.values[row * lattice.width..][columns.clone()].fill(0.0);
-                self.clearance.values[row * lattice.width..][columns].fill(0.0);
-            }
+        let sites = Sites { origin: lattice.node(0, 0), spacing: lattice.step, size: [lattice.width, lattice.height] };
+        for (row, columns) in sites.runs_inside(&solid.lines) {
+            self.open.values[row * lattice.width..][columns.clone()].fill(0.0);
+            self.clearance.values[row * lattice.width..][columns].fill(0.0);
         }
     }
 

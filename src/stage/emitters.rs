@@ -5,9 +5,9 @@ use kurbo::{Point, Rect, Shape};
 
 use super::placed::Placed;
 use super::space::{narrow, widen};
-use crate::geom::lattice::{Lattice, bounds_of};
 use crate::geom::polyline::Polyline;
 use crate::geom::shore;
+use crate::geom::sites::{Sites, bounds_of};
 use crate::scene::Scene;
 use crate::scene::kinds::{Body, Source};
 
@@ -16,7 +16,7 @@ pub struct Fill {
     pub key: u64,
     pub liquid: u8,
     outlines: Vec<Polyline>,
-    lattice: Lattice,
+    lattice: Sites,
     velocity: Vec2,
     /// Radians a second.
     spin: f32,
@@ -36,7 +36,7 @@ impl Fill {
         Self {
             key: placed.element.id.key(),
             liquid: liquid_made(scene, placed),
-            lattice: Lattice::covering(bounds_of(&outlines).intersect(world), through, space.spacing.into()),
+            lattice: Sites::covering(bounds_of(&outlines).intersect(world), through, space.spacing.into()),
             outlines,
             velocity: space.vector(placed.value(&body.velocity)),
             spin: placed.value(&body.spin).to_radians() as f32,

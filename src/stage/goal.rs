@@ -10,8 +10,8 @@ use super::memo::Memo;
 use super::placed::{Figure, Placed};
 use super::solid::Pose;
 use super::space::narrow;
-use crate::geom::lattice::{Lattice, bounds_of};
 use crate::geom::polyline::Polyline;
+use crate::geom::sites::{Sites, bounds_of};
 use crate::scene::Scene;
 use crate::scene::kinds::Target;
 
@@ -46,7 +46,7 @@ impl GoalPoser {
             outlines.iter_mut().for_each(|outline| outline.closed = true);
             let (bounds, spacing) = (bounds_of(&outlines), f64::from(space.spacing));
             let through = Point::new(0.5 * spacing, 0.5 * spacing);
-            let lattice = Lattice::covering(clip.map_or(bounds, |clip| clip.intersect(bounds)), through, spacing);
+            let lattice = Sites::covering(clip.map_or(bounds, |clip| clip.intersect(bounds)), through, spacing);
             lattice.points_inside(&outlines).map(narrow).collect()
         });
         Goal {

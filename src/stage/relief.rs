@@ -3,8 +3,8 @@
 use glam::Vec2;
 use kurbo::{Point, Rect};
 
-use crate::geom::lattice::{Lattice, bounds_of};
 use crate::geom::polyline::Polyline;
+use crate::geom::sites::{Sites, bounds_of};
 
 /// Distances are exact this far from a surface, and clamped beyond.
 pub const BAND: f32 = 5.0;
@@ -21,7 +21,7 @@ pub struct Outline {
 
 /// Negative inside the solid.
 pub struct Relief {
-    lattice: Lattice,
+    lattice: Sites,
     origin: Vec2,
     values: Vec<f32>,
 }
@@ -48,7 +48,7 @@ impl Relief {
     }
 
     fn empty(bounds: Rect) -> Self {
-        let lattice = Lattice::covering(bounds, Point::ZERO, SPACING);
+        let lattice = Sites::covering(bounds, Point::ZERO, SPACING);
         let origin = Vec2::new(lattice.origin.x as f32, lattice.origin.y as f32);
         Self { lattice, origin, values: vec![BAND; lattice.size[0] * lattice.size[1]] }
     }

@@ -1,4 +1,4 @@
-//! The points of a square lattice that lie inside a shape.
+//! Evenly spaced sites, and which of them lie inside a shape.
 
 use std::ops::Range;
 
@@ -8,13 +8,13 @@ use super::polyline::Polyline;
 
 /// Points `origin + spacing * (column, row)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lattice {
+pub struct Sites {
     pub origin: Point,
     pub spacing: f64,
     pub size: [usize; 2],
 }
 
-impl Lattice {
+impl Sites {
     /// The part within `bounds` of the endless lattice through `through`.
     pub fn covering(bounds: Rect, through: Point, spacing: f64) -> Self {
         let first = ((bounds.origin() - through) / spacing).ceil();
