@@ -27,6 +27,10 @@ impl Footage {
         if files.is_empty() { Err(MissingReference(file)) } else { Ok(Self { files }) }
     }
 
+    pub fn into_files(self) -> impl Iterator<Item = PathBuf> {
+        self.files.into_iter().map(|(_, file)| file)
+    }
+
     /// The file shown on `frame`. A gap in the numbers is a hold, and so is the time before and after the sequence.
     pub fn file(&self, reference: &Reference, frame: Frame) -> &Path {
         let played = (frame - 1 - reference.frame_offset).max(0) as u64;

@@ -18,6 +18,7 @@ mod sequence;
 mod svg;
 mod video;
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -142,6 +143,7 @@ pub fn check(scene: &Arc<Scene>) -> Result<()> {
 pub fn run(job: &Job, watcher: Watcher) -> Result<Report> {
     let plan = Plan::new(job.scene.clone())?;
     let output = Output::new(job.output, &plan.frames)?;
+    spare_the_reference(job, &output)?;
     match output.format {
         Format::Png => stream::<png::PngSequence>(job, &plan, &output, watcher),
         Format::Svg => stream::<svg::SvgSequence>(job, &plan, &output, watcher),
@@ -149,6 +151,25 @@ pub fn run(job: &Job, watcher: Watcher) -> Result<Report> {
         Format::Apng => stream::<apng::Apng>(job, &plan, &output, watcher),
         Format::Atlas => stream::<atlas::Atlas>(job, &plan, &output, watcher),
         Format::ProRes | Format::Vp9 | Format::H264 => stream::<video::Video>(job, &plan, &output, watcher),
+    }
+}
+
+/// An export replaces files of its own name, and those must not be the artist's drawings.
+fn spare_the_reference(job: &Job, output: &Output) -> Result<()> {
+    let footage = job.scene.reference.iter().filter_map(|reference| Footage::find(reference, job.folder).ok());
+    let drawings: HashSet<PathBuf> =
+        footage.flat_map(Footage::into_files).filter_map(|file| file.canonicalize().ok()).collect();
+    let outputs = job.scene.export.passes.iter().map(|&pass| output.of_pass(pass));
+    let mut replaced = outputs.flat_map(|output| {
+        let single = if output.format == Format::Atlas { output.beside(".png") } else { output.path() };
+        output.on_disk().into_iter().chain([single])
+    });
+    match replaced.find(|file| file.canonicalize().is_ok_and(|file| drawings.contains(&file))) {
+        Some(file) => Err(ExportError::Refused(format!(
+            "{} is part of the scene's reference; export under another name",
+            file.display()
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -106,3 +106,13 @@ fn a_reference_in_front_is_as_opaque_as_asked_and_exported_only_on_request() {
     assert_eq!((hidden[(9, 9)][3], shown[(9, 9)][3]), (0, 128));
     assert!(shown[(120, 140)][2].abs_diff(hidden[(120, 140)][2] / 2) <= 1 && shown[(120, 140)][3] == 255);
 }
+
+#[test]
+fn an_export_never_replaces_the_reference() {
+    let shot = Shot::splash(json!({ "reference": { "file": "run_1.png", "sequence": true } }));
+    RgbaImage::from_pixel(3, 2, Rgba([0, 0, 0, 255])).save(shot.path("run_1.png")).unwrap();
+    for output in ["run_#.png", "run_1.png", "run_1.json"] {
+        assert_mentions(&shot.render(output, "--frames 1").unwrap_err(), &["run_1.png", "reference"]);
+    }
+    assert_eq!(shot.picture("run_1.png").dimensions(), (3, 2));
+}
