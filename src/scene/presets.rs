@@ -19,7 +19,7 @@ macro_rules! presets {
 
 pub const PRESETS: &[Preset] = presets! {
     "dam-break": "A column of water collapses and climbs the far wall.",
-    "dam-break-stroke": "The same, with a stroke on frame 12 that curls the wave back.",
+    "dam-break-stroke": "The same, with a stroke on frame 12 that throws the wave up.",
     "steered-blob": "A stroke sweeps a falling blob to the right.",
     "small-splash": "A drop falls into a bed of water.",
     "big-splash": "The same, made larger by two timed strokes.",
