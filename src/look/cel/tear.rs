@@ -92,9 +92,11 @@ pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
     let openness = |rider: &Rider, spot: Spot| {
         let vertex = surface.vertex(spot);
         let sheet = ramp(vertex.girth / unit, 55.0, 40.0) * ramp(vertex.girth / unit, 10.0, 18.0);
-        let beyond = body.density.field.at(vertex.inset(2.0 * vertex.girth + 14.0 * unit));
-        let sheet =
-            sheet * ramp(beyond.into(), 0.6, 0.2) * surface.edges[spot.edge].straightness(spot.index, 45.0 * unit);
+        // A sheet has air on its far side too: not more liquid, and not the floor.
+        let beyond = vertex.inset(2.0 * vertex.girth + 14.0 * unit);
+        let in_air =
+            ramp(body.density.field.at(beyond).into(), 0.6, 0.2) * ramp(body.clearance(beyond) / unit, 0.0, 8.0);
+        let sheet = sheet * in_air * surface.edges[spot.edge].straightness(spot.index, 45.0 * unit);
         let room = ramp(spot.depth / vertex.girth, 0.4, 0.65) * ramp(body.clearance(rider.at) / unit, 8.0, 16.0);
         let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at));
         dials.pace(rider.velocity(), 350.0, 800.0)

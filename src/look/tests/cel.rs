@@ -207,6 +207,15 @@ fn a_fast_strand_tears_and_its_marks_travel_with_it() {
 }
 
 #[test]
+fn no_holes_open_in_liquid_that_runs_along_the_floor() {
+    for depth in [40.0, 60.0, 80.0] {
+        let running = moving(filling(Rect::new(200.0, 1080.0 - depth, 1700.0, 1080.0)), [1200.0, 0.0]);
+        let drawing = drawn(&canvas(1920, 1080, json!({ "cel": { "tear": 1 } })), running);
+        assert!(pieces(&layer(&drawing, "fill")).iter().all(|piece| piece.area() > -100.0));
+    }
+}
+
+#[test]
 fn a_strand_that_passes_over_another_has_its_own_line_and_no_seam() {
     let scene = canvas(1920, 1080, json!({ "cel": { "tear": 0 } }));
     let inked = |layer: u8| {
