@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
 use crate::geom::field::{Field, Lattice};
-use crate::geom::sites::Sites;
+use crate::geom::sites::{Sites, bounds_of};
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
 use crate::stage::barriers::THINNEST_WALL;
@@ -110,9 +110,8 @@ impl Solids {
 
 impl Solid {
     fn new(lines: Vec<Polyline>, radius: Option<f64>, origin: Origin) -> Option<Self> {
-        let points = lines.iter().flat_map(|line| &line.points);
-        let bounds = points.map(|&point| Rect::from_points(point, point)).reduce(|one, other| one.union(other))?;
-        Some(Self { lines, bounds: bounds.inset(radius.unwrap_or(0.0)), radius, origin })
+        let bounds = bounds_of(&lines).inset(radius.unwrap_or(0.0));
+        (!lines.is_empty()).then_some(Self { lines, bounds, radius, origin })
     }
 
     fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
