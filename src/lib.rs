@@ -10,5 +10,6 @@ mod geom;
 mod liquid;
 mod look;
 mod scene;
+mod sketch;
 mod stage;
 mod take;

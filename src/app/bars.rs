@@ -6,6 +6,7 @@ use super::command::{Command, MENUS};
 use super::document::file_name;
 use super::editor::{Departure, Editor};
 use super::inspector::Exporter;
+use super::inspector::Tab;
 use super::preferences::Preferences;
 use super::toolbox::Tool;
 use super::viewer::Viewer;
@@ -74,7 +75,8 @@ pub fn recent_files(ui: &mut Ui, editor: &mut Editor) {
 }
 
 pub fn tools(ui: &mut Ui, editor: &mut Editor) {
-    for group in [&Tool::EDITING[..], &Tool::MAKING, &[Tool::Erase]] {
+    let making = if editor.tab == Tab::Sketch { editor.toolbox.family.tools() } else { Tool::MAKING.into() };
+    for group in [&Tool::EDITING[..], &making, &[Tool::Erase]] {
         group.iter().for_each(|&tool| _ = Command::Tool(tool).button(ui, editor, theme::TOOL_BUTTON));
         ui.separator();
     }

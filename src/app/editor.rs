@@ -11,6 +11,7 @@ use super::document::Document;
 use super::inspector::Tab;
 use super::notices::Notices;
 use super::preferences::{Folders, Preferences};
+use super::sketch::Family;
 use super::toolbox::{Tool, Toolbox};
 use super::transport::Transport;
 use crate::scene::Scene;
@@ -169,8 +170,19 @@ impl Editor {
     pub fn select(&mut self, ids: impl IntoIterator<Item = ElementId>) {
         self.selection = ids.into_iter().collect();
         self.selected_keys.clear();
-        if !self.selection.is_empty() {
+        // A sketch's panel shows the selection's settings too.
+        if !self.selection.is_empty() && self.tab != Tab::Sketch {
             self.tab = Tab::Element;
+        }
+    }
+
+    /// Chooses a tool, and shows the toolbar that it is on.
+    pub fn take_up(&mut self, tool: Tool) {
+        self.toolbox.tool = tool;
+        match Family::of(tool) {
+            Some(family) => (self.toolbox.family, self.tab) = (family, Tab::Sketch),
+            None if self.tab == Tab::Sketch && Tool::MAKING.contains(&tool) => self.tab = Tab::Element,
+            None => {}
         }
     }
 

@@ -14,6 +14,7 @@ mod notices;
 mod options;
 mod pad;
 mod preferences;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod theme;

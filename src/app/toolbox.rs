@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::sketch::{Family, cloth, particles, rig};
 use crate::scene::kinds::{Kind, Stroke};
 use crate::scene::{Frame, Scene};
 
@@ -18,12 +19,17 @@ pub enum Tool {
     Sink,
     Obstacle,
     Target,
+    Float,
+    Particles(particles::Pen),
+    Cloth(cloth::Pen),
+    Rig(rig::Pen),
     Erase,
 }
 
 impl Tool {
     pub const EDITING: [Self; 4] = [Self::Select, Self::Nodes, Self::Redraw, Self::Swell];
-    pub const MAKING: [Self; 6] = [Self::Stroke, Self::Body, Self::Source, Self::Sink, Self::Obstacle, Self::Target];
+    pub const MAKING: [Self; 7] =
+        [Self::Stroke, Self::Body, Self::Source, Self::Sink, Self::Obstacle, Self::Target, Self::Float];
 
     pub fn hint(self) -> &'static str {
         match self {
@@ -43,6 +49,10 @@ impl Tool {
             Self::Sink => "Draw a shape that swallows liquid, or a line that it can't cross alive.",
             Self::Obstacle => "Draw a wall or a vessel. End where you began for a solid shape.",
             Self::Target => "Draw a shape for the liquid to gather into.",
+            Self::Float => "Draw a shape that floats or sinks. Click for a ball.",
+            Self::Particles(pen) => pen.hint(),
+            Self::Cloth(pen) => pen.hint(),
+            Self::Rig(pen) => pen.hint(),
             Self::Erase => "Click or sweep over what should go.",
         }
     }
@@ -104,6 +114,8 @@ impl Figure {
 
 pub struct Toolbox {
     pub tool: Tool,
+    /// Whose panel and tools the Sketch tab shows.
+    pub family: Family,
     /// Until one is chosen, the scene decides.
     pub brush: Option<Brush>,
     pub figure: Figure,
@@ -128,6 +140,7 @@ impl Default for Toolbox {
     fn default() -> Self {
         Self {
             tool: Tool::Stroke,
+            family: Family::Particles,
             brush: None,
             figure: Figure::Freehand,
             size: 80.0,

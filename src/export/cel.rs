@@ -73,6 +73,9 @@ impl<'a> Cel<'a> {
             ExportPass::Picture => {
                 Self { drawing: Cow::Borrowed(drawing), view: view(&Pass::ALL, scene.canvas.background), plate }
             }
+            ExportPass::Rigs => only(Pass::Rigs),
+            ExportPass::Cloth => only(Pass::Cloth),
+            ExportPass::Particles => only(Pass::Particles),
             ExportPass::Fill => only(Pass::Fill),
             ExportPass::Tones => only(Pass::Tones),
             ExportPass::Highlights => only(Pass::Highlights),
@@ -80,7 +83,7 @@ impl<'a> Cel<'a> {
             ExportPass::Drops => only(Pass::Drops),
             ExportPass::Obstacles => only(Pass::Obstacles),
             ExportPass::Matte => {
-                let shade = |layer: &Layer| silhouette(layer, if layer.pass == Pass::Obstacles { 0 } else { u8::MAX });
+                let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
                 let matte =
                     Drawing { layers: drawing.layers.iter().map(shade).collect(), solids: drawing.solids.clone() };
                 Self { drawing: Cow::Owned(matte), view: view(&Pass::ALL, Color([0, 0, 0, 255])), plate: None }

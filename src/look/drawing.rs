@@ -40,17 +40,34 @@ impl Layer {
 /// The parts that a compositor can ask for one by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
+    Rigs,
+    Cloth,
     Fill,
     Tones,
     Highlights,
     Line,
     Drops,
     Obstacles,
+    Particles,
 }
 
 impl Pass {
     /// In the order in which they stack up to the whole picture.
-    pub const ALL: [Self; 6] = [Self::Fill, Self::Tones, Self::Highlights, Self::Line, Self::Drops, Self::Obstacles];
+    pub const ALL: [Self; 9] = [
+        Self::Rigs,
+        Self::Cloth,
+        Self::Fill,
+        Self::Tones,
+        Self::Highlights,
+        Self::Line,
+        Self::Drops,
+        Self::Obstacles,
+        Self::Particles,
+    ];
+
+    pub fn is_liquid(self) -> bool {
+        matches!(self, Self::Fill | Self::Tones | Self::Highlights | Self::Line | Self::Drops)
+    }
 }
 
 /// Shapes are filled by the non-zero rule.

@@ -2,12 +2,15 @@
 
 mod artwork;
 mod cel;
+mod cloth;
 pub mod drawing;
 mod metaballs;
 mod outline;
+mod particles;
 mod patch;
 mod points;
 mod raster;
+mod rig;
 mod solids;
 mod sprites;
 mod squares;
@@ -37,8 +40,12 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
-    let solids = Solids::at(scene, frame);
-    let mut layers = Vec::new();
+    let solids = Solids::at(scene, frame, records.last().map_or(&[], |now| &now.floats));
+    let sketched = |draw: fn(&Scene, &Pictures, Frame, &Record) -> Vec<Layer>| {
+        records.last().map_or_else(Vec::new, |now| draw(scene, pictures, frame, now))
+    };
+    let mut layers = sketched(rig::draw);
+    layers.extend(sketched(cloth::draw));
     let reveals = artwork::reveals(scene, frame);
     if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
         for (index, liquid) in scene.liquids.iter().enumerate() {
@@ -57,6 +64,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     }
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
+    layers.extend(sketched(particles::draw));
     Drawing { layers, solids: solids.obstacle_shapes() }
 }
 

@@ -10,6 +10,7 @@ use crate::geom::sites::{Sites, bounds_of};
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
 use crate::stage::barriers::THINNEST_WALL;
+use crate::take::record::FloatPose;
 
 const SHADED: Color = Color([0x4a, 0x4e, 0x63, 0xff]);
 const LIT: Color = Color([0x77, 0x7c, 0x92, 0xff]);
@@ -35,11 +36,15 @@ struct Solid {
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     CanvasEdge,
-    Obstacle { visible: bool },
+    Obstacle {
+        visible: bool,
+    },
+    /// With its colour, if it is painted.
+    Float(Option<Color>),
 }
 
 impl Solids {
-    pub fn at(scene: &Scene, frame: Frame) -> Self {
+    pub fn at(scene: &Scene, frame: Frame, floats: &[FloatPose]) -> Self {
         let mut solids = Vec::new();
         for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
             let Kind::Obstacle(obstacle) = &element.kind else { continue };
@@ -49,6 +54,13 @@ impl Solids {
             solids.extend(Solid::new(filled, None, origin));
             let thickness = obstacle.thickness.at(frame.into()) * element.common.scale.at(frame.into());
             solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
+        }
+        for element in &scene.elements {
+            let Kind::Float(float) = &element.kind else { continue };
+            let Some(pose) = floats.iter().find(|pose| pose.key == element.id.key()) else { continue };
+            let outline = pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0]);
+            let lines = Polyline::flatten(&outline).into_iter().map(|line| Polyline::new(line.points, true));
+            solids.extend(Solid::new(lines.collect(), None, Origin::Float(float.visible.then_some(float.color))));
         }
         let (edges, canvas, far) = (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(1000.0));
         let slabs = [
@@ -64,16 +76,21 @@ impl Solids {
         Self { solids, least_radius: THINNEST_WALL * scene.world.cell }
     }
 
-    /// The visible obstacles. Filled ones are lit from the top left.
+    /// The visible obstacles and floats. Filled ones are lit from the top left.
     pub fn painted(&self) -> Vec<Layer> {
         let mut layers = Vec::new();
-        for solid in self.solids.iter().filter(|solid| solid.origin == Origin::Obstacle { visible: true }) {
+        for solid in &self.solids {
+            let (name, [shaded, lit]) = match solid.origin {
+                Origin::Obstacle { visible: true } => ("obstacle", [SHADED, LIT]),
+                Origin::Float(Some(color)) => ("float", [shade(color), color]),
+                _ => continue,
+            };
             let shape = Arc::new(solid.shape());
-            layers.push(Layer::new("obstacle", Pass::Obstacles, vec![Mark::fill(shape.clone(), SHADED)]));
+            layers.push(Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape.clone(), shaded)]));
             if solid.radius.is_none() {
                 let shift = (0.12 * solid.bounds.size().min_side()).min(24.0);
-                let face = Mark::fill(Affine::translate((-shift, -0.6 * shift)) * &*shape, LIT);
-                layers.push(Layer::new("obstacle face", Pass::Obstacles, vec![face]).inside(&shape));
+                let face = Mark::fill(Affine::translate((-shift, -0.6 * shift)) * &*shape, lit);
+                layers.push(Layer::new(&format!("{name} face"), Pass::Obstacles, vec![face]).inside(&shape));
             }
         }
         layers
@@ -95,7 +112,11 @@ impl Solids {
             self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.least_radius).overlaps(lattice.bounds()))
         {
             let radius = solid.radius.map_or(0.0, |radius| radius.max(self.least_radius));
-            let tuck = if solid.origin == (Origin::Obstacle { visible: false }) { BARE_TUCK } else { TUCK };
+            let tuck = if matches!(solid.origin, Origin::Obstacle { visible: false } | Origin::Float(None)) {
+                BARE_TUCK
+            } else {
+                TUCK
+            };
             let tuck = solid.radius.map_or(tuck, |drawn| tuck.min(drawn) + radius - drawn);
             for (start, end) in solid.segments() {
                 walls.add_face(Face { axis: Line::new(start, end), radius, tuck }, reach);
@@ -106,6 +127,12 @@ impl Solids {
         }
         walls
     }
+}
+
+/// A shadow is darker, and cooler.
+fn shade(Color([red, green, blue, alpha]): Color) -> Color {
+    let scaled = |channel: u8, share: f32| (f32::from(channel) * share) as u8;
+    Color([scaled(red, 0.68), scaled(green, 0.62), scaled(blue, 0.76), alpha])
 }
 
 impl Solid {

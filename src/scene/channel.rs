@@ -1,19 +1,18 @@
-//! Every keyable value, listed once with its range. Validation, comparing scenes and the app all walk these lists.
+//! Every keyable value is listed once, with its range. Validation, comparing scenes and the app all walk these lists.
 
 use std::ops::RangeInclusive;
 
 use super::element::Element;
 use super::keys::{Keyed, Pair};
-use super::kinds::Kind;
 use super::{Liquid, World};
 use crate::geom::path::Path;
 
 type Range = RangeInclusive<f64>;
 
 pub const COORDINATE: Range = -100_000.0..=100_000.0;
-const VELOCITY: Range = -50_000.0..=50_000.0;
-const SHARE: Range = 0.0..=1.0;
-const DIAL: Range = 0.0..=10.0;
+pub const VELOCITY: Range = -50_000.0..=50_000.0;
+pub const SHARE: Range = 0.0..=1.0;
+pub const DIAL: Range = 0.0..=10.0;
 
 pub struct Channel<'a> {
     /// The field's name in the scene file.
@@ -38,7 +37,7 @@ impl<'a> Channel<'a> {
         Self { name, range, value: Value::Pair(value) }
     }
 
-    fn path(value: &'a mut Keyed<Path>) -> Self {
+    pub fn path(value: &'a mut Keyed<Path>) -> Self {
         Self { name: "path", range: COORDINATE, value: Value::Path(value) }
     }
 }
@@ -72,48 +71,5 @@ impl Element {
         ]);
         channels.extend(common.pivot.as_mut().map(|pivot| Channel::pair("pivot", COORDINATE, pivot)));
         channels
-    }
-}
-
-impl Kind {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        match self {
-            Self::Body(body) => vec![
-                Channel::path(&mut body.path),
-                Channel::pair("velocity", VELOCITY, &mut body.velocity),
-                Channel::number("spin", -7200.0..=7200.0, &mut body.spin),
-            ],
-            Self::Source(source) => [
-                Channel::pair("at", COORDINATE, &mut source.at),
-                Channel::number("radius", 0.5..=2000.0, &mut source.radius),
-                Channel::pair("velocity", VELOCITY, &mut source.velocity),
-                Channel::number("inherit", SHARE, &mut source.inherit),
-            ]
-            .into_iter()
-            .chain(source.rate.as_mut().map(|rate| Channel::number("rate", 0.0..=1e8, rate)))
-            .chain(source.blobs.as_mut().map(|blobs| Channel::number("blobs", 0.0..=1000.0, blobs)))
-            .collect(),
-            Self::Sink(sink) => vec![Channel::path(&mut sink.path)],
-            Self::Obstacle(obstacle) => {
-                vec![
-                    Channel::path(&mut obstacle.path),
-                    Channel::number("thickness", 0.0..=2000.0, &mut obstacle.thickness),
-                ]
-            }
-            Self::Stroke(stroke) => vec![
-                Channel::path(&mut stroke.path),
-                Channel::number("speed", 0.0..=*VELOCITY.end(), &mut stroke.speed),
-                Channel::number("width", 1.0..=4000.0, &mut stroke.width),
-                Channel::number("strength", SHARE, &mut stroke.strength),
-                Channel::number("pull", SHARE, &mut stroke.pull),
-                Channel::number("lift", SHARE, &mut stroke.lift),
-                Channel::number("wildness", SHARE, &mut stroke.wildness),
-            ],
-            Self::Target(target) => [Channel::path(&mut target.path)]
-                .into_iter()
-                .chain(target.reach.as_mut().map(|reach| Channel::number("reach", 0.0..=*COORDINATE.end(), reach)))
-                .chain(target.artwork.as_mut().map(|artwork| Channel::number("reveal", SHARE, &mut artwork.reveal)))
-                .collect(),
-        }
     }
 }

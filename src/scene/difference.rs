@@ -38,18 +38,12 @@ fn essence(scene: &Scene, element: &Element) -> Option<Element> {
     if let Some(Some(name)) = element.kind.liquid_mut() {
         *name = format!("{:?}", scene.liquid_index(name));
     }
-    if let Kind::Obstacle(obstacle) = &mut element.kind {
-        obstacle.visible = false;
-    }
-    if let Kind::Target(target) = &mut element.kind {
-        target.artwork = None;
-    }
+    element.kind.forget_look();
     (!element.common.muted).then_some(element)
 }
 
-/// A body shows on its first frame; everything else changes the frame after.
 fn first_effect(element: &Element, start: Frame) -> Frame {
-    element.span(start)[0] + Frame::from(!matches!(element.kind, Kind::Body(_)))
+    element.span(start)[0] + Frame::from(!element.kind.shows_at_once())
 }
 
 fn element_difference(mut one: Element, mut other: Element, start: Frame) -> Option<Frame> {
@@ -66,6 +60,9 @@ fn element_difference(mut one: Element, mut other: Element, start: Frame) -> Opt
     }
     if matches!(one.kind, Kind::Body(_)) {
         return keyed.filter(|&frame| frame == first);
+    }
+    if one.kind.shows_at_once() && keyed == Some(first) {
+        return keyed;
     }
     let ending = (last != other_last).then(|| last.min(other_last) + 1);
     keyed.into_iter().chain(ending).min().map(|frame| frame + 1)

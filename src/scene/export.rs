@@ -67,31 +67,40 @@ impl Default for Export {
 pub enum ExportPass {
     /// Everything, on the background.
     Picture,
+    Rigs,
+    Cloth,
     Fill,
     Tones,
     Highlights,
     Line,
     Drops,
     Obstacles,
+    Particles,
     /// White where there is liquid, on black.
     Matte,
 }
 
 impl ExportPass {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::Picture,
+        Self::Rigs,
+        Self::Cloth,
         Self::Fill,
         Self::Tones,
         Self::Highlights,
         Self::Line,
         Self::Drops,
         Self::Obstacles,
+        Self::Particles,
         Self::Matte,
     ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Picture => "picture",
+            Self::Rigs => "rigs",
+            Self::Cloth => "cloth",
+            Self::Particles => "particles",
             Self::Fill => "fill",
             Self::Tones => "tones",
             Self::Highlights => "highlights",

@@ -126,18 +126,10 @@ fn read_element(fields: &Value) -> Result<Element, Fault> {
     let kind = own.shift_remove("kind");
     own.retain(|name, _| !Common::FIELDS.contains(&name.as_str()));
     let own = Value::Object(own);
-    let kind = match kind.as_ref().and_then(Value::as_str) {
-        Some("body") => read(&own).map(Kind::Body),
-        Some("source") => read(&own).map(Kind::Source),
-        Some("sink") => read(&own).map(Kind::Sink),
-        Some("obstacle") => read(&own).map(Kind::Obstacle),
-        Some("stroke") => read(&own).map(Kind::Stroke),
-        Some("target") => read(&own).map(Kind::Target),
-        _ => {
-            let found = kind.map_or("it is missing".into(), |kind| format!("{kind} is unknown"));
-            Err(Fault::new("kind", format!("{found}; the kinds are body, source, sink, obstacle, stroke and target")))
-        }
-    };
+    let kind = kind.as_ref().and_then(|kind| Kind::read(kind.as_str()?, &own)).unwrap_or_else(|| {
+        let found = kind.map_or("it is missing".into(), |kind| format!("{kind} is unknown"));
+        Err(Fault::new("kind", format!("{found}; the kinds are {}", Kind::NAMES.join(", "))))
+    });
     let kind = kind.map_err(|mut fault| {
         if fault.cause.starts_with("unknown field") {
             fault.cause += &format!(", or one that every element takes: id, {}", Common::FIELDS.join(", "));
@@ -147,7 +139,7 @@ fn read_element(fields: &Value) -> Result<Element, Fault> {
     Ok(Element { id, kind, common: read(fields)? })
 }
 
-fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
     serde_path_to_error::deserialize(value).map_err(|error| {
         let cause = error.inner().to_string().replace("f64", "a number").replace("i32", "a whole number");
         let cause = cause.replace("u32", "a whole number from 0 up").replace("u64", "a whole number from 0 up");

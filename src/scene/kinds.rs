@@ -1,67 +1,15 @@
-//! The kinds of element, each with its own fields.
+//! The kinds of element that make, steer and stop liquid, each with its own fields.
 
 use serde::{Deserialize, Serialize};
 
+use super::Scene;
 use super::artwork::Artwork;
+use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
 use super::element::is_default;
 use super::keys::{Keyable, Keyed, Pair};
+pub use super::kind::{Fields, Kind};
+use super::validate::{Fault, MAX_FRAMES, in_range};
 use crate::geom::path::Path;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Kind {
-    Body(Body),
-    Source(Source),
-    Sink(Sink),
-    Obstacle(Obstacle),
-    Stroke(Stroke),
-    Target(Target),
-}
-
-impl Kind {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Body(_) => "body",
-            Self::Source(_) => "source",
-            Self::Sink(_) => "sink",
-            Self::Obstacle(_) => "obstacle",
-            Self::Stroke(_) => "stroke",
-            Self::Target(_) => "target",
-        }
-    }
-
-    pub fn path(&self) -> Option<&Keyed<Path>> {
-        match self {
-            Self::Source(_) => None,
-            Self::Body(Body { path, .. })
-            | Self::Sink(Sink { path })
-            | Self::Obstacle(Obstacle { path, .. })
-            | Self::Stroke(Stroke { path, .. })
-            | Self::Target(Target { path, .. }) => Some(path),
-        }
-    }
-
-    /// The liquid that it names. With none it makes the first liquid, and steers every one.
-    pub fn liquid(&self) -> Option<&str> {
-        match self {
-            Self::Sink(_) | Self::Obstacle(_) => None,
-            Self::Body(Body { liquid, .. })
-            | Self::Source(Source { liquid, .. })
-            | Self::Stroke(Stroke { liquid, .. })
-            | Self::Target(Target { liquid, .. }) => liquid.as_deref(),
-        }
-    }
-
-    pub fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        match self {
-            Self::Sink(_) | Self::Obstacle(_) => None,
-            Self::Body(Body { liquid, .. })
-            | Self::Source(Source { liquid, .. })
-            | Self::Stroke(Stroke { liquid, .. })
-            | Self::Target(Target { liquid, .. }) => Some(liquid),
-        }
-    }
-}
 
 /// Liquid that fills a shape once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +31,32 @@ pub struct Body {
 impl Body {
     pub fn new(path: Path) -> Self {
         Self { path: path.into(), velocity: Keyed::default(), spin: Keyed::default(), flip: false, liquid: None }
+    }
+}
+
+impl Fields for Body {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![
+            Channel::path(&mut self.path),
+            Channel::pair("velocity", VELOCITY, &mut self.velocity),
+            Channel::number("spin", -7200.0..=7200.0, &mut self.spin),
+        ]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn liquid(&self) -> Option<&str> {
+        self.liquid.as_deref()
+    }
+
+    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.liquid)
+    }
+
+    fn shows_at_once(&self) -> bool {
+        true
     }
 }
 
@@ -115,11 +89,44 @@ impl Source {
     }
 }
 
+impl Fields for Source {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        [
+            Channel::pair("at", COORDINATE, &mut self.at),
+            Channel::number("radius", 0.5..=2000.0, &mut self.radius),
+            Channel::pair("velocity", VELOCITY, &mut self.velocity),
+            Channel::number("inherit", SHARE, &mut self.inherit),
+        ]
+        .into_iter()
+        .chain(self.rate.as_mut().map(|rate| Channel::number("rate", 0.0..=1e8, rate)))
+        .chain(self.blobs.as_mut().map(|blobs| Channel::number("blobs", 0.0..=1000.0, blobs)))
+        .collect()
+    }
+
+    fn liquid(&self) -> Option<&str> {
+        self.liquid.as_deref()
+    }
+
+    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.liquid)
+    }
+}
+
 /// Removes liquid inside a closed path, or crossing an open one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sink {
     pub path: Keyed<Path>,
+}
+
+impl Fields for Sink {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::path(&mut self.path)]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
 }
 
 /// A solid shape, or a watertight line.
@@ -140,6 +147,20 @@ pub struct Obstacle {
 impl Obstacle {
     pub fn new(path: Path) -> Self {
         Self { path: path.into(), thickness: fixed::<6>(), filled: true, visible: false }
+    }
+}
+
+impl Fields for Obstacle {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::path(&mut self.path), Channel::number("thickness", 0.0..=2000.0, &mut self.thickness)]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn forget_look(&mut self) {
+        self.visible = false;
     }
 }
 
@@ -210,11 +231,54 @@ impl Stroke {
     }
 }
 
+impl Fields for Stroke {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![
+            Channel::path(&mut self.path),
+            Channel::number("speed", 0.0..=*VELOCITY.end(), &mut self.speed),
+            Channel::number("width", 1.0..=4000.0, &mut self.width),
+            Channel::number("strength", SHARE, &mut self.strength),
+            Channel::number("pull", SHARE, &mut self.pull),
+            Channel::number("lift", SHARE, &mut self.lift),
+            Channel::number("wildness", SHARE, &mut self.wildness),
+        ]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn liquid(&self) -> Option<&str> {
+        self.liquid.as_deref()
+    }
+
+    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.liquid)
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        in_range("draw_on", self.draw_on, &(0.0..=MAX_FRAMES.into()))?;
+        in_range("layer", self.layer, &(-1000..=1000))?;
+        self.speed_along.check("speed_along")?;
+        self.width_along.check("width_along")
+    }
+}
+
 /// Stops `[share of the length, factor]` in rising order, joined by straight lines. With none the factor is 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile(pub Vec<Pair>);
 
 impl Profile {
+    fn check(&self, place: &str) -> Result<(), Fault> {
+        let mut reached = 0.0;
+        for (index, &[share, factor]) in self.0.iter().enumerate() {
+            in_range(&format!("{place}[{index}][0]"), share, &(reached..=1.0))?;
+            in_range(&format!("{place}[{index}][1]"), factor, &(0.05..=10.0))?;
+            reached = share;
+        }
+        Ok(())
+    }
+
     pub fn at(&self, share: f64) -> f64 {
         let next = self.0.partition_point(|stop| stop[0] <= share);
         match (self.0[..next].last(), self.0.get(next)) {
@@ -238,7 +302,37 @@ pub struct Target {
     pub liquid: Option<String>,
 }
 
-fn fixed<const VALUE: u16>() -> Keyed<f64> {
+impl Fields for Target {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        [Channel::path(&mut self.path)]
+            .into_iter()
+            .chain(self.reach.as_mut().map(|reach| Channel::number("reach", 0.0..=*COORDINATE.end(), reach)))
+            .chain(self.artwork.as_mut().map(|artwork| Channel::number("reveal", SHARE, &mut artwork.reveal)))
+            .collect()
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn liquid(&self) -> Option<&str> {
+        self.liquid.as_deref()
+    }
+
+    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.liquid)
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        self.artwork.iter().try_for_each(|artwork| artwork.validate().map_err(|fault| fault.within("artwork")))
+    }
+
+    fn forget_look(&mut self) {
+        self.artwork = None;
+    }
+}
+
+pub(super) fn fixed<const VALUE: u16>() -> Keyed<f64> {
     f64::from(VALUE).into()
 }
 
@@ -246,6 +340,6 @@ fn default_wildness() -> Keyed<f64> {
     0.4.into()
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }

@@ -8,7 +8,11 @@ use super::Scene;
 impl Scene {
     fn links(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let sprites = self.liquids.iter_mut().filter_map(|liquid| liquid.look.sprites.picture.as_mut());
-        sprites.chain(self.reference.as_mut().map(|reference| &mut reference.file)).chain(&mut self.export.output)
+        let of_elements = self.elements.iter_mut().flat_map(|element| element.kind.links());
+        sprites
+            .chain(of_elements)
+            .chain(self.reference.as_mut().map(|reference| &mut reference.file))
+            .chain(&mut self.export.output)
     }
 
     pub fn with_absolute_links(mut self, folder: &Path) -> Self {

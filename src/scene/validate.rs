@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 use super::channel::{Channel, Value};
 use super::element::Element;
 use super::keys::{Ease, Keyed};
-use super::kinds::{Kind, Profile, Target};
 use super::{Frame, Liquid, Scene};
 
 pub const MAX_SIDE: u32 = 16_384;
@@ -45,7 +44,7 @@ pub fn in_range<T: PartialOrd + Display>(place: &str, value: T, range: &RangeInc
     Err(Fault::new(place, format!("{value} is out of range; it may be from {} to {}", range.start(), range.end())))
 }
 
-fn at_most(place: &str, count: usize, most: usize, things: &str) -> Result<(), Fault> {
+pub fn at_most(place: &str, count: usize, most: usize, things: &str) -> Result<(), Fault> {
     if count <= most {
         Ok(())
     } else {
@@ -126,27 +125,9 @@ impl Scene {
             let names: Vec<&str> = self.liquids.iter().map(|liquid| liquid.name.as_str()).collect();
             return Err(Fault::new("liquid", format!("no liquid is named {name:?}; the scene has {names:?}")));
         }
-        if let Kind::Stroke(stroke) = &element.kind {
-            in_range("draw_on", stroke.draw_on, &(0.0..=MAX_FRAMES.into()))?;
-            in_range("layer", stroke.layer, &(-1000..=1000))?;
-            check_profile("speed_along", &stroke.speed_along)?;
-            check_profile("width_along", &stroke.width_along)?;
-        }
-        if let Kind::Target(Target { artwork: Some(artwork), .. }) = &element.kind {
-            artwork.validate().map_err(|fault| fault.within("artwork"))?;
-        }
+        element.kind.check(self)?;
         check_channels(element.clone().channels())
     }
-}
-
-fn check_profile(place: &str, profile: &Profile) -> Result<(), Fault> {
-    let mut reached = 0.0;
-    for (index, &[share, factor]) in profile.0.iter().enumerate() {
-        in_range(&format!("{place}[{index}][0]"), share, &(reached..=1.0))?;
-        in_range(&format!("{place}[{index}][1]"), factor, &(0.05..=10.0))?;
-        reached = share;
-    }
-    Ok(())
 }
 
 pub fn check_channels(channels: Vec<Channel>) -> Result<(), Fault> {

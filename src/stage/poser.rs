@@ -105,7 +105,7 @@ impl Poser {
                 Kind::Source(source) => nozzles.push(Nozzle::pose(&placed, until, source, scene)),
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
                 Kind::Target(target) => goals.push(self.goals.pose(&placed, until, target, scene)),
-                Kind::Body(_) | Kind::Sink(_) | Kind::Obstacle(_) => {}
+                _ => {}
             }
         }
         strokes.sort_by_key(|(placed, stroke)| (stroke.layer, placed.element.span(scene.start())[0]));
@@ -160,7 +160,7 @@ impl Poser {
                     pace.least_steps = pace.least_steps.max(placed.top_speed() / stride + swelling / SUPPLE_STRIDE);
                     0.0
                 }
-                Kind::Body(_) | Kind::Sink(_) => 0.0,
+                _ => 0.0,
             };
             pace.speed = pace.speed.max(speed);
         }

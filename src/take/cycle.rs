@@ -69,7 +69,7 @@ impl Cycle {
         let records = closing::close(&lap, stays).zip(passing).zip(&lap).map(|((mut particles, passing), record)| {
             particles.extend(passing);
             particles.sort_by_key(|particle| basin.cell(particle));
-            Arc::new(Record { frame: record.frame, spacing: record.spacing, particles, held: record.held.clone() })
+            Arc::new(record.with_particles(particles))
         });
         Ok(Self { first, records: records.collect() })
     }

@@ -1,6 +1,8 @@
 //! One frame of a take, as the looks and exports read it.
 
 use crate::scene::Frame;
+pub use crate::scene::float::FloatPose;
+use crate::sketch::SketchRecord;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
@@ -11,6 +13,20 @@ pub struct Record {
     pub particles: Vec<Particle>,
     /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
     pub held: Vec<(u64, u32)>,
+    pub floats: Vec<FloatPose>,
+    pub sketches: SketchRecord,
+}
+
+impl Record {
+    /// The same frame with other liquid.
+    pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
+        let (held, floats, sketches) = (self.held.clone(), self.floats.clone(), self.sketches.clone());
+        Self { particles, held, floats, sketches, ..*self }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.particles[..]) + self.sketches.bytes()
+    }
 }
 
 /// Lengths are canvas pixels and times are seconds.

@@ -6,6 +6,7 @@ use super::record::{Particle, Record, Role};
 use crate::liquid::particles::{Duty, Life, Motion, Tag};
 use crate::liquid::{Liquid, SolveError, Solver};
 use crate::scene::{Frame, Scene};
+use crate::sketch::{Sketches, Surroundings};
 use crate::stage::poser::Poser;
 
 /// Past this many sub-steps in a frame, the scene asks for more than anyone would wait for.
@@ -20,12 +21,15 @@ pub enum TakeError {
         "frame {0} would take over {MAX_STEPS} sub-steps; use a larger cell, a higher fps, or less speed or tension"
     )]
     TooFast(Frame),
+    #[error("on frame {0}, {1}")]
+    Sketch(Frame, String),
 }
 
 pub struct Simulation {
     poser: Poser,
     pub solver: Solver,
     liquid: Liquid,
+    sketches: Sketches,
     frame: Frame,
     /// How far it is towards the next frame, if it was interrupted on the way.
     share: f64,
@@ -35,6 +39,7 @@ pub struct Simulation {
 #[derive(Clone)]
 pub struct Checkpoint {
     liquid: Arc<Liquid>,
+    sketches: Arc<Sketches>,
     frame: Frame,
 }
 
@@ -44,16 +49,16 @@ impl Checkpoint {
     }
 
     pub fn bytes(&self) -> usize {
-        self.liquid.bytes()
+        self.liquid.bytes() + self.sketches.bytes()
     }
 }
 
 impl Simulation {
     /// A simulation that stands on the scene's first frame.
     pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
-        let empty = Checkpoint { liquid: Arc::default(), frame: scene.start() };
+        let empty = Checkpoint { liquid: Arc::default(), sketches: Arc::default(), frame: scene.start() };
         let mut simulation = Self::resume(scene, &empty);
-        simulation.add_bodies()?;
+        simulation.add_newcomers()?;
         Ok(simulation)
     }
 
@@ -61,7 +66,14 @@ impl Simulation {
     pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
         let poser = Poser::new(scene);
         let (solver, liquid) = (Solver::new(poser.space.clone()), Liquid::clone(&checkpoint.liquid));
-        Self { poser, solver, liquid, frame: checkpoint.frame, share: 0.0 }
+        Self {
+            poser,
+            solver,
+            liquid,
+            sketches: Sketches::clone(&checkpoint.sketches),
+            frame: checkpoint.frame,
+            share: 0.0,
+        }
     }
 
     pub fn frame(&self) -> Frame {
@@ -102,10 +114,19 @@ impl Simulation {
         self.share = until;
         if until == 1.0 {
             self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
+            let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
+            let advanced = self.solver.timings.time("sketches", || self.sketches.advance(&mut around));
+            advanced.map_err(|cause| TakeError::Sketch(self.frame + 1, cause))?;
             (self.frame, self.share) = (self.frame + 1, 0.0);
-            self.add_bodies()?;
+            self.add_newcomers()?;
         }
         Ok(())
+    }
+
+    fn add_newcomers(&mut self) -> Result<(), TakeError> {
+        self.add_bodies()?;
+        let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
+        self.sketches.appear(&mut around).map_err(|cause| TakeError::Sketch(self.frame, cause))
     }
 
     fn add_bodies(&mut self) -> Result<(), TakeError> {
@@ -125,7 +146,11 @@ impl Simulation {
     /// Only on a frame, not between two.
     pub fn checkpoint(&self) -> Checkpoint {
         assert_eq!(self.share, 0.0, "a checkpoint was asked for between frames");
-        Checkpoint { liquid: Arc::new(self.liquid.clone()), frame: self.frame }
+        Checkpoint {
+            liquid: Arc::new(self.liquid.clone()),
+            sketches: Arc::new(self.sketches.clone()),
+            frame: self.frame,
+        }
     }
 
     pub fn record(&self) -> Record {
@@ -157,6 +182,8 @@ impl Simulation {
             spacing: self.poser.scene.world.spacing() as f32,
             particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
             held: self.liquid.holders.held(),
+            floats: Vec::new(),
+            sketches: self.sketches.record(&self.poser),
         }
     }
 }

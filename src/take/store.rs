@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Checkpoint;
-use super::record::{Particle, Record};
+use super::record::Record;
 use crate::scene::Frame;
 
 /// Checkpoints are made this many frames apart, and thinned out when they outgrow their share.
@@ -57,7 +57,7 @@ pub struct Store {
 }
 
 fn bytes(record: &Record) -> usize {
-    size_of::<Record>() + record.particles.capacity() * size_of::<Particle>()
+    size_of::<Record>() + record.bytes()
 }
 
 impl Store {

@@ -9,6 +9,7 @@ use crate::app::pad::{Gesture, Touch};
 use crate::app::toolbox::{Brush, Figure, Tool};
 use crate::geom::path::Path;
 use crate::scene::element::{Element, ElementId};
+use crate::scene::float::Float;
 use crate::scene::kinds::{Body, Kind, Obstacle, Sink, Source, Stroke, Target};
 use crate::scene::reshape::pair;
 use crate::scene::validate::MAX_FRAMES;
@@ -22,11 +23,19 @@ pub struct Draw {
     /// Where the playhead was when the pen came down. Playback may have gone on since.
     frame: Frame,
     trace: Trace,
+    make: Option<Maker>,
 }
+
+/// Makes a sketch's element from the line drawn so far; a click draws a disc of the toolbox's size.
+pub type Maker = fn(&Editor, Touch, Path) -> Option<Kind>;
 
 impl Draw {
     pub fn new(editor: &Editor) -> Self {
-        Self { tool: editor.toolbox.tool, frame: editor.transport.frame, trace: Trace::default() }
+        Self { tool: editor.toolbox.tool, frame: editor.transport.frame, trace: Trace::default(), make: None }
+    }
+
+    pub fn making(editor: &Editor, make: Maker) -> Self {
+        Self { make: Some(make), ..Self::new(editor) }
     }
 
     fn line(&self, editor: &Editor, scene: &Scene, touch: Touch) -> BezPath {
@@ -59,7 +68,11 @@ impl Draw {
         }
         let line = self.line(editor, scene, touch);
         let path = Some(Path::rounded(&line)).filter(|_| line.segments().next().is_some())?;
+        if let Some(make) = self.make {
+            return make(editor, touch, path);
+        }
         Some(match self.tool {
+            Tool::Float => Kind::Float(Float::new(Path::rounded(&closed(line)))),
             Tool::Body => Kind::Body(Body::new(path)),
             Tool::Sink => Kind::Sink(Sink { path: path.into() }),
             Tool::Obstacle => Kind::Obstacle(Obstacle::new(path)),
@@ -128,7 +141,7 @@ impl Gesture for Draw {
     }
 }
 
-fn closed(mut curves: BezPath) -> BezPath {
+pub fn closed(mut curves: BezPath) -> BezPath {
     if curves.elements().last().is_some_and(|last| *last != kurbo::PathEl::ClosePath) {
         curves.close_path();
     }

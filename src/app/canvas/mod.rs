@@ -1,15 +1,15 @@
 //! The canvas: the picture, what is drawn over it, and the tools that work on it.
 
 pub mod camera;
-mod draw;
+pub mod draw;
 mod guides;
-mod handles;
-mod ink;
-mod outlines;
+pub mod handles;
+pub mod ink;
+pub mod outlines;
 mod picture;
 mod reshape;
 pub mod select;
-mod trace;
+pub mod trace;
 
 use egui::{CursorIcon, Key, PointerButton, Response, Sense, Ui};
 use ink::Ink;
@@ -91,6 +91,7 @@ impl Canvas {
             }
             _ => {}
         }
+        super::sketch::paint(ink, editor, viewer);
         guides::paint(ink, editor, &scene);
         self.pad.paint(&ink.painter);
     }
@@ -103,6 +104,9 @@ fn start(editor: &mut Editor, touch: Touch) -> Started {
         Tool::Redraw => Some(Box::<reshape::Redraw>::default()),
         Tool::Swell => reshape::start_swell(editor, touch),
         Tool::Erase => Some(Box::<select::Erase>::default()),
+        Tool::Particles(pen) => pen.start(editor, touch),
+        Tool::Cloth(pen) => pen.start(editor, touch),
+        Tool::Rig(pen) => pen.start(editor, touch),
         _ => Some(Box::new(draw::Draw::new(editor))),
     }
 }

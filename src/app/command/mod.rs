@@ -3,10 +3,11 @@
 mod keyboard;
 mod run;
 
-use egui::{Key, KeyboardShortcut, Modifiers, Response, Ui};
+use egui::{KeyboardShortcut, Modifiers, Response, Ui};
 pub use keyboard::Keyboard;
 
 use super::editor::Editor;
+use super::sketch::{cloth, particles, rig};
 use super::theme::{self, Icon};
 use super::toolbox::{Brush, Figure, Tool};
 use super::widgets;
@@ -82,15 +83,16 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 /// One group of a menu; a line is drawn between groups.
 macro_rules! group {
-    ($($command:ident $(($choice:path))?, $name:literal, $icon:ident $(, $held:ident + $key:ident)*;)*) => {
-        &[$(Entry {
-            command: Command::$command $(($choice))?,
+    ($($command:ident $(($choice:expr))?, $name:literal, $icon:ident $(, $held:ident + $key:ident)*;)*) => {
+        &[$($crate::app::command::Entry {
+            command: $crate::app::command::Command::$command $(($choice))?,
             name: $name,
-            icon: Icon::$icon,
-            shortcuts: &[$(KeyboardShortcut::new($held, Key::$key)),*],
+            icon: $crate::app::theme::Icon::$icon,
+            shortcuts: &[$(egui::KeyboardShortcut::new($held, egui::Key::$key)),*],
         }),*]
     };
 }
+pub(super) use group;
 
 pub const MENUS: &[(&str, &[&[Entry]])] = &[
     (
@@ -160,6 +162,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
                 Tool(Tool::Sink), "Sink", Funnel, PLAIN + D;
                 Tool(Tool::Obstacle), "Obstacle", BrickWall, PLAIN + O;
                 Tool(Tool::Target), "Target", Target, PLAIN + T;
+                Tool(Tool::Float), "Float", Sailboat, SHIFT + F;
                 Tool(Tool::Erase), "Erase", Eraser, PLAIN + E;
             },
             group! {
@@ -202,6 +205,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
             },
         ],
     ),
+    ("Sketch", &[particles::TOOLS, cloth::TOOLS, rig::TOOLS]),
     (
         "View",
         &[

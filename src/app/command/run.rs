@@ -84,8 +84,11 @@ impl Command {
             Self::Lock => toggle(editor, "Lock", |common| &mut common.locked),
             Self::Solo if editor.solo == editor.selection => editor.solo.clear(),
             Self::Solo => editor.solo = editor.selection.clone(),
-            Self::Tool(tool) => editor.toolbox.tool = tool,
-            Self::Brush(brush) => (editor.toolbox.tool, editor.toolbox.brush) = (Tool::Stroke, Some(brush)),
+            Self::Tool(tool) => editor.take_up(tool),
+            Self::Brush(brush) => {
+                editor.take_up(Tool::Stroke);
+                editor.toolbox.brush = Some(brush);
+            }
             Self::Figure(figure) => editor.toolbox.figure = figure,
             Self::Smaller => editor.toolbox.resize(-1.0),
             Self::Bigger => editor.toolbox.resize(1.0),

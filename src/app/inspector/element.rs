@@ -77,6 +77,10 @@ fn switches(form: &mut Form, kind: &mut Kind) {
         }
         Kind::Source(source) => source_switches(form, source),
         Kind::Sink(_) => {}
+        Kind::Float(float) => {
+            form.switch("In the picture", "Paint it into exports.", &mut float.visible);
+            form.row("Colour", "", |ui| color_button(ui, "Colour", &mut float.color));
+        }
         Kind::Obstacle(obstacle) => {
             form.switch("Solid", "Whether a closed shape is solid inside.", &mut obstacle.filled);
             form.switch("In the picture", "Paint it into exports.", &mut obstacle.visible);

@@ -1,9 +1,9 @@
 //! The settings panel. Everything that a scene file can say has a control on one of its tabs.
 
-mod element;
+pub mod element;
 mod export;
 mod exporter;
-mod form;
+pub mod form;
 mod liquid;
 mod shot;
 mod start;
@@ -22,6 +22,7 @@ pub enum Tab {
     Start,
     Element,
     Liquid,
+    Sketch,
     Scene,
     Export,
 }
@@ -37,14 +38,16 @@ impl Inspector {
         ui.take_available_space();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 1.0;
             let tabs = [
                 (Tab::Start, "Start"),
                 (Tab::Element, "Element"),
                 (Tab::Liquid, "Liquid"),
+                (Tab::Sketch, "Sketch"),
                 (Tab::Scene, "Scene"),
                 (Tab::Export, "Export"),
             ];
-            let size = [((ui.available_width() - 8.0) / 5.0).floor(), ui.available_height()];
+            let size = [((ui.available_width() - 10.0) / 6.0).floor(), ui.available_height()];
             for (tab, name) in tabs {
                 if ui
                     .add_sized(size, egui::Button::selectable(editor.tab == tab, name))
@@ -65,6 +68,7 @@ impl Inspector {
                 Tab::Start => self.start.show(ui, editor, viewer),
                 Tab::Element => Form::show(ui, editor, |form, scene| element::show(form, scene, viewer)),
                 Tab::Liquid => Form::show(ui, editor, liquid::show),
+                Tab::Sketch => super::sketch::show(ui, editor, viewer),
                 Tab::Scene => Form::show(ui, editor, shot::show),
                 Tab::Export => Form::show(ui, editor, export::show),
             }

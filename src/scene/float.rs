@@ -1,0 +1,105 @@
+//! A rigid piece that the liquid moves and is moved by.
+
+use serde::{Deserialize, Serialize};
+
+use super::channel::{Channel, SHARE, VELOCITY};
+use super::color::Color;
+use super::element::is_default;
+use super::keys::{Keyed, Pair};
+use super::kind::Fields;
+use crate::geom::path::Path;
+
+/// Its shape, placement, velocity and spin are those of its first frame. From there it is on its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Float {
+    pub path: Keyed<Path>,
+    /// Relative to water.
+    #[serde(default = "wood")]
+    pub density: Keyed<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub velocity: Keyed<Pair>,
+    /// Degrees a second, clockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: Keyed<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bounce: Keyed<f64>,
+    #[serde(default = "wood")]
+    pub friction: Keyed<f64>,
+    /// Whether it is painted into the picture.
+    #[serde(default = "super::kinds::yes")]
+    pub visible: bool,
+    #[serde(default = "varnish")]
+    pub color: Color,
+}
+
+impl Float {
+    pub fn new(path: Path) -> Self {
+        let (velocity, spin, bounce) = Default::default();
+        Self {
+            path: path.into(),
+            density: wood(),
+            velocity,
+            spin,
+            bounce,
+            friction: wood(),
+            visible: true,
+            color: varnish(),
+        }
+    }
+}
+
+impl Fields for Float {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![
+            Channel::path(&mut self.path),
+            Channel::number("density", 0.01..=20.0, &mut self.density),
+            Channel::pair("velocity", VELOCITY, &mut self.velocity),
+            Channel::number("spin", -7200.0..=7200.0, &mut self.spin),
+            Channel::number("bounce", SHARE, &mut self.bounce),
+            Channel::number("friction", SHARE, &mut self.friction),
+        ]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn forget_look(&mut self) {
+        (self.visible, self.color) = (false, Color::CLEAR);
+    }
+
+    fn shows_at_once(&self) -> bool {
+        true
+    }
+}
+
+/// Where a float has got to, in canvas pixels, degrees and seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FloatPose {
+    /// Its `ElementId::key`.
+    pub key: u64,
+    /// Its centre of mass as it was placed on its first frame, and now.
+    pub home: Pair,
+    pub centre: Pair,
+    /// Clockwise since its first frame, counting whole turns.
+    pub rotation: f64,
+    pub velocity: Pair,
+    pub spin: f64,
+}
+
+impl FloatPose {
+    /// The rigid motion from where it was placed on its first frame.
+    pub fn canvas_from_placed(&self) -> kurbo::Affine {
+        let ((sin, cos), [x, y]) = (libm::sincos(self.rotation.to_radians()), self.centre);
+        kurbo::Affine::new([cos, sin, -sin, cos, x, y]).pre_translate((-self.home[0], -self.home[1]).into())
+    }
+}
+
+fn wood() -> Keyed<f64> {
+    0.5.into()
+}
+
+fn varnish() -> Color {
+    Color([0xd9, 0x8f, 0x4e, 0xff])
+}

@@ -1,0 +1,100 @@
+//! The table of the kinds of element, and what each must say about its fields.
+
+use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::channel::Channel;
+use super::keys::Keyed;
+use super::validate::Fault;
+use super::{Scene, file, float, kinds};
+use crate::geom::path::Path;
+
+/// What validation, comparing scenes and the app ask of every kind.
+pub trait Fields {
+    /// Every keyable value, in the order in which the app shows them.
+    fn channels(&mut self) -> Vec<Channel<'_>>;
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        None
+    }
+
+    /// The liquid that it names. With none it makes the first liquid, and steers every one.
+    fn liquid(&self) -> Option<&str> {
+        None
+    }
+
+    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+        None
+    }
+
+    /// The files that it names.
+    fn links(&mut self) -> Vec<&mut PathBuf> {
+        Vec::new()
+    }
+
+    /// Checks what its channels don't cover.
+    fn check(&self, _scene: &Scene) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Resets whatever shows only in the picture, so that changing it spoils no frame of the take.
+    fn forget_look(&mut self) {}
+
+    /// Whether it is in the record of its first frame, rather than changing the frame after.
+    fn shows_at_once(&self) -> bool {
+        false
+    }
+}
+
+macro_rules! kinds {
+    ($($name:literal => $kind:ident($fields:ty),)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(tag = "kind")]
+        pub enum Kind {
+            $(#[serde(rename = $name)] $kind($fields),)*
+        }
+
+        impl Kind {
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$kind(_) => $name,)* }
+            }
+
+            /// `None` if no kind has that name.
+            pub(super) fn read(name: &str, fields: &Value) -> Option<Result<Self, Fault>> {
+                match name {
+                    $($name => Some(file::read(fields).map(Self::$kind)),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl Deref for Kind {
+            type Target = dyn Fields;
+
+            fn deref(&self) -> &(dyn Fields + 'static) {
+                match self { $(Self::$kind(fields) => fields,)* }
+            }
+        }
+
+        impl DerefMut for Kind {
+            fn deref_mut(&mut self) -> &mut (dyn Fields + 'static) {
+                match self { $(Self::$kind(fields) => fields,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    "body" => Body(kinds::Body),
+    "source" => Source(kinds::Source),
+    "sink" => Sink(kinds::Sink),
+    "obstacle" => Obstacle(kinds::Obstacle),
+    "stroke" => Stroke(kinds::Stroke),
+    "target" => Target(kinds::Target),
+    "float" => Float(float::Float),
+}
