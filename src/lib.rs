@@ -6,6 +6,7 @@ mod assets;
 pub mod bench;
 pub mod cli;
 mod export;
+mod floats;
 mod geom;
 mod liquid;
 mod look;

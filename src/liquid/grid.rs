@@ -1,7 +1,9 @@
 //! The staggered grid (Harlow and Welch 1965). It keeps nothing from one sub-step to the next.
 
+use fearless_simd::{f32x8, prelude::*};
+
 use super::mouth::Pin;
-use super::region::{Faces, Region, zeroed};
+use super::region::{Faces, Region, load, zeroed};
 use super::walls::Walls;
 use crate::stage::space::Space;
 
@@ -34,10 +36,12 @@ pub struct Grid {
     pub shift: Faces,
     /// The step in pressure that surface tension makes across the surface.
     pub jump: Faces,
-    /// What turns a face's difference of pressure into a change of velocity: 1 in liquid, more across the surface,
+    /// What turns a face's difference of pressure into a change of velocity: 1 in water, more across the surface,
     /// and 0 in air or solid.
     pub gain: Faces,
     pub density: Vec<f32>,
+    /// As `density`, with each particle weighed by its liquid. It is empty unless the stage is mixed.
+    pub heft: Vec<f32>,
     /// The share of each cell's open part that is liquid.
     pub fill: Vec<f32>,
     pub pins: Vec<Pin>,
@@ -62,6 +66,7 @@ impl Grid {
             jump: zeroed(cells),
             gain: zeroed(cells),
             density,
+            heft: Vec::new(),
             fill,
             pins: Vec::new(),
             spare: zeroed(cells),
@@ -77,6 +82,13 @@ impl Grid {
         left.clear(&mut self.samples);
         self.region.clear(&mut self.sums);
         self.region = region;
+    }
+
+    /// The density of the liquid, relative to water, on the faces from `at` on.
+    #[inline(always)]
+    pub fn heft_of_faces<S: Simd>(&self, simd: S, at: usize, step: usize) -> f32x8<S> {
+        let heft = load(simd, &self.heft, at) + load(simd, &self.heft, at - step);
+        (heft + 1e-9) / (load(simd, &self.density, at) + load(simd, &self.density, at - step) + 1e-9)
     }
 
     /// From a cell to the next along each axis.

@@ -6,6 +6,7 @@ mod conjugate;
 mod emit;
 mod grid;
 mod history;
+mod mixture;
 mod mouth;
 pub mod particles;
 mod pressure;
@@ -21,6 +22,7 @@ mod viscosity;
 mod walls;
 
 use fearless_simd::{Level, Simd};
+use glam::Vec3;
 
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
@@ -29,6 +31,7 @@ use crate::stage::poser::Pace;
 use crate::stage::space::Space;
 use collide::Surroundings;
 use grid::Grid;
+use mixture::Mixture;
 use particles::{Duty, Particles};
 use pressure::{LastPressure, Projector};
 use sort::Sorter;
@@ -60,6 +63,9 @@ pub struct Liquid {
     speed: f32,
 }
 
+/// Given the change that the liquid makes in the velocity of each solid with inertia, moves those solids on the stage.
+pub type GiveWay<'a> = &'a mut dyn FnMut(&[Vec3], &mut Stage);
+
 /// Room to work in. Nothing in it outlives a sub-step, so a fresh one carries a take on with the same bits.
 pub struct Solver {
     space: Space,
@@ -68,6 +74,7 @@ pub struct Solver {
     grid: Grid,
     projector: Projector,
     viscosity: Viscosity,
+    mixture: Mixture,
     pub timings: Timings,
 }
 
@@ -79,29 +86,36 @@ impl Solver {
             grid: Grid::new(&space),
             projector: Projector::new(&space),
             viscosity: Viscosity::new(space.columns, space.cells()),
+            mixture: Mixture::new(space.cells()),
             timings: Timings::default(),
             space,
         }
     }
 
     /// Advances the liquid through the stage's sub-step. The result is the same at every SIMD level and thread count.
-    pub fn step(&mut self, liquid: &mut Liquid, stage: &Stage) -> Result<(), SolveError> {
+    pub fn step(&mut self, liquid: &mut Liquid, stage: &mut Stage, give_way: GiveWay) -> Result<(), SolveError> {
         // Kernels are eight lanes wide, so of x86's four levels two are worth their time to compile.
         #[cfg(target_arch = "x86_64")]
         match (self.simd.as_avx2(), self.simd.as_sse2()) {
-            (Some(avx2), _) => self.step_with(avx2, liquid, stage),
-            (_, sse2) => self.step_with(sse2.expect("every x86-64 has SSE2"), liquid, stage),
+            (Some(avx2), _) => self.step_with(avx2, liquid, stage, give_way),
+            (_, sse2) => self.step_with(sse2.expect("every x86-64 has SSE2"), liquid, stage, give_way),
         }
         #[cfg(not(target_arch = "x86_64"))]
-        fearless_simd::dispatch!(self.simd, simd => self.step_with(simd, liquid, stage))
+        fearless_simd::dispatch!(self.simd, simd => self.step_with(simd, liquid, stage, give_way))
     }
 
     #[inline(never)]
-    fn step_with<S: Simd>(&mut self, simd: S, liquid: &mut Liquid, stage: &Stage) -> Result<(), SolveError> {
-        let Self { space, sorter, grid, projector, viscosity, timings: clock, .. } = self;
+    fn step_with<S: Simd>(
+        &mut self,
+        simd: S,
+        liquid: &mut Liquid,
+        stage: &mut Stage,
+        give_way: GiveWay,
+    ) -> Result<(), SolveError> {
+        let Self { space, sorter, grid, projector, viscosity, mixture, timings: clock, .. } = self;
         let Liquid { particles, holders, pressure, speed } = liquid;
         let (dt, mass, tolerance) = (stage.dt, space.spacing * space.spacing, tolerance(stage, *speed));
-        let is_tense = stage.is_tense();
+        let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
 
         // Before pressure, so that strokes and targets can't squash the liquid.
         clock.time("steer", || holders.steer(particles, stage, space));
@@ -111,6 +125,9 @@ impl Solver {
         clock.time("gravity", || to_grid::normalise(simd, grid, stage.gravity * dt));
         clock.time("surface", || surface::find_fill(simd, grid, stage.gravity));
         clock.time("tension", || if is_tense { tension::find_jumps(simd, grid, dt) } else { tension::relax(grid) });
+        clock.time("mixture", || {
+            if is_mixed { mixture.weigh(simd, grid, particles, stage, space) } else { grid.heft.clear() }
+        });
 
         clock.time("surface", || surface::find_gains(simd, grid));
         clock.time("emit", || mouth::hold(grid, stage, space));
@@ -119,9 +136,23 @@ impl Solver {
             clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
             clock.time("pressure", || projector.project_again(simd, grid));
         }
+        let kicks = projector.kicks(grid, dt, space);
+        if !kicks.is_empty() {
+            clock.time("floats", || give_way(&kicks, stage));
+            clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
+        }
         clock.time("boundary", || boundary::prepare_samples(simd, grid));
         *speed = clock.time("to particles", || to_particles::advect(simd, particles, grid, stage, space));
-        clock.time("emit", || emit_all(particles, holders, grid, stage, space))?;
+
+        let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
+        let surroundings = Surroundings::new(&obstacles, &sinks, dt, space);
+        if is_mixed {
+            clock.time("mixture", || mixture.drift(particles, &surroundings, dt));
+        }
+        clock.time("emit", || {
+            stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &surroundings, space))?;
+            holders.feed(particles, grid, stage, &surroundings, space)
+        })?;
 
         clock.steps += 1;
         clock.particle_steps += particles.len() as u64;
@@ -145,19 +176,6 @@ impl Solver {
 /// The error that the solves may leave in the velocity: small beside the flow, and beside a sub-step's fall.
 fn tolerance(stage: &Stage, speed: f32) -> f32 {
     2e-4 * speed + 1e-4 * stage.gravity.length() * stage.dt + 1e-4
-}
-
-fn emit_all(
-    particles: &mut Particles,
-    holders: &mut Holders,
-    grid: &Grid,
-    stage: &Stage,
-    space: &Space,
-) -> Result<(), SolveError> {
-    let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
-    let surroundings = Surroundings::new(&obstacles, &sinks, stage.dt, space);
-    stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &surroundings, space))?;
-    holders.feed(particles, grid, stage, &surroundings, space)
 }
 
 impl Liquid {

@@ -61,6 +61,10 @@ impl Region {
         self.tiles().for_each(|tile| values[tile..tile + LANES].fill(T::default()));
     }
 
+    pub fn copy(&self, from: &[f32], to: &mut [f32]) {
+        self.tiles().for_each(|tile| to[tile..tile + LANES].copy_from_slice(&from[tile..tile + LANES]));
+    }
+
     /// Sets each tile of the outputs to `kernel(first cell, their old values)`, and sums what it returns beside them.
     pub fn sum<S: Simd, const N: usize>(
         &self,

@@ -74,17 +74,20 @@ fn clear_cell_beside(cell: usize, axis: usize, walls: &Walls) -> Option<usize> {
 /// Sets each face's gain by the ghost fluid method (Gibou et al. 2002): pressure is zero on the surface itself.
 pub fn find_gains<S: Simd>(simd: S, grid: &mut Grid) {
     for (axis, step) in grid.steps().into_iter().enumerate() {
+        let mut gains = std::mem::take(&mut grid.gain[axis]);
         let (fill, open) = (&grid.fill, &grid.walls.open[axis]);
         grid.region.map(
             simd,
-            [&mut grid.gain[axis]],
+            [&mut gains],
             #[inline(always)]
             |at, _| {
                 let (here, there) = (load(simd, fill, at), load(simd, fill, at - step));
                 let (wetter, drier) = (here.max(there), here.min(there));
                 let gain = ((wetter - drier) / (wetter - WET).max(1e-9)).max(1.0).min(1.0 / NEAREST);
+                let gain = if grid.heft.is_empty() { gain } else { gain / grid.heft_of_faces(simd, at, step) };
                 [gain * above(wetter, WET) * above(load(simd, open, at), 0.0)]
             },
         );
+        grid.gain[axis] = gains;
     }
 }

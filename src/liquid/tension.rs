@@ -3,13 +3,13 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::grid::{Grid, TENSION, WET};
-use super::region::{LANES, Region, above, load, ratio};
+use super::region::{Region, above, load, ratio};
 use super::walls::Walls;
 
 /// How far from particles the grid must reach for the blurs, in cells.
 pub const REACH: usize = 5;
 /// Curvature is a second derivative, so it needs a smoother field than the surface does.
-const CURVATURE_BLURS: usize = 4;
+pub const CURVATURE_BLURS: usize = 4;
 /// Strays too sparse to count as liquid have no surface, so they are drawn up the slope of the smooth fill instead,
 /// by this times the tension. It keeps a small drop from boiling away.
 const COHESION: f32 = 3.0;
@@ -19,7 +19,7 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
     let steps = grid.steps();
     let Grid { region, walls, fill, spare: [smooth, first, second], jump, sums, density, velocity, .. } = grid;
     blur(simd, region, walls, steps, fill, first);
-    region.tiles().for_each(|at| smooth[at..at + LANES].copy_from_slice(&fill[at..at + LANES]));
+    region.copy(fill, smooth);
     for _ in 0..CURVATURE_BLURS {
         blur(simd, region, walls, steps, smooth, first);
     }
@@ -36,15 +36,7 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
         });
     }
     let curvature = smooth;
-    region.map(
-        simd,
-        [curvature],
-        #[inline(always)]
-        |at, _| {
-            [(load(simd, first, at) - load(simd, first, at + 1))
-                + (load(simd, second, at) - load(simd, second, at + steps[1]))]
-        },
-    );
+    find_curvature(simd, region, steps, [first, second], curvature);
     for (jump, step) in jump.iter_mut().zip(steps) {
         region.update(simd, jump, |at, jumps| {
             for (cell, jump) in (at..).zip(jumps) {
@@ -65,7 +57,14 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
 }
 
 /// [1 2 1] along each axis, as a flow through open faces, so that nothing blurs into a wall or across it.
-fn blur<S: Simd>(simd: S, region: &Region, walls: &Walls, steps: [usize; 2], values: &mut [f32], spare: &mut [f32]) {
+pub fn blur<S: Simd>(
+    simd: S,
+    region: &Region,
+    walls: &Walls,
+    steps: [usize; 2],
+    values: &mut [f32],
+    spare: &mut [f32],
+) {
     let along = |axis: usize, from: &[f32], to: &mut [f32]| {
         let (open, step) = (&walls.open[axis], steps[axis]);
         region.map(
@@ -83,7 +82,7 @@ fn blur<S: Simd>(simd: S, region: &Region, walls: &Walls, steps: [usize; 2], val
 }
 
 /// The part of the inward unit normal that crosses each face. It is 0 on a wall, so the surface meets walls squarely.
-fn find_normals<S: Simd>(
+pub fn find_normals<S: Simd>(
     simd: S,
     region: &Region,
     walls: &Walls,
@@ -105,6 +104,24 @@ fn find_normals<S: Simd>(
                 normals[axis] = ratio(through, (through * through + along * along + 1e-6).sqrt());
             }
             normals
+        },
+    );
+}
+
+pub fn find_curvature<S: Simd>(
+    simd: S,
+    region: &Region,
+    steps: [usize; 2],
+    [first, second]: [&[f32]; 2],
+    curvature: &mut [f32],
+) {
+    region.map(
+        simd,
+        [curvature],
+        #[inline(always)]
+        |at, _| {
+            [(load(simd, first, at) - load(simd, first, at + 1))
+                + (load(simd, second, at) - load(simd, second, at + steps[1]))]
         },
     );
 }

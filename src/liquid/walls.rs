@@ -80,7 +80,7 @@ impl Walls {
                 let there = self.distance[cell + along];
                 let open = (here.max(0.0) + there.max(0.0)) / (here.abs() + there.abs()).max(1e-12);
                 self.open[axis][cell] = if open < NARROWEST { 0.0 } else { open };
-                self.velocity[axis][cell] = travel(solids, corner + middle, space)[axis] / dt;
+                self.velocity[axis][cell] = velocity(solids, corner + middle, dt, space)[axis];
             }
         }
     }
@@ -116,11 +116,19 @@ impl Walls {
     }
 }
 
-/// How far the solid nearest to `at` moves there.
-fn travel(solids: &Barriers, at: Vec2, space: &Space) -> Vec2 {
-    let nearest = solids.moving.iter().map(|solid| (solid.distance(at), solid)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let Some((distance, solid)) = nearest else { return Vec2::ZERO };
+/// The moving solid that closes a face at `at`, unless a still one is nearer.
+pub fn mover_at<'a>(solids: &'a Barriers, at: Vec2, space: &Space) -> Option<&'a Solid> {
+    let distances = solids.moving.iter().map(|solid| (solid.distance(at), solid));
+    let (distance, solid) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let to_walls = (at - space.walls[0]).min(space.walls[1] - at).min_element();
     let to_still = solids.still.iter().fold(to_walls, |nearest, still| nearest.min(still.distance(at)));
-    if distance < to_still.min(2.0) { solid.travel(at) } else { Vec2::ZERO }
+    (distance < to_still.min(2.0)).then_some(solid)
+}
+
+fn velocity(solids: &Barriers, at: Vec2, dt: f32, space: &Space) -> Vec2 {
+    mover_at(solids, at, space).map_or(Vec2::ZERO, |solid| match solid.inertia {
+        // Exactly what the coupling assumes, where a chord of its turn would only be near.
+        Some(inertia) => inertia.velocity.truncate() + (at - inertia.centre).perp() * inertia.velocity.z,
+        None => solid.travel(at) / dt,
+    })
 }

@@ -55,7 +55,7 @@ impl Solids {
             let thickness = obstacle.thickness.at(frame.into()) * element.common.scale.at(frame.into());
             solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
         }
-        for element in &scene.elements {
+        for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
             let Kind::Float(float) = &element.kind else { continue };
             let Some(pose) = floats.iter().find(|pose| pose.key == element.id.key()) else { continue };
             let outline = pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0]);

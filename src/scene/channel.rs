@@ -12,6 +12,7 @@ type Range = RangeInclusive<f64>;
 pub const COORDINATE: Range = -100_000.0..=100_000.0;
 pub const VELOCITY: Range = -50_000.0..=50_000.0;
 pub const SHARE: Range = 0.0..=1.0;
+pub const DENSITY: Range = 0.05..=20.0;
 pub const DIAL: Range = 0.0..=10.0;
 
 pub struct Channel<'a> {
@@ -55,8 +56,12 @@ impl Liquid {
     }
 
     pub fn dials_and_look(&mut self) -> (Vec<Channel<'_>>, Vec<Channel<'_>>) {
-        let dials = [("viscosity", &mut self.viscosity), ("tension", &mut self.tension)];
-        (dials.map(|(name, dial)| Channel::number(name, DIAL, dial)).into(), self.look.channels())
+        let dials = vec![
+            Channel::number("viscosity", DIAL, &mut self.viscosity),
+            Channel::number("tension", DIAL, &mut self.tension),
+            Channel::number("density", DENSITY, &mut self.density),
+        ];
+        (dials, self.look.channels())
     }
 }
 

@@ -15,10 +15,8 @@ pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
     if world != other_world || frame_of(before) != frame_of(after) {
         return Some(start);
     }
-    let liquids = before.liquids.iter().zip(&after.liquids).map(|(one, other)| {
-        let dials = reconcile(one.clone().channels(), other.clone().channels(), start);
-        if one.density == other.density { dials } else { Some(start) }
-    });
+    let liquids = before.liquids.iter().zip(&after.liquids);
+    let liquids = liquids.map(|(one, other)| reconcile(one.clone().channels(), other.clone().channels(), start));
     let motion = liquids.chain([gravity]).flatten().map(|frame| frame + 1);
     let acting = |scene: &Scene, like: &Element| scene.element(&like.id).and_then(|element| essence(scene, element));
     let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());

@@ -190,12 +190,18 @@ pub struct Liquid {
     /// A dial from 0 to 10.
     pub tension: Keyed<f64>,
     /// Relative to water.
-    pub density: f64,
+    pub density: Keyed<f64>,
     pub look: Look,
 }
 
 impl Default for Liquid {
     fn default() -> Self {
-        Self { name: "water".into(), viscosity: 1.0.into(), tension: 0.0.into(), density: 1.0, look: Look::default() }
+        Self {
+            name: "water".into(),
+            viscosity: 1.0.into(),
+            tension: 0.0.into(),
+            density: 1.0.into(),
+            look: Look::default(),
+        }
     }
 }

@@ -106,7 +106,6 @@ impl Scene {
                 format!("{:?} is an earlier liquid's name; each needs its own", liquid.name),
             ));
         }
-        in_range("density", liquid.density, &(0.05..=20.0))?;
         liquid.look.validate().map_err(|fault| fault.within("look"))?;
         check_channels(liquid.clone().channels())
     }

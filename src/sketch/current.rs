@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::liquid::Liquid;
-use crate::stage::space::Space;
+use crate::stage::space::{self, Space};
 
 /// In cells and seconds. Strands and gobs count too, though the solver's grid leaves some out.
 pub struct Current {
@@ -37,10 +37,6 @@ impl Current {
 
     #[inline]
     fn corners(&self, at: Vec2) -> [(usize, f32); 4] {
-        let at = at.max(Vec2::ZERO).min(self.last);
-        let (column, row) = (at.x as usize, at.y as usize);
-        let (x, y, node) = (at.x - column as f32, at.y - row as f32, row * self.columns + column);
-        let below = node + self.columns;
-        [(node, (1.0 - x) * (1.0 - y)), (node + 1, x * (1.0 - y)), (below, (1.0 - x) * y), (below + 1, x * y)]
+        space::corners(at.max(Vec2::ZERO).min(self.last), self.columns)
     }
 }

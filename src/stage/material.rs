@@ -1,6 +1,7 @@
 //! What a liquid's dials mean.
 
 use super::space::Space;
+use crate::scene::channel::DENSITY;
 use crate::scene::{Frame, Liquid};
 
 /// The dial up to which viscosity is only the transfer's damping.
@@ -20,6 +21,8 @@ pub struct Material {
     pub viscosity: f32,
     /// Surface tension over density, in cells³ a second².
     pub tension: f32,
+    /// Relative to water.
+    pub density: f32,
 }
 
 /// The shares of its motion that a particle keeps through the sub-step. Its rate of turning is never damped.
@@ -48,6 +51,7 @@ impl Material {
             settling: if dial > THICK { 0.0 } else { 1.0 - left(SETTLING_RATE * dial.min(1.0)) },
             viscosity: (100.0 * (libm::pow(4.0, dial - THICK) - 1.0).max(0.0) / (space.cell * space.cell)) as f32,
             tension: tension as f32,
+            density: liquid.density.within(frame, share).max(*DENSITY.start()) as f32,
         }
     }
 }

@@ -43,6 +43,11 @@ impl Stage {
         self.materials.iter().any(|material| material.viscosity > 0.0)
     }
 
+    /// Whether the solver must know which liquid is where.
+    pub fn is_mixed(&self) -> bool {
+        self.materials.iter().any(|material| material.density != 1.0) || (self.materials.len() > 1 && self.is_tense())
+    }
+
     pub fn is_tense(&self) -> bool {
         self.materials.iter().any(|material| material.tension > 0.0)
     }

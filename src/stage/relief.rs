@@ -3,6 +3,7 @@
 use glam::Vec2;
 use kurbo::{Point, Rect};
 
+use super::space::narrow;
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::{Sites, bounds_of};
 
@@ -24,6 +25,8 @@ pub struct Relief {
     lattice: Sites,
     origin: Vec2,
     values: Vec<f32>,
+    /// What it was made from: straight pieces, each with its half-thickness.
+    pub edges: Vec<([Vec2; 2], f32)>,
 }
 
 impl Relief {
@@ -35,6 +38,10 @@ impl Relief {
         };
         let mut union = Self::empty(outlines.iter().map(reach).reduce(|all, one| all.union(one)).unwrap_or_default());
         for outline in outlines {
+            for line in &outline.lines {
+                let radius = if outline.filled && line.closed { 0.0 } else { outline.radius.max(least) as f32 };
+                union.edges.extend(line.segments().map(|(start, end)| ([narrow(start), narrow(end)], radius)));
+            }
             let (solid, lines): (Vec<_>, Vec<_>) = outline.lines.iter().partition(|line| outline.filled && line.closed);
             if !solid.is_empty() {
                 union.join(&Self::filled(&solid, least, reach(outline)));
@@ -50,7 +57,7 @@ impl Relief {
     fn empty(bounds: Rect) -> Self {
         let lattice = Sites::covering(bounds, Point::ZERO, SPACING);
         let origin = Vec2::new(lattice.origin.x as f32, lattice.origin.y as f32);
-        Self { lattice, origin, values: vec![BAND; lattice.size[0] * lattice.size[1]] }
+        Self { lattice, origin, values: vec![BAND; lattice.size[0] * lattice.size[1]], edges: Vec::new() }
     }
 
     fn filled(outlines: &[&Polyline], least: f64, bounds: Rect) -> Self {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use kurbo::{Affine, Rect};
 
 use super::relief::{BAND, Relief};
@@ -46,6 +46,23 @@ pub struct Solid {
     poses: [Pose; 2],
     /// The corners of all that it comes near.
     pub reach: [Vec2; 2],
+    /// If the liquid can move it.
+    pub inertia: Option<Inertia>,
+}
+
+/// Each triple is across, down, and turning about the centre.
+#[derive(Clone, Copy)]
+pub struct Inertia {
+    pub centre: Vec2,
+    pub mass: Vec3,
+    pub velocity: Vec3,
+}
+
+impl Inertia {
+    /// The speed along `direction` that each part of its velocity gives to its point at `at`.
+    pub fn leverage(&self, at: Vec2, direction: Vec2) -> Vec3 {
+        direction.extend((at - self.centre).perp_dot(direction))
+    }
 }
 
 /// Where a sweep that met a solid ended.
@@ -58,7 +75,16 @@ impl Solid {
     pub fn new(reliefs: [Arc<Relief>; 2], poses: [Pose; 2]) -> Self {
         let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(reliefs[i].bounds()));
         let Rect { x0, y0, x1, y1 } = start.union(end);
-        Self { reliefs, poses, reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())) }
+        Self { reliefs, poses, reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())), inertia: None }
+    }
+
+    pub fn with_inertia(self, inertia: Inertia) -> Self {
+        Self { inertia: Some(inertia), ..self }
+    }
+
+    /// The straight pieces of its outline as the sub-step starts, each with its half-thickness.
+    pub fn edges(&self) -> impl Iterator<Item = ([Vec2; 2], f32)> {
+        self.reliefs[0].edges.iter().map(|&(ends, radius)| (ends.map(|end| self.poses[0].to_grid(end)), radius))
     }
 
     pub fn still(relief: Arc<Relief>) -> Self {
@@ -71,7 +97,7 @@ impl Solid {
 
     /// The same solid, held where the sub-step leaves it.
     pub fn at_end(&self) -> Self {
-        Self { reliefs: [1, 1].map(|i| self.reliefs[i].clone()), poses: [self.poses[1]; 2], reach: self.reach }
+        Self { reliefs: [1, 1].map(|i| self.reliefs[i].clone()), poses: [self.poses[1]; 2], ..*self }
     }
 
     /// The signed distance to it as the sub-step starts.

@@ -95,7 +95,12 @@ impl Space {
 
     /// Each cell of the square within `reach` of `at`, with its top left corner.
     pub fn cells_near(&self, at: Vec2, reach: f32) -> impl Iterator<Item = (usize, Vec2)> + use<> {
-        let (columns, [first, last]) = (self.columns, [-reach, reach].map(|reach| self.cell_at(at + reach)));
+        self.cells_within([at - reach, at + reach])
+    }
+
+    /// Each cell between two corners, with its own top left corner.
+    pub fn cells_within(&self, corners: [Vec2; 2]) -> impl Iterator<Item = (usize, Vec2)> + use<> {
+        let (columns, [first, last]) = (self.columns, corners.map(|corner| self.cell_at(corner)));
         let row = move |y: usize| {
             (first % columns..=last % columns).map(move |x| (y * columns + x, Vec2::new(x as f32, y as f32)))
         };
@@ -114,4 +119,13 @@ pub fn narrow(point: Point) -> Vec2 {
 
 pub fn widen(point: Vec2) -> Point {
     Point::new(point.x.into(), point.y.into())
+}
+
+/// The four grid nodes round `at`, which must be on the grid, with their bilinear weights.
+#[inline]
+pub fn corners(at: Vec2, columns: usize) -> [(usize, f32); 4] {
+    let corner = at.as_ivec2();
+    let (Vec2 { x, y }, node) = (at - corner.as_vec2(), corner.y as usize * columns + corner.x as usize);
+    let below = node + columns;
+    [(node, (1.0 - x) * (1.0 - y)), (node + 1, x * (1.0 - y)), (below, (1.0 - x) * y), (below + 1, x * y)]
 }

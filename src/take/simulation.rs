@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::record::{Particle, Record, Role};
+use crate::floats::Floats;
 use crate::liquid::particles::{Duty, Life, Motion, Tag};
 use crate::liquid::{Liquid, SolveError, Solver};
 use crate::scene::{Frame, Scene};
@@ -11,6 +12,8 @@ use crate::stage::poser::Poser;
 
 /// Past this many sub-steps in a frame, the scene asks for more than anyone would wait for.
 const MAX_STEPS: f64 = 20_000.0;
+/// The most cells that a float may move in a sub-step.
+const FLOAT_STRIDE: f64 = 1.0;
 
 /// Why a take stops short.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -29,6 +32,7 @@ pub struct Simulation {
     poser: Poser,
     pub solver: Solver,
     liquid: Liquid,
+    floats: Floats,
     sketches: Sketches,
     frame: Frame,
     /// How far it is towards the next frame, if it was interrupted on the way.
@@ -39,6 +43,7 @@ pub struct Simulation {
 #[derive(Clone)]
 pub struct Checkpoint {
     liquid: Arc<Liquid>,
+    floats: Floats,
     sketches: Arc<Sketches>,
     frame: Frame,
 }
@@ -56,7 +61,12 @@ impl Checkpoint {
 impl Simulation {
     /// A simulation that stands on the scene's first frame.
     pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
-        let empty = Checkpoint { liquid: Arc::default(), sketches: Arc::default(), frame: scene.start() };
+        let empty = Checkpoint {
+            liquid: Arc::default(),
+            floats: Floats::default(),
+            sketches: Arc::default(),
+            frame: scene.start(),
+        };
         let mut simulation = Self::resume(scene, &empty);
         simulation.add_newcomers()?;
         Ok(simulation)
@@ -70,6 +80,7 @@ impl Simulation {
             poser,
             solver,
             liquid,
+            floats: checkpoint.floats.clone(),
             sketches: Sketches::clone(&checkpoint.sketches),
             frame: checkpoint.frame,
             share: 0.0,
@@ -93,7 +104,9 @@ impl Simulation {
             if interrupted() {
                 return Ok(false);
             }
-            let per_frame = (1.0 / (fps * self.liquid.longest_step(&pace))).max(pace.least_steps);
+            self.floats.retire(&self.poser.scene, frame);
+            let for_floats = f64::from(self.floats.top_speed(&self.poser.space)) / (FLOAT_STRIDE * fps);
+            let per_frame = (1.0 / (fps * self.liquid.longest_step(&pace))).max(pace.least_steps).max(for_floats);
             if per_frame > MAX_STEPS {
                 return Err(TakeError::TooFast(frame + 1));
             }
@@ -106,11 +119,16 @@ impl Simulation {
     }
 
     fn step(&mut self, until: f64, holding: &[u64]) -> Result<(), TakeError> {
-        let stage = self.solver.timings.time("pose", || self.poser.stage(self.frame, [self.share, until], holding));
+        let mut stage = self.solver.timings.time("pose", || self.poser.stage(self.frame, [self.share, until], holding));
+        let (floats, space) = (&mut self.floats, &self.poser.space);
+        let pieces = floats.enter(&mut stage, &self.poser.scene, space, self.frame, self.share);
         if self.share == 0.0 {
             self.liquid.begin_frame(&stage, &self.poser.space);
         }
-        self.solver.step(&mut self.liquid, &stage).map_err(|error| TakeError::Liquid(self.frame + 1, error))?;
+        let stepped = self
+            .solver
+            .step(&mut self.liquid, &mut stage, &mut |kicks, stage| floats.advance(&pieces, kicks, stage, space));
+        stepped.map_err(|error| TakeError::Liquid(self.frame + 1, error))?;
         self.share = until;
         if until == 1.0 {
             self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
@@ -124,6 +142,7 @@ impl Simulation {
     }
 
     fn add_newcomers(&mut self) -> Result<(), TakeError> {
+        self.floats.appear(&self.poser.scene, &self.poser.space, self.frame);
         self.add_bodies()?;
         let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
         self.sketches.appear(&mut around).map_err(|cause| TakeError::Sketch(self.frame, cause))
@@ -134,7 +153,8 @@ impl Simulation {
         if fills.is_empty() {
             return Ok(());
         }
-        let obstacles = self.poser.obstacles(self.frame, [0.0; 2]);
+        let mut obstacles = self.poser.obstacles(self.frame, [0.0; 2]);
+        obstacles.moving.extend(self.floats.solids(&self.poser.space, 0.0));
         let added = fills.iter().try_for_each(|fill| self.liquid.add_body(fill, &obstacles, &self.poser.space, time));
         added.map_err(|error| TakeError::Liquid(self.frame, error))
     }
@@ -148,6 +168,7 @@ impl Simulation {
         assert_eq!(self.share, 0.0, "a checkpoint was asked for between frames");
         Checkpoint {
             liquid: Arc::new(self.liquid.clone()),
+            floats: self.floats.clone(),
             sketches: Arc::new(self.sketches.clone()),
             frame: self.frame,
         }
@@ -182,7 +203,7 @@ impl Simulation {
             spacing: self.poser.scene.world.spacing() as f32,
             particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
             held: self.liquid.holders.held(),
-            floats: Vec::new(),
+            floats: self.floats.poses(space),
             sketches: self.sketches.record(&self.poser),
         }
     }

@@ -22,7 +22,7 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
     }
     let liquid = &mut scene.liquids[index];
     form.channels(liquid.channels());
-    form.number("Density", "Relative to water. The lighter of two liquids floats.", &mut liquid.density, 0.05..=20.0);
+
     look(form, &mut liquid.look);
 }
 

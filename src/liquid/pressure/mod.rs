@@ -1,5 +1,6 @@
 //! Makes the flow incompressible, by the variational projection of Batty, Bertails and Bridson 2007.
 
+mod coupling;
 mod crowding;
 mod direct;
 mod gradient;
@@ -11,6 +12,7 @@ mod suction;
 mod tests;
 
 use fearless_simd::{f32x8, prelude::*};
+use glam::Vec3;
 
 use super::SolveError;
 use super::conjugate::{Conjugate, Patience};
@@ -19,6 +21,7 @@ use super::region::{LANES, Region, above, load};
 use super::{mouth, surface};
 use crate::stage::Stage;
 use crate::stage::space::Space;
+use coupling::Coupling;
 use gradient::{Push, push};
 use level::Level;
 use multigrid::{Multigrid, Room};
@@ -30,6 +33,9 @@ pub type LastPressure = Vec<(u32, [f32; LANES])>;
 pub struct Projector {
     multigrid: Multigrid,
     sealed: Sealed,
+    coupling: Coupling,
+    /// The change of each float's velocity so far in the sub-step.
+    kicks: Vec<Vec3>,
     pressure: Solve,
     crowding: Solve,
     /// Cells under a source, and the divergence that makes room there.
@@ -45,9 +51,17 @@ struct Solve {
 }
 
 impl Solve {
-    fn run<S: Simd>(&mut self, simd: S, multigrid: &Multigrid, sealed: &Sealed, patience: Patience) -> u32 {
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        multigrid: &Multigrid,
+        sealed: &Sealed,
+        coupling: &Coupling,
+        patience: Patience,
+    ) -> u32 {
         sealed.balance(&mut self.vectors.residual[0]);
-        self.vectors.solve(simd, &multigrid.levels[0].region, &mut multigrid.system(simd, &mut self.room), patience)
+        let mut system = coupling.around(multigrid.system(simd, &mut self.room));
+        self.vectors.solve(simd, &multigrid.levels[0].region, &mut system, patience)
     }
 
     fn solution(&self) -> &[f32] {
@@ -61,6 +75,8 @@ impl Projector {
         Self {
             multigrid: Multigrid::new(Level::new(space.columns, space.cells())),
             sealed: Sealed::default(),
+            coupling: Coupling::default(),
+            kicks: Vec::new(),
             pressure: solve(),
             crowding: solve(),
             springs: Vec::new(),
@@ -80,15 +96,15 @@ impl Projector {
         tolerance: f32,
     ) -> Result<(), SolveError> {
         self.tolerance = tolerance;
-        self.assemble(simd, grid)?;
+        self.assemble(simd, grid, stage, space)?;
         self.start_from(grid, last);
         self.measure_crowding(simd, grid, stage, space);
         self.measure_divergence(simd, grid, true);
         let patience = self.patience();
-        let Self { multigrid, sealed, pressure, crowding, .. } = self;
+        let Self { multigrid, sealed, coupling, pressure, crowding, .. } = self;
         let (iterations, _) = rayon::join(
-            || pressure.run(simd, multigrid, sealed, patience),
-            || crowding.run(simd, multigrid, sealed, crowding::PATIENCE),
+            || pressure.run(simd, multigrid, sealed, coupling, patience),
+            || crowding.run(simd, multigrid, sealed, &Coupling::default(), crowding::PATIENCE),
         );
         self.iterations += u64::from(iterations);
         grid.shift.iter_mut().for_each(|shift| grid.region.clear(shift));
@@ -100,7 +116,7 @@ impl Projector {
         if self.let_go_of_walls(grid, stage, space) {
             surface::find_gains(simd, grid);
             mouth::hold(grid, stage, space);
-            self.assemble(simd, grid)?;
+            self.assemble(simd, grid, stage, space)?;
             self.start_from(grid, last);
             self.solve_again(simd, grid, true);
             *last = self.keep_pressure();
@@ -108,6 +124,7 @@ impl Projector {
         // Thick liquid is held together by its viscosity, and would lose its spin by clinging.
         let cling = if stage.is_thick() { 0.0 } else { 1.0 };
         self.apply(simd, grid, Push { tension: 1.0, cling });
+        self.kicks = self.coupling.kicks(self.pressure.solution()).collect();
         Ok(())
     }
 
@@ -116,12 +133,23 @@ impl Projector {
         self.start_from(grid, &Vec::new());
         self.solve_again(simd, grid, false);
         self.apply(simd, grid, Push { tension: 0.0, cling: 0.0 });
+        self.kicks.iter_mut().zip(self.coupling.kicks(self.pressure.solution())).for_each(|(kick, more)| *kick += more);
     }
 
-    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
-        self.measure_divergence(simd, grid, with_tension);
+    /// The change that the liquid has made in the velocity of each solid that it can move.
+    pub fn kicks(&self, grid: &Grid, dt: f32, space: &Space) -> Vec<Vec3> {
+        let mut kicks = self.kicks.clone();
+        self.coupling.drag(grid, dt, space, &mut kicks);
+        kicks
+    }
+
+    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, is_first: bool) {
+        self.measure_divergence(simd, grid, is_first);
+        if !is_first {
+            self.coupling.add_inflow(&self.kicks, &mut self.pressure.vectors.residual[0]);
+        }
         let patience = self.patience();
-        self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, patience));
+        self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, &self.coupling, patience));
     }
 
     fn apply<S: Simd>(&self, simd: S, grid: &mut Grid, how: Push) {
@@ -141,7 +169,8 @@ impl Projector {
         &self.multigrid.levels[0].region
     }
 
-    fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<(), SolveError> {
+    fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) -> Result<(), SolveError> {
+        self.coupling = Coupling::new(grid, stage, space);
         let (level, Grid { fill, gain, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
         let left = level.move_to(
             grid.region.filtered(|tile| fill[tile..tile + LANES].iter().fold(false, |any, &fill| any | (fill > WET))),

@@ -15,10 +15,10 @@ use crate::stage::poser::Poser;
 fn stepped(elements: Value) -> (Solver, Stage) {
     let scene = json!({ "format": 1, "canvas": { "width": 640, "height": 480 }, "world": { "cell": 5, "edges": { "top": "wall" } }, "elements": elements });
     let mut poser = Poser::new(Arc::new(Scene::from_json(&scene.to_string(), Path::new("test")).unwrap()));
-    let (mut solver, mut liquid, stage) =
+    let (mut solver, mut liquid, mut stage) =
         (Solver::new(poser.space.clone()), Liquid::default(), poser.stage(1, [0.0, 0.1], &[]));
     poser.fills(1).iter().for_each(|fill| liquid.add_body(fill, &stage.obstacles, &poser.space, 0.0).unwrap());
-    solver.step(&mut liquid, &stage).unwrap();
+    solver.step(&mut liquid, &mut stage, &mut |_, _| {}).unwrap();
     (solver, stage)
 }
 
@@ -69,8 +69,7 @@ fn multigrid_agrees_with_the_direct_solve_in_a_few_iterations() {
 
         pressure.vectors.residual = [right];
         let patience = Patience { least_gain: 1e-9 * energy, most_iterations: 100 };
-        let iterations =
-            dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &multigrid, &sealed, patience));
+        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &multigrid, &sealed, &Coupling::default(), patience));
         let largest = |of: &dyn Fn(usize) -> f32| level.unknowns().map(|cell| of(cell).abs()).fold(0.0, f32::max);
         assert!(largest(&|cell| pressure.solution()[cell] - exact[cell]) < 2e-3 * largest(&|cell| exact[cell]));
         assert!(iterations <= 16, "{iterations} iterations");
