@@ -5,6 +5,7 @@ mod assets;
 #[doc(hidden)]
 pub mod bench;
 pub mod cli;
+mod disk;
 mod export;
 mod floats;
 mod geom;

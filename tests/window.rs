@@ -67,7 +67,7 @@ impl Window {
         let display = format!(":{number}");
         let mut app = Command::new(env!("CARGO_BIN_EXE_plash"));
         app.current_dir(folder).env_remove("WAYLAND_DISPLAY").env("DISPLAY", &display);
-        app.envs(["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, home)));
+        app.envs(["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"].map(|name| (name, home)));
         app.envs(["LIBGL_ALWAYS_SOFTWARE", "WINIT_X11_SCALE_FACTOR"].map(|name| (name, "1")));
         Self { app: Running(app.spawn().unwrap()), server, display }
     }

@@ -3,8 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::autosave::Backup;
+use crate::disk;
+use crate::geom::random::hash_bytes;
 use crate::scene::Scene;
-use crate::scene::file::FileError;
+use crate::scene::file::{FileError, MAX_MEGABYTES};
 use crate::scene::history::History;
 
 pub const EXTENSION: &str = "plash";
@@ -14,33 +19,70 @@ pub struct Document {
     /// A preset or a new scene has a name but no file.
     pub name: String,
     pub file: Option<PathBuf>,
-    saved: Arc<Scene>,
+    /// A hash of the file as it was read or last written.
+    digest: Option<u64>,
+    /// None for work that was recovered.
+    saved: Option<Arc<Scene>>,
+    /// Until autosave takes it over.
+    pub recovered_from: Option<Backup>,
+}
+
+/// What a backup remembers of its document, beside the scene.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub name: String,
+    pub file: Option<PathBuf>,
+    digest: Option<u64>,
+}
+
+impl Origin {
+    pub fn untitled() -> Self {
+        Self { name: "untitled".into(), file: None, digest: None }
+    }
 }
 
 impl Document {
-    fn new(scene: Scene, path: &Path, file: Option<PathBuf>) -> Self {
+    fn new(scene: Scene, Origin { name, file, digest }: Origin) -> Self {
         let history = History::new(scene.with_absolute_links(&folder_of(file.as_deref())));
-        Self { saved: history.settled().clone(), history, name: stem(path), file }
+        Self { saved: Some(history.settled().clone()), history, name, file, digest, recovered_from: None }
     }
 
     pub fn empty() -> Self {
-        Self::new(Scene::default(), Path::new("untitled"), None)
+        Self::new(Scene::default(), Origin::untitled())
     }
 
     pub fn open(file_or_preset: &Path) -> Result<Self, FileError> {
         let file = file_or_preset.is_file().then(|| absolute(file_or_preset));
-        Ok(Self::new(Scene::open(file_or_preset)?, file_or_preset, file))
+        // Hashed first, so that a change made while it is being read counts as one.
+        let origin = Origin { name: stem(file_or_preset), digest: file.as_deref().and_then(digest), file };
+        Ok(Self::new(Scene::open(file_or_preset)?, origin))
+    }
+
+    pub fn recovered(scene: Scene, backup: Backup) -> Self {
+        let document = Self::new(scene, backup.origin.clone());
+        Self { saved: None, recovered_from: Some(backup), ..document }
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin { name: self.name.clone(), file: self.file.clone(), digest: self.digest }
     }
 
     pub fn save_as(&mut self, file: &Path) -> Result<(), FileError> {
         let (scene, file) = (self.history.settled(), absolute(file));
-        Scene::clone(scene).with_relative_links(&folder_of(Some(&file))).save(&file)?;
-        (self.saved, self.name, self.file) = (scene.clone(), stem(&file), Some(file));
+        let written = Scene::clone(scene).with_relative_links(&folder_of(Some(&file)));
+        written.save(&file)?;
+        self.digest = Some(hash_bytes(written.to_json().as_bytes()));
+        (self.saved, self.name, self.file) = (Some(scene.clone()), stem(&file), Some(file));
         Ok(())
     }
 
     pub fn is_unsaved(&self) -> bool {
-        *self.history.settled() != self.saved
+        Some(self.history.settled()) != self.saved.as_ref()
+    }
+
+    /// Whether saving would replace something that another program or another window wrote.
+    pub fn has_changed_on_disk(&self) -> bool {
+        self.file.as_deref().is_some_and(|file| file.exists() && digest(file) != self.digest)
     }
 
     /// Its name, marked while there is unsaved work.
@@ -52,6 +94,10 @@ impl Document {
     pub fn folder(&self) -> PathBuf {
         folder_of(self.file.as_deref())
     }
+}
+
+fn digest(file: &Path) -> Option<u64> {
+    disk::read(file, MAX_MEGABYTES).ok().map(|bytes| hash_bytes(&bytes))
 }
 
 /// With the folder's links and `..` resolved, so that a relative path from it leads where it seems to.
@@ -71,8 +117,4 @@ pub fn stem(file: &Path) -> String {
 
 pub fn file_name(file: &Path) -> String {
     file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into()
-}
-
-pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }

@@ -1,5 +1,6 @@
 //! The window. Panels read the `Editor` and propose edits to it; the `Viewer` keeps the picture in step.
 
+mod autosave;
 mod bars;
 mod canvas;
 mod clipboard;
@@ -29,6 +30,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
 
+use autosave::Autosave;
 use canvas::Canvas;
 use command::Keyboard;
 use document::Document;
@@ -44,10 +46,14 @@ const SMALLEST_WINDOW: [f32; 2] = [960.0, 600.0];
 /// Opens the window on a scene file or a preset, and returns when it is closed.
 pub fn run(file_or_preset: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     let document = Document::open(file_or_preset.as_deref().unwrap_or(Path::new(FIRST_PRESET)))?;
+    if !has_display() {
+        return Err("there is no display to open a window on; `plash render SCENE -o OUT` needs none".into());
+    }
     let tab = if file_or_preset.is_some() { Tab::Element } else { Tab::Start };
     let folders = Folders::of_user();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("plash")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/plash.png"))?)
         .with_inner_size(Preferences::load(&folders).window)
         .with_min_inner_size(SMALLEST_WINDOW);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
@@ -57,8 +63,14 @@ pub fn run(file_or_preset: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
         .map_err(|cause| format!("the window can't be opened ({cause}); `plash render` needs no display").into())
 }
 
+fn has_display() -> bool {
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set)
+}
+
 struct App {
     editor: Editor,
+    autosave: Autosave,
     viewer: Viewer,
     keyboard: Keyboard,
     canvas: Canvas,
@@ -73,7 +85,9 @@ impl App {
         let mut editor = Editor::new(ctx, folders);
         editor.adopt(document);
         editor.tab = tab;
+        editor.offer_recovery();
         Self {
+            autosave: Autosave::start(&editor),
             viewer: Viewer::new(&editor),
             editor,
             keyboard: Keyboard::default(),
@@ -135,6 +149,7 @@ impl App {
             if editor.document.history.commit() {
                 ctx.request_repaint();
             }
+            self.autosave.follow(editor);
         }
         editor.forget_the_removed();
         editor.preferences.window = (ctx.content_rect().size() * ctx.zoom_factor()).into();
@@ -168,6 +183,8 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.autosave.follow(&mut self.editor);
+        self.autosave.finish();
         self.inspector.exporter.stop();
         if let Err(error) = self.editor.preferences.save(&self.editor.folders) {
             eprintln!("The layout can't be kept: {error}");

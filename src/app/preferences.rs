@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::timeline::Pane;
+use crate::disk::write_atomically;
 use crate::scene::Frame;
-use crate::scene::file::write_atomically;
 
 const MOST_RECENT: usize = 8;
 
@@ -15,6 +15,8 @@ const MOST_RECENT: usize = 8;
 pub struct Folders {
     pub settings: Option<PathBuf>,
     pub cache: Option<PathBuf>,
+    /// For unsaved work.
+    pub backups: Option<PathBuf>,
 }
 
 impl Folders {
@@ -22,6 +24,7 @@ impl Folders {
         directories::ProjectDirs::from("", "", "plash").map_or_else(Self::default, |folders| Self {
             settings: Some(folders.config_dir().into()),
             cache: Some(folders.cache_dir().into()),
+            backups: Some(folders.data_local_dir().join("unsaved")),
         })
     }
 

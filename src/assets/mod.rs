@@ -4,7 +4,7 @@ pub mod picture;
 pub mod reference;
 pub mod svg;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::scene::Scene;
@@ -12,13 +12,17 @@ use picture::{Picture, PictureError};
 
 /// The pictures that a scene names, by the path that it names them with. Cheap to clone.
 #[derive(Clone, Debug, Default)]
-pub struct Pictures(HashMap<PathBuf, Picture>);
+pub struct Pictures(BTreeMap<PathBuf, Picture>);
 
 impl Pictures {
     /// Reads every picture. `folder` is the scene file's, which relative paths start from.
     pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
         let named = scene.liquids.iter().filter_map(|liquid| liquid.look.sprites.picture.as_ref());
         named.map(|path| Ok((path.clone(), picture::load(&folder.join(path))?))).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.keys()
     }
 
     pub fn get(&self, path: &Path) -> Option<&Picture> {

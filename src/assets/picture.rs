@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use image::{ImageReader, Limits, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbaImage};
 
 const MAX_SIDE: u32 = 8192;
 
@@ -17,13 +17,24 @@ pub struct PictureError {
     cause: image::ImageError,
 }
 
+/// The picture as a viewer shows it: turned the way that its EXIF data says.
 pub fn load(file: &Path) -> Result<Picture, PictureError> {
     let decode = || {
         let mut reader = ImageReader::open(file)?.with_guessed_format()?;
         let mut limits = Limits::default();
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
         reader.limits(limits);
-        reader.decode()
+        let mut decoder = reader.into_decoder()?;
+        let orientation = decoder.orientation()?;
+        let mut picture = DynamicImage::from(DynamicImage::from_decoder(decoder)?.into_rgba8());
+        picture.apply_orientation(orientation);
+        match picture.into_rgba8() {
+            picture if picture.is_empty() => Err(std::io::Error::other("it has no pixels").into()),
+            picture => Ok(Arc::new(picture)),
+        }
     };
-    decode().map(|picture| Arc::new(picture.into_rgba8())).map_err(|cause| PictureError { file: file.into(), cause })
+    decode().map_err(|cause| PictureError { file: file.into(), cause })
 }
+
+#[cfg(test)]
+mod tests;

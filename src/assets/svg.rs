@@ -1,11 +1,10 @@
 //! SVG files as elements. The scene keeps their shapes as paths, and never needs the file again.
 
+mod file;
 mod painting;
 mod region;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 
 use kurbo::{Affine, BezPath, PathEl, Rect};
 use usvg::roxmltree;
@@ -19,7 +18,8 @@ use crate::scene::validate::MAX_ELEMENTS;
 use painting::{Figure, Painting};
 use region::Region;
 
-const MAX_FILE_BYTES: u64 = 32 << 20;
+pub const EXTENSIONS: [&str; 2] = ["svg", "svgz"];
+const MAX_XML_NODES: u32 = 200_000;
 /// Liquid can't follow a stroke that is narrower than this many cells.
 const LEAST_STROKE_CELLS: f64 = 4.0;
 
@@ -64,23 +64,19 @@ pub struct ImportError {
 /// Elements to add to `scene`, with the file's page fitted and centred on its canvas.
 pub fn import(file: &std::path::Path, kind: ImportAs, scene: &Scene) -> Result<Imported, ImportError> {
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    let imported = read(file).and_then(|text| convert(&text, &name, kind, scene));
+    let text = file::read(file).map_err(|error| format!("can't be read: {error}"));
+    let imported = text.and_then(|text| convert(&text, &name, kind, scene));
     imported.map_err(|cause| ImportError { file: file.display().to_string(), cause })
 }
 
-fn read(file: &std::path::Path) -> Result<String, String> {
-    let text = File::open(file).and_then(|opened| io::read_to_string(opened.take(MAX_FILE_BYTES + 1)));
-    match text {
-        Ok(text) if text.len() as u64 <= MAX_FILE_BYTES => Ok(text),
-        Ok(_) => Err(format!("an SVG file may be {} MB at most", MAX_FILE_BYTES >> 20)),
-        Err(error) => Err(format!("can't be read ({error}); it must be a plain SVG file in UTF-8")),
-    }
-}
-
 fn convert(text: &str, name: &str, kind: ImportAs, scene: &Scene) -> Result<Imported, String> {
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let xml =
-        roxmltree::Document::parse_with_options(text, options).map_err(|error| format!("not an SVG file: {error}"))?;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..Default::default() };
+    let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
+        roxmltree::Error::NodesLimitReached => {
+            format!("it has over {MAX_XML_NODES} XML nodes, which is the limit; unite or remove some shapes")
+        }
+        error => format!("not an SVG file: {error}"),
+    })?;
     // No picture is loaded, least of all from another file.
     let image_href =
         usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::assets::svg::ImportAs;
 use crate::scene::export::{ExportPass, Layout};
@@ -38,6 +39,8 @@ pub enum Command {
     Farm(Farm),
     /// List the scenes that are built in
     Presets,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: Shell },
 }
 
 /// What to simulate.

@@ -1,14 +1,17 @@
 //! What each command does.
 
 use std::error::Error;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::arguments::{Dump, Farm, Import, Render, Take};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::arguments::{Arguments, Dump, Farm, Import, Render, Take};
 use super::{Outcome, terminal};
 use crate::assets::reference::Footage;
 use crate::assets::{Pictures, svg};
+use crate::disk;
 use crate::export::farm::{self, Source};
 use crate::export::{self, Job, output};
 use crate::scene::Scene;
@@ -20,6 +23,7 @@ pub fn render(flags: Render) -> Outcome {
     override_settings(&mut scene, &flags)?;
     let pictures = Pictures::load(&scene, folder_of(file))?;
     let output = flags.output.unwrap_or_else(|| usual_output(&scene, file));
+    spare_the_scene(file, &output)?;
     let job = Job { scene: Arc::new(scene), pictures: &pictures, folder: folder_of(file), output: &output };
     terminal::watch(|watcher| export::run(&job, watcher))
 }
@@ -66,7 +70,7 @@ pub fn check(file: &Path) -> Outcome {
 }
 
 pub fn import(flags: Import) -> Outcome {
-    if flags.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+    if disk::has_extension(&flags.output, &svg::EXTENSIONS) {
         return Err(format!("{}: the output is a scene, so name it NAME.plash", flags.output.display()).into());
     }
     let mut scene = Scene::default();
@@ -84,14 +88,30 @@ pub fn farm(flags: Farm) -> Outcome {
     let output = flags.render_to.unwrap_or_else(|| usual_output(&scene, file));
     let source = file.to_str().filter(|_| !file.is_file()).map_or(Source::File(file), Source::Preset);
     let job = farm::Farm { scene: Arc::new(scene), source, output: &output, frames_a_task: flags.chunk.get() };
-    terminal::tell(&job.write(&flags.output.unwrap_or_else(|| file.with_extension("job.json")))?);
+    let template = flags.output.unwrap_or_else(|| file.with_extension("job.json"));
+    spare_the_scene(file, &template)?;
+    terminal::tell(&job.write(&template)?);
     Ok(())
 }
 
 pub fn presets() -> Outcome {
     let width = PRESETS.iter().map(|preset| preset.name.len()).max().unwrap_or(0);
     let lines: String = PRESETS.iter().map(|preset| format!("{:width$}  {}\n", preset.name, preset.about)).collect();
-    Ok(io::stdout().write_all(lines.as_bytes())?)
+    terminal::print(lines.as_bytes())
+}
+
+pub fn completions(shell: Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "plash", &mut script);
+    terminal::print(&script)
+}
+
+/// A scene may be named `shot.json`, as an atlas and a job template are.
+fn spare_the_scene(file: &Path, output: &Path) -> Outcome {
+    if file.canonicalize().is_ok_and(|file| output.canonicalize().is_ok_and(|output| output == file)) {
+        return Err(format!("{} is the scene itself; write under another name", output.display()).into());
+    }
+    Ok(())
 }
 
 /// Opens the scene, and starts the threads that will simulate it.

@@ -23,6 +23,7 @@ pub fn main() -> ExitCode {
         Some(Command::Import(flags)) => commands::import(flags),
         Some(Command::Farm(flags)) => commands::farm(flags),
         Some(Command::Presets) => commands::presets(),
+        Some(Command::Completions { shell }) => commands::completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

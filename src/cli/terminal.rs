@@ -1,4 +1,4 @@
-//! Progress and messages, on standard error.
+//! Results on standard output; progress and messages on standard error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -18,6 +18,14 @@ const BAR_STEPS: u64 = 1000;
 /// Unlike `eprintln!`, carries on if nobody is listening.
 pub fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A reader that has seen enough, as `head` does, is no failure.
+pub fn print(result: &[u8]) -> Outcome {
+    match io::stdout().write_all(result) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 pub fn note(notice: impl Display) {

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
 use super::{Result, unwritable};
+use crate::disk;
 
 /// A hidden file beside its destination, which is removed unless it is published.
 pub struct Draft {
@@ -17,15 +18,8 @@ pub struct Draft {
 impl Draft {
     /// Makes any missing folders too.
     pub fn create(destination: &Path) -> Result<(Self, File)> {
-        let absolute = std::path::absolute(destination).map_err(unwritable(destination))?;
-        if absolute.is_dir() {
-            return Err(unwritable(destination)("a folder has that name"));
-        }
-        let folder = absolute.parent().unwrap_or(&absolute);
-        fs::create_dir_all(folder).map_err(unwritable(destination))?;
-        // Opened by hand, since tempfile's own files are readable by their owner alone.
-        let made = tempfile::Builder::new().prefix(".plash-").make_in(folder, |hidden| File::create_new(hidden));
-        let (file, hidden) = made.map(NamedTempFile::into_parts).map_err(unwritable(destination))?;
+        destination.parent().map_or(Ok(()), fs::create_dir_all).map_err(unwritable(destination))?;
+        let (file, hidden) = disk::open_draft(destination).map_err(unwritable(destination))?;
         Ok((Self { hidden, destination: destination.into() }, file))
     }
 

@@ -9,6 +9,7 @@ mod draft;
 mod exposure;
 pub mod farm;
 mod gif;
+mod journal;
 pub mod output;
 mod palette;
 mod pipeline;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use crate::assets::Pictures;
 use crate::assets::reference::Footage;
+use crate::disk;
 use crate::look;
 use crate::scene::Scene;
 use crate::scene::export::ExportPass;
@@ -34,6 +36,7 @@ use crate::scene::validate::MAX_SIDE;
 use cel::{Cel, Plate};
 pub use csv::dump;
 use exposure::Exposure;
+use journal::Journal;
 use output::{Format, Output};
 use playback::Playback;
 
@@ -178,10 +181,11 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
     let mut report = Report::default();
     let footage = exported_footage(job, &mut report);
     let mut writers = passes.iter().map(|&pass| W::open(plan, output.of_pass(pass))).collect::<Result<Vec<_>>>()?;
-    let meter = pipeline::Meter::new(watcher, scene, &plan.frames, plan.exposures.len());
+    let (journal, due) = Journal::open(job, plan, output);
+    let meter = pipeline::Meter::new(watcher, scene, &plan.frames, due.len());
     let mut playback = Playback::new(&plan.scene, scene.export.looped.then_some(&plan.frames), &meter)?;
     pipeline::run(
-        plan.exposures.iter().map(|exposure| Ok((exposure, playback.records(look::window(scene, exposure.drawn))?))),
+        due.into_iter().map(|exposure| Ok((exposure, playback.records(look::window(scene, exposure.drawn))?))),
         plan.size[0] as usize * plan.size[1] as usize * 4 * passes.len(),
         |(exposure, records)| {
             let drawing = look::draw(scene, job.pictures, exposure.drawn, &records);
@@ -194,10 +198,13 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
         },
         |(exposure, encoded)| {
             writers.iter_mut().zip(encoded).try_for_each(|(writer, encoded)| writer.write(exposure, encoded))?;
+            journal.note_done(exposure);
             meter.step()
         },
     )?;
     writers.into_iter().try_for_each(|writer| writer.finish(&mut report))?;
+    journal.close(&mut report);
+    disk::remove_abandoned_drafts(&report.files);
     report.notices.dedup();
     (watcher.progress)(1.0);
     Ok(report)

@@ -1,39 +1,37 @@
 //! A numbered file for every frame.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use super::draft::Draft;
 use super::exposure::Exposure;
 use super::output::Output;
 use super::{Plan, Report, Result};
+use crate::scene::Frame;
 
 pub struct Sequence {
     output: Output,
-    /// From a frame to the number in its file's name.
-    renumber: i32,
-    written: Vec<PathBuf>,
+    files: BTreeMap<Frame, PathBuf>,
+}
+
+pub fn file(plan: &Plan, output: &Output, frame: Frame) -> PathBuf {
+    output.numbered(plan.scene.export.start_number.map_or(frame, |number| number + frame - plan.frames.first()))
 }
 
 impl Sequence {
     pub fn open(plan: &Plan, output: Output) -> Result<Self> {
-        let first = plan.frames.first();
-        let renumber = plan.scene.export.start_number.map_or(0, |number| number - first);
         // Find out that the folder can't be written to before simulating, not after.
-        Draft::create(&output.numbered(first + renumber))?;
-        Ok(Self { output, renumber, written: Vec::new() })
+        Draft::create(&file(plan, &output, plan.frames.first()))?;
+        Ok(Self { files: plan.frames.iter().map(|frame| (frame, file(plan, &output, frame))).collect(), output })
     }
 
     pub fn write(&mut self, exposure: &Exposure, bytes: &[u8]) -> Result<()> {
-        for frame in &exposure.frames {
-            self.written.push(Draft::holding(&self.output.numbered(frame + self.renumber), bytes)?.publish()?);
-        }
-        Ok(())
+        exposure.frames.iter().try_for_each(|frame| Draft::holding(&self.files[frame], bytes)?.publish().map(drop))
     }
 
     pub fn finish(self, report: &mut Report) {
-        let written: HashSet<&PathBuf> = self.written.iter().collect();
-        report.leftovers.extend(self.output.on_disk().into_iter().filter(|file| !written.contains(file)));
-        report.files.extend(self.written);
+        let own: HashSet<&PathBuf> = self.files.values().collect();
+        report.leftovers.extend(self.output.on_disk().into_iter().filter(|file| !own.contains(file)));
+        report.files.extend(self.files.into_values());
     }
 }

@@ -1,11 +1,16 @@
 //! Outlines as the scene stores them: SVG path data.
 
+mod data;
+
 use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl, Point, Rect, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::polyline::Polyline;
+
+/// The most nodes and handles in one path.
+pub const MAX_POINTS: usize = 100_000;
 
 /// An immutable path, cheap to clone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,12 +87,7 @@ impl TryFrom<String> for Path {
     type Error = String;
 
     fn try_from(data: String) -> Result<Self, String> {
-        const ALLOWED: &str = "a path is SVG path data, such as \"M0 880 L1920 880\"";
-        match BezPath::from_svg(&data) {
-            Ok(curves) if curves.segments().next().is_some() => Ok(Self::exact(curves)),
-            Ok(_) => Err(format!("the path draws nothing; {ALLOWED}")),
-            Err(cause) => Err(format!("the path can't be read ({cause}); {ALLOWED}")),
-        }
+        data::read(&data).map(Self::exact)
     }
 }
 

@@ -1,19 +1,18 @@
 //! Reads and writes `.plash` files.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::element::{Common, Element, ElementId};
 use super::kinds::Kind;
-use super::validate::Fault;
+use super::validate::{Fault, MAX_ELEMENTS, MAX_LIQUIDS, at_most};
 use super::{FORMAT, Scene, identity, place};
+use crate::disk;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub const MAX_MEGABYTES: u64 = 64;
 
 /// Why a scene can't be read or written: the file, the place in it, the cause and what is allowed.
 #[derive(Debug, thiserror::Error)]
@@ -32,20 +31,15 @@ impl FileError {
 
 impl Scene {
     pub fn load(file: &Path) -> Result<Self, FileError> {
-        let unreadable = |error: io::Error| FileError::new(file, format!("can't be read: {error}"));
-        let opened = File::open(file).map_err(unreadable)?;
-        if opened.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
-            return Err(FileError::new(file, format!("a scene file may be {} MB at most", MAX_FILE_BYTES >> 20)));
-        }
-        Self::from_json(&io::read_to_string(opened.take(MAX_FILE_BYTES)).map_err(unreadable)?, file)
+        Self::from_json(&read_text(file, MAX_MEGABYTES)?, file)
     }
 
     /// Reads and validates a scene. `file` only names it in errors.
     pub fn from_json(text: &str, file: &Path) -> Result<Self, FileError> {
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: serde_json::Error| FileError::new(file, format!("not a scene's JSON: {error}"));
+        place::survey(text).map_err(malformed)?;
         let mut document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
-        place::refuse_repeats(text).map_err(malformed)?;
         document.values_mut().for_each(drop_needless_points);
         read_scene(document)
             .map_err(|fault| FileError { position: place::locate(text, &fault.place), ..FileError::new(file, fault) })
@@ -55,27 +49,25 @@ impl Scene {
         serde_json::to_string_pretty(self).expect("a scene is plain data") + "\n"
     }
 
+    /// Writes only what can be opened again.
     pub fn save(&self, file: &Path) -> Result<(), FileError> {
         self.validate().map_err(|fault| FileError::new(file, fault))?;
-        write_atomically(file, self.to_json().as_bytes())
-            .map_err(|error| FileError::new(file, format!("can't be saved: {error}")))
+        save_json(self, file)
     }
 }
 
-/// Writes beside `file` and renames only on success, so that `file` is always whole, old or new.
-pub fn write_atomically(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link, replace what it points to.
-    let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
-    let mut draft = tempfile::Builder::new()
-        .prefix(".plash-")
-        .make_in(file.parent().unwrap_or(&file), |draft: &Path| File::create_new(draft))?;
-    if let Ok(old) = file.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&file)?;
-    Ok(())
+pub(super) fn read_text(file: &Path, most_megabytes: u64) -> Result<String, FileError> {
+    disk::read_text(file, most_megabytes).map_err(|error| FileError::new(file, format!("can't be read: {error}")))
+}
+
+pub(super) fn save_json(value: &impl Serialize, file: &Path) -> Result<(), FileError> {
+    let save = || {
+        let text = serde_json::to_string_pretty(value)? + "\n";
+        disk::check_size(text.len() as u64, MAX_MEGABYTES)?;
+        place::survey(&text)?;
+        disk::write_atomically(file, text.as_bytes())
+    };
+    save().map_err(|error| FileError::new(file, format!("can't be saved: {error}")))
 }
 
 pub(super) fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Element>, D::Error> {
@@ -104,6 +96,10 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
             return Err(Fault::new("format", cause));
         }
         _ => return Err(Fault::new("format", format!("a scene needs \"format\": {FORMAT}, as a number"))),
+    }
+    // Counted before they are read, which would take long.
+    for (list, most) in [("liquids", MAX_LIQUIDS), ("elements", MAX_ELEMENTS)] {
+        at_most(list, document.get(list).and_then(Value::as_array).map_or(0, Vec::len), most, list)?;
     }
     let document = Value::Object(document);
     let mut scene: Scene = read(&document)?;
@@ -147,5 +143,7 @@ pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
     })
 }
 
+#[cfg(test)]
+mod killing;
 #[cfg(test)]
 mod tests;

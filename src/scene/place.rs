@@ -1,9 +1,12 @@
 //! Finds where in a JSON text a field such as `elements[2].speed` stands.
 
 use std::collections::HashSet;
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::de::{self, DeserializeSeed, Deserializer};
+
+/// Read into a tree, each takes some fifty times the memory of its text.
+const MAX_VALUES: usize = 2_000_000;
 
 /// The line and column of `place`, or of the nearest thing around it that the text does have.
 pub fn locate(text: &str, mut place: &str) -> Option<(usize, usize)> {
@@ -15,28 +18,33 @@ pub fn locate(text: &str, mut place: &str) -> Option<(usize, usize)> {
     }
 }
 
-/// Refuses a field given twice, of which a JSON reader would silently keep one.
-pub fn refuse_repeats(text: &str) -> serde_json::Result<()> {
+/// Refuses a field given twice, of which a JSON reader would silently keep one, and a text with too many values.
+pub fn survey(text: &str) -> serde_json::Result<()> {
     walk(text, None)
 }
 
 fn walk(text: &str, goal: Option<&str>) -> serde_json::Result<()> {
-    Walk { here: String::new(), goal }.deserialize(&mut serde_json::Deserializer::from_str(text))
+    Walk { here: String::new(), goal, values: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text))
 }
 
 /// Reads past everything, and stops with an error at its goal: the error carries the position.
 struct Walk<'a> {
     here: String,
     goal: Option<&'a str>,
+    values: usize,
 }
 
 impl Walk<'_> {
-    fn pass<E: de::Error>(&self) -> Result<(), E> {
+    fn pass<E: de::Error>(&mut self) -> Result<(), E> {
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(E::custom(format!("it has over {MAX_VALUES} values, which is the limit; use fewer keys")));
+        }
         if self.goal == Some(&self.here) { Err(E::custom("found")) } else { Ok(()) }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
+impl<'de> DeserializeSeed<'de> for &mut Walk<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -44,7 +52,7 @@ impl<'de> DeserializeSeed<'de> for Walk<'_> {
     }
 }
 
-impl<'de> de::Visitor<'de> for Walk<'_> {
+impl<'de> de::Visitor<'de> for &mut Walk<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -77,22 +85,28 @@ impl<'de> de::Visitor<'de> for Walk<'_> {
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         self.pass()?;
-        let mut index = 0;
-        while items.next_element_seed(Walk { here: format!("{}[{index}]", self.here), goal: self.goal })?.is_some() {
-            index += 1;
+        let outer = self.here.len();
+        for index in 0.. {
+            _ = write!(self.here, "[{index}]");
+            let item = items.next_element_seed(&mut *self)?;
+            self.here.truncate(outer);
+            if item.is_none() {
+                break;
+            }
         }
         Ok(())
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         self.pass()?;
-        let mut seen = HashSet::new();
+        let (outer, mut seen) = (self.here.len(), HashSet::new());
         while let Some(name) = fields.next_key::<String>()? {
-            let here = if self.here.is_empty() { name.clone() } else { format!("{}.{name}", self.here) };
+            self.here.extend([if outer == 0 { "" } else { "." }, &name]);
             if !seen.insert(name) {
-                return Err(de::Error::custom(format!("`{here}` is given twice; keep one")));
+                return Err(de::Error::custom(format!("`{}` is given twice; keep one", self.here)));
             }
-            fields.next_value_seed(Walk { here, goal: self.goal })?;
+            fields.next_value_seed(&mut *self)?;
+            self.here.truncate(outer);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::channel::Channel;
 use super::color::Color;
-use super::file::{FileError, write_atomically};
+use super::file::{FileError, read_text, save_json};
 use super::keys::{Keyed, Pair};
 use super::validate::check_channels;
 
@@ -21,7 +21,7 @@ const READY: [(&str, &str); 6] = [
     ("slime", include_str!("../../presets/styles/slime.plashstyle")),
     ("pixel art", include_str!("../../presets/styles/pixel-art.plashstyle")),
 ];
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_MEGABYTES: u64 = 1;
 
 /// In a file, `"style": NAME` starts from a ready style, and any field given beside it wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,11 +89,7 @@ impl Style {
     }
 
     pub fn load(file: &Path) -> Result<Self, FileError> {
-        let unreadable = |error| FileError::new(file, format!("can't be read: {error}"));
-        if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
-            return Err(FileError::new(file, format!("a style file may be {} MB at most", MAX_FILE_BYTES >> 20)));
-        }
-        let text = std::fs::read_to_string(file).map_err(unreadable)?;
+        let text = read_text(file, MAX_MEGABYTES)?;
         let mut style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
             .map_err(|error| FileError::new(file, format!("not a style: {error}")))?;
         check_channels(style.channels()).map_err(|fault| FileError::new(file, fault))?;
@@ -101,9 +97,7 @@ impl Style {
     }
 
     pub fn save(&self, file: &Path) -> Result<(), FileError> {
-        let text = serde_json::to_string_pretty(self).expect("a style is plain data") + "\n";
-        write_atomically(file, text.as_bytes())
-            .map_err(|error| FileError::new(file, format!("can't be saved: {error}")))
+        save_json(self, file)
     }
 }
 

@@ -8,13 +8,13 @@ use super::channel::{Channel, Value};
 use super::element::Element;
 use super::keys::{Ease, Keyed};
 use super::{Frame, Liquid, Scene};
+use crate::geom::path::MAX_POINTS;
 
 pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_FRAMES: Frame = 100_000;
 const MAX_CELLS: f64 = 8e6;
-const MAX_LIQUIDS: usize = 16;
+pub const MAX_LIQUIDS: usize = 16;
 pub const MAX_ELEMENTS: usize = 2_000;
-const MAX_PATH_POINTS: usize = 100_000;
 const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
 
 /// A value that a scene may not have: where it is, what is wrong and what is allowed.
@@ -48,7 +48,7 @@ pub fn at_most(place: &str, count: usize, most: usize, things: &str) -> Result<(
     if count <= most {
         Ok(())
     } else {
-        Err(Fault::new(place, format!("there are {count} {things}; the limit is {most}")))
+        Err(Fault::new(place, format!("there are {count} {things}; the limit is {most}, so use fewer")))
     }
 }
 
@@ -139,7 +139,7 @@ pub fn check_channels(channels: Vec<Channel>) -> Result<(), Fault> {
                 if path.curves().segments().next().is_none() {
                     return Err(Fault::new("", "the path draws nothing; it needs at least one line or curve"));
                 }
-                at_most("", path.points().count(), MAX_PATH_POINTS, "nodes and handles")?;
+                at_most("", path.points().count(), MAX_POINTS, "nodes and handles")?;
                 path.points().try_for_each(|point| number(&point.x).and(number(&point.y)))
             }),
         };

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Key, Layout, Ui, vec2};
 
 use super::{Purpose, answers};
-use crate::app::document::{file_name, has_extension};
+use crate::app::document::file_name;
 use crate::app::editor::Editor;
 use crate::app::theme::{self, Icon};
 use crate::app::widgets;
+use crate::disk::has_extension;
 
 const LIST_HEIGHT: f32 = 260.0;
 const PLACES_WIDTH: f32 = 130.0;

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::Dialog;
 use super::browser::Browser;
-use crate::app::document::{self, file_name, has_extension};
+use crate::app::document::{self, file_name};
 use crate::app::editor::{Departure, Editor};
 use crate::app::inspector::{Tab, output_of};
 use crate::app::toolbox::Tool;
 use crate::assets::reference::is_sequence;
 use crate::assets::svg::{self, ImportAs};
+use crate::disk::has_extension;
 use crate::export::output::Format;
 use crate::scene::reference::Reference;
 use crate::scene::style::Style;
@@ -36,7 +37,7 @@ impl Purpose {
         match self {
             Self::OpenScene => ("Open a scene", "Open it", vec![document::EXTENSION]),
             Self::SaveScene(_) => ("Save the scene", "Save here", vec![document::EXTENSION]),
-            Self::ImportSvg => ("Import an SVG file", "Import it", vec!["svg"]),
+            Self::ImportSvg => ("Import an SVG file", "Import it", svg::EXTENSIONS.into()),
             Self::Reference => ("Choose a picture, or any frame of a sequence", "Use it", PICTURES.into()),
             Self::Sprite => ("Choose the sprite", "Use it", PICTURES.into()),
             Self::LoadStyle => ("Load a style", "Use it", vec![Style::EXTENSION]),
@@ -63,6 +64,9 @@ impl Editor {
     /// Saves, asking where if need be, and departs only if that worked.
     pub fn save_then(&mut self, departure: Option<Departure>) {
         match self.document.file.clone() {
+            Some(file) if self.document.has_changed_on_disk() => {
+                self.dialog = Some(Dialog::ChangedOnDisk(file, departure));
+            }
             Some(file) => self.use_file(Purpose::SaveScene(departure), file),
             None => self.browse(Purpose::SaveScene(departure)),
         }

@@ -3,11 +3,13 @@
 mod browser;
 mod files;
 mod palette;
+mod recovery;
 
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Layout, Ui};
 
+use super::autosave::Backup;
 use super::document::file_name;
 use super::editor::{Departure, Editor};
 use super::{theme, widgets};
@@ -18,6 +20,9 @@ use palette::Palette;
 
 pub enum Dialog {
     Unsaved(Departure),
+    /// With what to do once the scene is saved.
+    ChangedOnDisk(PathBuf, Option<Departure>),
+    Recovery(Vec<Backup>),
     Browser(Box<Browser>),
     ImportAs(PathBuf),
     Palette(Palette),
@@ -33,6 +38,8 @@ pub fn show(editor: &mut Editor) {
         ui.spacing_mut().item_spacing.y = theme::GAP;
         match &mut dialog {
             Dialog::Unsaved(departure) => ask_about_unsaved(ui, editor, departure),
+            Dialog::ChangedOnDisk(file, departure) => ask_about_changed_file(ui, editor, file, departure.as_ref()),
+            Dialog::Recovery(backups) => recovery::show(ui, editor, backups),
             Dialog::Browser(browser) => browser.show(ui, editor),
             Dialog::ImportAs(file) => ask_what_to_import_as(ui, editor, file),
             Dialog::Palette(palette) => palette.show(ui, editor),
@@ -70,6 +77,26 @@ fn ask_about_unsaved(ui: &mut Ui, editor: &mut Editor, departure: &Departure) {
         if ui.button("Don't save").clicked() {
             ui.close();
             editor.depart(departure.clone());
+        }
+    });
+}
+
+fn ask_about_changed_file(ui: &mut Ui, editor: &mut Editor, file: &Path, departure: Option<&Departure>) {
+    ui.heading(format!("{} has changed on disk", file_name(file)));
+    ui.weak("Something else has written it since it was opened or saved here.");
+    answers(ui, |ui| {
+        let saving = Purpose::SaveScene(departure.cloned());
+        if widgets::main_button(ui, "Save under another name…").clicked() {
+            ui.close();
+            editor.browse(saving.clone());
+        }
+        if ui.button("Overwrite it").clicked() {
+            ui.close();
+            editor.use_file(saving, file.into());
+        }
+        if ui.button("Drop mine and reload").clicked() {
+            ui.close();
+            editor.depart(Departure::Open(file.into()));
         }
     });
 }

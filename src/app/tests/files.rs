@@ -7,10 +7,6 @@ use crate::app::timeline::Pane;
 use crate::scene::presets::Preset;
 
 impl Desk {
-    fn file(&self, name: &str) -> std::path::PathBuf {
-        self.folder.path().canonicalize().unwrap().join(name)
-    }
-
     fn is_asking(&self) -> bool {
         self.has("Save the changes to")
     }

@@ -4,6 +4,7 @@ mod drawing;
 mod files;
 mod reshaping;
 mod settings;
+mod survival;
 mod timing;
 mod viewing;
 
@@ -60,13 +61,18 @@ impl Desk {
 
     fn in_folder(folder: TempDir) -> Self {
         let document = Document::open(&folder.path().join("shot.plash")).unwrap();
-        let folders = Folders { settings: Some(folder.path().join("settings")), cache: None };
+        let [settings, backups] = ["settings", "unsaved"].map(|name| Some(folder.path().join(name)));
+        let folders = Folders { settings, backups, cache: None };
         // Tall enough that no settings are scrolled out of sight.
         let builder = Harness::builder().with_size([1280.0, 1000.0]).with_step_dt(1.0 / 60.0);
         let harness = builder.build_eframe(|window| App::new(&window.egui_ctx, folders, document, Tab::Element));
         let mut desk = Self { harness, folder };
         desk.key(Key::Home);
         desk
+    }
+
+    fn file(&self, name: &str) -> std::path::PathBuf {
+        self.folder.path().canonicalize().unwrap().join(name)
     }
 
     fn app(&self) -> &App {

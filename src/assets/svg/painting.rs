@@ -5,6 +5,7 @@ use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{FillRule, LineCap, LineJoin, MaskType, Node, Paint, PaintOrder};
 
 use super::region::{Region, TOLERANCE};
+use crate::geom::path::MAX_POINTS;
 use crate::scene::color::Color;
 
 /// How far from the canvas a shape may reach, in pixels. Regions lose precision with their size.
@@ -12,6 +13,8 @@ const MAX_REACH: f64 = 1e6;
 /// Dashes closer than this, in pixels, are taken for a whole line.
 const LEAST_DASH_PERIOD: f64 = 2.0;
 const MAX_SHAPES: usize = 10_000;
+/// Shapes hide each other, and curves are fitted afresh, so a file may have more than one path can.
+const MAX_TOTAL_POINTS: usize = 3 * MAX_POINTS;
 
 /// One of the file's paths.
 pub struct Figure {
@@ -44,6 +47,7 @@ struct Context<'a> {
 
 impl Painting {
     pub fn of(root: &usvg::Group, page: Rect, canvas_from_page: Affine) -> Result<Self, String> {
+        check_size(root)?;
         let visible = &region(canvas_from_page * page.to_path(TOLERANCE), FillRule::NonZero)?;
         Self::seen(root, Context { canvas_from_local: canvas_from_page, opacity: 1.0, visible })
     }
@@ -74,9 +78,6 @@ impl Painting {
     }
 
     fn add_path(&mut self, path: &usvg::Path, context: Context) -> Result<(), String> {
-        if self.figures.len() == MAX_SHAPES {
-            return Err(format!("it has over {MAX_SHAPES} shapes, which is the limit; unite or remove some"));
-        }
         let (curves, placed) = (curves(path.data()), context.canvas_from_local);
         let scale = placed.determinant().abs().sqrt();
         let (mut patches, mut line) = (Vec::new(), None);
@@ -113,6 +114,27 @@ impl Painting {
             Paint::Pattern(_) => rgba(usvg::Color::new_rgb(128, 128, 128), opacity),
         };
         Color(channels.map(|channel| channel.round() as u8))
+    }
+}
+
+/// Counts before any geometry is done, which would take long.
+fn check_size(root: &usvg::Group) -> Result<(), String> {
+    let (mut groups, mut shapes, mut points) = (vec![root], 0, 0);
+    while let Some(group) = groups.pop() {
+        for node in group.children() {
+            match node {
+                Node::Group(inner) => groups.push(inner),
+                Node::Path(path) => (shapes, points) = (shapes + 1, points + path.data().points().len()),
+                _ => {}
+            }
+        }
+    }
+    match (shapes > MAX_SHAPES, points > MAX_TOTAL_POINTS) {
+        (true, _) => Err(format!("it has {shapes} shapes, and the limit is {MAX_SHAPES}; unite or remove some")),
+        (_, true) => {
+            Err(format!("it has {points} nodes and handles, and the limit is {MAX_TOTAL_POINTS}; simplify it"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::scene::presets::PRESETS;
 /// Every field of format 1. Never change a line of it: files like it are on people's disks.
 const FROZEN: &str = include_str!("../../../tests/format-1.plash");
 
-fn read_text(text: &str) -> Result<Scene, String> {
+fn parse(text: &str) -> Result<Scene, String> {
     Scene::from_json(text, Path::new("a.plash")).map_err(|error| error.to_string())
 }
 
@@ -23,7 +23,7 @@ fn assert_holds(saved: &Value, given: &Value, place: &str) {
 
 #[test]
 fn the_frozen_scene_opens_whole() {
-    let saved = serde_json::to_value(read_text(FROZEN).unwrap()).unwrap();
+    let saved = serde_json::to_value(parse(FROZEN).unwrap()).unwrap();
     assert_holds(&saved, &serde_json::from_str(FROZEN).unwrap(), "");
 }
 
@@ -31,7 +31,7 @@ fn the_frozen_scene_opens_whole() {
 fn a_saved_scene_loads_as_the_same_scene_and_saves_as_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("-é 100% #1.plash");
-    for scene in PRESETS.iter().map(|preset| preset.scene()).chain([read_text(FROZEN).unwrap()]) {
+    for scene in PRESETS.iter().map(|preset| preset.scene()).chain([parse(FROZEN).unwrap()]) {
         scene.save(&file).unwrap();
         let loaded = Scene::load(&file).unwrap();
         assert_eq!((loaded.to_json(), loaded), (scene.to_json(), scene));
@@ -43,7 +43,7 @@ fn a_saved_scene_loads_as_the_same_scene_and_saves_as_the_same_bytes() {
 fn windows_line_ends_a_byte_order_mark_and_needless_points_change_nothing() {
     let plain = "{\n\"format\": 1,\n\"canvas\": { \"width\": 100 },\n\"elements\": [{ \"kind\": \"source\", \"at\": [5, 5], \"active\": [-2, 9] }]\n}";
     let typed = plain.replace('\n', "\r\n").replace("1,", "1.0,").replace("100", "1e2").replace("-2", "-2.0");
-    assert_eq!(read_text(&format!("\u{feff}{typed}")).unwrap(), read_text(plain).unwrap());
+    assert_eq!(parse(&format!("\u{feff}{typed}")).unwrap(), parse(plain).unwrap());
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
             ["a.plash:3:", "radius.keys[0].value", "0.5 to"],
         ),
     ] {
-        let error = read_text(&format!("{{\n\"format\": 1,\n{line}\n}}")).unwrap_err();
+        let error = parse(&format!("{{\n\"format\": 1,\n{line}\n}}")).unwrap_err();
         assert!(parts.iter().all(|part| error.contains(part)), "{error}");
     }
-    assert!(read_text(r#"{ "format": 2, "novelty": true }"#).unwrap_err().contains("newer Plash"));
+    assert!(parse(r#"{ "format": 2, "novelty": true }"#).unwrap_err().contains("newer Plash"));
 }
