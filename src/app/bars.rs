@@ -86,6 +86,7 @@ pub fn status(ui: &mut Ui, editor: &mut Editor, viewer: &Viewer, exporter: &mut 
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             exporter.show_progress(ui);
+            editor.errand.show_progress(ui);
             let memory = format!("{} of {} MB", viewer.bytes() >> 20, editor.preferences.memory_megabytes);
             let button = egui::Button::new(egui::RichText::new(memory).weak()).frame_when_inactive(false);
             let button = ui.add(button).on_hover_text("Memory that holds frames. Click to set the limit.");

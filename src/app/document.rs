@@ -51,6 +51,10 @@ impl Document {
         Self::new(Scene::default(), Origin::untitled())
     }
 
+    pub fn sprite(side: u32) -> Self {
+        Self::new(Scene::sprite(side), Origin { name: "sprite".into(), ..Origin::untitled() })
+    }
+
     pub fn open(file_or_preset: &Path) -> Result<Self, FileError> {
         let file = file_or_preset.is_file().then(|| absolute(file_or_preset));
         // Hashed first, so that a change made while it is being read counts as one.
@@ -69,7 +73,8 @@ impl Document {
 
     pub fn save_as(&mut self, file: &Path) -> Result<(), FileError> {
         let (scene, file) = (self.history.settled(), absolute(file));
-        let written = Scene::clone(scene).with_relative_links(&folder_of(Some(&file)));
+        let written =
+            Scene::clone(scene).with_relative_links(&folder_of(Some(&file))).with_frozen_take_beside(&file)?;
         written.save(&file)?;
         self.digest = Some(hash_bytes(written.to_json().as_bytes()));
         (self.saved, self.name, self.file) = (Some(scene.clone()), stem(&file), Some(file));

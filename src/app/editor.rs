@@ -8,6 +8,7 @@ use super::canvas::camera::Camera;
 use super::clipboard::CopiedKeys;
 use super::dialog::Dialog;
 use super::document::Document;
+use super::errand::Errand;
 use super::inspector::Tab;
 use super::notices::Notices;
 use super::preferences::{Folders, Preferences};
@@ -42,6 +43,7 @@ pub struct Editor {
     pub tab: Tab,
     pub dialog: Option<Dialog>,
     pub notices: Notices,
+    pub errand: Errand,
     pub preferences: Preferences,
     pub folders: Folders,
     /// Whether a menu or a dialog was open as this frame began; a click then only closes it.
@@ -57,6 +59,8 @@ pub struct Editor {
 #[derive(Clone)]
 pub enum Departure {
     New,
+    /// A new sprite effect, this many pixels a side.
+    Sprite(u32),
     Open(PathBuf),
     Quit,
 }
@@ -80,6 +84,7 @@ impl Editor {
             tab: Tab::Start,
             dialog: None,
             notices: Notices::default(),
+            errand: Errand::default(),
             preferences: Preferences::load(&folders),
             folders,
             is_covered: false,
@@ -99,12 +104,18 @@ impl Editor {
         self.document.history.settled().clone()
     }
 
+    /// A frozen take is shown as it was approved.
+    pub fn is_draft(&self) -> bool {
+        self.draft && self.settled().frozen.is_none()
+    }
+
     /// `scene` as the canvas plays it: in draft, and with only what is solo.
     pub fn auditioned(&self, scene: &Arc<Scene>) -> Arc<Scene> {
-        if !self.draft && self.solo.is_empty() {
+        if !self.is_draft() && self.solo.is_empty() {
             return scene.clone();
         }
-        let mut scene = if self.draft { draft_of(scene) } else { Scene::clone(scene) };
+        let mut scene = if self.is_draft() { draft_of(scene) } else { Scene::clone(scene) };
+        scene.frozen = None;
         if !self.solo.is_empty() {
             scene.elements.iter_mut().for_each(|element| element.common.muted |= !self.solo.contains(&element.id));
         }
@@ -125,7 +136,7 @@ impl Editor {
         match Edit::new(label, &self.settled(), |scene| result = Some(change(scene))) {
             Ok(edit) => self.document.history.propose(edit),
             Err(fault) => {
-                self.notices.warn(format!("{label} was refused. {fault}"));
+                self.report_refusal(label, fault);
                 return None;
             }
         }
@@ -217,6 +228,7 @@ impl Editor {
     pub fn depart(&mut self, departure: Departure) {
         match departure {
             Departure::New => self.adopt(Document::empty()),
+            Departure::Sprite(side) => self.adopt(Document::sprite(side)),
             Departure::Open(path) => match Document::open(&path) {
                 Ok(document) => self.adopt(document),
                 Err(error) => self.notices.warn(error.to_string()),
@@ -239,7 +251,9 @@ impl Editor {
         }
         self.select([]);
         self.solo.clear();
-        self.notices = Notices::default();
+        (self.notices, self.errand) = Default::default();
+        self.toolbox.suit(&scene.canvas);
+        self.report_lost_frozen_take();
         (self.auto_key, self.renaming, self.liquid) = (false, None, 0);
         self.remember_file();
     }

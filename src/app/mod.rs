@@ -9,6 +9,8 @@ mod course;
 mod dialog;
 mod document;
 mod editor;
+mod errand;
+mod freezing;
 mod inspector;
 mod job;
 mod notices;
@@ -21,6 +23,7 @@ mod tests;
 mod theme;
 mod timeline;
 mod toolbox;
+mod tracing;
 mod transport;
 mod viewer;
 mod widgets;
@@ -150,6 +153,7 @@ impl App {
                 ctx.request_repaint();
             }
             self.autosave.follow(editor);
+            editor.poll_errand();
         }
         editor.forget_the_removed();
         editor.preferences.window = (ctx.content_rect().size() * ctx.zoom_factor()).into();
@@ -186,6 +190,7 @@ impl eframe::App for App {
         self.autosave.follow(&mut self.editor);
         self.autosave.finish();
         self.inspector.exporter.stop();
+        self.editor.errand.stop();
         if let Err(error) = self.editor.preferences.save(&self.editor.folders) {
             eprintln!("The layout can't be kept: {error}");
         }

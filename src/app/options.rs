@@ -28,6 +28,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             title(ui, tool);
             steadying(ui, &mut editor.toolbox);
         }
+        Tool::Behind => title(ui, tool),
         Tool::Swell => {
             title(ui, tool);
             ui.selectable_value(&mut editor.toolbox.swell_speed, false, "Drag width");

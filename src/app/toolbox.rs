@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::sketch::{Family, cloth, particles, rig};
 use crate::scene::kinds::{Kind, Stroke};
-use crate::scene::{Frame, Scene};
+use crate::scene::{Canvas, Frame, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
@@ -13,6 +13,7 @@ pub enum Tool {
     Nodes,
     Redraw,
     Swell,
+    Behind,
     Stroke,
     Body,
     Source,
@@ -27,7 +28,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    pub const EDITING: [Self; 4] = [Self::Select, Self::Nodes, Self::Redraw, Self::Swell];
+    pub const EDITING: [Self; 5] = [Self::Select, Self::Nodes, Self::Redraw, Self::Swell, Self::Behind];
     pub const MAKING: [Self; 7] =
         [Self::Stroke, Self::Body, Self::Source, Self::Sink, Self::Obstacle, Self::Target, Self::Float];
 
@@ -43,6 +44,9 @@ impl Tool {
                 "Draw over part of a line to replace it. Start on the line and leave it to give it a new end."
             }
             Self::Swell => "Press on a stroke, and drag away from its line or towards it.",
+            Self::Behind => {
+                "Drag along a stroke where it passes behind the character. Shift+drag or click to undo that."
+            }
             Self::Stroke => "Draw the way that the liquid should go. It sets off on this frame.",
             Self::Body => "Draw from wall to wall for a pool, or round a shape. Click for a drop.",
             Self::Source => "Drag from the nozzle the way that it should squirt: the further, the faster.",
@@ -164,6 +168,14 @@ impl Toolbox {
     pub fn brush(&self, scene: &Scene) -> Brush {
         let has_liquid = scene.elements.iter().any(|element| matches!(element.kind, Kind::Body(_) | Kind::Source(_)));
         self.brush.unwrap_or(if has_liquid { Brush::Carry } else { Brush::Pour })
+    }
+
+    /// On a sprite's canvas, the usual brush would cover half the picture and cross it in a few frames.
+    pub fn suit(&mut self, canvas: &Canvas) {
+        let (usual, is_sprite) =
+            (Self::default(), canvas.width.max(canvas.height) <= 512 && canvas.width <= canvas.height);
+        let scale = if is_sprite { f64::from(canvas.height) / 720.0 } else { 1.0 };
+        (self.size, self.speed) = ((usual.size * scale).round().max(2.0), (usual.speed * scale).round().max(10.0));
     }
 
     pub fn resize(&mut self, steps: f64) {

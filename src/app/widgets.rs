@@ -79,6 +79,11 @@ pub fn select_all(ui: &Ui, field: egui::Id, text: &str) {
 
 /// `flow_lines` and `dam-break` as "Flow lines" and "Dam break".
 pub fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if matches!(letter, '_' | '-') { ' ' } else { letter });
+    in_sentence(&name.replace(['_', '-'], " "))
+}
+
+/// With a capital first letter.
+pub fn in_sentence(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

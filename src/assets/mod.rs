@@ -3,6 +3,7 @@
 pub mod picture;
 pub mod reference;
 pub mod svg;
+pub mod trace;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

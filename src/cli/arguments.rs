@@ -7,10 +7,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
+use super::freezing::Freeze;
 use crate::assets::svg::ImportAs;
 use crate::scene::export::{ExportPass, Layout};
 use crate::scene::frames::Frames;
 use crate::scene::look::LookKind;
+use crate::scene::sprite;
 
 /// Draw a line, and real liquid follows it.
 #[derive(Parser)]
@@ -37,6 +39,15 @@ pub enum Command {
     Import(Import),
     /// Write an Open Job Description template that splits a shot over a render farm
     Farm(Farm),
+    /// Store a scene's take beside it, so that approved frames can no longer change
+    Freeze(Freeze),
+    /// Let a frozen scene be simulated again
+    Unfreeze {
+        /// A scene file
+        scene: PathBuf,
+    },
+    /// Make a scene for a game's one-shot effect
+    Sprite(Sprite),
     /// List the scenes that are built in
     Presets,
     /// Print a script that completes commands and flags in a shell
@@ -119,6 +130,16 @@ pub struct Import {
     /// The scene file to write
     #[arg(short, long, value_name = "SCENE", allow_hyphen_values = true)]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Sprite {
+    /// The scene file to write
+    #[arg(short, long, value_name = "SCENE", allow_hyphen_values = true)]
+    pub output: PathBuf,
+    /// The side of the canvas, in pixels
+    #[arg(long, value_name = "N", default_value_t = sprite::USUAL_SIDE)]
+    pub size: u32,
 }
 
 #[derive(Args)]

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::arguments::{Arguments, Dump, Farm, Import, Render, Take};
+use super::arguments::{Arguments, Dump, Farm, Import, Render, Sprite, Take};
 use super::{Outcome, terminal};
 use crate::assets::reference::Footage;
 use crate::assets::{Pictures, svg};
 use crate::disk;
 use crate::export::farm::{self, Source};
 use crate::export::{self, Job, output};
-use crate::scene::Scene;
 use crate::scene::frames::Frames;
 use crate::scene::presets::PRESETS;
+use crate::scene::validate::in_range;
+use crate::scene::{Scene, sprite};
+use crate::take::frozen::FrozenTake;
 
 pub fn render(flags: Render) -> Outcome {
     let (mut scene, file) = (open(&flags.take)?, &flags.take.scene);
@@ -62,6 +64,7 @@ pub fn check(file: &Path) -> Outcome {
     let scene = Arc::new(Scene::open(file)?);
     Pictures::load(&scene, folder_of(file))?;
     export::check(&scene).map_err(|error| format!("{}: export: {error}", file.display()))?;
+    FrozenTake::open(&scene)?.iter().try_for_each(FrozenTake::verify)?;
     terminal::say(format_args!("{} is a valid scene", file.display()));
     if let Some(Err(missing)) = scene.reference.as_ref().map(|reference| Footage::find(reference, folder_of(file))) {
         terminal::note(missing);
@@ -76,10 +79,22 @@ pub fn import(flags: Import) -> Outcome {
     let mut scene = Scene::default();
     let svg::Imported { elements, notices } = svg::import(&flags.art, flags.kind, &scene)?;
     scene.elements = elements;
-    let folder = folder_of(&flags.output);
+    save_new(&scene, flags.output, notices)
+}
+
+pub fn sprite(flags: Sprite) -> Outcome {
+    in_range("--size", flags.size, &sprite::SIDES)?;
+    if flags.output.exists() {
+        return Err(format!("{} is there already; choose another name", flags.output.display()).into());
+    }
+    save_new(&Scene::sprite(flags.size), flags.output, Vec::new())
+}
+
+fn save_new(scene: &Scene, file: PathBuf, notices: Vec<String>) -> Outcome {
+    let folder = folder_of(&file);
     std::fs::create_dir_all(folder).map_err(|error| format!("{}: can't be made: {error}", folder.display()))?;
-    scene.save(&flags.output)?;
-    terminal::tell(&export::Report { files: vec![flags.output], notices, ..Default::default() });
+    scene.save(&file)?;
+    terminal::tell(&export::Report { files: vec![file], notices, ..Default::default() });
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod freezing;
 mod terminal;
 
 use std::process::ExitCode;
@@ -22,6 +23,9 @@ pub fn main() -> ExitCode {
         Some(Command::Check { scene }) => commands::check(&scene),
         Some(Command::Import(flags)) => commands::import(flags),
         Some(Command::Farm(flags)) => commands::farm(flags),
+        Some(Command::Freeze(flags)) => freezing::freeze(flags),
+        Some(Command::Unfreeze { scene }) => freezing::unfreeze(&scene),
+        Some(Command::Sprite(flags)) => commands::sprite(flags),
         Some(Command::Presets) => commands::presets(),
         Some(Command::Completions { shell }) => commands::completions(shell),
     };

@@ -7,6 +7,7 @@ use image::RgbaImage;
 use kurbo::{Affine, Rect, Shape};
 
 use super::bleed::bleed;
+use super::sides::{self, Side};
 use super::{ExportError, Result};
 use crate::assets::picture::{self, Picture};
 use crate::assets::reference::Footage;
@@ -19,15 +20,20 @@ use crate::scene::{Frame, Scene};
 pub(super) struct Cel<'a> {
     pub drawing: Cow<'a, Drawing>,
     pub view: View,
-    pub plate: Option<&'a Plate>,
+    pub plate: Option<Cow<'a, Plate>>,
+    /// Only what lies on this side of the character.
+    pub side: Option<Side>,
 }
 
 /// The reference, as it is on one frame.
+#[derive(Clone)]
 pub struct Plate {
     /// With the opacity applied.
     pub picture: Picture,
     pub place: Rect,
     pub in_front: bool,
+    /// Otherwise it only cuts a hole in what is behind it.
+    pub is_painted: bool,
 }
 
 impl Plate {
@@ -39,7 +45,19 @@ impl Plate {
             .pixels_mut()
             .for_each(|pixel| pixel[3] = (f64::from(pixel[3]) * opacity).round() as u8);
         let place = reference.place(&scene.canvas, picture.dimensions().into(), frame);
-        Ok(Self { picture, place, in_front: reference.in_front })
+        Ok(Self { picture, place, in_front: reference.in_front, is_painted: true })
+    }
+
+    /// One that isn't exported still hides what is behind it, and wholly, however faint it is on the canvas.
+    pub(super) fn exported(scene: &Scene, reference: &Reference, footage: &Footage, frame: Frame) -> Result<Self> {
+        if reference.exported {
+            return Self::load(scene, reference, footage, frame);
+        }
+        Ok(Self::load(scene, &Reference { opacity: 1.0.into(), ..reference.clone() }, footage, frame)?.unpainted())
+    }
+
+    fn unpainted(&self) -> Self {
+        Self { is_painted: false, ..self.clone() }
     }
 
     pub fn layer(&self) -> Layer {
@@ -56,23 +74,25 @@ impl Plate {
 
 impl<'a> Cel<'a> {
     pub fn new(scene: &Scene, drawing: &'a Drawing, plate: Option<&'a Plate>, pass: ExportPass) -> Self {
-        let settings = &scene.export;
-        let (region, size) = (settings.region(&scene.canvas), settings.size(&scene.canvas));
-        // Each axis has its own scale, so that the region fills the whole pixels that its size was rounded to.
-        let scale =
-            Affine::scale_non_uniform(f64::from(size[0]) / region.width(), f64::from(size[1]) / region.height());
-        let view = |passes: &[Pass], background| View {
-            size: size.map(|side| side as u16),
-            pixels_from_canvas: scale.pre_translate(-region.origin().to_vec2()),
-            background,
-            passes: passes.into(),
-            holdout: settings.holdouts,
+        let view = |passes: &[Pass], background| View { passes: passes.into(), background, ..framing(scene) };
+        let hole = || plate.map(|plate| Cow::Owned(plate.unpainted()));
+        let on_clear = |passes: &[Pass]| Self {
+            drawing: Cow::Borrowed(drawing),
+            view: view(passes, Color::CLEAR),
+            plate: None,
+            side: None,
         };
-        let only = |pass| Self { drawing: Cow::Borrowed(drawing), view: view(&[pass], Color::CLEAR), plate: None };
+        let only = |pass| Self { plate: hole(), ..on_clear(&[pass]) };
+        let is_all_behind = scene.reference.as_ref().is_some_and(|reference| reference.in_front);
         match pass {
             ExportPass::Picture => {
-                Self { drawing: Cow::Borrowed(drawing), view: view(&Pass::ALL, scene.canvas.background), plate }
+                let view = view(&Pass::ALL, scene.canvas.background);
+                Self { view, plate: plate.map(Cow::Borrowed), ..on_clear(&[]) }
             }
+            ExportPass::Back if is_all_behind => on_clear(&Pass::ALL),
+            ExportPass::Front if is_all_behind => on_clear(&[]),
+            ExportPass::Back => Self { side: Some(Side::Back), ..on_clear(&Pass::ALL) },
+            ExportPass::Front => Self { side: Some(Side::Front), ..on_clear(&Pass::ALL) },
             ExportPass::Rigs => only(Pass::Rigs),
             ExportPass::Cloth => only(Pass::Cloth),
             ExportPass::Particles => only(Pass::Particles),
@@ -84,26 +104,55 @@ impl<'a> Cel<'a> {
             ExportPass::Obstacles => only(Pass::Obstacles),
             ExportPass::Matte => {
                 let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
-                let matte =
-                    Drawing { layers: drawing.layers.iter().map(shade).collect(), solids: drawing.solids.clone() };
-                Self { drawing: Cow::Owned(matte), view: view(&Pass::ALL, Color([0, 0, 0, 255])), plate: None }
+                let matte = Drawing { layers: drawing.layers.iter().map(shade).collect(), ..drawing.clone() };
+                let view = view(&Pass::ALL, Color([0, 0, 0, 255]));
+                Self { drawing: Cow::Owned(matte), view, plate: hole(), side: None }
             }
         }
     }
 
     /// sRGB with straight alpha, and colour bled under the clear pixels.
     pub fn pixels(&self) -> RgbaImage {
-        let mut pixels = composite(&self.drawing, &self.view, self.plate);
+        let mut pixels = match self.side.map(|side| (side, sides::split(&self.drawing, &self.view))) {
+            Some((Side::Back, [pixels, _]) | (Side::Front, [_, pixels])) => pixels,
+            None => composite(&self.drawing, &self.view, self.plate.as_deref()),
+        };
         bleed(&mut pixels);
         pixels
     }
 }
 
-/// The drawing with the reference behind it or in front. One behind shows through holdouts.
+/// The whole picture, as the export crops and scales it.
+pub fn framing(scene: &Scene) -> View {
+    let settings = &scene.export;
+    let (region, size) = (settings.region(&scene.canvas), settings.size(&scene.canvas));
+    // Each axis has its own scale, so that the region fills the whole pixels that its size was rounded to.
+    let scale = Affine::scale_non_uniform(f64::from(size[0]) / region.width(), f64::from(size[1]) / region.height());
+    View {
+        size: size.map(|side| side as u16),
+        pixels_from_canvas: scale.pre_translate(-region.origin().to_vec2()),
+        background: scene.canvas.background,
+        passes: Pass::ALL.into(),
+        holdout: settings.holdouts,
+    }
+}
+
+/// The drawing with the reference behind it, in front, or between its two sides. One behind shows through holdouts.
 pub fn composite(drawing: &Drawing, view: &View, plate: Option<&Plate>) -> RgbaImage {
     let liquid = |background| look::raster(drawing, &View { background, ..view.clone() });
     match plate {
-        None => liquid(view.background),
+        Some(plate) if drawing.behind.is_some() && !(plate.in_front && plate.is_painted) => {
+            let ([mut back, front], her) = (sides::split(drawing, view), plate.pixels(view, Color::CLEAR));
+            let ground = RgbaImage::from_pixel(back.width(), back.height(), view.background.0.into());
+            if plate.is_painted {
+                return over(over(over(ground, &back), &her), &front);
+            }
+            for (back, her) in back.pixels_mut().zip(her.pixels()) {
+                back[3] = ((u32::from(back[3]) * u32::from(255 - her[3]) + 127) / 255) as u8;
+            }
+            over(over(ground, &back), &front)
+        }
+        None | Some(Plate { is_painted: false, .. }) => liquid(view.background),
         Some(plate) if plate.in_front => over(liquid(view.background), &plate.pixels(view, Color::CLEAR)),
         Some(plate) => over(plate.pixels(view, view.background), &liquid(Color::CLEAR)),
     }

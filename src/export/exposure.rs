@@ -1,6 +1,7 @@
 //! The exposure sheet: which drawing each exported frame shows, and for how long.
 
 use crate::scene::frames::Frames;
+use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
 
 /// One picture, held for a run of exported frames.
@@ -16,7 +17,8 @@ pub struct Exposure {
 
 pub fn sheet(scene: &Scene, frames: &Frames) -> Vec<Exposure> {
     // Liquid on twos may lie over a reference on ones.
-    let can_hold = !scene.reference.as_ref().is_some_and(|reference| reference.exported && reference.moves());
+    let shows = |reference: &Reference| reference.exported || scene.has_liquid_behind();
+    let can_hold = !scene.reference.as_ref().is_some_and(|reference| shows(reference) && reference.moves());
     let mut exposures: Vec<Exposure> = Vec::new();
     for (after, frame) in frames.iter().enumerate() {
         let drawn = scene.export.drawn_frame(frame);

@@ -10,6 +10,8 @@ use super::output::Output;
 use super::{ExportError, Plan, Report, Result};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
+use crate::take::TakeError;
+use crate::take::frozen::FrozenTake;
 
 /// The format's limit on a list of task values.
 const MAX_TASKS: usize = 1024;
@@ -32,6 +34,7 @@ impl Farm<'_> {
     /// Writes the template. The notices name the parameters that have no default.
     pub fn write(&self, template: &Path) -> Result<Report> {
         let plan = Plan::new(self.scene.clone())?;
+        FrozenTake::open(&self.scene).map_err(TakeError::from)?;
         let output = Output::new(self.output, &plan.frames)?;
         let (draft, mut report) = (Draft::create(template)?.0, Report::default());
         let home = draft.hidden().parent().unwrap_or(Path::new(""));
@@ -49,7 +52,7 @@ impl Farm<'_> {
         // The user's text goes only into defaults, which are never read as the format's `{{...}}` expressions.
         let text_parameter = |name: &str, default: &str| json!({ "name": name, "type": "STRING", "default": default });
         let pattern = output.path();
-        let parameters = [
+        let mut parameters = vec![
             text_parameter("Plash", "plash"),
             match self.source {
                 Source::File(file) => path_parameter("Scene", file, "FILE", "IN"),
@@ -63,6 +66,9 @@ impl Farm<'_> {
             ),
             text_parameter("OutputName", &pattern.file_name().unwrap_or_default().to_string_lossy()),
         ];
+        // The tasks find it through the scene. It is named so that a farm which copies a job's inputs takes it along.
+        parameters
+            .extend(self.scene.frozen.iter().map(|frozen| path_parameter("FrozenTake", &frozen.file, "FILE", "IN")));
         let ranges = self.ranges(&plan.frames, output.format.is_sequence())?;
         report
             .files

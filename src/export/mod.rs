@@ -3,6 +3,7 @@
 mod apng;
 mod atlas;
 mod bleed;
+pub mod border;
 pub mod cel;
 mod csv;
 mod draft;
@@ -16,6 +17,7 @@ mod pipeline;
 mod playback;
 mod png;
 mod sequence;
+mod sides;
 mod svg;
 mod video;
 
@@ -184,6 +186,7 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
     let (journal, due) = Journal::open(job, plan, output);
     let meter = pipeline::Meter::new(watcher, scene, &plan.frames, due.len());
     let mut playback = Playback::new(&plan.scene, scene.export.looped.then_some(&plan.frames), &meter)?;
+    let mut touching = Vec::new();
     pipeline::run(
         due.into_iter().map(|exposure| Ok((exposure, playback.records(look::window(scene, exposure.drawn))?))),
         plan.size[0] as usize * plan.size[1] as usize * 4 * passes.len(),
@@ -191,12 +194,14 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
             let drawing = look::draw(scene, job.pictures, exposure.drawn, &records);
             let plate = footage
                 .as_ref()
-                .map(|(reference, footage)| Plate::load(scene, reference, footage, exposure.frames[0]))
+                .map(|(reference, footage)| Plate::exported(scene, reference, footage, exposure.frames[0]))
                 .transpose()?;
             let cel = |pass| Cel::new(scene, &drawing, plate.as_ref(), pass);
-            Ok((exposure, passes.iter().map(|&pass| W::encode(plan, &cel(pass))).collect::<Result<Vec<_>>>()?))
+            let touches = scene.export.clear_border && border::is_touched(&drawing, &cel(ExportPass::Picture).view);
+            Ok((exposure, touches, passes.iter().map(|&pass| W::encode(plan, &cel(pass))).collect::<Result<Vec<_>>>()?))
         },
-        |(exposure, encoded)| {
+        |(exposure, touches, encoded)| {
+            touching.extend(exposure.frames.iter().filter(|_| touches));
             writers.iter_mut().zip(encoded).try_for_each(|(writer, encoded)| writer.write(exposure, encoded))?;
             journal.note_done(exposure);
             meter.step()
@@ -206,13 +211,15 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
     journal.close(&mut report);
     disk::remove_abandoned_drafts(&report.files);
     report.notices.dedup();
+    report.notices.extend(border::warning(touching));
     (watcher.progress)(1.0);
     Ok(report)
 }
 
 fn exported_footage<'a>(job: &'a Job, report: &mut Report) -> Option<(&'a Reference, Footage)> {
     let has_picture = job.scene.export.passes.contains(&ExportPass::Picture);
-    let reference = job.scene.reference.as_ref().filter(|reference| reference.exported && has_picture)?;
+    let is_needed = |reference: &&Reference| reference.exported && has_picture || job.scene.has_liquid_behind();
+    let reference = job.scene.reference.as_ref().filter(is_needed)?;
     let found = Footage::find(reference, job.folder).map_err(|missing| report.notices.push(missing.to_string()));
     Some((reference, found.ok()?))
 }

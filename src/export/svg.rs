@@ -10,6 +10,7 @@ use super::cel::{Cel, silhouette};
 use super::exposure::Exposure;
 use super::output::Output;
 use super::sequence::Sequence;
+use super::sides::{self, Side};
 use super::{Plan, Report, Result, Writer};
 use crate::assets::picture::Picture;
 use crate::look::{Layer, Mark, Pass};
@@ -53,7 +54,8 @@ struct Document {
 impl Document {
     fn write(mut self, cel: &Cel) -> String {
         let mut body = self.liquid(cel);
-        if let Some(plate) = cel.plate {
+        body = self.beside_her(body, cel);
+        if let Some(plate) = cel.plate.as_ref().filter(|plate| plate.is_painted) {
             let reference = self.group(&plate.layer());
             body = if plate.in_front { body + &reference } else { reference + &body };
         }
@@ -86,10 +88,43 @@ impl Document {
         body
     }
 
+    /// One side of `body`, or all of it that the character doesn't hide.
+    fn beside_her(&mut self, body: String, Cel { drawing, plate, side, .. }: &Cel) -> String {
+        let mut stencil =
+            |grey| sides::stencil(drawing, grey).iter().map(|layer| self.group(layer)).collect::<String>();
+        match (side, plate, &drawing.behind) {
+            (Some(Side::Front), ..) => {
+                let stencil = stencil(0);
+                self.masked(&body, u8::MAX, &stencil)
+            }
+            (Some(Side::Back), _, behind) => {
+                let stencil = stencil(u8::MAX);
+                // It runs on under the front, or a hairline would show between the two.
+                let hem = |path: &Arc<BezPath>| Mark::Stroke { path: path.clone(), width: 3.0, color: Color([255; 4]) };
+                let hem = self.group(&Layer::new("hem", Pass::Fill, behind.iter().map(hem).collect()));
+                self.masked(&body, 0, &(hem + &stencil))
+            }
+            (None, Some(plate), Some(_)) => {
+                let stencil = stencil(u8::MAX);
+                let her = self.group(&silhouette(&plate.layer(), 0));
+                let hole = self.masked(&her, 0, &stencil);
+                self.masked(&body, u8::MAX, &hole)
+            }
+            _ => body,
+        }
+    }
+
     fn cut(&mut self, body: &str, holes: &Layer) -> String {
-        let (id, page, holes) = (self.id("mask"), frame(self.page), self.group(&silhouette(holes, 0)));
+        let holes = self.group(&silhouette(holes, 0));
+        self.masked(body, u8::MAX, &holes)
+    }
+
+    /// `body`, as far as `marks` on a page of the grey `ground` are white.
+    fn masked(&mut self, body: &str, ground: u8, marks: &str) -> String {
+        let (id, page, ground) =
+            (self.id("mask"), frame(self.page), paint("fill", Color([ground, ground, ground, 255])));
         self.definitions += &format!(
-            "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} fill=\"#ffffff\"/>\n{holes}</mask>\n"
+            "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} {ground}/>\n{marks}</mask>\n"
         );
         format!("<g mask=\"url(#{id})\">\n{body}</g>\n")
     }

@@ -1,5 +1,6 @@
 //! Curves, fields and contours. Nothing here knows of liquid.
 
+pub mod chase;
 pub mod contour;
 pub mod fair;
 pub mod field;

@@ -10,6 +10,7 @@ use super::{MAX_PARTICLES, SolveError};
 use crate::geom::random;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
+use crate::stage::burst::Flight;
 use crate::stage::emitters::{Fill, Flow, Nozzle};
 use crate::stage::space::Space;
 
@@ -41,9 +42,18 @@ pub fn fill(
     }
     let no_sinks = Barriers::default();
     let (surroundings, maker) = (Surroundings::new(obstacles, &no_sinks, 1.0, space), particles.enrol(fill.key));
-    for site in fill.sites().filter(|&site| !taken.contains(&on_lattice(site).round().as_ivec2())) {
-        let motion = Motion { position: site, velocity: fill.velocity_at(site), gradients: fill.velocity_gradients() };
-        launch(particles, maker, (motion, Tag { liquid: fill.liquid, ..Tag::default() }), site, &surroundings, time);
+    let sites: Vec<Vec2> = fill.sites().filter(|&site| !taken.contains(&on_lattice(site).round().as_ivec2())).collect();
+    let mut flights = fill.flights(&sites).into_iter();
+    for site in sites {
+        let mut motion =
+            Motion { position: site, velocity: fill.velocity_at(site), gradients: fill.velocity_gradients() };
+        let mut tag = Tag { liquid: fill.liquid, ..Tag::default() };
+        if let Some(Flight { velocity, shaping, seconds }) = flights.next() {
+            motion.velocity += velocity;
+            // No stroke threw it, so any may catch it.
+            (tag.duty, tag.holder) = (Duty::Gob { shaping, time_left: seconds }, u16::MAX);
+        }
+        launch(particles, maker, (motion, tag), site, &surroundings, time);
     }
     Ok(())
 }

@@ -23,6 +23,7 @@ mod walls;
 
 use fearless_simd::{Level, Simd};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
@@ -36,6 +37,7 @@ use particles::{Duty, Particles};
 use pressure::{LastPressure, Projector};
 use sort::Sorter;
 use steering::Holders;
+pub use steering::trail::Trail;
 use timing::Timings;
 use viscosity::Viscosity;
 
@@ -53,8 +55,10 @@ pub enum SolveError {
     Diverged,
 }
 
-/// All that one sub-step hands to the next.
-#[derive(Clone, Default)]
+/// All that one sub-step hands to the next. Frozen takes store it by its field names, down to the particles', so
+/// those stay as they are, and a new field needs a default.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Liquid {
     pub particles: Particles,
     pub holders: Holders,

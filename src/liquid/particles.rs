@@ -1,11 +1,14 @@
 //! The particles, in three columns by how often each is read.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
+use super::Trail;
 use crate::geom::random;
 
 /// What every transfer reads and writes. It fills one vector register.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[repr(C, align(32))]
 pub struct Motion {
     pub position: Vec2,
@@ -20,7 +23,8 @@ impl Motion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Tag {
     /// Its index among the lives.
     pub life: u32,
@@ -32,7 +36,7 @@ pub struct Tag {
     pub duty: Duty,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Duty {
     #[default]
     Free,
@@ -72,7 +76,8 @@ impl Duty {
 }
 
 /// What changes once a frame at most, so sorting leaves it where it is.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Life {
     pub id: u64,
     /// Seconds since frame 1.
@@ -83,9 +88,13 @@ pub struct Life {
     /// From its position to where it is drawn, and the area that it is drawn with.
     pub shift: Vec2,
     pub weight: f32,
+    pub trail: Trail,
+    /// Whether a stroke had it as the last frame ended.
+    pub is_carried: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Particles {
     pub motions: Vec<Motion>,
     pub tags: Vec<Tag>,
@@ -95,7 +104,7 @@ pub struct Particles {
 
 /// An element that has made particles. Their ids are its prefix and a serial number, so that adding one element
 /// does not renumber another's.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Maker {
     key: u64,
     prefix: u64,

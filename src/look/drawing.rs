@@ -13,6 +13,8 @@ pub struct Drawing {
     pub layers: Vec<Layer>,
     /// The shape of every active obstacle, visible or not, for holdouts.
     pub solids: Vec<BezPath>,
+    /// What is drawn inside this shape lies behind the character.
+    pub behind: Option<Arc<BezPath>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! From a take's records to a drawing, and from a drawing to pixels.
 
 mod artwork;
+mod behind;
 mod cel;
 mod cloth;
 pub mod drawing;
@@ -24,6 +25,7 @@ use crate::assets::Pictures;
 use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
+use behind::Behind;
 pub use drawing::{Drawing, Layer, Mark, Pass};
 use patch::{Kernel, Patch};
 pub use raster::{View, raster};
@@ -41,6 +43,7 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
     let solids = Solids::at(scene, frame, records.last().map_or(&[], |now| &now.floats));
+    let behind = Behind::of(scene);
     let sketched = |draw: fn(&Scene, &Pictures, Frame, &Record) -> Vec<Layer>| {
         records.last().map_or_else(Vec::new, |now| draw(scene, pictures, frame, now))
     };
@@ -49,7 +52,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let reveals = artwork::reveals(scene, frame);
     if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
         for (index, liquid) in scene.liquids.iter().enumerate() {
-            let subject = Subject { scene, frame, solids: &solids, now, before, liquid: index as u8 };
+            let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before, liquid: index as u8 };
             let look = &liquid.look;
             let drawn = match look.kind {
                 LookKind::Sprites => sprites::draw(&subject, &look.sprites, pictures),
@@ -65,7 +68,8 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
     layers.extend(sketched(particles::draw));
-    Drawing { layers, solids: solids.obstacle_shapes() }
+    let behind = records.last().and_then(|now| behind.region(scene, now)).map(Arc::new);
+    Drawing { layers, solids: solids.obstacle_shapes(), behind }
 }
 
 /// One liquid on one frame: what every look draws from.
@@ -73,6 +77,7 @@ struct Subject<'a> {
     scene: &'a Scene,
     frame: Frame,
     solids: &'a Solids,
+    behind: &'a Behind<'a>,
     now: &'a Record,
     /// The records that lead up to `now`.
     before: &'a [Arc<Record>],
@@ -86,6 +91,12 @@ impl Subject<'_> {
 
     fn patches(&self, kernel: Kernel) -> Vec<Patch<'_>> {
         patch::patches(self.particles(), self.scene.world_bounds(), kernel.reach())
+    }
+
+    /// Its layer, with all that is in front of the character above all that is behind her.
+    #[inline]
+    fn height(&self, particle: &Particle) -> u8 {
+        if self.behind.has(particle) { particle.layer } else { particle.layer | 128 }
     }
 
     fn spacing(&self) -> f64 {

@@ -14,11 +14,13 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// Applies `change` to a copy of `scene`, and refuses a result that could not be saved and opened again.
+    /// Applies `change` to a copy of `scene`, and refuses a result that could not be saved and opened again,
+    /// or that would spoil frozen frames.
     pub fn new(label: impl Into<String>, scene: &Scene, change: impl FnOnce(&mut Scene)) -> Result<Self, Fault> {
-        let mut scene = scene.clone();
-        change(&mut scene);
-        scene.validate()?;
-        Ok(Self { label: label.into(), scene: Arc::new(scene) })
+        let mut edited = scene.clone();
+        change(&mut edited);
+        edited.validate()?;
+        scene.spare_frozen_frames(&edited)?;
+        Ok(Self { label: label.into(), scene: Arc::new(edited) })
     }
 }

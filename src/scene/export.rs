@@ -38,6 +38,8 @@ pub struct Export {
     pub passes: Vec<ExportPass>,
     /// Obstacles cut holes in the picture, through which the painted set shows.
     pub holdouts: bool,
+    /// Warn of frames on which the effect touches the edge of the picture.
+    pub clear_border: bool,
     /// The frames become a seamless cycle.
     #[serde(rename = "loop")]
     pub looped: bool,
@@ -55,6 +57,7 @@ impl Default for Export {
             step: 1.0.into(),
             passes: vec![ExportPass::Picture],
             holdouts: false,
+            clear_border: false,
             looped: false,
             atlas: Atlas::default(),
         }
@@ -78,10 +81,13 @@ pub enum ExportPass {
     Particles,
     /// White where there is liquid, on black.
     Matte,
+    /// What lies behind the character, and what in front. With her between, they make what the canvas shows.
+    Back,
+    Front,
 }
 
 impl ExportPass {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Picture,
         Self::Rigs,
         Self::Cloth,
@@ -93,6 +99,8 @@ impl ExportPass {
         Self::Obstacles,
         Self::Particles,
         Self::Matte,
+        Self::Back,
+        Self::Front,
     ];
 
     pub fn name(self) -> &'static str {
@@ -108,6 +116,8 @@ impl ExportPass {
             Self::Drops => "drops",
             Self::Obstacles => "obstacles",
             Self::Matte => "matte",
+            Self::Back => "back",
+            Self::Front => "front",
         }
     }
 }

@@ -31,7 +31,9 @@ impl FileError {
 
 impl Scene {
     pub fn load(file: &Path) -> Result<Self, FileError> {
-        Self::from_json(&read_text(file, MAX_MEGABYTES)?, file)
+        let mut scene = Self::from_json(&read_text(file, MAX_MEGABYTES)?, file)?;
+        scene.frozen.iter_mut().for_each(|frozen| frozen.anchor(file));
+        Ok(scene)
     }
 
     /// Reads and validates a scene. `file` only names it in errors.

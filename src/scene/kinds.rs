@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use super::artwork::Artwork;
+use super::burst::Burst;
 use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
 use super::element::is_default;
 use super::keys::{Keyable, Keyed, Pair};
 pub use super::kind::{Fields, Kind};
+use super::stretches::Stretches;
 use super::validate::{Fault, MAX_FRAMES, in_range};
 use crate::geom::path::Path;
 
@@ -25,12 +27,15 @@ pub struct Body {
     #[serde(default, skip_serializing_if = "is_default")]
     pub flip: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub burst: Option<Burst>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub liquid: Option<String>,
 }
 
 impl Body {
     pub fn new(path: Path) -> Self {
-        Self { path: path.into(), velocity: Keyed::default(), spin: Keyed::default(), flip: false, liquid: None }
+        let (velocity, spin) = Default::default();
+        Self { path: path.into(), velocity, spin, flip: false, burst: None, liquid: None }
     }
 }
 
@@ -53,6 +58,10 @@ impl Fields for Body {
 
     fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
         Some(&mut self.liquid)
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        self.burst.iter().try_for_each(Burst::validate).map_err(|fault| fault.within("burst"))
     }
 
     fn shows_at_once(&self) -> bool {
@@ -204,6 +213,9 @@ pub struct Stroke {
     /// Let its strand run into others, and into itself, rather than pass over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub collide: bool,
+    /// Where it passes behind the character. Liquid that leaves it there stays behind her.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub behind: Stretches,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub liquid: Option<String>,
 }
@@ -226,6 +238,7 @@ impl Stroke {
             draw_on: 0.0,
             layer: 0,
             collide: false,
+            behind: Stretches::default(),
             liquid: None,
         }
     }
@@ -260,7 +273,12 @@ impl Fields for Stroke {
         in_range("draw_on", self.draw_on, &(0.0..=MAX_FRAMES.into()))?;
         in_range("layer", self.layer, &(-1000..=1000))?;
         self.speed_along.check("speed_along")?;
-        self.width_along.check("width_along")
+        self.width_along.check("width_along")?;
+        self.behind.validate().map_err(|fault| fault.within("behind"))
+    }
+
+    fn forget_look(&mut self) {
+        self.behind = Stretches::default();
     }
 }
 

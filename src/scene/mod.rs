@@ -2,6 +2,7 @@
 
 mod arrange;
 pub mod artwork;
+pub mod burst;
 pub mod channel;
 pub mod color;
 pub mod difference;
@@ -11,6 +12,7 @@ pub mod export;
 pub mod file;
 pub mod float;
 pub mod frames;
+pub mod frozen;
 pub mod history;
 mod identity;
 pub mod keying;
@@ -23,6 +25,8 @@ mod place;
 pub mod presets;
 pub mod reference;
 pub mod reshape;
+pub mod sprite;
+pub mod stretches;
 pub mod style;
 pub mod timeline;
 pub mod track;
@@ -34,6 +38,7 @@ use serde::{Deserialize, Serialize};
 use color::Color;
 use element::{Element, ElementId};
 use export::Export;
+use frozen::Frozen;
 use keys::{Keyed, Pair};
 use look::Look;
 use reference::Reference;
@@ -61,6 +66,8 @@ pub struct Scene {
     pub export: Export,
     #[serde(skip_serializing_if = "element::is_default")]
     pub timeline: Timeline,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen: Option<Frozen>,
 }
 
 impl Default for Scene {
@@ -74,6 +81,7 @@ impl Default for Scene {
             reference: None,
             export: Export::default(),
             timeline: Timeline::default(),
+            frozen: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::channel::Value;
 use super::element::Element;
 use super::keying::Moment;
 use super::keys::{Keyed, Pair};
-use super::kinds::{Kind, Profile, Target};
+use super::kinds::{Body, Kind, Profile, Target};
 use crate::geom::path::Path;
 
 /// To a hundredth, as paths are.
@@ -103,6 +103,9 @@ impl Element {
                 _ => {}
             }
         }
+        if let Kind::Body(Body { burst: Some(burst), .. }) = &mut self.kind {
+            burst.mirror(sideways);
+        }
         if let Kind::Target(Target { artwork: Some(artwork), .. }) = &mut self.kind {
             artwork.shapes.iter_mut().for_each(|patch| patch.path = mirrored(&patch.path));
         }
@@ -114,6 +117,7 @@ impl Element {
             path.change_all(|path| Path::exact(path.curves().reverse_subpaths()));
         }
         if let Kind::Stroke(stroke) = &mut self.kind {
+            stroke.behind.reverse();
             for profile in [&mut stroke.speed_along, &mut stroke.width_along] {
                 profile.0 = profile.0.iter().rev().map(|&[share, factor]| [rounded(1.0 - share), factor]).collect();
             }

@@ -3,11 +3,12 @@
 use glam::Vec2;
 use kurbo::{Point, Rect, Shape};
 
+use super::burst::{Flight, Star};
 use super::placed::Placed;
 use super::space::{narrow, widen};
 use crate::geom::polyline::Polyline;
-use crate::geom::shore;
 use crate::geom::sites::{Sites, bounds_of};
+use crate::geom::{random, shore};
 use crate::scene::Scene;
 use crate::scene::kinds::{Body, Source};
 
@@ -21,6 +22,7 @@ pub struct Fill {
     /// Radians a second.
     spin: f32,
     pivot: Vec2,
+    star: Option<Star>,
 }
 
 impl Fill {
@@ -33,8 +35,14 @@ impl Fill {
         // One lattice for all bodies, so that two that touch leave no seam.
         let through = grid_from_canvas * Point::new(0.5 * scene.world.spacing(), 0.5 * scene.world.spacing());
         let world = Rect::from_points(widen(space.world[0]), widen(space.world[1]));
+        let key = placed.element.id.key();
+        let star = body.burst.as_ref().map(|burst| {
+            let rotation = placed.value(&placed.element.common.rotation);
+            Star::new(burst, space.length(burst.speed), rotation, random::mix(scene.world.seed, key))
+        });
         Self {
-            key: placed.element.id.key(),
+            key,
+            star,
             liquid: liquid_made(scene, placed),
             lattice: Sites::covering(bounds_of(&outlines).intersect(world), through, space.spacing.into()),
             outlines,
@@ -54,6 +62,12 @@ impl Fill {
 
     pub fn sites(&self) -> impl Iterator<Item = Vec2> {
         self.lattice.points_inside(&self.outlines).map(narrow)
+    }
+
+    /// A flight for each of `sites`, or none if it doesn't burst.
+    pub fn flights(&self, sites: &[Vec2]) -> Vec<Flight> {
+        let area = self.lattice.spacing.powi(2) as f32;
+        self.star.as_ref().map_or_else(Vec::new, |star| star.flights(self.pivot, sites, area))
     }
 
     pub fn velocity_at(&self, at: Vec2) -> Vec2 {

@@ -1,6 +1,7 @@
 //! The scene posed for one sub-step, in cells and seconds. Solvers read only this.
 
 pub mod barriers;
+pub mod burst;
 pub mod emitters;
 pub mod goal;
 pub mod guide;

@@ -2,6 +2,7 @@
 
 pub mod cycle;
 pub mod fork;
+pub mod frozen;
 pub mod record;
 mod simulation;
 pub mod store;

@@ -1,15 +1,21 @@
 //! One frame of a take, as the looks and exports read it.
 
+use serde::{Deserialize, Serialize};
+
+use crate::liquid::Trail;
 use crate::scene::Frame;
 pub use crate::scene::float::FloatPose;
 use crate::sketch::SketchRecord;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Record {
     pub frame: Frame,
     /// The side of the square that one particle stands for, in pixels.
     pub spacing: f32,
     /// Roughly in rows from the top, so neighbours in space are mostly neighbours here. The order is repeatable.
+    /// A frozen take stores them apart, as columns.
+    #[serde(skip)]
     pub particles: Vec<Particle>,
     /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
     pub held: Vec<(u64, u32)>,
@@ -29,7 +35,7 @@ impl Record {
     }
 }
 
-/// Lengths are canvas pixels and times are seconds.
+/// Lengths are canvas pixels and times are seconds. A new field needs a line in `frozen/columns.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Particle {
     /// Kept for life, and below 2^53.
@@ -51,6 +57,7 @@ pub struct Particle {
     /// length, clear of the crossing, so the layers of one strand must join without a seam.
     pub layer: u8,
     pub role: Role,
+    pub trail: Trail,
 }
 
 /// What a particle is doing.

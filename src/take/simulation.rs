@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::frozen::{Bookmark, FrozenError, FrozenTake};
 use super::record::{Particle, Record, Role};
 use crate::floats::Floats;
 use crate::liquid::particles::{Duty, Life, Motion, Tag};
@@ -26,6 +29,8 @@ pub enum TakeError {
     TooFast(Frame),
     #[error("on frame {0}, {1}")]
     Sketch(Frame, String),
+    #[error(transparent)]
+    Frozen(#[from] FrozenError),
 }
 
 pub struct Simulation {
@@ -37,11 +42,16 @@ pub struct Simulation {
     frame: Frame,
     /// How far it is towards the next frame, if it was interrupted on the way.
     share: f64,
+    /// While it stands on a frozen frame.
+    bookmark: Option<Bookmark>,
 }
 
 /// Everything that the frames after it depend on, but the scene.
-#[derive(Clone)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Checkpoint {
+    #[serde(skip)]
+    bookmark: Option<Bookmark>,
     liquid: Arc<Liquid>,
     floats: Floats,
     sketches: Arc<Sketches>,
@@ -53,20 +63,22 @@ impl Checkpoint {
         self.frame
     }
 
+    pub(super) fn marked(self, bookmark: Bookmark) -> Self {
+        Self { frame: bookmark.record.frame, bookmark: Some(bookmark), ..self }
+    }
+
     pub fn bytes(&self) -> usize {
-        self.liquid.bytes() + self.sketches.bytes()
+        self.liquid.bytes() + self.sketches.bytes() + self.bookmark.as_ref().map_or(0, |mark| mark.record.bytes())
     }
 }
 
 impl Simulation {
-    /// A simulation that stands on the scene's first frame.
+    /// A simulation that stands on the scene's first frame. Frozen frames it reads, rather than simulates.
     pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
-        let empty = Checkpoint {
-            liquid: Arc::default(),
-            floats: Floats::default(),
-            sketches: Arc::default(),
-            frame: scene.start(),
-        };
+        if let Some(take) = FrozenTake::open(&scene)? {
+            return Ok(Self::resume(scene.clone(), &take.checkpoint(scene.start())?));
+        }
+        let empty = Checkpoint { frame: scene.start(), ..Checkpoint::default() };
         let mut simulation = Self::resume(scene, &empty);
         simulation.add_newcomers()?;
         Ok(simulation)
@@ -84,6 +96,7 @@ impl Simulation {
             sketches: Sketches::clone(&checkpoint.sketches),
             frame: checkpoint.frame,
             share: 0.0,
+            bookmark: checkpoint.bookmark.clone(),
         }
     }
 
@@ -97,6 +110,10 @@ impl Simulation {
 
     /// Goes on to the next frame, and returns whether it got there. It asks `interrupted` between sub-steps.
     pub fn advance_unless(&mut self, interrupted: &dyn Fn() -> bool) -> Result<bool, TakeError> {
+        if let Some(Bookmark { take, .. }) = self.bookmark.take().filter(|mark| self.frame < mark.take.through()) {
+            *self = Self::resume(self.poser.scene.clone(), &take.checkpoint(self.frame + 1)?);
+            return Ok(true);
+        }
         let (frame, fps) = (self.frame, self.poser.scene.canvas.fps);
         let holding: Vec<u64> = self.liquid.holders.held().into_iter().map(|(key, _)| key).collect();
         let pace = self.poser.pace(frame, &holding);
@@ -170,11 +187,15 @@ impl Simulation {
             liquid: Arc::new(self.liquid.clone()),
             floats: self.floats.clone(),
             sketches: Arc::new(self.sketches.clone()),
+            bookmark: self.bookmark.clone(),
             frame: self.frame,
         }
     }
 
     pub fn record(&self) -> Record {
+        if let Some(bookmark) = &self.bookmark {
+            return Record::clone(&bookmark.record);
+        }
         let (space, particles, now) = (&self.poser.space, &self.liquid.particles, self.time() as f32);
         let particle = |(motion, tag): (&Motion, &Tag)| {
             let life: &Life = &particles.lives[tag.life as usize];
@@ -196,6 +217,7 @@ impl Simulation {
                 liquid: tag.liquid,
                 layer,
                 role,
+                trail: life.trail,
             }
         };
         Record {

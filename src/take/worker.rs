@@ -50,7 +50,7 @@ impl Worker {
     pub fn set_scene(&self, scene: &Arc<Scene>) {
         let mut state = self.0.lock();
         if !Arc::ptr_eq(&state.scene, scene) {
-            if let Some(spoiled) = first_spoiled(&state.scene, scene) {
+            if let Some(spoiled) = first_unshared(&state.scene, scene) {
                 state.store.forget_from(spoiled);
                 state.failure.take_if(|failure| failure.frame >= spoiled);
                 state.revision += 1;
@@ -96,9 +96,14 @@ impl Worker {
     /// The take of another scene, from the last checkpoint on or before `frame` that the two have in common.
     pub fn fork(&self, scene: Arc<Scene>, frame: Frame) -> Fork {
         let state = self.0.lock();
-        let shared_until = first_spoiled(&state.scene, &scene).map_or(frame, |spoiled| frame.min(spoiled - 1));
+        let shared_until = first_unshared(&state.scene, &scene).map_or(frame, |spoiled| frame.min(spoiled - 1));
         Fork { scene, checkpoint: state.store.checkpoint(shared_until).cloned() }
     }
+}
+
+/// Frozen frames may come from another version's solver, so they are never mixed with simulated ones.
+fn first_unshared(one: &Scene, other: &Scene) -> Option<Frame> {
+    if one.frozen == other.frozen { first_spoiled(one, other) } else { Some(one.start().min(other.start())) }
 }
 
 impl Drop for Worker {

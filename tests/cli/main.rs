@@ -4,14 +4,17 @@
 
 mod animations;
 mod atlas;
+mod character;
 mod commands;
 mod farm;
+mod freezing;
 mod imports;
 mod input;
 mod limits;
 mod loops;
 mod sequences;
 mod shot;
+mod sprites;
 mod survival;
 mod svg;
 mod video;

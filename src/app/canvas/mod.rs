@@ -1,5 +1,6 @@
 //! The canvas: the picture, what is drawn over it, and the tools that work on it.
 
+mod behind;
 pub mod camera;
 pub mod draw;
 mod guides;
@@ -92,6 +93,7 @@ impl Canvas {
             _ => {}
         }
         super::sketch::paint(ink, editor, viewer);
+        behind::paint(ink, editor, &scene, pen.map(|pen| ink.camera.on_canvas(pen)));
         guides::paint(ink, editor, &scene);
         self.pad.paint(&ink.painter);
     }
@@ -103,6 +105,7 @@ fn start(editor: &mut Editor, touch: Touch) -> Started {
         Tool::Nodes => reshape::start_on_nodes(editor, touch),
         Tool::Redraw => Some(Box::<reshape::Redraw>::default()),
         Tool::Swell => reshape::start_swell(editor, touch),
+        Tool::Behind => behind::start(editor, touch),
         Tool::Erase => Some(Box::<select::Erase>::default()),
         Tool::Particles(pen) => pen.start(editor, touch),
         Tool::Cloth(pen) => pen.start(editor, touch),

@@ -31,6 +31,10 @@ pub fn paint(ink: &Ink, editor: &Editor, viewer: &Viewer) {
     }
     viewer.skins().for_each(|(texture, tint)| lay(texture, tint, vec2(1.0, 1.0)));
     paint_walls(ink, &scene, page);
+    if viewer.touching().any(|frame| frame == editor.transport.frame) {
+        let border = ink.camera.rect_on_screen(scene.export.region(&scene.canvas));
+        ink.painter.rect_stroke(border, 0, (2.0, theme::WARNING), egui::StrokeKind::Outside);
+    }
     if let Some(record) = viewer.record(editor.transport.frame).filter(|_| editor.preferences.velocity) {
         paint_velocities(ink, &record, 1.0 / scene.canvas.fps);
     }
@@ -83,11 +87,15 @@ fn paint_welcome(painter: &Painter, tool: Tool) {
 /// Tags in the corner for whatever makes the canvas differ from an export of the scene as it is.
 pub fn paint_status(painter: &Painter, editor: &Editor, viewer: &Viewer) {
     let failure = viewer.failure();
+    let frozen = editor.settled().frozen.as_ref().map(|frozen| format!("Frozen through {}", frozen.through));
+    let border = viewer.border_warning().map(|warning| widgets::in_sentence(&warning));
     let tags = [
         (viewer.is_noticeably_stale(editor) && failure.is_none()).then_some(("Catching up…", theme::TEXT)),
         failure.as_deref().map(|message| (message, theme::WARNING)),
         viewer.is_closing_loop().then_some(("Closing the loop…", theme::TEXT)),
-        editor.draft.then_some(("Draft", theme::WARNING)),
+        border.as_deref().map(|warning| (warning, theme::WARNING)),
+        frozen.as_deref().map(|frozen| (frozen, theme::FROZEN)),
+        editor.is_draft().then_some(("Draft", theme::WARNING)),
         (!editor.solo.is_empty()).then_some(("Solo", theme::WARNING)),
         editor.auto_key.then_some(("Auto-key", theme::PAST)),
     ];

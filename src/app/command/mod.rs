@@ -15,12 +15,14 @@ use super::widgets;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     New,
+    NewSprite,
     Open,
     Start,
     Save,
     SaveAs,
     ImportSvg,
     ChooseReference,
+    Trace,
     Export,
     Quit,
     Undo,
@@ -58,6 +60,8 @@ pub enum Command {
     AddMarker,
     KeyPlacement,
     AutoKey,
+    Freeze,
+    Unfreeze,
     Fit,
     ZoomIn,
     ZoomOut,
@@ -100,6 +104,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
         &[
             group! {
                 New, "New scene", FilePlus, CTRL + N;
+                NewSprite, "New sprite effect", Sparkles;
                 Open, "Open…", FolderOpen, CTRL + O;
                 Start, "Presets and recent files", House;
             },
@@ -110,6 +115,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
             group! {
                 ImportSvg, "Import SVG…", PenTool, CTRL + I;
                 ChooseReference, "Reference picture…", Image;
+                Trace, "Trace the reference into an obstacle", PersonStanding;
                 Export, "Export…", Upload, CTRL + E;
             },
             group! { Quit, "Quit", X, CTRL + Q; },
@@ -154,6 +160,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
                 Tool(Tool::Nodes), "Edit nodes", Spline, PLAIN + A;
                 Tool(Tool::Redraw), "Redraw a line", PenLine, PLAIN + R;
                 Tool(Tool::Swell), "Width and speed", Gauge, PLAIN + W;
+                Tool(Tool::Behind), "Behind the character", SendToBack, SHIFT + B;
             },
             group! {
                 Tool(Tool::Stroke), "Stroke", Brush, PLAIN + B;
@@ -202,6 +209,10 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
             group! {
                 KeyPlacement, "Key the selection's place", DiamondPlus, PLAIN + K;
                 AutoKey, "Auto-key", CircleDot, SHIFT + K;
+            },
+            group! {
+                Freeze, "Freeze through this frame", Snowflake, CTRL_SHIFT + F;
+                Unfreeze, "Unfreeze the take", Sun;
             },
         ],
     ),

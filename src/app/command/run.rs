@@ -14,7 +14,7 @@ use crate::scene::element::Common;
 use crate::scene::keying::{Keys, Moment};
 use crate::scene::reshape::{pair, vector};
 use crate::scene::timeline::Marker;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Scene, sprite};
 
 const ZOOM_STEP: f64 = 1.25;
 /// How far a duplicate lies from its original, as a share of the canvas's height.
@@ -30,6 +30,9 @@ impl Command {
             }
             Self::Mirror | Self::Flip | Self::Reverse | Self::KeyPlacement => !editor.unlocked_selection().is_empty(),
             Self::Rename | Self::Mute | Self::Solo | Self::Lock => !editor.selection.is_empty(),
+            Self::Trace => editor.settled().reference.is_some() && !editor.errand.is_running(),
+            Self::Freeze => !editor.errand.is_running(),
+            Self::Unfreeze | Self::Draft => editor.settled().frozen.is_some() == (self == Self::Unfreeze),
             _ => true,
         }
     }
@@ -45,7 +48,7 @@ impl Command {
             Self::Ghost => editor.preferences.ghost,
             Self::Velocity => editor.preferences.velocity,
             Self::AutoKey => editor.auto_key,
-            Self::Draft => editor.draft,
+            Self::Draft => editor.is_draft(),
             _ => false,
         }
     }
@@ -60,6 +63,10 @@ impl Command {
         let mut stop_on = |frame: Option<Frame>| frame.into_iter().for_each(|to| editor.transport.stop_on(to, &scene));
         match self {
             Self::New => editor.ask_to(Departure::New),
+            Self::NewSprite => editor.ask_to(Departure::Sprite(sprite::USUAL_SIDE)),
+            Self::Trace => editor.trace_character(),
+            Self::Freeze => editor.freeze(),
+            Self::Unfreeze => editor.unfreeze(),
             Self::Open => editor.browse(Purpose::OpenScene),
             Self::Start => editor.tab = Tab::Start,
             Self::Save => editor.save_then(None),

@@ -73,7 +73,8 @@ fn brush(form: &mut Form, stroke: &mut Stroke) {
 fn switches(form: &mut Form, kind: &mut Kind) {
     match kind {
         Kind::Body(body) => {
-            _ = form.switch("Other side", "Fill above a line that ends on the canvas's edge.", &mut body.flip)
+            form.switch("Other side", "Fill above a line that ends on the canvas's edge.", &mut body.flip);
+            super::burst::show(form, body);
         }
         Kind::Source(source) => source_switches(form, source),
         Kind::Sink(_) => {}
@@ -138,6 +139,15 @@ fn stroke_switches(form: &mut Form, stroke: &mut Stroke) {
             }
             None => {}
         }
+    }
+    let names = &["Mark where", "Nowhere"][..1 + usize::from(!stroke.behind.0.is_empty())];
+    match form.buttons("Behind her", "Drag along the stretches that pass behind the character.", names) {
+        Some(0) => Command::Tool(Tool::Behind).run(form.editor),
+        Some(_) => {
+            stroke.behind.0.clear();
+            form.touch("Behind the character");
+        }
+        None => {}
     }
     form.number("Layer", "Where strokes cross, the higher passes over the lower.", &mut stroke.layer, -1000..=1000);
     form.switch("Collides", "Run into other strands, and itself, rather than pass over.", &mut stroke.collide);

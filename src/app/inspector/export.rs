@@ -110,6 +110,7 @@ fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
         form.numbers("Crop size", "Its width and height.", [width, height], 1.0..=*COORDINATE.end());
     }
     form.switch("Holdouts", "Obstacles cut holes, through which a painted set can show.", &mut export.holdouts);
+    form.switch("Clear border", "Warn of frames on which the effect touches the edge.", &mut export.clear_border);
     form.row("Passes", "Each is written under a name of its own.", |ui| {
         let buttons = |ui: &mut egui::Ui| {
             ExportPass::ALL

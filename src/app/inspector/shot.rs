@@ -1,6 +1,7 @@
 //! The settings of the canvas, the world and the reference.
 
 use super::form::Form;
+use crate::app::command::Command;
 use crate::app::dialog::Purpose;
 use crate::app::document::file_name;
 use crate::scene::reference::Reference;
@@ -9,6 +10,7 @@ use crate::scene::{Canvas, Edge, Edges, Scene, World};
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
     canvas(form, &mut scene.canvas);
+    crate::app::freezing::show_settings(form, scene);
     reference(form, &mut scene.reference);
     world(form, &mut scene.world);
 }
@@ -68,5 +70,9 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
         form.channels(reference.channels());
         form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
         form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);
+        let help = "Makes an obstacle that moves as its alpha does, over the play range.";
+        if form.buttons("Solid", help, &["Trace its alpha"]).is_some() {
+            Command::Trace.run(form.editor);
+        }
     }
 }

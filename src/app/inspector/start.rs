@@ -39,6 +39,14 @@ impl Start {
                 }
             }
         });
+        ui.horizontal(|ui| {
+            ui.weak("Sprite effect").on_hover_text("A small canvas for a game, with physics to match.");
+            for side in [64, 128, 256, 512] {
+                if ui.button(side.to_string()).accessible_name(format!("Sprite of {side} pixels")).clicked() {
+                    editor.ask_to(Departure::Sprite(side));
+                }
+            }
+        });
         ui.horizontal_wrapped(|ui| recent_files(ui, editor));
         let width = (0.5 * (ui.available_width() - theme::GAP)).floor();
         for pair in PRESETS.chunks(2) {

@@ -1,9 +1,12 @@
 //! The whole app, driven by pen and key events with no window.
 
+mod character;
 mod drawing;
 mod files;
+mod freezing;
 mod reshaping;
 mod settings;
+mod sprites;
 mod survival;
 mod timing;
 mod viewing;

@@ -66,7 +66,7 @@ impl Takes {
             }
         }
         let mut scene = Scene::clone(&editor.auditioned(&editor.settled()));
-        scene.world.seed = first_seed;
+        (scene.world.seed, scene.frozen) = (first_seed, None);
         let kept_frame = self.subject.as_ref().map(|&(_, frame)| frame).filter(|_| editor.transport.playing);
         let frame = kept_frame.unwrap_or(editor.transport.frame).max(scene.start());
         let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down());

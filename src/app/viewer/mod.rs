@@ -166,6 +166,15 @@ impl Viewer {
         self.worker.simulated()
     }
 
+    /// The frames on which the effect touches the border, among those drawn so far.
+    pub fn touching(&self) -> impl Iterator<Item = Frame> {
+        self.prints.touching.iter().copied()
+    }
+
+    pub fn border_warning(&self) -> Option<String> {
+        crate::export::border::warning(self.touching())
+    }
+
     pub fn failure(&self) -> Option<String> {
         self.worker.failure().map(|failure| format!("The simulation has stopped: {}", failure.message))
     }

@@ -13,7 +13,8 @@ use crate::app::editor::Editor;
 use crate::app::job::{Job, Outbox};
 use crate::assets::Pictures;
 use crate::assets::reference::Footage;
-use crate::export::cel::{Plate, composite};
+use crate::export::border;
+use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
 use crate::scene::color::Color;
 use crate::scene::{Frame, Scene};
@@ -39,6 +40,7 @@ pub struct Setup {
 
 enum News {
     Print(Wish, Arc<ColorImage>),
+    TouchesBorder(Frame),
     /// A file that the picture has to do without, and the command that relinks it.
     Missing(String, Option<Command>),
 }
@@ -55,6 +57,7 @@ pub struct Prints {
     is_broken: bool,
     shown: Option<(Arc<ColorImage>, TextureHandle)>,
     reported: HashSet<String>,
+    pub touching: HashSet<Frame>,
 }
 
 impl Prints {
@@ -66,6 +69,7 @@ impl Prints {
             (self.setup, self.is_broken) = (Some(setup), false);
             self.pictures.clear();
             self.skins.clear();
+            self.touching.clear();
             self.ordered.clear();
         }
     }
@@ -82,6 +86,9 @@ impl Prints {
                     (Wish::Picture(frame), false) if frame == editor.transport.frame => self.upload(editor, image),
                     _ => {}
                 },
+                Ok(News::TouchesBorder(frame)) => {
+                    self.touching.extend(self.ordered.contains(&Wish::Picture(frame)).then_some(frame));
+                }
                 Ok(News::Missing(message, _)) if !self.reported.insert(message.clone()) => {}
                 Ok(News::Missing(message, Some(relink))) => editor.notices.offer(message, "Relink…", relink),
                 Ok(News::Missing(message, None)) => editor.notices.warn(message),
@@ -199,6 +206,9 @@ impl Setup {
                         .map_err(|error| missing(error.to_string(), relink))
                         .ok()
                 });
+                if scene.export.clear_border && border::is_touched(&drawing, &cel::framing(scene)) {
+                    outbox.send(News::TouchesBorder(frame));
+                }
                 to_egui(&composite(&drawing, &view, plate.as_ref()))
             } else {
                 let liquid = View { background: Color::CLEAR, passes: vec![Pass::Fill, Pass::Drops], ..view.clone() };

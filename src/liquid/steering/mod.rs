@@ -5,9 +5,11 @@ mod dress;
 mod feed;
 mod gather;
 mod gob;
+pub mod trail;
 
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::SolveError;
 use super::collide::Surroundings;
@@ -20,10 +22,11 @@ use crate::stage::guide::Guide;
 use crate::stage::space::Space;
 
 /// Every piece of a stroke and every target that has been on the stage, in order of appearance.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Holders(Vec<Holder>);
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Holder {
     key: u64,
     element_key: u64,
@@ -148,7 +151,9 @@ impl Holders {
             self.0[usize::from(tag.holder)].held += 1;
         }
         dress::undress(particles, seconds);
-        for lead in self.leads(stage).iter().filter(|lead| lead.holder.held > 0) {
+        let leads = self.leads(stage);
+        trail::note(particles, &self.by_holder(leads.iter().map(|lead| (lead.index, lead))));
+        for lead in leads.iter().filter(|lead| lead.holder.held > 0) {
             dress::strand(particles, lead, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
         }
     }

@@ -25,9 +25,12 @@ pub struct Crossings {
 impl Crossings {
     pub fn find(patch: &Patch, subject: &Subject, dials: &Dials) -> Self {
         let reach = dials.kernel().reach();
-        let top = patch.particles.iter().map(|particle| particle.layer).max().unwrap_or(0);
-        let layer = |layer: u8| patch.particles.iter().copied().filter(move |particle| particle.layer == layer);
-        let uppers = (1..=top).flat_map(|index| patches(layer(index), patch.bounds, reach));
+        let mut is_used = [false; 256];
+        patch.particles.iter().for_each(|particle| is_used[usize::from(subject.height(particle))] = true);
+        let at =
+            |height: u8| patch.particles.iter().copied().filter(move |particle| subject.height(particle) == height);
+        let heights = (0..=u8::MAX).filter(|&height| is_used[usize::from(height)]);
+        let uppers = heights.skip(1).flat_map(|height| patches(at(height), patch.bounds, reach));
         let sides: Vec<_> = uppers.flat_map(|upper| sides_over(&upper, patch, subject, dials)).collect();
         let covering = sides.iter().flat_map(|(edge, cover)| edge.vertices.iter().zip(cover).step_by(4));
         let places = covering.filter(|(_, cover)| **cover > 0.3).map(|(vertex, _)| vertex.at).collect();
@@ -72,9 +75,12 @@ fn cast_shadow(run: &[(&Vertex, f64)], dials: &Dials) -> Shape {
 }
 
 fn sides_over(upper: &Patch, all: &Patch, subject: &Subject, dials: &Dials) -> Vec<(Edge, Vec<f64>)> {
-    let (layer, near): (u8, Rect) = (upper.particles[0].layer, upper.bounds);
-    let under =
-        all.particles.iter().copied().filter(|particle| particle.layer < layer && near.contains(place(particle)));
+    let (height, near): (u8, Rect) = (subject.height(upper.particles[0]), upper.bounds);
+    let under = all
+        .particles
+        .iter()
+        .copied()
+        .filter(|particle| subject.height(particle) < height && near.contains(place(particle)));
     let lower = Patch { particles: under.collect(), bounds: near.inset(dials.kernel().reach()) };
     if lower.particles.is_empty() {
         return Vec::new();

@@ -1,8 +1,11 @@
 //! Whole takes, measured against formulas and against what was drawn.
 
+mod bursting;
+mod character;
 mod directing;
 mod elements;
 mod formulas;
+mod freezing;
 mod repeatable;
 mod trust;
 

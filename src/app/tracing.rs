@@ -1,0 +1,28 @@
+//! Tracing the character into an obstacle.
+
+use std::path::Path;
+
+use super::editor::Editor;
+use crate::assets::trace::trace;
+use crate::scene::element::Element;
+
+impl Editor {
+    /// Over the play range, so that strokes can still pass her on other frames.
+    pub fn trace_character(&mut self) {
+        let scene = self.settled();
+        let [first, last] = scene.play_range();
+        let frames: Vec<_> = (first..=last).map(|frame| (frame, frame)).collect();
+        self.start_errand("Tracing", move |watcher| {
+            let pieces = trace(&scene, Path::new(""), &frames, |share| {
+                (watcher.progress)(share);
+                !(watcher.cancelled)()
+            })?;
+            Ok(Box::new(|editor: &mut Editor| editor.add_traced(pieces)))
+        });
+    }
+
+    fn add_traced(&mut self, pieces: Vec<Element>) {
+        let added = self.apply("Trace", |scene| Vec::from_iter(pieces.into_iter().map(|piece| scene.add(piece))));
+        self.select(added.unwrap_or_default());
+    }
+}

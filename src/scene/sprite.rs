@@ -1,0 +1,51 @@
+//! The template for a game's one-shot effect.
+
+use std::ops::RangeInclusive;
+
+use kurbo::{Circle, Shape};
+
+use super::burst::Burst;
+use super::element::{Element, ElementId};
+use super::kinds::{Body, Kind};
+use super::{Canvas, Edge, Edges, Scene, World};
+use crate::geom::path::Path;
+
+pub const SIDES: RangeInclusive<u32> = 32..=2048;
+pub const USUAL_SIDE: u32 = 256;
+
+impl Scene {
+    /// A square canvas on which a drop bursts. Lengths, speeds and gravity all grow with `side`, so every size has
+    /// the same timing.
+    pub fn sprite(side: u32) -> Self {
+        let (length, open) = (f64::from(side), Edge::Open);
+        let cell = (length / 128.0).max(1.0);
+        let mut scene = Self {
+            canvas: Canvas { width: side, height: side, frames: 12, ..Canvas::default() },
+            world: World {
+                cell,
+                // Where the cell can shrink no further, more particles keep the detail.
+                particles_per_cell: ((256.0 * cell / length).powi(2).round() as u32).min(16),
+                gravity: [0.0, length].into(),
+                margin: 0.25 * length,
+                edges: Edges { left: open, right: open, top: open, bottom: open },
+                ..World::default()
+            },
+            ..Self::default()
+        };
+        // A sprite is seen small and for a moment: bold flat shapes, and no far wall, since there is no pool.
+        let style = &mut scene.liquids[0].look.cel;
+        (style.line, style.tear, style.foam, style.drops) = (4.5.into(), 0.3.into(), 0.0.into(), 0.4.into());
+        (style.crown, style.flow_lines) = (0.0.into(), 0.0.into());
+
+        let middle = 0.5 * length;
+        scene.export.output = Some("exports/sprite.json".into());
+        (scene.export.atlas.pivot, scene.export.clear_border) = (Some([middle; 2]), true);
+        let drop = Path::rounded(&Circle::new((middle, middle), 0.1 * length).to_path(0.1));
+        let body = Body { burst: Some(Burst { speed: 1.25 * length, ..Burst::default() }), ..Body::new(drop) };
+        // The same id at every size, so that one seed is one splash.
+        let mut element = Element::new(ElementId::Text("burst".into()), Kind::Body(body));
+        element.common.name = "burst".into();
+        scene.elements.push(element);
+        scene
+    }
+}

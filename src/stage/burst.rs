@@ -1,0 +1,149 @@
+//! The flight that takes each bit of a bursting body to its place in a star.
+//!
+//! Liquid can't expand, so a push outwards would only be undone by pressure. Instead each wedge of the body is
+//! poured, area for area, into a spike: a web at the middle, a neck, and a heavy head. From there the heads fly on as
+//! drops, and the webs open into a ring.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::Vec2;
+
+use crate::geom::random;
+use crate::scene::burst::Burst;
+
+/// In radii of the body: how far the webs stay joined, and the lengths of the shortest spike and the longest.
+const CORE: f32 = 0.8;
+const LENGTHS: [f32; 2] = [1.2, 2.6];
+/// The slices in which a spike's area is summed.
+const SLICES: usize = 64;
+/// A step round the circle of sizes that never puts two like spikes side by side.
+const GOLDEN_STEP: f32 = 0.381_966;
+
+pub struct Star {
+    speed: f32,
+    spikes: Vec<Spike>,
+    /// In radians: the middle of the fan, and its width.
+    heading: f32,
+    spread: f32,
+}
+
+struct Spike {
+    /// Its wedge of the body, in shares of the whole turn.
+    wedge: [f32; 2],
+    /// From 0 to 1.
+    size: f32,
+    /// How far its tip bends aside, in half-widths of its wedge.
+    lean: f32,
+}
+
+/// A particle keeps `velocity`, and moves by `shaping` as well for the first `seconds`.
+#[derive(Clone, Copy, Default)]
+pub struct Flight {
+    pub velocity: Vec2,
+    pub shaping: Vec2,
+    pub seconds: f32,
+}
+
+impl Star {
+    /// `speed` is the burst's in the grid's units, and `rotation` the body's in degrees.
+    pub fn new(burst: &Burst, speed: f32, rotation: f64, key: u64) -> Self {
+        let (unevenness, first) = (burst.unevenness as f32, random::unit(key, 0));
+        let size = |index: u32| {
+            let rank = (first + index as f32 * GOLDEN_STEP).fract();
+            1.0 - unevenness * (0.8 * rank + 0.2 * random::unit(random::mix(key, 1), index.into()))
+        };
+        let girth = |index: u32| 0.25 + size(index);
+        let (total, mut reached) = ((0..burst.spikes).map(girth).sum::<f32>(), 0.0);
+        let spikes = (0..burst.spikes).map(|index| {
+            let from = reached;
+            reached += girth(index) / total;
+            let lean = 0.4 * unevenness * random::signed(random::mix(key, 2), index.into());
+            Spike { wedge: [from, reached], size: size(index), lean }
+        });
+        let roll = if burst.spread < 360.0 { 0.0 } else { TAU * random::unit(key, 3) };
+        let heading = (burst.direction + rotation).to_radians() as f32 - FRAC_PI_2 + roll;
+        Self { speed, spikes: spikes.collect(), heading, spread: burst.spread.to_radians() as f32 }
+    }
+
+    /// A flight for each of `sites`, which stand for `area` each.
+    pub fn flights(&self, centre: Vec2, sites: &[Vec2], area: f32) -> Vec<Flight> {
+        // A narrow fan has to be longer to hold the same liquid.
+        let radius = (sites.len() as f32 * area / PI * (TAU / self.spread).min(4.0)).sqrt();
+        let seconds = (LENGTHS[1] - 1.0) * radius / self.speed;
+        let mut wedges: Vec<Vec<(usize, f32)>> = vec![Vec::new(); self.spikes.len()];
+        for (index, site) in sites.iter().enumerate() {
+            let turn =
+                ((libm::atan2f(site.y - centre.y, site.x - centre.x) - self.heading) / TAU + 0.5).rem_euclid(1.0);
+            let spike = self.spikes.partition_point(|spike| spike.wedge[1] <= turn).min(self.spikes.len() - 1);
+            let [from, to] = self.spikes[spike].wedge;
+            wedges[spike].push((index, 2.0 * (turn - from) / (to - from) - 1.0));
+        }
+        let mut flights = vec![Flight::default(); sites.len()];
+        for (spike, mut members) in self.spikes.iter().zip(wedges) {
+            members.sort_by_key(|&(index, _)| sites[index].distance_squared(centre).to_bits());
+            let ([from, to], count) = (spike.wedge, members.len() as f32);
+            let outline = Outline::new(spike, 0.5 * self.spread * (to - from), count * area / (radius * radius));
+            let (axis, lean) = (self.heading + 0.5 * self.spread * (from + to - 1.0), spike.lean * outline.half_angle);
+            for (rank, (index, side)) in members.into_iter().enumerate() {
+                let out = outline.enclosing((rank as f32 + 0.5) / count);
+                let (aside, in_head) = (side * outline.half_width(out) / out, outline.in_head(out));
+                let place = centre + radius * out * towards(axis + aside + lean * out / outline.length);
+                // The very middle leaves faster than the web round it, so a hole opens with a thick rim.
+                let pace = 0.17 + 0.08 * (1.0 - out / CORE).max(0.0) + in_head * (0.03 + 0.15 * spike.size);
+                let velocity = self.speed * pace * towards(axis + aside + (lean - aside) * in_head);
+                flights[index] = Flight { velocity, shaping: (place - sites[index]) / seconds - velocity, seconds };
+            }
+        }
+        flights
+    }
+}
+
+/// The shape of one spike, in radii of the body.
+struct Outline {
+    half_angle: f32,
+    length: f32,
+    head: f32,
+    /// The area from the middle to the end of each slice.
+    areas: Vec<f32>,
+}
+
+impl Outline {
+    fn new(spike: &Spike, half_angle: f32, liquid: f32) -> Self {
+        let length = LENGTHS[0] + (LENGTHS[1] - LENGTHS[0]) * spike.size;
+        let mut outline = Self { half_angle, length, head: 0.33 * liquid.sqrt(), areas: vec![0.0] };
+        for slice in 0..SLICES {
+            let area = outline.areas[slice] + outline.half_width(length * (slice as f32 + 0.5) / SLICES as f32);
+            outline.areas.push(area);
+        }
+        outline
+    }
+
+    fn half_width(&self, out: f32) -> f32 {
+        let web = self.half_angle * CORE * libm::expf((CORE - out) / 0.22);
+        let behind_head = (self.length - out) / self.head - 1.0;
+        let (head, neck) = match behind_head < 0.0 {
+            true => ((1.0 - behind_head * behind_head).max(0.0).sqrt(), 0.0),
+            false => (0.3 + 0.7 * libm::expf(-0.25 * behind_head * behind_head), 0.3),
+        };
+        (self.head * head).max(web + self.head * neck).min(self.half_angle * out)
+    }
+
+    /// How far out it holds this share of its area.
+    fn enclosing(&self, share: f32) -> f32 {
+        let area = share * self.areas[SLICES];
+        let slice = self.areas[1..SLICES].partition_point(|&reached| reached <= area);
+        let within = (area - self.areas[slice]) / (self.areas[slice + 1] - self.areas[slice]).max(1e-9);
+        (self.length * (slice as f32 + within) / SLICES as f32).max(1e-6)
+    }
+
+    /// From 0 in the web to 1 in the head.
+    fn in_head(&self, out: f32) -> f32 {
+        let share = ((out - 0.6) / (self.length - 3.0 * self.head - 0.6).max(0.2)).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    }
+}
+
+fn towards(angle: f32) -> Vec2 {
+    let (sin, cos) = libm::sincosf(angle);
+    Vec2::new(cos, sin)
+}

@@ -1,0 +1,80 @@
+//! Makes the file of a frozen take.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::blocks::Writer;
+use super::columns::Columns;
+use super::{FrozenTake, Index, StoredFrame};
+use crate::disk;
+use crate::scene::frozen::Frozen;
+use crate::scene::{Frame, Scene};
+use crate::take::{Simulation, TakeError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum FreezeError {
+    #[error("freezing was cancelled")]
+    Cancelled,
+    #[error("frame {0} is not in the shot; freeze through a frame from 1 to {1}")]
+    NoSuchFrame(Frame, Frame),
+    #[error(
+        "this Plash simulates frame {0} differently from the one that froze it, so it can't give up only the later \
+         frames; keep them, or unfreeze the whole take"
+    )]
+    Unrepeatable(Frame),
+    #[error("the frozen take can't be written beside the scene: {0}")]
+    Unwritable(#[from] io::Error),
+    #[error(transparent)]
+    Take(#[from] TakeError),
+}
+
+/// Stores the take through `through` beside `scene_file`, and returns what the scene must say to use it. Frames that
+/// are frozen already stay as they are. `progress` is told the share that is done.
+pub fn freeze(
+    scene: &Scene,
+    through: Frame,
+    scene_file: &Path,
+    progress: &dyn Fn(f32),
+    cancelled: &dyn Fn() -> bool,
+) -> Result<Frozen, FreezeError> {
+    if !(1..=scene.canvas.frames).contains(&through) {
+        return Err(FreezeError::NoSuchFrame(through, scene.canvas.frames));
+    }
+    let scene_file = std::path::absolute(scene_file)?;
+    let (folder, unfrozen) = (scene_file.parent().unwrap_or(&scene_file), Scene { frozen: None, ..scene.clone() });
+    // A store has the solvers' state only on its last frame, so a shorter one must be simulated, and checked.
+    let longer = FrozenTake::open(scene).map_err(TakeError::from)?.filter(|take| take.through() > through);
+    let mut simulation = Simulation::new(Arc::new(if longer.is_some() { &unfrozen } else { scene }.clone()))?;
+
+    // Its name is known only once it is whole.
+    let unnamed = Frozen::file_beside(&scene_file, 0);
+    let (draft, hidden) = disk::open_draft(&unnamed)?;
+    let (mut writer, mut frames) = (Writer::new(&draft)?, Vec::new());
+    for frame in scene.start()..=through {
+        if cancelled() || frame > simulation.frame() && !simulation.advance_unless(cancelled)? {
+            return Err(FreezeError::Cancelled);
+        }
+        let record = simulation.record();
+        if let Some(take) = &longer
+            && take.record(frame).map_err(TakeError::from)? != record
+        {
+            return Err(FreezeError::Unrepeatable(frame));
+        }
+        frames.push(writer.add(&StoredFrame { particles: Columns::of(&record.particles), rest: record })?);
+        progress(frames.len() as f32 / (through - scene.start() + 1) as f32);
+    }
+    let index = Index {
+        written_by: concat!("Plash ", env!("CARGO_PKG_VERSION")).into(),
+        scene: unfrozen.with_relative_links(folder).to_json(),
+        frames,
+        checkpoint: writer.add(&simulation.checkpoint())?,
+    };
+    let checksum = writer.finish(&index)?.checksum;
+    let file = Frozen::file_beside(&scene_file, checksum);
+    draft.sync_all()?;
+    drop(draft);
+    hidden.persist(&file).map_err(io::Error::from)?;
+    disk::remove_abandoned_drafts(&[unnamed]);
+    Ok(Frozen { through, file, checksum })
+}

@@ -1,0 +1,149 @@
+//! The approved frames of a take, in a file beside the scene. They are read, never simulated again, so they stay as
+//! they were approved whatever becomes of the solver.
+
+mod blocks;
+mod columns;
+mod freeze;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Checkpoint;
+use super::record::Record;
+use crate::scene::difference::first_spoiled;
+use crate::scene::frozen::Frozen;
+use crate::scene::{Frame, Scene};
+use blocks::{Block, FORMAT, Reader};
+use columns::Columns;
+pub use freeze::freeze;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the frozen take {} {flaw}; {}, or unfreeze the scene to simulate it anew", .file.display(), .flaw.remedy())]
+pub struct FrozenError {
+    file: PathBuf,
+    flaw: Flaw,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum Flaw {
+    #[error("is missing")]
+    Missing,
+    #[error("can't be read ({0})")]
+    Unreadable(String),
+    #[error("is damaged ({0})")]
+    Damaged(String),
+    #[error("has format {0}, and this Plash reads up to format {FORMAT}")]
+    Newer(u32),
+    #[error("is not the one that the scene was frozen with")]
+    Another,
+    #[error("was made before a change to the scene that alters frame {0}")]
+    Outdated(Frame),
+}
+
+impl Flaw {
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::Missing | Self::Unreadable(_) | Self::Damaged(_) | Self::Another => "put a good copy there",
+            Self::Newer(_) => "use a newer Plash",
+            Self::Outdated(_) => "take that change back",
+        }
+    }
+}
+
+impl From<io::Error> for Flaw {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable(error.to_string()) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Index {
+    /// The version of Plash, for people.
+    written_by: String,
+    /// The scene file as it was. A hash of it could not tell a harmless change from one that spoils a frame.
+    scene: String,
+    /// From the first frame of the pre-roll on.
+    frames: Vec<Block>,
+    /// The solvers' state on the last of them.
+    checkpoint: Block,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFrame {
+    particles: Columns,
+    rest: Record,
+}
+
+pub struct FrozenTake {
+    frozen: Frozen,
+    first: Frame,
+    reader: Reader,
+    index: Index,
+}
+
+/// The place of a simulation among frozen frames.
+#[derive(Clone)]
+pub(super) struct Bookmark {
+    pub take: Arc<FrozenTake>,
+    pub record: Arc<Record>,
+}
+
+impl FrozenTake {
+    /// `None` for a scene that isn't frozen. It checks that the file is this scene's, but reads no frame yet.
+    pub fn open(scene: &Scene) -> Result<Option<Arc<Self>>, FrozenError> {
+        let open = |frozen: &Frozen| Self::read_index(scene, frozen).map_err(|flaw| blame(frozen, flaw));
+        scene.frozen.as_ref().map(|frozen| open(frozen).map(Arc::new)).transpose()
+    }
+
+    fn read_index(scene: &Scene, frozen: &Frozen) -> Result<Self, Flaw> {
+        let reader = Reader::new(File::open(&frozen.file)?)?;
+        let index: Index = reader.read(reader.index, "its index")?;
+        let approved = Scene::from_json(&index.scene, Path::new("its scene"));
+        let approved = approved.map_err(|error| Flaw::Unreadable(error.to_string()))?;
+        let first = approved.start();
+        if reader.index.checksum != frozen.checksum || index.frames.len() != (first..=frozen.through).count() {
+            return Err(Flaw::Another);
+        }
+        match first_spoiled(&approved, scene).filter(|&spoiled| spoiled <= frozen.through) {
+            Some(spoiled) => Err(Flaw::Outdated(spoiled)),
+            None => Ok(Self { frozen: frozen.clone(), first, reader, index }),
+        }
+    }
+
+    pub fn through(&self) -> Frame {
+        self.frozen.through
+    }
+
+    /// Reads the whole file, to find any damage.
+    pub fn verify(self: &Arc<Self>) -> Result<(), FrozenError> {
+        (self.first..=self.through()).try_for_each(|frame| self.checkpoint(frame).map(drop))
+    }
+
+    fn record(&self, frame: Frame) -> Result<Record, FrozenError> {
+        let read = || {
+            let block = self.index.frames[(frame - self.first) as usize];
+            let StoredFrame { particles, rest } = self.reader.read(block, &format!("frame {frame}"))?;
+            let uneven = || Flaw::Damaged(format!("frame {frame} has columns of different lengths"));
+            Ok(Record { frame, particles: particles.particles().ok_or_else(uneven)?, ..rest })
+        };
+        read().map_err(|flaw| blame(&self.frozen, flaw))
+    }
+
+    /// Where a simulation stands on one of the frozen frames. Only on the last does it need the solvers' state.
+    pub(super) fn checkpoint(self: &Arc<Self>, frame: Frame) -> Result<Checkpoint, FrozenError> {
+        let bookmark = Bookmark { take: self.clone(), record: Arc::new(self.record(frame)?) };
+        let state = match frame == self.through() {
+            true => self.reader.read(self.index.checkpoint, "the state of its last frame"),
+            false => Ok(Checkpoint::default()),
+        };
+        state.map(|state| state.marked(bookmark)).map_err(|flaw| blame(&self.frozen, flaw))
+    }
+}
+
+fn blame(frozen: &Frozen, flaw: Flaw) -> FrozenError {
+    FrozenError { file: frozen.file.clone(), flaw }
+}

@@ -1,0 +1,30 @@
+use serde_json::json;
+
+use crate::shot::{Shot, assert_mentions};
+
+#[test]
+fn the_template_exports_an_atlas_with_a_pivot_and_never_replaces_a_scene() {
+    let shot = Shot::splash(json!({}));
+    assert_mentions(&shot.plash(&["sprite", "-o", "shot.plash"]).unwrap_err(), &["there already"]);
+    assert_mentions(&shot.plash(&["sprite", "-o", "a.plash", "--size", "8"]).unwrap_err(), &["--size", "32 to 2048"]);
+    shot.plash(&["sprite", "-o", "hit.plash", "--size", "128"]).unwrap();
+    assert!(!shot.plash(&["render", "hit.plash"]).unwrap().contains("border"));
+    let frames = &shot.json("exports/sprite.json")["frames"];
+    assert_eq!(frames["11"]["pivot"], json!({ "x": 0.5, "y": 0.5 }));
+}
+
+#[test]
+fn an_export_names_the_frames_that_touch_the_border() {
+    let drop = json!({ "kind": "body", "path": "M150 60 h40 v40 h-40 z", "velocity": [300, 0] });
+    let shot = Shot::splash(json!({
+        "world": { "gravity": [0, 0], "edges": { "right": "open" } },
+        "elements": [drop, { "kind": "obstacle", "path": "M0 150 H240", "visible": true }],
+        "export": { "clear_border": true, "scale": 0.5 },
+    }));
+    let notice = shot.render("f/f.####.png", "").unwrap();
+    let touching = |picture: &image::RgbaImage| (0..70).any(|y| picture[(119, y)][3] > 0);
+    let frames: Vec<usize> =
+        (1..).zip(shot.pictures_in("f")).filter(|(_, one)| touching(one)).map(|(n, _)| n).collect();
+    assert!(frames[0] > 1 && frames[frames.len() - 1] < 12);
+    assert_mentions(&notice, &[&format!("border on frames {}-{},", frames[0], frames[frames.len() - 1])]);
+}
