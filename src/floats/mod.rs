@@ -97,7 +97,7 @@ impl Floats {
             let (hull, density) = (float.hull(space).clone(), density.max(0.01));
             let velocity = float.velocity + (stage.gravity.extend(0.0) + float.support) * stage.dt;
             let mass = Vec3::new(hull.area, hull.area, hull.moment) * density;
-            let inertia = Inertia { centre: float.centre, mass, velocity };
+            let inertia = Inertia { centre: float.centre, mass, before: float.velocity, velocity };
             stage.obstacles.moving.push(float.solid(space, velocity * stage.dt).with_inertia(inertia));
             Piece { hull, density, bounce, friction }
         };
@@ -114,8 +114,9 @@ impl Floats {
         let before: Vec<(Pose, Vec3)> = floats.iter().map(|float| (float.pose(Vec3::ZERO), float.velocity)).collect();
         contacts::advance(&mut floats, pieces, stage, space);
         for ((float, Piece { hull, density, .. }), (pose, velocity)) in floats.into_iter().zip(pieces).zip(before) {
-            // No more than weight or buoyancy could call for: a blow is over by the next sub-step.
-            let most = stage.gravity.length() * density.recip().max(1.0) * Vec3::new(1.0, 1.0, 3.0 / hull.radius);
+            // It grows only slowly, since a blow is over by the next sub-step.
+            let growth = stage.gravity.length() * density.recip().max(1.0) * Vec3::new(1.0, 1.0, 3.0 / hull.radius);
+            let most = float.support.abs() + growth;
             float.support = ((float.velocity - velocity) / stage.dt).clamp(-most, most);
             float.lost = float.centre.distance(float.centre.clamp(space.world[0], space.world[1])) > hull.radius;
             let reliefs = [hull.relief.clone(), hull.relief.clone()];

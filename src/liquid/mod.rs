@@ -140,9 +140,8 @@ impl Solver {
             clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
             clock.time("pressure", || projector.project_again(simd, grid));
         }
-        let kicks = projector.kicks(grid, dt, space);
-        if !kicks.is_empty() {
-            clock.time("floats", || give_way(&kicks, stage));
+        if !projector.kicks.is_empty() {
+            clock.time("floats", || give_way(&projector.kicks, stage));
             clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
         }
         clock.time("boundary", || boundary::prepare_samples(simd, grid));

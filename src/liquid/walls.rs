@@ -63,7 +63,7 @@ impl Walls {
             })
         };
         for (cell, corner) in cells(low - 1, high + 3) {
-            let inside_walls = (corner - space.walls[0]).min(space.walls[1] - corner).min_element().min(BAND);
+            let inside_walls = space.to_walls(corner).min(BAND);
             self.distance[cell] =
                 solids.iter().fold(inside_walls, |nearest, solid| nearest.min(solid.distance(corner)));
         }
@@ -120,8 +120,7 @@ impl Walls {
 pub fn mover_at<'a>(solids: &'a Barriers, at: Vec2, space: &Space) -> Option<&'a Solid> {
     let distances = solids.moving.iter().map(|solid| (solid.distance(at), solid));
     let (distance, solid) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let to_walls = (at - space.walls[0]).min(space.walls[1] - at).min_element();
-    let to_still = solids.still.iter().fold(to_walls, |nearest, still| nearest.min(still.distance(at)));
+    let to_still = solids.still.iter().fold(space.to_walls(at), |nearest, still| nearest.min(still.distance(at)));
     (distance < to_still.min(2.0)).then_some(solid)
 }
 

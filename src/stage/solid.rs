@@ -55,6 +55,8 @@ pub struct Solid {
 pub struct Inertia {
     pub centre: Vec2,
     pub mass: Vec3,
+    /// As the sub-step starts, and as it would be if the liquid did not push.
+    pub before: Vec3,
     pub velocity: Vec3,
 }
 

@@ -107,6 +107,12 @@ impl Space {
         (first / columns..=last / columns).flat_map(row)
     }
 
+    /// The distance to the nearest of the canvas's walls; negative beyond it.
+    #[inline]
+    pub fn to_walls(&self, at: Vec2) -> f32 {
+        (at - self.walls[0]).min(self.walls[1] - at).min_element()
+    }
+
     #[inline]
     pub fn contains(&self, at: Vec2) -> bool {
         at.cmpge(self.world[0]).all() && at.cmple(self.world[1]).all()

@@ -1,13 +1,15 @@
 //! Floats in the pressure solve (Batty, Bertails and Bridson 2007). Their answer to pressure is part of the matrix,
 //! three ranks for each, so one that is lighter than the liquid it must shove aside is as steady as any.
 
+use std::f32::consts::PI;
+
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::liquid::conjugate::System;
 use crate::liquid::grid::{Grid, VISCOSITY, WET};
 use crate::liquid::walls;
 use crate::stage::Stage;
-use crate::stage::solid::Inertia;
+use crate::stage::solid::{Inertia, Solid};
 use crate::stage::space::Space;
 
 /// The coefficient of skin friction. The grid's walls are slippery, and without it a ball would spin for ever.
@@ -22,6 +24,10 @@ struct Wetted {
     inertia: Inertia,
     /// Each liquid cell that it cuts, and the flow into that cell for each part of its velocity.
     cells: Vec<(usize, Vec3)>,
+    /// How many of them it really cuts. The rest seep under it, and the walls know nothing of that.
+    cut: usize,
+    /// The change that drag makes in its velocity, before pressure shares it with the liquid round about.
+    drag: Vec3,
 }
 
 impl Coupling {
@@ -39,7 +45,11 @@ impl Coupling {
                 Some((cell, through.sum::<Vec3>())).filter(|(_, inflow)| *inflow != Vec3::ZERO)
             };
             let touched = |&(cell, _): &(usize, Vec2)| grid.fill[cell] > WET && grid.walls.share[cell] < 1.0;
-            Wetted { inertia, cells: space.cells_within(solid.reach).filter(touched).filter_map(inflow).collect() }
+            let mut cells: Vec<_> = space.cells_within(solid.reach).filter(touched).filter_map(inflow).collect();
+            let drag = drag(&inertia, &cells, grid, stage.dt, space);
+            let cut = cells.len();
+            seep(solid, &inertia, &mut cells, grid, stage, space);
+            Wetted { inertia, cells, cut, drag }
         });
         Self(wetted.collect())
     }
@@ -51,30 +61,18 @@ impl Coupling {
         })
     }
 
-    /// Adds the flow into each cell that `kicks` make.
+    /// Adds the flow into each cell that `kicks` make, and that seeps.
     pub fn add_inflow(&self, kicks: &[Vec3], right: &mut [f32]) {
         for (float, kick) in self.0.iter().zip(kicks) {
             float.cells.iter().for_each(|&(cell, inflow)| right[cell] += inflow.dot(*kick));
+            float.cells[float.cut..]
+                .iter()
+                .for_each(|&(cell, inflow)| right[cell] += inflow.dot(float.inertia.velocity));
         }
     }
 
-    /// Adds to `kicks` the drag of the liquid that slides past, taken implicitly so that any viscosity is stable.
-    pub fn drag(&self, grid: &Grid, dt: f32, space: &Space, kicks: &mut [Vec3]) {
-        for (Wetted { inertia, cells }, kick) in self.0.iter().zip(kicks) {
-            let (mut resistance, mut impulse) = (Mat3::from_diagonal(inertia.mass), Vec3::ZERO);
-            for &(cell, inflow) in cells {
-                let (length, along) = (inflow.truncate().length(), inflow.truncate().normalize_or_zero().perp());
-                let leverage = inertia.leverage(space.corner(cell) + 0.5, along);
-                let own = leverage.dot(inertia.velocity + *kick);
-                let Some(flow) = flow_in(grid, cell) else { continue };
-                let slip = flow.dot(along) - own;
-                let viscosity = grid.sums[cell][VISCOSITY] / grid.density[cell].max(0.1);
-                let grip = leverage * (length * dt * (2.0 * viscosity + SKIN * slip.abs() + space.length(CREEP)));
-                resistance += Mat3::from_cols(grip * leverage.x, grip * leverage.y, grip * leverage.z);
-                impulse += grip * slip;
-            }
-            *kick += resistance.inverse() * impulse;
-        }
+    pub fn drags(&self) -> Vec<Vec3> {
+        self.0.iter().map(|float| float.drag).collect()
     }
 
     /// `system`, with the floats giving way to pressure.
@@ -83,11 +81,54 @@ impl Coupling {
     }
 }
 
+/// Of the liquid that slides past. It is taken implicitly, so that any viscosity is stable.
+fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space: &Space) -> Vec3 {
+    // Half the added mass of a disc with this much wet outline: seldom more than the float really has.
+    let wet: f32 = cells.iter().map(|(_, inflow)| inflow.truncate().length()).sum();
+    let mass = inertia.mass + Vec2::splat(wet * wet / (8.0 * PI)).extend(0.0);
+    let (mut resistance, mut impulse) = (Mat3::from_diagonal(mass), Vec3::ZERO);
+    for &(cell, inflow) in cells {
+        let Some(flow) = flow_in(grid, cell) else { continue };
+        let (length, along) = (inflow.truncate().length(), inflow.truncate().normalize_or_zero().perp());
+        let leverage = inertia.leverage(space.corner(cell) + 0.5, along);
+        let slip = flow.dot(along) - leverage.dot(inertia.before);
+        let viscosity = grid.sums[cell][VISCOSITY] / grid.density[cell].max(0.1);
+        let grip = leverage * (length * dt * (2.0 * viscosity + SKIN * slip.abs() + space.length(CREEP)));
+        resistance += Mat3::from_cols(grip * leverage.x, grip * leverage.y, grip * leverage.z);
+        impulse += grip * slip;
+    }
+    resistance.inverse() * impulse * mass / inertia.mass
+}
+
+/// Gives the dry part of a float that lies against another solid to the nearest liquid at the seam, as if that had
+/// seeped in. Otherwise a cork on the floor of a pool would be held there by the weight above it.
+fn seep(solid: &Solid, inertia: &Inertia, cells: &mut Vec<(usize, Vec3)>, grid: &Grid, stage: &Stage, space: &Space) {
+    let room = |at: Vec2| {
+        let others = stage.obstacles.iter().filter(|other| !std::ptr::eq(*other, solid));
+        others.fold(space.to_walls(at), |nearest, other| nearest.min(other.distance(at)))
+    };
+    let centres = cells.iter().map(|&(cell, _)| (cell, space.corner(cell) + 0.5));
+    let seam: Vec<(usize, Vec2)> = centres.filter(|&(_, centre)| room(centre) < 2.0).collect();
+    for ([start, end], _) in solid.edges().filter(|_| !seam.is_empty()) {
+        let pieces = start.distance(end).ceil().max(1.0);
+        for piece in 0..pieces as u32 {
+            let (at, across) = (start.lerp(end, (piece as f32 + 0.5) / pieces), (end - start).perp() / pieces);
+            let side = 0.25 * across.normalize_or_zero();
+            let way = (solid.distance(at + side) - solid.distance(at - side)).signum();
+            let is_dry = [0.0, way].iter().all(|&way| grid.fill[space.cell_at(at + side * way)] <= WET);
+            let nearest = || seam.iter().min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)));
+            if is_dry && room(at) < 1.5 {
+                cells.extend(nearest().map(|&(cell, _)| (cell, inertia.leverage(at, across * way))));
+            }
+        }
+    }
+}
+
 /// The mean velocity on a cell's open faces.
 fn flow_in(grid: &Grid, cell: usize) -> Option<Vec2> {
     let (mut sum, mut total) = (Vec2::ZERO, Vec2::ZERO);
     for (axis, face, _) in grid.walls.sides(cell) {
-        sum[axis] += grid.walls.open[axis][face] * grid.velocity[axis][face];
+        sum[axis] += grid.walls.open[axis][face] * grid.before[axis][face];
         total[axis] += grid.walls.open[axis][face];
     }
     (total.min_element() > 0.0).then(|| sum / total)

@@ -35,7 +35,7 @@ pub struct Projector {
     sealed: Sealed,
     coupling: Coupling,
     /// The change of each float's velocity so far in the sub-step.
-    kicks: Vec<Vec3>,
+    pub kicks: Vec<Vec3>,
     pressure: Solve,
     crowding: Solve,
     /// Cells under a source, and the divergence that makes room there.
@@ -124,7 +124,6 @@ impl Projector {
         // Thick liquid is held together by its viscosity, and would lose its spin by clinging.
         let cling = if stage.is_thick() { 0.0 } else { 1.0 };
         self.apply(simd, grid, Push { tension: 1.0, cling });
-        self.kicks = self.coupling.kicks(self.pressure.solution()).collect();
         Ok(())
     }
 
@@ -133,30 +132,20 @@ impl Projector {
         self.start_from(grid, &Vec::new());
         self.solve_again(simd, grid, false);
         self.apply(simd, grid, Push { tension: 0.0, cling: 0.0 });
-        self.kicks.iter_mut().zip(self.coupling.kicks(self.pressure.solution())).for_each(|(kick, more)| *kick += more);
     }
 
-    /// The change that the liquid has made in the velocity of each solid that it can move.
-    pub fn kicks(&self, grid: &Grid, dt: f32, space: &Space) -> Vec<Vec3> {
-        let mut kicks = self.kicks.clone();
-        self.coupling.drag(grid, dt, space, &mut kicks);
-        kicks
-    }
-
-    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, is_first: bool) {
-        self.measure_divergence(simd, grid, is_first);
-        if !is_first {
-            self.coupling.add_inflow(&self.kicks, &mut self.pressure.vectors.residual[0]);
-        }
+    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
+        self.measure_divergence(simd, grid, with_tension);
         let patience = self.patience();
         self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, &self.coupling, patience));
     }
 
-    fn apply<S: Simd>(&self, simd: S, grid: &mut Grid, how: Push) {
+    fn apply<S: Simd>(&mut self, simd: S, grid: &mut Grid, how: Push) {
         let mut velocity = std::mem::take(&mut grid.velocity);
         push(simd, grid, self.pressure.solution(), how, &mut velocity);
         grid.velocity = velocity;
         mouth::restore(grid);
+        self.kicks.iter_mut().zip(self.coupling.kicks(self.pressure.solution())).for_each(|(kick, more)| *kick += more);
     }
 
     /// The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
@@ -171,6 +160,7 @@ impl Projector {
 
     fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) -> Result<(), SolveError> {
         self.coupling = Coupling::new(grid, stage, space);
+        self.kicks = self.coupling.drags();
         let (level, Grid { fill, gain, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
         let left = level.move_to(
             grid.region.filtered(|tile| fill[tile..tile + LANES].iter().fold(false, |any, &fill| any | (fill > WET))),
@@ -244,5 +234,6 @@ impl Projector {
             },
         );
         self.springs.iter().filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
+        self.coupling.add_inflow(&self.kicks, right);
     }
 }

@@ -1,5 +1,6 @@
 //! Whole takes, measured against formulas and against what was drawn.
 
+mod afloat;
 mod bursting;
 mod character;
 mod directing;
