@@ -10,7 +10,7 @@ use super::inspector::Tab;
 use super::preferences::Preferences;
 use super::toolbox::Tool;
 use super::viewer::Viewer;
-use super::{theme, widgets};
+use super::{notes, theme, widgets};
 
 pub fn menus(ui: &mut Ui, editor: &mut Editor) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -75,7 +75,11 @@ pub fn recent_files(ui: &mut Ui, editor: &mut Editor) {
 }
 
 pub fn tools(ui: &mut Ui, editor: &mut Editor) {
-    let making = if editor.tab == Tab::Sketch { editor.toolbox.family.tools() } else { Tool::MAKING.into() };
+    let making = match editor.tab {
+        Tab::Sketch => editor.toolbox.family.tools(),
+        Tab::Notes => notes::TOOLS.into(),
+        _ => Tool::MAKING.into(),
+    };
     for group in [&Tool::EDITING[..], &making, &[Tool::Erase]] {
         group.iter().for_each(|&tool| _ = Command::Tool(tool).button(ui, editor, theme::TOOL_BUTTON));
         ui.separator();

@@ -37,7 +37,8 @@ impl Editor {
 
     /// The earliest of them lands on the playhead.
     pub fn paste_keys(&mut self, source: &Scene, keys: &KeySet) {
-        let shift = self.transport.frame - keys.iter().map(|&(_, frame)| frame).min().unwrap_or(0);
+        let clock = keys.first().map_or(self.transport.clock, |(track, _)| track.owner.clock());
+        let shift = self.transport.on(clock) - keys.iter().map(|&(_, frame)| frame).min().unwrap_or(0);
         if self.apply("Paste keys", |scene| scene.copy_keys(source, keys, shift)).is_some() {
             self.selected_keys = keys.iter().map(|(track, frame)| (track.clone(), frame + shift)).collect();
         }

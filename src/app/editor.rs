@@ -15,7 +15,9 @@ use super::preferences::{Folders, Preferences};
 use super::sketch::Family;
 use super::toolbox::{Tool, Toolbox};
 use super::transport::Transport;
+use crate::look::pick::Choice;
 use crate::scene::Scene;
+use crate::scene::clock::Clock;
 use crate::scene::edit::Edit;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::keying::Moment;
@@ -35,6 +37,8 @@ pub struct Editor {
     /// If any, only these act in the preview. Exports ignore it.
     pub solo: BTreeSet<ElementId>,
     pub renaming: Option<ElementId>,
+    /// What has been pointed at, and at what time of the take, until the viewer takes it up.
+    pub to_hide: Vec<(f64, Choice)>,
     pub draft: bool,
     pub auto_key: bool,
     pub transport: Transport,
@@ -76,6 +80,7 @@ impl Editor {
             liquid: 0,
             solo: BTreeSet::new(),
             renaming: None,
+            to_hide: Vec::new(),
             draft: false,
             auto_key: false,
             transport: Transport::new(false),
@@ -166,7 +171,11 @@ impl Editor {
     }
 
     pub fn moment(&self) -> Moment {
-        Moment { frame: self.transport.frame, key_from: self.auto_key.then_some(1) }
+        self.moment_on(Clock::Take)
+    }
+
+    pub fn moment_on(&self, clock: Clock) -> Moment {
+        Moment { frame: self.transport.on(clock), key_from: self.auto_key.then_some(1) }
     }
 
     pub fn unlocked_selection(&self) -> BTreeSet<ElementId> {
@@ -192,7 +201,10 @@ impl Editor {
         self.toolbox.tool = tool;
         match Family::of(tool) {
             Some(family) => (self.toolbox.family, self.tab) = (family, Tab::Sketch),
-            None if self.tab == Tab::Sketch && Tool::MAKING.contains(&tool) => self.tab = Tab::Element,
+            None if super::notes::TOOLS.contains(&tool) => self.tab = Tab::Notes,
+            None if matches!(self.tab, Tab::Sketch | Tab::Notes) && Tool::MAKING.contains(&tool) => {
+                self.tab = Tab::Element
+            }
             None => {}
         }
     }
@@ -244,7 +256,7 @@ impl Editor {
         self.document = document;
         let scene = self.settled();
         self.transport = Transport::new(!scene.elements.is_empty());
-        self.transport.frame = scene.play_range()[0];
+        self.transport.output = scene.play_range()[0];
         (self.camera, self.toolbox.brush) = (Camera::default(), None);
         if scene.elements.is_empty() {
             self.toolbox.tool = Tool::Stroke;

@@ -13,6 +13,7 @@ mod errand;
 mod freezing;
 mod inspector;
 mod job;
+mod notes;
 mod notices;
 mod options;
 mod pad;

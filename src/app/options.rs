@@ -24,6 +24,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
                 command.button(ui, editor, theme::ROW);
             }
         }
+        Tool::Hide | Tool::Camera | Tool::Reference => {
+            title(ui, tool);
+            Command::AutoKey.button(ui, editor, theme::ROW);
+        }
         Tool::Redraw => {
             title(ui, tool);
             steadying(ui, &mut editor.toolbox);

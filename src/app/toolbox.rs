@@ -25,6 +25,9 @@ pub enum Tool {
     Cloth(cloth::Pen),
     Rig(rig::Pen),
     Erase,
+    Hide,
+    Camera,
+    Reference,
 }
 
 impl Tool {
@@ -57,6 +60,13 @@ impl Tool {
             Self::Particles(pen) => pen.hint(),
             Self::Cloth(pen) => pen.hint(),
             Self::Rig(pen) => pen.hint(),
+            Self::Hide => {
+                "Click a drop, or lasso a piece, to hide it for its whole flight. Click its mark to bring it back."
+            }
+            Self::Camera => "Drag to pan. Corners zoom, and the knob turns. With auto-key, each change is a move.",
+            Self::Reference => {
+                "Drag to move the reference, and its corners to scale it. With auto-key, each change is a move."
+            }
             Self::Erase => "Click or sweep over what should go.",
         }
     }

@@ -73,8 +73,8 @@ impl Plate {
 }
 
 impl<'a> Cel<'a> {
-    pub fn new(scene: &Scene, drawing: &'a Drawing, plate: Option<&'a Plate>, pass: ExportPass) -> Self {
-        let view = |passes: &[Pass], background| View { passes: passes.into(), background, ..framing(scene) };
+    pub fn new(scene: &Scene, drawing: &'a Drawing, plate: Option<&'a Plate>, pass: ExportPass, frame: Frame) -> Self {
+        let view = |passes: &[Pass], background| View { passes: passes.into(), background, ..framing(scene, frame) };
         let hole = || plate.map(|plate| Cow::Owned(plate.unpainted()));
         let on_clear = |passes: &[Pass]| Self {
             drawing: Cow::Borrowed(drawing),
@@ -122,15 +122,16 @@ impl<'a> Cel<'a> {
     }
 }
 
-/// The whole picture, as the export crops and scales it.
-pub fn framing(scene: &Scene) -> View {
+/// The whole picture, as the export crops and scales it and the camera sees it on a frame of the output.
+pub fn framing(scene: &Scene, frame: Frame) -> View {
     let settings = &scene.export;
     let (region, size) = (settings.region(&scene.canvas), settings.size(&scene.canvas));
     // Each axis has its own scale, so that the region fills the whole pixels that its size was rounded to.
     let scale = Affine::scale_non_uniform(f64::from(size[0]) / region.width(), f64::from(size[1]) / region.height());
     View {
         size: size.map(|side| side as u16),
-        pixels_from_canvas: scale.pre_translate(-region.origin().to_vec2()),
+        pixels_from_canvas: scale.pre_translate(-region.origin().to_vec2())
+            * scene.canvas_from_picture(frame).inverse(),
         background: scene.canvas.background,
         passes: Pass::ALL.into(),
         holdout: settings.holdouts,

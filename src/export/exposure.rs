@@ -7,8 +7,8 @@ use crate::scene::{Frame, Scene};
 /// One picture, held for a run of exported frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exposure {
-    /// The frame of the take that is drawn.
-    pub drawn: Frame,
+    /// The take's time that is drawn, in frames.
+    pub drawn: f64,
     /// At least one.
     pub frames: Vec<Frame>,
     /// How many frames are exported before these.
@@ -16,14 +16,15 @@ pub struct Exposure {
 }
 
 pub fn sheet(scene: &Scene, frames: &Frames) -> Vec<Exposure> {
-    // Liquid on twos may lie over a reference on ones.
+    // Liquid on twos may lie over a reference on ones, and under a camera on ones.
     let shows = |reference: &Reference| reference.exported || scene.has_liquid_behind();
     let can_hold = !scene.reference.as_ref().is_some_and(|reference| shows(reference) && reference.moves());
+    let is_still = |since: Frame, frame: Frame| scene.canvas_from_picture(since) == scene.canvas_from_picture(frame);
     let mut exposures: Vec<Exposure> = Vec::new();
     for (after, frame) in frames.iter().enumerate() {
-        let drawn = scene.export.drawn_frame(frame);
+        let drawn = scene.take_time(frame);
         match exposures.last_mut() {
-            Some(held) if can_hold && held.drawn == drawn => held.frames.push(frame),
+            Some(held) if can_hold && held.drawn == drawn && is_still(held.frames[0], frame) => held.frames.push(frame),
             _ => exposures.push(Exposure { drawn, frames: vec![frame], after }),
         }
     }

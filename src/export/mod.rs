@@ -31,6 +31,7 @@ use crate::assets::reference::Footage;
 use crate::disk;
 use crate::look;
 use crate::scene::Scene;
+use crate::scene::clock::Clock;
 use crate::scene::export::ExportPass;
 use crate::scene::frames::Frames;
 use crate::scene::reference::Reference;
@@ -114,8 +115,8 @@ impl Plan {
     fn new(scene: Arc<Scene>) -> Result<Self> {
         let settings = &scene.export;
         settings.validate().map_err(|fault| ExportError::Refused(fault.within("export").to_string()))?;
-        let (frames, size @ [width, height]) = (settings.frames(&scene.canvas), settings.size(&scene.canvas));
-        check_frames(&scene, &frames)?;
+        let (frames, size @ [width, height]) = (scene.exported_frames(), settings.size(&scene.canvas));
+        check_output_frames(&scene, &frames)?;
         if settings.looped && frames.has_gaps() {
             return Err(ExportError::Refused(format!("a loop needs one unbroken range of frames, not {frames}")));
         }
@@ -125,6 +126,16 @@ impl Plan {
             )));
         }
         Ok(Self { exposures: exposure::sheet(&scene, &frames), scene, frames, size })
+    }
+}
+
+fn check_output_frames(scene: &Scene, frames: &Frames) -> Result<()> {
+    match (frames.last(), scene.last_frame(Clock::Output)) {
+        _ if scene.notes.retime.is_none() => check_frames(scene, frames),
+        (last, end) if last > end => Err(ExportError::Refused(format!(
+            "frame {last} is past the end of the retimed shot; choose frames from 1 to {end}, or move the last key of notes.retime"
+        ))),
+        _ => Ok(()),
     }
 }
 
@@ -184,19 +195,22 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
     let footage = exported_footage(job, &mut report);
     let mut writers = passes.iter().map(|&pass| W::open(plan, output.of_pass(pass))).collect::<Result<Vec<_>>>()?;
     let (journal, due) = Journal::open(job, plan, output);
-    let meter = pipeline::Meter::new(watcher, scene, &plan.frames, due.len());
+    let window = |exposure: &&Exposure| look::window_at(scene, exposure.drawn);
+    let furthest = due.iter().map(|exposure| *window(exposure).end()).max().unwrap_or(1);
+    let meter = pipeline::Meter::new(watcher, scene, &Frames::between(1, furthest), due.len());
     let mut playback = Playback::new(&plan.scene, scene.export.looped.then_some(&plan.frames), &meter)?;
+    playback.expect(due.iter().map(window));
     let mut touching = Vec::new();
     pipeline::run(
-        due.into_iter().map(|exposure| Ok((exposure, playback.records(look::window(scene, exposure.drawn))?))),
+        due.into_iter().map(|exposure| Ok((exposure, playback.records(window(&exposure))?))),
         plan.size[0] as usize * plan.size[1] as usize * 4 * passes.len(),
         |(exposure, records)| {
-            let drawing = look::draw(scene, job.pictures, exposure.drawn, &records);
+            let drawing = look::draw_at(scene, job.pictures, exposure.drawn, &records);
             let plate = footage
                 .as_ref()
                 .map(|(reference, footage)| Plate::exported(scene, reference, footage, exposure.frames[0]))
                 .transpose()?;
-            let cel = |pass| Cel::new(scene, &drawing, plate.as_ref(), pass);
+            let cel = |pass| Cel::new(scene, &drawing, plate.as_ref(), pass, exposure.frames[0]);
             let touches = scene.export.clear_border && border::is_touched(&drawing, &cel(ExportPass::Picture).view);
             Ok((exposure, touches, passes.iter().map(|&pass| W::encode(plan, &cel(pass))).collect::<Result<Vec<_>>>()?))
         },
@@ -210,6 +224,7 @@ fn stream<W: Writer>(job: &Job, plan: &Plan, output: &Output, watcher: Watcher) 
     writers.into_iter().try_for_each(|writer| writer.finish(&mut report))?;
     journal.close(&mut report);
     disk::remove_abandoned_drafts(&report.files);
+    report.notices.extend(playback.notices());
     report.notices.dedup();
     report.notices.extend(border::warning(touching));
     (watcher.progress)(1.0);

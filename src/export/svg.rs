@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use base64::Engine;
-use kurbo::{BezPath, PathEl, Point, Rect};
+use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 
 use super::cel::{Cel, silhouette};
 use super::exposure::Exposure;
@@ -15,6 +15,7 @@ use super::{Plan, Report, Result, Writer};
 use crate::assets::picture::Picture;
 use crate::look::{Layer, Mark, Pass};
 use crate::scene::color::Color;
+use crate::scene::notes::camera::Camera;
 
 const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
 
@@ -29,7 +30,11 @@ impl Writer for SvgSequence {
 
     fn encode(plan: &Plan, cel: &Cel) -> Result<String> {
         let page = plan.scene.export.region(&plan.scene.canvas);
-        Ok(Document { page, definitions: String::new(), ids: HashSet::new(), clips: Vec::new() }.write(cel))
+        let [width, height] = cel.view.size.map(f64::from);
+        let page_from_pixels = Affine::new([page.width() / width, 0.0, 0.0, page.height() / height, page.x0, page.y0]);
+        let has_camera = plan.scene.notes.camera != Camera::default();
+        let camera = has_camera.then(|| page_from_pixels * cel.view.pixels_from_canvas);
+        Ok(Document { page, camera, definitions: String::new(), ids: HashSet::new(), clips: Vec::new() }.write(cel))
     }
 
     fn write(&mut self, exposure: &Exposure, text: String) -> Result<()> {
@@ -45,6 +50,8 @@ impl Writer for SvgSequence {
 struct Document {
     /// In canvas pixels, as everything in the file is.
     page: Rect,
+    /// From the canvas to the page, if a camera has moved it.
+    camera: Option<Affine>,
     definitions: String,
     ids: HashSet<String>,
     /// The clip paths defined so far, with their ids.
@@ -58,6 +65,10 @@ impl Document {
         if let Some(plate) = cel.plate.as_ref().filter(|plate| plate.is_painted) {
             let reference = self.group(&plate.layer());
             body = if plate.in_front { body + &reference } else { reference + &body };
+        }
+        if let Some(camera) = self.camera {
+            let (id, matrix) = (self.id("camera"), camera.as_coeffs().map(|number| format!("{number:.6}")).join(" "));
+            body = format!("<g id=\"{id}\" transform=\"matrix({matrix})\">\n{body}</g>\n");
         }
         if cel.view.background.0[3] > 0 {
             let (id, fill) = (self.id("background"), paint("fill", cel.view.background));
@@ -121,8 +132,8 @@ impl Document {
 
     /// `body`, as far as `marks` on a page of the grey `ground` are white.
     fn masked(&mut self, body: &str, ground: u8, marks: &str) -> String {
-        let (id, page, ground) =
-            (self.id("mask"), frame(self.page), paint("fill", Color([ground, ground, ground, 255])));
+        let seen = self.camera.map_or(self.page, |camera| camera.inverse().transform_rect_bbox(self.page));
+        let (id, page, ground) = (self.id("mask"), frame(seen), paint("fill", Color([ground, ground, ground, 255])));
         self.definitions += &format!(
             "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} {ground}/>\n{marks}</mask>\n"
         );

@@ -4,11 +4,14 @@ mod artwork;
 mod behind;
 mod cel;
 mod cloth;
+mod dissolve;
 pub mod drawing;
+mod instant;
 mod metaballs;
 mod outline;
 mod particles;
 mod patch;
+pub mod pick;
 mod points;
 mod raster;
 mod rig;
@@ -27,6 +30,7 @@ use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
 pub use drawing::{Drawing, Layer, Mark, Pass};
+pub use instant::{draw_at, window_at};
 use patch::{Kernel, Patch};
 pub use raster::{View, raster};
 use solids::Solids;
@@ -87,6 +91,11 @@ struct Subject<'a> {
 impl Subject<'_> {
     fn particles(&self) -> impl Iterator<Item = &Particle> {
         self.now.particles.iter().filter(|particle| particle.liquid == self.liquid)
+    }
+
+    /// Those that are not hidden, for a look that draws every particle alike.
+    fn shown(&self) -> impl Iterator<Item = &Particle> {
+        self.particles().filter(|particle| particle.weight > 0.0)
     }
 
     fn patches(&self, kernel: Kernel) -> Vec<Patch<'_>> {

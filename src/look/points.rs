@@ -7,6 +7,6 @@ use crate::scene::look::Points;
 
 pub fn draw(subject: &Subject, settings: &Points) -> Vec<Layer> {
     let radius = 0.5 * subject.spacing() * settings.size.at(subject.frame.into());
-    let discs = subject.particles().map(|particle| Circle::new(place(particle), radius)).collect();
+    let discs = subject.shown().map(|particle| Circle::new(place(particle), radius)).collect();
     vec![Layer::new("points", Pass::Fill, vec![Mark::Discs { discs, color: settings.color }])]
 }

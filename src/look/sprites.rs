@@ -19,7 +19,7 @@ pub fn draw(subject: &Subject, settings: &Sprites, pictures: &Pictures) -> Vec<L
         None => soft_spot(settings.color),
     };
     // By id, so that overlapping sprites keep their order from frame to frame.
-    let mut particles: Vec<_> = subject.particles().collect();
+    let mut particles: Vec<_> = subject.shown().collect();
     particles.sort_by_key(|particle| (particle.layer, particle.id));
     let centres = particles.into_iter().map(place).collect();
     vec![Layer::new("sprites", Pass::Fill, vec![Mark::Sprites { picture, width, centres }])]

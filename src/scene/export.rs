@@ -191,10 +191,6 @@ impl Atlas {
 }
 
 impl Export {
-    pub fn frames(&self, canvas: &Canvas) -> Frames {
-        self.frames.clone().unwrap_or_else(|| Frames::between(1, canvas.frames))
-    }
-
     /// Exports other frames, each under the number that it had, so that a range rendered again replaces its own files.
     pub fn choose_frames(&mut self, frames: Frames) {
         let moved = frames.first() - self.frames.as_ref().map_or(1, Frames::first);
@@ -202,7 +198,7 @@ impl Export {
         self.frames = Some(frames);
     }
 
-    /// The part of the canvas that is exported.
+    /// The part of the canvas that is exported, before the camera moves it.
     pub fn region(&self, canvas: &Canvas) -> Rect {
         self.crop.map_or(canvas.bounds(), |[x, y, width, height]| Rect::new(x, y, x + width, y + height))
     }

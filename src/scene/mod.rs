@@ -4,6 +4,7 @@ mod arrange;
 pub mod artwork;
 pub mod burst;
 pub mod channel;
+pub mod clock;
 pub mod color;
 pub mod difference;
 pub mod edit;
@@ -21,6 +22,7 @@ mod kind;
 pub mod kinds;
 mod links;
 pub mod look;
+pub mod notes;
 mod place;
 pub mod presets;
 pub mod reference;
@@ -41,6 +43,7 @@ use export::Export;
 use frozen::Frozen;
 use keys::{Keyed, Pair};
 use look::Look;
+use notes::Notes;
 use reference::Reference;
 use timeline::Timeline;
 
@@ -63,6 +66,8 @@ pub struct Scene {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<Reference>,
     #[serde(skip_serializing_if = "element::is_default")]
+    pub notes: Notes,
+    #[serde(skip_serializing_if = "element::is_default")]
     pub export: Export,
     #[serde(skip_serializing_if = "element::is_default")]
     pub timeline: Timeline,
@@ -79,6 +84,7 @@ impl Default for Scene {
             liquids: vec![Liquid::default()],
             elements: Vec::new(),
             reference: None,
+            notes: Notes::default(),
             export: Export::default(),
             timeline: Timeline::default(),
             frozen: None,

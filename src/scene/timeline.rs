@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::clock::Clock;
 use super::validate::{Fault, MAX_FRAMES, in_range};
 use super::{Frame, Scene};
 
@@ -36,8 +37,8 @@ impl Timeline {
 }
 
 impl Scene {
-    /// The first and last frame to play, within the shot.
+    /// The first and last frame of the output to play, within the shot.
     pub fn play_range(&self) -> [Frame; 2] {
-        self.timeline.play.unwrap_or([1, MAX_FRAMES]).map(|frame| frame.min(self.canvas.frames))
+        self.timeline.play.unwrap_or([1, MAX_FRAMES]).map(|frame| frame.min(self.last_frame(Clock::Output)))
     }
 }

@@ -15,6 +15,9 @@ pub enum Owner {
     World,
     Reference,
     Export,
+    Retime,
+    Dissolve,
+    Camera,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +33,7 @@ impl Scene {
         let elements = self.elements.iter().map(|element| Owner::Element(element.id.clone()));
         elements
             .chain((0..self.liquids.len()).map(Owner::Liquid))
-            .chain([Owner::World, Owner::Reference, Owner::Export])
+            .chain([Owner::World, Owner::Dissolve, Owner::Retime, Owner::Camera, Owner::Reference, Owner::Export])
             .collect()
     }
 
@@ -45,6 +48,9 @@ impl Scene {
             Owner::World => self.world.channels(),
             Owner::Reference => self.reference.as_mut().map_or_else(Vec::new, |reference| reference.channels()),
             Owner::Export => self.export.channels(),
+            Owner::Retime => self.notes.retime_channels(),
+            Owner::Dissolve => self.notes.dissolve_channels(),
+            Owner::Camera => self.notes.camera.channels(),
         }
     }
 
@@ -102,5 +108,6 @@ impl Scene {
                 value.keys().remove_key(*frame);
             }
         }
+        self.notes.retime.take_if(|curve| curve.keys().is_empty());
     }
 }

@@ -64,6 +64,7 @@ impl Scene {
             .iter()
             .try_for_each(|reference| reference.validate().map_err(|fault| fault.within("reference")))?;
         self.frozen.iter().try_for_each(|frozen| frozen.validate().map_err(|fault| fault.within("frozen")))?;
+        self.notes.validate().map_err(|fault| fault.within("notes"))?;
         self.timeline.check().map_err(|fault| fault.within("timeline"))?;
         if self.liquids.is_empty() {
             return Err(Fault::new("liquids", "a scene needs at least one liquid"));

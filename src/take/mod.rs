@@ -1,8 +1,10 @@
 //! The scene simulated: a pure function of it.
 
+pub mod between;
 pub mod cycle;
 pub mod fork;
 pub mod frozen;
+pub mod piece;
 pub mod record;
 mod simulation;
 pub mod store;

@@ -12,6 +12,7 @@ mod imports;
 mod input;
 mod limits;
 mod loops;
+mod notes;
 mod sequences;
 mod shot;
 mod sprites;

@@ -1,6 +1,6 @@
 //! What the open settings have on the canvas: the light, and the export's crop and pivot.
 
-use kurbo::{Point, Rect, Shape};
+use kurbo::{Point, Rect};
 
 use super::ink::Ink;
 use crate::app::editor::Editor;
@@ -36,8 +36,10 @@ fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
         (Tab::Export, _) => {
             let Rect { x0, y0, x1, y1 } = scene.export.region(&scene.canvas);
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
-            let crop =
-                (0..4).filter(|_| scene.export.crop.is_some()).map(|i| (Guide::Crop(corners[(i + 2) % 4]), corners[i]));
+            let camera = scene.canvas_from_picture(editor.transport.output);
+            let crop = (0..4)
+                .filter(|_| scene.export.crop.is_some())
+                .map(|i| (Guide::Crop(corners[(i + 2) % 4]), camera * corners[i]));
             crop.chain(scene.export.atlas.pivot.map(|pivot| (Guide::Pivot, vector(pivot).to_point()))).collect()
         }
         _ => Vec::new(),
@@ -47,7 +49,7 @@ fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
 pub fn grab(editor: &Editor, touch: Touch) -> Started {
     let near = |(_, at): &(Guide, Point)| at.distance(touch.at) <= 1.6 * editor.camera.grab();
     let (guide, _) = guides(editor, &editor.settled()).into_iter().find(near)?;
-    let (liquid, moment) = (editor.liquid, editor.moment());
+    let (liquid, moment, output) = (editor.liquid, editor.moment(), editor.transport.output);
     dragging(move |editor, Touch { at, .. }| {
         match guide {
             Guide::Light => editor.propose("Light", |scene| {
@@ -55,7 +57,7 @@ pub fn grab(editor: &Editor, touch: Touch) -> Started {
                 scene.liquids[liquid].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
             }),
             Guide::Crop(opposite) => editor.propose("Crop", |scene| {
-                let crop = Rect::from_points(opposite, at).round();
+                let crop = Rect::from_points(opposite, scene.canvas_from_picture(output).inverse() * at).round();
                 scene.export.crop = Some([crop.x0, crop.y0, crop.width().max(1.0), crop.height().max(1.0)]);
             }),
             Guide::Pivot => {
@@ -66,12 +68,6 @@ pub fn grab(editor: &Editor, touch: Touch) -> Started {
 }
 
 pub fn paint(ink: &Ink, editor: &Editor, scene: &Scene) {
-    if scene.export.crop.is_some() {
-        let crop = scene.export.region(&scene.canvas);
-        let mut outside = scene.canvas.bounds().union(crop).to_path(0.1);
-        outside.extend(crop.to_path(0.1).reverse_subpaths());
-        ink.fill(&outside, theme::SHADE);
-    }
     for (guide, at) in guides(editor, scene) {
         match guide {
             Guide::Light => {

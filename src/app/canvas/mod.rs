@@ -16,6 +16,7 @@ use egui::{CursorIcon, Key, PointerButton, Response, Sense, Ui};
 use ink::Ink;
 
 use super::editor::Editor;
+use super::notes::{framing, hide};
 use super::pad::{Pad, Started, Touch, dragging};
 use super::theme;
 use super::toolbox::Tool;
@@ -57,7 +58,7 @@ impl Canvas {
         picture::paint_status(&ink.painter, editor, viewer);
         response.on_hover_cursor(match editor.toolbox.tool {
             _ if is_panning => CursorIcon::Grab,
-            Tool::Select | Tool::Nodes => CursorIcon::Default,
+            Tool::Select | Tool::Nodes | Tool::Camera | Tool::Reference => CursorIcon::Default,
             _ => CursorIcon::Crosshair,
         });
         if let Some(remedy) = editor.notices.show(ui.ctx(), viewport) {
@@ -94,6 +95,8 @@ impl Canvas {
         }
         super::sketch::paint(ink, editor, viewer);
         behind::paint(ink, editor, &scene, pen.map(|pen| ink.camera.on_canvas(pen)));
+        framing::paint(ink, editor, &scene);
+        hide::paint(ink, editor, viewer);
         guides::paint(ink, editor, &scene);
         self.pad.paint(&ink.painter);
     }
@@ -107,6 +110,8 @@ fn start(editor: &mut Editor, touch: Touch) -> Started {
         Tool::Swell => reshape::start_swell(editor, touch),
         Tool::Behind => behind::start(editor, touch),
         Tool::Erase => Some(Box::<select::Erase>::default()),
+        Tool::Hide => Some(Box::new(hide::Hide::new(editor))),
+        Tool::Camera | Tool::Reference => framing::start(editor, touch),
         Tool::Particles(pen) => pen.start(editor, touch),
         Tool::Cloth(pen) => pen.start(editor, touch),
         Tool::Rig(pen) => pen.start(editor, touch),

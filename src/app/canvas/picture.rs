@@ -10,6 +10,7 @@ use crate::app::editor::Editor;
 use crate::app::toolbox::Tool;
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
+use crate::scene::clock::Clock;
 use crate::scene::{Edge, Scene};
 use crate::take::record::Record;
 
@@ -31,7 +32,7 @@ pub fn paint(ink: &Ink, editor: &Editor, viewer: &Viewer) {
     }
     viewer.skins().for_each(|(texture, tint)| lay(texture, tint, vec2(1.0, 1.0)));
     paint_walls(ink, &scene, page);
-    if viewer.touching().any(|frame| frame == editor.transport.frame) {
+    if viewer.touching().any(|frame| frame == editor.transport.position()) {
         let border = ink.camera.rect_on_screen(scene.export.region(&scene.canvas));
         ink.painter.rect_stroke(border, 0, (2.0, theme::WARNING), egui::StrokeKind::Outside);
     }
@@ -95,6 +96,9 @@ pub fn paint_status(painter: &Painter, editor: &Editor, viewer: &Viewer) {
         viewer.is_closing_loop().then_some(("Closing the loop…", theme::TEXT)),
         border.as_deref().map(|warning| (warning, theme::WARNING)),
         frozen.as_deref().map(|frozen| (frozen, theme::FROZEN)),
+        viewer.is_following_a_piece().then_some(("Following the drop…", theme::TEXT)),
+        viewer.has_stale_pieces().then_some(("A hidden piece is stale", theme::WARNING)),
+        (editor.transport.clock == Clock::Take).then_some(("The take, as simulated", theme::SIMULATED)),
         editor.is_draft().then_some(("Draft", theme::WARNING)),
         (!editor.solo.is_empty()).then_some(("Solo", theme::WARNING)),
         editor.auto_key.then_some(("Auto-key", theme::PAST)),

@@ -7,6 +7,7 @@ use egui::{KeyboardShortcut, Modifiers, Response, Ui};
 pub use keyboard::Keyboard;
 
 use super::editor::Editor;
+use super::notes::{self, Note};
 use super::sketch::{cloth, particles, rig};
 use super::theme::{self, Icon};
 use super::toolbox::{Brush, Figure, Tool};
@@ -60,6 +61,7 @@ pub enum Command {
     AddMarker,
     KeyPlacement,
     AutoKey,
+    Note(Note),
     Freeze,
     Unfreeze,
     Fit,
@@ -216,6 +218,7 @@ pub const MENUS: &[(&str, &[&[Entry]])] = &[
             },
         ],
     ),
+    ("Notes", notes::MENU),
     ("Sketch", &[particles::TOOLS, cloth::TOOLS, rig::TOOLS]),
     (
         "View",

@@ -10,6 +10,7 @@ use crate::app::dialog::{Dialog, Purpose};
 use crate::app::editor::{Departure, Editor};
 use crate::app::inspector::Tab;
 use crate::app::toolbox::Tool;
+use crate::scene::clock::Clock;
 use crate::scene::element::Common;
 use crate::scene::keying::{Keys, Moment};
 use crate::scene::reshape::{pair, vector};
@@ -33,6 +34,7 @@ impl Command {
             Self::Trace => editor.settled().reference.is_some() && !editor.errand.is_running(),
             Self::Freeze => !editor.errand.is_running(),
             Self::Unfreeze | Self::Draft => editor.settled().frozen.is_some() == (self == Self::Unfreeze),
+            Self::Note(note) => note.is_possible(editor),
             _ => true,
         }
     }
@@ -49,6 +51,7 @@ impl Command {
             Self::Velocity => editor.preferences.velocity,
             Self::AutoKey => editor.auto_key,
             Self::Draft => editor.is_draft(),
+            Self::Note(note) => note.is_on(editor),
             _ => false,
         }
     }
@@ -58,8 +61,9 @@ impl Command {
             return;
         }
         editor.commit();
-        let (scene, frame) = (editor.settled(), editor.transport.frame);
-        let [first, last] = scene.play_range();
+        let (scene, frame) = (editor.settled(), editor.transport.position());
+        let ([first, last], clock, output) =
+            (editor.transport.range(&scene), editor.transport.clock, editor.transport.output);
         let mut stop_on = |frame: Option<Frame>| frame.into_iter().for_each(|to| editor.transport.stop_on(to, &scene));
         match self {
             Self::New => editor.ask_to(Departure::New),
@@ -104,11 +108,11 @@ impl Command {
             Self::Forward => stop_on(Some(frame + 1)),
             Self::First => stop_on(Some(first)),
             Self::Last => stop_on(Some(last)),
-            Self::PreviousKey => stop_on(landmarks(&scene).range(..frame).next_back().copied()),
-            Self::NextKey => stop_on(landmarks(&scene).range(frame + 1..).next().copied()),
+            Self::PreviousKey => stop_on(landmarks(&scene, clock).range(..frame).next_back().copied()),
+            Self::NextKey => stop_on(landmarks(&scene, clock).range(frame + 1..).next().copied()),
             Self::Looping => editor.preferences.looping ^= true,
-            Self::RangeStart => set_play_range(editor, Some([frame, last.max(frame)])),
-            Self::RangeEnd => set_play_range(editor, Some([first.min(frame), frame])),
+            Self::RangeStart => set_play_range(editor, Some([output, scene.play_range()[1].max(output)])),
+            Self::RangeEnd => set_play_range(editor, Some([scene.play_range()[0].min(output), output])),
             Self::WholeRange => set_play_range(editor, None),
             Self::AddMarker => add_marker(editor),
             Self::KeyPlacement => editor.propose_for_selection("Key the place", |element, Moment { frame, .. }| {
@@ -116,6 +120,7 @@ impl Command {
                 [offset as &mut dyn Keys, rotation, scale].into_iter().for_each(|value| value.add_key(frame));
             }),
             Self::AutoKey => editor.auto_key ^= true,
+            Self::Note(note) => note.run(editor),
             Self::Fit => editor.camera.fit(),
             Self::ZoomIn => editor.camera.zoom_by(ZOOM_STEP, None),
             Self::ZoomOut => editor.camera.zoom_by(1.0 / ZOOM_STEP, None),
@@ -173,11 +178,17 @@ fn toggle(editor: &mut Editor, label: &str, switch: fn(&mut Common) -> &mut bool
     });
 }
 
-/// The frames of every key and marker.
-fn landmarks(scene: &Scene) -> BTreeSet<Frame> {
+/// The frames of every key and marker, on one clock.
+fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
     let mut copy = scene.clone();
-    let keys = scene.owners().into_iter().flat_map(|owner| copy.keys_of(&owner)).map(|(_, frame)| frame);
-    keys.chain(scene.timeline.markers.iter().map(|marker| marker.frame)).collect()
+    let keys = scene.owners().into_iter().flat_map(|owner| copy.keys_of(&owner));
+    let markers = scene.timeline.markers.iter().map(|marker| (Clock::Output, marker.frame));
+    let on_clock = |(own, frame): (Clock, Frame)| match own {
+        _ if own == clock => frame,
+        Clock::Take => scene.output_frame(frame),
+        Clock::Output => scene.curve_time(frame).round() as Frame,
+    };
+    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).map(on_clock).collect()
 }
 
 fn set_play_range(editor: &mut Editor, range: Option<[Frame; 2]>) {
@@ -185,7 +196,7 @@ fn set_play_range(editor: &mut Editor, range: Option<[Frame; 2]>) {
 }
 
 fn add_marker(editor: &mut Editor) {
-    let frame = editor.transport.frame;
+    let frame = editor.transport.output;
     editor.apply("Add a marker", |scene| {
         if scene.timeline.markers.iter().all(|marker| marker.frame != frame) {
             scene.timeline.markers.push(Marker { frame, name: String::new() });

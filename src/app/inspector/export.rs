@@ -9,6 +9,7 @@ use crate::app::document::{file_name, stem};
 use crate::app::widgets::in_words;
 use crate::export::output::Format;
 use crate::scene::channel::COORDINATE;
+use crate::scene::clock::Clock;
 use crate::scene::export::{Atlas, Export, ExportPass, Layout, SCALES};
 use crate::scene::frames::Frames;
 use crate::scene::keying::Keys;
@@ -73,8 +74,8 @@ fn renamed_for(format: Format, output: &Path) -> PathBuf {
 fn timing(form: &mut Form, scene: &mut Scene) {
     form.heading("Time");
     let [first, last] = scene.play_range();
-    let export = &mut scene.export;
-    if let Some(typed) = form.text("Frames", "Such as 1-24, or 1,12,24.", &export.frames(&scene.canvas).to_string()) {
+    let (frames, export) = (scene.exported_frames(), &mut scene.export);
+    if let Some(typed) = form.text("Frames", "Such as 1-24, or 1,12,24.", &frames.to_string()) {
         match typed.parse::<Frames>() {
             Ok(frames) => export.frames = Some(frames),
             Err(refusal) => form.editor.notices.warn(refusal),
@@ -89,6 +90,7 @@ fn timing(form: &mut Form, scene: &mut Scene) {
         export.step.frames().into_iter().for_each(|frame| export.step.set_ease(frame, Ease::Hold))
     };
     hold(export);
+    form.moment = form.editor.moment_on(Clock::Output);
     form.channels(export.channels());
     hold(export);
     export.step.change_all(|step| step.round());

@@ -13,6 +13,8 @@ pub mod wording;
 use egui::Ui;
 
 use super::editor::Editor;
+use super::notes::panel::NotesTab;
+use super::theme;
 use super::viewer::Viewer;
 pub use exporter::{Exporter, output_of};
 use form::Form;
@@ -25,12 +27,14 @@ pub enum Tab {
     Liquid,
     Sketch,
     Scene,
+    Notes,
     Export,
 }
 
 #[derive(Default)]
 pub struct Inspector {
     start: Start,
+    notes: NotesTab,
     pub exporter: Exporter,
 }
 
@@ -46,10 +50,14 @@ impl Inspector {
                 (Tab::Liquid, "Liquid"),
                 (Tab::Sketch, "Sketch"),
                 (Tab::Scene, "Scene"),
+                (Tab::Notes, "Notes"),
                 (Tab::Export, "Export"),
             ];
-            let size = [((ui.available_width() - 10.0) / 6.0).floor(), ui.available_height()];
-            for (tab, name) in tabs {
+            let widths =
+                tabs.map(|(_, name)| ui.painter().layout_no_wrap(name.into(), theme::BODY_TEXT, theme::TEXT).size().x);
+            let spare = (ui.available_width() - widths.iter().sum::<f32>()) / tabs.len() as f32 - 2.0;
+            for ((tab, name), width) in tabs.into_iter().zip(widths) {
+                let size = [(width + spare).floor(), ui.available_height()];
                 if ui
                     .add_sized(size, egui::Button::selectable(editor.tab == tab, name))
                     .accessible_name(format!("{name} tab"))
@@ -71,6 +79,7 @@ impl Inspector {
                 Tab::Liquid => Form::show(ui, editor, liquid::show),
                 Tab::Sketch => super::sketch::show(ui, editor, viewer),
                 Tab::Scene => Form::show(ui, editor, shot::show),
+                Tab::Notes => self.notes.show(ui, editor, viewer),
                 Tab::Export => Form::show(ui, editor, export::show),
             }
         });

@@ -4,6 +4,7 @@ use super::form::Form;
 use crate::app::command::Command;
 use crate::app::dialog::Purpose;
 use crate::app::document::file_name;
+use crate::scene::clock::Clock;
 use crate::scene::reference::Reference;
 use crate::scene::validate::{MAX_FRAMES, MAX_SIDE};
 use crate::scene::{Canvas, Edge, Edges, Scene, World};
@@ -18,7 +19,12 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
 fn canvas(form: &mut Form, canvas: &mut Canvas) {
     form.heading("Canvas");
     form.numbers("Size", "Width and height, in pixels.", [&mut canvas.width, &mut canvas.height], 1..=MAX_SIDE);
-    form.number("Frames", "The length of the shot.", &mut canvas.frames, 1..=MAX_FRAMES);
+    form.number(
+        "Frames",
+        "The length of the take, and of the shot until it is retimed.",
+        &mut canvas.frames,
+        1..=MAX_FRAMES,
+    );
     form.number("Frame rate", "Frames a second.", &mut canvas.fps, 0.1..=1000.0);
     form.color("Background", "Clear unless you give it some alpha.", &mut canvas.background);
 }
@@ -67,7 +73,9 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
             &mut reference.frame_offset,
             -MAX_FRAMES..=MAX_FRAMES,
         );
+        let moment = std::mem::replace(&mut form.moment, form.editor.moment_on(Clock::Output));
         form.channels(reference.channels());
+        form.moment = moment;
         form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
         form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);
         let help = "Makes an obstacle that moves as its alpha does, over the play range.";

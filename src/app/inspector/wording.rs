@@ -53,6 +53,11 @@ const WORDS: &[Words] = &[
     ("pixel", "Pixel size", None, "For pixel art. At 0 the drawing is smooth."),
     ("fast_speed", "Fast at", Some([1.0, 4000.0]), "The speed that takes the fast colour."),
     ("opacity", "Opacity", None, "From clear to solid."),
+    ("retime", "Take's frame", Some([1.0, 100.0]), "The moment of the take that this frame shows. Shape the curve in the graph."),
+    ("dissolve", "Dissolve", None, "Thins the liquid, opens holes and breaks it into drops. At 1 none is left."),
+    ("pan", "Pan", None, "Rightwards and downwards, in canvas pixels."),
+    ("zoom", "Zoom", Some([0.5, 4.0]), "At 2 the camera sees half as far each way."),
+    ("turn", "Turn", Some([-180.0, 180.0]), "Degrees, clockwise."),
     ("step", "Hold each for", Some([1.0, 6.0]), "Frames to a drawing: 1 is on ones, 2 on twos."),
 ];
 

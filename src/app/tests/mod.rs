@@ -4,6 +4,7 @@ mod character;
 mod drawing;
 mod files;
 mod freezing;
+mod notes;
 mod reshaping;
 mod settings;
 mod sprites;

@@ -37,6 +37,7 @@ fn every_keyable_value_has_a_key_button_that_keys_it() {
             Owner::Element(id) => format!("Row of {}", desk.scene().element(id).unwrap().title()),
             Owner::Liquid(_) => "Liquid tab".into(),
             Owner::World | Owner::Reference => "Scene tab".into(),
+            Owner::Retime | Owner::Dissolve | Owner::Camera => "Notes tab".into(),
             Owner::Export => "Export tab".into(),
         });
         let names = Vec::from_iter(Scene::clone(&desk.scene()).channels(&owner).iter().map(|channel| channel.name));

@@ -3,8 +3,10 @@
 use egui::{Painter, Pos2, Rangef, Rect, Ui};
 use kurbo::Point;
 
+use super::clocks;
 use crate::app::editor::Editor;
 use crate::app::theme;
+use crate::scene::clock::Clock;
 use crate::scene::{Frame, Scene};
 
 /// Left to itself, the ruler shows as much of the shot as it can at this many points a frame.
@@ -30,9 +32,9 @@ impl Default for Axis {
 }
 
 impl Axis {
-    /// The whole shot with its pre-roll.
+    /// The whole shot with its pre-roll, on whichever clock it is longer.
     pub fn whole(across: Rangef, scene: &Scene) -> Self {
-        let frames = f64::from(scene.canvas.frames - scene.start() + 1);
+        let frames = f64::from(scene.canvas.frames.max(scene.last_frame(Clock::Output)) - scene.start() + 1);
         Self { across, left: f64::from(scene.start()) - 0.5, frames, ..Self::default() }
     }
 
@@ -49,7 +51,7 @@ impl Axis {
         }
         let fitting = (f64::from(self.across.span()) / NARROWEST_FRAME).max(FEWEST_FRAMES);
         self.frames = whole.frames.min(if self.is_zoomed { self.frames } else { fitting });
-        let frame = editor.transport.frame;
+        let frame = editor.transport.position();
         if std::mem::replace(&mut self.followed, frame) != frame {
             self.left = self.left.max(f64::from(frame) + 0.5 - self.frames).min(f64::from(frame) - 0.5);
         }
@@ -88,9 +90,17 @@ impl Axis {
             .filter(move |&frame| frame >= first)
     }
 
-    /// The ground of a pane: lines at the numbered frames, and shade outside the play range.
-    pub fn paint_ground(&self, painter: &Painter, area: Rect, scene: &Scene) {
-        painter.rect_filled(Rect::from_x_y_ranges(self.cells(scene.play_range()), area.y_range()), 0, theme::WELL);
+    pub fn paint_playhead(&self, painter: &Painter, down: Rangef, editor: &Editor, clock: Clock) {
+        let clock = if editor.scene().notes.retime.is_some() { clock } else { Clock::Output };
+        painter.vline(self.x(clocks::reading(editor, clock)), down, (1.5, clocks::color(clock)));
+    }
+
+    /// The ground of a pane: lines at the numbered frames, and shade outside what plays on `clock`.
+    pub fn paint_ground(&self, painter: &Painter, area: Rect, scene: &Scene, clock: Clock) {
+        let (range, span) = (scene.play_range(), scene.take_span(scene.play_range()));
+        let played = if clock == Clock::Output { range } else { [*span.start(), *span.end()] };
+        painter.rect_filled(area, 0, theme::PANEL);
+        painter.rect_filled(Rect::from_x_y_ranges(self.cells(played), area.y_range()), 0, theme::WELL);
         for frame in self.numbered(super::ruler::NUMBER_GAP) {
             painter.vline(self.x(frame.into()), area.y_range(), (1.0, theme::RULE));
         }

@@ -118,8 +118,10 @@ impl Graph {
         let (scene, pane) = (editor.scene(), ui.available_rect_before_wrap());
         let (list, area) = pane.split_left_right_at_x(pane.left() + theme::TRACK_NAMES);
         let painter = ui.painter_at(area);
-        axis.paint_ground(&painter, area, &scene);
         self.choose_track(ui, list.with_max_x(list.right() - theme::GAP), editor, &scene);
+        let clock = self.track.as_ref().map_or(editor.transport.clock, |track| track.owner.clock());
+        axis.paint_ground(&painter, area, &scene, clock);
+        axis.paint_playhead(&painter, area.y_range(), editor, clock);
         let Some(track) = self.track.clone() else {
             let hint = "Key a value with the diamond beside it, and its curve shows here.";
             painter.text(area.center(), Align2::CENTER_CENTER, hint, theme::BODY_TEXT, theme::QUIET);

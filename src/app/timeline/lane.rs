@@ -8,6 +8,7 @@ use crate::app::editor::Editor;
 use crate::app::pad::{Pad, dragging};
 use crate::app::theme::{self, Icon};
 use crate::app::widgets;
+use crate::scene::clock::Clock;
 use crate::scene::timeline::Marker;
 
 #[derive(Default)]
@@ -41,6 +42,7 @@ impl Lane {
             flag
         };
         let flags: Vec<Rect> = scene.timeline.markers.iter().enumerate().map(flag).collect();
+        axis.paint_playhead(&painter, area.y_range(), editor, Clock::Output);
         self.pad.follow(
             ui,
             area,
@@ -56,7 +58,7 @@ impl Lane {
                 dragging(move |editor, touch| {
                     editor.propose("Move a marker", |scene| {
                         let moved = (scene.timeline.markers[index].frame + touch.frames())
-                            .clamp(scene.start(), scene.canvas.frames);
+                            .clamp(scene.start(), scene.last_frame(Clock::Output));
                         scene.timeline.markers[index].frame = moved;
                     });
                 })

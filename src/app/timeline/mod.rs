@@ -1,6 +1,7 @@
-//! The timeline: transport, an overview of the shot, a ruler of frames, and under them one of three panes.
+//! The timeline: transport, an overview of the shot, a ruler for each clock, and under them one of three panes.
 
 mod axis;
+mod clocks;
 mod graph;
 mod lane;
 mod names;
@@ -17,6 +18,7 @@ use super::editor::Editor;
 use super::theme;
 use super::viewer::Viewer;
 use crate::scene::Scene;
+use crate::scene::clock::Clock;
 use crate::scene::keys::Ease;
 use axis::Axis;
 use graph::Graph;
@@ -60,18 +62,33 @@ impl Timeline {
         let frames = below.with_min_x(below.left() + theme::TRACK_NAMES);
         self.axis.follow(ui, frames, editor);
         let axis = self.axis;
-        ui.horizontal(|ui| {
-            for (pane, name) in [(Pane::Sheet, "Dope sheet"), (Pane::Graph, "Graph"), (Pane::Takes, "Takes")] {
-                ui.selectable_value(&mut editor.preferences.pane, pane, name);
-            }
-            self.rulers.show_ruler(ui, frames.with_max_y(frames.top() + theme::ROW), editor, viewer, &axis);
-        });
+        let beside = |ui: &Ui| Rect::from_x_y_ranges(frames.x_range(), ui.max_rect().y_range());
+        let is_retimed = editor.scene().notes.retime.is_some();
+        let mut row = |name: &str, clock: Option<Clock>| {
+            ui.push_id(name, |ui| {
+                ui.horizontal(|ui| {
+                    match clock.filter(|_| is_retimed) {
+                        Some(clock) => clocks::name(ui, editor, clock),
+                        None => pane_buttons(ui, editor),
+                    }
+                    match clock {
+                        Some(clock) => self.rulers.show_ruler(ui, beside(ui), editor, viewer, &axis, clock),
+                        None => clocks::join(ui, beside(ui), editor, &axis),
+                    }
+                })
+            });
+        };
+        row("output", Some(Clock::Output));
+        if is_retimed {
+            row("between", None);
+            row("take", Some(Clock::Take));
+        }
         if editor.preferences.pane == Pane::Takes {
             return self.takes.show(ui, editor, viewer);
         }
         self.takes.rest();
         ui.horizontal(|ui| {
-            let lane = Rect::from_x_y_ranges(frames.x_range(), ui.max_rect().y_range());
+            let lane = beside(ui);
             ui.allocate_ui_with_layout(
                 vec2(theme::TRACK_NAMES, theme::ROW),
                 Layout::left_to_right(Align::Center),
@@ -83,8 +100,12 @@ impl Timeline {
             Pane::Graph => self.graph.show(ui, editor, &axis),
             _ => self.sheet.show(ui, editor, viewer, &axis),
         }
-        let x = axis.x(editor.transport.frame.into());
-        ui.painter_at(frames).vline(x, frames.top() + theme::ROW..=frames.bottom(), (1.5, theme::ACCENT));
+    }
+}
+
+fn pane_buttons(ui: &mut Ui, editor: &mut Editor) {
+    for (pane, name) in [(Pane::Sheet, "Dope sheet"), (Pane::Graph, "Graph"), (Pane::Takes, "Takes")] {
+        ui.selectable_value(&mut editor.preferences.pane, pane, name);
     }
 }
 
@@ -101,7 +122,7 @@ fn transport(ui: &mut Ui, editor: &mut Editor) {
                 command.button(ui, editor, theme::ROW);
             }
             ui.add_space(4.0);
-            let mut frame = editor.transport.frame;
+            let mut frame = editor.transport.position();
             let field = DragValue::new(&mut frame).speed(0.2).update_while_editing(false);
             let field = ui.add(field).accessible_name("Current frame").on_hover_text("The current frame");
             if field.changed() || field.gained_focus() {
@@ -121,8 +142,8 @@ fn key_controls(ui: &mut Ui, editor: &mut Editor) {
         keys.first().and_then(|(track, frame)| Some(Scene::clone(&editor.scene()).value(track)?.keys().ease(*frame)));
     ui.add_space(theme::GAP);
     let Some(current) = first else {
-        let canvas = &editor.scene().canvas;
-        ui.weak(format!("{} frames at {} fps", canvas.frames, canvas.fps));
+        let scene = editor.scene();
+        ui.weak(format!("{} frames at {} fps", scene.last_frame(Clock::Output), scene.canvas.fps));
         return;
     };
     let eases =

@@ -31,6 +31,9 @@ pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
         Owner::World => "world",
         Owner::Reference => "reference",
         Owner::Export => "export",
+        Owner::Retime => "timing",
+        Owner::Dissolve => "dissolve",
+        Owner::Camera => "camera",
     };
     channel.map_or(owner.into(), |name| format!("{owner}: {}", wording::label(name).to_lowercase()))
 }

@@ -3,11 +3,14 @@
 use egui::{Align2, CursorIcon, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 
 use super::axis::Axis;
+use super::clocks;
 use crate::app::editor::Editor;
 use crate::app::pad::{Pad, Started, Touch, dragging};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
 use crate::scene::Frame;
+use crate::scene::clock::Clock;
+use crate::scene::reshape::rounded;
 
 pub const NUMBER_GAP: f32 = 36.0;
 const SIMULATED_HEIGHT: f32 = 3.0;
@@ -15,7 +18,8 @@ const SIMULATED_HEIGHT: f32 = 3.0;
 #[derive(Default)]
 pub struct Rulers {
     overview: Pad,
-    ruler: Pad,
+    output: Pad,
+    take: Pad,
 }
 
 impl Rulers {
@@ -35,7 +39,7 @@ impl Rulers {
             |place| axis.units(place),
             |editor, touch| match grips.iter().position(|grip| grip.expand(2.0).contains(touch.screen)) {
                 Some(end) => drag_play_range(end),
-                None => scrub(editor, touch),
+                None => scrub(editor, touch, Clock::Output),
             },
         );
 
@@ -46,7 +50,9 @@ impl Rulers {
         if preroll.width() > 2.0 * NUMBER_GAP {
             painter.text(preroll.center_top(), Align2::CENTER_TOP, "Pre-roll", theme::SMALL_TEXT, theme::QUIET);
         }
-        paint_simulated(&painter, area, &axis, viewer);
+        if scene.notes.retime.is_none() {
+            paint_simulated(&painter, area, &axis, viewer);
+        }
         if ruler.visible() != axis.visible() {
             let window = Rect::from_x_y_ranges(axis.cells(ruler.visible()), area.y_range());
             painter.rect_stroke(window, 2, (1.0, theme::QUIET), egui::StrokeKind::Inside);
@@ -58,25 +64,31 @@ impl Rulers {
             painter.rect_filled(grip, 2, theme::QUIET);
             widgets::name_area(ui, grip, name, name).on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text(name);
         }
-        painter.vline(axis.x(editor.transport.frame.into()), area.y_range(), (2.0, theme::ACCENT));
+        painter.vline(axis.x(editor.transport.output.into()), area.y_range(), (2.0, theme::ACCENT));
     }
 
-    pub fn show_ruler(&mut self, ui: &Ui, area: Rect, editor: &mut Editor, viewer: &Viewer, axis: &Axis) {
-        widgets::name_area(ui, area, "ruler", "Ruler");
-        self.ruler.follow(ui, area, editor, |place| axis.units(place), scrub);
-        let painter = ui.painter_at(area);
+    pub fn show_ruler(&mut self, ui: &Ui, area: Rect, editor: &mut Editor, viewer: &Viewer, axis: &Axis, clock: Clock) {
+        let (pad, name) =
+            if clock == Clock::Output { (&mut self.output, "Ruler") } else { (&mut self.take, "The take's ruler") };
+        widgets::name_area(ui, area, name, name);
+        pad.follow(ui, area, editor, |place| axis.units(place), |editor, touch| scrub(editor, touch, clock));
+        let (painter, scene) = (ui.painter_at(area), editor.scene());
+        let (now, color, last) = (clocks::reading(editor, clock), clocks::color(clock), scene.last_frame(clock));
+        let numbered = |gap: f32| axis.numbered(gap).take_while(move |&frame| frame <= last);
         let ticks = Rangef::new(area.bottom() - 7.0, area.bottom());
-        axis.numbered(4.0).for_each(|frame| _ = painter.vline(axis.x(frame.into()), ticks, (1.0, theme::HOVERED)));
-        let middle = |frame: Frame| pos2(axis.x(frame.into()), area.top() + 8.0);
-        let is_clear = |&frame: &Frame| middle(frame).distance(middle(editor.transport.frame)) > 0.7 * NUMBER_GAP;
-        for frame in axis.numbered(NUMBER_GAP).filter(is_clear) {
-            painter.text(middle(frame), Align2::CENTER_CENTER, frame, theme::SMALL_TEXT, theme::QUIET);
+        numbered(4.0).for_each(|frame| _ = painter.vline(axis.x(frame.into()), ticks, (1.0, theme::HOVERED)));
+        let middle = |time: f64| pos2(axis.x(time), area.top() + 8.0);
+        let is_clear = |&frame: &Frame| middle(frame.into()).distance(middle(now)) > 0.7 * NUMBER_GAP;
+        for frame in numbered(NUMBER_GAP).filter(is_clear) {
+            painter.text(middle(frame.into()), Align2::CENTER_CENTER, frame, theme::SMALL_TEXT, theme::QUIET);
         }
-        paint_simulated(&painter, area, axis, viewer);
-        let number = painter.layout_no_wrap(editor.transport.frame.to_string(), theme::SMALL_TEXT, theme::WELL);
-        let flag = Rect::from_center_size(middle(editor.transport.frame), number.size() + vec2(10.0, 3.0));
-        painter.vline(flag.center().x, area.y_range(), (1.5, theme::ACCENT));
-        painter.rect_filled(flag, theme::RADIUS, theme::ACCENT);
+        if clock == Clock::Take || scene.notes.retime.is_none() {
+            paint_simulated(&painter, area, axis, viewer);
+        }
+        let number = painter.layout_no_wrap(rounded(now).to_string(), theme::SMALL_TEXT, theme::WELL);
+        let flag = Rect::from_center_size(middle(now), number.size() + vec2(10.0, 3.0));
+        painter.vline(flag.center().x, area.y_range(), (1.5, color));
+        painter.rect_filled(flag, theme::RADIUS, color);
         painter.galley(flag.center() - 0.5 * number.size(), number, theme::WELL);
     }
 }
@@ -88,7 +100,8 @@ fn paint_simulated(painter: &Painter, area: Rect, axis: &Axis, viewer: &Viewer) 
     }
 }
 
-fn scrub(editor: &mut Editor, touch: Touch) -> Started {
+fn scrub(editor: &mut Editor, touch: Touch, clock: Clock) -> Started {
+    editor.transport.clock = clock;
     let go =
         |editor: &mut Editor, touch: Touch| editor.transport.stop_on(touch.at.x.round() as Frame, &editor.settled());
     go(editor, touch);
@@ -98,7 +111,7 @@ fn scrub(editor: &mut Editor, touch: Touch) -> Started {
 fn drag_play_range(end: usize) -> Started {
     dragging(move |editor, touch| {
         editor.propose("Play range", |scene| {
-            let ([first, last], frames) = (scene.play_range(), scene.canvas.frames);
+            let ([first, last], frames) = (scene.play_range(), scene.last_frame(Clock::Output));
             let range = match end {
                 0 => [(first + touch.frames()).clamp(1, last), last],
                 _ => [first, (last + touch.frames()).clamp(first, frames)],

@@ -11,6 +11,7 @@ use crate::app::editor::Editor;
 use crate::app::pad::{Pad, Started, Touch, boxing};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
+use crate::scene::clock::Clock;
 use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
 use crate::scene::track::{KeySet, Owner};
@@ -57,7 +58,8 @@ impl Sheet {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer, axis: &Axis) {
         let (scene, pane) = (editor.scene(), ui.available_rect_before_wrap());
         let frames = pane.with_min_x(pane.left() + theme::TRACK_NAMES);
-        axis.paint_ground(&ui.painter_at(frames), frames, &scene);
+        axis.paint_ground(&ui.painter_at(frames), frames, &scene, Clock::Take);
+        axis.paint_playhead(&ui.painter_at(frames), frames.y_range(), editor, Clock::Take);
         let sources = egui::scroll_area::ScrollSource::SCROLL_BAR | egui::scroll_area::ScrollSource::MOUSE_WHEEL;
         egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).scroll_source(sources).show(
             ui,
@@ -71,7 +73,12 @@ impl Sheet {
                     ui.scroll_to_rect(row.rect, None);
                 }
                 for row in rows.iter().filter(|row| pane.intersects(row.rect)) {
-                    paint_row(ui, &ui.painter_at(frames), row, editor, &scene, axis);
+                    let (painter, clock) = (ui.painter_at(frames), row.owner.clock());
+                    if clock == Clock::Output {
+                        axis.paint_ground(&painter, row.rect, &scene, clock);
+                    }
+                    paint_row(ui, &painter, row, editor, &scene, axis);
+                    axis.paint_playhead(&painter, row.rect.y_range(), editor, clock);
                     self.names.show(ui, row, editor, viewer);
                 }
                 self.names.reorder(ui, &rows, editor);

@@ -2,6 +2,7 @@
 
 mod cycle;
 mod ghost;
+mod hiding;
 mod prints;
 mod silhouette;
 pub mod thumbnail;
@@ -14,16 +15,19 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use super::editor::Editor;
 use super::theme;
 use crate::look;
+use crate::scene::clock::Clock;
 use crate::scene::difference::first_spoiled;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
+use crate::scene::notes::hidden::Hidden;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 use crate::take::store::Demand;
 use crate::take::worker::Worker;
 use cycle::LoopPreview;
 use ghost::Ghost;
-use prints::{Prints, Setup, Wish};
+use hiding::Hiding;
+use prints::{Prints, Setup, Stock, Wish};
 
 /// The share of the memory budget that finished pictures take; the take has the rest.
 const PICTURE_SHARE: usize = 4;
@@ -36,6 +40,7 @@ pub struct Viewer {
     prints: Prints,
     cycle: LoopPreview,
     ghost: Ghost,
+    hiding: Hiding,
     /// The frames of the onion skin, and their tints.
     onion: Vec<(Frame, Color32)>,
     dry: BTreeSet<ElementId>,
@@ -53,6 +58,7 @@ impl Viewer {
             prints: Prints::default(),
             cycle: LoopPreview::default(),
             ghost: Ghost::default(),
+            hiding: Hiding::default(),
             onion: Vec::new(),
             dry: BTreeSet::new(),
             stale_since: None,
@@ -79,11 +85,13 @@ impl Viewer {
         self.ghost.update(editor, &self.worker, forecast);
         let scene = if spoiled.is_some() { settled } else { proposed };
         let is_new_loop = self.cycle.update(editor, &self.worker, &scene);
-        self.prints.set_up(Setup { scale: scale(editor, &scene), scene: scene.clone() }, is_new_loop);
+        let clock = editor.transport.clock;
+        self.prints.set_up(Setup { scale: scale(editor, &scene), scene: scene.clone(), clock }, is_new_loop);
         self.onion = onion_frames(editor, &scene);
         self.worker.set_demand(self.demand(editor, &scene));
         self.order_prints(editor, &scene);
         self.find_dry_strokes(&scene);
+        self.hiding.update(editor, &self.worker);
         if self.prints.show(editor) {
             self.stale_since = None;
         } else if editor.ctx.time() < *self.stale_since.get_or_insert(editor.ctx.time()) + STALE_SECONDS {
@@ -92,18 +100,22 @@ impl Viewer {
     }
 
     fn demand(&self, editor: &Editor, scene: &Scene) -> Demand {
-        let (frame, [first, last]) = (editor.transport.frame, scene.play_range());
+        let (frame, clock) = (editor.transport.position(), editor.transport.clock);
         let next = editor.transport.upcoming(scene).next().filter(|_| editor.transport.playing);
         // Playback that waits to wrap round needs the start more than it needs the end.
         let awaited = next.filter(|_| self.prints.has(frame)).unwrap_or(frame);
-        let shown = || self.onion.iter().map(|&(frame, _)| frame).chain([awaited]);
-        let now = *window(scene, shown().min().unwrap_or(frame)).start()..=shown().max().unwrap_or(frame);
+        let skins = self.onion.iter().map(|&(frame, _)| window(scene, clock, frame));
+        let now = skins
+            .fold(window(scene, clock, awaited), |all, one| *all.start().min(one.start())..=*all.end().max(one.end()));
+        let range @ [first, last] = editor.transport.range(scene);
+        let played = if clock == Clock::Output { scene.take_span(range) } else { first..=last };
+        let earliest = *window(scene, Clock::Take, *played.start()).start().min(window(scene, clock, first).start());
         let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled();
         let budget = editor.preferences.memory_megabytes << 20;
         Demand {
-            soon: if self.ghost.is_working() { now.clone() } else { *window(scene, first).start()..=last },
+            soon: if self.ghost.is_working() { now.clone() } else { earliest..=*played.end() },
             now,
-            rest: (!editor.transport.playing && !is_scrubbing).then_some(frame),
+            rest: (!editor.transport.playing && !is_scrubbing).then_some(editor.transport.frame),
             budget: budget - budget / PICTURE_SHARE,
         }
     }
@@ -112,16 +124,17 @@ impl Viewer {
         let room = self.prints.room_in((editor.preferences.memory_megabytes << 20) / PICTURE_SHARE);
         let ahead: Vec<Frame> = editor.transport.upcoming(scene).take(room).collect();
         let skins = self.onion.iter().map(|&(frame, _)| Wish::Skin(frame));
-        let mut wishes: Vec<Wish> = [Wish::Picture(editor.transport.frame)].into_iter().chain(skins).collect();
+        let mut wishes: Vec<Wish> = [Wish::Picture(editor.transport.position())].into_iter().chain(skins).collect();
         let urgent = wishes.len();
         wishes.extend(ahead.into_iter().map(Wish::Picture));
         self.prints.keep_for(&wishes, room);
         if !editor.transport.playing && (self.worker.is_busy() || editor.scene() != editor.settled()) {
             wishes.truncate(urgent);
         }
-        let records = |frame| match self.cycle.covering(frame) {
-            Some(cycle) => Some(window(scene, frame).map(|frame| cycle.record(frame)).collect()),
-            None => self.worker.records(window(scene, frame)),
+        let clock = editor.transport.clock;
+        let records = |frame| match self.cycle.covering(frame).filter(|_| clock == Clock::Output) {
+            Some(cycle) => Some(Stock::Loop(window(scene, clock, frame).map(|frame| cycle.record(frame)).collect())),
+            None => self.worker.records(window(scene, clock, frame)).map(Stock::Take),
         };
         self.prints.order(&editor.ctx, &wishes, records);
     }
@@ -142,6 +155,19 @@ impl Viewer {
 
     pub fn is_dry(&self, stroke: &ElementId) -> bool {
         self.dry.contains(stroke)
+    }
+
+    /// Whether an edit has moved the hidden piece from where it was chosen.
+    pub fn is_stale(&self, piece: &Hidden) -> bool {
+        self.hiding.stale().any(|stale| stale == piece)
+    }
+
+    pub fn has_stale_pieces(&self) -> bool {
+        self.hiding.stale().next().is_some()
+    }
+
+    pub fn is_following_a_piece(&self) -> bool {
+        self.hiding.is_working()
     }
 
     /// The picture of the playhead's frame, or until there is one, the last that was shown.
@@ -199,12 +225,8 @@ impl Viewer {
 }
 
 /// The records that the picture of `frame` is drawn from, when drawings are held as the export holds them.
-fn window(scene: &Scene, frame: Frame) -> std::ops::RangeInclusive<Frame> {
-    look::window(scene, drawn_frame(scene, frame))
-}
-
-fn drawn_frame(scene: &Scene, frame: Frame) -> Frame {
-    scene.export.drawn_frame(frame).max(scene.start())
+fn window(scene: &Scene, clock: Clock, frame: Frame) -> std::ops::RangeInclusive<Frame> {
+    look::window_at(scene, scene.time_on(clock, frame))
 }
 
 /// As many pixels as the screen shows, but no more than an export would have.
@@ -220,10 +242,12 @@ fn onion_frames(editor: &Editor, scene: &Scene) -> Vec<(Frame, Color32)> {
     if !editor.preferences.onion || editor.transport.playing {
         return Vec::new();
     }
-    let (frame, reach) = (editor.transport.frame, editor.preferences.onion_reach as usize);
-    let is_another_drawing = |&other: &Frame| drawn_frame(scene, other) == other && other != drawn_frame(scene, frame);
+    let (frame, reach) = (editor.transport.position(), editor.preferences.onion_reach as usize);
+    let time = |frame| scene.time_on(editor.transport.clock, frame);
+    let is_another_drawing =
+        |&other: &Frame| (other == scene.start() || time(other - 1) != time(other)) && time(other) != time(frame);
     let fading = |color: Color32| move |(index, frame)| (frame, color.gamma_multiply(0.9 / (1.0 + index as f32)));
     let past = (scene.start()..frame).rev().filter(is_another_drawing).take(reach).enumerate().map(fading(theme::PAST));
-    let future = (frame..=scene.canvas.frames).filter(is_another_drawing).take(reach).enumerate();
+    let future = (frame..=scene.last_frame(editor.transport.clock)).filter(is_another_drawing).take(reach).enumerate();
     past.chain(future.map(fading(theme::FUTURE))).collect()
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 
-use super::drawn_frame;
 use super::silhouette::silhouette;
 use crate::app::command::Command;
 use crate::app::editor::Editor;
@@ -16,8 +15,10 @@ use crate::assets::reference::Footage;
 use crate::export::border;
 use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
+use crate::scene::clock::Clock;
 use crate::scene::color::Color;
 use crate::scene::{Frame, Scene};
+use crate::take::piece;
 use crate::take::record::Record;
 
 /// Pictures to a job. More would keep the records of frames that may never be shown.
@@ -36,6 +37,15 @@ pub enum Wish {
 pub struct Setup {
     pub scene: Arc<Scene>,
     pub scale: f64,
+    /// The clock that the wishes count frames on.
+    pub clock: Clock,
+}
+
+/// What one picture is drawn from.
+pub enum Stock {
+    Take(Vec<Arc<Record>>),
+    /// A loop is closed with what is hidden already left out.
+    Loop(Vec<Arc<Record>>),
 }
 
 enum News {
@@ -83,7 +93,7 @@ impl Prints {
                         self.skins.insert(frame, editor.ctx.load_texture("skin", image, TextureOptions::LINEAR));
                     }
                     // Already out of date, but nearer to a dial that is being dragged than what is on show.
-                    (Wish::Picture(frame), false) if frame == editor.transport.frame => self.upload(editor, image),
+                    (Wish::Picture(frame), false) if frame == editor.transport.position() => self.upload(editor, image),
                     _ => {}
                 },
                 Ok(News::TouchesBorder(frame)) => {
@@ -108,7 +118,7 @@ impl Prints {
     }
 
     /// Starts on the first of `wishes` that are lacking and whose records there are.
-    pub fn order(&mut self, ctx: &Context, wishes: &[Wish], records: impl Fn(Frame) -> Option<Vec<Arc<Record>>>) {
+    pub fn order(&mut self, ctx: &Context, wishes: &[Wish], records: impl Fn(Frame) -> Option<Stock>) {
         let lacking = wishes.iter().copied().filter(|&wish| !self.is_granted(wish));
         let with_records = |wish @ (Wish::Picture(frame) | Wish::Skin(frame))| Some((wish, records(frame)?));
         let batch: Vec<_> = lacking.take(BATCH).filter_map(with_records).collect();
@@ -143,7 +153,7 @@ impl Prints {
 
     /// Puts up the picture of the playhead's frame, and says whether there is one.
     pub fn show(&mut self, editor: &Editor) -> bool {
-        let picture = self.pictures.get(&editor.transport.frame).cloned();
+        let picture = self.pictures.get(&editor.transport.position()).cloned();
         picture.map(|picture| self.upload(editor, picture)).is_some()
     }
 
@@ -185,7 +195,7 @@ impl Prints {
 
 impl Setup {
     /// The first of the batch is always finished, so that a stream of changes still yields pictures.
-    fn print(&self, batch: Vec<(Wish, Vec<Arc<Record>>)>, outbox: &Outbox<News>) {
+    fn print(&self, batch: Vec<(Wish, Stock)>, outbox: &Outbox<News>) {
         let (scene, anywhere) = (&*self.scene, Path::new(""));
         let missing = |what: String, relink| outbox.send(News::Missing(what, relink));
         let relink = Some(Command::ChooseReference);
@@ -198,15 +208,22 @@ impl Setup {
             ))
         });
         let view = View { holdout: scene.export.holdouts, ..View::whole(&scene.canvas, self.scale) };
-        for (wish @ (Wish::Picture(frame) | Wish::Skin(frame)), records) in batch {
-            let drawing = look::draw(scene, &pictures, drawn_frame(scene, frame), &records);
+        for (wish @ (Wish::Picture(frame) | Wish::Skin(frame)), stock) in batch {
+            let records = match stock {
+                Stock::Take(records) => {
+                    records.into_iter().map(|one| piece::without(&scene.notes.hidden, one)).collect()
+                }
+                Stock::Loop(records) => records,
+            };
+            let drawing = look::draw_at(scene, &pictures, scene.time_on(self.clock, frame), &records);
             let image = if wish == Wish::Picture(frame) {
+                let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
                 let plate = footage.as_ref().and_then(|(reference, footage)| {
-                    Plate::load(scene, reference, footage, frame)
+                    Plate::load(scene, reference, footage, output)
                         .map_err(|error| missing(error.to_string(), relink))
                         .ok()
                 });
-                if scene.export.clear_border && border::is_touched(&drawing, &cel::framing(scene)) {
+                if scene.export.clear_border && border::is_touched(&drawing, &cel::framing(scene, output)) {
                     outbox.send(News::TouchesBorder(frame));
                 }
                 to_egui(&composite(&drawing, &view, plate.as_ref()))

@@ -16,14 +16,14 @@ use crate::take::fork::Fork;
 
 const LONGEST_SIDE: f64 = 320.0;
 
-/// Simulates `scene` up to `frame` and draws that.
+/// Simulates `scene` up to a frame of its take and draws that.
 pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool) -> Outcome<RgbaImage> {
     let scene = Arc::new(scene);
     let reel = Fork::from_start(scene.clone()).reel(cancelled)?;
-    let records = look::window(&scene, frame).map(reel).collect::<Result<Vec<_>, _>>()?;
+    let records = look::window_at(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
     let pictures = Pictures::load(&scene, Path::new("")).unwrap_or_default();
     let view = View::whole(&scene.canvas, LONGEST_SIDE / scene.canvas.bounds().size().max_side());
-    Ok(look::raster(&look::draw(&scene, &pictures, frame, &records), &view))
+    Ok(look::raster(&look::draw_at(&scene, &pictures, frame.into(), &records), &view))
 }
 
 /// A thumbnail to click, with its name on it.

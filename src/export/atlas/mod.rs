@@ -70,7 +70,9 @@ impl Writer for Atlas {
     fn open(plan: &Plan, output: Output) -> Result<Self> {
         let (canvas, export) = (&plan.scene.canvas, &plan.scene.export);
         let region = export.region(canvas);
-        let pivot = export.atlas.pivot.map_or(region.center(), |[x, y]| Point::new(x, y)) - region.origin();
+        let in_picture =
+            |[x, y]: [f64; 2]| plan.scene.canvas_from_picture(plan.frames.first()).inverse() * Point::new(x, y);
+        let pivot = export.atlas.pivot.map_or(region.center(), in_picture) - region.origin();
         let animation = Animation {
             name: output.title().into(),
             fps: canvas.fps,

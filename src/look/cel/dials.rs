@@ -1,6 +1,6 @@
 //! A style's dials as they stand on one frame, and the measures that follow from them.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Circle, Point, Vec2};
 
 use crate::geom::{fit::direction, random};
 use crate::look::Subject;
@@ -32,6 +32,8 @@ pub struct Dials {
     pub tracing: u64,
     /// The side of a pixel of pixel art.
     pub pixel: Option<f64>,
+    /// Where the drops lie that have been hidden, and that no particle stands for.
+    pub hidden: Vec<Circle>,
 }
 
 impl Dials {
@@ -64,6 +66,7 @@ impl Dials {
             // Three tracings on twos, as a boil is drawn by hand.
             tracing: (subject.frame - 1).div_euclid(2).rem_euclid(3) as u64,
             pixel: super::pixels::side(style, subject.frame),
+            hidden: subject.scene.notes.hidden.iter().filter_map(|piece| piece.spot(subject.frame)).collect(),
         }
     }
 

@@ -29,7 +29,8 @@ pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
             * ramp(body.clearance(rider.at), 0.0, full(rider))
     };
     let teardrop = |rider: Rider| {
-        let radius = rider.size * full(&rider);
+        // Only now, so that a hidden drop makes no room for its neighbours.
+        let radius = rider.size * full(&rider) * ramp(rider.particle.weight.into(), 0.0, 0.25);
         let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
         let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
         Teardrop::straight(rider.at, radius, tail)
@@ -41,7 +42,11 @@ pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
 }
 
 pub fn paint(drops: &[Teardrop], dials: &Dials, marks: &mut Marks) {
-    for drop in drops.iter().filter(|drop| drop.radius > 1.2 * dials.unit) {
+    let is_hidden = |drop: &Teardrop| {
+        let middle = drop.head + 0.5 * (drop.tail - direction(drop.tail) * drop.radius);
+        dials.hidden.iter().any(|spot| spot.center.distance(middle) <= spot.radius)
+    };
+    for drop in drops.iter().filter(|drop| drop.radius > 1.2 * dials.unit && !is_hidden(drop)) {
         let (shape, size) = (drop.shape(), drop.radius / dials.unit);
         marks.drop_line.extend(ink::ink_shape(&shape, 0.6 * ramp(size, -2.0, 8.0), dials));
         marks.drop_fill.push(shape);

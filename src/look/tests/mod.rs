@@ -1,6 +1,7 @@
 //! Every look, checked on the pixels and curves that it makes.
 
 mod cel;
+mod notes;
 mod painting;
 mod paper;
 

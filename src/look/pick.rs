@@ -1,0 +1,141 @@
+//! From a click or a lasso on a drawing to the piece that was meant, followed through its flight.
+
+use std::sync::Arc;
+
+use kurbo::{BezPath, Circle, PathEl, Point, Shape, Vec2};
+
+use super::instant::{draw_at, record_at, window_at};
+use super::{Drawing, Mark, Pass, place, velocity};
+use crate::assets::Pictures;
+use crate::scene::clock::Clock;
+use crate::scene::look::LookKind;
+use crate::scene::notes::hidden::{Hidden, Ids};
+use crate::scene::reshape::rounded;
+use crate::scene::validate::MAX_FRAMES;
+use crate::scene::{Frame, Scene};
+use crate::take::piece::{self, Miss};
+use crate::take::record::Record;
+
+/// A drawn drop is followed for at most this many seconds each way.
+const LONGEST_TRAIL: f64 = 1.5;
+
+pub enum Choice {
+    Click { at: Point, reach: f64 },
+    Lasso(BezPath),
+}
+
+/// The piece that `choice` means on the drawing of `time`. `take` gives the record of any frame.
+pub fn follow<E: From<Miss>>(
+    scene: &Scene,
+    time: f64,
+    choice: &Choice,
+    mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
+) -> Result<Hidden, E> {
+    let (frame, hidden) = (time.round() as Frame, &scene.notes.hidden);
+    let records: Vec<_> =
+        window_at(scene, time).map(|frame| Ok(piece::without(hidden, take(frame)?))).collect::<Result<_, E>>()?;
+    let now = record_at(scene, time, &records);
+    let particles = match *choice {
+        Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
+        Choice::Click { at, reach } => {
+            let drawing = draw_at(scene, &Pictures::default(), time, &records);
+            let shape = shape_at(&drawing, at, reach);
+            let is_it = |flourish: &Circle| {
+                shape.as_ref().is_some_and(|shape| flourish.center.distance(around(shape).center) < 1.0)
+            };
+            if let Some(flourish) = flourishes(scene, time, &records).into_iter().find(is_it) {
+                return follow_flourish(scene, time, flourish, take);
+            }
+            let seeds = shape.and_then(|shape| piece::inside(&now, &shape).ok());
+            piece::joined_to(
+                &now,
+                &seeds.map_or_else(|| piece::nearest(&now, at, reach + 2.0 * f64::from(now.spacing)), Ok)?,
+            )?
+        }
+    };
+    let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
+    let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
+    let minglings = (1.min(frame)..=last).map(|frame| Ok(piece::mingling(&*take(frame)?, &particles)));
+    let [first, end] = piece::flight(&minglings.collect::<Result<Vec<_>, E>>()?, 1.min(frame), frame, scene.canvas.fps);
+    // One that is still flying at the end of the shot stays hidden as the shot grows.
+    let flight = [first, if end < last { end } else { MAX_FRAMES }];
+    Ok(Hidden { particles, flight, frame, at, trail: Vec::new() })
+}
+
+/// Each closed outline of the drawing's liquid, with its pass.
+fn shapes(drawing: &Drawing) -> impl Iterator<Item = (Pass, BezPath)> {
+    let layers = drawing.layers.iter().filter(|layer| matches!(layer.pass, Pass::Fill | Pass::Drops));
+    // The drops' ink and glints lie in the same pass as their fill.
+    let fills = layers.filter(|layer| !layer.crisp && (layer.pass == Pass::Fill || layer.name.ends_with("drops")));
+    fills.flat_map(|layer| layer.marks.iter().map(|mark| (layer.pass, mark))).flat_map(|(pass, mark)| {
+        let parts = match mark {
+            Mark::Fill { shape, .. } | Mark::Shaded { shape, .. } => shape.elements(),
+            _ => &[],
+        };
+        let outlines = parts.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+        outlines.map(move |outline| (pass, BezPath::from_vec(outline.into())))
+    })
+}
+
+/// The smallest outline that `at` lies in, or that is small and within `reach` of it.
+fn shape_at(drawing: &Drawing, at: Point, reach: f64) -> Option<BezPath> {
+    let gap = |shape: &BezPath| if shape.contains(at) { 0.0 } else { around(shape).center.distance(at) };
+    let near = shapes(drawing).map(|(_, shape)| shape).filter(|shape| gap(shape) <= reach);
+    near.min_by(|one, other| gap(one).total_cmp(&gap(other)).then(one.area().abs().total_cmp(&other.area().abs())))
+}
+
+fn around(shape: &BezPath) -> Circle {
+    let bounds = shape.bounding_box();
+    Circle::new(bounds.center(), 0.5 * bounds.size().max_side())
+}
+
+/// The drops that the cel look adds to the tips of crowns and hooks, which are no particles at all.
+fn flourishes(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
+    if scene.liquids.iter().all(|liquid| liquid.look.kind != LookKind::Cel) {
+        return Vec::new();
+    }
+    // With no particle alone, there is no spray.
+    let mut records = records.to_vec();
+    for record in &mut records {
+        Arc::make_mut(record).particles.iter_mut().for_each(|particle| particle.alone = 0.0);
+    }
+    let drawing = draw_at(scene, &Pictures::default(), time, &records);
+    shapes(&drawing).filter(|(pass, _)| *pass == Pass::Drops).map(|(_, shape)| around(&shape)).collect()
+}
+
+/// A flourish has no id, so it is known from drawing to drawing by where it was heading.
+fn follow_flourish<E: From<Miss>>(
+    scene: &Scene,
+    time: f64,
+    chosen: Circle,
+    mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
+) -> Result<Hidden, E> {
+    let (frame, fps) = (time.round() as Frame, scene.canvas.fps);
+    let record = take(frame)?;
+    // The nearest liquid gives a first guess at its motion, and later shows whether the take has changed.
+    let particles: Ids = piece::nearest(&record, chosen.center, f64::MAX)?;
+    let witness = record.particles.iter().find(|one| particles.contains(one.id)).ok_or(Miss::NothingThere)?;
+    let drift = velocity(witness) / fps;
+    let mut next = |frame: Frame, from: Circle, step: Vec2| -> Result<Option<Circle>, E> {
+        let records = window_at(scene, frame.into()).map(|frame| Ok(piece::without(&scene.notes.hidden, take(frame)?)));
+        let found = flourishes(scene, frame.into(), &records.collect::<Result<Vec<_>, E>>()?);
+        let gap = |other: &Circle| other.center.distance(from.center + step);
+        let near = found.into_iter().filter(|other| gap(other) <= 2.0 * from.radius + step.length());
+        Ok(near.min_by(|one, other| gap(one).total_cmp(&gap(other))))
+    };
+    let middle = next(frame, chosen, drift * (f64::from(frame) - time))?.unwrap_or(chosen);
+    let (mut trail, mut first) = (vec![middle], frame);
+    for way in [-1, 1] {
+        let (mut from, mut step) = (middle, drift * f64::from(way));
+        let frames = (1..=(LONGEST_TRAIL * fps) as Frame).map(|by| frame + way * by);
+        for frame in frames.take_while(|&frame| frame >= scene.start()) {
+            let Some(found) = next(frame, from, step)? else { break };
+            (step, from, first) = (found.center - from.center, found, first.min(frame));
+            trail.insert(if way < 0 { 0 } else { trail.len() }, found);
+        }
+    }
+    let flight = [first, first + trail.len() as Frame - 1];
+    let trail = trail.iter().map(|spot| [spot.center.x, spot.center.y, spot.radius].map(rounded)).collect();
+    let at = place(witness);
+    Ok(Hidden { particles, flight, frame, at: [at.x, at.y].map(rounded), trail })
+}

@@ -1,0 +1,120 @@
+//! The two clocks: the take's, on which everything is simulated, and the output's, on which it is shown.
+
+use std::ops::RangeInclusive;
+
+use super::channel::Value;
+use super::frames::Frames;
+use super::keying::Moment;
+use super::keys::{Keyable, Keyed};
+use super::kinds::Kind;
+use super::track::Owner;
+use super::{Frame, Scene};
+
+/// Times are rounded to this many parts of a frame, so that a curve that passes through a frame lands on it.
+const TICKS: f64 = 10_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clock {
+    Output,
+    Take,
+}
+
+impl Owner {
+    /// The clock that its keys are on.
+    pub fn clock(&self) -> Clock {
+        match self {
+            Self::Reference | Self::Export | Self::Retime | Self::Camera => Clock::Output,
+            _ => Clock::Take,
+        }
+    }
+}
+
+impl Scene {
+    pub fn last_frame(&self, clock: Clock) -> Frame {
+        let last_key = self.notes.retime.as_ref().and_then(|curve| curve.keys().last());
+        last_key.filter(|_| clock == Clock::Output).map_or(self.canvas.frames, |key| key.frame)
+    }
+
+    pub fn exported_frames(&self) -> Frames {
+        self.export.frames.clone().unwrap_or_else(|| Frames::between(1, self.last_frame(Clock::Output)))
+    }
+
+    /// The take's time, in frames, that a frame of the output shows. Holds, slow motion and twos all come from here.
+    pub fn take_time(&self, frame: Frame) -> f64 {
+        self.curve_time(self.export.drawn_frame(frame))
+    }
+
+    /// The take's time that is shown by a frame of either clock.
+    pub fn time_on(&self, clock: Clock, frame: Frame) -> f64 {
+        if clock == Clock::Output { self.take_time(frame) } else { frame.into() }
+    }
+
+    /// A frame of the output, were it on ones. The pre-roll is never retimed.
+    pub fn curve_time(&self, frame: Frame) -> f64 {
+        let curve = self.notes.retime.as_ref().filter(|_| frame >= 1);
+        let time = curve.map_or(frame.into(), |curve| (curve.within(frame, 0.0) * TICKS).round() / TICKS);
+        time.max(self.start().into())
+    }
+
+    /// The first frame of the output that comes nearest to showing a frame of the take.
+    pub fn output_frame(&self, take_frame: Frame) -> Frame {
+        if self.notes.retime.is_none() || take_frame < 1 {
+            return take_frame;
+        }
+        let gap = |frame: &Frame| (self.take_time(*frame) - f64::from(take_frame)).abs();
+        (1..=self.last_frame(Clock::Output)).min_by(|one, other| gap(one).total_cmp(&gap(other))).unwrap_or(1)
+    }
+
+    /// The frames of the take that lie under these of the output.
+    pub fn take_span(&self, [first, last]: [Frame; 2]) -> RangeInclusive<Frame> {
+        let [earliest, latest] = self.extremes(first, last);
+        earliest.floor() as Frame..=latest.ceil() as Frame
+    }
+
+    /// The frames of the take that make one lap, if these of the output are looped.
+    pub fn lap(&self, frames: &Frames) -> RangeInclusive<Frame> {
+        let (first, last) = (frames.first(), frames.last());
+        let [earliest, latest] = self.extremes(first, last);
+        // The lap ends where the curve would have been a frame later.
+        let next = 2.0 * self.curve_time(last) - self.curve_time((last - 1).max(first));
+        earliest.floor() as Frame..=latest.floor().max(next.round() - 1.0) as Frame
+    }
+
+    fn extremes(&self, first: Frame, last: Frame) -> [f64; 2] {
+        if self.notes.retime.is_none() {
+            return [first, last].map(f64::from);
+        }
+        let times = (first..=last).map(|frame| self.curve_time(frame));
+        times.fold([f64::MAX, f64::MIN], |[earliest, latest], time| [earliest.min(time), latest.max(time)])
+    }
+
+    /// A scene that is on `frame` as this one is `share` of the way to the next. It is for drawing, not simulating.
+    pub fn advanced(&self, frame: Frame, share: f64) -> Self {
+        fn advance<T: Keyable>(keyed: &mut Keyed<T>, frame: Frame, share: f64) {
+            keyed.set(Moment { frame, key_from: None }, keyed.within(frame, share));
+        }
+        let mut scene = self.clone();
+        scene.notes.hidden.iter_mut().for_each(|piece| piece.advance(frame, share));
+        for element in &mut scene.elements {
+            // A shape's own pivot is that of its first key, which may be about to change.
+            if element.common.pivot.is_none() && element.kind.path().is_some_and(|path| !path.is_still(frame)) {
+                let pivot = element.pivot(frame, 0.0);
+                element.common.pivot = Some([pivot.x, pivot.y].into());
+            }
+        }
+        // A float's keys only say how it starts.
+        let is_float = |id| self.element(id).is_some_and(|element| matches!(element.kind, Kind::Float(_)));
+        let owners = self.owners();
+        let moving = owners.iter().filter(|owner| !matches!(owner, Owner::Element(id) if is_float(id)));
+        for owner in moving.filter(|owner| owner.clock() == Clock::Take) {
+            for channel in scene.channels(owner) {
+                match channel.value {
+                    Value::Number(keyed) => advance(keyed, frame, share),
+                    Value::Pair(keyed) => advance(keyed, frame, share),
+                    Value::Path(keyed) => advance(keyed, frame, share),
+                }
+            }
+        }
+        scene
+    }
+}

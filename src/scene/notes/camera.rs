@@ -1,0 +1,51 @@
+//! The camera, which carries the exported region about the canvas.
+
+use kurbo::{Affine, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::scene::channel::{COORDINATE, Channel};
+use crate::scene::keys::{Keyed, Pair};
+use crate::scene::{Frame, Scene};
+
+/// Its keys are on the output's clock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Camera {
+    /// How far the middle of the picture has moved across and down the canvas, in canvas pixels.
+    pub pan: Keyed<Pair>,
+    /// At 2 it sees half as far each way.
+    pub zoom: Keyed<f64>,
+    /// Degrees that its frame is turned clockwise on the canvas.
+    pub turn: Keyed<f64>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { pan: Keyed::default(), zoom: 1.0.into(), turn: Keyed::default() }
+    }
+}
+
+impl Camera {
+    pub const ZOOMS: [f64; 2] = [0.05, 20.0];
+
+    pub fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![
+            Channel::pair("pan", COORDINATE, &mut self.pan),
+            Channel::number("zoom", Self::ZOOMS[0]..=Self::ZOOMS[1], &mut self.zoom),
+            Channel::number("turn", -360_000.0..=360_000.0, &mut self.turn),
+        ]
+    }
+}
+
+impl Scene {
+    /// Where the camera has carried the exported region, on a frame of the output.
+    pub fn canvas_from_picture(&self, frame: Frame) -> Affine {
+        let Camera { pan, zoom, turn } = &self.notes.camera;
+        // Bézier handles may overshoot, and a zoom of 0 would show everything and nothing.
+        let zoom = zoom.within(frame, 0.0).clamp(Camera::ZOOMS[0], Camera::ZOOMS[1]);
+        let ([x, y], (sin, cos)) = (pan.within(frame, 0.0), libm::sincos(turn.within(frame, 0.0).to_radians()));
+        let lens = Affine::new([cos / zoom, sin / zoom, -sin / zoom, cos / zoom, 0.0, 0.0]);
+        let middle = self.export.region(&self.canvas).center();
+        lens.then_translate(middle - lens * middle + Vec2::new(x, y))
+    }
+}

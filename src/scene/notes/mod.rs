@@ -1,0 +1,86 @@
+//! A director's notes: changes to what is shown of a take, which never change the take.
+
+pub mod camera;
+pub mod hidden;
+pub mod retime;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::channel::Channel;
+use super::element::is_default;
+use super::keys::{Ease, Key, Keyed};
+use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
+use super::{Frame, Scene};
+use camera::Camera;
+use hidden::Hidden;
+
+pub const HOLE_SIZES: RangeInclusive<f64> = 0.25..=4.0;
+pub const TAKE_TIMES: RangeInclusive<f64> = 1.0..=MAX_FRAMES as f64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Notes {
+    /// For each frame of the output, the take's frame, which need not be whole. The output ends on its last key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retime: Option<Keyed<f64>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<Hidden>,
+    /// From 0, where the liquid is whole, to 1, where none is left. Its keys are on the take's clock.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dissolve: Keyed<f64>,
+    /// Scales the holes and drops that the liquid dissolves into.
+    pub hole_size: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub camera: Camera,
+}
+
+impl Default for Notes {
+    fn default() -> Self {
+        Self { retime: None, hidden: Vec::new(), dissolve: 0.0.into(), hole_size: 1.0, camera: Camera::default() }
+    }
+}
+
+impl Notes {
+    pub fn retime_channels(&mut self) -> Vec<Channel<'_>> {
+        self.retime.iter_mut().map(|curve| Channel::number("retime", TAKE_TIMES, curve)).collect()
+    }
+
+    pub fn dissolve_channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::number("dissolve", 0.0..=1.0, &mut self.dissolve)]
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Fault> {
+        match self.retime.as_ref().map(Keyed::keys) {
+            Some([]) => return Err(Fault::new("retime", "it needs keys, from the output's frames to the take's")),
+            Some([first, ..]) => in_range("retime.keys[0].frame", first.frame, &(1..=MAX_FRAMES))?,
+            None => {}
+        }
+        let mut notes = self.clone();
+        check_channels(notes.retime_channels())?;
+        check_channels(notes.dissolve_channels())?;
+        in_range("hole_size", self.hole_size, &HOLE_SIZES)?;
+        check_channels(notes.camera.channels()).map_err(|fault| fault.within("camera"))?;
+        hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
+    }
+}
+
+impl Scene {
+    /// Keys the dissolve so that the liquid is whole on one frame of the output, and gone on another.
+    pub fn dissolve_between(&mut self, whole: Frame, gone: Frame) {
+        let [whole, gone] = [whole, gone].map(|frame| self.take_time(frame));
+        // Keys lie on whole frames, and an in-between must not be caught with a little left.
+        let (whole, gone) = match whole <= gone {
+            true => (whole.round().min(gone.floor() - 1.0) as Frame, gone.floor() as Frame),
+            false => (whole.round().max(gone.ceil() + 1.0) as Frame, gone.ceil() as Frame),
+        };
+        let is_kept = |key: &&Key<f64>| if whole < gone { key.frame < whole } else { key.frame > whole };
+        let new = [(whole, 0.0), (gone, 1.0)].map(|(frame, value)| Key { frame, value, ease: Ease::Linear });
+        let mut keys: Vec<Key<f64>> = self.notes.dissolve.keys().iter().filter(is_kept).cloned().chain(new).collect();
+        keys.sort_by_key(|key| key.frame);
+        self.notes.dissolve = Keyed::Keys { keys };
+    }
+}

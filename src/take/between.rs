@@ -1,0 +1,97 @@
+//! In-betweens, made from the records on either side.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::record::{FloatPose, Particle, Record};
+
+/// The take `share` of the way from one record to the next.
+pub fn between(before: &Record, after: &Record, share: f64, fps: f64) -> Record {
+    let span = Span { share: share as f32, seconds: fps.recip() as f32 };
+    let mut record = before.with_particles(span.liquid(&before.particles, &after.particles));
+    for pose in &mut record.floats {
+        *pose = after.floats.iter().find(|next| next.key == pose.key).map_or(*pose, |next| span.float(pose, next));
+    }
+    record
+}
+
+/// A moment within one frame.
+#[derive(Clone, Copy)]
+struct Span {
+    share: f32,
+    /// The length of the frame.
+    seconds: f32,
+}
+
+impl Span {
+    fn mix(self, from: f32, to: f32) -> f32 {
+        from + (to - from) * self.share
+    }
+
+    /// The place on the arc between two places, each with its velocity. Free fall gives its parabola exactly.
+    fn arc(self, [from, leaving]: [Vec2; 2], [to, arriving]: [Vec2; 2]) -> Vec2 {
+        // Each end's velocity says how far the way bows from the chord.
+        let (early, late) = (leaving * self.seconds - (to - from), to - from - arriving * self.seconds);
+        // Where they disagree it has struck something, and a curve would dip through that.
+        let agreement = (2.0 * early.dot(late) / (early.length_squared() + late.length_squared()).max(1e-12)).max(0.0);
+        from.lerp(to, self.share) + early.midpoint(late) * (agreement * self.share * (1.0 - self.share))
+    }
+
+    fn liquid(self, before: &[Particle], after: &[Particle]) -> Vec<Particle> {
+        let mut by_id: Vec<(u64, usize)> = after.iter().zip(0..).map(|(later, index)| (later.id, index)).collect();
+        by_id.par_sort_unstable();
+        let heir = |particle: &Particle| {
+            let from = &by_id[by_id.partition_point(|&(id, _)| id < particle.id)..];
+            let mut namesakes = from.iter().take_while(|&&(id, _)| id == particle.id).map(|&(_, index)| index);
+            // A loop shows one particle at several ages, and each goes on to the place that it is heading for.
+            let heading_for = Vec2::from(particle.position) + Vec2::from(particle.velocity) * self.seconds;
+            let first = namesakes.next()?;
+            let gap = |index: usize| heading_for.distance_squared(after[index].position.into());
+            let nearest = namesakes.fold(first, |best, index| if gap(index) < gap(best) { index } else { best });
+            (after[nearest].age > particle.age - self.seconds).then_some(nearest)
+        };
+        let heirs: Vec<Option<usize>> = before.par_iter().map(heir).collect();
+        let mut is_new = vec![true; after.len()];
+        heirs.iter().flatten().for_each(|&index| is_new[index] = false);
+        let old = before.iter().zip(heirs).map(|(particle, heir)| match heir {
+            Some(index) => self.carried(particle, &after[index]),
+            None => coasted(particle, self.share * self.seconds, 1.0 - self.share),
+        });
+        let new = after.iter().zip(is_new).filter_map(|(particle, is_new)| {
+            // One that was born within the frame appears whole on its own birth; one that a loop brings in grows.
+            let left = if particle.age > 1.5 * self.seconds { self.share } else { 1.0 };
+            Some(coasted(particle, (self.share - 1.0) * self.seconds, left)).filter(|new| is_new && new.age >= 0.0)
+        });
+        old.chain(new).collect()
+    }
+
+    fn float(self, from: &FloatPose, to: &FloatPose) -> FloatPose {
+        let narrow = |pair: [f64; 2]| Vec2::from(pair.map(|number| number as f32));
+        let [leaving, arriving] = [from, to].map(|end| [end.centre, end.velocity].map(narrow));
+        let rotation = from.rotation + (to.rotation - from.rotation) * f64::from(self.share);
+        FloatPose { centre: self.arc(leaving, arriving).as_dvec2().into(), rotation, ..*from }
+    }
+
+    fn carried(self, from: &Particle, to: &Particle) -> Particle {
+        let [leaving, arriving] = [from, to].map(|end| [end.position, end.velocity].map(Vec2::from));
+        Particle {
+            position: self.arc(leaving, arriving).into(),
+            velocity: leaving[1].lerp(arriving[1], self.share).into(),
+            shift: [0, 1].map(|axis| self.mix(from.shift[axis], to.shift[axis])),
+            weight: self.mix(from.weight, to.weight),
+            age: self.mix(from.age, to.age),
+            alone: self.mix(from.alone, to.alone),
+            impact: self.mix(from.impact, to.impact),
+            ..*if self.share < 0.5 { from } else { to }
+        }
+    }
+}
+
+/// A particle that only one of the records has, `seconds` on, with `left` of its weight.
+fn coasted(particle: &Particle, seconds: f32, left: f32) -> Particle {
+    let position = Vec2::from(particle.position) + Vec2::from(particle.velocity) * seconds;
+    Particle { position: position.into(), age: particle.age + seconds, weight: particle.weight * left, ..*particle }
+}
+
+#[cfg(test)]
+mod tests;
