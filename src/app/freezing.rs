@@ -12,7 +12,9 @@ use crate::take::frozen::{FrozenTake, freeze};
 impl Editor {
     /// The last frame of the take that the shot has shown by the playhead.
     fn frame_to_freeze(&self) -> Frame {
-        self.transport.frame.max(1)
+        // An in-between is made from the frame after it too.
+        let time = self.settled().time_on(self.transport.clock, self.transport.position());
+        self.transport.frame.max(time.ceil() as Frame).max(1)
     }
 
     pub fn freeze(&mut self) {

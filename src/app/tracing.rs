@@ -10,8 +10,8 @@ impl Editor {
     /// Over the play range, so that strokes can still pass her on other frames.
     pub fn trace_character(&mut self) {
         let scene = self.settled();
-        let [first, last] = scene.play_range();
-        let frames: Vec<_> = (first..=last).map(|frame| (frame, frame)).collect();
+        let frames: Vec<_> =
+            scene.take_span(scene.play_range()).map(|frame| (frame, scene.output_frame(frame))).collect();
         self.start_errand("Tracing", move |watcher| {
             let pieces = trace(&scene, Path::new(""), &frames, |share| {
                 (watcher.progress)(share);
