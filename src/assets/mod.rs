@@ -1,5 +1,6 @@
 //! Files that a scene refers to. None of them shapes the take.
 
+mod built_in;
 pub mod picture;
 pub mod reference;
 pub mod svg;

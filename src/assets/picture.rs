@@ -1,5 +1,6 @@
 //! A picture in memory, and reading one from a file.
 
+use std::io::{BufRead, Cursor, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,21 +20,26 @@ pub struct PictureError {
 
 /// The picture as a viewer shows it: turned the way that its EXIF data says.
 pub fn load(file: &Path) -> Result<Picture, PictureError> {
-    let decode = || {
-        let mut reader = ImageReader::open(file)?.with_guessed_format()?;
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        reader.limits(limits);
-        let mut decoder = reader.into_decoder()?;
-        let orientation = decoder.orientation()?;
-        let mut picture = DynamicImage::from(DynamicImage::from_decoder(decoder)?.into_rgba8());
-        picture.apply_orientation(orientation);
-        match picture.into_rgba8() {
-            picture if picture.is_empty() => Err(std::io::Error::other("it has no pixels").into()),
-            picture => Ok(Arc::new(picture)),
-        }
+    let decoded = match super::built_in::bytes(file) {
+        Some(bytes) => decode(ImageReader::new(Cursor::new(bytes))),
+        None => ImageReader::open(file).map_err(Into::into).and_then(decode),
     };
-    decode().map_err(|cause| PictureError { file: file.into(), cause })
+    decoded.map_err(|cause| PictureError { file: file.into(), cause })
+}
+
+fn decode(reader: ImageReader<impl BufRead + Seek>) -> image::ImageResult<Picture> {
+    let mut reader = reader.with_guessed_format()?;
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder()?;
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from(DynamicImage::from_decoder(decoder)?.into_rgba8());
+    picture.apply_orientation(orientation);
+    match picture.into_rgba8() {
+        picture if picture.is_empty() => Err(std::io::Error::other("it has no pixels").into()),
+        picture => Ok(Arc::new(picture)),
+    }
 }
 
 #[cfg(test)]

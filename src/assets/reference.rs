@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::built_in;
 use crate::scene::Frame;
 use crate::scene::reference::Reference;
 
@@ -19,9 +20,10 @@ pub struct MissingReference(PathBuf);
 impl Footage {
     /// `folder` is the scene file's, which a relative path starts from.
     pub fn find(reference: &Reference, folder: &Path) -> Result<Self, MissingReference> {
-        let file = folder.join(&reference.file);
+        let is_built_in = built_in::bytes(&reference.file).is_some();
+        let file = if is_built_in { reference.file.clone() } else { folder.join(&reference.file) };
         let mut files = if reference.sequence { numbered_like(&file) } else { Vec::new() };
-        if files.is_empty() && file.is_file() {
+        if files.is_empty() && (is_built_in || file.is_file()) {
             files.push((0, file.clone()));
         }
         if files.is_empty() { Err(MissingReference(file)) } else { Ok(Self { files }) }
@@ -49,6 +51,7 @@ fn numbered_like(file: &Path) -> Vec<(u64, PathBuf)> {
     let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let beside = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = beside
+        .chain(built_in::names().filter(|other| other.parent() == file.parent()))
         .filter_map(|other| split_number(&other).filter(|(like, _)| *like == name).map(|(_, number)| (number, other)))
         .collect();
     files.sort();

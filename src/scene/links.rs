@@ -13,6 +13,8 @@ impl Scene {
             .chain(of_elements)
             .chain(self.reference.as_mut().map(|reference| &mut reference.file))
             .chain(&mut self.export.output)
+            // The pictures of presets are in the program, not in any folder.
+            .filter(|link| !link.starts_with("preset:"))
     }
 
     pub fn with_absolute_links(mut self, folder: &Path) -> Self {

@@ -32,6 +32,7 @@ pub const PRESETS: &[Preset] = presets! {
     "ramp-and-sink": "One blob flies off a ramp; a sink takes the next.",
     "double-dam-break": "Two columns meet in a closed box: the timing scene.",
     "water-whip": "A strand rises from a pool, loops over itself and cracks.",
+    "water-dance": "Water is bent round a dancer and thrown at a wall, under a pan.",
     "rock-splash": "A wave bursts on a rock, on twos.",
     "game-waterfall": "A seamless loop of 16 drawings, 256 x 512, exported as an atlas.",
     "word": "A word forms from a pool, and collapses.",

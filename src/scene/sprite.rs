@@ -6,6 +6,7 @@ use kurbo::{Circle, Shape};
 
 use super::burst::Burst;
 use super::element::{Element, ElementId};
+use super::keys::Keyed;
 use super::kinds::{Body, Kind};
 use super::{Canvas, Edge, Edges, Scene, World};
 use crate::geom::path::Path;
@@ -25,23 +26,27 @@ impl Scene {
                 cell,
                 // Where the cell can shrink no further, more particles keep the detail.
                 particles_per_cell: ((256.0 * cell / length).powi(2).round() as u32).min(16),
-                gravity: [0.0, length].into(),
+                gravity: [0.0, 0.5 * length].into(),
                 margin: 0.25 * length,
                 edges: Edges { left: open, right: open, top: open, bottom: open },
                 ..World::default()
             },
             ..Self::default()
         };
-        // A sprite is seen small and for a moment: bold flat shapes, and no far wall, since there is no pool.
+        // A sprite is seen small and for a moment: bold tones on clean shapes, and no far wall, since there is no pool.
         let style = &mut scene.liquids[0].look.cel;
-        (style.line, style.tear, style.foam, style.drops) = (4.5.into(), 0.3.into(), 0.0.into(), 0.4.into());
-        (style.crown, style.flow_lines) = (0.0.into(), 0.0.into());
+        [style.line, style.shadow, style.rim, style.shine] = [4.5, 1.0, 1.0, 1.0].map(Keyed::from);
+        [style.size, style.smoothness, style.stretch, style.drops] = [0.7, 0.2, 0.3, 0.4].map(Keyed::from);
+        [style.tear, style.crown, style.flow_lines] = Default::default();
 
         let middle = 0.5 * length;
         scene.export.output = Some("exports/sprite.json".into());
         (scene.export.atlas.pivot, scene.export.clear_border) = (Some([middle; 2]), true);
-        let drop = Path::rounded(&Circle::new((middle, middle), 0.1 * length).to_path(0.1));
-        let body = Body { burst: Some(Burst { speed: 1.25 * length, ..Burst::default() }), ..Body::new(drop) };
+        let drop = Path::rounded(&Circle::new((middle, middle), 0.11 * length).to_path(0.1));
+        let body = Body {
+            burst: Some(Burst { speed: (1.1 * length).round(), spikes: 8, ..Burst::default() }),
+            ..Body::new(drop)
+        };
         // The same id at every size, so that one seed is one splash.
         let mut element = Element::new(ElementId::Text("burst".into()), Kind::Body(body));
         element.common.name = "burst".into();

@@ -8,9 +8,9 @@ use crate::app::editor::Editor;
 use crate::app::pad::{Pad, Started, Touch, dragging};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
-use crate::scene::Frame;
 use crate::scene::clock::Clock;
 use crate::scene::reshape::rounded;
+use crate::scene::{Frame, Scene};
 
 pub const NUMBER_GAP: f32 = 36.0;
 const SIMULATED_HEIGHT: f32 = 3.0;
@@ -51,7 +51,7 @@ impl Rulers {
             painter.text(preroll.center_top(), Align2::CENTER_TOP, "Pre-roll", theme::SMALL_TEXT, theme::QUIET);
         }
         if scene.notes.retime.is_none() {
-            paint_simulated(&painter, area, &axis, viewer);
+            paint_simulated(&painter, area, &axis, viewer, &scene);
         }
         if ruler.visible() != axis.visible() {
             let window = Rect::from_x_y_ranges(axis.cells(ruler.visible()), area.y_range());
@@ -83,7 +83,7 @@ impl Rulers {
             painter.text(middle(frame.into()), Align2::CENTER_CENTER, frame, theme::SMALL_TEXT, theme::QUIET);
         }
         if clock == Clock::Take || scene.notes.retime.is_none() {
-            paint_simulated(&painter, area, axis, viewer);
+            paint_simulated(&painter, area, axis, viewer, &scene);
         }
         let number = painter.layout_no_wrap(rounded(now).to_string(), theme::SMALL_TEXT, theme::WELL);
         let flag = Rect::from_center_size(middle(now), number.size() + vec2(10.0, 3.0));
@@ -93,10 +93,15 @@ impl Rulers {
     }
 }
 
-fn paint_simulated(painter: &Painter, area: Rect, axis: &Axis, viewer: &Viewer) {
+fn paint_simulated(painter: &Painter, area: Rect, axis: &Axis, viewer: &Viewer, scene: &Scene) {
     for run in viewer.simulated() {
         let strip = Rect::from_x_y_ranges(axis.cells(run), area.bottom() - SIMULATED_HEIGHT..=area.bottom());
         painter.rect_filled(strip, 0, theme::SIMULATED);
+    }
+    if let Some(frozen) = &scene.frozen {
+        let cells = axis.cells([scene.start(), frozen.through]);
+        painter.rect_filled(Rect::from_x_y_ranges(cells, area.y_range()), 0, theme::FROZEN.gamma_multiply(0.14));
+        painter.vline(cells.max, area.y_range(), (1.5, theme::FROZEN));
     }
 }
 

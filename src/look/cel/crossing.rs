@@ -13,6 +13,7 @@ use super::{Marks, ink, tones};
 use crate::look::outline::{self, Outline};
 use crate::look::patch::{Patch, patches};
 use crate::look::{Subject, place};
+use crate::take::record::Particle;
 
 pub struct Crossings {
     /// The sides of upper strands, each vertex with how fully it lies over other liquid.
@@ -76,11 +77,10 @@ fn cast_shadow(run: &[(&Vertex, f64)], dials: &Dials) -> Shape {
 
 fn sides_over(upper: &Patch, all: &Patch, subject: &Subject, dials: &Dials) -> Vec<(Edge, Vec<f64>)> {
     let (height, near): (u8, Rect) = (subject.height(upper.particles[0]), upper.bounds);
-    let under = all
-        .particles
-        .iter()
-        .copied()
-        .filter(|particle| subject.height(particle) < height && near.contains(place(particle)));
+    // Two sides of the character that are both on the grid can't overlap; they only meet.
+    let is_lifted = upper.particles[0].layer > 0;
+    let is_under = |particle: &Particle| subject.height(particle) < height && (is_lifted || particle.layer > 0);
+    let under = all.particles.iter().copied().filter(|particle| is_under(particle) && near.contains(place(particle)));
     let lower = Patch { particles: under.collect(), bounds: near.inset(dials.kernel().reach()) };
     if lower.particles.is_empty() {
         return Vec::new();
