@@ -176,8 +176,11 @@ impl Toolbox {
 
     /// With nothing to carry, a scribble should still make water.
     pub fn brush(&self, scene: &Scene) -> Brush {
-        let has_liquid = scene.elements.iter().any(|element| matches!(element.kind, Kind::Body(_) | Kind::Source(_)));
-        self.brush.unwrap_or(if has_liquid { Brush::Carry } else { Brush::Pour })
+        let has_load = scene
+            .elements
+            .iter()
+            .any(|element| matches!(element.kind, Kind::Body(_) | Kind::Source(_) | Kind::Emitter(_)));
+        self.brush.unwrap_or(if has_load { Brush::Carry } else { Brush::Pour })
     }
 
     /// On a sprite's canvas, the usual brush would cover half the picture and cross it in a few frames.

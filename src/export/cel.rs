@@ -181,7 +181,7 @@ pub(super) fn silhouette(layer: &Layer, grey: u8) -> Layer {
             Mark::Fill { color, .. } | Mark::Stroke { color, .. } | Mark::Discs { color, .. } => {
                 color.0[..3].fill(grey)
             }
-            Mark::Sprites { picture, .. } | Mark::Shaded { picture, .. } => {
+            Mark::Sprites { picture, .. } | Mark::Stamps { picture, .. } | Mark::Shaded { picture, .. } => {
                 Arc::make_mut(picture).pixels_mut().for_each(|pixel| pixel.0[..3].fill(grey));
             }
         }

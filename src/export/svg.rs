@@ -175,6 +175,16 @@ impl Document {
                     |at: &Point| format!("<use xlink:href=\"#{id}\" x=\"{}\" y=\"{}\"/>\n", number(at.x), number(at.y));
                 centres.iter().map(copy).collect()
             }
+            Mark::Stamps { picture, places } => {
+                let (id, whole) =
+                    (self.id("sprite"), Rect::new(0.0, 0.0, picture.width().into(), picture.height().into()));
+                self.definitions += &format!("<g id=\"{id}\">{}</g>\n", image(picture, whole));
+                let copy = |place: &kurbo::Affine| {
+                    let matrix = place.as_coeffs().map(|entry| format!("{entry:.4}")).join(" ");
+                    format!("<use xlink:href=\"#{id}\" transform=\"matrix({matrix})\"/>\n")
+                };
+                places.iter().map(copy).collect()
+            }
             Mark::Shaded { shape, picture, place } => {
                 format!("<g{}>{}</g>\n", self.clip(shape), image(picture, *place))
             }

@@ -32,6 +32,7 @@ use crate::stage::poser::Pace;
 use crate::stage::space::Space;
 use collide::Surroundings;
 use grid::Grid;
+pub use history::swirl;
 use mixture::Mixture;
 use particles::{Duty, Particles};
 use pressure::{LastPressure, Projector};

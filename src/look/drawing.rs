@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, Circle, Point, Rect};
+use kurbo::{Affine, BezPath, Circle, Point, Rect};
 
 use crate::assets::picture::Picture;
 use crate::scene::color::Color;
@@ -94,6 +94,11 @@ pub enum Mark {
         picture: Picture,
         width: f64,
         centres: Vec<Point>,
+    },
+    /// Copies of a picture, each taken from its own pixels to the canvas.
+    Stamps {
+        picture: Picture,
+        places: Vec<Affine>,
     },
     /// A shape painted with a picture that is stretched smoothly over `place`.
     Shaded {

@@ -106,6 +106,14 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
                     pen.fill_rect(&place);
                 }
             }
+            Mark::Stamps { picture, places } => {
+                pen.set_paint(brush(picture));
+                let whole = Rect::new(0.0, 0.0, picture.width().into(), picture.height().into());
+                for &place in places {
+                    pen.set_paint_transform(place);
+                    pen.fill_path(&(place * kurbo::Shape::to_path(&whole, 0.1)));
+                }
+            }
             Mark::Shaded { shape, picture, place } => {
                 pen.set_paint(brush(picture));
                 pen.set_paint_transform(stretch(picture, *place));

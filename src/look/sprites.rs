@@ -10,7 +10,7 @@ use crate::scene::{color::Color, look::Sprites};
 
 const SPOT_SIDE: u32 = 32;
 /// A picture is shrunk to this many of its pixels for each of the canvas, since sampling a far larger one sparkles.
-const MOST_DETAIL: f64 = 2.0;
+pub const MOST_DETAIL: f64 = 2.0;
 
 pub fn draw(subject: &Subject, settings: &Sprites, pictures: &Pictures) -> Vec<Layer> {
     let width = subject.spacing() * settings.size.at(subject.frame.into());
@@ -33,7 +33,7 @@ fn soft_spot(Color([red, green, blue, alpha]): Color) -> Picture {
     }))
 }
 
-fn shrunk(picture: &Picture, width: u32) -> Picture {
+pub fn shrunk(picture: &Picture, width: u32) -> Picture {
     if picture.width() <= width {
         return picture.clone();
     }

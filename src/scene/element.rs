@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use kurbo::{Affine, BezPath, Circle, Point, Shape, Vec2};
+use kurbo::{Affine, BezPath, Point, Shape, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::keys::{Keyed, Pair};
@@ -118,10 +118,10 @@ impl Element {
     /// The point that it scales and turns about, before the offset, `share` of the way from `frame` to the next.
     pub fn pivot(&self, frame: Frame, share: f64) -> Point {
         let point = |[x, y]: Pair| Point::new(x, y);
-        match (&self.common.pivot, &self.kind) {
+        match (&self.common.pivot, self.kind.disc(frame, share)) {
             (Some(pivot), _) => point(pivot.within(frame, share)),
-            (None, Kind::Source(source)) => point(source.at.within(frame, share)),
-            (None, kind) => kind.path().map_or(Point::ZERO, |path| path.first().bounds().center()),
+            (None, Some(disc)) => disc.center,
+            (None, None) => self.kind.path().map_or(Point::ZERO, |path| path.first().bounds().center()),
         }
     }
 
@@ -137,12 +137,9 @@ impl Element {
 
     /// Its outline on the canvas at `frame`: a body's closed, a source's a circle.
     pub fn outline(&self, canvas: &Canvas, frame: Frame) -> BezPath {
-        let drawn = match &self.kind {
-            Kind::Source(source) => {
-                let [x, y] = source.at.within(frame, 0.0);
-                Circle::new((x, y), source.radius.within(frame, 0.0)).to_path(0.1)
-            }
-            kind => kind.path().map_or_else(BezPath::new, |path| path.within(frame, 0.0).curves().clone()),
+        let drawn = match self.kind.disc(frame, 0.0) {
+            Some(disc) => disc.to_path(0.1),
+            None => self.kind.path().map_or_else(BezPath::new, |path| path.within(frame, 0.0).curves().clone()),
         };
         let placed = self.canvas_from_drawn(frame, 0.0) * drawn;
         match &self.kind {

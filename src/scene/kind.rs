@@ -3,13 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
+use kurbo::Circle;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::channel::Channel;
 use super::keys::Keyed;
 use super::validate::Fault;
-use super::{Scene, file, float, kinds};
+use super::{Frame, Scene, file, float, kinds, particles};
 use crate::geom::path::Path;
 
 /// What validation, comparing scenes and the app ask of every kind.
@@ -18,6 +19,11 @@ pub trait Fields {
     fn channels(&mut self) -> Vec<Channel<'_>>;
 
     fn path(&self) -> Option<&Keyed<Path>> {
+        None
+    }
+
+    /// For one that has a place but no path: the circle that stands for it, `share` of the way from `frame` on.
+    fn disc(&self, _frame: Frame, _share: f64) -> Option<Circle> {
         None
     }
 
@@ -97,4 +103,6 @@ kinds! {
     "stroke" => Stroke(kinds::Stroke),
     "target" => Target(kinds::Target),
     "float" => Float(float::Float),
+    "emitter" => Emitter(Box<particles::Emitter>),
+    "force" => Force(particles::Force),
 }

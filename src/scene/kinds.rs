@@ -1,8 +1,8 @@
 //! The kinds of element that make, steer and stop liquid, each with its own fields.
 
+use kurbo::Circle;
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
 use super::artwork::Artwork;
 use super::burst::Burst;
 use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
@@ -11,6 +11,7 @@ use super::keys::{Keyable, Keyed, Pair};
 pub use super::kind::{Fields, Kind};
 use super::stretches::Stretches;
 use super::validate::{Fault, MAX_FRAMES, in_range};
+use super::{Frame, Scene};
 use crate::geom::path::Path;
 
 /// Liquid that fills a shape once.
@@ -99,6 +100,11 @@ impl Source {
 }
 
 impl Fields for Source {
+    fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
+        let [x, y] = self.at.within(frame, share);
+        Some(Circle::new((x, y), self.radius.within(frame, share)))
+    }
+
     fn channels(&mut self) -> Vec<Channel<'_>> {
         [
             Channel::pair("at", COORDINATE, &mut self.at),

@@ -23,6 +23,7 @@ pub mod kinds;
 mod links;
 pub mod look;
 pub mod notes;
+pub mod particles;
 mod place;
 pub mod presets;
 pub mod reference;
@@ -150,6 +151,8 @@ pub struct World {
     pub edges: Edges,
     /// Frames simulated before frame 1.
     pub preroll: u32,
+    #[serde(skip_serializing_if = "element::is_default")]
+    pub particles: particles::Stepping,
 }
 
 impl Default for World {
@@ -162,6 +165,7 @@ impl Default for World {
             margin: 300.0,
             edges: Edges::default(),
             preroll: 0,
+            particles: particles::Stepping::default(),
         }
     }
 }

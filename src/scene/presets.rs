@@ -40,6 +40,10 @@ pub const PRESETS: &[Preset] = presets! {
     "coiling-honey": "A thread of honey folds as it lands.",
     "dripping-tap": "Surface tension breaks a trickle into round drops.",
     "crossing-streams": "Two strokes feed themselves, and one passes over the other.",
+    "fireworks": "Rockets burst into sparks, which shed glitter and crackle.",
+    "flock": "A stroke leads a flock of birds through a loop.",
+    "galaxy": "Two drawn arms of stars wheel round a core, under their own gravity.",
+    "crowd": "A crowd finds its way through one door.",
 };
 
 impl Preset {

@@ -99,7 +99,7 @@ impl Element {
                     let map = if matches!(name, "at" | "pivot") { about_centre } else { flip };
                     value.change_all(|&[x, y]| pair((map * Point::new(x, y)).to_vec2()));
                 }
-                ("rotation" | "spin", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
+                ("rotation" | "spin" | "orbit", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
                 _ => {}
             }
         }

@@ -95,10 +95,12 @@ pub fn grab(editor: &mut Editor, scene: &Scene, touch: Touch) -> Started {
 fn throw(element: &mut Element, moment: Moment, towards: Point) {
     let Some((from, _)) = velocity_arrow(element, moment.frame) else { return };
     let velocity: Vec2 = (towards - from) / ARROW_SECONDS;
-    let rotation = element.common.rotation.within(moment.frame, 0.0);
+    let own = pair(turned(velocity, -element.common.rotation.within(moment.frame, 0.0)).round());
     match &mut element.kind {
         Kind::Body(body) => body.velocity.set(moment, pair(velocity.round())),
-        Kind::Source(source) => source.velocity.set(moment, pair(turned(velocity, -rotation).round())),
+        Kind::Source(source) => source.velocity.set(moment, own),
+        Kind::Emitter(emitter) => emitter.velocity.set(moment, own),
+        Kind::Force(force) => force.velocity.set(moment, own),
         _ => {}
     }
 }

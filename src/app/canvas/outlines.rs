@@ -8,7 +8,9 @@ use crate::app::course::Course;
 use crate::app::{theme, widgets};
 use crate::geom::fit::direction;
 use crate::scene::element::Element;
+use crate::scene::keys::{Keyed, Pair};
 use crate::scene::kinds::Kind;
+use crate::scene::particles::Effect;
 use crate::scene::reshape::vector;
 use crate::scene::{Frame, Scene};
 
@@ -50,15 +52,20 @@ pub fn paint(ink: &Ink, scene: &Scene, element: &Element, frame: Frame, is_selec
     }
 }
 
-/// From a body's or a source's middle to where its liquid is thrown.
+/// From an element's middle to where it throws or blows things.
 pub fn velocity_arrow(element: &Element, frame: Frame) -> Option<(Point, Point)> {
     let placement = element.canvas_from_drawn(frame, 0.0);
+    let thrown = |velocity: &Keyed<Pair>| {
+        turned(vector(velocity.within(frame, 0.0)), element.common.rotation.within(frame, 0.0))
+    };
     let (from, velocity) = match &element.kind {
         Kind::Body(body) => (element.anchor(frame), vector(body.velocity.within(frame, 0.0))),
         Kind::Source(source) => {
             let from = placement * vector(source.at.within(frame, 0.0)).to_point();
-            (from, turned(vector(source.velocity.within(frame, 0.0)), element.common.rotation.within(frame, 0.0)))
+            (from, thrown(&source.velocity))
         }
+        Kind::Emitter(emitter) => (element.anchor(frame), thrown(&emitter.velocity)),
+        Kind::Force(force) if force.effect == Effect::Wind => (element.anchor(frame), thrown(&force.velocity)),
         _ => return None,
     };
     Some((from, from + velocity * ARROW_SECONDS))

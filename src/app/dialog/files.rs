@@ -26,6 +26,8 @@ pub enum Purpose {
     ImportSvg,
     Reference,
     Sprite,
+    /// For the selected emitters.
+    ParticleSprite,
     LoadStyle,
     SaveStyle,
     Export(Format),
@@ -39,7 +41,7 @@ impl Purpose {
             Self::SaveScene(_) => ("Save the scene", "Save here", vec![document::EXTENSION]),
             Self::ImportSvg => ("Import an SVG file", "Import it", svg::EXTENSIONS.into()),
             Self::Reference => ("Choose a picture, or any frame of a sequence", "Use it", PICTURES.into()),
-            Self::Sprite => ("Choose the sprite", "Use it", PICTURES.into()),
+            Self::Sprite | Self::ParticleSprite => ("Choose the sprite", "Use it", PICTURES.into()),
             Self::LoadStyle => ("Load a style", "Use it", vec![Style::EXTENSION]),
             Self::SaveStyle => ("Save the style", "Save here", vec![Style::EXTENSION]),
             Self::Export(format) => ("Choose where to export", "Export here", vec![format.extension()]),
@@ -105,6 +107,11 @@ impl Editor {
             Purpose::Sprite => {
                 _ = self.apply("Sprite", |scene| scene.liquids[liquid].look.sprites.picture = Some(file))
             }
+            Purpose::ParticleSprite => self.propose_for_selection("Sprite", |element, _| {
+                if let crate::scene::kinds::Kind::Emitter(emitter) = &mut element.kind {
+                    emitter.look.picture = Some(file.clone());
+                }
+            }),
             Purpose::LoadStyle => match Style::load(&file) {
                 Ok(style) => _ = self.apply("Style", |scene| scene.liquids[liquid].look.cel = style),
                 Err(error) => self.notices.warn(error.to_string()),

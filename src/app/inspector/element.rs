@@ -40,7 +40,9 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     if let Kind::Stroke(stroke) = &mut element.kind {
         brush(form, stroke);
     }
-    form.channels(element.channels().into_iter().filter(|channel| !Common::FIELDS.contains(&channel.name)));
+    if !crate::app::sketch::particles::settings(form, &mut element.kind) {
+        form.channels(element.channels().into_iter().filter(|channel| !Common::FIELDS.contains(&channel.name)));
+    }
     switches(form, &mut element.kind);
     choose_liquid(form, &mut element.kind, &before);
     timing(form, element, &before);
@@ -77,7 +79,7 @@ fn switches(form: &mut Form, kind: &mut Kind) {
             super::burst::show(form, body);
         }
         Kind::Source(source) => source_switches(form, source),
-        Kind::Sink(_) => {}
+        Kind::Sink(_) | Kind::Emitter(_) | Kind::Force(_) => {}
         Kind::Float(float) => {
             form.switch("In the picture", "Paint it into exports.", &mut float.visible);
             form.row("Colour", "", |ui| color_button(ui, "Colour", &mut float.color));

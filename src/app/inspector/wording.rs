@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::app::widgets::in_words;
 
 /// The name in the scene file, the label, a slider's ends where the whole range is too wide, and the tooltip.
-type Words = (&'static str, &'static str, Option<[f64; 2]>, &'static str);
+pub type Words = (&'static str, &'static str, Option<[f64; 2]>, &'static str);
 
 #[rustfmt::skip]
 const WORDS: &[Words] = &[
@@ -18,9 +18,9 @@ const WORDS: &[Words] = &[
     ("wildness", "Glassy to wild", None, "Swell, shed drops, and how the end breaks up."),
     ("velocity", "Velocity", None, "Rightwards and downwards, in pixels a second."),
     ("spin", "Spin", Some([-720.0, 720.0]), "Degrees a second, clockwise."),
-    ("at", "Nozzle at", None, "Across and down the canvas."),
+    ("at", "At", None, "Across and down the canvas."),
     ("radius", "Radius", Some([1.0, 200.0]), "In canvas pixels."),
-    ("inherit", "Fling", None, "How much of the nozzle's own motion the liquid leaves with."),
+    ("inherit", "Fling", None, "How much they leave with of the motion of what made them."),
     ("rate", "Rate", Some([0.0, 200_000.0]), "Square pixels of liquid a second."),
     ("blobs", "Blobs a second", Some([0.0, 24.0]), "Whole discs, in place of a stream."),
     ("thickness", "Thickness", Some([0.0, 80.0]), "Of its lines, in canvas pixels. However thin, they don't leak."),
@@ -62,7 +62,7 @@ const WORDS: &[Words] = &[
 ];
 
 fn words(name: &str) -> Option<&'static Words> {
-    WORDS.iter().find(|words| words.0 == name)
+    WORDS.iter().chain(crate::app::sketch::particles::wording::WORDS).find(|words| words.0 == name)
 }
 
 pub fn label(name: &str) -> String {

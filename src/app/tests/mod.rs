@@ -5,6 +5,7 @@ mod drawing;
 mod files;
 mod freezing;
 mod notes;
+mod particles;
 mod reshaping;
 mod settings;
 mod sprites;

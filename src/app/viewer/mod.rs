@@ -145,8 +145,10 @@ impl Viewer {
             scene.elements.iter().filter(|element| matches!(element.kind, Kind::Stroke(_)) && !element.common.muted);
         let dry = strokes.filter(|stroke| {
             let [first, last] = stroke.span(scene.start());
-            let is_empty_handed =
-                |record: &Arc<Record>| record.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0);
+            let is_empty_handed = |record: &Arc<Record>| {
+                record.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0)
+                    && !record.sketches.particles.holding.contains(&stroke.id.key())
+            };
             let records = self.worker.records(first.max(0) + 1..=last.saturating_add(1).min(scene.canvas.frames));
             records.is_some_and(|records| !records.is_empty() && records.iter().all(is_empty_handed))
         });

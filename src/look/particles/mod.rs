@@ -1,10 +1,177 @@
-//! Draws particles sketches.
+//! Particles as flat shapes, with the cel look's ink, tone and highlight.
 
-use super::Layer;
+mod figures;
+mod stamps;
+
+use kurbo::{BezPath, Circle, Point};
+
+use super::{Layer, Mark, Pass};
 use crate::assets::Pictures;
+use crate::geom::random;
+use crate::scene::color::Color;
+use crate::scene::element::Element;
+use crate::scene::kinds::Kind;
+use crate::scene::particles::{Born, Emitter, Look, Shape};
 use crate::scene::{Frame, Scene};
+use crate::sketch::particles::Speck;
 use crate::take::record::Record;
+use figures::Figure;
 
-pub fn draw(_scene: &Scene, _pictures: &Pictures, _frame: Frame, _record: &Record) -> Vec<Layer> {
-    Vec::new()
+/// A blended row of colours is painted in this many flat steps.
+const BLENDS: usize = 16;
+/// How often a twinkle picks a new size, each second.
+const TWINKLING: f32 = 12.0;
+/// Anything smaller, in pixels, is left out.
+const SMALLEST: f64 = 0.15;
+const WHITE: Color = Color([255; 4]);
+/// A shadow is the colour mixed with this.
+const SHADOW: Color = Color([0x24, 0x1c, 0x68, 0xff]);
+
+/// Later emitters in the scene's list are in front.
+pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
+    let layer = |element: &Element| {
+        let Kind::Emitter(emitter) = &element.kind else { return None };
+        let swarm = record.sketches.particles.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
+        let (look, dials) = (&emitter.look, Dials::new(scene, &emitter.look, frame));
+        let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
+        match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == Shape::Sprite) {
+            Some(picture) => marks.extend(stamps::marks(picture, look.turns, &by_color(&swarm.specks, look, &dials))),
+            None => marks.extend(painted(&swarm.specks, look, &dials)),
+        }
+        (!marks.is_empty()).then(|| Layer::new(element.title(), Pass::Particles, marks))
+    };
+    scene.elements.iter().filter_map(layer).collect()
 }
+
+/// A look on one frame.
+struct Dials {
+    tail: f64,
+    halo: f64,
+    twinkle: f32,
+    roundness: f64,
+    ink_width: f64,
+    light: Point,
+}
+
+impl Dials {
+    fn new(scene: &Scene, look: &Look, frame: Frame) -> Self {
+        let [tail, halo, twinkle, roundness, ink_width] =
+            [&look.tail, &look.halo, &look.twinkle, &look.roundness, &look.ink_width]
+                .map(|it| it.within(frame, 0.0).max(0.0));
+        let ([across, down], canvas) = (scene.liquids[0].look.cel.light.within(frame, 0.0), scene.canvas.bounds());
+        let light = Point::new(across * canvas.width(), down * canvas.height());
+        Self { tail, halo, twinkle: twinkle as f32, roundness, ink_width, light }
+    }
+}
+
+fn wire(element: &Element, emitter: &Emitter, frame: Frame, dials: &Dials) -> Option<Mark> {
+    let path = element.line(frame).filter(|_| emitter.born == Born::Wire && dials.ink_width > 0.0)?;
+    Some(Mark::Stroke { path: path.into(), width: 1.5 * dials.ink_width, color: emitter.look.ink })
+}
+
+/// The particles of one colour, each with the radius that it is drawn at.
+type Batch<'a> = (Color, Vec<(&'a Speck, f64)>);
+
+/// The young come last, and so in front.
+fn by_color<'a>(specks: &'a [Speck], look: &Look, dials: &Dials) -> Vec<Batch<'a>> {
+    let steps = |row: &[Color]| if look.blend && row.len() > 1 { BLENDS } else { row.len() };
+    let mut batches = vec![Vec::new(); BLENDS * look.colors.len()];
+    for speck in specks {
+        let (spent, row) = (f64::from(speck.age / speck.life), (usize::from(speck.family) * look.colors.len()) >> 16);
+        let (smaller, larger, share) = between(&look.sizes, spent);
+        let flicker = dials.twinkle * random::signed(speck.id, (speck.age * TWINKLING) as u64);
+        let radius = f64::from(speck.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * share);
+        let steps = steps(&look.colors[row]);
+        if radius > SMALLEST {
+            batches[((spent * steps as f64) as usize).min(steps - 1) * look.colors.len() + row].push((speck, radius));
+        }
+    }
+    let colored = batches.into_iter().enumerate().rev().filter(|(_, batch)| !batch.is_empty()).map(|(index, batch)| {
+        let (step, row) = (index / look.colors.len(), &look.colors[index % look.colors.len()]);
+        let (from, to, share) = between(row, step as f64 / (BLENDS - 1) as f64);
+        (if look.blend { mixed(from, to, share) } else { row[step] }, batch)
+    });
+    colored.collect()
+}
+
+/// The two of some evenly spaced stops that lie round `share`, and how far it is from one to the other.
+fn between<T: Copy>(stops: &[T], share: f64) -> (T, T, f64) {
+    let place = share.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
+    (stops[place as usize], stops[place.ceil() as usize], place.fract())
+}
+
+fn mixed(Color(from): Color, Color(to): Color, share: f64) -> Color {
+    Color([0, 1, 2, 3].map(|i| (f64::from(from[i]) + (f64::from(to[i]) - f64::from(from[i])) * share).round() as u8))
+}
+
+/// `color` with `share` of the opacity of `like`.
+fn as_clear_as(Color([red, green, blue, _]): Color, like: Color, share: f64) -> Color {
+    Color([red, green, blue, (f64::from(like.0[3]) * share).round() as u8])
+}
+
+/// Shapes that are painted in one go, so that they merge where they overlap. All run clockwise.
+#[derive(Default)]
+struct Coat {
+    discs: Vec<Circle>,
+    shapes: BezPath,
+}
+
+impl Coat {
+    fn marks(self, color: Color) -> Vec<Mark> {
+        let discs = (!self.discs.is_empty()).then_some(Mark::Discs { discs: self.discs, color });
+        discs.into_iter().chain((!self.shapes.is_empty()).then(|| Mark::fill(self.shapes, color))).collect()
+    }
+
+    /// The same shapes, `width` fatter all round.
+    fn outlined(&self, width: f64, color: Color) -> Vec<Mark> {
+        let discs =
+            self.discs.iter().map(|disc| Circle::new(disc.center, disc.radius + width.min(disc.radius))).collect();
+        let line = (!self.shapes.is_empty()).then(|| Mark::Stroke {
+            path: self.shapes.clone().into(),
+            width: 2.0 * width,
+            color,
+        });
+        Self { discs, ..Self::default() }.marks(color).into_iter().chain(line).collect()
+    }
+}
+
+/// The coats of one batch.
+#[derive(Default)]
+struct Coats {
+    /// The wider one first.
+    halos: [Coat; 2],
+    /// In ink, under the body.
+    feet: Coat,
+    body: Coat,
+    /// The part of the body that the light falls on. If there is any, the rest is in shadow.
+    lit: Coat,
+    /// In a dark shade, over the body.
+    hair: Coat,
+    glint: Coat,
+}
+
+fn painted(specks: &[Speck], look: &Look, dials: &Dials) -> Vec<Mark> {
+    let mut stack: [Vec<Mark>; 7] = Default::default();
+    for (color, batch) in by_color(specks, look, dials) {
+        let mut coats = Coats::default();
+        batch.into_iter().for_each(|(speck, radius)| Figure::new(speck, radius, dials).draw(look.shape, &mut coats));
+        let Coats { halos: [wide, close], feet, body, lit, hair, glint } = coats;
+        let like = |paint: Color, share: f64| as_clear_as(paint, color, share);
+        let ink = like(look.ink, f64::from(look.ink.0[3]) / 255.0);
+        let is_shaded = !(lit.discs.is_empty() && lit.shapes.is_empty());
+        let coats = [
+            wide.marks(like(color, 0.07)),
+            close.marks(like(color, 0.16)),
+            feet.marks(ink),
+            if dials.ink_width > 0.0 { body.outlined(dials.ink_width, ink) } else { Vec::new() },
+            body.marks(if is_shaded { like(mixed(color, SHADOW, 0.3), 1.0) } else { color }),
+            lit.marks(color).into_iter().chain(hair.marks(like(mixed(color, look.ink, 0.8), 1.0))).collect(),
+            glint.marks(like(WHITE, 1.0)),
+        ];
+        stack.iter_mut().zip(coats).for_each(|(marks, coat)| marks.extend(coat));
+    }
+    stack.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -7,6 +7,7 @@ mod directing;
 mod elements;
 mod formulas;
 mod freezing;
+mod particles;
 mod repeatable;
 mod trust;
 

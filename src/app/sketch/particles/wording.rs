@@ -1,0 +1,41 @@
+//! What the app calls the keyable values of emitters and forces.
+
+use crate::app::inspector::wording::Words;
+
+#[rustfmt::skip]
+pub const WORDS: &[Words] = &[
+    ("per_second", "Each second", Some([0.0, 1000.0]), "Particles a second. A trail has this many behind each parent."),
+    ("burst", "Burst", Some([0.0, 500.0]), "How many at once: as it starts, or at each death or impact."),
+    ("threshold", "Harder than", Some([0.0, 1000.0]), "The gentlest impact or stir that gives birth, in pixels a second."),
+    ("scatter", "Scatter", Some([0.0, 400.0]), "How far from their place they may be born, in canvas pixels."),
+    ("outward", "Outward", Some([-2000.0, 2000.0]), "Speed away from the point, the line, or the middle of the shape."),
+    ("spread", "Spread", None, "The whole angle of the fan, in degrees."),
+    ("speed_varies", "Speed varies", None, "By up to this share, either way."),
+    ("orbit", "Orbit", None, "At 1 they start in circles round its pivot, clockwise, held by whatever pulls them in."),
+    ("life", "Life", Some([0.05, 6.0]), "In seconds."),
+    ("life_varies", "Life varies", None, "By up to this share, either way."),
+    ("radius_varies", "Radius varies", None, "By up to this share, either way."),
+    ("heaviness", "Heaviness", Some([-1.0, 2.0]), "How much of the world's gravity they feel. Below 0 they rise."),
+    ("air_drag", "Air drag", Some([0.0, 10.0]), "How fast still air slows them."),
+    ("steered", "Follow strokes", None, "How firmly strokes steer them."),
+    ("carried", "Follow liquid", None, "How firmly liquid carries them."),
+    ("buoyancy", "Buoyancy", Some([0.0, 4.0]), "They rise in liquid if this is more than their heaviness."),
+    ("mass", "Mass", Some([0.001, 10.0]), "At 1, a particle pulls another 100 pixels away by 1 px/s²."),
+    ("softening", "Softening", Some([1.0, 150.0]), "The distance within which the pull fades, so near misses don't fling."),
+    ("cling", "Cling", Some([0.0, 400.0]), "The speed that breaks two apart, in pixels a second."),
+    ("settling", "Settling", None, "How fast neighbours come to share one motion."),
+    ("cruise", "Own pace", Some([0.0, 1200.0]), "The speed that each would keep by itself, in pixels a second."),
+    ("sight", "Sight", Some([10.0, 300.0]), "How far each sees its flockmates, in canvas pixels."),
+    ("separation", "Keep apart", None, "How hard each shies from those too near."),
+    ("alignment", "Fly together", None, "How fast each takes up its neighbours' motion."),
+    ("cohesion", "Gather", None, "How hard each makes for the middle of its neighbours."),
+    ("wander", "Wander", None, "How much each veers on a whim."),
+    ("tail", "Tail", Some([0.0, 0.5]), "The seconds of motion that a streak shows."),
+    ("halo", "Halo", None, "Two flat rings of glow."),
+    ("twinkle", "Twinkle", None, "A flicker in size."),
+    ("roundness", "Roundness", None, "A shadow and a highlight, from the liquid's light."),
+    ("ink_width", "Outline", Some([0.0, 10.0]), "Its width in canvas pixels. A wire is drawn with it too."),
+    ("acceleration", "Pull or push", Some([0.0, 10_000.0]), "At its strongest, in pixels a second each second."),
+    ("eddies", "Eddies", Some([0.0, 1000.0]), "Their speed. They are about as wide as its radius."),
+    ("grip", "Grip", Some([0.0, 20.0]), "How fast particles take up the air's motion."),
+];

@@ -1,0 +1,95 @@
+//! A field that pushes particles, or a goal that a crowd walks to.
+
+use kurbo::Circle;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::Frame;
+use crate::scene::channel::{COORDINATE, Channel, VELOCITY};
+use crate::scene::element::is_default;
+use crate::scene::keys::{Keyed, Pair};
+use crate::scene::kinds::{Fields, fixed};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Force {
+    pub effect: Effect,
+    pub at: Keyed<Pair>,
+    #[serde(default = "fixed::<200>")]
+    pub radius: Keyed<f64>,
+    /// Wind, drag and a vortex act everywhere, rather than fade past the radius.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub everywhere: bool,
+    /// The only group that it acts on.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    /// An attractor's or a repulsor's strongest, in px/s².
+    #[serde(default = "fixed::<3000>")]
+    pub acceleration: Keyed<f64>,
+    /// The wind's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub velocity: Keyed<Pair>,
+    /// The speed of the wind's eddies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub eddies: Keyed<f64>,
+    /// A vortex's, in degrees a second, clockwise.
+    #[serde(default = "fixed::<360>")]
+    pub spin: Keyed<f64>,
+    /// The rate at which particles take up the air's motion, each second.
+    #[serde(default = "fixed::<3>")]
+    pub grip: Keyed<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    Attract,
+    Repel,
+    Vortex,
+    Wind,
+    Drag,
+    Goal,
+}
+
+impl Force {
+    pub fn new(effect: Effect, at: Pair, radius: f64) -> Self {
+        Self {
+            effect,
+            at: at.into(),
+            radius: radius.into(),
+            everywhere: false,
+            group: String::new(),
+            acceleration: fixed::<3000>(),
+            velocity: Keyed::default(),
+            eddies: Keyed::default(),
+            spin: fixed::<360>(),
+            grip: fixed::<3>(),
+        }
+    }
+}
+
+impl Fields for Force {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        let mut channels = vec![
+            Channel::pair("at", COORDINATE, &mut self.at),
+            Channel::number("radius", 1.0..=10_000.0, &mut self.radius),
+        ];
+        let grip = Channel::number("grip", 0.0..=100.0, &mut self.grip);
+        channels.extend(match self.effect {
+            Effect::Attract | Effect::Repel => vec![Channel::number("acceleration", 0.0..=1e6, &mut self.acceleration)],
+            Effect::Vortex => vec![Channel::number("spin", -7200.0..=7200.0, &mut self.spin), grip],
+            Effect::Wind => vec![
+                Channel::pair("velocity", VELOCITY, &mut self.velocity),
+                Channel::number("eddies", 0.0..=*VELOCITY.end(), &mut self.eddies),
+                grip,
+            ],
+            Effect::Drag => vec![grip],
+            Effect::Goal => Vec::new(),
+        });
+        channels
+    }
+
+    fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
+        let [x, y] = self.at.within(frame, share);
+        Some(Circle::new((x, y), self.radius.within(frame, share)))
+    }
+}

@@ -1,0 +1,76 @@
+//! Particles against each other: impulses for bounce and friction, and shoves that undo their overlap.
+
+use glam::Vec2;
+
+use super::breed::Breed;
+use super::mote::{Lot, Mote, bearing};
+use super::neighbours::Neighbours;
+
+/// A pile needs several rounds for the floor's push to reach its top.
+const ROUNDS: usize = 4;
+/// Pairs this much further apart than touching are listed too, since a shove may bring them together.
+const SLACK: f32 = 1.15;
+const MOST_NEIGHBOURS: usize = 96;
+/// A slower meeting than this, in px/s, has no rebound, so that piles come to rest.
+const GENTLE: f32 = 30.0;
+
+/// `confine` puts a particle that was shoved from a place back where it may be.
+pub fn collide(motes: &mut [Mote], breeds: &[Breed], confine: impl Fn(&mut Mote, Vec2)) {
+    let pairs = pairs(motes, breeds);
+    let mut shoved_from: Vec<Option<Vec2>> = vec![None; motes.len()];
+    for _ in 0..ROUNDS {
+        for &pair in &pairs {
+            let Ok([one, other]) = motes.get_disjoint_mut(pair) else { continue };
+            let places = [one.phase.position, other.phase.position];
+            if part(one, other, breeds) {
+                pair.into_iter().zip(places).for_each(|(index, at)| _ = shoved_from[index].get_or_insert(at));
+            }
+        }
+        for (mote, from) in motes.iter_mut().zip(&mut shoved_from) {
+            from.take().into_iter().for_each(|from| confine(mote, from));
+        }
+    }
+}
+
+fn pairs(motes: &[Mote], breeds: &[Breed]) -> Vec<[usize; 2]> {
+    let colliding: Vec<usize> = (0..motes.len()).filter(|&index| motes[index].breed(breeds).emitter.collide).collect();
+    let largest = colliding.iter().map(|&index| motes[index].radius).fold(0.0, f32::max);
+    let grid = Neighbours::new(colliding.iter().map(|&index| motes[index].phase.position), 2.0 * SLACK * largest);
+    let mut pairs = Vec::new();
+    for (own, &index) in colliding.iter().enumerate() {
+        let mote = &motes[index];
+        grid.around(
+            own,
+            mote.phase.position,
+            MOST_NEIGHBOURS,
+            mote.id ^ u64::from(mote.age.to_bits()),
+            |other, way| {
+                if other > own && way.length() < SLACK * (mote.radius + motes[colliding[other]].radius) {
+                    pairs.push([index, colliding[other]]);
+                }
+            },
+        );
+    }
+    pairs
+}
+
+/// Returns whether they touched. Mass goes with area.
+fn part(one: &mut Mote, other: &mut Mote, breeds: &[Breed]) -> bool {
+    let way = other.phase.position - one.phase.position;
+    let overlap = one.radius + other.radius - way.length();
+    if overlap <= 0.0 {
+        return false;
+    }
+    let normal = way.try_normalize().unwrap_or_else(|| bearing(one.lot(Lot::Whim)));
+    let relative = one.phase.velocity - other.phase.velocity;
+    let approach = relative.dot(normal).max(0.0);
+    let [a, b] = [one.breed(breeds), other.breed(breeds)];
+    let impulse = approach * (1.0 + if approach > GENTLE { 0.5 * (a.bounce + b.bounce) } else { 0.0 });
+    let rub = relative.reject_from_normalized(normal).clamp_length_max(0.5 * (a.friction + b.friction) * impulse);
+    let share = other.radius * other.radius / (one.radius * one.radius + other.radius * other.radius);
+    for (mote, share) in [(one, -share), (other, 1.0 - share)] {
+        mote.phase.position += normal * (overlap * share);
+        mote.phase.velocity += (normal * impulse + rub) * share;
+    }
+    true
+}

@@ -1,0 +1,125 @@
+//! The scene's forces at one moment.
+
+use glam::Vec2;
+
+use super::breed::Group;
+use super::integrate::Phase;
+use crate::geom::random;
+use crate::liquid::swirl;
+use crate::scene::element::Element;
+use crate::scene::kinds::Kind;
+use crate::scene::particles::{Effect, Force};
+use crate::scene::reshape::vector;
+use crate::scene::{Frame, Scene};
+use crate::stage::space::{Space, narrow, widen};
+
+/// A Plummer sphere pulls hardest at 0.71 of its radius, with 1 / this of its mass over its radius squared.
+const PEAK: f32 = 2.598;
+/// The size of the wind's eddies, over its radius, and the seconds in which one gives way to the next.
+const EDDY: (f32, f64) = (0.8, 0.9);
+
+pub struct Field {
+    pub effect: Effect,
+    pub at: Vec2,
+    pub radius: f32,
+    everywhere: bool,
+    group: Option<Group>,
+    /// Negative for a repulsor.
+    acceleration: f32,
+    velocity: Vec2,
+    /// The keys of the eddies that are fading and rising, each with its speed.
+    eddies: [(u64, f32); 2],
+    /// Radians a second.
+    spin: f32,
+    grip: f32,
+}
+
+impl Field {
+    /// In the order of their ids, since a sum must not depend on the order of the scene's list.
+    pub fn all(scene: &Scene, frame: Frame, share: f64) -> Vec<Self> {
+        let active = scene.elements.iter().filter(|element| element.is_active(frame));
+        let mut forces: Vec<(&Element, &Force)> = active
+            .filter_map(|element| if let Kind::Force(force) = &element.kind { Some((element, force)) } else { None })
+            .collect();
+        forces.sort_by_key(|(element, _)| &element.id);
+        forces.into_iter().map(|(element, force)| Self::pose(element, force, scene, frame, share)).collect()
+    }
+
+    fn pose(element: &Element, force: &Force, scene: &Scene, frame: Frame, share: f64) -> Self {
+        let (placement, scale) = (element.canvas_from_drawn(frame, share), element.common.scale.within(frame, share));
+        let turned =
+            placement.with_translation(kurbo::Vec2::ZERO) * vector(force.velocity.within(frame, share)).to_point();
+        let [radius, acceleration, eddies, spin, grip] =
+            [&force.radius, &force.acceleration, &force.eddies, &force.spin, &force.grip]
+                .map(|keyed| keyed.within(frame, share) as f32);
+        let age = (f64::from(frame) + share) / scene.canvas.fps / EDDY.1;
+        let key = |later: i64| random::mix(scene.world.seed ^ element.id.key(), (age.floor() as i64 + later) as u64);
+        let rising = (age - age.floor()) as f32;
+        let is_blowing = force.effect == Effect::Wind;
+        let eddies = if is_blowing { eddies } else { 0.0 };
+        Self {
+            effect: force.effect,
+            at: narrow(placement * vector(force.at.within(frame, share)).to_point()),
+            radius: (radius * scale as f32).max(1.0),
+            everywhere: force.everywhere,
+            group: Group::named(&force.group),
+            acceleration: if force.effect == Effect::Repel { -acceleration } else { acceleration },
+            velocity: if is_blowing { narrow(turned) / scale as f32 } else { Vec2::ZERO },
+            eddies: [(key(0), eddies * (1.0 - rising).sqrt()), (key(1), eddies * rising.sqrt())],
+            spin: spin.to_radians(),
+            grip: grip.max(0.0),
+        }
+    }
+
+    #[inline]
+    pub fn acts_on(&self, group: Option<Group>) -> bool {
+        self.group.is_none() || self.group == group
+    }
+
+    #[inline]
+    pub fn acceleration(&self, Phase { position, velocity }: Phase, space: &Space) -> Vec2 {
+        let way = (self.at - position) / self.radius;
+        let squared = way.length_squared();
+        // Level over most of the disc, a half at its rim, and nothing to speak of at twice that.
+        let within = || if self.everywhere { 1.0 } else { 1.0 / (1.0 + (squared * squared) * (squared * squared)) };
+        match self.effect {
+            Effect::Attract | Effect::Repel => {
+                way * (PEAK * self.acceleration / ((1.0 + squared) * (1.0 + squared).sqrt()))
+            }
+            Effect::Vortex => {
+                let air = -way.perp() * (self.spin * self.radius);
+                // Bending their paths round the eye holds particles in, where the air alone would fling them out.
+                let turning = way.perp_dot(-velocity) / (self.radius * (squared + 0.01));
+                (self.grip * (air - velocity) + way * (turning * turning * self.radius)) * within()
+            }
+            Effect::Wind | Effect::Drag => (self.air(position, space) - velocity) * (self.grip * within()),
+            Effect::Goal => Vec2::ZERO,
+        }
+    }
+
+    #[inline]
+    fn air(&self, at: Vec2, space: &Space) -> Vec2 {
+        let size = EDDY.0 * self.radius / space.cell as f32;
+        let eddy = |&(key, speed): &(u64, f32)| swirl(key, space.point(widen(at)), size, space) * speed;
+        self.velocity + self.eddies.iter().filter(|eddy| eddy.1 > 0.0).map(eddy).sum::<Vec2>()
+    }
+
+    /// For each unit of mass. Only attractors and repulsors have any.
+    pub fn potential(&self, at: Vec2) -> f32 {
+        let squared = self.at.distance_squared(at) / (self.radius * self.radius);
+        match self.effect {
+            Effect::Attract | Effect::Repel => -PEAK * self.acceleration * self.radius / (1.0 + squared).sqrt(),
+            _ => 0.0,
+        }
+    }
+
+    /// The steps a second that follow it well.
+    pub fn steps_needed(&self) -> f32 {
+        match self.effect {
+            Effect::Attract | Effect::Repel => 3.0 * (PEAK * self.acceleration.abs() / self.radius).sqrt(),
+            Effect::Vortex => self.grip + 4.0 * self.spin.abs(),
+            Effect::Wind | Effect::Drag => self.grip,
+            Effect::Goal => 0.0,
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Obstacles, sinks and the world's edges, as round particles meet them.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::breed::Breed;
+use super::integrate::Phase;
+use super::mote::{Mote, bearing};
+use crate::stage::Stage;
+use crate::stage::relief::BAND;
+use crate::stage::solid::Solid;
+use crate::stage::space::{Space, narrow};
+
+/// The largest disc that one sample of a distance field can test, in cells. A larger is tested as a ring of them.
+const PROBE: f32 = BAND - 1.0;
+
+pub struct Solids<'a> {
+    stage: &'a Stage,
+    /// Each obstacle as it moves through the step, and as the step leaves it.
+    obstacles: Vec<(&'a Solid, Solid)>,
+    walls: [Vec2; 2],
+    world: [Vec2; 2],
+    cell: f32,
+    /// The canvas's corner on the grid.
+    origin: Vec2,
+}
+
+/// A blow against a solid.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub normal: Vec2,
+    pub speed: f32,
+}
+
+impl<'a> Solids<'a> {
+    pub fn new(stage: &'a Stage, space: &Space) -> Self {
+        let on_canvas = |corners: [Vec2; 2]| corners.map(|corner| Vec2::from(space.canvas_point(corner)));
+        Self {
+            stage,
+            obstacles: stage.obstacles.iter().map(|solid| (solid, solid.at_end())).collect(),
+            walls: on_canvas(space.walls),
+            world: on_canvas(space.world),
+            cell: space.cell as f32,
+            origin: narrow(space.grid_from_canvas() * kurbo::Point::ZERO),
+        }
+    }
+
+    #[inline]
+    fn on_grid(&self, at: Vec2) -> Vec2 {
+        at / self.cell + self.origin
+    }
+
+    /// The distance to the nearest obstacle as the step ends, which is never told as more than `horizon`.
+    #[inline]
+    pub fn distance(&self, at: Vec2) -> f32 {
+        self.obstacles.iter().map(|(_, held)| held.distance(self.on_grid(at))).fold(BAND, f32::min) * self.cell
+    }
+
+    /// Whether no obstacle lies on the `way` from `at`, as the step ends.
+    pub fn is_open(&self, at: Vec2, way: Vec2) -> bool {
+        self.obstacles.iter().all(|(_, held)| held.sweep(self.on_grid(at), self.on_grid(at + way)).is_none())
+    }
+
+    pub fn horizon(&self) -> f32 {
+        PROBE * self.cell
+    }
+
+    /// The distance to the nearest obstacle or wall and the way out from it, if that is within the horizon.
+    #[inline]
+    pub fn nearest(&self, at: Vec2) -> Option<(f32, Vec2)> {
+        let ([low, high], on_grid) = (self.walls, self.on_grid(at));
+        let walls =
+            [(at.x - low.x, Vec2::X), (at.y - low.y, Vec2::Y), (high.x - at.x, -Vec2::X), (high.y - at.y, -Vec2::Y)];
+        let obstacles = self.obstacles.iter().filter_map(|(_, held)| {
+            let distance = held.distance(on_grid);
+            (distance < PROBE).then(|| (distance * self.cell, normal(held, on_grid)))
+        });
+        walls.into_iter().filter(|wall| wall.0 < self.horizon()).chain(obstacles).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Whether a particle that moved between two places has left the world, or met a sink. Past a wall, one that is
+    /// not solid flies on until it is well out of the picture.
+    #[inline]
+    pub fn is_lost(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
+        let [low, high] = [(0, -margin), (1, margin)].map(|(side, margin)| {
+            self.world[side] + Vec2::select(self.walls[side].is_finite_mask(), Vec2::splat(margin), Vec2::ZERO)
+        });
+        !(to.cmpge(low) & to.cmple(high)).all()
+            || self.stage.sinks.iter().any(|sink| sink.sweep(self.on_grid(from), self.on_grid(to)).is_some())
+    }
+
+    /// Stops a particle that has moved from `before` at whatever it met, and returns the hardest blow.
+    #[inline]
+    pub fn meet(&self, mote: &mut Mote, breed: &Breed, before: Phase) -> Option<Hit> {
+        let acceleration = (mote.phase.velocity - before.velocity) / self.stage.dt;
+        let mut blow = Blow { breed, from: before.position, acceleration, dt: self.stage.dt, hardest: None };
+        self.clear(mote, &mut blow, false);
+        // In a corner, the way out of one side leads into the other.
+        if blow.hardest.is_some() && !self.obstacles.is_empty() {
+            self.confine(mote, breed, mote.phase.position);
+        }
+        blow.hardest
+    }
+
+    /// Takes back what of a shove from `from`, after the step, went into a solid.
+    #[inline]
+    pub fn confine(&self, mote: &mut Mote, breed: &Breed, from: Vec2) {
+        self.clear(mote, &mut Blow { breed, from, acceleration: Vec2::ZERO, dt: 0.0, hardest: None }, true);
+    }
+
+    #[inline(always)]
+    fn clear(&self, mote: &mut Mote, blow: &mut Blow, is_held: bool) {
+        let inside = mote.phase.position.min(self.walls[1] - mote.radius).max(self.walls[0] + mote.radius);
+        if inside != mote.phase.position {
+            let shove = inside - mote.phase.position;
+            for shove in [shove * Vec2::X, shove * Vec2::Y].into_iter().filter(|&shove| shove != Vec2::ZERO) {
+                blow.strike(&mut mote.phase, shove, shove.normalize_or_zero(), Vec2::ZERO);
+            }
+        }
+        let radius = mote.radius / self.cell;
+        for (moving, held) in &self.obstacles {
+            let (from, to) = (self.on_grid(blow.from), self.on_grid(mote.phase.position));
+            let swept = if is_held { held } else { *moving }.sweep(from, to);
+            let at = swept.as_ref().map_or(to, |contact| contact.at);
+            let touch = overlap(held, at, radius).or(swept.map(|contact| (0.0, contact.normal)));
+            if let Some((depth, normal)) = touch {
+                let surface = moving.travel(from - normal * radius.min(PROBE)) * (self.cell / self.stage.dt);
+                blow.strike(&mut mote.phase, (at + normal * depth - to) * self.cell, normal, surface);
+            }
+        }
+    }
+}
+
+fn normal(solid: &Solid, at: Vec2) -> Vec2 {
+    let rise = |axis: Vec2| solid.distance(at + 0.2 * axis) - solid.distance(at - 0.2 * axis);
+    Vec2::new(rise(Vec2::X), rise(Vec2::Y)).normalize_or_zero()
+}
+
+/// How deep a disc lies in a solid, and the way out. In cells.
+#[inline]
+fn overlap(solid: &Solid, centre: Vec2, radius: f32) -> Option<(f32, Vec2)> {
+    if (centre + radius).cmplt(solid.reach[0]).any() || (centre - radius).cmpgt(solid.reach[1]).any() {
+        return None;
+    }
+    let touch = |at: Vec2| {
+        Some(radius.min(PROBE) - solid.distance(at))
+            .filter(|&depth| depth > 0.0)
+            .map(|depth| (depth, normal(solid, at)))
+    };
+    if radius <= PROBE {
+        return touch(centre);
+    }
+    let count = (TAU * (radius - PROBE)).ceil().clamp(12.0, 256.0);
+    let spokes = (0..count as u32).map(|index| bearing(index as f32 / count));
+    // A probe that has crossed a thin wall would pull the rest through after it.
+    let touches =
+        spokes.filter_map(|spoke| touch(centre + spoke * (radius - PROBE)).filter(|it| it.1.dot(spoke) < 0.0));
+    touches.max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// One particle's meetings with solids in one step.
+struct Blow<'a> {
+    breed: &'a Breed<'a>,
+    from: Vec2,
+    acceleration: Vec2,
+    /// The length of the step; 0 for a shove, which takes no time and gives no rebound.
+    dt: f32,
+    hardest: Option<Hit>,
+}
+
+impl Blow<'_> {
+    /// Newton's restitution and Coulomb's friction, against a surface that moves at `surface`.
+    fn strike(&mut self, phase: &mut Phase, shove: Vec2, normal: Vec2, surface: Vec2) {
+        phase.position += shove;
+        let relative = phase.velocity - surface;
+        let approach = -relative.dot(normal);
+        if approach <= 0.0 {
+            return;
+        }
+        // The speed gained below the surface was never really gained. Keeping it would make every bounce higher.
+        let pressure = (-self.acceleration.dot(normal)).max(0.0);
+        let speed = (approach * approach - 2.0 * pressure * shove.dot(normal).max(0.0)).max(0.0).sqrt();
+        let rebound = if self.dt > 0.0 && speed > 2.0 * pressure * self.dt { self.breed.bounce * speed } else { 0.0 };
+        let (sliding, grip) = (relative + normal * approach, self.breed.friction * (approach + rebound));
+        phase.velocity += normal * (approach + rebound) - sliding.clamp_length_max(grip);
+        if rebound == 0.0 && sliding.length() < grip {
+            phase.position -= (phase.position - self.from - surface * self.dt).reject_from_normalized(normal);
+        }
+        if self.hardest.is_none_or(|hit| hit.speed < speed) {
+            self.hardest = Some(Hit { normal, speed });
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Particle sketches, measured against formulas and against what was drawn.
+
+mod births;
+mod company;
+mod motion;
+mod trust;
+
+use glam::Vec2;
+use serde_json::{Value, json};
+
+use super::{assert_near, body, disc, keys, rect, take};
+use crate::scene::Frame;
+use crate::sketch::particles::Speck;
+use crate::take::record::Record;
+
+/// One weightless, frictionless particle at the middle of the box, but for what `changes` says.
+fn emitter(changes: Value) -> Value {
+    let mut emitter = json!({ "kind": "emitter", "burst": 1, "heaviness": 0, "friction": 0 });
+    if changes.get("path").is_none() {
+        emitter["at"] = json!([240, 180]);
+    }
+    emitter.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    emitter
+}
+
+fn force(effect: &str, mut fields: Value) -> Value {
+    (fields["kind"], fields["effect"]) = (json!("force"), json!(effect));
+    fields.as_object_mut().unwrap().entry("at").or_insert(json!([240, 180]));
+    fields
+}
+
+fn play(elements: &[Value], last: Frame) -> Vec<Record> {
+    take(json!({ "elements": elements }), last)
+}
+
+/// Of all emitters.
+fn specks(record: &Record) -> Vec<Speck> {
+    record.sketches.particles.swarms.iter().flat_map(|swarm| swarm.specks.clone()).collect()
+}
+
+/// Of the emitter with this id.
+fn swarm(record: &Record, id: &str) -> Vec<Speck> {
+    let swarms = record.sketches.particles.swarms.iter().filter(|swarm| swarm.emitter.to_string() == id);
+    swarms.flat_map(|swarm| swarm.specks.clone()).collect()
+}
+
+fn last(records: &[Record]) -> Vec<Speck> {
+    specks(records.last().unwrap())
+}
+
+fn average(specks: &[Speck], of: impl Fn(&Speck) -> f32) -> f32 {
+    specks.iter().map(of).sum::<f32>() / specks.len() as f32
+}
+
+fn span(specks: &[Speck], of: impl Fn(&Speck) -> f32) -> [f32; 2] {
+    specks.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
+}
+
+/// The distance from each to the one nearest it.
+fn gaps(specks: &[Speck]) -> impl Fn(&Speck) -> f32 {
+    move |own| {
+        let others = specks.iter().filter(|other| other.id != own.id);
+        others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
+    }
+}
+
+const MIDDLE: Vec2 = Vec2::new(240.0, 180.0);
