@@ -1,5 +1,7 @@
 //! In-betweens, made from the records on either side.
 
+mod specks;
+
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -9,6 +11,7 @@ use super::record::{FloatPose, Particle, Record};
 pub fn between(before: &Record, after: &Record, share: f64, fps: f64) -> Record {
     let span = Span { share: share as f32, seconds: fps.recip() as f32 };
     let mut record = before.with_particles(span.liquid(&before.particles, &after.particles));
+    record.sketches.particles.swarms = span.swarms(&before.sketches.particles, &after.sketches.particles);
     for pose in &mut record.floats {
         *pose = after.floats.iter().find(|next| next.key == pose.key).map_or(*pose, |next| span.float(pose, next));
     }

@@ -6,6 +6,7 @@
 mod basin;
 mod closing;
 mod flights;
+mod swarms;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use super::record::{Particle, Record};
 use crate::scene::Frame;
 use basin::Basin;
 use flights::{Flights, Sorted};
+use swarms::Swarms;
 
 /// How long after the lap its flights are followed, at most.
 const RUN_ON_SECONDS: f64 = 10.0;
@@ -54,9 +56,14 @@ impl Cycle {
         let mut flights = Flights::new(&basin, length);
         let (mut end, shrinking) = (Self::reach(&frames, fps).count(), (SHRINK_SECONDS * fps).ceil() as usize);
         let (mut time, mut most_pending) = (0, 0);
-        while time < end {
-            flights.follow(&*lap.get(time).cloned().map_or_else(|| take(first + time as Frame), Ok)?);
-            check_size(flights.size)?;
+        let (mut swarms, reach) = (Swarms::new(length, fps), end);
+        while time < end || (swarms.is_pending && time < reach) {
+            let record = lap.get(time).cloned().map_or_else(|| take(first + time as Frame), Ok)?;
+            swarms.follow(&record.sketches.particles);
+            if time < end {
+                flights.follow(&record);
+            }
+            check_size(flights.size + swarms.size)?;
             let pending = flights.pending();
             most_pending = most_pending.max(pending);
             if time >= length && pending * STRAGGLERS <= most_pending {
@@ -69,7 +76,11 @@ impl Cycle {
         let records = closing::close(&lap, stays).zip(passing).zip(&lap).map(|((mut particles, passing), record)| {
             particles.extend(passing);
             particles.sort_by_key(|particle| basin.cell(particle));
-            Arc::new(record.with_particles(particles))
+            record.with_particles(particles)
+        });
+        let records = records.zip(swarms.frames()).map(|(mut record, swarms)| {
+            record.sketches.particles.swarms = swarms;
+            Arc::new(record)
         });
         Ok(Self { first, records: records.collect() })
     }

@@ -30,9 +30,7 @@ use crate::scene::kinds::Kind;
 use crate::stage::poser::Poser;
 use birth::{Brood, Nursery};
 use breed::{Breed, Class};
-#[cfg(test)]
-pub use record::Swarm;
-pub use record::{Energy, Record, Speck};
+pub use record::{Energy, Record, Speck, Swarm};
 use system::System;
 
 #[derive(Clone, Default, Serialize, Deserialize)]

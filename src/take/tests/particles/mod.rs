@@ -3,6 +3,7 @@
 mod births;
 mod company;
 mod motion;
+mod timing;
 mod trust;
 
 use glam::Vec2;

@@ -1,0 +1,35 @@
+use std::sync::Arc;
+
+use super::*;
+use crate::take::between::between;
+use crate::take::cycle::{Cycle, LoopTooLarge};
+
+fn fountain() -> Value {
+    emitter(
+        json!({ "burst": 0, "per_second": 48, "velocity": [60, -400], "heaviness": 0.5, "life": 0.8, "solid": false }),
+    )
+}
+
+#[test]
+fn an_in_between_is_what_a_take_at_twice_the_frame_rate_shows() {
+    let records = play(&[fountain()], 8);
+    let half = specks(&between(&records[6], &records[7], 0.5, 24.0));
+    let fine = last(&take(json!({ "canvas": { "fps": 48 }, "elements": [fountain()] }), 14));
+    assert_eq!((half.len(), fine.len()), (13, 13));
+    assert!(
+        half.iter().zip(&fine).all(|(one, other)| one.id == other.id && one.position.distance(other.position) < 0.3)
+    );
+}
+
+#[test]
+fn a_loop_of_a_fountain_has_no_seam() {
+    let records = play(&[fountain()], 40);
+    let record = |frame: Frame| Ok::<_, LoopTooLarge>(Arc::new(records[frame as usize - 1].clone()));
+    let cycle = Cycle::close(1..=6, 24.0, record).unwrap();
+    let [end, start] = [6, 7].map(|frame| specks(&cycle.record(frame)));
+    assert!((38..=39).contains(&start.len()), "{}", start.len());
+    for speck in end.iter().filter(|speck| speck.age < 0.75) {
+        let heading_for = speck.position + speck.velocity / 24.0;
+        assert!(start.iter().any(|next| next.id == speck.id && next.position.distance(heading_for) < 1.0));
+    }
+}
