@@ -77,7 +77,11 @@ impl Document {
             Scene::clone(scene).with_relative_links(&folder_of(Some(&file))).with_frozen_take_beside(&file)?;
         written.save(&file)?;
         self.digest = Some(hash_bytes(written.to_json().as_bytes()));
-        (self.saved, self.name, self.file) = (Some(scene.clone()), stem(&file), Some(file));
+        if let Some(mut frozen) = written.frozen {
+            frozen.anchor(&file);
+            self.history.relink(&frozen);
+        }
+        (self.saved, self.name, self.file) = (Some(self.history.settled().clone()), stem(&file), Some(file));
         Ok(())
     }
 

@@ -38,7 +38,7 @@ impl Frozen {
         in_range("through", self.through, &(1..=MAX_FRAMES))
     }
 
-    pub(super) fn anchor(&mut self, scene_file: &Path) {
+    pub fn anchor(&mut self, scene_file: &Path) {
         let file = scene_file.parent().unwrap_or(Path::new("")).join(&self.file);
         self.file = std::path::absolute(&file).unwrap_or(file);
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::Scene;
 use super::edit::Edit;
+use super::frozen::Frozen;
 
 const MAX_STEPS: usize = 1000;
 
@@ -66,6 +67,15 @@ impl History {
         self.commit();
         if let Some(later) = self.future.pop() {
             self.past.push_back(replace(&mut self.present, later));
+        }
+    }
+
+    /// Tells every step that uses this frozen take where its file now is.
+    pub fn relink(&mut self, moved: &Frozen) {
+        let is_stale = |old: &Frozen| old.checksum == moved.checksum && old.file != moved.file;
+        let steps = self.past.iter_mut().chain([&mut self.present]).chain(&mut self.future);
+        for step in steps.filter(|step| step.scene.frozen.as_ref().is_some_and(is_stale)) {
+            Arc::make_mut(&mut step.scene).frozen = Some(moved.clone());
         }
     }
 

@@ -103,7 +103,8 @@ impl Worker {
 
 /// Frozen frames may come from another version's solver, so they are never mixed with simulated ones.
 fn first_unshared(one: &Scene, other: &Scene) -> Option<Frame> {
-    if one.frozen == other.frozen { first_spoiled(one, other) } else { Some(one.start().min(other.start())) }
+    let store = |scene: &Scene| scene.frozen.as_ref().map(|frozen| frozen.checksum);
+    if store(one) == store(other) { first_spoiled(one, other) } else { Some(one.start().min(other.start())) }
 }
 
 impl Drop for Worker {

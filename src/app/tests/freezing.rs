@@ -23,7 +23,7 @@ fn an_edit_of_frozen_frames_is_refused_with_the_way_out_and_others_go_through() 
     desk.key(Key::Q);
     assert!(desk.picture() == picture);
     desk.click("Liquid tab");
-    desk.in_one_step(|desk| desk.enter("Line", "9"));
+    desk.in_one_step(|desk| desk.enter("Shadow", "0.1"));
     assert!(desk.picture() != picture);
 
     desk.in_one_step(|desk| desk.click("Unfreeze"));
@@ -37,6 +37,10 @@ fn save_as_carries_the_store_and_a_lost_one_is_reported() {
     let (picture, elsewhere) = (desk.picture(), TempDir::new().unwrap());
     desk.chord(CTRL | SHIFT, Key::S);
     desk.type_text(elsewhere.path().join("shot.plash").to_str().unwrap());
+    assert!(!desk.editor().document.is_unsaved());
+    desk.chord(CTRL, Key::Z);
+    desk.chord(CTRL, Key::Y);
+    assert!(desk.scene().frozen.clone().unwrap().file.starts_with(elsewhere.path().canonicalize().unwrap()));
     drop(desk);
 
     let mut desk = Desk::in_folder(elsewhere);
