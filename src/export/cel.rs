@@ -11,6 +11,7 @@ use super::sides::{self, Side};
 use super::{ExportError, Result};
 use crate::assets::picture::{self, Picture};
 use crate::assets::reference::Footage;
+use crate::look::warp::Warp;
 use crate::look::{self, Drawing, Layer, Mark, Pass, View};
 use crate::scene::color::Color;
 use crate::scene::export::ExportPass;
@@ -181,7 +182,10 @@ pub(super) fn silhouette(layer: &Layer, grey: u8) -> Layer {
             Mark::Fill { color, .. } | Mark::Stroke { color, .. } | Mark::Discs { color, .. } => {
                 color.0[..3].fill(grey)
             }
-            Mark::Sprites { picture, .. } | Mark::Stamps { picture, .. } | Mark::Shaded { picture, .. } => {
+            Mark::Sprites { picture, .. }
+            | Mark::Stamps { picture, .. }
+            | Mark::Shaded { picture, .. }
+            | Mark::Warped(Warp { picture, .. }) => {
                 Arc::make_mut(picture).pixels_mut().for_each(|pixel| pixel.0[..3].fill(grey));
             }
         }

@@ -13,7 +13,7 @@ use super::sequence::Sequence;
 use super::sides::{self, Side};
 use super::{Plan, Report, Result, Writer};
 use crate::assets::picture::Picture;
-use crate::look::{Layer, Mark, Pass};
+use crate::look::{Layer, Mark, Pass, View};
 use crate::scene::color::Color;
 use crate::scene::notes::camera::Camera;
 
@@ -34,7 +34,15 @@ impl Writer for SvgSequence {
         let page_from_pixels = Affine::new([page.width() / width, 0.0, 0.0, page.height() / height, page.x0, page.y0]);
         let has_camera = plan.scene.notes.camera != Camera::default();
         let camera = has_camera.then(|| page_from_pixels * cel.view.pixels_from_canvas);
-        Ok(Document { page, camera, definitions: String::new(), ids: HashSet::new(), clips: Vec::new() }.write(cel))
+        Ok(Document {
+            page,
+            camera,
+            view: cel.view.clone(),
+            definitions: String::new(),
+            ids: HashSet::new(),
+            clips: Vec::new(),
+        }
+        .write(cel))
     }
 
     fn write(&mut self, exposure: &Exposure, text: String) -> Result<()> {
@@ -50,6 +58,7 @@ impl Writer for SvgSequence {
 struct Document {
     /// In canvas pixels, as everything in the file is.
     page: Rect,
+    view: View,
     /// From the canvas to the page, if a camera has moved it.
     camera: Option<Affine>,
     definitions: String,
@@ -187,6 +196,13 @@ impl Document {
             }
             Mark::Shaded { shape, picture, place } => {
                 format!("<g{}>{}</g>\n", self.clip(shape), image(picture, *place))
+            }
+            // SVG can't bend a picture, and a clipped copy for each triangle would show seams.
+            Mark::Warped(warp) => {
+                let View { pixels_from_canvas, size, .. } = self.view;
+                let Some((picture, place)) = warp.pixels(pixels_from_canvas, size) else { return String::new() };
+                let matrix = pixels_from_canvas.inverse().as_coeffs().map(|number| format!("{number:.6}")).join(" ");
+                format!("<g transform=\"matrix({matrix})\">{}</g>\n", image(&picture, place))
             }
         }
     }

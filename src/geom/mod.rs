@@ -5,6 +5,7 @@ pub mod contour;
 pub mod fair;
 pub mod field;
 pub mod fit;
+pub mod mesh;
 pub mod nodes;
 pub mod path;
 pub mod polyline;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Circle, Point, Rect};
 
+use super::warp::Warp;
 use crate::assets::picture::Picture;
 use crate::scene::color::Color;
 
@@ -106,6 +107,8 @@ pub enum Mark {
         picture: Picture,
         place: Rect,
     },
+    /// A picture bent over a mesh.
+    Warped(Warp),
 }
 
 impl Mark {

@@ -18,6 +18,7 @@ mod rig;
 mod solids;
 mod sprites;
 mod squares;
+pub mod warp;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

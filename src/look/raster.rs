@@ -119,6 +119,14 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
                 pen.set_paint_transform(stretch(picture, *place));
                 pen.fill_path(shape);
             }
+            Mark::Warped(warp) => {
+                let Some((picture, place)) = warp.pixels(view.pixels_from_canvas, view.size) else { continue };
+                pen.reset_transform();
+                pen.set_paint(brush(&picture));
+                pen.set_paint_transform(stretch(&picture, place));
+                pen.fill_rect(&place);
+                pen.set_transform(view.pixels_from_canvas);
+            }
         }
     }
     if layer.clip.is_some() {

@@ -102,6 +102,8 @@ kinds! {
     "obstacle" => Obstacle(kinds::Obstacle),
     "stroke" => Stroke(kinds::Stroke),
     "target" => Target(kinds::Target),
+    "cloth" => Cloth(Box<super::cloth::Cloth>),
+    "pin" => Pin(super::cloth::Pin),
     "float" => Float(float::Float),
     "emitter" => Emitter(Box<particles::Emitter>),
     "force" => Force(particles::Force),

@@ -5,6 +5,7 @@ pub mod artwork;
 pub mod burst;
 pub mod channel;
 pub mod clock;
+pub mod cloth;
 pub mod color;
 pub mod difference;
 pub mod edit;

@@ -44,6 +44,8 @@ pub const PRESETS: &[Preset] = presets! {
     "flock": "A stroke leads a flock of birds through a loop.",
     "galaxy": "Two drawn arms of stars wheel round a core, under their own gravity.",
     "crowd": "A crowd finds its way through one door.",
+    "flag-in-the-wind": "A swallow-tailed flag and a pennant ripple in a stiff breeze.",
+    "cloth-under-a-waterfall": "A fall strikes a hanging towel, drags it aside and leaves it wet.",
 };
 
 impl Preset {

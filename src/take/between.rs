@@ -12,6 +12,7 @@ pub fn between(before: &Record, after: &Record, share: f64, fps: f64) -> Record 
     let span = Span { share: share as f32, seconds: fps.recip() as f32 };
     let mut record = before.with_particles(span.liquid(&before.particles, &after.particles));
     record.sketches.particles.swarms = span.swarms(&before.sketches.particles, &after.sketches.particles);
+    record.sketches.cloth = before.sketches.cloth.blend(&after.sketches.cloth, span.share);
     for pose in &mut record.floats {
         *pose = after.floats.iter().find(|next| next.key == pose.key).map_or(*pose, |next| span.float(pose, next));
     }

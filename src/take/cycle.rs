@@ -5,6 +5,7 @@
 
 mod basin;
 mod closing;
+mod drapes;
 mod flights;
 mod swarms;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use super::record::{Particle, Record};
 use crate::scene::Frame;
 use basin::Basin;
+use drapes::Drapes;
 use flights::{Flights, Sorted};
 use swarms::Swarms;
 
@@ -57,9 +59,11 @@ impl Cycle {
         let (mut end, shrinking) = (Self::reach(&frames, fps).count(), (SHRINK_SECONDS * fps).ceil() as usize);
         let (mut time, mut most_pending) = (0, 0);
         let (mut swarms, reach) = (Swarms::new(length, fps), end);
-        while time < end || (swarms.is_pending && time < reach) {
+        let mut drapes = Drapes::new(&lap[0].sketches.cloth, length, fps);
+        while time < end || ((swarms.is_pending || drapes.is_pending()) && time < reach) {
             let record = lap.get(time).cloned().map_or_else(|| take(first + time as Frame), Ok)?;
             swarms.follow(&record.sketches.particles);
+            drapes.follow(time, &record.sketches.cloth);
             if time < end {
                 flights.follow(&record);
             }
@@ -78,7 +82,8 @@ impl Cycle {
             particles.sort_by_key(|particle| basin.cell(particle));
             record.with_particles(particles)
         });
-        let records = records.zip(swarms.frames()).map(|(mut record, swarms)| {
+        let records = records.zip(swarms.frames()).enumerate().map(|(time, (mut record, swarms))| {
+            record.sketches.cloth = drapes.closed(time, &record.sketches.cloth);
             record.sketches.particles.swarms = swarms;
             Arc::new(record)
         });

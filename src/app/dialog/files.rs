@@ -26,6 +26,8 @@ pub enum Purpose {
     ImportSvg,
     Reference,
     Sprite,
+    /// For the selected cloth.
+    Print,
     /// For the selected emitters.
     ParticleSprite,
     LoadStyle,
@@ -42,6 +44,7 @@ impl Purpose {
             Self::ImportSvg => ("Import an SVG file", "Import it", svg::EXTENSIONS.into()),
             Self::Reference => ("Choose a picture, or any frame of a sequence", "Use it", PICTURES.into()),
             Self::Sprite | Self::ParticleSprite => ("Choose the sprite", "Use it", PICTURES.into()),
+            Self::Print => ("Choose the picture on the cloth", "Use it", PICTURES.into()),
             Self::LoadStyle => ("Load a style", "Use it", vec![Style::EXTENSION]),
             Self::SaveStyle => ("Save the style", "Save here", vec![Style::EXTENSION]),
             Self::Export(format) => ("Choose where to export", "Export here", vec![format.extension()]),
@@ -112,6 +115,7 @@ impl Editor {
                     emitter.look.picture = Some(file.clone());
                 }
             }),
+            Purpose::Print => crate::app::sketch::cloth::print(self, file),
             Purpose::LoadStyle => match Style::load(&file) {
                 Ok(style) => _ = self.apply("Style", |scene| scene.liquids[liquid].look.cel = style),
                 Err(error) => self.notices.warn(error.to_string()),

@@ -40,7 +40,9 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     if let Kind::Stroke(stroke) = &mut element.kind {
         brush(form, stroke);
     }
-    if !crate::app::sketch::particles::settings(form, &mut element.kind) {
+    if let Kind::Cloth(cloth) = &mut element.kind {
+        crate::app::sketch::cloth::settings(form, cloth);
+    } else if !crate::app::sketch::particles::settings(form, &mut element.kind) {
         form.channels(element.channels().into_iter().filter(|channel| !Common::FIELDS.contains(&channel.name)));
     }
     switches(form, &mut element.kind);
@@ -79,7 +81,7 @@ fn switches(form: &mut Form, kind: &mut Kind) {
             super::burst::show(form, body);
         }
         Kind::Source(source) => source_switches(form, source),
-        Kind::Sink(_) | Kind::Emitter(_) | Kind::Force(_) => {}
+        Kind::Sink(_) | Kind::Emitter(_) | Kind::Force(_) | Kind::Cloth(_) | Kind::Pin(_) => {}
         Kind::Float(float) => {
             form.switch("In the picture", "Paint it into exports.", &mut float.visible);
             form.row("Colour", "", |ui| color_button(ui, "Colour", &mut float.color));

@@ -1,6 +1,7 @@
 //! The whole app, driven by pen and key events with no window.
 
 mod character;
+mod cloth;
 mod drawing;
 mod files;
 mod freezing;

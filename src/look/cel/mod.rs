@@ -3,7 +3,7 @@
 //! A frame depends on its own record alone. It is steady in time because every mark rides on a particle, and has a
 //! size that varies smoothly with the liquid round it.
 
-mod brush;
+pub(super) mod brush;
 mod crossing;
 mod crown;
 mod dials;

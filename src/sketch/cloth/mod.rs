@@ -1,38 +1,118 @@
-//! Ropes, hair and sheets.
+//! Ropes, hair and sheets, in canvas pixels and seconds. A sheet also has depth, towards the viewer, to fold into.
 
+mod contact;
+mod fabric;
+mod grip;
+mod implicit;
+mod load;
+mod piece;
+mod record;
+mod tear;
+pub mod weave;
+mod xpbd;
+
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Surroundings;
+use super::current::Current;
+use crate::scene::cloth::Cloth;
+use crate::scene::element::Element;
+use crate::scene::keys::{Keyable, Keyed};
+use crate::scene::kinds::Kind;
+use crate::scene::{Frame, Scene};
+use crate::stage::barriers::Barriers;
 use crate::stage::poser::Poser;
+use crate::stage::space::Space;
+use piece::Piece;
+pub use record::{Drape, Record};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct State {}
+pub struct State {
+    /// By their elements' ids.
+    pieces: Vec<Piece>,
+}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {}
+/// One step of one cloth: its place in time, and all that acts on it.
+struct Step<'a> {
+    scene: &'a Scene,
+    element: &'a Element,
+    cloth: &'a Cloth,
+    frame: Frame,
+    /// The shares of `frame` at which it starts and ends.
+    span: [f64; 2],
+    space: &'a Space,
+    obstacles: Barriers,
+    current: &'a Current,
+}
+
+impl Step<'_> {
+    fn seconds(&self) -> f64 {
+        (self.span[1] - self.span[0]) / self.scene.canvas.fps
+    }
+
+    fn value<T: Keyable>(&self, keyed: &Keyed<T>) -> T {
+        keyed.within(self.frame, 0.5 * (self.span[0] + self.span[1]))
+    }
+}
+
+fn cloth_of(element: &Element) -> Option<&Cloth> {
+    if let Kind::Cloth(cloth) = &element.kind { Some(&**cloth) } else { None }
+}
+
+/// The places, in the frame that it was drawn in, by which a cloth that begins on `first` is held.
+pub fn held_places(element: &Element, cloth: &Cloth, first: Frame, seed: u64) -> Vec<kurbo::Point> {
+    Piece::cut(element, cloth, first, seed).grips.own_places().collect()
+}
 
 impl State {
-    pub fn appear(&mut self, _around: &mut Surroundings) -> Result<(), String> {
+    pub fn appear(&mut self, Surroundings { frame, poser, .. }: &mut Surroundings) -> Result<(), String> {
+        let scene = &poser.scene;
+        for element in &scene.elements {
+            let is_new = |_: &&Cloth| element.is_active(*frame) && element.span(scene.start())[0] == *frame;
+            if let Some(cloth) = cloth_of(element).filter(is_new) {
+                self.pieces.push(Piece::cut(element, cloth, *frame, scene.world.seed));
+            }
+        }
+        self.pieces.sort_by(|one, other| one.id.cmp(&other.id));
         Ok(())
     }
 
     pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let current = super::current::Current::of(around.liquid, &around.poser.space);
-        _ = (around.frame, current.at(glam::Vec2::ZERO));
+        let (frame, scene) = (around.frame, around.poser.scene.clone());
+        self.pieces.retain(|piece| scene.element(&piece.id).is_some_and(|element| element.is_active(frame)));
+        if self.pieces.is_empty() {
+            return Ok(());
+        }
+        let (space, current) = (&around.poser.space.clone(), &Current::of(around.liquid, &around.poser.space));
+        for piece in &mut self.pieces {
+            let Some(element) = scene.element(&piece.id) else { continue };
+            let Some(cloth) = cloth_of(element) else { continue };
+            piece.grips.renew(&scene, frame, &piece.points, piece.weave.spacing);
+            let steps = (f64::from(cloth.step_rate) / scene.canvas.fps).ceil();
+            for index in 0..steps as u32 {
+                let span = [index, index + 1].map(|index| f64::from(index) / steps);
+                let obstacles = if cloth.collide { around.poser.obstacles(frame, span) } else { Barriers::default() };
+                piece.step(&Step { scene: &scene, element, cloth, frame, span, space, obstacles, current });
+            }
+            if !piece.points.iter().all(|point| point.at.abs().cmplt(DVec3::splat(1e9)).all()) {
+                return Err(format!(
+                    "the cloth {:?} flew apart; raise its step_rate, or move it less",
+                    element.title()
+                ));
+            }
+        }
         Ok(())
     }
 
-    pub fn record(&self, _poser: &Poser) -> Record {
-        Record {}
+    pub fn record(&self, _: &Poser) -> Record {
+        Record { drapes: self.pieces.iter().map(Piece::drape).collect() }
     }
 
     pub fn bytes(&self) -> usize {
-        0
+        self.pieces.iter().map(Piece::bytes).sum()
     }
 }
 
-impl Record {
-    pub fn bytes(&self) -> usize {
-        0
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,29 @@
+//! The patterns that a cloth can be woven in.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use crate::scene::cloth::{Finish, Pattern};
+
+/// About how far inside the trim a place on the print lies, in pixels; negative on the ground colour.
+/// `size` is the print's, and a pattern is centred on it.
+pub fn depth_in_trim(finish: &Finish, print: Vec2, size: Vec2) -> f32 {
+    let period = finish.pattern_size as f32;
+    let at = (print - 0.5) * size / period;
+    let from_middle = |turns: f32| (turns - turns.round()).abs();
+    let stripe = |turns: f32| 0.25 - from_middle(turns);
+    let turns = match finish.pattern {
+        Pattern::Plain => -1.0,
+        Pattern::Stripes => stripe(at.x),
+        Pattern::Bands => stripe(at.y),
+        Pattern::Waves => stripe(at.y + 0.14 * libm::sinf(0.7 * TAU * at.x)),
+        Pattern::Checks => {
+            let [across, down] = [at.x, at.y].map(stripe);
+            across.abs().min(down.abs()).copysign(across * down)
+        }
+        Pattern::Dots => 0.22 - Vec2::new(from_middle(at.x + 0.5 * at.y.round()), from_middle(at.y)).length(),
+        Pattern::Hem => 0.1 - ((0.5 * size / period - at.abs()).min_element() - 0.3).abs(),
+    };
+    turns * period
+}

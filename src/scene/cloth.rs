@@ -1,0 +1,307 @@
+//! Ropes, tufts of hair and sheets, and the pins that hold them.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use kurbo::PathEl;
+use serde::{Deserialize, Serialize};
+
+use super::Scene;
+use super::channel::{Channel, DIAL, SHARE, VELOCITY};
+use super::color::Color;
+use super::element::is_default;
+use super::keys::{Keyed, Pair};
+use super::kinds::Fields;
+use super::validate::{Fault, check_channels, in_range};
+use crate::geom::path::Path;
+
+const MOST_STRAND_POINTS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cloth {
+    #[serde(default)]
+    pub sort: Sort,
+    /// Its shape at rest, as it is on its first frame.
+    pub path: Keyed<Path>,
+    /// The part that follows the element's placement.
+    #[serde(default)]
+    pub hold: Hold,
+    /// Dials from 0 to 10.
+    #[serde(default = "hundredths::<700>")]
+    pub stretch_stiffness: Keyed<f64>,
+    #[serde(default = "hundredths::<500>")]
+    pub shear_stiffness: Keyed<f64>,
+    #[serde(default = "hundredths::<400>")]
+    pub bend_stiffness: Keyed<f64>,
+    /// The rate at which motion dies away, per second.
+    #[serde(default = "hundredths::<50>")]
+    pub damping: Keyed<f64>,
+    /// Relative to water. The heavier it is, the less air and liquid move it.
+    #[serde(default = "hundredths::<150>")]
+    pub weight: Keyed<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wind: Keyed<Pair>,
+    #[serde(default = "hundredths::<50>")]
+    pub gusts: Keyed<f64>,
+    /// The length of the wind's waves, in pixels.
+    #[serde(default = "number::<400>")]
+    pub ripple: f64,
+    #[serde(default = "hundredths::<100>")]
+    pub drag_in_air: Keyed<f64>,
+    #[serde(default = "hundredths::<100>")]
+    pub drag_in_liquid: Keyed<f64>,
+    /// The share of its length by which a thread stretches before it breaks; without it, none does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tears_at: Option<Keyed<f64>>,
+    /// Whether it meets obstacles and walls.
+    #[serde(default = "yes")]
+    pub collide: bool,
+    #[serde(default = "hundredths::<40>")]
+    pub friction: Keyed<f64>,
+    /// Of a rope, or of one lock of hair.
+    #[serde(default = "hundredths::<1400>")]
+    pub width: Keyed<f64>,
+    #[serde(default = "count::<7>")]
+    pub locks: u32,
+    /// How far apart the outermost locks end, in pixels.
+    #[serde(default = "number::<80>")]
+    pub spread: f64,
+    /// How much wider a sheet is than it was drawn, as a share. The rest hangs in pleats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gather: f64,
+    /// Keeps a sheet in the picture's plane, like a cut-out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flat: bool,
+    /// The links along a strand, or along a sheet's longer side.
+    #[serde(default = "count::<32>")]
+    pub detail: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub solver: Solver,
+    /// The fewest steps that a second is cut into.
+    #[serde(default = "count::<240>")]
+    pub step_rate: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub look: Finish,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    Rope,
+    Hair,
+    #[default]
+    Sheet,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Hold {
+    None,
+    /// Where the line begins. Hair is rooted there, and keeps its direction.
+    #[default]
+    Start,
+    Ends,
+    /// The two upper ones.
+    Corners,
+    Top,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Solver {
+    #[default]
+    Xpbd,
+    Implicit,
+}
+
+/// How a cloth is drawn. None of it shapes the take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Finish {
+    pub fill: Color,
+    /// A sheet's other side, and every third lock of hair.
+    pub back: Color,
+    /// The pattern's colour.
+    pub trim: Color,
+    /// These two are washed over the rest, so they are see-through.
+    pub shade: Color,
+    pub lit: Color,
+    pub ink: Color,
+    pub pattern: Pattern,
+    /// From one stripe or dot to the next, in pixels.
+    pub pattern_size: f64,
+    /// Printed over the fill: across a sheet's bounds, or along a strand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PathBuf>,
+    /// The ink line's width, in pixels at 1080p.
+    pub line: Keyed<f64>,
+    pub shadow: Keyed<f64>,
+    pub rim: Keyed<f64>,
+    /// How far from above a sheet's folds are seen: what comes a pixel nearer is drawn this much lower.
+    pub tilt: Keyed<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pattern {
+    Plain,
+    Stripes,
+    Bands,
+    Waves,
+    Checks,
+    Dots,
+    Hem,
+}
+
+/// Holds whatever cloth lies under it on its first frame, until its last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    pub path: Keyed<Path>,
+}
+
+impl Cloth {
+    pub const DETAILS: RangeInclusive<u32> = 2..=128;
+    pub const LOCKS: RangeInclusive<u32> = 1..=64;
+    pub const SPREADS: RangeInclusive<f64> = 0.0..=4000.0;
+    pub const GATHERS: RangeInclusive<f64> = 0.0..=1.0;
+    pub const RIPPLES: RangeInclusive<f64> = 10.0..=10_000.0;
+    pub const STEP_RATES: RangeInclusive<u32> = 24..=4000;
+
+    /// With every field as a file that leaves it out has it.
+    pub fn new(sort: Sort, path: Path) -> Self {
+        serde_json::from_value(serde_json::json!({ "sort": sort, "path": "M0 0 H1" }))
+            .map(|plain| Self { path: path.into(), ..plain })
+            .expect("only the path has no default")
+    }
+
+    fn check_strands(&self) -> Result<(), Fault> {
+        let pieces = |path: &Path| path.curves().iter().filter(|part| matches!(part, PathEl::MoveTo(_))).count();
+        let paths = self.path.keys().iter().map(|key| &key.value);
+        let strands = paths.map(pieces).max().unwrap_or_else(|| pieces(self.path.first()))
+            * if self.sort == Sort::Hair { self.locks as usize } else { 1 };
+        let points = strands * (self.detail as usize + 1);
+        if self.sort == Sort::Sheet || points <= MOST_STRAND_POINTS {
+            return Ok(());
+        }
+        let cause = format!("its {strands} strands would have {points} points; the limit is {MOST_STRAND_POINTS}");
+        Err(Fault::new("detail", cause))
+    }
+}
+
+impl Fields for Box<Cloth> {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        let mut channels = vec![
+            Channel::path(&mut self.path),
+            Channel::number("width", 1.0..=4000.0, &mut self.width),
+            Channel::number("stretch_stiffness", DIAL, &mut self.stretch_stiffness),
+            Channel::number("shear_stiffness", DIAL, &mut self.shear_stiffness),
+            Channel::number("bend_stiffness", DIAL, &mut self.bend_stiffness),
+            Channel::number("damping", 0.0..=100.0, &mut self.damping),
+            Channel::number("weight", 0.1..=100.0, &mut self.weight),
+            Channel::pair("wind", VELOCITY, &mut self.wind),
+            Channel::number("gusts", SHARE, &mut self.gusts),
+            Channel::number("drag_in_air", DIAL, &mut self.drag_in_air),
+            Channel::number("drag_in_liquid", DIAL, &mut self.drag_in_liquid),
+            Channel::number("friction", 0.0..=2.0, &mut self.friction),
+        ];
+        channels.extend(self.look.channels());
+        channels.extend(self.tears_at.as_mut().map(|strain| Channel::number("tears_at", 0.001..=10.0, strain)));
+        channels
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn links(&mut self) -> Vec<&mut PathBuf> {
+        self.look.picture.iter_mut().collect()
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        in_range("ripple", self.ripple, &Cloth::RIPPLES)?;
+        in_range("locks", self.locks, &Cloth::LOCKS)?;
+        in_range("spread", self.spread, &Cloth::SPREADS)?;
+        in_range("gather", self.gather, &Cloth::GATHERS)?;
+        in_range("detail", self.detail, &Cloth::DETAILS)?;
+        in_range("step_rate", self.step_rate, &Cloth::STEP_RATES)?;
+        in_range("look.pattern_size", self.look.pattern_size, &Finish::PATTERN_SIZES)?;
+        check_channels(self.look.clone().channels()).map_err(|fault| fault.within("look"))?;
+        self.check_strands()
+    }
+
+    fn forget_look(&mut self) {
+        self.look = Finish::default();
+    }
+
+    fn shows_at_once(&self) -> bool {
+        true
+    }
+}
+
+impl Finish {
+    pub const PATTERN_SIZES: RangeInclusive<f64> = 8.0..=10_000.0;
+
+    pub fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![
+            Channel::number("line", 0.0..=20.0, &mut self.line),
+            Channel::number("shadow", SHARE, &mut self.shadow),
+            Channel::number("rim", SHARE, &mut self.rim),
+            Channel::number("tilt", -1.0..=1.0, &mut self.tilt),
+        ]
+    }
+
+    pub fn colors(&mut self) -> [(&'static str, &mut Color); 6] {
+        let Self { fill, back, trim, shade, lit, ink, .. } = self;
+        [("fill", fill), ("back", back), ("trim", trim), ("shade", shade), ("lit", lit), ("ink", ink)]
+    }
+}
+
+impl Default for Finish {
+    fn default() -> Self {
+        Self {
+            fill: Color([0xe8, 0x48, 0x3f, 0xff]),
+            back: Color([0xb8, 0x2e, 0x3c, 0xff]),
+            trim: Color([0xff, 0xf3, 0xdc, 0xff]),
+            shade: Color([0x3a, 0x10, 0x58, 0x48]),
+            lit: Color([0xff, 0xf4, 0xd6, 0x50]),
+            ink: Color([0x45, 0x14, 0x2c, 0xff]),
+            pattern: Pattern::Plain,
+            pattern_size: 100.0,
+            picture: None,
+            line: 3.5.into(),
+            shadow: 0.6.into(),
+            rim: 0.5.into(),
+            tilt: 0.3.into(),
+        }
+    }
+}
+
+impl Fields for Pin {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::path(&mut self.path)]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+}
+
+fn hundredths<const VALUE: u16>() -> Keyed<f64> {
+    (f64::from(VALUE) / 100.0).into()
+}
+
+fn number<const VALUE: u16>() -> f64 {
+    VALUE.into()
+}
+
+fn count<const VALUE: u32>() -> u32 {
+    VALUE
+}
+
+fn yes() -> bool {
+    true
+}
