@@ -15,3 +15,5 @@ mod scene;
 mod sketch;
 mod stage;
 mod take;
+#[cfg(test)]
+mod tests;

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use kurbo::{Affine, BezPath, PathEl, Rect};
 use usvg::roxmltree;
 
-use crate::geom::path::Path;
+use crate::geom::path::{Path, check_arcs};
 use crate::scene::Scene;
 use crate::scene::artwork::{Artwork, Patch};
 use crate::scene::element::Element;
@@ -77,11 +77,19 @@ fn convert(text: &str, name: &str, kind: ImportAs, scene: &Scene) -> Result<Impo
         }
         error => format!("not an SVG file: {error}"),
     })?;
+    xml.descendants().filter_map(|node| node.attribute("d")).try_for_each(check_arcs)?;
     // No picture is loaded, least of all from another file.
     let image_href =
         usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let tree = usvg::Tree::from_xmltree(&xml, &usvg::Options::default(), &usvg::Resolvers { image_href })
-        .map_err(|error| format!("not an SVG file: {error}"))?;
+    let tree = usvg::Tree::from_xmltree(&xml, &usvg::Options::default(), &usvg::Resolvers { image_href }).map_err(
+        |error| match error {
+            usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) | usvg::Error::ElementsLimitReached => {
+                "it has more nested groups or clones than the limit of 1024 deep and a million in all; ungroup it"
+                    .into()
+            }
+            error => format!("not an SVG file: {error}"),
+        },
+    )?;
     let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
     let painting = Painting::of(tree.root(), page, fit(page, scene.canvas.bounds()))?;
     let mut notices = unusable(&xml, &tree);

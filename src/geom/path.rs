@@ -8,6 +8,7 @@ use kurbo::{BezPath, PathEl, Point, Rect, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::polyline::Polyline;
+pub use data::check_arcs;
 
 /// The most nodes and handles in one path.
 pub const MAX_POINTS: usize = 100_000;

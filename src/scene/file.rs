@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::error::Category;
 use serde_json::{Map, Value};
 
 use super::element::{Common, Element, ElementId};
@@ -39,7 +40,7 @@ impl Scene {
     /// Reads and validates a scene. `file` only names it in errors.
     pub fn from_json(text: &str, file: &Path) -> Result<Self, FileError> {
         let text = text.trim_start_matches('\u{feff}');
-        let malformed = |error: serde_json::Error| FileError::new(file, format!("not a scene's JSON: {error}"));
+        let malformed = |error: serde_json::Error| FileError::new(file, describe_bad_json(text, &error));
         place::survey(text).map_err(malformed)?;
         let mut document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
         document.values_mut().for_each(drop_needless_points);
@@ -55,6 +56,22 @@ impl Scene {
     pub fn save(&self, file: &Path) -> Result<(), FileError> {
         self.validate().map_err(|fault| FileError::new(file, fault))?;
         save_json(self, file)
+    }
+}
+
+/// serde_json says "expected value" of a comment, of NaN and of much else, so this shows what it found.
+fn describe_bad_json(text: &str, error: &serde_json::Error) -> String {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let found: String = line[line.floor_char_boundary(error.column().saturating_sub(1))..].chars().take(24).collect();
+    match error.classify() {
+        _ if text.trim().is_empty() => {
+            format!("it is empty; the least that a scene needs is {{ \"format\": {FORMAT} }}")
+        }
+        Category::Syntax => format!(
+            "not a scene's JSON: {error}, at `{found}`; JSON has plain double quotes, and no comments, NaN or Infinity"
+        ),
+        Category::Eof => format!("it is cut short: {error}"),
+        Category::Data | Category::Io => format!("not a scene: {error}"),
     }
 }
 

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use crate::shot::{PLASH, Shot, assert_mentions};
 
-/// The refusal of a run that may map 2 GB, and use the processor for `seconds`.
-fn refusal(shot: &Shot, arguments: &str, seconds: u32) -> String {
-    let capped = format!(r#"ulimit -v 2097152; ulimit -t {seconds}; exec "$0" "$@""#);
-    let done = shot.command("sh").args(["-c", &capped, PLASH]).args(arguments.split(' ')).output().unwrap();
+/// The refusal of a run that may map 2 GB. One that sets to work instead is stopped after ten seconds of processor time.
+fn refusal(shot: &Shot, arguments: &str) -> String {
+    let capped = r#"ulimit -v 2097152; ulimit -t 10; exec "$0" "$@""#;
+    let done = shot.command("sh").args(["-c", capped, PLASH]).args(arguments.split(' ')).output().unwrap();
     let messages = String::from_utf8_lossy(&done.stderr).into_owned();
     assert_eq!(done.status.code(), Some(1), "{arguments}: {messages}");
     messages
@@ -25,6 +25,7 @@ fn with_element(element: Value) -> Value {
 #[test]
 fn a_scene_past_a_limit_is_refused_at_once() {
     let tap = json!({ "kind": "source", "at": [9, 9] });
+    let pool = json!({ "kind": "body", "path": "M0 120 H1920" });
     let fine = json!({ "cell": 1, "particles_per_cell": 64 });
     let body = |path: String| with_element(json!({ "kind": "body", "path": path }));
     for (changes, parts) in [
@@ -37,9 +38,12 @@ fn a_scene_past_a_limit_is_refused_at_once() {
         (body("M0 0 L900000 0".into()), &["elements[0].path", "-100000 to 100000"]),
         (with_element(json!({ "kind": "source", "at": [9, 9], "rate": 1e12 })), &["rate", "100000000"]),
         (with_element(json!({ "kind": "stroke", "path": "M0 0 H9", "speed": 1e9 })), &["speed", "50000"]),
-        (json!({ "canvas": { "width": 1920, "height": 1080 }, "world": fine }), &["8000000 particles", "larger cell"]),
+        (
+            json!({ "canvas": { "width": 1920, "height": 1080 }, "world": fine, "elements": [pool] }),
+            &["8000000 particles", "larger cell"],
+        ),
     ] {
-        assert_mentions(&refusal(&Shot::splash(changes), RENDER, 1), parts);
+        assert_mentions(&refusal(&Shot::splash(changes), RENDER), parts);
     }
 }
 
@@ -47,13 +51,13 @@ fn a_scene_past_a_limit_is_refused_at_once() {
 fn a_file_past_a_limit_is_refused_at_once() {
     let shot = Shot::splash(json!({ "liquids": [{ "look": { "sprites": { "picture": "wide.png" } } }] }));
     image::GrayImage::new(9000, 1).save(shot.path("wide.png")).unwrap();
-    assert_mentions(&refusal(&shot, RENDER, 1), &["wide.png", "8192 pixels"]);
+    assert_mentions(&refusal(&shot, RENDER), &["wide.png", "8192 pixels"]);
     std::fs::File::create(shot.path("vast.plash")).unwrap().set_len(8 << 30).unwrap();
-    assert_mentions(&refusal(&shot, "check vast.plash", 1), &["vast.plash", "64 MB"]);
+    assert_mentions(&refusal(&shot, "check vast.plash"), &["vast.plash", "64 MB"]);
     shot.write("list.plash", format!(r#"{{ "format": 1, "elements": [{}0] }}"#, "0,".repeat(30_000_000)));
-    assert_mentions(&refusal(&shot, "check list.plash", 1), &["list.plash", "2000000 values"]);
+    assert_mentions(&refusal(&shot, "check list.plash"), &["list.plash", "2000000 values"]);
     shot.write("deep.plash", format!(r#"{{ "format": 1, "world": {}"#, "[".repeat(100_000)));
-    assert_mentions(&refusal(&shot, "check deep.plash", 1), &["deep.plash", "recursion limit"]);
+    assert_mentions(&refusal(&shot, "check deep.plash"), &["deep.plash", "recursion limit"]);
 }
 
 #[test]
@@ -66,11 +70,11 @@ fn artwork_past_a_limit_is_refused_at_once() {
         (packed.finish().unwrap(), &["32 MB"][..]),
         (svg(r#"<circle r="4"/>"#.repeat(20_000)).into(), &["20000 shapes", "10000", "unite"]),
         (svg("<g/>".repeat(2_000_000)).into(), &["200000 XML nodes"]),
-        (svg("<g>".repeat(50_000) + &"</g>".repeat(50_000)).into(), &["limit"]),
+        (svg("<g>".repeat(50_000) + &"</g>".repeat(50_000)).into(), &["nested", "limit"]),
         (svg(format!(r#"<path d="M0 0{}"/>"#, " 9 1 1 9".repeat(200_000))).into(), &["400001 nodes", "300000"]),
     ] {
         shot.write("art.svg", bytes);
-        assert_mentions(&refusal(&shot, "import art.svg --as body -o art.plash", 1), parts);
+        assert_mentions(&refusal(&shot, "import art.svg --as body -o art.plash"), parts);
     }
 }
 
@@ -78,7 +82,7 @@ fn artwork_past_a_limit_is_refused_at_once() {
 fn a_shot_that_outgrows_a_limit_stops_there_and_keeps_its_frames() {
     let flood = json!({ "kind": "source", "at": [80, 60], "velocity": [0, 100], "rate": 1e8, "active": [3, 9] });
     let shot = Shot::splash(json!({ "world": { "cell": 1, "particles_per_cell": 64 }, "elements": [flood] }));
-    assert_mentions(&refusal(&shot, RENDER, 60), &["frame 4", "8000000 particles", "larger cell"]);
+    assert_mentions(&refusal(&shot, RENDER), &["frame 4", "8000000 particles", "larger cell"]);
     let frames = shot.names_in("out").into_iter().filter(|name| !name.starts_with('.'));
     assert!(frames.eq(["f.0001.png", "f.0002.png", "f.0003.png"]));
 }

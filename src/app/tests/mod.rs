@@ -5,6 +5,7 @@ mod cloth;
 mod drawing;
 mod files;
 mod freezing;
+mod monkey;
 mod notes;
 mod particles;
 mod reshaping;

@@ -16,10 +16,7 @@ pub fn read(data: &str) -> Result<BezPath, String> {
         if index == MAX_POINTS {
             return Err(format!("the path has over {MAX_POINTS} nodes and handles, which is the limit; simplify it"));
         }
-        let numbers = ends_and_radii(segment.map_err(|cause| unreadable(&cause))?);
-        if let Some(number) = numbers.iter().find(|number| number.abs() > MAX_NUMBER) {
-            return Err(format!("{number:e} is too large a number for a path; the limit is {MAX_NUMBER:e}"));
-        }
+        check_segment(segment.map_err(|cause| unreadable(&cause))?)?;
     }
     // One thing that it doesn't expect is a plus sign where a command repeats.
     match BezPath::from_svg(&data.replace("e+", "e").replace("E+", "e").replace('+', " ")) {
@@ -29,8 +26,14 @@ pub fn read(data: &str) -> Result<BezPath, String> {
     }
 }
 
-fn ends_and_radii(segment: PathSegment) -> [f64; 4] {
-    match segment {
+/// For data that another parser will read.
+pub fn check_arcs(data: &str) -> Result<(), String> {
+    let has_arcs = data.contains(['A', 'a']);
+    PathParser::from(data).take_while(|_| has_arcs).map_while(Result::ok).try_for_each(check_segment)
+}
+
+fn check_segment(segment: PathSegment) -> Result<(), String> {
+    let ends_and_radii = match segment {
         PathSegment::EllipticalArc { x, y, rx, ry, .. } => [x, y, rx, ry],
         PathSegment::MoveTo { x, y, .. }
         | PathSegment::LineTo { x, y, .. }
@@ -40,6 +43,10 @@ fn ends_and_radii(segment: PathSegment) -> [f64; 4] {
         | PathSegment::SmoothQuadratic { x, y, .. } => [x, y, 0.0, 0.0],
         PathSegment::HorizontalLineTo { x: end, .. } | PathSegment::VerticalLineTo { y: end, .. } => [end; 4],
         PathSegment::ClosePath { .. } => [0.0; 4],
+    };
+    match ends_and_radii.iter().find(|number| number.abs() > MAX_NUMBER) {
+        Some(number) => Err(format!("{number:e} is too large a number for a path; the limit is {MAX_NUMBER:e}")),
+        None => Ok(()),
     }
 }
 

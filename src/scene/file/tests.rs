@@ -55,6 +55,8 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         (r#""canvas": { "background": "blue" }"#.into(), ["a.plash:3:", "canvas.background", "#rrggbb"]),
         (r#""canvas": { "fps": 1, "fps": 2 }"#.into(), ["line 3", "canvas.fps", "twice"]),
         (r#""canvas": { "fps": 24, }"#.into(), ["line 3", "a.plash", "trailing comma"]),
+        (r#""canvas": { "fps": NaN }"#.into(), ["line 3", "at `NaN }`", "no comments, NaN"]),
+        ("// wide".into(), ["line 3", "at `// wide`", "no comments"]),
         (source(r#""raduis": 4"#), ["a.plash:3:", "elements[0].raduis", "`radius`"]),
         (
             source(r#""radius": { "keys": [{ "frame": 1, "value": 0 }] }"#),

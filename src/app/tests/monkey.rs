@@ -1,0 +1,74 @@
+//! Pen and key events at random, anywhere in the window.
+
+use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, pos2, vec2};
+
+use super::*;
+use crate::app::dialog::Dialog;
+use crate::tests::{Dice, for_seeds};
+
+const EVENTS: usize = 250;
+
+impl Desk {
+    fn do_anything(&mut self, dice: &mut Dice) {
+        let held = dice.pick(&[PLAIN, PLAIN, PLAIN, PLAIN, SHIFT, CTRL, Modifiers::ALT, CTRL | SHIFT]);
+        let (window, page) = (self.harness.ctx.content_rect(), self.on_screen(&[(-10.0, -10.0), (330.0, 190.0)]));
+        let area = dice.pick(&[window, Rect::from_two_pos(page[0], page[1])]);
+        let mut place = || area.lerp_inside(vec2(dice.within(0.0..=1.0) as f32, dice.within(0.0..=1.0) as f32));
+        let places: [Pos2; 3] = std::array::from_fn(|_| place());
+        match dice.below(16) {
+            0..5 => self.harness.key_press_modifiers(held, dice.pick(Key::ALL)),
+            5..8 => self.sweep(held, &places[..1 + dice.below(3)]),
+            // The pen stays down through whatever comes next.
+            8 => self.hold(held, &places[..2]),
+            9..13 => {
+                let controls = self.harness.query_all_by(|node| node.label().is_some());
+                let controls =
+                    Vec::from_iter(controls.map(|control| control.rect().center()).filter(|at| at.is_finite()));
+                self.sweep(PLAIN, &[dice.pick(&controls)]);
+            }
+            13 => self.harness.event(Event::Text(dice.pick(&["0", "3", "-1", "é", "NaN", "1e99"]).into())),
+            14 => {
+                let (button, pressed) = (dice.pick(&[PointerButton::Secondary, PointerButton::Middle]), dice.one_in(3));
+                self.harness.event(Event::PointerButton { pos: places[0], button, pressed, modifiers: held });
+            }
+            _ => {
+                let delta = (places[0] - places[1]).clamp(vec2(-99.0, -99.0), vec2(99.0, 99.0));
+                let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Unknown);
+                let wheel = Event::MouseWheel { unit, delta, phase, source, modifiers: held };
+                let others =
+                    [wheel, Event::PointerGone, Event::WindowFocused(false), Event::PointerMoved(pos2(-50.0, 9e3))];
+                self.harness.event(dice.pick(&others));
+            }
+        }
+        self.harness.step();
+    }
+
+    /// Keeps the monkey away from the rest of the disk, and from scenes that are slow to simulate.
+    fn fence_in(&mut self) {
+        let file = self.file("shot.plash");
+        let editor = &mut self.harness.state_mut().editor;
+        editor.dialog.take_if(|dialog| matches!(dialog, Dialog::Browser(_)));
+        if editor.tab == Tab::Start {
+            editor.tab = Tab::Element;
+        }
+        if editor.document.file.as_ref() != Some(&file) {
+            editor.adopt(Document::open(&file).unwrap());
+        }
+    }
+}
+
+#[test]
+fn no_series_of_events_panics_or_makes_a_scene_that_cannot_be_saved() {
+    for_seeds(6, |dice| {
+        let mut desk = Desk::with(&[POOL, WHIP, ROCK, GLASS]);
+        for _ in 0..EVENTS {
+            desk.do_anything(dice);
+            desk.fence_in();
+            let failure = desk.app().viewer.failure().unwrap_or_default();
+            assert!(!failure.contains("a bug") && !desk.has("a bug in Plash"), "{failure}");
+        }
+        let scene = desk.editor().scene();
+        assert_eq!(Scene::from_json(&scene.to_json(), "saved".as_ref()).unwrap(), *scene);
+        desk.harness.state_mut().inspector.exporter.stop();
+    });
+}
