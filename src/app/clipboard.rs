@@ -20,7 +20,9 @@ impl Editor {
             self.copied_keys = Some(CopiedKeys { source: self.settled(), keys: self.selected_keys.clone() });
             self.ctx.copy_text(KEYS_TOKEN.into());
         } else if !self.selection.is_empty() {
-            self.ctx.copy_text(self.settled().excerpt(&self.selection).to_json());
+            let mut copies = self.settled().excerpt(&self.selection);
+            copies.forget_removed(&self.settled());
+            self.ctx.copy_text(copies.to_json());
         }
     }
 

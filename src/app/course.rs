@@ -58,7 +58,7 @@ impl<'a> Course<'a> {
 
     /// Half the width where the profile is 1.
     pub fn plain_radius(&self, frame: Frame) -> f64 {
-        0.5 * self.stroke.width.within(frame, 0.0) * self.element.common.scale.within(frame, 0.0)
+        0.5 * self.stroke.width.within(frame, 0.0) * self.element.scale(frame, 0.0)
     }
 
     pub fn radius(&self, share: f64, frame: Frame) -> f64 {

@@ -170,6 +170,16 @@ impl Editor {
         });
     }
 
+    /// The same, but sparing each that another of them carries, which would otherwise move twice.
+    pub fn propose_placement(&mut self, label: &str, change: impl Fn(&mut Element, Moment)) {
+        let (scene, ids) = (self.settled(), self.unlocked_selection());
+        self.propose_for_selection(label, |element, moment| {
+            if scene.topmost(element, &ids).id == element.id {
+                change(element, moment);
+            }
+        });
+    }
+
     pub fn moment(&self) -> Moment {
         self.moment_on(Clock::Take)
     }

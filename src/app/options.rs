@@ -38,6 +38,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             ui.selectable_value(&mut editor.toolbox.swell_speed, false, "Drag width");
             ui.selectable_value(&mut editor.toolbox.swell_speed, true, "Drag speed");
         }
+        Tool::Rig(pen) if !pen.draws_shapes() => {
+            title(ui, tool);
+            super::sketch::rig::options(ui, editor);
+        }
         _ => shape(ui, editor),
     });
 }

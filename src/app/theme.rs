@@ -71,6 +71,10 @@ pub fn badge(kind: &Kind) -> (Icon, Color32) {
         Kind::Float(_) => (Icon::Sailboat, Color32::from_rgb(0xe8, 0xc1, 0x5c)),
         Kind::Emitter(_) => (Icon::Sparkles, Color32::from_rgb(0xff, 0xe0, 0x7a)),
         Kind::Force(_) => (Icon::Magnet, Color32::from_rgb(0x8f, 0xe0, 0x9a)),
+        Kind::Bone(_) => (Icon::Bone, Color32::from_rgb(0xf0, 0xe2, 0xb6)),
+        Kind::Goal(_) => (Icon::LocateFixed, Color32::from_rgb(0x8c, 0xe6, 0x7a)),
+        Kind::Skin(_) => (Icon::Shirt, Color32::from_rgb(0xf5, 0xa9, 0x8c)),
+        Kind::Morph(_) => (Icon::Drama, Color32::from_rgb(0xe6, 0x8c, 0xd2)),
         Kind::Target(_) => (Icon::Target, Color32::from_rgb(0xbd, 0x96, 0xff)),
     }
 }

@@ -42,7 +42,11 @@ pub fn advance(floats: &mut [&mut Float], pieces: &[Piece], stage: &Stage, space
     add_walls(&mut world, space);
     let near: Vec<_> =
         floats.iter().zip(pieces).map(|(float, piece)| (float.centre, piece.hull.radius + 3.0)).collect();
-    stage.obstacles.iter().for_each(|solid| add_edges(&mut world, solid, &near, stage.dt));
+    stage
+        .obstacles
+        .iter()
+        .filter(|solid| !solid.is_afloat)
+        .for_each(|solid| add_edges(&mut world, solid, &near, stage.dt));
 
     let headings: Vec<Vec2> = handles.iter().map(|&handle| *world.bodies[handle].rotation() * Vec2::X).collect();
     world.step();

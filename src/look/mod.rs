@@ -47,12 +47,26 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
-    let solids = Solids::at(scene, frame, records.last().map_or(&[], |now| &now.floats));
+    let floats = records.last().map_or(&[][..], |now| &now.floats);
+    let scene = &*scene.posed(frame.into(), floats);
+    let solids = Solids::at(scene, frame, floats);
     let behind = Behind::of(scene);
     let sketched = |draw: fn(&Scene, &Pictures, Frame, &Record) -> Vec<Layer>| {
         records.last().map_or_else(Vec::new, |now| draw(scene, pictures, frame, now))
     };
-    let mut layers = sketched(rig::draw);
+    let rigs = |front: bool| {
+        let subject = records.last().map(|now| Subject {
+            scene,
+            frame,
+            solids: &solids,
+            behind: &behind,
+            now,
+            before: &[],
+            liquid: 0,
+        });
+        subject.map_or_else(Vec::new, |subject| rig::draw(&subject, pictures, front))
+    };
+    let mut layers = rigs(false);
     layers.extend(sketched(cloth::draw));
     let reveals = artwork::reveals(scene, frame);
     if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
@@ -72,6 +86,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     }
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
+    layers.extend(rigs(true));
     layers.extend(sketched(particles::draw));
     let behind = records.last().and_then(|now| behind.region(scene, now)).map(Arc::new);
     Drawing { layers, solids: solids.obstacle_shapes(), behind }

@@ -49,7 +49,7 @@ pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
     let (mut painted, mut erased) = (false, false);
     for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
         let wanted = view.passes.contains(&layer.pass);
-        if wanted || (painted && layer.pass == Pass::Fill) {
+        if wanted || (painted && matches!(layer.pass, Pass::Fill | Pass::Rigs)) {
             pen.set_blend_mode(if wanted { BlendMode::default() } else { erase });
             paint_layer(&mut pen, layer, view);
             (painted, erased) = (true, erased || !wanted);

@@ -47,12 +47,12 @@ impl Solids {
     pub fn at(scene: &Scene, frame: Frame, floats: &[FloatPose]) -> Self {
         let mut solids = Vec::new();
         for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
-            let Kind::Obstacle(obstacle) = &element.kind else { continue };
+            let Some(solidity) = element.kind.solidity() else { continue };
             let lines = Polyline::flatten(&element.outline(&scene.canvas, frame));
-            let (filled, open) = lines.into_iter().partition(|line| line.closed && obstacle.filled);
-            let origin = Origin::Obstacle { visible: obstacle.visible };
+            let (filled, open) = lines.into_iter().partition(|line| line.closed && solidity.filled);
+            let origin = Origin::Obstacle { visible: matches!(&element.kind, Kind::Obstacle(it) if it.visible) };
             solids.extend(Solid::new(filled, None, origin));
-            let thickness = obstacle.thickness.at(frame.into()) * element.common.scale.at(frame.into());
+            let thickness = solidity.thickness.map_or(0.0, |it| it.at(frame.into())) * element.scale(frame, 0.0);
             solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
         }
         for element in scene.elements.iter().filter(|element| element.is_active(frame)) {

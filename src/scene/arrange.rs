@@ -1,6 +1,6 @@
 //! Adds, copies and removes elements and liquids, keeping ids, names and references whole.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::element::{Element, ElementId};
 use super::validate::MAX_FRAMES;
@@ -38,14 +38,20 @@ impl Scene {
         Scene { elements, liquids: self.liquids.clone(), ..Scene::default() }
     }
 
-    /// Adds the elements of `other`, and those of its liquids that they name and this scene lacks.
+    /// Adds the elements of `other`, and those of its liquids that they name and this scene lacks. Those that
+    /// were attached to each other still are.
     pub fn merge(&mut self, other: &Scene) -> BTreeSet<ElementId> {
         for name in other.elements.iter().filter_map(|element| element.kind.liquid()) {
             if let (None, Some(index)) = (self.liquid_index(name), other.liquid_index(name)) {
                 self.liquids.push(other.liquids[index].clone());
             }
         }
-        other.elements.iter().map(|element| self.add(element.clone())).collect()
+        let first = self.elements.len();
+        let copies: BTreeMap<_, _> = other.elements.iter().map(|old| (&old.id, self.add(old.clone()))).collect();
+        for copy in &mut self.elements[first..] {
+            copy.redirect(|id| Some(copies.get(id).unwrap_or(id).clone()));
+        }
+        copies.into_values().collect()
     }
 
     /// Moves an element to `index` in the list.

@@ -4,6 +4,7 @@ use super::channel::{Channel, Value};
 use super::element::Element;
 use super::keys::{Keyable, Keyed};
 use super::kinds::Kind;
+use super::rig::skin::AT_REST;
 use super::{Frame, Scene};
 
 /// The first frame whose record may differ between the takes of two scenes; `None` if they are the same take.
@@ -26,7 +27,55 @@ pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
             (one, other) => one.or(other).map(|element| first_effect(&element, start)),
         }
     });
-    motion.chain(elements).min()
+    let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());
+    let has_riders = before.needs_mounting() || after.needs_mounting();
+    let carried = before.elements.iter().chain(added).filter(|_| has_riders).filter_map(|mover| {
+        let moved = mover_difference(before.element(&mover.id), after.element(&mover.id), start)?;
+        let spoiled = |scene: &Scene| {
+            let others = scene
+                .moved_by(&mover.id)
+                .into_iter()
+                .filter(|id| *id != mover.id || matches!(mover.kind, Kind::Skin(_)));
+            let acting = others.filter_map(|id| essence(scene, scene.element(&id)?));
+            // What appears on the frame of a change shows it at once.
+            acting.map(|it| if moved > it.span(start)[0] + 1 { moved } else { first_effect(&it, start) }).min()
+        };
+        [before, after].into_iter().filter_map(spoiled).min()
+    });
+    motion.chain(elements).chain(carried).min()
+}
+
+/// The first frame that a change to a carrier, a goal or a blend shape may spoil through what it moves.
+fn mover_difference(one: Option<&Element>, other: Option<&Element>, start: Frame) -> Option<Frame> {
+    let as_mover = |element: &Element| {
+        let mut element = element.clone();
+        (element.common.name, element.common.locked) = (String::new(), false);
+        element.kind.forget_look();
+        match element.kind {
+            Kind::Goal(_) | Kind::Morph(_) | Kind::Float(_) => (!element.common.muted).then_some(element),
+            // These carry whether they act or not.
+            Kind::Bone(_) | Kind::Skin(_) | Kind::Obstacle(_) => {
+                (element.common.active, element.common.muted) = (None, false);
+                Some(element)
+            }
+            _ => None,
+        }
+    };
+    let at_rest = |it: &Element| (it.own_placement(AT_REST, 0.0), it.kind.path().map(|path| path.first().clone()));
+    match (one.and_then(as_mover), other.and_then(as_mover)) {
+        (Some(one), Some(other)) if one == other => None,
+        // What a float carries waits where the float will be placed.
+        (Some(Element { kind: Kind::Float(_), .. }), _) | (_, Some(Element { kind: Kind::Float(_), .. })) => {
+            Some(start)
+        }
+        (Some(one), Some(other))
+            if matches!(one.kind, Kind::Bone(_) | Kind::Skin(_)) && at_rest(&one) != at_rest(&other) =>
+        {
+            Some(start)
+        }
+        (Some(one), Some(other)) => element_difference(one, other, start),
+        (one, other) => one.or(other).map(|element| first_effect(&element, start)),
+    }
 }
 
 /// The element as the take sees it: no names, and nothing that only shows in the picture or the app.
@@ -37,7 +86,7 @@ fn essence(scene: &Scene, element: &Element) -> Option<Element> {
         *name = format!("{:?}", scene.liquid_index(name));
     }
     element.kind.forget_look();
-    (!element.common.muted).then_some(element)
+    (!element.common.muted && element.kind.acts()).then_some(element)
 }
 
 fn first_effect(element: &Element, start: Frame) -> Frame {

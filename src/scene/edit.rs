@@ -19,7 +19,9 @@ impl Edit {
     pub fn new(label: impl Into<String>, scene: &Scene, change: impl FnOnce(&mut Scene)) -> Result<Self, Fault> {
         let mut edited = scene.clone();
         change(&mut edited);
+        edited.forget_removed(scene);
         edited.validate()?;
+        edited.mount()?;
         scene.spare_frozen_frames(&edited)?;
         Ok(Self { label: label.into(), scene: Arc::new(edited) })
     }

@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc};
 use kurbo::{Affine, BezPath, Point, Shape, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::attach::Attachment;
 use super::keys::{Keyed, Pair};
 use super::kinds::Kind;
 use super::{Canvas, Frame};
@@ -71,10 +72,14 @@ pub struct Common {
     /// Without it, the centre of the path's bounds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pivot: Option<Keyed<Pair>>,
+    /// What carries it, after its own placement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attach: Option<Attachment>,
 }
 
 impl Common {
-    pub const FIELDS: [&str; 8] = ["name", "active", "muted", "locked", "offset", "rotation", "scale", "pivot"];
+    pub const FIELDS: [&str; 9] =
+        ["name", "active", "muted", "locked", "offset", "rotation", "scale", "pivot", "attach"];
 }
 
 impl Default for Common {
@@ -88,6 +93,7 @@ impl Default for Common {
             rotation: Keyed::default(),
             scale: 1.0.into(),
             pivot: None,
+            attach: None,
         }
     }
 }
@@ -118,18 +124,23 @@ impl Element {
     /// The point that it scales and turns about, before the offset, `share` of the way from `frame` to the next.
     pub fn pivot(&self, frame: Frame, share: f64) -> Point {
         let point = |[x, y]: Pair| Point::new(x, y);
-        match (&self.common.pivot, self.kind.disc(frame, share)) {
+        match (&self.common.pivot, self.kind.natural_pivot(frame, share)) {
             (Some(pivot), _) => point(pivot.within(frame, share)),
-            (None, Some(disc)) => disc.center,
+            (None, Some(natural)) => natural,
             (None, None) => self.kind.path().map_or(Point::ZERO, |path| path.first().bounds().center()),
         }
     }
 
-    /// Its placement, `share` of the way from `frame` to the next.
-    pub fn canvas_from_drawn(&self, frame: Frame, share: f64) -> Affine {
-        let Common { offset, rotation, scale, .. } = &self.common;
+    /// Its placement on what carries it, `share` of the way from `frame` to the next.
+    pub fn own_placement(&self, frame: Frame, share: f64) -> Affine {
+        self.own_placement_turned(self.common.rotation.within(frame, share).to_radians(), frame, share)
+    }
+
+    /// The same, with `radians` in place of its rotation.
+    pub(super) fn own_placement_turned(&self, radians: f64, frame: Frame, share: f64) -> Affine {
+        let Common { offset, scale, .. } = &self.common;
         let ([x, y], scale) = (offset.within(frame, share), scale.within(frame, share));
-        let (sin, cos) = libm::sincos(rotation.within(frame, share).to_radians());
+        let (sin, cos) = libm::sincos(radians);
         let turn = Affine::new([cos * scale, sin * scale, -sin * scale, cos * scale, 0.0, 0.0]);
         let pivot = self.pivot(frame, share);
         turn.then_translate(pivot - turn * pivot + Vec2::new(x, y))
@@ -139,7 +150,7 @@ impl Element {
     pub fn outline(&self, canvas: &Canvas, frame: Frame) -> BezPath {
         let drawn = match self.kind.disc(frame, 0.0) {
             Some(disc) => disc.to_path(0.1),
-            None => self.kind.path().map_or_else(BezPath::new, |path| path.within(frame, 0.0).curves().clone()),
+            None => self.shape(frame, 0.0).map_or_else(BezPath::new, |path| path.curves().clone()),
         };
         let placed = self.canvas_from_drawn(frame, 0.0) * drawn;
         match &self.kind {

@@ -131,6 +131,7 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
     }
     identity::assign(&mut scene.elements, &lacking);
     scene.validate()?;
+    scene.mount()?;
     Ok(scene)
 }
 

@@ -3,14 +3,15 @@
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
-use kurbo::Circle;
+use kurbo::{Circle, Point};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::attach::Solidity;
 use super::channel::Channel;
 use super::keys::Keyed;
 use super::validate::Fault;
-use super::{Frame, Scene, file, float, kinds, particles};
+use super::{Frame, Scene, file, float, kinds, particles, rig};
 use crate::geom::path::Path;
 
 /// What validation, comparing scenes and the app ask of every kind.
@@ -34,6 +35,21 @@ pub trait Fields {
 
     fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
         None
+    }
+
+    /// What it turns about unless it is given a pivot, if not the centre of its path.
+    fn natural_pivot(&self, frame: Frame, share: f64) -> Option<Point> {
+        self.disc(frame, share).map(|disc| disc.center)
+    }
+
+    /// `Some` if it stands in the way as an obstacle does.
+    fn solidity(&self) -> Option<Solidity<'_>> {
+        None
+    }
+
+    /// Whether it is in the take itself, rather than only moving what is.
+    fn acts(&self) -> bool {
+        true
     }
 
     /// The files that it names.
@@ -105,6 +121,10 @@ kinds! {
     "cloth" => Cloth(Box<super::cloth::Cloth>),
     "pin" => Pin(super::cloth::Pin),
     "float" => Float(float::Float),
+    "bone" => Bone(rig::Bone),
+    "goal" => Goal(rig::Goal),
+    "skin" => Skin(rig::Skin),
+    "morph" => Morph(rig::Morph),
     "emitter" => Emitter(Box<particles::Emitter>),
     "force" => Force(particles::Force),
 }

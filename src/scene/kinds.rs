@@ -4,6 +4,7 @@ use kurbo::Circle;
 use serde::{Deserialize, Serialize};
 
 use super::artwork::Artwork;
+use super::attach::Solidity;
 use super::burst::Burst;
 use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
 use super::element::is_default;
@@ -176,6 +177,10 @@ impl Fields for Obstacle {
 
     fn forget_look(&mut self) {
         self.visible = false;
+    }
+
+    fn solidity(&self) -> Option<Solidity<'_>> {
+        Some(Solidity { thickness: Some(&self.thickness), filled: self.filled })
     }
 }
 

@@ -37,6 +37,7 @@ pub const PRESETS: &[Preset] = presets! {
     "game-waterfall": "A seamless loop of 16 drawings, 256 x 512, exported as an atlas.",
     "word": "A word forms from a pool, and collapses.",
     "moving-glass": "A glass catches a pour, carries it off and tips it out.",
+    "pouring-arm": "A robot's skinned arm follows an IK goal, lifts a cup and pours it.",
     "coiling-honey": "A thread of honey folds as it lands.",
     "dripping-tap": "Surface tension breaks a trickle into round drops.",
     "crossing-streams": "Two strokes feed themselves, and one passes over the other.",

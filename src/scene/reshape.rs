@@ -8,7 +8,9 @@ use super::element::Element;
 use super::keying::Moment;
 use super::keys::{Keyed, Pair};
 use super::kinds::{Body, Kind, Profile, Target};
+use super::rig::Goal;
 use crate::geom::path::Path;
+use crate::geom::similar;
 
 /// To a hundredth, as paths are.
 pub fn rounded(value: f64) -> f64 {
@@ -34,7 +36,7 @@ impl Element {
         self.kind.path().map(|path| self.canvas_from_drawn(frame, 0.0) * path.within(frame, 0.0).curves())
     }
 
-    fn path_mut(&mut self) -> Option<&mut Keyed<Path>> {
+    pub(super) fn path_mut(&mut self) -> Option<&mut Keyed<Path>> {
         self.channels().into_iter().find_map(|channel| match channel.value {
             Value::Path(path) => Some(path),
             _ => None,
@@ -45,7 +47,8 @@ impl Element {
     pub fn set_line(&mut self, moment: Moment, line: &BezPath) {
         let drawn = self.canvas_from_drawn(moment.frame, 0.0).inverse() * line;
         // The default pivot follows the path, which would shift a turned or scaled element under the pen.
-        if self.common.rotation != Keyed::Fixed(0.0) || self.common.scale != Keyed::Fixed(1.0) {
+        let is_turned = self.common.rotation != Keyed::Fixed(0.0) || self.common.scale != Keyed::Fixed(1.0);
+        if is_turned && self.kind.natural_pivot(moment.frame, 0.0).is_none() {
             let pivot = self.pivot(moment.frame, 0.0);
             self.common.pivot.get_or_insert(pair(pivot.to_vec2()).into());
         }
@@ -55,10 +58,11 @@ impl Element {
     }
 
     pub fn shift(&mut self, moment: Moment, by: Vec2) {
+        let by = similar::apply(self.carriage(moment.frame).inverse(), by);
+        let is_free = self.common.pivot.is_none() && self.common.offset.keys().is_empty();
         let place = match &mut self.kind {
-            Kind::Source(source) if self.common.pivot.is_none() && self.common.offset.keys().is_empty() => {
-                &mut source.at
-            }
+            Kind::Source(source) if is_free => &mut source.at,
+            Kind::Goal(Goal { at: Some(at), .. }) if is_free => at,
             _ => &mut self.common.offset,
         };
         if by.hypot() >= 0.01 {
@@ -83,7 +87,10 @@ impl Element {
     pub fn move_pivot(&mut self, frame: Frame, to: Point) {
         let pivot = self.canvas_from_drawn(frame, 0.0).inverse() * to;
         self.common.pivot = Some(pair(pivot.to_vec2()).into());
-        let slip = to - self.anchor(frame);
+        let slip = similar::apply(
+            self.carriage(frame).inverse(),
+            to - self.carriage(frame) * self.own_placement(frame, 0.0) * pivot,
+        );
         self.common.offset.change_all(|&offset| pair(vector(offset) + slip));
     }
 
@@ -99,13 +106,14 @@ impl Element {
                     let map = if matches!(name, "at" | "pivot") { about_centre } else { flip };
                     value.change_all(|&[x, y]| pair((map * Point::new(x, y)).to_vec2()));
                 }
-                ("rotation" | "spin" | "orbit", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
+                ("rotation" | "aim" | "spin" | "orbit", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
                 _ => {}
             }
         }
         if let Kind::Body(Body { burst: Some(burst), .. }) = &mut self.kind {
             burst.mirror(sideways);
         }
+        self.mirror_joints();
         if let Kind::Target(Target { artwork: Some(artwork), .. }) = &mut self.kind {
             artwork.shapes.iter_mut().for_each(|patch| patch.path = mirrored(&patch.path));
         }

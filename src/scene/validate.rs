@@ -83,7 +83,7 @@ impl Scene {
             };
             checked.map_err(|fault| fault.within(&format!("elements[{index}]")))?;
         }
-        Ok(())
+        self.check_references()
     }
 
     fn check_world(&self) -> Result<(), Fault> {

@@ -1,4 +1,4 @@
-//! Poses obstacles and sinks as solids.
+//! Poses obstacles, bones, skins and sinks as solids.
 
 use kurbo::Rect;
 
@@ -10,7 +10,6 @@ use super::space::Space;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::scene::keys::Keyed;
-use crate::scene::kinds::Kind;
 
 /// Just over half a cell's diagonal: with this half-thickness no cell is open to both sides of a wall.
 pub const THINNEST_WALL: f64 = 0.72;
@@ -76,7 +75,11 @@ impl BarrierPoser {
         let (mut still, mut moving) = (Vec::new(), Vec::new());
         for placed in elements {
             let Some(path) = placed.element.kind.path() else { continue };
-            if placed.is_still() && thickness(&placed).is_none_or(|thickness| thickness.is_still(placed.frame)) {
+            let is_afloat = placed.element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
+            if !is_afloat
+                && placed.is_still()
+                && thickness(&placed).is_none_or(|thickness| thickness.is_still(placed.frame))
+            {
                 still.push(shape(&placed, placed.on_grid(path)));
                 continue;
             }
@@ -85,21 +88,20 @@ impl BarrierPoser {
                 let (figure, pose) = placed.in_own_frame(path);
                 (relief(vec![shape(&placed, figure)], clip), pose)
             });
-            moving.push(Solid::new([start.0, end.0], [start.1, end.1]));
+            let mut solid = Solid::new([start.0, end.0], [start.1, end.1]);
+            solid.is_afloat = is_afloat;
+            moving.push(solid);
         }
         Barriers { still: (!still.is_empty()).then(|| Solid::still(relief(still, space.bounds()))), moving }
     }
 }
 
 fn thickness<'a>(placed: &Placed<'a>) -> Option<&'a Keyed<f64>> {
-    match &placed.element.kind {
-        Kind::Obstacle(obstacle) => Some(&obstacle.thickness),
-        _ => None,
-    }
+    placed.element.kind.solidity()?.thickness
 }
 
 fn shape(placed: &Placed, figure: Figure) -> Shape {
-    let hollow = matches!(&placed.element.kind, Kind::Obstacle(obstacle) if !obstacle.filled);
+    let hollow = placed.element.kind.solidity().is_some_and(|solidity| !solidity.filled);
     Shape { figure, filled: !hollow, radius: thickness(placed).map_or(0.0, |thickness| 0.5 * placed.length(thickness)) }
 }
 

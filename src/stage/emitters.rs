@@ -37,7 +37,7 @@ impl Fill {
         let world = Rect::from_points(widen(space.world[0]), widen(space.world[1]));
         let key = placed.element.id.key();
         let star = body.burst.as_ref().map(|burst| {
-            let rotation = placed.value(&placed.element.common.rotation);
+            let rotation = placed.element.rotation(placed.frame, placed.share);
             Star::new(burst, space.length(burst.speed), rotation, random::mix(scene.world.seed, key))
         });
         Self {

@@ -43,7 +43,7 @@ impl Placed<'_> {
 
     /// A length of the element's, which grows with its scale, in cells.
     pub fn length(&self, pixels: &Keyed<f64>) -> f64 {
-        self.value(pixels) * self.value(&self.element.common.scale) / self.space.cell
+        self.value(pixels) * self.element.scale(self.frame, self.share) / self.space.cell
     }
 
     pub fn grid_from_drawn(&self) -> Affine {
@@ -52,7 +52,13 @@ impl Placed<'_> {
 
     /// The path where it stands on the grid.
     pub fn on_grid(&self, path: &Keyed<Path>) -> Figure {
-        Figure { path: self.value(path), placement: self.grid_from_drawn() }
+        Figure { path: self.shape(path), placement: self.grid_from_drawn() }
+    }
+
+    /// One of its paths, bent if it is a skin's.
+    fn shape(&self, path: &Keyed<Path>) -> Path {
+        let skinned = self.element.skinned(self.frame, self.share);
+        skinned.map_or_else(|| self.value(path), |skinned| Path::exact(skinned.outline()))
     }
 
     /// The path in a frame that turns and moves with it, and the pose of that frame.
@@ -60,26 +66,21 @@ impl Placed<'_> {
         let anchor = self.element.pivot(self.frame, 0.0);
         let placement = Affine::translate(-anchor.to_vec2()).then_scale(self.length(&1.0.into()));
         let pose = Pose { turn: self.turn(), shift: narrow(self.grid_from_drawn() * anchor) };
-        (Figure { path: self.value(path), placement }, pose)
+        (Figure { path: self.shape(path), placement }, pose)
     }
 
     pub fn turn(&self) -> Vec2 {
-        let (sin, cos) = libm::sincos(self.value(&self.element.common.rotation).to_radians());
+        let (sin, cos) = libm::sincos(self.element.rotation(self.frame, self.share).to_radians());
         narrow(Point::new(cos, sin))
     }
 
     /// Whether its outline keeps its shape through the frame.
     pub fn is_rigid(&self) -> bool {
-        self.element.common.scale.is_still(self.frame)
-            && self.element.kind.path().is_none_or(|path| path.is_still(self.frame))
+        self.element.is_rigid(self.frame)
     }
 
     pub fn is_still(&self) -> bool {
-        let common = &self.element.common;
-        self.is_rigid()
-            && common.offset.is_still(self.frame)
-            && common.rotation.is_still(self.frame)
-            && common.pivot.as_ref().is_none_or(|pivot| pivot.is_still(self.frame))
+        self.element.is_still(self.frame)
     }
 
     /// The top speed of any point of its path during the frame, in cells a frame.
@@ -90,7 +91,7 @@ impl Placed<'_> {
         let points = |probe: u8| {
             let placed = self.at((f64::from(probe) / f64::from(PROBES)).max(1e-9));
             let placement = placed.grid_from_drawn();
-            placed.value(path).points().map(|point| placement * point).collect::<Vec<_>>()
+            placed.shape(path).points().map(|point| placement * point).collect::<Vec<_>>()
         };
         let poses: Vec<_> = (0..=PROBES).map(points).collect();
         let moves = poses.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| (*b - *a).hypot2()));

@@ -1,5 +1,6 @@
 //! Turns the scene into a stage for each sub-step.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::barriers::{BarrierPoser, Barriers, THINNEST_SINK, THINNEST_WALL};
@@ -10,6 +11,7 @@ use super::material::Material;
 use super::placed::Placed;
 use super::space::Space;
 use super::{Stage, layers};
+use crate::scene::float::FloatPose;
 use crate::scene::kinds::Kind;
 use crate::scene::{Frame, Scene};
 
@@ -22,6 +24,8 @@ const TARGET_STEPS_A_SECOND: f64 = 60.0;
 pub struct Poser {
     pub scene: Arc<Scene>,
     pub space: Space,
+    /// The scene as it was given, if anything in it rides on a float.
+    unposed: Option<Arc<Scene>>,
     /// The elements by id, since the order of the scene's list may not matter.
     order: Vec<usize>,
     obstacles: BarrierPoser,
@@ -55,14 +59,25 @@ impl Poser {
     pub fn new(scene: Arc<Scene>) -> Self {
         let mut order: Vec<usize> = (0..scene.elements.len()).collect();
         order.sort_by_key(|&index| &scene.elements[index].id);
-        Self {
+        let mut poser = Self {
             space: Space::of(&scene),
+            unposed: Some(scene.clone()),
             scene,
             order,
             obstacles: BarrierPoser::default(),
             sinks: BarrierPoser::default(),
             guides: GuidePoser::default(),
             goals: GoalPoser::default(),
+        };
+        poser.carry(poser.scene.start(), 0.0, &[]);
+        poser.unposed.take_if(|scene| !scene.has_riders_on_floats());
+        poser
+    }
+
+    /// Takes what is attached to floats along with them. `floats` are as they stand at that share of `frame`.
+    pub fn carry(&mut self, frame: Frame, share: f64, floats: &[FloatPose]) {
+        if let Some(Cow::Owned(posed)) = self.unposed.as_ref().map(|it| it.posed(f64::from(frame) + share, floats)) {
+            self.scene = Arc::new(posed);
         }
     }
 
@@ -83,7 +98,7 @@ impl Poser {
     /// The obstacles from one share of `frame` to another.
     pub fn obstacles(&mut self, frame: Frame, [from, until]: [f64; 2]) -> Barriers {
         let obstacles = placed(&self.scene, &self.order, &self.space, frame, from)
-            .filter(|placed| placed.element.is_active(frame) && matches!(placed.element.kind, Kind::Obstacle(_)));
+            .filter(|placed| placed.element.is_active(frame) && placed.element.kind.solidity().is_some());
         self.obstacles.pose(obstacles, until, &self.space, THINNEST_WALL)
     }
 
@@ -153,9 +168,10 @@ impl Poser {
                     pace.least_steps = pace.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
                     own_speed()
                 }
-                Kind::Obstacle(obstacle) => {
+                kind if let Some(solidity) = kind.solidity() => {
                     let swelling =
-                        0.5 * (placed.at(1.0).length(&obstacle.thickness) - placed.length(&obstacle.thickness)).abs();
+                        |thickness| 0.5 * (placed.at(1.0).length(thickness) - placed.length(thickness)).abs();
+                    let swelling = solidity.thickness.map_or(0.0, swelling);
                     let stride = if placed.is_rigid() { RIGID_STRIDE } else { SUPPLE_STRIDE };
                     pace.least_steps = pace.least_steps.max(placed.top_speed() / stride + swelling / SUPPLE_STRIDE);
                     0.0

@@ -46,6 +46,8 @@ pub struct Solid {
     poses: [Pose; 2],
     /// The corners of all that it comes near.
     pub reach: [Vec2; 2],
+    /// It is carried by a float, so floats pass through it.
+    pub is_afloat: bool,
     /// If the liquid can move it.
     pub inertia: Option<Inertia>,
 }
@@ -77,7 +79,13 @@ impl Solid {
     pub fn new(reliefs: [Arc<Relief>; 2], poses: [Pose; 2]) -> Self {
         let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(reliefs[i].bounds()));
         let Rect { x0, y0, x1, y1 } = start.union(end);
-        Self { reliefs, poses, reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())), inertia: None }
+        Self {
+            reliefs,
+            poses,
+            is_afloat: false,
+            reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())),
+            inertia: None,
+        }
     }
 
     pub fn with_inertia(self, inertia: Inertia) -> Self {

@@ -86,8 +86,9 @@ impl Simulation {
 
     /// Carries on from a checkpoint of any scene that agrees with this one up to its frame.
     pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
-        let poser = Poser::new(scene);
+        let mut poser = Poser::new(scene);
         let (solver, liquid) = (Solver::new(poser.space.clone()), Liquid::clone(&checkpoint.liquid));
+        poser.carry(checkpoint.frame, 0.0, &checkpoint.floats.poses(&poser.space));
         Self {
             poser,
             solver,
@@ -147,6 +148,7 @@ impl Simulation {
             .step(&mut self.liquid, &mut stage, &mut |kicks, stage| floats.advance(&pieces, kicks, stage, space));
         stepped.map_err(|error| TakeError::Liquid(self.frame + 1, error))?;
         self.share = until;
+        self.poser.carry(self.frame, until, &self.floats.poses(&self.poser.space));
         if until == 1.0 {
             self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
             let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
@@ -160,6 +162,7 @@ impl Simulation {
 
     fn add_newcomers(&mut self) -> Result<(), TakeError> {
         self.floats.appear(&self.poser.scene, &self.poser.space, self.frame);
+        self.poser.carry(self.frame, 0.0, &self.floats.poses(&self.poser.space));
         self.add_bodies()?;
         let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
         self.sketches.appear(&mut around).map_err(|cause| TakeError::Sketch(self.frame, cause))

@@ -12,6 +12,7 @@ use crate::scene::element::Element;
 use crate::scene::keying::{Keys, Moment};
 use crate::scene::kinds::Kind;
 use crate::scene::reshape::pair;
+use crate::scene::rig::Goal;
 use crate::scene::{Frame, Scene};
 
 const TURN_SNAP: f64 = 15.0;
@@ -55,6 +56,7 @@ impl Layout {
 fn motion_keys(element: &Element) -> Vec<Frame> {
     match &element.kind {
         Kind::Source(source) if element.common.offset.keys().is_empty() => source.at.frames(),
+        Kind::Goal(Goal { at: Some(at), .. }) if element.common.offset.keys().is_empty() => at.frames(),
         _ => element.common.offset.frames(),
     }
 }
@@ -71,10 +73,10 @@ pub fn grab(editor: &mut Editor, scene: &Scene, touch: Touch) -> Started {
     dragging(move |editor, touch| {
         let (was, is) = (touch.from - centre, touch.at - centre);
         match handle {
-            Handle::Scale => editor.propose_for_selection("Scale", |element, moment| {
+            Handle::Scale => editor.propose_placement("Scale", |element, moment| {
                 element.turn_and_scale(moment, centre, 0.0, is.hypot() / was.hypot().max(1e-6));
             }),
-            Handle::Turn => editor.propose_for_selection("Turn", |element, moment| {
+            Handle::Turn => editor.propose_placement("Turn", |element, moment| {
                 let degrees = was.cross(is).atan2(was.dot(is)).to_degrees();
                 let degrees = if touch.held.shift { (degrees / TURN_SNAP).round() * TURN_SNAP } else { degrees };
                 element.turn_and_scale(moment, centre, degrees, 1.0);
@@ -95,7 +97,7 @@ pub fn grab(editor: &mut Editor, scene: &Scene, touch: Touch) -> Started {
 fn throw(element: &mut Element, moment: Moment, towards: Point) {
     let Some((from, _)) = velocity_arrow(element, moment.frame) else { return };
     let velocity: Vec2 = (towards - from) / ARROW_SECONDS;
-    let own = pair(turned(velocity, -element.common.rotation.within(moment.frame, 0.0)).round());
+    let own = pair(turned(velocity, -element.rotation(moment.frame, 0.0)).round());
     match &mut element.kind {
         Kind::Body(body) => body.velocity.set(moment, pair(velocity.round())),
         Kind::Source(source) => source.velocity.set(moment, own),

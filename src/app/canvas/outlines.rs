@@ -35,8 +35,7 @@ pub fn paint(ink: &Ink, scene: &Scene, element: &Element, frame: Frame, is_selec
             }
         }
         Kind::Obstacle(obstacle) if !obstacle.visible => {
-            let width =
-                obstacle.thickness.within(frame, 0.0) * element.common.scale.within(frame, 0.0) * ink.camera.zoom;
+            let width = obstacle.thickness.within(frame, 0.0) * element.scale(frame, 0.0) * ink.camera.zoom;
             ink.outline(&outline, (width as f32, color.gamma_multiply(0.5)));
             if obstacle.filled {
                 ink.fill(&outline, color.gamma_multiply(0.3));
@@ -55,9 +54,7 @@ pub fn paint(ink: &Ink, scene: &Scene, element: &Element, frame: Frame, is_selec
 /// From an element's middle to where it throws or blows things.
 pub fn velocity_arrow(element: &Element, frame: Frame) -> Option<(Point, Point)> {
     let placement = element.canvas_from_drawn(frame, 0.0);
-    let thrown = |velocity: &Keyed<Pair>| {
-        turned(vector(velocity.within(frame, 0.0)), element.common.rotation.within(frame, 0.0))
-    };
+    let thrown = |velocity: &Keyed<Pair>| turned(vector(velocity.within(frame, 0.0)), element.rotation(frame, 0.0));
     let (from, velocity) = match &element.kind {
         Kind::Body(body) => (element.anchor(frame), vector(body.velocity.within(frame, 0.0))),
         Kind::Source(source) => {

@@ -70,7 +70,7 @@ pub fn start(editor: &mut Editor, touch: Touch) -> Started {
     dragging(|editor, touch| {
         let pull = touch.at - touch.from;
         let pull = if touch.held.shift { compass(pull) } else { pull };
-        editor.propose_for_selection("Move", |element, moment| element.shift(moment, pull));
+        editor.propose_placement("Move", |element, moment| element.shift(moment, pull));
     })
 }
 

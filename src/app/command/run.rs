@@ -142,9 +142,11 @@ fn duplicate(editor: &mut Editor) {
     }
     let mut copies = scene.excerpt(&editor.selection);
     let aside = Vec2::new(1.0, -1.0) * DUPLICATE_OFFSET * f64::from(scene.canvas.height);
-    for Common { offset, locked, .. } in copies.elements.iter_mut().map(|copy| &mut copy.common) {
-        offset.change_all(|&offset| pair(vector(offset) + aside));
-        *locked = false;
+    for copy in &mut copies.elements {
+        if scene.topmost(copy, &editor.selection).id == copy.id {
+            copy.common.offset.change_all(|&offset| pair(vector(offset) + aside));
+        }
+        copy.common.locked = false;
     }
     editor.paste_elements("Duplicate", &copies);
 }
@@ -162,8 +164,12 @@ fn delete(editor: &mut Editor) {
 
 /// About the middle of the selection.
 fn mirror(editor: &mut Editor, sideways: bool) {
-    if let Some(bounds) = bounds_of_selection(editor, &editor.settled()) {
-        editor.propose_for_selection("Mirror", |element, _| element.mirror(bounds.center(), sideways));
+    let (scene, ids) = (editor.settled(), editor.unlocked_selection());
+    if let Some(bounds) = bounds_of_selection(editor, &scene) {
+        editor.propose_for_selection("Mirror", |element, moment| {
+            let centre = scene.topmost(element, &ids).carriage(moment.frame).inverse() * bounds.center();
+            element.mirror(centre, sideways);
+        });
     }
 }
 

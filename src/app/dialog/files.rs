@@ -30,6 +30,8 @@ pub enum Purpose {
     Print,
     /// For the selected emitters.
     ParticleSprite,
+    /// For the selected skins.
+    SkinPicture,
     LoadStyle,
     SaveStyle,
     Export(Format),
@@ -45,6 +47,7 @@ impl Purpose {
             Self::Reference => ("Choose a picture, or any frame of a sequence", "Use it", PICTURES.into()),
             Self::Sprite | Self::ParticleSprite => ("Choose the sprite", "Use it", PICTURES.into()),
             Self::Print => ("Choose the picture on the cloth", "Use it", PICTURES.into()),
+            Self::SkinPicture => ("Choose the skin's picture", "Use it", PICTURES.into()),
             Self::LoadStyle => ("Load a style", "Use it", vec![Style::EXTENSION]),
             Self::SaveStyle => ("Save the style", "Save here", vec![Style::EXTENSION]),
             Self::Export(format) => ("Choose where to export", "Export here", vec![format.extension()]),
@@ -116,6 +119,7 @@ impl Editor {
                 }
             }),
             Purpose::Print => crate::app::sketch::cloth::print(self, file),
+            Purpose::SkinPicture => crate::app::sketch::rig::use_picture(self, &file),
             Purpose::LoadStyle => match Style::load(&file) {
                 Ok(style) => _ = self.apply("Style", |scene| scene.liquids[liquid].look.cel = style),
                 Err(error) => self.notices.warn(error.to_string()),

@@ -3,6 +3,7 @@
 use super::form::{Form, color_button};
 use crate::app::command::Command;
 use crate::app::course::Course;
+use crate::app::sketch::rig;
 use crate::app::toolbox::{Brush, Tool};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
@@ -46,9 +47,11 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
         form.channels(element.channels().into_iter().filter(|channel| !Common::FIELDS.contains(&channel.name)));
     }
     switches(form, &mut element.kind);
+    rig::rows(form, element, &before);
     choose_liquid(form, &mut element.kind, &before);
     timing(form, element, &before);
     form.heading("Place");
+    rig::attachment(form, element, &before);
     form.channels(element.channels().into_iter().filter(|channel| Common::FIELDS.contains(&channel.name)));
     let centre = pair(element.pivot(form.moment.frame, 0.0).to_vec2());
     form.optional("Own pivot", "Otherwise it turns about its middle.", &mut element.common.pivot, || centre.into());
@@ -82,6 +85,7 @@ fn switches(form: &mut Form, kind: &mut Kind) {
         }
         Kind::Source(source) => source_switches(form, source),
         Kind::Sink(_) | Kind::Emitter(_) | Kind::Force(_) | Kind::Cloth(_) | Kind::Pin(_) => {}
+        Kind::Bone(_) | Kind::Goal(_) | Kind::Skin(_) | Kind::Morph(_) => {}
         Kind::Float(float) => {
             form.switch("In the picture", "Paint it into exports.", &mut float.visible);
             form.row("Colour", "", |ui| color_button(ui, "Colour", &mut float.color));

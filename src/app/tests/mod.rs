@@ -9,6 +9,7 @@ mod monkey;
 mod notes;
 mod particles;
 mod reshaping;
+mod rigs;
 mod settings;
 mod sprites;
 mod survival;

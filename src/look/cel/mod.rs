@@ -14,6 +14,7 @@ mod foam;
 mod horns;
 mod ink;
 mod pixels;
+mod prop;
 mod riders;
 mod shine;
 mod silhouette;
@@ -36,6 +37,7 @@ use dials::Dials;
 use edge::Surface;
 use flow::Flow;
 pub use pixels::match_pixel_art;
+pub use prop::prop;
 use riders::Riders;
 
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {

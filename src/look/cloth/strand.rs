@@ -43,7 +43,7 @@ impl Rib {
 
 pub fn draw(easel: &mut Easel, drape: &Drape) {
     let (cloth, look) = (easel.cloth, &easel.cloth.look);
-    let width = cloth.width.within(easel.frame, 0.0) * easel.element.common.scale.within(easel.frame, 0.0);
+    let width = cloth.width.within(easel.frame, 0.0) * easel.element.scale(easel.frame, 0.0);
     for strand in &drape.weave.strands {
         let is_hair = cloth.sort == Sort::Hair;
         let ribbon = Ribbon::of(drape, strand, |share| if is_hair { width * lock_girth(share) } else { width });

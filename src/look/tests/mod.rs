@@ -4,6 +4,7 @@ mod cel;
 mod notes;
 mod painting;
 mod paper;
+mod rigs;
 
 use std::f64::consts::PI;
 

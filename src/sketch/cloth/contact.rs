@@ -53,8 +53,8 @@ pub(super) fn near(step: &Step, points: &[Point], held: &[Option<DVec3>]) -> Vec
     let (space, seconds, mut contacts) = (step.space, step.seconds(), Vec::new());
     let radius = match step.cloth.sort {
         Sort::Sheet => SHEET_RADIUS,
-        Sort::Rope => 0.5 * step.value(&step.cloth.width) * step.value(&step.element.common.scale),
-        Sort::Hair => 0.25 * step.value(&step.cloth.width) * step.value(&step.element.common.scale),
+        Sort::Rope => 0.5 * step.value(&step.cloth.width) * step.element.scale(step.frame, 0.0),
+        Sort::Hair => 0.25 * step.value(&step.cloth.width) * step.element.scale(step.frame, 0.0),
     };
     // Solids know their distance only so far.
     let radius = radius.min(0.5 * f64::from(BAND) * space.cell);

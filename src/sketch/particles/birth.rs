@@ -92,7 +92,9 @@ impl Nursery<'_> {
 
     /// One particle, with the emitter's settings as they are at `share` of the frame.
     pub fn make(&mut self, breed: &Breed, cradle: Cradle, share: f64) -> Mote {
-        let (emitter, common, even) = (breed.emitter, &breed.element.common, self.next_share(breed));
+        let (emitter, even) = (breed.emitter, self.next_share(breed));
+        let [rotation, scale] =
+            [breed.element.rotation(self.frame, share), breed.element.scale(self.frame, share)].map(|it| it as f32);
         let value = |keyed: &Keyed<f64>| keyed.within(self.frame, share) as f32;
         let id = random::mix(self.key(breed), self.broods[usize::from(breed.brood)].born) >> 11;
         let lot = |lot: Lot| random::signed(id, lot as u64);
@@ -101,18 +103,18 @@ impl Nursery<'_> {
         let outward =
             if cradle.outward == Vec2::ZERO { bearing(even + 0.01 * lot(Lot::Bearing)) } else { cradle.outward };
         let thrown = narrow(vector(emitter.velocity.within(self.frame, share)).to_point());
-        let thrown = bearing(value(&common.rotation) / 360.0).rotate(thrown) + outward * value(&emitter.outward);
+        let thrown = bearing(rotation / 360.0).rotate(thrown) + outward * value(&emitter.outward);
         let fanned = bearing(value(&emitter.spread) / 720.0 * lot(Lot::Fan)).rotate(thrown);
         let velocity = fanned * (1.0 + value(&emitter.speed_varies) * lot(Lot::Speed));
         let velocity = velocity + cradle.motion * value(&emitter.inherit);
         // Thinning out towards the rim, so that a scatter has no edge.
-        let stray = value(&emitter.scatter) * value(&common.scale) * (1.0 - lot(Lot::Stray).abs().sqrt());
+        let stray = value(&emitter.scatter) * scale * (1.0 - lot(Lot::Stray).abs().sqrt());
         let mote = Mote {
             phase: Phase { position: cradle.at + stray * bearing(lot(Lot::StrayBearing)), velocity },
             id,
             facing: velocity.normalize_or(outward),
             turn: 0.0,
-            radius: (varied(&emitter.radius, &emitter.radius_varies, Lot::Radius) * value(&common.scale)).max(0.01),
+            radius: (varied(&emitter.radius, &emitter.radius_varies, Lot::Radius) * scale).max(0.01),
             age: 0.0,
             life: emitter
                 .life

@@ -46,7 +46,7 @@ impl Field {
     }
 
     fn pose(element: &Element, force: &Force, scene: &Scene, frame: Frame, share: f64) -> Self {
-        let (placement, scale) = (element.canvas_from_drawn(frame, share), element.common.scale.within(frame, share));
+        let (placement, scale) = (element.canvas_from_drawn(frame, share), element.scale(frame, share));
         let turned =
             placement.with_translation(kurbo::Vec2::ZERO) * vector(force.velocity.within(frame, share)).to_point();
         let [radius, acceleration, eddies, spin, grip] =

@@ -9,6 +9,7 @@ mod formulas;
 mod freezing;
 mod particles;
 mod repeatable;
+mod rigs;
 mod trust;
 
 use std::path::Path;

@@ -1,0 +1,373 @@
+//! Rigs: bones that carry each other, goals that pose them, and the skins that they bend.
+//!
+//! Each is an element, with a row and keys of its own. A pose is a function of the scene and the time alone.
+
+mod dress;
+pub mod skeleton;
+pub mod skin;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use kurbo::{Circle, Line, Point};
+use serde::{Deserialize, Serialize};
+
+use super::attach::{Mounted, Solidity};
+use super::channel::{COORDINATE, Channel, SHARE};
+use super::color::Color;
+use super::element::{Element, ElementId, is_default};
+use super::keys::{Keyed, Pair};
+use super::kind::Fields;
+use super::kinds::{Kind, fixed, yes};
+use super::reshape::vector;
+use super::validate::{Fault, in_range};
+use super::{Frame, Scene};
+use crate::geom::ik::{Bend, Solver};
+use crate::geom::path::Path;
+use crate::geom::polyline::Polyline;
+use skeleton::Skeleton;
+use skin::Skinning;
+
+/// A goal is a point, but needs a size to be picked by.
+const GOAL_RADIUS: f64 = 6.0;
+
+/// It runs from its joint, where its path starts, to its tip. Its `rotation` is its joint's angle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bone {
+    pub path: Keyed<Path>,
+    /// How far it has slid along itself. With this the joint is a sliding one, and without it a pin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slide: Option<Keyed<f64>>,
+    /// The least and the most of its rotation, or of its slide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Pair>,
+    #[serde(default = "fixed::<40>")]
+    pub thickness: Keyed<f64>,
+    #[serde(default = "yes")]
+    pub solid: bool,
+    #[serde(default = "yes")]
+    pub visible: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub paint: Paint,
+    /// Its skeleton, and its index in that.
+    #[serde(skip)]
+    pub(super) skeleton: Mounted<(Arc<Skeleton>, usize)>,
+}
+
+impl Bone {
+    pub fn new(path: Path) -> Self {
+        let (slide, limits, paint, skeleton) = Default::default();
+        Self { path: path.into(), slide, limits, thickness: fixed::<40>(), solid: true, visible: true, paint, skeleton }
+    }
+
+    /// From its joint to its tip, as drawn.
+    pub fn axis(&self, frame: Frame, share: f64) -> Line {
+        let path = self.path.within(frame, share);
+        Line::new(path.points().next().unwrap_or_default(), path.points().last().unwrap_or_default())
+    }
+}
+
+impl Fields for Bone {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        [Channel::path(&mut self.path), Channel::number("thickness", 0.0..=2000.0, &mut self.thickness)]
+            .into_iter()
+            .chain(self.slide.as_mut().map(|slide| Channel::number("slide", COORDINATE, slide)))
+            .collect()
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn natural_pivot(&self, frame: Frame, share: f64) -> Option<Point> {
+        Some(self.axis(frame, share).p0)
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        if let Some([least, most]) = self.limits {
+            in_range("limits[0]", least, &COORDINATE)?;
+            in_range("limits[1]", most, &(least..=*COORDINATE.end()))?;
+        }
+        self.paint.check()
+    }
+
+    fn forget_look(&mut self) {
+        (self.visible, self.paint) = Default::default();
+    }
+
+    fn solidity(&self) -> Option<Solidity<'_>> {
+        self.solid.then_some(Solidity { thickness: Some(&self.thickness), filled: true })
+    }
+
+    fn acts(&self) -> bool {
+        self.solid
+    }
+}
+
+/// A point that the tip of a bone reaches for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Goal {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bone: Option<ElementId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Keyed<Pair>>,
+    /// A line to follow, in place of `at`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Keyed<Path>>,
+    /// The share of the path's length that it has gone. On a closed path it may go round many times.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub along: Keyed<f64>,
+    /// The rotation that the bone keeps on the canvas, while those before it reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aim: Option<Keyed<f64>>,
+    /// From the bones' own pose (0) to the goal's (1).
+    #[serde(default = "fixed::<1>")]
+    pub strength: Keyed<f64>,
+    /// How many bones it moves; without it, all back to a fork or the root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chain: Option<u32>,
+    /// Without it, the exact one for two pins, and else damped least squares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver: Option<Solver>,
+    /// Without it, the way that the bones are bent already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bend: Option<Bend>,
+}
+
+impl Goal {
+    pub const CHAINS: std::ops::RangeInclusive<u32> = 1..=64;
+
+    /// A goal that has yet to be given its `at` or its `path`.
+    pub fn new(bone: Option<ElementId>) -> Self {
+        let (at, path, along, aim, chain, solver, bend) = Default::default();
+        Self { bone, at, path, along, aim, strength: fixed::<1>(), chain, solver, bend }
+    }
+
+    /// Where it is, before its placement.
+    pub fn point(&self, frame: Frame, share: f64) -> Point {
+        let lines = self.path.as_ref().map(|path| Polyline::flatten_within(path.within(frame, share).curves(), 0.01));
+        let Some(line) = lines.as_ref().and_then(|lines| lines.first()) else {
+            return self.at.as_ref().map_or(Point::ZERO, |at| vector(at.within(frame, share)).to_point());
+        };
+        let along = self.along.within(frame, share);
+        let mut left = line.length() * if line.closed { along.rem_euclid(1.0) } else { along.max(0.0) };
+        let mut end = line.points[0];
+        for (from, to) in line.segments() {
+            if left < from.distance(to) {
+                return from.lerp(to, left / from.distance(to));
+            }
+            (left, end) = (left - from.distance(to), to);
+        }
+        end
+    }
+}
+
+impl Fields for Goal {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        let along = Channel::number("along", -1000.0..=1000.0, &mut self.along);
+        let on_path = self.path.as_mut().map(|path| [Channel::path(path), along]);
+        (self.at.as_mut().map(|at| Channel::pair("at", COORDINATE, at)).into_iter())
+            .chain(on_path.into_iter().flatten())
+            .chain([Channel::number("strength", SHARE, &mut self.strength)])
+            .chain(self.aim.as_mut().map(|aim| Channel::number("aim", -360_000.0..=360_000.0, aim)))
+            .collect()
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        self.path.as_ref()
+    }
+
+    fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
+        self.at.is_some().then(|| Circle::new(self.point(frame, share), GOAL_RADIUS))
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        if self.at.is_some() == self.path.is_some() {
+            return Err(Fault::new("at", "a goal needs either `at`, or a `path` to follow, and not both"));
+        }
+        if self.path.is_none() && !is_default(&self.along) {
+            return Err(Fault::new("along", "there is no `path` to go along; give one, or key `at`"));
+        }
+        self.chain.map_or(Ok(()), |chain| in_range("chain", chain, &Self::CHAINS))
+    }
+
+    fn acts(&self) -> bool {
+        false
+    }
+}
+
+/// A shape, or a picture cut to it, that the bone which carries it and all the bones beyond that one bend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Skin {
+    pub path: Keyed<Path>,
+    #[serde(default)]
+    pub blend: Blend,
+    /// How far along the limb each joint's bend is spread.
+    #[serde(default = "half")]
+    pub softness: f64,
+    /// It is stretched over the path's bounds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PathBuf>,
+    #[serde(default = "yes")]
+    pub solid: bool,
+    #[serde(default = "yes")]
+    pub visible: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub paint: Paint,
+    #[serde(skip)]
+    pub(super) skinning: Mounted<Arc<Skinning>>,
+}
+
+/// How the motions of several bones are mixed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blend {
+    #[default]
+    DualQuaternion,
+    Linear,
+    /// They are not: it follows the one bone that carries it.
+    Rigid,
+}
+
+impl Skin {
+    pub fn new(path: Path) -> Self {
+        let (blend, picture, paint, skinning) = Default::default();
+        Self { path: path.into(), blend, softness: half(), picture, solid: true, visible: true, paint, skinning }
+    }
+}
+
+impl Fields for Skin {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::path(&mut self.path)]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn links(&mut self) -> Vec<&mut PathBuf> {
+        self.picture.iter_mut().collect()
+    }
+
+    fn check(&self, _: &Scene) -> Result<(), Fault> {
+        in_range("softness", self.softness, &SHARE).and(self.paint.check())
+    }
+
+    fn forget_look(&mut self) {
+        (self.visible, self.paint, self.picture) = Default::default();
+    }
+
+    fn solidity(&self) -> Option<Solidity<'_>> {
+        self.solid.then_some(Solidity { thickness: None, filled: true })
+    }
+
+    fn acts(&self) -> bool {
+        self.solid
+    }
+}
+
+/// A blend shape: another drawing of the skin that carries it. Several add up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Morph {
+    pub path: Keyed<Path>,
+    #[serde(default = "fixed::<1>")]
+    pub amount: Keyed<f64>,
+}
+
+impl Morph {
+    pub fn new(path: Path) -> Self {
+        Self { path: path.into(), amount: fixed::<1>() }
+    }
+}
+
+impl Fields for Morph {
+    fn channels(&mut self) -> Vec<Channel<'_>> {
+        vec![Channel::path(&mut self.path), Channel::number("amount", -2.0..=2.0, &mut self.amount)]
+    }
+
+    fn path(&self) -> Option<&Keyed<Path>> {
+        Some(&self.path)
+    }
+
+    fn acts(&self) -> bool {
+        false
+    }
+}
+
+/// How a bone or a skin is drawn. Its light, and what it leaves unsaid, are the first liquid's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Paint {
+    pub color: Color,
+    /// How deep its shadow and its lit rim are.
+    pub shading: f64,
+    /// In pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ink: Option<Color>,
+    /// Over the liquid and the obstacles, rather than behind them.
+    pub front: bool,
+}
+
+impl Default for Paint {
+    fn default() -> Self {
+        Self { color: Color([0xf6, 0xb9, 0x8c, 0xff]), shading: half(), line: None, ink: None, front: false }
+    }
+}
+
+impl Paint {
+    pub const LINES: std::ops::RangeInclusive<f64> = 0.0..=100.0;
+
+    fn check(&self) -> Result<(), Fault> {
+        in_range("paint.shading", self.shading, &SHARE)?;
+        self.line.map_or(Ok(()), |line| in_range("paint.line", line, &Self::LINES))
+    }
+}
+
+fn half() -> f64 {
+    0.5
+}
+
+impl Element {
+    /// For a goal, where it is on the canvas.
+    pub fn goal_point(&self, frame: Frame) -> Option<Point> {
+        let Kind::Goal(goal) = &self.kind else { return None };
+        Some(self.canvas_from_drawn(frame, 0.0) * goal.point(frame, 0.0))
+    }
+
+    /// Mirrors what a rig's channels don't hold.
+    pub(super) fn mirror_joints(&mut self) {
+        match &mut self.kind {
+            Kind::Bone(Bone { slide: None, limits: Some(limits), .. }) => *limits = [0.0 - limits[1], 0.0 - limits[0]],
+            Kind::Goal(Goal { bend: Some(bend), .. }) => {
+                *bend = if *bend == Bend::Clockwise { Bend::Anticlockwise } else { Bend::Clockwise };
+            }
+            _ => {}
+        }
+    }
+
+    /// For a goal, the bone that reaches for it.
+    pub fn driven_bone(&self) -> Option<&ElementId> {
+        if let Kind::Goal(goal) = &self.kind { goal.bone.as_ref() } else { None }
+    }
+}
+
+impl Scene {
+    /// The bone `root` and all the bones beyond it, each after the one that carries it.
+    pub fn bones_from<'a>(&'a self, root: &'a Element) -> Vec<&'a Element> {
+        let (mut bones, mut done) = (vec![root], 0);
+        while let Some(bone) = bones.get(done) {
+            let carried = self.carried_by(&bone.id);
+            bones.extend(carried.into_iter().filter(|element| matches!(element.kind, Kind::Bone(_))));
+            done += 1;
+        }
+        bones
+    }
+}
