@@ -1,4 +1,12 @@
 //! Plash: draw a line, and real liquid follows it.
+//!
+//! A [`Shot`] is a scene, ready to be simulated, drawn or exported. Scenes are JSON; `plash schema` and the manual
+//! describe them. The work runs on rayon's threads, and its result is the same for any number of them.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/highest_splash.rs")]
+//! ```
+#![warn(missing_docs)]
 
 mod app;
 mod assets;
@@ -12,8 +20,12 @@ mod geom;
 mod liquid;
 mod look;
 mod scene;
+mod shot;
 mod sketch;
 mod stage;
 mod take;
 #[cfg(test)]
 mod tests;
+
+pub use export::Report;
+pub use shot::{Error, Frame, Particle, Picture, Shot};

@@ -9,9 +9,10 @@ use clap_complete::Shell;
 
 use super::freezing::Freeze;
 use crate::assets::svg::ImportAs;
-use crate::scene::export::{ExportPass, Layout};
+use crate::scene::export::Layout;
 use crate::scene::frames::Frames;
 use crate::scene::look::LookKind;
+use crate::scene::pass::ExportPass;
 use crate::scene::sprite;
 
 /// Draw a line, and real liquid follows it.
@@ -101,7 +102,7 @@ pub struct Render {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub start_number: Option<i32>,
     /// Write each of these to files of its own
-    #[arg(long, value_name = "PASS,..", value_delimiter = ',', value_parser = one_of(ExportPass::ALL, ExportPass::name))]
+    #[arg(long, value_name = "PASS,..", value_delimiter = ',', value_parser = one_of(ExportPass::all(), ExportPass::name))]
     pub passes: Option<Vec<ExportPass>>,
     /// Let obstacles cut holes in the picture
     #[arg(long)]
@@ -158,12 +159,13 @@ pub struct Farm {
 }
 
 /// A flag that takes one of `values`, by name. The help and the errors list them.
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    values: [T; N],
+fn one_of<T: Copy + Send + Sync + 'static>(
+    values: impl IntoIterator<Item = T>,
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(values.map(name))
-        .try_map(move |chosen| values.into_iter().find(|&value| name(value) == chosen).ok_or("it is unknown"))
+    let values = Vec::from_iter(values);
+    PossibleValuesParser::new(values.iter().copied().map(name))
+        .try_map(move |chosen| values.iter().copied().find(|&value| name(value) == chosen).ok_or("it is unknown"))
 }
 
 fn rectangle(text: &str) -> Result<[f64; 4], &'static str> {

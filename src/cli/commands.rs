@@ -26,8 +26,8 @@ pub fn render(flags: Render) -> Outcome {
     let pictures = Pictures::load(&scene, folder_of(file))?;
     let output = flags.output.unwrap_or_else(|| usual_output(&scene, file));
     spare_the_scene(file, &output)?;
-    let job = Job { scene: Arc::new(scene), pictures: &pictures, folder: folder_of(file), output: &output };
-    terminal::watch(|watcher| export::run(&job, watcher))
+    let job = Job { scene: Arc::new(scene), pictures: &pictures, folder: folder_of(file) };
+    terminal::watch(|watcher| export::run(&job, &output, watcher))
 }
 
 fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {

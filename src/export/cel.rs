@@ -14,7 +14,7 @@ use crate::assets::reference::Footage;
 use crate::look::warp::Warp;
 use crate::look::{self, Drawing, Layer, Mark, Pass, View};
 use crate::scene::color::Color;
-use crate::scene::export::ExportPass;
+use crate::scene::pass::ExportPass;
 use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
 
@@ -83,7 +83,6 @@ impl<'a> Cel<'a> {
             plate: None,
             side: None,
         };
-        let only = |pass| Self { plate: hole(), ..on_clear(&[pass]) };
         let is_all_behind = scene.reference.as_ref().is_some_and(|reference| reference.in_front);
         match pass {
             ExportPass::Picture => {
@@ -94,15 +93,7 @@ impl<'a> Cel<'a> {
             ExportPass::Front if is_all_behind => on_clear(&[]),
             ExportPass::Back => Self { side: Some(Side::Back), ..on_clear(&Pass::ALL) },
             ExportPass::Front => Self { side: Some(Side::Front), ..on_clear(&Pass::ALL) },
-            ExportPass::Rigs => only(Pass::Rigs),
-            ExportPass::Cloth => only(Pass::Cloth),
-            ExportPass::Particles => only(Pass::Particles),
-            ExportPass::Fill => only(Pass::Fill),
-            ExportPass::Tones => only(Pass::Tones),
-            ExportPass::Highlights => only(Pass::Highlights),
-            ExportPass::Line => only(Pass::Line),
-            ExportPass::Drops => only(Pass::Drops),
-            ExportPass::Obstacles => only(Pass::Obstacles),
+            ExportPass::Only(pass) => Self { plate: hole(), ..on_clear(&[pass]) },
             ExportPass::Matte => {
                 let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
                 let matte = Drawing { layers: drawing.layers.iter().map(shade).collect(), ..drawing.clone() };

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{ExportError, Result};
-use crate::scene::export::ExportPass;
 use crate::scene::frames::Frames;
+use crate::scene::pass::ExportPass;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -148,17 +148,18 @@ fn last_marks(stem: &str) -> Option<(usize, usize)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::pass::Pass;
 
     #[test]
     fn names_take_their_number_and_pass() {
         for (path, last, pass, wanted) in [
             ("a#b/f.####.png", 9, ExportPass::Picture, "a#b/f.0012.png"),
-            ("f_#.SVG", 9, ExportPass::Line, "f_line_12.SVG"),
+            ("f_#.SVG", 9, ExportPass::Only(Pass::Line), "f_line_12.SVG"),
             ("take #2 ###v.png", 9, ExportPass::Picture, "take #2 012v.png"),
             ("take #2.png", 9, ExportPass::Matte, "take #2.matte.0012.png"),
             ("still.png", 1, ExportPass::Picture, "still.png"),
-            ("###.png", 9, ExportPass::Fill, "fill.012.png"),
-            ("c#.gif", 9, ExportPass::Line, "c#.line.gif"),
+            ("###.png", 9, ExportPass::Only(Pass::Fill), "fill.012.png"),
+            ("c#.gif", 9, ExportPass::Only(Pass::Line), "c#.line.gif"),
         ] {
             let output = Output::new(Path::new(path), &Frames::between(1, last)).unwrap();
             assert_eq!(output.of_pass(pass).numbered(12), Path::new(wanted));

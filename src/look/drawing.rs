@@ -7,6 +7,7 @@ use kurbo::{Affine, BezPath, Circle, Point, Rect};
 use super::warp::Warp;
 use crate::assets::picture::Picture;
 use crate::scene::color::Color;
+pub use crate::scene::pass::Pass;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
@@ -37,39 +38,6 @@ impl Layer {
 
     pub fn inside(self, shape: &Arc<BezPath>) -> Self {
         Self { clip: Some(shape.clone()), ..self }
-    }
-}
-
-/// The parts that a compositor can ask for one by one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pass {
-    Rigs,
-    Cloth,
-    Fill,
-    Tones,
-    Highlights,
-    Line,
-    Drops,
-    Obstacles,
-    Particles,
-}
-
-impl Pass {
-    /// In the order in which they stack up to the whole picture.
-    pub const ALL: [Self; 9] = [
-        Self::Rigs,
-        Self::Cloth,
-        Self::Fill,
-        Self::Tones,
-        Self::Highlights,
-        Self::Line,
-        Self::Drops,
-        Self::Obstacles,
-        Self::Particles,
-    ];
-
-    pub fn is_liquid(self) -> bool {
-        matches!(self, Self::Fill | Self::Tones | Self::Highlights | Self::Line | Self::Drops)
     }
 }
 

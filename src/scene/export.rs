@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::channel::{COORDINATE, Channel};
 use super::frames::Frames;
 use super::keys::{Keyed, Pair};
+use super::pass::ExportPass;
 use super::validate::{Fault, MAX_SIDE, check_channels, in_range};
 use super::{Canvas, Frame};
 
@@ -60,64 +61,6 @@ impl Default for Export {
             clear_border: false,
             looped: false,
             atlas: Atlas::default(),
-        }
-    }
-}
-
-/// What one exported file, or sequence of files, shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ExportPass {
-    /// Everything, on the background.
-    Picture,
-    Rigs,
-    Cloth,
-    Fill,
-    Tones,
-    Highlights,
-    Line,
-    Drops,
-    Obstacles,
-    Particles,
-    /// White where there is liquid, on black.
-    Matte,
-    /// What lies behind the character, and what in front. With her between, they make what the canvas shows.
-    Back,
-    Front,
-}
-
-impl ExportPass {
-    pub const ALL: [Self; 13] = [
-        Self::Picture,
-        Self::Rigs,
-        Self::Cloth,
-        Self::Fill,
-        Self::Tones,
-        Self::Highlights,
-        Self::Line,
-        Self::Drops,
-        Self::Obstacles,
-        Self::Particles,
-        Self::Matte,
-        Self::Back,
-        Self::Front,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Picture => "picture",
-            Self::Rigs => "rigs",
-            Self::Cloth => "cloth",
-            Self::Particles => "particles",
-            Self::Fill => "fill",
-            Self::Tones => "tones",
-            Self::Highlights => "highlights",
-            Self::Line => "line",
-            Self::Drops => "drops",
-            Self::Obstacles => "obstacles",
-            Self::Matte => "matte",
-            Self::Back => "back",
-            Self::Front => "front",
         }
     }
 }
@@ -235,7 +178,7 @@ impl Export {
         }
         let is_repeat = |index: usize| self.passes[..index].contains(&self.passes[index]);
         if self.passes.is_empty() || (0..self.passes.len()).any(is_repeat) {
-            let names = ExportPass::ALL.map(ExportPass::name).join(", ");
+            let names = ExportPass::names().join(", ");
             return Err(Fault::new("passes", format!("choose at least one, each only once, from {names}")));
         }
         self.atlas.validate().map_err(|fault| fault.within("atlas"))

@@ -28,6 +28,7 @@ pub mod look;
 mod mount;
 pub mod notes;
 pub mod particles;
+pub mod pass;
 mod place;
 pub mod presets;
 pub mod reference;

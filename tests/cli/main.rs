@@ -10,6 +10,7 @@ mod farm;
 mod freezing;
 mod imports;
 mod input;
+mod library;
 mod limits;
 mod loops;
 mod notes;

@@ -10,10 +10,11 @@ use crate::app::widgets::in_words;
 use crate::export::output::Format;
 use crate::scene::channel::COORDINATE;
 use crate::scene::clock::Clock;
-use crate::scene::export::{Atlas, Export, ExportPass, Layout, SCALES};
+use crate::scene::export::{Atlas, Export, Layout, SCALES};
 use crate::scene::frames::Frames;
 use crate::scene::keying::Keys;
 use crate::scene::keys::Ease;
+use crate::scene::pass::ExportPass;
 use crate::scene::reshape::pair;
 use crate::scene::validate::MAX_SIDE;
 use crate::scene::{Canvas, Scene};
@@ -115,8 +116,7 @@ fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
     form.switch("Clear border", "Warn of frames on which the effect touches the edge.", &mut export.clear_border);
     form.row("Passes", "Each is written under a name of its own.", |ui| {
         let buttons = |ui: &mut egui::Ui| {
-            ExportPass::ALL
-                .into_iter()
+            ExportPass::all()
                 .filter(|pass| {
                     ui.add(egui::Button::new(in_words(pass.name())).selected(export.passes.contains(pass)))
                         .accessible_name(format!("Pass {}", pass.name()))
@@ -125,8 +125,7 @@ fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
                 .last()
         };
         let Some(toggled) = ui.horizontal_wrapped(buttons).inner else { return false };
-        export.passes =
-            ExportPass::ALL.into_iter().filter(|pass| export.passes.contains(pass) != (*pass == toggled)).collect();
+        export.passes = ExportPass::all().filter(|pass| export.passes.contains(pass) != (*pass == toggled)).collect();
         true
     });
 }

@@ -40,7 +40,7 @@ impl Exporter {
             let pictures = Pictures::load(&scene, anywhere)?;
             let watcher =
                 Watcher { progress: &|share| outbox.send(News::Progress(share)), cancelled: &|| outbox.is_cancelled() };
-            match export::run(&export::Job { scene, pictures: &pictures, folder: anywhere, output: &output }, watcher) {
+            match export::run(&export::Job { scene, pictures: &pictures, folder: anywhere }, &output, watcher) {
                 Err(ExportError::Cancelled) => outbox.send(News::Cancelled),
                 finished => outbox.send(News::Done(finished?)),
             }
