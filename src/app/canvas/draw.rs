@@ -6,6 +6,7 @@ use super::outlines::ARROW_SECONDS;
 use super::trace::Trace;
 use crate::app::editor::Editor;
 use crate::app::pad::{Gesture, Touch};
+use crate::app::sketch::particles::Pen;
 use crate::app::toolbox::{Brush, Figure, Tool};
 use crate::geom::path::Path;
 use crate::scene::element::{Element, ElementId};
@@ -124,6 +125,9 @@ impl Gesture for Draw {
         let label = format!("Draw {}", kind.name());
         let mut element = Element::new(ElementId::Number(0), kind);
         element.set_span(span, scene.start());
+        if let Tool::Particles(pen) = self.tool {
+            element.common.name = pen.name().into();
+        }
         if let Some(id) = editor.propose(&label, |scene| scene.add(element)) {
             editor.select([id]);
         }
@@ -134,7 +138,8 @@ impl Gesture for Draw {
             self.drag(editor, touch);
         }
         let (before, after) = (editor.settled(), editor.scene());
-        let is_first_scribble = self.tool == Tool::Stroke && before.elements.is_empty();
+        let is_first_scribble =
+            matches!(self.tool, Tool::Stroke | Tool::Particles(Pen::Emitter)) && before.elements.is_empty();
         if before != after && (is_first_scribble || editor.transport.playing) {
             editor.transport.play_from(self.frame);
         }

@@ -15,6 +15,7 @@ use egui::Ui;
 use super::editor::Editor;
 use super::notes::panel::NotesTab;
 use super::theme;
+use super::toolbox::Tool;
 use super::viewer::Viewer;
 pub use exporter::{Exporter, output_of};
 use form::Form;
@@ -64,6 +65,10 @@ impl Inspector {
                     .clicked()
                 {
                     editor.tab = tab;
+                    // The liquid's tools leave the toolbar, so none may stay in hand.
+                    if tab == Tab::Sketch && Tool::MAKING.contains(&editor.toolbox.tool) {
+                        editor.take_up(editor.toolbox.family.tools()[0]);
+                    }
                 }
             }
         });

@@ -11,7 +11,7 @@ impl Desk {
         desk.harness.set_size(egui::vec2(1280.0, 2200.0));
         desk.rest();
         desk.click("Sketch tab");
-        desk.click("Particles panel");
+
         desk
     }
 
@@ -31,6 +31,8 @@ impl Desk {
 fn a_firework_is_made_from_nothing_saved_and_exported_as_its_own_pass() {
     let mut desk = Desk::with_particle_panel();
     desk.in_one_step(|desk| desk.draw(&[(160.0, 170.0)]));
+    assert!(desk.editor().transport.playing);
+    desk.key(Key::Home);
     desk.in_one_step(|desk| desk.choose("Start from", "Rockets"));
     desk.enter("Velocity y", "-350");
     desk.enter("Life", "0.3");
@@ -61,7 +63,9 @@ fn each_tool_draws_its_sketch_in_one_step() {
     for tool in ["Emitter", "Beads on a wire", "Flock", "Crowd"] {
         desk.click(tool);
         desk.in_one_step(|desk| desk.draw(&ring));
+        desk.key(Key::Home);
     }
+    assert_eq!(desk.names(), ["emitter", "beads", "flock", "crowd"]);
     let emitters: Vec<_> = desk.names().iter().map(|name| desk.emitter(name)).collect();
     assert!(emitters.iter().all(|emitter| emitter.path.is_some()) && emitters[1].born == Born::Wire);
     assert!(matches!((&emitters[2].behaviour, &emitters[3].behaviour), (Behaviour::Flock(_), Behaviour::Crowd(_))));
@@ -86,6 +90,7 @@ fn each_tool_draws_its_sketch_in_one_step() {
 fn every_recipe_makes_a_valid_emitter_whose_settings_can_be_keyed_and_thrown() {
     let mut desk = Desk::with_particle_panel();
     desk.draw(&[(60.0, 150.0), (260.0, 150.0)]);
+    desk.key(Key::Home);
     for recipe in
         ["Snow", "Balls", "Rockets", "Stars", "Clumps", "Flock", "Crowd", "Beads", "Spray", "Bubbles", "Sparks"]
     {

@@ -23,6 +23,7 @@ const BLENDS: usize = 16;
 const TWINKLING: f32 = 12.0;
 /// Anything smaller, in pixels, is left out.
 const SMALLEST: f64 = 0.15;
+const HAIR: Color = Color([0x4a, 0x2c, 0x24, 0xff]);
 const WHITE: Color = Color([255; 4]);
 /// A shadow is the colour mixed with this.
 const SHADOW: Color = Color([0x24, 0x1c, 0x68, 0xff]);
@@ -165,7 +166,7 @@ fn painted(specks: &[Speck], look: &Look, dials: &Dials) -> Vec<Mark> {
             feet.marks(ink),
             if dials.ink_width > 0.0 { body.outlined(dials.ink_width, ink) } else { Vec::new() },
             body.marks(if is_shaded { like(mixed(color, SHADOW, 0.3), 1.0) } else { color }),
-            lit.marks(color).into_iter().chain(hair.marks(like(mixed(color, look.ink, 0.8), 1.0))).collect(),
+            lit.marks(color).into_iter().chain(hair.marks(like(mixed(HAIR, color, 0.15), 1.0))).collect(),
             glint.marks(like(WHITE, 1.0)),
         ];
         stack.iter_mut().zip(coats).for_each(|(marks, coat)| marks.extend(coat));

@@ -19,6 +19,9 @@ use crate::stage::space::{narrow, widen};
 /// Steps of 1/φ and of the plastic number's powers fill a line and a square evenly, at any count (Roberts 2018).
 const GOLDEN: f64 = 0.618_033_988_749_895;
 const PLASTIC: [f64; 2] = [0.754_877_666_246_693, 0.569_840_290_998_053];
+const JITTER: f32 = 0.25;
+/// Colours take turns by steps of √2 - 1, so that they are unrelated to place and bearing.
+const SILVER: f64 = std::f64::consts::SQRT_2 - 1.0;
 /// An emitter's own motion is measured over this share of a frame.
 const INSTANT: f64 = 1e-3;
 
@@ -108,7 +111,7 @@ impl Nursery<'_> {
         let velocity = fanned * (1.0 + value(&emitter.speed_varies) * lot(Lot::Speed));
         let velocity = velocity + cradle.motion * value(&emitter.inherit);
         // Thinning out towards the rim, so that a scatter has no edge.
-        let stray = value(&emitter.scatter) * scale * (1.0 - lot(Lot::Stray).abs().sqrt());
+        let stray = value(&emitter.scatter) * scale * (1.0 - libm::cbrtf(lot(Lot::Stray).abs())).sqrt();
         let mote = Mote {
             phase: Phase { position: cradle.at + stray * bearing(lot(Lot::StrayBearing)), velocity },
             id,
@@ -123,7 +126,7 @@ impl Nursery<'_> {
             holder: 0,
             along: 0.0,
             brood: breed.brood,
-            family: cradle.family.unwrap_or((even * 65536.0) as u16),
+            family: cradle.family.unwrap_or((self.sequence(breed, SILVER) * 65536.0) as u16),
             status: Status::Newborn,
         };
         self.broods[usize::from(breed.brood)].born += 1;
@@ -163,7 +166,10 @@ impl Nursery<'_> {
         let moving = ([from, until].map(|share| self.placement(breed, share)), [from, until]);
         let make = |index: usize| {
             let when = ((index as f64 + 1.0 - owed) / earned).clamp(0.0, 1.0);
-            let evenly = PLASTIC.map(|stride| self.sequence(breed, stride));
+            // Successive births lie far apart, and the jitter keeps snow from falling in stripes.
+            let evenly = PLASTIC
+                .map(|stride| self.sequence(breed, stride))
+                .map(|even| (even + JITTER * random::unit(self.key(breed), even.to_bits().into())).fract());
             Mote { age: ((1.0 - when) * seconds) as f32, ..self.make_in_place(breed, place, evenly, moving, when) }
         };
         Ok((0..count).map(make).collect())

@@ -13,16 +13,18 @@ const SLACK: f32 = 1.15;
 const MOST_NEIGHBOURS: usize = 96;
 /// A slower meeting than this, in px/s, has no rebound, so that piles come to rest.
 const GENTLE: f32 = 30.0;
+/// The fastest that overlap alone parts two, in px/s.
+const MOST_SPRINGBACK: f32 = 100.0;
 
 /// `confine` puts a particle that was shoved from a place back where it may be.
-pub fn collide(motes: &mut [Mote], breeds: &[Breed], confine: impl Fn(&mut Mote, Vec2)) {
+pub fn collide(motes: &mut [Mote], breeds: &[Breed], dt: f32, confine: impl Fn(&mut Mote, Vec2)) {
     let pairs = pairs(motes, breeds);
     let mut shoved_from: Vec<Option<Vec2>> = vec![None; motes.len()];
     for _ in 0..ROUNDS {
         for &pair in &pairs {
             let Ok([one, other]) = motes.get_disjoint_mut(pair) else { continue };
             let places = [one.phase.position, other.phase.position];
-            if part(one, other, breeds) {
+            if part(one, other, breeds, dt) {
                 pair.into_iter().zip(places).for_each(|(index, at)| _ = shoved_from[index].get_or_insert(at));
             }
         }
@@ -55,17 +57,21 @@ fn pairs(motes: &[Mote], breeds: &[Breed]) -> Vec<[usize; 2]> {
 }
 
 /// Returns whether they touched. Mass goes with area.
-fn part(one: &mut Mote, other: &mut Mote, breeds: &[Breed]) -> bool {
+fn part(one: &mut Mote, other: &mut Mote, breeds: &[Breed], dt: f32) -> bool {
     let way = other.phase.position - one.phase.position;
-    let overlap = one.radius + other.radius - way.length();
-    if overlap <= 0.0 {
+    let touching = one.radius + other.radius;
+    if way.length_squared() >= touching * touching {
         return false;
     }
+    let overlap = touching - way.length();
     let normal = way.try_normalize().unwrap_or_else(|| bearing(one.lot(Lot::Whim)));
     let relative = one.phase.velocity - other.phase.velocity;
-    let approach = relative.dot(normal).max(0.0);
+    let approach = relative.dot(normal);
     let [a, b] = [one.breed(breeds), other.breed(breeds)];
-    let impulse = approach * (1.0 + if approach > GENTLE { 0.5 * (a.bounce + b.bounce) } else { 0.0 });
+    let rebound = if approach > GENTLE { 0.5 * (a.bounce + b.bounce) * approach } else { 0.0 };
+    // Overlap that this step's approach doesn't explain is load. Pushing back on it is what holds a deep pile up.
+    let springback = (overlap / dt - approach.max(0.0)).clamp(0.0, MOST_SPRINGBACK);
+    let impulse = (approach + rebound.max(springback)).max(0.0);
     let rub = relative.reject_from_normalized(normal).clamp_length_max(0.5 * (a.friction + b.friction) * impulse);
     let share = other.radius * other.radius / (one.radius * one.radius + other.radius * other.radius);
     for (mote, share) in [(one, -share), (other, 1.0 - share)] {

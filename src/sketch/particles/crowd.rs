@@ -43,6 +43,11 @@ impl Routes {
         routes
     }
 
+    /// A unit vector, or zero where there is no way to a goal.
+    pub fn heading(&self, breed: &Breed, at: Vec2) -> Vec2 {
+        self.of(breed).map_or(Vec2::ZERO, |route| route.heading(at))
+    }
+
     fn of(&self, breed: &Breed) -> Option<&Route> {
         self.0.iter().find(|(group, _)| *group == breed.group).map(|(_, route)| route)
     }
@@ -63,7 +68,7 @@ pub fn urge(motes: &[Mote], breeds: &[Breed], routes: &Routes, fields: &[Field],
     urges.par_iter_mut().zip(motes).enumerate().with_min_len(128).for_each(|(own, (urge, mote))| {
         let (breed, at) = (mote.breed(breeds), mote.phase.position);
         let pace = breed.ways.cruise * (1.0 + 0.2 * mote.lot(Lot::Pace));
-        let heading = routes.of(breed).map_or(Vec2::ZERO, |route| route.heading(at));
+        let heading = routes.heading(breed, at);
         // They slow over the goal, and so spread across it rather than fight for its middle.
         let haste = goals(fields, breed).map(|goal| goal.at.distance_squared(at) / (goal.radius * goal.radius));
         urge.towards(heading * (pace * haste.fold(1.0, f32::min)), RESOLVE);

@@ -11,8 +11,8 @@ use crate::geom::random;
 
 /// A boid minds a sample of about this many, as a starling does, so a dense flock costs no more than a thin one.
 const MINDED: usize = 32;
-/// It keeps others this share of its sight away.
-const ROOM: f32 = 0.35;
+/// It keeps others between these shares of its sight away. If all wanted the same, a flock would set like a crystal.
+const ROOM: [f32; 2] = [0.2, 0.4];
 /// The rate of each urge at its full setting, each second.
 const SEPARATION: f32 = 16.0;
 const ALIGNMENT: f32 = 8.0;
@@ -26,7 +26,7 @@ const FORESIGHT: (f32, u32) = (0.45, 10);
 pub fn urge(motes: &[Mote], breeds: &[Breed], solids: &Solids, urges: &mut [Urge]) {
     let sight = motes.iter().map(|mote| mote.breed(breeds).ways.sight).fold(0.0, f32::max);
     let grid = |reach: f32| Neighbours::new(motes.iter().map(|mote| mote.phase.position), reach);
-    let (far, near) = rayon::join(|| grid(sight), || grid(ROOM * sight));
+    let (far, near) = rayon::join(|| grid(sight), || grid(ROOM[1] * sight));
     let seen: Vec<(Vec2, u16)> = motes.iter().map(|mote| (mote.phase.velocity, mote.brood)).collect();
     urges.par_iter_mut().zip(motes).enumerate().with_min_len(256).for_each(|(own, (urge, mote))| {
         let (breed, at, velocity) = (mote.breed(breeds), mote.phase.position, mote.phase.velocity);
@@ -40,8 +40,9 @@ pub fn urge(motes: &[Mote], breeds: &[Breed], solids: &Solids, urges: &mut [Urge
                 (mates, middle, motion) = (mates + 1.0, middle + way, motion + theirs - velocity);
             }
         });
+        let room = sight * (ROOM[0] + (ROOM[1] - ROOM[0]) * mote.lot(Lot::Room).abs());
         near.around(own, at, MINDED, lot, |_, way| {
-            crowding -= way * (way.length().max(1e-3).recip() - (ROOM * sight).recip()).max(0.0);
+            crowding -= way * (way.length().max(1e-3).recip() - room.recip()).max(0.0);
         });
 
         let heading = velocity.normalize_or(mote.facing);

@@ -63,6 +63,7 @@ pub enum Lot {
     Radius,
     Pace,
     Whim,
+    Room,
 }
 
 /// What a particle wants, decided once a step and held through it: a = push - drag · v.

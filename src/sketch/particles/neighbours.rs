@@ -51,8 +51,8 @@ impl Neighbours {
         let cell = self.cell(at);
         let (first, end) = (cell.x.saturating_sub(1), (cell.x + 2).min(self.size.x));
         let start = |row: u32, column: u32| self.starts[(row * self.size.x + column) as usize] as usize;
-        [cell.y.wrapping_sub(1), cell.y, cell.y + 1]
-            .map(|row| if row < self.size.y { start(row, first)..start(row, end) } else { 0..0 })
+        let row = |row: u32| if row < self.size.y { start(row, first)..start(row, end) } else { 0..0 };
+        [row(cell.y.wrapping_sub(1)), row(cell.y), row(cell.y + 1)]
     }
 
     /// Calls `visit` with the index of, and the way to, each particle within reach of `at` but for `own`. Where the

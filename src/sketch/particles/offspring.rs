@@ -130,7 +130,7 @@ fn of_liquid(
     let count = nursery.due(breed, emitter.per_second.within(frame, 1.0) * share.min(1.0) / scene.canvas.fps);
     nursery.admit(breed, count)?;
     for _ in 0..count {
-        // Not the even sequence itself, which also gives the bearing and the family.
+        // Not the even sequence itself, which also gives the bearing.
         let drawn = (nursery.next_share(breed) * 97.0).fract() * total;
         let index = stirred.partition_point(|&(reached, _)| reached < drawn).min(stirred.len() - 1);
         young.push(nursery.make(breed, stirred[index].1, 1.0));

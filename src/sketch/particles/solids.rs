@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::breed::Breed;
 use super::integrate::Phase;
 use super::mote::{Mote, bearing};
+use crate::scene::Scene;
 use crate::stage::Stage;
 use crate::stage::relief::BAND;
 use crate::stage::solid::Solid;
@@ -20,7 +21,8 @@ pub struct Solids<'a> {
     /// Each obstacle as it moves through the step, and as the step leaves it.
     obstacles: Vec<(&'a Solid, Solid)>,
     walls: [Vec2; 2],
-    world: [Vec2; 2],
+    /// The canvas and its margin on every side, since one that is not solid flies on past a wall.
+    range: [Vec2; 2],
     cell: f32,
     /// The canvas's corner on the grid.
     origin: Vec2,
@@ -34,13 +36,14 @@ pub struct Hit {
 }
 
 impl<'a> Solids<'a> {
-    pub fn new(stage: &'a Stage, space: &Space) -> Self {
+    pub fn new(stage: &'a Stage, space: &Space, scene: &Scene) -> Self {
+        let range = scene.canvas.bounds().inset(scene.world.margin);
         let on_canvas = |corners: [Vec2; 2]| corners.map(|corner| Vec2::from(space.canvas_point(corner)));
         Self {
             stage,
             obstacles: stage.obstacles.iter().map(|solid| (solid, solid.at_end())).collect(),
             walls: on_canvas(space.walls),
-            world: on_canvas(space.world),
+            range: [(range.x0, range.y0), (range.x1, range.y1)].map(|corner| narrow(corner.into())),
             cell: space.cell as f32,
             origin: narrow(space.grid_from_canvas() * kurbo::Point::ZERO),
         }
@@ -69,6 +72,9 @@ impl<'a> Solids<'a> {
     /// The distance to the nearest obstacle or wall and the way out from it, if that is within the horizon.
     #[inline]
     pub fn nearest(&self, at: Vec2) -> Option<(f32, Vec2)> {
+        if self.is_clear(at - self.horizon(), at + self.horizon()) {
+            return None;
+        }
         let ([low, high], on_grid) = (self.walls, self.on_grid(at));
         let walls =
             [(at.x - low.x, Vec2::X), (at.y - low.y, Vec2::Y), (high.x - at.x, -Vec2::X), (high.y - at.y, -Vec2::Y)];
@@ -79,20 +85,31 @@ impl<'a> Solids<'a> {
         walls.into_iter().filter(|wall| wall.0 < self.horizon()).chain(obstacles).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// Whether a particle that moved between two places has left the world, or met a sink. Past a wall, one that is
-    /// not solid flies on until it is well out of the picture.
+    /// Whether a particle that moved between two places has left the world, or met a sink.
     #[inline]
-    pub fn is_lost(&self, from: Vec2, to: Vec2, margin: f32) -> bool {
-        let [low, high] = [(0, -margin), (1, margin)].map(|(side, margin)| {
-            self.world[side] + Vec2::select(self.walls[side].is_finite_mask(), Vec2::splat(margin), Vec2::ZERO)
-        });
-        !(to.cmpge(low) & to.cmple(high)).all()
+    pub fn is_lost(&self, from: Vec2, to: Vec2) -> bool {
+        !(to.cmpge(self.range[0]) & to.cmple(self.range[1])).all()
             || self.stage.sinks.iter().any(|sink| sink.sweep(self.on_grid(from), self.on_grid(to)).is_some())
+    }
+
+    /// Whether a box is nowhere near a wall or an obstacle, as most are.
+    #[inline]
+    fn is_clear(&self, low: Vec2, high: Vec2) -> bool {
+        let is_apart =
+            |reach: &[Vec2; 2]| (self.on_grid(high).cmplt(reach[0]) | self.on_grid(low).cmpgt(reach[1])).any();
+        (low.cmpge(self.walls[0]) & high.cmple(self.walls[1])).all()
+            && self.obstacles.iter().all(|(solid, _)| is_apart(&solid.reach))
     }
 
     /// Stops a particle that has moved from `before` at whatever it met, and returns the hardest blow.
     #[inline]
     pub fn meet(&self, mote: &mut Mote, breed: &Breed, before: Phase) -> Option<Hit> {
+        if self.is_clear(
+            before.position.min(mote.phase.position) - mote.radius,
+            before.position.max(mote.phase.position) + mote.radius,
+        ) {
+            return None;
+        }
         let acceleration = (mote.phase.velocity - before.velocity) / self.stage.dt;
         let mut blow = Blow { breed, from: before.position, acceleration, dt: self.stage.dt, hardest: None };
         self.clear(mote, &mut blow, false);

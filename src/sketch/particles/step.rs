@@ -158,7 +158,7 @@ impl Step<'_> {
         if !self.breeds.iter().any(|breed| breed.class == self.class && breed.emitter.collide) {
             return;
         }
-        contact::collide(motes, self.breeds, |mote, from| {
+        contact::collide(motes, self.breeds, self.stage.dt, |mote, from| {
             let breed = mote.breed(self.breeds);
             match self.wires.as_ref().and_then(|wires| wires.of(mote)) {
                 Some(wire) => wire.confine(mote, from),
@@ -169,10 +169,10 @@ impl Step<'_> {
     }
 
     fn age(&self, motes: &mut [Mote], before: &[Phase], hits: &[Option<Hit>]) -> Vec<Event> {
-        let (mut events, margin) = (Vec::new(), self.scene.world.margin as f32);
+        let mut events = Vec::new();
         for (mote, (before, hit)) in motes.iter_mut().zip(before.iter().zip(hits)) {
             let (breed, at) = (mote.breed(self.breeds), mote.phase.position);
-            if mote.status == Status::Gone || self.solids.is_lost(before.position, at, margin) {
+            if mote.status == Status::Gone || self.solids.is_lost(before.position, at) {
                 mote.status = Status::Gone;
                 continue;
             }

@@ -21,9 +21,10 @@ use crate::scene::{Frame, Scene};
 use crate::sketch::current::Current;
 use crate::stage::poser::Poser;
 
-/// Steps a second: the fewest, and the fewest and most that are taken for the sake of contacts.
+/// Steps a second: the fewest, those that keep a pile from sagging, and the most that are taken to catch fast contacts.
 const LEAST_RATE: f32 = 96.0;
-const CONTACT_RATES: [f32; 2] = [192.0, 480.0];
+const PILE_RATE: f32 = 384.0;
+const CONTACT_RATE: f32 = 480.0;
 /// The most that are taken for any reason, unless the scene sets a number.
 const TOP_RATE: f32 = 2400.0;
 /// Free particles go through a step in runs this long, which fit the cache and don't depend on the thread count.
@@ -72,7 +73,7 @@ impl System {
             let shares = [index, index + 1].map(|index| f64::from(index) / f64::from(steps));
             let (stage, space) = (poser.stage(frame, shares, &self.holding), &poser.space);
             let (solids, fields) =
-                (&Solids::new(&stage, space), &Field::all(scene, frame, 0.5 * (shares[0] + shares[1])));
+                (&Solids::new(&stage, space, scene), &Field::all(scene, frame, 0.5 * (shares[0] + shares[1])));
             let routes = (class == Class::Crowd)
                 .then(|| &*routes.get_or_insert_with(|| Routes::new(breeds, fields, solids, scene, frame)));
             let wires = (class == Class::Beads).then(|| Wires::new(breeds, frame, shares, stage.dt));
@@ -90,7 +91,7 @@ impl System {
                 self.energy = Energy::of(&self.motes, &step, &mut pairs);
             }
         }
-        self.turn(breeds, scene.canvas.fps as f32);
+        self.turn(breeds, routes.as_ref(), scene.canvas.fps as f32);
         Ok(events)
     }
 
@@ -119,20 +120,23 @@ impl System {
                 let breed = mote.breed(breeds);
                 rate = rate.max(clump::steps_needed(breed.ways.cling, mote.radius));
                 if breed.emitter.collide {
-                    rate = rate
-                        .max((mote.phase.velocity.length() / mote.radius).clamp(CONTACT_RATES[0], CONTACT_RATES[1]));
+                    let least = if breed.heaviness == 0.0 { LEAST_RATE } else { PILE_RATE };
+                    rate = rate.max((2.0 * mote.phase.velocity.length() / mote.radius).clamp(least, CONTACT_RATE));
                 }
             }
             ((f64::from(rate.min(TOP_RATE)) / scene.canvas.fps).ceil() as u32).clamp(1, Stepping::MAX_STEPS)
         })
     }
 
-    fn turn(&mut self, breeds: &[Breed], fps: f32) {
+    fn turn(&mut self, breeds: &[Breed], routes: Option<&Routes>, fps: f32) {
         self.motes.par_iter_mut().with_min_len(8 * RUN).for_each(|mote| {
-            // A walker who is jostled doesn't spin round.
+            // A walker who is jostled doesn't spin round, and one who is held up still looks the way to go.
             let breed = mote.breed(breeds);
-            let habit = (DAWDLE + if breed.class == Class::Crowd { breed.ways.cruise } else { 0.0 }) * fps / 24.0;
-            let facing: Vec2 = (mote.facing * habit + mote.phase.velocity).normalize_or(mote.facing);
+            let (purpose, heading) =
+                routes.map_or((0.0, Vec2::ZERO), |it| (breed.ways.cruise, it.heading(breed, mote.phase.position)));
+            let habit = (DAWDLE + 2.0 * purpose) * fps / 24.0;
+            let facing =
+                (mote.facing * habit + heading * (0.5 * purpose) + mote.phase.velocity).normalize_or(mote.facing);
             (mote.turn, mote.facing) = (mote.facing.perp_dot(facing) * fps, facing);
         });
     }

@@ -42,6 +42,19 @@ pub const TOOLS: &[Entry] = group! {
 };
 
 impl Pen {
+    /// What its elements are called, where their kind would not tell them apart.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Emitter => "emitter",
+            Self::Beads => "beads",
+            Self::Flock => "flock",
+            Self::Crowd => "crowd",
+            Self::Goal => "goal",
+            Self::Force => "force",
+            Self::Wind => "wind",
+        }
+    }
+
     pub fn hint(self) -> &'static str {
         match self {
             Self::Emitter => "Click for a point, or draw a line or a shape. Then pick what it emits under Start from.",
