@@ -88,6 +88,15 @@ impl Floats {
         self.present().map(move |float| float.solid(space, float.velocity * seconds))
     }
 
+    /// Each as it has moved since they were `earlier`.
+    pub fn solids_since(&self, earlier: &Self, space: &Space) -> Vec<Solid> {
+        let solid = |float: &Float| {
+            let was = earlier.0.iter().find(|was| was.key == float.key).unwrap_or(float);
+            was.solid(space, (float.centre - was.centre).extend((float.angle - was.angle) as f32))
+        };
+        self.present().map(solid).collect()
+    }
+
     /// Puts them last among the stage's obstacles, each as it would move if the liquid did not push it.
     pub fn enter(&self, stage: &mut Stage, scene: &Scene, space: &Space, frame: Frame, share: f64) -> Vec<Piece> {
         let enter = |float: &Float| {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::liquid::Liquid;
 use crate::scene::Frame;
 use crate::stage::poser::Poser;
+use crate::stage::solid::Solid;
 
 /// What a sketch can see as it goes from `frame` to the next.
 pub struct Surroundings<'a> {
@@ -16,6 +17,8 @@ pub struct Surroundings<'a> {
     pub poser: &'a mut Poser,
     /// Already on the next frame.
     pub liquid: &'a Liquid,
+    /// Each as it moves through the whole frame.
+    pub floats: &'a [Solid],
 }
 
 /// All that one frame hands to the next.

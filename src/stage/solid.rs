@@ -110,6 +110,16 @@ impl Solid {
         Self { reliefs: [1, 1].map(|i| self.reliefs[i].clone()), poses: [self.poses[1]; 2], ..*self }
     }
 
+    /// The same rigid solid, between two shares of its move.
+    pub fn part(&self, shares: [f64; 2]) -> Self {
+        let [from, to] = self.poses;
+        let pose = |share: f32| Pose {
+            turn: from.turn.lerp(to.turn, share).normalize_or(to.turn),
+            shift: from.shift.lerp(to.shift, share),
+        };
+        Self::new(self.reliefs.clone(), shares.map(|share| pose(share as f32)))
+    }
+
     /// The signed distance to it as the sub-step starts.
     #[inline]
     pub fn distance(&self, at: Vec2) -> f32 {

@@ -38,6 +38,8 @@ pub struct Simulation {
     pub solver: Solver,
     liquid: Liquid,
     floats: Floats,
+    /// The floats as the frame began.
+    floats_before: Floats,
     sketches: Sketches,
     frame: Frame,
     /// How far it is towards the next frame, if it was interrupted on the way.
@@ -94,6 +96,7 @@ impl Simulation {
             solver,
             liquid,
             floats: checkpoint.floats.clone(),
+            floats_before: checkpoint.floats.clone(),
             sketches: Sketches::clone(&checkpoint.sketches),
             frame: checkpoint.frame,
             share: 0.0,
@@ -151,7 +154,8 @@ impl Simulation {
         self.poser.carry(self.frame, until, &self.floats.poses(&self.poser.space));
         if until == 1.0 {
             self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
-            let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
+            let floats = &self.floats.solids_since(&self.floats_before, &self.poser.space);
+            let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats };
             let advanced = self.solver.timings.time("sketches", || self.sketches.advance(&mut around));
             advanced.map_err(|cause| TakeError::Sketch(self.frame + 1, cause))?;
             (self.frame, self.share) = (self.frame + 1, 0.0);
@@ -164,7 +168,8 @@ impl Simulation {
         self.floats.appear(&self.poser.scene, &self.poser.space, self.frame);
         self.poser.carry(self.frame, 0.0, &self.floats.poses(&self.poser.space));
         self.add_bodies()?;
-        let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid };
+        self.floats_before = self.floats.clone();
+        let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats: &[] };
         self.sketches.appear(&mut around).map_err(|cause| TakeError::Sketch(self.frame, cause))
     }
 

@@ -74,7 +74,7 @@ impl State {
         let mut nursery = Nursery { living: self.count(), broods: &mut self.broods, scene: &scene, frame };
         let mut events = Vec::new();
         for (class, system) in Class::ALL.into_iter().zip(&mut self.systems) {
-            events.extend(system.advance(class, &breeds, around.poser, current.as_ref(), &mut nursery)?);
+            events.extend(system.advance(class, &breeds, around, current.as_ref(), &mut nursery)?);
         }
         let parents = offspring::Parents { events: &events, systems: &self.systems, breeds: &breeds };
         let young = parents.bear(around, current.as_ref(), &mut nursery)?;

@@ -18,8 +18,8 @@ use super::wire::Wires;
 use super::{clump, steer};
 use crate::scene::particles::Stepping;
 use crate::scene::{Frame, Scene};
+use crate::sketch::Surroundings;
 use crate::sketch::current::Current;
-use crate::stage::poser::Poser;
 
 /// Steps a second: the fewest, those that keep a pile from sagging, and the most that are taken to catch fast contacts.
 const LEAST_RATE: f32 = 96.0;
@@ -47,7 +47,7 @@ impl System {
         &mut self,
         class: Class,
         breeds: &[Breed],
-        poser: &mut Poser,
+        around: &mut Surroundings,
         current: Option<&Current>,
         nursery: &mut Nursery,
     ) -> Result<Vec<Event>, String> {
@@ -71,7 +71,8 @@ impl System {
         let steps = self.steps(class, breeds, scene, frame);
         for index in 0..steps {
             let shares = [index, index + 1].map(|index| f64::from(index) / f64::from(steps));
-            let (stage, space) = (poser.stage(frame, shares, &self.holding), &poser.space);
+            let (mut stage, space) = (around.poser.stage(frame, shares, &self.holding), &around.poser.space);
+            stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(shares)));
             let (solids, fields) =
                 (&Solids::new(&stage, space, scene), &Field::all(scene, frame, 0.5 * (shares[0] + shares[1])));
             let routes = (class == Class::Crowd)

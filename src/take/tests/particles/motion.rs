@@ -109,6 +109,13 @@ fn nothing_passes_a_thin_wall_a_big_ball_rests_on_one_and_a_moving_one_bats() {
 }
 
 #[test]
+fn a_particle_rides_on_a_float() {
+    let raft = json!({ "kind": "float", "path": rect(160.0, 200.0, 320.0, 230.0), "bounce": 0 });
+    let records = play(&[raft, emitter(json!({ "heaviness": 1, "bounce": 0 }))], 30);
+    assert_near(last(&records)[0].position.y, 360.0 - 30.0 - 6.0, 1.5);
+}
+
+#[test]
 fn sinks_and_the_end_of_the_world_take_particles_and_ghosts_pass_walls() {
     let sink = json!({ "kind": "sink", "path": "M300 0 V360" });
     assert!(last(&play(&[emitter(json!({ "velocity": [900, 0] })), sink], 4)).is_empty());
