@@ -1,11 +1,11 @@
 //! Lays out what particles will read from the grid, with a flow inside walls that slides along them.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
-use super::grid::{Grid, VISCOSITY, WET};
+use super::grid::{Grid, WET};
+use super::lanes::{pack, set_bits};
 use super::region::{above, around, load};
-use super::to_grid::transpose;
 
 pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
     let mut samples = std::mem::take(&mut grid.samples);
@@ -14,27 +14,26 @@ pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
         &mut samples,
         #[inline(always)]
         |at, samples| {
-            let mut lanes = [load(simd, &grid.fill, at); 8];
+            let mut lanes = [f32x8::splat(simd, 0.0); 8];
             for axis in 0..2 {
                 let (velocity, mass) = (load(simd, &grid.velocity[axis], at), &grid.mass[axis]);
-                let known = above(load(simd, mass, at) + around(simd, mass, at, grid.stride), 1e-12);
+                let own = load(simd, mass, at);
+                let near = if own.simd_gt(1e-12).all_true() { own } else { own + around(simd, mass, at, grid.stride) };
+                let known = above(near, 1e-12);
                 lanes[4 * axis] = velocity * known;
-                lanes[4 * axis + 1] = velocity - load(simd, &grid.before[axis], at);
-                lanes[4 * axis + 2] = load(simd, &grid.shift[axis], at);
-                lanes[4 * axis + 3] = known;
+                lanes[4 * axis + 2] = velocity - load(simd, &grid.before[axis], at);
+                lanes[4 * axis + 3] = load(simd, &grid.shift[axis], at);
+                lanes[4 * axis + 1] = known;
             }
-            for (sample, lanes) in samples.iter_mut().zip(transpose(lanes)) {
+            for (sample, lanes) in samples.iter_mut().zip(pack(lanes)) {
                 lanes.store_array(sample);
             }
             for axis in 0..2 {
-                let mut closed = (load(simd, &grid.walls.open[axis], at).simd_eq(0.0)
-                    & lanes[4 * axis + 3].simd_gt(0.0))
-                .to_bitmask();
-                while closed != 0 {
-                    let lane = closed.trailing_zeros() as usize;
-                    closed &= closed - 1;
+                let closed = (load(simd, &grid.walls.open[axis], at).simd_eq(0.0) & lanes[4 * axis + 1].simd_gt(0.0))
+                    .to_bitmask();
+                for lane in set_bits(closed) {
                     if let Some([velocity, change]) = in_wall(grid, axis, at + lane) {
-                        samples[lane][4 * axis..][..3].copy_from_slice(&[velocity, change, 0.0]);
+                        samples[lane][4 * axis..][..4].copy_from_slice(&[velocity, 1.0, change, 0.0]);
                     }
                 }
             }
@@ -57,7 +56,7 @@ fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<[f32; 2]> {
         return Some([solid, 0.0]);
     }
     let with_change = |velocity: f32| Some([velocity, velocity - grid.before[axis][face]]);
-    if grid.sums[wet][VISCOSITY] > 0.0 {
+    if grid.viscosity[wet] > 0.0 {
         return with_change(solid);
     }
     let (mut sum, mut total) = (0.0, 0.0);

@@ -1,11 +1,15 @@
 //! Moves one particle among solids, sinks and the world's edges.
 
+use std::f32::consts::SQRT_2;
+
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
+use super::grid::Grid;
 use super::particles::{Duty, Motion, Tag};
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
-use crate::stage::solid::CLEARANCE;
+use crate::stage::solid::{CLEARANCE, Solid};
 use crate::stage::space::Space;
 
 pub struct Surroundings<'a> {
@@ -16,6 +20,8 @@ pub struct Surroundings<'a> {
     /// The corners of where a particle meets no edge.
     clear: [Vec2; 2],
     is_bare: bool,
+    /// How much nearer a solid may come to a particle than it is to the corner of its cell.
+    margin: f32,
 }
 
 impl<'a> Surroundings<'a> {
@@ -25,11 +31,34 @@ impl<'a> Surroundings<'a> {
 
     pub fn new(obstacles: &'a Barriers, sinks: &'a Barriers, dt: f32, space: &'a Space) -> Self {
         let clear = [space.world[0] + CLEARANCE, space.world[1] - CLEARANCE];
-        Self { obstacles, sinks, space, dt, clear, is_bare: obstacles.is_empty() && sinks.is_empty() }
+        let margin = SQRT_2 + CLEARANCE + obstacles.moving.iter().map(Solid::furthest_travel).fold(0.0, f32::max);
+        Self { obstacles, sinks, space, dt, clear, margin, is_bare: obstacles.is_empty() && sinks.is_empty() }
     }
 
     pub fn is_in_solid(&self, at: Vec2) -> bool {
         self.obstacles.iter().any(|solid| solid.distance(at) <= 0.0)
+    }
+
+    /// A bit for each of eight particles, in `cells`, that might meet something on its way.
+    #[inline(always)]
+    pub fn may_meet<S: Simd>(&self, grid: &Grid, cells: [i32; 8], from: [f32x8<S>; 2], to: [f32x8<S>; 2]) -> u64 {
+        let ([x, y], [low, high]) = (to, self.clear);
+        let mut is_clear = x.simd_ge(low.x) & y.simd_ge(low.y) & x.simd_le(high.x) & y.simd_le(high.y);
+        if !self.obstacles.is_empty() {
+            let mut room = [0.0; 8];
+            for (room, cell) in room.iter_mut().zip(cells) {
+                *room = grid.walls.distance[cell as u32 as usize];
+            }
+            let (across, down) = (x - from[0], y - from[1]);
+            is_clear &= f32x8::load_array(x.simd, room).simd_gt((across * across + down * down).sqrt() + self.margin);
+        }
+        for Solid { reach: [low, high], .. } in self.sinks.iter() {
+            is_clear &= x.max(from[0]).simd_lt(low.x)
+                | y.max(from[1]).simd_lt(low.y)
+                | x.min(from[0]).simd_gt(high.x)
+                | y.min(from[1]).simd_gt(high.y);
+        }
+        (!is_clear).to_bitmask()
     }
 
     /// Moves a particle as far towards `to` as it can go.

@@ -2,21 +2,22 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use super::plane::Plane;
 use super::region::{Region, load, slices, zeroed};
 
 /// A symmetric positive definite system. Each method also returns the dot product of its input and its output.
 pub trait System<const N: usize> {
-    fn multiply(&mut self, vector: &[Vec<f32>; N], product: &mut [Vec<f32>; N]) -> f64;
-    fn precondition(&mut self, residual: &[Vec<f32>; N], estimate: &mut [Vec<f32>; N]) -> f64;
+    fn multiply(&mut self, vector: &[Plane; N], product: &mut [Plane; N]) -> f64;
+    fn precondition(&mut self, residual: &[Plane; N], estimate: &mut [Plane; N]) -> f64;
 }
 
 pub struct Conjugate<const N: usize> {
     /// Before a solve, the right side.
-    pub residual: [Vec<f32>; N],
+    pub residual: [Plane; N],
     /// Before a solve, a guess at the solution's shape. Its size is found here, so a bad guess does no harm.
-    pub solution: [Vec<f32>; N],
-    direction: [Vec<f32>; N],
-    work: [Vec<f32>; N],
+    pub solution: [Plane; N],
+    direction: [Plane; N],
+    work: [Plane; N],
 }
 
 /// When to stop.
@@ -42,12 +43,12 @@ impl<const N: usize> Conjugate<N> {
         let mut last_alignment = f64::INFINITY;
         for iteration in 0..patience.most_iterations {
             let alignment = system.precondition(&self.residual, &mut self.work);
-            let (work, keep) = (&self.work, (alignment / last_alignment) as f32);
+            let (work, keep) = (self.work.each_ref().map(|work| &work[..]), (alignment / last_alignment) as f32);
             region.map(
                 simd,
                 slices(&mut self.direction),
                 #[inline(always)]
-                |at, mut direction| {
+                move |at, mut direction| {
                     for (direction, work) in direction.iter_mut().zip(work) {
                         *direction = *direction * keep + load(simd, work, at);
                     }
@@ -71,12 +72,12 @@ impl<const N: usize> Conjugate<N> {
     fn advance<S: Simd>(&mut self, simd: S, region: &Region, length: f64, kept: f32) {
         let length = length as f32;
         for i in 0..N {
-            let (direction, product) = (&self.direction[i], &self.work[i]);
+            let (direction, product) = (&self.direction[i][..], &self.work[i][..]);
             region.map(
                 simd,
                 [&mut self.solution[i], &mut self.residual[i]],
                 #[inline(always)]
-                |at, [solution, residual]| {
+                move |at, [solution, residual]| {
                     [solution * kept + load(simd, direction, at) * length, residual - load(simd, product, at) * length]
                 },
             );

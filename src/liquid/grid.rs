@@ -3,6 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::mouth::Pin;
+use super::plane::Plane;
 use super::region::{Faces, Region, load, zeroed};
 use super::walls::Walls;
 use crate::stage::space::Space;
@@ -10,15 +11,8 @@ use crate::stage::space::Space;
 /// A cell is liquid where its fill is above this.
 pub const WET: f32 = 0.5;
 
-/// What particles add to a cell: momentum and mass on its left face, the same on its top face, and then at its
-/// centre mass, free mass, and mass times viscosity and times tension. A full cell has a mass of 1.
-pub type Sums = [f32; 8];
-pub const FREE_MASS: usize = 5;
-pub const VISCOSITY: usize = 6;
-pub const TENSION: usize = 7;
-
-/// What particles read from a cell's left face and then its top face: velocity, its change in this sub-step, the
-/// shift that evens out density, and 1 if the face has a velocity at all.
+/// What particles read from a cell's left face and then its top face: velocity, 1 if the face has one at all, its
+/// change in this sub-step, and the shift that evens out density.
 pub type Samples = [f32; 8];
 
 /// Every grid is zero outside `region`.
@@ -27,37 +21,44 @@ pub struct Grid {
     /// The tiles near particles.
     pub region: Region,
     pub walls: Walls,
-    pub sums: Vec<Sums>,
     pub samples: Vec<Samples>,
     pub mass: Faces,
     /// The velocity that the particles gave.
     pub before: Faces,
     pub velocity: Faces,
     pub shift: Faces,
-    /// The step in pressure that surface tension makes across the surface.
+    /// The step in pressure that surface tension makes across the surface. It is stale on a stage with none.
     pub jump: Faces,
     /// What turns a face's difference of pressure into a change of velocity: 1 in water, more across the surface,
     /// and 0 in air or solid.
     pub gain: Faces,
-    pub density: Vec<f32>,
+    /// The mass at each cell's centre. A full cell has 1.
+    pub density: Plane,
+    /// The part of that which no stroke or target holds.
+    pub free: Plane,
+    /// Mass times viscosity, and times tension. Both are zero throughout unless it `has_dials`.
+    pub viscosity: Plane,
+    pub tension: Plane,
+    pub has_dials: bool,
+    /// 0 in air, 1 in or beside liquid, and 2 deep inside it.
+    pub depth: Plane,
     /// As `density`, with each particle weighed by its liquid. It is empty unless the stage is mixed.
-    pub heft: Vec<f32>,
+    pub heft: Plane,
     /// The share of each cell's open part that is liquid.
-    pub fill: Vec<f32>,
+    pub fill: Plane,
     pub pins: Vec<Pin>,
     /// For any stage's working.
-    pub spare: [Vec<f32>; 3],
+    pub spare: [Plane; 3],
 }
 
 impl Grid {
     pub fn new(space: &Space) -> Self {
         let cells = space.cells();
-        let [density, fill] = zeroed(cells);
+        let [density, free, viscosity, tension, depth, fill] = zeroed(cells);
         Self {
             stride: space.columns,
             region: Region::default(),
             walls: Walls::new(space),
-            sums: vec![[0.0; 8]; cells],
             samples: vec![[0.0; 8]; cells],
             mass: zeroed(cells),
             before: zeroed(cells),
@@ -66,7 +67,12 @@ impl Grid {
             jump: zeroed(cells),
             gain: zeroed(cells),
             density,
-            heft: Vec::new(),
+            free,
+            viscosity,
+            tension,
+            has_dials: false,
+            depth,
+            heft: Plane::default(),
             fill,
             pins: Vec::new(),
             spare: zeroed(cells),
@@ -77,10 +83,11 @@ impl Grid {
         let left = self.region.without(&region);
         let faces =
             [&mut self.mass, &mut self.before, &mut self.velocity, &mut self.shift, &mut self.jump, &mut self.gain];
-        let cells = [&mut self.density, &mut self.fill].into_iter().chain(&mut self.spare);
+        let cells =
+            [&mut self.density, &mut self.free, &mut self.depth, &mut self.fill].into_iter().chain(&mut self.spare);
+        let cells = cells.chain([&mut self.viscosity, &mut self.tension].into_iter().filter(|_| self.has_dials));
         faces.into_iter().flatten().chain(cells).for_each(|values| left.clear(values));
         left.clear(&mut self.samples);
-        self.region.clear(&mut self.sums);
         self.region = region;
     }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::collide::Surroundings;
 use super::grid::{Grid, WET};
 use super::particles::{Duty, Particles};
+use super::plane::Plane;
 use super::region::{Region, above, load, ratio, zeroed};
 use super::sort::GRAIN;
 use super::tension;
@@ -23,8 +24,8 @@ const HERDING: f32 = 12.0;
 pub struct Mixture {
     region: Region,
     /// One liquid's particles in each cell, then its share of all there.
-    own: Vec<f32>,
-    smooth: Vec<f32>,
+    own: Plane,
+    smooth: Plane,
     /// The velocity of each particle through the liquid round it.
     drifts: Vec<Vec2>,
 }
@@ -38,13 +39,15 @@ impl Mixture {
     /// Sets the grid's heft, and pulls on the boundaries between liquids.
     pub fn weigh<S: Simd>(&mut self, simd: S, grid: &mut Grid, particles: &Particles, stage: &Stage, space: &Space) {
         let left = std::mem::replace(&mut self.region, grid.region.clone());
-        grid.heft.resize(space.cells(), 0.0);
+        if grid.heft.is_empty() {
+            grid.heft = Plane::zeroed(space.cells());
+        }
         [&mut self.own, &mut self.smooth, &mut grid.heft].into_iter().for_each(|values| left.clear(values));
         self.drifts.clear();
         self.drifts.resize(particles.len(), Vec2::ZERO);
 
         gather(&mut grid.heft, particles, space, |liquid| stage.materials[liquid].density);
-        for (axis, step) in grid.steps().into_iter().enumerate() {
+        for (axis, step) in grid.steps().into_iter().enumerate().filter(|_| stage.is_tense()) {
             // A liquid's tension is given over its density.
             let mut jump = std::mem::take(&mut grid.jump[axis]);
             self.region.map(
@@ -141,7 +144,7 @@ fn share<S: Simd>(simd: S, region: &Region, part: &[f32], whole: &[f32], share: 
 
 /// Adds the mass of each particle on the grid to `sums`, times `factor` of its liquid.
 fn gather(sums: &mut [f32], particles: &Particles, space: &Space, factor: impl Fn(usize) -> f32) {
-    for (motion, tag) in particles.motions.iter().zip(&particles.tags).filter(|(_, tag)| !tag.duty.is_ghost()) {
+    for (motion, tag) in particles.motions.iter().zip(&particles.tags).filter(|(_, tag)| tag.duty.is_on_grid()) {
         let mass = factor(tag.liquid.into()) * space.spacing * space.spacing;
         if mass > 0.0 {
             corners(motion.position, space.columns).into_iter().for_each(|(cell, weight)| sums[cell] += mass * weight);

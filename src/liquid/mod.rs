@@ -6,12 +6,17 @@ mod conjugate;
 mod emit;
 mod grid;
 mod history;
+mod lanes;
 mod mixture;
 mod mouth;
 pub mod particles;
+mod plane;
 mod pressure;
 mod region;
+mod role;
+mod rows;
 mod sort;
+mod speeds;
 mod steering;
 mod surface;
 mod tension;
@@ -36,6 +41,7 @@ pub use history::swirl;
 use mixture::Mixture;
 use particles::{Duty, Particles};
 use pressure::{LastPressure, Projector};
+use rows::Rows;
 use sort::Sorter;
 use steering::Holders;
 pub use steering::trail::Trail;
@@ -45,6 +51,8 @@ use viscosity::Viscosity;
 pub const MAX_PARTICLES: usize = 8_000_000;
 /// The most cells that the body of the liquid crosses in a sub-step (Courant, Friedrichs and Lewy 1928).
 const CFL: f64 = 2.5;
+/// Sorting only keeps neighbours near in memory, and they part slowly.
+const SORT_EVERY: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum SolveError {
@@ -66,6 +74,9 @@ pub struct Liquid {
     pressure: LastPressure,
     /// The speed that the next sub-step must be short enough for.
     speed: f32,
+    /// The sub-steps of this frame so far.
+    #[serde(skip)]
+    steps: u32,
 }
 
 /// Given the change that the liquid makes in the velocity of each solid with inertia, moves those solids on the stage.
@@ -76,6 +87,7 @@ pub struct Solver {
     space: Space,
     pub simd: Level,
     sorter: Sorter,
+    rows: Rows,
     grid: Grid,
     projector: Projector,
     viscosity: Viscosity,
@@ -88,6 +100,7 @@ impl Solver {
         Self {
             simd: Level::new(),
             sorter: Sorter::default(),
+            rows: Rows::default(),
             grid: Grid::new(&space),
             projector: Projector::new(&space),
             viscosity: Viscosity::new(space.columns, space.cells()),
@@ -117,21 +130,29 @@ impl Solver {
         stage: &mut Stage,
         give_way: GiveWay,
     ) -> Result<(), SolveError> {
-        let Self { space, sorter, grid, projector, viscosity, mixture, timings: clock, .. } = self;
-        let Liquid { particles, holders, pressure, speed } = liquid;
+        let Self { space, sorter, rows, grid, projector, viscosity, mixture, timings: clock, .. } = self;
+        let Liquid { particles, holders, pressure, speed, steps } = liquid;
         let (dt, mass, tolerance) = (stage.dt, space.spacing * space.spacing, tolerance(stage, *speed));
         let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
 
         // Before pressure, so that strokes and targets can't squash the liquid.
         clock.time("steer", || holders.steer(particles, stage, space));
-        clock.time("sort", || grid.move_to(sorter.sort(particles, space, if is_tense { tension::REACH } else { 2 })));
+        if steps.is_multiple_of(SORT_EVERY) {
+            clock.time("sort", || sorter.sort(particles, space));
+        }
+        *steps += 1;
+        clock.time("list", || {
+            grid.move_to(rows.list(simd, particles, space, if is_tense { tension::REACH } else { 2 }))
+        });
         clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
-        clock.time("to grid", || to_grid::scatter(simd, grid, particles, &sorter.row_starts, &stage.materials, mass));
+        clock.time("to grid", || to_grid::scatter(simd, grid, particles, rows, stage, mass));
         clock.time("gravity", || to_grid::normalise(simd, grid, stage.gravity * dt));
         clock.time("surface", || surface::find_fill(simd, grid, stage.gravity));
-        clock.time("tension", || if is_tense { tension::find_jumps(simd, grid, dt) } else { tension::relax(grid) });
+        if is_tense {
+            clock.time("tension", || tension::find_jumps(simd, grid, dt));
+        }
         clock.time("mixture", || {
-            if is_mixed { mixture.weigh(simd, grid, particles, stage, space) } else { grid.heft.clear() }
+            if is_mixed { mixture.weigh(simd, grid, particles, stage, space) } else { grid.heft = Default::default() }
         });
 
         clock.time("surface", || surface::find_gains(simd, grid));
@@ -141,12 +162,12 @@ impl Solver {
             clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
             clock.time("pressure", || projector.project_again(simd, grid));
         }
-        if !projector.kicks.is_empty() {
-            clock.time("floats", || give_way(&projector.kicks, stage));
+        if !projector.pressure.kicks.is_empty() {
+            clock.time("floats", || give_way(&projector.pressure.kicks, stage));
             clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
         }
         clock.time("boundary", || boundary::prepare_samples(simd, grid));
-        *speed = clock.time("to particles", || to_particles::advect(simd, particles, grid, stage, space));
+        *speed = clock.time("to particles", || to_particles::advect(simd, particles, &rows.roles, grid, stage, space));
 
         let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
         let surroundings = Surroundings::new(&obstacles, &sinks, dt, space);
@@ -173,7 +194,7 @@ impl Solver {
     }
 
     pub fn pressure_iterations(&self) -> u64 {
-        self.projector.iterations
+        self.projector.pressure.iterations
     }
 }
 
@@ -202,6 +223,7 @@ impl Liquid {
                 }
             }
         }
+        self.steps = 0;
         self.holders.begin_frame(&mut self.particles, stage, space);
     }
 

@@ -1,13 +1,16 @@
 //! The particles, in three columns by how often each is read.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Trail;
+use super::sort::GRAIN;
 use crate::geom::random;
 
 /// What every transfer reads and writes. It fills one vector register.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, Pod, Zeroable)]
 #[serde(default)]
 #[repr(C, align(32))]
 pub struct Motion {
@@ -20,6 +23,11 @@ pub struct Motion {
 impl Motion {
     pub fn new(position: Vec2, velocity: Vec2) -> Self {
         Self { position, velocity, gradients: [Vec2::ZERO; 2] }
+    }
+
+    #[inline(always)]
+    pub fn numbers(&self) -> &[f32; 8] {
+        bytemuck::cast_ref(self)
     }
 }
 
@@ -68,6 +76,11 @@ pub enum Duty {
 }
 
 impl Duty {
+    #[inline(always)]
+    pub fn is_on_grid(&self) -> bool {
+        matches!(self, Self::Free) || !(self.is_ghost() || matches!(self, Self::Gone))
+    }
+
     /// A ghost takes no part in the grid, so it passes through liquid. It still meets solids and sinks.
     #[inline]
     pub fn is_ghost(&self) -> bool {
@@ -153,11 +166,13 @@ impl Particles {
 
     /// Removes what has gone, and puts the lives in the particles' order.
     pub fn compact(&mut self) {
-        let mut tags = self.tags.iter();
-        self.motions.retain(|_| tags.next().is_some_and(|tag| tag.duty != Duty::Gone));
-        self.tags.retain(|tag| tag.duty != Duty::Gone);
+        if self.tags.par_iter().with_min_len(4 * GRAIN).any(|tag| matches!(tag.duty, Duty::Gone)) {
+            let mut tags = self.tags.iter();
+            self.motions.retain(|_| tags.next().is_some_and(|tag| tag.duty != Duty::Gone));
+            self.tags.retain(|tag| tag.duty != Duty::Gone);
+        }
         let renumber =
             |(index, tag): (usize, &mut Tag)| self.lives[std::mem::replace(&mut tag.life, index as u32) as usize];
-        self.lives = self.tags.iter_mut().enumerate().map(renumber).collect();
+        self.lives = self.tags.par_iter_mut().enumerate().with_min_len(GRAIN).map(renumber).collect();
     }
 }

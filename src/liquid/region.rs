@@ -1,6 +1,8 @@
 //! The part of a grid that is worked on, as tiles of one vector each: eight cells of a row.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+
+use super::plane::Plane;
 
 pub const LANES: usize = 8;
 
@@ -49,6 +51,22 @@ impl Region {
         Self(self.0.iter().copied().filter(|&tile| keep(tile as usize)).collect())
     }
 
+    /// The tiles in which `test` holds for any cell.
+    pub fn with_any<S: Simd>(&self, simd: S, test: impl Fn(usize) -> mask32x8<S>) -> Self {
+        let (mut tiles, mut count) = (self.0.clone(), 0);
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for &tile in &self.0 {
+                    tiles[count] = tile;
+                    count += usize::from(test(tile as usize).any_true());
+                }
+            },
+        );
+        tiles.truncate(count);
+        Self(tiles)
+    }
+
     pub fn without(&self, other: &Self) -> Self {
         let mut others = other.tiles().peekable();
         self.filtered(|tile| {
@@ -70,13 +88,14 @@ impl Region {
         &self,
         simd: S,
         outputs: [&mut [f32]; N],
-        kernel: impl Fn(usize, [f32x8<S>; N]) -> ([f32x8<S>; N], f32x8<S>) + Sync,
+        kernel: impl Fn(usize, [f32x8<S>; N]) -> ([f32x8<S>; N], f32x8<S>) + Copy + Sync,
     ) -> f64 {
-        divide(&self.0, 0, outputs, VECTOR_GRAIN, &|tiles, base, mut outputs| {
+        divide(&self.0, 0, outputs, VECTOR_GRAIN, &|tiles, base, outputs| {
             simd.vectorize(
                 #[inline(always)]
                 || {
-                    let mut total = f32x8::splat(simd, 0.0);
+                    // Copies of its own, which the compiler can see that no store changes, stay in registers.
+                    let (kernel, mut outputs, mut total) = (kernel, outputs, f32x8::splat(simd, 0.0));
                     for &tile in tiles {
                         let (at, mut old) = (tile as usize - base, [total; N]);
                         for (old, output) in old.iter_mut().zip(&outputs) {
@@ -99,13 +118,13 @@ impl Region {
         &self,
         simd: S,
         outputs: [&mut [f32]; N],
-        kernel: impl Fn(usize, [f32x8<S>; N]) -> [f32x8<S>; N] + Sync,
+        kernel: impl Fn(usize, [f32x8<S>; N]) -> [f32x8<S>; N] + Copy + Sync,
     ) {
         self.sum(
             simd,
             outputs,
             #[inline(always)]
-            |at, old| (kernel(at, old), f32x8::splat(simd, 0.0)),
+            move |at, old| (kernel(at, old), f32x8::splat(simd, 0.0)),
         );
     }
 
@@ -149,13 +168,12 @@ fn divide<T: Send, const N: usize>(
 }
 
 /// A value for each face: those on the left of each cell, then those on its top.
-pub type Faces = [Vec<f32>; 2];
+pub type Faces = [Plane; 2];
 
-/// `N` zeroed grids. The system hands out zeroed pages lazily, so cells that stay dry cost nothing.
-pub fn zeroed<const N: usize>(cells: usize) -> [Vec<f32>; N] {
-    std::array::from_fn(|_| vec![0.0; cells])
+pub fn zeroed<const N: usize>(cells: usize) -> [Plane; N] {
+    std::array::from_fn(|_| Plane::zeroed(cells))
 }
 
-pub fn slices<const N: usize>(grids: &mut [Vec<f32>; N]) -> [&mut [f32]; N] {
-    grids.each_mut().map(Vec::as_mut_slice)
+pub fn slices<const N: usize>(grids: &mut [Plane; N]) -> [&mut [f32]; N] {
+    grids.each_mut().map(|grid| &mut grid[..])
 }

@@ -11,6 +11,8 @@ use super::walls::Walls;
 const CLEAR: f32 = 0.95;
 /// The nearest that the surface is taken to be to a liquid cell's centre. Much more, and a pool never quite rests.
 const NEAREST: f32 = 1e-5;
+/// A cell less full than this is at the surface.
+const DEEP: f32 = 0.96;
 /// A thin cell among neighbours this full is a gap between particles, not a bubble.
 const ENCLOSED: f32 = 0.62;
 
@@ -72,22 +74,28 @@ fn clear_cell_beside(cell: usize, axis: usize, walls: &Walls) -> Option<usize> {
 }
 
 /// Sets each face's gain by the ghost fluid method (Gibou et al. 2002): pressure is zero on the surface itself.
+/// Also sets each cell's depth.
 pub fn find_gains<S: Simd>(simd: S, grid: &mut Grid) {
-    for (axis, step) in grid.steps().into_iter().enumerate() {
-        let mut gains = std::mem::take(&mut grid.gain[axis]);
-        let (fill, open) = (&grid.fill, &grid.walls.open[axis]);
-        grid.region.map(
-            simd,
-            [&mut gains],
-            #[inline(always)]
-            |at, _| {
-                let (here, there) = (load(simd, fill, at), load(simd, fill, at - step));
+    let ([mut left, mut top], mut depth) = (std::mem::take(&mut grid.gain), std::mem::take(&mut grid.depth));
+    let (fill, steps) = (&grid.fill[..], grid.steps());
+    grid.region.map(
+        simd,
+        [&mut left, &mut top, &mut depth],
+        #[inline(always)]
+        |at, mut outputs| {
+            let here = load(simd, fill, at);
+            let mut fullest = here;
+            for (axis, step) in steps.into_iter().enumerate() {
+                let there = load(simd, fill, at - step);
                 let (wetter, drier) = (here.max(there), here.min(there));
                 let gain = ((wetter - drier) / (wetter - WET).max(1e-9)).max(1.0).min(1.0 / NEAREST);
                 let gain = if grid.heft.is_empty() { gain } else { gain / grid.heft_of_faces(simd, at, step) };
-                [gain * above(wetter, WET) * above(load(simd, open, at), 0.0)]
-            },
-        );
-        grid.gain[axis] = gains;
-    }
+                outputs[axis] = gain * above(wetter, WET) * above(load(simd, &grid.walls.open[axis], at), 0.0);
+                fullest = fullest.max(there).max(load(simd, fill, at + step));
+            }
+            outputs[2] = above(fullest, WET) + above(here, DEEP);
+            outputs
+        },
+    );
+    (grid.gain, grid.depth) = ([left, top], depth);
 }

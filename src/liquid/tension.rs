@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::grid::{Grid, TENSION, WET};
+use super::grid::{Grid, WET};
 use super::region::{Region, above, load, ratio};
 use super::walls::Walls;
 
@@ -17,7 +17,7 @@ const COHESION: f32 = 3.0;
 /// Smooths the fill, and sets the jump at each face that the surface crosses.
 pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
     let steps = grid.steps();
-    let Grid { region, walls, fill, spare: [smooth, first, second], jump, sums, density, velocity, .. } = grid;
+    let Grid { region, walls, fill, spare: [smooth, first, second], jump, tension, density, velocity, .. } = grid;
     blur(simd, region, walls, steps, fill, first);
     region.copy(fill, smooth);
     for _ in 0..CURVATURE_BLURS {
@@ -29,8 +29,7 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
         region.update(simd, velocity, |at, velocities| {
             for (face, velocity) in (at..).zip(velocities).filter(|(face, _)| fill[*face].max(fill[face - step]) <= WET)
             {
-                let tension = (sums[face][TENSION] + sums[face - step][TENSION])
-                    / (density[face] + density[face - step]).max(1e-6);
+                let tension = (tension[face] + tension[face - step]) / (density[face] + density[face - step]).max(1e-6);
                 *velocity += COHESION * dt * tension * (smooth[face] - smooth[face - step]) * walls.open[axis][face];
             }
         });
@@ -50,7 +49,7 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
                 };
                 let share = (fill[wet] - WET) / (fill[wet] - fill[dry]);
                 let curvature = curvature[wet] + (curvature[dry] - curvature[wet]) * share;
-                *jump = sign * dt * curvature.clamp(-1.0, 1.0) * sums[wet][TENSION] / density[wet].max(1e-6);
+                *jump = sign * dt * curvature.clamp(-1.0, 1.0) * tension[wet] / density[wet].max(1e-6);
             }
         });
     }
@@ -130,9 +129,4 @@ pub fn find_curvature<S: Simd>(
 #[inline(always)]
 fn rise<S: Simd>(simd: S, open: &[f32], values: &[f32], at: usize, step: usize) -> f32x8<S> {
     (load(simd, values, at) - load(simd, values, at - step)) * above(load(simd, open, at), 0.0)
-}
-
-/// Clears the jumps, for a sub-step with no tension.
-pub fn relax(grid: &mut Grid) {
-    grid.jump.iter_mut().for_each(|jump| grid.region.clear(jump));
 }

@@ -1,155 +1,205 @@
 //! Particles to grid, with the affine transfer of Jiang et al. 2015 (APIC).
+//!
+//! A particle adds what it gives to all four of its corners into one vector, kept at the first corner. Only two rows
+//! of those are held: once a row is complete, it is spread over the grid's own rows.
 
-use fearless_simd::{f32x4, f32x8, i32x4, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
-use rayon::prelude::*;
 
-use super::grid::{Grid, Sums};
-use super::particles::{Duty, Motion, Particles, Tag};
+use super::grid::Grid;
+use super::lanes::{Footing, pack, unpack};
+use super::particles::{Motion, Particles};
 use super::region::{LANES, around, load, ratio};
-use crate::stage::material::Material;
+use super::role::{Role, Roles};
+use super::rows::Rows;
+use crate::stage::Stage;
 
-/// Rows of particles to a task. A particle reaches one row up and down, so every other band can run at once.
-const BAND: usize = 4;
+/// Left faces, top faces and centres, and centres again for thick or tense liquid. Each takes two quantities.
+const LATTICES: usize = 4;
+/// The fewest particles that are worth a task: each one goes over two rows of its neighbours' again.
+const TASK: usize = 4000;
 
-/// Where a particle stands among the left faces and among the top faces.
-pub struct Footing {
-    /// The column and row of the left face before it, and those of the top face.
-    pub corners: [i32; 4],
-    /// How far past each it is.
-    pub shares: [f32; 4],
-}
+/// What a lattice's node is given for itself, the node after it and the two below: one quantity, then the other.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Corners([f32; 8]);
 
-impl Footing {
-    #[inline(always)]
-    pub fn of<S: Simd>(simd: S, at: Vec2) -> Self {
-        let at = f32x4::load_array(simd, [at.x, at.y, at.x, at.y]) - f32x4::load_array(simd, [0.0, 0.5, 0.5, 0.0]);
-        let corners: i32x4<S> = at.to_int();
-        Self { corners: corners.to_array(), shares: (at - corners.to_float::<f32x4<S>>()).to_array() }
-    }
-}
+type Outputs<'a> = [&'a mut [f32]; 2 * LATTICES];
 
-/// Adds every particle that is not a ghost to the grid's sums. They must be sorted, and `mass` is that of one.
-pub fn scatter<S: Simd>(
-    simd: S,
-    grid: &mut Grid,
-    particles: &Particles,
-    row_starts: &[usize],
-    materials: &[Material],
+struct Transfer<'a> {
+    particles: &'a Particles,
+    rows: &'a Rows,
+    stage: &'a Stage,
+    stride: usize,
+    lattices: usize,
+    /// Of one particle.
     mass: f32,
-) {
-    let stride = grid.stride;
-    let centres: Vec<[f32; 4]> = materials
-        .iter()
-        .map(|material| [1.0, 1.0, material.viscosity, material.tension].map(|lane| lane * mass))
-        .collect();
-    for first_row in [BAND, 2 * BAND] {
-        let bands = grid.sums[(first_row - 1) * stride..]
-            .chunks_exact_mut(2 * BAND * stride)
-            .zip((first_row..).step_by(2 * BAND));
-        let bands: Vec<_> = bands.filter(|(_, row)| row_starts[*row] < row_starts[row + BAND]).collect();
-        bands.into_par_iter().with_max_len(1).for_each(|(sums, row)| {
-            let range = row_starts[row]..row_starts[row + BAND];
-            let band = particles.motions[range.clone()].iter().zip(&particles.tags[range]);
-            simd.vectorize(
+    /// How many particles lie above each row.
+    above: Vec<usize>,
+}
+
+/// Sets the grid's masses from the particles in `rows`, and leaves their momentum in its spare grids.
+pub fn scatter<S: Simd>(simd: S, grid: &mut Grid, particles: &Particles, rows: &Rows, stage: &Stage, mass: f32) {
+    let Grid { region, mass: [mass_u, mass_v], spare: [u, v, _], density, free, viscosity, tension, stride, .. } = grid;
+    let lattices = if stage.is_thick() || stage.is_tense() { LATTICES } else { LATTICES - 1 };
+    if lattices < LATTICES && std::mem::take(&mut grid.has_dials) {
+        [&mut *viscosity, tension].into_iter().for_each(|values| region.clear(values));
+    }
+    grid.has_dials = lattices == LATTICES;
+    let mut above = vec![0];
+    (0..density.len() / *stride).for_each(|row| above.push(above[row] + rows.of(row).map(<[u32]>::len).sum::<usize>()));
+    let tasks = rayon::current_num_threads().min(above[above.len() - 1] / TASK);
+    let transfer = Transfer { particles, rows, stage, stride: *stride, lattices, mass, above };
+    transfer.divide(simd, &region.0, 0, [u, mass_u, v, mass_v, density, free, viscosity, tension], tasks);
+}
+
+impl Transfer<'_> {
+    /// Each node sums in the particles' order wherever the cuts are, so they may follow the number of threads.
+    fn divide<S: Simd>(&self, simd: S, tiles: &[u32], base: usize, outputs: Outputs, tasks: usize) {
+        let (Some(&first), Some(&last)) = (tiles.first(), tiles.last()) else { return };
+        let [top, bottom] = [first, last].map(|tile| tile as usize / self.stride);
+        if tasks < 2 {
+            return simd.vectorize(
                 #[inline(always)]
-                || {
-                    for (motion, tag) in band {
-                        if !tag.duty.is_ghost() {
-                            deposit(simd, sums, row - 1, stride, (motion, tag), centres[usize::from(tag.liquid)]);
+                || self.sweep(simd, tiles, [top, bottom], base, outputs),
+            );
+        }
+        let share = self.above[top] + (self.above[bottom + 1] - self.above[top]) * (tasks / 2) / tasks;
+        let cut = self.above.partition_point(|&count| count < share).clamp(top, bottom) * self.stride;
+        let (early, late) = tiles.split_at(tiles.partition_point(|&tile| (tile as usize) < cut));
+        let mut halves = outputs.map(|output| output.split_at_mut(cut - base));
+        let heads = halves.each_mut().map(|half| std::mem::take(&mut half.0));
+        rayon::join(
+            || self.divide(simd, early, base, heads, tasks / 2),
+            || self.divide(simd, late, cut, halves.map(|half| half.1), tasks - tasks / 2),
+        );
+    }
+
+    /// Fills `tiles`, which lie in the rows from `top` to `bottom`.
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, mut tiles: &[u32], [top, bottom]: [usize; 2], base: usize, mut outputs: Outputs) {
+        let stride = self.stride;
+        let mut held = vec![Corners::default(); 2 * self.lattices * stride];
+        // What the last row has left for the one below it.
+        let mut owed = vec![0.0; 2 * self.lattices * stride];
+        let whole_row: Vec<u32> = (0..stride as u32).step_by(LANES).collect();
+        let (mut motions, mut roles): (Vec<Motion>, Vec<Role>) = Default::default();
+        for row in top - 1..=bottom + 1 {
+            // Fetched in a loop of their own, many loads are in flight at once.
+            motions.clear();
+            roles.clear();
+            for indices in self.rows.of(row) {
+                motions.extend(indices.iter().map(|&index| self.particles.motions[index as usize]));
+                roles.extend(indices.iter().map(|&index| self.rows.roles[index as usize]));
+            }
+            let count = motions.len().next_multiple_of(LANES);
+            motions.resize(count, motions.first().copied().unwrap_or_default());
+            roles.resize(count, Role::default());
+            for (motions, roles) in motions.as_chunks().0.iter().zip(roles.as_chunks().0) {
+                self.deposit(simd, motions, roles, &mut held);
+            }
+            // The two rows above the first are another task's, but what they owe downwards is needed here.
+            let (done, is_ours) = (row - 1, row > top);
+            let count = tiles.partition_point(|&tile| (tile as usize) < row * stride);
+            let (ours, start) = if is_ours { (&tiles[..count], done * stride) } else { (&whole_row[..], 0) };
+            for (lattice, [one, other]) in outputs.as_chunks_mut().0.iter_mut().enumerate().take(self.lattices) {
+                let held = &mut held[(2 * lattice + done % 2) * stride..][..stride];
+                let (owed_one, owed_other) = owed[2 * lattice * stride..][..2 * stride].split_at_mut(stride);
+                // A row's run of tiles ends in empty cells, so nothing is carried over a gap.
+                let mut last = [f32x8::splat(simd, 0.0); 8];
+                for &tile in ours {
+                    let column = tile as usize - start;
+                    let nodes = &mut held[column..column + LANES];
+                    let sums = unpack(simd, std::array::from_fn(|lane| &nodes[lane].0));
+                    nodes.fill(Corners::default());
+                    for (first, owed, output) in [(0, &mut *owed_one, &mut **one), (4, owed_other, other)] {
+                        let own = sums[first] + last[first + 1].slide::<7>(sums[first + 1]) + load(simd, owed, column);
+                        let below = sums[first + 2] + last[first + 3].slide::<7>(sums[first + 3]);
+                        below.store_slice(&mut owed[column..column + LANES]);
+                        if is_ours {
+                            own.store_slice(&mut output[tile as usize - base..][..LANES]);
                         }
                     }
-                },
+                    last = sums;
+                }
+            }
+            tiles = &tiles[count..];
+        }
+    }
+
+    #[inline(always)]
+    fn deposit<S: Simd>(&self, simd: S, motions: &[Motion; LANES], roles: &[Role; LANES], held: &mut [Corners]) {
+        let [x, y, u, v, du_dx, du_dy, dv_dx, dv_dy] = unpack(simd, motions.each_ref().map(Motion::numbers));
+        let ([line_x, centre_x], [line_y, centre_y]) = (Footing::of(x), Footing::of(y));
+        let (all, zero) = (Roles::new(simd, roles), f32x8::splat(simd, 0.0));
+        let mass = all.are_on_grid().select(zero + self.mass, zero);
+
+        let faces = [(line_x, centre_y, u, du_dx, du_dy), (centre_x, line_y, v, dv_dx, dv_dy)];
+        for (lattice, (across, down, velocity, per_column, per_row)) in faces.into_iter().enumerate() {
+            let ([a, b, c, d], first) =
+                (weights(across, down, mass), velocity - per_column * across.share - per_row * down.share);
+            let momentum =
+                [a * first, b * (first + per_column), c * (first + per_row), d * (first + per_row + per_column)];
+            self.add(simd, held, lattice, [across, down], [momentum, [a, b, c, d]]);
+        }
+        let (centre, free) = ([centre_x, centre_y], all.are_free().select(mass, zero));
+        self.add(simd, held, 2, centre, [weights(centre_x, centre_y, mass), weights(centre_x, centre_y, free)]);
+        if self.lattices == LATTICES {
+            let materials = roles.map(|role| &self.stage.materials[role.liquid()]);
+            let viscosity = f32x8::load_array(simd, materials.map(|material| material.viscosity)) * mass;
+            let tension = f32x8::load_array(simd, materials.map(|material| material.tension)) * mass;
+            self.add(
+                simd,
+                held,
+                3,
+                centre,
+                [weights(centre_x, centre_y, viscosity), weights(centre_x, centre_y, tension)],
             );
-        });
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(
+        &self,
+        simd: S,
+        held: &mut [Corners],
+        lattice: usize,
+        [across, down]: [Footing<S>; 2],
+        [[a, b, c, d], [e, f, g, h]]: [[f32x8<S>; 4]; 2],
+    ) {
+        let nodes = ((down.node & 1) + 2 * lattice as i32) * self.stride as i32 + across.node;
+        for (node, corners) in nodes.to_array().into_iter().zip(pack([a, b, c, d, e, f, g, h])) {
+            let sums = &mut held[node as u32 as usize].0;
+            (f32x8::load_array_ref(simd, sums) + corners).store_array(sums);
+        }
     }
 }
 
 #[inline(always)]
-fn deposit<S: Simd>(
-    simd: S,
-    sums: &mut [Sums],
-    top: usize,
-    stride: usize,
-    (motion, tag): (&Motion, &Tag),
-    mut centre: [f32; 4],
-) {
-    let vector = |lanes: [f32; 4]| f32x4::load_array(simd, lanes);
-    let Footing { corners, shares: [ux, uy, vx, vy] } = Footing::of(simd, motion.position);
-    let index = |column: i32, row: i32| (row as usize - top) * stride + column as usize;
-    let (left, above, middle) =
-        (index(corners[0], corners[1]), index(corners[2], corners[3]), index(corners[2], corners[1]));
-
-    // Both components at once, in the lanes: momentum and mass of the left faces, and then of the top faces.
-    let ([du, dv], mass) = (motion.gradients, centre[0]);
-    let (across, down) = (vector([ux, ux, vx, vx]), vector([uy, uy, vy, vy]));
-    let (per_column, per_row) = (vector([du.x, 0.0, dv.x, 0.0]), vector([du.y, 0.0, dv.y, 0.0]));
-    let first = vector([motion.velocity.x, 1.0, motion.velocity.y, 1.0]) - per_column * across - per_row * down;
-    let lower = down * mass;
-    for (step, weight, value) in [(0, mass - lower, first), (stride, lower, first + per_row)] {
-        let right = weight * across;
-        let pair = [((weight - right) * value).to_array(), (right * (value + per_column)).to_array()];
-        for (cell, lanes) in sums[left + step..][..2].iter_mut().zip(pair) {
-            (cell[0], cell[1]) = (cell[0] + lanes[0], cell[1] + lanes[1]);
-        }
-        for (cell, lanes) in sums[above + step..][..2].iter_mut().zip(pair) {
-            (cell[2], cell[3]) = (cell[2] + lanes[2], cell[3] + lanes[3]);
-        }
-    }
-
-    if !matches!(tag.duty, Duty::Free) {
-        centre[1] = 0.0;
-    }
-    let lower = vector(centre) * uy;
-    for (step, value) in [(0, vector(centre) - lower), (stride, lower)] {
-        let right = value * vx;
-        for (cell, value) in sums[middle + step..][..2].iter_mut().zip([value - right, right]) {
-            (f32x4::from_slice(simd, &cell[4..]) + value).store_slice(&mut cell[4..]);
-        }
-    }
+fn weights<S: Simd>(across: Footing<S>, down: Footing<S>, mass: f32x8<S>) -> [f32x8<S>; 4] {
+    let lower = mass * down.share;
+    let (upper_right, lower_right) = ((mass - lower) * across.share, lower * across.share);
+    [mass - lower - upper_right, upper_right, lower - lower_right, lower_right]
 }
 
-/// Turns the sums into velocities, and adds `kick` to them. A face with no mass borrows from its neighbours.
+/// Turns momentum into velocity, and adds `kick` to it. A face with no mass borrows from its neighbours.
 pub fn normalise<S: Simd>(simd: S, grid: &mut Grid, kick: Vec2) {
-    let Grid { region, sums, mass: [mass_u, mass_v], spare: [momentum_u, momentum_v, _], density, stride, .. } = grid;
-    region.map(
-        simd,
-        [momentum_u, mass_u, momentum_v, mass_v, density],
-        #[inline(always)]
-        |at, _| {
-            let mut rows = [f32x8::splat(simd, 0.0); LANES];
-            for (row, cell) in rows.iter_mut().zip(&sums[at..at + LANES]) {
-                *row = f32x8::load_array_ref(simd, cell);
-            }
-            let [momentum_u, mass_u, momentum_v, mass_v, density, ..] = transpose(rows);
-            [momentum_u, mass_u, momentum_v, mass_v, density]
-        },
-    );
     for axis in 0..2 {
-        let (momentum, mass, stride) = (&grid.spare[axis], &grid.mass[axis], *stride);
-        region.map(
+        let (momentum, mass, stride) = (&grid.spare[axis][..], &grid.mass[axis][..], grid.stride);
+        grid.region.map(
             simd,
             [&mut grid.before[axis], &mut grid.velocity[axis]],
             #[inline(always)]
-            |at, _| {
-                let own = load(simd, mass, at);
-                let has_mass = own.simd_gt(1e-12);
-                let momentum = has_mass.select(load(simd, momentum, at), around(simd, momentum, at, stride));
-                let before = ratio(momentum, has_mass.select(own, around(simd, mass, at, stride)));
+            move |at, _| {
+                let (mut weight, mut sum) = (load(simd, mass, at), load(simd, momentum, at));
+                let has_mass = weight.simd_gt(1e-12);
+                if has_mass.any_false() {
+                    sum = has_mass.select(sum, around(simd, momentum, at, stride));
+                    weight = has_mass.select(weight, around(simd, mass, at, stride));
+                }
+                let before = ratio(sum, weight);
                 [before, before + kick[axis]]
             },
         );
     }
-}
-
-/// Swaps the rows and columns of an 8 x 8 block, by three perfect shuffles.
-#[inline(always)]
-pub fn transpose<S: Simd>(mut rows: [f32x8<S>; 8]) -> [f32x8<S>; 8] {
-    for _ in 0..3 {
-        let old = rows;
-        for pair in 0..4 {
-            (rows[2 * pair], rows[2 * pair + 1]) = old[pair].interleave(old[pair + 4]);
-        }
-    }
-    rows
 }

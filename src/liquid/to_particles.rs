@@ -1,157 +1,235 @@
 //! Grid to particles: new velocities by a blend of APIC and FLIP (Zhu and Bridson 2005), then the midpoint rule.
+//! Eight particles go at once. The few that are ghosts or near a solid are then seen to one by one.
 
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec2;
 use rayon::prelude::*;
 
 use super::collide::Surroundings;
-use super::grid::{FREE_MASS, Grid, WET};
+use super::grid::{Grid, Samples, WET};
+use super::lanes::{Footing, gather, pack, set_bits, unpack};
 use super::particles::{Duty, Motion, Particles, Tag};
+use super::region::LANES;
+use super::role::{Role, Roles};
 use super::sort::GRAIN;
-use super::to_grid::Footing;
+use super::speeds::Speeds;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 
 /// No particle goes faster, in px/s: a crushed film could otherwise ask for endless sub-steps.
 const SPEED_LIMIT: f64 = 60_000.0;
-/// Spray has no pressure to resolve, so it may cross this many times more cells in a sub-step than the body.
-const SPRAY_ALLOWANCE: f32 = 3.0;
-/// Particles in one pass of each stage: few enough to stay in the nearest cache, and independent of each other, so
-/// that the processor overlaps their loads.
-const BATCH: usize = 64;
+/// Spray has no pressure to resolve, so its speed counts for this share of the body's.
+const SPRAY: f32 = 1.0 / 3.0;
 /// Liquid is slow if a fall of this many seconds would give it its speed.
 const SLOW: f32 = 0.05;
-/// A cell less full than this is at the surface.
-const DEEP: f32 = 0.96;
+
+struct Transfer<'a> {
+    grid: &'a Grid,
+    stage: &'a Stage,
+    space: &'a Space,
+    surroundings: Surroundings<'a>,
+    limit: f32,
+    /// For each liquid, held and then free, at each of the grid's three depths: the shares of its own velocity and
+    /// of its strain that it keeps, its settling, and what its squared speed counts for.
+    habits: Vec<[f32; 4]>,
+}
 
 /// Moves every particle through the sub-step. Returns the speed that the next one must be short enough for.
-pub fn advect<S: Simd>(simd: S, particles: &mut Particles, grid: &Grid, stage: &Stage, space: &Space) -> f32 {
+pub fn advect<S: Simd>(
+    simd: S,
+    particles: &mut Particles,
+    roles: &[Role],
+    grid: &Grid,
+    stage: &Stage,
+    space: &Space,
+) -> f32 {
+    let habits = stage.materials.iter().flat_map(|material| {
+        let ([deep, surface], spray) = (material.kept, SPRAY * SPRAY);
+        let depths = [(surface, spray), (surface, 1.0), (deep, 1.0)];
+        [0.0, material.settling].map(|settling| depths.map(|(kept, counts)| [kept.flip, kept.strain, settling, counts]))
+    });
     let (surroundings, limit) = (Surroundings::of(stage, space), space.length(SPEED_LIMIT));
+    let transfer = Transfer { grid, stage, space, surroundings, limit, habits: habits.flatten().collect() };
     let tasks = particles.motions.par_chunks_mut(GRAIN).zip(particles.tags.par_chunks_mut(GRAIN));
-    let fastest = tasks.map(|(motions, tags)| {
+    let speeds = tasks.zip(roles.par_chunks(GRAIN)).map(|((motions, tags), roles)| {
+        let mut speeds = Speeds::default();
+        let ((motions, last_motions), (tags, last_tags)) = (motions.as_chunks_mut(), tags.as_chunks_mut());
+        let (roles, last_roles) = roles.as_chunks();
+        transfer.advance(simd, motions, tags, roles, &mut speeds);
+        if let Some(&first) = last_motions.first() {
+            let (mut motions, mut tags) = ([[first; LANES]], [[Tag { duty: Duty::Gone, ..Tag::default() }; LANES]]);
+            let count = last_motions.len();
+            motions[0][..count].copy_from_slice(last_motions);
+            tags[0][..count].copy_from_slice(last_tags);
+            let roles = std::array::from_fn(|lane| last_roles.get(lane).copied().unwrap_or(Role::of(&tags[0][lane])));
+            transfer.advance(simd, &mut motions, &mut tags, &[roles], &mut speeds);
+            last_motions.copy_from_slice(&motions[0][..count]);
+            last_tags.copy_from_slice(&tags[0][..count]);
+        }
+        speeds
+    });
+    speeds.reduce(Speeds::default, Speeds::join).pace()
+}
+
+impl Transfer<'_> {
+    #[inline(never)]
+    fn advance<S: Simd>(
+        &self,
+        simd: S,
+        motions: &mut [[Motion; LANES]],
+        tags: &mut [[Tag; LANES]],
+        roles: &[[Role; LANES]],
+        speeds: &mut Speeds,
+    ) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let (mut fastest, mut legs) = (0.0f32, [Leg::default(); BATCH]);
-                for (motions, tags) in motions.chunks_mut(BATCH).zip(tags.chunks_mut(BATCH)) {
-                    for ((motion, tag), leg) in motions.iter_mut().zip(&mut *tags).zip(&mut legs) {
-                        *leg = if tag.duty.is_ghost() {
-                            fly(motion, tag, grid, stage, space)
-                        } else {
-                            take_velocity(simd, motion, tag, grid, stage)
-                        };
-                    }
-                    for ((motion, tag), leg) in motions.iter_mut().zip(tags).zip(&legs) {
-                        let velocity = if leg.on_grid {
-                            midpoint_velocity(simd, motion.position, leg.velocity, grid, stage.dt, space)
-                        } else {
-                            leg.velocity
-                        };
-                        surroundings.carry(motion, tag, motion.position + velocity * stage.dt + leg.shift);
-                        let squared = motion.velocity.length_squared();
-                        if squared > limit * limit {
-                            motion.velocity *= limit / squared.sqrt();
-                        }
-                        let squared =
-                            squared * if tag.immersed { 1.0 } else { 1.0 / (SPRAY_ALLOWANCE * SPRAY_ALLOWANCE) };
-                        // Written so that a NaN comes through, to be reported.
-                        fastest = if squared <= fastest { fastest } else { squared };
-                    }
+                let (mut fastest, mut total) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+                for ((motions, tags), roles) in motions.iter_mut().zip(tags).zip(roles) {
+                    let squared = self.advance_eight(simd, motions, tags, roles);
+                    (fastest, total) = (fastest.max(squared), total + squared);
+                    speeds.sample(squared[0]);
                 }
-                fastest
+                speeds.reach(if total.is_nan().any_true() { f32::NAN } else { fastest.reduce_max() });
             },
-        )
-    });
-    let fastest = fastest.reduce(|| 0.0, |a, b| if a.is_nan() || a > b { a } else { b }).sqrt();
-    if fastest > limit { limit } else { fastest }
-}
-
-/// How a particle sets out.
-#[derive(Clone, Copy, Default)]
-struct Leg {
-    velocity: Vec2,
-    shift: Vec2,
-    on_grid: bool,
-}
-
-#[inline(always)]
-fn take_velocity<S: Simd>(simd: S, motion: &mut Motion, tag: &mut Tag, grid: &Grid, stage: &Stage) -> Leg {
-    let footing = Footing::of(simd, motion.position);
-    let cell = footing.corners[3] as usize * grid.stride + footing.corners[0] as usize;
-    tag.immersed = grid.fill[cell] > WET
-        || grid.fill[cell - 1]
-            .max(grid.fill[cell + 1])
-            .max(grid.fill[cell - grid.stride].max(grid.fill[cell + grid.stride]))
-            > WET;
-
-    let [value, per_column, per_row] = interpolate(simd, grid, &footing);
-    let (value, per_column, per_row) = (value.to_array(), per_column.to_array(), per_row.to_array());
-    let pair = |lanes: [f32; 8], lane: usize| Vec2::new(lanes[lane], lanes[lane + 4]);
-    let (velocity, material) = (pair(value, 0), &stage.materials[usize::from(tag.liquid)]);
-    let kept = material.kept[usize::from(grid.fill[cell] < DEEP)];
-    motion.velocity = velocity + (motion.velocity + pair(value, 1) - velocity) * kept.flip;
-
-    if matches!(tag.duty, Duty::Free) {
-        motion.velocity *= 1.0 - material.settling * repose(velocity, pair(value, 1), stage);
+        );
     }
 
-    let (along_x, along_y) = (pair(per_column, 0), pair(per_row, 0));
-    let (shear, turn) = (0.5 * (along_x.y + along_y.x) * kept.strain, 0.5 * (along_x.y - along_y.x));
-    motion.gradients =
-        [Vec2::new(along_x.x * kept.strain, shear - turn), Vec2::new(shear + turn, along_y.y * kept.strain)];
-    Leg { velocity, shift: pair(value, 2), on_grid: true }
-}
+    /// Returns what their squared speeds count for.
+    #[inline(always)]
+    fn advance_eight<S: Simd>(
+        &self,
+        simd: S,
+        motions: &mut [Motion; LANES],
+        tags: &mut [Tag; LANES],
+        roles: &[Role; LANES],
+    ) -> f32x8<S> {
+        let (grid, dt) = (self.grid, self.stage.dt);
+        let [x, y, own_u, own_v, ..] = unpack(simd, motions.each_ref().map(Motion::numbers));
+        let ([line_x, centre_x], [line_y, centre_y]) = self.footings(x, y);
+        let ([u, _, change_u, shift_x], [du_dx, du_dy]) = sample(simd, grid, 0, line_x, centre_y);
+        let ([v, _, change_v, shift_y], [dv_dx, dv_dy]) = sample(simd, grid, 1, centre_x, line_y);
 
-/// Near 1 for liquid that is slow and held up against gravity, and 0 for liquid that is fast or falling. Eddies in
-/// two dimensions last for ever, where real ones break up, so without a drag on these a pool would never rest.
-#[inline(always)]
-fn repose(velocity: Vec2, change: Vec2, stage: &Stage) -> f32 {
-    let weight = stage.gravity.length_squared();
-    let held_up = (weight - change.dot(stage.gravity) / stage.dt).min(weight).max(0.0);
-    held_up / (weight + velocity.length_squared() / (SLOW * SLOW) + 1e-12)
-}
-
-/// Where the grid has no velocity half a step on, the particle's first one stands in.
-#[inline(always)]
-fn midpoint_velocity<S: Simd>(simd: S, from: Vec2, first: Vec2, grid: &Grid, dt: f32, space: &Space) -> Vec2 {
-    let midpoint = (from + first * (0.5 * dt)).max(space.world[0]).min(space.world[1]);
-    let lanes = interpolate(simd, grid, &Footing::of(simd, midpoint))[0].to_array();
-    Vec2::new(lanes[0], lanes[4]) + first * (1.0 - Vec2::new(lanes[3], lanes[7]))
-}
-
-/// The bilinear blend of both faces' samples, and its slopes along each axis.
-#[inline(always)]
-fn interpolate<S: Simd>(simd: S, grid: &Grid, footing: &Footing) -> [f32x8<S>; 3] {
-    let Footing { corners, shares } = footing;
-    let left = corners[1] as usize * grid.stride + corners[0] as usize;
-    let top = corners[3] as usize * grid.stride + corners[2] as usize;
-    let mut rows = [[f32x8::splat(simd, 0.0); 2]; 2];
-    for (row, step) in rows.iter_mut().zip([0, grid.stride]) {
-        let (lefts, tops) = (&grid.samples[left + step..][..2], &grid.samples[top + step..][..2]);
-        for column in 0..2 {
-            row[column] =
-                f32x4::from_slice(simd, &lefts[column][..4]).combine(f32x4::from_slice(simd, &tops[column][4..]));
+        let cells = (line_y.node * grid.stride as i32 + line_x.node).to_array();
+        let mut depths = [0.0; LANES];
+        for (depth, cell) in depths.iter_mut().zip(cells) {
+            *depth = grid.depth[cell as u32 as usize];
         }
-    }
-    let across = f32x4::splat(simd, shares[0]).combine(f32x4::splat(simd, shares[2]));
-    let down = f32x4::splat(simd, shares[1]).combine(f32x4::splat(simd, shares[3]));
-    let slopes = [rows[0][1] - rows[0][0], rows[1][1] - rows[1][0]];
-    let (upper, lower) = (rows[0][0] + slopes[0] * across, rows[1][0] + slopes[1] * across);
-    [upper + (lower - upper) * down, slopes[0] + (slopes[1] - slopes[0]) * down, lower - upper]
-}
+        let (depths, roles) = (f32x8::load_array(simd, depths), Roles::new(simd, roles));
+        let mut habits: [&[f32]; LANES] = [&[]; LANES];
+        for (habit, index) in habits.iter_mut().zip((roles.kind() * 3 + depths.to_int::<i32x8<S>>()).to_array()) {
+            *habit = &self.habits[index as u32 as usize];
+        }
+        let [flip, strain, settling, counts] = gather(simd, habits);
+        for lane in set_bits((depths.simd_gt(0.0) ^ roles.are_immersed()).to_bitmask()) {
+            tags[lane].immersed ^= true;
+        }
 
-/// A ghost feels only gravity. A gob is liquid like any other again once it has flown into some.
-fn fly(motion: &mut Motion, tag: &mut Tag, grid: &Grid, stage: &Stage, space: &Space) -> Leg {
-    motion.velocity += stage.gravity * stage.dt;
-    motion.gradients = [Vec2::ZERO; 2];
-    let mut leg = Leg { velocity: motion.velocity, shift: Vec2::ZERO, on_grid: false };
-    tag.immersed = !matches!(tag.duty, Duty::Gob { .. });
-    if let Duty::Gob { shaping, time_left } = &mut tag.duty {
-        leg.shift = *shaping * time_left.min(stage.dt);
-        *time_left = (*time_left - stage.dt).max(0.0);
-        if grid.sums[space.cell_at(motion.position + leg.velocity * stage.dt)][FREE_MASS] > WET {
+        let left = 1.0 - settling * self.repose([u, v], [change_u, change_v]);
+        let (new_u, new_v) = ((u + (own_u + change_u - u) * flip) * left, (v + (own_v + change_v - v) * flip) * left);
+        let squared = new_u * new_u + new_v * new_v;
+        let (shear, turn) = ((dv_dx + du_dy) * 0.5 * strain, (dv_dx - du_dy) * 0.5);
+
+        // Where the grid has no velocity half a step on, the particle's first one stands in.
+        let ([line_x, centre_x], [line_y, centre_y]) = self.footings(x + u * (0.5 * dt), y + v * (0.5 * dt));
+        let ([middle_u, known_u, ..], _) = sample(simd, grid, 0, line_x, centre_y);
+        let ([middle_v, known_v, ..], _) = sample(simd, grid, 1, centre_x, line_y);
+        let to_x = x + (middle_u + u * (1.0 - known_u)) * dt + shift_x;
+        let to_y = y + (middle_v + v * (1.0 - known_v)) * dt + shift_y;
+
+        let is_wild = squared.simd_gt(self.limit * self.limit).to_bitmask();
+        let in_need = (!roles.are_on_grid()).to_bitmask()
+            | is_wild
+            | self.surroundings.may_meet(grid, cells, [x, y], [to_x, to_y]);
+        let moved = pack([to_x, to_y, new_u, new_v, du_dx * strain, shear - turn, shear + turn, dv_dy * strain]);
+        let before = (in_need != 0).then_some(*motions);
+        for (motion, moved) in motions.iter_mut().zip(moved) {
+            moved.store_array(bytemuck::cast_mut(motion));
+        }
+        let Some(before) = before else { return squared * counts };
+        let mut counted = (squared * counts).to_array();
+        for lane in set_bits(in_need) {
+            counted[lane] = self.see_to(&mut motions[lane], &mut tags[lane], &before[lane]);
+        }
+        f32x8::load_array(simd, counted)
+    }
+
+    #[inline(always)]
+    fn footings<S: Simd>(&self, x: f32x8<S>, y: f32x8<S>) -> ([Footing<S>; 2], [Footing<S>; 2]) {
+        let [low, high] = self.space.world;
+        (Footing::of(x.max(low.x).min(high.x)), Footing::of(y.max(low.y).min(high.y)))
+    }
+
+    /// Near 1 for liquid that is slow and held up against gravity, and 0 for liquid that is fast or falling. Eddies in
+    /// two dimensions last for ever, where real ones break up, so without a drag on these a pool would never rest.
+    #[inline(always)]
+    fn repose<S: Simd>(&self, [u, v]: [f32x8<S>; 2], change: [f32x8<S>; 2]) -> f32x8<S> {
+        let (weight, down) = (self.stage.gravity.length_squared(), self.stage.gravity / self.stage.dt);
+        let held_up = (weight - (change[0] * down.x + change[1] * down.y)).min(weight).max(0.0);
+        held_up / ((u * u + v * v) * (1.0 / (SLOW * SLOW)) + (weight + 1e-12))
+    }
+
+    /// Takes a particle that has been moved with no care back to where it was `before`, and moves it properly.
+    #[inline(never)]
+    fn see_to(&self, motion: &mut Motion, tag: &mut Tag, before: &Motion) -> f32 {
+        let mut to = std::mem::replace(&mut motion.position, before.position);
+        if tag.duty == Duty::Gone {
+            *motion = *before;
+            return 0.0;
+        } else if tag.duty.is_ghost() {
+            *motion = Motion::new(before.position, before.velocity);
+            to = self.fly(motion, tag);
+        }
+        self.surroundings.carry(motion, tag, to);
+        if motion.velocity.length_squared() > self.limit * self.limit {
+            motion.velocity *= self.limit / motion.velocity.length();
+        }
+        motion.velocity.length_squared() * if tag.immersed { 1.0 } else { SPRAY * SPRAY }
+    }
+
+    /// A ghost feels only gravity. A gob is liquid like any other again once it has flown into some.
+    fn fly(&self, motion: &mut Motion, tag: &mut Tag) -> Vec2 {
+        let dt = self.stage.dt;
+        motion.velocity += self.stage.gravity * dt;
+        let to = motion.position + motion.velocity * dt;
+        tag.immersed = !matches!(tag.duty, Duty::Gob { .. });
+        let Duty::Gob { shaping, time_left } = &mut tag.duty else { return to };
+        let shift = *shaping * time_left.min(dt);
+        *time_left = (*time_left - dt).max(0.0);
+        if self.grid.free[self.space.cell_at(to)] > WET {
             tag.duty = Duty::Free;
         }
+        to + shift
     }
-    leg
+}
+
+/// The bilinear blend of the samples on the faces across `axis`, and the velocity's slopes along each axis.
+#[inline(always)]
+fn sample<S: Simd>(
+    simd: S,
+    grid: &Grid,
+    axis: usize,
+    across: Footing<S>,
+    down: Footing<S>,
+) -> ([f32x8<S>; 4], [f32x8<S>; 2]) {
+    let (samples, stride): (&[Samples], usize) = (&grid.samples, grid.stride as u32 as usize);
+    let mut corners: [[&[f32]; LANES]; 4] = [[&[]; LANES]; 4];
+    for (lane, node) in (down.node * stride as i32 + across.node).to_array().into_iter().enumerate() {
+        let node = node as u32 as usize;
+        let window = &samples[node..node + stride + 2];
+        for (corner, samples) in corners.iter_mut().zip([&window[0], &window[1], &window[stride], &window[stride + 1]])
+        {
+            corner[lane] = &samples[4 * axis..];
+        }
+    }
+    let [a, b, c, d] =
+        [gather(simd, corners[0]), gather(simd, corners[1]), gather(simd, corners[2]), gather(simd, corners[3])];
+    let (mut blend, mut slopes) = (a, [a[0]; 2]);
+    for field in (0..4).rev() {
+        let (top, bottom) = (b[field] - a[field], d[field] - c[field]);
+        let (upper, lower) = (a[field] + top * across.share, c[field] + bottom * across.share);
+        blend[field] = upper + (lower - upper) * down.share;
+        slopes = [top + (bottom - top) * down.share, lower - upper];
+    }
+    (blend, slopes)
 }

@@ -3,7 +3,8 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::conjugate::{Conjugate, Patience, System};
-use super::grid::{Grid, VISCOSITY};
+use super::grid::Grid;
+use super::plane::Plane;
 use super::region::{Faces, Region, above, load, ratio, slices, zeroed};
 
 /// A face with less mass than this is left to itself.
@@ -22,9 +23,9 @@ struct Matrix {
     mass: Faces,
     inverse_diagonal: Faces,
     /// Viscosity times volume times the sub-step, for stretching at cell centres and for shear at their corners.
-    stiffness: [Vec<f32>; 2],
+    stiffness: [Plane; 2],
     /// Stretching along each axis, and shear.
-    stress: [Vec<f32>; 3],
+    stress: [Plane; 3],
 }
 
 impl Viscosity {
@@ -96,7 +97,7 @@ impl Matrix {
         grid.pins.iter().for_each(|pin| self.mass[pin.axis][pin.face] = 1e6);
         // A stress counts only where each of its faces is liquid or wall: air can't pull.
         let counts = |(axis, face): (usize, usize)| self.mass[axis][face] > 0.0 || open[axis][face] == 0.0;
-        let thickness = |cell: usize| grid.sums[cell][VISCOSITY] * dt;
+        let thickness = |cell: usize| grid.viscosity[cell] * dt;
         let [stretch, shear] = &mut self.stiffness;
         self.region.update(simd, stretch, |at, values| {
             for (cell, value) in (at..).zip(values) {

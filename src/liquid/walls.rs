@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
+use super::plane::Plane;
 use super::region::{Faces, zeroed};
 use crate::stage::barriers::Barriers;
 use crate::stage::relief::BAND;
@@ -14,11 +15,11 @@ const NARROWEST: f32 = 0.02;
 /// A pure function of the stage. Only the surroundings of what moves are worked out again.
 pub struct Walls {
     /// The signed distance at each cell's top left corner.
-    pub distance: Vec<f32>,
+    pub distance: Plane,
     /// The open share of each face (Batty, Bertails and Bridson 2007).
     pub open: Faces,
     /// The open share of the tent that each cell gathers particles with.
-    pub share: Vec<f32>,
+    pub share: Plane,
     /// The velocity of the solid at each face near one.
     pub velocity: Faces,
     stride: usize,

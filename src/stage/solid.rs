@@ -134,6 +134,14 @@ impl Solid {
         self.poses[1].to_grid(own + growth) - self.poses[0].to_grid(own)
     }
 
+    /// A bound on how far any of it moves. Sub-steps are short enough that a change of shape is under a cell.
+    pub fn furthest_travel(&self) -> f32 {
+        let [low, high] = self.reach;
+        let corners = [low, high, Vec2::new(low.x, high.y), Vec2::new(high.x, low.y)];
+        let moves = corners.map(|corner| self.poses[1].to_grid(self.poses[0].to_own(corner)).distance(corner));
+        moves.into_iter().fold(0.0, f32::max) + f32::from(!Arc::ptr_eq(&self.reliefs[0], &self.reliefs[1]))
+    }
+
     /// Walks from `from`, at the start of the sub-step, towards `to`, at its end, sliding along whatever is met.
     /// The walk is in the solid's own frame, so neither can pass through the other, however fast.
     #[inline]

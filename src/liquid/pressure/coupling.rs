@@ -6,7 +6,8 @@ use std::f32::consts::PI;
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::liquid::conjugate::System;
-use crate::liquid::grid::{Grid, VISCOSITY, WET};
+use crate::liquid::grid::{Grid, WET};
+use crate::liquid::plane::Plane;
 use crate::liquid::walls;
 use crate::stage::Stage;
 use crate::stage::solid::{Inertia, Solid};
@@ -92,7 +93,7 @@ fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space:
         let (length, along) = (inflow.truncate().length(), inflow.truncate().normalize_or_zero().perp());
         let leverage = inertia.leverage(space.corner(cell) + 0.5, along);
         let slip = flow.dot(along) - leverage.dot(inertia.before);
-        let viscosity = grid.sums[cell][VISCOSITY] / grid.density[cell].max(0.1);
+        let viscosity = grid.viscosity[cell] / grid.density[cell].max(0.1);
         let grip = leverage * (length * dt * (2.0 * viscosity + SKIN * slip.abs() + space.length(CREEP)));
         resistance += Mat3::from_cols(grip * leverage.x, grip * leverage.y, grip * leverage.z);
         impulse += grip * slip;
@@ -137,7 +138,7 @@ fn flow_in(grid: &Grid, cell: usize) -> Option<Vec2> {
 struct Coupled<'a, T>(&'a Coupling, T);
 
 impl<T: System<1>> System<1> for Coupled<'_, T> {
-    fn multiply(&mut self, vector: &[Vec<f32>; 1], product: &mut [Vec<f32>; 1]) -> f64 {
+    fn multiply(&mut self, vector: &[Plane; 1], product: &mut [Plane; 1]) -> f64 {
         let mut dot = self.1.multiply(vector, product);
         for (float, kick) in self.0.0.iter().zip(self.0.kicks(&vector[0])) {
             float.cells.iter().for_each(|&(cell, inflow)| product[0][cell] -= inflow.dot(kick));
@@ -146,7 +147,7 @@ impl<T: System<1>> System<1> for Coupled<'_, T> {
         dot
     }
 
-    fn precondition(&mut self, residual: &[Vec<f32>; 1], estimate: &mut [Vec<f32>; 1]) -> f64 {
+    fn precondition(&mut self, residual: &[Plane; 1], estimate: &mut [Plane; 1]) -> f64 {
         self.1.precondition(residual, estimate)
     }
 }

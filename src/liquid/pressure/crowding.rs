@@ -2,7 +2,10 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::Projector;
+use super::Solve;
+use super::coupling::Coupling;
+use super::gradient::Push;
+use super::matrix::Matrix;
 use crate::liquid::conjugate::Patience;
 use crate::liquid::grid::{Grid, WET};
 use crate::liquid::region::{above, load};
@@ -10,7 +13,7 @@ use crate::stage::Stage;
 use crate::stage::space::Space;
 
 /// Whatever is left is seen again in the next sub-step, so the solve can be rough.
-pub const PATIENCE: Patience = Patience { least_gain: 0.0, most_iterations: 2 };
+const PATIENCE: Patience = Patience { least_gain: 0.0, most_iterations: 2 };
 /// The share of the error that one sub-step mends. All of it at once would keep a resting surface fidgeting.
 const MENDED: f32 = 0.5;
 /// The most error that counts, as a share of a full cell.
@@ -18,42 +21,49 @@ const MOST: f32 = 0.5;
 /// Under a source, density beyond this is new liquid, which needs room.
 const OVERFULL: f32 = 0.15;
 
-impl Projector {
-    /// Sets the crowding solve's right side, and the springs.
-    pub(super) fn measure_crowding<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
-        let (level, vectors) = (&self.multigrid.levels[0], &mut self.crowding.vectors);
-        let ([right], [guess]) = (&mut vectors.residual, &mut vectors.solution);
-
-        level.region.map(
-            simd,
-            [right, guess],
-            #[inline(always)]
-            |at, _| {
-                let zero = f32x8::splat(simd, 0.0);
-                let excess = (load(simd, &grid.density, at) - load(simd, &grid.walls.share, at)).min(MOST);
-                // Beside air a cell is rightly short of particles, so there it may only push.
-                let mut air = load(simd, &level.leak, at);
-                for corner in [at - grid.stride - 1, at - grid.stride + 1, at + grid.stride - 1, at + grid.stride + 1] {
-                    air += (1.0 - above(load(simd, &grid.fill, corner), WET))
-                        * above(load(simd, &grid.walls.share, corner), 0.6);
-                }
-                let least = air.simd_gt(0.0).select(zero, zero - MOST);
-                [excess.max(least) * above(load(simd, &level.inverse, at), 0.0) * MENDED, zero]
-            },
-        );
-        self.springs.clear();
-        for nozzle in &stage.nozzles {
-            let reach = nozzle.radius + 1.0;
-            for (cell, _) in space
-                .cells_near(nozzle.at[0], reach)
-                .filter(|(_, corner)| (*corner + 0.5).distance(nozzle.at[0]) < reach)
-            {
-                // Made room for by velocity, it wells up as a spring does; by a shift it would only appear.
-                if level.inverse[cell] > 0.0 && right[cell] > MENDED * OVERFULL {
-                    self.springs.push((cell, (right[cell] / MENDED - OVERFULL) / stage.dt));
-                    right[cell] = MENDED * OVERFULL;
-                }
+/// Sets `shift` to what evens out the density. It leaves the surplus in `springs` to them.
+pub(super) fn even_out<S: Simd>(
+    simd: S,
+    solve: &mut Solve,
+    grid: &Grid,
+    matrix: &Matrix,
+    springs: &[(usize, f32)],
+    shift: [&mut [f32]; 2],
+) {
+    let (level, [right], [guess]) = (matrix.finest(), &mut solve.vectors.residual, &mut solve.vectors.solution);
+    level.region.map(
+        simd,
+        [right, guess],
+        #[inline(always)]
+        |at, _| {
+            let zero = f32x8::splat(simd, 0.0);
+            let excess = (load(simd, &grid.density, at) - load(simd, &grid.walls.share, at)).min(MOST);
+            // Beside air a cell is rightly short of particles, so there it may only push.
+            let mut air = load(simd, &level.leak, at);
+            for corner in [at - grid.stride - 1, at - grid.stride + 1, at + grid.stride - 1, at + grid.stride + 1] {
+                air += (1.0 - above(load(simd, &grid.fill, corner), WET))
+                    * above(load(simd, &grid.walls.share, corner), 0.6);
             }
-        }
+            let least = air.simd_gt(0.0).select(zero, zero - MOST);
+            [excess.max(least) * above(load(simd, &level.inverse, at), 0.0) * MENDED, zero]
+        },
+    );
+    springs.iter().for_each(|&(cell, _)| right[cell] = MENDED * OVERFULL);
+    solve.run(simd, matrix, &Coupling::default(), PATIENCE);
+    Push { potential: solve.solution(), faces: None, tension: false, cling: false }.apply(simd, grid, shift);
+}
+
+/// The overfull cells under sources, with the divergence that makes room in each. Made room for by velocity, new
+/// liquid wells up as a spring does; by a shift it would only appear.
+pub fn springs(grid: &Grid, matrix: &Matrix, stage: &Stage, space: &Space) -> Vec<(usize, f32)> {
+    let mut cells = Vec::new();
+    for nozzle in &stage.nozzles {
+        let (at, reach) = (nozzle.at[0], nozzle.radius + 1.0);
+        let under = space.cells_near(at, reach).filter(|(_, corner)| (*corner + 0.5).distance(at) < reach);
+        cells.extend(under.map(|(cell, _)| cell).filter(|&cell| matrix.finest().inverse[cell] > 0.0));
     }
+    cells.sort_unstable();
+    cells.dedup();
+    let surplus = |cell: usize| (grid.density[cell] - grid.walls.share[cell]).min(MOST) - OVERFULL;
+    cells.into_iter().map(|cell| (cell, surplus(cell) / stage.dt)).filter(|&(_, rate)| rate > 0.0).collect()
 }

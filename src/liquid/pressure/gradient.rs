@@ -1,44 +1,79 @@
 //! Applies a solved pressure to the faces.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 
 use crate::liquid::grid::Grid;
-use crate::liquid::region::{Faces, above, around, load, ratio};
+use crate::liquid::region::{Faces, above, load, ratio};
 
-/// Each is 0 or 1.
 #[derive(Clone, Copy)]
-pub struct Push {
+pub struct Push<'a> {
+    pub potential: &'a [f32],
+    /// What it pushes on; without it, faces at rest.
+    pub faces: Option<&'a Faces>,
     /// Whether the jumps of surface tension count.
-    pub tension: f32,
+    pub tension: bool,
     /// Whether a face just outside the liquid takes its neighbours' value, and not only their change.
-    pub cling: f32,
+    pub cling: bool,
 }
 
-/// Takes the gradient of `potential` from `faces`, and carries the result one face out into air and solid.
-pub fn push<S: Simd>(simd: S, grid: &mut Grid, potential: &[f32], how: Push, faces: &mut Faces) {
-    let steps = grid.steps();
-    let Grid { region, spare: [change, offered, solved], stride, .. } = grid;
-    for (axis, values) in faces.iter_mut().enumerate() {
-        let (gain, jump, step) = (&grid.gain[axis], &grid.jump[axis], steps[axis]);
-        region.map(
-            simd,
-            [change, offered, solved],
-            #[inline(always)]
-            |at, _| {
-                let (gain, rise) = (load(simd, gain, at), load(simd, potential, at) - load(simd, potential, at - step));
-                let (change, solved) = (-gain * (rise + load(simd, jump, at) * how.tension), above(gain, 0.0));
-                [change, change + load(simd, values, at) * solved * how.cling, solved]
-            },
-        );
-        region.map(
-            simd,
-            [values],
-            #[inline(always)]
-            |at, [old]| {
-                let donors = around(simd, solved, at, *stride);
-                let borrowed = ratio(around(simd, offered, at, *stride), donors) - old * above(donors, 0.0) * how.cling;
-                [old + load(simd, solved, at).simd_gt(0.0).select(load(simd, change, at), borrowed)]
-            },
-        );
+impl Push<'_> {
+    /// Takes the potential's gradient from the faces, and carries the result one face out into air and solid.
+    pub fn apply<S: Simd>(self, simd: S, grid: &Grid, pushed: [&mut [f32]; 2]) {
+        for (axis, pushed) in pushed.into_iter().enumerate() {
+            let (gain, stride, step) = (&grid.gain[axis][..], grid.stride, grid.steps()[axis]);
+            let (faces, jump) =
+                (self.faces.map(|faces| &faces[axis][..]), self.tension.then_some(&grid.jump[axis][..]));
+            let slope = Slope { potential: self.potential, gain, jump, step };
+            grid.region.map(
+                simd,
+                [pushed],
+                #[inline(always)]
+                move |at, _| {
+                    let (old, solved) = (or_zero(simd, faces, at), load(simd, gain, at).simd_gt(0.0));
+                    if solved.all_true() {
+                        return [old + slope.change(simd, at)];
+                    }
+                    let (mut donors, mut offered) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+                    let neighbours = [at - 1, at + 1, at - stride, at + stride];
+                    for near in neighbours {
+                        donors += above(load(simd, gain, near), 0.0);
+                    }
+                    if (solved | donors.simd_gt(0.0)).all_false() {
+                        return [old];
+                    }
+                    for near in neighbours {
+                        offered += slope.change(simd, near);
+                        if self.cling {
+                            offered += (or_zero(simd, faces, near) - old) * above(load(simd, gain, near), 0.0);
+                        }
+                    }
+                    [old + solved.select(slope.change(simd, at), ratio(offered, donors))]
+                },
+            );
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slope<'a> {
+    potential: &'a [f32],
+    gain: &'a [f32],
+    jump: Option<&'a [f32]>,
+    step: usize,
+}
+
+impl Slope<'_> {
+    #[inline(always)]
+    fn change<S: Simd>(&self, simd: S, at: usize) -> f32x8<S> {
+        let fall = load(simd, self.potential, at - self.step) - load(simd, self.potential, at);
+        load(simd, self.gain, at) * (fall - or_zero(simd, self.jump, at))
+    }
+}
+
+#[inline(always)]
+fn or_zero<S: Simd>(simd: S, values: Option<&[f32]>, at: usize) -> f32x8<S> {
+    match values {
+        Some(values) => load(simd, values, at),
+        None => f32x8::splat(simd, 0.0),
     }
 }

@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use crate::liquid::plane::Plane;
 use crate::liquid::region::{Faces, LANES, Region, load, ratio, zeroed};
 
 /// The most leak that a cell hands down. The smoother deals with a stiffer cell alone.
@@ -14,10 +15,10 @@ pub struct Level {
     /// The weight of each face between two unknowns.
     pub links: Faces,
     /// The weight from each unknown to zero pressure.
-    pub leak: Vec<f32>,
-    pub diagonal: Vec<f32>,
+    pub leak: Plane,
+    pub diagonal: Plane,
     /// One over the diagonal; 0 for a cell that is no unknown.
-    pub inverse: Vec<f32>,
+    pub inverse: Plane,
 }
 
 impl Level {
@@ -104,15 +105,38 @@ impl Level {
         self.find_diagonal(simd);
     }
 
-    /// The matrix times `vector`, on the tile at `at`.
+    /// The matrix, ready to multiply `vector`.
+    pub fn times<'a>(&'a self, vector: &'a [f32]) -> Product<'a> {
+        Product {
+            left: &self.links[0],
+            up: &self.links[1],
+            diagonal: &self.diagonal,
+            vector,
+            stride: self.stride as u32,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Product<'a> {
+    left: &'a [f32],
+    up: &'a [f32],
+    diagonal: &'a [f32],
+    vector: &'a [f32],
+    stride: u32,
+}
+
+impl Product<'_> {
+    /// On the tile at `at`. One window on each plane takes one check of its bounds.
     #[inline(always)]
-    pub fn product<S: Simd>(&self, simd: S, vector: &[f32], at: usize) -> f32x8<S> {
-        let ([left, up], stride) = (&self.links, self.stride);
-        let across =
-            load(simd, left, at) * load(simd, vector, at - 1) + load(simd, left, at + 1) * load(simd, vector, at + 1);
-        let down = load(simd, up, at) * load(simd, vector, at - stride)
-            + load(simd, up, at + stride) * load(simd, vector, at + stride);
-        load(simd, &self.diagonal, at) * load(simd, vector, at) - (across + down)
+    pub fn at<S: Simd>(&self, simd: S, at: usize) -> f32x8<S> {
+        let (stride, above) = (self.stride as usize, (at as u32 - self.stride) as usize);
+        let (left, up) = (&self.left[at..at + 1 + LANES], &self.up[at..at + stride + LANES]);
+        let (column, row) = (&self.vector[above..above + 2 * stride + LANES], (at as u32 - 1) as usize);
+        let row = &self.vector[row..row + 2 + LANES];
+        let across = load(simd, left, 0) * load(simd, row, 0) + load(simd, left, 1) * load(simd, row, 2);
+        let down = load(simd, up, 0) * load(simd, column, 0) + load(simd, up, stride) * load(simd, column, 2 * stride);
+        load(simd, self.diagonal, at) * load(simd, row, 1) - (across + down)
     }
 }
 

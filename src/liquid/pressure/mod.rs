@@ -5,6 +5,7 @@ mod crowding;
 mod direct;
 mod gradient;
 mod level;
+mod matrix;
 mod multigrid;
 mod sealed;
 mod suction;
@@ -17,31 +18,33 @@ use glam::Vec3;
 use super::SolveError;
 use super::conjugate::{Conjugate, Patience};
 use super::grid::{Grid, WET};
-use super::region::{LANES, Region, above, load};
+use super::region::{LANES, above, load, slices};
 use super::{mouth, surface};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 use coupling::Coupling;
-use gradient::{Push, push};
-use level::Level;
-use multigrid::{Multigrid, Room};
-use sealed::Sealed;
+use gradient::Push;
+use matrix::Matrix;
+use multigrid::Room;
 
 /// The pressure times the sub-step, tile by tile: the next solve starts from it.
 pub type LastPressure = Vec<(u32, [f32; LANES])>;
 
 pub struct Projector {
-    multigrid: Multigrid,
-    sealed: Sealed,
-    coupling: Coupling,
-    /// The change of each float's velocity so far in the sub-step.
-    pub kicks: Vec<Vec3>,
-    pressure: Solve,
+    matrix: Matrix,
+    pub pressure: Pressure,
     crowding: Solve,
+}
+
+pub struct Pressure {
+    solve: Solve,
+    coupling: Coupling,
     /// Cells under a source, and the divergence that makes room there.
     springs: Vec<(usize, f32)>,
     /// The error that may be left in the velocity, as a root mean square.
     tolerance: f32,
+    /// The change of each float's velocity so far in the sub-step.
+    pub kicks: Vec<Vec3>,
     pub iterations: u64,
 }
 
@@ -51,17 +54,10 @@ struct Solve {
 }
 
 impl Solve {
-    fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        multigrid: &Multigrid,
-        sealed: &Sealed,
-        coupling: &Coupling,
-        patience: Patience,
-    ) -> u32 {
-        sealed.balance(&mut self.vectors.residual[0]);
-        let mut system = coupling.around(multigrid.system(simd, &mut self.room));
-        self.vectors.solve(simd, &multigrid.levels[0].region, &mut system, patience)
+    fn run<S: Simd>(&mut self, simd: S, matrix: &Matrix, coupling: &Coupling, patience: Patience) -> u32 {
+        matrix.sealed.balance(&mut self.vectors.residual[0]);
+        let mut system = coupling.around(matrix.multigrid.system(simd, &mut self.room));
+        self.vectors.solve(simd, matrix.wet(), &mut system, patience)
     }
 
     fn solution(&self) -> &[f32] {
@@ -72,20 +68,12 @@ impl Solve {
 impl Projector {
     pub fn new(space: &Space) -> Self {
         let solve = || Solve { vectors: Conjugate::new(space.cells()), room: Room::default() };
-        Self {
-            multigrid: Multigrid::new(Level::new(space.columns, space.cells())),
-            sealed: Sealed::default(),
-            coupling: Coupling::default(),
-            kicks: Vec::new(),
-            pressure: solve(),
-            crowding: solve(),
-            springs: Vec::new(),
-            tolerance: 0.0,
-            iterations: 0,
-        }
+        let (coupling, springs, kicks) = Default::default();
+        let pressure = Pressure { solve: solve(), coupling, springs, tolerance: 0.0, kicks, iterations: 0 };
+        Self { matrix: Matrix::new(space), pressure, crowding: solve() }
     }
 
-    /// Projects the grid's velocity, and finds the shift that evens out density. The two solves share one matrix.
+    /// Projects the grid's velocity, and finds the shift that evens out density.
     pub fn project<S: Simd>(
         &mut self,
         simd: S,
@@ -95,129 +83,88 @@ impl Projector {
         last: &mut LastPressure,
         tolerance: f32,
     ) -> Result<(), SolveError> {
-        self.tolerance = tolerance;
         self.assemble(simd, grid, stage, space)?;
-        self.start_from(grid, last);
-        self.measure_crowding(simd, grid, stage, space);
-        self.measure_divergence(simd, grid, true);
-        let patience = self.patience();
-        let Self { multigrid, sealed, coupling, pressure, crowding, .. } = self;
-        let (iterations, _) = rayon::join(
-            || pressure.run(simd, multigrid, sealed, coupling, patience),
-            || crowding.run(simd, multigrid, sealed, &Coupling::default(), crowding::PATIENCE),
+        let Self { matrix, pressure, crowding } = self;
+        (pressure.tolerance, pressure.springs) = (tolerance, crowding::springs(grid, matrix, stage, space));
+        let (tension, springs, mut shift) =
+            (stage.is_tense(), pressure.springs.clone(), std::mem::take(&mut grid.shift));
+        // Each solve keeps to one thread, and so to one core's cache.
+        let (released, ()) = rayon::join(
+            || {
+                pressure.find(simd, grid, matrix, last, tension);
+                suction::released(simd, pressure, grid, matrix, stage, space)
+            },
+            || crowding::even_out(simd, crowding, grid, matrix, &springs, slices(&mut shift)),
         );
-        self.iterations += u64::from(iterations);
-        grid.shift.iter_mut().for_each(|shift| grid.region.clear(shift));
-        let mut shift = std::mem::take(&mut grid.shift);
-        push(simd, grid, self.crowding.solution(), Push { tension: 0.0, cling: 0.0 }, &mut shift);
         grid.shift = shift;
-
-        *last = self.keep_pressure();
-        if self.let_go_of_walls(grid, stage, space) {
+        if !released.is_empty() {
+            released.into_iter().for_each(|cell| grid.fill[cell] = 0.0);
             surface::find_gains(simd, grid);
             mouth::hold(grid, stage, space);
             self.assemble(simd, grid, stage, space)?;
-            self.start_from(grid, last);
-            self.solve_again(simd, grid, true);
-            *last = self.keep_pressure();
+            self.pressure.find(simd, grid, &self.matrix, last, tension);
         }
         // Thick liquid is held together by its viscosity, and would lose its spin by clinging.
-        let cling = if stage.is_thick() { 0.0 } else { 1.0 };
-        self.apply(simd, grid, Push { tension: 1.0, cling });
+        self.pressure.apply(simd, grid, tension, !stage.is_thick());
         Ok(())
     }
 
     /// Projects once more in the same sub-step, after viscosity has disturbed the velocity.
     pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid) {
-        self.start_from(grid, &Vec::new());
-        self.solve_again(simd, grid, false);
-        self.apply(simd, grid, Push { tension: 0.0, cling: 0.0 });
-    }
-
-    fn solve_again<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
-        self.measure_divergence(simd, grid, with_tension);
-        let patience = self.patience();
-        self.iterations += u64::from(self.pressure.run(simd, &self.multigrid, &self.sealed, &self.coupling, patience));
-    }
-
-    fn apply<S: Simd>(&mut self, simd: S, grid: &mut Grid, how: Push) {
-        let mut velocity = std::mem::take(&mut grid.velocity);
-        push(simd, grid, self.pressure.solution(), how, &mut velocity);
-        grid.velocity = velocity;
-        mouth::restore(grid);
-        self.kicks.iter_mut().zip(self.coupling.kicks(self.pressure.solution())).for_each(|(kick, more)| *kick += more);
-    }
-
-    /// The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
-    fn patience(&self) -> Patience {
-        let cells = self.wet().0.len() * LANES;
-        Patience { least_gain: 10.0 * f64::from(self.tolerance * self.tolerance) * cells as f64, most_iterations: 100 }
-    }
-
-    fn wet(&self) -> &Region {
-        &self.multigrid.levels[0].region
+        self.pressure.find(simd, grid, &self.matrix, &mut Vec::new(), false);
+        self.pressure.apply(simd, grid, false, false);
     }
 
     fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) -> Result<(), SolveError> {
-        self.coupling = Coupling::new(grid, stage, space);
-        self.kicks = self.coupling.drags();
-        let (level, Grid { fill, gain, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
-        let left = level.move_to(
-            grid.region.filtered(|tile| fill[tile..tile + LANES].iter().fold(false, |any, &fill| any | (fill > WET))),
-        );
-        self.pressure.vectors.clear(&left);
-        self.crowding.vectors.clear(&left);
-        let [link_left, link_up] = &mut level.links;
-        level.region.map(
-            simd,
-            [link_left, link_up, &mut level.leak],
+        let left = self.matrix.assemble(simd, grid)?;
+        [&mut self.pressure.solve, &mut self.crowding].into_iter().for_each(|solve| solve.vectors.clear(&left));
+        self.pressure.coupling = Coupling::new(grid, stage, space);
+        self.pressure.kicks = self.pressure.coupling.drags();
+        Ok(())
+    }
+}
+
+impl Pressure {
+    /// Starts from `last`, and leaves the answer there.
+    fn find<S: Simd>(&mut self, simd: S, grid: &Grid, matrix: &Matrix, last: &mut LastPressure, tension: bool) {
+        self.start_from(simd, grid, matrix, last);
+        self.measure_divergence(simd, grid, matrix, tension);
+        // The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
+        let least_gain = 10.0 * f64::from(self.tolerance * self.tolerance) * (matrix.wet().0.len() * LANES) as f64;
+        let patience = Patience { least_gain, most_iterations: 100 };
+        self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, patience));
+        let tiles = self.solve.solution().as_chunks().0;
+        last.clear();
+        last.extend(matrix.wet().0.iter().map(|&tile| (tile, tiles[tile as usize / LANES])));
+    }
+
+    fn apply<S: Simd>(&mut self, simd: S, grid: &mut Grid, tension: bool, cling: bool) {
+        let (potential, [mut u, mut v, spare]) = (self.solve.solution(), std::mem::take(&mut grid.spare));
+        Push { potential, faces: Some(&grid.velocity), tension, cling }.apply(simd, grid, [&mut u, &mut v]);
+        let [u, v] = std::mem::replace(&mut grid.velocity, [u, v]);
+        grid.spare = [u, v, spare];
+        mouth::restore(grid);
+        self.kicks.iter_mut().zip(self.coupling.kicks(potential)).for_each(|(kick, more)| *kick += more);
+    }
+
+    fn start_from<S: Simd>(&mut self, simd: S, grid: &Grid, matrix: &Matrix, last: &LastPressure) {
+        let [guess] = &mut self.solve.vectors.solution;
+        matrix.wet().clear(guess);
+        simd.vectorize(
             #[inline(always)]
-            |at, _| {
-                let wet = above(load(simd, fill, at), WET);
-                let (mut links, mut leak) = ([wet; 2], f32x8::splat(simd, 0.0));
-                for (axis, step) in [(0, 1), (1, *stride)] {
-                    let near = load(simd, &walls.open[axis], at) * load(simd, &gain[axis], at);
-                    let far = load(simd, &walls.open[axis], at + step) * load(simd, &gain[axis], at + step);
-                    let (wet_before, wet_after) =
-                        (above(load(simd, fill, at - step), WET), above(load(simd, fill, at + step), WET));
-                    links[axis] *= near * wet_before;
-                    leak += near * (1.0 - wet_before) + far * (1.0 - wet_after);
+            || {
+                // A stored take may come from anywhere, so its tiles are not trusted.
+                for (tile, pressure) in last.iter().filter(|(tile, _)| *tile as usize + LANES <= grid.fill.len()) {
+                    let (at, pressure) = (*tile as usize, f32x8::load_array_ref(simd, pressure));
+                    let is_wet = load(simd, &grid.fill, at).simd_gt(WET);
+                    is_wet.select(pressure, f32x8::splat(simd, 0.0)).store_slice(&mut guess[at..at + LANES]);
                 }
-                [links[0], links[1], leak * wet]
             },
         );
-        let roofed = level.region.filtered(|tile| {
-            fill[tile..tile + LANES]
-                .iter()
-                .zip(&gain[1][tile..tile + LANES])
-                .fold(false, |any, (&fill, &gain)| any | ((fill > WET) & (gain == 0.0)))
-        });
-        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && gain[1][cell] == 0.0));
-        level.find_diagonal(simd);
-        self.multigrid.coarsen(simd)
     }
 
-    fn start_from(&mut self, grid: &Grid, last: &LastPressure) {
-        let (wet, [guess]) = (&self.multigrid.levels[0].region, &mut self.pressure.vectors.solution);
-        wet.clear(guess);
-        for (tile, pressure) in last {
-            let at = *tile as usize;
-            for ((guess, &fill), &pressure) in
-                guess[at..at + LANES].iter_mut().zip(&grid.fill[at..at + LANES]).zip(pressure)
-            {
-                *guess = if fill > WET { pressure } else { 0.0 };
-            }
-        }
-    }
-
-    fn keep_pressure(&self) -> LastPressure {
-        let pressure = self.pressure.solution();
-        self.wet().0.iter().map(|&tile| (tile, std::array::from_fn(|lane| pressure[tile as usize + lane]))).collect()
-    }
-
-    fn measure_divergence<S: Simd>(&mut self, simd: S, grid: &Grid, with_tension: bool) {
-        let (wet, [right]) = (&self.multigrid.levels[0].region, &mut self.pressure.vectors.residual);
-        let tension = f32::from(u8::from(with_tension));
+    fn measure_divergence<S: Simd>(&mut self, simd: S, grid: &Grid, matrix: &Matrix, tension: bool) {
+        let (wet, [right]) = (matrix.wet(), &mut self.solve.vectors.residual);
         wet.map(
             simd,
             [right],
@@ -227,8 +174,11 @@ impl Projector {
                 for (axis, face, sign) in [(0, at, 1.0), (0, at + 1, -1.0), (1, at, 1.0), (1, at + grid.stride, -1.0)] {
                     let (open, solid) =
                         (load(simd, &grid.walls.open[axis], face), load(simd, &grid.walls.velocity[axis], face));
-                    let squeeze = load(simd, &grid.jump[axis], face) * load(simd, &grid.gain[axis], face) * tension;
-                    inflow += (solid + open * (load(simd, &grid.velocity[axis], face) - squeeze - solid)) * sign;
+                    let mut velocity = load(simd, &grid.velocity[axis], face);
+                    if tension {
+                        velocity -= load(simd, &grid.jump[axis], face) * load(simd, &grid.gain[axis], face);
+                    }
+                    inflow += (solid + open * (velocity - solid)) * sign;
                 }
                 [inflow * above(load(simd, &grid.fill, at), WET)]
             },

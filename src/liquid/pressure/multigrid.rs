@@ -6,6 +6,7 @@ use super::direct::Direct;
 use super::level::{Level, split};
 use crate::liquid::SolveError;
 use crate::liquid::conjugate::System;
+use crate::liquid::plane::Plane;
 use crate::liquid::region::{above, load, zeroed};
 
 /// A level with no more tiles than this is solved exactly.
@@ -51,7 +52,7 @@ impl Multigrid {
 
 /// For each level: a spare grid, a right side and a solution.
 #[derive(Default)]
-pub struct Room(Vec<[Vec<f32>; 3]>);
+pub struct Room(Vec<[Plane; 3]>);
 
 struct Cycle<'a, S> {
     simd: S,
@@ -60,20 +61,21 @@ struct Cycle<'a, S> {
 }
 
 impl<S: Simd> System<1> for Cycle<'_, S> {
-    fn multiply(&mut self, [vector]: &[Vec<f32>; 1], [product]: &mut [Vec<f32>; 1]) -> f64 {
+    fn multiply(&mut self, [vector]: &[Plane; 1], [product]: &mut [Plane; 1]) -> f64 {
         let (simd, level) = (self.simd, &self.multigrid.levels[0]);
+        let (matrix, vector) = (level.times(vector), &vector[..]);
         level.region.sum(
             simd,
             [product],
             #[inline(always)]
-            |at, _| {
-                let product = level.product(simd, vector, at);
+            move |at, _| {
+                let product = matrix.at(simd, at);
                 ([product], product * load(simd, vector, at))
             },
         )
     }
 
-    fn precondition(&mut self, [residual]: &[Vec<f32>; 1], [estimate]: &mut [Vec<f32>; 1]) -> f64 {
+    fn precondition(&mut self, [residual]: &[Plane; 1], [estimate]: &mut [Plane; 1]) -> f64 {
         let ([[spare, ..]], coarser) = self.room.0.split_first_chunk_mut().expect("the finest level has room");
         cycle(self.simd, self.multigrid, 0, residual, estimate, spare, coarser)
     }
@@ -87,7 +89,7 @@ fn cycle<S: Simd>(
     right: &[f32],
     solution: &mut [f32],
     spare: &mut [f32],
-    coarser: &mut [[Vec<f32>; 3]],
+    coarser: &mut [[Plane; 3]],
 ) -> f64 {
     let level = &multigrid.levels[depth];
     let Some(([coarse_spare, coarse_right, coarse_solution], coarser)) =
@@ -95,12 +97,12 @@ fn cycle<S: Simd>(
     else {
         return multigrid.direct.as_ref().map_or(0.0, |direct| direct.solve(level, right, solution));
     };
-    let coarse = &multigrid.levels[depth + 1];
+    let (coarse, inverse) = (&multigrid.levels[depth + 1], &level.inverse[..]);
     level.region.map(
         simd,
         [spare],
         #[inline(always)]
-        |at, _| [load(simd, &level.inverse, at) * load(simd, right, at) * WEIGHTS[0]],
+        move |at, _| [load(simd, inverse, at) * load(simd, right, at) * WEIGHTS[0]],
     );
     smooth(simd, level, right, spare, solution, WEIGHTS[1]);
     restrict(simd, [level, coarse], right, solution, spare, coarse_right);
@@ -111,14 +113,14 @@ fn cycle<S: Simd>(
 }
 
 fn smooth<S: Simd>(simd: S, level: &Level, right: &[f32], old: &[f32], new: &mut [f32], weight: f32) -> f64 {
+    let (matrix, inverse) = (level.times(old), &level.inverse[..]);
     level.region.sum(
         simd,
         [new],
         #[inline(always)]
-        |at, _| {
+        move |at, _| {
             let right = load(simd, right, at);
-            let new =
-                load(simd, old, at) + (right - level.product(simd, old, at)) * load(simd, &level.inverse, at) * weight;
+            let new = load(simd, old, at) + (right - matrix.at(simd, at)) * load(simd, inverse, at) * weight;
             ([new], new * right)
         },
     )
@@ -132,11 +134,12 @@ fn restrict<S: Simd>(
     residual: &mut [f32],
     coarse_right: &mut [f32],
 ) {
+    let matrix = fine.times(solution);
     fine.region.map(
         simd,
         [residual],
         #[inline(always)]
-        |at, _| [load(simd, right, at) - fine.product(simd, solution, at)],
+        move |at, _| [load(simd, right, at) - matrix.at(simd, at)],
     );
     coarse.region.map(
         simd,

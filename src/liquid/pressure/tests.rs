@@ -34,18 +34,18 @@ fn churning() -> Value {
 fn pressure_in_a_still_pool_is_gravity_times_depth() {
     let rock = json!({ "kind": "obstacle", "path": "M100 480 L300 330 L520 480 Z" });
     let (solver, stage) = stepped(json!([{ "kind": "body", "path": "M0 180 H640" }, rock]));
-    let (level, top) = (&solver.projector.multigrid.levels[0], solver.space.point((0.0, 180.0).into()).y);
+    let (level, top) = (&solver.projector.matrix.multigrid.levels[0], solver.space.point((0.0, 180.0).into()).y);
     assert!(level.unknowns().count() > 6000);
     for cell in level.unknowns() {
         let depth = (cell / level.stride) as f32 + 0.5 - top;
-        assert!((solver.projector.pressure.solution()[cell] / (stage.gravity.y * stage.dt) - depth).abs() < 0.01);
+        assert!((solver.projector.pressure.solve.solution()[cell] / (stage.gravity.y * stage.dt) - depth).abs() < 0.01);
     }
 }
 
 #[test]
 fn projection_leaves_no_divergence() {
     let (solver, _) = stepped(churning());
-    let (grid, level) = (&solver.grid, &solver.projector.multigrid.levels[0]);
+    let (grid, level) = (&solver.grid, &solver.projector.matrix.multigrid.levels[0]);
     let worst = |velocity: &Faces| {
         let flux = |axis: usize, face: usize| grid.walls.open[axis][face] * velocity[axis][face];
         let divergence = |cell: usize| flux(0, cell + 1) - flux(0, cell) + flux(1, cell + grid.stride) - flux(1, cell);
@@ -59,17 +59,17 @@ fn projection_leaves_no_divergence() {
 fn multigrid_agrees_with_the_direct_solve_in_a_few_iterations() {
     let sealed = json!([{ "kind": "body", "path": "M0 0 H640 V480 H0 Z", "spin": 40 }]);
     for elements in [churning(), sealed] {
-        let Projector { multigrid, sealed, mut pressure, .. } = stepped(elements).0.projector;
-        let level = &multigrid.levels[0];
+        let Projector { matrix, crowding: mut pressure, .. } = stepped(elements).0.projector;
+        let level = matrix.finest();
         let mut right = vec![0.0; level.leak.len()];
         level.unknowns().for_each(|cell| right[cell] = crate::geom::random::signed(7, cell as u64));
-        sealed.balance(&mut right);
+        matrix.sealed.balance(&mut right);
         let mut exact = vec![0.0; right.len()];
         let energy = Direct::new(level).unwrap().solve(level, &right, &mut exact);
 
-        pressure.vectors.residual = [right];
+        pressure.vectors.residual[0].copy_from_slice(&right);
         let patience = Patience { least_gain: 1e-9 * energy, most_iterations: 100 };
-        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &multigrid, &sealed, &Coupling::default(), patience));
+        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &matrix, &Coupling::default(), patience));
         let largest = |of: &dyn Fn(usize) -> f32| level.unknowns().map(|cell| of(cell).abs()).fold(0.0, f32::max);
         assert!(largest(&|cell| pressure.solution()[cell] - exact[cell]) < 2e-3 * largest(&|cell| exact[cell]));
         assert!(iterations <= 16, "{iterations} iterations");

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SolveError;
 use super::collide::Surroundings;
-use super::grid::{FREE_MASS, Grid, WET};
+use super::grid::{Grid, WET};
 use super::particles::{Duty, Particles};
 use super::sort::GRAIN;
 use crate::stage::Stage;
@@ -160,7 +160,7 @@ impl Holders {
 }
 
 fn is_in_free_liquid(grid: &Grid, space: &Space, at: Vec2) -> bool {
-    grid.sums[space.cell_at(at)][FREE_MASS] > WET
+    grid.free[space.cell_at(at)] > WET
 }
 
 /// 0 up to 0, 1 from 1, and smooth between.
