@@ -36,11 +36,9 @@ struct Solid {
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
     CanvasEdge,
-    Obstacle {
-        visible: bool,
-    },
-    /// With its colour, if it is painted.
-    Float(Option<Color>),
+    /// Each with its shaded and its lit colour, if it is painted.
+    Obstacle(Option<[Color; 2]>),
+    Float(Option<[Color; 2]>),
 }
 
 impl Solids {
@@ -50,7 +48,10 @@ impl Solids {
             let Some(solidity) = element.kind.solidity() else { continue };
             let lines = Polyline::flatten(&element.outline(&scene.canvas, frame));
             let (filled, open) = lines.into_iter().partition(|line| line.closed && solidity.filled);
-            let origin = Origin::Obstacle { visible: matches!(&element.kind, Kind::Obstacle(it) if it.visible) };
+            let origin = Origin::Obstacle(match &element.kind {
+                Kind::Obstacle(it) if it.visible => Some(it.color.map_or([SHADED, LIT], tones)),
+                _ => None,
+            });
             solids.extend(Solid::new(filled, None, origin));
             let thickness = solidity.thickness.map_or(0.0, |it| it.at(frame.into())) * element.scale(frame, 0.0);
             solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
@@ -60,7 +61,11 @@ impl Solids {
             let Some(pose) = floats.iter().find(|pose| pose.key == element.id.key()) else { continue };
             let outline = pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0]);
             let lines = Polyline::flatten(&outline).into_iter().map(|line| Polyline::new(line.points, true));
-            solids.extend(Solid::new(lines.collect(), None, Origin::Float(float.visible.then_some(float.color))));
+            solids.extend(Solid::new(
+                lines.collect(),
+                None,
+                Origin::Float(float.visible.then_some(tones(float.color))),
+            ));
         }
         let (edges, canvas, far) = (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(1000.0));
         let slabs = [
@@ -81,8 +86,8 @@ impl Solids {
         let mut layers = Vec::new();
         for solid in &self.solids {
             let (name, [shaded, lit]) = match solid.origin {
-                Origin::Obstacle { visible: true } => ("obstacle", [SHADED, LIT]),
-                Origin::Float(Some(color)) => ("float", [shade(color), color]),
+                Origin::Obstacle(Some(tones)) => ("obstacle", tones),
+                Origin::Float(Some(tones)) => ("float", tones),
                 _ => continue,
             };
             let shape = Arc::new(solid.shape());
@@ -112,11 +117,8 @@ impl Solids {
             self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.least_radius).overlaps(lattice.bounds()))
         {
             let radius = solid.radius.map_or(0.0, |radius| radius.max(self.least_radius));
-            let tuck = if matches!(solid.origin, Origin::Obstacle { visible: false } | Origin::Float(None)) {
-                BARE_TUCK
-            } else {
-                TUCK
-            };
+            let tuck =
+                if matches!(solid.origin, Origin::Obstacle(None) | Origin::Float(None)) { BARE_TUCK } else { TUCK };
             let tuck = solid.radius.map_or(tuck, |drawn| tuck.min(drawn) + radius - drawn);
             for (start, end) in solid.segments() {
                 walls.add_face(Face { axis: Line::new(start, end), radius, tuck }, reach);
@@ -130,9 +132,9 @@ impl Solids {
 }
 
 /// A shadow is darker, and cooler.
-fn shade(Color([red, green, blue, alpha]): Color) -> Color {
+fn tones(lit @ Color([red, green, blue, alpha]): Color) -> [Color; 2] {
     let scaled = |channel: u8, share: f32| (f32::from(channel) * share) as u8;
-    Color([scaled(red, 0.68), scaled(green, 0.62), scaled(blue, 0.76), alpha])
+    [Color([scaled(red, 0.74), scaled(green, 0.68), scaled(blue, 0.8), alpha]), lit]
 }
 
 impl Solid {

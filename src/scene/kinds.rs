@@ -7,6 +7,7 @@ use super::artwork::Artwork;
 use super::attach::Solidity;
 use super::burst::Burst;
 use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
+use super::color::Color;
 use super::element::is_default;
 use super::keys::{Keyable, Keyed, Pair};
 pub use super::kind::{Fields, Kind};
@@ -158,11 +159,14 @@ pub struct Obstacle {
     /// Whether it is painted into the picture.
     #[serde(default)]
     pub visible: bool,
+    /// Without it, it is stone grey.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<Color>,
 }
 
 impl Obstacle {
     pub fn new(path: Path) -> Self {
-        Self { path: path.into(), thickness: fixed::<6>(), filled: true, visible: false }
+        Self { path: path.into(), thickness: fixed::<6>(), filled: true, visible: false, color: None }
     }
 }
 
@@ -176,7 +180,7 @@ impl Fields for Obstacle {
     }
 
     fn forget_look(&mut self) {
-        self.visible = false;
+        (self.visible, self.color) = (false, None);
     }
 
     fn solidity(&self) -> Option<Solidity<'_>> {

@@ -41,6 +41,8 @@ pub const PRESETS: &[Preset] = presets! {
     "coiling-honey": "A thread of honey folds as it lands.",
     "dripping-tap": "Surface tension breaks a trickle into round drops.",
     "crossing-streams": "Two strokes feed themselves, and one passes over the other.",
+    "boat": "A wave lifts a boat, a crate and a ball.",
+    "lava-lamp": "Two waxes rise and sink through oil, as their keyed densities change.",
     "fireworks": "Rockets burst into sparks, which shed glitter and crackle.",
     "flock": "A stroke leads a flock of birds through a loop.",
     "galaxy": "Two drawn arms of stars wheel round a core, under their own gravity.",

@@ -8,6 +8,7 @@ use crate::app::toolbox::{Brush, Tool};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
 use crate::scene::Scene;
+use crate::scene::color::Color;
 use crate::scene::element::{Common, Element};
 use crate::scene::kinds::{Kind, Profile, Source, Stroke};
 use crate::scene::reshape::{pair, vector};
@@ -93,6 +94,15 @@ fn switches(form: &mut Form, kind: &mut Kind) {
         Kind::Obstacle(obstacle) => {
             form.switch("Solid", "Whether a closed shape is solid inside.", &mut obstacle.filled);
             form.switch("In the picture", "Paint it into exports.", &mut obstacle.visible);
+            if obstacle.visible {
+                form.optional("Own colour", "Otherwise it is stone grey.", &mut obstacle.color, || {
+                    Color([0xd9, 0x8f, 0x4e, 0xff])
+                });
+                obstacle
+                    .color
+                    .iter_mut()
+                    .for_each(|color| _ = form.row("Colour", "", |ui| color_button(ui, "Colour", color)));
+            }
         }
         Kind::Stroke(stroke) => stroke_switches(form, stroke),
         Kind::Target(target) => {
