@@ -120,7 +120,7 @@ fn follow(pieces: &mut Vec<Piece>, frame: Frame, line: Polyline) {
 }
 
 impl Piece {
-    /// It matches her on every frame, so after a hold it makes the whole move within one.
+    /// It matches her on every frame of the take that is shown, and moves between those.
     fn obstacle(&self, scene: &Scene) -> Element {
         let longest = self.poses.iter().map(|(_, line)| line.length()).fold(0.0, f64::max);
         let count = (longest / (NODE_SPACING * scene.world.cell)).clamp(NODES[0], NODES[1]) as usize;
@@ -132,8 +132,9 @@ impl Piece {
         };
         let mut keys = vec![key(first, &nodes)];
         for (frame, line) in &self.poses[1..] {
-            if keys.last().is_some_and(|last| last.frame < frame - 1) {
-                keys.push(key(frame - 1, &nodes));
+            let last_shown = (scene.take_time(scene.output_frame(*frame) - 1) as Frame).min(frame - 1);
+            if keys.last().is_some_and(|last| last.frame < last_shown) {
+                keys.push(key(last_shown, &nodes));
             }
             nodes = chase(&nodes, line);
             keys.push(key(*frame, &nodes));

@@ -68,7 +68,13 @@ impl Plate {
     }
 
     fn pixels(&self, view: &View, background: Color) -> RgbaImage {
-        let drawing = Drawing { layers: vec![self.layer()], ..Drawing::default() };
+        let shown = self.place.width() * view.pixels_from_canvas.determinant().abs().sqrt();
+        let mut plate = self.clone();
+        // The rasteriser reads only four of a picture's pixels for each of its own, so thin lines would break up.
+        while f64::from(plate.picture.width()) >= (1.9 * shown).max(2.0) {
+            plate.picture = Arc::new(halved(&plate.picture));
+        }
+        let drawing = Drawing { layers: vec![plate.layer()], ..Drawing::default() };
         look::raster(&drawing, &View { background, ..view.clone() })
     }
 }
@@ -149,6 +155,20 @@ pub fn composite(drawing: &Drawing, view: &View, plate: Option<&Plate>) -> RgbaI
         Some(plate) if plate.in_front => over(liquid(view.background), &plate.pixels(view, Color::CLEAR)),
         Some(plate) => over(plate.pixels(view, view.background), &liquid(Color::CLEAR)),
     }
+}
+
+/// Each pixel the mean of four, weighted by their alpha.
+fn halved(picture: &RgbaImage) -> RgbaImage {
+    let (width, height) = picture.dimensions();
+    RgbaImage::from_fn(width.div_ceil(2), height.div_ceil(2), |x, y| {
+        let four = [0, 1, 2, 3]
+            .map(|i| picture[((2 * x + i % 2).min(width - 1), (2 * y + i / 2).min(height - 1))].0.map(u32::from));
+        let alpha: u32 = four.iter().map(|pixel| pixel[3]).sum();
+        let mean = |channel: usize| {
+            (four.iter().map(|pixel| pixel[channel] * pixel[3]).sum::<u32>() + alpha / 2) / alpha.max(1)
+        };
+        [mean(0), mean(1), mean(2), (alpha + 2) / 4].map(|level| level as u8).into()
+    })
 }
 
 /// Porter and Duff's "over" on straight alpha. `imageops::overlay` truncates, and leaves opaque pixels at 254.

@@ -88,7 +88,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
     layers.extend(rigs(true));
     layers.extend(sketched(particles::draw));
-    let behind = records.last().and_then(|now| behind.region(scene, now)).map(Arc::new);
+    let behind = records.last().and_then(|now| behind.region(scene, now, &layers)).map(Arc::new);
     Drawing { layers, solids: solids.obstacle_shapes(), behind }
 }
 

@@ -67,3 +67,22 @@ fn svg_frames_are_cut_as_the_pictures_are() {
         assert!(apart < 0.005, "{pass}: {apart}");
     }
 }
+
+#[test]
+fn her_thin_lines_keep_their_weight_in_a_small_export() {
+    let shot = shot(json!([]), true);
+    RgbaImage::from_fn(960, 640, |x, _| if x % 8 == 0 { HER } else { Rgba([0; 4]) })
+        .save(shot.path("her.png"))
+        .unwrap();
+    let [red, _, _, alpha] = shot.frame(1, "--scale 0.5")[(60, 40)].0;
+    assert!(alpha.abs_diff(255 / 8) <= 2 && red.abs_diff(HER[0]) <= 8, "{red} {alpha}");
+}
+
+#[test]
+fn the_dancer_is_built_in() {
+    let shot = Shot::splash(
+        json!({ "elements": [], "reference": { "file": "preset:/dancer/1.png", "sequence": true, "exported": true } }),
+    );
+    let frames = shot.frames("--frames 1-3");
+    assert!(crate::shot::area(&frames[0]) > 1000.0 && frames[0] == frames[1] && frames[1] != frames[2]);
+}

@@ -10,6 +10,8 @@ pub use super::prints::to_egui;
 use crate::app::job::Outcome;
 use crate::app::{theme, widgets};
 use crate::assets::Pictures;
+use crate::assets::reference::Footage;
+use crate::export::cel::{Plate, composite};
 use crate::look::{self, View};
 use crate::scene::{Frame, Scene};
 use crate::take::fork::Fork;
@@ -23,7 +25,10 @@ pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool) -> Outco
     let records = look::window_at(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
     let pictures = Pictures::load(&scene, Path::new("")).unwrap_or_default();
     let view = View::whole(&scene.canvas, LONGEST_SIDE / scene.canvas.bounds().size().max_side());
-    Ok(look::raster(&look::draw_at(&scene, &pictures, frame.into(), &records), &view))
+    let plate = scene.reference.as_ref().and_then(|reference| {
+        Plate::load(&scene, reference, &Footage::find(reference, Path::new("")).ok()?, scene.output_frame(frame)).ok()
+    });
+    Ok(composite(&look::draw_at(&scene, &pictures, frame.into(), &records), &view, plate.as_ref()))
 }
 
 /// A thumbnail to click, with its name on it.

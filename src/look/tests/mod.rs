@@ -1,5 +1,6 @@
 //! Every look, checked on the pixels and curves that it makes.
 
+mod behind;
 mod cel;
 mod notes;
 mod painting;

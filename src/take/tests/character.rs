@@ -59,6 +59,11 @@ fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     assert_eq!((her.common.active, ball.span(1)[0]), (None, 5));
     assert_near(ball.outline(&shot.canvas, 6).area() as f32, std::f32::consts::PI * 900.0, 120.0);
 
+    let mut on_twos = shot.clone();
+    on_twos.export.step = 2.0.into();
+    let gliding = trace(&on_twos, folder.path(), &frames, |_| true).unwrap().remove(0);
+    assert_near(gliding.outline(&shot.canvas, 4).bounding_box().x1 as f32, 220.0, 2.0);
+
     shot.add(her.clone());
     shot.validate().unwrap();
     let mut simulation = Simulation::new(Arc::new(shot.clone())).unwrap();

@@ -1,0 +1,31 @@
+//! Which part of a drawing lies behind the character.
+//!
+//! The liquid is drawn once, whole, and then cut. Drawn in two halves, a strand would have a seam where it passes from
+//! one to the other.
+
+mod region;
+
+use crate::scene::Scene;
+use crate::scene::kinds::Kind;
+use crate::scene::stretches::Stretches;
+use crate::take::record::Particle;
+
+/// The strokes that have stretches behind her, by `ElementId::key`.
+pub struct Behind<'a>(Vec<(u64, &'a Stretches)>);
+
+impl<'a> Behind<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        let marked = scene.elements.iter().filter_map(|element| match &element.kind {
+            Kind::Stroke(stroke) if !stroke.behind.0.is_empty() => Some((element.id.key(), &stroke.behind)),
+            _ => None,
+        });
+        Self(marked.collect())
+    }
+
+    #[inline]
+    pub fn has(&self, particle: &Particle) -> bool {
+        self.0.iter().any(|(stroke, stretches)| {
+            particle.trail.share_of(*stroke).is_some_and(|share| stretches.around(share.into()).is_some())
+        })
+    }
+}

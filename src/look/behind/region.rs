@@ -1,0 +1,156 @@
+//! Where the cut between the two sides runs: through bodies of liquid where it must, and round drops, never through.
+
+use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect, Shape};
+
+use super::Behind;
+use crate::geom::field::{Field, Lattice};
+use crate::geom::polyline::Polyline;
+use crate::geom::sites::bounds_of;
+use crate::geom::{contour, fit};
+use crate::look::{Layer, Mark, Pass, place};
+use crate::scene::Scene;
+use crate::take::record::Record;
+
+/// The blur that closes the gaps between particles, in spacings.
+const BLUR: f64 = 1.6;
+/// A body of liquid ends, ink line and all, where its blurred cover falls to this.
+const EDGE: f32 = 0.2;
+/// In shares of the canvas: how far a mark may lie from any particle, how far a torn edge reaches from its body, and
+/// the side of the square that the smallest body would fill.
+const REACH: f64 = 0.06;
+const TATTERS: f64 = 0.025;
+const SMALLEST_BODY: f64 = 0.025;
+/// Keeps the lattice in bounds where particles are tiny and far apart.
+const MOST_STEPS: f64 = 1024.0;
+
+/// The liquid on one side of her.
+struct Side {
+    cover: Field,
+    /// The same blurred, and less the pieces too small to be a body.
+    bodies: Field,
+    to_particle: Vec<f32>,
+    to_body: Vec<f32>,
+}
+
+impl Side {
+    fn new(cover: Field, sigma: f64, area: Rect, smallest_body: f64) -> Self {
+        let mut bodies = cover.clone();
+        bodies.blur(sigma, &Field::from_fn(cover.lattice, |node| f32::from(area.contains(node))));
+        remove_islands(&mut bodies, smallest_body);
+        Self { to_particle: distances(&cover, 0.0), to_body: distances(&bodies, EDGE), cover, bodies }
+    }
+}
+
+impl Behind<'_> {
+    /// A shape round all that `layers` show of the liquid behind. A body in front wins over one behind, and either
+    /// swallows the other side's spray.
+    pub fn region(&self, scene: &Scene, record: &Record, layers: &[Layer]) -> Option<BezPath> {
+        let behind = record.particles.iter().filter(|particle| self.has(particle));
+        let bounds = behind.map(|one| Rect::from_origin_size(place(one), (0.0, 0.0))).reduce(|a, b| a.union(b))?;
+        let (sigma, canvas) = (BLUR * f64::from(record.spacing), scene.canvas.bounds().size().max_side());
+        let (reach, smallest_body) = (REACH * canvas + 2.0 * sigma, (SMALLEST_BODY * canvas).powi(2));
+        let area = bounds.inset(reach);
+        let lattice = Lattice::covering(area, (sigma / 1.4).max(area.size().max_side() / MOST_STEPS));
+
+        let mut covers = [(); 2].map(|()| Field::filled(lattice, 0.0));
+        let (share, inner) = ((record.spacing / lattice.step as f32).powi(2), area.inset(-lattice.step));
+        for particle in record.particles.iter().filter(|particle| inner.contains(place(particle))) {
+            covers[usize::from(self.has(particle))].deposit(place(particle), share * particle.weight);
+        }
+        let [front, back] = covers.map(|cover| Side::new(cover, sigma, area, smallest_body));
+
+        // In pixels, and positive behind her.
+        let in_the_air = |index: usize| match front.to_body[index].min(back.to_body[index]) < (TATTERS * canvas) as f32
+        {
+            true => front.to_body[index] - back.to_body[index],
+            false => front.to_particle[index].min(reach as f32) - back.to_particle[index],
+        };
+        let mut depth = Field { lattice, values: (0..front.cover.values.len()).map(in_the_air).collect() };
+        for shape in small_shapes(layers, smallest_body) {
+            keep_whole(&mut depth, &shape, [&front.cover, &back.cover], 0.7 * sigma);
+        }
+        let inside = |side: &Side, index: usize| (side.bodies.values[index] - EDGE) * 4.0 * sigma as f32;
+        for (index, depth) in depth.values.iter_mut().enumerate() {
+            *depth = depth.max(inside(&back, index)).min(-inside(&front, index));
+        }
+
+        let mut region = BezPath::new();
+        for line in contour::trace(&depth, 0.0) {
+            let points: Vec<Point> = line.iter().map(|crossing| crossing.at).collect();
+            fit::add_loop(&mut region, &points, 0.1 * lattice.step);
+        }
+        Some(region)
+    }
+}
+
+/// The drops and islands that are drawn, the largest last, so that a drop overrules its own glint.
+fn small_shapes(layers: &[Layer], largest: f64) -> Vec<Polyline> {
+    let mut shapes = Vec::new();
+    for layer in layers.iter().filter(|layer| matches!(layer.pass, Pass::Fill | Pass::Drops)) {
+        let fills =
+            layer.marks.iter().filter_map(|mark| if let Mark::Fill { shape, .. } = mark { Some(shape) } else { None });
+        for line in fills.flat_map(|shape| Polyline::flatten_within(shape, 0.5)) {
+            // A fill's holes run the other way round.
+            let area = contour::area(&line.points);
+            if area.abs() < largest && (area > 0.0 || layer.pass == Pass::Drops) {
+                shapes.push((area.abs(), line));
+            }
+        }
+    }
+    shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    shapes.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Gives all of `shape`, and `margin` round it, to the side that has more liquid there.
+fn keep_whole(depth: &mut Field, shape: &Polyline, [front, back]: [&Field; 2], margin: f64) {
+    let (bounds, curves) = (bounds_of([shape]), shape.to_curves());
+    let within = |(index, node): (usize, Point)| {
+        let gaps = shape.segments().map(|(a, b)| Line::new(a, b).nearest(node, 0.0).distance_sq);
+        let gap = gaps.fold(f64::MAX, f64::min).sqrt();
+        (index, (margin + if curves.contains(node) { gap } else { -gap }) as f32)
+    };
+    let nodes: Vec<(usize, f32)> =
+        depth.lattice.nodes_in(bounds.inset(margin + depth.lattice.step)).map(within).collect();
+    let held = nodes.iter().filter(|(_, within)| *within > 0.0);
+    let lead: f32 = held.map(|&(index, _)| back.values[index] - front.values[index]).sum();
+    // A drop that is flung off a torn edge has no particle of its own.
+    let is_behind = if lead == 0.0 { depth.at(bounds.center()) > 0.0 } else { lead > 0.0 };
+    for (index, within) in nodes {
+        let old = depth.values[index];
+        depth.values[index] = if is_behind { old.max(within) } else { old.min(-within) };
+    }
+}
+
+/// Flattens each piece that is above `EDGE` over less than `area`.
+fn remove_islands(cover: &mut Field, area: f64) {
+    let (width, least) = (cover.lattice.width, (area / cover.lattice.step.powi(2)) as usize);
+    let mut unseen: Vec<bool> = cover.values.iter().map(|&cover| cover > EDGE).collect();
+    for seed in 0..unseen.len() {
+        let (mut island, mut done) = (Vec::from_iter(std::mem::take(&mut unseen[seed]).then_some(seed)), 0);
+        while let Some(&here) = island.get(done) {
+            let beside = [here.wrapping_sub(width), here.wrapping_sub(1), here + 1, here + width];
+            island.extend(beside.into_iter().filter(|&next| unseen.get_mut(next).is_some_and(std::mem::take)));
+            done += 1;
+        }
+        if island.len() < least {
+            island.into_iter().for_each(|index| cover.values[index] = 0.0);
+        }
+    }
+}
+
+/// From each node to the nearest whose cover is over `level`, by a chamfer sweep each way (Borgefors 1986).
+fn distances(cover: &Field, level: f32) -> Vec<f32> {
+    let (width, step) = (cover.lattice.width, cover.lattice.step as f32);
+    let mut gaps: Vec<f32> = cover.values.iter().map(|&cover| if cover > level { 0.0 } else { 1e9 }).collect();
+    let diagonal = std::f32::consts::SQRT_2 * step;
+    let neighbours = [(1, step), (width - 1, diagonal), (width, step), (width + 1, diagonal)];
+    for _ in 0..2 {
+        for row in 1..cover.lattice.height {
+            for index in row * width + 1..(row + 1) * width - 1 {
+                gaps[index] = neighbours.iter().fold(gaps[index], |gap, (back, way)| gap.min(gaps[index - back] + way));
+            }
+        }
+        gaps.reverse();
+    }
+    gaps
+}
