@@ -117,6 +117,7 @@ fn triangulate(rims: &[Polyline], inner: &[Point]) -> Mesh {
             plane.try_add_constraint(from, to);
         }
     }
+    let on_rims = plane.num_vertices() as u32;
     for point in inner {
         plane.insert(leaning(point)).expect("a lattice point is a small whole number");
     }
@@ -126,7 +127,8 @@ fn triangulate(rims: &[Polyline], inner: &[Point]) -> Mesh {
     let faces = plane.inner_faces().map(|face| face.vertices().map(|vertex| vertex.fix().index() as u32));
     let inside = faces.filter(|&triangle| {
         let [a, b, c] = all.corners(triangle);
-        (b - a).cross(c - a) > 1e-4 && shape.contains(a + ((b - a) + (c - a)) / 3.0)
+        let has_inner_corner = triangle.iter().any(|&corner| corner >= on_rims);
+        (b - a).cross(c - a) > 1e-4 && (has_inner_corner || shape.contains(a + ((b - a) + (c - a)) / 3.0))
     });
     // Numbered afresh, so that no point is left without a triangle.
     let (mut mesh, mut numbers) = (Mesh::default(), vec![None; all.points.len()]);

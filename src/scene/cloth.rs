@@ -273,9 +273,9 @@ impl Default for Finish {
             pattern_size: 100.0,
             picture: None,
             line: 3.5.into(),
-            shadow: 0.6.into(),
-            rim: 0.5.into(),
-            tilt: 0.3.into(),
+            shadow: 0.75.into(),
+            rim: 0.65.into(),
+            tilt: 0.4.into(),
         }
     }
 }

@@ -6,8 +6,9 @@ use std::ops::{Add, Mul};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use kurbo::Point;
 
+use crate::geom::random;
 use crate::sketch::cloth::Drape;
-use crate::sketch::cloth::weave::{Edge, edge_key, edges};
+use crate::sketch::cloth::weave::{Edge, Weave, edge_key, edges};
 
 /// Triangles are quartered until their sides are this short, in pixels, or there would be more than this many.
 const FINE: f64 = 9.0;
@@ -63,6 +64,7 @@ impl Surface {
             knot.normal = knot.normal.normalize_or_zero();
             knot.seen.y += tilt * knot.seen.z;
         }
+        fray(&mut knots, weave);
         let (mut surface, mut spacing) = (Self { knots, triangles: weave.triangles.clone() }, weave.spacing);
         while spacing > FINE && (1..=MOST_TRIANGLES / 4).contains(&surface.triangles.len()) {
             (surface, spacing) = (surface.subdivided(weave.size.as_vec2()), 0.5 * spacing);
@@ -143,5 +145,21 @@ impl Surface {
             }
         }
         contours
+    }
+}
+
+/// A rip follows the lattice in square steps. This cuts each step's corner by chance, which leaves it ragged.
+fn fray(knots: &mut [Knot], weave: &Weave) {
+    let (torn, whole) = (weave.torn(), knots.to_vec());
+    if !torn.contains(&true) {
+        return;
+    }
+    for Edge { ends: [a, b], near, .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
+        for (own, other) in [(a as usize, b as usize), (b as usize, a as usize)].into_iter().filter(|ends| torn[ends.0])
+        {
+            let towards = |index: usize| whole[index] + whole[own] * -1.0;
+            let bite = 0.3 * random::unit(own as u64, 0).powi(2);
+            knots[own] = knots[own] + towards(other) * 0.28 + towards(near as usize) * bite;
+        }
     }
 }

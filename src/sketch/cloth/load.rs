@@ -115,7 +115,7 @@ fn gusting(breeze: DVec2, gusts: f64, at: DVec2, phase: f64) -> DVec3 {
     let (along, aside) = (heading.dot(at) + phase, heading.perp_dot(at));
     let surge = 0.4 * wave(0.17 * along) + 0.2 * wave(0.43 * along + 0.3 * aside);
     let sway = 0.5 * wave(0.61 * along + 0.25) + 0.3 * wave(0.23 * along - 0.2 * aside);
-    let ripple = 1.7 * wave(along - 0.3 * aside) + 0.7 * wave(1.62 * along + 0.55 * aside);
+    let ripple = 1.8 * wave(along - 0.3 * aside) + 0.6 * wave(1.62 * along - 0.25 * aside);
     (breeze + (breeze * surge + breeze.perp() * sway) * gusts).extend(breeze.length() * gusts * ripple)
 }
 

@@ -22,6 +22,9 @@ const PLEAT: f64 = 7.0;
 const LEAST_PLEAT: f64 = 0.02;
 /// How fast a damping of 1 evens out the velocities of neighbours, in px²/s.
 const INNER_FRICTION: f64 = 8000.0;
+/// How far wet spreads, in pixels, and how fast.
+const WICK_REACH: f64 = 300.0;
+const WICK_SPEED: f64 = 250.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Piece {
@@ -89,6 +92,7 @@ impl Piece {
         }
         contact::stop_tunnelling(step, &before, &mut self.points, &problem.held);
         self.rub(&fabric, INNER_FRICTION * step.value(&step.cloth.damping) * step.seconds());
+        self.wick(&fabric, step.seconds());
         self.wind.blow(step);
         if let Some(limit) = &step.cloth.tears_at
             && tear::tear(&mut self.weave, &mut self.points, &fabric, step.value(limit))
@@ -105,6 +109,18 @@ impl Piece {
             let slip = (self.points[b].velocity - self.points[a].velocity) * share;
             self.points[a].velocity += slip * fabric.masses[b];
             self.points[b].velocity -= slip * fabric.masses[a];
+        }
+    }
+
+    /// Wet spreads along the threads, and fades as it goes.
+    fn wick(&mut self, fabric: &Fabric, seconds: f64) {
+        for spring in fabric.threads.iter().chain(&fabric.diagonals) {
+            let [a, b] = spring.ends.map(|end| end as usize);
+            let (wetter, drier) = if self.points[a].wet > self.points[b].wet { (a, b) } else { (b, a) };
+            let lacking = self.points[wetter].wet - self.points[drier].wet - (spring.length / WICK_REACH) as f32;
+            if lacking > 0.0 {
+                self.points[drier].wet += lacking * (WICK_SPEED * seconds / spring.length).min(1.0) as f32;
+            }
         }
     }
 

@@ -2,17 +2,30 @@
 
 use std::sync::Arc;
 
-use super::fabric::Fabric;
+use super::fabric::{Fabric, Spring};
 use super::piece::Point;
-use super::weave::Weave;
+use super::weave::{Edge, Weave, edges};
+use crate::geom::random;
 
-/// A sheet gives at only its few worst threads in a step. That relieves the rest, so it rips rather than shatters.
-const MOST_AT_ONCE: usize = 3;
+/// Stress gathers at the tip of a rip far more sharply than a mesh can show, so strain there counts this many times.
+/// That makes one rip run on, where the whole sheet would otherwise shred.
+const NOTCH: f64 = 4.0;
+/// How much threads differ in strength, which makes a rip wander.
+const UNEVENNESS: f32 = 0.25;
+const RIPS_AT_ONCE: usize = 2;
 
 /// Breaks threads that are stretched by more than `limit`, and says whether any broke.
 pub fn tear(weave: &mut Arc<Weave>, points: &mut Vec<Point>, fabric: &Fabric, limit: f64) -> bool {
-    let strains = fabric.threads.iter().map(|thread| (thread.span(points).length() / thread.length - 1.0, thread.ends));
-    let mut strained: Vec<(f64, [u32; 2])> = strains.filter(|(strain, _)| *strain > limit).collect();
+    let tips = tips(weave);
+    let peril = |thread: &Spring| {
+        let [a, b] = thread.ends;
+        let ends = if tips[b as usize] { [b, a] } else { [a, b] };
+        let frailty = f64::from(1.0 + UNEVENNESS * random::signed(a.into(), b.into()));
+        let strain = thread.span(points).length() / thread.length - 1.0;
+        (strain * frailty * if tips[ends[0] as usize] { NOTCH } else { 1.0 }, ends)
+    };
+    let mut strained: Vec<(f64, [u32; 2])> =
+        fabric.threads.iter().map(peril).filter(|(peril, _)| *peril > limit).collect();
     if strained.is_empty() {
         return false;
     }
@@ -21,12 +34,25 @@ pub fn tear(weave: &mut Arc<Weave>, points: &mut Vec<Point>, fabric: &Fabric, li
     if weave.triangles.is_empty() {
         snap(weave, strained[0].1);
     } else {
-        let ripped = strained.into_iter().filter(|&(_, [a, b])| rip(weave, a, b) || rip(weave, b, a));
-        ripped.take(MOST_AT_ONCE).for_each(drop);
+        let ripped =
+            strained.into_iter().filter(|&(_, [a, b])| rip(weave, a, b) || (!tips[a as usize] && rip(weave, b, a)));
+        ripped.take(RIPS_AT_ONCE).for_each(drop);
     }
     let count = points.len();
     weave.parents[count..].iter().for_each(|&parent| points.push(points[parent as usize]));
     points.len() > count
+}
+
+/// Whether each point is the tip of a rip: whole itself, but beside one that is torn.
+fn tips(weave: &Weave) -> Vec<bool> {
+    let (torn, mut tips) = (weave.torn(), vec![false; weave.rest.len()]);
+    if torn.contains(&true) {
+        for Edge { ends: [a, b], .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
+            tips[a as usize] |= torn[b as usize] && !torn[a as usize];
+            tips[b as usize] |= torn[a as usize] && !torn[b as usize];
+        }
+    }
+    tips
 }
 
 /// Cuts a strand where this link begins, or where it ends if it is the first. A single link stays whole.

@@ -10,6 +10,7 @@ use super::{Drape, State};
 use crate::scene::difference::first_spoiled;
 use crate::scene::{Frame, Scene};
 use crate::take::Simulation;
+use crate::take::cycle::{Cycle, LoopTooLarge};
 
 const SOLVERS: [&str; 2] = ["xpbd", "implicit"];
 const GRAVITY: f32 = 2000.0;
@@ -272,6 +273,22 @@ fn a_blend_across_a_tear_runs_from_one_frame_to_the_other() {
     };
     assert_eq!(corners(&whole.blend(&torn, 0.0)), corners(&whole));
     assert!(corners(&whole.blend(&torn, 1.0)).iter().zip(corners(&torn)).all(|(a, b)| a.distance(b) < 1e-3));
+}
+
+#[test]
+fn a_looped_flag_moves_no_further_across_the_seam_than_elsewhere() {
+    let mut simulation =
+        Simulation::new(read(json!([sheet(json!({ "hold": "left", "wind": [600, 0] }))])).unwrap()).unwrap();
+    let take = |frame| {
+        run(&mut simulation, frame);
+        Ok::<_, LoopTooLarge>(Arc::new(simulation.record()))
+    };
+    let cycle = Cycle::close(1..=20, 24.0, take).unwrap();
+    let stride = |frame: Frame| {
+        let [from, to] = [frame, frame + 1].map(|frame| cycle.record(frame).sketches.cloth.drapes[0].points.clone());
+        from.iter().zip(to).map(|(from, to)| from.distance(to)).sum::<f32>()
+    };
+    assert!(stride(20) < 1.2 * stride(19).max(stride(1)));
 }
 
 #[test]

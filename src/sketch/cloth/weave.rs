@@ -116,6 +116,15 @@ impl Weave {
         self.rest.len() as u32 - 1
     }
 
+    /// Whether each point has been split.
+    pub fn torn(&self) -> Vec<bool> {
+        let mut torn = vec![false; self.parents.len()];
+        for (point, &parent) in self.parents.iter().enumerate().filter(|&(point, &parent)| point != parent as usize) {
+            (torn[point], torn[parent as usize]) = (true, true);
+        }
+        torn
+    }
+
     pub fn bytes(&self) -> usize {
         self.rest.len() * (size_of::<DVec2>() + size_of::<Vec2>() + size_of::<u32>()) + size_of_val(&self.triangles[..])
     }
