@@ -88,11 +88,11 @@ impl<'a> Easel<'a> {
     }
 
     /// The ink round `body`, in two parts. The first goes under it, and makes the line heavier on the shaded side.
-    fn outline(&self, body: &BezPath) -> [BezPath; 2] {
+    fn outline(&self, body: &BezPath, weight: f64) -> [BezPath; 2] {
         if self.line == 0.0 {
             return Default::default();
         }
-        let line = kurbo::stroke(body, &Stroke::new(0.8 * self.line), &StrokeOpts::default(), TOLERANCE);
+        let line = kurbo::stroke(body, &Stroke::new(weight * self.line), &StrokeOpts::default(), TOLERANCE);
         [kurbo::Affine::translate(-0.55 * self.line * self.light) * &line, line]
     }
 }

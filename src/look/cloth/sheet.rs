@@ -39,7 +39,7 @@ pub fn draw(easel: &mut Easel, drape: &Drape) {
         return;
     }
     let (view, inside) = (View::of(&surface, area, (size.max_element() / NODES_ACROSS).clamp(0.5, 2.5)), Some(&body));
-    let [under, line] = easel.outline(&body);
+    let [under, line] = easel.outline(&body, 0.8);
     easel.fill("weight", under, look.ink, None);
     easel.fill("fill", body.clone(), look.fill, None);
     easel.fill("back", view.region(1.5, |sight| f32::from(sight.is_back) - 0.5), look.back, inside);

@@ -3,11 +3,11 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use kurbo::{Point, Vec2};
+use kurbo::{BezPath, Point, Vec2};
 
 use super::{Easel, curves};
 use crate::assets::picture::Picture;
-use crate::geom::fit::direction;
+use crate::geom::{fit::direction, random};
 use crate::look::Mark;
 use crate::look::cel::brush;
 use crate::look::warp::Warp;
@@ -42,23 +42,31 @@ impl Rib {
 }
 
 pub fn draw(easel: &mut Easel, drape: &Drape) {
-    let (cloth, look) = (easel.cloth, &easel.cloth.look);
+    let (cloth, look, is_hair) = (easel.cloth, &easel.cloth.look, easel.cloth.sort == Sort::Hair);
     let width = cloth.width.within(easel.frame, 0.0) * easel.element.scale(easel.frame, 0.0);
-    for strand in &drape.weave.strands {
-        let is_hair = cloth.sort == Sort::Hair;
-        let ribbon = Ribbon::of(drape, strand, |share| if is_hair { width * lock_girth(share) } else { width });
+    let girth = |share: f64| if is_hair { width * lock_girth(share) } else { width };
+    let ribbons: Vec<Ribbon> = drape.weave.strands.iter().map(|strand| Ribbon::of(drape, strand, girth)).collect();
+    if is_hair {
+        // The tuft is inked as one shape, from behind. Inside it, lines only part the tips.
+        let tuft = curves(ribbons.iter().map(Ribbon::outline));
+        easel.outline(&tuft, 1.4).into_iter().for_each(|ink| easel.fill("weight", ink, look.ink, None));
+    }
+    for (ribbon, strand) in ribbons.iter().zip(&drape.weave.strands) {
         let body = Arc::new(curves([ribbon.outline()]));
-        let (inside, [under, line]) = (Some(&body), easel.outline(&body));
-        let is_behind =
-            is_hair && (cloth.locks - drape.weave.print[strand[0] as usize].y as u32 % cloth.locks).is_multiple_of(3);
+        let (inside, number) = (Some(&body), drape.weave.print[strand[0] as usize].y as u32);
+        let ([under, line], shine) = match is_hair {
+            true => ([BezPath::new(), curves(ribbon.partings(0.7 * easel.line, number))], ribbon.gleam(easel.rim)),
+            false => (easel.outline(&body, 0.8), ribbon.shade(-easel.light, 0.55 * easel.rim)),
+        };
+        let is_behind = is_hair && (cloth.locks - number % cloth.locks).is_multiple_of(3);
         easel.fill("weight", under, look.ink, None);
         easel.fill("fill", body.clone(), if is_behind { look.back } else { look.fill }, None);
         easel.fill("pattern", curves(ribbon.pattern(look.pattern, look.pattern_size)), look.trim, inside);
         if let Some(picture) = easel.picture {
             easel.add("picture", Mark::Warped(ribbon.printed(picture.clone())), inside);
         }
-        easel.fill("shadow", curves(ribbon.shade(easel.light, easel.shadow)), look.shade, inside);
-        let shine = if is_hair { ribbon.gleam(easel.rim) } else { ribbon.shade(-easel.light, 0.7 * easel.rim) };
+        let shadow = easel.shadow * if is_hair { 0.5 } else { 0.8 };
+        easel.fill("shadow", curves(ribbon.shade(easel.light, shadow)), look.shade, inside);
         easel.fill("light", curves(shine), look.lit, inside);
         if !is_hair && easel.line > 0.0 && look.pattern == Pattern::Plain && easel.picture.is_none() {
             easel.fill("twist", curves(ribbon.twists(width, 0.65 * easel.line)), look.ink, inside);
@@ -137,6 +145,17 @@ impl Ribbon {
             [rib.across(-girth), rib.across(girth)]
         });
         if amount > 0.0 { vec![brush::between(sides)] } else { Vec::new() }
+    }
+
+    /// A line up each side of a lock, which sets in somewhere past its root.
+    fn partings(&self, line: f64, number: u32) -> Vec<Vec<Point>> {
+        let parting = |(salt, side): (u64, f64)| {
+            let start = 0.12 + 0.35 * f64::from(random::unit(number.into(), salt));
+            let ribs = &self.ribs[self.ribs.partition_point(|rib| rib.share < start)..];
+            let spine: Vec<Point> = ribs.iter().map(|rib| rib.across(side)).collect();
+            brush::stroke(&spine, |index| line * (4.0 * (ribs[index].share - start)).min(1.0))
+        };
+        if line > 0.0 { [(0, -1.0), (1, 1.0)].map(parting).into() } else { Vec::new() }
     }
 
     /// The shares at which marks `period` pixels apart lie.

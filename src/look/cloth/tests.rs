@@ -65,7 +65,7 @@ fn stripes_take_half_of_a_sheet() {
 
 #[test]
 fn a_flap_shows_its_back_and_a_line_only_if_it_is_folded_to_the_front() {
-    let scene = square(json!({ "line": 10, "ink": "#000000" }));
+    let scene = square(json!({ "line": 12, "ink": "#000000" }));
     let [front, behind] = [1.0, -1.0].map(|way: f32| {
         let mut record = record(&scene, 1);
         for point in record.sketches.cloth.drapes[0].points.iter_mut().filter(|point| point.x > 131.0) {

@@ -65,6 +65,12 @@ pub fn held_places(element: &Element, cloth: &Cloth, first: Frame, seed: u64) ->
     Piece::cut(element, cloth, first, seed).grips.own_places().collect()
 }
 
+fn solids(around: &mut Surroundings, span: [f64; 2]) -> Barriers {
+    let mut solids = around.poser.obstacles(around.frame, span);
+    solids.moving.extend(around.floats.iter().map(|float| float.part(span)));
+    solids
+}
+
 impl State {
     pub fn appear(&mut self, Surroundings { frame, poser, .. }: &mut Surroundings) -> Result<(), String> {
         let scene = &poser.scene;
@@ -92,7 +98,7 @@ impl State {
             let steps = (f64::from(cloth.step_rate) / scene.canvas.fps).ceil();
             for index in 0..steps as u32 {
                 let span = [index, index + 1].map(|index| f64::from(index) / steps);
-                let obstacles = if cloth.collide { around.poser.obstacles(frame, span) } else { Barriers::default() };
+                let obstacles = if cloth.collide { solids(around, span) } else { Barriers::default() };
                 piece.step(&Step { scene: &scene, element, cloth, frame, span, space, obstacles, current });
             }
             if !piece.points.iter().all(|point| point.at.abs().cmplt(DVec3::splat(1e9)).all()) {

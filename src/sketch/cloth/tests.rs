@@ -199,6 +199,17 @@ fn a_pin_takes_hold_on_its_first_frame_follows_its_keys_and_lets_go() {
 }
 
 #[test]
+fn a_rope_goes_with_what_it_is_attached_to_and_so_does_a_pin() {
+    let raft = json!({ "kind": "float", "id": "raft", "path": "M380 80 h40 v40 h-40 z" });
+    for elements in [
+        json!([rope("M400 100 h200", json!({ "attach": "raft", "collide": false })), raft]),
+        json!([rope("M400 100 h200", json!({ "hold": "none", "collide": false })), raft, { "kind": "pin", "path": "M400 100 h0", "attach": "raft" }]),
+    ] {
+        assert_near(drape(elements, 13).points[0].y, 100.0 + 0.5 * GRAVITY * 0.25, 12.0, "it falls with the raft");
+    }
+}
+
+#[test]
 fn each_hold_keeps_just_its_own_points_still() {
     for (hold, count) in
         [("none", 0), ("start", 1), ("ends", 2), ("corners", 2), ("top", 11), ("left", 11), ("right", 11)]

@@ -27,7 +27,7 @@ pub fn settings(form: &mut Form, cloth: &mut Box<Cloth>) {
     channels(form, cloth, &["wind", "gusts"]);
     form.number("Ripple", "The length of the wind's waves, in pixels.", &mut cloth.ripple, Cloth::RIPPLES);
     channels(form, cloth, &["drag_in_air", "drag_in_liquid"]);
-    form.switch("Collides", "Meet obstacles and the walls.", &mut cloth.collide);
+    form.switch("Collides", "Meet obstacles, floats and the walls.", &mut cloth.collide);
     if cloth.collide {
         channels(form, cloth, &["friction"]);
     }
