@@ -66,7 +66,7 @@ pub fn badge(kind: &Kind) -> (Icon, Color32) {
         Kind::Sink(_) => (Icon::Funnel, Color32::from_rgb(0xf2, 0x72, 0x7f)),
         Kind::Obstacle(_) => (Icon::BrickWall, Color32::from_rgb(0xc4, 0xb7, 0xa2)),
         Kind::Stroke(_) => (Icon::Brush, Color32::from_rgb(0xff, 0x9d, 0x57)),
-        Kind::Cloth(_) => (Icon::Flag, Color32::from_rgb(0xff, 0x8f, 0xb8)),
+        Kind::Cloth(cloth) => (super::sketch::cloth::icon(cloth.sort), Color32::from_rgb(0xff, 0x8f, 0xb8)),
         Kind::Pin(_) => (Icon::Pin, Color32::from_rgb(0x9f, 0xe0, 0x7a)),
         Kind::Float(_) => (Icon::Sailboat, Color32::from_rgb(0xe8, 0xc1, 0x5c)),
         Kind::Emitter(_) => (Icon::Sparkles, Color32::from_rgb(0xff, 0xe0, 0x7a)),

@@ -242,6 +242,16 @@ impl Fields for Box<Cloth> {
     }
 }
 
+impl Hold {
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            other => other,
+        }
+    }
+}
+
 impl Finish {
     pub const PATTERN_SIZES: RangeInclusive<f64> = 8.0..=10_000.0;
 

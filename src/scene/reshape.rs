@@ -114,6 +114,9 @@ impl Element {
             burst.mirror(sideways);
         }
         self.mirror_joints();
+        if let (Kind::Cloth(cloth), true) = (&mut self.kind, sideways) {
+            cloth.hold = cloth.hold.mirrored();
+        }
         if let Kind::Target(Target { artwork: Some(artwork), .. }) = &mut self.kind {
             artwork.shapes.iter_mut().for_each(|patch| patch.path = mirrored(&patch.path));
         }

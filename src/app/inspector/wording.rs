@@ -39,7 +39,7 @@ const WORDS: &[Words] = &[
     ("drag_in_air", "Drag in air", Some([0.0, 4.0]), "How much the air holds it back, and the wind takes it along."),
     ("drag_in_liquid", "Drag in liquid", Some([0.0, 4.0]), "How much liquid takes it along."),
     ("tears_at", "Tears at", Some([0.001, 1.0]), "The share of its length by which it stretches before it breaks."),
-    ("tilt", "Seen from above", None, "Folds that come nearer are drawn lower, which shows their depth."),
+    ("tilt", "View tilt", None, "How far from above it is seen. Folds that come nearer are drawn lower."),
     ("slide", "Slide", Some([-400.0, 400.0]), "How far the bone has slid along itself, in canvas pixels."),
     ("along", "Along its path", Some([0.0, 1.0]), "From the start (0) to the end (1). Past 1 it laps a closed path."),
     ("aim", "Aim", Some([-180.0, 180.0]), "The last bone's rotation on the canvas, in degrees from as it was drawn."),

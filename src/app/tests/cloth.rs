@@ -1,6 +1,7 @@
 //! Each sort of cloth made from nothing, held, undone and exported.
 
 use super::*;
+use crate::app::command::Command;
 use crate::scene::cloth::{Cloth, Hold, Sort};
 
 fn cloth_desk() -> Desk {
@@ -63,13 +64,18 @@ fn a_pin_holds_a_sheet_that_would_otherwise_fall() {
 }
 
 #[test]
-fn a_fabric_sets_the_dials_and_a_cloth_survives_saving() {
+fn a_fabric_sets_the_dials_and_a_flag_is_mirrored_and_saved() {
     let mut desk = cloth_desk();
     desk.draw(&OUTLINE);
     desk.in_one_step(|desk| desk.choose("Fabric", "Rubber"));
     desk.in_one_step(|desk| desk.click("Can tear"));
     desk.in_one_step(|desk| desk.choose("Pattern", "Dots"));
     assert_eq!((cloth(&desk).stretch_stiffness, cloth(&desk).tears_at), (2.0.into(), Some(0.2.into())));
+    desk.choose("Held by", "Left");
+    desk.enter("Wind x", "300");
+    Command::Mirror.run(&mut desk.harness.state_mut().editor);
+    desk.rest();
+    assert_eq!((cloth(&desk).hold, cloth(&desk).wind), (Hold::Right, [-300.0, 0.0].into()));
     desk.chord(CTRL, Key::S);
     assert_eq!(Scene::load(&desk.folder.path().join("shot.plash")).unwrap(), *desk.scene());
 }

@@ -44,6 +44,14 @@ pub const TOOLS: &[Entry] = group! {
     Tool(Tool::Cloth(Pen::Pin)), "Pin", Pin;
 };
 
+pub fn icon(sort: Sort) -> theme::Icon {
+    match sort {
+        Sort::Sheet => theme::Icon::Flag,
+        Sort::Rope => theme::Icon::Lasso,
+        Sort::Hair => theme::Icon::Feather,
+    }
+}
+
 impl Pen {
     pub fn hint(self) -> &'static str {
         match self {
@@ -101,10 +109,9 @@ fn dyed(colors: [u32; 3]) -> Finish {
 
 /// Puts a picture on the selected cloth.
 pub fn print(editor: &mut Editor, file: PathBuf) {
-    let Some(id) = editor.selection.first().cloned() else { return };
-    editor.apply("Picture", |scene| {
-        if let Some(Kind::Cloth(cloth)) = scene.element_mut(&id).map(|element| &mut element.kind) {
-            cloth.look.picture = Some(file);
+    editor.propose_for_selection("Picture", |element, _| {
+        if let Kind::Cloth(cloth) = &mut element.kind {
+            cloth.look.picture = Some(file.clone());
         }
     });
 }
