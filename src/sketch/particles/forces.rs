@@ -89,7 +89,7 @@ impl Field {
             Effect::Vortex => {
                 let air = -way.perp() * (self.spin * self.radius);
                 // Bending their paths round the eye holds particles in, where the air alone would fling them out.
-                let turning = way.perp_dot(-velocity) / (self.radius * (squared + 0.01));
+                let turning = (way.perp_dot(velocity) / (self.radius * squared).max(1e-6)).abs().min(self.spin.abs());
                 (self.grip * (air - velocity) + way * (turning * turning * self.radius)) * within()
             }
             Effect::Wind | Effect::Drag => (self.air(position, space) - velocity) * (self.grip * within()),

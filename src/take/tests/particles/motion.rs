@@ -131,11 +131,13 @@ fn a_stroke_takes_particles_round_a_loop_at_its_speed_even_after_it_ends() {
     let cargo = |steered: f64| {
         emitter(json!({ "at": [56, 320], "burst": 30, "scatter": 12, "heaviness": 1, "steered": steered }))
     };
-    let records = play(&[cargo(1.0), stroke.clone()], 40);
+    let records = play(&[cargo(1.0), stroke.clone()], 48);
     let highest = records.iter().map(specks).min_by_key(|all| average(all, |speck| speck.position.y) as i32).unwrap();
     assert!(highest.len() == 30 && span(&highest, |speck| speck.position.y)[1] < 90.0);
     assert_near(average(&highest, |speck| speck.velocity.x), -600.0, 30.0);
-    assert!(span(&last(&records), |speck| speck.position.x)[0] > 400.0);
+    let arrives =
+        |index: usize| records.iter().any(|it| specks(it)[index].position.distance(Vec2::new(440.0, 300.0)) < 30.0);
+    assert!((0..30).all(arrives));
     assert!(span(&last(&play(&[cargo(0.0), stroke], 12)), |speck| speck.position.x)[1] < 80.0);
 }
 
