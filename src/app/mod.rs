@@ -2,6 +2,7 @@
 
 mod autosave;
 mod bars;
+pub mod bench;
 mod canvas;
 mod clipboard;
 mod command;
@@ -102,6 +103,16 @@ impl App {
         }
     }
 
+    fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.take_input(&ctx);
+        self.viewer.play(&mut self.editor);
+        self.inspector.exporter.poll(&mut self.editor);
+        self.show_panels(ui);
+        dialog::show(&mut self.editor);
+        self.settle(&ctx);
+    }
+
     fn take_input(&mut self, ctx: &Context) {
         let editor = &mut self.editor;
         editor.is_covered = editor.dialog.is_some() || egui::Popup::is_any_open(ctx);
@@ -178,13 +189,7 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        let ctx = ui.ctx().clone();
-        self.take_input(&ctx);
-        self.viewer.play(&mut self.editor);
-        self.inspector.exporter.poll(&mut self.editor);
-        self.show_panels(ui);
-        dialog::show(&mut self.editor);
-        self.settle(&ctx);
+        self.show(ui);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

@@ -1,6 +1,16 @@
 //! What the programs in `benches/` measure. It is no part of the library's interface.
 
 pub mod cloth;
+pub mod export;
 pub mod look;
 pub mod particles;
 pub mod solver;
+
+pub use crate::app::bench::{HEADING, direct};
+use crate::scene::presets::PRESETS;
+
+/// The presets with liquid in them.
+pub fn liquid_presets() -> Vec<String> {
+    let wet = PRESETS.iter().filter(|preset| preset.scene().elements.iter().any(|element| element.kind.makes_liquid()));
+    wet.map(|preset| preset.name.into()).collect()
+}

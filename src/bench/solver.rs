@@ -1,21 +1,32 @@
 //! The time of each stage of the solver.
 
 use std::error::Error;
+use std::hint::black_box;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::liquid::particles::{Motion, Tag};
 use crate::scene::Scene;
 use crate::take::Simulation;
+use crate::take::record::Record;
 
 /// Simulates a scene or preset, with `cells` cells across it if given, and prints where the time went.
-pub fn stages(scene: &str, cells: Option<u32>, particles_per_cell: Option<u32>) -> Result<(), Box<dyn Error>> {
+pub fn stages(
+    scene: &str,
+    cells: Option<u32>,
+    particles_per_cell: Option<u32>,
+    frames: Option<u32>,
+) -> Result<(), Box<dyn Error>> {
     let (name, mut scene) = (scene, Scene::open(Path::new(scene))?);
     scene.world.cell = cells.map_or(scene.world.cell, |cells| f64::from(scene.canvas.width) / f64::from(cells));
     scene.world.particles_per_cell = particles_per_cell.unwrap_or(scene.world.particles_per_cell);
+    scene.canvas.frames = frames.map_or(Ok(scene.canvas.frames), |frames| (frames + 1).try_into())?;
     scene.validate()?;
     let (frames, world) = (scene.canvas.frames - scene.start(), scene.world.clone());
-    let mut simulation = Simulation::new(Arc::new(scene))?;
+    let scene = Arc::new(scene);
+    let mut simulation = Simulation::new(scene.clone())?;
+    let first_area = area(&scene, &simulation.record());
     let started = Instant::now();
     for _ in 0..frames {
         simulation.advance()?;
@@ -34,5 +45,43 @@ pub fn stages(scene: &str, cells: Option<u32>, particles_per_cell: Option<u32>) 
         let each = time.as_nanos() as f64 / timings.particle_steps as f64;
         println!("  {stage:<13}{:9.3} ms a frame {each:7.1} ns a particle and step", per_frame(time.as_secs_f64()));
     }
+    let last = simulation.record();
+    let copy = copy_nanoseconds(last.particles.len());
+    println!(
+        "  a sub-step is {:.0} plain copies of the particles ({copy:.1} ns each); {:.3} of the area is left",
+        total.as_nanos() as f64 / timings.particle_steps as f64 / copy,
+        area(&scene, &last) / first_area,
+    );
     Ok(())
+}
+
+/// The time that one thread takes to copy a particle's motion and tag, among `count` of them.
+fn copy_nanoseconds(count: usize) -> f64 {
+    let from = vec![1u8; count * (size_of::<Motion>() + size_of::<Tag>())];
+    let mut to = from.clone();
+    let once = |_| {
+        let started = Instant::now();
+        black_box(&mut to).copy_from_slice(&from);
+        started.elapsed().as_nanos() as f64 / count as f64
+    };
+    (0..20).map(once).fold(f64::MAX, f64::min)
+}
+
+/// The cells of the canvas whose 3 x 3 neighbourhood, cut off at its edges, is over half full.
+fn area(scene: &Scene, record: &Record) -> f64 {
+    let cell = scene.world.cell;
+    let [columns, rows] =
+        [scene.canvas.width, scene.canvas.height].map(|side| (f64::from(side) / cell).round() as usize);
+    let mut counts = vec![0; columns * rows];
+    for particle in &record.particles {
+        let [x, y] = particle.position.map(|at| (f64::from(at) / cell) as usize);
+        counts[y.min(rows - 1) * columns + x.min(columns - 1)] += 1;
+    }
+    let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+    let is_liquid = |index: &usize| {
+        let (across, down) = (near(index % columns, columns), near(index / columns, rows));
+        let sum: usize = down.clone().flat_map(|y| &counts[y * columns..][across.clone()]).sum();
+        2 * sum > scene.world.particles_per_cell as usize * across.len() * down.len()
+    };
+    (0..counts.len()).filter(is_liquid).count() as f64
 }

@@ -18,7 +18,7 @@ use crate::scene::pass::ExportPass;
 use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
 
-pub(super) struct Cel<'a> {
+pub struct Cel<'a> {
     pub drawing: Cow<'a, Drawing>,
     pub view: View,
     pub plate: Option<Cow<'a, Plate>>,

@@ -17,7 +17,7 @@ mod palette;
 mod pipeline;
 mod plan;
 mod playback;
-mod png;
+pub mod png;
 mod sequence;
 mod sides;
 mod svg;

@@ -71,6 +71,12 @@ pub trait Fields {
     }
 }
 
+impl Kind {
+    pub fn makes_liquid(&self) -> bool {
+        matches!(self, Self::Body(_) | Self::Source(_) | Self::Stroke(kinds::Stroke { feed: true, .. }))
+    }
+}
+
 macro_rules! kinds {
     ($($name:literal => $kind:ident($fields:ty),)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize)]

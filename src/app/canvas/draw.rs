@@ -113,7 +113,7 @@ impl Gesture for Draw {
     fn drag(&mut self, editor: &mut Editor, touch: Touch) {
         let scene = editor.settled();
         let Some(mut kind) = self.kind(editor, &scene, touch) else { return };
-        let makes_liquid = matches!(kind, Kind::Body(_) | Kind::Source(_) | Kind::Stroke(Stroke { feed: true, .. }));
+        let makes_liquid = kind.makes_liquid();
         if let Some(liquid) = kind.liquid_mut().filter(|_| makes_liquid && editor.liquid > 0) {
             *liquid = Some(scene.liquids[editor.liquid].name.clone());
         }

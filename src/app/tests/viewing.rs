@@ -128,3 +128,20 @@ fn a_take_is_picked_from_the_strip() {
     assert_eq!(desk.scene().world.seed, 7);
     assert!(desk.picture() != first);
 }
+
+#[test]
+fn pictures_that_outlive_a_new_stroke_are_what_a_fresh_drawing_gives() {
+    let mut desk = Desk::with(&[POOL, DROP]);
+    let picture_of = |desk: &mut Desk, frame| {
+        let scene = desk.scene();
+        desk.harness.state_mut().editor.transport.stop_on(frame, &scene);
+        desk.picture()
+    };
+    let before = [6, 5].map(|frame| picture_of(&mut desk, frame));
+    let line = desk.on_screen(&[(40.0, 170.0), (80.0, 140.0), (120.0, 100.0)]);
+    desk.sweep(PLAIN, &line);
+    let after = [5, 6].map(|frame| picture_of(&mut desk, frame));
+    assert!(Arc::ptr_eq(&before[1], &after[0]) && before[0] != after[1]);
+    desk.harness.state_mut().viewer.forget_pictures();
+    assert!(after == [5, 6].map(|frame| picture_of(&mut desk, frame)));
+}

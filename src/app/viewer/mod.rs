@@ -216,9 +216,18 @@ impl Viewer {
         self.cycle.is_working()
     }
 
+    /// Whether the picture is that of the playhead's frame, as the scene now is.
+    pub fn is_fresh(&self) -> bool {
+        self.stale_since.is_none()
+    }
+
+    pub fn forget_pictures(&mut self) {
+        self.prints.forget_from(Frame::MIN);
+    }
+
     #[cfg(test)]
     pub fn fresh_picture(&self) -> Option<Arc<ColorImage>> {
-        self.prints.on_show().filter(|_| self.stale_since.is_none())
+        self.prints.on_show().filter(|_| self.is_fresh())
     }
 
     pub fn bytes(&self) -> usize {

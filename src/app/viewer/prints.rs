@@ -17,6 +17,8 @@ use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
 use crate::scene::clock::Clock;
 use crate::scene::color::Color;
+use crate::scene::difference::first_spoiled;
+use crate::scene::kinds::Kind;
 use crate::scene::{Frame, Scene};
 use crate::take::piece;
 use crate::take::record::Record;
@@ -76,12 +78,17 @@ impl Prints {
             if self.setup.as_ref().is_none_or(|old| old.scene.reference != setup.scene.reference) {
                 self.reported.clear();
             }
+            let old = self.setup.as_ref().filter(|_| !has_new_records);
+            self.forget_from(old.and_then(|old| old.first_changed(&setup)).unwrap_or(Frame::MIN));
             (self.setup, self.is_broken) = (Some(setup), false);
-            self.pictures.clear();
-            self.skins.clear();
-            self.touching.clear();
-            self.ordered.clear();
         }
+    }
+
+    pub fn forget_from(&mut self, first: Frame) {
+        self.pictures.retain(|&frame, _| frame < first);
+        self.skins.retain(|&frame, _| frame < first);
+        self.touching.retain(|&frame| frame < first);
+        self.ordered.clear();
     }
 
     pub fn collect(&mut self, editor: &mut Editor) {
@@ -194,6 +201,21 @@ impl Prints {
 }
 
 impl Setup {
+    /// The first picture that differs, if all that has changed shows only through the take, as a stroke does.
+    fn first_changed(&self, new: &Self) -> Option<Frame> {
+        let is_drawn = |kind: &Kind| match kind {
+            Kind::Stroke(stroke) => !stroke.behind.0.is_empty(),
+            kind => !matches!(kind, Kind::Body(_) | Kind::Source(_) | Kind::Sink(_)),
+        };
+        let seen = |setup: &Self| {
+            let mut scene = Scene::clone(&setup.scene);
+            scene.elements.retain(|element| is_drawn(&element.kind));
+            (setup.scale, setup.clock, scene)
+        };
+        let runs_straight = new.scene.notes.retime.is_none() && !new.scene.export.looped;
+        (runs_straight && seen(self) == seen(new)).then(|| first_spoiled(&self.scene, &new.scene).unwrap_or(Frame::MAX))
+    }
+
     /// The first of the batch is always finished, so that a stream of changes still yields pictures.
     fn print(&self, batch: Vec<(Wish, Stock)>, outbox: &Outbox<News>) {
         let (scene, anywhere) = (&*self.scene, Path::new(""));
