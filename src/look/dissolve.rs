@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2};
+use kurbo::Point;
 use rayon::prelude::*;
 
 use super::place;
@@ -28,21 +29,30 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
     let scale = scene.canvas.bounds().size().max_side() as f32 / 1920.0;
     let grain = (GRAIN * scale.max(scale.sqrt())).max(FINEST_GRAIN * record.spacing) * scene.notes.hole_size as f32;
     let key = random::mix(scene.world.seed, random::hash_bytes(b"dissolve"));
-    let lace = Lace { bulk: bulk(record, scene, 0.2 * grain), holes: Seeds::among(record, key, grain) };
+    let (bulk, holes) = (bulk(record, scene, 0.2 * grain), Seeds::among(record, key, grain));
+    let bulk = |at: Vec2| bulk.at(Point::new(at.x.into(), at.y.into())).min(1.0);
+    let thinness = |at: Vec2| ramp(bulk(at), 0.95, 0.7);
     let mut drops = Seeds::among(record, !key, 0.4 * grain);
-    // Drops are what is left of the lace, so none stays behind in the middle of a hole.
+    // Thin liquid all beads up. In deep liquid, drops are what is left of the lace, so none stays in a hole.
     for seed in drops.squares.values_mut().flatten() {
-        let on_lace = ((lace.lasts(seed.at) / LACE[1] - 0.45) / 0.35).clamp(0.0, 1.0);
-        seed.lot = on_lace * (0.75 + (1.0 - 0.75) * seed.lot);
+        let stays = ramp(holes.webbing(seed.at), 0.6, 0.9).max(thinness(seed.at));
+        seed.lot = stays * (0.75 + (1.0 - 0.75) * seed.lot);
     }
+    let beading = 0.5 * ramp(amount, 0.15, 0.6);
     let thin = |particle: &Particle| {
         let at = Vec2::from(particle.drawn_position());
-        let in_drops = drops.near(at).map(|seed| seed.lot - 8.0 * seed.at.distance_squared(at) / grain.powi(2));
+        let in_lace = (LACE[0] + (LACE[1] - LACE[0]) * holes.webbing(at).powi(2)).min(0.25 + 0.65 * bulk(at).powi(2));
+        // It is drawn towards the drop that keeps it longest, as surface tension would draw it.
+        let pull = beading * thinness(at);
+        let kept = |seed: &Seed| seed.lot - 8.0 * ((1.0 - pull) * seed.at.distance(at) / grain).powi(2);
+        let bead = drops.near(at).max_by(|one, other| kept(one).total_cmp(&kept(other)));
+        let drawn_in =
+            bead.map_or(Vec2::ZERO, |seed| (seed.at - at) * pull * ramp(seed.at.distance(at) / drops.apart, 1.0, 0.7));
         // Spray is drops already, and each goes in its own time.
         let as_spray = (4.0 * particle.alone).min(1.0) * (0.3 + 0.6 * random::unit(key, particle.id));
-        let lasts = in_drops.fold(lace.lasts(at).max(as_spray), f32::max).clamp(SOFTNESS, 1.0);
-        let left = ((lasts - amount) / SOFTNESS).min(1.0);
-        (left > 0.0).then_some(Particle { weight: particle.weight * left, ..*particle })
+        let lasts = bead.map_or(0.0, kept).max(in_lace).max(as_spray).clamp(SOFTNESS, 1.0);
+        let (left, shift) = (((lasts - amount) / SOFTNESS).min(1.0), Vec2::from(particle.shift) + drawn_in);
+        (left > 0.0).then_some(Particle { weight: particle.weight * left, shift: shift.into(), ..*particle })
     };
     record.with_particles(record.particles.par_iter().filter_map(thin).collect())
 }
@@ -58,24 +68,8 @@ pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
     }
 }
 
-struct Lace {
-    bulk: Field,
-    holes: Seeds,
-}
-
-impl Lace {
-    /// How much dissolve the liquid at a place outlasts.
-    fn lasts(&self, at: Vec2) -> f32 {
-        // Holes of many sizes: a weak one counts as further off.
-        let gaps = self.holes.near(at).map(|seed| seed.at.distance(at) / self.holes.apart + 0.25 * seed.lot);
-        let [nearest, next] =
-            gaps.fold([1.0_f32; 2], |[nearest, next], gap| [nearest.min(gap), next.min(gap.max(nearest))]);
-        // Small holes are round, and large ones press against each other.
-        let between = (2.0 * nearest / (nearest + next).max(1e-6)).min(1.6 * nearest);
-        let bulk = self.bulk.at(kurbo::Point::new(at.x.into(), at.y.into())).min(1.0);
-        let thinned = 0.15 + 0.75 * bulk * bulk;
-        (LACE[0] + (LACE[1] - LACE[0]) * between * between).min(thinned)
-    }
+fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    super::cel::ramp(value.into(), from.into(), to.into()) as f32
 }
 
 /// The share of the plane that liquid covers within about `sigma`: a half on an edge, and less in anything thin.
@@ -118,6 +112,16 @@ impl Seeds {
             }
         }
         Self { squares, apart }
+    }
+
+    /// From 0 on a seed to 1 midway between two, or far from any.
+    fn webbing(&self, at: Vec2) -> f32 {
+        // Holes of many sizes: a weak one counts as further off.
+        let gaps = self.near(at).map(|seed| seed.at.distance(at) / self.apart + 0.25 * seed.lot);
+        let [nearest, next] =
+            gaps.fold([1.0_f32; 2], |[nearest, next], gap| [nearest.min(gap), next.min(gap.max(nearest))]);
+        // Small holes are round, and large ones press against each other.
+        (2.0 * nearest / (nearest + next).max(1e-6)).min(1.6 * nearest)
     }
 
     /// All that are within `apart`, and some more.

@@ -18,7 +18,7 @@ pub fn window_at(scene: &Scene, time: f64) -> RangeInclusive<Frame> {
 /// The take at `time`, from the records of `window_at`.
 pub(super) fn record_at(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Arc<Record> {
     match (records, time - time.floor()) {
-        ([.., before, after], share) if share > 0.0 => Arc::new(between(before, after, share, scene.canvas.fps)),
+        ([.., before, after], share) if share > 0.0 => Arc::new(between(before, after, share, scene)),
         _ => records.last().cloned().unwrap_or_default(),
     }
 }

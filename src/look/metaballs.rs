@@ -35,7 +35,7 @@ pub fn draw(subject: &Subject, settings: &Metaballs) -> Vec<Layer> {
 }
 
 fn shape_of(patch: &Patch, subject: &Subject, kernel: Kernel) -> Option<BezPath> {
-    let weight = |particle: &Particle| particle.weight * (1.0 + 40.0 * particle.alone).min(LONE_WEIGHT);
+    let weight = |particle: &Particle| particle.shown_weight() * (1.0 + 40.0 * particle.alone).min(LONE_WEIGHT);
     let Density { field, walls } = Density::of(patch, subject, kernel, |particle| (weight(particle), Vec2::ZERO));
     let mut shape = BezPath::new();
     for mut outline in outline::trace(&field, LEVEL, &walls, 4.0 * kernel.step) {

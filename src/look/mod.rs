@@ -111,7 +111,7 @@ impl Subject<'_> {
 
     /// Those that are not hidden, for a look that draws every particle alike.
     fn shown(&self) -> impl Iterator<Item = &Particle> {
-        self.particles().filter(|particle| particle.weight > 0.0)
+        self.particles().filter(|particle| !particle.hidden)
     }
 
     fn patches(&self, kernel: Kernel) -> Vec<Patch<'_>> {

@@ -18,6 +18,8 @@ use crate::take::record::Record;
 
 /// A drawn drop is followed for at most this many seconds each way.
 const LONGEST_TRAIL: f64 = 1.5;
+/// A shape with less than this share of all the liquid is a drop, whatever it touches.
+const SMALL_SHARE: f64 = 0.05;
 
 pub enum Choice {
     Click { at: Point, reach: f64 },
@@ -39,18 +41,16 @@ pub fn follow<E: From<Miss>>(
         Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
         Choice::Click { at, reach } => {
             let drawing = draw_at(scene, &Pictures::default(), time, &records);
-            let shape = shape_at(&drawing, at, reach);
-            let is_it = |flourish: &Circle| {
-                shape.as_ref().is_some_and(|shape| flourish.center.distance(around(shape).center) < 1.0)
-            };
-            if let Some(flourish) = flourishes(scene, time, &records).into_iter().find(is_it) {
-                return follow_flourish(scene, time, flourish, take);
+            match shape_at(&drawing, at, reach) {
+                Some((Pass::Drops, shape)) => {
+                    let is_it = |flourish: &Circle| flourish.center.distance(around(&shape).center) < 1.0;
+                    match flourishes(scene, time, &records).into_iter().find(is_it) {
+                        Some(flourish) => return follow_flourish(scene, time, flourish, take),
+                        None => piece::heart_of(&now, &shape)?,
+                    }
+                }
+                shape => island(&now, shape.map(|(_, shape)| shape), at, reach)?,
             }
-            let seeds = shape.and_then(|shape| piece::inside(&now, &shape).ok());
-            piece::joined_to(
-                &now,
-                &seeds.map_or_else(|| piece::nearest(&now, at, reach + 2.0 * f64::from(now.spacing)), Ok)?,
-            )?
         }
     };
     let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
@@ -59,7 +59,43 @@ pub fn follow<E: From<Miss>>(
     let [first, end] = piece::flight(&minglings.collect::<Result<Vec<_>, E>>()?, 1.min(frame), frame, scene.canvas.fps);
     // One that is still flying at the end of the shot stays hidden as the shot grows.
     let flight = [first, if end < last { end } else { MAX_FRAMES }];
-    Ok(Hidden { particles, flight, frame, at, trail: Vec::new() })
+    trimmed(scene, Hidden { particles, flight, frame, at, trail: Vec::new() }, take)
+}
+
+/// A drop is drawn as part of other liquid a little before it touches. Hiding it then would redraw that liquid.
+fn trimmed<E>(
+    scene: &Scene,
+    mut piece: Hidden,
+    mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
+) -> Result<Hidden, E> {
+    let hiding = [&scene.notes.hidden[..], std::slice::from_ref(&piece)].concat();
+    let mut is_apart = |frame: Frame| -> Result<bool, E> {
+        let records = window_at(scene, frame.into()).map(&mut take).collect::<Result<Vec<_>, E>>()?;
+        let [before, after] = [&scene.notes.hidden, &hiding].map(|hidden| {
+            let records: Vec<_> = records.iter().map(|record| piece::without(hidden, record.clone())).collect();
+            shapes(&draw_at(scene, &Pictures::default(), frame.into(), &records)).collect::<Vec<_>>()
+        });
+        Ok(after.iter().all(|shape| before.contains(shape)))
+    };
+    if is_apart(piece.frame)? {
+        for end in piece.flight.iter_mut().filter(|end| **end < MAX_FRAMES) {
+            while *end != piece.frame && !is_apart(*end)? {
+                *end += (piece.frame - *end).signum();
+            }
+        }
+    }
+    Ok(piece)
+}
+
+/// All the liquid that is joined to what is drawn as `shape`, or with no shape, to the particle under the pen.
+fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Result<Ids, Miss> {
+    let spacing = f64::from(record.spacing);
+    let Some((seeds, shape)) = shape.and_then(|shape| Some((piece::inside(record, &shape).ok()?, shape))) else {
+        return piece::joined_to(record, &piece::nearest(record, at, reach + 2.0 * spacing)?);
+    };
+    // A thread too thin to be drawn may still join a drop to the main body.
+    let is_small = shape.area().abs() < SMALL_SHARE * spacing * spacing * record.particles.len() as f64;
+    piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })
 }
 
 /// Each closed outline of the drawing's liquid, with its pass.
@@ -77,11 +113,11 @@ fn shapes(drawing: &Drawing) -> impl Iterator<Item = (Pass, BezPath)> {
     })
 }
 
-/// The smallest outline that `at` lies in, or that is small and within `reach` of it.
-fn shape_at(drawing: &Drawing, at: Point, reach: f64) -> Option<BezPath> {
-    let gap = |shape: &BezPath| if shape.contains(at) { 0.0 } else { around(shape).center.distance(at) };
-    let near = shapes(drawing).map(|(_, shape)| shape).filter(|shape| gap(shape) <= reach);
-    near.min_by(|one, other| gap(one).total_cmp(&gap(other)).then(one.area().abs().total_cmp(&other.area().abs())))
+/// Of the outlines that `at` lies in or near the middle of, the one whose middle is nearest.
+fn shape_at(drawing: &Drawing, at: Point, reach: f64) -> Option<(Pass, BezPath)> {
+    let is_near = |shape: &BezPath| shape.contains(at) || around(shape).center.distance(at) <= reach;
+    let near = shapes(drawing).filter(|(_, shape)| is_near(shape));
+    near.min_by(|one, other| around(&one.1).center.distance(at).total_cmp(&around(&other.1).center.distance(at)))
 }
 
 fn around(shape: &BezPath) -> Circle {

@@ -25,7 +25,8 @@ pub fn draw(subject: &Subject, settings: &Squares) -> Vec<Layer> {
 /// The liquid's shape, and a disc of its own area for each particle too far from others to be part of it.
 fn shape_of(patch: &Patch, subject: &Subject, kernel: Kernel) -> (BezPath, Vec<Circle>) {
     let spacing = subject.spacing();
-    let Density { field, walls } = Density::of(patch, subject, kernel, |particle| (particle.weight, Vec2::ZERO));
+    let Density { field, walls } =
+        Density::of(patch, subject, kernel, |particle| (particle.shown_weight(), Vec2::ZERO));
     // A blur leaves a straight edge where the density is a half.
     let depth = sweep::distance(&field, 0.5);
     let mut shape = BezPath::new();
@@ -37,6 +38,7 @@ fn shape_of(patch: &Patch, subject: &Subject, kernel: Kernel) -> (BezPath, Vec<C
         }
     }
     let apart = patch.particles.iter().filter(|particle| f64::from(depth.at(place(particle))) < -kernel.sigma);
-    let spray = apart.map(|particle| Circle::new(place(particle), spacing * (f64::from(particle.weight) / PI).sqrt()));
+    let spray =
+        apart.map(|particle| Circle::new(place(particle), spacing * (f64::from(particle.shown_weight()) / PI).sqrt()));
     (shape, spray.collect())
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::channel::Value;
 use super::frames::Frames;
-use super::keying::Moment;
+use super::keying::{Keys, Moment};
 use super::keys::{Keyable, Keyed};
 use super::kinds::Kind;
 use super::track::Owner;
@@ -91,17 +91,15 @@ impl Scene {
     /// A scene that is on `frame` as this one is `share` of the way to the next. It is for drawing, not simulating.
     pub fn advanced(&self, frame: Frame, share: f64) -> Self {
         fn advance<T: Keyable>(keyed: &mut Keyed<T>, frame: Frame, share: f64) {
-            keyed.set(Moment { frame, key_from: None }, keyed.within(frame, share));
+            if !keyed.is_still(frame) {
+                let value = keyed.within(frame, share);
+                // The first key stays as it is, since pivots and rest poses come from it.
+                keyed.add_key(frame - 1);
+                keyed.set(Moment { frame, key_from: None }, value);
+            }
         }
         let mut scene = self.clone();
         scene.notes.hidden.iter_mut().for_each(|piece| piece.advance(frame, share));
-        for element in &mut scene.elements {
-            // A shape's own pivot is that of its first key, which may be about to change.
-            if element.common.pivot.is_none() && element.kind.path().is_some_and(|path| !path.is_still(frame)) {
-                let pivot = element.pivot(frame, 0.0);
-                element.common.pivot = Some([pivot.x, pivot.y].into());
-            }
-        }
         // A float's keys only say how it starts.
         let is_float = |id| self.element(id).is_some_and(|element| matches!(element.kind, Kind::Float(_)));
         let owners = self.owners();

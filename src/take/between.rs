@@ -6,10 +6,13 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::record::{FloatPose, Particle, Record};
+use crate::scene::Scene;
 
 /// The take `share` of the way from one record to the next.
-pub fn between(before: &Record, after: &Record, share: f64, fps: f64) -> Record {
-    let span = Span { share: share as f32, seconds: fps.recip() as f32 };
+pub fn between(before: &Record, after: &Record, share: f64, scene: &Scene) -> Record {
+    let seconds = scene.canvas.fps.recip();
+    let fall = scene.world.gravity.within(before.frame, share).map(|pull| (-0.5 * pull * seconds * seconds) as f32);
+    let span = Span { share: share as f32, seconds: seconds as f32, fall: fall.into() };
     let mut record = before.with_particles(span.liquid(&before.particles, &after.particles));
     record.sketches.particles.swarms = span.swarms(&before.sketches.particles, &after.sketches.particles);
     record.sketches.cloth = before.sketches.cloth.blend(&after.sketches.cloth, span.share);
@@ -25,6 +28,8 @@ struct Span {
     share: f32,
     /// The length of the frame.
     seconds: f32,
+    /// How free fall bows from its chord.
+    fall: Vec2,
 }
 
 impl Span {
@@ -34,11 +39,10 @@ impl Span {
 
     /// The place on the arc between two places, each with its velocity. Free fall gives its parabola exactly.
     fn arc(self, [from, leaving]: [Vec2; 2], [to, arriving]: [Vec2; 2]) -> Vec2 {
-        // Each end's velocity says how far the way bows from the chord.
-        let (early, late) = (leaving * self.seconds - (to - from), to - from - arriving * self.seconds);
-        // Where they disagree it has struck something, and a curve would dip through that.
-        let agreement = (2.0 * early.dot(late) / (early.length_squared() + late.length_squared()).max(1e-12)).max(0.0);
-        from.lerp(to, self.share) + early.midpoint(late) * (agreement * self.share * (1.0 - self.share))
+        let (bow, chord) = (0.5 * (leaving - arriving) * self.seconds, (to - from).abs());
+        // Only gravity may carry it past either end. If it has struck something, that would be through the wall.
+        let bow = bow.clamp((-chord).min(self.fall), chord.max(self.fall));
+        from.lerp(to, self.share) + bow * (self.share * (1.0 - self.share))
     }
 
     fn liquid(self, before: &[Particle], after: &[Particle]) -> Vec<Particle> {

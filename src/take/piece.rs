@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
-use kurbo::{BezPath, Point, Shape};
+use kurbo::{BezPath, ParamCurveNearest, Point, Shape};
 
 use super::record::{Particle, Record};
 use crate::scene::Frame;
@@ -55,7 +55,7 @@ fn point(particle: &Particle) -> Point {
 }
 
 fn shown(record: &Record) -> impl Iterator<Item = &Particle> {
-    record.particles.iter().filter(|particle| particle.weight > 0.0)
+    record.particles.iter().filter(|particle| !particle.hidden)
 }
 
 /// Why a click or a lasso finds nothing to hide.
@@ -89,10 +89,23 @@ pub fn joined_to(record: &Record, seeds: &Ids) -> Result<Ids, Miss> {
     Ids::of(found.into_keys()).ok_or(Miss::NothingThere)
 }
 
+/// The particles that lie deepest in `shape`. A drawn drop of spray rides on one of them.
+pub fn heart_of(record: &Record, shape: &BezPath) -> Result<Ids, Miss> {
+    let depth = |one: &Particle| {
+        shape.segments().map(|side| side.nearest(point(one), 0.01).distance_sq).fold(f64::MAX, f64::min)
+    };
+    let least = 0.5 * within(record, shape).map(depth).fold(0.0, f64::max);
+    Ids::of(within(record, shape).filter(|one| depth(one) >= least).map(|particle| particle.id))
+        .ok_or(Miss::NothingThere)
+}
+
+fn within<'a>(record: &'a Record, shape: &BezPath) -> impl Iterator<Item = &'a Particle> {
+    let bounds = shape.bounding_box();
+    shown(record).filter(move |particle| bounds.contains(point(particle)) && shape.contains(point(particle)))
+}
+
 pub fn inside(record: &Record, lasso: &BezPath) -> Result<Ids, Miss> {
-    let bounds = lasso.bounding_box();
-    let caught = shown(record).filter(|particle| bounds.contains(point(particle)) && lasso.contains(point(particle)));
-    Ids::of(caught.map(|particle| particle.id)).ok_or(Miss::NothingThere)
+    Ids::of(within(record, lasso).map(|particle| particle.id)).ok_or(Miss::NothingThere)
 }
 
 /// The middle of those of `ids` that the record has.
@@ -134,12 +147,12 @@ pub fn flight(minglings: &[f64], start: Frame, chosen: Frame, fps: f64) -> [Fram
     })
 }
 
-/// The record with no weight on what is hidden. The particles stay, so that all else is drawn on the same lattices.
+/// The record with what is hidden marked so. The particles stay, so that all else is drawn as it was.
 pub fn without(hidden: &[Hidden], mut record: Arc<Record>) -> Arc<Record> {
     let frame = record.frame;
     for piece in hidden.iter().filter(|piece| piece.is_in_flight(frame) && piece.trail.is_empty()) {
         let particles = Arc::make_mut(&mut record).particles.iter_mut();
-        particles.filter(|particle| piece.particles.contains(particle.id)).for_each(|particle| particle.weight = 0.0);
+        particles.filter(|particle| piece.particles.contains(particle.id)).for_each(|particle| particle.hidden = true);
     }
     record
 }

@@ -58,6 +58,8 @@ pub struct Particle {
     pub layer: u8,
     pub role: Role,
     pub trail: Trail,
+    /// Left out of the picture by a note. It is never so in the take itself.
+    pub hidden: bool,
 }
 
 /// What a particle is doing.
@@ -74,6 +76,11 @@ pub enum Role {
 }
 
 impl Particle {
+    #[inline]
+    pub fn shown_weight(&self) -> f32 {
+        if self.hidden { 0.0 } else { self.weight }
+    }
+
     #[inline]
     pub fn drawn_position(&self) -> [f32; 2] {
         [self.position[0] + self.shift[0], self.position[1] + self.shift[1]]

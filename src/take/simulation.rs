@@ -226,6 +226,7 @@ impl Simulation {
                 layer,
                 role,
                 trail: life.trail,
+                hidden: false,
             }
         };
         Record {

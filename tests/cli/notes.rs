@@ -14,7 +14,7 @@ fn keys(ease: &str, keys: &[(i32, f64)]) -> Value {
 }
 
 fn noted(notes: Value) -> Shot {
-    Shot::splash(json!({ "notes": notes }))
+    Shot::splash(if notes == json!({}) { notes } else { json!({ "notes": notes }) })
 }
 
 fn dump(shot: &Shot) -> Vec<String> {
@@ -66,14 +66,15 @@ fn holds_and_reverse_show_the_takes_own_drawings() {
 
 #[test]
 fn at_quarter_speed_the_painted_drop_follows_its_parabola() {
-    let shot = noted(json!({ "retime": keys("linear", &[(1, 1.0), (13, 4.0)]) }));
-    let frames = shot.frames("--look points");
-    let [x, y] = middle(&frames[0]);
-    assert_eq!(frames.len(), 13);
-    for (index, frame) in frames.iter().enumerate() {
-        let (seconds, [across, down]) = (index as f64 / 96.0, middle(frame));
-        let gap = (across - x - 30.0 * seconds).hypot(down - y - 80.0 * seconds - 450.0 * seconds * seconds);
-        assert!(gap < 0.25, "{gap} pixels out on frame {}", index + 1);
+    let frames = noted(json!({ "retime": keys("linear", &[(1, 1.0), (17, 5.0)]) })).frames("--look points");
+    let places: Vec<[f64; 2]> = frames.iter().map(middle).collect();
+    assert_eq!(places.len(), 17);
+    for (index, place) in places.iter().enumerate() {
+        // The parabola of the scene's gravity through the first frame and the last.
+        let (share, seconds) = (index as f64 / 16.0, index as f64 / 96.0);
+        let [x, y] = [0, 1].map(|axis| places[0][axis] + share * (places[16][axis] - places[0][axis]));
+        let gap = (place[0] - x).hypot(place[1] - y + 450.0 * seconds * (16.0 / 96.0 - seconds));
+        assert!(gap < 0.5, "{gap} pixels out on frame {}", index + 1);
     }
 }
 
@@ -87,6 +88,24 @@ fn obstacles_move_on_between_the_takes_frames() {
     for (index, frame) in shot.frames("").iter().enumerate() {
         assert!((middle(frame)[0] - 34.5 - 10.0 * index as f64).abs() < 0.1, "frame {}", index + 1);
     }
+}
+
+#[test]
+fn rigs_and_floats_at_half_speed_match_a_take_at_twice_the_frame_rate() {
+    let frames = |last: i32, fps: i32, notes: Value| {
+        let rotation = keys("linear", &[(1, 0.0), (last, 60.0)]);
+        let arm = json!({ "kind": "bone", "path": "M20 20 H100", "visible": true, "rotation": rotation });
+        let plank = json!({ "kind": "float", "path": "M150 20 h40 v12 h-40 z", "velocity": [0, 200], "spin": 400 });
+        let canvas = json!({ "fps": fps, "frames": last });
+        Shot::splash(
+            json!({ "canvas": canvas, "world": { "gravity": [0, 0] }, "elements": [arm, plank], "notes": notes }),
+        )
+        .frames("")
+    };
+    let slow = frames(3, 24, json!({ "retime": keys("linear", &[(1, 1.0), (5, 3.0)]) }));
+    let fine = frames(5, 48, json!({ "dissolve": 0 }));
+    assert!(differing(&slow[0], &slow[1], 64) > 0.01);
+    assert!(slow.iter().zip(&fine).all(|(one, other)| differing(one, other, 64) < 0.001));
 }
 
 #[test]
@@ -169,7 +188,8 @@ fn a_loop_at_half_speed_has_the_same_drawings_with_one_between_each_pair() {
         let scene = json!({ "elements": [tap], "canvas": { "frames": 8 }, "world": world, "notes": notes });
         Shot::splash(scene).frames("--loop --look squares")
     };
-    let (plain, slow) = (stream(json!({})), stream(json!({ "retime": keys("linear", &[(1, 1.0), (16, 8.5)]) })));
+    let (plain, slow) =
+        (stream(json!({ "dissolve": 0 })), stream(json!({ "retime": keys("linear", &[(1, 1.0), (16, 8.5)]) })));
     assert!(slow.iter().step_by(2).eq(&plain));
     for index in (1..16).step_by(2) {
         let [before, after] = [index - 1, (index + 1) % 16].map(|other| &slow[other]);

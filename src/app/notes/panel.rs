@@ -102,7 +102,7 @@ fn timing(form: &mut Form, scene: &mut Scene) {
     }
     let speed = 100.0 * scene.speed(scene.play_range());
     let help = "Of the play range, which is the whole shot until you set one. 25% is slow motion.";
-    if let Some(typed) = form.text("Speed", help, &format!("{speed:.0}%")) {
+    if let Some(typed) = form.text("Shot speed", help, &format!("{speed:.0}%")) {
         match typed.trim_end_matches(['%', ' ']).parse().ok().filter(|wanted| SPEEDS.contains(wanted) && speed > 0.0) {
             Some(wanted) => scene.hasten(scene.play_range(), wanted / speed),
             None => form.editor.notices.warn(format!(

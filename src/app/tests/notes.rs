@@ -54,7 +54,7 @@ fn the_speed_changes_and_time_reverses_in_a_click() {
     desk.click("Notes tab");
     desk.in_one_step(|desk| desk.click("+20%"));
     assert_eq!((desk.times().len(), desk.times()[19]), (20, 24.0));
-    desk.in_one_step(|desk| desk.enter("Speed", "25"));
+    desk.in_one_step(|desk| desk.enter("Shot speed", "25"));
     assert_eq!(desk.times()[..3], [1.0, 1.25, 1.5]);
     let pictures = [21, 22, 25].map(|frame| (desk.seek(frame), desk.picture()).1);
     assert!(pictures[0] != pictures[1] && pictures[1] != pictures[2]);
@@ -68,7 +68,7 @@ fn the_speed_changes_and_time_reverses_in_a_click() {
 fn each_ruler_scrubs_its_own_clock_and_edits_land_on_theirs() {
     let mut desk = Desk::with(&[WHIP]);
     desk.click("Notes tab");
-    desk.enter("Speed", "50");
+    desk.enter("Shot speed", "50");
     let clocks = |desk: &Desk| (desk.editor().transport.output, desk.frame(), desk.editor().transport.clock);
     let place = |desk: &Desk, ruler: &str| desk.rect(ruler).shrink(6.0).lerp_inside(egui::vec2(10.5 / 47.0, 0.5));
     desk.sweep(PLAIN, &[place(&desk, "The take's ruler")]);

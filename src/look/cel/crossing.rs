@@ -85,8 +85,9 @@ fn sides_over(upper: &Patch, all: &Patch, subject: &Subject, dials: &Dials) -> V
     if lower.particles.is_empty() {
         return Vec::new();
     }
-    let (density, flow) = (silhouette::density(upper, subject, dials), Flow::of(upper, dials));
-    let (density_below, flow_below) = (silhouette::density(&lower, subject, dials), Flow::of(&lower, dials));
+    let (density, flow) = (silhouette::density(upper, subject, dials, Particle::shown_weight), Flow::of(upper, dials));
+    let (density_below, flow_below) =
+        (silhouette::density(&lower, subject, dials, Particle::shown_weight), Flow::of(&lower, dials));
     let cover = |vertex: &Vertex| {
         let beside = vertex.inset(-5.0 * dials.unit);
         // Liquid that moves along with it is the same strand, on its way to another layer.

@@ -30,7 +30,7 @@ pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
     };
     let teardrop = |rider: Rider| {
         // Only now, so that a hidden drop makes no room for its neighbours.
-        let radius = rider.size * full(&rider) * ramp(rider.particle.weight.into(), 0.0, 0.25);
+        let radius = rider.size * full(&rider) * ramp(rider.particle.shown_weight().into(), 0.0, 0.25);
         let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
         let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
         Teardrop::straight(rider.at, radius, tail)

@@ -11,6 +11,7 @@ mod drops;
 mod edge;
 mod flow;
 mod foam;
+mod hiding;
 mod horns;
 mod ink;
 mod pixels;
@@ -31,9 +32,11 @@ use super::patch::{Density, Patch};
 use super::{Layer, Mark, Pass, Subject};
 use crate::geom::fit;
 use crate::scene::{color::Color, style::Style};
+use crate::take::record::Particle;
 use brush::Shape;
 use crossing::Crossings;
 use dials::Dials;
+pub(super) use dials::ramp;
 use edge::Surface;
 use flow::Flow;
 pub use pixels::match_pixel_art;
@@ -94,18 +97,23 @@ struct Marks {
 }
 
 fn mark_up(patch: &Patch, subject: &Subject, dials: &Dials) -> Marks {
-    let (density, (flow, riders, crossings)) = rayon::join(
-        || silhouette::density(patch, subject, dials),
+    let (mut density, (flow, riders, crossings)) = rayon::join(
+        || silhouette::density(patch, subject, dials, |particle| particle.weight),
         || (Flow::of(patch, dials), Riders::among(&patch.particles, dials), Crossings::find(patch, subject, dials)),
     );
     let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
+    let islands = hiding::islands(&outlines, patch, &density, dials).unwrap_or_else(|| {
+        density = silhouette::density(patch, subject, dials, Particle::shown_weight);
+        outlines = silhouette::outlines(&density, &flow, &crossings, dials);
+        Vec::new()
+    });
     let lines = outlines.iter_mut().filter(|outline| outline.area > 0.0).flat_map(Outline::surfaces);
     let crowns: Vec<_> = lines.flat_map(|line| crown::raise(line, &flow, dials)).collect();
     outlines.iter_mut().for_each(|outline| outline.tuck_into(&density.walls));
     let surface =
         Surface::new(outlines.iter_mut().flat_map(Outline::surfaces).map(|line| &*line), &density.walls, &flow, dials);
     let mut body = Body { density, flow, surface, riders, crossings };
-    let flung = tear::tear_edges(&mut body, dials);
+    let mut flung = tear::tear_edges(&mut body, dials);
     let foam = foam::whip_up(&mut body, dials);
     for (line, edge) in outlines.iter_mut().flat_map(Outline::surfaces).zip(&body.surface.edges) {
         line.points = edge.drawn();
@@ -124,6 +132,7 @@ fn mark_up(patch: &Patch, subject: &Subject, dials: &Dials) -> Marks {
     });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_shape(hole, 0.6, dials)));
     marks.fill = outlines.iter().map(Outline::points).chain(holes).collect();
+    hiding::rub_out(&islands, &outlines, &mut marks, &mut flung, dials);
     body.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);

@@ -19,9 +19,9 @@ pub const LEVEL: f32 = 0.35;
 const LEAST_ISLAND: f64 = 40.0;
 const LEAST_HOLE: f64 = 450.0;
 
-pub fn density(patch: &Patch, subject: &Subject, dials: &Dials) -> Density {
+pub fn density(patch: &Patch, subject: &Subject, dials: &Dials, weight: impl Fn(&Particle) -> f32) -> Density {
     let seconds = 0.02 * dials.stretch;
-    Density::of(patch, subject, dials.kernel(), |particle: &Particle| (particle.weight, velocity(particle) * seconds))
+    Density::of(patch, subject, dials.kernel(), |particle: &Particle| (weight(particle), velocity(particle) * seconds))
 }
 
 pub fn outlines(density: &Density, flow: &Flow, crossings: &Crossings, dials: &Dials) -> Vec<Outline> {

@@ -61,8 +61,8 @@ fn hiding_a_drop_changes_no_pixel_away_from_it_in_any_look() {
     for kind in LookKind::ALL {
         let scene = in_look(kind);
         let piece = click(&scene, 4, Point::new(87.0, 290.0)).unwrap();
-        // It falls the 104 pixels to the pool in 0.44 s.
-        assert_eq!(piece.flight, [1, 11], "{kind:?}");
+        // It falls the 104 pixels to the pool in 0.44 s, and a look may join the two a frame sooner.
+        assert!(matches!(piece.flight, [1, 10 | 11]), "{kind:?}: {:?}", piece.flight);
         for frame in 1..=FRAMES {
             let [x, y] = piece::middle(&take(frame).unwrap(), &piece.particles).unwrap();
             let changed = changes(&scene, &piece, frame.into());
@@ -90,7 +90,8 @@ fn every_drop_that_the_cel_look_draws_can_be_clicked_away_alone() {
     for drop in &all {
         let piece = click(&scene, frame, drop.center()).unwrap();
         let changed = changes(&scene, &piece, frame.into());
-        assert!(!changed.is_empty() && changed.iter().all(|&pixel| drop.inset(40.0).contains(pixel)), "{drop}");
+        assert!(!changed.is_empty(), "{drop} is still there");
+        assert_eq!(changed.iter().find(|&&pixel| !drop.inset(40.0).contains(pixel)), None, "{drop}");
         let mut hiding = scene.clone();
         hiding.notes.hidden.push(piece.clone());
         assert!(!drops(&hiding, frame.into()).contains(drop));

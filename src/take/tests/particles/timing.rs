@@ -13,7 +13,7 @@ fn fountain() -> Value {
 #[test]
 fn an_in_between_is_what_a_take_at_twice_the_frame_rate_shows() {
     let records = play(&[fountain()], 8);
-    let half = specks(&between(&records[6], &records[7], 0.5, 24.0));
+    let half = specks(&between(&records[6], &records[7], 0.5, &Default::default()));
     let fine = last(&take(json!({ "canvas": { "fps": 48 }, "elements": [fountain()] }), 14));
     assert_eq!((half.len(), fine.len()), (13, 13));
     assert!(
