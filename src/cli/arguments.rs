@@ -51,6 +51,8 @@ pub enum Command {
     Sprite(Sprite),
     /// List the scenes that are built in
     Presets,
+    /// Print a JSON Schema of the scene file
+    Schema,
     /// Print a script that completes commands and flags in a shell
     Completions { shell: Shell },
 }

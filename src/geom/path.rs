@@ -5,6 +5,7 @@ mod data;
 use std::sync::Arc;
 
 use kurbo::{BezPath, PathEl, Point, Rect, Shape};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::polyline::Polyline;
@@ -14,7 +15,7 @@ pub use data::check_arcs;
 pub const MAX_POINTS: usize = 100_000;
 
 /// An immutable path, cheap to clone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Path(Arc<BezPath>);
 

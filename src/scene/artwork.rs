@@ -1,5 +1,6 @@
 //! The painted shapes that a target was made from, kept so that a shot can end on them exactly.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{COORDINATE, Channel, Value};
@@ -9,7 +10,7 @@ use super::validate::{Fault, check_channels};
 use crate::geom::path::Path;
 
 /// It moves with its target, and never affects the take.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Artwork {
     /// How much of the gathered liquid it has replaced, from the bottom (0) to the top (1).
@@ -19,7 +20,7 @@ pub struct Artwork {
     pub shapes: Vec<Patch>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Patch {
     pub path: Path,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use kurbo::{Affine, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
@@ -39,7 +40,7 @@ impl<T> fmt::Debug for Mounted<T> {
 
 /// The id of a bone, a float or an obstacle. What is attached is drawn where it belongs on that element as it was
 /// drawn, and goes wherever that goes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Attachment {
     pub to: ElementId,

@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{SHARE, VELOCITY};
 use super::validate::{Fault, in_range};
 
 /// The body leaves its pivot as a star, whose spikes the scene's seed places and sizes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Burst {
     /// Of the tip of a full-length spike, in px/s.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use kurbo::PathEl;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
@@ -17,7 +18,7 @@ use crate::geom::path::Path;
 
 const MOST_STRAND_POINTS: usize = 20_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cloth {
     #[serde(default)]
@@ -85,7 +86,7 @@ pub struct Cloth {
     pub look: Finish,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
     Rope,
@@ -94,7 +95,7 @@ pub enum Sort {
     Sheet,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Hold {
     None,
@@ -109,7 +110,7 @@ pub enum Hold {
     Right,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Solver {
     #[default]
@@ -118,7 +119,7 @@ pub enum Solver {
 }
 
 /// How a cloth is drawn. None of it shapes the take.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Finish {
     pub fill: Color,
@@ -144,7 +145,7 @@ pub struct Finish {
     pub tilt: Keyed<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Pattern {
     Plain,
@@ -157,7 +158,7 @@ pub enum Pattern {
 }
 
 /// Holds whatever cloth lies under it on its first frame, until its last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Pin {
     pub path: Keyed<Path>,

@@ -1,10 +1,12 @@
 //! Colours as the scene writes them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// sRGB with straight alpha, written `#rrggbb` or `#rrggbbaa`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
+#[schemars(extend("pattern" = "^#([0-9a-fA-F]{2}){3,4}$"))]
 pub struct Color(pub [u8; 4]);
 
 impl Color {

@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use kurbo::{Affine, BezPath, Point, Shape, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::attach::Attachment;
@@ -12,7 +13,7 @@ use super::{Canvas, Frame};
 use crate::geom::{random, shore};
 
 /// Unique in its scene. References and randomness use it, never a name or a place in the list.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "an id is a whole number or text")]
 pub enum ElementId {
     Number(u64),
@@ -48,7 +49,7 @@ pub struct Element {
 }
 
 /// The fields that every kind of element takes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Common {
     #[serde(skip_serializing_if = "String::is_empty")]

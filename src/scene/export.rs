@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use kurbo::Rect;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{COORDINATE, Channel};
@@ -17,7 +18,7 @@ pub const SCALES: RangeInclusive<f64> = 0.001..=64.0;
 pub const STEPS: RangeInclusive<f64> = 1.0..=64.0;
 const START_NUMBERS: RangeInclusive<i32> = 0..=99_999_999;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Export {
     /// Relative to the scene's folder. Its extension picks the format, and `####` stands for the frame's number.
@@ -66,7 +67,7 @@ impl Default for Export {
 }
 
 /// Lengths are exported pixels.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Atlas {
     pub layout: Layout,
@@ -95,7 +96,7 @@ impl Default for Atlas {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
     /// Each drawing trimmed to its paint.

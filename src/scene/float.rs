@@ -1,5 +1,6 @@
 //! A rigid piece that the liquid moves and is moved by.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{Channel, SHARE, VELOCITY};
@@ -10,7 +11,7 @@ use super::kind::Fields;
 use crate::geom::path::Path;
 
 /// Its shape, placement, velocity and spin are those of its first frame. From there it is on its own.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Float {
     pub path: Keyed<Path>,

@@ -2,6 +2,7 @@
 
 use std::{fmt, marker::PhantomData};
 
+use schemars::JsonSchema;
 use serde::de::{self, IntoDeserializer, value};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -12,15 +13,17 @@ use crate::geom::path::Path;
 pub type Pair = [f64; 2];
 
 /// A plain value, or at least one key, in rising order of frame.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(rename = "Keyed_{T}", deny_unknown_fields)]
 pub enum Keyed<T> {
     Fixed(T),
     Keys { keys: Vec<Key<T>> },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Key_{T}")]
 pub struct Key<T> {
     pub frame: Frame,
     pub value: T,
@@ -29,7 +32,7 @@ pub struct Key<T> {
 }
 
 /// How a value leaves its key.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Ease {
     #[default]

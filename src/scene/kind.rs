@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
 use kurbo::{Circle, Point};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -90,6 +91,11 @@ macro_rules! kinds {
 
             pub fn name(&self) -> &'static str {
                 match self { $(Self::$kind(_) => $name,)* }
+            }
+
+            /// Of each kind's own fields, in the order of `NAMES`.
+            pub(super) fn schemas(generator: &mut SchemaGenerator) -> Vec<Schema> {
+                vec![$(<$fields>::json_schema(generator)),*]
             }
 
             /// `None` if no kind has that name.

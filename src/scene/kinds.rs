@@ -1,6 +1,7 @@
 //! The kinds of element that make, steer and stop liquid, each with its own fields.
 
 use kurbo::Circle;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::artwork::Artwork;
@@ -17,7 +18,7 @@ use super::{Frame, Scene};
 use crate::geom::path::Path;
 
 /// Liquid that fills a shape once.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
     pub path: Keyed<Path>,
@@ -73,7 +74,7 @@ impl Fields for Body {
 }
 
 /// A round nozzle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     pub at: Keyed<Pair>,
@@ -130,7 +131,7 @@ impl Fields for Source {
 }
 
 /// Removes liquid inside a closed path, or crossing an open one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sink {
     pub path: Keyed<Path>,
@@ -147,7 +148,7 @@ impl Fields for Sink {
 }
 
 /// A solid shape, or a watertight line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Obstacle {
     pub path: Keyed<Path>,
@@ -189,7 +190,7 @@ impl Fields for Obstacle {
 }
 
 /// A line that liquid flows along.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stroke {
     pub path: Keyed<Path>,
@@ -298,7 +299,7 @@ impl Fields for Stroke {
 }
 
 /// Stops `[share of the length, factor]` in rising order, joined by straight lines. With none the factor is 1.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Profile(pub Vec<Pair>);
 
 impl Profile {
@@ -322,7 +323,7 @@ impl Profile {
 }
 
 /// A shape that liquid gathers into.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
     pub path: Keyed<Path>,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
@@ -12,7 +13,7 @@ use super::style::Style;
 use super::validate::{Fault, check_channels, in_range};
 
 /// The settings of every look, so that switching between them loses nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     pub kind: LookKind,
@@ -27,7 +28,7 @@ pub struct Look {
     pub cel: Style,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum LookKind {
     Points,
@@ -96,7 +97,7 @@ impl Look {
 const BLUE: Color = Color([0x2f, 0x8f, 0xe0, 0xff]);
 
 /// A dot for each particle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Points {
     pub color: Color,
@@ -111,7 +112,7 @@ impl Default for Points {
 }
 
 /// A small picture for each particle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sprites {
     /// A PNG file, relative to the scene's; without it, a soft spot of `color`.
@@ -129,7 +130,7 @@ impl Default for Sprites {
 }
 
 /// A flat shape of the liquid's true area.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Squares {
     pub color: Color,
@@ -148,7 +149,7 @@ impl Default for Squares {
 }
 
 /// A smooth shape, shaded by how far the liquid has lately moved.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Metaballs {
     pub fast: Color,

@@ -34,6 +34,7 @@ pub mod presets;
 pub mod reference;
 pub mod reshape;
 pub mod rig;
+pub mod schema;
 pub mod sprite;
 pub mod stretches;
 pub mod style;
@@ -42,6 +43,7 @@ pub mod track;
 pub mod validate;
 
 use kurbo::Rect;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use color::Color;
@@ -60,14 +62,14 @@ pub type Frame = i32;
 /// The version of the scene file that this build writes.
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
     pub format: u32,
     pub canvas: Canvas,
     pub world: World,
     pub liquids: Vec<Liquid>,
-    /// Read one by one in `file`, so that an error can name the field inside an element.
+    // Read one by one in `file`, so that an error can name the field inside an element.
     #[serde(deserialize_with = "file::elements_are_read_later")]
     pub elements: Vec<Element>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -122,7 +124,7 @@ impl Scene {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Canvas {
     pub width: u32,
@@ -144,7 +146,7 @@ impl Canvas {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct World {
     /// The grid's spacing, in pixels.
@@ -183,7 +185,7 @@ impl World {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Edges {
     pub left: Edge,
@@ -198,14 +200,14 @@ impl Default for Edges {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Edge {
     Wall,
     Open,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Liquid {
     pub name: String,

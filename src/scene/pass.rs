@@ -1,5 +1,6 @@
 //! The parts of a picture that a compositor can ask for one by one.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Every layer of a drawing belongs to one.
@@ -50,8 +51,9 @@ impl Pass {
 }
 
 /// What one exported file, or sequence of files, shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "&str")]
+#[schemars(extend("enum" = ExportPass::names()))]
 pub enum ExportPass {
     /// Everything, on the background.
     Picture,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use kurbo::{Rect, Size, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{COORDINATE, Channel};
@@ -11,7 +12,7 @@ use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
 use super::{Canvas, Frame};
 
 /// It is fitted to the canvas and centred, then scaled about its centre and offset.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
     /// A PNG, JPEG or GIF file, relative to the scene's folder.

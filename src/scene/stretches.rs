@@ -1,5 +1,6 @@
 //! Parts of a line, such as those of a stroke that pass behind the character.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::keys::Pair;
@@ -9,7 +10,7 @@ use super::validate::{Fault, at_most, in_range};
 const MAX_STRETCHES: usize = 500;
 
 /// Each is `[from, to]` in shares of the length. They are in rising order, and don't overlap.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Stretches(pub Vec<Pair>);
 
 impl Stretches {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -24,8 +25,9 @@ const READY: [(&str, &str); 6] = [
 const MAX_MEGABYTES: u64 = 1;
 
 /// In a file, `"style": NAME` starts from a ready style, and any field given beside it wins.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields)]
+#[schemars(rename = "Style", transform = super::schema::allow_a_ready_style)]
 pub struct Style {
     pub fill: Color,
     pub shade: Color,

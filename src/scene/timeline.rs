@@ -1,12 +1,13 @@
 //! The animator's notes on time. They change neither the take nor the picture.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Clock;
 use super::validate::{Fault, MAX_FRAMES, in_range};
 use super::{Frame, Scene};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Timeline {
     /// The first and last frame that the app plays; without it, the whole shot.
@@ -16,7 +17,7 @@ pub struct Timeline {
     pub markers: Vec<Marker>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Marker {
     pub frame: Frame,

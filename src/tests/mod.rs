@@ -2,10 +2,19 @@
 
 mod dice;
 mod parsers;
+mod pinned;
+mod properties;
+mod scenes;
+mod worker;
 
 pub use dice::{Dice, for_seeds};
+pub use scenes::random_scene;
 
 use crate::scene::Scene;
+
+/// Between them, every field of format 1. Never change or remove a line of either: files like them are on people's disks.
+pub const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), EVERY_KIND];
+const EVERY_KIND: &str = include_str!("../../tests/format-1-every-kind.plash");
 
 fn parse(json: &str) -> Result<Scene, String> {
     Scene::from_json(json, "test.plash".as_ref()).map_err(|error| error.to_string())

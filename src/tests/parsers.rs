@@ -69,7 +69,7 @@ fn reshuffled(text: &str, dice: &mut Dice) -> String {
 #[test]
 fn a_damaged_scene_is_refused_or_read_as_one_that_saves_and_loads_the_same() {
     let mut samples = Vec::from_iter(PRESETS.iter().map(|preset| preset.scene().to_json()));
-    samples.extend(std::iter::repeat_n(include_str!("../../tests/format-1.plash").to_owned(), PRESETS.len()));
+    samples.extend(FROZEN.map(String::from).into_iter().cycle().take(PRESETS.len()));
     for_seeds(5000, |dice| {
         let damage = dice.pick(&[damaged, reshuffled]);
         match parse(&damage(&dice.pick(&samples), dice)) {

@@ -14,6 +14,7 @@ mod library;
 mod limits;
 mod loops;
 mod notes;
+mod schema;
 mod sequences;
 mod shot;
 mod sprites;

@@ -4,7 +4,7 @@ use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, pos2, vec2};
 
 use super::*;
 use crate::app::dialog::Dialog;
-use crate::tests::{Dice, for_seeds};
+use crate::tests::{Dice, for_seeds, random_scene};
 
 const EVENTS: usize = 250;
 
@@ -60,7 +60,9 @@ impl Desk {
 #[test]
 fn no_series_of_events_panics_or_makes_a_scene_that_cannot_be_saved() {
     for_seeds(6, |dice| {
-        let mut desk = Desk::with(&[POOL, WHIP, ROCK, GLASS]);
+        let folder = TempDir::new().unwrap();
+        random_scene(dice).settled().save(&folder.path().join("shot.plash")).unwrap();
+        let mut desk = Desk::in_folder(folder);
         for _ in 0..EVENTS {
             desk.do_anything(dice);
             desk.fence_in();

@@ -3,6 +3,7 @@
 //! A solve starts from the pose that it is given and remembers nothing, so frames can be posed in any order.
 
 use kurbo::{Point, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::similar::{self, angle, unwound};
@@ -13,7 +14,7 @@ const TOLERANCE: f64 = 1e-7;
 /// A joint bent by less, in radians, is straight: no solver can tell which way to fold it.
 const STRAIGHT: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Solver {
     /// The law of cosines. The chain must be two pins.
@@ -24,7 +25,7 @@ pub enum Solver {
 }
 
 /// The way that a chain turns at its inner joints, going from its root to its tip.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Bend {
     Clockwise,

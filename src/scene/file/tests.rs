@@ -1,8 +1,6 @@
 use super::*;
 use crate::scene::presets::PRESETS;
-
-/// Every field of format 1. Never change a line of it: files like it are on people's disks.
-const FROZEN: &str = include_str!("../../../tests/format-1.plash");
+use crate::tests::FROZEN;
 
 fn parse(text: &str) -> Result<Scene, String> {
     Scene::from_json(text, Path::new("a.plash")).map_err(|error| error.to_string())
@@ -22,16 +20,18 @@ fn assert_holds(saved: &Value, given: &Value, place: &str) {
 }
 
 #[test]
-fn the_frozen_scene_opens_whole() {
-    let saved = serde_json::to_value(parse(FROZEN).unwrap()).unwrap();
-    assert_holds(&saved, &serde_json::from_str(FROZEN).unwrap(), "");
+fn the_frozen_scenes_open_whole() {
+    for frozen in FROZEN {
+        let saved = serde_json::to_value(parse(frozen).unwrap()).unwrap();
+        assert_holds(&saved, &serde_json::from_str(frozen).unwrap(), "");
+    }
 }
 
 #[test]
 fn a_saved_scene_loads_as_the_same_scene_and_saves_as_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("-é 100% #1.plash");
-    for scene in PRESETS.iter().map(|preset| preset.scene()).chain([parse(FROZEN).unwrap()]) {
+    for scene in PRESETS.iter().map(|preset| preset.scene()).chain([parse(FROZEN[0]).unwrap()]) {
         scene.save(&file).unwrap();
         let loaded = Scene::load(&file).unwrap();
         assert_eq!((loaded.to_json(), loaded), (scene.to_json(), scene));

@@ -1,6 +1,7 @@
 //! The camera, which carries the exported region about the canvas.
 
 use kurbo::{Affine, Vec2};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::channel::{COORDINATE, Channel};
@@ -8,7 +9,7 @@ use crate::scene::keys::{Keyed, Pair};
 use crate::scene::{Frame, Scene};
 
 /// Its keys are on the output's clock.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Camera {
     /// How far the middle of the picture has moved across and down the canvas, in canvas pixels.

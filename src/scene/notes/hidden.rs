@@ -4,6 +4,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use kurbo::{Circle, Point};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Frame;
@@ -15,7 +16,7 @@ const MAX_PIECES: usize = 1000;
 const MAX_TRAIL: usize = 4000;
 const MAX_RUNS: usize = 200_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hidden {
     pub particles: Ids,
@@ -90,7 +91,7 @@ pub(super) fn validate(pieces: &[Hidden]) -> Result<(), Fault> {
 }
 
 /// At least one particle's id, written `7,12-15`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct Ids {
     /// First and last of each run, rising. Shared, since scenes are copied freely.

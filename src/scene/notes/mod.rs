@@ -8,6 +8,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::Channel;
@@ -21,7 +22,7 @@ use hidden::Hidden;
 pub const HOLE_SIZES: RangeInclusive<f64> = 0.25..=4.0;
 pub const TAKE_TIMES: RangeInclusive<f64> = 1.0..=MAX_FRAMES as f64;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Notes {
     /// For each frame of the output, the take's frame, which need not be whole. The output ends on its last key.

@@ -1,5 +1,6 @@
 //! How an emitter's particles treat each other.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::channel::{Channel, SHARE};
@@ -7,7 +8,7 @@ use crate::scene::keys::Keyed;
 use crate::scene::validate::{Fault, check_channels};
 
 /// Particles act on all others of the same behaviour, whichever emitter made them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Behaviour {
     #[default]
@@ -18,7 +19,7 @@ pub enum Behaviour {
     Crowd(Crowd),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Gravity {
     /// The acceleration that one particle gives to another 100 px away, in px/s².
@@ -33,7 +34,7 @@ impl Default for Gravity {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Clump {
     /// Two that touch break apart if each flies off faster than this, in px/s.
@@ -48,7 +49,7 @@ impl Default for Clump {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Flock {
     pub cruise: Keyed<f64>,
@@ -66,7 +67,7 @@ impl Default for Flock {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Crowd {
     pub cruise: Keyed<f64>,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use kurbo::Circle;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Look, MAX_PARTICLES};
@@ -17,7 +18,7 @@ use crate::scene::{Frame, Scene};
 /// The radius of a point emitter's outline, if it scatters less.
 const MARKER: f64 = 14.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Emitter {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,7 +101,7 @@ pub struct Emitter {
     pub look: Look,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Born {
     /// At its point, along its line, or inside its shape.
@@ -134,7 +135,7 @@ impl Born {
 }
 
 /// What ends a particle before its time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Dies {
     #[default]

@@ -1,6 +1,7 @@
 //! A field that pushes particles, or a goal that a crowd walks to.
 
 use kurbo::Circle;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Frame;
@@ -9,7 +10,7 @@ use crate::scene::element::is_default;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::kinds::{Fields, fixed};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Force {
     pub effect: Effect,
@@ -39,7 +40,7 @@ pub struct Force {
     pub grip: Keyed<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Effect {
     Attract,

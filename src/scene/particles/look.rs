@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::channel::{Channel, SHARE};
@@ -10,7 +11,7 @@ use crate::scene::element::is_default;
 use crate::scene::keys::Keyed;
 use crate::scene::validate::{Fault, at_most, check_channels, in_range};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Look {
     pub shape: Shape,
@@ -42,7 +43,7 @@ pub struct Look {
     pub ink: Color,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     Dot,

@@ -5,6 +5,7 @@ mod emitter;
 mod force;
 mod look;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::validate::{Fault, in_range};
@@ -17,7 +18,7 @@ pub use look::{Look, Shape};
 pub const MAX_PARTICLES: usize = 1_000_000;
 
 /// How all the particles of a scene are stepped.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stepping {
     pub integrator: Integrator,
@@ -34,7 +35,7 @@ impl Stepping {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Integrator {
     ExplicitEuler,

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use kurbo::{Circle, Line, Point};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::attach::{Mounted, Solidity};
@@ -34,7 +35,7 @@ use skin::Skinning;
 const GOAL_RADIUS: f64 = 6.0;
 
 /// It runs from its joint, where its path starts, to its tip. Its `rotation` is its joint's angle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bone {
     pub path: Keyed<Path>,
@@ -108,7 +109,7 @@ impl Fields for Bone {
 }
 
 /// A point that the tip of a bone reaches for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Goal {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -201,7 +202,7 @@ impl Fields for Goal {
 }
 
 /// A shape, or a picture cut to it, that the bone which carries it and all the bones beyond that one bend.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Skin {
     pub path: Keyed<Path>,
@@ -224,7 +225,7 @@ pub struct Skin {
 }
 
 /// How the motions of several bones are mixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Blend {
     #[default]
@@ -272,7 +273,7 @@ impl Fields for Skin {
 }
 
 /// A blend shape: another drawing of the skin that carries it. Several add up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Morph {
     pub path: Keyed<Path>,
@@ -301,7 +302,7 @@ impl Fields for Morph {
 }
 
 /// How a bone or a skin is drawn. Its light, and what it leaves unsaid, are the first liquid's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Paint {
     pub color: Color,

@@ -1,0 +1,146 @@
+//! What holds for any scene and any edit.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use kurbo::{BezPath, ParamCurveNearest, PathEl, Point, Shape};
+
+use super::scenes::edit_at_random;
+use super::*;
+use crate::assets::Pictures;
+use crate::look;
+use crate::scene::difference::first_spoiled;
+use crate::scene::element::Element;
+use crate::take::record::Record;
+use crate::take::{Checkpoint, Simulation, TakeError};
+
+/// Each frame from the one that it stands on, up to the shot's end or to a stop at a stated limit.
+fn run(simulation: Result<Simulation, TakeError>, scene: &Scene) -> Vec<(Arc<Record>, Checkpoint)> {
+    let mut frames = Vec::new();
+    let ended = simulation.and_then(|mut simulation| {
+        loop {
+            frames.push((Arc::new(simulation.record()), simulation.checkpoint()));
+            if simulation.frame() >= scene.canvas.frames {
+                return Ok(());
+            }
+            simulation.advance()?;
+        }
+    });
+    assert!(matches!(ended, Ok(()) | Err(TakeError::TooFast(_))), "{ended:?} in {}", compact(scene));
+    frames
+}
+
+fn compact(scene: &Scene) -> String {
+    serde_json::to_string(scene).unwrap()
+}
+
+/// By its text, which leaves no field out.
+fn is_finite(thing: &impl Debug) -> bool {
+    format!("{thing:?}").split(|letter: char| !letter.is_alphanumeric()).all(|word| word != "NaN" && word != "inf")
+}
+
+/// Where the element is solid both as `frame` is reached and as it is left, which differ at a held key.
+fn solid_shapes(element: &Element, scene: &Scene, record: &Record) -> Option<Vec<BezPath>> {
+    let frame = record.frame;
+    let is_one_loop = |shape: &BezPath| {
+        let pieces = shape.iter().filter(|part| matches!(part, PathEl::MoveTo(_))).count();
+        pieces == 1 && shape.elements().last() == Some(&PathEl::ClosePath)
+    };
+    let is_afloat = element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
+    let shapes = match record.floats.iter().find(|pose| pose.key == element.id.key()) {
+        Some(pose) if element.is_active(frame - 1) => {
+            vec![pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0])]
+        }
+        None if element.solid()?.filled && element.is_active(frame - 1) && element.is_active(frame) && !is_afloat => {
+            let at =
+                |frame, share| Some(element.canvas_from_drawn(frame, share) * element.shape(frame, share)?.curves());
+            vec![at(frame - 1, 1.0)?, at(frame, 0.0)?]
+        }
+        _ => return None,
+    };
+    shapes.iter().all(is_one_loop).then_some(shapes)
+}
+
+fn is_deep_in(shape: &BezPath, point: Point, depth: f64) -> bool {
+    shape.winding(point) != 0 && shape.segments().all(|edge| edge.nearest(point, 0.01).distance_sq > depth * depth)
+}
+
+#[test]
+fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
+    for_seeds(60, |dice| {
+        let scene = random_scene(dice).settled().clone();
+        let records = Vec::from_iter(run(Simulation::new(scene.clone()), &scene).into_iter().map(|frame| frame.0));
+        for record in &records {
+            assert!(is_finite(record), "frame {} of {}", record.frame, compact(&scene));
+            for element in &scene.elements {
+                let Some(shapes) = solid_shapes(element, &scene, record) else { continue };
+                let places =
+                    record.particles.iter().map(|one| Point::new(one.position[0].into(), one.position[1].into()));
+                let is_inside =
+                    |&place: &Point| shapes.iter().all(|shape| is_deep_in(shape, place, 0.5 * scene.world.cell));
+                let inside = Vec::from_iter(places.filter(is_inside));
+                assert!(
+                    inside.is_empty(),
+                    "{inside:.1?} in {} on frame {} of {}",
+                    element.id,
+                    record.frame,
+                    compact(&scene)
+                );
+            }
+        }
+        let time = dice.within(records[0].frame.into()..=records[records.len() - 1].frame.into());
+        let window = look::window_at(&scene, time).map(|frame| records[(frame - scene.start()) as usize].clone());
+        let drawing = look::draw_at(&scene, &Pictures::default(), time, &window.collect::<Vec<_>>());
+        assert!(is_finite(&drawing), "the drawing at {time} of {}", compact(&scene));
+    });
+}
+
+#[test]
+fn a_random_scene_is_the_same_once_saved_and_loaded() {
+    for_seeds(150, |dice| {
+        let scene = random_scene(dice).settled().clone();
+        let loaded = parse(&scene.to_json()).unwrap();
+        assert!(loaded == *scene && loaded.to_json() == scene.to_json(), "{}", compact(&scene));
+        assert_eq!(first_spoiled(&scene, &loaded), None, "{}", compact(&scene));
+    });
+}
+
+#[test]
+fn undo_leads_back_through_any_edits_and_redo_forward() {
+    for_seeds(50, |dice| {
+        let mut history = random_scene(dice);
+        let mut saved = vec![history.settled().to_json()];
+        for _ in 0..20 {
+            saved.extend(edit_at_random(&mut history, dice).then(|| history.settled().to_json()));
+        }
+        for earlier in saved.iter().rev().skip(1) {
+            history.undo();
+            assert_eq!(history.settled().to_json(), *earlier);
+        }
+        assert!(saved.len() > 5 && history.undo_label().is_none());
+        saved.iter().for_each(|_| history.redo());
+        assert_eq!(Some(history.settled().to_json()), saved.pop());
+    });
+}
+
+#[test]
+fn resuming_after_each_edit_equals_simulating_the_saved_scene_from_scratch() {
+    for_seeds(30, |dice| {
+        let mut history = random_scene(dice);
+        let mut take = run(Simulation::new(history.settled().clone()), history.settled());
+        for _ in 0..4 {
+            let before = history.settled().clone();
+            edit_at_random(&mut history, dice);
+            let after = history.settled();
+            if let Some(spoiled) = first_spoiled(&before, after) {
+                take.retain(|(record, _)| record.frame < spoiled);
+                let resumed = take.pop().map(|(_, checkpoint)| Simulation::resume(after.clone(), &checkpoint));
+                take.extend(run(resumed.map_or_else(|| Simulation::new(after.clone()), Ok), after));
+            }
+            let scratch = run(Simulation::new(Arc::new(parse(&after.to_json()).unwrap())), after);
+            let differs = take.iter().zip(&scratch).find(|(one, other)| one.0 != other.0).map(|(one, _)| one.0.frame);
+            let is_same = differs.is_none() && take.len() == scratch.len();
+            assert!(is_same, "frame {differs:?}, after an edit of {} to {}", compact(&before), compact(after));
+        }
+    });
+}
