@@ -11,7 +11,12 @@ use rapier2d::parry::shape::{Compound, SharedShape, TriMesh};
 use crate::geom::polyline::Polyline;
 use crate::stage::barriers::THINNEST_WALL;
 use crate::stage::relief::{Outline, Relief};
-use crate::stage::space::{Space, widen};
+use crate::stage::space::{Space, narrow, widen};
+
+/// How far a ring may stray from the outline.
+const TOLERANCE: f64 = 0.03;
+/// Cutting a hull into convex pieces costs the square of its corners, so a finer outline than this is coarsened.
+const MOST_CORNERS: usize = 1000;
 
 pub struct Hull {
     pub relief: Arc<Relief>,
@@ -34,6 +39,16 @@ impl Hull {
         let radius = rings.iter().flatten().map(|point| point.length()).fold(THINNEST_WALL as f32, f32::max);
         Self { relief, collider, area: mass.mass(), moment: mass.principal_inertia(), radius }
     }
+}
+
+pub fn rings(outline: &kurbo::BezPath) -> Vec<Vec<Vec2>> {
+    let mut rings: Vec<_> = Polyline::flatten_within(outline, TOLERANCE).into_iter().map(|line| line.points).collect();
+    let mut reach = TOLERANCE;
+    while rings.iter().map(|ring| ring.len().saturating_sub(2)).sum::<usize>() > MOST_CORNERS {
+        rings = rings.iter().map(|ring| Polyline::corners(ring, reach)).collect();
+        reach *= 2.0;
+    }
+    rings.into_iter().map(|ring| ring.into_iter().map(narrow).collect()).collect()
 }
 
 pub fn centre_of_mass(rings: &[Vec<Vec2>]) -> Vec2 {

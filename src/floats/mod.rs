@@ -8,13 +8,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::geom::polyline::Polyline;
 use crate::scene::float::{self, FloatPose};
 use crate::scene::kinds::Kind;
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
 use crate::stage::solid::{Inertia, Pose, Solid};
-use crate::stage::space::{Space, narrow};
+use crate::stage::space::Space;
 use hull::Hull;
 
 /// In the order of their keys.
@@ -53,8 +52,7 @@ impl Floats {
         for element in scene.elements.iter().filter(|one| one.is_active(frame) && one.span(scene.start())[0] == frame) {
             let Kind::Float(settings) = &element.kind else { continue };
             let outline = space.grid_from_canvas() * element.outline(&scene.canvas, frame);
-            let lines = Polyline::flatten_within(&outline, 0.03).into_iter();
-            let mut rings: Vec<Vec<Vec2>> = lines.map(|line| line.points.into_iter().map(narrow).collect()).collect();
+            let mut rings = hull::rings(&outline);
             let centre = hull::centre_of_mass(&rings);
             rings.iter_mut().flatten().for_each(|point| *point -= centre);
             let spin = settings.spin.within(frame, 0.0).to_radians() as f32;

@@ -71,6 +71,31 @@ impl Polyline {
         points
     }
 
+    /// Its first and last points, and enough of the rest that none strays further than `reach` from the line through
+    /// them (Douglas and Peucker 1973).
+    pub fn corners(points: &[Point], reach: f64) -> Vec<Point> {
+        let (mut corners, mut from, mut ends) = (vec![points[0]], 0, vec![points.len() - 1]);
+        while let Some(&to) = ends.last() {
+            let (start, chord) = (points[from], points[to] - points[from]);
+            let stray = |index: usize| {
+                let along = ((points[index] - start).dot(chord) / chord.hypot2().max(1e-30)).clamp(0.0, 1.0);
+                (index, (points[index] - start - along * chord).hypot2())
+            };
+            // A tie goes to the middle, or an even zigzag would be split one point at a time.
+            let off_centre = |index: usize| std::cmp::Reverse((2 * index).abs_diff(from + to));
+            let strays = (from + 1..to).map(stray).filter(|&(_, squared)| squared > reach * reach);
+            match strays.max_by(|a, b| a.1.total_cmp(&b.1).then(off_centre(a.0).cmp(&off_centre(b.0)))) {
+                Some((split, _)) => ends.push(split),
+                None => {
+                    corners.push(points[to]);
+                    ends.pop();
+                    from = to;
+                }
+            }
+        }
+        corners
+    }
+
     pub fn to_curves(&self) -> BezPath {
         let mut curves = BezPath::new();
         curves.move_to(self.points[0]);
@@ -79,5 +104,18 @@ impl Polyline {
             curves.close_path();
         }
         curves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_corners_of_a_finely_cut_rectangle_are_its_four() {
+        let corners = [(0.0, 0.0), (40.0, 0.0), (40.0, 10.0), (0.0, 10.0), (0.0, 0.0)].map(Point::from);
+        let points = Polyline::new(corners.into(), false).resampled(1001);
+        let found = Polyline::corners(&points, 0.05);
+        assert!(found.len() == 5 && found.iter().zip(corners).all(|(found, corner)| found.distance(corner) < 1e-6));
     }
 }

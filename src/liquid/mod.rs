@@ -48,7 +48,8 @@ pub use steering::trail::Trail;
 use timing::Timings;
 use viscosity::Viscosity;
 
-pub const MAX_PARTICLES: usize = 8_000_000;
+/// An export of this many still fits in 2 GB.
+pub const MAX_PARTICLES: usize = 4_000_000;
 /// The most cells that the body of the liquid crosses in a sub-step (Courant, Friedrichs and Lewy 1928).
 const CFL: f64 = 2.5;
 /// Sorting only keeps neighbours near in memory, and they part slowly.

@@ -33,6 +33,7 @@ pub const PRESETS: &[Preset] = presets! {
     "double-dam-break": "Two columns meet in a closed box: the timing scene.",
     "water-whip": "A strand rises from a pool, loops over itself and cracks.",
     "water-dance": "Water is bent round a dancer and thrown at a wall, under a pan.",
+    "hit-splash": "A game's hit effect: 12 drawings of 256 px, from nothing to nothing.",
     "rock-splash": "A wave bursts on a rock, on twos.",
     "game-waterfall": "A seamless loop of 16 drawings, 256 x 512, exported as an atlas.",
     "word": "A word forms from a pool, and collapses.",

@@ -4,6 +4,7 @@ mod dice;
 mod parsers;
 mod pinned;
 mod properties;
+mod rooms;
 mod scenes;
 mod worker;
 

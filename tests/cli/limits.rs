@@ -40,7 +40,7 @@ fn a_scene_past_a_limit_is_refused_at_once() {
         (with_element(json!({ "kind": "stroke", "path": "M0 0 H9", "speed": 1e9 })), &["speed", "50000"]),
         (
             json!({ "canvas": { "width": 1920, "height": 1080 }, "world": fine, "elements": [pool] }),
-            &["8000000 particles", "larger cell"],
+            &["4000000 particles", "larger cell"],
         ),
     ] {
         assert_mentions(&refusal(&Shot::splash(changes), RENDER), parts);
@@ -82,7 +82,7 @@ fn artwork_past_a_limit_is_refused_at_once() {
 fn a_shot_that_outgrows_a_limit_stops_there_and_keeps_its_frames() {
     let flood = json!({ "kind": "source", "at": [80, 60], "velocity": [0, 100], "rate": 1e8, "active": [3, 9] });
     let shot = Shot::splash(json!({ "world": { "cell": 1, "particles_per_cell": 64 }, "elements": [flood] }));
-    assert_mentions(&refusal(&shot, RENDER), &["frame 4", "8000000 particles", "larger cell"]);
+    assert_mentions(&refusal(&shot, RENDER), &["frame 4", "4000000 particles", "larger cell"]);
     let frames = shot.names_in("out").into_iter().filter(|name| !name.starts_with('.'));
     assert!(frames.eq(["f.0001.png", "f.0002.png", "f.0003.png"]));
 }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::shot::{Shot, assert_mentions};
+use crate::shot::{Shot, area, assert_mentions};
 
 #[test]
 fn the_template_exports_an_atlas_with_a_pivot_and_never_replaces_a_scene() {
@@ -27,4 +27,15 @@ fn an_export_names_the_frames_that_touch_the_border() {
         (1..).zip(shot.pictures_in("f")).filter(|(_, one)| touching(one)).map(|(n, _)| n).collect();
     assert!(frames[0] > 1 && frames[frames.len() - 1] < 12);
     assert_mentions(&notice, &[&format!("border on frames {}-{},", frames[0], frames[frames.len() - 1])]);
+}
+
+#[test]
+fn the_hit_splash_is_twelve_drawings_from_nothing_to_nothing_clear_of_its_border() {
+    let shot = Shot::splash(json!({}));
+    assert!(!shot.plash(&["render", "hit-splash", "-o", "hit/####.png"]).unwrap().contains("border"));
+    let mut drawings = shot.pictures_in("hit");
+    drawings.dedup();
+    let areas: Vec<f64> = drawings.iter().map(area).collect();
+    assert_eq!((drawings.len(), drawings[0].dimensions()), (12, (256, 256)));
+    assert!(areas[0] == 0.0 && areas[11] == 0.0 && areas[1..11].iter().all(|&area| area > 0.0), "{areas:?}");
 }

@@ -1,11 +1,12 @@
 //! The tool that draws chains and trees of bones.
 
-use kurbo::{Line, ParamCurveNearest, Point, Shape};
+use kurbo::{Line, Point, Shape};
 
 use super::{bone_under, tip_under};
 use crate::app::editor::Editor;
 use crate::app::pad::{Gesture, Started, Touch};
 use crate::geom::path::Path;
+use crate::geom::polyline::Polyline;
 use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
 use crate::scene::rig::Bone;
@@ -34,8 +35,7 @@ impl Gesture for DrawBones {
 
     fn drag(&mut self, editor: &mut Editor, _: Touch) {
         let (frame, reach) = (editor.transport.frame, CORNER * editor.camera.grab());
-        let mut joints = vec![self.points[0]];
-        add_corners(&self.points, reach, &mut joints);
+        let mut joints = Polyline::corners(&self.points, reach);
         joints.dedup_by(|one, other| one.distance(*other) < 0.25 * reach);
         let like = match self.parent.as_ref().map(|parent| &parent.kind) {
             Some(Kind::Bone(bone)) => bone.clone(),
@@ -53,20 +53,5 @@ impl Gesture for DrawBones {
 
     fn has_trail(&self) -> bool {
         true
-    }
-}
-
-/// Adds the corners after the first point, and the last point (Douglas and Peucker 1973).
-fn add_corners(points: &[Point], reach: f64, corners: &mut Vec<Point>) {
-    let chord = Line::new(points[0], points[points.len() - 1]);
-    let strays = points.iter().map(|&point| match chord.p0 == chord.p1 {
-        true => point.distance(chord.p0),
-        false => chord.nearest(point, 1e-3).distance_sq.sqrt(),
-    });
-    match strays.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, stray)| stray > reach) {
-        Some((split, _)) => {
-            [&points[..=split], &points[split..]].into_iter().for_each(|run| add_corners(run, reach, corners))
-        }
-        None => corners.push(chord.p1),
     }
 }
