@@ -47,11 +47,12 @@ fn solid_shapes(element: &Element, scene: &Scene, record: &Record) -> Option<Vec
         pieces == 1 && shape.elements().last() == Some(&PathEl::ClosePath)
     };
     let is_afloat = element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
+    let is_standing = element.is_active(frame - 1) && element.is_active(frame);
     let shapes = match record.floats.iter().find(|pose| pose.key == element.id.key()) {
         Some(pose) if element.is_active(frame - 1) => {
             vec![pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0])]
         }
-        None if element.solid()?.filled && element.is_active(frame - 1) && element.is_active(frame) && !is_afloat => {
+        None if element.kind.solidity()?.filled && is_standing && !is_afloat => {
             let at =
                 |frame, share| Some(element.canvas_from_drawn(frame, share) * element.shape(frame, share)?.curves());
             vec![at(frame - 1, 1.0)?, at(frame, 0.0)?]
