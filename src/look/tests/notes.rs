@@ -12,12 +12,12 @@ use crate::take::piece::{self, Miss};
 
 const FRAMES: Frame = 16;
 
-/// A drop that raises a crown, and two gobs that are thrown over the pool and land in it.
+/// A drop that raises a crown, and two gobs that are thrown over the pool. The first lands clear of the spray.
 static SPLASH: LazyLock<(Scene, Vec<Arc<Record>>)> = LazyLock::new(|| {
     let disc = |x: f64, y: f64, radius: f64, velocity: [f64; 2]| json!({ "kind": "body", "path": Circle::new((x, y), radius).to_path(0.1).to_svg(), "velocity": velocity });
     let elements = [
         json!({ "kind": "body", "path": "M0 420 H960" }),
-        disc(480.0, 330.0, 45.0, [0.0, 900.0]),
+        disc(620.0, 330.0, 45.0, [0.0, 900.0]),
         disc(80.0, 300.0, 16.0, [60.0, -200.0]),
         disc(880.0, 200.0, 16.0, [0.0, -300.0]),
     ];

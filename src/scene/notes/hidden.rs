@@ -50,7 +50,10 @@ impl Hidden {
             let leg = index.min(last - 1).max(0);
             let [from, to] = [leg, (leg + 1).min(last)].map(|end| self.trail[end as usize]);
             let spot = [0, 1, 2].map(|part| from[part].blend(&to[part], f64::from(index - leg) + share));
-            (self.trail, self.flight) = (vec![[spot[0], spot[1], from[2].max(to[2])]], [frame; 2]);
+            // Between two drawings it may stray from the straight line, and most at half way.
+            let (radius, stride) = (from[2].max(to[2]), Point::new(from[0], from[1]).distance((to[0], to[1]).into()));
+            let leeway = 4.0 * share * (1.0 - share) * (radius + 0.5 * stride);
+            (self.trail, self.flight) = (vec![[spot[0], spot[1], radius + leeway]], [frame; 2]);
         }
     }
 

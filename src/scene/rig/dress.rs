@@ -97,12 +97,17 @@ fn unposed(outline: &BezPath, bones: &[&Element], frame: Frame) -> BezPath {
         return undo[0] * outline;
     }
     let (stations, axes) = (Stations::new(outline), Vec::from_iter(bones.iter().filter_map(|bone| bone.axis(frame))));
-    let weights = Weights::new(&stations.outlines, &axes, 1.0);
+    let at_rest: Vec<Line> = undo.iter().zip(&axes).map(|(&undo, &axis)| undo * axis).collect();
     let undo: Vec<_> = undo.into_iter().zip(&axes).map(|(undo, axis)| DualQuaternion::new(undo, axis.p0)).collect();
-    let mut drawn = BezPath::new();
-    for piece in &stations.outlines {
-        let points = piece.points.iter().map(|&point| skinning::dual_quaternion(point, &weights.at(point), &undo));
-        fit::add_loop(&mut drawn, &points.collect::<Vec<_>>(), 0.5);
+    // It will be bent by the weights of the shape that is sought, so those of the posed one are only a first guess.
+    let mut guess = stations.outlines.clone();
+    for axes in [&axes, &at_rest, &at_rest, &at_rest] {
+        let weights = Weights::new(&guess, axes, 1.0);
+        for (point, posed) in guess.iter_mut().flat_map(|piece| &mut piece.points).zip(stations.points()) {
+            *point = skinning::dual_quaternion(posed, &weights.at(*point), &undo);
+        }
     }
+    let mut drawn = BezPath::new();
+    guess.iter().for_each(|piece| fit::add_loop(&mut drawn, &piece.points, 0.5));
     drawn
 }

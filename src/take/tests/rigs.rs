@@ -63,7 +63,9 @@ fn a_source_on_a_float_goes_with_it_and_a_checkpoint_changes_nothing() {
 fn a_rig_gives_the_same_bits_in_any_order_of_the_list_and_up_to_the_frame_of_an_edit() {
     let elements = |last: i32| {
         let [upper, lower] = arm(json!(0));
-        let at = keys(&[(1, json!([240, 320])), (4, json!([200, 300])), (8, json!([last, 300]))]);
+        let mut at = keys(&[(1, json!([240, 320])), (4, json!([200, 300])), (8, json!([last, 300]))]);
+        // A smooth stretch is shaped by the key after it too.
+        at["keys"][0]["ease"] = "linear".into();
         let goal = json!({ "kind": "goal", "bone": "lower", "at": at, "solver": "fabrik" });
         let skin = json!({ "kind": "skin", "path": rect(225.0, 50.0, 255.0, 340.0), "attach": "upper" });
         vec![upper, lower, goal, skin, body(rect(120.0, 290.0, 360.0, 360.0))]
