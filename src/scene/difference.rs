@@ -1,5 +1,8 @@
 //! Which frames of a take an edit spoils, worked out by comparing the two scenes.
 
+use kurbo::BezPath;
+
+use super::attach::Solidity;
 use super::channel::{Channel, Value};
 use super::element::Element;
 use super::keys::{Keyable, Keyed};
@@ -42,7 +45,20 @@ pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
         };
         [before, after].into_iter().filter_map(spoiled).min()
     });
-    motion.chain(elements).chain(carried).min()
+    let spoiled = motion.chain(elements).chain(carried).min()?;
+    // A body fills only the room that solids leave it on the frame that it appears on.
+    let appears = |element: &Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == spoiled - 1;
+    let is_refilled = before.elements.iter().any(appears) && solids(before, spoiled - 1) != solids(after, spoiled - 1);
+    Some(spoiled - Frame::from(is_refilled))
+}
+
+/// The outline of each solid on `frame`, its thickness, and whether it is filled.
+fn solids(scene: &Scene, frame: Frame) -> Vec<(BezPath, Option<f64>, bool)> {
+    let solid = |element: &Element| {
+        let Solidity { thickness, filled } = element.kind.solidity().filter(|_| element.is_active(frame))?;
+        Some((element.outline(&scene.canvas, frame), thickness.map(|keyed| keyed.within(frame, 0.0)), filled))
+    };
+    scene.elements.iter().filter_map(solid).collect()
 }
 
 /// The first frame that a change to a carrier, a goal or a blend shape may spoil through what it moves.

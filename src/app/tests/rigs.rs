@@ -98,19 +98,18 @@ fn a_drawn_path_leads_a_goal_and_a_drag_moves_it_along() {
 
 #[test]
 fn a_skin_drawn_on_a_bent_arm_stays_where_it_was_drawn_and_takes_blend_shapes() {
-    let mut desk = rigging(&[UPPER, &LOWER.replace("\"attach\"", "\"rotation\": 60, \"attach\"")]);
-    desk.click("Skin");
-    desk.harness.state_mut().editor.toolbox.steadying = 0.0;
-    desk.draw(&[
-        (50.0, 45.0),
-        (150.0, 45.0),
-        (198.0, 130.0),
-        (172.0, 145.0),
-        (131.0, 75.0),
-        (50.0, 75.0),
-        (50.0, 45.0),
-    ]);
-    desk.assert_bounds("skin", [50.0, 45.0, 198.0, 145.0]);
+    let round =
+        [(50.0, 45.0), (150.0, 45.0), (198.0, 130.0), (172.0, 145.0), (131.0, 75.0), (50.0, 75.0), (50.0, 45.0)];
+    let [loose, mut desk] =
+        [&[][..], &[UPPER, &LOWER.replace("\"attach\"", "\"rotation\": 60, \"attach\"")]].map(|bones| {
+            let mut desk = rigging(bones);
+            desk.click("Skin");
+            desk.draw(&round);
+            desk
+        });
+    let drawn = loose.element("skin").outline(&loose.scene().canvas, 1).bounding_box();
+    assert_eq!(desk.element("skin").carrier(), Some(&desk.element("upper").id));
+    desk.assert_bounds("skin", [drawn.x0, drawn.y0, drawn.x1, drawn.y1]);
     desk.in_one_step(|desk| desk.click("Add a blend shape"));
     assert_eq!(desk.editor().toolbox.tool, Tool::Nodes);
     let corner = desk.element("morph").line(1).unwrap().segments().next().unwrap().to_cubic().p0;

@@ -55,6 +55,7 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils() {
         { "kind": "body", "id": 0, "path": "M0 280 H480" },
         { "kind": "source", "id": 1, "at": [100, 60], "velocity": [300, 0], "active": [1, 8] },
         { "kind": "stroke", "id": 2, "path": "M300 330 V100", "speed": keys(&[(1, json!(500)), (6, json!(700))]), "active": [3, 20] },
+        { "kind": "obstacle", "id": 3, "path": "M400 200 V340" },
     ], "liquids": [{ "name": "water" }], "canvas": { "frames": 12 } });
     let later_key =
         json!({ "keys": [{ "frame": 1, "value": 500 }, { "frame": 6, "value": 700 }, { "frame": 9, "value": 100 }] });
@@ -69,6 +70,8 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils() {
         ),
         ("/elements/2/speed", later_key, Some(2)),
         ("/liquids/0", json!({ "name": "ink", "viscosity": keys(&[(9, json!(1)), (11, json!(7))]) }), Some(10)),
+        ("/elements/3/path", json!("M420 200 V340"), Some(1)),
+        ("/elements/3/path", keys(&[(1, json!("M400 200 V340")), (4, json!("M420 200 V340"))]), Some(2)),
         ("/canvas/frames", json!(99), None),
     ];
     let old = take(before.clone(), 12);
