@@ -9,16 +9,16 @@ use std::time::{Duration, Instant};
 type Place = (i32, i32);
 
 // Where things are in a fresh window of 1280 x 720.
-const NEW: Place = (249, 15);
-const OPEN: Place = (277, 15);
-const SAVE: Place = (305, 15);
-const UNDO: Place = (333, 15);
-const STROKE_TOOL: Place = (22, 205);
-const BODY_TOOL: Place = (22, 241);
-const OBSTACLE_TOOL: Place = (22, 348);
+const NEW: Place = (358, 15);
+const OPEN: Place = (386, 15);
+const SAVE: Place = (414, 15);
+const UNDO: Place = (442, 15);
+const STROKE_TOOL: Place = (22, 241);
+const BODY_TOOL: Place = (22, 277);
+const OBSTACLE_TOOL: Place = (22, 384);
 const RULER: [Place; 2] = [(400, 529), (309, 529)];
 const PLAY_RANGE_END: [Place; 2] = [(957, 505), (380, 505)];
-const EXPORT_TAB: Place = (1243, 46);
+const EXPORT_TAB: Place = (1247, 46);
 const EXPORT_PLAY_RANGE: Place = (1197, 261);
 const EXPORT_NOW: Place = (1118, 82);
 const DIALOG_FIRST_FILE: Place = (560, 227);

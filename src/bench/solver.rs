@@ -47,11 +47,9 @@ pub fn stages(
     }
     let last = simulation.record();
     let copy = copy_nanoseconds(last.particles.len());
-    println!(
-        "  a sub-step is {:.0} plain copies of the particles ({copy:.1} ns each); {:.3} of the area is left",
-        total.as_nanos() as f64 / timings.particle_steps as f64 / copy,
-        area(&scene, &last) / first_area,
-    );
+    let copies = total.as_nanos() as f64 / timings.particle_steps as f64 / copy;
+    println!("  a sub-step is {copies:.0} plain copies of the particles ({copy:.1} ns each)");
+    println!("  the liquid covers {first_area:.0} cells at first, and {:.0} at last", area(&scene, &last));
     Ok(())
 }
 

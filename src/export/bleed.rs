@@ -6,19 +6,22 @@ use image::RgbaImage;
 const REACH: usize = 6;
 /// Below this alpha, undoing the premultiplication has left a colour noticeably wrong.
 const FAINT: u8 = 96;
+/// Pixels are searched for edges this many at a time.
+const RUN: usize = 64;
 
 pub fn bleed(picture: &mut RgbaImage) {
     let [width, height] = [picture.width(), picture.height()].map(|side| side as usize);
     let pixels = picture.as_chunks_mut::<4>().0;
     let around = |at: usize| {
         let (x, y) = (at % width, at / width);
-        let rows = y.saturating_sub(1)..(y + 2).min(height);
-        rows.flat_map(move |row| (x.saturating_sub(1)..(x + 2).min(width)).map(move |column| row * width + column))
+        let [left, right] = [x.saturating_sub(1), (x + 1).min(width - 1)];
+        let [above, row, below] = [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| y * width);
+        [above + left, above + x, above + right, row + left, at, row + right, below + left, below + x, below + right]
     };
     let mut front = rim(pixels, width);
     for &at in &front {
         if pixels[at][3] < FAINT {
-            let strongest = around(at).map(|near| pixels[near]).max_by_key(|near| near[3]);
+            let strongest = around(at).map(|near| pixels[near]).into_iter().max_by_key(|near| near[3]);
             pixels[at] = steadied(pixels[at], strongest.unwrap_or(pixels[at]));
         }
     }
@@ -41,14 +44,21 @@ pub fn bleed(picture: &mut RgbaImage) {
 /// The painted pixels that lie beside, above or below a clear one.
 fn rim(pixels: &[[u8; 4]], width: usize) -> Vec<usize> {
     let mut rim = Vec::new();
+    let differ = |(one, other): (&[u8; 4], &[u8; 4])| is_clear(one) != is_clear(other);
     for stride in [1, width] {
-        for (at, (one, other)) in pixels.iter().zip(&pixels[stride..]).enumerate() {
-            if (one[3] == 0) != (other[3] == 0) {
-                rim.push(if one[3] == 0 { at + stride } else { at });
+        for (run, (ones, others)) in pixels.chunks(RUN).zip(pixels[stride..].chunks(RUN)).enumerate() {
+            // With no branch in it, this runs on whole vectors, and it rules out nearly every run.
+            if ones.iter().zip(others).fold(false, |any, pair| any | differ(pair)) {
+                let edges = (run * RUN..).zip(ones.iter().zip(others)).filter(|&(_, pair)| differ(pair));
+                rim.extend(edges.map(|(at, (one, _))| if is_clear(one) { at + stride } else { at }));
             }
         }
     }
     rim
+}
+
+fn is_clear(pixel: &[u8; 4]) -> bool {
+    u32::from_le_bytes(*pixel) >> 24 == 0
 }
 
 /// The faint pixel in its neighbour's colour, if only rounding tells the two apart.

@@ -42,9 +42,10 @@ impl Plate {
         let loaded = picture::load(footage.file(reference, frame));
         let mut picture = loaded.map_err(|error| ExportError::Refused(error.to_string()))?;
         let opacity = reference.opacity.within(frame, 0.0).clamp(0.0, 1.0);
-        Arc::make_mut(&mut picture)
-            .pixels_mut()
-            .for_each(|pixel| pixel[3] = (f64::from(pixel[3]) * opacity).round() as u8);
+        if opacity < 1.0 {
+            let faded: [u8; 256] = std::array::from_fn(|alpha| (alpha as f64 * opacity).round() as u8);
+            Arc::make_mut(&mut picture).pixels_mut().for_each(|pixel| pixel[3] = faded[usize::from(pixel[3])]);
+        }
         let place = reference.place(&scene.canvas, picture.dimensions().into(), frame);
         Ok(Self { picture, place, in_front: reference.in_front, is_painted: true })
     }
@@ -141,7 +142,8 @@ pub fn composite(drawing: &Drawing, view: &View, plate: Option<&Plate>) -> RgbaI
     let liquid = |background| look::raster(drawing, &View { background, ..view.clone() });
     match plate {
         Some(plate) if drawing.behind.is_some() && !(plate.in_front && plate.is_painted) => {
-            let ([mut back, front], her) = (sides::split(drawing, view), plate.pixels(view, Color::CLEAR));
+            let ([mut back, front], her) =
+                rayon::join(|| sides::split(drawing, view), || plate.pixels(view, Color::CLEAR));
             let ground = RgbaImage::from_pixel(back.width(), back.height(), view.background.0.into());
             if plate.is_painted {
                 return over(over(over(ground, &back), &her), &front);
@@ -174,6 +176,10 @@ fn halved(picture: &RgbaImage) -> RgbaImage {
 /// Porter and Duff's "over" on straight alpha. `imageops::overlay` truncates, and leaves opaque pixels at 254.
 fn over(mut back: RgbaImage, front: &RgbaImage) -> RgbaImage {
     for (back, front) in back.pixels_mut().zip(front.pixels()).filter(|(_, front)| front[3] > 0) {
+        if front[3] == u8::MAX {
+            *back = *front;
+            continue;
+        }
         let weights = [u32::from(front[3]) * 255, u32::from(back[3]) * u32::from(255 - front[3])];
         let total = weights[0] + weights[1];
         for channel in 0..3 {

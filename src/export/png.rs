@@ -38,6 +38,8 @@ pub fn encoder<W: Write>(sink: W, [width, height]: [u32; 2]) -> png::Encoder<'st
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(png::Compression::Fast);
+    // Flat colour mostly repeats the row above, so trying every filter on every row gains little.
+    encoder.set_filter(png::Filter::Up);
     encoder
 }
 

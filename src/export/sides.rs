@@ -27,6 +27,10 @@ pub fn split(drawing: &Drawing, view: &View) -> [RgbaImage; 2] {
     let on_black = View { background: Color([0, 0, 0, 255]), passes: Pass::ALL.into(), holdout: false, ..view.clone() };
     let stencil = look::raster(&Drawing { layers: stencil(drawing, 255), ..Drawing::default() }, &on_black);
     for ((back, front), behind) in back.pixels_mut().zip(front.pixels_mut()).zip(stencil.pixels()) {
+        if behind[0] == 0 {
+            back[3] = 0;
+            continue;
+        }
         let whole = u32::from(back[3]);
         let before = (whole * u32::from(255 - behind[0]) + 127) / 255;
         // Not the rest of the alpha, but as much as makes it up through what the front lets by.

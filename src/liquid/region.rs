@@ -7,7 +7,7 @@ use super::plane::Plane;
 pub const LANES: usize = 8;
 
 /// Tiles to a task. It is fixed, not set by the thread count, so that sums always run in one order.
-const VECTOR_GRAIN: usize = 2048;
+const VECTOR_GRAIN: usize = 512;
 const SCALAR_GRAIN: usize = 256;
 
 /// The index of each tile's first cell, in rising order.

@@ -45,6 +45,8 @@ pub struct Viewer {
     onion: Vec<(Frame, Color32)>,
     dry: BTreeSet<ElementId>,
     stale_since: Option<f64>,
+    /// The playhead rests on a frame that has no picture yet, so nothing else should have the cores.
+    is_awaited: bool,
     pub checker: TextureHandle,
 }
 
@@ -62,6 +64,7 @@ impl Viewer {
             onion: Vec::new(),
             dry: BTreeSet::new(),
             stale_since: None,
+            is_awaited: false,
             checker: editor.ctx.load_texture("checker", checker, TextureOptions::NEAREST_REPEAT),
         }
     }
@@ -88,6 +91,8 @@ impl Viewer {
         let clock = editor.transport.clock;
         self.prints.set_up(Setup { scale: scale(editor, &scene), scene: scene.clone(), clock }, is_new_loop);
         self.onion = onion_frames(editor, &scene);
+        let can_come = !self.prints.is_broken && self.worker.failure().is_none();
+        self.is_awaited = can_come && !editor.transport.playing && !self.prints.has(editor.transport.position());
         self.worker.set_demand(self.demand(editor, &scene));
         self.order_prints(editor, &scene);
         self.find_dry_strokes(&scene);
@@ -110,12 +115,11 @@ impl Viewer {
         let range @ [first, last] = editor.transport.range(scene);
         let played = if clock == Clock::Output { scene.take_span(range) } else { first..=last };
         let earliest = *window(scene, Clock::Take, *played.start()).start().min(window(scene, clock, first).start());
-        let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled();
         let budget = editor.preferences.memory_megabytes << 20;
         Demand {
-            soon: if self.ghost.is_working() { now.clone() } else { earliest..=*played.end() },
+            soon: if self.ghost.is_working() || self.is_awaited { now.clone() } else { earliest..=*played.end() },
             now,
-            rest: (!editor.transport.playing && !is_scrubbing).then_some(editor.transport.frame),
+            rest: (!editor.transport.playing && !is_scrubbing(editor)).then_some(editor.transport.frame),
             budget: budget - budget / PICTURE_SHARE,
         }
     }
@@ -128,7 +132,9 @@ impl Viewer {
         let urgent = wishes.len();
         wishes.extend(ahead.into_iter().map(Wish::Picture));
         self.prints.keep_for(&wishes, room);
-        if !editor.transport.playing && (self.worker.is_busy() || editor.scene() != editor.settled()) {
+        // A picture can't be broken off, so one that is made ahead would hold up the one that the pen asks for next.
+        let is_pen_down = editor.ctx.input(|input| input.pointer.any_down());
+        if !editor.transport.playing && (self.is_awaited || self.worker.is_busy() || is_pen_down) {
             wishes.truncate(urgent);
         }
         let clock = editor.transport.clock;
@@ -209,7 +215,7 @@ impl Viewer {
 
     /// Whether the canvas has work in hand that side pictures, such as thumbnails, should wait for.
     pub fn is_simulating(&self) -> bool {
-        self.worker.is_busy() || self.ghost.is_working() || self.cycle.is_working()
+        self.worker.is_busy() || self.is_awaited || self.ghost.is_working() || self.cycle.is_working()
     }
 
     pub fn is_closing_loop(&self) -> bool {
@@ -233,6 +239,10 @@ impl Viewer {
     pub fn bytes(&self) -> usize {
         self.worker.bytes() + self.prints.bytes()
     }
+}
+
+fn is_scrubbing(editor: &Editor) -> bool {
+    editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled()
 }
 
 /// The records that the picture of `frame` is drawn from, when drawings are held as the export holds them.

@@ -66,7 +66,7 @@ pub struct Prints {
     /// What the job was asked for; empty once the setup has changed under it.
     ordered: Vec<Wish>,
     /// Set when drawing failed, so that it isn't tried for ever.
-    is_broken: bool,
+    pub is_broken: bool,
     shown: Option<(Arc<ColorImage>, TextureHandle)>,
     reported: HashSet<String>,
     pub touching: HashSet<Frame>,

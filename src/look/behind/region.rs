@@ -57,7 +57,8 @@ impl Behind<'_> {
         for particle in record.particles.iter().filter(|particle| inner.contains(place(particle))) {
             covers[usize::from(self.has(particle))].deposit(place(particle), share * particle.weight);
         }
-        let [front, back] = covers.map(|cover| Side::new(cover, sigma, area, smallest_body));
+        let ([front, back], side) = (covers, |cover| Side::new(cover, sigma, area, smallest_body));
+        let (front, back) = rayon::join(|| side(front), || side(back));
 
         // In pixels, and positive behind her.
         let in_the_air = |index: usize| match front.to_body[index].min(back.to_body[index]) < (TATTERS * canvas) as f32
@@ -143,11 +144,18 @@ fn distances(cover: &Field, level: f32) -> Vec<f32> {
     let (width, step) = (cover.lattice.width, cover.lattice.step as f32);
     let mut gaps: Vec<f32> = cover.values.iter().map(|&cover| if cover > level { 0.0 } else { 1e9 }).collect();
     let diagonal = std::f32::consts::SQRT_2 * step;
-    let neighbours = [(1, step), (width - 1, diagonal), (width, step), (width + 1, diagonal)];
+    let least = |one: f32, other: f32| if one < other { one } else { other };
     for _ in 0..2 {
-        for row in 1..cover.lattice.height {
-            for index in row * width + 1..(row + 1) * width - 1 {
-                gaps[index] = neighbours.iter().fold(gaps[index], |gap, (back, way)| gap.min(gaps[index - back] + way));
+        for start in (width..gaps.len()).step_by(width) {
+            let (above, row) = gaps[start - width..start + width].split_at_mut(width);
+            for (gap, above) in row[1..].iter_mut().zip(above.windows(3)) {
+                *gap = least(least(*gap, above[1] + step), least(above[0], above[2]) + diagonal);
+            }
+            // Only this part has to go node by node.
+            let mut last = f32::MAX;
+            for gap in row {
+                last = least(*gap, last + step);
+                *gap = last;
             }
         }
         gaps.reverse();
