@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::element::{Common, Element, ElementId};
 use super::kinds::Kind;
 use super::validate::{Fault, MAX_ELEMENTS, MAX_LIQUIDS, at_most};
-use super::{FORMAT, Scene, identity, place};
+use super::{FORMAT, Scene, identity, place, spelling};
 use crate::disk;
 
 pub const MAX_MEGABYTES: u64 = 64;
@@ -43,7 +43,7 @@ impl Scene {
         let malformed = |error: serde_json::Error| FileError::new(file, describe_bad_json(text, &error));
         place::survey(text).map_err(malformed)?;
         let mut document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
-        document.values_mut().for_each(drop_needless_points);
+        document.iter_mut().for_each(|(field, value)| spelling::standardise(field, value));
         read_scene(document)
             .map_err(|fault| FileError { position: place::locate(text, &fault.place), ..FileError::new(file, fault) })
     }
@@ -91,20 +91,6 @@ pub(super) fn save_json(value: &impl Serialize, file: &Path) -> Result<(), FileE
 
 pub(super) fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Element>, D::Error> {
     Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
-}
-
-/// To JSON `24.0` is 24, and scripts write it so, but serde would refuse it where a whole number belongs.
-fn drop_needless_points(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_needless_points),
-        Value::Object(fields) => fields.values_mut().for_each(drop_needless_points),
-        Value::Number(number) if number.is_f64() => {
-            // Bit for bit, so that -0.0 stays as it was saved.
-            let is_whole = |real: &f64| real.abs() < 1e15 && (*real as i64 as f64).to_bits() == real.to_bits();
-            number.as_f64().filter(is_whole).into_iter().for_each(|whole| *number = (whole as i64).into());
-        }
-        _ => {}
-    }
 }
 
 fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {

@@ -47,6 +47,21 @@ fn windows_line_ends_a_byte_order_mark_and_needless_points_change_nothing() {
 }
 
 #[test]
+fn keywords_read_in_any_case_and_names_keep_theirs() {
+    let mut typed = FROZEN[1].replace("\"id\": \"pool\"", "\"id\": \"pool\", \"name\": \"Body\"");
+    let plain = parse(&typed).unwrap();
+    for (field, word) in
+        [("kind", "emitter"), ("kind", "metaballs"), ("ease", "linear"), ("left", "wall"), ("hold", "left")]
+    {
+        let pair = |word: &str| format!("\"{field}\": \"{word}\"");
+        assert!(typed.contains(&pair(word)));
+        typed = typed.replace(&pair(word), &pair(&word.to_uppercase()));
+    }
+    assert_eq!(parse(&typed.replace("\"rigs\"", "\"Rigs\"")).unwrap(), plain);
+    assert_eq!(plain.elements[0].common.name, "Body");
+}
+
+#[test]
 fn an_error_names_the_line_the_field_and_what_is_allowed() {
     let source = |fields: &str| format!(r#""elements": [{{ "kind": "source", "at": [0, 0], {fields} }}]"#);
     for (line, parts) in [
