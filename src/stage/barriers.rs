@@ -76,10 +76,9 @@ impl BarrierPoser {
         for placed in elements {
             let Some(path) = placed.element.kind.path() else { continue };
             let is_afloat = placed.element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
-            if !is_afloat
-                && placed.is_still()
-                && thickness(&placed).is_none_or(|thickness| thickness.is_still(placed.frame))
-            {
+            let stays = placed.is_still() && thickness(&placed).is_none_or(|keyed| keyed.is_still(placed.frame));
+            // A moving solid is sampled on another lattice, and an instant must not depend on what happens after it.
+            if !is_afloat && (stays || placed.share == until) {
                 still.push(shape(&placed, placed.on_grid(path)));
                 continue;
             }

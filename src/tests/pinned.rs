@@ -12,7 +12,7 @@ use crate::take::Simulation;
 
 /// A change that is meant to move any bit of a take or a record moves this too. Other systems' maths libraries may
 /// give another.
-const ON_LINUX_X86_64: u64 = 0x0000_0000_0000_0000;
+const ON_LINUX_X86_64: u64 = 0xa2d4_35fc_16c5_99fd;
 
 /// The widest last.
 fn levels() -> Vec<Level> {
