@@ -64,6 +64,7 @@ impl Window {
         let folders = Folders { settings: None, cache: None, backups: None };
         let mut app = App::new(&ctx, folders, Document::open(name.as_ref())?, Tab::Element);
         app.editor.propose("Lengthen", |scene| scene.canvas.frames = frames.unwrap_or(scene.canvas.frames));
+        app.editor.document.history.commit();
         app.editor.preferences.looping = false;
         Ok(Self {
             app,

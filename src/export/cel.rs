@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use image::RgbaImage;
+use image::{Rgba, RgbaImage};
 use kurbo::{Affine, Rect, Shape};
 
 use super::bleed::bleed;
@@ -144,14 +144,17 @@ pub fn composite(drawing: &Drawing, view: &View, plate: Option<&Plate>) -> RgbaI
         Some(plate) if drawing.behind.is_some() && !(plate.in_front && plate.is_painted) => {
             let ([mut back, front], her) =
                 rayon::join(|| sides::split(drawing, view), || plate.pixels(view, Color::CLEAR));
-            let ground = RgbaImage::from_pixel(back.width(), back.height(), view.background.0.into());
-            if plate.is_painted {
-                return over(over(over(ground, &back), &her), &front);
+            let ground = Rgba(view.background.0);
+            for ((back, &her), &front) in back.pixels_mut().zip(her.pixels()).zip(front.pixels()) {
+                let behind = if plate.is_painted {
+                    blend(blend(ground, *back), her)
+                } else {
+                    back[3] = ((u32::from(back[3]) * u32::from(255 - her[3]) + 127) / 255) as u8;
+                    blend(ground, *back)
+                };
+                *back = blend(behind, front);
             }
-            for (back, her) in back.pixels_mut().zip(her.pixels()) {
-                back[3] = ((u32::from(back[3]) * u32::from(255 - her[3]) + 127) / 255) as u8;
-            }
-            over(over(ground, &back), &front)
+            back
         }
         None | Some(Plate { is_painted: false, .. }) => liquid(view.background),
         Some(plate) if plate.in_front => over(liquid(view.background), &plate.pixels(view, Color::CLEAR)),
@@ -173,22 +176,26 @@ fn halved(picture: &RgbaImage) -> RgbaImage {
     })
 }
 
-/// Porter and Duff's "over" on straight alpha. `imageops::overlay` truncates, and leaves opaque pixels at 254.
 fn over(mut back: RgbaImage, front: &RgbaImage) -> RgbaImage {
-    for (back, front) in back.pixels_mut().zip(front.pixels()).filter(|(_, front)| front[3] > 0) {
-        if front[3] == u8::MAX {
-            *back = *front;
-            continue;
-        }
-        let weights = [u32::from(front[3]) * 255, u32::from(back[3]) * u32::from(255 - front[3])];
-        let total = weights[0] + weights[1];
-        for channel in 0..3 {
-            let sum = u32::from(front[channel]) * weights[0] + u32::from(back[channel]) * weights[1];
-            back[channel] = ((sum + total / 2) / total) as u8;
-        }
-        back[3] = ((total + 127) / 255) as u8;
-    }
+    back.pixels_mut().zip(front.pixels()).for_each(|(back, &front)| *back = blend(*back, front));
     back
+}
+
+/// Porter and Duff's "over" on straight alpha. `imageops::overlay` truncates, and leaves opaque pixels at 254.
+#[inline(always)]
+fn blend(back: Rgba<u8>, front: Rgba<u8>) -> Rgba<u8> {
+    match front[3] {
+        0 => back,
+        u8::MAX => front,
+        alpha => {
+            let weights = [u32::from(alpha) * 255, u32::from(back[3]) * u32::from(255 - alpha)];
+            let total = weights[0] + weights[1];
+            let mean = |channel: usize| {
+                (u32::from(front[channel]) * weights[0] + u32::from(back[channel]) * weights[1] + total / 2) / total
+            };
+            Rgba([mean(0), mean(1), mean(2), (total + 127) / 255].map(|level| level as u8))
+        }
+    }
 }
 
 /// The layer in one grey, with its alpha as it was.

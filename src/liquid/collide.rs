@@ -1,8 +1,6 @@
 //! Moves one particle among solids, sinks and the world's edges.
 
-use std::f32::consts::SQRT_2;
-
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec2;
 
 use super::grid::Grid;
@@ -20,7 +18,7 @@ pub struct Surroundings<'a> {
     /// The corners of where a particle meets no edge.
     clear: [Vec2; 2],
     is_bare: bool,
-    /// How much nearer a solid may come to a particle than it is to the corner of its cell.
+    /// How far a path must keep from where the solids start, to be sure of missing them.
     margin: f32,
 }
 
@@ -31,7 +29,7 @@ impl<'a> Surroundings<'a> {
 
     pub fn new(obstacles: &'a Barriers, sinks: &'a Barriers, dt: f32, space: &'a Space) -> Self {
         let clear = [space.world[0] + CLEARANCE, space.world[1] - CLEARANCE];
-        let margin = SQRT_2 + CLEARANCE + obstacles.moving.iter().map(Solid::furthest_travel).fold(0.0, f32::max);
+        let margin = CLEARANCE + obstacles.moving.iter().map(Solid::furthest_travel).fold(0.0, f32::max);
         Self { obstacles, sinks, space, dt, clear, margin, is_bare: obstacles.is_empty() && sinks.is_empty() }
     }
 
@@ -39,18 +37,18 @@ impl<'a> Surroundings<'a> {
         self.obstacles.iter().any(|solid| solid.distance(at) <= 0.0)
     }
 
-    /// A bit for each of eight particles, in `cells`, that might meet something on its way.
+    /// A bit for each of eight particles that might meet something on its way.
     #[inline(always)]
-    pub fn may_meet<S: Simd>(&self, grid: &Grid, cells: [i32; 8], from: [f32x8<S>; 2], to: [f32x8<S>; 2]) -> u64 {
+    pub fn may_meet<S: Simd>(&self, grid: &Grid, from: [f32x8<S>; 2], to: [f32x8<S>; 2]) -> u64 {
         let ([x, y], [low, high]) = (to, self.clear);
         let mut is_clear = x.simd_ge(low.x) & y.simd_ge(low.y) & x.simd_le(high.x) & y.simd_le(high.y);
         if !self.obstacles.is_empty() {
-            let mut room = [0.0; 8];
-            for (room, cell) in room.iter_mut().zip(cells) {
-                *room = grid.walls.distance[cell as u32 as usize];
-            }
             let (across, down) = (x - from[0], y - from[1]);
-            is_clear &= f32x8::load_array(x.simd, room).simd_gt((across * across + down * down).sqrt() + self.margin);
+            let (length, room) = ((across * across + down * down).sqrt(), self.room(grid, from) - self.margin);
+            // The way is clear if the clear disc round its start covers it, or meets the one round its end.
+            if room.simd_gt(length).any_false() {
+                is_clear &= (room + self.room(grid, to) - self.margin).simd_gt(length);
+            }
         }
         for Solid { reach: [low, high], .. } in self.sinks.iter() {
             is_clear &= x.max(from[0]).simd_lt(low.x)
@@ -59,6 +57,20 @@ impl<'a> Surroundings<'a> {
                 | y.min(from[1]).simd_gt(high.y);
         }
         (!is_clear).to_bitmask()
+    }
+
+    /// The least that each place can be from a solid, going by the nearest corner of a cell.
+    #[inline(always)]
+    fn room<S: Simd>(&self, grid: &Grid, [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
+        let [low, high] = self.space.world;
+        let (column, row): (i32x8<S>, i32x8<S>) =
+            ((x.max(low.x).min(high.x) + 0.5).to_int(), (y.max(low.y).min(high.y) + 0.5).to_int());
+        let mut distances = [0.0; 8];
+        for (distance, cell) in distances.iter_mut().zip((row * grid.stride as i32 + column).to_array()) {
+            *distance = grid.walls.distance[cell as u32 as usize];
+        }
+        let (across, down) = (x - column.to_float::<f32x8<S>>(), y - row.to_float::<f32x8<S>>());
+        f32x8::load_array(x.simd, distances) - (across * across + down * down).sqrt()
     }
 
     /// Moves a particle as far towards `to` as it can go.

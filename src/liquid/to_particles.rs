@@ -138,9 +138,8 @@ impl Transfer<'_> {
         let to_y = y + (middle_v + v * (1.0 - known_v)) * dt + shift_y;
 
         let is_wild = squared.simd_gt(self.limit * self.limit).to_bitmask();
-        let in_need = (!roles.are_on_grid()).to_bitmask()
-            | is_wild
-            | self.surroundings.may_meet(grid, cells, [x, y], [to_x, to_y]);
+        let in_need =
+            (!roles.are_on_grid()).to_bitmask() | is_wild | self.surroundings.may_meet(grid, [x, y], [to_x, to_y]);
         let moved = pack([to_x, to_y, new_u, new_v, du_dx * strain, shear - turn, shear + turn, dv_dy * strain]);
         let before = (in_need != 0).then_some(*motions);
         for (motion, moved) in motions.iter_mut().zip(moved) {

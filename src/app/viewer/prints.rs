@@ -237,14 +237,14 @@ impl Setup {
                 }
                 Stock::Loop(records) => records,
             };
-            let drawing = look::draw_at(scene, &pictures, scene.time_on(self.clock, frame), &records);
+            let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
+            let plate = || {
+                let (reference, footage) = footage.as_ref().filter(|_| wish == Wish::Picture(frame))?;
+                Plate::load(scene, reference, footage, output).map_err(|error| missing(error.to_string(), relink)).ok()
+            };
+            let (drawing, plate) =
+                rayon::join(|| look::draw_at(scene, &pictures, scene.time_on(self.clock, frame), &records), plate);
             let image = if wish == Wish::Picture(frame) {
-                let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
-                let plate = footage.as_ref().and_then(|(reference, footage)| {
-                    Plate::load(scene, reference, footage, output)
-                        .map_err(|error| missing(error.to_string(), relink))
-                        .ok()
-                });
                 if scene.export.clear_border && border::is_touched(&drawing, &cel::framing(scene, output)) {
                     outbox.send(News::TouchesBorder(frame));
                 }
