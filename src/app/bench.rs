@@ -28,13 +28,14 @@ pub fn direct(name: &str, frames: Option<Frame>) -> Result<String, Box<dyn Error
     let mut window = Window::open(name, frames)?;
     let last = window.app.editor.settled().canvas.frames;
     let fps = window.play_through(last)?;
-    let (mut passes, scrub) = (std::mem::take(&mut window.passes), window.scrub(last)?);
+    let scrub = window.scrub(last)?;
     let mut pen: f64 = 0.0;
     for frame in [last - last / 8, last / 2, 1 + last / 16] {
         pen = pen.max(window.draw_stroke(frame)?);
     }
     window.show(last)?;
     let reach = window.show(1 + last / 4)?;
+    let mut passes = std::mem::take(&mut window.passes);
     passes.sort_by(f64::total_cmp);
     let (mean, slow) = (passes.iter().sum::<f64>() / passes.len() as f64, passes[passes.len() * 99 / 100]);
     let (idle, megabytes) = (window.count_idle_passes()?, window.most_bytes >> 20);

@@ -85,7 +85,11 @@ impl Prints {
     }
 
     pub fn forget_from(&mut self, first: Frame) {
-        self.pictures.retain(|&frame, _| frame < first);
+        let spoiled = Vec::from_iter(self.pictures.extract_if(|&frame, _| frame >= first));
+        // Freeing that many large blocks would hold up the window.
+        if spoiled.len() > BATCH {
+            std::thread::spawn(move || drop(spoiled));
+        }
         self.skins.retain(|&frame, _| frame < first);
         self.touching.retain(|&frame| frame < first);
         self.ordered.clear();
