@@ -219,7 +219,7 @@ impl Liquid {
         // A solid that appears on top of liquid takes its place.
         if !stage.obstacles.is_empty() {
             for (motion, tag) in self.particles.motions.iter().zip(&mut self.particles.tags) {
-                if stage.obstacles.iter().any(|solid| solid.distance(motion.position) < -1.0) {
+                if stage.obstacles.iter().any(|solid| solid.covers(motion.position, 1.0)) {
                     tag.duty = Duty::Gone;
                 }
             }

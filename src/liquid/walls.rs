@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::plane::Plane;
 use super::region::{Faces, zeroed};
-use crate::stage::barriers::Barriers;
+use crate::stage::barriers::{Barriers, Nearby};
 use crate::stage::relief::BAND;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
@@ -57,7 +57,7 @@ impl Walls {
     }
 
     fn redraw(&mut self, [low, high]: [UVec2; 2], solids: &Barriers, dt: f32, space: &Space) {
-        let stride = self.stride;
+        let (stride, solids) = (self.stride, &solids.near([(low - 1).as_vec2(), (high + 3).as_vec2()]));
         let cells = |low: UVec2, high: UVec2| {
             (low.y..high.y).flat_map(move |y| {
                 (low.x..high.x).map(move |x| (y as usize * stride + x as usize, Vec2::new(x as f32, y as f32)))
@@ -117,16 +117,8 @@ impl Walls {
     }
 }
 
-/// The moving solid that closes a face at `at`, unless a still one is nearer.
-pub fn mover_at<'a>(solids: &'a Barriers, at: Vec2, space: &Space) -> Option<&'a Solid> {
-    let distances = solids.moving.iter().map(|solid| (solid.distance(at), solid));
-    let (distance, solid) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let to_still = solids.still.iter().fold(space.to_walls(at), |nearest, still| nearest.min(still.distance(at)));
-    (distance < to_still.min(2.0)).then_some(solid)
-}
-
-fn velocity(solids: &Barriers, at: Vec2, dt: f32, space: &Space) -> Vec2 {
-    mover_at(solids, at, space).map_or(Vec2::ZERO, |solid| match solid.inertia {
+fn velocity(solids: &Nearby, at: Vec2, dt: f32, space: &Space) -> Vec2 {
+    solids.mover_at(at, space).map_or(Vec2::ZERO, |solid| match solid.inertia {
         // Exactly what the coupling assumes, where a chord of its turn would only be near.
         Some(inertia) => inertia.velocity.truncate() + (at - inertia.centre).perp() * inertia.velocity.z,
         None => solid.travel(at) / dt,

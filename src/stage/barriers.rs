@@ -1,5 +1,6 @@
 //! Poses obstacles, bones, skins and sinks as solids.
 
+use glam::Vec2;
 use kurbo::Rect;
 
 use super::memo::Memo;
@@ -33,9 +34,35 @@ impl Barriers {
         self.still.is_none() && self.moving.is_empty()
     }
 
+    /// All that can be felt between two corners.
+    pub fn near(&self, [low, high]: [Vec2; 2]) -> Nearby<'_> {
+        let is_near = |solid: &&Solid| solid.reach[0].cmple(high).all() && solid.reach[1].cmpge(low).all();
+        Nearby { still: self.still.as_ref(), moving: self.moving.iter().filter(is_near).collect() }
+    }
+
     /// The same solids, held where the sub-step leaves them.
     pub fn at_end(&self) -> Self {
         Self { still: self.still.clone(), moving: self.moving.iter().map(Solid::at_end).collect() }
+    }
+}
+
+/// Some of the solids, so that a place is not measured against every one.
+pub struct Nearby<'a> {
+    still: Option<&'a Solid>,
+    moving: Vec<&'a Solid>,
+}
+
+impl<'a> Nearby<'a> {
+    pub fn iter(&self) -> impl Iterator<Item = &'a Solid> {
+        self.still.iter().chain(&self.moving).copied()
+    }
+
+    /// The moving solid that closes a face at `at`, unless a still one is nearer.
+    pub fn mover_at(&self, at: Vec2, space: &Space) -> Option<&'a Solid> {
+        let distances = self.moving.iter().map(|&solid| (solid.distance(at), solid));
+        let (distance, solid) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let to_still = self.still.iter().fold(space.to_walls(at), |nearest, still| nearest.min(still.distance(at)));
+        (distance < to_still.min(2.0)).then_some(solid)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::guide::Guide;
+use super::guide::{Course, Guide};
 
 /// A strand is lifted while its edge is within this share of the two half-widths from the other's.
 const MARGIN: f32 = 0.5;
 
 /// A point of a strand that later ones may pass over.
+#[derive(Clone, Copy)]
 struct Mark {
     at: Vec2,
     tangent: Vec2,
@@ -19,11 +20,12 @@ struct Mark {
 
 /// Sets the layers of `guides`, which are in order from the lowest up. A stroke passes over its own earlier parts.
 pub fn stack(guides: &mut [Guide]) {
-    let mut marks: Vec<Mark> = Vec::new();
+    let mut all: Vec<Mark> = Vec::new();
     for (index, guide) in guides.iter_mut().enumerate().filter(|(_, guide)| !guide.collide && guide.pull > 0.0) {
         let (course, track) = (&guide.course, &guide.course.track);
         let every = ((0.5 * course.radius * track.end() / track.length) as usize).max(track.points.len() / 400).max(1);
-        let mut travelled = 0.0;
+        let (mut marks, mut travelled) = (near(&all, course), 0.0);
+        let earlier = marks.len();
         for start in (0..track.points.len()).step_by(every) {
             let station = course.stations[start];
             let (at, tangent, bore) = (track.points[start], track.tangents[start], station.bore.max(station.radius));
@@ -41,9 +43,20 @@ pub fn stack(guides: &mut [Guide]) {
             marks.push(Mark { at, tangent, bore, trip: travelled, guide: index, layer });
             travelled += track.strides[start..end.min(track.strides.len())].iter().sum::<f32>();
         }
+        all.extend_from_slice(&marks[earlier..]);
         // One crossing is one layer, or the strand would be drawn in slices.
         for crossing in guide.layers.chunk_by_mut(|a, b| (*a > 0) == (*b > 0)) {
             crossing.fill(crossing.iter().copied().max().unwrap_or(0).min(7));
         }
     }
+}
+
+/// The marks that some part of `course` may pass over.
+fn near(marks: &[Mark], course: &Course) -> Vec<Mark> {
+    let widest = course.stations.iter().map(|station| station.bore.max(station.radius)).fold(0.0, f32::max);
+    let (low, high) =
+        course.track.points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let is_near =
+        |mark: &Mark| (low - mark.at).max(mark.at - high).max_element() <= (1.0 + MARGIN) * (widest + mark.bore);
+    marks.iter().copied().filter(is_near).collect()
 }

@@ -126,6 +126,12 @@ impl Solid {
         self.reliefs[0].distance(self.poses[0].to_own(at))
     }
 
+    /// Whether `at` is more than `depth` inside it as the sub-step starts.
+    #[inline]
+    pub fn covers(&self, at: Vec2, depth: f32) -> bool {
+        (at.cmpge(self.reach[0]) & at.cmple(self.reach[1])).all() && self.distance(at) < -depth
+    }
+
     /// How far its point at `at` moves in the sub-step. A change of shape moves it along the normal.
     pub fn travel(&self, at: Vec2) -> Vec2 {
         let own = self.poses[0].to_own(at);

@@ -8,8 +8,8 @@ use glam::{Mat3, Vec2, Vec3};
 use crate::liquid::conjugate::System;
 use crate::liquid::grid::{Grid, WET};
 use crate::liquid::plane::Plane;
-use crate::liquid::walls;
 use crate::stage::Stage;
+use crate::stage::barriers::Nearby;
 use crate::stage::solid::{Inertia, Solid};
 use crate::stage::space::Space;
 
@@ -35,11 +35,12 @@ impl Coupling {
     pub fn new(grid: &Grid, stage: &Stage, space: &Space) -> Self {
         let floats = stage.obstacles.moving.iter().filter_map(|solid| Some((solid, solid.inertia?)));
         let wetted = floats.map(|(solid, inertia)| {
+            let nearby = stage.obstacles.near([solid.reach[0] - 2.0, solid.reach[1] + 2.0]);
             let inflow = |(cell, corner): (usize, Vec2)| {
                 let ways = [Vec2::X, Vec2::NEG_X, Vec2::NEG_Y, Vec2::Y];
                 let through = grid.walls.sides(cell).into_iter().zip(ways).map(|((axis, face, _), inward)| {
                     let (closed, middle) = (1.0 - grid.walls.open[axis][face], corner + 0.5 - 0.5 * inward);
-                    let owner = || walls::mover_at(&stage.obstacles, middle, space);
+                    let owner = || nearby.mover_at(middle, space);
                     let is_ours = closed > 0.0 && owner().is_some_and(|owner| std::ptr::eq(owner, solid));
                     if is_ours { inertia.leverage(middle, inward) * closed } else { Vec3::ZERO }
                 });
@@ -49,7 +50,7 @@ impl Coupling {
             let mut cells: Vec<_> = space.cells_within(solid.reach).filter(touched).filter_map(inflow).collect();
             let drag = drag(&inertia, &cells, grid, stage.dt, space);
             let cut = cells.len();
-            seep(solid, &inertia, &mut cells, grid, stage, space);
+            seep(solid, &inertia, &mut cells, grid, &nearby, space);
             Wetted { inertia, cells, cut, drag }
         });
         Self(wetted.collect())
@@ -103,9 +104,9 @@ fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space:
 
 /// Gives the dry part of a float that lies against another solid to the nearest liquid at the seam, as if that had
 /// seeped in. Otherwise a cork on the floor of a pool would be held there by the weight above it.
-fn seep(solid: &Solid, inertia: &Inertia, cells: &mut Vec<(usize, Vec3)>, grid: &Grid, stage: &Stage, space: &Space) {
+fn seep(solid: &Solid, inertia: &Inertia, cells: &mut Vec<(usize, Vec3)>, grid: &Grid, nearby: &Nearby, space: &Space) {
     let room = |at: Vec2| {
-        let others = stage.obstacles.iter().filter(|other| !std::ptr::eq(*other, solid));
+        let others = nearby.iter().filter(|other| !std::ptr::eq(*other, solid));
         others.fold(space.to_walls(at), |nearest, other| nearest.min(other.distance(at)))
     };
     let centres = cells.iter().map(|&(cell, _)| (cell, space.corner(cell) + 0.5));
