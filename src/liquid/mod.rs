@@ -28,6 +28,7 @@ mod walls;
 
 use fearless_simd::{Level, Simd};
 use glam::Vec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::stage::Stage;
@@ -42,7 +43,7 @@ use mixture::Mixture;
 use particles::{Duty, Particles};
 use pressure::{LastPressure, Projector};
 use rows::Rows;
-use sort::Sorter;
+use sort::{GRAIN, Sorter};
 use steering::Holders;
 pub use steering::trail::Trail;
 use timing::Timings;
@@ -218,11 +219,14 @@ impl Liquid {
     pub fn begin_frame(&mut self, stage: &Stage, space: &Space) {
         // A solid that appears on top of liquid takes its place.
         if !stage.obstacles.is_empty() {
-            for (motion, tag) in self.particles.motions.iter().zip(&mut self.particles.tags) {
-                if stage.obstacles.iter().any(|solid| solid.covers(motion.position, 1.0)) {
-                    tag.duty = Duty::Gone;
+            let all = self.particles.motions.par_chunks(GRAIN).zip(self.particles.tags.par_chunks_mut(GRAIN));
+            all.for_each(|(motions, tags)| {
+                for solid in stage.obstacles.iter() {
+                    let covered =
+                        motions.iter().zip(&mut *tags).filter(|(motion, _)| solid.covers(motion.position, 1.0));
+                    covered.for_each(|(_, tag)| tag.duty = Duty::Gone);
                 }
-            }
+            });
         }
         self.steps = 0;
         self.holders.begin_frame(&mut self.particles, stage, space);

@@ -5,6 +5,7 @@ pub mod cycle;
 pub mod fork;
 pub mod frozen;
 pub mod piece;
+mod pool;
 pub mod record;
 mod simulation;
 pub mod store;

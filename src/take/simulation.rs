@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::frozen::{Bookmark, FrozenError, FrozenTake};
+use super::pool;
 use super::record::{Particle, Record, Role};
 use crate::floats::Floats;
 use crate::liquid::particles::{Duty, Life, Motion, Tag};
@@ -133,8 +134,7 @@ impl Simulation {
             }
             let steps_left = (per_frame * (1.0 - self.share) - 1e-9).ceil();
             let until = if steps_left > 1.0 { self.share + (1.0 - self.share) / steps_left } else { 1.0 };
-            // Inside the pool, whose workers hand tasks to each other far faster than an outsider can.
-            rayon::scope(|_| self.step(until, &holding))?;
+            pool::run(|| self.step(until, &holding))?;
         }
         Ok(true)
     }
