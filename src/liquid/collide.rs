@@ -2,9 +2,11 @@
 
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::grid::Grid;
-use super::particles::{Duty, Motion, Tag};
+use super::particles::{Duty, Motion, Particles, Tag};
+use super::sort::GRAIN;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::solid::{CLEARANCE, Solid};
@@ -119,4 +121,14 @@ impl<'a> Surroundings<'a> {
         motion.velocity = Vec2::select((push * motion.velocity).cmplt(Vec2::ZERO), Vec2::ZERO, motion.velocity);
         push != Vec2::ZERO
     }
+}
+
+/// Removes the particles that are more than `depth` inside any of `solids`.
+pub fn remove_covered(particles: &mut Particles, solids: &Barriers, depth: f32) {
+    particles.motions.par_chunks(GRAIN).zip(particles.tags.par_chunks_mut(GRAIN)).for_each(|(motions, tags)| {
+        for solid in solids.iter() {
+            let covered = motions.iter().zip(&mut *tags).filter(|(motion, _)| solid.covers(motion.position, depth));
+            covered.for_each(|(_, tag)| tag.duty = Duty::Gone);
+        }
+    });
 }

@@ -28,7 +28,6 @@ mod walls;
 
 use fearless_simd::{Level, Simd};
 use glam::Vec3;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::stage::Stage;
@@ -40,10 +39,10 @@ use collide::Surroundings;
 use grid::Grid;
 pub use history::swirl;
 use mixture::Mixture;
-use particles::{Duty, Particles};
+use particles::Particles;
 use pressure::{LastPressure, Projector};
 use rows::Rows;
-use sort::{GRAIN, Sorter};
+use sort::Sorter;
 use steering::Holders;
 pub use steering::trail::Trail;
 use timing::Timings;
@@ -55,6 +54,8 @@ pub const MAX_PARTICLES: usize = 4_000_000;
 const CFL: f64 = 2.5;
 /// Sorting only keeps neighbours near in memory, and they part slowly.
 const SORT_EVERY: u32 = 16;
+/// A particle that ends a frame this many cells inside a solid could not be pushed out of it.
+const CRUSHED: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum SolveError {
@@ -189,6 +190,10 @@ impl Solver {
     /// Closes a frame of `seconds`, whose last sub-step was on `stage`.
     pub fn end_frame(&mut self, liquid: &mut Liquid, stage: &Stage, seconds: f32) {
         self.timings.time("history", || {
+            // What a solid has crushed against another, or against a wall, has nowhere to go.
+            if !stage.obstacles.moving.is_empty() {
+                collide::remove_covered(&mut liquid.particles, &stage.obstacles.at_end(), CRUSHED);
+            }
             liquid.particles.compact();
             history::update(&mut liquid.particles, stage, &self.space, seconds);
             liquid.holders.end_frame(&mut liquid.particles, &self.grid, stage, &self.space, seconds);
@@ -218,16 +223,7 @@ impl Liquid {
     /// Readies the liquid for a frame whose first sub-step is on `stage`.
     pub fn begin_frame(&mut self, stage: &Stage, space: &Space) {
         // A solid that appears on top of liquid takes its place.
-        if !stage.obstacles.is_empty() {
-            let all = self.particles.motions.par_chunks(GRAIN).zip(self.particles.tags.par_chunks_mut(GRAIN));
-            all.for_each(|(motions, tags)| {
-                for solid in stage.obstacles.iter() {
-                    let covered =
-                        motions.iter().zip(&mut *tags).filter(|(motion, _)| solid.covers(motion.position, 1.0));
-                    covered.for_each(|(_, tag)| tag.duty = Duty::Gone);
-                }
-            });
-        }
+        collide::remove_covered(&mut self.particles, &stage.obstacles, 1.0);
         self.steps = 0;
         self.holders.begin_frame(&mut self.particles, stage, space);
     }

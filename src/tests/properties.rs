@@ -68,7 +68,7 @@ fn is_deep_in(shape: &BezPath, point: Point, depth: f64) -> bool {
 
 #[test]
 fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
-    for_seeds(60, |dice| {
+    for_seeds(450, |dice| {
         let scene = random_scene(dice).settled().clone();
         let records = Vec::from_iter(run(Simulation::new(scene.clone()), &scene).into_iter().map(|frame| frame.0));
         for record in &records {
