@@ -62,3 +62,8 @@ pub fn bounds_of<'a>(lines: impl IntoIterator<Item = &'a Polyline>) -> Rect {
     let points = lines.into_iter().flat_map(|line| &line.points);
     points.map(|&point| Rect::from_points(point, point)).reduce(|all, one| all.union(one)).unwrap_or_default()
 }
+
+/// The low and the high corner of a box round `points`.
+pub fn extent(points: impl Iterator<Item = glam::Vec2>) -> (glam::Vec2, glam::Vec2) {
+    points.fold((glam::Vec2::MAX, glam::Vec2::MIN), |(low, high), at| (low.min(at), high.max(at)))
+}

@@ -125,6 +125,9 @@ impl<'a> Surroundings<'a> {
 
 /// Removes the particles that are more than `depth` inside any of `solids`.
 pub fn remove_covered(particles: &mut Particles, solids: &Barriers, depth: f32) {
+    if solids.is_empty() {
+        return;
+    }
     particles.motions.par_chunks(GRAIN).zip(particles.tags.par_chunks_mut(GRAIN)).for_each(|(motions, tags)| {
         for solid in solids.iter() {
             let covered = motions.iter().zip(&mut *tags).filter(|(motion, _)| solid.covers(motion.position, depth));

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::guide::{Course, Guide};
+use crate::geom::sites::extent;
 
 /// A strand is lifted while its edge is within this share of the two half-widths from the other's.
 const MARGIN: f32 = 0.5;
@@ -54,8 +55,7 @@ pub fn stack(guides: &mut [Guide]) {
 /// The marks that some part of `course` may pass over.
 fn near(marks: &[Mark], course: &Course) -> Vec<Mark> {
     let widest = course.stations.iter().map(|station| station.bore.max(station.radius)).fold(0.0, f32::max);
-    let (low, high) =
-        course.track.points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+    let (low, high) = extent(course.track.points.iter().copied());
     let is_near =
         |mark: &Mark| (low - mark.at).max(mark.at - high).max_element() <= (1.0 + MARGIN) * (widest + mark.bore);
     marks.iter().copied().filter(is_near).collect()

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::space::narrow;
 use crate::geom::polyline::Polyline;
+use crate::geom::sites::extent;
 
 const MAX_POINTS: usize = 4096;
 
@@ -107,8 +108,7 @@ impl Vicinity {
 
     /// Covers all within `reach` of the track, and a little more.
     pub fn new(track: &Track, reach: f32) -> Self {
-        let (low, high) =
-            track.points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let (low, high) = extent(track.points.iter().copied());
         let bin = (0.4 * reach).max((high - low).max_element() / 256.0).max(1.0);
         let reach = reach + bin + track.strides.iter().copied().fold(0.0, f32::max);
         let (origin, extent) = (low - reach, (high - low + 2.0 * reach) / bin);

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2};
 use kurbo::{BezPath, ParamCurveNearest, Point, Shape};
 
 use super::record::{Particle, Record};
+use crate::geom::sites::extent;
 use crate::scene::Frame;
 use crate::scene::keys::Pair;
 use crate::scene::notes::hidden::{Hidden, Ids};
@@ -125,8 +126,7 @@ pub fn is_stale(piece: &Hidden, record: &Record) -> bool {
 /// The share of the piece that has joined other liquid.
 pub fn mingling(record: &Record, ids: &Ids) -> f64 {
     let (own, others): (Vec<&Particle>, Vec<&Particle>) = record.particles.iter().partition(|one| ids.contains(one.id));
-    let (low, high) =
-        own.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), one| (low.min(place(one)), high.max(place(one))));
+    let (low, high) = extent(own.iter().map(|one| place(one)));
     let reach = TOUCH * record.spacing;
     let is_near = |other: &&Particle| place(other).cmpge(low - reach).all() && place(other).cmple(high + reach).all();
     let others = Neighbours::of(others.into_iter().filter(is_near), record.spacing);

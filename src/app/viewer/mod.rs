@@ -115,11 +115,12 @@ impl Viewer {
         let range @ [first, last] = editor.transport.range(scene);
         let played = if clock == Clock::Output { scene.take_span(range) } else { first..=last };
         let earliest = *window(scene, Clock::Take, *played.start()).start().min(window(scene, clock, first).start());
+        let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled();
         let budget = editor.preferences.memory_megabytes << 20;
         Demand {
             soon: if self.ghost.is_working() || self.is_awaited { now.clone() } else { earliest..=*played.end() },
             now,
-            rest: (!editor.transport.playing && !is_scrubbing(editor)).then_some(editor.transport.frame),
+            rest: (!editor.transport.playing && !is_scrubbing).then_some(editor.transport.frame),
             budget: budget - budget / PICTURE_SHARE,
         }
     }
@@ -239,10 +240,6 @@ impl Viewer {
     pub fn bytes(&self) -> usize {
         self.worker.bytes() + self.prints.bytes()
     }
-}
-
-fn is_scrubbing(editor: &Editor) -> bool {
-    editor.ctx.input(|input| input.pointer.any_down()) && editor.scene() == editor.settled()
 }
 
 /// The records that the picture of `frame` is drawn from, when drawings are held as the export holds them.

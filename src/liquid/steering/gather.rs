@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Holder, approach, smoothstep};
 use crate::geom::random;
+use crate::geom::sites::extent;
 use crate::liquid::history::swirl;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::stage::Stage;
@@ -124,7 +125,7 @@ fn pair(places: &mut [(Vec2, usize)], slots: &mut [Vec2]) {
     if slots.len() < 2 {
         return;
     }
-    let (low, high) = slots.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &slot| (low.min(slot), high.max(slot)));
+    let (low, high) = extent(slots.iter().copied());
     let (axis, middle) = (usize::from((high - low).y > (high - low).x), slots.len() / 2);
     let order = |a: &Vec2, b: &Vec2| a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]));
     places.select_nth_unstable_by(middle, |a, b| order(&a.0, &b.0).then(a.1.cmp(&b.1)));

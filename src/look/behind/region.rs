@@ -1,6 +1,6 @@
 //! Where the cut between the two sides runs: through bodies of liquid where it must, and round drops, never through.
 
-use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect};
+use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect, Shape};
 
 use super::Behind;
 use crate::geom::field::{Field, Lattice};
@@ -104,14 +104,11 @@ fn small_shapes(layers: &[Layer], largest: f64) -> Vec<Polyline> {
 
 /// Gives all of `shape`, and `margin` round it, to the side that has more liquid there.
 fn keep_whole(depth: &mut Field, shape: &Polyline, [front, back]: [&Field; 2], margin: f64) {
-    let bounds = bounds_of([shape]);
+    let (bounds, curves) = (bounds_of([shape]), shape.to_curves());
     let within = |(index, node): (usize, Point)| {
         let gaps = shape.segments().map(|(a, b)| Line::new(a, b).nearest(node, 0.0).distance_sq);
         let gap = gaps.fold(f64::MAX, f64::min).sqrt();
-        let crosses = |&(a, b): &(Point, Point)| {
-            (a.y > node.y) != (b.y > node.y) && ((b - a).cross(node - a) > 0.0) == (b.y > a.y)
-        };
-        (index, (margin + if shape.segments().filter(crosses).count() % 2 == 1 { gap } else { -gap }) as f32)
+        (index, (margin + if curves.contains(node) { gap } else { -gap }) as f32)
     };
     let nodes: Vec<(usize, f32)> =
         depth.lattice.nodes_in(bounds.inset(margin + depth.lattice.step)).map(within).collect();

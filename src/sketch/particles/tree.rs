@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use glam::Vec2;
+
+use crate::geom::sites::extent;
 use rayon::prelude::*;
 
 /// A square counts as one body once it is narrower than this share of its distance.
@@ -54,7 +56,7 @@ struct Tree {
 }
 
 pub fn pulls(bodies: &[Body]) -> Vec<Pull> {
-    let (low, high) = bodies.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), it| (low.min(it.at), high.max(it.at)));
+    let (low, high) = extent(bodies.iter().map(|body| body.at));
     let side = (high - low).max_element().max(1.0);
     let coded = bodies.iter().enumerate().map(|(index, body)| (morton((body.at - low) / side), index, *body));
     let mut tree = Tree { sorted: coded.collect(), nodes: Vec::new() };
