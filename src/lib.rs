@@ -7,7 +7,10 @@
 #![doc = include_str!("../examples/highest_splash.rs")]
 //! ```
 #![warn(missing_docs)]
+// Editing and the worker serve only the window.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "app")]
 mod app;
 mod assets;
 #[doc(hidden)]

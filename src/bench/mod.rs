@@ -6,6 +6,7 @@ pub mod look;
 pub mod particles;
 pub mod solver;
 
+#[cfg(feature = "app")]
 pub use crate::app::bench::{HEADING, direct};
 use crate::scene::presets::PRESETS;
 

@@ -17,7 +17,14 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 pub fn main() -> ExitCode {
     let Arguments { scene, command } = Arguments::parse();
     let outcome = match command {
+        #[cfg(feature = "app")]
         None => crate::app::run(scene),
+        #[cfg(not(feature = "app"))]
+        None => Err(format!(
+            "this build has no window to open {} in; see `plash --help`",
+            scene.as_deref().unwrap_or("a scene".as_ref()).display()
+        )
+        .into()),
         Some(Command::Render(flags)) => commands::render(flags),
         Some(Command::Dump(flags)) => commands::dump(flags),
         Some(Command::Check { scene }) => commands::check(&scene),
