@@ -20,6 +20,7 @@ mod disk;
 mod export;
 mod floats;
 mod geom;
+mod interrupt;
 mod liquid;
 mod look;
 mod scene;

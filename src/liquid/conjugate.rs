@@ -4,6 +4,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::plane::Plane;
 use super::region::{Region, load, slices, zeroed};
+use crate::interrupt::Interrupt;
 
 /// A symmetric positive definite system. Each method also returns the dot product of its input and its output.
 pub trait System<const N: usize> {
@@ -34,7 +35,14 @@ impl<const N: usize> Conjugate<N> {
     }
 
     /// Returns the number of iterations.
-    pub fn solve<S: Simd>(&mut self, simd: S, region: &Region, system: &mut dyn System<N>, patience: Patience) -> u32 {
+    pub fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        region: &Region,
+        system: &mut dyn System<N>,
+        patience: Patience,
+        interrupt: &Interrupt,
+    ) -> u32 {
         std::mem::swap(&mut self.solution, &mut self.direction);
         let curvature = system.multiply(&self.direction, &mut self.work);
         let slope: f64 = (0..N).map(|i| dot(simd, region, &self.residual[i], &self.direction[i])).sum();
@@ -60,7 +68,7 @@ impl<const N: usize> Conjugate<N> {
                 return iteration;
             }
             self.advance(simd, region, alignment / curvature, 1.0);
-            if alignment * alignment / curvature < patience.least_gain {
+            if alignment * alignment / curvature < patience.least_gain || interrupt.poll() {
                 return iteration + 1;
             }
             last_alignment = alignment;

@@ -30,6 +30,7 @@ use fearless_simd::{Level, Simd};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::interrupt::Interrupt;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::emitters::Fill;
@@ -85,6 +86,14 @@ pub struct Liquid {
 /// Given the change that the liquid makes in the velocity of each solid with inertia, moves those solids on the stage.
 pub type GiveWay<'a> = &'a mut dyn FnMut(&[Vec3], &mut Stage);
 
+/// How long a sub-step's solves go on.
+#[derive(Clone, Copy)]
+struct Precision<'a> {
+    /// The error that may be left in the velocity, as a root mean square.
+    tolerance: f32,
+    interrupt: &'a Interrupt<'a>,
+}
+
 /// Room to work in. Nothing in it outlives a sub-step, so a fresh one carries a take on with the same bits.
 pub struct Solver {
     space: Space,
@@ -114,15 +123,21 @@ impl Solver {
     }
 
     /// Advances the liquid through the stage's sub-step. The result is the same at every SIMD level and thread count.
-    pub fn step(&mut self, liquid: &mut Liquid, stage: &mut Stage, give_way: GiveWay) -> Result<(), SolveError> {
+    pub fn step(
+        &mut self,
+        liquid: &mut Liquid,
+        stage: &mut Stage,
+        give_way: GiveWay,
+        interrupt: &Interrupt,
+    ) -> Result<(), SolveError> {
         // Kernels are eight lanes wide, so of x86's four levels two are worth their time to compile.
         #[cfg(target_arch = "x86_64")]
         match (self.simd.as_avx2(), self.simd.as_sse2()) {
-            (Some(avx2), _) => self.step_with(avx2, liquid, stage, give_way),
-            (_, sse2) => self.step_with(sse2.expect("every x86-64 has SSE2"), liquid, stage, give_way),
+            (Some(avx2), _) => self.step_with(avx2, liquid, stage, give_way, interrupt),
+            (_, sse2) => self.step_with(sse2.expect("every x86-64 has SSE2"), liquid, stage, give_way, interrupt),
         }
         #[cfg(not(target_arch = "x86_64"))]
-        fearless_simd::dispatch!(self.simd, simd => self.step_with(simd, liquid, stage, give_way))
+        fearless_simd::dispatch!(self.simd, simd => self.step_with(simd, liquid, stage, give_way, interrupt))
     }
 
     #[inline(never)]
@@ -132,10 +147,12 @@ impl Solver {
         liquid: &mut Liquid,
         stage: &mut Stage,
         give_way: GiveWay,
+        interrupt: &Interrupt,
     ) -> Result<(), SolveError> {
         let Self { space, sorter, rows, grid, projector, viscosity, mixture, timings: clock, .. } = self;
         let Liquid { particles, holders, pressure, speed, steps } = liquid;
-        let (dt, mass, tolerance) = (stage.dt, space.spacing * space.spacing, tolerance(stage, *speed));
+        let (dt, mass) = (stage.dt, space.spacing * space.spacing);
+        let precision = Precision { tolerance: tolerance(stage, *speed), interrupt };
         let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
 
         // Before pressure, so that strokes and targets can't squash the liquid.
@@ -160,10 +177,10 @@ impl Solver {
 
         clock.time("surface", || surface::find_gains(simd, grid));
         clock.time("emit", || mouth::hold(grid, stage, space));
-        clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, tolerance))?;
+        clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, precision))?;
         if stage.is_thick() {
-            clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, tolerance));
-            clock.time("pressure", || projector.project_again(simd, grid));
+            clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, precision));
+            clock.time("pressure", || projector.project_again(simd, grid, interrupt));
         }
         if !projector.pressure.kicks.is_empty() {
             clock.time("floats", || give_way(&projector.pressure.kicks, stage));

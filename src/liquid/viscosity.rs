@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use super::Precision;
 use super::conjugate::{Conjugate, Patience, System};
 use super::grid::Grid;
 use super::plane::Plane;
@@ -36,7 +37,13 @@ impl Viscosity {
     }
 
     /// Solves for the change of velocity. `tolerance` is the error that may be left in it.
-    pub fn diffuse<S: Simd>(&mut self, simd: S, grid: &mut Grid, dt: f32, tolerance: f32) {
+    pub(super) fn diffuse<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &mut Grid,
+        dt: f32,
+        Precision { tolerance, interrupt }: Precision,
+    ) {
         let left = std::mem::replace(&mut self.matrix.region, grid.region.clone()).without(&grid.region);
         let Matrix { mass, stiffness, stress, .. } = &mut self.matrix;
         mass.iter_mut().chain(stiffness).chain(stress).for_each(|values| left.clear(values));
@@ -67,7 +74,7 @@ impl Viscosity {
 
         let mass: f64 = grid.region.cells().map(|cell| f64::from(grid.density[cell])).sum();
         let patience = Patience { least_gain: 0.1 * f64::from(tolerance * tolerance) * mass, most_iterations: 1000 };
-        self.vectors.solve(simd, &grid.region, &mut (simd, &mut self.matrix), patience);
+        self.vectors.solve(simd, &grid.region, &mut (simd, &mut self.matrix), patience, interrupt);
         for (velocity, change) in grid.velocity.iter_mut().zip(&self.vectors.solution) {
             grid.region.map(
                 simd,

@@ -6,6 +6,7 @@ pub mod particles;
 
 use serde::{Deserialize, Serialize};
 
+use crate::interrupt::Interrupt;
 use crate::liquid::Liquid;
 use crate::scene::Frame;
 use crate::stage::poser::Poser;
@@ -19,6 +20,7 @@ pub struct Surroundings<'a> {
     pub liquid: &'a Liquid,
     /// Each as it moves through the whole frame.
     pub floats: &'a [Solid],
+    pub interrupt: &'a Interrupt<'a>,
 }
 
 /// All that one frame hands to the next.

@@ -29,7 +29,10 @@ impl Fork {
     }
 
     /// A function that simulates on to each frame that it is asked for. The frames must not go back.
-    pub fn reel<C: Fn() -> bool>(&self, cancelled: C) -> Result<impl FnMut(Frame) -> Reeled + use<C>, TakeError> {
+    pub fn reel<C: Fn() -> bool + Sync>(
+        &self,
+        cancelled: C,
+    ) -> Result<impl FnMut(Frame) -> Reeled + use<C>, TakeError> {
         let mut simulation = self.begin()?;
         Ok(move |frame| {
             while simulation.frame() < frame {

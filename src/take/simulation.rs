@@ -8,6 +8,7 @@ use super::frozen::{Bookmark, FrozenError, FrozenTake};
 use super::pool;
 use super::record::{Particle, Record, Role};
 use crate::floats::Floats;
+use crate::interrupt::Interrupt;
 use crate::liquid::particles::{Duty, Life, Motion, Tag};
 use crate::liquid::{Liquid, SolveError, Solver};
 use crate::scene::{Frame, Scene};
@@ -35,6 +36,8 @@ pub enum TakeError {
 }
 
 pub struct Simulation {
+    /// As it was given. The poser's copy has what is attached to floats moved, or muted if they are gone.
+    scene: Arc<Scene>,
     poser: Poser,
     pub solver: Solver,
     liquid: Liquid,
@@ -43,8 +46,10 @@ pub struct Simulation {
     floats_before: Floats,
     sketches: Sketches,
     frame: Frame,
-    /// How far it is towards the next frame, if it was interrupted on the way.
+    /// How far it is towards the next frame.
     share: f64,
+    /// It was interrupted or failed in the middle of a frame, and its state means nothing.
+    is_spent: bool,
     /// While it stands on a frozen frame.
     bookmark: Option<Bookmark>,
 }
@@ -89,10 +94,12 @@ impl Simulation {
 
     /// Carries on from a checkpoint of any scene that agrees with this one up to its frame.
     pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
-        let mut poser = Poser::new(scene);
+        let mut poser = Poser::new(scene.clone());
         let (solver, liquid) = (Solver::new(poser.space.clone()), Liquid::clone(&checkpoint.liquid));
         poser.carry(checkpoint.frame, 0.0, &checkpoint.floats.poses(&poser.space));
         Self {
+            scene,
+            is_spent: false,
             poser,
             solver,
             liquid,
@@ -113,17 +120,21 @@ impl Simulation {
         self.advance_unless(&|| false).map(drop)
     }
 
-    /// Goes on to the next frame, and returns whether it got there. It asks `interrupted` between sub-steps.
-    pub fn advance_unless(&mut self, interrupted: &dyn Fn() -> bool) -> Result<bool, TakeError> {
+    /// Goes on to the next frame, and returns whether it got there. If not, it can't go on: a take is only ever resumed
+    /// from a checkpoint, so where it was interrupted can't matter.
+    pub fn advance_unless(&mut self, interrupted: &(dyn Fn() -> bool + Sync)) -> Result<bool, TakeError> {
+        assert!(!self.is_spent, "a simulation was advanced after it had stopped");
         if let Some(Bookmark { take, .. }) = self.bookmark.take().filter(|mark| self.frame < mark.take.through()) {
-            *self = Self::resume(self.poser.scene.clone(), &take.checkpoint(self.frame + 1)?);
+            *self = Self::resume(self.scene.clone(), &take.checkpoint(self.frame + 1)?);
             return Ok(true);
         }
         let (frame, fps) = (self.frame, self.poser.scene.canvas.fps);
         let holding: Vec<u64> = self.liquid.holders.held().into_iter().map(|(key, _)| key).collect();
         let pace = self.poser.pace(frame, &holding);
+        let interrupt = Interrupt::new(interrupted);
+        self.is_spent = true;
         while self.frame == frame {
-            if interrupted() {
+            if interrupt.poll() {
                 return Ok(false);
             }
             self.floats.retire(&self.poser.scene, frame);
@@ -134,28 +145,40 @@ impl Simulation {
             }
             let steps_left = (per_frame * (1.0 - self.share) - 1e-9).ceil();
             let until = if steps_left > 1.0 { self.share + (1.0 - self.share) / steps_left } else { 1.0 };
-            pool::run(|| self.step(until, &holding))?;
+            let stepped = pool::run(|| self.step(until, &holding, &interrupt));
+            if interrupt.is_raised() {
+                return Ok(false);
+            }
+            stepped?;
         }
+        self.is_spent = false;
         Ok(true)
     }
 
-    fn step(&mut self, until: f64, holding: &[u64]) -> Result<(), TakeError> {
+    fn step(&mut self, until: f64, holding: &[u64], interrupt: &Interrupt) -> Result<(), TakeError> {
         let mut stage = self.solver.timings.time("pose", || self.poser.stage(self.frame, [self.share, until], holding));
         let (floats, space) = (&mut self.floats, &self.poser.space);
         let pieces = floats.enter(&mut stage, &self.poser.scene, space, self.frame, self.share);
         if self.share == 0.0 {
             self.liquid.begin_frame(&stage, &self.poser.space);
         }
-        let stepped = self
-            .solver
-            .step(&mut self.liquid, &mut stage, &mut |kicks, stage| floats.advance(&pieces, kicks, stage, space));
+        let stepped = self.solver.step(
+            &mut self.liquid,
+            &mut stage,
+            &mut |kicks, stage| floats.advance(&pieces, kicks, stage, space),
+            interrupt,
+        );
         stepped.map_err(|error| TakeError::Liquid(self.frame + 1, error))?;
+        if interrupt.is_raised() {
+            return Ok(());
+        }
         self.share = until;
         self.poser.carry(self.frame, until, &self.floats.poses(&self.poser.space));
         if until == 1.0 {
             self.solver.end_frame(&mut self.liquid, &stage, (1.0 / self.poser.scene.canvas.fps) as f32);
             let floats = &self.floats.solids_since(&self.floats_before, &self.poser.space);
-            let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats };
+            let mut around =
+                Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats, interrupt };
             let advanced = self.solver.timings.time("sketches", || self.sketches.advance(&mut around));
             advanced.map_err(|cause| TakeError::Sketch(self.frame + 1, cause))?;
             (self.frame, self.share) = (self.frame + 1, 0.0);
@@ -169,7 +192,9 @@ impl Simulation {
         self.poser.carry(self.frame, 0.0, &self.floats.poses(&self.poser.space));
         self.add_bodies()?;
         self.floats_before = self.floats.clone();
-        let mut around = Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats: &[] };
+        let interrupt = &Interrupt::never();
+        let mut around =
+            Surroundings { frame: self.frame, poser: &mut self.poser, liquid: &self.liquid, floats: &[], interrupt };
         self.sketches.appear(&mut around).map_err(|cause| TakeError::Sketch(self.frame, cause))
     }
 
@@ -188,9 +213,8 @@ impl Simulation {
         f64::from(self.frame - 1) / self.poser.scene.canvas.fps
     }
 
-    /// Only on a frame, not between two.
     pub fn checkpoint(&self) -> Checkpoint {
-        assert_eq!(self.share, 0.0, "a checkpoint was asked for between frames");
+        assert!(!self.is_spent, "a checkpoint was asked of a simulation that had stopped");
         Checkpoint {
             liquid: Arc::new(self.liquid.clone()),
             floats: self.floats.clone(),

@@ -155,7 +155,7 @@ impl Shared {
             // A bug in the solver must not take the animator's scene down with it.
             let outcome = catch_unwind(AssertUnwindSafe(|| self.step(useful, &fork, revision)));
             match outcome.map_err(describe_panic).and_then(|stepped| stepped.map_err(|error| error.to_string())) {
-                Ok(stepped) => running = Some(stepped),
+                Ok(stepped) => running = stepped,
                 Err(message) => {
                     let mut state = self.lock();
                     if state.revision == revision {
@@ -167,13 +167,14 @@ impl Shared {
         }
     }
 
-    /// Reaches one more frame, by going on or by starting from `fork`, and keeps what is wanted of it.
+    /// Reaches one more frame, by going on or by starting from `fork`, and keeps what is wanted of it. `None` if that
+    /// became pointless on the way.
     fn step(
         &self,
         running: Option<(Run, Simulation)>,
         fork: &Fork,
         revision: u64,
-    ) -> Result<(Run, Simulation), TakeError> {
+    ) -> Result<Option<(Run, Simulation)>, TakeError> {
         let simulation = match running {
             Some((run, mut simulation)) => {
                 let is_pointless = || {
@@ -181,7 +182,7 @@ impl Shared {
                     state.closed || !state.goal().is_some_and(|goal| state.is_served_by(&run, goal))
                 };
                 if !simulation.advance_unless(&is_pointless)? {
-                    return Ok((run, simulation));
+                    return Ok(None);
                 }
                 simulation
             }
@@ -197,7 +198,7 @@ impl Shared {
             wants_record.then(|| simulation.record()),
             wants_checkpoint.then(|| simulation.checkpoint()),
         );
-        Ok((run, simulation))
+        Ok(Some((run, simulation)))
     }
 
     fn keep(&self, revision: u64, record: Option<Record>, checkpoint: Option<Checkpoint>) {

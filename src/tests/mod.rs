@@ -1,6 +1,7 @@
 //! Promises that span the rooms, tried on seeded random input. A failure names its seed.
 
 mod dice;
+mod one_take;
 mod parsers;
 mod pinned;
 mod properties;

@@ -6,6 +6,7 @@ use super::Solve;
 use super::coupling::Coupling;
 use super::gradient::Push;
 use super::matrix::Matrix;
+use crate::interrupt::Interrupt;
 use crate::liquid::conjugate::Patience;
 use crate::liquid::grid::{Grid, WET};
 use crate::liquid::region::{above, load};
@@ -49,7 +50,7 @@ pub(super) fn even_out<S: Simd>(
         },
     );
     springs.iter().for_each(|&(cell, _)| right[cell] = MENDED * OVERFULL);
-    solve.run(simd, matrix, &Coupling::default(), PATIENCE);
+    solve.run(simd, matrix, &Coupling::default(), PATIENCE, &Interrupt::never());
     Push { potential: solve.solution(), faces: None, tension: false, cling: false }.apply(simd, grid, shift);
 }
 

@@ -15,11 +15,12 @@ mod tests;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
-use super::SolveError;
 use super::conjugate::{Conjugate, Patience};
 use super::grid::{Grid, WET};
 use super::region::{LANES, above, load, slices};
+use super::{Precision, SolveError};
 use super::{mouth, surface};
+use crate::interrupt::Interrupt;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 use coupling::Coupling;
@@ -54,10 +55,17 @@ struct Solve {
 }
 
 impl Solve {
-    fn run<S: Simd>(&mut self, simd: S, matrix: &Matrix, coupling: &Coupling, patience: Patience) -> u32 {
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        matrix: &Matrix,
+        coupling: &Coupling,
+        patience: Patience,
+        interrupt: &Interrupt,
+    ) -> u32 {
         matrix.sealed.balance(&mut self.vectors.residual[0]);
         let mut system = coupling.around(matrix.multigrid.system(simd, &mut self.room));
-        self.vectors.solve(simd, matrix.wet(), &mut system, patience)
+        self.vectors.solve(simd, matrix.wet(), &mut system, patience, interrupt)
     }
 
     fn solution(&self) -> &[f32] {
@@ -74,14 +82,14 @@ impl Projector {
     }
 
     /// Projects the grid's velocity, and finds the shift that evens out density.
-    pub fn project<S: Simd>(
+    pub(super) fn project<S: Simd>(
         &mut self,
         simd: S,
         grid: &mut Grid,
         stage: &Stage,
         space: &Space,
         last: &mut LastPressure,
-        tolerance: f32,
+        Precision { tolerance, interrupt }: Precision,
     ) -> Result<(), SolveError> {
         self.assemble(simd, grid, stage, space)?;
         let Self { matrix, pressure, crowding } = self;
@@ -91,7 +99,7 @@ impl Projector {
         // Each solve keeps to one thread, and so to one core's cache.
         let (released, ()) = rayon::join(
             || {
-                pressure.find(simd, grid, matrix, last, tension);
+                pressure.find(simd, grid, matrix, last, tension, interrupt);
                 suction::released(simd, pressure, grid, matrix, stage, space)
             },
             || crowding::even_out(simd, crowding, grid, matrix, &springs, slices(&mut shift)),
@@ -102,7 +110,7 @@ impl Projector {
             surface::find_gains(simd, grid);
             mouth::hold(grid, stage, space);
             self.assemble(simd, grid, stage, space)?;
-            self.pressure.find(simd, grid, &self.matrix, last, tension);
+            self.pressure.find(simd, grid, &self.matrix, last, tension, interrupt);
         }
         // Thick liquid is held together by its viscosity, and would lose its spin by clinging.
         self.pressure.apply(simd, grid, tension, !stage.is_thick());
@@ -110,8 +118,8 @@ impl Projector {
     }
 
     /// Projects once more in the same sub-step, after viscosity has disturbed the velocity.
-    pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid) {
-        self.pressure.find(simd, grid, &self.matrix, &mut Vec::new(), false);
+    pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid, interrupt: &Interrupt) {
+        self.pressure.find(simd, grid, &self.matrix, &mut Vec::new(), false, interrupt);
         self.pressure.apply(simd, grid, false, false);
     }
 
@@ -126,13 +134,21 @@ impl Projector {
 
 impl Pressure {
     /// Starts from `last`, and leaves the answer there.
-    fn find<S: Simd>(&mut self, simd: S, grid: &Grid, matrix: &Matrix, last: &mut LastPressure, tension: bool) {
+    fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        matrix: &Matrix,
+        last: &mut LastPressure,
+        tension: bool,
+        interrupt: &Interrupt,
+    ) {
         self.start_from(simd, grid, matrix, last);
         self.measure_divergence(simd, grid, matrix, tension);
         // The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
         let least_gain = 10.0 * f64::from(self.tolerance * self.tolerance) * (matrix.wet().0.len() * LANES) as f64;
         let patience = Patience { least_gain, most_iterations: 100 };
-        self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, patience));
+        self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, patience, interrupt));
         let tiles = self.solve.solution().as_chunks().0;
         last.clear();
         last.extend(matrix.wet().0.iter().map(|&tile| (tile, tiles[tile as usize / LANES])));

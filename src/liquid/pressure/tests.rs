@@ -18,7 +18,7 @@ fn stepped(elements: Value) -> (Solver, Stage) {
     let (mut solver, mut liquid, mut stage) =
         (Solver::new(poser.space.clone()), Liquid::default(), poser.stage(1, [0.0, 0.1], &[]));
     poser.fills(1).iter().for_each(|fill| liquid.add_body(fill, &stage.obstacles, &poser.space, 0.0).unwrap());
-    solver.step(&mut liquid, &mut stage, &mut |_, _| {}).unwrap();
+    solver.step(&mut liquid, &mut stage, &mut |_, _| {}, &Interrupt::never()).unwrap();
     (solver, stage)
 }
 
@@ -69,7 +69,7 @@ fn multigrid_agrees_with_the_direct_solve_in_a_few_iterations() {
 
         pressure.vectors.residual[0].copy_from_slice(&right);
         let patience = Patience { least_gain: 1e-9 * energy, most_iterations: 100 };
-        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &matrix, &Coupling::default(), patience));
+        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &matrix, &Coupling::default(), patience, &Interrupt::never()));
         let largest = |of: &dyn Fn(usize) -> f32| level.unknowns().map(|cell| of(cell).abs()).fold(0.0, f32::max);
         assert!(largest(&|cell| pressure.solution()[cell] - exact[cell]) < 2e-3 * largest(&|cell| exact[cell]));
         assert!(iterations <= 16, "{iterations} iterations");

@@ -315,8 +315,8 @@ fn resuming_gives_the_same_bits_even_from_a_saved_state() {
 
         let (mut state, mut poser) = (State::default(), crate::stage::poser::Poser::new(scene));
         for frame in 1..16 {
-            let around =
-                &mut crate::sketch::Surroundings { frame, poser: &mut poser, liquid: &Default::default(), floats: &[] };
+            let (liquid, interrupt) = (&Default::default(), &crate::interrupt::Interrupt::never());
+            let around = &mut crate::sketch::Surroundings { frame, poser: &mut poser, liquid, floats: &[], interrupt };
             state.appear(around).and_then(|()| state.advance(around)).unwrap();
             let mut bytes = Vec::new();
             ciborium::into_writer(&state, &mut bytes).unwrap();

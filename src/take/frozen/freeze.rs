@@ -36,7 +36,7 @@ pub fn freeze(
     through: Frame,
     scene_file: &Path,
     progress: &dyn Fn(f32),
-    cancelled: &dyn Fn() -> bool,
+    cancelled: &(dyn Fn() -> bool + Sync),
 ) -> Result<Frozen, FreezeError> {
     if !(1..=scene.canvas.frames).contains(&through) {
         return Err(FreezeError::NoSuchFrame(through, scene.canvas.frames));

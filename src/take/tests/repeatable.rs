@@ -1,13 +1,11 @@
 //! A take is a pure function of its scene.
 
-use std::cell::Cell;
-
 use super::*;
 use crate::scene::difference::first_spoiled;
 use crate::scene::presets::PRESETS;
 
-/// Every kind of element, with a grid large enough to be shared between threads.
-fn everything() -> Value {
+/// Every stage of the liquid's solver, on a grid large enough to be shared between threads.
+fn every_stage() -> Value {
     let swing = keys(&[(1, json!(0)), (12, json!(80))]);
     json!({
         "canvas": { "width": 960, "height": 540 },
@@ -27,8 +25,8 @@ fn everything() -> Value {
 }
 
 #[test]
-fn threads_simd_levels_interruptions_and_checkpoints_change_no_bit() {
-    let scene = scene(everything());
+fn threads_simd_levels_and_checkpoints_change_no_bit() {
+    let scene = scene(every_stage());
     let with_threads = |threads: usize, run: &(dyn Fn(Simulation) -> Record + Sync)| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| format!("{:?}", run(Simulation::new(scene.clone()).unwrap())))
@@ -39,9 +37,8 @@ fn threads_simd_levels_interruptions_and_checkpoints_change_no_bit() {
         record_of(&mut simulation, 9)
     });
     let broken_up = with_threads(2, &|mut simulation| {
-        let turn = Cell::new(false);
         while simulation.frame() < 9 {
-            while !simulation.advance_unless(&|| turn.replace(!turn.get())).unwrap() {}
+            simulation.advance().unwrap();
             simulation = Simulation::resume(scene.clone(), &simulation.checkpoint());
         }
         simulation.record()

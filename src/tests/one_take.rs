@@ -1,0 +1,96 @@
+//! A take has the same bits wherever it is frozen, resumed or interrupted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tempfile::TempDir;
+
+use super::scenes::every_kind;
+use super::*;
+use crate::scene::Frame;
+use crate::scene::attach::Attachment;
+use crate::scene::edit::Edit;
+use crate::scene::element::ElementId;
+use crate::scene::history::History;
+use crate::take::Simulation;
+use crate::take::frozen::freeze;
+use crate::take::record::Record;
+
+/// The records from the frame that it stands on to the shot's end, or to a stop at a stated limit.
+fn records(mut simulation: Simulation, scene: &Scene) -> Vec<Record> {
+    let mut records = vec![simulation.record()];
+    while simulation.frame() < scene.canvas.frames && simulation.advance().is_ok() {
+        records.push(simulation.record());
+    }
+    records
+}
+
+/// Each frame is begun, interrupted at one of its polls, and begun again from its checkpoint.
+fn interrupted(scene: &Arc<Scene>, count: usize, dice: &mut Dice) -> Vec<Record> {
+    let mut simulation = Simulation::new(scene.clone()).unwrap();
+    let mut records = vec![simulation.record()];
+    while records.len() < count {
+        let (checkpoint, polls, last) = (simulation.checkpoint(), AtomicUsize::new(0), dice.below(40));
+        // It asks only once, as a playhead that is dragged away and back does.
+        if !simulation.advance_unless(&|| polls.fetch_add(1, Ordering::Relaxed) == last).unwrap() {
+            simulation = Simulation::resume(scene.clone(), &checkpoint);
+            simulation.advance().unwrap();
+        }
+        records.push(simulation.record());
+    }
+    records
+}
+
+/// Frozen through one frame, and then through a later one.
+fn frozen_twice(scene: &Scene, last: Frame, folder: &TempDir, dice: &mut Dice) -> Scene {
+    let first = 1 + dice.below(last as usize) as Frame;
+    [first, last.min(first + 2)].into_iter().fold(scene.clone(), |scene, through| {
+        let frozen = freeze(&scene, through, &folder.path().join("shot.plash"), &|_| {}, &|| false).unwrap();
+        Scene { frozen: Some(frozen), ..scene }
+    })
+}
+
+fn assert_one_take(scene: &Arc<Scene>, dice: &mut Dice) {
+    let whole = records(Simulation::new(scene.clone()).unwrap(), scene);
+    let check = |other: Vec<Record>, how: &str| {
+        let differs = whole.iter().zip(&other).find(|(one, other)| one != other).map(|(one, _)| one.frame);
+        assert!(differs.is_none() && other.len() == whole.len(), "{how}, frame {differs:?} of {}", scene.to_json());
+    };
+    check(interrupted(scene, whole.len(), dice), "interrupted");
+    if let Some(last) = whole.last().map(|record| record.frame).filter(|&last| last >= 1) {
+        let folder = TempDir::new().unwrap();
+        let frozen = Arc::new(frozen_twice(scene, last, &folder, dice));
+        check(records(Simulation::new(frozen).unwrap(), scene), "frozen");
+    }
+}
+
+#[test]
+fn every_kind_on_every_kind_of_carrier_has_one_take() {
+    let parts = every_kind();
+    // A float, an obstacle on a float, a keyed obstacle, a bone, and a skin.
+    for carrier in ["raft", "mast", "rock", "forearm", "sleeve"].map(|name| ElementId::Text(name.into())) {
+        // All that can be, at once; and then each kind by itself, so that none hides behind another.
+        let (mut all, mut tried) = (parts.clone(), Vec::new());
+        for (index, element) in parts.elements.iter().enumerate() {
+            let attach =
+                |scene: &mut Scene| scene.elements[index].common.attach = Some(Attachment::new(carrier.clone()));
+            let attached = |scene: &Scene| {
+                let mut history = History::new(scene.clone());
+                history.propose(Edit::new("", scene, attach).ok()?);
+                history.commit().then(|| history.settled().clone())
+            };
+            all = attached(&all).map_or(all, Arc::unwrap_or_clone);
+            if let Some(scene) = attached(&parts).filter(|_| !tried.contains(&element.kind.name())) {
+                tried.push(element.kind.name());
+                for_seeds(1, |dice| assert_one_take(&scene, dice));
+            }
+        }
+        assert!(!tried.is_empty());
+        for_seeds(2, |dice| assert_one_take(&Arc::new(all.clone()), dice));
+    }
+}
+
+#[test]
+fn a_random_scene_has_one_take() {
+    for_seeds(40, |dice| assert_one_take(&random_scene(dice).settled().clone(), dice));
+}
