@@ -12,24 +12,23 @@
 
 #[cfg(feature = "app")]
 mod app;
-mod assets;
 #[doc(hidden)]
 pub mod bench;
 pub mod cli;
-mod disk;
-mod export;
-mod floats;
-mod geom;
-mod interrupt;
-mod liquid;
-mod look;
-mod scene;
 mod shot;
-mod sketch;
-mod stage;
-mod take;
 #[cfg(test)]
 mod tests;
+
+#[allow(unused_imports)]
+use plash_export::export;
+#[allow(unused_imports)]
+use plash_geom::geom;
+#[allow(unused_imports)]
+use plash_render::{assets, look};
+#[allow(unused_imports)]
+use plash_scene::{disk, scene};
+#[allow(unused_imports)]
+use plash_take::{floats, interrupt, liquid, sketch, stage, take};
 
 pub use export::Report;
 pub use shot::{Error, Frame, Particle, Picture, Shot};

@@ -94,7 +94,7 @@ fn save_new(scene: &Scene, file: PathBuf, notices: Vec<String>) -> Outcome {
     let folder = folder_of(&file);
     std::fs::create_dir_all(folder).map_err(|error| format!("{}: can't be made: {error}", folder.display()))?;
     scene.save(&file)?;
-    terminal::tell(&export::Report { files: vec![file], notices, ..Default::default() });
+    terminal::tell(&export::Report::of(vec![file], notices));
     Ok(())
 }
 

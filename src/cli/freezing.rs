@@ -29,7 +29,7 @@ pub fn freeze(Freeze { scene: file, through }: Freeze) -> Outcome {
             return Err(ExportError::Refused(format!("{} changed meanwhile, and is left as it is", file.display())));
         }
         scene.with_frozen_take_beside(&file).and_then(|scene| scene.save(&file)).map_err(|error| refused(&error))?;
-        Ok(Report { files: vec![store, file.clone()], ..Report::default() })
+        Ok(Report::of(vec![store, file.clone()], Vec::new()))
     })
 }
 

@@ -70,6 +70,13 @@ pub struct Report {
     pub notices: Vec<String>,
 }
 
+impl Report {
+    #[doc(hidden)]
+    pub fn of(files: Vec<PathBuf>, notices: Vec<String>) -> Self {
+        Self { files, notices, ..Self::default() }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     /// Frames of a sequence that were already whole stay; nothing else is left behind.

@@ -7,6 +7,7 @@ mod pinned;
 mod properties;
 mod rooms;
 mod scenes;
+mod tracing;
 mod worker;
 
 pub use dice::{Dice, for_seeds};
@@ -15,7 +16,7 @@ pub use scenes::random_scene;
 use crate::scene::Scene;
 
 /// Between them, every field of format 1. Never change or remove a line of either: files like them are on people's disks.
-pub const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), EVERY_KIND];
+const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), EVERY_KIND];
 const EVERY_KIND: &str = include_str!("../../tests/format-1-every-kind.plash");
 
 fn parse(json: &str) -> Result<Scene, String> {

@@ -94,7 +94,7 @@ fn cached(folder: &Path, preset: &Preset) -> PathBuf {
     folder.join(format!("{}-{:016x}.png", preset.name, hash_bytes(made_from.as_bytes())))
 }
 
-fn poster(preset: &Preset, kept: Option<PathBuf>, cancelled: impl Fn() -> bool) -> Outcome<image::RgbaImage> {
+fn poster(preset: &Preset, kept: Option<PathBuf>, cancelled: impl Fn() -> bool + Sync) -> Outcome<image::RgbaImage> {
     if let Some(picture) = kept.as_ref().and_then(|file| image::open(file).ok()) {
         return Ok(picture.into_rgba8());
     }

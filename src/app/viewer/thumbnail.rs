@@ -19,7 +19,7 @@ use crate::take::fork::Fork;
 const LONGEST_SIDE: f64 = 320.0;
 
 /// Simulates `scene` up to a frame of its take and draws that.
-pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool) -> Outcome<RgbaImage> {
+pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool + Sync) -> Outcome<RgbaImage> {
     let scene = Arc::new(scene);
     let reel = Fork::from_start(scene.clone()).reel(cancelled)?;
     let records = look::window_at(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;

@@ -1,6 +1,8 @@
 use super::*;
 use crate::scene::presets::PRESETS;
-use crate::tests::FROZEN;
+
+const FROZEN: [&str; 2] =
+    [include_str!("../../../tests/format-1.plash"), include_str!("../../../tests/format-1-every-kind.plash")];
 
 fn parse(text: &str) -> Result<Scene, String> {
     Scene::from_json(text, Path::new("a.plash")).map_err(|error| error.to_string())

@@ -2,7 +2,6 @@
 
 mod afloat;
 mod bursting;
-mod character;
 mod directing;
 mod elements;
 mod formulas;
@@ -10,6 +9,7 @@ mod freezing;
 mod particles;
 mod repeatable;
 mod rigs;
+mod trails;
 mod trust;
 
 use std::path::Path;

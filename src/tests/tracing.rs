@@ -1,28 +1,24 @@
-//! What liquid remembers of a stroke, and how it meets a traced character.
+//! A character traced from her drawings stands in the liquid's way.
+
+use std::path::Path;
+use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 use kurbo::Shape;
+use serde_json::json;
 
-use super::*;
+use super::parse;
 use crate::assets::trace::{TraceError, trace};
-use crate::take::record::Role;
+use crate::take::Simulation;
+use crate::take::record::Record;
 
-#[test]
-fn liquid_remembers_where_it_left_a_stroke() {
-    let stroke = json!({ "kind": "stroke", "id": 7, "path": "M20 180 H320", "speed": 500, "width": 40, "feed": true, "wildness": 1 });
-    let changes = json!({ "world": { "gravity": [0, 0] }, "elements": [stroke] });
-    let key = scene(changes.clone()).elements[0].id.key();
-    let records = take(changes, 20);
-    let share = |particle: &Particle| particle.trail.share_of(key).expect("the stroke made it");
-    let (before, now) = (&records[18], &records[19]);
-    for particle in now.particles.iter().filter(|particle| particle.role == Role::Strand) {
-        assert_near(share(particle), (at(particle).x - 20.0) / 300.0, 0.04);
-    }
-    let shed = before.particles.iter().filter(|particle| particle.role == Role::Gob && share(particle) < 0.9);
-    let kept = shed.filter_map(|old| Some((old, now.particles.iter().find(|new| new.id == old.id)?)));
-    assert!(kept.inspect(|(old, new)| assert_eq!(old.trail, new.trail)).count() > 5);
-    assert!(count(now, |particle| particle.role == Role::Gob && share(particle) == 1.0) > 100);
-    assert_eq!(now.particles[0].trail.share_of(!key), None);
+#[track_caller]
+fn assert_near(found: f32, right: f32, tolerance: f32) {
+    assert!((found - right).abs() <= tolerance, "{found} is not within {tolerance} of {right}");
+}
+
+fn middle(record: &Record) -> f32 {
+    record.particles.iter().map(|particle| particle.position[0]).sum::<f32>() / record.particles.len() as f32
 }
 
 /// A block with an arm that shoots out to the right, on twos; from frame 5 there is a ball in the air too.
@@ -42,12 +38,14 @@ fn film(folder: &Path) {
 fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     let folder = tempfile::tempdir().unwrap();
     film(folder.path());
-    let mut shot = Scene::clone(&scene(json!({
-        "canvas": { "frames": 8 },
+    let document = json!({
+        "format": 1,
+        "canvas": { "width": 480, "height": 360, "frames": 8 },
         "world": { "gravity": [0, 0] },
         "reference": { "file": "her_1.png", "sequence": true },
-        "elements": [body(disc(215.0, 300.0, 16.0))],
-    })));
+        "elements": [{ "kind": "body", "path": "M199 300 a16 16 0 0 1 32 0 a16 16 0 0 1 -32 0 Z" }],
+    });
+    let mut shot = parse(&document.to_string()).unwrap();
     let frames: Vec<_> = (1..=8).map(|frame| (frame, frame)).collect();
     let [her, ball] = trace(&shot, folder.path(), &frames, |_| true).unwrap().try_into().unwrap();
     for frame in 1..=8 {
@@ -67,11 +65,13 @@ fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     shot.add(her.clone());
     shot.validate().unwrap();
     let mut simulation = Simulation::new(Arc::new(shot.clone())).unwrap();
-    let (before, after) = (record_of(&mut simulation, 1), record_of(&mut simulation, 8));
+    let before = simulation.record();
+    (1..8).for_each(|_| simulation.advance().unwrap());
+    let after = simulation.record();
     assert_eq!(after.particles.len(), before.particles.len());
-    assert!(mean(&after, at).x > mean(&before, at).x + 40.0);
+    assert!(middle(&after) > middle(&before) + 40.0);
     let outline = her.outline(&shot.canvas, 8);
-    assert_eq!(count(&after, |particle| outline.contains(crate::stage::space::widen(at(particle)))), 0);
+    assert!(!after.particles.iter().any(|one| outline.contains((one.position[0], one.position[1]).into())));
 
     RgbaImage::from_pixel(4, 4, Rgba([255; 4])).save(folder.path().join("her_3.png")).unwrap();
     assert!(matches!(trace(&shot, folder.path(), &frames, |_| true), Err(TraceError::Opaque(_))));

@@ -1,0 +1,12 @@
+//! From drawings to files.
+
+pub mod export;
+
+#[allow(unused_imports)]
+use plash_geom::geom;
+#[allow(unused_imports)]
+use plash_render::{assets, look};
+#[allow(unused_imports)]
+use plash_scene::{disk, scene};
+#[allow(unused_imports)]
+use plash_take::{floats, interrupt, liquid, sketch, stage, take};

@@ -1,0 +1,3 @@
+//! Paths, fields, meshes and inverse kinematics.
+
+pub mod geom;

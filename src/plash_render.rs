@@ -1,0 +1,11 @@
+//! From a scene and its take to drawings and pixels.
+
+pub mod assets;
+pub mod look;
+
+#[allow(unused_imports)]
+use plash_geom::geom;
+#[allow(unused_imports)]
+use plash_scene::{disk, scene};
+#[allow(unused_imports)]
+use plash_take::{floats, interrupt, liquid, sketch, stage, take};
