@@ -133,8 +133,10 @@ impl Skeleton {
         let placement = carriage * element.canvas_from_drawn(frame, share);
         let (end, mut target) = (chain[chain.len() - 1], placement * goal.point(frame, share));
         let axis = from.placements[end] * self.limbs[end].bone.axis(frame, share);
-        let mut joints: Vec<Joint> =
-            chain.iter().map(|&index| self.limbs[index].joint(from, index, frame, share)).collect();
+        let joints_in = |pose: &Pose| -> Vec<Joint> {
+            chain.iter().map(|&index| self.limbs[index].joint(pose, index, frame, share)).collect()
+        };
+        let mut joints = joints_in(from);
         let mut tip = axis.p1;
 
         // An aimed bone's place follows from the goal alone, so the others reach for its joint.
@@ -156,9 +158,18 @@ impl Skeleton {
             let reached = self.forward(values.clone(), frame, share).placements[end];
             let wrist = &self.limbs[end];
             let middle = wrist.limits().map_or(values[end], |[least, most]| 0.5 * (least + most));
-            values[end] = wrist.limited(similar::unwound(values[end] + aim - similar::radians(reached), middle));
+            let aimed = similar::unwound(values[end] + aim - similar::radians(reached), middle);
+            values[end] = wrist.limited(aimed);
+            // Where its limits forbid the aim, the aim gives way, and the tip still gets there.
+            if values[end] != aimed {
+                let (pose, drawn_tip) = (self.forward(values.clone(), frame, share), wrist.bone.axis(frame, share).p1);
+                let mut whole = Chain { joints: joints_in(&pose), tip: pose.placements[end] * drawn_tip };
+                let target = similar::about(whole.joints[chain.len() - 1].at, aimed - values[end], 1.0) * whole.tip;
+                whole.reach(target, Solver::DampedLeastSquares, None);
+                chain.iter().zip(&whole.joints).for_each(|(&index, joint)| values[index] = joint.value);
+            }
         }
-        let strength = goal.strength.within(frame, share).clamp(0.0, 1.0);
+        let strength = goal.strength.within(frame, share);
         chain.iter().for_each(|&index| values[index] += (1.0 - strength) * (from.values[index] - values[index]));
         self.forward(values, frame, share)
     }

@@ -105,6 +105,16 @@ fn an_aimed_hand_keeps_its_angle_and_what_it_carries_follows() {
 }
 
 #[test]
+fn an_aim_that_the_wrist_cannot_keep_gives_way_to_the_goal() {
+    let scene = arm(json!({
+        "hand": { "kind": "bone", "path": "M200 0 H230", "attach": "lower", "limits": [-20, 20] },
+        "goal": { "kind": "goal", "bone": "hand", "at": [60, 120], "aim": 0 },
+    }));
+    assert_at(tip(&scene, "hand", 1), (60.0, 120.0));
+    assert!(get(&scene, "hand").joint_value(1).unwrap().abs() < 20.001);
+}
+
+#[test]
 fn each_branch_of_a_tree_reaches_its_own_goal_and_a_goal_can_ride_on_the_trunk() {
     let scene = arm(json!({
         "upper": { "rotation": 90 },
