@@ -141,7 +141,7 @@ impl Piece {
         }
         let mut obstacle = Obstacle::new(keys[0].value.clone());
         if keys.len() > 1 {
-            obstacle.path = Keyed::Keys { keys };
+            obstacle.path = Keyed::from_keys(keys);
         }
         let mut element = Element::new(ElementId::Number(0), Kind::Obstacle(obstacle));
         element.common.name = "character".into();

@@ -34,6 +34,11 @@ impl Path {
         &self.0
     }
 
+    /// The same with each node and handle moved by `map`.
+    pub fn map_points(&self, map: impl FnMut(Point) -> Point) -> Self {
+        Self::exact(map_points(&self.0, map))
+    }
+
     pub fn bounds(&self) -> Rect {
         self.0.bounding_box()
     }

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::element::Element;
 use super::keys::{Keyed, Pair};
-use super::{Liquid, World};
+use super::look::LookKind;
+use super::track::Owner;
+use super::{Liquid, Scene, World};
 use crate::geom::path::Path;
 
 type Range = RangeInclusive<f64>;
@@ -40,6 +42,33 @@ impl<'a> Channel<'a> {
 
     pub fn path(value: &'a mut Keyed<Path>) -> Self {
         Self { name: "path", range: COORDINATE, value: Value::Path(value) }
+    }
+}
+
+impl Channel<'_> {
+    fn confine(self) {
+        match self.value {
+            Value::Number(keyed) => keyed.confine(&self.range),
+            Value::Pair(keyed) => keyed.confine(&self.range),
+            Value::Path(keyed) => keyed.confine(&self.range),
+        }
+    }
+}
+
+impl Scene {
+    /// Keeps every eased value to the range of its channel. Loading and editing both end with this.
+    pub fn confine_eases(&mut self) {
+        self.elements.iter_mut().flat_map(Element::channels).for_each(Channel::confine);
+        for owner in self.owners().into_iter().filter(|owner| !matches!(owner, Owner::Element(_))) {
+            self.channels(&owner).into_iter().for_each(Channel::confine);
+        }
+        // `--look` can choose any look.
+        for look in self.liquids.iter_mut().map(|liquid| &mut liquid.look) {
+            for kind in LookKind::ALL.into_iter().chain([look.kind]) {
+                look.kind = kind;
+                look.channels().into_iter().for_each(Channel::confine);
+            }
+        }
     }
 }
 

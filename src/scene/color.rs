@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// sRGB with straight alpha, written `#rrggbb` or `#rrggbbaa`.
+/// sRGB with straight alpha, written as in CSS: `#rrggbb`, `#rrggbbaa`, `#rgb` or `#rgba`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-#[schemars(extend("pattern" = "^#([0-9a-fA-F]{2}){3,4}$"))]
+#[schemars(extend("pattern" = "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"))]
 pub struct Color(pub [u8; 4]);
 
 impl Color {
@@ -17,10 +17,8 @@ impl TryFrom<String> for Color {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-        match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
-            Some((6, Ok(rgb))) => Ok(Self((rgb << 8 | 0xff).to_be_bytes())),
-            Some((8, Ok(rgba))) => Ok(Self(rgba.to_be_bytes())),
+        match text.parse::<svgtypes::Color>() {
+            Ok(color) if text.starts_with('#') => Ok(Self([color.red, color.green, color.blue, color.alpha])),
             _ => Err(format!("{text:?} is not a colour; write \"#rrggbb\" or \"#rrggbbaa\"")),
         }
     }

@@ -21,6 +21,7 @@ impl Edit {
         change(&mut edited);
         edited.forget_removed(scene);
         edited.validate()?;
+        edited.confine_eases();
         edited.mount()?;
         scene.spare_frozen_frames(&edited)?;
         Ok(Self { label: label.into(), scene: Arc::new(edited) })

@@ -1,6 +1,6 @@
 //! Reads and writes `.plash` files.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -39,7 +39,7 @@ impl Scene {
 
     /// Reads and validates a scene. `file` only names it in errors.
     pub fn from_json(text: &str, file: &Path) -> Result<Self, FileError> {
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &without_comments(text.trim_start_matches('\u{feff}'), file)?;
         let malformed = |error: serde_json::Error| FileError::new(file, describe_bad_json(text, &error));
         place::survey(text).map_err(malformed)?;
         let mut document: Map<String, Value> = serde_json::from_str(text).map_err(malformed)?;
@@ -49,17 +49,34 @@ impl Scene {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a scene is plain data") + "\n"
+        serde_json::to_string_pretty(&self.clone().with_slashes_for(MAIN_SEPARATOR)).expect("a scene is plain data")
+            + "\n"
     }
 
     /// Writes only what can be opened again.
     pub fn save(&self, file: &Path) -> Result<(), FileError> {
         self.validate().map_err(|fault| FileError::new(file, fault))?;
-        save_json(self, file)
+        save_json(&self.clone().with_slashes_for(MAIN_SEPARATOR), file)
     }
 }
 
-/// serde_json says "expected value" of a comment, of NaN and of much else, so this shows what it found.
+/// The text with spaces for its comments and trailing commas. All else keeps its line and column.
+pub(super) fn without_comments(text: &str, file: &Path) -> Result<String, FileError> {
+    let mut blanked = text.as_bytes().to_vec();
+    if json_strip_comments::strip_slice(&mut blanked).is_err() {
+        // It stops just after blanking the stray slash.
+        let slash = text.bytes().zip(&blanked).rposition(|(byte, &blank)| byte != blank).unwrap_or(0);
+        let before = &text.as_bytes()[..slash];
+        let column = 1 + before.iter().rev().take_while(|&&byte| byte != b'\n').count();
+        let position = Some((1 + before.iter().filter(|&&byte| byte == b'\n').count(), column));
+        return Err(FileError { position, ..FileError::new(file, "a lone `/`; a comment starts with // or /*") });
+    }
+    // It blanks the line ends in a block comment too.
+    text.match_indices('\n').for_each(|(index, _)| blanked[index] = b'\n');
+    Ok(String::from_utf8_lossy(&blanked).into())
+}
+
+/// serde_json says "expected value" of NaN and of much else, so this shows what it found.
 fn describe_bad_json(text: &str, error: &serde_json::Error) -> String {
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let found: String = line[line.floor_char_boundary(error.column().saturating_sub(1))..].chars().take(24).collect();
@@ -67,9 +84,9 @@ fn describe_bad_json(text: &str, error: &serde_json::Error) -> String {
         _ if text.trim().is_empty() => {
             format!("it is empty; the least that a scene needs is {{ \"format\": {FORMAT} }}")
         }
-        Category::Syntax => format!(
-            "not a scene's JSON: {error}, at `{found}`; JSON has plain double quotes, and no comments, NaN or Infinity"
-        ),
+        Category::Syntax => {
+            format!("not a scene's JSON: {error}, at `{found}`; JSON has plain double quotes, and no NaN or Infinity")
+        }
         Category::Eof => format!("it is cut short: {error}"),
         Category::Data | Category::Io => format!("not a scene: {error}"),
     }
@@ -117,8 +134,9 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
     }
     identity::assign(&mut scene.elements, &lacking);
     scene.validate()?;
+    scene.confine_eases();
     scene.mount()?;
-    Ok(scene)
+    Ok(scene.with_slashes_for('\\'))
 }
 
 fn read_element(fields: &Value) -> Result<Element, Fault> {

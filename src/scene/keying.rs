@@ -36,17 +36,19 @@ impl<T: Keyable> Keyed<T> {
 
     /// Changes the value on every frame.
     pub fn change_all(&mut self, change: impl Fn(&T) -> T) {
-        match self {
-            Self::Fixed(value) => *value = change(value),
-            Self::Keys { keys } => keys.iter_mut().for_each(|key| key.value = change(&key.value)),
-        }
+        *self = match &*self {
+            Self::Fixed(value) => Self::Fixed(change(value)),
+            Self::Keys { keys, .. } => {
+                self.with_keys(keys.iter().map(|key| Key { value: change(&key.value), ..*key }).collect())
+            }
+        };
     }
 
     /// Adds a key, in place of any on its frame.
     fn put(&mut self, key: Key<T>) {
         let mut keys: Vec<Key<T>> = self.keys().iter().filter(|old| old.frame != key.frame).cloned().collect();
         keys.insert(keys.partition_point(|old| old.frame < key.frame), key);
-        *self = Self::Keys { keys };
+        *self = self.with_keys(keys);
     }
 
     fn copy_key(&mut self, source: &Self, from: Frame, to: Frame) {
@@ -81,7 +83,7 @@ impl<T: Keyable> Keys for Keyed<T> {
 
     fn remove_key(&mut self, frame: Frame) {
         let keys: Vec<Key<T>> = self.keys().iter().filter(|key| key.frame != frame).cloned().collect();
-        *self = if keys.is_empty() { Self::Fixed(self.first().clone()) } else { Self::Keys { keys } };
+        *self = if keys.is_empty() { Self::Fixed(self.first().clone()) } else { self.with_keys(keys) };
     }
 
     fn ease(&self, frame: Frame) -> Ease {

@@ -1,6 +1,9 @@
 //! Values that change over the shot.
 
-use std::{fmt, marker::PhantomData};
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::{self, IntoDeserializer, value};
@@ -13,12 +16,18 @@ use crate::geom::path::Path;
 pub type Pair = [f64; 2];
 
 /// A plain value, or at least one key, in rising order of frame.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(rename = "Keyed_{T}", deny_unknown_fields)]
 pub enum Keyed<T> {
     Fixed(T),
-    Keys { keys: Vec<Key<T>> },
+    Keys {
+        // Shared and never changed in place, so that a copy of a scene is cheap.
+        keys: Arc<[Key<T>]>,
+        /// The range of its channel, if an ease overshoots. See `Keyed::confine`.
+        #[serde(skip)]
+        bounds: Option<[f64; 2]>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,10 +52,20 @@ pub enum Ease {
     Bezier([f64; 4]),
 }
 
+impl Ease {
+    /// Whether it may take a value past the keys on either side.
+    fn overshoots(self) -> bool {
+        matches!(self, Self::Bezier([_, y1, _, y2]) if y1.min(y2) < 0.0 || y1.max(y2) > 1.0)
+    }
+}
+
 /// A value that can be in-betweened.
 pub trait Keyable: Clone + PartialEq {
     /// The value `share` of the way to `other`.
     fn blend(&self, other: &Self, share: f64) -> Self;
+
+    /// The value with each of its numbers within `[least, most]`.
+    fn clamped(self, bounds: [f64; 2]) -> Self;
 
     /// The value `share` of the way from `keys[1]` to `keys[2]`, given their neighbours. By default it rests on both.
     fn glide(keys: [(f64, &Self); 4], share: f64) -> Self {
@@ -57,6 +76,10 @@ pub trait Keyable: Clone + PartialEq {
 impl Keyable for f64 {
     fn blend(&self, other: &Self, share: f64) -> Self {
         self + (other - self) * share
+    }
+
+    fn clamped(self, [least, most]: [f64; 2]) -> Self {
+        self.clamp(least, most)
     }
 
     /// A monotone cubic, with the harmonic-mean slopes of Fritsch and Butland 1984.
@@ -74,6 +97,10 @@ impl Keyable for Pair {
         [0, 1].map(|axis| self[axis].blend(&other[axis], share))
     }
 
+    fn clamped(self, bounds: [f64; 2]) -> Self {
+        self.map(|number| number.clamped(bounds))
+    }
+
     fn glide(keys: [(f64, &Self); 4], share: f64) -> Self {
         [0, 1].map(|axis| f64::glide(keys.map(|(frame, pair)| (frame, &pair[axis])), share))
     }
@@ -82,6 +109,10 @@ impl Keyable for Pair {
 impl Keyable for Path {
     fn blend(&self, other: &Self, share: f64) -> Self {
         Path::blend(self, other, share)
+    }
+
+    fn clamped(self, bounds: [f64; 2]) -> Self {
+        self.map_points(|point| (point.x.clamped(bounds), point.y.clamped(bounds)).into())
     }
 }
 
@@ -93,11 +124,35 @@ enum Stretch<'a, T> {
 }
 
 impl<T> Keyed<T> {
+    /// There must be at least one, and they must be in rising order of frame.
+    pub fn from_keys(keys: impl Into<Arc<[Key<T>]>>) -> Self {
+        Self::Keys { keys: keys.into(), bounds: None }
+    }
+
+    /// The same channel with other keys.
+    pub fn with_keys(&self, keys: Vec<Key<T>>) -> Self {
+        Self::Keys { keys: keys.into(), bounds: self.bounds() }
+    }
+
+    /// Stops the value at the ends of `range`, where a Bézier ease would take it past them.
+    pub fn confine(&mut self, range: &RangeInclusive<f64>) {
+        if let Self::Keys { keys, bounds } = self {
+            *bounds = keys.iter().any(|key| key.ease.overshoots()).then_some([*range.start(), *range.end()]);
+        }
+    }
+
+    fn bounds(&self) -> Option<[f64; 2]> {
+        match self {
+            Self::Fixed(_) => None,
+            Self::Keys { bounds, .. } => *bounds,
+        }
+    }
+
     /// The keys; none for a plain value.
     pub fn keys(&self) -> &[Key<T>] {
         match self {
             Self::Fixed(_) => &[],
-            Self::Keys { keys } => keys,
+            Self::Keys { keys, .. } => keys,
         }
     }
 
@@ -105,7 +160,7 @@ impl<T> Keyed<T> {
     pub fn first(&self) -> &T {
         match self {
             Self::Fixed(value) => value,
-            Self::Keys { keys } => &keys[0].value,
+            Self::Keys { keys, .. } => &keys[0].value,
         }
     }
 }
@@ -127,7 +182,13 @@ impl<T: Keyable> Keyed<T> {
         match ease {
             _ if share <= 0.0 => keys[1].1.clone(),
             Ease::Smooth => T::glide(keys, share),
-            Ease::Bezier(handles) => keys[1].1.blend(keys[2].1, bezier_ease(handles, share)),
+            Ease::Bezier(handles) => {
+                let eased = keys[1].1.blend(keys[2].1, bezier_ease(handles, share));
+                match self.bounds() {
+                    Some(bounds) if ease.overshoots() => eased.clamped(bounds),
+                    _ => eased,
+                }
+            }
             Ease::Linear | Ease::Hold => keys[1].1.blend(keys[2].1, share),
         }
     }
@@ -155,6 +216,9 @@ impl<T: Keyable> Keyed<T> {
 
     /// The first frame, no earlier than `from`, after which the two may differ.
     pub fn first_difference(&self, other: &Self, from: Frame) -> Option<Frame> {
+        if self == other {
+            return None;
+        }
         let turns = self.keys().iter().chain(other.keys()).map(|key| key.frame).filter(|&frame| frame > from);
         turns.chain([from]).filter(|&frame| self.stretch(frame) != other.stretch(frame)).min()
     }
@@ -168,6 +232,19 @@ fn bezier_ease([x1, y1, x2, y2]: [f64; 4], share: f64) -> f64 {
         if cubic(x1, x2, middle) < share { (middle, high) } else { (low, middle) }
     });
     cubic(y1, y2, 0.5 * (low + high))
+}
+
+// By hand, so that shared keys are not compared one by one.
+impl<T: PartialEq> PartialEq for Keyed<T> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Fixed(one), Self::Fixed(other)) => one == other,
+            (Self::Keys { keys: one, .. }, Self::Keys { keys: another, .. }) => {
+                (Arc::ptr_eq(one, another) || one == another) && self.bounds() == other.bounds()
+            }
+            _ => false,
+        }
+    }
 }
 
 impl<T> From<T> for Keyed<T> {
@@ -231,7 +308,7 @@ impl<'de, T: Deserialize<'de>> de::Visitor<'de> for KeyedVisitor<T> {
         }
         match keys.windows(2).find(|pair| pair[0].frame == pair[1].frame) {
             Some(pair) => Err(de::Error::custom(format!("frame {} has two keys; keep one", pair[0].frame))),
-            None => Ok(Keyed::Keys { keys }),
+            None => Ok(Keyed::from_keys(keys)),
         }
     }
 }
@@ -241,7 +318,7 @@ mod tests {
     use super::*;
 
     fn keyed(ease: Ease, keys: &[(Frame, f64)]) -> Keyed<f64> {
-        Keyed::Keys { keys: keys.iter().map(|&(frame, value)| Key { frame, value, ease }).collect() }
+        Keyed::from_keys(Vec::from_iter(keys.iter().map(|&(frame, value)| Key { frame, value, ease })))
     }
 
     #[test]

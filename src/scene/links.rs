@@ -1,7 +1,7 @@
 //! The files that a scene names. On disk they are relative to the scene; while it is edited they are absolute,
 //! so that saving it elsewhere, and undoing past that, breaks none of them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::Scene;
 
@@ -23,18 +23,21 @@ impl Scene {
     }
 
     pub fn with_relative_links(mut self, folder: &Path) -> Self {
-        self.links().for_each(|link| *link = relative(link, folder));
+        self.links().for_each(|link| *link = pathdiff::diff_paths(&link, folder).unwrap_or_else(|| link.clone()));
         self
     }
-}
 
-/// The way from `folder` to `file`; `file` itself if there is none, as between two drives.
-fn relative(file: &Path, folder: &Path) -> PathBuf {
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return file.into();
+    /// Puts `/`, which every system reads, in place of `separator`.
+    pub(super) fn with_slashes_for(mut self, separator: char) -> Self {
+        let respell = |link: &mut PathBuf| {
+            if let Some(text) = link.to_str() {
+                *link = text.replace(separator, "/").into();
+            }
+        };
+        self.links().for_each(respell);
+        self.frozen.iter_mut().for_each(|frozen| respell(&mut frozen.file));
+        self
     }
-    folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared)).collect()
 }
 
 #[cfg(test)]
@@ -49,5 +52,27 @@ mod tests {
         assert_eq!(opened.clone().with_relative_links(Path::new("/film/shot")), scene);
         let moved = opened.with_relative_links(Path::new("/film/old/v1"));
         assert_eq!(moved.export.output, Some("../../shot/out/a.####.png".into()));
+    }
+
+    #[test]
+    fn links_from_windows_read_as_folders_and_are_saved_with_slashes() {
+        let text = r#"{ "format": 1, "reference": { "file": "..\\plates\\sky.png" },
+            "liquids": [{ "look": { "sprites": { "picture": "art\\drop.png" } } }],
+            "elements": [{ "kind": "skin", "path": "M0 0 h9 v9 z", "picture": "art\\face.png" }],
+            "export": { "output": "out\\a.####.png" },
+            "frozen": { "through": 1, "file": "takes\\a.plashtake", "checksum": 7 } }"#;
+        let scene = Scene::from_json(text, "a.plash".as_ref()).unwrap();
+        assert_eq!(scene.reference.as_ref().unwrap().file.iter().count(), 3);
+        let saved = scene.to_json();
+        for link in ["../plates/sky.png", "art/drop.png", "art/face.png", "out/a.####.png", "takes/a.plashtake"] {
+            assert!(saved.contains(&format!("\"{link}\"")), "{link} is not in {saved}");
+        }
+    }
+
+    #[test]
+    fn a_link_that_this_system_joined_is_saved_with_slashes() {
+        let mut scene = Scene::default();
+        scene.export.output = Some(Path::new("out").join("a.gif"));
+        assert!(scene.to_json().contains("\"out/a.gif\""));
     }
 }

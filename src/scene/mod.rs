@@ -66,6 +66,9 @@ pub const FORMAT: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
+    /// Where an editor finds the schema of the file. Plash only keeps it.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
     pub format: u32,
     pub canvas: Canvas,
     pub world: World,
@@ -88,6 +91,7 @@ pub struct Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self {
+            schema: None,
             format: FORMAT,
             canvas: Canvas::default(),
             world: World::default(),

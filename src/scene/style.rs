@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::channel::Channel;
 use super::color::Color;
-use super::file::{FileError, read_text, save_json};
+use super::file::{FileError, read_text, save_json, without_comments};
 use super::keys::{Keyed, Pair};
 use super::validate::check_channels;
 
@@ -91,7 +91,7 @@ impl Style {
     }
 
     pub fn load(file: &Path) -> Result<Self, FileError> {
-        let text = read_text(file, MAX_MEGABYTES)?;
+        let text = without_comments(&read_text(file, MAX_MEGABYTES)?, file)?;
         let mut style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
             .map_err(|error| FileError::new(file, format!("not a style: {error}")))?;
         check_channels(style.channels()).map_err(|fault| FileError::new(file, fault))?;

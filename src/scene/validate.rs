@@ -153,8 +153,10 @@ pub fn check_channels(channels: Vec<Channel>) -> Result<(), Fault> {
 fn check_keyed<T>(keyed: &Keyed<T>, check: impl Fn(&T) -> Result<(), Fault>) -> Result<(), Fault> {
     let keys = match keyed {
         Keyed::Fixed(value) => return check(value),
-        Keyed::Keys { keys } if keys.is_empty() => return Err(Fault::new("keys", "there must be at least one key")),
-        Keyed::Keys { keys } => keys,
+        Keyed::Keys { keys, .. } if keys.is_empty() => {
+            return Err(Fault::new("keys", "there must be at least one key"));
+        }
+        Keyed::Keys { keys, .. } => keys,
     };
     let mut earliest = -MAX_FRAMES;
     for (index, key) in keys.iter().enumerate() {

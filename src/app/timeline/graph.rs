@@ -50,7 +50,7 @@ fn curves(scene: &Scene, track: &Track) -> Vec<Keyed<f64>> {
             value: key(index, old).0,
             ease: key(index, old).1,
         };
-        Keyed::Keys { keys: keyed.keys().iter().enumerate().map(plain).collect() }
+        Keyed::from_keys(Vec::from_iter(keyed.keys().iter().enumerate().map(plain)))
     }
     let mut curves = match scene.clone().value(track) {
         Some(Value::Number(keyed)) => vec![keyed.clone()],

@@ -49,6 +49,77 @@ fn windows_line_ends_a_byte_order_mark_and_needless_points_change_nothing() {
 }
 
 #[test]
+fn comments_trailing_commas_short_colours_and_a_schema_read() {
+    let typed = r##"// Shot 12, "the pond"
+        { "$schema": "./plash.schema.json", "format": 1, /* crème,
+          brûlée */ "canvas": { "background": "#Fa08", },
+          "elements": [{ "kind": "obstacle", "name": "a // b, ] /* c", "path": "M0 0 H9", "color": "#fff", }, // last
+          ], }"##;
+    let scene = parse(typed).unwrap();
+    assert_eq!(scene.canvas.background.0, [0xff, 0xaa, 0x00, 0x88]);
+    assert_eq!(scene.elements[0].common.name, "a // b, ] /* c");
+    assert!(matches!(&scene.elements[0].kind, Kind::Obstacle(it) if it.color.unwrap().0 == [255; 4]));
+    assert!(scene.to_json().contains(r#""$schema": "./plash.schema.json""#));
+}
+
+#[test]
+fn an_error_after_a_comment_keeps_its_line_and_column() {
+    let error = |above: &str| parse(&format!("{{ \"format\": 1,{above}\"canvas\": {{ \"fps\": 0 }} }}")).unwrap_err();
+    assert_eq!(error(" /* one\n two\r\n */ "), error("\n\n    "));
+    assert!(error(" // one\n// two\n").starts_with("a.plash:3:"));
+}
+
+#[test]
+fn every_eased_value_keeps_to_its_range() {
+    use crate::scene::channel::{Channel, Value};
+    use crate::scene::edit::Edit;
+    use crate::scene::keys::{Ease, Key, Keyed};
+
+    fn wild<T>(from: T, to: T) -> Keyed<T> {
+        let ease = Ease::Bezier([0.3, -4.0, 0.7, 5.0]);
+        Keyed::from_keys([Key { frame: 1, value: from, ease }, Key { frame: 11, value: to, ease }])
+    }
+    let scene = Scene { frozen: None, ..parse(FROZEN[1]).unwrap() };
+    let edit = Edit::new("", &scene, |scene| {
+        for owner in scene.owners() {
+            for Channel { range, value, .. } in scene.channels(&owner) {
+                match value {
+                    Value::Number(keyed) => *keyed = wild(*range.start(), *range.end()),
+                    Value::Pair(keyed) => *keyed = wild([*range.start(); 2], [*range.end(); 2]),
+                    Value::Path(_) => {}
+                }
+            }
+        }
+    });
+    let edited = Scene::clone(&edit.unwrap().scene);
+    for mut scene in [parse(&edited.to_json()).unwrap(), edited] {
+        for owner in scene.owners() {
+            for Channel { name, range, value } in scene.channels(&owner) {
+                let ends = match value {
+                    Value::Number(keyed) => [3.0, 9.0].map(|frame| keyed.at(frame)),
+                    Value::Pair(keyed) => [3.0, 9.0].map(|frame| keyed.at(frame)[1]),
+                    Value::Path(_) => continue,
+                };
+                assert_eq!(ends, [*range.start(), *range.end()], "{name} of {owner:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_ease_overshoots_as_far_as_the_range_allows_in_any_look() {
+    let size = r#"{ "keys": [{ "frame": 1, "value": 3, "ease": { "bezier": [0.5, 5, 0.5, 5] } }, { "frame": 3, "value": 4 }] }"#;
+    let looks = format!(r#""points": {{ "size": {size} }}, "sprites": {{ "size": {size} }}"#);
+    let look = parse(&format!(r#"{{ "format": 1, "liquids": [{{ "look": {{ {looks} }} }}] }}"#))
+        .unwrap()
+        .liquids
+        .remove(0)
+        .look;
+    assert_eq!(look.points.size.at(2.0), 4.0);
+    assert!((look.sprites.size.at(2.0) - 6.875).abs() < 1e-6);
+}
+
+#[test]
 fn keywords_read_in_any_case_and_names_keep_theirs() {
     let mut typed = FROZEN[1].replace("\"id\": \"pool\"", "\"id\": \"pool\", \"name\": \"Body\"");
     let plain = parse(&typed).unwrap();
@@ -71,9 +142,8 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         (r#""canvas": { "width": 10.5 }"#.into(), ["a.plash:3:", "canvas.width", "whole number"]),
         (r#""canvas": { "background": "blue" }"#.into(), ["a.plash:3:", "canvas.background", "#rrggbb"]),
         (r#""canvas": { "fps": 1, "fps": 2 }"#.into(), ["line 3", "canvas.fps", "twice"]),
-        (r#""canvas": { "fps": 24, }"#.into(), ["line 3", "a.plash", "trailing comma"]),
-        (r#""canvas": { "fps": NaN }"#.into(), ["line 3", "at `NaN }`", "no comments, NaN"]),
-        ("// wide".into(), ["line 3", "at `// wide`", "no comments"]),
+        (r#""canvas": { "fps": NaN }"#.into(), ["line 3", "at `NaN }`", "no NaN"]),
+        (r#""canvas": { "fps": 1 / 2 }"#.into(), ["a.plash:3:22", "lone `/`", "// or /*"]),
         (source(r#""raduis": 4"#), ["a.plash:3:", "elements[0].raduis", "`radius`"]),
         (
             source(r#""radius": { "keys": [{ "frame": 1, "value": 0 }] }"#),

@@ -42,8 +42,7 @@ impl Scene {
     /// Where the camera has carried the exported region, on a frame of the output.
     pub fn canvas_from_picture(&self, frame: Frame) -> Affine {
         let Camera { pan, zoom, turn } = &self.notes.camera;
-        // Bézier handles may overshoot, and a zoom of 0 would show everything and nothing.
-        let zoom = zoom.within(frame, 0.0).clamp(Camera::ZOOMS[0], Camera::ZOOMS[1]);
+        let zoom = zoom.within(frame, 0.0);
         let ([x, y], (sin, cos)) = (pan.within(frame, 0.0), libm::sincos(turn.within(frame, 0.0).to_radians()));
         let lens = Affine::new([cos / zoom, sin / zoom, -sin / zoom, cos / zoom, 0.0, 0.0]);
         let middle = self.export.region(&self.canvas).center();

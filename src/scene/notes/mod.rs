@@ -82,6 +82,6 @@ impl Scene {
         let new = [(whole, 0.0), (gone, 1.0)].map(|(frame, value)| Key { frame, value, ease: Ease::Linear });
         let mut keys: Vec<Key<f64>> = self.notes.dissolve.keys().iter().filter(is_kept).cloned().chain(new).collect();
         keys.sort_by_key(|key| key.frame);
-        self.notes.dissolve = Keyed::Keys { keys };
+        self.notes.dissolve = Keyed::from_keys(keys);
     }
 }

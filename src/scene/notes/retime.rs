@@ -87,7 +87,7 @@ impl Scene {
     fn splice(&mut self, [first, last]: [Frame; 2], extra: Frame, change: impl FnOnce(Vec<Key<f64>>) -> Vec<Key<f64>>) {
         let end = self.last_frame(Clock::Output);
         let straight = |frame: Frame| Key { frame, value: frame.into(), ease: Ease::Linear };
-        let old = self.notes.retime.clone().unwrap_or_else(|| Keyed::Keys { keys: vec![straight(1), straight(end)] });
+        let old = self.notes.retime.clone().unwrap_or_else(|| Keyed::from_keys([straight(1), straight(end)]));
         let mut frames = old.frames();
         frames.extend([first - 1, first, last, last + 1].into_iter().filter(|frame| (1..=end).contains(frame)));
         frames.sort_unstable();
@@ -98,7 +98,7 @@ impl Scene {
         let inside = keys.split_off(frames.partition_point(|&frame| frame < first));
         keys.extend(change(inside));
         keys.extend(after.into_iter().map(|key| Key { frame: key.frame + extra, ..key }));
-        self.notes.retime = Some(Keyed::Keys { keys: without_idle_keys(keys) });
+        self.notes.retime = Some(Keyed::from_keys(without_idle_keys(keys)));
 
         let moved = |frame: Frame| if frame > last { frame + extra } else { frame.min(last + extra) };
         let steps: Vec<_> = self.export.step.frames().into_iter().map(|frame| (frame, moved(frame))).collect();
@@ -124,7 +124,7 @@ impl Scene {
         }
         let closing = keys.last().filter(|key| key.frame < frame - 1).map(|key| Key { frame: frame - 1, ..*key });
         keys.extend(closing);
-        self.notes.retime = (!keys.is_empty()).then_some(Keyed::Keys { keys });
+        self.notes.retime = (!keys.is_empty()).then(|| Keyed::from_keys(keys));
         (self.export.step, self.export.frames, self.timeline.play) = (1.0.into(), None, None);
     }
 

@@ -94,7 +94,7 @@ pub fn start_path(editor: &mut Editor, touch: Touch) -> Started {
             common.scale = 1.0.into();
             if let Kind::Goal(goal) = &mut element.kind {
                 let keys = [(frame, 0.0), (last, 1.0)].map(|(frame, value)| Key { frame, value, ease: Ease::Smooth });
-                (goal.at, goal.path, goal.along) = (None, Some(path.into()), Keyed::Keys { keys: keys.into() });
+                (goal.at, goal.path, goal.along) = (None, Some(path.into()), Keyed::from_keys(keys));
                 goal.bone.get_or_insert(bone.clone());
             }
         }
