@@ -229,12 +229,12 @@ impl Editor {
 
     /// Lets go of whatever an edit or an undo has removed.
     pub fn forget_the_removed(&mut self) {
-        let mut scene = Scene::clone(&self.scene());
+        let scene = self.scene();
         self.selection.retain(|id| scene.element(id).is_some());
         self.solo.retain(|id| scene.element(id).is_some());
         self.liquid = self.liquid.min(scene.liquids.len() - 1);
         self.selected_keys
-            .retain(|(track, frame)| scene.value(track).is_some_and(|mut value| value.keys().frames().contains(frame)));
+            .retain(|(track, frame)| scene.value(track).is_some_and(|value| value.frames().contains(frame)));
     }
 
     /// Departs, after asking about unsaved work.

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{COORDINATE, Channel, Value};
+use super::channel::{Channels, FRACTION, Spec, channels};
 use super::color::Color;
 use super::keys::Keyed;
-use super::validate::{Fault, check_channels};
+use super::validate::{Fault, check_channels, check_path};
 use crate::geom::path::Path;
 
 /// It moves with its target, and never affects the take.
@@ -27,13 +27,18 @@ pub struct Patch {
     pub color: Color,
 }
 
+channels! {
+    Artwork {
+        reveal => Spec::new("Artwork", FRACTION)
+            .tooltip("How much of the liquid the exact artwork has replaced. Key it from 0 to 1."),
+    }
+}
+
 impl Artwork {
     pub fn validate(&self) -> Result<(), Fault> {
-        check_channels(vec![Channel::number("reveal", 0.0..=1.0, &mut self.reveal.clone())])?;
+        check_channels(self.channels())?;
         self.shapes.iter().enumerate().try_for_each(|(index, patch)| {
-            let value = Value::Path(&mut patch.path.clone().into());
-            check_channels(vec![Channel { name: "path", range: COORDINATE, value }])
-                .map_err(|fault| fault.within(&format!("shapes[{index}]")))
+            check_path(&patch.path).map_err(|fault| fault.within(&format!("shapes[{index}].path")))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{SHARE, VELOCITY};
+use super::channel::{FRACTION, VELOCITY};
 use super::validate::{Fault, in_range};
 
 /// The body leaves its pivot as a star, whose spikes the scene's seed places and sizes.
@@ -38,7 +38,7 @@ impl Burst {
     pub fn validate(&self) -> Result<(), Fault> {
         in_range("speed", self.speed, &Self::SPEEDS)?;
         in_range("spikes", self.spikes, &Self::SPIKES)?;
-        in_range("unevenness", self.unevenness, &SHARE)?;
+        in_range("unevenness", self.unevenness, &FRACTION)?;
         in_range("spread", self.spread, &Self::SPREADS)?;
         in_range("direction", self.direction, &Self::DIRECTIONS)
     }

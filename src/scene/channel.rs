@@ -1,109 +1,266 @@
-//! Every keyable value is listed once, with its range. Validation, comparing scenes and the app all walk these lists.
+//! Every keyable value is listed once, with its range and its words. Validation, comparing scenes and the app all walk
+//! these lists.
 
 use std::ops::RangeInclusive;
 
-use super::element::Element;
-use super::keys::{Keyed, Pair};
-use super::look::LookKind;
-use super::track::Owner;
-use super::{Liquid, Scene, World};
+use super::Frame;
+use super::keys::{Ease, Keyed, Pair};
 use crate::geom::path::Path;
 
 type Range = RangeInclusive<f64>;
 
 pub const COORDINATE: Range = -100_000.0..=100_000.0;
 pub const VELOCITY: Range = -50_000.0..=50_000.0;
-pub const SHARE: Range = 0.0..=1.0;
+pub const ANGLE: Range = -360_000.0..=360_000.0;
+pub const SPIN: Range = -7200.0..=7200.0;
+pub const SCALE: Range = 0.01..=100.0;
+pub const FRACTION: Range = 0.0..=1.0;
 pub const DENSITY: Range = 0.05..=20.0;
 pub const DIAL: Range = 0.0..=10.0;
 
-pub struct Channel<'a> {
+pub const PATH: Spec =
+    Spec::new("Shape", COORDINATE).tooltip("Key it, go to another frame and reshape it: it blends between the two.");
+pub const AT: Spec = Spec::new("At", COORDINATE).point().tooltip("Across and down the canvas.");
+
+/// All that is known of a keyable value apart from its keys.
+#[derive(Clone, Debug)]
+pub struct Spec {
     /// The field's name in the scene file.
     pub name: &'static str,
+    pub label: &'static str,
+    pub tooltip: &'static str,
     /// What each number in it may be.
     pub range: Range,
+    /// The part of `range` that a slider covers.
+    pub slider: Range,
+    pub section: Section,
+    pub quantity: Quantity,
+}
+
+/// Where it is shown, if its owner has several groups of values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Section {
+    Main,
+    Placement,
+    Physics,
+    Birth,
+    Launch,
+    Body,
+    Motion,
+    Contact,
+    Retime,
+    Dissolve,
+}
+
+/// What a mirror does to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    /// A number stays, and a pair is flipped as a vector.
+    Plain,
+    /// A place on the canvas.
+    Point,
+    /// It changes sign.
+    Angle,
+}
+
+impl Spec {
+    pub const fn new(label: &'static str, range: Range) -> Self {
+        let slider = *range.start()..=*range.end();
+        Self { name: "", label, tooltip: "", range, slider, section: Section::Main, quantity: Quantity::Plain }
+    }
+
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub const fn tooltip(self, tooltip: &'static str) -> Self {
+        Self { tooltip, ..self }
+    }
+
+    pub const fn slider(self, slider: Range) -> Self {
+        Self { slider, ..self }
+    }
+
+    pub const fn under(self, section: Section) -> Self {
+        Self { section, ..self }
+    }
+
+    pub const fn point(self) -> Self {
+        Self { quantity: Quantity::Point, ..self }
+    }
+
+    pub const fn angle(self) -> Self {
+        Self { quantity: Quantity::Angle, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Channel<'a> {
+    pub spec: &'static Spec,
     pub value: Value<'a>,
 }
 
+pub struct ChannelMut<'a> {
+    pub spec: &'static Spec,
+    pub value: ValueMut<'a>,
+}
+
+#[derive(Clone, Copy)]
 pub enum Value<'a> {
+    Number(&'a Keyed<f64>),
+    Pair(&'a Keyed<Pair>),
+    Path(&'a Keyed<Path>),
+}
+
+pub enum ValueMut<'a> {
     Number(&'a mut Keyed<f64>),
     Pair(&'a mut Keyed<Pair>),
     Path(&'a mut Keyed<Path>),
 }
 
-impl<'a> Channel<'a> {
-    pub fn number(name: &'static str, range: Range, value: &'a mut Keyed<f64>) -> Self {
-        Self { name, range, value: Value::Number(value) }
+impl Value<'_> {
+    /// The frame and the ease of each key.
+    pub fn timing(self) -> Vec<(Frame, Ease)> {
+        fn of<T>(keyed: &Keyed<T>) -> Vec<(Frame, Ease)> {
+            keyed.keys().iter().map(|key| (key.frame, key.ease)).collect()
+        }
+        match self {
+            Self::Number(keyed) => of(keyed),
+            Self::Pair(keyed) => of(keyed),
+            Self::Path(keyed) => of(keyed),
+        }
     }
 
-    pub fn pair(name: &'static str, range: Range, value: &'a mut Keyed<Pair>) -> Self {
-        Self { name, range, value: Value::Pair(value) }
+    pub fn frames(self) -> Vec<Frame> {
+        self.timing().into_iter().map(|(frame, _)| frame).collect()
     }
 
-    pub fn path(value: &'a mut Keyed<Path>) -> Self {
-        Self { name: "path", range: COORDINATE, value: Value::Path(value) }
+    /// That of the key on `frame`, if there is one.
+    pub fn ease(self, frame: Frame) -> Option<Ease> {
+        self.timing().into_iter().find(|key| key.0 == frame).map(|(_, ease)| ease)
     }
 }
 
-impl Channel<'_> {
-    fn confine(self) {
+impl ChannelMut<'_> {
+    /// Keeps the value to its range, however it is eased.
+    pub fn confine(self) {
         match self.value {
-            Value::Number(keyed) => keyed.confine(&self.range),
-            Value::Pair(keyed) => keyed.confine(&self.range),
-            Value::Path(keyed) => keyed.confine(&self.range),
+            ValueMut::Number(keyed) => keyed.confine(&self.spec.range),
+            ValueMut::Pair(keyed) => keyed.confine(&self.spec.range),
+            ValueMut::Path(keyed) => keyed.confine(&self.spec.range),
         }
     }
 }
 
-impl Scene {
-    /// Keeps every eased value to the range of its channel. Loading and editing both end with this.
-    pub fn confine_eases(&mut self) {
-        self.elements.iter_mut().flat_map(Element::channels).for_each(Channel::confine);
-        for owner in self.owners().into_iter().filter(|owner| !matches!(owner, Owner::Element(_))) {
-            self.channels(&owner).into_iter().for_each(Channel::confine);
-        }
-        // `--look` can choose any look.
-        for look in self.liquids.iter_mut().map(|liquid| &mut liquid.look) {
-            for kind in LookKind::ALL.into_iter().chain([look.kind]) {
-                look.kind = kind;
-                look.channels().into_iter().for_each(Channel::confine);
+/// A part of the scene that has keyable values. `channels!` implements it.
+pub trait Channels {
+    /// In the order in which the app shows them. An optional value is listed only while it is set.
+    fn channels(&self) -> Vec<Channel<'_>>;
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>>;
+
+    fn section(&self, section: Section) -> Vec<Channel<'_>> {
+        self.channels().into_iter().filter(|channel| channel.spec.section == section).collect()
+    }
+
+    fn section_mut(&mut self, section: Section) -> Vec<ChannelMut<'_>> {
+        self.channels_mut().into_iter().filter(|channel| channel.spec.section == section).collect()
+    }
+}
+
+impl<T: Channels> Channels for Option<T> {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        self.as_ref().map_or_else(Vec::new, T::channels)
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        self.as_mut().map_or_else(Vec::new, T::channels_mut)
+    }
+}
+
+impl<T: Channels> Channels for Box<T> {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        T::channels(self)
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        T::channels_mut(self)
+    }
+}
+
+/// A field that holds one keyable value, or may.
+pub trait Slot {
+    fn channel(&self, spec: &'static Spec) -> Option<Channel<'_>>;
+
+    fn channel_mut(&mut self, spec: &'static Spec) -> Option<ChannelMut<'_>>;
+}
+
+macro_rules! slots {
+    ($($variant:ident($held:ty)),*) => {$(
+        impl Slot for Keyed<$held> {
+            fn channel(&self, spec: &'static Spec) -> Option<Channel<'_>> {
+                Some(Channel { spec, value: Value::$variant(self) })
+            }
+
+            fn channel_mut(&mut self, spec: &'static Spec) -> Option<ChannelMut<'_>> {
+                Some(ChannelMut { spec, value: ValueMut::$variant(self) })
             }
         }
+    )*};
+}
+
+slots!(Number(f64), Pair(Pair), Path(Path));
+
+impl<T: Slot> Slot for Option<T> {
+    fn channel(&self, spec: &'static Spec) -> Option<Channel<'_>> {
+        self.as_ref()?.channel(spec)
+    }
+
+    fn channel_mut(&mut self, spec: &'static Spec) -> Option<ChannelMut<'_>> {
+        self.as_mut()?.channel_mut(spec)
     }
 }
 
-impl World {
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::pair("gravity", -100_000.0..=100_000.0, &mut self.gravity)]
-    }
+/// Implements `Channels` for a struct from one list of its fields.
+///
+/// - `field => SPEC` is a keyable value, which is named after the field.
+/// - `field` alone has channels of its own.
+/// - `field if |owner| ...` is listed only while that holds.
+///
+/// An element with no id gets one from a hash of these values, in this order. To add a line to a released kind, or to
+/// move one, would change the take of such scenes; see `identity`.
+macro_rules! channels {
+    ($owner:ty { $($field:ident $(if $applies:expr)? $(=> $spec:expr)?),* $(,)? }) => {
+        impl $crate::scene::channel::Channels for $owner {
+            fn channels(&self) -> Vec<$crate::scene::channel::Channel<'_>> {
+                channels!(@list self, channel, channels, [&] $({$field [$($applies)?] $($spec)?})*)
+            }
+
+            fn channels_mut(&mut self) -> Vec<$crate::scene::channel::ChannelMut<'_>> {
+                channels!(@list self, channel_mut, channels_mut, [&mut] $({$field [$($applies)?] $($spec)?})*)
+            }
+        }
+    };
+    (@list $this:ident, $one:ident, $many:ident, $borrow:tt $({$field:ident [$($applies:expr)?] $($spec:expr)?})*) => {{
+        // All conditions are read before any field is borrowed.
+        let mut applies = [$(channels!(@applies $this $($applies)?)),*].into_iter();
+        let mut list = Vec::new();
+        $(if applies.next() == Some(true) {
+            list.extend(channels!(@field $one, $many, $borrow $this.$field $($spec)?));
+        })*
+        list
+    }};
+    (@applies $this:ident) => { true };
+    (@applies $this:ident $applies:expr) => {{
+        let applies: fn(&Self) -> bool = $applies;
+        applies($this)
+    }};
+    (@field $one:ident, $many:ident, [$($borrow:tt)*] $this:ident.$field:ident) => {
+        $crate::scene::channel::Channels::$many($($borrow)* $this.$field)
+    };
+    (@field $one:ident, $many:ident, [$($borrow:tt)*] $this:ident.$field:ident $spec:expr) => {
+        $crate::scene::channel::Slot::$one($($borrow)* $this.$field, const { &$spec.named(stringify!($field)) })
+    };
 }
 
-impl Liquid {
-    /// The dials that shape the take; the look has its own.
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        self.dials_and_look().0
-    }
-
-    pub fn dials_and_look(&mut self) -> (Vec<Channel<'_>>, Vec<Channel<'_>>) {
-        let dials = vec![
-            Channel::number("viscosity", DIAL, &mut self.viscosity),
-            Channel::number("tension", DIAL, &mut self.tension),
-            Channel::number("density", DENSITY, &mut self.density),
-        ];
-        (dials, self.look.channels())
-    }
-}
-
-impl Element {
-    /// Its kind's values, then its placement. An optional value is listed only while it is set.
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        let (mut channels, common) = (self.kind.channels(), &mut self.common);
-        channels.extend([
-            Channel::pair("offset", COORDINATE, &mut common.offset),
-            Channel::number("rotation", -360_000.0..=360_000.0, &mut common.rotation),
-            Channel::number("scale", 0.01..=100.0, &mut common.scale),
-        ]);
-        channels.extend(common.pivot.as_mut().map(|pivot| Channel::pair("pivot", COORDINATE, pivot)));
-        channels
-    }
-}
+pub(super) use channels;

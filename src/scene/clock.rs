@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::channel::Value;
+use super::channel::ValueMut;
 use super::frames::Frames;
 use super::keying::{Keys, Moment};
 use super::keys::{Keyable, Keyed};
@@ -105,11 +105,11 @@ impl Scene {
         let owners = self.owners();
         let moving = owners.iter().filter(|owner| !matches!(owner, Owner::Element(id) if is_float(id)));
         for owner in moving.filter(|owner| owner.clock() == Clock::Take) {
-            for channel in scene.channels(owner) {
+            for channel in scene.channels_mut(owner) {
                 match channel.value {
-                    Value::Number(keyed) => advance(keyed, frame, share),
-                    Value::Pair(keyed) => advance(keyed, frame, share),
-                    Value::Path(keyed) => advance(keyed, frame, share),
+                    ValueMut::Number(keyed) => advance(keyed, frame, share),
+                    ValueMut::Pair(keyed) => advance(keyed, frame, share),
+                    ValueMut::Path(keyed) => advance(keyed, frame, share),
                 }
             }
         }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use super::channel::{Channel, DIAL, SHARE, VELOCITY};
+use super::channel::{Channels, DIAL, FRACTION, PATH, Spec, VELOCITY, channels};
 use super::color::Color;
 use super::element::is_default;
 use super::keys::{Keyed, Pair};
@@ -193,27 +193,33 @@ impl Cloth {
     }
 }
 
-impl Fields for Box<Cloth> {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        let mut channels = vec![
-            Channel::path(&mut self.path),
-            Channel::number("width", 1.0..=4000.0, &mut self.width),
-            Channel::number("stretch_stiffness", DIAL, &mut self.stretch_stiffness),
-            Channel::number("shear_stiffness", DIAL, &mut self.shear_stiffness),
-            Channel::number("bend_stiffness", DIAL, &mut self.bend_stiffness),
-            Channel::number("damping", 0.0..=100.0, &mut self.damping),
-            Channel::number("weight", 0.1..=100.0, &mut self.weight),
-            Channel::pair("wind", VELOCITY, &mut self.wind),
-            Channel::number("gusts", SHARE, &mut self.gusts),
-            Channel::number("drag_in_air", DIAL, &mut self.drag_in_air),
-            Channel::number("drag_in_liquid", DIAL, &mut self.drag_in_liquid),
-            Channel::number("friction", 0.0..=2.0, &mut self.friction),
-        ];
-        channels.extend(self.look.channels());
-        channels.extend(self.tears_at.as_mut().map(|strain| Channel::number("tears_at", 0.001..=10.0, strain)));
-        channels
+channels! {
+    Cloth {
+        path => PATH,
+        width => Spec::new("Width", 1.0..=4000.0).slider(1.0..=300.0)
+            .tooltip("Of a rope, or of one lock of hair, in canvas pixels."),
+        stretch_stiffness => Spec::new("Resists stretch", DIAL)
+            .tooltip("From rubber to wire. Each step up halves how far it gives."),
+        shear_stiffness => Spec::new("Resists shear", DIAL)
+            .tooltip("From a net, which drapes, to paper, which can only fold."),
+        bend_stiffness => Spec::new("Resists bending", DIAL).tooltip("From fine, limp folds to broad, springy ones."),
+        damping => Spec::new("Damping", 0.0..=100.0).slider(0.0..=10.0).tooltip("How quickly its motion dies away."),
+        weight => Spec::new("Weight", 0.1..=100.0).slider(0.1..=6.0)
+            .tooltip("Relative to water. Under 1 it floats, and the lighter, the more wind moves it."),
+        wind => Spec::new("Wind", VELOCITY).tooltip("Rightwards and downwards, in pixels a second."),
+        gusts => Spec::new("Gusts", FRACTION).tooltip("From a steady wind to one that makes cloth whip and ripple."),
+        drag_in_air => Spec::new("Drag in air", DIAL).slider(0.0..=4.0)
+            .tooltip("How much the air holds it back, and the wind takes it along."),
+        drag_in_liquid => Spec::new("Drag in liquid", DIAL).slider(0.0..=4.0)
+            .tooltip("How much liquid takes it along."),
+        friction => Spec::new("Friction", 0.0..=2.0).tooltip("How much it grips what it slides on."),
+        look,
+        tears_at => Spec::new("Tears at", 0.001..=10.0).slider(0.001..=1.0)
+            .tooltip("The share of its length by which it stretches before it breaks."),
     }
+}
 
+impl Fields for Box<Cloth> {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -230,7 +236,7 @@ impl Fields for Box<Cloth> {
         in_range("detail", self.detail, &Cloth::DETAILS)?;
         in_range("step_rate", self.step_rate, &Cloth::STEP_RATES)?;
         in_range("look.pattern_size", self.look.pattern_size, &Finish::PATTERN_SIZES)?;
-        check_channels(self.look.clone().channels()).map_err(|fault| fault.within("look"))?;
+        check_channels(self.look.channels()).map_err(|fault| fault.within("look"))?;
         self.check_strands()
     }
 
@@ -253,17 +259,18 @@ impl Hold {
     }
 }
 
+channels! {
+    Finish {
+        line => Spec::new("Line", 0.0..=20.0).tooltip("The outline's width."),
+        shadow => Spec::new("Shadow", FRACTION).tooltip("The dark tone, away from the light."),
+        rim => Spec::new("Lit rim", FRACTION).tooltip("The light tone, towards the light."),
+        tilt => Spec::new("View tilt", -1.0..=1.0)
+            .tooltip("How far from above it is seen. Folds that come nearer are drawn lower."),
+    }
+}
+
 impl Finish {
     pub const PATTERN_SIZES: RangeInclusive<f64> = 8.0..=10_000.0;
-
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::number("line", 0.0..=20.0, &mut self.line),
-            Channel::number("shadow", SHARE, &mut self.shadow),
-            Channel::number("rim", SHARE, &mut self.rim),
-            Channel::number("tilt", -1.0..=1.0, &mut self.tilt),
-        ]
-    }
 
     pub fn colors(&mut self) -> [(&'static str, &mut Color); 6] {
         let Self { fill, back, trim, shade, lit, ink, .. } = self;
@@ -291,11 +298,13 @@ impl Default for Finish {
     }
 }
 
-impl Fields for Pin {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::path(&mut self.path)]
+channels! {
+    Pin {
+        path => PATH,
     }
+}
 
+impl Fields for Pin {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }

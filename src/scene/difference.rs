@@ -3,7 +3,7 @@
 use kurbo::BezPath;
 
 use super::attach::Solidity;
-use super::channel::{Channel, Value};
+use super::channel::{Channel, ChannelMut, Channels, Value, ValueMut};
 use super::element::Element;
 use super::keys::{Keyable, Keyed};
 use super::kinds::Kind;
@@ -14,13 +14,16 @@ use super::{Frame, Scene};
 pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
     let start = before.start().min(after.start());
     let frame_of = |scene: &Scene| (scene.canvas.width, scene.canvas.height, scene.canvas.fps, scene.liquids.len());
-    let (mut world, mut other_world) = (before.world.clone(), after.world.clone());
-    let gravity = reconcile(world.channels(), other_world.channels(), start);
+    let (mut world, other_world) = (before.world.clone(), after.world.clone());
+    let gravity = reconcile(world.channels_mut(), other_world.channels(), start);
     if world != other_world || frame_of(before) != frame_of(after) {
         return Some(start);
     }
     let liquids = before.liquids.iter().zip(&after.liquids);
-    let liquids = liquids.map(|(one, other)| reconcile(one.clone().channels(), other.clone().channels(), start));
+    let liquids = liquids.map(|(one, other)| {
+        let mut dials = super::Liquid { look: other.look.clone(), ..one.clone() };
+        reconcile(dials.channels_mut(), other.channels(), start)
+    });
     let motion = liquids.chain([gravity]).flatten().map(|frame| frame + 1);
     let acting = |scene: &Scene, like: &Element| scene.element(&like.id).and_then(|element| essence(scene, element));
     let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());
@@ -109,14 +112,14 @@ fn first_effect(element: &Element, start: Frame) -> Frame {
     element.span(start)[0] + Frame::from(!element.kind.shows_at_once())
 }
 
-fn element_difference(mut one: Element, mut other: Element, start: Frame) -> Option<Frame> {
+fn element_difference(mut one: Element, other: Element, start: Frame) -> Option<Frame> {
     if one == other {
         return None;
     }
     let from_the_first = first_effect(&one, start).min(first_effect(&other, start));
     let ([first, last], [other_first, other_last]) = (one.span(start), other.span(start));
     let same_pivot = one.pivot(first, 0.0) == other.pivot(first, 0.0);
-    let keyed = reconcile(one.channels(), other.channels(), first);
+    let keyed = reconcile(one.channels_mut(), other.channels(), first);
     one.common.active = other.common.active;
     if one != other || first != other_first || !same_pivot {
         return Some(from_the_first);
@@ -132,15 +135,15 @@ fn element_difference(mut one: Element, mut other: Element, start: Frame) -> Opt
 }
 
 /// Makes matching channels equal, and returns the first frame after which they differed.
-fn reconcile(ones: Vec<Channel>, others: Vec<Channel>, from: Frame) -> Option<Frame> {
+fn reconcile(ones: Vec<ChannelMut>, others: Vec<Channel>, from: Frame) -> Option<Frame> {
     fn adopt<T: Keyable>(one: &mut Keyed<T>, other: &Keyed<T>, from: Frame) -> Option<Frame> {
         std::mem::replace(one, other.clone()).first_difference(other, from)
     }
-    let matching = ones.into_iter().zip(others).filter(|(one, other)| one.name == other.name);
+    let matching = ones.into_iter().zip(others).filter(|(one, other)| one.spec.name == other.spec.name);
     let differences = matching.filter_map(|(one, other)| match (one.value, other.value) {
-        (Value::Number(one), Value::Number(other)) => adopt(one, other, from),
-        (Value::Pair(one), Value::Pair(other)) => adopt(one, other, from),
-        (Value::Path(one), Value::Path(other)) => adopt(one, other, from),
+        (ValueMut::Number(one), Value::Number(other)) => adopt(one, other, from),
+        (ValueMut::Pair(one), Value::Pair(other)) => adopt(one, other, from),
+        (ValueMut::Path(one), Value::Path(other)) => adopt(one, other, from),
         _ => None,
     });
     differences.min()

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::attach::Attachment;
+use super::channel::{ANGLE, COORDINATE, SCALE, Section, Spec, channels};
 use super::keys::{Keyed, Pair};
 use super::kinds::Kind;
 use super::{Canvas, Frame};
@@ -81,6 +82,23 @@ pub struct Common {
 impl Common {
     pub const FIELDS: [&str; 9] =
         ["name", "active", "muted", "locked", "offset", "rotation", "scale", "pivot", "attach"];
+}
+
+channels! {
+    Common {
+        offset => Spec::new("Offset", COORDINATE).under(Section::Placement)
+            .tooltip("Rightwards and downwards, in canvas pixels."),
+        rotation => Spec::new("Rotation", ANGLE).slider(-180.0..=180.0).angle().under(Section::Placement)
+            .tooltip("Degrees, clockwise about the pivot."),
+        scale => Spec::new("Scale", SCALE).slider(0.1..=4.0).under(Section::Placement)
+            .tooltip("1 is the size that it was drawn at."),
+        pivot => Spec::new("Pivot", COORDINATE).point().under(Section::Placement)
+            .tooltip("What it turns and scales about. Ctrl+drag on the canvas moves it."),
+    }
+}
+
+channels! {
+    Element { kind, common }
 }
 
 impl Default for Common {

@@ -7,7 +7,7 @@ use kurbo::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{COORDINATE, Channel};
+use super::channel::{COORDINATE, Channels, Spec, channels};
 use super::frames::Frames;
 use super::keys::{Keyed, Pair};
 use super::pass::ExportPass;
@@ -134,6 +134,13 @@ impl Atlas {
     }
 }
 
+channels! {
+    Export {
+        step => Spec::new("Hold each for", STEPS).slider(1.0..=6.0)
+            .tooltip("Frames to a drawing: 1 is on ones, 2 on twos."),
+    }
+}
+
 impl Export {
     /// Exports other frames, each under the number that it had, so that a range rendered again replaces its own files.
     pub fn choose_frames(&mut self, frames: Frames) {
@@ -161,10 +168,6 @@ impl Export {
         frame - (frame - since).rem_euclid((step as Frame).max(1))
     }
 
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::number("step", STEPS, &mut self.step)]
-    }
-
     pub fn validate(&self) -> Result<(), Fault> {
         in_range("start_number", self.start_number.unwrap_or(0), &START_NUMBERS)?;
         in_range("scale", self.scale, &SCALES)?;
@@ -172,7 +175,7 @@ impl Export {
             let range = if index < 2 { COORDINATE } else { 1.0..=*COORDINATE.end() };
             in_range(&format!("crop[{index}]"), number, &range)?;
         }
-        check_channels(self.clone().channels())?;
+        check_channels(self.channels())?;
         let mut steps = self.step.keys().iter().map(|key| &key.value).chain([self.step.first()]);
         if let Some(step) = steps.find(|step| step.fract() != 0.0) {
             return Err(Fault::new("step", format!("a drawing is held for a whole number of frames, not {step}")));

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Channel, SHARE, VELOCITY};
+use super::channel::{FRACTION, PATH, SPIN, Spec, VELOCITY, channels};
 use super::color::Color;
 use super::element::is_default;
 use super::keys::{Keyed, Pair};
@@ -50,18 +50,21 @@ impl Float {
     }
 }
 
-impl Fields for Float {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::path(&mut self.path),
-            Channel::number("density", 0.01..=20.0, &mut self.density),
-            Channel::pair("velocity", VELOCITY, &mut self.velocity),
-            Channel::number("spin", -7200.0..=7200.0, &mut self.spin),
-            Channel::number("bounce", SHARE, &mut self.bounce),
-            Channel::number("friction", SHARE, &mut self.friction),
-        ]
+channels! {
+    Float {
+        path => PATH,
+        density => Spec::new("Density", 0.01..=20.0).slider(0.05..=3.0)
+            .tooltip("Water is 1. It floats on any liquid that is denser."),
+        velocity => Spec::new("Velocity", VELOCITY)
+            .tooltip("On its first frame: rightwards and downwards, in pixels a second."),
+        spin => Spec::new("Spin", SPIN).slider(-720.0..=720.0).angle()
+            .tooltip("On its first frame: degrees a second, clockwise."),
+        bounce => Spec::new("Bounce", FRACTION).tooltip("The share of its speed that it keeps when it hits a solid."),
+        friction => Spec::new("Friction", FRACTION).tooltip("How much it grips what it slides on."),
     }
+}
 
+impl Fields for Float {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Scene;
-use super::channel::Value;
+use super::channel::{Channels, Value};
 use super::element::{Element, ElementId};
 use super::kinds::Kind;
 use crate::geom::random;
@@ -38,7 +38,7 @@ pub(super) fn assign(elements: &mut [Element], lacking: &[usize]) {
 /// Hashes only how the element begins, so that a file edited by hand further on keeps its earlier frames.
 fn derive(element: &Element, taken: &HashSet<ElementId>) -> ElementId {
     let mut numbers = vec![f64::from(element.common.active.map_or(1, |[first, _]| first))];
-    for channel in element.clone().channels() {
+    for channel in element.channels() {
         match channel.value {
             Value::Number(number) => numbers.push(*number.first()),
             Value::Pair(pair) => numbers.extend(pair.first()),

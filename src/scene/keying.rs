@@ -1,7 +1,7 @@
 //! Sets, moves and removes keys.
 
 use super::Frame;
-use super::channel::Value;
+use super::channel::{Value, ValueMut};
 use super::element::Element;
 use super::keys::{Ease, Key, Keyable, Keyed};
 
@@ -103,7 +103,7 @@ impl<T: Keyable> Keys for Keyed<T> {
     }
 }
 
-impl<'a> Value<'a> {
+impl ValueMut<'_> {
     pub fn keys(&mut self) -> &mut dyn Keys {
         match self {
             Self::Number(keyed) => *keyed,
@@ -113,7 +113,7 @@ impl<'a> Value<'a> {
     }
 
     /// Copies the key of `source` on `from` to the frame `to`, if the two hold the same type.
-    pub fn copy_key(&mut self, source: &Value, from: Frame, to: Frame) {
+    pub fn copy_key(&mut self, source: Value, from: Frame, to: Frame) {
         match (self, source) {
             (Self::Number(keyed), Value::Number(source)) => keyed.copy_key(source, from, to),
             (Self::Pair(keyed), Value::Pair(source)) => keyed.copy_key(source, from, to),

@@ -9,17 +9,14 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::attach::Solidity;
-use super::channel::Channel;
+use super::channel::{Channel, ChannelMut, Channels};
 use super::keys::Keyed;
 use super::validate::Fault;
 use super::{Frame, Scene, file, float, kinds, particles, rig};
 use crate::geom::path::Path;
 
 /// What validation, comparing scenes and the app ask of every kind.
-pub trait Fields {
-    /// Every keyable value, in the order in which the app shows them.
-    fn channels(&mut self) -> Vec<Channel<'_>>;
-
+pub trait Fields: Channels {
     fn path(&self) -> Option<&Keyed<Path>> {
         None
     }
@@ -75,6 +72,16 @@ pub trait Fields {
 impl Kind {
     pub fn makes_liquid(&self) -> bool {
         matches!(self, Self::Body(_) | Self::Source(_) | Self::Stroke(kinds::Stroke { feed: true, .. }))
+    }
+}
+
+impl Channels for Kind {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        (**self).channels()
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        (**self).channels_mut()
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::artwork::Artwork;
 use super::attach::Solidity;
 use super::burst::Burst;
-use super::channel::{COORDINATE, Channel, SHARE, VELOCITY};
+use super::channel::{AT, COORDINATE, FRACTION, PATH, SPIN, Spec, VELOCITY, channels};
 use super::color::Color;
 use super::element::is_default;
 use super::keys::{Keyable, Keyed, Pair};
@@ -43,15 +43,16 @@ impl Body {
     }
 }
 
-impl Fields for Body {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::path(&mut self.path),
-            Channel::pair("velocity", VELOCITY, &mut self.velocity),
-            Channel::number("spin", -7200.0..=7200.0, &mut self.spin),
-        ]
+channels! {
+    Body {
+        path => PATH,
+        velocity => Spec::new("Velocity", VELOCITY).tooltip("Rightwards and downwards, in pixels a second."),
+        spin => Spec::new("Spin", SPIN).slider(-720.0..=720.0).angle()
+            .tooltip("Degrees a second, clockwise about its pivot."),
     }
+}
 
+impl Fields for Body {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -102,23 +103,23 @@ impl Source {
     }
 }
 
+channels! {
+    Source {
+        at => AT,
+        radius => Spec::new("Radius", 0.5..=2000.0).slider(1.0..=200.0).tooltip("Of the nozzle, in canvas pixels."),
+        velocity => Spec::new("Velocity", VELOCITY)
+            .tooltip("The liquid's, rightwards and downwards, in pixels a second."),
+        inherit => Spec::new("Fling", FRACTION).tooltip("How much of the nozzle's own motion the liquid leaves with."),
+        rate => Spec::new("Rate", 0.0..=1e8).slider(0.0..=200_000.0).tooltip("Square pixels of liquid a second."),
+        blobs => Spec::new("Blobs a second", 0.0..=1000.0).slider(0.0..=24.0)
+            .tooltip("Whole discs, in place of a stream."),
+    }
+}
+
 impl Fields for Source {
     fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
         let [x, y] = self.at.within(frame, share);
         Some(Circle::new((x, y), self.radius.within(frame, share)))
-    }
-
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        [
-            Channel::pair("at", COORDINATE, &mut self.at),
-            Channel::number("radius", 0.5..=2000.0, &mut self.radius),
-            Channel::pair("velocity", VELOCITY, &mut self.velocity),
-            Channel::number("inherit", SHARE, &mut self.inherit),
-        ]
-        .into_iter()
-        .chain(self.rate.as_mut().map(|rate| Channel::number("rate", 0.0..=1e8, rate)))
-        .chain(self.blobs.as_mut().map(|blobs| Channel::number("blobs", 0.0..=1000.0, blobs)))
-        .collect()
     }
 
     fn liquid(&self) -> Option<&str> {
@@ -137,11 +138,13 @@ pub struct Sink {
     pub path: Keyed<Path>,
 }
 
-impl Fields for Sink {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::path(&mut self.path)]
+channels! {
+    Sink {
+        path => PATH,
     }
+}
 
+impl Fields for Sink {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -171,11 +174,15 @@ impl Obstacle {
     }
 }
 
-impl Fields for Obstacle {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::path(&mut self.path), Channel::number("thickness", 0.0..=2000.0, &mut self.thickness)]
+channels! {
+    Obstacle {
+        path => PATH,
+        thickness => Spec::new("Thickness", 0.0..=2000.0).slider(0.0..=80.0)
+            .tooltip("Of its lines, in canvas pixels. However thin, they don't leak."),
     }
+}
 
+impl Fields for Obstacle {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -260,19 +267,19 @@ impl Stroke {
     }
 }
 
-impl Fields for Stroke {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::path(&mut self.path),
-            Channel::number("speed", 0.0..=*VELOCITY.end(), &mut self.speed),
-            Channel::number("width", 1.0..=4000.0, &mut self.width),
-            Channel::number("strength", SHARE, &mut self.strength),
-            Channel::number("pull", SHARE, &mut self.pull),
-            Channel::number("lift", SHARE, &mut self.lift),
-            Channel::number("wildness", SHARE, &mut self.wildness),
-        ]
+channels! {
+    Stroke {
+        path => PATH,
+        speed => Spec::new("Speed", 0.0..=*VELOCITY.end()).slider(0.0..=4000.0).tooltip("Canvas pixels a second."),
+        width => Spec::new("Width", 1.0..=4000.0).slider(1.0..=300.0).tooltip("In canvas pixels."),
+        strength => Spec::new("Strength", FRACTION).tooltip("How firmly it steers. Key it to 0 to drop what it holds."),
+        pull => Spec::new("Pull", FRACTION).tooltip("How firmly liquid is drawn to the line."),
+        lift => Spec::new("Lift", FRACTION).tooltip("How far the liquid is freed of gravity."),
+        wildness => Spec::new("Glassy to wild", FRACTION).tooltip("Swell, shed drops, and how the end breaks up."),
     }
+}
 
+impl Fields for Stroke {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -336,15 +343,16 @@ pub struct Target {
     pub liquid: Option<String>,
 }
 
-impl Fields for Target {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        [Channel::path(&mut self.path)]
-            .into_iter()
-            .chain(self.reach.as_mut().map(|reach| Channel::number("reach", 0.0..=*COORDINATE.end(), reach)))
-            .chain(self.artwork.as_mut().map(|artwork| Channel::number("reveal", SHARE, &mut artwork.reveal)))
-            .collect()
+channels! {
+    Target {
+        path => PATH,
+        reach => Spec::new("Reach", 0.0..=*COORDINATE.end()).slider(0.0..=2000.0)
+            .tooltip("How far from the shape liquid is called."),
+        artwork,
     }
+}
 
+impl Fields for Target {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }

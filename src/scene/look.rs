@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::Channel;
+use super::channel::{Channels, Spec, channels};
 use super::color::Color;
 use super::element::is_default;
 use super::keys::Keyed;
@@ -54,21 +54,17 @@ impl LookKind {
     }
 }
 
-impl Look {
-    /// The keyable dials of the chosen look.
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        match self.kind {
-            LookKind::Points => vec![Channel::number("size", 0.1..=4.0, &mut self.points.size)],
-            LookKind::Sprites => vec![Channel::number("size", 0.5..=40.0, &mut self.sprites.size)],
-            LookKind::Squares => Vec::new(),
-            LookKind::Metaballs => vec![
-                Channel::number("fast_speed", 1.0..=20_000.0, &mut self.metaballs.fast_speed),
-                Channel::number("line", 0.0..=40.0, &mut self.metaballs.line),
-            ],
-            LookKind::Cel => self.cel.channels(),
-        }
+// Only those of the chosen look.
+channels! {
+    Look {
+        points if |look| look.kind == LookKind::Points,
+        sprites if |look| look.kind == LookKind::Sprites,
+        metaballs if |look| look.kind == LookKind::Metaballs,
+        cel if |look| look.kind == LookKind::Cel,
     }
+}
 
+impl Look {
     /// The colours of the chosen look, each with its name in the scene file.
     pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
         let Metaballs { fast, slow, outline, .. } = &mut self.metaballs;
@@ -105,6 +101,12 @@ pub struct Points {
     pub size: Keyed<f64>,
 }
 
+channels! {
+    Points {
+        size => Spec::new("Size of marks", 0.1..=4.0).tooltip("A dot's width, in particle spacings."),
+    }
+}
+
 impl Default for Points {
     fn default() -> Self {
         Self { color: BLUE, size: 0.75.into() }
@@ -121,6 +123,12 @@ pub struct Sprites {
     pub color: Color,
     /// A sprite's width, in particle spacings.
     pub size: Keyed<f64>,
+}
+
+channels! {
+    Sprites {
+        size => Spec::new("Size of marks", 0.5..=40.0).tooltip("A sprite's width, in particle spacings."),
+    }
 }
 
 impl Default for Sprites {
@@ -161,6 +169,14 @@ pub struct Metaballs {
     pub line: Keyed<f64>,
     /// The frames over which motion is measured.
     pub window: u32,
+}
+
+channels! {
+    Metaballs {
+        fast_speed => Spec::new("Fast at", 1.0..=20_000.0).slider(1.0..=4000.0)
+            .tooltip("The speed that takes the fast colour."),
+        line => Spec::new("Line", 0.0..=40.0).tooltip("The outline's width."),
+    }
 }
 
 impl Metaballs {

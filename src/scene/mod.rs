@@ -47,6 +47,7 @@ use kurbo::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use channel::{DENSITY, DIAL, Section, Spec, channels};
 use color::Color;
 use element::{Element, ElementId};
 use export::Export;
@@ -168,6 +169,13 @@ pub struct World {
     pub particles: particles::Stepping,
 }
 
+channels! {
+    World {
+        gravity => Spec::new("Gravity", -100_000.0..=100_000.0)
+            .tooltip("Rightwards and downwards, in pixels a second each second."),
+    }
+}
+
 impl Default for World {
     fn default() -> Self {
         Self {
@@ -223,6 +231,18 @@ pub struct Liquid {
     /// Relative to water.
     pub density: Keyed<f64>,
     pub look: Look,
+}
+
+channels! {
+    Liquid {
+        viscosity => Spec::new("Thickness", DIAL).under(Section::Physics)
+            .tooltip("Viscosity. 1 is water; above 4 it clings and folds like honey."),
+        tension => Spec::new("Beading", DIAL).under(Section::Physics)
+            .tooltip("Surface tension: it rounds drops and holds them together."),
+        density => Spec::new("Density", DENSITY).slider(0.05..=3.0).under(Section::Physics)
+            .tooltip("Water is 1. What is lighter than its liquid rises."),
+        look,
+    }
 }
 
 impl Default for Liquid {

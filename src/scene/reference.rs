@@ -6,7 +6,7 @@ use kurbo::{Rect, Size, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{COORDINATE, Channel};
+use super::channel::{COORDINATE, Channels, FRACTION, SCALE, Spec, channels};
 use super::keys::{Keyed, Pair};
 use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
 use super::{Canvas, Frame};
@@ -41,6 +41,14 @@ fn one() -> Keyed<f64> {
     1.0.into()
 }
 
+channels! {
+    Reference {
+        opacity => Spec::new("Opacity", FRACTION).tooltip("From clear to solid."),
+        offset => Spec::new("Offset", COORDINATE).tooltip("Rightwards and downwards, in canvas pixels."),
+        scale => Spec::new("Scale", SCALE).slider(0.1..=4.0).tooltip("At 1 it fits the canvas."),
+    }
+}
+
 impl Reference {
     pub fn new(file: PathBuf, sequence: bool) -> Self {
         let (opacity, offset, scale) = (one(), Keyed::default(), one());
@@ -60,16 +68,8 @@ impl Reference {
         Rect::from_center_size(page.center() + Vec2::new(x, y), size * fit * self.scale.within(frame, 0.0))
     }
 
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::number("opacity", 0.0..=1.0, &mut self.opacity),
-            Channel::pair("offset", COORDINATE, &mut self.offset),
-            Channel::number("scale", 0.01..=100.0, &mut self.scale),
-        ]
-    }
-
     pub fn validate(&self) -> Result<(), Fault> {
         in_range("frame_offset", self.frame_offset, &(-MAX_FRAMES..=MAX_FRAMES))?;
-        check_channels(self.clone().channels())
+        check_channels(self.channels())
     }
 }

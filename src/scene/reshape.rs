@@ -3,7 +3,7 @@
 use kurbo::{Affine, BezPath, Point, Vec2};
 
 use super::Frame;
-use super::channel::Value;
+use super::channel::{Channels, Quantity, ValueMut};
 use super::element::Element;
 use super::keying::Moment;
 use super::keys::{Keyed, Pair};
@@ -37,8 +37,8 @@ impl Element {
     }
 
     pub(super) fn path_mut(&mut self) -> Option<&mut Keyed<Path>> {
-        self.channels().into_iter().find_map(|channel| match channel.value {
-            Value::Path(path) => Some(path),
+        self.channels_mut().into_iter().find_map(|channel| match channel.value {
+            ValueMut::Path(path) => Some(path),
             _ => None,
         })
     }
@@ -99,14 +99,14 @@ impl Element {
         let flip = if sideways { Affine::FLIP_X } else { Affine::FLIP_Y };
         let about_centre = flip.then_translate(centre - flip * centre);
         let mirrored = |path: &Path| Path::rounded(&(about_centre * path.curves()));
-        for channel in self.channels() {
-            match (channel.name, channel.value) {
-                (_, Value::Path(path)) => path.change_all(mirrored),
-                (name, Value::Pair(value)) => {
-                    let map = if matches!(name, "at" | "pivot") { about_centre } else { flip };
+        for channel in self.channels_mut() {
+            match (channel.spec.quantity, channel.value) {
+                (_, ValueMut::Path(path)) => path.change_all(mirrored),
+                (quantity, ValueMut::Pair(value)) => {
+                    let map = if quantity == Quantity::Point { about_centre } else { flip };
                     value.change_all(|&[x, y]| pair((map * Point::new(x, y)).to_vec2()));
                 }
-                ("rotation" | "aim" | "spin" | "orbit", Value::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
+                (Quantity::Angle, ValueMut::Number(angle)) => angle.change_all(|angle| 0.0 - angle),
                 _ => {}
             }
         }

@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use super::channel::Channel;
+use super::channel::{Channels, FRACTION, Spec, channels};
 use super::color::Color;
 use super::file::{FileError, read_text, save_json, without_comments};
 use super::keys::{Keyed, Pair};
@@ -56,33 +56,33 @@ pub struct Style {
     pub pixel: Keyed<f64>,
 }
 
+channels! {
+    Style {
+        light => Spec::new("Light", -10.0..=10.0)
+            .tooltip("In shares of the canvas. Drag the sun on the canvas to place it."),
+        size => Spec::new("Size of marks", 0.25..=4.0).tooltip("Scales what the liquid is drawn with."),
+        smoothness => Spec::new("Smoothness", FRACTION).tooltip("How long and simple the outline's curves are."),
+        stretch => Spec::new("Stretch", FRACTION).tooltip("How far speed draws shapes out."),
+        tear => Spec::new("Tear", FRACTION).tooltip("Hooks, scallops and holes in fast liquid."),
+        shadow => Spec::new("Shadow", FRACTION).tooltip("The dark tone, away from the light."),
+        rim => Spec::new("Lit rim", FRACTION).tooltip("The light tone, towards the light."),
+        shine => Spec::new("Shine", FRACTION).tooltip("Highlights that travel with the flow."),
+        line => Spec::new("Line", 0.0..=20.0).tooltip("The outline's width."),
+        foam => Spec::new("Foam", FRACTION).tooltip("At impacts and crests."),
+        flow_lines => Spec::new("Flow lines", FRACTION).tooltip("Streaks in fast liquid."),
+        drops => Spec::new("Drops", FRACTION).tooltip("How much of the spray is drawn."),
+        crown => Spec::new("Crown", FRACTION).tooltip("The far wall behind a splash."),
+        boil => Spec::new("Line boil", FRACTION).tooltip("A wobble from drawing to drawing."),
+        pixel => Spec::new("Pixel size", 0.0..=32.0).tooltip("For pixel art. At 0 the drawing is smooth."),
+    }
+}
+
 impl Style {
     pub const EXTENSION: &str = "plashstyle";
 
     /// Each ready style with its name.
     pub fn ready() -> impl Iterator<Item = (&'static str, Self)> {
         READY.into_iter().map(|(name, json)| (name, serde_json::from_str(json).expect("a test reads every style")))
-    }
-
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        let share = |name, value| Channel::number(name, 0.0..=1.0, value);
-        vec![
-            Channel::pair("light", -10.0..=10.0, &mut self.light),
-            Channel::number("size", 0.25..=4.0, &mut self.size),
-            share("smoothness", &mut self.smoothness),
-            share("stretch", &mut self.stretch),
-            share("tear", &mut self.tear),
-            share("shadow", &mut self.shadow),
-            share("rim", &mut self.rim),
-            share("shine", &mut self.shine),
-            Channel::number("line", 0.0..=20.0, &mut self.line),
-            share("foam", &mut self.foam),
-            share("flow_lines", &mut self.flow_lines),
-            share("drops", &mut self.drops),
-            share("crown", &mut self.crown),
-            share("boil", &mut self.boil),
-            Channel::number("pixel", 0.0..=32.0, &mut self.pixel),
-        ]
     }
 
     pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
@@ -92,7 +92,7 @@ impl Style {
 
     pub fn load(file: &Path) -> Result<Self, FileError> {
         let text = without_comments(&read_text(file, MAX_MEGABYTES)?, file)?;
-        let mut style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
+        let style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
             .map_err(|error| FileError::new(file, format!("not a style: {error}")))?;
         check_channels(style.channels()).map_err(|fault| FileError::new(file, fault))?;
         Ok(style)

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::channel::{Channel, Value};
-use super::element::ElementId;
+use super::channel::{Channel, ChannelMut, Channels, Section, Value, ValueMut};
+use super::element::{Element, ElementId};
+use super::look::LookKind;
 use super::validate::MAX_FRAMES;
-use super::{Frame, Scene};
+use super::{Frame, Liquid, Scene};
 
 /// A part of the scene that has keyable values.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,31 +39,68 @@ impl Scene {
     }
 
     /// Empty for an owner that the scene no longer has.
-    pub fn channels(&mut self, owner: &Owner) -> Vec<Channel<'_>> {
+    pub fn channels(&self, owner: &Owner) -> Vec<Channel<'_>> {
         match owner {
-            Owner::Element(id) => self.element_mut(id).map_or_else(Vec::new, |element| element.channels()),
-            Owner::Liquid(index) => self.liquids.get_mut(*index).map_or_else(Vec::new, |liquid| {
-                let (dials, look) = liquid.dials_and_look();
-                dials.into_iter().chain(look).collect()
-            }),
+            Owner::Element(id) => self.element(id).map_or_else(Vec::new, Element::channels),
+            Owner::Liquid(index) => self.liquids.get(*index).map_or_else(Vec::new, Liquid::channels),
             Owner::World => self.world.channels(),
-            Owner::Reference => self.reference.as_mut().map_or_else(Vec::new, |reference| reference.channels()),
+            Owner::Reference => self.reference.channels(),
             Owner::Export => self.export.channels(),
-            Owner::Retime => self.notes.retime_channels(),
-            Owner::Dissolve => self.notes.dissolve_channels(),
+            Owner::Retime => self.notes.section(Section::Retime),
+            Owner::Dissolve => self.notes.section(Section::Dissolve),
             Owner::Camera => self.notes.camera.channels(),
         }
     }
 
-    pub fn value(&mut self, track: &Track) -> Option<Value<'_>> {
-        self.channels(&track.owner).into_iter().find(|channel| channel.name == track.name).map(|channel| channel.value)
+    pub fn channels_mut(&mut self, owner: &Owner) -> Vec<ChannelMut<'_>> {
+        match owner {
+            Owner::Element(id) => self.element_mut(id).map_or_else(Vec::new, Element::channels_mut),
+            Owner::Liquid(index) => self.liquids.get_mut(*index).map_or_else(Vec::new, Liquid::channels_mut),
+            Owner::World => self.world.channels_mut(),
+            Owner::Reference => self.reference.channels_mut(),
+            Owner::Export => self.export.channels_mut(),
+            Owner::Retime => self.notes.section_mut(Section::Retime),
+            Owner::Dissolve => self.notes.section_mut(Section::Dissolve),
+            Owner::Camera => self.notes.camera.channels_mut(),
+        }
     }
 
-    pub fn keys_of(&mut self, owner: &Owner) -> KeySet {
-        let keys = self.channels(owner).into_iter().flat_map(|Channel { name, mut value, .. }| {
-            value.keys().frames().into_iter().map(move |frame| (Track { owner: owner.clone(), name }, frame))
+    pub fn channel(&self, track: &Track) -> Option<Channel<'_>> {
+        self.channels(&track.owner).into_iter().find(|channel| channel.spec.name == track.name)
+    }
+
+    pub fn channel_mut(&mut self, track: &Track) -> Option<ChannelMut<'_>> {
+        self.channels_mut(&track.owner).into_iter().find(|channel| channel.spec.name == track.name)
+    }
+
+    pub fn value(&self, track: &Track) -> Option<Value<'_>> {
+        self.channel(track).map(|channel| channel.value)
+    }
+
+    pub fn value_mut(&mut self, track: &Track) -> Option<ValueMut<'_>> {
+        self.channel_mut(track).map(|channel| channel.value)
+    }
+
+    pub fn keys_of(&self, owner: &Owner) -> KeySet {
+        let keys = self.channels(owner).into_iter().flat_map(|Channel { spec, value }| {
+            value.frames().into_iter().map(move |frame| (Track { owner: owner.clone(), name: spec.name }, frame))
         });
         keys.collect()
+    }
+
+    /// Keeps every eased value to the range of its channel. Loading and editing both end with this.
+    pub fn confine_eases(&mut self) {
+        self.elements.iter_mut().flat_map(Element::channels_mut).for_each(ChannelMut::confine);
+        for owner in self.owners().into_iter().filter(|owner| !matches!(owner, Owner::Element(_))) {
+            self.channels_mut(&owner).into_iter().for_each(ChannelMut::confine);
+        }
+        // `--look` can choose any look.
+        for look in self.liquids.iter_mut().map(|liquid| &mut liquid.look) {
+            for kind in LookKind::ALL.into_iter().chain([look.kind]) {
+                look.kind = kind;
+                look.channels_mut().into_iter().for_each(ChannelMut::confine);
+            }
+        }
     }
 
     /// The first and last frame of an element's bar: its span, within the shot.
@@ -86,7 +124,7 @@ impl Scene {
         let keys = Vec::from_iter(keys);
         for of_track in keys.chunk_by(|one, other| one.0 == other.0) {
             let moves: Vec<_> = of_track.iter().map(|&(_, frame)| (frame, map(frame))).collect();
-            if let Some(mut value) = self.value(&of_track[0].0) {
+            if let Some(mut value) = self.value_mut(&of_track[0].0) {
                 value.keys().move_keys(&moves);
             }
         }
@@ -94,17 +132,16 @@ impl Scene {
 
     /// Copies `keys` of `source` to the same tracks here, `shift` frames later.
     pub fn copy_keys(&mut self, source: &Scene, keys: &KeySet, shift: Frame) {
-        let mut source = source.clone();
         for (track, frame) in keys {
-            if let (Some(mut value), Some(source)) = (self.value(track), source.value(track)) {
-                value.copy_key(&source, *frame, frame + shift);
+            if let (Some(mut value), Some(source)) = (self.value_mut(track), source.value(track)) {
+                value.copy_key(source, *frame, frame + shift);
             }
         }
     }
 
     pub fn remove_keys(&mut self, keys: &KeySet) {
         for (track, frame) in keys {
-            if let Some(mut value) = self.value(track) {
+            if let Some(mut value) = self.value_mut(track) {
                 value.keys().remove_key(*frame);
             }
         }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::channel::{Channel, Value};
+use super::channel::{COORDINATE, Channel, Channels, Value};
 use super::element::Element;
 use super::keys::{Ease, Keyed};
 use super::{Frame, Liquid, Scene};
-use crate::geom::path::MAX_POINTS;
+use crate::geom::path::{MAX_POINTS, Path};
 
 pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_FRAMES: Frame = 100_000;
@@ -16,6 +16,8 @@ const MAX_CELLS: f64 = 8e6;
 pub const MAX_LIQUIDS: usize = 16;
 pub const MAX_ELEMENTS: usize = 2_000;
 const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
+/// Of a Bézier handle's time, and of its change.
+const HANDLES: [RangeInclusive<f64>; 2] = [0.0..=1.0, -4.0..=5.0];
 
 /// A value that a scene may not have: where it is, what is wrong and what is allowed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -99,7 +101,7 @@ impl Scene {
             let cause = format!("the grid would have over {MAX_CELLS} cells; use a cell of {least} or more");
             return Err(Fault::new("cell", cause));
         }
-        check_channels(world.clone().channels())
+        check_channels(world.channels())
     }
 
     fn check_liquid(&self, index: usize, liquid: &Liquid) -> Result<(), Fault> {
@@ -110,7 +112,7 @@ impl Scene {
             ));
         }
         liquid.look.validate().map_err(|fault| fault.within("look"))?;
-        check_channels(liquid.clone().channels())
+        check_channels(liquid.channels())
     }
 
     fn check_element(&self, element: &Element) -> Result<(), Fault> {
@@ -128,26 +130,28 @@ impl Scene {
             return Err(Fault::new("liquid", format!("no liquid is named {name:?}; the scene has {names:?}")));
         }
         element.kind.check(self)?;
-        check_channels(element.clone().channels())
+        check_channels(element.channels())
     }
 }
 
 pub fn check_channels(channels: Vec<Channel>) -> Result<(), Fault> {
-    channels.into_iter().try_for_each(|Channel { name, range, value }| {
-        let number = |&number: &f64| in_range("", number, &range);
+    channels.into_iter().try_for_each(|Channel { spec, value }| {
+        let number = |&number: &f64| in_range("", number, &spec.range);
         let checked = match value {
             Value::Number(keyed) => check_keyed(keyed, number),
             Value::Pair(keyed) => check_keyed(keyed, |pair| pair.iter().try_for_each(number)),
-            Value::Path(keyed) => check_keyed(keyed, |path| {
-                if path.curves().segments().next().is_none() {
-                    return Err(Fault::new("", "the path draws nothing; it needs at least one line or curve"));
-                }
-                at_most("", path.points().count(), MAX_POINTS, "nodes and handles")?;
-                path.points().try_for_each(|point| number(&point.x).and(number(&point.y)))
-            }),
+            Value::Path(keyed) => check_keyed(keyed, check_path),
         };
-        checked.map_err(|fault| fault.within(name))
+        checked.map_err(|fault| fault.within(spec.name))
     })
+}
+
+pub fn check_path(path: &Path) -> Result<(), Fault> {
+    if path.curves().segments().next().is_none() {
+        return Err(Fault::new("", "the path draws nothing; it needs at least one line or curve"));
+    }
+    at_most("", path.points().count(), MAX_POINTS, "nodes and handles")?;
+    path.points().flat_map(|point| [point.x, point.y]).try_for_each(|number| in_range("", number, &COORDINATE))
 }
 
 fn check_keyed<T>(keyed: &Keyed<T>, check: impl Fn(&T) -> Result<(), Fault>) -> Result<(), Fault> {
@@ -160,15 +164,15 @@ fn check_keyed<T>(keyed: &Keyed<T>, check: impl Fn(&T) -> Result<(), Fault>) -> 
     };
     let mut earliest = -MAX_FRAMES;
     for (index, key) in keys.iter().enumerate() {
-        let place = format!("keys[{index}]");
-        in_range(&format!("{place}.frame"), key.frame, &(earliest..=MAX_FRAMES))?;
-        check(&key.value).map_err(|fault| fault.within(&format!("{place}.value")))?;
-        if let Ease::Bezier(handles) = key.ease {
-            for (index, (handle, range)) in handles.into_iter().zip([0.0..=1.0, -4.0..=5.0].iter().cycle()).enumerate()
-            {
-                in_range(&format!("{place}.ease.bezier[{index}]"), handle, range)?;
-            }
-        }
+        let check_key = || {
+            in_range("frame", key.frame, &(earliest..=MAX_FRAMES))?;
+            check(&key.value).map_err(|fault| fault.within("value"))?;
+            let Ease::Bezier(handles) = key.ease else { return Ok(()) };
+            handles.into_iter().zip(HANDLES.iter().cycle()).enumerate().try_for_each(|(index, (handle, range))| {
+                in_range("", handle, range).map_err(|fault| fault.within(&format!("ease.bezier[{index}]")))
+            })
+        };
+        check_key().map_err(|fault| fault.within(&format!("keys[{index}]")))?;
         earliest = key.frame + 1;
     }
     Ok(())

@@ -7,7 +7,7 @@ use kurbo::{BezPath, Point, Vec2};
 use super::*;
 use crate::geom::path::Path;
 use crate::scene::attach::Attachment;
-use crate::scene::channel::{Channel, Value};
+use crate::scene::channel::{ChannelMut, ValueMut};
 use crate::scene::edit::Edit;
 use crate::scene::history::History;
 use crate::scene::keying::Moment;
@@ -75,7 +75,7 @@ pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
                 _ => scene.world.seed += 1,
             },
             _ => {
-                let mut channels = scene.channels(&dice.pick(&scene.owners()));
+                let mut channels = scene.channels_mut(&dice.pick(&scene.owners()));
                 if !channels.is_empty() {
                     change_channel(channels.swap_remove(dice.below(channels.len())), moment, dice);
                 }
@@ -84,21 +84,22 @@ pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
     })
 }
 
-fn change_channel(Channel { range, value, .. }: Channel, moment: Moment, dice: &mut Dice) {
+fn change_channel(ChannelMut { spec, value }: ChannelMut, moment: Moment, dice: &mut Dice) {
+    let range = spec.range.clone();
     let (low, high) = (*range.start(), *range.end());
     match value {
-        Value::Number(number) => {
+        ValueMut::Number(number) => {
             let (any, near) = (dice.within(range), number.first() * dice.within(0.0..=2.0) + dice.within(-9.0..=9.0));
             number.set(
                 moment,
                 if high - low <= DIAL { dice.pick(&[low, any, any, high]) } else { near.clamp(low, high) },
             );
         }
-        Value::Pair(pair) => {
+        ValueMut::Pair(pair) => {
             let by = Vec2::new(dice.within(-60.0..=60.0), dice.within(-60.0..=60.0));
             pair.set(moment, [pair.first()[0] + by.x, pair.first()[1] + by.y].map(|part| part.clamp(low, high)));
         }
-        Value::Path(path) => path.set(moment, scribble(dice)),
+        ValueMut::Path(path) => path.set(moment, scribble(dice)),
     }
 }
 

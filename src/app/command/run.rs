@@ -186,8 +186,7 @@ fn toggle(editor: &mut Editor, label: &str, switch: fn(&mut Common) -> &mut bool
 
 /// The frames of every key and marker, on one clock.
 fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
-    let mut copy = scene.clone();
-    let keys = scene.owners().into_iter().flat_map(|owner| copy.keys_of(&owner));
+    let keys = scene.owners().into_iter().flat_map(|owner| scene.keys_of(&owner));
     let markers = scene.timeline.markers.iter().map(|marker| (Clock::Output, marker.frame));
     let on_clock = |(own, frame): (Clock, Frame)| match own {
         _ if own == clock => frame,

@@ -2,7 +2,7 @@
 
 use super::form::Form;
 use crate::scene::burst::Burst;
-use crate::scene::channel::SHARE;
+use crate::scene::channel::FRACTION;
 use crate::scene::kinds::Body;
 
 pub fn show(form: &mut Form, body: &mut Body) {
@@ -13,7 +13,7 @@ pub fn show(form: &mut Form, body: &mut Body) {
     let Some(Burst { speed, spikes, unevenness, spread, direction }) = &mut body.burst else { return };
     form.number("Burst speed", "Of the longest spike, in pixels a second.", speed, Burst::SPEEDS);
     form.number("Spikes", "How many there are.", spikes, Burst::SPIKES);
-    form.number("Unevenness", "From spikes that are all alike to a few long among short.", unevenness, SHARE);
+    form.number("Unevenness", "From spikes that are all alike to a few long among short.", unevenness, FRACTION);
     form.number("Spread", "The degrees that they fan out over.", spread, Burst::SPREADS);
     if *spread < 360.0 {
         form.number("Direction", "Of the fan, in degrees clockwise from straight up.", direction, Burst::DIRECTIONS);

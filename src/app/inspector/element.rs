@@ -8,6 +8,7 @@ use crate::app::toolbox::{Brush, Tool};
 use crate::app::viewer::Viewer;
 use crate::app::{theme, widgets};
 use crate::scene::Scene;
+use crate::scene::channel::Channels;
 use crate::scene::color::Color;
 use crate::scene::element::{Common, Element};
 use crate::scene::kinds::{Kind, Profile, Source, Stroke};
@@ -45,7 +46,7 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     if let Kind::Cloth(cloth) = &mut element.kind {
         crate::app::sketch::cloth::settings(form, cloth);
     } else if !crate::app::sketch::particles::settings(form, &mut element.kind) {
-        form.channels(element.channels().into_iter().filter(|channel| !Common::FIELDS.contains(&channel.name)));
+        form.channels(element.kind.channels_mut());
     }
     switches(form, &mut element.kind);
     rig::rows(form, element, &before);
@@ -53,7 +54,7 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     timing(form, element, &before);
     form.heading("Place");
     rig::attachment(form, element, &before);
-    form.channels(element.channels().into_iter().filter(|channel| Common::FIELDS.contains(&channel.name)));
+    form.channels(element.common.channels_mut());
     let centre = pair(element.pivot(form.moment.frame, 0.0).to_vec2());
     form.optional("Own pivot", "Otherwise it turns about its middle.", &mut element.common.pivot, || centre.into());
 }

@@ -9,6 +9,7 @@ use crate::app::document::{file_name, stem};
 use crate::app::widgets::in_words;
 use crate::export::output::Format;
 use crate::scene::channel::COORDINATE;
+use crate::scene::channel::Channels;
 use crate::scene::clock::Clock;
 use crate::scene::export::{Atlas, Export, Layout, SCALES};
 use crate::scene::frames::Frames;
@@ -92,7 +93,7 @@ fn timing(form: &mut Form, scene: &mut Scene) {
     };
     hold(export);
     form.moment = form.editor.moment_on(Clock::Output);
-    form.channels(export.channels());
+    form.channels(export.channels_mut());
     hold(export);
     export.step.change_all(|step| step.round());
     if form.switch("Seamless loop", "The frames become a cycle, which the canvas plays.", &mut export.looped)

@@ -5,13 +5,12 @@ use std::ops::RangeInclusive;
 use egui::emath::Numeric;
 use egui::{Align, DragValue, Layout, Response, Sense, Slider, Ui, vec2};
 
-use super::wording;
 use crate::app::command::Command;
 use crate::app::editor::Editor;
 use crate::app::toolbox::Tool;
 use crate::app::{theme, widgets};
 use crate::scene::Scene;
-use crate::scene::channel::{Channel, Value};
+use crate::scene::channel::{ChannelMut, ValueMut};
 use crate::scene::color::Color;
 use crate::scene::keying::{Keys, Moment};
 
@@ -143,30 +142,30 @@ impl Form<'_> {
         clicked
     }
 
-    pub fn channels<'c>(&mut self, channels: impl IntoIterator<Item = Channel<'c>>) {
+    pub fn channels<'c>(&mut self, channels: impl IntoIterator<Item = ChannelMut<'c>>) {
         channels.into_iter().for_each(|channel| self.channel(channel));
     }
 
     /// A keyable value as it is on the playhead's frame, and its key button.
-    fn channel(&mut self, Channel { name, range, mut value }: Channel) {
-        let (label, moment, mut wants_nodes) = (wording::label(name), self.moment, false);
-        let changed = self.row(&label, wording::help(name), |ui| {
+    fn channel(&mut self, ChannelMut { spec, mut value }: ChannelMut) {
+        let (label, moment, mut wants_nodes) = (spec.label, self.moment, false);
+        let changed = self.row(label, spec.tooltip, |ui| {
             let edited = match &mut value {
-                Value::Number(keyed) => {
+                ValueMut::Number(keyed) => {
                     let mut number = keyed.within(moment.frame, 0.0);
-                    slider(ui, &label, &mut number, wording::slider_range(name, &range), range)
+                    slider(ui, label, &mut number, spec.slider.clone(), spec.range.clone())
                         .then(|| keyed.set(moment, number))
                 }
-                Value::Pair(keyed) => {
+                ValueMut::Pair(keyed) => {
                     let mut pair = keyed.within(moment.frame, 0.0);
-                    two_fields(ui, &label, pair.each_mut(), range).then(|| keyed.set(moment, pair))
+                    two_fields(ui, label, pair.each_mut(), spec.range.clone()).then(|| keyed.set(moment, pair))
                 }
-                Value::Path(_) => {
+                ValueMut::Path(_) => {
                     wants_nodes = ui.add_sized([room(ui), theme::ROW], egui::Button::new("Edit its nodes")).clicked();
                     None
                 }
             };
-            key_button(ui, &label, value.keys(), moment) || edited.is_some()
+            key_button(ui, label, value.keys(), moment) || edited.is_some()
         });
         // Otherwise a drag would leave a key on every frame that played.
         if changed && !value.keys().frames().is_empty() {

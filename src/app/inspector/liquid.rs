@@ -8,6 +8,7 @@ use crate::app::document::file_name;
 use crate::app::theme::{self, Icon};
 use crate::app::widgets::{self, in_words};
 use crate::scene::Scene;
+use crate::scene::channel::{Channels, Section};
 use crate::scene::look::{Look, LookKind, Metaballs, Squares};
 use crate::scene::style::Style;
 
@@ -21,7 +22,7 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
         scene.rename_liquid(index, &name);
     }
     let liquid = &mut scene.liquids[index];
-    form.channels(liquid.channels());
+    form.channels(liquid.section_mut(Section::Physics));
 
     look(form, &mut liquid.look);
 }
@@ -93,5 +94,5 @@ fn look(form: &mut Form, look: &mut Look) {
             .count()
             > 0
     });
-    form.channels(look.channels());
+    form.channels(look.channels_mut());
 }

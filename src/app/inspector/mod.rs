@@ -8,7 +8,6 @@ pub mod form;
 mod liquid;
 mod shot;
 mod start;
-pub mod wording;
 
 use egui::Ui;
 

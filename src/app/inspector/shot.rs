@@ -4,6 +4,7 @@ use super::form::Form;
 use crate::app::command::Command;
 use crate::app::dialog::Purpose;
 use crate::app::document::file_name;
+use crate::scene::channel::Channels;
 use crate::scene::clock::Clock;
 use crate::scene::reference::Reference;
 use crate::scene::validate::{MAX_FRAMES, MAX_SIDE};
@@ -31,7 +32,7 @@ fn canvas(form: &mut Form, canvas: &mut Canvas) {
 
 fn world(form: &mut Form, world: &mut World) {
     form.heading("World");
-    form.channels(world.channels());
+    form.channels(world.channels_mut());
     let Edges { left, right, top, bottom } = &mut world.edges;
     form.row("Walls", "Liquid can leave by a side that has no wall.", |ui| {
         ui.spacing_mut().button_padding.x = 4.0;
@@ -74,7 +75,7 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
             -MAX_FRAMES..=MAX_FRAMES,
         );
         let moment = std::mem::replace(&mut form.moment, form.editor.moment_on(Clock::Output));
-        form.channels(reference.channels());
+        form.channels(reference.channels_mut());
         form.moment = moment;
         form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
         form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);

@@ -11,6 +11,7 @@ use crate::app::toolbox::Tool;
 use crate::app::viewer::Viewer;
 use crate::app::widgets;
 use crate::scene::channel::COORDINATE;
+use crate::scene::channel::{Channels, Section};
 use crate::scene::clock::Clock;
 use crate::scene::notes::hidden::Hidden;
 use crate::scene::notes::retime::Pick;
@@ -115,7 +116,7 @@ fn timing(form: &mut Form, scene: &mut Scene) {
     commands(form, "", &[(Command::Note(Note::Slower), "−20%"), (Command::Note(Note::Faster), "+20%")]);
     commands(form, "Curve", &[(Command::Note(Note::Reverse), "Reverse"), (Command::Note(Note::ResetTiming), "Reset")]);
     form.moment = form.editor.moment_on(Clock::Output);
-    form.channels(scene.notes.retime_channels());
+    form.channels(scene.notes.section_mut(Section::Retime));
     scene.notes.retime.take_if(|curve| curve.keys().is_empty());
 }
 
@@ -151,14 +152,14 @@ fn dissolve(form: &mut Form, scene: &mut Scene) {
     let ends = [(Command::Note(Note::GrowOn), "Grow on"), (Command::Note(Note::EndOnNothing), "Go to nothing")];
     commands(form, "Whole here", &ends);
     form.moment = form.editor.moment();
-    form.channels(scene.notes.dissolve_channels());
+    form.channels(scene.notes.section_mut(Section::Dissolve));
     form.number("Hole size", "Scales the holes, and the drops that remain.", &mut scene.notes.hole_size, HOLE_SIZES);
 }
 
 fn camera(form: &mut Form, scene: &mut Scene) {
     form.heading("Camera");
     form.moment = form.editor.moment_on(Clock::Output);
-    form.channels(scene.notes.camera.channels());
+    form.channels(scene.notes.camera.channels_mut());
     let region = scene.export.region(&scene.canvas);
     let [mut width, mut height] = pair(region.size().to_vec2());
     let help = "What it sees at a zoom of 1, in canvas pixels. It is the export's crop.";

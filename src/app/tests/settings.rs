@@ -1,6 +1,5 @@
 use super::*;
 use crate::app::command::entries;
-use crate::app::inspector::wording;
 use crate::scene::keying::Keys;
 use crate::scene::look::LookKind;
 use crate::scene::style::Style;
@@ -40,12 +39,12 @@ fn every_keyable_value_has_a_key_button_that_keys_it() {
             Owner::Retime | Owner::Dissolve | Owner::Camera => "Notes tab".into(),
             Owner::Export => "Export tab".into(),
         });
-        let names = Vec::from_iter(Scene::clone(&desk.scene()).channels(&owner).iter().map(|channel| channel.name));
-        for name in &names {
-            assert!(!wording::help(name).is_empty(), "{name} has no tooltip");
-            desk.click(&format!("Key {}", wording::label(name)));
+        let specs = Vec::from_iter(desk.scene().channels(&owner).iter().map(|channel| channel.spec));
+        for spec in &specs {
+            assert!(!spec.tooltip.is_empty(), "{} has no tooltip", spec.name);
+            desk.click(&format!("Key {}", spec.label));
         }
-        assert_eq!(Scene::clone(&desk.scene()).keys_of(&owner).len(), names.len(), "{owner:?}");
+        assert_eq!(desk.scene().keys_of(&owner).len(), specs.len(), "{owner:?}");
     }
 }
 

@@ -9,7 +9,7 @@ use super::{RESTING, names};
 use crate::app::editor::Editor;
 use crate::app::pad::{Pad, Started, Touch, boxing, dragging};
 use crate::app::{theme, widgets};
-use crate::scene::channel::{Channel, Value};
+use crate::scene::channel::{ChannelMut, Value, ValueMut};
 use crate::scene::keying::Moment;
 use crate::scene::keys::{Ease, Key, Keyed};
 use crate::scene::reshape::rounded;
@@ -52,7 +52,7 @@ fn curves(scene: &Scene, track: &Track) -> Vec<Keyed<f64>> {
         };
         Keyed::from_keys(Vec::from_iter(keyed.keys().iter().enumerate().map(plain)))
     }
-    let mut curves = match scene.clone().value(track) {
+    let mut curves = match scene.value(track) {
         Some(Value::Number(keyed)) => vec![keyed.clone()],
         Some(Value::Pair(keyed)) => [0, 1].map(|axis| curve(keyed, |_, key| (key.value[axis], key.ease))).into(),
         Some(Value::Path(keyed)) => {
@@ -146,9 +146,8 @@ impl Graph {
     }
 
     fn choose_track(&mut self, ui: &mut Ui, area: Rect, editor: &mut Editor, scene: &Scene) {
-        let mut copy = scene.clone();
         let mut tracks: Vec<Track> =
-            scene.owners().iter().flat_map(|owner| copy.keys_of(owner)).map(|(track, _)| track).collect();
+            scene.owners().iter().flat_map(|owner| scene.keys_of(owner)).map(|(track, _)| track).collect();
         tracks.dedup();
         let has_selected_keys = |track: &Track| editor.selected_keys.iter().any(|(selected, _)| selected == track);
         let kept = self
@@ -220,7 +219,7 @@ fn start(editor: &mut Editor, touch: Touch, track: Track, plot: &Plot, knobs: &[
         }
         None if touch.is_double => {
             let frame = touch.at.x.round() as Frame;
-            editor.apply("Add a key", |scene| scene.value(&track).map(|mut value| value.keys().add_key(frame)));
+            editor.apply("Add a key", |scene| scene.value_mut(&track).map(|mut value| value.keys().add_key(frame)));
             None
         }
         None => {
@@ -241,7 +240,7 @@ fn drag_keys(editor: &Editor, track: Track, curve: usize) -> Started {
     dragging(move |editor, touch| {
         let (by, rise) = (touch.frames(), touch.at.y - touch.from.y);
         editor.propose("Move keys", |scene| {
-            for channel in scene.channels(&track.owner).into_iter().filter(|channel| channel.name == track.name) {
+            if let Some(channel) = scene.channel_mut(&track) {
                 raise(channel, &keys, curve, if track.owner == Owner::Export { rise.round() } else { rise });
             }
             scene.retime(&Default::default(), &keys, |frame| frame + by);
@@ -250,19 +249,20 @@ fn drag_keys(editor: &Editor, track: Track, curve: usize) -> Started {
     })
 }
 
-fn raise(Channel { range, mut value, .. }: Channel, keys: &KeySet, curve: usize, rise: f64) {
+fn raise(ChannelMut { spec, mut value }: ChannelMut, keys: &KeySet, curve: usize, rise: f64) {
+    let range = &spec.range;
     let raised =
         |number: f64| if rise == 0.0 { number } else { rounded(number + rise).clamp(*range.start(), *range.end()) };
     for &(_, frame) in keys {
         let moment = Moment { frame, key_from: None };
         match &mut value {
-            Value::Number(keyed) => keyed.set(moment, raised(keyed.within(frame, 0.0))),
-            Value::Pair(keyed) => {
+            ValueMut::Number(keyed) => keyed.set(moment, raised(keyed.within(frame, 0.0))),
+            ValueMut::Pair(keyed) => {
                 let mut pair = keyed.within(frame, 0.0);
                 pair[curve] = raised(pair[curve]);
                 keyed.set(moment, pair);
             }
-            Value::Path(_) => {}
+            ValueMut::Path(_) => {}
         }
     }
 }
@@ -270,7 +270,7 @@ fn raise(Channel { range, mut value, .. }: Channel, keys: &KeySet, curve: usize,
 fn drag_handle(track: Track, Knob { frame, between: [from, to], .. }: Knob, side: usize) -> Started {
     dragging(move |editor, touch| {
         editor.propose("Ease", |scene| {
-            let Some(mut value) = scene.value(&track) else { return };
+            let Some(mut value) = scene.value_mut(&track) else { return };
             let keys = value.keys();
             // A shape's smooth ease is drawn with handles too, and takes them on when one is moved.
             let mut shares = if let Ease::Bezier(shares) = keys.ease(frame) { shares } else { RESTING };

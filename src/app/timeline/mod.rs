@@ -138,8 +138,7 @@ fn key_controls(ui: &mut Ui, editor: &mut Editor) {
     Command::AutoKey.button(ui, editor, theme::ROW);
     Command::AddMarker.button(ui, editor, theme::ROW);
     let keys = editor.selected_keys.clone();
-    let first =
-        keys.first().and_then(|(track, frame)| Some(Scene::clone(&editor.scene()).value(track)?.keys().ease(*frame)));
+    let first = keys.first().and_then(|(track, frame)| editor.scene().value(track)?.ease(*frame));
     ui.add_space(theme::GAP);
     let Some(current) = first else {
         let scene = editor.scene();
@@ -156,7 +155,7 @@ fn key_controls(ui: &mut Ui, editor: &mut Editor) {
             if ui.selectable_label(is_current(&ease), name).clicked() {
                 editor.apply("Ease", |scene| {
                     for (track, frame) in &keys {
-                        scene.value(track).into_iter().for_each(|mut value| value.keys().set_ease(*frame, ease));
+                        scene.value_mut(track).into_iter().for_each(|mut value| value.keys().set_ease(*frame, ease));
                     }
                 });
             }

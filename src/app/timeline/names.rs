@@ -6,7 +6,6 @@ use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::sheet::Row;
 use crate::app::editor::Editor;
-use crate::app::inspector::wording;
 use crate::app::theme::{self, Icon};
 use crate::app::viewer::Viewer;
 use crate::app::widgets;
@@ -25,6 +24,7 @@ pub struct Names {
 }
 
 pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
+    let label = channel.map(|name| label(scene, owner, name).to_lowercase());
     let owner = match owner {
         Owner::Element(id) => scene.element(id).map_or("", Element::title),
         Owner::Liquid(index) => &scene.liquids[*index].name,
@@ -35,7 +35,11 @@ pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
         Owner::Dissolve => "dissolve",
         Owner::Camera => "camera",
     };
-    channel.map_or(owner.into(), |name| format!("{owner}: {}", wording::label(name).to_lowercase()))
+    label.map_or(owner.into(), |label| format!("{owner}: {label}"))
+}
+
+fn label(scene: &Scene, owner: &Owner, name: &str) -> &'static str {
+    scene.channels(owner).iter().find(|channel| channel.spec.name == name).map_or("", |channel| channel.spec.label)
 }
 
 impl Names {
@@ -46,7 +50,7 @@ impl Names {
             ui.painter().text(
                 text_at + vec2(theme::GAP, 0.0),
                 Align2::LEFT_CENTER,
-                wording::label(name),
+                label(&editor.scene(), &row.owner, name),
                 theme::BODY_TEXT,
                 theme::QUIET,
             );

@@ -22,7 +22,6 @@ impl Selected {
     }
 
     fn key_frames(&self, scene: &Scene) -> Vec<Frame> {
-        let mut scene = scene.excerpt(&self.elements);
         let of_elements = self.elements.iter().flat_map(|id| scene.keys_of(&Owner::Element(id.clone())));
         of_elements.chain(self.keys.clone()).map(|(_, frame)| frame).collect()
     }

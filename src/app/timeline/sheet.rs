@@ -102,10 +102,10 @@ impl Sheet {
     }
 
     fn lay_out<'a>(&self, ui: &mut Ui, scene: &'a Scene) -> Vec<Row<'a>> {
-        let (mut copy, mut rows) = (scene.clone(), Vec::new());
+        let mut rows = Vec::new();
         for owner in scene.owners() {
             let element = if let Owner::Element(id) = &owner { scene.element(id) } else { None };
-            let keys = copy.keys_of(&owner);
+            let keys = scene.keys_of(&owner);
             let mut channels = vec![None];
             if self.names.unfolded.contains(&owner) {
                 channels.extend(keys.iter().map(|(track, _)| Some(track.name)));

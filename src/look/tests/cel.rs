@@ -137,7 +137,7 @@ fn a_splash_has_a_far_wall_between_its_horns_and_foam_and_a_calm_pool_neither() 
 #[test]
 fn every_dial_changes_the_picture_and_can_be_keyed() {
     let plain = SPLASH.picture(CROWNED, json!({}));
-    for channel in Style::default().channels() {
+    for channel in crate::scene::channel::Channels::channels(&Style::default()).iter().map(|channel| channel.spec) {
         let value = match channel.name {
             "light" => json!([1.5, 0]),
             "size" | "boil" | "pixel" => json!(0.5 * channel.range.end()),

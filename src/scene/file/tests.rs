@@ -71,7 +71,7 @@ fn an_error_after_a_comment_keeps_its_line_and_column() {
 
 #[test]
 fn every_eased_value_keeps_to_its_range() {
-    use crate::scene::channel::{Channel, Value};
+    use crate::scene::channel::{Channel, ChannelMut, Value, ValueMut};
     use crate::scene::edit::Edit;
     use crate::scene::keys::{Ease, Key, Keyed};
 
@@ -82,25 +82,26 @@ fn every_eased_value_keeps_to_its_range() {
     let scene = Scene { frozen: None, ..parse(FROZEN[1]).unwrap() };
     let edit = Edit::new("", &scene, |scene| {
         for owner in scene.owners() {
-            for Channel { range, value, .. } in scene.channels(&owner) {
+            for ChannelMut { spec, value } in scene.channels_mut(&owner) {
+                let range = &spec.range;
                 match value {
-                    Value::Number(keyed) => *keyed = wild(*range.start(), *range.end()),
-                    Value::Pair(keyed) => *keyed = wild([*range.start(); 2], [*range.end(); 2]),
-                    Value::Path(_) => {}
+                    ValueMut::Number(keyed) => *keyed = wild(*range.start(), *range.end()),
+                    ValueMut::Pair(keyed) => *keyed = wild([*range.start(); 2], [*range.end(); 2]),
+                    ValueMut::Path(_) => {}
                 }
             }
         }
     });
     let edited = Scene::clone(&edit.unwrap().scene);
-    for mut scene in [parse(&edited.to_json()).unwrap(), edited] {
+    for scene in [parse(&edited.to_json()).unwrap(), edited] {
         for owner in scene.owners() {
-            for Channel { name, range, value } in scene.channels(&owner) {
+            for Channel { spec, value } in scene.channels(&owner) {
                 let ends = match value {
                     Value::Number(keyed) => [3.0, 9.0].map(|frame| keyed.at(frame)),
                     Value::Pair(keyed) => [3.0, 9.0].map(|frame| keyed.at(frame)[1]),
                     Value::Path(_) => continue,
                 };
-                assert_eq!(ends, [*range.start(), *range.end()], "{name} of {owner:?}");
+                assert_eq!(ends, [*spec.range.start(), *spec.range.end()], "{} of {owner:?}", spec.name);
             }
         }
     }

@@ -4,7 +4,7 @@ use kurbo::{Affine, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::channel::{COORDINATE, Channel};
+use crate::scene::channel::{ANGLE, COORDINATE, Spec, channels};
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::{Frame, Scene};
 
@@ -26,16 +26,17 @@ impl Default for Camera {
     }
 }
 
+channels! {
+    Camera {
+        pan => Spec::new("Pan", COORDINATE).tooltip("Rightwards and downwards, in canvas pixels."),
+        zoom => Spec::new("Zoom", Camera::ZOOMS[0]..=Camera::ZOOMS[1]).slider(0.5..=4.0)
+            .tooltip("At 2 the camera sees half as far each way."),
+        turn => Spec::new("Turn", ANGLE).slider(-180.0..=180.0).tooltip("Degrees, clockwise."),
+    }
+}
+
 impl Camera {
     pub const ZOOMS: [f64; 2] = [0.05, 20.0];
-
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::pair("pan", COORDINATE, &mut self.pan),
-            Channel::number("zoom", Self::ZOOMS[0]..=Self::ZOOMS[1], &mut self.zoom),
-            Channel::number("turn", -360_000.0..=360_000.0, &mut self.turn),
-        ]
-    }
 }
 
 impl Scene {

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::Channel;
+use super::channel::{Channels, FRACTION, Section, Spec, channels};
 use super::element::is_default;
 use super::keys::{Ease, Key, Keyed};
 use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
@@ -45,26 +45,25 @@ impl Default for Notes {
     }
 }
 
+channels! {
+    Notes {
+        retime => Spec::new("Take's frame", TAKE_TIMES).slider(1.0..=100.0).under(Section::Retime)
+            .tooltip("The moment of the take that this frame shows. Shape the curve in the graph."),
+        dissolve => Spec::new("Dissolve", FRACTION).under(Section::Dissolve)
+            .tooltip("Thins the liquid, opens holes and breaks it into drops. At 1 none is left."),
+    }
+}
+
 impl Notes {
-    pub fn retime_channels(&mut self) -> Vec<Channel<'_>> {
-        self.retime.iter_mut().map(|curve| Channel::number("retime", TAKE_TIMES, curve)).collect()
-    }
-
-    pub fn dissolve_channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::number("dissolve", 0.0..=1.0, &mut self.dissolve)]
-    }
-
     pub(super) fn validate(&self) -> Result<(), Fault> {
         match self.retime.as_ref().map(Keyed::keys) {
             Some([]) => return Err(Fault::new("retime", "it needs keys, from the output's frames to the take's")),
             Some([first, ..]) => in_range("retime.keys[0].frame", first.frame, &(1..=MAX_FRAMES))?,
             None => {}
         }
-        let mut notes = self.clone();
-        check_channels(notes.retime_channels())?;
-        check_channels(notes.dissolve_channels())?;
+        check_channels(self.channels())?;
         in_range("hole_size", self.hole_size, &HOLE_SIZES)?;
-        check_channels(notes.camera.channels()).map_err(|fault| fault.within("camera"))?;
+        check_channels(self.camera.channels()).map_err(|fault| fault.within("camera"))?;
         hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
     }
 }

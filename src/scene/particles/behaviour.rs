@@ -3,9 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::channel::{Channel, SHARE};
+use crate::scene::channel::{Channel, ChannelMut, Channels, FRACTION, Spec, channels};
 use crate::scene::keys::Keyed;
 use crate::scene::validate::{Fault, check_channels};
+
+const CRUISE: Spec = Spec::new("Own pace", 0.0..=10_000.0)
+    .slider(0.0..=1200.0)
+    .tooltip("The speed that each would keep by itself, in pixels a second.");
+const SEPARATION: Spec = Spec::new("Keep apart", FRACTION).tooltip("How hard each shies from those too near.");
 
 /// Particles act on all others of the same behaviour, whichever emitter made them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -80,6 +85,64 @@ impl Default for Crowd {
     }
 }
 
+channels! {
+    Gravity {
+        mass => Spec::new("Mass", 0.001..=100_000.0).slider(0.001..=10.0)
+            .tooltip("At 1, a particle pulls another 100 pixels away by 1 px/s²."),
+        softening => Spec::new("Softening", 1.0..=2000.0).slider(1.0..=150.0)
+            .tooltip("The distance within which the pull fades, so near misses don't fling."),
+    }
+}
+
+channels! {
+    Clump {
+        cling => Spec::new("Cling", 0.0..=2000.0).slider(0.0..=400.0)
+            .tooltip("The speed that breaks two apart, in pixels a second."),
+        settling => Spec::new("Settling", FRACTION).tooltip("How fast neighbours come to share one motion."),
+    }
+}
+
+channels! {
+    Flock {
+        cruise => CRUISE,
+        sight => Spec::new("Sight", 1.0..=2000.0).slider(10.0..=300.0)
+            .tooltip("How far each sees its flockmates, in canvas pixels."),
+        separation => SEPARATION,
+        alignment => Spec::new("Fly together", FRACTION).tooltip("How fast each takes up its neighbours' motion."),
+        cohesion => Spec::new("Gather", FRACTION).tooltip("How hard each makes for the middle of its neighbours."),
+        wander => Spec::new("Wander", FRACTION).tooltip("How much each veers on a whim."),
+    }
+}
+
+channels! {
+    Crowd {
+        cruise => CRUISE,
+        separation => SEPARATION,
+    }
+}
+
+impl Channels for Behaviour {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        match self {
+            Self::Free => Vec::new(),
+            Self::Gravity(gravity) => gravity.channels(),
+            Self::Clump(clump) => clump.channels(),
+            Self::Flock(flock) => flock.channels(),
+            Self::Crowd(crowd) => crowd.channels(),
+        }
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        match self {
+            Self::Free => Vec::new(),
+            Self::Gravity(gravity) => gravity.channels_mut(),
+            Self::Clump(clump) => clump.channels_mut(),
+            Self::Flock(flock) => flock.channels_mut(),
+            Self::Crowd(crowd) => crowd.channels_mut(),
+        }
+    }
+}
+
 impl Behaviour {
     pub fn name(&self) -> &'static str {
         match self {
@@ -91,34 +154,8 @@ impl Behaviour {
         }
     }
 
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        match self {
-            Self::Free => Vec::new(),
-            Self::Gravity(gravity) => vec![
-                Channel::number("mass", 0.001..=100_000.0, &mut gravity.mass),
-                Channel::number("softening", 1.0..=2000.0, &mut gravity.softening),
-            ],
-            Self::Clump(clump) => vec![
-                Channel::number("cling", 0.0..=2000.0, &mut clump.cling),
-                Channel::number("settling", SHARE, &mut clump.settling),
-            ],
-            Self::Flock(flock) => vec![
-                Channel::number("cruise", 0.0..=10_000.0, &mut flock.cruise),
-                Channel::number("sight", 1.0..=2000.0, &mut flock.sight),
-                Channel::number("separation", SHARE, &mut flock.separation),
-                Channel::number("alignment", SHARE, &mut flock.alignment),
-                Channel::number("cohesion", SHARE, &mut flock.cohesion),
-                Channel::number("wander", SHARE, &mut flock.wander),
-            ],
-            Self::Crowd(crowd) => vec![
-                Channel::number("cruise", 0.0..=10_000.0, &mut crowd.cruise),
-                Channel::number("separation", SHARE, &mut crowd.separation),
-            ],
-        }
-    }
-
     /// The emitter's own check would find the same faults, but not say how deep they lie.
     pub(super) fn validate(&self) -> Result<(), Fault> {
-        check_channels(self.clone().channels()).map_err(|fault| fault.within(self.name()).within("behaviour"))
+        check_channels(self.channels()).map_err(|fault| fault.within(self.name()).within("behaviour"))
     }
 }

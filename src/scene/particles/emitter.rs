@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Look, MAX_PARTICLES};
 use crate::geom::path::Path;
-use crate::scene::channel::{COORDINATE, Channel, SHARE, VELOCITY};
+use crate::scene::channel::{AT, FRACTION, PATH, Section, Spec, VELOCITY, channels};
 use crate::scene::element::is_default;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::kinds::Fields;
@@ -187,60 +187,57 @@ impl Default for Emitter {
     }
 }
 
-/// An emitter's keyable values, in the sections of its panel.
-pub struct Sections<'a> {
-    pub birth: Vec<Channel<'a>>,
-    pub launch: Vec<Channel<'a>>,
-    pub body: Vec<Channel<'a>>,
-    pub motion: Vec<Channel<'a>>,
-    pub contact: Vec<Channel<'a>>,
-    pub behaviour: Vec<Channel<'a>>,
-    pub look: Vec<Channel<'a>>,
+channels! {
+    Emitter {
+        at => AT.under(Section::Birth),
+        path => PATH.under(Section::Birth),
+        per_second => Spec::new("Each second", 0.0..=MAX_PARTICLES as f64).slider(0.0..=1000.0).under(Section::Birth)
+            .tooltip("Particles a second. A trail has this many behind each parent."),
+        burst => Spec::new("Burst", 0.0..=MAX_PARTICLES as f64).slider(0.0..=500.0).under(Section::Birth)
+            .tooltip("How many at once: as it starts, or at each death or impact."),
+        threshold => Spec::new("Harder than", 0.0..=*VELOCITY.end()).slider(0.0..=1000.0).under(Section::Birth)
+            .tooltip("The gentlest impact or stir that gives birth, in pixels a second."),
+        scatter => Spec::new("Scatter", 0.0..=10_000.0).slider(0.0..=400.0).under(Section::Birth)
+            .tooltip("How far from their place they may be born, in canvas pixels."),
+        velocity => Spec::new("Velocity", VELOCITY).under(Section::Launch)
+            .tooltip("Rightwards and downwards, in pixels a second."),
+        outward => Spec::new("Outward", VELOCITY).slider(-2000.0..=2000.0).under(Section::Launch)
+            .tooltip("Speed away from the point, the line, or the middle of the shape."),
+        spread => Spec::new("Spread", 0.0..=360.0).under(Section::Launch)
+            .tooltip("The whole angle of the fan, in degrees."),
+        speed_varies => Spec::new("Speed varies", FRACTION).under(Section::Launch)
+            .tooltip("By up to this share, either way."),
+        inherit => Spec::new("Fling", FRACTION).under(Section::Launch)
+            .tooltip("How much they leave with of the motion of what made them."),
+        orbit => Spec::new("Orbit", -2.0..=2.0).angle().under(Section::Launch)
+            .tooltip("At 1 they start in circles round its pivot, clockwise, held by whatever pulls them in."),
+        life => Spec::new("Life", 0.01..=10_000.0).slider(0.05..=6.0).under(Section::Body).tooltip("In seconds."),
+        life_varies => Spec::new("Life varies", FRACTION).under(Section::Body)
+            .tooltip("By up to this share, either way."),
+        radius => Spec::new("Radius", 0.1..=400.0).slider(1.0..=200.0).under(Section::Body)
+            .tooltip("Of each particle, in canvas pixels."),
+        radius_varies => Spec::new("Radius varies", FRACTION).under(Section::Body)
+            .tooltip("By up to this share, either way."),
+        heaviness => Spec::new("Heaviness", -10.0..=10.0).slider(-1.0..=2.0).under(Section::Motion)
+            .tooltip("How much of the world's gravity they feel. Below 0 they rise."),
+        air_drag => Spec::new("Air drag", 0.0..=100.0).slider(0.0..=10.0).under(Section::Motion)
+            .tooltip("How fast still air slows them."),
+        steered => Spec::new("Follow strokes", FRACTION).under(Section::Motion)
+            .tooltip("How firmly strokes steer them."),
+        carried => Spec::new("Follow liquid", FRACTION).under(Section::Motion)
+            .tooltip("How firmly liquid carries them."),
+        buoyancy => Spec::new("Buoyancy", 0.0..=10.0).slider(0.0..=4.0).under(Section::Motion)
+            .tooltip("They rise in liquid if this is more than their heaviness."),
+        bounce => Spec::new("Bounce", FRACTION).under(Section::Contact)
+            .tooltip("The share of its speed that each keeps when it hits a solid."),
+        friction => Spec::new("Friction", 0.0..=2.0).under(Section::Contact)
+            .tooltip("How much they grip what they slide on."),
+        behaviour,
+        look,
+    }
 }
 
 impl Emitter {
-    pub fn sections(&mut self) -> Sections<'_> {
-        let (count, speed) = (0.0..=MAX_PARTICLES as f64, 0.0..=*VELOCITY.end());
-        let place = self.at.as_mut().map(|at| Channel::pair("at", COORDINATE, at));
-        let birth = [
-            Channel::number("per_second", count.clone(), &mut self.per_second),
-            Channel::number("burst", count, &mut self.burst),
-            Channel::number("threshold", speed, &mut self.threshold),
-            Channel::number("scatter", 0.0..=10_000.0, &mut self.scatter),
-        ];
-        let life = self.life.as_mut().map(|life| Channel::number("life", 0.01..=10_000.0, life));
-        let body = [
-            Channel::number("life_varies", SHARE, &mut self.life_varies),
-            Channel::number("radius", 0.1..=400.0, &mut self.radius),
-            Channel::number("radius_varies", SHARE, &mut self.radius_varies),
-        ];
-        Sections {
-            birth: place.into_iter().chain(self.path.as_mut().map(Channel::path)).chain(birth).collect(),
-            launch: vec![
-                Channel::pair("velocity", VELOCITY, &mut self.velocity),
-                Channel::number("outward", VELOCITY, &mut self.outward),
-                Channel::number("spread", 0.0..=360.0, &mut self.spread),
-                Channel::number("speed_varies", SHARE, &mut self.speed_varies),
-                Channel::number("inherit", SHARE, &mut self.inherit),
-                Channel::number("orbit", -2.0..=2.0, &mut self.orbit),
-            ],
-            body: life.into_iter().chain(body).collect(),
-            motion: vec![
-                Channel::number("heaviness", -10.0..=10.0, &mut self.heaviness),
-                Channel::number("air_drag", 0.0..=100.0, &mut self.air_drag),
-                Channel::number("steered", SHARE, &mut self.steered),
-                Channel::number("carried", SHARE, &mut self.carried),
-                Channel::number("buoyancy", 0.0..=10.0, &mut self.buoyancy),
-            ],
-            contact: vec![
-                Channel::number("bounce", SHARE, &mut self.bounce),
-                Channel::number("friction", 0.0..=2.0, &mut self.friction),
-            ],
-            behaviour: self.behaviour.channels(),
-            look: self.look.channels(),
-        }
-    }
-
     fn check_place(&self) -> Result<(), Fault> {
         let fault = |place, cause: &str| Err(Fault::new(place, cause));
         match (self.born, &self.at, &self.path) {
@@ -255,11 +252,6 @@ impl Emitter {
 
 // Boxed, since it is far the largest kind.
 impl Fields for Box<Emitter> {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        let Sections { birth, launch, body, motion, contact, behaviour, look } = self.sections();
-        [birth, launch, body, motion, contact, behaviour, look].into_iter().flatten().collect()
-    }
-
     fn path(&self) -> Option<&Keyed<Path>> {
         self.path.as_ref()
     }

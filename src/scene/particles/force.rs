@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::Frame;
-use crate::scene::channel::{COORDINATE, Channel, VELOCITY};
+use crate::scene::channel::{AT, SPIN, Spec, VELOCITY, channels};
 use crate::scene::element::is_default;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::kinds::{Fields, fixed};
@@ -68,27 +68,30 @@ impl Force {
     }
 }
 
-impl Fields for Force {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        let mut channels = vec![
-            Channel::pair("at", COORDINATE, &mut self.at),
-            Channel::number("radius", 1.0..=10_000.0, &mut self.radius),
-        ];
-        let grip = Channel::number("grip", 0.0..=100.0, &mut self.grip);
-        channels.extend(match self.effect {
-            Effect::Attract | Effect::Repel => vec![Channel::number("acceleration", 0.0..=1e6, &mut self.acceleration)],
-            Effect::Vortex => vec![Channel::number("spin", -7200.0..=7200.0, &mut self.spin), grip],
-            Effect::Wind => vec![
-                Channel::pair("velocity", VELOCITY, &mut self.velocity),
-                Channel::number("eddies", 0.0..=*VELOCITY.end(), &mut self.eddies),
-                grip,
-            ],
-            Effect::Drag => vec![grip],
-            Effect::Goal => Vec::new(),
-        });
-        channels
+channels! {
+    Force {
+        at => AT,
+        radius => Spec::new("Radius", 1.0..=10_000.0).slider(1.0..=200.0)
+            .tooltip("How far it acts at full strength, in canvas pixels."),
+        acceleration if |force| matches!(force.effect, Effect::Attract | Effect::Repel)
+            => Spec::new("Pull or push", 0.0..=1e6).slider(0.0..=10_000.0)
+                .tooltip("At its strongest, in pixels a second each second."),
+        spin if |force| force.effect == Effect::Vortex
+            => Spec::new("Spin", SPIN).slider(-720.0..=720.0).angle()
+                .tooltip("The vortex's, in degrees a second, clockwise."),
+        velocity if |force| force.effect == Effect::Wind
+            => Spec::new("Velocity", VELOCITY)
+                .tooltip("The wind's, rightwards and downwards, in pixels a second."),
+        eddies if |force| force.effect == Effect::Wind
+            => Spec::new("Eddies", 0.0..=*VELOCITY.end()).slider(0.0..=1000.0)
+                .tooltip("Their speed. They are about as wide as its radius."),
+        grip if |force| matches!(force.effect, Effect::Vortex | Effect::Wind | Effect::Drag)
+            => Spec::new("Grip", 0.0..=100.0).slider(0.0..=20.0)
+                .tooltip("How fast particles take up the air's motion."),
     }
+}
 
+impl Fields for Force {
     fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
         let [x, y] = self.at.within(frame, share);
         Some(Circle::new((x, y), self.radius.within(frame, share)))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::channel::{Channel, SHARE};
+use crate::scene::channel::{Channels, FRACTION, Spec, channels};
 use crate::scene::color::Color;
 use crate::scene::element::is_default;
 use crate::scene::keys::Keyed;
@@ -74,20 +74,21 @@ impl Default for Look {
     }
 }
 
+channels! {
+    Look {
+        tail => Spec::new("Tail", 0.0..=2.0).slider(0.0..=0.5).tooltip("The seconds of motion that a streak shows."),
+        halo => Spec::new("Halo", FRACTION).tooltip("Two flat rings of glow."),
+        twinkle => Spec::new("Twinkle", FRACTION).tooltip("A flicker in size."),
+        roundness => Spec::new("Roundness", FRACTION).tooltip("A shadow and a highlight, from the liquid's light."),
+        ink_width => Spec::new("Outline", 0.0..=100.0).slider(0.0..=10.0)
+            .tooltip("Its width in canvas pixels. A wire is drawn with it too."),
+    }
+}
+
 impl Look {
     /// The most rows of colours, colours in a row, and sizes.
     pub const MAX_STOPS: usize = 8;
     pub const MAX_SIZE: f64 = 20.0;
-
-    pub fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![
-            Channel::number("tail", 0.0..=2.0, &mut self.tail),
-            Channel::number("halo", SHARE, &mut self.halo),
-            Channel::number("twinkle", SHARE, &mut self.twinkle),
-            Channel::number("roundness", SHARE, &mut self.roundness),
-            Channel::number("ink_width", 0.0..=100.0, &mut self.ink_width),
-        ]
-    }
 
     pub(super) fn validate(&self) -> Result<(), Fault> {
         let some = |place: &str, count: usize, things: &str| match count {
@@ -102,6 +103,6 @@ impl Look {
         for (index, &size) in self.sizes.iter().enumerate() {
             in_range(&format!("sizes[{index}]"), size, &(0.0..=Self::MAX_SIZE))?;
         }
-        check_channels(self.clone().channels())
+        check_channels(self.channels())
     }
 }

@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::attach::{Mounted, Solidity};
-use super::channel::{COORDINATE, Channel, SHARE};
+use super::channel::{ANGLE, AT, COORDINATE, FRACTION, PATH, Spec, channels};
 use super::color::Color;
 use super::element::{Element, ElementId, is_default};
 use super::keys::{Keyed, Pair};
@@ -71,14 +71,17 @@ impl Bone {
     }
 }
 
-impl Fields for Bone {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        [Channel::path(&mut self.path), Channel::number("thickness", 0.0..=2000.0, &mut self.thickness)]
-            .into_iter()
-            .chain(self.slide.as_mut().map(|slide| Channel::number("slide", COORDINATE, slide)))
-            .collect()
+channels! {
+    Bone {
+        path => PATH,
+        thickness => Spec::new("Thickness", 0.0..=2000.0).slider(0.0..=80.0)
+            .tooltip("Of the bar that is painted and that pushes, in canvas pixels."),
+        slide => Spec::new("Slide", COORDINATE).slider(-400.0..=400.0)
+            .tooltip("How far the bone has slid along itself, in canvas pixels."),
     }
+}
 
+impl Fields for Bone {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -167,17 +170,20 @@ impl Goal {
     }
 }
 
-impl Fields for Goal {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        let along = Channel::number("along", -1000.0..=1000.0, &mut self.along);
-        let on_path = self.path.as_mut().map(|path| [Channel::path(path), along]);
-        (self.at.as_mut().map(|at| Channel::pair("at", COORDINATE, at)).into_iter())
-            .chain(on_path.into_iter().flatten())
-            .chain([Channel::number("strength", SHARE, &mut self.strength)])
-            .chain(self.aim.as_mut().map(|aim| Channel::number("aim", -360_000.0..=360_000.0, aim)))
-            .collect()
+channels! {
+    Goal {
+        at => AT,
+        path => PATH,
+        along if |goal| goal.path.is_some() => Spec::new("Along its path", -1000.0..=1000.0).slider(0.0..=1.0)
+            .tooltip("From the start (0) to the end (1). Past 1 it laps a closed path."),
+        strength => Spec::new("Strength", FRACTION)
+            .tooltip("From the pose of the bones' own keys (0) to the pose that reaches the goal (1)."),
+        aim => Spec::new("Aim", ANGLE).slider(-180.0..=180.0).angle()
+            .tooltip("The last bone's rotation on the canvas, in degrees from as it was drawn."),
     }
+}
 
+impl Fields for Goal {
     fn path(&self) -> Option<&Keyed<Path>> {
         self.path.as_ref()
     }
@@ -242,11 +248,13 @@ impl Skin {
     }
 }
 
-impl Fields for Skin {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::path(&mut self.path)]
+channels! {
+    Skin {
+        path => PATH,
     }
+}
 
+impl Fields for Skin {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -256,7 +264,7 @@ impl Fields for Skin {
     }
 
     fn check(&self, _: &Scene) -> Result<(), Fault> {
-        in_range("softness", self.softness, &SHARE).and(self.paint.check())
+        in_range("softness", self.softness, &FRACTION).and(self.paint.check())
     }
 
     fn forget_look(&mut self) {
@@ -287,11 +295,15 @@ impl Morph {
     }
 }
 
-impl Fields for Morph {
-    fn channels(&mut self) -> Vec<Channel<'_>> {
-        vec![Channel::path(&mut self.path), Channel::number("amount", -2.0..=2.0, &mut self.amount)]
+channels! {
+    Morph {
+        path => PATH,
+        amount => Spec::new("Amount", -2.0..=2.0).slider(0.0..=1.0)
+            .tooltip("How far the skin goes towards this shape. Blend shapes add up."),
     }
+}
 
+impl Fields for Morph {
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -327,7 +339,7 @@ impl Paint {
     pub const LINES: std::ops::RangeInclusive<f64> = 0.0..=100.0;
 
     fn check(&self) -> Result<(), Fault> {
-        in_range("paint.shading", self.shading, &SHARE)?;
+        in_range("paint.shading", self.shading, &FRACTION)?;
         self.line.map_or(Ok(()), |line| in_range("paint.line", line, &Self::LINES))
     }
 }

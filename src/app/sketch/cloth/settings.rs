@@ -7,6 +7,7 @@ use crate::app::document::file_name;
 use crate::app::inspector::form::{Form, color_button};
 use crate::app::theme;
 use crate::app::widgets::in_words;
+use crate::scene::channel::Channels;
 use crate::scene::cloth::{Cloth, Finish, Hold, Pattern, Solver, Sort};
 use crate::scene::kinds::Fields;
 
@@ -40,7 +41,7 @@ pub fn settings(form: &mut Form, cloth: &mut Box<Cloth>) {
 }
 
 fn channels(form: &mut Form, cloth: &mut Box<Cloth>, names: &[&str]) {
-    form.channels(cloth.channels().into_iter().filter(|channel| names.contains(&channel.name)));
+    form.channels(cloth.channels_mut().into_iter().filter(|channel| names.contains(&channel.spec.name)));
 }
 
 /// Each option under its own name.
@@ -114,5 +115,5 @@ fn look(form: &mut Form, cloth: &mut Box<Cloth>) {
         None => {}
     }
     let has_depth = cloth.sort == Sort::Sheet && !cloth.flat;
-    form.channels(look.channels().into_iter().filter(|channel| has_depth || channel.name != "tilt"));
+    form.channels(look.channels_mut().into_iter().filter(|channel| has_depth || channel.spec.name != "tilt"));
 }

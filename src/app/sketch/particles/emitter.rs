@@ -5,7 +5,7 @@ use super::recipes::Recipe;
 use super::{look, named};
 use crate::app::inspector::form::Form;
 use crate::scene::Scene;
-use crate::scene::channel::Channel;
+use crate::scene::channel::{ChannelMut, Channels, Section};
 use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::Kind;
 use crate::scene::particles::{Behaviour, Born, Clump, Crowd, Dies, Emitter, Flock, Gravity};
@@ -38,22 +38,24 @@ pub fn settings(form: &mut Form, emitter: &mut Emitter) {
     start_from(form, emitter);
     birth(form, emitter);
     form.heading("Launch");
-    form.channels(emitter.sections().launch);
+    form.channels(emitter.section_mut(Section::Launch));
 
     form.heading("Life and size");
     form.optional("Ages", "Otherwise they last, and keep their first size and colour.", &mut emitter.life, || {
         2.0.into()
     });
     let ages = emitter.life.is_some();
-    form.channels(emitter.sections().body.into_iter().filter(|channel| ages || channel.name != "life_varies"));
+    form.channels(
+        emitter.section_mut(Section::Body).into_iter().filter(|channel| ages || channel.spec.name != "life_varies"),
+    );
     form.choice("They die", "", &mut emitter.dies, &named(&DEATHS));
     look::settings(form, &mut emitter.look);
 
     form.heading("Motion");
-    form.channels(emitter.sections().motion);
+    form.channels(emitter.section_mut(Section::Motion));
     form.switch("Meet solids", "Bounce off obstacles and walls.", &mut emitter.solid);
     form.switch("Meet each other", "Bounce off others of the same behaviour that do too.", &mut emitter.collide);
-    form.channels(emitter.sections().contact);
+    form.channels(emitter.section_mut(Section::Contact));
     if emitter.born != Born::Wire {
         behaviour(form, &mut emitter.behaviour);
     }
@@ -101,13 +103,13 @@ fn birth(form: &mut Form, emitter: &mut Emitter) {
     if born.is_of_particles() {
         choose_group(form, ("Of the group", "None"), "Whose deaths, impacts or trails.", &mut emitter.of);
     }
-    let applies = |channel: &Channel| match channel.name {
+    let applies = |channel: &ChannelMut| match channel.spec.name {
         "per_second" => !matches!(born, Born::Death | Born::Impact),
         "burst" => born != Born::Trail && !born.is_of_liquid(),
         "threshold" => born == Born::Impact || born.is_of_liquid(),
         _ => true,
     };
-    form.channels(emitter.sections().birth.into_iter().filter(applies));
+    form.channels(emitter.section_mut(Section::Birth).into_iter().filter(applies));
     if born.is_in_place() {
         let help = "The frames from one burst to the next. At 0 there is only the first.";
         form.number("Burst every", help, &mut emitter.every, 0..=MAX_FRAMES as u32);
@@ -125,7 +127,7 @@ fn behaviour(form: &mut Form, behaviour: &mut Behaviour) {
     let options =
         usual.map(|(usual, name)| (if usual.name() == behaviour.name() { behaviour.clone() } else { usual }, name));
     form.choice("Behaviour", "Stars, birds and walkers usually want a heaviness of 0.", behaviour, &named(&options));
-    form.channels(behaviour.channels());
+    form.channels(behaviour.channels_mut());
 }
 
 /// Offers to give the selected emitter a secondary one, and returns that if it is taken up.

@@ -2,6 +2,7 @@
 
 use super::named;
 use crate::app::inspector::form::Form;
+use crate::scene::channel::Channels;
 use crate::scene::kinds::{Fields, Kind};
 use crate::scene::particles::{Effect, Force};
 
@@ -16,7 +17,7 @@ const EFFECTS: [(Effect, &str); 6] = [
 
 pub fn settings(form: &mut Form, force: &mut Force) {
     form.choice("Effect", "What it does to particles.", &mut force.effect, &named(&EFFECTS));
-    form.channels(force.channels());
+    form.channels(force.channels_mut());
     if matches!(force.effect, Effect::Vortex | Effect::Wind | Effect::Drag) {
         form.switch("Everywhere", "Otherwise it fades past its circle.", &mut force.everywhere);
     }

@@ -8,6 +8,7 @@ use crate::app::document::file_name;
 use crate::app::inspector::form::{Form, color_button};
 use crate::app::theme::{self, Icon};
 use crate::app::widgets;
+use crate::scene::channel::Channels;
 use crate::scene::particles::{Look, Shape};
 
 const SHAPES: [(Shape, &str); 7] = [
@@ -39,7 +40,7 @@ pub fn settings(form: &mut Form, look: &mut Look) {
         })
     });
     let is_streak = look.shape == Shape::Streak;
-    form.channels(look.channels().into_iter().filter(|channel| is_streak || channel.name != "tail"));
+    form.channels(look.channels_mut().into_iter().filter(|channel| is_streak || channel.spec.name != "tail"));
     form.color("Ink", "Of outlines and wires.", &mut look.ink);
 }
 

@@ -6,7 +6,6 @@ mod force;
 mod look;
 mod pens;
 mod recipes;
-pub mod wording;
 
 use kurbo::Vec2;
 
