@@ -3,7 +3,7 @@
 use super::command::Command;
 use super::editor::Editor;
 use super::inspector::form::Form;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::frozen::Frozen;
 use crate::scene::validate::Fault;
 use crate::scene::{Frame, Scene};
@@ -32,7 +32,7 @@ impl Editor {
 
     fn adopt_frozen(&mut self, approved: &Scene, frozen: Frozen) {
         let through = frozen.through;
-        if let Some(spoiled) = first_spoiled(approved, &self.settled()).filter(|&spoiled| spoiled <= through) {
+        if let Some(spoiled) = first_invalidated(approved, &self.settled()).filter(|&spoiled| spoiled <= through) {
             return self.notices.warn(format!("Nothing was frozen, since frame {spoiled} was changed meanwhile."));
         }
         self.apply("Freeze", |scene| scene.frozen = Some(frozen));

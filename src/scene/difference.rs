@@ -1,58 +1,64 @@
-//! Which frames of a take an edit spoils, worked out by comparing the two scenes.
+//! Which frames an edit invalidates, worked out by comparing the two scenes.
+
+use std::collections::BTreeMap;
 
 use kurbo::BezPath;
 
 use super::attach::Solidity;
 use super::channel::{Channel, ChannelMut, Channels, Value, ValueMut};
-use super::element::Element;
+use super::element::{Element, ElementId};
 use super::keys::{Keyable, Keyed};
 use super::kinds::Kind;
 use super::rig::skin::AT_REST;
 use super::{Frame, Scene};
 
 /// The first frame whose record may differ between the takes of two scenes; `None` if they are the same take.
-pub fn first_spoiled(before: &Scene, after: &Scene) -> Option<Frame> {
+pub fn first_invalidated(before: &Scene, after: &Scene) -> Option<Frame> {
+    let (before, after) = (&before.simulated(), &after.simulated());
     let start = before.start().min(after.start());
-    let frame_of = |scene: &Scene| (scene.canvas.width, scene.canvas.height, scene.canvas.fps, scene.liquids.len());
-    let (mut world, other_world) = (before.world.clone(), after.world.clone());
-    let gravity = reconcile(world.channels_mut(), other_world.channels(), start);
-    if world != other_world || frame_of(before) != frame_of(after) {
-        return Some(start);
+    let mut versions: BTreeMap<&ElementId, [Option<&Element>; 2]> = BTreeMap::new();
+    for (side, scene) in [before, after].into_iter().enumerate() {
+        scene.elements.iter().for_each(|element| versions.entry(&element.id).or_default()[side] = Some(element));
     }
-    let liquids = before.liquids.iter().zip(&after.liquids);
-    let liquids = liquids.map(|(one, other)| {
-        let mut dials = super::Liquid { look: other.look.clone(), ..one.clone() };
-        reconcile(dials.channels_mut(), other.channels(), start)
+    versions.retain(|_, [one, other]| one != other);
+
+    let directly = versions.values().filter_map(|pair| difference(pair.map(|it| it.filter(|it| acts(it))), start));
+    let through_others = versions.iter().filter_map(|(&id, &pair)| {
+        let moved = mover_difference(pair, start)?;
+        [before, after].into_iter().filter_map(|scene| first_moved_by(scene, id, moved, start)).min()
     });
-    let motion = liquids.chain([gravity]).flatten().map(|frame| frame + 1);
-    let acting = |scene: &Scene, like: &Element| scene.element(&like.id).and_then(|element| essence(scene, element));
-    let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());
-    let elements = before.elements.iter().chain(added).filter_map(|element| {
-        match (acting(before, element), acting(after, element)) {
-            (Some(one), Some(other)) => element_difference(one, other, start),
-            (one, other) => one.or(other).map(|element| first_effect(&element, start)),
-        }
-    });
-    let added = after.elements.iter().filter(|element| before.element(&element.id).is_none());
-    let has_riders = before.needs_mounting() || after.needs_mounting();
-    let carried = before.elements.iter().chain(added).filter(|_| has_riders).filter_map(|mover| {
-        let moved = mover_difference(before.element(&mover.id), after.element(&mover.id), start)?;
-        let spoiled = |scene: &Scene| {
-            let others = scene
-                .moved_by(&mover.id)
-                .into_iter()
-                .filter(|id| *id != mover.id || matches!(mover.kind, Kind::Skin(_)));
-            let acting = others.filter_map(|id| essence(scene, scene.element(&id)?));
-            // What appears on the frame of a change shows it at once.
-            acting.map(|it| if moved > it.span(start)[0] + 1 { moved } else { first_effect(&it, start) }).min()
-        };
-        [before, after].into_iter().filter_map(spoiled).min()
-    });
-    let spoiled = motion.chain(elements).chain(carried).min()?;
+    let first = settings_difference(before, after, start).into_iter().chain(directly).chain(through_others).min()?;
     // A body fills only the room that solids leave it on the frame that it appears on.
-    let appears = |element: &Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == spoiled - 1;
-    let is_refilled = before.elements.iter().any(appears) && solids(before, spoiled - 1) != solids(after, spoiled - 1);
-    Some(spoiled - Frame::from(is_refilled))
+    let appears = |element: &Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == first - 1;
+    let is_refilled = before.elements.iter().any(appears) && solids(before, first - 1) != solids(after, first - 1);
+    Some(first - Frame::from(is_refilled))
+}
+
+/// The first frame whose picture may differ between two scenes, on either clock; `None` if none does.
+pub fn first_changed_picture(before: &Scene, after: &Scene) -> Option<Frame> {
+    if before.drawn() != after.drawn() {
+        return Some(Frame::MIN);
+    }
+    // A retime or a loop may show any frame of the take on any frame of the output.
+    let runs_straight = after.notes.retime.is_none() && !after.export.looped;
+    first_invalidated(before, after).map(|frame| if runs_straight { frame } else { Frame::MIN })
+}
+
+/// All but the elements, compared whole once their keys are accounted for.
+fn settings_difference(before: &Scene, after: &Scene, start: Frame) -> Option<Frame> {
+    let [mut one, other] = [before, after].map(|scene| Scene { elements: Vec::new(), ..scene.clone() });
+    let keyed =
+        other.owners().into_iter().filter_map(|it| reconcile(one.channels_mut(&it), other.channels(&it), start));
+    let keyed = keyed.min();
+    if one == other { keyed.map(|frame| frame + 1) } else { Some(start) }
+}
+
+/// The first frame on which the take feels that the element `id` moves others differently from frame `moved` on.
+fn first_moved_by(scene: &Scene, id: &ElementId, moved: Frame, start: Frame) -> Option<Frame> {
+    let moved_elements = scene.moved_by(id).into_iter().filter_map(|id| scene.element(&id));
+    let acting = moved_elements.filter(|it| acts(it) && (it.id != *id || matches!(it.kind, Kind::Skin(_))));
+    // What appears on the frame of a change shows it at once.
+    acting.map(|it| if moved > it.span(start)[0] + 1 { moved } else { first_effect(it, start) }).min()
 }
 
 /// The outline of each solid on `frame`, its thickness, and whether it is filled.
@@ -64,48 +70,41 @@ fn solids(scene: &Scene, frame: Frame) -> Vec<(BezPath, Option<f64>, bool)> {
     scene.elements.iter().filter_map(solid).collect()
 }
 
-/// The first frame that a change to a carrier, a goal or a blend shape may spoil through what it moves.
-fn mover_difference(one: Option<&Element>, other: Option<&Element>, start: Frame) -> Option<Frame> {
+/// The first frame that a change to an element may invalidate through what it carries or poses.
+fn mover_difference(versions: [Option<&Element>; 2], start: Frame) -> Option<Frame> {
     let as_mover = |element: &Element| {
         let mut element = element.clone();
-        (element.common.name, element.common.locked) = (String::new(), false);
-        element.kind.forget_look();
-        match element.kind {
-            Kind::Goal(_) | Kind::Morph(_) | Kind::Float(_) => (!element.common.muted).then_some(element),
-            // These carry whether they act or not.
-            Kind::Bone(_) | Kind::Skin(_) | Kind::Obstacle(_) => {
-                (element.common.active, element.common.muted) = (None, false);
-                Some(element)
-            }
-            _ => None,
+        // These carry whether they act or not.
+        if matches!(element.kind, Kind::Bone(_) | Kind::Skin(_) | Kind::Obstacle(_)) {
+            (element.common.active, element.common.muted) = (None, false);
         }
+        (!element.common.muted).then_some(element)
     };
+    let [one, other] = versions.map(|version| version.and_then(as_mover));
     let at_rest = |it: &Element| (it.own_placement(AT_REST, 0.0), it.kind.path().map(|path| path.first().clone()));
-    match (one.and_then(as_mover), other.and_then(as_mover)) {
-        (Some(one), Some(other)) if one == other => None,
-        // What a float carries waits where the float will be placed.
-        (Some(Element { kind: Kind::Float(_), .. }), _) | (_, Some(Element { kind: Kind::Float(_), .. })) => {
-            Some(start)
-        }
-        (Some(one), Some(other))
-            if matches!(one.kind, Kind::Bone(_) | Kind::Skin(_)) && at_rest(&one) != at_rest(&other) =>
-        {
-            Some(start)
-        }
-        (Some(one), Some(other)) => element_difference(one, other, start),
-        (one, other) => one.or(other).map(|element| first_effect(&element, start)),
+    let is_rebound = one.as_ref().zip(other.as_ref()).is_some_and(|(one, other)| {
+        matches!(one.kind, Kind::Bone(_) | Kind::Skin(_)) && at_rest(one) != at_rest(other)
+    });
+    // What a float carries waits where the float will be placed.
+    let is_float = one.iter().chain(&other).any(|element| matches!(element.kind, Kind::Float(_)));
+    if one != other && (is_rebound || is_float) {
+        Some(start)
+    } else {
+        difference([one.as_ref(), other.as_ref()], start)
     }
 }
 
-/// The element as the take sees it: no names, and nothing that only shows in the picture or the app.
-fn essence(scene: &Scene, element: &Element) -> Option<Element> {
-    let mut element = element.clone();
-    (element.common.name, element.common.locked) = (String::new(), false);
-    if let Some(Some(name)) = element.kind.liquid_mut() {
-        *name = format!("{:?}", scene.liquid_index(name));
+/// Whether it is in the take itself.
+fn acts(element: &Element) -> bool {
+    !element.common.muted && element.kind.acts()
+}
+
+/// Between two versions of an element, either of which may be missing.
+fn difference(versions: [Option<&Element>; 2], start: Frame) -> Option<Frame> {
+    match versions {
+        [Some(one), Some(other)] => element_difference(one.clone(), other.clone(), start),
+        [one, other] => one.or(other).map(|element| first_effect(element, start)),
     }
-    element.kind.forget_look();
-    (!element.common.muted && element.kind.acts()).then_some(element)
 }
 
 fn first_effect(element: &Element, start: Frame) -> Frame {
@@ -147,4 +146,67 @@ fn reconcile(ones: Vec<ChannelMut>, others: Vec<Channel>, from: Frame) -> Option
         _ => None,
     });
     differences.min()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn shot() -> Value {
+        json!({ "format": 1, "liquids": [{ "name": "ink" }], "elements": [
+            { "id": 1, "kind": "stroke", "path": "M0 0 H90", "active": [9, 20], "liquid": "ink" },
+            { "id": 2, "kind": "obstacle", "path": "M0 50 H90", "visible": true },
+        ] })
+    }
+
+    fn read(document: &Value) -> Result<Scene, String> {
+        Scene::from_json(&document.to_string(), "shot".as_ref()).map_err(|error| error.to_string())
+    }
+
+    /// The JSON pointer of each number and switch.
+    fn settings(value: &Value, pointer: &str) -> Vec<String> {
+        match value {
+            Value::Object(fields) => {
+                fields.iter().flat_map(|(name, it)| settings(it, &format!("{pointer}/{name}"))).collect()
+            }
+            Value::Array(items) => {
+                items.iter().zip(0..).flat_map(|(it, at)| settings(it, &format!("{pointer}/{at}"))).collect()
+            }
+            Value::Number(_) | Value::Bool(_) => vec![pointer.into()],
+            Value::String(_) | Value::Null => Vec::new(),
+        }
+    }
+
+    #[test]
+    fn every_setting_invalidates_the_take_unless_it_is_only_shown() {
+        let scene = read(&shot()).unwrap();
+        let (saved, mut tried) = (serde_json::to_value(&scene).unwrap(), 0);
+        for pointer in settings(&saved, "") {
+            let mut changed = saved.clone();
+            let setting = changed.pointer_mut(&pointer).unwrap();
+            *setting = setting.as_bool().map_or_else(|| json!(setting.as_f64().unwrap() * 2.0 - 1.0), |on| json!(!on));
+            let Some(edited) = read(&changed).ok().filter(|edited| *edited != scene) else { continue };
+            let is_shown = ["/look/", "/frames", "/visible"].iter().any(|part| pointer.contains(part));
+            assert_eq!(first_invalidated(&scene, &edited).is_none(), is_shown, "{pointer}");
+            tried += 1;
+        }
+        assert!(tried > 20, "{tried}");
+    }
+
+    #[test]
+    fn pictures_change_with_the_take_or_all_at_once() {
+        let changed = |base: &Value, pointer: &str, value: Value| {
+            let mut edited = base.clone();
+            *edited.pointer_mut(pointer).unwrap() = value;
+            first_changed_picture(&read(base).unwrap(), &read(&edited).unwrap())
+        };
+        assert_eq!(changed(&shot(), "/elements/0/path", json!("M0 0 H90")), None);
+        assert_eq!(changed(&shot(), "/elements/0/path", json!("M0 0 H80")), Some(10));
+        assert_eq!(changed(&shot(), "/elements/1/visible", json!(false)), Some(Frame::MIN));
+        let mut looped = shot();
+        looped["export"] = json!({ "loop": true });
+        assert_eq!(changed(&looped, "/elements/0/path", json!("M0 0 H80")), Some(Frame::MIN));
+    }
 }

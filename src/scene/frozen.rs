@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::difference::first_spoiled;
+use super::difference::first_invalidated;
 use super::file::FileError;
 use super::validate::{Fault, MAX_FRAMES, in_range};
 use super::{Frame, Scene};
@@ -71,7 +71,7 @@ impl Scene {
     /// Refuses a change to `edited` that would spoil frames which stay frozen.
     pub fn spare_frozen_frames(&self, edited: &Self) -> Result<(), Fault> {
         let Some(Frozen { through, .. }) = self.frozen.as_ref().and(edited.frozen.as_ref()) else { return Ok(()) };
-        match first_spoiled(self, edited).filter(|spoiled| spoiled <= through) {
+        match first_invalidated(self, edited).filter(|spoiled| spoiled <= through) {
             None => Ok(()),
             Some(spoiled) => Err(Fault::new(
                 Frozen::PLACE,

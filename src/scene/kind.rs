@@ -60,8 +60,13 @@ pub trait Fields: Channels {
         Ok(())
     }
 
-    /// Resets whatever shows only in the picture, so that changing it spoils no frame of the take.
+    /// Resets whatever shows only in the picture, so that changing it invalidates no frame of the take.
     fn forget_look(&mut self) {}
+
+    /// Whether a look reads it. One that none does shows only through the take.
+    fn is_drawn(&self) -> bool {
+        true
+    }
 
     /// Whether it is in the record of its first frame, rather than changing the frame after.
     fn shows_at_once(&self) -> bool {

@@ -53,6 +53,10 @@ channels! {
 }
 
 impl Fields for Body {
+    fn is_drawn(&self) -> bool {
+        false
+    }
+
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -117,6 +121,10 @@ channels! {
 }
 
 impl Fields for Source {
+    fn is_drawn(&self) -> bool {
+        false
+    }
+
     fn disc(&self, frame: Frame, share: f64) -> Option<Circle> {
         let [x, y] = self.at.within(frame, share);
         Some(Circle::new((x, y), self.radius.within(frame, share)))
@@ -145,6 +153,10 @@ channels! {
 }
 
 impl Fields for Sink {
+    fn is_drawn(&self) -> bool {
+        false
+    }
+
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }
@@ -280,6 +292,10 @@ channels! {
 }
 
 impl Fields for Stroke {
+    fn is_drawn(&self) -> bool {
+        !self.behind.0.is_empty()
+    }
+
     fn path(&self) -> Option<&Keyed<Path>> {
         Some(&self.path)
     }

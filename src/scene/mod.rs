@@ -35,6 +35,7 @@ pub mod reference;
 pub mod reshape;
 pub mod rig;
 pub mod schema;
+mod simulated;
 mod spelling;
 pub mod sprite;
 pub mod stretches;

@@ -1,6 +1,7 @@
 //! The colours and dials of the cel look, the ready styles, and style files.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
@@ -105,7 +106,8 @@ impl Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self::ready().next().expect("there are ready styles").1
+        static FIRST: LazyLock<Style> = LazyLock::new(|| Style::ready().next().expect("there are ready styles").1);
+        FIRST.clone()
     }
 }
 

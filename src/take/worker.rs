@@ -9,7 +9,7 @@ use super::fork::Fork;
 use super::record::Record;
 use super::store::{Demand, Store};
 use super::{Checkpoint, Simulation, TakeError};
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::{Frame, Scene};
 
 /// No method waits for the simulation: the lock is held only to look at the store or to add to it.
@@ -104,7 +104,7 @@ impl Worker {
 /// Frozen frames may come from another version's solver, so they are never mixed with simulated ones.
 fn first_unshared(one: &Scene, other: &Scene) -> Option<Frame> {
     let store = |scene: &Scene| scene.frozen.as_ref().map(|frozen| frozen.checksum);
-    if store(one) == store(other) { first_spoiled(one, other) } else { Some(one.start().min(other.start())) }
+    if store(one) == store(other) { first_invalidated(one, other) } else { Some(one.start().min(other.start())) }
 }
 
 impl Drop for Worker {

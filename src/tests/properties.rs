@@ -9,7 +9,7 @@ use super::scenes::edit_at_random;
 use super::*;
 use crate::assets::Pictures;
 use crate::look;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::element::Element;
 use crate::take::record::Record;
 use crate::take::{Checkpoint, Simulation, TakeError};
@@ -102,7 +102,7 @@ fn a_random_scene_is_the_same_once_saved_and_loaded() {
         let scene = random_scene(dice).settled().clone();
         let loaded = parse(&scene.to_json()).unwrap();
         assert!(loaded == *scene && loaded.to_json() == scene.to_json(), "{}", compact(&scene));
-        assert_eq!(first_spoiled(&scene, &loaded), None, "{}", compact(&scene));
+        assert_eq!(first_invalidated(&scene, &loaded), None, "{}", compact(&scene));
     });
 }
 
@@ -133,7 +133,7 @@ fn resuming_after_each_edit_equals_simulating_the_saved_scene_from_scratch() {
             let before = history.settled().clone();
             edit_at_random(&mut history, dice);
             let after = history.settled();
-            if let Some(spoiled) = first_spoiled(&before, after) {
+            if let Some(spoiled) = first_invalidated(&before, after) {
                 take.retain(|(record, _)| record.frame < spoiled);
                 let resumed = take.pop().map(|(_, checkpoint)| Simulation::resume(after.clone(), &checkpoint));
                 take.extend(run(resumed.map_or_else(|| Simulation::new(after.clone()), Ok), after));

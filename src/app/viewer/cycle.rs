@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::app::editor::Editor;
 use crate::app::job::{Job, Outcome};
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle::Cycle;
 use crate::take::piece;
@@ -26,7 +26,7 @@ impl LoopPreview {
     pub fn update(&mut self, editor: &mut Editor, worker: &Worker, scene: &Arc<Scene>) -> bool {
         let looped = Some(scene.exported_frames()).filter(|frames| scene.export.looped && !frames.has_gaps());
         let frames = looped.as_ref().map(|frames| scene.lap(frames));
-        let is_same = |old: &Scene| first_spoiled(old, scene).is_none() && old.notes.hidden == scene.notes.hidden;
+        let is_same = |old: &Scene| first_invalidated(old, scene).is_none() && old.notes.hidden == scene.notes.hidden;
         let is_same_take = self.wanted.as_ref().is_none_or(|(old, _)| is_same(old));
         if !is_same_take || frames.as_ref() != self.wanted.as_ref().map(|(_, frames)| frames) {
             let job = frames.clone().map(|frames| {

@@ -16,7 +16,7 @@ use super::editor::Editor;
 use super::theme;
 use crate::look;
 use crate::scene::clock::Clock;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
 use crate::scene::notes::hidden::Hidden;
@@ -82,7 +82,7 @@ impl Viewer {
     pub fn update(&mut self, editor: &mut Editor) {
         let (settled, proposed) = (editor.auditioned(&editor.settled()), editor.auditioned(&editor.scene()));
         // The take waits for a gesture to end, so that Esc costs nothing. Until then a ghost shows where it leads.
-        let spoiled = first_spoiled(&settled, &proposed);
+        let spoiled = first_invalidated(&settled, &proposed);
         self.worker.set_scene(&settled);
         let forecast = spoiled.filter(|_| editor.preferences.ghost).map(|spoiled| (proposed.clone(), spoiled));
         self.ghost.update(editor, &self.worker, forecast);

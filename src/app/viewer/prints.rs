@@ -17,8 +17,7 @@ use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
 use crate::scene::clock::Clock;
 use crate::scene::color::Color;
-use crate::scene::difference::first_spoiled;
-use crate::scene::kinds::Kind;
+use crate::scene::difference::first_changed_picture;
 use crate::scene::{Frame, Scene};
 use crate::take::piece;
 use crate::take::record::Record;
@@ -205,19 +204,10 @@ impl Prints {
 }
 
 impl Setup {
-    /// The first picture that differs, if all that has changed shows only through the take, as a stroke does.
+    /// The first picture that differs, if they are of one size and on one clock.
     fn first_changed(&self, new: &Self) -> Option<Frame> {
-        let is_drawn = |kind: &Kind| match kind {
-            Kind::Stroke(stroke) => !stroke.behind.0.is_empty(),
-            kind => !matches!(kind, Kind::Body(_) | Kind::Source(_) | Kind::Sink(_)),
-        };
-        let seen = |setup: &Self| {
-            let mut scene = Scene::clone(&setup.scene);
-            scene.elements.retain(|element| is_drawn(&element.kind));
-            (setup.scale, setup.clock, scene)
-        };
-        let runs_straight = new.scene.notes.retime.is_none() && !new.scene.export.looped;
-        (runs_straight && seen(self) == seen(new)).then(|| first_spoiled(&self.scene, &new.scene).unwrap_or(Frame::MAX))
+        let is_alike = (self.scale, self.clock) == (new.scale, new.clock);
+        is_alike.then(|| first_changed_picture(&self.scene, &new.scene).unwrap_or(Frame::MAX))
     }
 
     /// The first of the batch is always finished, so that a stream of changes still yields pictures.

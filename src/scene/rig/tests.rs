@@ -4,7 +4,7 @@ use kurbo::{ParamCurveNearest, Shape, Vec2};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::edit::Edit;
 use crate::scene::float::FloatPose;
 
@@ -223,8 +223,8 @@ fn an_edit_spoils_the_take_only_through_what_the_rig_carries() {
         (json!({ "skin": sleeve() }), json!({ "skin": sleeve(), "morph": morph }), Some(8)),
         (json!({ "skin": sleeve() }), json!({ "skin": with(sleeve(), "paint", json!({ "front": true })) }), None),
     ] {
-        assert_eq!(first_spoiled(&arm(before.clone()), &arm(after.clone())), right, "{before} to {after}");
-        assert_eq!(first_spoiled(&arm(after), &arm(before)), right);
+        assert_eq!(first_invalidated(&arm(before.clone()), &arm(after.clone())), right, "{before} to {after}");
+        assert_eq!(first_invalidated(&arm(after), &arm(before)), right);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::weave::edges;
 use super::{Drape, State};
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::{Frame, Scene};
 use crate::take::Simulation;
 use crate::take::cycle::{Cycle, LoopTooLarge};
@@ -329,7 +329,7 @@ fn resuming_gives_the_same_bits_even_from_a_saved_state() {
 #[test]
 fn an_edit_spoils_only_what_it_can_change() {
     let scene = |more| read(json!([with(sheet(json!({ "id": 1, "active": [5, 40] })), more)])).unwrap();
-    let spoiled = |more| first_spoiled(&scene(json!({})), &scene(more));
+    let spoiled = |more| first_invalidated(&scene(json!({})), &scene(more));
     assert_eq!(spoiled(json!({ "look": { "fill": "#00ff00", "line": 9, "pattern": "dots" } })), None);
     assert_eq!(spoiled(json!({ "detail": 12 })), Some(5));
     let gale = json!({ "wind": keys([12, 20], [json!([0, 0]), json!([900, 0])]) });

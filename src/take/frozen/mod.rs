@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use super::record::Record;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
 use blocks::{Block, FORMAT, Reader};
@@ -108,7 +108,7 @@ impl FrozenTake {
         if reader.index.checksum != frozen.checksum || index.frames.len() != (first..=frozen.through).count() {
             return Err(Flaw::Another);
         }
-        match first_spoiled(&approved, scene).filter(|&spoiled| spoiled <= frozen.through) {
+        match first_invalidated(&approved, scene).filter(|&spoiled| spoiled <= frozen.through) {
             Some(spoiled) => Err(Flaw::Outdated(spoiled)),
             None => Ok(Self { frozen: frozen.clone(), first, reader, index }),
         }

@@ -1,7 +1,7 @@
 //! A take is a pure function of its scene.
 
 use super::*;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::scene::presets::PRESETS;
 
 /// Every stage of the liquid's solver, on a grid large enough to be shared between threads.
@@ -75,7 +75,7 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils() {
     for (place, value, spoiled) in edits {
         let mut after = before.clone();
         *after.pointer_mut(place).unwrap() = value;
-        let found = first_spoiled(&scene(before.clone()), &scene(after.clone()));
+        let found = first_invalidated(&scene(before.clone()), &scene(after.clone()));
         let changed = take(after, 12).iter().zip(&old).find(|(new, old)| new != old).map(|(new, _)| new.frame);
         assert!(
             found >= spoiled && found.is_some() == changed.is_some() && found <= changed,

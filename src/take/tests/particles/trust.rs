@@ -3,7 +3,7 @@ use std::path::Path;
 use super::super::{record_of, scene};
 use super::*;
 use crate::scene::Scene;
-use crate::scene::difference::first_spoiled;
+use crate::scene::difference::first_invalidated;
 use crate::take::Simulation;
 
 /// Some of everything, and enough to be split between threads.
@@ -61,7 +61,7 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils_and_a_look_spoils_non
         edited.resize(edited.len().max(index + 1), emitter(json!({ "id": "a late one", "air_drag": 100 })));
         edited[index][name] = value;
         let [one, other] = [menagerie(), edited.clone()].map(|elements| scene(json!({ "elements": elements })));
-        assert_eq!(first_spoiled(&one, &other), spoiled, "{name}");
+        assert_eq!(first_invalidated(&one, &other), spoiled, "{name}");
         let differs = play(&edited, 7).iter().zip(&before).find(|(one, other)| one != other).map(|(it, _)| it.frame);
         assert_eq!(differs, spoiled, "{name}");
     }

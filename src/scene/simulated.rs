@@ -1,0 +1,47 @@
+//! What is simulated, apart from what is only shown.
+
+use super::element::Element;
+use super::look::Look;
+use super::{Canvas, Liquid, Scene};
+
+impl Scene {
+    /// The scene as the take sees it: all that is only shown is reset, and all else is kept.
+    ///
+    /// Only what is shown is listed, here and in `Fields::forget_look`. So a new field invalidates the take, and is
+    /// refused on frozen frames, until someone says that it needn't.
+    pub fn simulated(&self) -> Self {
+        let Canvas { frames, background, .. } = Canvas::default();
+        // Elements know a liquid by its place in the list, so it can be renamed.
+        let liquid = |(index, liquid): (usize, &Liquid)| Liquid {
+            name: index.to_string(),
+            look: Look::default(),
+            ..liquid.clone()
+        };
+        let mut simulated = Self {
+            schema: None,
+            canvas: Canvas { frames, background, ..self.canvas.clone() },
+            liquids: self.liquids.iter().enumerate().map(liquid).collect(),
+            reference: None,
+            notes: Default::default(),
+            export: Default::default(),
+            timeline: Default::default(),
+            frozen: None,
+            ..self.clone()
+        };
+        for Element { kind, common, .. } in &mut simulated.elements {
+            (common.name, common.locked) = (String::new(), false);
+            if let Some(Some(name)) = kind.liquid_mut() {
+                *name = self.liquid_index(name).map_or_else(String::new, |index| index.to_string());
+            }
+            kind.forget_look();
+        }
+        simulated
+    }
+
+    /// The scene without the elements that show only through the take.
+    pub fn drawn(&self) -> Self {
+        let mut drawn = self.clone();
+        drawn.elements.retain(|element| element.kind.is_drawn());
+        drawn
+    }
+}
