@@ -3,7 +3,7 @@
 use plash::Shot;
 
 const SCENE: &str = r#"{
-    "format": 1,
+    "format": 2,
     "canvas": { "width": 480, "height": 360, "frames": 24 },
     "elements": [
         { "kind": "body", "path": "M0 280 H480" },

@@ -1,6 +1,7 @@
 //! The scene: its data, its file format, its posing and its editing.
 
 pub mod disk;
+pub mod format;
 pub mod scene;
 
 #[allow(unused_imports)]

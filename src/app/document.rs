@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::autosave::Backup;
 use crate::disk;
+use crate::format::{FileError, MAX_MEGABYTES};
 use crate::geom::random::hash_bytes;
 use crate::scene::Scene;
-use crate::scene::file::{FileError, MAX_MEGABYTES};
 use crate::scene::history::History;
 
 pub const EXTENSION: &str = "plash";

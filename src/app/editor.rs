@@ -232,7 +232,7 @@ impl Editor {
         let scene = self.scene();
         self.selection.retain(|id| scene.element(id).is_some());
         self.solo.retain(|id| scene.element(id).is_some());
-        self.liquid = self.liquid.min(scene.liquids.len() - 1);
+        self.liquid = self.liquid.min(scene.materials.len() - 1);
         self.selected_keys
             .retain(|(track, frame)| scene.value(track).is_some_and(|value| value.frames().contains(frame)));
     }

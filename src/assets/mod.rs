@@ -19,7 +19,7 @@ pub struct Pictures(BTreeMap<PathBuf, Picture>);
 impl Pictures {
     /// Reads every picture. `folder` is the scene file's, which relative paths start from.
     pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
-        let named = scene.liquids.iter().filter_map(|liquid| liquid.look.sprites.picture.as_ref());
+        let named = scene.materials.iter().filter_map(|liquid| liquid.look.sprites.picture.as_ref());
         let mut elements = scene.elements.clone();
         let named = named.chain(elements.iter_mut().flat_map(|element| element.kind.links()).map(|path| &*path));
         named.map(|path| Ok((path.clone(), picture::load(&folder.join(path))?))).collect::<Result<_, _>>().map(Self)

@@ -148,7 +148,7 @@ fn kinds(figures: &[Figure], kind: ImportAs, scene: &Scene) -> Vec<Kind> {
             let shapes = patches().filter_map(|(region, color)| Some(Patch { path: region.to_path()?, color: *color }));
             let artwork = Artwork { reveal: 0.0.into(), shapes: shapes.collect() };
             let target =
-                |path: Path| Target { path: path.into(), reach: None, liquid: None, artwork: Some(artwork.clone()) };
+                |path: Path| Target { path: path.into(), reach: None, material: None, artwork: Some(artwork.clone()) };
             shape.map(target).map(Kind::Target).collect()
         }
         ImportAs::Obstacle => {

@@ -14,7 +14,7 @@ const FRAMES: u32 = 72;
 /// Blows a sheet of `detail` by `detail` squares against a post, and prints what a frame takes with each solver.
 pub fn sheet(detail: u32) -> Result<(), Box<dyn Error>> {
     for solver in ["xpbd", "implicit"] {
-        let scene = json!({ "format": 1, "elements": [
+        let scene = json!({ "format": 2, "elements": [
             { "kind": "cloth", "path": "M400 100 h768 v768 h-768 z", "hold": "top", "gather": 0.1, "wind": [600, 0],
               "detail": detail, "solver": solver },
             { "kind": "obstacle", "path": "M1260 500 V1080", "thickness": 60 },

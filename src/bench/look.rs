@@ -26,7 +26,7 @@ pub fn looks(name: &str) -> Result<(), Box<dyn Error>> {
     let view = View::whole(&scene.canvas, 1.0);
     println!("{name}, {} x {}, {} threads", view.size[0], view.size[1], rayon::current_num_threads());
     for kind in LookKind::ALL {
-        scene.liquids.iter_mut().for_each(|liquid| liquid.look.kind = kind);
+        scene.materials.iter_mut().for_each(|liquid| liquid.look.kind = kind);
         let (mut drawing, mut rasterising) = (0.0, 0.0);
         for &frame in &frames {
             let so_far = &records[..=(frame - scene.start()) as usize];

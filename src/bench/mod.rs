@@ -8,7 +8,7 @@ pub mod solver;
 
 #[cfg(feature = "app")]
 pub use crate::app::bench::{HEADING, direct};
-use crate::scene::presets::PRESETS;
+use crate::format::presets::PRESETS;
 
 /// The presets with liquid in them.
 pub fn liquid_presets() -> Vec<String> {

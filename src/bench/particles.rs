@@ -47,7 +47,7 @@ fn milliseconds(count: usize, settings: &Value) -> Result<f64, Box<dyn Error>> {
         json!({ "kind": "emitter", "path": "M20 20 H1900 V860 H20 Z", "burst": count, "outward": 300, "spread": 360 });
     settings.as_object().into_iter().flatten().for_each(|(name, value)| emitter[name] = value.clone());
     let rock = json!({ "kind": "obstacle", "path": "M760 1100 L960 880 L1160 1100 Z" });
-    let document = json!({ "format": 1, "world": { "edges": { "top": "wall" } }, "elements": [emitter, rock] });
+    let document = json!({ "format": 2, "world": { "edges": { "top": "wall" } }, "elements": [emitter, rock] });
     let (scene, mut best) = (Arc::new(Scene::from_json(&document.to_string(), Path::new("bench"))?), f64::MAX);
     for _ in 0..TRIES {
         let (mut simulation, start) = (Simulation::new(scene.clone())?, Instant::now());

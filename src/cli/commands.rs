@@ -14,8 +14,8 @@ use crate::assets::{Pictures, svg};
 use crate::disk;
 use crate::export::farm::{self, Source};
 use crate::export::{self, Job, output};
+use crate::format::presets::PRESETS;
 use crate::scene::frames::Frames;
-use crate::scene::presets::PRESETS;
 use crate::scene::validate::in_range;
 use crate::scene::{Scene, sprite};
 use crate::take::frozen::FrozenTake;
@@ -31,7 +31,7 @@ pub fn render(flags: Render) -> Outcome {
 }
 
 fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {
-    for liquid in &mut scene.liquids {
+    for liquid in &mut scene.materials {
         liquid.look.kind = flags.look.unwrap_or(liquid.look.kind);
     }
     let export = &mut scene.export;

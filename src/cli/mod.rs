@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
         Some(Command::Unfreeze { scene }) => freezing::unfreeze(&scene),
         Some(Command::Sprite(flags)) => commands::sprite(flags),
         Some(Command::Presets) => commands::presets(),
-        Some(Command::Schema) => terminal::print(crate::scene::schema::json().as_bytes()),
+        Some(Command::Schema) => terminal::print(crate::format::schema::json().as_bytes()),
         Some(Command::Completions { shell }) => commands::completions(shell),
     };
     match outcome {

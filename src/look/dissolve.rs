@@ -60,7 +60,7 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
 /// Sinks what is drawn for the liquid but not from its particles, since that would stay whole.
 pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
     let left = |value: &f64| value * (1.0 - amount / f64::from(3.0 * LACE[0])).max(0.0);
-    scene.liquids.iter_mut().for_each(|liquid| liquid.look.cel.crown.change_all(left));
+    scene.materials.iter_mut().for_each(|liquid| liquid.look.cel.crown.change_all(left));
     for element in &mut scene.elements {
         if let Kind::Target(target) = &mut element.kind {
             target.artwork.iter_mut().for_each(|artwork| artwork.reveal.change_all(left));

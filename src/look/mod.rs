@@ -38,7 +38,7 @@ use solids::Solids;
 
 /// The records that `draw` reads for `frame`. They never lie after it, or before the simulation's start.
 pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
-    let back = scene.liquids.iter().map(|liquid| match liquid.look.kind {
+    let back = scene.materials.iter().map(|liquid| match liquid.look.kind {
         LookKind::Metaballs => liquid.look.metaballs.window as Frame,
         _ => 0,
     });
@@ -70,7 +70,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     layers.extend(sketched(cloth::draw));
     let reveals = artwork::reveals(scene, frame);
     if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
-        for (index, liquid) in scene.liquids.iter().enumerate() {
+        for (index, liquid) in scene.materials.iter().enumerate() {
             let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before, liquid: index as u8 };
             let look = &liquid.look;
             let drawn = match look.kind {

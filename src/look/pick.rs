@@ -127,7 +127,7 @@ fn around(shape: &BezPath) -> Circle {
 
 /// The drops that the cel look adds to the tips of crowns and hooks, which are no particles at all.
 fn flourishes(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
-    if scene.liquids.iter().all(|liquid| liquid.look.kind != LookKind::Cel) {
+    if scene.materials.iter().all(|liquid| liquid.look.kind != LookKind::Cel) {
         return Vec::new();
     }
     // With no particle alone, there is no spray.

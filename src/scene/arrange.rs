@@ -1,10 +1,10 @@
-//! Adds, copies and removes elements and liquids, keeping ids, names and references whole.
+//! Adds, copies and removes elements and materials, keeping ids, names and references whole.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::element::{Element, ElementId};
 use super::validate::MAX_FRAMES;
-use super::{Frame, Liquid, Scene};
+use super::{Frame, Material, Scene};
 
 impl Element {
     /// A span that covers the whole shot is left out, so that it goes on covering it.
@@ -35,15 +35,15 @@ impl Scene {
     /// A scene of only these elements, to be merged into this or another.
     pub fn excerpt(&self, ids: &BTreeSet<ElementId>) -> Scene {
         let elements = self.elements.iter().filter(|element| ids.contains(&element.id)).cloned().collect();
-        Scene { elements, liquids: self.liquids.clone(), ..Scene::default() }
+        Scene { elements, materials: self.materials.clone(), ..Scene::default() }
     }
 
-    /// Adds the elements of `other`, and those of its liquids that they name and this scene lacks. Those that
+    /// Adds the elements of `other`, and those of its materials that they name and this scene lacks. Those that
     /// were attached to each other still are.
     pub fn merge(&mut self, other: &Scene) -> BTreeSet<ElementId> {
-        for name in other.elements.iter().filter_map(|element| element.kind.liquid()) {
-            if let (None, Some(index)) = (self.liquid_index(name), other.liquid_index(name)) {
-                self.liquids.push(other.liquids[index].clone());
+        for name in other.elements.iter().filter_map(|element| element.kind.material()) {
+            if let (None, Some(index)) = (self.material_index(name), other.material_index(name)) {
+                self.materials.push(other.materials[index].clone());
             }
         }
         let first = self.elements.len();
@@ -62,25 +62,26 @@ impl Scene {
         }
     }
 
-    /// Adds a copy of a liquid.
-    pub fn add_liquid(&mut self, like: usize) {
-        let name = unused_name(&self.liquids[like].name, self.liquids.iter().map(|liquid| liquid.name.as_str()));
-        self.liquids.push(Liquid { name, ..self.liquids[like].clone() });
+    /// Adds a copy of a material.
+    pub fn add_material(&mut self, like: usize) {
+        let name =
+            unused_name(&self.materials[like].name, self.materials.iter().map(|material| material.name.as_str()));
+        self.materials.push(Material { name, ..self.materials[like].clone() });
     }
 
-    pub fn rename_liquid(&mut self, index: usize, name: &str) {
-        let old = std::mem::replace(&mut self.liquids[index].name, name.into());
+    pub fn rename_material(&mut self, index: usize, name: &str) {
+        let old = std::mem::replace(&mut self.materials[index].name, name.into());
         self.redirect(&old, Some(name));
     }
 
     /// Elements that named it fall back to the default.
-    pub fn remove_liquid(&mut self, index: usize) {
-        let old = self.liquids.remove(index).name;
+    pub fn remove_material(&mut self, index: usize) {
+        let old = self.materials.remove(index).name;
         self.redirect(&old, None);
     }
 
     fn redirect(&mut self, old: &str, new: Option<&str>) {
-        let references = self.elements.iter_mut().filter_map(|element| element.kind.liquid_mut());
+        let references = self.elements.iter_mut().filter_map(|element| element.kind.material_mut());
         references.filter(|name| name.as_deref() == Some(old)).for_each(|name| *name = new.map(String::from));
     }
 }

@@ -155,8 +155,8 @@ mod tests {
     use super::*;
 
     fn shot() -> Value {
-        json!({ "format": 1, "liquids": [{ "name": "ink" }], "elements": [
-            { "id": 1, "kind": "stroke", "path": "M0 0 H90", "active": [9, 20], "liquid": "ink" },
+        json!({ "format": 2, "materials": [{ "name": "ink" }], "elements": [
+            { "id": 1, "kind": "stroke", "path": "M0 0 H90", "active": [9, 20], "material": "ink" },
             { "id": 2, "kind": "obstacle", "path": "M0 50 H90", "visible": true },
         ] })
     }

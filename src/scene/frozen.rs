@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::difference::first_invalidated;
-use super::file::FileError;
 use super::validate::{Fault, MAX_FRAMES, in_range};
 use super::{Frame, Scene};
 use crate::disk;
+use crate::format::FileError;
 
 pub const EXTENSION: &str = "plashtake";
 

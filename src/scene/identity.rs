@@ -20,7 +20,7 @@ impl Scene {
 }
 
 /// Gives ids to the elements at `lacking`, from their content alone: names and the order of the list play no part.
-pub(super) fn assign(elements: &mut [Element], lacking: &[usize]) {
+pub fn assign(elements: &mut [Element], lacking: &[usize]) {
     let given = (0..elements.len()).filter(|index| lacking.binary_search(index).is_err());
     let mut taken: HashSet<ElementId> = given.map(|index| elements[index].id.clone()).collect();
     let mut order = lacking.to_vec();

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::de::{self, IntoDeserializer, value};
+use serde::de::{self, IntoDeserializer, Unexpected, value};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Frame;
@@ -59,8 +59,18 @@ impl Ease {
     }
 }
 
+/// How a value is written in the file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Number,
+    Pair,
+    Path,
+}
+
 /// A value that can be in-betweened.
 pub trait Keyable: Clone + PartialEq {
+    const FORM: Form;
+
     /// The value `share` of the way to `other`.
     fn blend(&self, other: &Self, share: f64) -> Self;
 
@@ -74,6 +84,8 @@ pub trait Keyable: Clone + PartialEq {
 }
 
 impl Keyable for f64 {
+    const FORM: Form = Form::Number;
+
     fn blend(&self, other: &Self, share: f64) -> Self {
         self + (other - self) * share
     }
@@ -93,6 +105,8 @@ impl Keyable for f64 {
 }
 
 impl Keyable for Pair {
+    const FORM: Form = Form::Pair;
+
     fn blend(&self, other: &Self, share: f64) -> Self {
         [0, 1].map(|axis| self[axis].blend(&other[axis], share))
     }
@@ -107,6 +121,8 @@ impl Keyable for Pair {
 }
 
 impl Keyable for Path {
+    const FORM: Form = Form::Path;
+
     fn blend(&self, other: &Self, share: f64) -> Self {
         Path::blend(self, other, share)
     }
@@ -260,7 +276,7 @@ impl<T: Default> Default for Keyed<T> {
 }
 
 // Not `untagged`, which would hide the cause of an error behind "did not match any variant".
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Keyed<T> {
+impl<'de, T: Keyable + Deserialize<'de>> Deserialize<'de> for Keyed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(KeyedVisitor(PhantomData))
     }
@@ -268,31 +284,46 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Keyed<T> {
 
 struct KeyedVisitor<T>(PhantomData<T>);
 
-impl<'de, T: Deserialize<'de>> de::Visitor<'de> for KeyedVisitor<T> {
+impl<'de, T: Keyable + Deserialize<'de>> KeyedVisitor<T> {
+    fn fixed<D: Deserializer<'de>>(self, form: Form, found: Unexpected, value: D) -> Result<Keyed<T>, D::Error> {
+        if form == T::FORM {
+            T::deserialize(value).map(Keyed::Fixed)
+        } else {
+            Err(de::Error::invalid_type(found, &self))
+        }
+    }
+}
+
+impl<'de, T: Keyable + Deserialize<'de>> de::Visitor<'de> for KeyedVisitor<T> {
     type Value = Keyed<T>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a value, or { \"keys\": [...] }")
+        let plain = match T::FORM {
+            Form::Number => "a number",
+            Form::Pair => "[x, y]",
+            Form::Path => "SVG path data",
+        };
+        write!(formatter, "{plain}, or {{ \"keys\": [...] }}")
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Keyed<T>, E> {
-        T::deserialize(number.into_deserializer()).map(Keyed::Fixed)
+        self.fixed(Form::Number, Unexpected::Float(number), number.into_deserializer())
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Keyed<T>, E> {
-        T::deserialize(number.into_deserializer()).map(Keyed::Fixed)
+        self.fixed(Form::Number, Unexpected::Signed(number), number.into_deserializer())
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Keyed<T>, E> {
-        T::deserialize(number.into_deserializer()).map(Keyed::Fixed)
+        self.fixed(Form::Number, Unexpected::Unsigned(number), number.into_deserializer())
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Keyed<T>, E> {
-        T::deserialize(text.into_deserializer()).map(Keyed::Fixed)
+        self.fixed(Form::Path, Unexpected::Str(text), text.into_deserializer())
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Keyed<T>, A::Error> {
-        T::deserialize(value::SeqAccessDeserializer::new(items)).map(Keyed::Fixed)
+        self.fixed(Form::Pair, Unexpected::Seq, value::SeqAccessDeserializer::new(items))
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Keyed<T>, A::Error> {

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use kurbo::{Circle, Point};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::attach::Solidity;
 use super::channel::{Channel, ChannelMut, Channels};
 use super::keys::Keyed;
 use super::validate::Fault;
-use super::{Frame, Scene, file, float, kinds, particles, rig};
+use super::{Frame, Scene, float, kinds, particles, rig};
 use crate::geom::path::Path;
 
 /// What validation, comparing scenes and the app ask of every kind.
@@ -26,12 +25,12 @@ pub trait Fields: Channels {
         None
     }
 
-    /// The liquid that it names. With none it makes the first liquid, and steers every one.
-    fn liquid(&self) -> Option<&str> {
+    /// The material that it names. With none it makes the first material, and steers every one.
+    fn material(&self) -> Option<&str> {
         None
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
         None
     }
 
@@ -106,15 +105,15 @@ macro_rules! kinds {
             }
 
             /// Of each kind's own fields, in the order of `NAMES`.
-            pub(super) fn schemas(generator: &mut SchemaGenerator) -> Vec<Schema> {
+            pub fn schemas(generator: &mut SchemaGenerator) -> Vec<Schema> {
                 vec![$(<$fields>::json_schema(generator)),*]
             }
 
-            /// `None` if no kind has that name.
-            pub(super) fn read(name: &str, fields: &Value) -> Option<Result<Self, Fault>> {
+            /// The kind of that name, from its own fields.
+            pub fn deserialize_as<'de, D: Deserializer<'de>>(name: &str, fields: D) -> Result<Self, D::Error> {
                 match name {
-                    $($name => Some(file::read(fields).map(Self::$kind)),)*
-                    _ => None,
+                    $($name => Deserialize::deserialize(fields).map(Self::$kind),)*
+                    _ => Err(de::Error::unknown_variant(name, Self::NAMES)),
                 }
             }
         }

@@ -33,13 +33,13 @@ pub struct Body {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub burst: Option<Burst>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub liquid: Option<String>,
+    pub material: Option<String>,
 }
 
 impl Body {
     pub fn new(path: Path) -> Self {
         let (velocity, spin) = Default::default();
-        Self { path: path.into(), velocity, spin, flip: false, burst: None, liquid: None }
+        Self { path: path.into(), velocity, spin, flip: false, burst: None, material: None }
     }
 }
 
@@ -61,12 +61,12 @@ impl Fields for Body {
         Some(&self.path)
     }
 
-    fn liquid(&self) -> Option<&str> {
-        self.liquid.as_deref()
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        Some(&mut self.liquid)
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.material)
     }
 
     fn check(&self, _: &Scene) -> Result<(), Fault> {
@@ -97,13 +97,13 @@ pub struct Source {
     #[serde(default, skip_serializing_if = "is_default")]
     pub inherit: Keyed<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub liquid: Option<String>,
+    pub material: Option<String>,
 }
 
 impl Source {
     pub fn new(at: Pair, radius: f64, velocity: Pair) -> Self {
         let (at, radius, velocity) = (at.into(), radius.into(), velocity.into());
-        Self { at, radius, velocity, rate: None, blobs: None, inherit: Keyed::default(), liquid: None }
+        Self { at, radius, velocity, rate: None, blobs: None, inherit: Keyed::default(), material: None }
     }
 }
 
@@ -130,12 +130,12 @@ impl Fields for Source {
         Some(Circle::new((x, y), self.radius.within(frame, share)))
     }
 
-    fn liquid(&self) -> Option<&str> {
-        self.liquid.as_deref()
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        Some(&mut self.liquid)
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.material)
     }
 }
 
@@ -252,7 +252,7 @@ pub struct Stroke {
     #[serde(default, skip_serializing_if = "is_default")]
     pub behind: Stretches,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub liquid: Option<String>,
+    pub material: Option<String>,
 }
 
 impl Stroke {
@@ -274,7 +274,7 @@ impl Stroke {
             layer: 0,
             collide: false,
             behind: Stretches::default(),
-            liquid: None,
+            material: None,
         }
     }
 }
@@ -300,12 +300,12 @@ impl Fields for Stroke {
         Some(&self.path)
     }
 
-    fn liquid(&self) -> Option<&str> {
-        self.liquid.as_deref()
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        Some(&mut self.liquid)
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.material)
     }
 
     fn check(&self, _: &Scene) -> Result<(), Fault> {
@@ -356,7 +356,7 @@ pub struct Target {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub artwork: Option<Artwork>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub liquid: Option<String>,
+    pub material: Option<String>,
 }
 
 channels! {
@@ -373,12 +373,12 @@ impl Fields for Target {
         Some(&self.path)
     }
 
-    fn liquid(&self) -> Option<&str> {
-        self.liquid.as_deref()
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        Some(&mut self.liquid)
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.material)
     }
 
     fn check(&self, _: &Scene) -> Result<(), Fault> {

@@ -13,30 +13,24 @@ pub mod edit;
 pub mod element;
 pub mod export;
 mod family;
-pub mod file;
 pub mod float;
 pub mod frames;
 pub mod frozen;
 pub mod history;
-mod identity;
+pub mod identity;
 pub mod keying;
 pub mod keys;
 mod kind;
 pub mod kinds;
-mod links;
 pub mod look;
 mod mount;
 pub mod notes;
 pub mod particles;
 pub mod pass;
-mod place;
-pub mod presets;
 pub mod reference;
 pub mod reshape;
 pub mod rig;
-pub mod schema;
 mod simulated;
-mod spelling;
 pub mod sprite;
 pub mod stretches;
 pub mod style;
@@ -46,7 +40,8 @@ pub mod validate;
 
 use kurbo::Rect;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use channel::{DENSITY, DIAL, Section, Spec, channels};
 use color::Color;
@@ -63,7 +58,7 @@ use timeline::Timeline;
 pub type Frame = i32;
 
 /// The version of the scene file that this build writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -74,9 +69,9 @@ pub struct Scene {
     pub format: u32,
     pub canvas: Canvas,
     pub world: World,
-    pub liquids: Vec<Liquid>,
-    // Read one by one in `file`, so that an error can name the field inside an element.
-    #[serde(deserialize_with = "file::elements_are_read_later")]
+    pub materials: Vec<Material>,
+    // Read one by one by the loader, so that an error can name the field inside an element.
+    #[serde(deserialize_with = "elements_are_read_later")]
     pub elements: Vec<Element>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<Reference>,
@@ -90,6 +85,10 @@ pub struct Scene {
     pub frozen: Option<Frozen>,
 }
 
+fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Element>, D::Error> {
+    Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
+}
+
 impl Default for Scene {
     fn default() -> Self {
         Self {
@@ -97,7 +96,7 @@ impl Default for Scene {
             format: FORMAT,
             canvas: Canvas::default(),
             world: World::default(),
-            liquids: vec![Liquid::default()],
+            materials: vec![Material::default()],
             elements: Vec::new(),
             reference: None,
             notes: Notes::default(),
@@ -118,8 +117,8 @@ impl Scene {
         self.elements.iter().find(|element| element.id == *id)
     }
 
-    pub fn liquid_index(&self, name: &str) -> Option<usize> {
-        self.liquids.iter().position(|liquid| liquid.name == name)
+    pub fn material_index(&self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name == name)
     }
 
     /// Where liquid can be: the canvas, and the margin past each open edge.
@@ -223,8 +222,9 @@ pub enum Edge {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Liquid {
+pub struct Material {
     pub name: String,
+    pub kind: MaterialKind,
     /// A dial from 0 to 10: transfer damping up to 4, real viscosity above.
     pub viscosity: Keyed<f64>,
     /// A dial from 0 to 10.
@@ -234,8 +234,14 @@ pub struct Liquid {
     pub look: Look,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MaterialKind {
+    Liquid,
+}
+
 channels! {
-    Liquid {
+    Material {
         viscosity => Spec::new("Thickness", DIAL).under(Section::Physics)
             .tooltip("Viscosity. 1 is water; above 4 it clings and folds like honey."),
         tension => Spec::new("Beading", DIAL).under(Section::Physics)
@@ -246,10 +252,11 @@ channels! {
     }
 }
 
-impl Default for Liquid {
+impl Default for Material {
     fn default() -> Self {
         Self {
             name: "water".into(),
+            kind: MaterialKind::Liquid,
             viscosity: 1.0.into(),
             tension: 0.0.into(),
             density: 1.0.into(),

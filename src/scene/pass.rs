@@ -90,7 +90,7 @@ impl TryFrom<String> for ExportPass {
 
     fn try_from(name: String) -> Result<Self, String> {
         let unknown = || format!("no pass is named {name:?}; there are {}", Self::names().join(", "));
-        Self::all().find(|pass| pass.name() == name).ok_or_else(unknown)
+        Self::all().find(|pass| pass.name().eq_ignore_ascii_case(&name)).ok_or_else(unknown)
     }
 }
 

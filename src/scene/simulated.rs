@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use super::look::Look;
-use super::{Canvas, Liquid, Scene};
+use super::{Canvas, Material, Scene};
 
 impl Scene {
     /// The scene as the take sees it: all that is only shown is reset, and all else is kept.
@@ -11,16 +11,16 @@ impl Scene {
     /// refused on frozen frames, until someone says that it needn't.
     pub fn simulated(&self) -> Self {
         let Canvas { frames, background, .. } = Canvas::default();
-        // Elements know a liquid by its place in the list, so it can be renamed.
-        let liquid = |(index, liquid): (usize, &Liquid)| Liquid {
+        // Elements know a material by its place in the list, so it can be renamed.
+        let material = |(index, material): (usize, &Material)| Material {
             name: index.to_string(),
             look: Look::default(),
-            ..liquid.clone()
+            ..material.clone()
         };
         let mut simulated = Self {
             schema: None,
             canvas: Canvas { frames, background, ..self.canvas.clone() },
-            liquids: self.liquids.iter().enumerate().map(liquid).collect(),
+            materials: self.materials.iter().enumerate().map(material).collect(),
             reference: None,
             notes: Default::default(),
             export: Default::default(),
@@ -30,8 +30,8 @@ impl Scene {
         };
         for Element { kind, common, .. } in &mut simulated.elements {
             (common.name, common.locked) = (String::new(), false);
-            if let Some(Some(name)) = kind.liquid_mut() {
-                *name = self.liquid_index(name).map_or_else(String::new, |index| index.to_string());
+            if let Some(Some(name)) = kind.material_mut() {
+                *name = self.material_index(name).map_or_else(String::new, |index| index.to_string());
             }
             kind.forget_look();
         }

@@ -34,7 +34,7 @@ impl Scene {
             ..Self::default()
         };
         // A sprite is seen small and for a moment: bold tones on clean shapes, and no far wall, since there is no pool.
-        let style = &mut scene.liquids[0].look.cel;
+        let style = &mut scene.materials[0].look.cel;
         [style.line, style.shadow, style.rim, style.shine] = [4.5, 1.0, 1.0, 1.0].map(Keyed::from);
         [style.size, style.smoothness, style.stretch, style.drops] = [0.7, 0.2, 0.3, 0.4].map(Keyed::from);
         [style.tear, style.crown, style.flow_lines] = Default::default();

@@ -1,18 +1,15 @@
-//! The colours and dials of the cel look, the ready styles, and style files.
+//! The colours and dials of the cel look, and the ready styles.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::channel::{Channels, FRACTION, Spec, channels};
+use super::channel::{FRACTION, Spec, channels};
 use super::color::Color;
-use super::file::{FileError, read_text, save_json, without_comments};
 use super::keys::{Keyed, Pair};
-use super::validate::check_channels;
 
 /// The ready styles by name. The first is the default.
 const READY: [(&str, &str); 6] = [
@@ -23,12 +20,11 @@ const READY: [(&str, &str); 6] = [
     ("slime", include_str!("../../presets/styles/slime.plashstyle")),
     ("pixel art", include_str!("../../presets/styles/pixel-art.plashstyle")),
 ];
-const MAX_MEGABYTES: u64 = 1;
 
 /// In a file, `"style": NAME` starts from a ready style, and any field given beside it wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields)]
-#[schemars(rename = "Style", transform = super::schema::allow_a_ready_style)]
+#[schemars(rename = "Style", transform = allow_a_ready_style)]
 pub struct Style {
     pub fill: Color,
     pub shade: Color,
@@ -90,17 +86,13 @@ impl Style {
         let Self { fill, shade, lit, highlight, froth, ink, .. } = self;
         vec![("fill", fill), ("shade", shade), ("lit", lit), ("highlight", highlight), ("froth", froth), ("ink", ink)]
     }
+}
 
-    pub fn load(file: &Path) -> Result<Self, FileError> {
-        let text = without_comments(&read_text(file, MAX_MEGABYTES)?, file)?;
-        let style: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text))
-            .map_err(|error| FileError::new(file, format!("not a style: {error}")))?;
-        check_channels(style.channels()).map_err(|fault| FileError::new(file, fault))?;
-        Ok(style)
-    }
-
-    pub fn save(&self, file: &Path) -> Result<(), FileError> {
-        save_json(self, file)
+/// Any field of a style may be left to the ready style that it names.
+fn allow_a_ready_style(schema: &mut Schema) {
+    schema.remove("required");
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.insert("style".into(), json!({ "enum": READY.map(|(name, _)| name) }));
     }
 }
 
@@ -177,52 +169,6 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Completed<A> {
 }
 
 fn ready_json<E: de::Error>(wanted: &str) -> Result<&'static str, E> {
-    let found = READY.iter().find(|(name, _)| *name == wanted).map(|(_, json)| *json);
+    let found = READY.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, json)| *json);
     found.ok_or_else(|| E::custom(format!("no style is named {wanted:?}; there are {:?}", READY.map(|(name, _)| name))))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::scene::Scene;
-
-    fn with_style(json: &str) -> Result<Style, String> {
-        let scene = format!(r#"{{ "format": 1, "liquids": [{{ "look": {{ "cel": {json} }} }}] }}"#);
-        let scene = Scene::from_json(&scene, "shot.plash".as_ref()).map_err(|error| error.to_string())?;
-        Ok(scene.liquids[0].look.cel.clone())
-    }
-
-    #[test]
-    fn every_ready_style_survives_a_file() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("mine").with_extension(Style::EXTENSION);
-        for (name, style) in Style::ready() {
-            style.save(&file).unwrap();
-            assert_eq!(Style::load(&file).unwrap(), style, "{name}");
-        }
-        std::fs::write(&file, r#"{ "foam": 7 }"#).unwrap();
-        assert!(
-            Style::load(&file).unwrap_err().to_string().ends_with("foam: 7 is out of range; it may be from 0 to 1")
-        );
-    }
-
-    #[test]
-    fn a_given_field_wins_over_the_named_style() {
-        let lava = Style::ready().find(|(name, _)| *name == "lava").unwrap().1;
-        assert_eq!(with_style(r#"{ "line": 9, "style": "lava" }"#), Ok(Style { line: 9.0.into(), ..lava }));
-        assert_eq!(with_style("{}"), Ok(Style::default()));
-    }
-
-    #[test]
-    fn a_mistake_is_named_with_its_place() {
-        for (json, wanted) in [
-            (r#"{ "style": "lager" }"#, "there are [\"anime water\""),
-            (r#"{ "fome": 1 }"#, "unknown field `fome`"),
-            (r#"{ "fill": "blue" }"#, "liquids[0].look.cel.fill: \"blue\" is not a colour"),
-            (r#"{ "tear": 2 }"#, "liquids[0].look.cel.tear: 2 is out of range"),
-        ] {
-            let error = with_style(json).unwrap_err();
-            assert!(error.contains(wanted), "{error}");
-        }
-    }
 }

@@ -6,13 +6,13 @@ use super::channel::{Channel, ChannelMut, Channels, Section, Value, ValueMut};
 use super::element::{Element, ElementId};
 use super::look::LookKind;
 use super::validate::MAX_FRAMES;
-use super::{Frame, Liquid, Scene};
+use super::{Frame, Material, Scene};
 
 /// A part of the scene that has keyable values.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Owner {
     Element(ElementId),
-    Liquid(usize),
+    Material(usize),
     World,
     Reference,
     Export,
@@ -33,7 +33,7 @@ impl Scene {
     pub fn owners(&self) -> Vec<Owner> {
         let elements = self.elements.iter().map(|element| Owner::Element(element.id.clone()));
         elements
-            .chain((0..self.liquids.len()).map(Owner::Liquid))
+            .chain((0..self.materials.len()).map(Owner::Material))
             .chain([Owner::World, Owner::Dissolve, Owner::Retime, Owner::Camera, Owner::Reference, Owner::Export])
             .collect()
     }
@@ -42,7 +42,7 @@ impl Scene {
     pub fn channels(&self, owner: &Owner) -> Vec<Channel<'_>> {
         match owner {
             Owner::Element(id) => self.element(id).map_or_else(Vec::new, Element::channels),
-            Owner::Liquid(index) => self.liquids.get(*index).map_or_else(Vec::new, Liquid::channels),
+            Owner::Material(index) => self.materials.get(*index).map_or_else(Vec::new, Material::channels),
             Owner::World => self.world.channels(),
             Owner::Reference => self.reference.channels(),
             Owner::Export => self.export.channels(),
@@ -55,7 +55,7 @@ impl Scene {
     pub fn channels_mut(&mut self, owner: &Owner) -> Vec<ChannelMut<'_>> {
         match owner {
             Owner::Element(id) => self.element_mut(id).map_or_else(Vec::new, Element::channels_mut),
-            Owner::Liquid(index) => self.liquids.get_mut(*index).map_or_else(Vec::new, Liquid::channels_mut),
+            Owner::Material(index) => self.materials.get_mut(*index).map_or_else(Vec::new, Material::channels_mut),
             Owner::World => self.world.channels_mut(),
             Owner::Reference => self.reference.channels_mut(),
             Owner::Export => self.export.channels_mut(),
@@ -95,7 +95,7 @@ impl Scene {
             self.channels_mut(&owner).into_iter().for_each(ChannelMut::confine);
         }
         // `--look` can choose any look.
-        for look in self.liquids.iter_mut().map(|liquid| &mut liquid.look) {
+        for look in self.materials.iter_mut().map(|material| &mut material.look) {
             for kind in LookKind::ALL.into_iter().chain([look.kind]) {
                 look.kind = kind;
                 look.channels_mut().into_iter().for_each(ChannelMut::confine);

@@ -7,13 +7,13 @@ use std::ops::RangeInclusive;
 use super::channel::{COORDINATE, Channel, Channels, Value};
 use super::element::Element;
 use super::keys::{Ease, Keyed};
-use super::{Frame, Liquid, Scene};
+use super::{Frame, Material, Scene};
 use crate::geom::path::{MAX_POINTS, Path};
 
 pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_FRAMES: Frame = 100_000;
 const MAX_CELLS: f64 = 8e6;
-pub const MAX_LIQUIDS: usize = 16;
+pub const MAX_MATERIALS: usize = 16;
 pub const MAX_ELEMENTS: usize = 2_000;
 const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
 /// Of a Bézier handle's time, and of its change.
@@ -68,12 +68,12 @@ impl Scene {
         self.frozen.iter().try_for_each(|frozen| frozen.validate().map_err(|fault| fault.within("frozen")))?;
         self.notes.validate().map_err(|fault| fault.within("notes"))?;
         self.timeline.check().map_err(|fault| fault.within("timeline"))?;
-        if self.liquids.is_empty() {
-            return Err(Fault::new("liquids", "a scene needs at least one liquid"));
+        if self.materials.is_empty() {
+            return Err(Fault::new("materials", "a scene needs at least one material"));
         }
-        at_most("liquids", self.liquids.len(), MAX_LIQUIDS, "liquids")?;
-        for (index, liquid) in self.liquids.iter().enumerate() {
-            self.check_liquid(index, liquid).map_err(|fault| fault.within(&format!("liquids[{index}]")))?;
+        at_most("materials", self.materials.len(), MAX_MATERIALS, "materials")?;
+        for (index, material) in self.materials.iter().enumerate() {
+            self.check_material(index, material).map_err(|fault| fault.within(&format!("materials[{index}]")))?;
         }
         at_most("elements", self.elements.len(), MAX_ELEMENTS, "elements")?;
         let mut ids = HashSet::new();
@@ -104,15 +104,15 @@ impl Scene {
         check_channels(world.channels())
     }
 
-    fn check_liquid(&self, index: usize, liquid: &Liquid) -> Result<(), Fault> {
-        if self.liquid_index(&liquid.name) != Some(index) {
+    fn check_material(&self, index: usize, material: &Material) -> Result<(), Fault> {
+        if self.material_index(&material.name) != Some(index) {
             return Err(Fault::new(
                 "name",
-                format!("{:?} is an earlier liquid's name; each needs its own", liquid.name),
+                format!("{:?} is an earlier material's name; each needs its own", material.name),
             ));
         }
-        liquid.look.validate().map_err(|fault| fault.within("look"))?;
-        check_channels(liquid.channels())
+        material.look.validate().map_err(|fault| fault.within("look"))?;
+        check_channels(material.channels())
     }
 
     fn check_element(&self, element: &Element) -> Result<(), Fault> {
@@ -125,9 +125,9 @@ impl Scene {
                 ));
             }
         }
-        if let Some(name) = element.kind.liquid().filter(|name| self.liquid_index(name).is_none()) {
-            let names: Vec<&str> = self.liquids.iter().map(|liquid| liquid.name.as_str()).collect();
-            return Err(Fault::new("liquid", format!("no liquid is named {name:?}; the scene has {names:?}")));
+        if let Some(name) = element.kind.material().filter(|name| self.material_index(name).is_none()) {
+            let names: Vec<&str> = self.materials.iter().map(|material| material.name.as_str()).collect();
+            return Err(Fault::new("material", format!("no material is named {name:?}; the scene has {names:?}")));
         }
         element.kind.check(self)?;
         check_channels(element.channels())

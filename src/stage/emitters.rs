@@ -133,7 +133,7 @@ impl Nozzle {
 
 /// The liquid that an element names.
 pub(super) fn liquid_named(scene: &Scene, placed: &Placed) -> Option<u8> {
-    placed.element.kind.liquid().and_then(|name| scene.liquid_index(name)).map(|index| index as u8)
+    placed.element.kind.material().and_then(|name| scene.material_index(name)).map(|index| index as u8)
 }
 
 fn liquid_made(scene: &Scene, placed: &Placed) -> u8 {

@@ -2,7 +2,7 @@
 
 use super::space::Space;
 use crate::scene::channel::DENSITY;
-use crate::scene::{Frame, Liquid};
+use crate::scene::{self, Frame};
 
 /// The dial up to which viscosity is only the transfer's damping.
 const THICK: f64 = 4.0;
@@ -36,7 +36,7 @@ pub struct Kept {
 
 impl Material {
     /// Damping is a rate in time, not a share of each step, so that a shot is alike on any grid and frame rate.
-    pub(super) fn pose(liquid: &Liquid, frame: Frame, share: f64, dt: f64, space: &Space) -> Self {
+    pub(super) fn pose(liquid: &scene::Material, frame: Frame, share: f64, dt: f64, space: &Space) -> Self {
         let (dial, tension) = (liquid.viscosity.within(frame, share).max(0.0), liquid.tension.within(frame, share));
         let (damping, tension) =
             (dial.min(THICK), 20_000.0 * tension * tension / (space.cell * space.cell * space.cell));

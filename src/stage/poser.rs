@@ -133,7 +133,7 @@ impl Poser {
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
             seed: scene.world.seed,
             gravity: space.vector(scene.world.gravity.within(frame, middle)),
-            materials: scene.liquids.iter().map(|liquid| Material::pose(liquid, frame, middle, dt, space)).collect(),
+            materials: scene.materials.iter().map(|liquid| Material::pose(liquid, frame, middle, dt, space)).collect(),
             obstacles,
             sinks,
             nozzles,
@@ -148,7 +148,7 @@ impl Poser {
         let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
         let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
         let tension = |share: f64| {
-            let materials = scene.liquids.iter().map(|liquid| Material::pose(liquid, frame, share, 0.0, space));
+            let materials = scene.materials.iter().map(|liquid| Material::pose(liquid, frame, share, 0.0, space));
             materials.map(|material| f64::from(material.tension)).fold(0.0, f64::max)
         };
         let gravity = most(&|share| size(scene.world.gravity.within(frame, share)));

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::assets::svg::{self, ImportAs};
+use crate::format::presets::PRESETS;
 use crate::geom::path::Path;
 use crate::scene::frames::Frames;
-use crate::scene::presets::PRESETS;
 use crate::scene::style::Style;
 
 const NUMBERS: [&str; 12] = [
@@ -109,7 +109,7 @@ fn a_damaged_style_is_refused_or_fit_for_a_scene() {
         std::fs::write(&file, damage(include_str!("../../presets/styles/lava.plashstyle"), dice)).unwrap();
         if let Ok(style) = Style::load(&file) {
             let mut scene = Scene::default();
-            scene.liquids[0].look.cel = style;
+            scene.materials[0].look.cel = style;
             assert_eq!(parse(&scene.to_json()), Ok(scene));
         }
     });

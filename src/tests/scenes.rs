@@ -64,7 +64,7 @@ pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
             8 => scene.retime(&[element].into(), &[].into(), |frame| frame + 2),
             9 => scene.reorder(&element, dice.below(count)),
             10 => scene.elements[chosen].common.attach = Some(Attachment::new(other)),
-            11 => scene.liquids[0].look.kind = dice.pick(&LookKind::ALL),
+            11 => scene.materials[0].look.kind = dice.pick(&LookKind::ALL),
             12 => match dice.below(4) {
                 0 => scene.world.preroll = dice.below(3) as u32,
                 1 => scene.world.edges.bottom = dice.pick(&[Edge::Wall, Edge::Open]),

@@ -13,7 +13,7 @@ fn a_panic_stops_the_take_with_a_message_and_the_worker_lives_on() {
     let sound = parse(r#"{ "format": 1, "canvas": { "width": 64, "height": 64, "frames": 4 } }"#).unwrap();
     // Validation lets no such value through, so nothing is ready for it. A cell of another size spoils every frame.
     let mut broken = sound.clone();
-    (broken.liquids[0].viscosity, broken.world.cell) = (Keyed::from_keys([]), 7.0);
+    (broken.materials[0].viscosity, broken.world.cell) = (Keyed::from_keys([]), 7.0);
     let (tell, news) = channel();
     let demand = Demand { now: 4..=4, rest: None, soon: 1..=4, budget: 1 << 30 };
     let worker = Worker::start(Arc::new(broken), demand, move || _ = tell.send(()));

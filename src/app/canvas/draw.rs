@@ -80,7 +80,7 @@ impl Draw {
             Tool::Target => Kind::Target(Target {
                 path: Path::rounded(&closed(line)).into(),
                 reach: None,
-                liquid: None,
+                material: None,
                 artwork: None,
             }),
             _ => Kind::Stroke(self.stroke(editor, scene, path)),
@@ -114,8 +114,8 @@ impl Gesture for Draw {
         let scene = editor.settled();
         let Some(mut kind) = self.kind(editor, &scene, touch) else { return };
         let makes_liquid = kind.makes_liquid();
-        if let Some(liquid) = kind.liquid_mut().filter(|_| makes_liquid && editor.liquid > 0) {
-            *liquid = Some(scene.liquids[editor.liquid].name.clone());
+        if let Some(liquid) = kind.material_mut().filter(|_| makes_liquid && editor.liquid > 0) {
+            *liquid = Some(scene.materials[editor.liquid].name.clone());
         }
         let is_from_start = editor.toolbox.whole_shot.contains(&self.tool) || self.frame == 1;
         let span = match &kind {

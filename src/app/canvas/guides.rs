@@ -22,7 +22,7 @@ enum Guide {
 
 fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
     let canvas = scene.canvas.bounds();
-    match (editor.tab, scene.liquids.get(editor.liquid).map(|liquid| &liquid.look)) {
+    match (editor.tab, scene.materials.get(editor.liquid).map(|liquid| &liquid.look)) {
         (Tab::Liquid, Some(look)) if look.kind == LookKind::Cel => {
             let [x, y] = look.cel.light.within(editor.transport.frame, 0.0);
             // A light beyond the viewport is shown at its edge, where it can still be taken.
@@ -54,7 +54,7 @@ pub fn grab(editor: &Editor, touch: Touch) -> Started {
         match guide {
             Guide::Light => editor.propose("Light", |scene| {
                 let canvas = scene.canvas.bounds();
-                scene.liquids[liquid].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
+                scene.materials[liquid].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
             }),
             Guide::Crop(opposite) => editor.propose("Crop", |scene| {
                 let crop = Rect::from_points(opposite, scene.canvas_from_picture(output).inverse() * at).round();

@@ -61,7 +61,7 @@ impl Editor {
         let named = |name: &str, extension| folder.join(format!("{name}.{extension}"));
         let suggestion = match &purpose {
             Purpose::SaveScene(_) => Some(named(&self.document.name, document::EXTENSION)),
-            Purpose::SaveStyle => Some(named(&scene.liquids[self.liquid].name, Style::EXTENSION)),
+            Purpose::SaveStyle => Some(named(&scene.materials[self.liquid].name, Style::EXTENSION)),
             Purpose::Export(_) => Some(output_of(&scene, &self.document)),
             _ => None,
         };
@@ -111,7 +111,7 @@ impl Editor {
                 self.tab = Tab::Scene;
             }
             Purpose::Sprite => {
-                _ = self.apply("Sprite", |scene| scene.liquids[liquid].look.sprites.picture = Some(file))
+                _ = self.apply("Sprite", |scene| scene.materials[liquid].look.sprites.picture = Some(file))
             }
             Purpose::ParticleSprite => self.propose_for_selection("Sprite", |element, _| {
                 if let crate::scene::kinds::Kind::Emitter(emitter) = &mut element.kind {
@@ -121,10 +121,10 @@ impl Editor {
             Purpose::Print => crate::app::sketch::cloth::print(self, file),
             Purpose::SkinPicture => crate::app::sketch::rig::use_picture(self, &file),
             Purpose::LoadStyle => match Style::load(&file) {
-                Ok(style) => _ = self.apply("Style", |scene| scene.liquids[liquid].look.cel = style),
+                Ok(style) => _ = self.apply("Style", |scene| scene.materials[liquid].look.cel = style),
                 Err(error) => self.notices.warn(error.to_string()),
             },
-            Purpose::SaveStyle => match self.settled().liquids[liquid].look.cel.save(&file) {
+            Purpose::SaveStyle => match self.settled().materials[liquid].look.cel.save(&file) {
                 Ok(()) => self.notices.tell(format!("Saved {}", file_name(&file))),
                 Err(error) => self.notices.warn(error.to_string()),
             },

@@ -174,8 +174,8 @@ fn stroke_switches(form: &mut Form, stroke: &mut Stroke) {
 
 fn choose_liquid(form: &mut Form, kind: &mut Kind, scene: &Scene) {
     let unnamed = if matches!(kind, Kind::Body(_) | Kind::Source(_)) { "The first" } else { "Any" };
-    if let Some(liquid) = kind.liquid_mut().filter(|liquid| scene.liquids.len() > 1 || liquid.is_some()) {
-        let named = scene.liquids.iter().map(|liquid| (Some(liquid.name.clone()), liquid.name.clone()));
+    if let Some(liquid) = kind.material_mut().filter(|liquid| scene.materials.len() > 1 || liquid.is_some()) {
+        let named = scene.materials.iter().map(|liquid| (Some(liquid.name.clone()), liquid.name.clone()));
         form.choice(
             "Liquid",
             "The liquid that it makes or steers.",

@@ -17,11 +17,11 @@ static STYLES: LazyLock<Vec<(Style, String)>> =
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
     choose_liquid(form, scene);
-    let index = form.editor.liquid.min(scene.liquids.len() - 1);
-    if let Some(name) = form.text("Name", "", &scene.liquids[index].name) {
-        scene.rename_liquid(index, &name);
+    let index = form.editor.liquid.min(scene.materials.len() - 1);
+    if let Some(name) = form.text("Name", "", &scene.materials[index].name) {
+        scene.rename_material(index, &name);
     }
-    let liquid = &mut scene.liquids[index];
+    let liquid = &mut scene.materials[index];
     form.channels(liquid.section_mut(Section::Physics));
 
     look(form, &mut liquid.look);
@@ -31,16 +31,16 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
 fn choose_liquid(form: &mut Form, scene: &mut Scene) {
     let (chosen, mut change) = (&mut form.editor.liquid, None);
     form.ui.horizontal_wrapped(|ui| {
-        for (index, liquid) in scene.liquids.iter().enumerate() {
+        for (index, liquid) in scene.materials.iter().enumerate() {
             ui.selectable_value(chosen, index, &liquid.name).on_hover_text("What you draw next is made of this");
         }
         if widgets::small_button(ui, Icon::Plus, "Add a liquid", false).clicked() {
-            scene.add_liquid(*chosen);
-            (*chosen, change) = (scene.liquids.len() - 1, Some("Add a liquid"));
-        } else if scene.liquids.len() > 1
+            scene.add_material(*chosen);
+            (*chosen, change) = (scene.materials.len() - 1, Some("Add a liquid"));
+        } else if scene.materials.len() > 1
             && widgets::small_button(ui, Icon::Trash, "Remove this liquid", false).clicked()
         {
-            scene.remove_liquid(*chosen);
+            scene.remove_material(*chosen);
             change = Some("Remove a liquid");
         }
     });

@@ -11,9 +11,9 @@ use crate::app::editor::{Departure, Editor, draft_of};
 use crate::app::job::{Job, Outcome};
 use crate::app::viewer::{Viewer, thumbnail};
 use crate::app::{theme, widgets};
+use crate::format::presets::{PRESETS, Preset};
 use crate::geom::random::hash_bytes;
 use crate::scene::kinds::Kind;
-use crate::scene::presets::{PRESETS, Preset};
 
 /// How long after the last of a preset's elements starts its thumbnail is taken.
 const POSTER_SECONDS: f64 = 0.8;

@@ -4,7 +4,7 @@ use image::{Rgba, RgbaImage};
 use super::*;
 use crate::app::preferences::Preferences;
 use crate::app::timeline::Pane;
-use crate::scene::presets::Preset;
+use crate::format::presets::Preset;
 
 impl Desk {
     fn is_asking(&self) -> bool {
@@ -145,12 +145,12 @@ fn a_style_is_saved_and_loaded_again() {
     let mut desk = Desk::with(&[POOL]);
     desk.click("Liquid tab");
     desk.enter("Foam", "0.123");
-    let style = desk.scene().liquids[0].look.cel.clone();
+    let style = desk.scene().materials[0].look.cel.clone();
     desk.choose("Save style…", "Save here");
     desk.choose("Style", "Ink");
     desk.click("Load style…");
     desk.in_one_step(|desk| desk.choose("water.plashstyle", "Use it"));
-    assert_eq!(desk.scene().liquids[0].look.cel, style);
+    assert_eq!(desk.scene().materials[0].look.cel, style);
 }
 
 #[test]

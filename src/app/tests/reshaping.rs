@@ -66,7 +66,7 @@ fn elements_paste_into_another_scene_with_their_liquid() {
         desk.rest();
     });
     assert_eq!(to.stroke("stroke"), from.stroke("stroke"));
-    assert_eq!(to.scene().liquid_index("water 2"), Some(1));
+    assert_eq!(to.scene().material_index("water 2"), Some(1));
 }
 
 #[test]

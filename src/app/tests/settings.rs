@@ -34,7 +34,7 @@ fn every_keyable_value_has_a_key_button_that_keys_it() {
     for owner in desk.scene().owners() {
         desk.click(&match &owner {
             Owner::Element(id) => format!("Row of {}", desk.scene().element(id).unwrap().title()),
-            Owner::Liquid(_) => "Liquid tab".into(),
+            Owner::Material(_) => "Liquid tab".into(),
             Owner::World | Owner::Reference => "Scene tab".into(),
             Owner::Retime | Owner::Dissolve | Owner::Camera => "Notes tab".into(),
             Owner::Export => "Export tab".into(),
@@ -71,9 +71,9 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
         ("Row of whip", "Only turns", "", "/elements/0/keep_speed", "true"),
         ("Row of whip", "Ends on", "12", "/elements/0/active", "[4,12]"),
         ("Row of whip", "Draws on over", "6", "/elements/0/draw_on", "6.0"),
-        ("Liquid tab", "Beading", "4", "/liquids/0/tension", "4.0"),
-        ("Liquid tab", "Density", "2", "/liquids/0/density", "2.0"),
-        ("Liquid tab", "Name", "oil", "/liquids/0/name", "\"oil\""),
+        ("Liquid tab", "Beading", "4", "/materials/0/tension", "4.0"),
+        ("Liquid tab", "Density", "2", "/materials/0/density", "2.0"),
+        ("Liquid tab", "Name", "oil", "/materials/0/name", "\"oil\""),
         ("Scene tab", "Size y", "200", "/canvas/height", "200"),
         ("Scene tab", "Frame rate", "12.5", "/canvas/fps", "12.5"),
         ("Scene tab", "Pre-roll", "3", "/world/preroll", "3"),
@@ -110,9 +110,9 @@ fn looks_and_styles_change_the_picture_with_no_new_simulation() {
     let (cel, record) = (desk.picture(), desk.app().viewer.record(1).unwrap());
     desk.click("Liquid tab");
     desk.in_one_step(|desk| desk.choose("Style", "Lava"));
-    assert!(Style::ready().any(|style| style == ("lava", desk.scene().liquids[0].look.cel.clone())));
+    assert!(Style::ready().any(|style| style == ("lava", desk.scene().materials[0].look.cel.clone())));
     desk.in_one_step(|desk| desk.choose("Drawn as", "Squares"));
-    assert_eq!(desk.scene().liquids[0].look.kind, LookKind::Squares);
+    assert_eq!(desk.scene().materials[0].look.kind, LookKind::Squares);
     assert!(desk.picture() != cel);
     assert!(Arc::ptr_eq(&record, &desk.app().viewer.record(1).unwrap()));
 }
@@ -124,7 +124,7 @@ fn the_light_and_the_crop_are_dragged_on_the_canvas() {
     desk.enter("Light x", "0.25");
     desk.enter("Light y", "0.5");
     desk.in_one_step(|desk| desk.draw(&[(80.0, 90.0), (240.0, 18.0)]));
-    assert_eq!(*desk.scene().liquids[0].look.cel.light.first(), [0.75, 0.1]);
+    assert_eq!(*desk.scene().materials[0].look.cel.light.first(), [0.75, 0.1]);
     desk.click("Export tab");
     desk.click("Crop");
     desk.in_one_step(|desk| desk.draw(&[(0.0, 0.0), (20.0, 30.0)]));

@@ -27,7 +27,7 @@ pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
     let label = channel.map(|name| label(scene, owner, name).to_lowercase());
     let owner = match owner {
         Owner::Element(id) => scene.element(id).map_or("", Element::title),
-        Owner::Liquid(index) => &scene.liquids[*index].name,
+        Owner::Material(index) => &scene.materials[*index].name,
         Owner::World => "world",
         Owner::Reference => "reference",
         Owner::Export => "export",

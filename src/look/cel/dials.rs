@@ -44,7 +44,7 @@ impl Dials {
         let scale = scale.max(scale.sqrt());
         let ([x, y], [across, down]) = (subject.scene.world.gravity.at(frame), style.light.at(frame));
         // Thick liquid neither tears nor froths, whatever its style.
-        let runny = ramp(subject.scene.liquids[usize::from(subject.liquid)].viscosity.at(frame), 8.0, 4.0);
+        let runny = ramp(subject.scene.materials[usize::from(subject.liquid)].viscosity.at(frame), 8.0, 4.0);
         Self {
             unit: scale * style.size.at(frame),
             spacing: subject.spacing(),

@@ -7,7 +7,7 @@ use crate::scene::{Frame, Scene, color::Color, look::LookKind, style::Style};
 
 /// Redraws `layers` in the squares of the scene's pixel art, if any of its liquids is drawn so.
 pub fn match_pixel_art(layers: Vec<Layer>, scene: &Scene, frame: Frame) -> Vec<Layer> {
-    let cels = scene.liquids.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
+    let cels = scene.materials.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
     match cels.filter_map(|liquid| side(&liquid.look.cel, frame)).next() {
         Some(side) => layers.into_iter().map(|layer| pixelate(layer, side, scene.world_bounds())).collect(),
         None => layers,

@@ -24,7 +24,7 @@ type Contours = Vec<Vec<[f64; 2]>>;
 
 /// The flat colour, the shadow, the rim and the line of what `outline` fills, in the style of the subject's liquid.
 pub fn prop(subject: &Subject, name: &str, outline: &BezPath, paint: &Paint) -> [Layer; 4] {
-    let style = &subject.scene.liquids[usize::from(subject.liquid)].look.cel;
+    let style = &subject.scene.materials[usize::from(subject.liquid)].look.cel;
     let mut dials = Dials::of(style, subject);
     dials.line = paint.line.unwrap_or(dials.line);
     let plain = |line: Polyline| line.points.iter().map(|point| [point.x, point.y]).collect();

@@ -60,7 +60,7 @@ struct Easel<'a> {
 impl<'a> Easel<'a> {
     fn new(scene: &'a Scene, element: &'a Element, cloth: &'a Cloth, pictures: &'a Pictures, frame: Frame) -> Self {
         let (look, canvas) = (&cloth.look, scene.canvas.bounds());
-        let [across, down] = scene.liquids[0].look.cel.light.within(frame, 0.0);
+        let [across, down] = scene.materials[0].look.cel.light.within(frame, 0.0);
         Self {
             scene,
             element,

@@ -28,7 +28,7 @@ impl Shot {
 
     fn drawing(&self, frame: Frame, style: Value) -> Drawing {
         let mut scene = self.scene.clone();
-        scene.liquids[0].look.cel = serde_json::from_value(style).unwrap();
+        scene.materials[0].look.cel = serde_json::from_value(style).unwrap();
         draw(&scene, &Pictures::default(), frame, &self.records[..frame as usize])
     }
 

@@ -39,7 +39,7 @@ fn drawing(scene: &Scene, time: f64) -> Drawing {
 
 fn in_look(kind: LookKind) -> Scene {
     let mut scene = SPLASH.0.clone();
-    scene.liquids[0].look.kind = kind;
+    scene.materials[0].look.kind = kind;
     scene
 }
 

@@ -34,7 +34,7 @@ pub struct Emitter {
     pub group: String,
     /// The only liquid that its spray or bubbles come from.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub liquid: Option<String>,
+    pub material: Option<String>,
 
     pub per_second: Keyed<f64>,
     /// How many at once: on its first frame, or at each death or impact.
@@ -155,7 +155,7 @@ impl Default for Emitter {
             born: Born::Here,
             of: String::new(),
             group: String::new(),
-            liquid: None,
+            material: None,
             per_second: zero(),
             burst: zero(),
             every: 0,
@@ -261,12 +261,12 @@ impl Fields for Box<Emitter> {
         Some(Circle::new((x, y), self.scatter.within(frame, share).max(MARKER)))
     }
 
-    fn liquid(&self) -> Option<&str> {
-        self.liquid.as_deref()
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
     }
 
-    fn liquid_mut(&mut self) -> Option<&mut Option<String>> {
-        (self.born.is_of_liquid() || self.liquid.is_some()).then_some(&mut self.liquid)
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        (self.born.is_of_liquid() || self.material.is_some()).then_some(&mut self.material)
     }
 
     fn links(&mut self) -> Vec<&mut PathBuf> {

@@ -111,7 +111,8 @@ fn of_liquid(
     let (emitter, space, scene, frame) = (breed.emitter, &around.poser.space, nursery.scene, around.frame);
     let threshold = space.length(emitter.threshold.within(frame, 1.0));
     let up = -space.vector(scene.world.gravity.within(frame, 1.0)).normalize_or(Vec2::Y);
-    let (only, area) = (emitter.liquid.as_deref().and_then(|name| scene.liquid_index(name)), breed.element.line(frame));
+    let (only, area) =
+        (emitter.material.as_deref().and_then(|name| scene.material_index(name)), breed.element.line(frame));
     let (particles, is_spray) = (&around.liquid.particles, emitter.born == Born::Spray);
     let (mut total, mut stirred) = (0.0, Vec::new());
     for (motion, tag) in particles.living().filter(|(_, tag)| only.is_none_or(|only| only == usize::from(tag.liquid))) {

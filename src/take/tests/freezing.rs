@@ -81,7 +81,7 @@ fn only_an_edit_that_would_change_a_frozen_frame_is_refused() {
     assert_eq!(refusal(&late_drop(THROUGH + 1)), None);
     assert_eq!(refusal(&|scene| (scene.world.seed, scene.frozen) = (2, None)), None);
     let restyle = |scene: &mut Scene| {
-        (scene.export.step, scene.canvas.frames, scene.liquids[0].look.cel.line) = (2.0.into(), 99, 9.0.into());
+        (scene.export.step, scene.canvas.frames, scene.materials[0].look.cel.line) = (2.0.into(), 99, 9.0.into());
         let whip = scene.element_mut(&ElementId::Text("whip".into())).map(|element| &mut element.kind);
         let Some(Kind::Stroke(whip)) = whip else { panic!("there is no whip") };
         whip.behind.0.push([0.2, 0.4]);

@@ -1,8 +1,8 @@
 //! A take is a pure function of its scene.
 
 use super::*;
+use crate::format::presets::PRESETS;
 use crate::scene::difference::first_invalidated;
-use crate::scene::presets::PRESETS;
 
 /// Every stage of the liquid's solver, on a grid large enough to be shared between threads.
 fn every_stage() -> Value {

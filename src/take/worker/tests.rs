@@ -79,7 +79,7 @@ fn edit_at_random(edited: &mut Scene, key: u64) {
         7 => edited.elements[chosen].common.muted ^= true,
         8 => edited.retime(&[edited.elements[chosen].id.clone()].into(), &[].into(), |frame| frame + 2),
         9 => edited.world.gravity.set(moment, [100.0 * pick(5, 4) as f64, 400.0]),
-        10 => edited.liquids[0].viscosity.set(moment, pick(5, 7) as f64),
+        10 => edited.materials[0].viscosity.set(moment, pick(5, 7) as f64),
         11 => edited.world.preroll = pick(5, 3) as u32,
         _ => edited.reorder(&edited.elements[chosen].id.clone(), 0),
     }

@@ -142,7 +142,7 @@ fn paint_rows(form: &mut Form, solid: &mut bool, visible: &mut bool, paint: &mut
     form.switch("Pushes liquid", "Like an obstacle.", solid);
     form.switch("In the picture", "Paint it into exports.", visible);
     if *visible {
-        let style = &scene.liquids[0].look.cel;
+        let style = &scene.materials[0].look.cel;
         form.color("Colour", "", &mut paint.color);
         form.number("Shading", "The depth of its shadow and its lit rim.", &mut paint.shading, 0.0..=1.0);
         form.optional("Own line", "Otherwise the first liquid's.", &mut paint.line, || *style.line.first());

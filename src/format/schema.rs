@@ -5,27 +5,19 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
-use super::element::{Common, Element, ElementId};
-use super::kinds::Kind;
-use super::style::Style;
-use super::{FORMAT, Scene};
+use crate::scene::element::{Common, Element, ElementId};
+use crate::scene::kinds::Kind;
+use crate::scene::{FORMAT, Scene};
 
 pub fn json() -> String {
     let mut schema = schemars::schema_for!(Scene);
     schema.insert("title".into(), "Plash scene".into());
-    schema.insert("required".into(), json!(["format"]));
     properties(&mut schema).insert("format".into(), json!({ "const": FORMAT }));
     format!("{:#}\n", schema.as_value())
 }
 
 fn properties(schema: &mut Schema) -> &mut Map<String, Value> {
     schema.get_mut("properties").and_then(Value::as_object_mut).expect("it is the schema of a struct")
-}
-
-/// Any field of a style may be left to the ready style that it names.
-pub(super) fn allow_a_ready_style(schema: &mut Schema) {
-    schema.remove("required");
-    properties(schema).insert("style".into(), json!({ "enum": Vec::from_iter(Style::ready().map(|(name, _)| name)) }));
 }
 
 // A condition for each kind, rather than a choice between them, so that a validator can say which field is wrong.

@@ -3,11 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Scene;
+use crate::scene::Scene;
 
 impl Scene {
     fn links(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let sprites = self.liquids.iter_mut().filter_map(|liquid| liquid.look.sprites.picture.as_mut());
+        let sprites = self.materials.iter_mut().filter_map(|material| material.look.sprites.picture.as_mut());
         let of_elements = self.elements.iter_mut().flat_map(|element| element.kind.links());
         sprites
             .chain(of_elements)
@@ -56,8 +56,8 @@ mod tests {
 
     #[test]
     fn links_from_windows_read_as_folders_and_are_saved_with_slashes() {
-        let text = r#"{ "format": 1, "reference": { "file": "..\\plates\\sky.png" },
-            "liquids": [{ "look": { "sprites": { "picture": "art\\drop.png" } } }],
+        let text = r#"{ "format": 2, "reference": { "file": "..\\plates\\sky.png" },
+            "materials": [{ "look": { "sprites": { "picture": "art\\drop.png" } } }],
             "elements": [{ "kind": "skin", "path": "M0 0 h9 v9 z", "picture": "art\\face.png" }],
             "export": { "output": "out\\a.####.png" },
             "frozen": { "through": 1, "file": "takes\\a.plashtake", "checksum": 7 } }"#;

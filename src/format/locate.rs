@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, Deserializer};
 const MAX_VALUES: usize = 2_000_000;
 
 /// The line and column of `place`, or of the nearest thing around it that the text does have.
-pub fn locate(text: &str, mut place: &str) -> Option<(usize, usize)> {
+pub fn position(text: &str, mut place: &str) -> Option<(usize, usize)> {
     loop {
         if let Err(found) = walk(text, Some(place)) {
             return Some((found.line(), found.column()));

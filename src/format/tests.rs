@@ -1,8 +1,15 @@
-use super::*;
-use crate::scene::presets::PRESETS;
+use std::path::Path;
 
-const FROZEN: [&str; 2] =
-    [include_str!("../../../tests/format-1.plash"), include_str!("../../../tests/format-1-every-kind.plash")];
+use serde_json::Value;
+
+use super::presets::PRESETS;
+use crate::scene::Scene;
+use crate::scene::kinds::Kind;
+
+const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), include_str!("../../tests/format-1-every-kind.plash")];
+
+/// Like those of format 1, it never changes.
+const FORMAT_2: &str = include_str!("../../tests/format-2.plash");
 
 fn parse(text: &str) -> Result<Scene, String> {
     Scene::from_json(text, Path::new("a.plash")).map_err(|error| error.to_string())
@@ -22,11 +29,52 @@ fn assert_holds(saved: &Value, given: &Value, place: &str) {
 }
 
 #[test]
-fn the_frozen_scenes_open_whole() {
-    for frozen in FROZEN {
-        let saved = serde_json::to_value(parse(frozen).unwrap()).unwrap();
-        assert_holds(&saved, &serde_json::from_str(frozen).unwrap(), "");
+fn the_samples_of_each_format_open_whole() {
+    for sample in FROZEN.into_iter().chain([FORMAT_2]) {
+        let saved = serde_json::to_value(parse(sample).unwrap()).unwrap();
+        let renamed =
+            [("\"format\": 1", "\"format\": 2"), ("\"liquids\":", "\"materials\":"), ("\"liquid\":", "\"material\":")];
+        let given = renamed.into_iter().fold(sample.to_owned(), |text, (old, new)| text.replace(old, new));
+        assert_holds(&saved, &serde_json::from_str(&given).unwrap(), "");
     }
+    assert_eq!(Scene { schema: None, ..parse(FORMAT_2).unwrap() }, parse(FROZEN[1]).unwrap());
+}
+
+#[test]
+fn a_scene_with_no_format_reads_with_either_name_for_its_materials() {
+    let text =
+        r#"{ "liquids": [{}, { "name": "oil" }], "elements": [{ "kind": "source", "at": [0, 0], "liquid": "oil" }] }"#;
+    let scene = parse(text).unwrap();
+    assert_eq!((scene.format, scene.materials.len(), scene.elements[0].kind.material()), (2, 2, Some("oil")));
+    assert_eq!(parse(&text.replace("liquid", "material")).unwrap(), scene);
+}
+
+#[test]
+fn an_error_in_format_1_names_the_place_that_the_file_has() {
+    let too_many = format!("\"liquids\": [{}{{}}]", "{},".repeat(16));
+    for (line, wanted) in [
+        (r#""liquids": [{}, { "name": "oil", "density": 0 }]"#, "a.plash:3:45: liquids[1].density: 0 is out of range"),
+        (r#""liquids": [{ "look": { "kind": "oil" } }]"#, "a.plash:3:37: liquids[0].look.kind: unknown variant"),
+        (
+            r#""elements": [{ "kind": "source", "at": [0, 0], "liquid": "lava" }]"#,
+            "a.plash:3:63: elements[0].liquid: no",
+        ),
+        (r#""liquids": [{}], "materials": [{}]"#, "liquids: `materials` is its newer name"),
+        (&too_many, "liquids: there are 17"),
+    ] {
+        let error = parse(&format!("{{\n\"format\": 1,\n{line}\n}}")).unwrap_err();
+        assert!(error.contains(wanted), "{error}");
+    }
+    assert!(parse(r#"{ "format": 2, "liquids": [] }"#).unwrap_err().contains("`materials`"));
+    assert!(parse(r#"{ "format": 2, "materials": [{ "kind": "smoke" }] }"#).unwrap_err().contains("materials[0].kind"));
+}
+
+#[test]
+fn an_element_without_an_id_gets_the_one_that_it_always_got() {
+    let saved = include_str!("../../tests/frozen-1/shot.plash");
+    let mut document: Value = serde_json::from_str(saved).unwrap();
+    document["elements"].as_array_mut().unwrap().iter_mut().for_each(|it| _ = it.as_object_mut().unwrap().remove("id"));
+    assert_eq!(parse(&document.to_string()).unwrap(), parse(saved).unwrap());
 }
 
 #[test]
@@ -43,15 +91,15 @@ fn a_saved_scene_loads_as_the_same_scene_and_saves_as_the_same_bytes() {
 
 #[test]
 fn windows_line_ends_a_byte_order_mark_and_needless_points_change_nothing() {
-    let plain = "{\n\"format\": 1,\n\"canvas\": { \"width\": 100 },\n\"elements\": [{ \"kind\": \"source\", \"at\": [5, 5], \"active\": [-2, 9] }]\n}";
-    let typed = plain.replace('\n', "\r\n").replace("1,", "1.0,").replace("100", "1e2").replace("-2", "-2.0");
+    let plain = "{\n\"format\": 2,\n\"canvas\": { \"width\": 100 },\n\"elements\": [{ \"kind\": \"source\", \"at\": [5, 5], \"active\": [-2, 9] }]\n}";
+    let typed = plain.replace('\n', "\r\n").replace("2,\r", "2.0,\r").replace("100", "1e2").replace("-2", "-2.0");
     assert_eq!(parse(&format!("\u{feff}{typed}")).unwrap(), parse(plain).unwrap());
 }
 
 #[test]
 fn comments_trailing_commas_short_colours_and_a_schema_read() {
     let typed = r##"// Shot 12, "the pond"
-        { "$schema": "./plash.schema.json", "format": 1, /* crème,
+        { "$schema": "./plash.schema.json", "format": 2, /* crème,
           brûlée */ "canvas": { "background": "#Fa08", },
           "elements": [{ "kind": "obstacle", "name": "a // b, ] /* c", "path": "M0 0 H9", "color": "#fff", }, // last
           ], }"##;
@@ -64,7 +112,7 @@ fn comments_trailing_commas_short_colours_and_a_schema_read() {
 
 #[test]
 fn an_error_after_a_comment_keeps_its_line_and_column() {
-    let error = |above: &str| parse(&format!("{{ \"format\": 1,{above}\"canvas\": {{ \"fps\": 0 }} }}")).unwrap_err();
+    let error = |above: &str| parse(&format!("{{ \"format\": 2,{above}\"canvas\": {{ \"fps\": 0 }} }}")).unwrap_err();
     assert_eq!(error(" /* one\n two\r\n */ "), error("\n\n    "));
     assert!(error(" // one\n// two\n").starts_with("a.plash:3:"));
 }
@@ -111,7 +159,7 @@ fn every_eased_value_keeps_to_its_range() {
 fn an_ease_overshoots_as_far_as_the_range_allows_in_any_look() {
     let size = r#"{ "keys": [{ "frame": 1, "value": 3, "ease": { "bezier": [0.5, 5, 0.5, 5] } }, { "frame": 3, "value": 4 }] }"#;
     let looks = format!(r#""points": {{ "size": {size} }}, "sprites": {{ "size": {size} }}"#);
-    let look = parse(&format!(r#"{{ "format": 1, "liquids": [{{ "look": {{ {looks} }} }}] }}"#))
+    let look = parse(&format!(r#"{{ "format": 2, "materials": [{{ "look": {{ {looks} }} }}] }}"#))
         .unwrap()
         .liquids
         .remove(0)
@@ -145,14 +193,17 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         (r#""canvas": { "fps": 1, "fps": 2 }"#.into(), ["line 3", "canvas.fps", "twice"]),
         (r#""canvas": { "fps": NaN }"#.into(), ["line 3", "at `NaN }`", "no NaN"]),
         (r#""canvas": { "fps": 1 / 2 }"#.into(), ["a.plash:3:22", "lone `/`", "// or /*"]),
+        (source(r#""radius": "wide""#), ["a.plash:3:", "elements[0].radius", "expected a number, or { \"keys\""]),
+        (r#""world": { "cell": "6" }"#.into(), ["a.plash:3:", "world.cell", "expected a number"]),
+        (r#""world": { "seed": -1 }"#.into(), ["a.plash:3:", "world.seed", "from 0 up"]),
         (source(r#""raduis": 4"#), ["a.plash:3:", "elements[0].raduis", "`radius`"]),
         (
             source(r#""radius": { "keys": [{ "frame": 1, "value": 0 }] }"#),
             ["a.plash:3:", "radius.keys[0].value", "0.5 to"],
         ),
     ] {
-        let error = parse(&format!("{{\n\"format\": 1,\n{line}\n}}")).unwrap_err();
+        let error = parse(&format!("{{\n\"format\": 2,\n{line}\n}}")).unwrap_err();
         assert!(parts.iter().all(|part| error.contains(part)), "{error}");
     }
-    assert!(parse(r#"{ "format": 2, "novelty": true }"#).unwrap_err().contains("newer Plash"));
+    assert!(parse(r#"{ "format": 3, "novelty": true }"#).unwrap_err().contains("newer Plash"));
 }

@@ -1,11 +1,12 @@
 //! A save that is killed at any moment leaves the old scene or the new one.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use super::*;
 use crate::geom::random;
+use crate::scene::Scene;
 
 const KILLS: u64 = 200;
 /// Tells the test that it is the copy of itself that saves and is killed.
@@ -15,7 +16,7 @@ const VICTIM: &str = "PLASH_TEST_SAVE_FOR_EVER";
 fn versions() -> [Scene; 2] {
     ["old ", "the new "].map(|word| {
         let mut scene = Scene::default();
-        scene.liquids[0].name = word.repeat(20_000);
+        scene.materials[0].name = word.repeat(20_000);
         scene
     })
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Scene;
-use super::file::FileError;
+use super::json::FileError;
+use crate::scene::Scene;
 
 pub struct Preset {
     pub name: &'static str,
