@@ -34,10 +34,7 @@ pub fn read_text(file: &Path, most_megabytes: u64) -> io::Result<String> {
 /// A byte-order mark overrules `encoding`.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> io::Result<String> {
     let (text, used, is_damaged) = encoding.decode(bytes);
-    if !is_damaged {
-        return Ok(text.into());
-    }
-    let line = 1 + text.chars().take_while(|&letter| letter != '\u{fffd}').filter(|&letter| letter == '\n').count();
-    let cause = format!("line {line} is not {} text; save the file as UTF-8", used.name());
-    Err(io::Error::new(ErrorKind::InvalidData, cause))
+    let refusal =
+        || io::Error::new(ErrorKind::InvalidData, format!("it is not {} text; save the file as UTF-8", used.name()));
+    if is_damaged { Err(refusal()) } else { Ok(text.into()) }
 }

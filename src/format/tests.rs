@@ -121,6 +121,7 @@ fn an_error_after_a_comment_keeps_its_line_and_column() {
 fn every_eased_value_keeps_to_its_range() {
     use crate::scene::channel::{Channel, ChannelMut, Value, ValueMut};
     use crate::scene::edit::Edit;
+    use crate::scene::history::History;
     use crate::scene::keys::{Ease, Key, Keyed};
 
     fn wild<T>(from: T, to: T) -> Keyed<T> {
@@ -140,7 +141,9 @@ fn every_eased_value_keeps_to_its_range() {
             }
         }
     });
-    let edited = Scene::clone(&edit.unwrap().scene);
+    let mut history = History::new(scene);
+    history.propose(edit.unwrap());
+    let edited = Scene::clone(history.proposed());
     for scene in [parse(&edited.to_json()).unwrap(), edited] {
         for owner in scene.owners() {
             for Channel { spec, value } in scene.channels(&owner) {
@@ -161,7 +164,7 @@ fn an_ease_overshoots_as_far_as_the_range_allows_in_any_look() {
     let looks = format!(r#""points": {{ "size": {size} }}, "sprites": {{ "size": {size} }}"#);
     let look = parse(&format!(r#"{{ "format": 2, "materials": [{{ "look": {{ {looks} }} }}] }}"#))
         .unwrap()
-        .liquids
+        .materials
         .remove(0)
         .look;
     assert_eq!(look.points.size.at(2.0), 4.0);

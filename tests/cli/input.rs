@@ -40,7 +40,7 @@ fn artwork_is_the_same_packed_or_in_any_declared_encoding() {
     ] {
         assert_eq!(import(bytes).unwrap(), plain);
     }
-    assert_mentions(&import(latin1(ART)).unwrap_err(), &["art.SVGZ", "line 2", "save the file as UTF-8"]);
+    assert_mentions(&import(latin1(ART)).unwrap_err(), &["art.SVGZ", "save the file as UTF-8"]);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_scene_may_be_utf_16_but_its_encoding_is_never_guessed() {
     shot.write("shot.plash", utf16(&text));
     assert!(shot.frame(2, "") == plain);
     shot.write("shot.plash", latin1(&text));
-    assert_mentions(&shot.plash(&["check", "shot.plash"]).unwrap_err(), &["shot.plash", "line", "not UTF-8"]);
+    assert_mentions(&shot.plash(&["check", "shot.plash"]).unwrap_err(), &["shot.plash", "not UTF-8"]);
 }
 
 #[test]

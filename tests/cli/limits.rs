@@ -32,7 +32,7 @@ fn a_scene_past_a_limit_is_refused_at_once() {
         (json!({ "canvas": { "width": 1_000_000 } }), &["canvas.width", "16384"][..]),
         (json!({ "canvas": { "frames": 2_000_000_000 } }), &["canvas.frames", "100000"]),
         (json!({ "canvas": { "width": 16_000, "height": 16_000 } }), &["8000000 cells", "use a cell of 5.8"]),
-        (json!({ "liquids": vec![json!({}); 200_000] }), &["200000 liquids", "limit is 16"]),
+        (json!({ "liquids": vec![json!({}); 200_000] }), &["liquids: there are 200000", "limit is 16"]),
         (json!({ "elements": vec![tap; 50_000] }), &["50000 elements", "limit is 2000"]),
         (body(format!("M0 0{}", " l1 1".repeat(2_000_000))), &["elements[0].path", "100000 nodes", "simplify"]),
         (body("M0 0 L900000 0".into()), &["elements[0].path", "-100000 to 100000"]),

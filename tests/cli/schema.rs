@@ -23,10 +23,11 @@ fn faults(shot: &Shot, scenes: &[Value]) -> Vec<Option<String>> {
 
 #[test]
 #[ignore = "needs Python's jsonschema"]
-fn every_preset_and_frozen_scene_fits_the_schema() {
+fn every_preset_and_sample_fits_the_schema() {
     let folders = ["presets", "tests"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let files = folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
-    let files = Vec::from_iter(files.filter(|file| file.extension().is_some_and(|extension| extension == "plash")));
+    let files = files.filter(|file| file.extension().is_some_and(|extension| extension == "plash"));
+    let files = Vec::from_iter(files.filter(|file| !file.to_string_lossy().contains("format-1")));
     let scenes = Vec::from_iter(files.iter().map(|file| serde_json::from_slice(&fs::read(file).unwrap()).unwrap()));
     assert!(scenes.len() > 20);
     for (file, fault) in files.iter().zip(faults(&Shot::splash(json!({})), &scenes)) {
@@ -37,14 +38,13 @@ fn every_preset_and_frozen_scene_fits_the_schema() {
 #[test]
 #[ignore = "needs Python's jsonschema"]
 fn the_schema_refuses_the_mistakes_that_plash_does_and_at_their_place() {
-    let element = |fields: Value| json!({ "format": 1, "elements": [fields] });
+    let element = |fields: Value| json!({ "format": 2, "elements": [fields] });
     let (scenes, places): (Vec<Value>, Vec<&str>) = [
-        (json!({}), "format"),
-        (json!({ "format": 2 }), "$.format"),
-        (json!({ "format": 1, "wrold": {} }), "wrold"),
-        (json!({ "format": 1, "canvas": { "background": "blue" } }), "$.canvas.background"),
-        (json!({ "format": 1, "export": { "passes": ["gloss"] } }), "$.export.passes[0]"),
-        (json!({ "format": 1, "liquids": [{ "look": { "cel": { "style": "lager" } } }] }), "cel.style"),
+        (json!({ "format": 3 }), "$.format"),
+        (json!({ "format": 2, "wrold": {} }), "wrold"),
+        (json!({ "format": 2, "canvas": { "background": "blue" } }), "$.canvas.background"),
+        (json!({ "format": 2, "export": { "passes": ["gloss"] } }), "$.export.passes[0]"),
+        (json!({ "format": 2, "materials": [{ "look": { "cel": { "style": "lager" } } }] }), "cel.style"),
         (element(json!({ "kind": "smoke" })), "$.elements[0].kind"),
         (element(json!({ "kind": "stroke" })), "path"),
         (element(json!({ "kind": "source", "at": [1, 2], "speed": 3 })), "speed"),

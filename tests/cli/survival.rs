@@ -67,9 +67,9 @@ fn a_read_only_folder_gives_a_message_and_leaves_the_old_file_whole() {
 
 #[test]
 fn a_read_only_scene_a_newer_one_and_the_scene_itself_are_left_alone() {
-    let shot = Shot::splash(json!({ "format": 2, "smoke": [] }));
+    let shot = Shot::splash(json!({ "format": 3, "smoke": [] }));
     let newer = shot.text("shot.plash");
-    assert_mentions(&shot.render("a.png", "").unwrap_err(), &["shot.plash", "format 2", "newer Plash"]);
+    assert_mentions(&shot.render("a.png", "").unwrap_err(), &["shot.plash", "format 3", "newer Plash"]);
     shot.write("art.svg", ART);
     fs::set_permissions(shot.path("shot.plash"), Permissions::from_mode(0o444)).unwrap();
     let refusal = shot.plash(&["import", "art.svg", "--as", "body", "-o", "shot.plash"]).unwrap_err();

@@ -10,7 +10,7 @@ use crate::app::{theme, widgets};
 use crate::scene::Scene;
 use crate::scene::channel::Channels;
 use crate::scene::color::Color;
-use crate::scene::element::{Common, Element};
+use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Profile, Source, Stroke};
 use crate::scene::reshape::{pair, vector};
 use crate::scene::validate::MAX_FRAMES;

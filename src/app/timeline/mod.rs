@@ -17,7 +17,6 @@ use super::command::Command;
 use super::editor::Editor;
 use super::theme;
 use super::viewer::Viewer;
-use crate::scene::Scene;
 use crate::scene::clock::Clock;
 use crate::scene::keys::Ease;
 use axis::Axis;

@@ -9,7 +9,6 @@ use crate::app::theme;
 use crate::app::widgets::in_words;
 use crate::scene::channel::Channels;
 use crate::scene::cloth::{Cloth, Finish, Hold, Pattern, Solver, Sort};
-use crate::scene::kinds::Fields;
 
 /// Stretch, shear and bend stiffness, and weight.
 const FABRICS: [(&str, [f64; 4]); 6] = [

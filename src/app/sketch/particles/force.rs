@@ -3,7 +3,7 @@
 use super::named;
 use crate::app::inspector::form::Form;
 use crate::scene::channel::Channels;
-use crate::scene::kinds::{Fields, Kind};
+use crate::scene::kinds::Kind;
 use crate::scene::particles::{Effect, Force};
 
 const EFFECTS: [(Effect, &str); 6] = [
