@@ -1,8 +1,12 @@
 //! A path as nodes with handles, for editing.
 
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::i_shape::float::area::Area;
 use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point};
 
 use super::fit::direction;
+use super::polyline::Polyline;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
@@ -118,6 +122,11 @@ impl Chain {
         })
     }
 
+    /// The sides of a closed chain from one place on to another, across the seam if need be.
+    fn around(&self, from: f64, to: f64) -> impl Iterator<Item = PathSeg> {
+        self.between(from, from + (to - from).rem_euclid(self.side_count() as f64))
+    }
+
     /// Adds a node at `place`, and keeps the shape.
     pub fn insert(&mut self, place: f64) {
         let sides = self.between(0.0, place).chain(self.between(place, self.side_count() as f64));
@@ -157,7 +166,12 @@ impl Chain {
         };
         let (forwards, from, to) = match (start.distance <= reach, end.distance <= reach) {
             (false, false) => return None,
-            _ if self.closed => ((end.place - start.place).rem_euclid(count) <= count / 2.0, Some(start), Some(end)),
+            _ if self.closed => {
+                // Either way round joins the patch's ends. It was drawn over the one that it strays less from.
+                let ahead = area_between(self.around(start.place, end.place), &patch.reverse_subpaths());
+                let behind = area_between(self.around(end.place, start.place), patch);
+                (ahead <= behind, Some(start), Some(end))
+            }
             (true, true) => (start.place <= end.place, Some(start), Some(end)),
             (true, false) => (is_along(start, first.eval(0.2) - first.start()), Some(start), None),
             (false, true) => (is_along(end, last.end() - last.eval(0.8)), None, Some(end)),
@@ -165,11 +179,18 @@ impl Chain {
         let (patch, from, to) = if forwards { (patch.clone(), from, to) } else { (patch.reverse_subpaths(), to, from) };
         let (from, to) = (from.map_or(0.0, |spot| spot.place), to.map_or(count, |spot| spot.place));
         if self.closed {
-            joined(self.between(to, to + (from - to).rem_euclid(count)).chain(patch.segments()), true)
+            joined(self.around(to, from).chain(patch.segments()), true)
         } else {
             joined(self.between(0.0, from).chain(patch.segments()).chain(self.between(to, count)), false)
         }
     }
+}
+
+/// The area that `sides` enclose with the way `back` to their start. Where the two cross, every lobe counts.
+fn area_between(sides: impl Iterator<Item = PathSeg>, back: &BezPath) -> f64 {
+    let pieces = Polyline::flatten(&BezPath::from_path_segments(sides.chain(back.segments())));
+    let ring: Vec<[f64; 2]> = pieces.iter().flat_map(|piece| &piece.points).map(|point| [point.x, point.y]).collect();
+    ring.simplify_shape(FillRule::NonZero).area().abs()
 }
 
 /// Joins sides end to end; each starts where the last one ended.
@@ -212,6 +233,27 @@ mod tests {
         assert_eq!(redrawn("M0 0 H100", "M50 0 L90 40"), Some(chain("M0 0 H50 L90 40")));
         assert_eq!(redrawn("M0 0 H100", "M50 0 L10 40"), Some(chain("M10 40 L50 0 H100")));
         assert_eq!(redrawn("M0 0 H100", "M50 20 L90 40"), None);
+    }
+
+    #[test]
+    fn a_patch_replaces_the_side_of_a_closed_shape_that_it_follows_however_many_nodes_that_has() {
+        let area = |shape: &str, patch: &str| {
+            let patch = BezPath::from_svg(patch).unwrap();
+            let [one, other] =
+                [patch.reverse_subpaths(), patch].map(|patch| chain(shape).redrawn(&patch, 5.0).unwrap());
+            assert_eq!(one.to_curves().area().round(), other.to_curves().area().round());
+            one.to_curves().area().round()
+        };
+        // The saw has most of the nodes, and most of the length.
+        let saw = "M0 50 L10 0 L20 50 L30 0 L40 50 L50 0 L60 50 L70 0 L80 50 L90 0 L100 50 V150 H0 Z";
+        assert_eq!(area(saw, "M0 50 L50 10 L100 50"), 12_000.0);
+        assert_eq!(area(saw, "M0 50 H100"), 10_000.0);
+        // Most of the way round, a little outside three sides.
+        assert_eq!(area("M0 0 H100 V100 H0 Z", "M0 100 H-10 V-10 H110 V100 H100"), 13_200.0);
+        // A cap that overhangs the whole shape still grows from the short stretch between its ends.
+        assert_eq!(area("M0 0 H100 V100 H0 Z", "M45 0 V-10 H-50 V-200 H150 V-10 H55 V0"), 48_100.0);
+        // A figure of eight has no area of its own to go by.
+        assert_eq!(area("M0 0 L100 100 V0 L0 100 Z", "M0 0 H-10 V100 H0"), 1000.0);
     }
 
     #[test]
