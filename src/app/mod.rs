@@ -18,6 +18,7 @@ mod notes;
 mod notices;
 mod options;
 mod pad;
+mod platform;
 mod preferences;
 mod sketch;
 #[cfg(test)]
@@ -51,7 +52,7 @@ const SMALLEST_WINDOW: [f32; 2] = [960.0, 600.0];
 /// Opens the window on a scene file or a preset, and returns when it is closed.
 pub fn run(file_or_preset: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     let document = Document::open(file_or_preset.as_deref().unwrap_or(Path::new(FIRST_PRESET)))?;
-    if !has_display() {
+    if !platform::has_display() {
         return Err("there is no display to open a window on; `plash render SCENE -o OUT` needs none".into());
     }
     let tab = if file_or_preset.is_some() { Tab::Element } else { Tab::Start };
@@ -61,16 +62,15 @@ pub fn run(file_or_preset: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/plash.png"))?)
         .with_inner_size(Preferences::load(&folders).window)
         .with_min_inner_size(SMALLEST_WINDOW);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        event_loop_builder: Some(Box::new(platform::configure)),
+        ..Default::default()
+    };
     let create =
         |window: &eframe::CreationContext| Ok(Box::new(App::new(&window.egui_ctx, folders, document, tab)) as _);
     eframe::run_native("Plash", options, Box::new(create))
         .map_err(|cause| format!("the window can't be opened ({cause}); `plash render` needs no display").into())
-}
-
-fn has_display() -> bool {
-    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set)
 }
 
 struct App {

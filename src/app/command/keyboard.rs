@@ -24,6 +24,10 @@ impl Keyboard {
         let mut is_dragging = std::mem::replace(&mut self.was_down, is_down);
         if editor.ctx.text_edit_focused() || editor.is_covered {
             self.space_since = None;
+            // On macOS nothing else answers this shortcut, so it must work while typing too.
+            if editor.ctx.input_mut(|input| input.consume_shortcut(&Command::Quit.entry().shortcuts[0])) {
+                Command::Quit.run(editor);
+            }
             return;
         }
         let ctx = editor.ctx.clone();

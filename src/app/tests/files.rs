@@ -42,6 +42,18 @@ fn unsaved_work_is_marked_and_never_dropped_unasked() {
 }
 
 #[test]
+fn the_quit_shortcut_asks_about_unsaved_work_even_while_typing() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.key(Key::M);
+    for field in [None, Some("Current frame")] {
+        field.into_iter().for_each(|field| desk.click(field));
+        desk.chord(Modifiers::MAC_CMD | CTRL, Key::Q);
+        assert!(desk.is_asking() && !desk.editor().may_quit);
+        desk.click("Cancel");
+    }
+}
+
+#[test]
 fn the_browser_saves_asks_before_replacing_and_opens() {
     let mut desk = Desk::with(&[POOL]);
     desk.draw(&[(41.3, 160.0), (100.0, 55.5), (200.0, 40.0)]);
