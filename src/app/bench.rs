@@ -5,18 +5,21 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect};
+use kurbo::Point;
 
-use super::App;
-use super::document::Document;
-use super::inspector::Tab;
-use super::preferences::Folders;
+use super::session::Action;
+use super::session::document::Document;
+use super::session::preferences::Folders;
+use super::session::workspace::Tab;
+use super::widgets;
+use super::window::App;
 use crate::geom::random;
 use crate::scene::Frame;
 
 const SCREEN: [f32; 2] = [1920.0, 1080.0];
 const REFRESH: Duration = Duration::from_micros(16_667);
 /// The clock runs this much too fast while it plays, so that playback goes as fast as pictures come.
-const HASTE: f64 = 20.0;
+const SPEED_UP: f64 = 20.0;
 const SCRUBS: u64 = 24;
 
 /// The names of the columns.
@@ -26,7 +29,7 @@ pub const HEADING: &str =
 /// A row under `HEADING` for a scene or preset, made `frames` long if that is given.
 pub fn direct(name: &str, frames: Option<Frame>) -> Result<String, Box<dyn Error>> {
     let mut window = Window::open(name, frames)?;
-    let last = window.app.editor.settled().canvas.frames;
+    let last = window.app.session.settled().canvas.frames;
     let fps = window.play_through(last)?;
     let scrub = window.scrub(last)?;
     let mut pen: f64 = 0.0;
@@ -64,9 +67,9 @@ impl Window {
         ctx.set_request_repaint_callback(move |asked| _ = request.send(asked.delay));
         let folders = Folders { settings: None, cache: None, backups: None };
         let mut app = App::new(&ctx, folders, Document::open(name.as_ref())?, Tab::Element);
-        app.editor.propose("Lengthen", |scene| scene.canvas.frames = frames.unwrap_or(scene.canvas.frames));
-        app.editor.document.history.commit();
-        app.editor.preferences.looping = false;
+        app.session
+            .apply(Action::edit("Lengthen", move |scene| scene.canvas.frames = frames.unwrap_or(scene.canvas.frames)));
+        app.session.preferences.looping = false;
         Ok(Self {
             app,
             ctx,
@@ -87,10 +90,10 @@ impl Window {
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         output.textures_delta.clear();
         self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        if self.app.viewer.is_simulating() {
+        if self.app.view.viewer.is_simulating() {
             self.passes.push(milliseconds(self.last_pass));
         }
-        self.most_bytes = self.most_bytes.max(self.app.viewer.bytes());
+        self.most_bytes = self.most_bytes.max(self.app.view.viewer.bytes());
     }
 
     fn run_until(&mut self, done: impl Fn(&App) -> bool) -> Result<(), String> {
@@ -99,7 +102,7 @@ impl Window {
             if done(&self.app) {
                 return Ok(());
             }
-            self.app.viewer.failure().map_or(Ok(()), Err)?;
+            self.app.view.viewer.failure().map_or(Ok(()), Err)?;
             _ = self.requests.recv_timeout(Duration::from_secs(1));
             self.requests.try_iter().for_each(drop);
         }
@@ -108,28 +111,28 @@ impl Window {
     /// The milliseconds until the picture of `frame` is up.
     fn show(&mut self, frame: Frame) -> Result<f64, String> {
         std::thread::sleep(REFRESH.saturating_sub(self.last_pass.elapsed()));
-        let (started, scene) = (Instant::now(), self.app.editor.settled());
-        self.app.editor.transport.stop_on(frame, &scene);
-        self.run_until(|app| app.viewer.is_fresh()).map(|()| milliseconds(started))
+        let started = Instant::now();
+        self.app.session.apply(Action::StopOn(frame));
+        self.run_until(|app| app.view.viewer.is_fresh()).map(|()| milliseconds(started))
     }
 
     /// Frames a second, simulated and drawn from nothing.
     fn play_through(&mut self, last: Frame) -> Result<f64, String> {
         self.show(1)?;
         let started = Instant::now();
-        (self.rate, self.app.editor.transport.playing) = (HASTE, true);
-        self.run_until(|app| !app.editor.transport.playing)?;
+        (self.rate, self.app.session.transport.playing) = (SPEED_UP, true);
+        self.run_until(|app| !app.session.transport.playing)?;
         self.rate = 1.0;
         Ok(f64::from(last - 1) / started.elapsed().as_secs_f64())
     }
 
     /// The mean wait for frames that are in memory but have no picture, taken in no order.
     fn scrub(&mut self, last: Frame) -> Result<f64, String> {
-        let [first, _] = self.app.viewer.simulated().into_iter().find(|run| run[1] >= last).unwrap_or([1, last]);
+        let [first, _] = self.app.view.viewer.simulated().into_iter().find(|run| run[1] >= last).unwrap_or([1, last]);
         let (first, mut total) = (first.max(last - 48).max(1), 0.0);
         self.hold_button(true);
         for turn in 0..SCRUBS {
-            self.app.viewer.forget_pictures();
+            self.app.view.viewer.forget_pictures();
             total += self.show(first + (random::mix(1, turn) % (last + 1 - first) as u64) as Frame)?;
         }
         self.hold_button(false);
@@ -144,10 +147,14 @@ impl Window {
     /// Draws for half a second on `frame`, and steps on as the pen lifts. Returns the wait for that frame's picture.
     fn draw_stroke(&mut self, frame: Frame) -> Result<f64, String> {
         self.show(frame)?;
-        let (before, camera) = (self.app.editor.settled(), self.app.editor.camera);
+        let (before, screen_from_canvas) =
+            (self.app.session.settled().clone(), self.app.session.viewport.screen_from_canvas());
         let page = before.canvas.bounds().size();
-        let place = |share: f64| {
-            camera.on_screen(((0.3 + 0.4 * share) * page.width, (0.95 - 0.6 * share * share) * page.height).into())
+        let place = |fraction: f64| {
+            widgets::to_pos(
+                screen_from_canvas
+                    * Point::new((0.3 + 0.4 * fraction) * page.width, (0.95 - 0.6 * fraction * fraction) * page.height),
+            )
         };
         self.pass(vec![Event::PointerMoved(place(0.0)), button(place(0.0), true)]);
         (1..=30).for_each(|step| self.pass(vec![Event::PointerMoved(place(f64::from(step) / 30.0))]));
@@ -155,15 +162,15 @@ impl Window {
         self.pass(vec![button(place(1.0), false)]);
         let key = |pressed| Event::Key { key: Key::ArrowRight, physical_key: None, pressed, repeat: false, modifiers };
         self.pass(vec![key(true), key(false)]);
-        self.run_until(|app| app.editor.transport.position() > frame && app.viewer.is_fresh())?;
-        let is_drawn = self.app.editor.settled().elements.len() > before.elements.len();
+        self.run_until(|app| app.session.transport.position() > frame && app.view.viewer.is_fresh())?;
+        let is_drawn = self.app.session.settled().elements.len() > before.elements.len();
         is_drawn.then(|| milliseconds(lifted)).ok_or("the pen drew nothing".into())
     }
 
     /// How often it asks to run in a second, once it has nothing left to do.
     fn count_idle_passes(&mut self) -> Result<usize, String> {
         self.pass(vec![Event::PointerGone]);
-        self.run_until(|app| !app.viewer.is_simulating())?;
+        self.run_until(|app| !app.view.viewer.is_simulating())?;
         let started = Instant::now();
         while started.elapsed().as_secs() < 30 && self.requests.recv_timeout(Duration::from_millis(500)).is_ok() {
             self.requests.try_iter().for_each(drop);

@@ -7,6 +7,9 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use crate::take::worker::describe_panic;
 
+/// Makes the window look at its jobs again. It is called from their threads.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Dropping it cancels it.
@@ -20,20 +23,20 @@ pub struct Job<T> {
 pub struct Outbox<T> {
     results: Sender<Result<T, String>>,
     cancelled: Arc<AtomicBool>,
-    window: egui::Context,
+    wake: Waker,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn spawn(window: &egui::Context, work: impl FnOnce(&Outbox<T>) -> Outcome + Send + 'static) -> Self {
+    pub fn spawn(wake: &Waker, work: impl FnOnce(&Outbox<T>) -> Outcome + Send + 'static) -> Self {
         let ((sender, results), cancelled) = (channel(), Arc::new(AtomicBool::new(false)));
-        let outbox = Outbox { results: sender, cancelled: cancelled.clone(), window: window.clone() };
+        let outbox = Outbox { results: sender, cancelled: cancelled.clone(), wake: wake.clone() };
         std::thread::spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&outbox).map_err(|error| error.to_string())));
             if let Err(message) = outcome.map_err(describe_panic).flatten() {
                 _ = outbox.results.send(Err(message));
             }
             drop(outbox.results);
-            outbox.window.request_repaint();
+            (outbox.wake)();
         });
         Self { results, cancelled, done: false }
     }
@@ -49,8 +52,8 @@ impl<T> Job<T> {
         results
     }
 
-    /// Cancels it, and lets it clean up after itself.
-    pub fn wind_up(self) {
+    /// Cancels it, and waits while it cleans up after itself.
+    pub fn join(self) {
         self.cancel();
         self.results.iter().for_each(drop);
     }
@@ -69,7 +72,7 @@ impl<T> Drop for Job<T> {
 impl<T> Outbox<T> {
     pub fn send(&self, result: T) {
         if self.results.send(Ok(result)).is_ok() {
-            self.window.request_repaint();
+            (self.wake)();
         }
     }
 

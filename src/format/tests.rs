@@ -6,7 +6,8 @@ use super::presets::PRESETS;
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
 
-const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), include_str!("../../tests/format-1-every-kind.plash")];
+const FROZEN: [&str; 2] =
+    [include_str!("../../tests/format-1.plash"), include_str!("../../tests/format-1-every-kind.plash")];
 
 /// Like those of format 1, it never changes.
 const FORMAT_2: &str = include_str!("../../tests/format-2.plash");

@@ -2,12 +2,12 @@
 
 use kurbo::{Point, Rect};
 
-use super::ink::Ink;
-use crate::app::editor::Editor;
-use crate::app::inspector::Tab;
-use crate::app::pad::{Started, Touch, dragging};
-use crate::app::theme::{self, Icon};
+use crate::app::gesture::{Press, Touch};
+use crate::app::session::workspace::Tab;
+use crate::app::session::{Action, Session};
 use crate::app::widgets;
+use crate::app::widgets::overlay::Overlay;
+use crate::app::widgets::theme::{self, Icon};
 use crate::scene::Scene;
 use crate::scene::look::LookKind;
 use crate::scene::reshape::{pair, vector};
@@ -20,13 +20,13 @@ enum Guide {
     Pivot,
 }
 
-fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
+fn guides(session: &Session, scene: &Scene) -> Vec<(Guide, Point)> {
     let canvas = scene.canvas.bounds();
-    match (editor.tab, scene.materials.get(editor.liquid).map(|liquid| &liquid.look)) {
-        (Tab::Liquid, Some(look)) if look.kind == LookKind::Cel => {
-            let [x, y] = look.cel.light.within(editor.transport.frame, 0.0);
+    match (session.workspace.tab, scene.materials.get(session.selection.material).map(|liquid| &liquid.look)) {
+        (Tab::Material, Some(look)) if look.kind == LookKind::Cel => {
+            let [x, y] = look.cel.light.within(session.frame(), 0.0);
             // A light beyond the viewport is shown at its edge, where it can still be taken.
-            let seen = editor.camera.visible().inset(-2.0 * editor.camera.grab());
+            let seen = session.viewport.visible().inset(-2.0 * session.grab());
             let within = |value: f64, low: f64, high: f64| value.max(low).min(high);
             vec![(
                 Guide::Light,
@@ -36,7 +36,7 @@ fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
         (Tab::Export, _) => {
             let Rect { x0, y0, x1, y1 } = scene.export.region(&scene.canvas);
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
-            let camera = scene.canvas_from_picture(editor.transport.output);
+            let camera = scene.canvas_from_picture(session.transport.output);
             let crop = (0..4)
                 .filter(|_| scene.export.crop.is_some())
                 .map(|i| (Guide::Crop(corners[(i + 2) % 4]), camera * corners[i]));
@@ -46,37 +46,35 @@ fn guides(editor: &Editor, scene: &Scene) -> Vec<(Guide, Point)> {
     }
 }
 
-pub fn grab(editor: &Editor, touch: Touch) -> Started {
-    let near = |(_, at): &(Guide, Point)| at.distance(touch.at) <= 1.6 * editor.camera.grab();
-    let (guide, _) = guides(editor, &editor.settled()).into_iter().find(near)?;
-    let (liquid, moment, output) = (editor.liquid, editor.moment(), editor.transport.output);
-    dragging(move |editor, Touch { at, .. }| {
-        match guide {
-            Guide::Light => editor.propose("Light", |scene| {
-                let canvas = scene.canvas.bounds();
-                scene.materials[liquid].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
-            }),
-            Guide::Crop(opposite) => editor.propose("Crop", |scene| {
-                let crop = Rect::from_points(opposite, scene.canvas_from_picture(output).inverse() * at).round();
-                scene.export.crop = Some([crop.x0, crop.y0, crop.width().max(1.0), crop.height().max(1.0)]);
-            }),
-            Guide::Pivot => {
-                editor.propose("Pivot", |scene| scene.export.atlas.pivot = Some(pair(at.to_vec2().round())))
-            }
-        };
-    })
+pub fn grab(session: &Session, touch: Touch) -> Option<Press> {
+    let near = |(_, at): &(Guide, Point)| at.distance(touch.at) <= 1.6 * session.grab();
+    let (guide, _) = guides(session, session.settled()).into_iter().find(near)?;
+    let (material, moment, output) = (session.selection.material, session.moment(), session.transport.output);
+    Some(Press::drag(move |_, Touch { at, .. }| match guide {
+        Guide::Light => Action::propose("Light", move |scene| {
+            let canvas = scene.canvas.bounds();
+            scene.materials[material].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
+        }),
+        Guide::Crop(opposite) => Action::propose("Crop", move |scene| {
+            let crop = Rect::from_points(opposite, scene.canvas_from_picture(output).inverse() * at).round();
+            scene.export.crop = Some([crop.x0, crop.y0, crop.width().max(1.0), crop.height().max(1.0)]);
+        }),
+        Guide::Pivot => {
+            Action::propose("Pivot", move |scene| scene.export.atlas.pivot = Some(pair(at.to_vec2().round())))
+        }
+    }))
 }
 
-pub fn paint(ink: &Ink, editor: &Editor, scene: &Scene) {
-    for (guide, at) in guides(editor, scene) {
+pub fn paint(overlay: &Overlay, session: &Session) {
+    for (guide, at) in guides(session, session.scene()) {
         match guide {
             Guide::Light => {
-                let centre = ink.camera.on_screen(at);
-                ink.painter.circle(centre, 1.6 * theme::GRAB, theme::WELL, (1.0, theme::KEY));
-                widgets::paint_icon(&ink.painter, centre, Icon::Sun, 17.0, theme::KEY);
+                let centre = overlay.on_screen(at);
+                overlay.painter.circle(centre, 1.6 * theme::GRAB, theme::WELL, (1.0, theme::KEY));
+                widgets::paint_icon(&overlay.painter, centre, Icon::Sun, 17.0, theme::KEY);
             }
-            Guide::Crop(_) => ink.square_handle(at, theme::BRIGHT),
-            Guide::Pivot => ink.cross(at, theme::KEY),
+            Guide::Crop(_) => overlay.square_handle(at, theme::BRIGHT),
+            Guide::Pivot => overlay.cross(at, theme::KEY),
         }
     }
 }

@@ -1,137 +1,92 @@
-//! The canvas: the picture, what is drawn over it, and the tools that work on it.
+//! The canvas: the picture, what is drawn over it, and the pen's work on it.
 
-mod behind;
-pub mod camera;
-pub mod draw;
 mod guides;
-pub mod handles;
-pub mod ink;
-pub mod outlines;
+pub mod notices;
+mod outlines;
 mod picture;
-mod reshape;
-pub mod select;
-pub mod trace;
 
-use egui::{CursorIcon, Key, PointerButton, Response, Sense, Ui};
-use ink::Ink;
+use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
 
-use super::editor::Editor;
-use super::notes::{framing, hide};
-use super::pad::{Pad, Started, Touch, dragging};
-use super::theme;
-use super::toolbox::Tool;
+use super::gesture::{GestureArea, Press, Touch};
+use super::session::viewport::Viewport;
+use super::session::{Action, Session};
+use super::tool_ui::Cursor;
+use super::tools;
 use super::viewer::Viewer;
+use super::widgets::overlay::Overlay;
+use super::widgets::{self, theme};
 
 /// Wheel travel, in points, that doubles the zoom.
 const WHEEL_PER_DOUBLING: f32 = 180.0;
 
 #[derive(Default)]
 pub struct Canvas {
-    pad: Pad,
+    gestures: GestureArea,
+    /// Where the pen hovers, unless it is about to pan.
+    pen: Option<Pos2>,
 }
 
 impl Canvas {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &mut Viewer) {
-        let viewport = ui.available_rect_before_wrap();
+    /// Pans, zooms and follows the pen, within `whole`.
+    pub fn read_input(&mut self, ui: &mut Ui, whole: Rect, session: &Session) -> Vec<Action> {
         // The rim belongs to the panels' resize handles.
-        let area = viewport.shrink(ui.style().interaction.resize_grab_radius_side + 1.0);
+        let area = whole.shrink(ui.style().interaction.resize_grab_radius_side + 1.0);
         let response = ui.allocate_rect(area, Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Drawing area"));
-        editor.camera.place(viewport, editor.scene().canvas.bounds());
-        navigate(ui, &response, editor);
-        let (camera, is_panning) = (editor.camera, ui.input(|input| input.key_down(Key::Space)));
-        self.pad.follow(
-            ui,
-            area,
-            editor,
-            |place| camera.on_canvas(place),
-            |editor, touch| match is_panning {
-                true => pan(touch),
-                false => guides::grab(editor, touch).or_else(|| start(editor, touch)),
-            },
-        );
+        let on_screen = kurbo::Rect::from_points(widgets::to_point(whole.min), widgets::to_point(whole.max));
+        let viewport = navigated(ui, &response, session.viewport.placed(on_screen, session.scene().canvas.bounds()));
 
-        viewer.update(editor);
-        let ink = Ink { painter: ui.painter_at(viewport), camera: editor.camera };
-        picture::paint(&ink, editor, viewer);
-        self.paint_overlays(&ink, editor, viewer, response.hover_pos().filter(|_| !is_panning));
-        picture::paint_status(&ink.painter, editor, viewer);
-        response.on_hover_cursor(match editor.toolbox.tool {
+        let (tool, is_panning) = (tools::in_hand(session), ui.input(|input| input.key_down(Key::Space)));
+        self.pen = response.hover_pos().filter(|_| !is_panning);
+        response.on_hover_cursor(match tool.cursor {
             _ if is_panning => CursorIcon::Grab,
-            Tool::Select | Tool::Nodes | Tool::Camera | Tool::Reference => CursorIcon::Default,
-            _ => CursorIcon::Crosshair,
+            Cursor::Arrow => CursorIcon::Default,
+            Cursor::Crosshair | Cursor::Brush => CursorIcon::Crosshair,
         });
-        if let Some(remedy) = editor.notices.show(ui.ctx(), viewport) {
-            remedy.run(editor);
-        }
+        let start = |touch| match is_panning {
+            true => Some(pan(touch)),
+            false => guides::grab(session, touch).or_else(|| (tool.start)(session, touch)),
+        };
+        let units = |place| viewport.canvas_from_screen() * widgets::to_point(place);
+        let mut actions = Vec::from_iter((viewport != session.viewport).then_some(Action::SetViewport(viewport)));
+        actions.extend(self.gestures.follow(ui, area, session, units, start));
+        actions
     }
 
-    fn paint_overlays(&self, ink: &Ink, editor: &Editor, viewer: &Viewer, pen: Option<egui::Pos2>) {
-        let (scene, frame) = (editor.scene(), editor.transport.frame);
-        let shows_all = editor.preferences.outlines;
-        for element in &scene.elements {
-            // While it plays, the liquid is what is being judged.
-            let is_in_hand =
-                editor.selection.contains(&element.id) && (!editor.transport.playing || self.pad.is_active());
-            if (shows_all && !element.common.muted) || (is_in_hand && self.pad.is_active()) {
-                outlines::paint(ink, &scene, element, frame, is_in_hand);
-            }
-            if shows_all && is_in_hand {
-                handles::paint_motion_path(ink, element);
-            }
-            if viewer.is_dry(&element.id) && !self.pad.is_active() {
-                outlines::paint_dry(ink, &scene, element, frame);
-            }
+    pub fn paint(&self, ui: &Ui, whole: Rect, session: &Session, viewer: &Viewer) {
+        let overlay = &Overlay { painter: ui.painter_at(whole), viewport: session.viewport };
+        picture::paint(overlay, session, viewer);
+        outlines::paint(overlay, session, viewer, self.gestures.is_active());
+        tools::framing::paint_shade(overlay, session);
+        let (tool, canvas_from_screen) = (tools::in_hand(session), session.viewport.canvas_from_screen());
+        (tool.paint)(overlay, session, viewer, self.pen.map(|pen| canvas_from_screen * widgets::to_point(pen)));
+        if let Some(pen) = self.pen.filter(|_| tool.cursor == Cursor::Brush) {
+            let radius = 0.5 * session.tool_settings.size * session.viewport.zoom;
+            overlay.painter.circle_stroke(pen, radius as f32, (1.0, theme::QUIET));
         }
-        match (editor.toolbox.tool, pen) {
-            (Tool::Select, _) => handles::paint(ink, editor, &scene),
-            (Tool::Nodes, _) => reshape::paint_nodes(ink, editor, &scene),
-            (Tool::Swell, _) => reshape::paint_swell(ink, editor, &scene, pen.map(|pen| ink.camera.on_canvas(pen))),
-            (Tool::Stroke | Tool::Body | Tool::Source, Some(pen)) => {
-                let radius = 0.5 * editor.toolbox.size * ink.camera.zoom;
-                ink.painter.circle_stroke(pen, radius as f32, (1.0, theme::QUIET));
-            }
-            _ => {}
-        }
-        super::sketch::paint(ink, editor, viewer);
-        behind::paint(ink, editor, &scene, pen.map(|pen| ink.camera.on_canvas(pen)));
-        framing::paint(ink, editor, &scene);
-        hide::paint(ink, editor, viewer);
-        guides::paint(ink, editor, &scene);
-        self.pad.paint(&ink.painter);
+        guides::paint(overlay, session);
+        self.gestures.paint(&overlay.painter);
+        picture::paint_status(&overlay.painter, session, viewer);
     }
 }
 
-fn start(editor: &mut Editor, touch: Touch) -> Started {
-    match editor.toolbox.tool {
-        Tool::Select => select::start(editor, touch),
-        Tool::Nodes => reshape::start_on_nodes(editor, touch),
-        Tool::Redraw => Some(Box::<reshape::Redraw>::default()),
-        Tool::Swell => reshape::start_swell(editor, touch),
-        Tool::Behind => behind::start(editor, touch),
-        Tool::Erase => Some(Box::<select::Erase>::default()),
-        Tool::Hide => Some(Box::new(hide::Hide::new(editor))),
-        Tool::Camera | Tool::Reference => framing::start(editor, touch),
-        Tool::Particles(pen) => pen.start(editor, touch),
-        Tool::Cloth(pen) => pen.start(editor, touch),
-        Tool::Rig(pen) => pen.start(editor, touch),
-        _ => Some(Box::new(draw::Draw::new(editor))),
-    }
-}
-
-fn pan(touch: Touch) -> Started {
-    let mut last = touch.screen;
-    dragging(move |editor, touch| editor.camera.pan(touch.screen - std::mem::replace(&mut last, touch.screen)))
+fn pan(touch: Touch) -> Press {
+    let mut last = widgets::to_point(touch.screen);
+    Press::drag(move |session, touch| {
+        let now = widgets::to_point(touch.screen);
+        Action::SetViewport(session.viewport.panned(now - std::mem::replace(&mut last, now)))
+    })
 }
 
 /// The wheel and a pinch zoom; the other mouse buttons and sideways scrolling pan.
-fn navigate(ui: &Ui, response: &Response, editor: &mut Editor) {
+fn navigated(ui: &Ui, response: &Response, mut viewport: Viewport) -> Viewport {
     if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
-        editor.camera.pan(response.drag_delta());
+        viewport = viewport.panned(widgets::to_point(response.drag_delta().to_pos2()).to_vec2());
     }
     let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
     if response.hovered() && (scroll != egui::Vec2::ZERO || pinch != 1.0) {
-        editor.camera.pan(egui::vec2(scroll.x, 0.0));
-        editor.camera.zoom_by((pinch * (scroll.y / WHEEL_PER_DOUBLING).exp2()).into(), response.hover_pos());
+        let (factor, about) = (pinch * (scroll.y / WHEEL_PER_DOUBLING).exp2(), response.hover_pos());
+        viewport = viewport.panned((scroll.x.into(), 0.0).into()).zoomed(factor.into(), about.map(widgets::to_point));
     }
+    viewport
 }

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::exporter::output_of;
-use super::form::Form;
-use crate::app::dialog::Purpose;
-use crate::app::document::{file_name, stem};
-use crate::app::widgets::in_words;
+use egui::Ui;
+
+use crate::app::session::document::{file_name, stem};
+use crate::app::session::files::FileUse;
+use crate::app::session::notices::Topic;
+use crate::app::session::{Action, Session};
+use crate::app::widgets::form::Form;
+use crate::app::widgets::{self, in_words};
 use crate::export::output::Format;
-use crate::scene::channel::COORDINATE;
-use crate::scene::channel::Channels;
+use crate::scene::channel::{COORDINATE, Channels};
 use crate::scene::clock::Clock;
 use crate::scene::export::{Atlas, Export, Layout, SCALES};
 use crate::scene::frames::Frames;
@@ -19,6 +21,13 @@ use crate::scene::pass::ExportPass;
 use crate::scene::reshape::pair;
 use crate::scene::validate::MAX_SIDE;
 use crate::scene::{Canvas, Scene};
+
+/// Says whether it was clicked.
+pub fn button(ui: &mut Ui, session: &Session) -> bool {
+    let name = if session.export.is_some() { "Exporting…" } else { "Export now" };
+    let button = |ui: &mut Ui| ui.vertical_centered_justified(|ui| widgets::main_button(ui, name)).inner;
+    ui.add_enabled_ui(session.export.is_none(), button).inner.clicked()
+}
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
     let format = file(form, scene);
@@ -31,7 +40,7 @@ pub fn show(form: &mut Form, scene: &mut Scene) {
 }
 
 fn file(form: &mut Form, scene: &mut Scene) -> Format {
-    let output = output_of(scene, &form.editor.document);
+    let output = form.session.document.output();
     let mut format = Format::of(&output).unwrap_or(Format::Png);
     let formats = Format::ALL.map(|format| (format, in_words(format.about())));
     if form.choice("Format", "Video needs ffmpeg.", &mut format, &formats) {
@@ -48,10 +57,10 @@ fn file(form: &mut Form, scene: &mut Scene) -> Format {
         });
     }
     let folder = output.parent().unwrap_or(&output);
-    let shown = folder.strip_prefix(form.editor.document.folder()).unwrap_or(folder).to_string_lossy();
+    let shown = folder.strip_prefix(form.session.document.folder()).unwrap_or(folder).to_string_lossy();
     let shown = if shown.is_empty() { "Beside the scene" } else { &shown };
     if form.buttons("Folder", &folder.to_string_lossy(), &[shown]).is_some() {
-        form.editor.browse(Purpose::Export(format));
+        form.request(Action::ChooseFile(FileUse::Export(format)));
     }
     if format.is_sequence() {
         form.optional(
@@ -80,19 +89,19 @@ fn timing(form: &mut Form, scene: &mut Scene) {
     if let Some(typed) = form.text("Frames", "Such as 1-24, or 1,12,24.", &frames.to_string()) {
         match typed.parse::<Frames>() {
             Ok(frames) => export.frames = Some(frames),
-            Err(refusal) => form.editor.notices.warn(refusal),
+            Err(refusal) => form.request(Action::warn(Topic::Edit, refusal)),
         }
     }
     if let Some(button) = form.buttons("", "", &["Whole shot", "Play range"]) {
         export.frames = (button == 1).then(|| Frames::between(first, last));
-        form.touch("Frames");
+        form.mark_changed("Frames");
     }
     // A step holds whatever its ease, so it is shown, and keyed, as it acts.
     let hold = |export: &mut Export| {
         export.step.frames().into_iter().for_each(|frame| export.step.set_ease(frame, Ease::Hold))
     };
     hold(export);
-    form.moment = form.editor.moment_on(Clock::Output);
+    form.moment = form.session.moment_on(Clock::Output);
     form.channels(export.channels_mut());
     hold(export);
     export.step.change_all(|step| step.round());
@@ -133,7 +142,7 @@ fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
 
 fn atlas(form: &mut Form, atlas: &mut Atlas, centre: [f64; 2]) {
     form.heading("Atlas");
-    let layouts = [(Layout::Packed, "Packed tightly".into()), (Layout::Grid, "A uniform grid".into())];
+    let layouts = [(Layout::Packed, "Packed tightly"), (Layout::Grid, "A uniform grid")];
     form.choice("Layout", "", &mut atlas.layout, &layouts);
     let (mut padding, mut extrude) = (atlas.padding(), atlas.extrude());
     if form.number("Padding", "The clear gap between sprites, in pixels.", &mut padding, 0..=64) {

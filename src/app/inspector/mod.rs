@@ -1,91 +1,84 @@
 //! The settings panel. Everything that a scene file can say has a control on one of its tabs.
 
-mod burst;
-pub mod element;
+mod element;
+mod energy;
 mod export;
-mod exporter;
-pub mod form;
-mod liquid;
+mod material;
+mod notes;
 mod shot;
+mod sketch;
 mod start;
 
 use egui::Ui;
 
-use super::editor::Editor;
-use super::notes::panel::NotesTab;
-use super::theme;
-use super::toolbox::Tool;
+use super::session::workspace::{Tab, Toolbar};
+use super::session::{Action, Session};
 use super::viewer::Viewer;
-pub use exporter::{Exporter, output_of};
-use form::Form;
-use start::Start;
+use super::widgets::form::WorkingCopy;
+use super::widgets::theme;
+use notes::NotesTab;
+use start::StartTab;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tab {
-    Start,
-    Element,
-    Liquid,
-    Sketch,
-    Scene,
-    Notes,
-    Export,
-}
+const TABS: [(Tab, &str); 7] = [
+    (Tab::Start, "Start"),
+    (Tab::Element, "Element"),
+    (Tab::Material, "Liquid"),
+    (Tab::Sketch, "Sketch"),
+    (Tab::Scene, "Scene"),
+    (Tab::Notes, "Notes"),
+    (Tab::Export, "Export"),
+];
+const TAB_GAP: f32 = 2.0;
 
 #[derive(Default)]
 pub struct Inspector {
-    start: Start,
+    copy: WorkingCopy,
+    start: StartTab,
     notes: NotesTab,
-    pub exporter: Exporter,
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer) {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, viewer: &Viewer) -> Vec<Action> {
         ui.take_available_space();
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.spacing_mut().button_padding.x = 1.0;
-            let tabs = [
-                (Tab::Start, "Start"),
-                (Tab::Element, "Element"),
-                (Tab::Liquid, "Liquid"),
-                (Tab::Sketch, "Sketch"),
-                (Tab::Scene, "Scene"),
-                (Tab::Notes, "Notes"),
-                (Tab::Export, "Export"),
-            ];
-            let widths =
-                tabs.map(|(_, name)| ui.painter().layout_no_wrap(name.into(), theme::BODY_TEXT, theme::TEXT).size().x);
-            let spare = (ui.available_width() - widths.iter().sum::<f32>()) / tabs.len() as f32 - 2.0;
-            for ((tab, name), width) in tabs.into_iter().zip(widths) {
-                let size = [(width + spare).floor(), ui.available_height()];
-                if ui
-                    .add_sized(size, egui::Button::selectable(editor.tab == tab, name))
-                    .accessible_name(format!("{name} tab"))
-                    .clicked()
-                {
-                    editor.tab = tab;
-                    // The liquid's tools leave the toolbar, so none may stay in hand.
-                    if tab == Tab::Sketch && Tool::MAKING.contains(&editor.toolbox.tool) {
-                        editor.take_up(editor.toolbox.family.tools()[0]);
-                    }
-                }
-            }
-        });
+        let (tab, clicked) = (session.workspace.tab, ui.horizontal(|ui| tabs(ui, session)).inner);
         ui.separator();
-        if editor.tab == Tab::Export {
-            self.exporter.show_button(ui, editor);
-        }
+        let export = (tab == Tab::Export && export::button(ui, session)).then_some(Action::Export);
         let margin = egui::Margin { right: 8, left: 2, ..Default::default() };
-        egui::ScrollArea::vertical().id_salt(editor.tab).auto_shrink(false).content_margin(margin).show(ui, |ui| {
-            match editor.tab {
-                Tab::Start => self.start.show(ui, editor, viewer),
-                Tab::Element => Form::show(ui, editor, |form, scene| element::show(form, scene, viewer)),
-                Tab::Liquid => Form::show(ui, editor, liquid::show),
-                Tab::Sketch => super::sketch::show(ui, editor, viewer),
-                Tab::Scene => Form::show(ui, editor, shot::show),
-                Tab::Notes => self.notes.show(ui, editor, viewer),
-                Tab::Export => Form::show(ui, editor, export::show),
-            }
+        let list = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).content_margin(margin);
+        let shown = list.show(ui, |ui| match tab {
+            Tab::Start => self.start.show(ui, session, viewer),
+            Tab::Element => self.copy.show(ui, session, |form, scene| element::show(form, scene, viewer)),
+            Tab::Material => self.copy.show(ui, session, material::show),
+            Tab::Sketch => self.copy.show(ui, session, |form, scene| sketch::show(form, scene, viewer)),
+            Tab::Scene => self.copy.show(ui, session, shot::show),
+            Tab::Notes => self.copy.show(ui, session, |form, scene| self.notes.show(form, scene, viewer)),
+            Tab::Export => self.copy.show(ui, session, export::show),
         });
+        // A field that was being typed in gives its value first, so that the export has it.
+        shown.inner.into_iter().chain(export).chain(clicked.map(|tab| open(tab, session))).collect()
+    }
+}
+
+/// Returns the one that was clicked.
+fn tabs(ui: &mut Ui, session: &Session) -> Option<Tab> {
+    ui.spacing_mut().item_spacing.x = TAB_GAP;
+    ui.spacing_mut().button_padding.x = 1.0;
+    let widths = TABS.map(|(_, name)| ui.painter().layout_no_wrap(name.into(), theme::BODY_TEXT, theme::TEXT).size().x);
+    let spare = (ui.available_width() - widths.iter().sum::<f32>()) / TABS.len() as f32 - TAB_GAP;
+    let mut clicked = None;
+    for ((tab, name), width) in TABS.into_iter().zip(widths) {
+        let button = egui::Button::selectable(session.workspace.tab == tab, name);
+        let button = ui.add_sized([(width + spare).floor(), ui.available_height()], button);
+        clicked = clicked.or(button.accessible_name(format!("{name} tab")).clicked().then_some(tab));
+    }
+    clicked
+}
+
+fn open(tab: Tab, session: &Session) -> Action {
+    // The liquid's tools leave the toolbar, so none may stay in hand.
+    if tab == Tab::Sketch && session.tool().toolbar == Toolbar::Material {
+        sketch::open(session.workspace.sketch)
+    } else {
+        Action::ShowTab(tab)
     }
 }

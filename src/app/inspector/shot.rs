@@ -1,18 +1,20 @@
 //! The settings of the canvas, the world and the reference.
 
-use super::form::Form;
-use crate::app::command::Command;
-use crate::app::dialog::Purpose;
-use crate::app::document::file_name;
+use crate::app::commands::Command;
+use crate::app::session::Action;
+use crate::app::session::document::file_name;
+use crate::app::session::files::FileUse;
+use crate::app::widgets::form::Form;
 use crate::scene::channel::Channels;
 use crate::scene::clock::Clock;
+use crate::scene::frozen::Frozen;
 use crate::scene::reference::Reference;
 use crate::scene::validate::{MAX_FRAMES, MAX_SIDE};
 use crate::scene::{Canvas, Edge, Edges, Scene, World};
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
     canvas(form, &mut scene.canvas);
-    crate::app::freezing::show_settings(form, scene);
+    approval(form, scene);
     reference(form, &mut scene.reference);
     world(form, &mut scene.world);
 }
@@ -28,6 +30,20 @@ fn canvas(form: &mut Form, canvas: &mut Canvas) {
     );
     form.number("Frame rate", "Frames a second.", &mut canvas.fps, 0.1..=1000.0);
     form.color("Background", "Clear unless you give it some alpha.", &mut canvas.background);
+}
+
+fn approval(form: &mut Form, scene: &Scene) {
+    form.heading("Approval");
+    let freeze = format!("Freeze through {}", form.session.frame_to_freeze());
+    let help = "Stores the take up to the playhead. Looks and timing can still change; the motion can't.";
+    if form.buttons("Approved", help, &[&freeze]).is_some() {
+        form.request(Command::Freeze.action());
+    }
+    if let Some(Frozen { through, file, .. }) = &scene.frozen
+        && form.buttons(&format!("Frozen to {through}"), &file.to_string_lossy(), &["Unfreeze it"]).is_some()
+    {
+        form.request(Command::Unfreeze.action());
+    }
 }
 
 fn world(form: &mut Form, world: &mut World) {
@@ -59,10 +75,10 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
     let help = "A picture or a numbered sequence to match the liquid to.";
     let name = chosen.as_ref().map_or("Choose…".into(), |reference| file_name(&reference.file));
     match form.buttons("Picture", help, &[&name]) {
-        Some(_) => form.editor.browse(Purpose::Reference),
+        Some(_) => form.request(Action::ChooseFile(FileUse::Reference)),
         None if chosen.is_some() && form.buttons("", "", &["Remove it"]).is_some() => {
             *chosen = None;
-            form.touch("Remove the reference");
+            form.mark_changed("Remove the reference");
         }
         None => {}
     }
@@ -74,14 +90,14 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
             &mut reference.frame_offset,
             -MAX_FRAMES..=MAX_FRAMES,
         );
-        let moment = std::mem::replace(&mut form.moment, form.editor.moment_on(Clock::Output));
+        let moment = std::mem::replace(&mut form.moment, form.session.moment_on(Clock::Output));
         form.channels(reference.channels_mut());
         form.moment = moment;
         form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
         form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);
         let help = "Makes an obstacle that moves as its alpha does, over the play range.";
         if form.buttons("Solid", help, &["Trace its alpha"]).is_some() {
-            Command::Trace.run(form.editor);
+            form.request(Command::Trace.action());
         }
     }
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use egui::{ColorImage, TextureHandle, TextureOptions, Ui, vec2};
 
-use crate::app::bars::recent_files;
-use crate::app::command::Command;
-use crate::app::editor::{Departure, Editor, draft_of};
+use crate::app::commands::Command;
 use crate::app::job::{Job, Outcome};
+use crate::app::session::files::AfterClose;
+use crate::app::session::preview::draft_of;
+use crate::app::session::{Action, Session};
 use crate::app::viewer::{Viewer, thumbnail};
-use crate::app::{theme, widgets};
+use crate::app::widgets::{self, theme};
 use crate::format::presets::{PRESETS, Preset};
 use crate::geom::random::hash_bytes;
 use crate::scene::kinds::Kind;
@@ -19,23 +20,24 @@ use crate::scene::kinds::Kind;
 const POSTER_SECONDS: f64 = 0.8;
 
 #[derive(Default)]
-pub struct Start {
+pub struct StartTab {
     /// `None` while one is being made, and for one that failed.
     thumbnails: HashMap<&'static str, Option<TextureHandle>>,
     job: Option<Job<(&'static str, ColorImage)>>,
 }
 
-impl Start {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer) {
+impl StartTab {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, viewer: &Viewer) -> Vec<Action> {
+        let mut actions = Vec::new();
         for (name, picture) in Job::collect(&mut self.job).into_iter().flatten() {
-            self.thumbnails.insert(name, Some(editor.ctx.load_texture(name, picture, TextureOptions::LINEAR)));
+            self.thumbnails.insert(name, Some(ui.ctx().load_texture(name, picture, TextureOptions::LINEAR)));
         }
         ui.heading("Draw a line, and liquid follows it");
         ui.weak("Tap Space to stop on a frame, draw through the water, and tap it again.");
         ui.horizontal(|ui| {
             for (command, name) in [(Command::New, "Empty scene"), (Command::Open, "Open a file…")] {
                 if widgets::labelled_button(ui, command.entry().icon, name).clicked() {
-                    command.run(editor);
+                    actions.push(command.action());
                 }
             }
         });
@@ -43,17 +45,17 @@ impl Start {
             ui.weak("Sprite effect").on_hover_text("A small canvas for a game, with physics to match.");
             for side in [64, 128, 256, 512] {
                 if ui.button(side.to_string()).accessible_name(format!("Sprite of {side} pixels")).clicked() {
-                    editor.ask_to(Departure::Sprite(side));
+                    actions.push(Action::Close(AfterClose::NewSprite(side)));
                 }
             }
         });
-        ui.horizontal_wrapped(|ui| recent_files(ui, editor));
+        ui.horizontal_wrapped(|ui| actions.extend(widgets::recent_files(ui, session)));
         let width = (0.5 * (ui.available_width() - theme::GAP)).floor();
         for pair in PRESETS.chunks(2) {
             ui.horizontal(|ui| {
                 for preset in pair {
                     let picture = self.thumbnails.get(preset.name).and_then(Option::as_ref);
-                    let is_open = editor.document.file.is_none() && editor.document.name == preset.name;
+                    let is_open = session.document.origin.file.is_none() && session.document.origin.name == preset.name;
                     let card = thumbnail::card(
                         ui,
                         vec2(width, width * 9.0 / 16.0),
@@ -62,27 +64,28 @@ impl Start {
                         is_open,
                     );
                     if ui.is_rect_visible(card.rect) {
-                        self.ask_for(preset, editor, viewer);
+                        self.ask_for(preset, session, viewer);
                     }
                     if card.on_hover_text(preset.about).clicked() {
-                        editor.ask_to(Departure::Open(preset.name.into()));
+                        actions.push(Action::Close(AfterClose::Open(preset.name.into())));
                     }
                 }
             });
         }
+        actions
     }
 
-    fn ask_for(&mut self, preset: &'static Preset, editor: &Editor, viewer: &Viewer) {
+    fn ask_for(&mut self, preset: &'static Preset, session: &Session, viewer: &Viewer) {
         if self.job.is_some() || self.thumbnails.contains_key(preset.name) {
             return;
         }
-        let kept = editor.folders.cache.as_ref().map(|folder| cached(folder, preset));
+        let kept = session.host.folders.cache.as_ref().map(|folder| cached(folder, preset));
         // Simulating one would slow the shot that is being watched.
         if viewer.is_simulating() && !kept.as_ref().is_some_and(|file| file.exists()) {
             return;
         }
         self.thumbnails.insert(preset.name, None);
-        self.job = Some(Job::spawn(&editor.ctx, move |outbox| {
+        self.job = Some(Job::spawn(&session.host.wake, move |outbox| {
             outbox.send((preset.name, thumbnail::to_egui(&poster(preset, kept, || outbox.is_cancelled())?)));
             Ok(())
         }));

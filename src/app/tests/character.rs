@@ -33,13 +33,13 @@ fn a_drag_along_a_stroke_puts_it_behind_her_with_no_new_simulation() {
     desk.go_to(13);
     let over_her = |desk: &mut Desk| desk.picture().pixels()[60 * 320 + 166];
     assert_ne!(over_her(&mut desk), HER);
-    let record = desk.app().viewer.record(13).unwrap();
+    let record = desk.viewer().record(13).unwrap();
 
     desk.chord(SHIFT, Key::B);
     desk.in_one_step(|desk| desk.draw(&[(100.0, 63.0), (160.0, 50.0), (220.0, 58.0)]));
     assert_stretches(&desk, &[[0.2, 0.8]]);
     assert_eq!(over_her(&mut desk), HER);
-    assert!(Arc::ptr_eq(&record, &desk.app().viewer.record(13).unwrap()));
+    assert!(Arc::ptr_eq(&record, &desk.viewer().record(13).unwrap()));
 
     desk.in_one_step(|desk| desk.draw_holding(SHIFT, &[(140.0, 60.0), (120.0, 60.0)]));
     assert_stretches(&desk, &[[0.2, 0.3], [0.4, 0.8]]);

@@ -1,7 +1,7 @@
 //! Each sort of cloth made from nothing, held, undone and exported.
 
 use super::*;
-use crate::app::command::Command;
+use crate::app::commands::Command;
 use crate::scene::cloth::{Cloth, Hold, Sort};
 
 fn cloth_desk() -> Desk {
@@ -73,7 +73,7 @@ fn a_fabric_sets_the_dials_and_a_flag_is_mirrored_and_saved() {
     assert_eq!((cloth(&desk).stretch_stiffness, cloth(&desk).tears_at), (2.0.into(), Some(0.2.into())));
     desk.choose("Held by", "Left");
     desk.enter("Wind x", "300");
-    Command::Mirror.run(&mut desk.harness.state_mut().editor);
+    desk.apply(Command::Mirror.action());
     desk.rest();
     assert_eq!((cloth(&desk).hold, cloth(&desk).wind), (Hold::Right, [-300.0, 0.0].into()));
     desk.chord(CTRL, Key::S);

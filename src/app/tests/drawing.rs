@@ -1,12 +1,12 @@
 use super::*;
-use crate::app::toolbox::Brush;
+use crate::app::session::tool_settings::Brush;
 
 #[test]
 fn the_first_scribble_pours_and_plays_from_its_frame() {
     let mut desk = Desk::with(&[]);
     desk.go_to(5);
     desk.in_one_step(|desk| desk.draw(&[(40.0, 120.0), (120.0, 60.0), (260.0, 50.0)]));
-    assert!(desk.stroke("stroke").feed && desk.editor().transport.playing);
+    assert!(desk.stroke("stroke").feed && desk.session().transport.playing);
     assert_eq!(desk.element("stroke").common.active, Some([5, 18]));
     desk.wait_until(|desk| desk.frame() > 6);
     desk.go_to(8);
@@ -103,11 +103,11 @@ fn escape_cancels_a_gesture_for_good() {
     let mut desk = Desk::with(&[POOL]);
     let (before, places) = (desk.scene(), desk.on_screen(&[(40.0, 160.0), (200.0, 40.0), (260.0, 90.0)]));
     desk.hold(PLAIN, &places[..2]);
-    assert_eq!(desk.editor().scene().elements.len(), 2);
+    assert_eq!(desk.session().scene().elements.len(), 2);
     desk.key(Key::Escape);
     desk.harness.hover_at(places[2]);
     desk.lift();
-    assert_eq!((desk.scene(), desk.editor().document.history.undo_label()), (before, None));
+    assert_eq!((desk.scene(), desk.session().document.history.undo_label()), (before, None));
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn drawing_while_it_plays_starts_on_the_frame_where_the_pen_came_down() {
     desk.harness.hover_at(places[1]);
     desk.lift();
     assert_eq!(desk.element("stroke").span(1)[0], began);
-    assert!(desk.editor().transport.playing);
+    assert!(desk.session().transport.playing);
 }
 
 #[test]
@@ -158,9 +158,9 @@ fn a_stroke_that_catches_nothing_says_so_and_can_be_made_to_pour() {
     desk.draw(&[(40.0, 30.0), (200.0, 30.0)]);
     desk.wait_until(|desk| desk.has("catches no liquid"));
     desk.in_one_step(|desk| desk.click("Make it pour"));
-    desk.wait_until(|desk| desk.app().viewer.simulated() == [[1, 24]]);
+    desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
     desk.rest();
-    assert!(!desk.app().viewer.is_dry(&desk.element("stroke").id));
+    assert!(!desk.viewer().is_dry(&desk.element("stroke").id));
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn random_pen_and_key_events_never_break_the_scene_or_its_undo() {
         desk.sweep(held, &Vec::from_iter((0..=mix(step, 2) % 3).map(place)));
         desk.scene().validate().unwrap();
     }
-    let history = &mut desk.harness.state_mut().editor.document.history;
+    let history = &mut desk.harness.state_mut().session.document.history;
     let steps = std::iter::from_fn(|| history.undo_label().is_some().then(|| history.undo())).count();
     assert!(steps > 30, "{steps}");
     assert_eq!(desk.scene(), before);

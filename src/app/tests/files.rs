@@ -2,8 +2,7 @@ use eframe::App as _;
 use image::{Rgba, RgbaImage};
 
 use super::*;
-use crate::app::preferences::Preferences;
-use crate::app::timeline::Pane;
+use crate::app::session::preferences::{Pane, Preferences};
 use crate::format::presets::Preset;
 
 impl Desk {
@@ -30,7 +29,7 @@ fn unsaved_work_is_marked_and_never_dropped_unasked() {
         .events
         .push(egui::ViewportEvent::Close);
     desk.rest();
-    assert!(desk.is_asking() && !desk.editor().may_quit);
+    assert!(desk.is_asking() && !desk.session().host.is_quitting);
     desk.key(Key::Escape);
 
     desk.choose("New scene", "Save first");
@@ -48,24 +47,26 @@ fn the_quit_shortcut_asks_about_unsaved_work_even_while_typing() {
     for field in [None, Some("Current frame")] {
         field.into_iter().for_each(|field| desk.click(field));
         desk.chord(Modifiers::MAC_CMD | CTRL, Key::Q);
-        assert!(desk.is_asking() && !desk.editor().may_quit);
+        assert!(desk.is_asking() && !desk.session().host.is_quitting);
         desk.click("Cancel");
     }
 }
 
 #[test]
-fn the_browser_saves_asks_before_replacing_and_opens() {
+fn a_typed_path_saves_asks_before_replacing_and_opens() {
     let mut desk = Desk::with(&[POOL]);
     desk.draw(&[(41.3, 160.0), (100.0, 55.5), (200.0, 40.0)]);
     desk.chord(CTRL | SHIFT, Key::S);
-    desk.click("Save here");
-    assert!(desk.has("already there") && desk.editor().document.is_unsaved());
-    desk.enter("File name", "take two");
+    desk.click("Use it");
+    assert!(desk.has("already there") && desk.session().document.is_unsaved());
+    desk.enter("Path", "take two");
     let saved = desk.scene();
     assert_eq!(Scene::load(&desk.file("take two.plash")).unwrap(), *saved);
 
     desk.click("Open…");
-    desk.choose("shot.plash", "Open it");
+    desk.type_text("nothing.plash");
+    assert!(desk.has("There is no"));
+    desk.type_text("shot.plash");
     assert_eq!(desk.names(), ["pool"]);
     desk.choose("Start tab", "take two.plash");
     assert_eq!(desk.scene(), saved);
@@ -80,7 +81,7 @@ fn a_bad_file_and_a_failed_save_are_reported_and_cost_nothing() {
     desk.key(Key::M);
     desk.chord(CTRL | SHIFT, Key::S);
     desk.type_text("no such folder/shot");
-    assert!(desk.has("can't be saved") && desk.editor().document.is_unsaved());
+    assert!(desk.has("can't be saved") && desk.session().document.is_unsaved());
     assert_eq!(desk.names(), ["pool"]);
 }
 
@@ -89,7 +90,7 @@ fn a_preset_opens_playing_from_the_start_screen() {
     let mut desk = Desk::with(&[]);
     desk.choose("Start tab", "Dam break");
     assert_eq!(*desk.scene(), Preset::named("dam-break").unwrap().scene());
-    assert!(desk.editor().transport.playing && desk.editor().document.file.is_none());
+    assert!(desk.session().transport.playing && desk.session().document.origin.file.is_none());
 }
 
 #[test]
@@ -99,10 +100,10 @@ fn the_layout_and_recent_files_are_remembered() {
     let edge = desk.rect("Drawing area").right_center() + egui::vec2(4.0, 0.0);
     desk.sweep(PLAIN, &[edge, edge - egui::vec2(80.0, 0.0)]);
     let (canvas, file) = (desk.rect("Drawing area"), desk.file("shot.plash"));
-    assert!(canvas.right() < edge.x - 70.0 && !desk.editor().document.is_unsaved(), "{canvas:?} {edge:?}");
+    assert!(canvas.right() < edge.x - 70.0 && !desk.session().document.is_unsaved(), "{canvas:?} {edge:?}");
     desk.harness.state_mut().on_exit(None);
     let again = Desk::in_folder(desk.folder);
-    let Preferences { recent, pane, .. } = &again.editor().preferences;
+    let Preferences { recent, pane, .. } = &again.session().preferences;
     assert!(*recent == [file] && *pane == Pane::Graph);
     assert_eq!(again.rect("Drawing area"), canvas);
 }
@@ -131,8 +132,7 @@ fn a_reference_plays_by_number_is_saved_relative_and_can_be_relinked() {
     desk.wait_until(|desk| desk.has("is missing"));
     desk.rest();
     desk.click("Relink…");
-    desk.click("moved");
-    desk.in_one_step(|desk| desk.choose("run_10.png", "Use it"));
+    desk.in_one_step(|desk| desk.type_text("moved/run_10.png"));
     assert_eq!(red_on(&mut desk, 5), 40);
 }
 
@@ -147,7 +147,7 @@ fn an_svg_comes_in_by_drop_and_by_menu_and_live_text_is_named() {
     desk.assert_bounds(&desk.names()[0], [80.0, 40.0, 180.0, 100.0]);
     assert!(desk.has("text") && desk.scene().elements[0].span(1)[0] == 5);
     desk.choose("File", "Import SVG…");
-    desk.choose("logo.svg", "Import it");
+    desk.type_text("logo.svg");
     desk.in_one_step(|desk| desk.click("As sink"));
     assert_eq!(Vec::from_iter(desk.scene().elements.iter().map(|element| element.kind.name())), ["target", "sink"]);
 }
@@ -158,10 +158,10 @@ fn a_style_is_saved_and_loaded_again() {
     desk.click("Liquid tab");
     desk.enter("Foam", "0.123");
     let style = desk.scene().materials[0].look.cel.clone();
-    desk.choose("Save style…", "Save here");
+    desk.choose("Save style…", "Use it");
     desk.choose("Style", "Ink");
     desk.click("Load style…");
-    desk.in_one_step(|desk| desk.choose("water.plashstyle", "Use it"));
+    desk.in_one_step(|desk| desk.type_text("water.plashstyle"));
     assert_eq!(desk.scene().materials[0].look.cel, style);
 }
 

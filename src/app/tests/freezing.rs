@@ -37,7 +37,7 @@ fn save_as_carries_the_store_and_a_lost_one_is_reported() {
     let (picture, elsewhere) = (desk.picture(), TempDir::new().unwrap());
     desk.chord(CTRL | SHIFT, Key::S);
     desk.type_text(elsewhere.path().join("shot.plash").to_str().unwrap());
-    assert!(!desk.editor().document.is_unsaved());
+    assert!(!desk.session().document.is_unsaved());
     desk.chord(CTRL, Key::Z);
     desk.chord(CTRL, Key::Y);
     assert!(desk.scene().frozen.clone().unwrap().file.starts_with(elsewhere.path().canonicalize().unwrap()));
@@ -48,8 +48,8 @@ fn save_as_carries_the_store_and_a_lost_one_is_reported() {
     assert!(desk.picture() == picture);
     std::fs::remove_file(desk.scene().frozen.clone().unwrap().file).unwrap();
     let mut desk = Desk::in_folder(desk.folder);
-    desk.wait_until(|desk| desk.app().viewer.failure().is_some());
-    assert!(desk.has("is missing") && desk.app().viewer.simulated().is_empty());
+    desk.wait_until(|desk| desk.viewer().failure().is_some());
+    assert!(desk.has("is missing") && desk.viewer().simulated().is_empty());
     desk.click("Unfreeze");
     desk.go_to(10);
     assert!(desk.picture() == picture);
@@ -60,5 +60,5 @@ fn a_scene_with_no_file_must_be_saved_before_it_is_frozen() {
     let mut desk = Desk::with(&[]);
     desk.chord(CTRL, Key::N);
     desk.choose("Scene tab", "Freeze through 1");
-    assert!(desk.has("save the scene first") && !desk.editor().errand.is_running());
+    assert!(desk.has("save the scene first") && desk.session().document.tasks.running().is_none());
 }

@@ -10,6 +10,7 @@ mod notes;
 mod particles;
 mod reshaping;
 mod rigs;
+mod session;
 mod settings;
 mod sprites;
 mod survival;
@@ -26,11 +27,13 @@ use egui_kittest::kittest::Queryable;
 use kurbo::Shape;
 use tempfile::TempDir;
 
-use super::App;
-use super::document::Document;
-use super::editor::Editor;
-use super::inspector::Tab;
-use super::preferences::Folders;
+use super::session::document::Document;
+use super::session::preferences::Folders;
+use super::session::workspace::Tab;
+use super::session::{Action, Session};
+use super::viewer::Viewer;
+use super::widgets;
+use super::window::App;
 use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Stroke};
 use crate::scene::{Frame, Scene};
@@ -87,16 +90,26 @@ impl Desk {
         self.harness.state()
     }
 
-    fn editor(&self) -> &Editor {
-        &self.app().editor
+    fn session(&self) -> &Session {
+        &self.app().session
+    }
+
+    fn viewer(&self) -> &Viewer {
+        &self.app().view.viewer
+    }
+
+    /// For what has no control within reach.
+    fn apply(&mut self, action: Action) {
+        let ctx = self.harness.ctx.clone();
+        self.harness.state_mut().apply(&ctx, action.into());
     }
 
     fn scene(&self) -> Arc<Scene> {
-        self.editor().settled()
+        self.session().settled().clone()
     }
 
     fn frame(&self) -> Frame {
-        self.editor().transport.frame
+        self.session().frame()
     }
 
     fn element(&self, name: &str) -> Element {
@@ -126,13 +139,12 @@ impl Desk {
         gesture(self);
         let after = self.scene();
         assert_ne!(before, after, "nothing changed");
-        let selection = (self.editor().selection.clone(), self.editor().selected_keys.clone());
+        let selection = self.session().selection.clone();
         self.chord(CTRL, Key::Z);
         assert_eq!(self.scene(), before, "one undo doesn't take it back");
         self.chord(CTRL, Key::Y);
         assert_eq!(self.scene(), after);
-        let editor = &mut self.harness.state_mut().editor;
-        (editor.selection, editor.selected_keys) = selection;
+        self.harness.state_mut().session.selection = selection;
         self.rest();
     }
 
@@ -159,8 +171,8 @@ impl Desk {
 
     fn picture(&mut self) -> Arc<ColorImage> {
         self.rest();
-        self.wait_until(|desk| desk.app().viewer.fresh_picture().is_some());
-        self.app().viewer.fresh_picture().unwrap()
+        self.wait_until(|desk| desk.viewer().fresh_picture().is_some());
+        self.viewer().fresh_picture().unwrap()
     }
 
     fn key(&mut self, key: Key) {
@@ -238,7 +250,8 @@ impl Desk {
     }
 
     fn on_screen(&self, points: &[(f64, f64)]) -> Vec<Pos2> {
-        points.iter().map(|&point| self.editor().camera.on_screen(point.into())).collect()
+        let screen_from_canvas = self.session().viewport.screen_from_canvas();
+        points.iter().map(|&point| widgets::to_pos(screen_from_canvas * kurbo::Point::from(point))).collect()
     }
 
     /// A drag through points of the canvas, or with one point, a click.

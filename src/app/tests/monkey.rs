@@ -3,7 +3,7 @@
 use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, pos2, vec2};
 
 use super::*;
-use crate::app::dialog::Dialog;
+use crate::app::session::files::{AfterClose, Dialog};
 use crate::tests::{Dice, for_seeds, random_scene};
 
 const EVENTS: usize = 250;
@@ -46,13 +46,13 @@ impl Desk {
     /// Keeps the monkey away from the rest of the disk, and from scenes that are slow to simulate.
     fn fence_in(&mut self) {
         let file = self.file("shot.plash");
-        let editor = &mut self.harness.state_mut().editor;
-        editor.dialog.take_if(|dialog| matches!(dialog, Dialog::Browser(_)));
-        if editor.tab == Tab::Start {
-            editor.tab = Tab::Element;
+        let session = &mut self.harness.state_mut().session;
+        session.dialog.take_if(|dialog| matches!(dialog, Dialog::ChooseFile(_)));
+        if session.workspace.tab == Tab::Start {
+            session.workspace.tab = Tab::Element;
         }
-        if editor.document.file.as_ref() != Some(&file) {
-            editor.adopt(Document::open(&file).unwrap());
+        if session.document.origin.file.as_ref() != Some(&file) {
+            self.apply(Action::CloseWithoutSaving(AfterClose::Open(file)));
         }
     }
 }
@@ -66,11 +66,11 @@ fn no_series_of_events_panics_or_makes_a_scene_that_cannot_be_saved() {
         for _ in 0..EVENTS {
             desk.do_anything(dice);
             desk.fence_in();
-            let failure = desk.app().viewer.failure().unwrap_or_default();
+            let failure = desk.viewer().failure().unwrap_or_default();
             assert!(!failure.contains("a bug") && !desk.has("a bug in Plash"), "{failure}");
         }
-        let scene = desk.editor().scene();
+        let scene = desk.session().scene().clone();
         assert_eq!(Scene::from_json(&scene.to_json(), "saved".as_ref()).unwrap(), *scene);
-        desk.harness.state_mut().inspector.exporter.stop();
+        desk.harness.state_mut().session.shut_down().unwrap();
     });
 }

@@ -33,8 +33,8 @@ impl Desk {
 #[test]
 fn a_drawing_is_held_without_simulating_again() {
     let mut desk = Desk::with(&[POOL, DROP]);
-    desk.wait_until(|desk| desk.app().viewer.simulated() == [[1, 24]]);
-    let record = desk.app().viewer.record(20).unwrap();
+    desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
+    let record = desk.viewer().record(20).unwrap();
     let [peak, next] = [6, 7].map(|frame| (desk.seek(frame), desk.picture()).1);
     desk.seek(6);
     desk.click("Notes tab");
@@ -45,7 +45,7 @@ fn a_drawing_is_held_without_simulating_again() {
     assert!(desk.picture() == peak && desk.has("frame 9 of 27") && desk.has("frame 6 of 24"));
     desk.key(Key::Period);
     assert!(desk.picture() == next && desk.frame() == 7);
-    assert!(Arc::ptr_eq(&record, &desk.app().viewer.record(20).unwrap()));
+    assert!(Arc::ptr_eq(&record, &desk.viewer().record(20).unwrap()));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn each_ruler_scrubs_its_own_clock_and_edits_land_on_theirs() {
     let mut desk = Desk::with(&[WHIP]);
     desk.click("Notes tab");
     desk.enter("Shot speed", "50");
-    let clocks = |desk: &Desk| (desk.editor().transport.output, desk.frame(), desk.editor().transport.clock);
+    let clocks = |desk: &Desk| (desk.session().transport.output, desk.frame(), desk.session().transport.clock);
     let place = |desk: &Desk, ruler: &str| desk.rect(ruler).shrink(6.0).lerp_inside(egui::vec2(10.5 / 47.0, 0.5));
     desk.sweep(PLAIN, &[place(&desk, "The take's ruler")]);
     assert_eq!(clocks(&desk), (21, 11, Clock::Take));

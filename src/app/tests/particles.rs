@@ -23,7 +23,7 @@ impl Desk {
     fn particles_on(&mut self, frame: Frame) -> crate::sketch::particles::Record {
         self.go_to(frame);
         self.picture();
-        self.app().viewer.record(frame).unwrap().sketches.particles.clone()
+        self.viewer().record(frame).unwrap().sketches.particles.clone()
     }
 }
 
@@ -31,7 +31,7 @@ impl Desk {
 fn a_firework_is_made_from_nothing_saved_and_exported_as_its_own_pass() {
     let mut desk = Desk::with_particle_panel();
     desk.in_one_step(|desk| desk.draw(&[(160.0, 170.0)]));
-    assert!(desk.editor().transport.playing);
+    assert!(desk.session().transport.playing);
     desk.key(Key::Home);
     desk.in_one_step(|desk| desk.choose("Start from", "Rockets"));
     desk.enter("Velocity y", "-350");
@@ -122,5 +122,5 @@ fn a_stroke_through_a_flock_leads_it_and_is_not_called_dry() {
     let stroke = desk.element("stroke").id;
     assert!(!desk.stroke("stroke").feed && desk.particles_on(2).holding.contains(&stroke.key()));
     desk.particles_on(20);
-    assert!(!desk.app().viewer.is_dry(&stroke));
+    assert!(!desk.viewer().is_dry(&stroke));
 }

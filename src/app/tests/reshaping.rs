@@ -15,7 +15,7 @@ fn node_count(desk: &Desk, name: &str) -> usize {
 #[test]
 fn handles_move_scale_and_turn_about_a_pivot_that_can_be_placed() {
     let mut desk = with_selected("rock");
-    let grab = desk.editor().camera.grab();
+    let grab = desk.session().viewport.grab();
     desk.in_one_step(|desk| desk.draw(&[(110.0, 100.0), (140.0, 90.0)]));
     desk.assert_bounds("rock", [130.0, 80.0, 190.0, 120.0]);
     desk.in_one_step(|desk| desk.draw(&[(190.0 + grab, 120.0 + grab), (175.0 + grab / 2.0, 110.0 + grab / 2.0)]));
@@ -40,7 +40,7 @@ fn a_sources_arrow_sets_its_velocity() {
 fn a_box_selects_many_to_duplicate_mirror_and_delete() {
     let mut desk = with_selected("pool");
     desk.draw(&[(20.0, 20.0), (120.0, 100.0)]);
-    assert_eq!(desk.editor().selection, ["whip", "rock"].map(|name| desk.element(name).id).into());
+    assert_eq!(desk.session().selection.elements, ["whip", "rock"].map(|name| desk.element(name).id).into());
     desk.in_one_step(|desk| desk.click("Mirror left to right"));
     desk.assert_bounds("rock", [160.0, 90.0, 220.0, 130.0]);
     desk.in_one_step(|desk| desk.click("Mirror top to bottom"));

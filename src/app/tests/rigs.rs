@@ -1,7 +1,7 @@
 use kurbo::Point;
 
 use super::*;
-use crate::app::toolbox::Tool;
+use crate::app::session::workspace::Tool;
 use crate::scene::keying::Keys;
 
 const UPPER: &str = r#"{ "kind": "bone", "id": 1, "name": "upper", "path": "M60 60 H140", "thickness": 12 }"#;
@@ -34,7 +34,7 @@ fn a_rig_is_made_from_nothing_posed_by_a_keyed_goal_and_exported() {
     assert_eq!(desk.element("skin").carrier(), Some(&desk.element("bone").id));
     desk.click("IK goal");
     desk.in_one_step(|desk| desk.draw(&[(220.0, 60.0)]));
-    desk.harness.state_mut().editor.auto_key = true;
+    desk.harness.state_mut().session.tool_settings.auto_key = true;
     desk.go_to(5);
     desk.in_one_step(|desk| desk.draw(&[(220.0, 60.0), (120.0, 160.0)]));
     desk.assert_tip("bone 2", (120.0, 160.0));
@@ -44,7 +44,7 @@ fn a_rig_is_made_from_nothing_posed_by_a_keyed_goal_and_exported() {
     desk.enter("Frames", "1,5");
     desk.click("Pass rigs");
     let pattern = desk.folder.path().join("arm.####.png");
-    desk.harness.state_mut().editor.apply("Export to", |scene| scene.export.output = Some(pattern));
+    desk.apply(Action::edit("Export to", |scene| scene.export.output = Some(pattern)));
     desk.rest();
     desk.click("Export now");
     let file = |desk: &Desk, frame: Frame| desk.folder.path().join(format!("arm.rigs.{frame:04}.png"));
@@ -111,7 +111,7 @@ fn a_skin_drawn_on_a_bent_arm_stays_where_it_was_drawn_and_takes_blend_shapes() 
     assert_eq!(desk.element("skin").carrier(), Some(&desk.element("upper").id));
     desk.assert_bounds("skin", [drawn.x0, drawn.y0, drawn.x1, drawn.y1]);
     desk.in_one_step(|desk| desk.click("Add a blend shape"));
-    assert_eq!(desk.editor().toolbox.tool, Tool::Nodes);
+    assert_eq!(desk.session().tool(), Tool::NODES);
     let corner = desk.element("morph").line(1).unwrap().segments().next().unwrap().to_cubic().p0;
     let before = desk.element("skin").outline(&desk.scene().canvas, 1);
     desk.in_one_step(|desk| desk.draw(&[corner.into(), (corner.x - 20.0, corner.y - 20.0)]));
@@ -132,7 +132,7 @@ fn what_is_attached_stays_put_then_follows_and_survives_its_carrier() {
     desk.in_one_step(|desk| desk.draw(&[(130.0, 115.0), (160.0, 125.0)]));
     desk.assert_bounds("rock", [130.0, 100.0, 190.0, 140.0]);
     desk.click("Row of lower");
-    desk.harness.state_mut().editor.select([crate::scene::element::ElementId::Number(2)]);
+    desk.apply(Action::select([desk.element("lower").id]));
     desk.in_one_step(|desk| desk.key(Key::Delete));
     assert_eq!(desk.element("rock").carrier(), Some(&desk.element("upper").id));
     desk.assert_bounds("rock", [130.0, 100.0, 190.0, 140.0]);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::app::command::entries;
+use crate::app::commands::entries;
 use crate::scene::keying::Keys;
 use crate::scene::look::LookKind;
 use crate::scene::style::Style;
@@ -13,7 +13,7 @@ fn a_drag_of_a_slider_is_one_step_and_escape_takes_it_back() {
     desk.hold(PLAIN, &[slider.center(), slider.left_center()]);
     desk.key(Key::Escape);
     desk.lift();
-    assert!(!desk.editor().document.is_unsaved());
+    assert!(!desk.session().document.is_unsaved());
     desk.in_one_step(|desk| desk.sweep(PLAIN, &[slider.center(), slider.left_center(), slider.right_center()]));
     assert_eq!(*desk.stroke("whip").wildness.first(), 1.0);
 }
@@ -107,14 +107,14 @@ fn a_change_past_a_limit_is_refused_with_its_message() {
 #[test]
 fn looks_and_styles_change_the_picture_with_no_new_simulation() {
     let mut desk = Desk::with(&[POOL]);
-    let (cel, record) = (desk.picture(), desk.app().viewer.record(1).unwrap());
+    let (cel, record) = (desk.picture(), desk.viewer().record(1).unwrap());
     desk.click("Liquid tab");
     desk.in_one_step(|desk| desk.choose("Style", "Lava"));
     assert!(Style::ready().any(|style| style == ("lava", desk.scene().materials[0].look.cel.clone())));
     desk.in_one_step(|desk| desk.choose("Drawn as", "Squares"));
     assert_eq!(desk.scene().materials[0].look.kind, LookKind::Squares);
     assert!(desk.picture() != cel);
-    assert!(Arc::ptr_eq(&record, &desk.app().viewer.record(1).unwrap()));
+    assert!(Arc::ptr_eq(&record, &desk.viewer().record(1).unwrap()));
 }
 
 #[test]
@@ -136,10 +136,10 @@ fn commands_are_found_by_name_and_no_two_share_a_shortcut() {
     let mut desk = Desk::with(&[POOL]);
     desk.chord(CTRL, Key::K);
     desk.type_text("a marker add");
-    assert_eq!((desk.scene().timeline.markers.len(), desk.editor().dialog.is_some()), (1, false));
+    assert_eq!((desk.scene().timeline.markers.len(), desk.session().dialog.is_some()), (1, false));
     desk.chord(CTRL, Key::Z);
     desk.chord(CTRL | SHIFT, Key::Z);
     assert_eq!(desk.scene().timeline.markers.len(), 1);
-    let shortcuts = Vec::from_iter(entries().flat_map(|entry| entry.shortcuts));
+    let shortcuts = Vec::from_iter(entries().flat_map(|entry| &entry.shortcuts));
     assert!(shortcuts.iter().enumerate().all(|(index, shortcut)| !shortcuts[..index].contains(shortcut)));
 }

@@ -41,7 +41,7 @@ fn a_crash_costs_only_the_gesture_in_progress() {
     desk.wait_until(|desk| desk.backups() == [Scene::clone(&drawn)]);
     desk.key(Key::V);
     desk.hold(PLAIN, &desk.on_screen(&[(250.0, 170.0), (250.0, 120.0)]));
-    assert_ne!(desk.editor().scene(), drawn);
+    assert_ne!(*desk.session().scene(), drawn);
 
     let mut desk = desk.crashed();
     assert!(desk.has(OFFER) && desk.names() == ["pool"]);
@@ -66,7 +66,7 @@ fn a_scene_that_was_never_saved_is_recovered_or_discarded() {
     desk.key(Key::M);
     let mut desk = desk.crashed();
     desk.click("Recover");
-    assert!(desk.editor().document.file.is_none() && desk.scene().timeline.markers.len() == 1);
+    assert!(desk.session().document.origin.file.is_none() && desk.scene().timeline.markers.len() == 1);
     let mut desk = desk.crashed();
     desk.click("Discard");
     assert!(!desk.has(OFFER) && desk.backups().is_empty() && desk.names() == ["pool"]);
@@ -77,7 +77,7 @@ fn work_that_was_undone_or_given_up_or_is_open_elsewhere_is_not_offered() {
     let mut desk = Desk::with(&[POOL]);
     desk.key(Key::M);
     desk.wait_until(|desk| desk.backups().len() == 1);
-    assert!(crate::app::autosave::Backup::abandoned(&desk.file("unsaved")).is_empty());
+    assert!(crate::app::session::autosave::Backup::abandoned(&desk.file("unsaved")).is_empty());
     desk.chord(CTRL, Key::Z);
     desk.wait_until(|desk| desk.backups().is_empty());
     desk.key(Key::M);
@@ -108,7 +108,7 @@ fn a_file_that_changed_on_disk_is_not_overwritten_unasked() {
     };
     let mut desk = asked();
     desk.click("Overwrite it");
-    assert!(desk.on_disk("shot.plash") == *desk.scene() && !desk.editor().document.has_changed_on_disk());
+    assert!(desk.on_disk("shot.plash") == *desk.scene() && !desk.session().document.has_changed_on_disk());
 
     let mut desk = asked();
     desk.click("Save under another name…");
@@ -138,13 +138,13 @@ fn the_window_outlives_a_take_that_fails() {
     let slow = small_scene(&[flood]).replace(r#""frames""#, r#""fps": 0.1, "frames""#);
     std::fs::write(folder.path().join("shot.plash"), slow).unwrap();
     let mut desk = Desk::in_folder(folder);
-    desk.wait_until(|desk| desk.app().viewer.failure().is_some());
-    assert!(desk.app().viewer.failure().unwrap().contains("frame 4 would take over"));
-    assert_eq!(desk.app().viewer.simulated(), [[1, 3]]);
+    desk.wait_until(|desk| desk.viewer().failure().is_some());
+    assert!(desk.viewer().failure().unwrap().contains("frame 4 would take over"));
+    assert_eq!(desk.viewer().simulated(), [[1, 3]]);
     desk.chord(CTRL, Key::A);
     desk.key(Key::Delete);
     desk.go_to(9);
     desk.picture();
     desk.chord(CTRL, Key::S);
-    assert!(desk.app().viewer.failure().is_none() && desk.on_disk("shot.plash").elements.is_empty());
+    assert!(desk.viewer().failure().is_none() && desk.on_disk("shot.plash").elements.is_empty());
 }

@@ -6,7 +6,7 @@ use crate::scene::keys::Ease;
 
 impl Desk {
     fn frame_width(&self) -> f32 {
-        (self.rect("Ruler").width() - 2.0 * crate::app::theme::GAP) / 24.0
+        (self.rect("Ruler").width() - 2.0 * widgets::theme::GAP) / 24.0
     }
 
     fn slide(&mut self, held: Modifiers, from: Pos2, frames: f32) {
@@ -129,7 +129,7 @@ fn solo_changes_the_preview_but_not_the_scene() {
     assert!(painted(&desk.picture()) > 0);
     desk.click("Solo whip");
     assert_eq!(painted(&desk.picture()), 0);
-    assert!(!desk.editor().document.is_unsaved());
+    assert!(!desk.session().document.is_unsaved());
 }
 
 #[test]
@@ -176,8 +176,8 @@ fn a_strokes_liquid_arrives_on_the_frame_that_is_asked_for() {
     desk.click("Row of whip");
     desk.in_one_step(|desk| desk.enter("Arrives on", "20"));
     assert!((desk.stroke("whip").speed.first() - 300.0).abs() <= 1.0);
-    desk.wait_until(|desk| desk.app().viewer.record(20).is_some());
-    let record = desk.app().viewer.record(20).unwrap();
+    desk.wait_until(|desk| desk.viewer().record(20).is_some());
+    let record = desk.viewer().record(20).unwrap();
     let head = record.particles.iter().map(|particle| particle.position[0]).fold(0.0, f32::max);
     assert!((head - 260.0).abs() < 12.5, "the head is at {head}, more than a frame's travel from the end");
 }

@@ -13,13 +13,14 @@ fn a_tap_of_space_plays_and_holding_it_pans() {
     desk.harness.key_up(Key::Space);
     desk.rest();
     assert!((origin(&desk) - fitted - egui::vec2(50.0, 20.0)).length() < 1.0);
-    assert!(!desk.editor().transport.playing && !desk.editor().document.is_unsaved());
+    assert!(!desk.session().transport.playing && !desk.session().document.is_unsaved());
 
-    let (held, zoom) = (desk.editor().camera.on_canvas(middle), desk.editor().camera.zoom);
+    let under_pen = |desk: &Desk| desk.session().viewport.canvas_from_screen() * widgets::to_point(middle);
+    let (held, zoom) = (under_pen(&desk), desk.session().viewport.zoom);
     desk.harness.hover_at(middle);
     desk.harness.event(Event::Zoom(2.0));
     desk.rest();
-    assert!(desk.editor().camera.on_canvas(middle).distance(held) < 0.01 && desk.editor().camera.zoom == 2.0 * zoom);
+    assert!(under_pen(&desk).distance(held) < 0.01 && desk.session().viewport.zoom == 2.0 * zoom);
     desk.key(Key::F);
     assert!(origin(&desk).distance(fitted) < 1.0);
 
@@ -27,7 +28,7 @@ fn a_tap_of_space_plays_and_holding_it_pans() {
     desk.wait_until(|desk| desk.frame() > 12);
     desk.wait_until(|desk| desk.frame() < 12);
     desk.key(Key::Space);
-    assert!(!desk.editor().transport.playing);
+    assert!(!desk.session().transport.playing);
 }
 
 #[test]
@@ -50,10 +51,10 @@ fn panels_keep_their_sizes_whatever_they_show() {
 #[test]
 fn an_idle_window_stops_asking_to_be_repainted() {
     let mut desk = Desk::with(&[POOL, WHIP]);
-    desk.wait_until(|desk| desk.app().viewer.simulated() == [[1, 24]]);
+    desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
     let is_idle =
         |desk: &Desk| desk.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay == Duration::MAX;
-    desk.wait_until(|desk| is_idle(desk) && !desk.app().viewer.is_simulating());
+    desk.wait_until(|desk| is_idle(desk) && !desk.viewer().is_simulating());
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_seamless_loop_is_previewed() {
     desk.enter("Frames", "1-8");
     desk.in_one_step(|desk| desk.click("Seamless loop"));
     assert_eq!(desk.scene().play_range(), [1, 8]);
-    desk.wait_until(|desk| !desk.app().viewer.is_closing_loop());
+    desk.wait_until(|desk| !desk.viewer().is_closing_loop());
     assert!(painted(&desk.picture()) > opening + 500, "the stream should already run on the loop's first frame");
 }
 
@@ -90,22 +91,22 @@ fn the_onion_skin_shows_drawings_on_both_sides() {
     let mut desk = Desk::with(&[DROP]);
     desk.go_to(2);
     desk.key(Key::N);
-    desk.wait_until(|desk| desk.app().viewer.skins().count() == 3);
+    desk.wait_until(|desk| desk.viewer().skins().count() == 3);
     desk.go_to(6);
-    desk.wait_until(|desk| desk.app().viewer.skins().count() == 4);
+    desk.wait_until(|desk| desk.viewer().skins().count() == 4);
     desk.key(Key::N);
-    assert_eq!(desk.app().viewer.skins().count(), 0);
+    assert_eq!(desk.viewer().skins().count(), 0);
 }
 
 #[test]
 fn a_ghost_runs_ahead_of_the_pen_and_leaves_the_take_alone() {
     let mut desk = Desk::with(&[POOL]);
-    desk.wait_until(|desk| desk.app().viewer.simulated() == [[1, 24]]);
+    desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
     desk.hold(PLAIN, &desk.on_screen(&[(40.0, 160.0), (200.0, 40.0)]));
-    desk.wait_until(|desk| desk.app().viewer.skins().count() == 3);
+    desk.wait_until(|desk| desk.viewer().skins().count() == 3);
     desk.key(Key::Escape);
     desk.lift();
-    assert_eq!((desk.app().viewer.skins().count(), desk.app().viewer.simulated()), (0, vec![[1, 24]]));
+    assert_eq!((desk.viewer().skins().count(), desk.viewer().simulated()), (0, vec![[1, 24]]));
 }
 
 #[test]
@@ -113,8 +114,8 @@ fn a_draft_is_coarser_but_is_not_an_edit() {
     let mut desk = Desk::with(&[POOL]);
     desk.key(Key::Q);
     desk.picture();
-    assert_eq!(desk.app().viewer.record(1).unwrap().spacing, 8.0);
-    assert!(!desk.editor().document.is_unsaved());
+    assert_eq!(desk.viewer().record(1).unwrap().spacing, 8.0);
+    assert!(!desk.session().document.is_unsaved());
 }
 
 #[test]
@@ -123,7 +124,7 @@ fn a_take_is_picked_from_the_strip() {
     desk.go_to(12);
     let first = desk.picture();
     desk.click("Takes");
-    desk.wait_until(|desk| desk.app().timeline.takes.pictures.iter().all(Option::is_some));
+    desk.wait_until(|desk| desk.app().view.timeline.takes.pictures.iter().all(Option::is_some));
     desk.in_one_step(|desk| desk.choose("More takes", "Take 7"));
     assert_eq!(desk.scene().world.seed, 7);
     assert!(desk.picture() != first);
@@ -133,8 +134,7 @@ fn a_take_is_picked_from_the_strip() {
 fn pictures_that_outlive_a_new_stroke_are_what_a_fresh_drawing_gives() {
     let mut desk = Desk::with(&[POOL, DROP]);
     let picture_of = |desk: &mut Desk, frame| {
-        let scene = desk.scene();
-        desk.harness.state_mut().editor.transport.stop_on(frame, &scene);
+        desk.apply(Action::StopOn(frame));
         desk.picture()
     };
     let before = [6, 5].map(|frame| picture_of(&mut desk, frame));
@@ -142,6 +142,6 @@ fn pictures_that_outlive_a_new_stroke_are_what_a_fresh_drawing_gives() {
     desk.sweep(PLAIN, &line);
     let after = [5, 6].map(|frame| picture_of(&mut desk, frame));
     assert!(Arc::ptr_eq(&before[1], &after[0]) && before[0] != after[1]);
-    desk.harness.state_mut().viewer.forget_pictures();
+    desk.harness.state_mut().view.viewer.forget_pictures();
     assert!(after == [5, 6].map(|frame| picture_of(&mut desk, frame)));
 }

@@ -4,13 +4,15 @@ use egui::{Painter, Pos2, Rangef, Rect, Ui};
 use kurbo::Point;
 
 use super::clocks;
-use crate::app::editor::Editor;
-use crate::app::theme;
+use crate::app::session::Session;
+use crate::app::widgets::theme;
 use crate::scene::clock::Clock;
 use crate::scene::{Frame, Scene};
 
 /// Left to itself, the ruler shows as much of the shot as it can at this many points a frame.
 const NARROWEST_FRAME: f64 = 5.0;
+/// The least room for a frame's number, in points.
+pub const NUMBER_GAP: f32 = 36.0;
 const FEWEST_FRAMES: f64 = 8.0;
 
 /// A frame's number lies in the middle of its cell.
@@ -39,8 +41,8 @@ impl Axis {
     }
 
     /// Ctrl and the wheel zoom, sideways scrolling pans, and the playhead is kept in view as it moves.
-    pub fn follow(&mut self, ui: &Ui, area: Rect, editor: &Editor) {
-        let whole = Self::whole(area.x_range().shrink(theme::GAP), &editor.settled());
+    pub fn follow(&mut self, ui: &Ui, area: Rect, session: &Session) {
+        let whole = Self::whole(area.x_range().shrink(theme::GAP), session.settled());
         self.across = whole.across;
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) {
             let (pinch, scroll) = ui.input(|input| (f64::from(input.zoom_delta()), input.smooth_scroll_delta().x));
@@ -51,7 +53,7 @@ impl Axis {
         }
         let fitting = (f64::from(self.across.span()) / NARROWEST_FRAME).max(FEWEST_FRAMES);
         self.frames = whole.frames.min(if self.is_zoomed { self.frames } else { fitting });
-        let frame = editor.transport.position();
+        let frame = session.transport.position();
         if std::mem::replace(&mut self.followed, frame) != frame {
             self.left = self.left.max(f64::from(frame) + 0.5 - self.frames).min(f64::from(frame) - 0.5);
         }
@@ -66,7 +68,7 @@ impl Axis {
         self.left + f64::from((x - self.across.min) / self.across.span()) * self.frames
     }
 
-    /// For a pad: time across, and the screen's own units down.
+    /// For a gesture area: time across, and the screen's own units down.
     pub fn units(&self, place: Pos2) -> Point {
         Point::new(self.time(place.x), place.y.into())
     }
@@ -90,9 +92,9 @@ impl Axis {
             .filter(move |&frame| frame >= first)
     }
 
-    pub fn paint_playhead(&self, painter: &Painter, down: Rangef, editor: &Editor, clock: Clock) {
-        let clock = if editor.scene().notes.retime.is_some() { clock } else { Clock::Output };
-        painter.vline(self.x(clocks::reading(editor, clock)), down, (1.5, clocks::color(clock)));
+    pub fn paint_playhead(&self, painter: &Painter, down: Rangef, session: &Session, clock: Clock) {
+        let clock = if session.scene().notes.retime.is_some() { clock } else { Clock::Output };
+        painter.vline(self.x(clocks::reading(session, clock)), down, (1.5, clocks::color(clock)));
     }
 
     /// The ground of a pane: lines at the numbered frames, and shade outside what plays on `clock`.
@@ -101,7 +103,7 @@ impl Axis {
         let played = if clock == Clock::Output { range } else { [*span.start(), *span.end()] };
         painter.rect_filled(area, 0, theme::PANEL);
         painter.rect_filled(Rect::from_x_y_ranges(self.cells(played), area.y_range()), 0, theme::WELL);
-        for frame in self.numbered(super::ruler::NUMBER_GAP) {
+        for frame in self.numbered(NUMBER_GAP) {
             painter.vline(self.x(frame.into()), area.y_range(), (1.0, theme::RULE));
         }
     }

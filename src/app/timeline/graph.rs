@@ -4,11 +4,10 @@ use egui::{Align, Align2, Layout, Painter, Pos2, Rangef, Rect, Ui, UiBuilder, po
 use kurbo::Point;
 
 use super::axis::Axis;
-use super::sheet::pick_keys;
 use super::{RESTING, names};
-use crate::app::editor::Editor;
-use crate::app::pad::{Pad, Started, Touch, boxing, dragging};
-use crate::app::{theme, widgets};
+use crate::app::gesture::{GestureArea, Press, Touch};
+use crate::app::session::{Action, Change, Session};
+use crate::app::widgets::{self, theme};
 use crate::scene::channel::{ChannelMut, Value, ValueMut};
 use crate::scene::keying::Moment;
 use crate::scene::keys::{Ease, Key, Keyed};
@@ -18,7 +17,7 @@ use crate::scene::{Frame, Scene};
 
 #[derive(Default)]
 pub struct Graph {
-    pad: Pad,
+    gestures: GestureArea,
     track: Option<Track>,
 }
 
@@ -74,9 +73,12 @@ fn knobs(curves: &[Keyed<f64>]) -> Vec<Knob> {
                 [key, keys.get(index + 1).unwrap_or(key)].map(|key| Point::new(key.frame.into(), key.value));
             let knob = Knob { curve, frame: key.frame, handle: None, at: from, between };
             knobs.push(knob);
-            if let (Ease::Bezier(shares), true) = (key.ease, from.y != to.y) {
+            if let (Ease::Bezier(fractions), true) = (key.ease, from.y != to.y) {
                 let at = |side: usize| {
-                    from + kurbo::Vec2::new(shares[2 * side] * (to.x - from.x), shares[2 * side + 1] * (to.y - from.y))
+                    from + kurbo::Vec2::new(
+                        fractions[2 * side] * (to.x - from.x),
+                        fractions[2 * side + 1] * (to.y - from.y),
+                    )
                 };
                 knobs.extend([0, 1].map(|side| Knob { handle: Some(side), at: at(side), ..knob }));
             }
@@ -114,57 +116,55 @@ impl Plot {
 }
 
 impl Graph {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, axis: &Axis) {
-        let (scene, pane) = (editor.scene(), ui.available_rect_before_wrap());
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, axis: &Axis) -> Vec<Action> {
+        let (scene, pane) = (session.scene(), ui.available_rect_before_wrap());
         let (list, area) = pane.split_left_right_at_x(pane.left() + theme::TRACK_NAMES);
         let painter = ui.painter_at(area);
-        self.choose_track(ui, list.with_max_x(list.right() - theme::GAP), editor, &scene);
-        let clock = self.track.as_ref().map_or(editor.transport.clock, |track| track.owner.clock());
-        axis.paint_ground(&painter, area, &scene, clock);
-        axis.paint_playhead(&painter, area.y_range(), editor, clock);
+        let mut actions = self.choose_track(ui, list.with_max_x(list.right() - theme::GAP), session, scene);
+        let clock = self.track.as_ref().map_or(session.transport.clock, |track| track.owner.clock());
+        axis.paint_ground(&painter, area, scene, clock);
+        axis.paint_playhead(&painter, area.y_range(), session, clock);
         let Some(track) = self.track.clone() else {
             let hint = "Key a value with the diamond beside it, and its curve shows here.";
             painter.text(area.center(), Align2::CENTER_CENTER, hint, theme::BODY_TEXT, theme::QUIET);
-            return;
+            return actions;
         };
         // Scaled to the settled scene, so that the ground doesn't move under a drag.
-        let settled = knobs(&curves(&editor.settled(), &track));
-        let shown = curves(&scene, &track);
+        let settled = knobs(&curves(session.settled(), &track));
+        let shown = curves(scene, &track);
         let plot = Plot::fitting(&if settled.is_empty() { knobs(&shown) } else { settled.clone() }, *axis, area);
-        paint(ui, &painter, &plot, &shown, |frame| editor.selected_keys.contains(&(track.clone(), frame)));
+        paint(ui, &painter, &plot, &shown, |frame| session.selection.keys.contains(&(track.clone(), frame)));
         if !matches!(&track.owner, Owner::Element(id) if scene.element(id).is_some_and(|element| element.common.locked))
         {
-            self.pad.follow(
-                ui,
-                area,
-                editor,
-                |place| plot.units(place),
-                |editor, touch| start(editor, touch, track.clone(), &plot, &settled),
-            );
+            let press = |touch| Some(start(session, touch, track.clone(), &plot, &settled));
+            actions.extend(self.gestures.follow(ui, area, session, |place| plot.units(place), press));
         }
-        self.pad.paint(&painter);
+        self.gestures.paint(&painter);
+        actions
     }
 
-    fn choose_track(&mut self, ui: &mut Ui, area: Rect, editor: &mut Editor, scene: &Scene) {
+    fn choose_track(&mut self, ui: &mut Ui, area: Rect, session: &Session, scene: &Scene) -> Vec<Action> {
+        let mut actions = Vec::new();
         let mut tracks: Vec<Track> =
             scene.owners().iter().flat_map(|owner| scene.keys_of(owner)).map(|(track, _)| track).collect();
         tracks.dedup();
-        let has_selected_keys = |track: &Track| editor.selected_keys.iter().any(|(selected, _)| selected == track);
+        let has_selected_keys = |track: &Track| session.selection.keys.iter().any(|(selected, _)| selected == track);
         let kept = self
             .track
             .take()
-            .filter(|track| tracks.contains(track) && (editor.selected_keys.is_empty() || has_selected_keys(track)));
+            .filter(|track| tracks.contains(track) && (session.selection.keys.is_empty() || has_selected_keys(track)));
         self.track = kept.or_else(|| tracks.iter().find(|track| has_selected_keys(track)).or(tracks.first()).cloned());
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down_justified(Align::Min)));
         egui::ScrollArea::vertical().id_salt("tracks").min_scrolled_height(0.0).show(ui, |ui| {
             for track in tracks {
                 let title = names::title(scene, &track.owner, Some(track.name));
                 if ui.add(egui::Button::selectable(self.track.as_ref() == Some(&track), title).truncate()).clicked() {
-                    editor.selected_keys.clear();
+                    actions.push(Action::SelectKeys(KeySet::new()));
                     self.track = Some(track);
                 }
             }
         });
+        actions
     }
 }
 
@@ -209,43 +209,42 @@ fn paint(ui: &Ui, painter: &Painter, plot: &Plot, curves: &[Keyed<f64>], is_sele
     }
 }
 
-fn start(editor: &mut Editor, touch: Touch, track: Track, plot: &Plot, knobs: &[Knob]) -> Started {
+fn start(session: &Session, touch: Touch, track: Track, plot: &Plot, knobs: &[Knob]) -> Press {
     let gap = |knob: &&Knob| plot.on_screen(knob.at).distance(touch.screen);
     match knobs.iter().filter(|knob| gap(knob) <= theme::GRAB).min_by(|a, b| gap(a).total_cmp(&gap(b))) {
         Some(&knob @ Knob { handle: Some(side), .. }) => drag_handle(track, knob, side),
         Some(knob) => {
-            pick_keys(editor, [(track.clone(), knob.frame)].into(), touch);
-            drag_keys(editor, track, knob.curve)
+            let selected = session.selection.keys_after_press([(track.clone(), knob.frame)].into(), touch.held.shift);
+            let on_track = selected.iter().filter(|key| key.0 == track).cloned().collect();
+            drag_keys(track, on_track, knob.curve).after(Action::SelectKeys(selected))
         }
-        None if touch.is_double => {
-            let frame = touch.at.x.round() as Frame;
-            editor.apply("Add a key", |scene| scene.value_mut(&track).map(|mut value| value.keys().add_key(frame)));
-            None
-        }
+        None if touch.is_double => Press::only(Action::edit("Add a key", move |scene| {
+            scene.value_mut(&track).into_iter().for_each(|mut value| value.keys().add_key(touch.at.x.round() as Frame));
+        })),
         None => {
-            editor.selected_keys.clear();
             let knobs = knobs.to_vec();
-            boxing(move |editor, touch| {
+            let drag = Press::drag_box(move |_, touch| {
                 let area = kurbo::Rect::from_points(touch.from, touch.at);
                 let inside = knobs.iter().filter(|knob| knob.handle.is_none() && area.contains(knob.at));
-                editor.selected_keys = inside.map(|knob| (track.clone(), knob.frame)).collect();
-            })
+                Action::SelectKeys(inside.map(|knob| (track.clone(), knob.frame)).collect())
+            });
+            drag.after(Action::SelectKeys(KeySet::new()))
         }
     }
 }
 
-/// Moves the track's selected keys in time, and in the value of one curve.
-fn drag_keys(editor: &Editor, track: Track, curve: usize) -> Started {
-    let keys: KeySet = editor.selected_keys.iter().filter(|key| key.0 == track).cloned().collect();
-    dragging(move |editor, touch| {
-        let (by, rise) = (touch.frames(), touch.at.y - touch.from.y);
-        editor.propose("Move keys", |scene| {
+/// Moves keys of a track in time, and in the value of one curve.
+fn drag_keys(track: Track, keys: KeySet, curve: usize) -> Press {
+    Press::drag(move |_, touch| {
+        let (track, keys, by, rise) = (track.clone(), keys.clone(), touch.frames(), touch.at.y - touch.from.y);
+        let moved = keys.iter().map(|(track, frame)| (track.clone(), frame + by)).collect();
+        let change = Change::new("Move keys", move |scene| {
             if let Some(channel) = scene.channel_mut(&track) {
                 raise(channel, &keys, curve, if track.owner == Owner::Export { rise.round() } else { rise });
             }
             scene.retime(&Default::default(), &keys, |frame| frame + by);
         });
-        editor.selected_keys = keys.iter().map(|(track, frame)| (track.clone(), frame + by)).collect();
+        Action::Propose(change.then(Action::SelectKeys(moved)))
     })
 }
 
@@ -267,16 +266,17 @@ fn raise(ChannelMut { spec, mut value }: ChannelMut, keys: &KeySet, curve: usize
     }
 }
 
-fn drag_handle(track: Track, Knob { frame, between: [from, to], .. }: Knob, side: usize) -> Started {
-    dragging(move |editor, touch| {
-        editor.propose("Ease", |scene| {
+fn drag_handle(track: Track, Knob { frame, between: [from, to], .. }: Knob, side: usize) -> Press {
+    Press::drag(move |_, touch| {
+        let track = track.clone();
+        Action::propose("Ease", move |scene| {
             let Some(mut value) = scene.value_mut(&track) else { return };
             let keys = value.keys();
             // A shape's smooth ease is drawn with handles too, and takes them on when one is moved.
-            let mut shares = if let Ease::Bezier(shares) = keys.ease(frame) { shares } else { RESTING };
-            shares[2 * side] = rounded((touch.at.x - from.x) / (to.x - from.x)).clamp(0.0, 1.0);
-            shares[2 * side + 1] = rounded((touch.at.y - from.y) / (to.y - from.y)).clamp(-4.0, 5.0);
-            keys.set_ease(frame, Ease::Bezier(shares));
-        });
+            let mut fractions = if let Ease::Bezier(fractions) = keys.ease(frame) { fractions } else { RESTING };
+            fractions[2 * side] = rounded((touch.at.x - from.x) / (to.x - from.x)).clamp(0.0, 1.0);
+            fractions[2 * side + 1] = rounded((touch.at.y - from.y) / (to.y - from.y)).clamp(-4.0, 5.0);
+            keys.set_ease(frame, Ease::Bezier(fractions));
+        })
     })
 }

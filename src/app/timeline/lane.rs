@@ -4,22 +4,23 @@ use egui::{Align2, CursorIcon, Rect, Sense, Ui, pos2, vec2};
 
 use super::axis::Axis;
 use super::retime::Selected;
-use crate::app::editor::Editor;
-use crate::app::pad::{Pad, dragging};
-use crate::app::theme::{self, Icon};
+use crate::app::gesture::{GestureArea, Press, Touch};
+use crate::app::session::{Action, Session};
 use crate::app::widgets;
+use crate::app::widgets::theme::{self, Icon};
 use crate::scene::clock::Clock;
 use crate::scene::timeline::Marker;
 
 #[derive(Default)]
 pub struct Lane {
-    pad: Pad,
+    gestures: GestureArea,
 }
 
 impl Lane {
-    pub fn show(&mut self, ui: &mut Ui, area: Rect, editor: &mut Editor, axis: &Axis) {
-        let (scene, painter) = (editor.scene(), ui.painter_at(area));
-        let extent = Selected::of(editor).extent(&scene);
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, session: &Session, axis: &Axis) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let (scene, painter) = (session.scene(), ui.painter_at(area));
+        let extent = Selected::of(scene, &session.selection).extent(scene);
         let foot = area.bottom() - 4.0;
         let grips = extent
             .map(|ends| ends.map(|frame| Rect::from_center_size(pos2(axis.x(frame.into()), foot), vec2(8.0, 8.0))));
@@ -38,51 +39,52 @@ impl Lane {
             let text = if marker.name.is_empty() { marker.frame.to_string() } else { marker.name.clone() };
             painter.vline(top.x, area.y_range(), (1.5, theme::MARKER));
             let flag = widgets::paint_tag(&painter, top + vec2(1.0, 0.0), Align2::LEFT_TOP, &text, theme::MARKER);
-            marker_menu(ui, flag.intersect(area), editor, index, marker);
+            actions.extend(marker_menu(ui, flag.intersect(area), index, marker));
             flag
         };
         let flags: Vec<Rect> = scene.timeline.markers.iter().enumerate().map(flag).collect();
-        axis.paint_playhead(&painter, area.y_range(), editor, Clock::Output);
-        self.pad.follow(
-            ui,
-            area,
-            editor,
-            |place| axis.units(place),
-            |editor, touch| {
-                let gripped =
-                    grips.and_then(|grips| grips.iter().position(|grip| grip.expand(2.0).contains(touch.screen)));
-                if let Some((end, extent)) = gripped.zip(extent) {
-                    return Selected::of(editor).stretch(extent[1 - end], extent[end]);
-                }
-                let index = flags.iter().rposition(|flag| flag.expand(2.0).contains(touch.screen))?;
-                dragging(move |editor, touch| {
-                    editor.propose("Move a marker", |scene| {
-                        let moved = (scene.timeline.markers[index].frame + touch.frames())
-                            .clamp(scene.start(), scene.last_frame(Clock::Output));
-                        scene.timeline.markers[index].frame = moved;
-                    });
-                })
-            },
-        );
+        axis.paint_playhead(&painter, area.y_range(), session, Clock::Output);
+        let start = |touch: Touch| {
+            let is_touched = |rect: &Rect| rect.expand(2.0).contains(touch.screen);
+            if let Some((end, extent)) = grips.and_then(|grips| grips.iter().position(is_touched)).zip(extent) {
+                return Some(Selected::of(scene, &session.selection).stretch(extent[1 - end], extent[end]));
+            }
+            flags.iter().rposition(is_touched).map(drag_marker)
+        };
+        actions.extend(self.gestures.follow(ui, area, session, |place| axis.units(place), start));
+        actions
     }
 }
 
+fn drag_marker(index: usize) -> Press {
+    Press::drag(move |_, touch| {
+        Action::propose("Move a marker", move |scene| {
+            let (first, last) = (scene.start(), scene.last_frame(Clock::Output));
+            if let Some(marker) = scene.timeline.markers.get_mut(index) {
+                marker.frame = (marker.frame + touch.frames()).clamp(first, last);
+            }
+        })
+    })
+}
+
 /// A click on a marker offers to name or remove it.
-fn marker_menu(ui: &Ui, flag: Rect, editor: &mut Editor, index: usize, marker: &Marker) {
+fn marker_menu(ui: &Ui, flag: Rect, index: usize, marker: &Marker) -> Option<Action> {
     let response = ui.interact(flag, ui.make_persistent_id(("marker", index)), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Marker on {}", marker.frame)));
-    egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    let menu = egui::Popup::menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    let shown = menu.show(|ui| {
         let (field, name) = widgets::text_field(ui, "Marker name", &marker.name, 140.0);
         if response.clicked() {
             field.request_focus();
         }
-        if let Some(name) = name {
-            editor.apply("Name a marker", |scene| scene.timeline.markers[index].name = name);
-            ui.close();
-        }
-        if widgets::labelled_button(ui, Icon::Trash, "Remove the marker").clicked() {
-            editor.apply("Remove a marker", |scene| scene.timeline.markers.remove(index));
-            ui.close();
-        }
+        let action = if widgets::labelled_button(ui, Icon::Trash, "Remove the marker").clicked() {
+            Action::edit("Remove a marker", move |scene| _ = scene.timeline.markers.remove(index))
+        } else {
+            let name = name?;
+            Action::edit("Name a marker", move |scene| scene.timeline.markers[index].name = name)
+        };
+        ui.close();
+        Some(action)
     });
+    shown?.inner
 }

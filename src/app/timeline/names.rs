@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use egui::{Align, Align2, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::sheet::Row;
-use crate::app::editor::Editor;
-use crate::app::theme::{self, Icon};
+use crate::app::kinds;
+use crate::app::session::{Action, Change, Session};
 use crate::app::viewer::Viewer;
-use crate::app::widgets;
+use crate::app::widgets::theme::{self, Icon};
+use crate::app::widgets::{self};
 use crate::scene::Scene;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::track::Owner;
@@ -20,7 +21,7 @@ pub struct Names {
     /// The owners whose keyed values have rows of their own.
     pub unfolded: HashSet<Owner>,
     /// The element whose name is being dragged.
-    lifted: Option<ElementId>,
+    dragged: Option<ElementId>,
 }
 
 pub fn title(scene: &Scene, owner: &Owner, channel: Option<&str>) -> String {
@@ -43,23 +44,23 @@ fn label(scene: &Scene, owner: &Owner, name: &str) -> &'static str {
 }
 
 impl Names {
-    pub fn show(&mut self, ui: &mut Ui, row: &Row, editor: &mut Editor, viewer: &Viewer) {
+    pub fn show(&mut self, ui: &mut Ui, row: &Row, session: &Session, viewer: &Viewer) -> Vec<Action> {
         let area = row.rect.with_max_x(row.rect.left() + theme::TRACK_NAMES - theme::GAP);
         let text_at = area.left_center() + vec2(2.0 * SWITCH, 0.0);
         if let Some(name) = row.channel {
             ui.painter().text(
                 text_at + vec2(theme::GAP, 0.0),
                 Align2::LEFT_CENTER,
-                label(&editor.scene(), &row.owner, name),
+                label(&session.scene(), &row.owner, name),
                 theme::BODY_TEXT,
                 theme::QUIET,
             );
-            return;
+            return Vec::new();
         }
-        if row.element.is_some_and(|element| editor.selection.contains(&element.id)) {
+        if row.element.is_some_and(|element| session.is_selected(element)) {
             ui.painter().rect_filled(area.shrink2(vec2(0.0, 1.0)), theme::RADIUS, theme::HOVERED);
         }
-        let title = title(&editor.scene(), &row.owner, None);
+        let title = title(session.scene(), &row.owner, None);
         let ui = &mut ui.new_child(
             UiBuilder::new().id_salt(&row.owner).max_rect(area).layout(Layout::left_to_right(Align::Center)),
         );
@@ -67,23 +68,26 @@ impl Names {
         self.fold_button(ui, row, &title);
         let (icon, color) = match row.element {
             Some(element) if viewer.is_dry(&element.id) => (Icon::TriangleAlert, theme::WARNING),
-            Some(element) => theme::badge(&element.kind),
+            Some(element) => (kinds::ui(&element.kind).icon(), kinds::ui(&element.kind).color()),
             None => (Icon::SlidersHorizontal, theme::QUIET),
         };
         widgets::paint_icon(ui.painter(), area.left_center() + vec2(1.4 * SWITCH, 0.0), icon, 14.0, color);
         let name = Rect::from_x_y_ranges(text_at.x..=area.right() - 3.0 * SWITCH, area.y_range());
-        match row.element {
-            Some(element) if editor.renaming.as_ref() == Some(&element.id) => return rename(ui, editor, element),
-            Some(element) => {
-                self.respond(ui, name.with_min_x(area.left() + SWITCH), editor, element);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| switches(ui, editor, element));
+        let mut actions = Vec::new();
+        if let Some(element) = row.element {
+            if session.selection.renaming.as_ref() == Some(&element.id) {
+                return rename(ui, element);
             }
-            None => {}
+            actions.extend(self.respond(ui, name.with_min_x(area.left() + SWITCH), session, element));
+            actions.extend(
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| switches(ui, session, element)).inner,
+            );
         }
         let mut text = egui::text::LayoutJob::simple_singleline(title, theme::BODY_TEXT, theme::TEXT);
         text.wrap = egui::text::TextWrapping::truncate_at_width(name.width());
         let text = ui.painter().layout_job(text);
         ui.painter().galley(text_at - vec2(0.0, 0.5 * text.size().y), text, theme::TEXT);
+        actions
     }
 
     fn fold_button(&mut self, ui: &mut Ui, row: &Row, title: &str) {
@@ -96,65 +100,65 @@ impl Names {
         }
     }
 
-    fn respond(&mut self, ui: &Ui, area: Rect, editor: &mut Editor, element: &Element) {
+    fn respond(&mut self, ui: &Ui, area: Rect, session: &Session, element: &Element) -> Option<Action> {
         let response = ui.interact(area, ui.make_persistent_id("name"), Sense::click_and_drag());
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Row of {}", element.title())));
-        if response.double_clicked() && editor.selection.contains(&element.id) {
-            editor.renaming = Some(element.id.clone());
+        let response = response.on_hover_text("Double-click to rename, drag to reorder");
+        if response.double_clicked() && session.is_selected(element) {
+            Some(Action::Rename(Some(element.id.clone())))
         } else if response.clicked() && ui.input(|input| input.modifiers.shift || input.modifiers.command) {
-            editor.pick(&element.id, true);
+            Some(Action::Select(session.selection.elements_after_press(&element.id, true)))
         } else if response.clicked() || response.drag_started() {
-            editor.select([element.id.clone()]);
-            self.lifted = response.drag_started().then(|| element.id.clone());
+            self.dragged = response.drag_started().then(|| element.id.clone());
+            Some(Action::select([element.id.clone()]))
+        } else {
+            None
         }
-        response.on_hover_text("Double-click to rename, drag to reorder");
     }
 
     /// Moves the element whose name is being dragged to the row under the pointer.
-    pub fn reorder(&mut self, ui: &Ui, rows: &[Row], editor: &mut Editor) {
-        self.lifted.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-        let (Some(id), Some(pointer)) = (&self.lifted, ui.ctx().pointer_latest_pos()) else { return };
+    pub fn reorder(&mut self, ui: &Ui, rows: &[Row]) -> Option<Action> {
+        self.dragged.take_if(|_| !widgets::is_pen_down(ui.ctx()));
+        let (id, pointer) = (self.dragged.clone()?, ui.ctx().pointer_latest_pos()?);
         let others =
-            rows.iter().filter(|row| row.channel.is_none() && row.element.is_some_and(|element| element.id != *id));
+            rows.iter().filter(|row| row.channel.is_none() && row.element.is_some_and(|element| element.id != id));
         let index = others.filter(|row| row.rect.center().y < pointer.y).count();
-        editor.propose("Reorder", |scene| scene.reorder(id, index));
+        Some(Action::propose("Reorder", move |scene| scene.reorder(&id, index)))
     }
 }
 
-fn rename(ui: &mut Ui, editor: &mut Editor, element: &Element) {
+fn rename(ui: &mut Ui, element: &Element) -> Vec<Action> {
     ui.add_space(SWITCH - 4.0);
     let (field, name) = widgets::text_field(ui, "New name", element.title(), ui.available_width() - theme::GAP);
-    if let Some(name) = name {
-        editor.apply("Rename", |scene| scene.element_mut(&element.id).map(|element| element.common.name = name));
-    }
+    let renamed = name.map(|name| Change::of_element("Rename", &element.id, |element| element.common.name = name));
+    let mut actions = Vec::from_iter(renamed.map(Action::Edit));
     if field.lost_focus() {
-        editor.renaming = None;
+        actions.push(Action::Rename(None));
     } else if !field.has_focus() {
         field.request_focus();
         widgets::select_all(ui, field.id, element.title());
     }
+    actions
 }
 
-fn switches(ui: &mut Ui, editor: &mut Editor, element: &Element) {
+fn switches(ui: &mut Ui, session: &Session, element: &Element) -> Vec<Action> {
     let (id, common) = (&element.id, &element.common);
     let mut switch = |icon, verb: &str, help: &str, on| {
         widgets::icon_button(ui, icon, &format!("{verb} {}", element.title()), on, SWITCH)
             .on_hover_text(format!("{verb}: {help}"))
             .clicked()
     };
-    if switch(
-        if common.locked { Icon::Lock } else { Icon::LockOpen },
-        "Lock",
-        "keep it safe from the tools",
-        common.locked,
-    ) {
-        editor.apply("Lock", |scene| scene.element_mut(id).map(|element| element.common.locked ^= true));
+    let mut actions = Vec::new();
+    let padlock = if common.locked { Icon::Lock } else { Icon::LockOpen };
+    if switch(padlock, "Lock", "keep it safe from the tools", common.locked) {
+        actions.push(Action::Edit(Change::of_element("Lock", id, |element| element.common.locked ^= true)));
     }
-    if switch(Icon::Focus, "Solo", "preview only what is solo", editor.solo.contains(id)) {
-        _ = editor.solo.remove(id) || editor.solo.insert(id.clone());
+    if switch(Icon::Focus, "Solo", "preview only what is solo", session.preview.solo.contains(id)) {
+        actions.push(Action::SetSolo(&session.preview.solo ^ &[id.clone()].into()));
     }
     if switch(if common.muted { Icon::EyeOff } else { Icon::Eye }, "Mute", "leave it out of the shot", common.muted) {
-        editor.apply("Mute", |scene| scene.element_mut(id).map(|element| element.common.muted ^= true));
+        actions.push(Action::Edit(Change::of_element("Mute", id, |element| element.common.muted ^= true)));
     }
+    actions
 }

@@ -1,24 +1,28 @@
 //! Drags that move, copy, trim and stretch what is selected in time. They snap to whole frames.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::app::editor::Editor;
-use crate::app::pad::{Started, dragging};
+use crate::app::gesture::Press;
+use crate::app::session::selection::Selection;
+use crate::app::session::{Action, Change};
 use crate::scene::element::ElementId;
 use crate::scene::track::{KeySet, Owner};
 use crate::scene::validate::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 
 /// The selected keys if there are any, or else the selected elements with all their keys.
+#[derive(Clone)]
 pub struct Selected {
     keys: KeySet,
     elements: BTreeSet<ElementId>,
 }
 
 impl Selected {
-    pub fn of(editor: &Editor) -> Self {
-        let elements = if editor.selected_keys.is_empty() { editor.unlocked_selection() } else { BTreeSet::new() };
-        Self { keys: editor.selected_keys.clone(), elements }
+    pub fn of(scene: &Scene, selection: &Selection) -> Self {
+        let is_free = |id: &&ElementId| scene.element(id).is_some_and(|element| !element.common.locked);
+        let elements = selection.elements.iter().filter(|_| selection.keys.is_empty()).filter(is_free);
+        Self { keys: selection.keys.clone(), elements: elements.cloned().collect() }
     }
 
     fn key_frames(&self, scene: &Scene) -> Vec<Frame> {
@@ -34,52 +38,57 @@ impl Selected {
         Some([*frames.iter().min()?, *frames.iter().max()?]).filter(|[first, last]| first < last && !is_lone_bar)
     }
 
-    fn propose(&self, editor: &mut Editor, label: &str, map: impl Fn(Frame) -> Frame) {
-        if editor.propose(label, |scene| scene.retime(&self.elements, &self.keys, &map)).is_some() {
-            editor.selected_keys = self.keys.iter().map(|(track, frame)| (track.clone(), map(*frame))).collect();
-        }
+    fn select_moved_keys(&self, map: impl Fn(Frame) -> Frame) -> Action {
+        Action::SelectKeys(self.keys.iter().map(|(track, frame)| (track.clone(), map(*frame))).collect())
     }
 
-    /// Moves it, or with `copy` leaves it and moves a copy.
-    pub fn slide(self, scene: &Scene, copy: bool) -> Started {
+    fn retime(&self, label: &str, map: impl Fn(Frame) -> Frame + Copy + 'static) -> Change {
+        let Self { keys, elements } = self.clone();
+        Change::new(label, move |scene| scene.retime(&elements, &keys, map)).then(self.select_moved_keys(map))
+    }
+
+    fn copy(&self, source: Arc<Scene>, by: Frame) -> Change {
+        let Self { keys, elements } = self.clone();
+        let copy = Change::with_follow_up("Copy in time", move |scene| {
+            scene.copy_keys(&source, &keys, by);
+            let added = scene.merge(&source.excerpt(&elements));
+            scene.retime(&added, &KeySet::new(), |frame| frame + by);
+            Vec::from_iter((!added.is_empty()).then_some(Action::Select(added)))
+        });
+        copy.then(self.select_moved_keys(|frame| frame + by))
+    }
+
+    /// Moves it, or with `copies` leaves it and moves a copy.
+    pub fn slide(self, scene: &Scene, copies: bool) -> Option<Press> {
         let firsts = self.elements.iter().filter_map(|id| Some(scene.bar(id)?[0]));
         let furthest_back = (scene.start() - firsts.chain(self.keys.iter().map(|&(_, frame)| frame)).min()?).min(0);
-        dragging(move |editor, touch| {
+        Some(Press::drag(move |session, touch| {
             let by = touch.frames().max(furthest_back);
-            if !copy {
-                return self.propose(editor, "Move in time", |frame| frame + by);
-            }
-            let source = editor.settled();
-            let added = editor.propose("Copy in time", |scene| {
-                scene.copy_keys(&source, &self.keys, by);
-                let added = scene.merge(&source.excerpt(&self.elements));
-                scene.retime(&added, &KeySet::new(), |frame| frame + by);
-                added
-            });
-            if let Some(added) = added.filter(|added| !added.is_empty()) {
-                editor.select(added);
-            }
-            editor.selected_keys = self.keys.iter().map(|(track, frame)| (track.clone(), frame + by)).collect();
-        })
+            Action::Propose(if copies {
+                self.copy(session.settled().clone(), by)
+            } else {
+                self.retime("Move in time", move |frame| frame + by)
+            })
+        }))
     }
 
     /// Drags the frame `pulled`, while `anchor` stays and everything between keeps its proportions.
-    pub fn stretch(self, anchor: Frame, pulled: Frame) -> Started {
-        dragging(move |editor, touch| {
+    pub fn stretch(self, anchor: Frame, pulled: Frame) -> Press {
+        Press::drag(move |_, touch| {
             let reach = f64::from(pulled - anchor);
             let ratio = (1.0 + f64::from(touch.frames()) / reach).max(1.0 / reach.abs());
-            self.propose(editor, "Stretch in time", |frame| {
-                anchor + (f64::from(frame - anchor) * ratio).round() as Frame
-            });
+            let map = move |frame: Frame| anchor + (f64::from(frame - anchor) * ratio).round() as Frame;
+            Action::Propose(self.retime("Stretch in time", map))
         })
     }
 
     /// Drags one end of each bar. An end pulled to the end of the shot stays there as the shot grows.
-    pub fn trim(self, end: usize) -> Started {
-        dragging(move |editor, touch| {
-            editor.propose("Trim", |scene| {
+    pub fn trim(self, end: usize) -> Press {
+        Press::drag(move |_, touch| {
+            let elements = self.elements.clone();
+            Action::propose("Trim", move |scene| {
                 let (start, frames) = (scene.start(), scene.canvas.frames);
-                for id in &self.elements {
+                for id in &elements {
                     let (Some([first, last]), Some(element)) = (scene.bar(id), scene.element_mut(id)) else { continue };
                     let span = match (end, last + touch.frames()) {
                         (0, _) => [(first + touch.frames()).clamp(start, last), element.span(start)[1]],
@@ -87,7 +96,7 @@ impl Selected {
                     };
                     element.set_span(span, start);
                 }
-            });
+            })
         })
     }
 }

@@ -7,13 +7,14 @@ use egui::{CursorIcon, Painter, Rect, Sense, Ui, pos2, vec2};
 use super::axis::Axis;
 use super::names::{self, Names};
 use super::retime::Selected;
-use crate::app::editor::Editor;
-use crate::app::pad::{Pad, Started, Touch, boxing};
+use crate::app::gesture::{GestureArea, Press, Touch};
+use crate::app::kinds;
+use crate::app::session::selection::Selection;
+use crate::app::session::{Action, Session};
 use crate::app::viewer::Viewer;
-use crate::app::{theme, widgets};
+use crate::app::widgets::{self, theme};
 use crate::scene::clock::Clock;
 use crate::scene::element::Element;
-use crate::scene::kinds::Kind;
 use crate::scene::track::{KeySet, Owner};
 use crate::scene::{Frame, Scene};
 
@@ -22,7 +23,7 @@ const REACH: f32 = 6.0;
 
 #[derive(Default)]
 pub struct Sheet {
-    pad: Pad,
+    gestures: GestureArea,
     names: Names,
     /// How many rows there were, to notice a new one.
     row_count: usize,
@@ -55,50 +56,45 @@ impl Row<'_> {
 }
 
 impl Sheet {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer, axis: &Axis) {
-        let (scene, pane) = (editor.scene(), ui.available_rect_before_wrap());
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, viewer: &Viewer, axis: &Axis) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let (scene, pane) = (session.scene(), ui.available_rect_before_wrap());
         let frames = pane.with_min_x(pane.left() + theme::TRACK_NAMES);
-        axis.paint_ground(&ui.painter_at(frames), frames, &scene, Clock::Take);
-        axis.paint_playhead(&ui.painter_at(frames), frames.y_range(), editor, Clock::Take);
+        axis.paint_ground(&ui.painter_at(frames), frames, scene, Clock::Take);
+        axis.paint_playhead(&ui.painter_at(frames), frames.y_range(), session, Clock::Take);
         let sources = egui::scroll_area::ScrollSource::SCROLL_BAR | egui::scroll_area::ScrollSource::MOUSE_WHEEL;
-        egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).scroll_source(sources).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                let rows = self.lay_out(ui, &scene);
-                let is_new = std::mem::replace(&mut self.row_count, rows.len()) < rows.len();
-                let is_selected =
-                    |row: &&Row| row.element.is_some_and(|element| editor.selection.contains(&element.id));
-                if let Some(row) = rows.iter().rfind(is_selected).filter(|_| is_new || editor.renaming.is_some()) {
-                    ui.scroll_to_rect(row.rect, None);
+        let list = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).scroll_source(sources);
+        list.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let rows = self.lay_out(ui, scene);
+            let is_new = std::mem::replace(&mut self.row_count, rows.len()) < rows.len();
+            let is_selected = |row: &&Row| row.element.is_some_and(|element| session.is_selected(element));
+            if let Some(row) = rows.iter().rfind(is_selected).filter(|_| is_new || session.selection.renaming.is_some())
+            {
+                ui.scroll_to_rect(row.rect, None);
+            }
+            for row in rows.iter().filter(|row| pane.intersects(row.rect)) {
+                let (painter, clock) = (ui.painter_at(frames), row.owner.clock());
+                if clock == Clock::Output {
+                    axis.paint_ground(&painter, row.rect, scene, clock);
                 }
-                for row in rows.iter().filter(|row| pane.intersects(row.rect)) {
-                    let (painter, clock) = (ui.painter_at(frames), row.owner.clock());
-                    if clock == Clock::Output {
-                        axis.paint_ground(&painter, row.rect, &scene, clock);
-                    }
-                    paint_row(ui, &painter, row, editor, &scene, axis);
-                    axis.paint_playhead(&painter, row.rect.y_range(), editor, clock);
-                    self.names.show(ui, row, editor, viewer);
-                }
-                self.names.reorder(ui, &rows, editor);
-                // The scroll bar lies over the right end.
-                let area =
-                    frames.with_max_x(frames.right() - if ui.min_rect().height() > pane.height() { 10.0 } else { 0.0 });
-                self.pad.follow(
-                    ui,
-                    area,
-                    editor,
-                    |place| axis.units(place),
-                    |editor, touch| start(editor, touch, &rows, &scene, axis),
-                );
-            },
-        );
-        self.pad.paint(&ui.painter_at(frames));
+                paint_row(ui, &painter, row, session, scene, axis);
+                axis.paint_playhead(&painter, row.rect.y_range(), session, clock);
+                actions.extend(self.names.show(ui, row, session, viewer));
+            }
+            actions.extend(self.names.reorder(ui, &rows));
+            // The scroll bar lies over the right end.
+            let area =
+                frames.with_max_x(frames.right() - if ui.min_rect().height() > pane.height() { 10.0 } else { 0.0 });
+            let press = |touch| Some(start(session, touch, &rows, axis));
+            actions.extend(self.gestures.follow(ui, area, session, |place| axis.units(place), press));
+        });
+        self.gestures.paint(&ui.painter_at(frames));
         if scene.elements.is_empty() {
             let hint = "Each thing that you draw gets a row here.";
             ui.painter().text(frames.center(), egui::Align2::CENTER_CENTER, hint, theme::BODY_TEXT, theme::QUIET);
         }
+        actions
     }
 
     fn lay_out<'a>(&self, ui: &mut Ui, scene: &'a Scene) -> Vec<Row<'a>> {
@@ -122,20 +118,21 @@ impl Sheet {
     }
 }
 
-fn paint_row(ui: &Ui, painter: &Painter, row: &Row, editor: &Editor, scene: &Scene, axis: &Axis) {
+fn paint_row(ui: &Ui, painter: &Painter, row: &Row, session: &Session, scene: &Scene, axis: &Axis) {
     let title = names::title(scene, &row.owner, row.channel);
     if let Some((element, bar)) = row.bar(scene, axis) {
-        let is_selected = editor.selection.contains(&element.id);
-        let is_silent = element.common.muted || !(editor.solo.is_empty() || editor.solo.contains(&element.id));
-        let color = theme::badge(&element.kind).1.gamma_multiply(if is_silent {
+        let is_selected = session.is_selected(element);
+        let is_silent = element.common.muted || session.preview.silences(&element.id);
+        let opacity = if is_silent {
             0.15
         } else if is_selected {
             0.8
         } else {
             0.5
-        });
-        if let Kind::Body(_) = element.kind {
-            // It acts only on its first frame.
+        };
+        let kind = kinds::ui(&element.kind);
+        let color = kind.color().gamma_multiply(opacity);
+        if kind.acts_once() {
             painter.rect_filled(bar, theme::RADIUS, color.gamma_multiply(0.4));
             painter.rect_filled(bar.with_max_x(bar.left() + axis.cells([1, 1]).span()), theme::RADIUS, color);
         } else {
@@ -154,17 +151,18 @@ fn paint_row(ui: &Ui, painter: &Painter, row: &Row, editor: &Editor, scene: &Sce
     }
     for frame in BTreeSet::from_iter(row.keys.iter().map(|&(_, frame)| frame)) {
         let centre = pos2(axis.x(frame.into()), row.rect.center().y);
-        let is_selected = row.keys.iter().any(|key| key.1 == frame && editor.selected_keys.contains(key));
+        let is_selected = row.keys.iter().any(|key| key.1 == frame && session.selection.keys.contains(key));
         widgets::paint_diamond(painter, centre, if is_selected { theme::BRIGHT } else { theme::KEY }, theme::WELL);
         let area = Rect::from_center_size(centre, vec2(REACH, REACH));
         widgets::name_area(ui, area, (&row.owner, row.channel, frame), &format!("Key of {title} on {frame}"));
     }
 }
 
-fn start(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene, axis: &Axis) -> Started {
-    let copy = touch.held.command || touch.held.alt;
+fn start(session: &Session, touch: Touch, rows: &[Row], axis: &Axis) -> Press {
+    let (scene, selection) = (session.scene(), &session.selection);
+    let copies = touch.held.command || touch.held.alt;
     let Some(row) = rows.iter().find(|row| row.rect.y_range().contains(touch.screen.y)) else {
-        return box_in(editor, touch, rows, scene);
+        return box_in(session, touch, rows);
     };
     let gap = |x: f32| (x - touch.screen.x).abs();
     let nearest =
@@ -175,42 +173,33 @@ fn start(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene, axis: &
     let end = end.filter(|&(gap, _)| gap <= REACH.min(bar.map_or(0.0, |(_, bar)| bar.width() / 3.0)));
     match (nearest.filter(|key| key.0 <= REACH && end.is_none_or(|end| key.0 <= end.0) && !row.is_locked()), bar) {
         (Some((_, frame)), _) => {
-            pick_keys(editor, row.keys_within(frame.into()..=frame.into()), touch);
-            Selected::of(editor).slide(scene, copy)
+            let keys = selection.keys_after_press(row.keys_within(frame.into()..=frame.into()), touch.held.shift);
+            let selected = Selected::of(scene, &Selection { keys: keys.clone(), ..selection.clone() });
+            selected.slide(scene, copies).unwrap_or_default().after(Action::SelectKeys(keys))
         }
         (None, Some((element, bar))) if end.is_some() || bar.x_range().contains(touch.screen.x) => {
-            editor.pick(&element.id, touch.held.shift);
-            match end {
-                Some((_, end)) => Selected::of(editor).trim(end),
-                None => Selected::of(editor).slide(scene, copy),
-            }
+            let elements = selection.elements_after_press(&element.id, touch.held.shift);
+            let selected = Selected::of(scene, &Selection { elements: elements.clone(), ..Selection::default() });
+            let drag = match end {
+                Some((_, end)) => selected.trim(end),
+                None => selected.slide(scene, copies).unwrap_or_default(),
+            };
+            drag.after(Action::Select(elements))
         }
-        _ => box_in(editor, touch, rows, scene),
-    }
-}
-
-/// Shift adds or takes away; a press on what is already selected keeps the rest, to drag it all.
-pub fn pick_keys(editor: &mut Editor, keys: KeySet, touch: Touch) {
-    match (touch.held.shift, keys.is_subset(&editor.selected_keys)) {
-        (true, true) => editor.selected_keys.retain(|key| !keys.contains(key)),
-        (true, false) => editor.selected_keys.extend(keys),
-        (false, true) => {}
-        (false, false) => editor.selected_keys = keys,
+        _ => box_in(session, touch, rows),
     }
 }
 
 /// Selects the keys in the box, or if there are none, the bars that it touches.
-fn box_in(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene) -> Started {
-    if !touch.held.shift {
-        editor.select([]);
-    }
-    let (kept_keys, kept) = (editor.selected_keys.clone(), editor.selection.clone());
+fn box_in(session: &Session, touch: Touch, rows: &[Row]) -> Press {
+    let (scene, kept) =
+        (session.scene(), if touch.held.shift { session.selection.clone() } else { Selection::default() });
     let describe = |row: &Row| {
         let bar = row.element.and_then(|element| Some((element.id.clone(), scene.bar(&element.id)?)));
         (row.rect.y_range(), row.keys_within(f64::MIN..=f64::MAX), bar)
     };
     let rows: Vec<_> = rows.iter().map(describe).collect();
-    boxing(move |editor, touch| {
+    let drag = Press::drag_box(move |_, touch| {
         let area = kurbo::Rect::from_points(touch.from, touch.at);
         let overlaps = |[first, last]: [Frame; 2]| f64::from(first) <= area.x1 && area.x0 <= f64::from(last);
         let touched =
@@ -218,7 +207,7 @@ fn box_in(editor: &mut Editor, touch: Touch, rows: &[Row], scene: &Scene) -> Sta
         let keys: KeySet =
             touched().flat_map(|(_, keys, _)| keys).filter(|key| overlaps([key.1; 2])).cloned().collect();
         let bars = touched().filter_map(|(.., bar)| bar.clone()).filter(|&(_, span)| keys.is_empty() && overlaps(span));
-        editor.select(bars.map(|(id, _)| id).chain(kept.clone()));
-        editor.selected_keys = &keys | &kept_keys;
-    })
+        [Action::select(bars.map(|(id, _)| id).chain(kept.elements.clone())), Action::SelectKeys(&keys | &kept.keys)]
+    });
+    drag.after(Vec::from_iter((!touch.held.shift).then(|| Action::select([]))))
 }

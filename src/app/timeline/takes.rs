@@ -1,20 +1,31 @@
 //! A strip of the same shot with other seeds, on the frame where the playhead rests.
 
+use std::sync::Arc;
+
 use egui::{ColorImage, TextureHandle, TextureOptions, Ui, vec2};
 
-use crate::app::editor::Editor;
 use crate::app::job::Job;
-use crate::app::theme::{self, Icon};
+use crate::app::session::notices::Topic;
+use crate::app::session::{Action, Session};
 use crate::app::viewer::{Viewer, thumbnail};
 use crate::app::widgets;
+use crate::app::widgets::theme::{self, Icon};
 use crate::scene::{Frame, Scene};
 
 const COUNT: usize = 5;
 
+/// What the pictures are of.
+struct Subject {
+    /// The canvas's scene, when it was last compared.
+    source: Arc<Scene>,
+    /// That, with the first seed of the strip.
+    scene: Scene,
+    frame: Frame,
+}
+
 #[derive(Default)]
 pub struct Takes {
-    /// The scene with the first seed of the strip, and the frame, that the pictures are of.
-    subject: Option<(Scene, Frame)>,
+    subject: Option<Subject>,
     first_seed: Option<u64>,
     pub pictures: [Option<TextureHandle>; COUNT],
     job: Option<Job<(usize, ColorImage)>>,
@@ -22,25 +33,37 @@ pub struct Takes {
 
 impl Takes {
     /// Stops working while another pane is shown.
-    pub fn rest(&mut self) {
+    pub fn stop(&mut self) {
         self.first_seed = None;
         if self.job.take().is_some() {
             self.subject = None;
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewer: &Viewer) {
-        let chosen = editor.settled().world.seed;
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, viewer: &Viewer) -> Vec<Action> {
+        let chosen = session.settled().world.seed;
         let first_seed = *self.first_seed.get_or_insert(chosen - chosen.saturating_sub(1) % COUNT as u64);
-        self.develop(editor, viewer, first_seed);
+        let mut actions = Vec::new();
+        for rendered in Job::collect(&mut self.job) {
+            match rendered {
+                Ok((index, picture)) => {
+                    self.pictures[index] = Some(ui.ctx().load_texture("take", picture, TextureOptions::LINEAR))
+                }
+                Err(cause) => actions.push(Action::warn(Topic::Variations, format!("A take can't be shown: {cause}"))),
+            }
+        }
+        // While the playhead is dragged, each frame's pictures would be thrown away.
+        if !widgets::is_pen_down(ui.ctx()) {
+            actions.extend(self.follow(session, viewer, first_seed));
+        }
         ui.horizontal(|ui| {
             for (icon, name, step) in [(Icon::ChevronLeft, "Earlier takes", -1), (Icon::ChevronRight, "More takes", 1)] {
                 if widgets::small_button(ui, icon, name, false).clicked() {
                     self.first_seed = Some(first_seed.saturating_add_signed(step * COUNT as i64).max(1));
                 }
             }
-            let frame = self.subject.as_ref().map_or(editor.transport.frame, |&(_, frame)| frame);
-            ui.weak(format!("The same shot with other seeds, on frame {frame}. Stop on another frame to compare there, and click one to use it."));
+            let frame = self.subject.as_ref().map_or(session.frame(), |subject| subject.frame);
+ui.weak(format!("The same shot with other seeds, on frame {frame}. Stop on another frame to compare there, and click one to use it."));
         });
         let size = vec2(
             (ui.available_width() + theme::GAP) / COUNT as f32 - theme::GAP - 0.1,
@@ -50,43 +73,44 @@ impl Takes {
             for (index, picture) in self.pictures.iter().enumerate() {
                 let seed = first_seed.wrapping_add(index as u64);
                 if thumbnail::card(ui, size, &format!("Take {seed}"), picture.as_ref(), seed == chosen).clicked() {
-                    editor.apply("Choose a take", |scene| scene.world.seed = seed);
+                    actions.push(Action::edit("Choose a take", move |scene| scene.world.seed = seed));
                 }
             }
         });
+        actions
     }
 
-    fn develop(&mut self, editor: &mut Editor, viewer: &Viewer, first_seed: u64) {
-        for news in Job::collect(&mut self.job) {
-            match news {
-                Ok((index, picture)) => {
-                    self.pictures[index] = Some(editor.ctx.load_texture("take", picture, TextureOptions::LINEAR))
-                }
-                Err(cause) => editor.notices.warn(format!("A take can't be shown: {cause}")),
-            }
-        }
-        let mut scene = Scene::clone(&editor.auditioned(&editor.settled()));
-        (scene.world.seed, scene.frozen) = (first_seed, None);
-        let kept_frame = self.subject.as_ref().map(|&(_, frame)| frame).filter(|_| editor.transport.playing);
-        let frame = kept_frame.unwrap_or(editor.transport.frame).max(scene.start());
-        let is_scrubbing = editor.ctx.input(|input| input.pointer.any_down());
-        let subject = Some((scene.clone(), frame));
-        if self.subject == subject || is_scrubbing {
-            return;
+    /// Starts on new pictures if their subject has changed.
+    fn follow(&mut self, session: &Session, viewer: &Viewer, first_seed: u64) -> Option<Action> {
+        let source = viewer.simulated_scene();
+        let kept_frame = self.subject.as_ref().map(|subject| subject.frame).filter(|_| session.transport.playing);
+        let frame = kept_frame.unwrap_or(session.frame()).max(source.start());
+        let reseeded = || {
+            let mut scene = Scene::clone(source);
+            (scene.world.seed, scene.frozen) = (first_seed, None);
+            scene
+        };
+        if let Some(subject) = &mut self.subject
+            && (subject.frame, subject.scene.world.seed) == (frame, first_seed)
+            && (Arc::ptr_eq(&subject.source, source) || subject.scene == reseeded())
+        {
+            subject.source = source.clone();
+            return None;
         }
         (self.job, self.pictures, self.subject) = (None, Default::default(), None);
-        if !viewer.is_noticeably_stale(editor) {
-            self.subject = subject;
-            self.job = Some(Job::spawn(&editor.ctx, move |outbox| {
-                for index in 0..COUNT {
-                    scene.world.seed = first_seed.wrapping_add(index as u64);
-                    outbox.send((
-                        index,
-                        thumbnail::to_egui(&thumbnail::render(scene.clone(), frame, || outbox.is_cancelled())?),
-                    ));
-                }
-                Ok(())
-            }));
+        if viewer.is_catching_up {
+            return None;
         }
+        let mut scene = reseeded();
+        self.subject = Some(Subject { source: source.clone(), scene: scene.clone(), frame });
+        self.job = Some(Job::spawn(&session.host.wake, move |outbox| {
+            for index in 0..COUNT {
+                scene.world.seed = first_seed.wrapping_add(index as u64);
+                let picture = thumbnail::render(scene.clone(), frame, || outbox.is_cancelled())?;
+                outbox.send((index, thumbnail::to_egui(&picture)));
+            }
+            Ok(())
+        }));
+        Some(Action::Track(Topic::Variations, Vec::new()))
     }
 }

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::app::editor::Editor;
-use crate::app::job::{Job, Outcome};
+use crate::app::job::{Job, Outcome, Waker};
 use crate::scene::difference::first_invalidated;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle::Cycle;
@@ -18,21 +17,21 @@ pub struct LoopPreview {
     /// The frames of the output that show them.
     shown: Option<RangeInclusive<Frame>>,
     job: Option<Job<Cycle>>,
-    cycle: Option<Cycle>,
+    cycle: Option<Result<Cycle, String>>,
 }
 
 impl LoopPreview {
     /// Says whether the records of the looped frames have changed.
-    pub fn update(&mut self, editor: &mut Editor, worker: &Worker, scene: &Arc<Scene>) -> bool {
+    pub fn update(&mut self, wake: &Waker, worker: &Worker, scene: &Arc<Scene>) -> bool {
         let looped = Some(scene.exported_frames()).filter(|frames| scene.export.looped && !frames.has_gaps());
         let frames = looped.as_ref().map(|frames| scene.lap(frames));
         let is_same = |old: &Scene| first_invalidated(old, scene).is_none() && old.notes.hidden == scene.notes.hidden;
-        let is_same_take = self.wanted.as_ref().is_none_or(|(old, _)| is_same(old));
+        let is_same_take = self.wanted.as_ref().is_none_or(|(old, _)| Arc::ptr_eq(old, scene) || is_same(old));
         if !is_same_take || frames.as_ref() != self.wanted.as_ref().map(|(_, frames)| frames) {
             let job = frames.clone().map(|frames| {
                 let (fork, fps) = (worker.fork(scene.clone(), *frames.start()), scene.canvas.fps);
                 let hidden = scene.notes.hidden.clone();
-                Job::spawn(&editor.ctx, move |outbox| {
+                Job::spawn(wake, move |outbox| {
                     let mut reel = fork.reel(|| outbox.is_cancelled())?;
                     let shown = |frame| -> Outcome<_> { Ok(piece::without(&hidden, reel(frame)?)) };
                     outbox.send(Cycle::close(frames, fps, shown)?);
@@ -41,15 +40,23 @@ impl LoopPreview {
             });
             *self = Self { wanted: frames.map(|frames| (scene.clone(), frames)), job, ..Self::default() };
         }
+        self.wanted.iter_mut().for_each(|(old, _)| *old = scene.clone());
         self.shown = looped.map(|frames| frames.first()..=frames.last());
         let Some(closed) = Job::collect(&mut self.job).pop() else { return false };
-        self.cycle = closed.map_err(|cause| editor.notices.warn(format!("The loop can't be closed: {cause}"))).ok();
+        self.cycle = Some(closed);
         true
     }
 
     /// The loop, once it is closed, if this frame of the output is in it. Until then the canvas plays the take as it is.
     pub fn covering(&self, frame: Frame) -> Option<&Cycle> {
-        self.cycle.as_ref().filter(|_| self.shown.as_ref().is_some_and(|frames| frames.contains(&frame)))
+        self.cycle.as_ref()?.as_ref().ok().filter(|_| self.shown.as_ref().is_some_and(|frames| frames.contains(&frame)))
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        match &self.cycle {
+            Some(Err(cause)) => vec![format!("The loop can't be closed: {cause}")],
+            Some(Ok(_)) | None => Vec::new(),
+        }
     }
 
     pub fn is_working(&self) -> bool {

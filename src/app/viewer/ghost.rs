@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::silhouette::silhouette;
-use crate::app::course::Course;
-use crate::app::editor::Editor;
 use crate::app::job::Job;
-use crate::app::theme;
+use crate::app::session::Session;
+use crate::app::stroke_path::StrokePath;
+use crate::app::widgets::theme;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 use crate::take::worker::Worker;
@@ -30,22 +30,22 @@ pub struct Ghost {
 impl Ghost {
     /// `proposed` is a scene with the first frame on which its take differs. A forecast is finished before the next
     /// begins, since one that restarted with every move of the pen would never show anything.
-    pub fn update(&mut self, editor: &Editor, worker: &Worker, proposed: Option<(Arc<Scene>, Frame)>) {
-        let Some((scene, spoiled)) = proposed else { return *self = Self::default() };
+    pub fn update(&mut self, ctx: &Context, session: &Session, worker: &Worker, proposed: Option<(Arc<Scene>, Frame)>) {
+        let Some((scene, changed)) = proposed else { return *self = Self::default() };
         for (index, image) in Job::collect(&mut self.job).into_iter().flatten() {
-            self.poses[index] = Some(editor.ctx.load_texture("ghost", image, TextureOptions::LINEAR));
+            self.poses[index] = Some(ctx.load_texture("ghost", image, TextureOptions::LINEAR));
         }
-        if self.job.is_some() || self.forecast.as_ref() == Some(&scene) {
+        if self.job.is_some() || self.forecast.as_ref().is_some_and(|old| Arc::ptr_eq(old, &scene)) {
             return;
         }
-        let from = if editor.transport.playing { spoiled } else { editor.transport.frame.max(spoiled - 1) };
-        let courses = editor.selected(&scene).flat_map(|element| Course::all(element, from));
-        let trip = courses.filter_map(|course| course.arrival(&scene)).max().map_or(0, |arrival| arrival - from);
+        let from = if session.transport.playing { changed } else { session.frame().max(changed - 1) };
+        let paths = session.selected(&scene).flat_map(|element| StrokePath::all(element, from));
+        let trip = paths.filter_map(|path| path.arrival(&scene)).max().map_or(0, |arrival| arrival - from);
         let [least, most] = HORIZON.map(|seconds| ((seconds * scene.canvas.fps) as Frame).max(POSES as Frame));
         let (horizon, fork, canvas) =
             (trip.clamp(least, most), worker.fork(scene.clone(), from), scene.canvas.bounds());
         self.forecast = Some(scene);
-        self.job = Some(Job::spawn(&editor.ctx, move |outbox| {
+        self.job = Some(Job::spawn(&session.host.wake, move |outbox| {
             let mut reel = fork.reel(|| outbox.is_cancelled())?;
             for index in 0..POSES {
                 let record = reel(from + horizon * (index + 1) as Frame / POSES as Frame)?;

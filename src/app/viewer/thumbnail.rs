@@ -6,9 +6,9 @@ use std::sync::Arc;
 use egui::{Align2, Rect, Response, Sense, TextureHandle, Ui, Vec2, pos2, vec2};
 use image::RgbaImage;
 
-pub use super::prints::to_egui;
+pub use super::frame_cache::to_egui;
 use crate::app::job::Outcome;
-use crate::app::{theme, widgets};
+use crate::app::widgets::{self, theme};
 use crate::assets::Pictures;
 use crate::assets::reference::Footage;
 use crate::export::cel::{Plate, composite};

@@ -1,0 +1,83 @@
+//! What lies under the pen.
+
+use kurbo::{ParamCurveNearest, Point, Rect, Shape};
+
+use crate::app::session::Session;
+use crate::app::stroke_path::StrokePath;
+use crate::geom::polyline::Polyline;
+use crate::scene::Scene;
+use crate::scene::element::Element;
+use crate::scene::kinds::Kind;
+
+/// The elements that the canvas's tools can take, from the front to the back.
+pub fn within_reach(scene: &Scene) -> impl Iterator<Item = &Element> {
+    scene.elements.iter().rev().filter(|element| !element.common.locked && !element.common.muted)
+}
+
+/// The element whose line passes nearest to `point`, if any is within `reach`.
+pub fn line_under<'a>(session: &Session, scene: &'a Scene, point: Point, reach: f64) -> Option<&'a Element> {
+    let gaps = within_reach(scene).map(|element| {
+        let outline = element.outline(&scene.canvas, session.frame());
+        let gap = outline.segments().map(|side| side.nearest(point, 1e-2).distance_sq).fold(f64::MAX, f64::min);
+        (element, gap.sqrt())
+    });
+    let rank = |&(element, gap): &(&Element, f64)| if session.is_selected(element) { gap - reach } else { gap };
+    gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(element, _)| element)
+}
+
+/// A line under the pen, or else the frontmost shape round it.
+pub fn under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<&'a Element> {
+    let frame = session.frame();
+    let covers = |element: &&Element| match &StrokePath::all(element, frame)[..] {
+        [] => {
+            let pieces = Polyline::flatten(&element.outline(&scene.canvas, frame));
+            let shape: kurbo::BezPath =
+                pieces.iter().filter(|piece| piece.closed).flat_map(Polyline::to_curves).collect();
+            shape.contains(point)
+        }
+        paths => paths.iter().any(|path| {
+            let (fraction, gap) = path.nearest(point);
+            gap <= path.radius(fraction, frame)
+        }),
+    };
+    line_under(session, scene, point, session.grab()).or_else(|| within_reach(scene).find(covers))
+}
+
+pub fn bounds_of_selection(session: &Session, scene: &Scene) -> Option<Rect> {
+    let selected = session.selected(scene).filter(|element| !element.common.locked);
+    selected.map(|element| element.outline(&scene.canvas, session.frame()).bounding_box()).reduce(|a, b| a.union(b))
+}
+
+/// A place on a stroke.
+pub struct StrokeHit<'a> {
+    pub element: &'a Element,
+    /// Which of the stroke's connected pieces.
+    pub piece: usize,
+    pub path: StrokePath<'a>,
+    /// Of that piece's length.
+    pub fraction: f64,
+}
+
+/// The nearest stroke to `point`, among those that `reach` to it from their line.
+pub fn stroke_under(session: &Session, point: Point, reach: impl Fn(&StrokePath, f64) -> f64) -> Option<StrokeHit<'_>> {
+    let pieces = within_reach(session.scene()).flat_map(|element| {
+        StrokePath::all(element, session.frame()).into_iter().enumerate().map(move |(piece, path)| {
+            let (fraction, gap) = path.nearest(point);
+            (gap, StrokeHit { element, piece, path, fraction })
+        })
+    });
+    let near = pieces.filter(|(gap, hit)| *gap <= reach(&hit.path, hit.fraction));
+    near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hit)| hit)
+}
+
+/// The bone that `point` is on, or near to.
+pub fn bone_under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<&'a Element> {
+    let frame = session.frame();
+    let gaps = within_reach(scene).filter_map(|element| {
+        let Kind::Bone(bone) = &element.kind else { return None };
+        let gap = element.axis(frame)?.nearest(point, 1e-3).distance_sq.sqrt();
+        let radius = 0.5 * bone.thickness.within(frame, 0.0) * element.scale(frame, 0.0);
+        (gap <= radius.max(1.5 * session.grab())).then_some((element, gap))
+    });
+    gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(element, _)| element)
+}

@@ -1,0 +1,46 @@
+//! Blend shapes of a skin.
+
+use egui::Color32;
+
+use super::TOOLBAR;
+use crate::app::gesture::draw::Draw;
+use crate::app::gesture::hit::under;
+use crate::app::gesture::{Press, Touch};
+use crate::app::kinds::KindUi;
+use crate::app::session::workspace::Tool;
+use crate::app::session::{Action, Session};
+use crate::app::tool_ui::ToolUi;
+use crate::app::widgets::theme::Icon;
+use crate::scene::kinds::Kind;
+use crate::scene::rig::Morph;
+
+pub const TOOLS: &[ToolUi] = &[ToolUi::new(
+    Tool::new("Blend shape", TOOLBAR),
+    Icon::Drama,
+    "Select a skin, and draw it again as it should become. Key its amount to blend.",
+    start,
+)];
+
+fn start(session: &Session, touch: Touch) -> Option<Press> {
+    let (scene, frame) = (session.settled(), session.frame());
+    let chosen = session.selected(scene).flat_map(|element| [element].into_iter().chain(scene.carriers_of(element)));
+    let skin = chosen.chain(under(session, scene, touch.at)).find(|it| matches!(it.kind, Kind::Skin(_))).cloned();
+    let Some(skin) = skin else {
+        return Some(Press::only(Action::tell("Select the skin that the shape is for.")));
+    };
+    let draw = Draw::new(session, |drawn| Some(Kind::Morph(Morph::new(drawn.closed())))).fitted(move |scene, id| {
+        scene.element_mut(&id).into_iter().for_each(|morph| morph.draw_onto(&skin, frame));
+        id
+    });
+    Some(Press::begin(draw).after(Action::Pause))
+}
+
+impl KindUi for Morph {
+    fn icon(&self) -> Icon {
+        Icon::Drama
+    }
+
+    fn color(&self) -> Color32 {
+        Color32::from_rgb(0xe6, 0x8c, 0xd2)
+    }
+}

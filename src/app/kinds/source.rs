@@ -1,0 +1,76 @@
+//! Sources of liquid.
+
+use egui::{Color32, Key};
+use kurbo::{Point, Vec2};
+
+use super::{KindUi, Outline, set_turned_velocity, turned_velocity};
+use crate::app::gesture::draw::{Draw, Drawn};
+use crate::app::session::workspace::{Tool, Toolbar};
+use crate::app::tool_ui::{Cursor, Options, ToolUi};
+use crate::app::widgets::form::Form;
+use crate::app::widgets::overlay::Overlay;
+use crate::app::widgets::theme::Icon;
+use crate::scene::Frame;
+use crate::scene::channel::Channels;
+use crate::scene::element::Element;
+use crate::scene::keying::{Keys, Moment};
+use crate::scene::keys::Pair;
+use crate::scene::kinds::{Kind, Source};
+use crate::scene::reshape::vector;
+
+/// What a source squirts with when it is only clicked, in px/s.
+const TRICKLE: Pair = [0.0, 300.0];
+
+pub const TOOLS: &[ToolUi] = &[ToolUi::new(
+    Tool::new("Source", Toolbar::Material),
+    Icon::ShowerHead,
+    "Drag from the nozzle the way that it should squirt: the further, the faster.",
+    |session, _| Draw::new(session, make).begin(),
+)
+.key(Key::S)
+.options(Options::Size)
+.cursor(Cursor::Brush)];
+
+fn make(drawn: &Drawn) -> Option<Kind> {
+    Some(Kind::Source(Source::new(drawn.start(), 0.5 * drawn.size(), drawn.velocity_or(TRICKLE))))
+}
+
+impl KindUi for Source {
+    fn icon(&self) -> Icon {
+        Icon::ShowerHead
+    }
+
+    fn color(&self) -> Color32 {
+        Color32::from_rgb(0x52, 0xdb, 0xc4)
+    }
+
+    fn settings(&mut self, form: &mut Form, _: &Element) {
+        form.channels(self.channels_mut());
+        let full = 2.0 * self.radius.first() * vector(*self.velocity.first()).hypot();
+        form.optional("Own rate", "Otherwise the nozzle runs full.", &mut self.rate, || {
+            full.round().max(1000.0).into()
+        });
+        form.optional("In blobs", "Whole discs in place of a stream.", &mut self.blobs, || 4.0.into());
+    }
+
+    fn paint(&self, overlay: &Overlay, outline: &Outline) {
+        overlay.fill(outline.curves, outline.color.gamma_multiply(0.18));
+    }
+
+    fn velocity(&self, element: &Element, frame: Frame) -> Option<(Point, Vec2)> {
+        let nozzle = element.canvas_from_drawn(frame, 0.0) * vector(self.at.within(frame, 0.0)).to_point();
+        Some((nozzle, turned_velocity(&self.velocity, element, frame)))
+    }
+
+    fn set_velocity(&mut self, moment: Moment, on_canvas: Vec2, rotation: f64) {
+        set_turned_velocity(&mut self.velocity, moment, on_canvas, rotation);
+    }
+
+    fn place_keys(&self) -> Vec<Frame> {
+        self.at.frames()
+    }
+
+    fn unnamed_material(&self) -> &'static str {
+        "The first"
+    }
+}

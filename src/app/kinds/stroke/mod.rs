@@ -1,0 +1,91 @@
+//! Strokes, which steer liquid along a line.
+
+mod overlay;
+mod settings;
+
+use egui::{Color32, Key};
+
+use super::{KindUi, Outline};
+use crate::app::gesture::draw::{Draw, Drawn};
+use crate::app::session::Session;
+use crate::app::session::tool_settings::{Brush, Figure};
+use crate::app::session::workspace::Tool;
+use crate::app::stroke_path::StrokePath;
+use crate::app::tool_ui::{Cursor, Options, ToolUi};
+use crate::app::widgets::form::Form;
+use crate::app::widgets::overlay::Overlay;
+use crate::app::widgets::theme::Icon;
+use crate::scene::element::Element;
+use crate::scene::kinds::{Kind, Stroke};
+pub use settings::offer_to_pour;
+
+pub const TOOLS: &[ToolUi] = &[ToolUi::new(
+    Tool::STROKE,
+    Icon::Brush,
+    "Draw the way that the liquid should go. It sets off on this frame.",
+    |session, _| Draw::new(session, make).open().playing_if_first().begin(),
+)
+.key(Key::B)
+.options(Options::Stroke)
+.cursor(Cursor::Brush)];
+
+/// The brush that was chosen. Until one is, it pours if there is nothing to carry, so that a scribble makes water.
+pub fn brush(session: &Session) -> Brush {
+    let is_load = |element: &Element| matches!(element.kind, Kind::Body(_) | Kind::Source(_) | Kind::Emitter(_));
+    let usual = || if session.settled().elements.iter().any(is_load) { Brush::Carry } else { Brush::Pour };
+    session.tool_settings.brush.unwrap_or_else(usual)
+}
+
+fn make(drawn: &Drawn) -> Option<Kind> {
+    let (settings, brush) = (&drawn.session.tool_settings, brush(drawn.session));
+    let mut stroke = Stroke { speed: settings.speed.into(), width: settings.size.into(), ..Stroke::new(drawn.line()?) };
+    brush.apply_to(&mut stroke);
+    stroke.keep_speed = settings.keep_speed && brush == Brush::Nudge;
+    if settings.figure == Figure::Freehand && settings.speed_from_pace {
+        stroke.speed_along = drawn.trace.pace();
+    }
+    if settings.figure == Figure::Freehand && settings.width_from_pressure {
+        stroke.width_along = drawn.trace.pressure();
+    }
+    if settings.draw_on {
+        stroke.draw_on = (drawn.trace.seconds() * drawn.session.settled().canvas.fps).round().max(1.0);
+    }
+    Some(Kind::Stroke(stroke))
+}
+
+impl KindUi for Stroke {
+    fn icon(&self) -> Icon {
+        Icon::Brush
+    }
+
+    fn color(&self) -> Color32 {
+        Color32::from_rgb(0xff, 0x9d, 0x57)
+    }
+
+    fn settings(&mut self, form: &mut Form, _: &Element) {
+        settings::show(form, self);
+    }
+
+    fn time_settings(&mut self, form: &mut Form, element: &Element) {
+        settings::timing(form, self, element);
+    }
+
+    fn paint(&self, overlay: &Overlay, Outline { session, element, color, is_selected, is_acting, .. }: &Outline) {
+        for path in StrokePath::all(element, session.frame()) {
+            overlay::paint_band(overlay, &path, session.frame(), *color, *is_selected || *is_acting);
+            if *is_selected {
+                overlay::paint_ticks(overlay, session.scene(), &path, session.frame(), *color);
+            }
+        }
+    }
+
+    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: &Element) {
+        let is_marking = session.tool() == Tool::BEHIND;
+        if !self.behind.0.is_empty() && (is_marking || session.preferences.outlines) {
+            let is_clear = is_marking || (session.is_selected(element) && !session.transport.playing);
+            for path in StrokePath::all(element, session.frame()) {
+                overlay::paint_stretches(overlay, &path, if is_clear { 1.0 } else { 0.35 });
+            }
+        }
+    }
+}

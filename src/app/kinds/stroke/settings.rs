@@ -1,0 +1,85 @@
+//! The settings of a stroke.
+
+use crate::app::session::Action;
+use crate::app::session::tool_settings::Brush;
+use crate::app::session::workspace::Tool;
+use crate::app::stroke_path::StrokePath;
+use crate::app::widgets;
+use crate::app::widgets::form::Form;
+use crate::scene::Frame;
+use crate::scene::channel::Channels;
+use crate::scene::element::Element;
+use crate::scene::kinds::{Profile, Stroke};
+
+pub fn offer_to_pour(form: &mut Form, stroke: &mut Stroke) {
+    let advice = match stroke.feed {
+        true => "This stroke pours nothing. Its start may lie in a solid or outside the world.",
+        false => "This stroke catches no liquid. Start it in some, make it last longer, or let it pour its own.",
+    };
+    form.warning(advice);
+    if !stroke.feed && widgets::main_button(form.ui, "Make it pour").clicked() {
+        Brush::Pour.apply_to(stroke);
+        form.mark_changed("Brush");
+    }
+}
+
+pub fn show(form: &mut Form, stroke: &mut Stroke) {
+    let mut brush = Brush::of(stroke);
+    if form.choice("Brush", brush.describe().1, &mut brush, &Brush::ALL.map(|brush| (brush, brush.describe().0))) {
+        brush.apply_to(stroke);
+    }
+    form.channels(stroke.channels_mut());
+    form.switch("Only turns", "Turn the flow, but leave it the speed that it has.", &mut stroke.keep_speed);
+    for (is_speed, profile) in [(false, &mut stroke.width_along), (true, &mut stroke.speed_along)] {
+        let (label, names) = match is_speed {
+            true => ("Speed along it", ["Vary speed", "Even out"]),
+            false => ("Width along it", ["Vary width", "Even out"]),
+        };
+        match form.buttons(
+            label,
+            "Drag it at any point, on the canvas.",
+            &names[..1 + usize::from(!profile.0.is_empty())],
+        ) {
+            Some(0) => {
+                form.request(form.session.change_tool_settings(|settings| settings.drags_speed = is_speed));
+                form.request(Action::SetTool(Tool::PROFILE));
+            }
+            Some(_) => {
+                *profile = Profile::default();
+                form.mark_changed(label);
+            }
+            None => {}
+        }
+    }
+    let names = &["Mark where", "Nowhere"][..1 + usize::from(!stroke.behind.0.is_empty())];
+    match form.buttons("Behind her", "Drag along the stretches that pass behind the character.", names) {
+        Some(0) => form.request(Action::SetTool(Tool::BEHIND)),
+        Some(_) => {
+            stroke.behind.0.clear();
+            form.mark_changed("Behind the character");
+        }
+        None => {}
+    }
+    form.number("Layer", "Where strokes cross, the higher passes over the lower.", &mut stroke.layer, -1000..=1000);
+    form.switch("Collides", "Run into other strands, and itself, rather than pass over.", &mut stroke.collide);
+}
+
+pub fn timing(form: &mut Form, stroke: &mut Stroke, element: &Element) {
+    if let Some(factor) = arrival(form, element) {
+        stroke.speed.change_all(|speed| (speed * factor).ceil());
+    }
+    let help = "The frames that the line takes to appear. At 0 it is whole from the start.";
+    form.number("Draws on over", help, &mut stroke.draw_on, 0.0..=10_000.0);
+}
+
+/// Returns what to multiply the speed by, if the frame of arrival was changed.
+fn arrival(form: &mut Form, element: &Element) -> Option<f64> {
+    let scene = form.session.scene();
+    let first = element.span(scene.start())[0];
+    let path = StrokePath::all(element, first).into_iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let mut frame = path.arrival(scene)?;
+    let soonest = first + (path.stroke.draw_on.ceil() as Frame).max(1);
+    let help = "When its head reaches the end of the line. Changing it sets the speed.";
+    form.number("Arrives on", help, &mut frame, soonest..=soonest + 500)
+        .then(|| path.speed_factor_to_arrive_on(scene, frame))
+}

@@ -1,0 +1,53 @@
+//! What the panels and tools work on.
+
+use std::collections::BTreeSet;
+
+use crate::scene::Scene;
+use crate::scene::element::ElementId;
+use crate::scene::track::KeySet;
+
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub elements: BTreeSet<ElementId>,
+    pub keys: KeySet,
+    /// The index of the material whose settings are shown, and that new elements are made of.
+    pub material: usize,
+    /// The element whose name is being typed.
+    pub renaming: Option<ElementId>,
+}
+
+impl Selection {
+    pub fn is_empty(&self) -> bool {
+        self.elements.is_empty() && self.keys.is_empty()
+    }
+
+    /// The elements after a press on one. With `toggle` it joins them or leaves. Otherwise it takes their place,
+    /// unless it is one of them, since all may be about to be dragged.
+    pub fn elements_after_press(&self, id: &ElementId, toggle: bool) -> BTreeSet<ElementId> {
+        after_press(&self.elements, [id.clone()].into(), toggle)
+    }
+
+    /// The same for a press on the keys that share a diamond.
+    pub fn keys_after_press(&self, keys: KeySet, toggle: bool) -> KeySet {
+        after_press(&self.keys, keys, toggle)
+    }
+
+    pub(super) fn keep_within(&mut self, scene: &Scene) {
+        self.elements.retain(|id| scene.element(id).is_some());
+        self.renaming.take_if(|id| scene.element(id).is_none());
+        self.material = self.material.min(scene.materials.len() - 1);
+    }
+
+    pub(super) fn keep_keys_within(&mut self, scene: &Scene) {
+        self.keys.retain(|(track, frame)| scene.value(track).is_some_and(|value| value.frames().contains(frame)));
+    }
+}
+
+fn after_press<T: Ord + Clone>(selected: &BTreeSet<T>, pressed: BTreeSet<T>, toggle: bool) -> BTreeSet<T> {
+    match (toggle, pressed.is_subset(selected)) {
+        (true, true) => selected - &pressed,
+        (true, false) => selected | &pressed,
+        (false, true) => selected.clone(),
+        (false, false) => pressed,
+    }
+}
