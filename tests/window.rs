@@ -1,7 +1,8 @@
-//! A whole shot, made with the mouse alone in a real window.
+//! The program in a real window.
 #![cfg(target_os = "linux")]
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -21,8 +22,9 @@ const PLAY_RANGE_END: [Place; 2] = [(957, 505), (380, 505)];
 const EXPORT_TAB: Place = (1247, 46);
 const EXPORT_PLAY_RANGE: Place = (1197, 261);
 const EXPORT_NOW: Place = (1118, 82);
-const DIALOG_FIRST_FILE: Place = (560, 227);
-const DIALOG_CONFIRM: Place = (879, 552);
+/// The left, top, width and height of the first name in the dope sheet.
+const FIRST_NAME: [usize; 4] = [88, 566, 80, 18];
+const ROW_HEIGHT: usize = 22;
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -56,25 +58,53 @@ struct Window {
     app: Running,
     server: Running,
     display: String,
+    home: PathBuf,
 }
 
 impl Window {
-    fn open(home: &Path, folder: &Path) -> Self {
+    /// `home` is also the only folder that the app finds programs in.
+    fn open(home: &Path, folder: &Path, scene: Option<&str>) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
+            .arg(home);
         let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb should be installed"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
         let mut app = Command::new(env!("CARGO_BIN_EXE_plash"));
-        app.current_dir(folder).env_remove("WAYLAND_DISPLAY").env("DISPLAY", &display);
-        app.envs(["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"].map(|name| (name, home)));
+        app.args(scene).current_dir(folder).env("DISPLAY", &display).env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        // As on a Wayland desktop with XWayland, but with no compositor: the window opens only if it goes through X.
+        app.env("WAYLAND_DISPLAY", home.join("wayland-0"));
+        app.envs(["PATH", "HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"].map(|name| (name, home)));
         app.envs(["LIBGL_ALWAYS_SOFTWARE", "WINIT_X11_SCALE_FACTOR"].map(|name| (name, "1")));
-        Self { app: Running(app.spawn().unwrap()), server, display }
+        Self { app: Running(app.spawn().unwrap()), server, display, home: home.into() }
     }
 
     fn xdotool(&self, words: &str) -> String {
         let output = Command::new("xdotool").env("DISPLAY", &self.display).args(words.split(' ')).output();
         String::from_utf8_lossy(&output.expect("xdotool should be installed").stdout).into()
+    }
+
+    /// Part of the screen, from Xvfb's copy of it. That is an XWD file, which ends with the pixels.
+    fn pixels(&self, [left, top, width, height]: [usize; 4]) -> Vec<u8> {
+        let file = std::fs::read(self.home.join("Xvfb_screen0")).unwrap();
+        let rows = file[file.len() - 4 * 1280 * 720..].chunks(4 * 1280).skip(top).take(height);
+        rows.flat_map(|row| &row[4 * left..4 * (left + width)]).copied().collect()
+    }
+
+    /// Stands in for the system's file dialog, with a zenity that chooses `file`.
+    fn always_choose(&self, file: &Path) {
+        let program = self.home.join("zenity");
+        std::fs::write(&program, format!("#!/bin/sh\necho '{}'\n", file.display())).unwrap();
+        std::fs::set_permissions(program, std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// A scene opens playing, so the pointer clicks on the ruler until that has stopped it.
+    fn stop_playing(&self) {
+        wait_until(|| {
+            self.xdotool(&format!("sleep 0.5 mousemove {} {} click 1", RULER[1].0, RULER[1].1));
+            self.is_quiet()
+        });
     }
 
     fn title(&self) -> String {
@@ -116,7 +146,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     let (home, work) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (folder, window) = (work.path(), Window::open(home.path(), work.path()));
+    let (folder, window) = (work.path(), Window::open(home.path(), work.path(), None));
     wait_until(|| window.title().starts_with("dam-break"));
     // It opens playing, so it doesn't settle until the scene is empty.
     wait_until(|| {
@@ -137,10 +167,11 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     window.drag(&PLAY_RANGE_END);
     window.click(EXPORT_TAB);
     window.click(EXPORT_PLAY_RANGE);
-    window.click(SAVE);
-    window.click(DIALOG_CONFIRM);
-
     let file = folder.join("untitled.plash");
+    window.always_choose(&file.with_extension(""));
+    window.click(SAVE);
+    wait_until(|| file.exists());
+
     let scene: serde_json::Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
     let kinds: Vec<_> = scene["elements"].as_array().unwrap().iter().map(|element| &element["kind"]).collect();
     assert_eq!(kinds, ["body", "body", "obstacle", "stroke"]);
@@ -148,15 +179,13 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     assert_eq!(scene["timeline"]["play"][1], 12);
     assert_eq!(scene["export"]["frames"], "1-12");
 
-    [NEW, OPEN, DIALOG_FIRST_FILE].into_iter().for_each(|place| window.click(place));
-    // The scene opens playing, so the pointer clicks on the ruler until that has stopped it.
-    let ((x, y), (ruler_x, ruler_y)) = (DIALOG_CONFIRM, RULER[1]);
-    window.act(&format!("mousemove {x} {y}"));
+    window.click(NEW);
+    let nameless = window.pixels(FIRST_NAME);
+    window.always_choose(&file);
+    window.act(&format!("mousemove {} {}", OPEN.0, OPEN.1));
     window.xdotool("click 1");
-    wait_until(|| {
-        window.xdotool(&format!("sleep 0.5 mousemove {ruler_x} {ruler_y} click 1"));
-        window.is_quiet()
-    });
+    wait_until(|| window.pixels(FIRST_NAME) != nameless);
+    window.stop_playing();
     window.click(EXPORT_NOW);
 
     let rendered = folder.join("rendered");
@@ -170,4 +199,23 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     let last = image::open(&exported[11]).unwrap().into_rgba8();
     let lifted = last.enumerate_pixels().filter(|&(x, y, pixel)| x < 800 && y < 900 && pixel[3] > 0).count();
     assert!(lifted > 2000, "the stroke lifted only {lifted} pixels out of the pool");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and the Noto fonts"]
+fn names_in_japanese_korean_and_hindi_are_shown() {
+    // Each pair would be the same two boxes in a font that lacks its script.
+    let names = ["みず", "滝川", "바다", "파도", "जल", "नल"];
+    let sinks = names.map(|name| serde_json::json!({ "kind": "sink", "name": name, "path": "M0 0 H9" }));
+    let (home, work) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for (pair, sinks) in sinks.chunks(2).enumerate() {
+        let (name, scene) = (format!("{pair}.plash"), serde_json::json!({ "format": 1, "elements": sinks }));
+        std::fs::write(work.path().join(&name), scene.to_string()).unwrap();
+        let window = Window::open(home.path(), work.path(), Some(&name));
+        wait_until(|| window.title().contains("Plash"));
+        window.stop_playing();
+        let [left, top, width, height] = FIRST_NAME;
+        let rows = [0, 1, 2].map(|row| window.pixels([left, top + row * ROW_HEIGHT, width, height]));
+        assert!(rows[0] != rows[1] && rows[0] != rows[2] && rows[1] != rows[2], "{sinks:?}");
+    }
 }
