@@ -2,6 +2,7 @@
 
 pub mod chase;
 pub mod contour;
+pub mod ease;
 pub mod fair;
 pub mod field;
 pub mod fit;
@@ -18,4 +19,5 @@ pub mod sites;
 pub mod skinning;
 pub mod spline;
 pub mod sweep;
+pub mod taper;
 pub mod weights;

@@ -99,8 +99,7 @@ impl Dials {
 /// that nothing pops.
 #[inline]
 pub fn ramp(value: f64, from: f64, to: f64) -> f64 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    crate::geom::ease::smoothstep_between(from, to, value)
 }
 
 #[inline]
