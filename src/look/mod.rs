@@ -15,6 +15,7 @@ pub mod pick;
 mod points;
 mod raster;
 mod rig;
+mod separation;
 mod solids;
 mod sprites;
 mod squares;

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 use kurbo::{Affine, BezPath, Circle, PathEl, Rect, Stroke, Vec2};
-use vello_cpu::peniko::{self, BlendMode, Compose, ImageAlphaType, ImageSampler, Mix};
+use vello_cpu::peniko::{self, ImageAlphaType, ImageSampler};
 use vello_cpu::{Image, ImageSource, Level, PixelMetadata, Pixmap, RenderContext, RenderSettings, Resources};
 
 use super::drawing::{Drawing, Layer, Mark, Pass};
+use super::separation::{Separation, Stacking};
 use crate::assets::picture::Picture;
 use crate::scene::Canvas;
 use crate::scene::color::Color;
+
+const BLACK: Color = Color([0, 0, 0, 255]);
 
 /// What to paint of a drawing, and where.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +23,7 @@ pub struct View {
     pub size: [u16; 2],
     pub pixels_from_canvas: Affine,
     pub background: Color,
-    /// A pass leaves out what a fill in front hides, so passes painted one by one stack up to the whole.
+    /// A pass leaves out what a lower one hides, so passes painted one by one stack up to the whole.
     pub passes: Vec<Pass>,
     /// Obstacles cut holes, rather than being painted.
     pub holdout: bool,
@@ -37,44 +40,63 @@ impl View {
             holdout: false,
         }
     }
+
+    /// Whether a layer of `pass` cuts away what the view shows behind it, because its pass is stacked underneath.
+    pub fn is_hidden_by(&self, pass: Pass) -> bool {
+        self.stacking(pass) == Some(Stacking::Below)
+    }
+
+    /// `None` for a pass that is left out between two that are shown.
+    fn stacking(&self, pass: Pass) -> Option<Stacking> {
+        let level = |pass: Pass| Pass::ALL.iter().position(|&other| other == pass);
+        if self.passes.contains(&pass) {
+            Some(Stacking::Shown)
+        } else if self.passes.iter().all(|&shown| level(pass) < level(shown)) {
+            Some(Stacking::Below)
+        } else {
+            self.passes.iter().all(|&shown| level(pass) > level(shown)).then_some(Stacking::Above)
+        }
+    }
 }
 
 /// The drawing as sRGB with straight alpha.
 pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
+    let layers = drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles));
+    let mut placed: Vec<(Stacking, &Layer)> =
+        layers.filter_map(|layer| Some((view.stacking(layer.pass)?, layer))).collect();
+    // Holdouts take away all that is behind them, as a layer of a lower pass does.
+    let holes = drawing.solids.iter().filter(|_| view.holdout).map(|solid| Mark::fill(solid.clone(), BLACK));
+    let holes = Layer::new("holdouts", Pass::Obstacles, holes.collect());
+    placed.extend((!holes.marks.is_empty()).then_some((Stacking::Below, &holes)));
+
+    let first = placed.iter().position(|&(stacking, _)| stacking != Stacking::Below).unwrap_or(placed.len());
+    let end = placed.iter().rposition(|&(stacking, _)| stacking != Stacking::Above).map_or(0, |last| last + 1);
+    let placed = &placed[first..end.max(first)];
+    let pixels = if placed.iter().all(|&(stacking, _)| stacking == Stacking::Shown) {
+        paint_layers(placed, view, view.background)
+    } else {
+        let mut separation = Separation::new(view.size.map(|side| side.max(1)));
+        for run in placed.chunk_by(|one, next| one.0 == next.0) {
+            separation.add(run[0].0, &paint_layers(run, view, Color::CLEAR));
+        }
+        separation.over(view.background)
+    };
+    RgbaImage::from_raw(pixels.width().into(), pixels.height().into(), pixels.take_rgba8(ImageAlphaType::Alpha))
+        .expect("a pixmap has four bytes a pixel")
+}
+
+fn paint_layers(layers: &[(Stacking, &Layer)], view: &View, background: Color) -> Pixmap {
     let [width, height] = view.size.map(|side| side.max(1));
     // Vector levels differ by one in the last bit, and a farm's machines must agree.
     let mut pen = RenderContext::new_with(width, height, RenderSettings { level: Level::baseline(), num_threads: 0 });
     pen.set_transform(view.pixels_from_canvas);
-    let erase = BlendMode::new(Mix::Normal, Compose::DestOut);
-    let (mut painted, mut erased) = (false, false);
-    for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
-        let wanted = view.passes.contains(&layer.pass);
-        if wanted || (painted && matches!(layer.pass, Pass::Fill | Pass::Rigs)) {
-            pen.set_blend_mode(if wanted { BlendMode::default() } else { erase });
-            paint_layer(&mut pen, layer, view);
-            (painted, erased) = (true, erased || !wanted);
-        }
-    }
-    if view.holdout {
-        pen.set_blend_mode(erase);
-        pen.set_paint(peniko::Color::BLACK);
-        drawing.solids.iter().for_each(|solid| pen.fill_path(solid));
-    }
+    layers.iter().for_each(|(_, layer)| paint_layer(&mut pen, layer, view));
     let mut settings = vello_cpu::RasterizerSettings::default();
-    if (erased || view.holdout) && view.background.0[3] > 0 {
-        // Last and from behind, so that erasing spares it.
-        pen.reset_transform();
-        pen.set_blend_mode(BlendMode::new(Mix::Normal, Compose::DestOver));
-        pen.set_paint(paint(view.background));
-        pen.fill_rect(&Rect::new(0.0, 0.0, width.into(), height.into()));
-    } else {
-        settings.target_init = vello_cpu::TargetInit::Clear(paint(view.background));
-    }
+    settings.target_init = vello_cpu::TargetInit::Clear(paint(background));
     let mut pixels = Pixmap::new(width, height);
     pen.flush();
     pen.render_with(&mut pixels, &mut Resources::new(), settings);
-    RgbaImage::from_raw(width.into(), height.into(), pixels.take_rgba8(ImageAlphaType::Alpha))
-        .expect("a pixmap has four bytes a pixel")
+    pixels
 }
 
 fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
