@@ -1,15 +1,17 @@
 //! SVG files as elements. The scene keeps their shapes as paths, and never needs the file again.
 
+mod css;
+mod document;
 mod file;
 mod painting;
 mod region;
+mod rendering;
 
 use std::collections::BTreeMap;
 
 use kurbo::{Affine, BezPath, PathEl, Rect};
-use usvg::roxmltree;
 
-use crate::geom::path::{Path, check_arcs};
+use crate::geom::path::Path;
 use crate::scene::Scene;
 use crate::scene::artwork::{Artwork, Patch};
 use crate::scene::element::Element;
@@ -19,7 +21,6 @@ use painting::{Figure, Painting};
 use region::Region;
 
 pub const EXTENSIONS: [&str; 2] = ["svg", "svgz"];
-const MAX_XML_NODES: u32 = 200_000;
 /// Liquid can't follow a stroke that is narrower than this many cells.
 const LEAST_STROKE_CELLS: f64 = 4.0;
 
@@ -70,31 +71,11 @@ pub fn import(file: &std::path::Path, kind: ImportAs, scene: &Scene) -> Result<I
 }
 
 fn convert(text: &str, name: &str, kind: ImportAs, scene: &Scene) -> Result<Imported, String> {
-    let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: MAX_XML_NODES, ..Default::default() };
-    let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| match error {
-        roxmltree::Error::NodesLimitReached => {
-            format!("it has over {MAX_XML_NODES} XML nodes, which is the limit; unite or remove some shapes")
-        }
-        error => format!("not an SVG file: {error}"),
-    })?;
-    xml.descendants().filter_map(|node| node.attribute("d")).try_for_each(check_arcs)?;
-    // No picture is loaded, least of all from another file.
-    let image_href =
-        usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let tree = usvg::Tree::from_xmltree(&xml, &usvg::Options::default(), &usvg::Resolvers { image_href }).map_err(
-        |error| match error {
-            usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) | usvg::Error::ElementsLimitReached => {
-                "it has more nested groups or clones than the limit of 1024 deep and a million in all; ungroup it"
-                    .into()
-            }
-            error => format!("not an SVG file: {error}"),
-        },
-    )?;
+    let (tree, mut notices) = document::read(text)?;
     let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
     let painting = Painting::of(tree.root(), page, fit(page, scene.canvas.bounds()))?;
-    let mut notices = unusable(&xml, &tree);
     if kind == ImportAs::Target && painting.lost_shading {
-        notices.push("the artwork is kept in flat colours, so each gradient or pattern became one".into());
+        notices.push("the artwork is kept in flat colours, without its gradients, patterns, fades and effects".into());
     }
     let (kinds, mut grown) = (kinds(&painting.figures, kind, scene), scene.clone());
     if kinds.len() > MAX_ELEMENTS {
@@ -117,21 +98,6 @@ fn convert(text: &str, name: &str, kind: ImportAs, scene: &Scene) -> Result<Impo
 fn fit(page: Rect, canvas: Rect) -> Affine {
     let scale = Affine::scale((canvas.width() / page.width()).min(canvas.height() / page.height()));
     scale.then_translate(canvas.center() - scale * page.center())
-}
-
-fn unusable(xml: &roxmltree::Document, tree: &usvg::Tree) -> Vec<String> {
-    let tagged = |tag| xml.descendants().filter(move |node| node.has_tag_name(tag));
-    let words = |text: roxmltree::Node| {
-        text.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect()
-    };
-    let texts: Vec<String> = tagged("text").chain(tagged("flowPara")).map(words).collect();
-    let texts: Vec<&str> = texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty()).collect();
-    let notices = [
-        (!texts.is_empty()).then(|| format!("live text was left out; convert it to paths and import again: {texts:?}")),
-        tagged("image").next().map(|_| "pictures inside the file were left out; trace them to paths".into()),
-        tree.filters().first().map(|_| "filters, such as blurs and shadows, were ignored".into()),
-    ];
-    notices.into_iter().flatten().collect()
 }
 
 fn kinds(figures: &[Figure], kind: ImportAs, scene: &Scene) -> Vec<Kind> {

@@ -4,11 +4,11 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::float::single::SingleFloatOverlay;
-use kurbo::{BezPath, PathEl, Point, Shape};
+use kurbo::{BezPath, PathEl, Point, Rect, Shape};
 
-use crate::geom::fit;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
+use crate::geom::{contour, fit};
 
 /// How far an outline may stray when it is flattened, and again when curves are fitted to it, in pixels.
 pub const TOLERANCE: f64 = 0.05;
@@ -46,6 +46,26 @@ impl Region {
         Self(self.0.overlay(&other.0, OverlayRule::Difference, FillRule::NonZero).concat())
     }
 
+    /// As `without`, less the slivers along shared edges: pieces that are on average no wider than `width`.
+    pub fn beyond(&self, other: &Self, width: f64) -> Self {
+        let mut pieces = self.0.overlay(&other.0, OverlayRule::Difference, FillRule::NonZero);
+        pieces.retain(|piece| {
+            let area: f64 = piece.iter().map(|it| contour::area(&outline(it).points)).sum();
+            2.0 * area.abs() > width * piece.iter().map(|it| outline(it).length()).sum::<f64>()
+        });
+        Self(pieces.concat())
+    }
+
+    /// Each has at least three points.
+    pub fn contours(&self) -> &[Contour] {
+        &self.0
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let points = self.0.iter().flatten().map(|&[x, y]| Rect::new(x, y, x, y));
+        points.reduce(|bounds, point| bounds.union(point)).unwrap_or_default()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -54,7 +74,7 @@ impl Region {
     pub fn to_path(&self) -> Option<Path> {
         let mut curves = BezPath::new();
         for contour in &self.0 {
-            let outline = Polyline::new(contour.iter().map(|&[x, y]| Point::new(x, y)).collect(), true);
+            let outline = outline(contour);
             let samples = outline.segments().flat_map(|(from, to)| {
                 let count = (from.distance(to) / SAMPLE_SPACING).ceil().max(2.0);
                 (0..count as usize).map(move |index| from.lerp(to, index as f64 / count))
@@ -68,4 +88,8 @@ impl Region {
         }
         (!curves.is_empty()).then(|| Path::rounded(&curves))
     }
+}
+
+fn outline(contour: &Contour) -> Polyline {
+    Polyline::new(contour.iter().map(|&[x, y]| Point::new(x, y)).collect(), true)
 }

@@ -3,8 +3,8 @@
 use image::imageops;
 
 use super::*;
+use crate::format::presets::PRESETS;
 use crate::scene::color::Color;
-use crate::scene::presets::PRESETS;
 use crate::take::Simulation;
 
 fn square(name: &str, pass: Pass, from: f64, to: f64, color: [u8; 4]) -> Layer {
