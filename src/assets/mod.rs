@@ -1,5 +1,6 @@
 //! Files that a scene refers to. None of them shapes the take.
 
+mod animation;
 mod built_in;
 pub mod picture;
 pub mod reference;
@@ -10,26 +11,102 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::scene::Scene;
+use crate::scene::element::Element;
+use crate::scene::kinds::Kind;
+use crate::scene::look::LookKind;
+use crate::scene::particles::Shape;
 use picture::{Picture, PictureError};
 
 /// The pictures that a scene names, by the path that it names them with. Cheap to clone.
 #[derive(Clone, Debug, Default)]
-pub struct Pictures(BTreeMap<PathBuf, Picture>);
+pub struct Pictures(BTreeMap<PathBuf, Option<Picture>>);
 
 impl Pictures {
-    /// Reads every picture. `folder` is the scene file's, which relative paths start from.
+    /// Reads every picture that is drawn, or fails. `folder` is the scene file's, which relative paths start from.
     pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
-        let named = scene.materials.iter().filter_map(|liquid| liquid.look.sprites.picture.as_ref());
-        let mut elements = scene.elements.clone();
-        let named = named.chain(elements.iter_mut().flat_map(|element| element.kind.links()).map(|path| &*path));
-        named.map(|path| Ok((path.clone(), picture::load(&folder.join(path))?))).collect::<Result<_, _>>().map(Self)
+        let (pictures, unreadable) = Self::load_available(scene, folder);
+        unreadable.into_iter().next().map_or(Ok(pictures), Err)
     }
 
+    /// Reads the pictures that are drawn, and says why it had to leave any out.
+    pub fn load_available(scene: &Scene, folder: &Path) -> (Self, Vec<PictureError>) {
+        let mut unreadable = Vec::new();
+        let pictures = named(scene).into_iter().map(|(path, is_drawn)| {
+            let loaded = is_drawn.then(|| picture::load(&folder.join(&path)));
+            (path, loaded.and_then(|loaded| loaded.map_err(|error| unreadable.push(error)).ok()))
+        });
+        (Self(pictures.collect()), unreadable)
+    }
+
+    /// All that the scene names, drawn or not.
     pub fn names(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.keys()
     }
 
     pub fn get(&self, path: &Path) -> Option<&Picture> {
-        self.0.get(path)
+        self.0.get(path)?.as_ref()
+    }
+}
+
+/// Each picture of the scene's looks and elements, and whether any of them draws it.
+fn named(scene: &Scene) -> BTreeMap<PathBuf, bool> {
+    let mut named = BTreeMap::new();
+    let mut name = |path: &PathBuf, is_drawn: bool| *named.entry(path.clone()).or_default() |= is_drawn;
+    for look in scene.materials.iter().map(|material| &material.look) {
+        look.sprites.picture.iter().for_each(|path| name(path, look.kind == LookKind::Sprites));
+    }
+    for element in &scene.elements {
+        element.kind.clone().links().into_iter().for_each(|path| name(path, draws_its_picture(element)));
+    }
+    named
+}
+
+/// True unless it is known not to, so that a new kind's picture is never left out.
+fn draws_its_picture(element: &Element) -> bool {
+    let is_unused = matches!(&element.kind, Kind::Emitter(emitter) if emitter.look.shape != Shape::Sprite)
+        || matches!(&element.kind, Kind::Skin(skin) if !skin.visible);
+    !element.common.muted && !is_unused
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn scene(look: &str, elements: Value) -> Scene {
+        let liquids = json!([{ "look": { "kind": look, "sprites": { "picture": "drop.png" } } }]);
+        let text = json!({ "format": 1, "liquids": liquids, "elements": elements }).to_string();
+        Scene::from_json(&text, "test".as_ref()).unwrap()
+    }
+
+    #[test]
+    fn a_missing_picture_blanks_only_itself() {
+        let folder = tempfile::tempdir().unwrap();
+        let elements = json!([
+            { "kind": "cloth", "path": "M0 0 h9 v9 h-9 z", "look": { "picture": "flag.png" } },
+            { "kind": "skin", "path": "M0 0 h9 v9 h-9 z", "picture": "arm.png" },
+            { "kind": "emitter", "at": [0, 0], "look": { "shape": "sprite", "picture": "spark.png" } },
+        ]);
+        let (scene, names) = (scene("sprites", elements), ["drop.png", "flag.png", "arm.png", "spark.png"]);
+        for missing in names {
+            names.iter().for_each(|name| image::RgbaImage::new(1, 1).save(folder.path().join(name)).unwrap());
+            std::fs::remove_file(folder.path().join(missing)).unwrap();
+            let (pictures, unreadable) = Pictures::load_available(&scene, folder.path());
+            assert!(names.iter().all(|name| pictures.get(name.as_ref()).is_some() == (*name != missing)));
+            assert!(unreadable.len() == 1 && unreadable[0].to_string().contains(missing), "{unreadable:?}");
+            assert!(Pictures::load(&scene, folder.path()).is_err());
+        }
+    }
+
+    #[test]
+    fn a_picture_that_nothing_draws_may_be_missing() {
+        let elements = json!([
+            { "kind": "cloth", "path": "M0 0 h9 v9 h-9 z", "look": { "picture": "flag.png" }, "muted": true },
+            { "kind": "skin", "path": "M0 0 h9 v9 h-9 z", "picture": "arm.png", "visible": false },
+            { "kind": "emitter", "at": [0, 0], "look": { "shape": "dot", "picture": "spark.png" } },
+        ]);
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(Pictures::load(&scene("cel", elements), folder.path()).unwrap().names().count(), 4);
     }
 }

@@ -1,16 +1,26 @@
-//! Finds the files of a reference picture or sequence.
+//! The pictures of a reference: a still, a numbered sequence, or an animated file.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+use super::animation::{self, Animation};
 use super::built_in;
+use super::picture::{self, Picture, PictureError};
 use crate::scene::Frame;
 use crate::scene::reference::Reference;
 
-/// A reference's files, in playing order. They are read one at a time, with `picture::load`.
-#[derive(Clone, Debug, PartialEq)]
+/// A notice lists no more gaps than this.
+const MAX_NAMED_GAPS: usize = 8;
+
+/// A reference's files, in playing order. They are read only as their pictures are asked for.
+#[derive(Clone, Debug)]
 pub struct Footage {
     /// At least one, each with its number.
     files: Vec<(u64, PathBuf)>,
+    /// The number of the file that the scene names, which may be missing.
+    named: u64,
+    /// Set if the only file is animated. Clones share what is decoded.
+    animation: Option<Arc<OnceLock<Result<Animation, PictureError>>>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -22,28 +32,95 @@ impl Footage {
     pub fn find(reference: &Reference, folder: &Path) -> Result<Self, MissingReference> {
         let is_built_in = built_in::bytes(&reference.file).is_some();
         let file = if is_built_in { reference.file.clone() } else { folder.join(&reference.file) };
-        let mut files = if reference.sequence { numbered_like(&file) } else { Vec::new() };
+        let animation = animation::is_animated(&file).then(Arc::default);
+        let named = split_number(&file).map_or(0, |(_, number)| number);
+        let mut files = if reference.sequence && animation.is_none() { numbered_like(&file) } else { Vec::new() };
         if files.is_empty() && (is_built_in || file.is_file()) {
-            files.push((0, file.clone()));
+            files.push((named, file.clone()));
         }
-        if files.is_empty() { Err(MissingReference(file)) } else { Ok(Self { files }) }
+        if files.is_empty() { Err(MissingReference(file)) } else { Ok(Self { files, named, animation }) }
     }
 
     pub fn into_files(self) -> impl Iterator<Item = PathBuf> {
         self.files.into_iter().map(|(_, file)| file)
     }
 
+    /// Whether it is one file that plays.
+    pub fn is_animated(&self) -> bool {
+        self.animation.is_some()
+    }
+
+    /// The picture shown on `frame` of a scene that plays at `fps`.
+    pub fn picture(&self, reference: &Reference, fps: f64, frame: Frame) -> Result<Picture, PictureError> {
+        let file = self.file(reference, frame);
+        let Some(animation) = &self.animation else { return picture::load(file) };
+        let decoded = animation.get_or_init(|| Animation::load(file).map_err(|cause| PictureError::new(file, &cause)));
+        // The middle of the frame, since a GIF's delays are rounded to hundredths of a second.
+        let seconds = (frames_played(reference, frame) as f64 + 0.5) / fps;
+        Ok(decoded.as_ref().map_err(Clone::clone)?.picture_at(seconds))
+    }
+
     /// The file shown on `frame`. A gap in the numbers is a hold, and so is the time before and after the sequence.
     pub fn file(&self, reference: &Reference, frame: Frame) -> &Path {
-        let played = (frame - 1 - reference.frame_offset).max(0) as u64;
-        let wanted = self.files[0].0.saturating_add(played);
-        &self.files[self.files.partition_point(|&(number, _)| number <= wanted) - 1].1
+        let wanted = self.first_number().saturating_add(frames_played(reference, frame));
+        &self.files[self.files.partition_point(|&(number, _)| number <= wanted).saturating_sub(1)].1
+    }
+
+    /// The named file counts even if it is missing, so that the others keep their frames.
+    fn first_number(&self) -> u64 {
+        self.files[0].0.min(self.named)
+    }
+
+    /// A notice of the numbers that a sequence lacks. One that is on twos or threes throughout lacks none.
+    pub fn gaps(&self) -> Option<String> {
+        let offsets = self.files.iter().map(|&(number, _)| number).chain([self.named]);
+        let step = offsets.map(|number| number - self.first_number()).fold(0, greatest_common_divisor).max(1);
+        let (mut expected, mut gaps) = (self.first_number(), Vec::new());
+        for &(number, _) in &self.files {
+            gaps.extend((number > expected).then(|| [expected, number - step]));
+            expected = number.saturating_add(step);
+        }
+        gaps.extend((self.named > self.files[self.files.len() - 1].0).then_some([expected, self.named]));
+        let name = |&[first, last]: &[u64; 2]| match first == last {
+            true => self.name_of(first),
+            false => format!("{} to {}", self.name_of(first), self.name_of(last)),
+        };
+        let listed = gaps.iter().take(MAX_NAMED_GAPS).map(name).collect::<Vec<_>>().join(", ");
+        let more = if gaps.len() > MAX_NAMED_GAPS { " and more" } else { "" };
+        (!gaps.is_empty()).then(|| format!("the reference is missing {listed}{more}; a picture next to a gap is held"))
+    }
+
+    /// The name that the file with this number would have.
+    fn name_of(&self, number: u64) -> String {
+        let like = &self.files[0].1;
+        let ([before, after, extension], own) = split_number(like).unwrap_or_default();
+        let digits = like.file_stem().unwrap_or_default().len().saturating_sub(before.len() + after.len());
+        let padding = if digits > own.to_string().len() { digits } else { 0 };
+        format!("{before}{number:0padding$}{after}.{extension}")
     }
 }
 
-/// Whether other files beside `file` are numbered like it, so that it is likely to be a frame of a sequence.
+fn frames_played(reference: &Reference, frame: Frame) -> u64 {
+    (frame - 1 - reference.frame_offset).max(0) as u64
+}
+
+fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+/// The reference for a file that the user has picked. If it has a sequence, the reference names the first picture,
+/// so that the rest keep their frames should that one go missing.
+pub fn choose(file: &Path) -> Reference {
+    match &numbered_like(file)[..] {
+        _ if animation::is_animated(file) => Reference::new(file.into(), true),
+        [(_, first), _, ..] => Reference::new(file.with_file_name(first.file_name().unwrap_or_default()), true),
+        _ => Reference::new(file.into(), false),
+    }
+}
+
+/// Whether `file` is likely to be a frame of a sequence.
 pub fn is_sequence(file: &Path) -> bool {
-    numbered_like(file).len() > 1
+    choose(file).sequence
 }
 
 fn numbered_like(file: &Path) -> Vec<(u64, PathBuf)> {
@@ -68,19 +145,4 @@ fn split_number(file: &Path) -> Option<([String; 3], u64)> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_sequence_plays_by_number_and_holds_over_gaps_and_past_its_ends() {
-        let folder = tempfile::tempdir().unwrap();
-        for name in ["v2 run_10.png", "v2 run_8.png", "v2 run_11.PNG", "v3 run_9.png", "v2 run_9.txt"] {
-            std::fs::write(folder.path().join(name), []).unwrap();
-        }
-        let reference = Reference { frame_offset: 1, ..Reference::new("v2 run_10.png".into(), true) };
-        let footage = Footage::find(&reference, folder.path()).unwrap();
-        let numbers: Vec<u64> = (1..=6).map(|frame| split_number(footage.file(&reference, frame)).unwrap().1).collect();
-        assert_eq!(numbers, [8, 8, 8, 10, 11, 11]);
-        assert!(is_sequence(&folder.path().join("v2 run_8.png")) && !is_sequence(&folder.path().join("v3 run_9.png")));
-    }
-}
+mod tests;

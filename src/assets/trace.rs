@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kurbo::{Point, Rect};
 
-use super::picture::{self, PictureError};
+use super::picture::PictureError;
 use super::reference::{Footage, MissingReference};
 use crate::geom::chase::chase;
 use crate::geom::field::{Field, Lattice};
@@ -65,10 +65,9 @@ pub fn trace(
     }
     let (footage, mut pieces) = (Footage::find(reference, folder)?, Vec::new());
     for (index, &(frame, shown_on)) in frames.iter().enumerate() {
-        let file = footage.file(reference, shown_on);
-        let picture = picture::load(file)?;
+        let picture = footage.picture(reference, scene.canvas.fps, shown_on)?;
         if picture.pixels().all(|pixel| pixel[3] > 127) {
-            return Err(TraceError::Opaque(file.into()));
+            return Err(TraceError::Opaque(footage.file(reference, shown_on).into()));
         }
         let place = reference.place(&scene.canvas, picture.dimensions().into(), shown_on);
         outlines(&picture, place, scene.world.cell).into_iter().for_each(|line| follow(&mut pieces, frame, line));

@@ -9,7 +9,7 @@ use kurbo::{Affine, Rect, Shape};
 use super::bleed::bleed;
 use super::sides::{self, Side};
 use super::{ExportError, Result};
-use crate::assets::picture::{self, Picture};
+use crate::assets::picture::Picture;
 use crate::assets::reference::Footage;
 use crate::look::warp::Warp;
 use crate::look::{self, Drawing, Layer, Mark, Pass, View};
@@ -39,7 +39,7 @@ pub struct Plate {
 
 impl Plate {
     pub fn load(scene: &Scene, reference: &Reference, footage: &Footage, frame: Frame) -> Result<Self> {
-        let loaded = picture::load(footage.file(reference, frame));
+        let loaded = footage.picture(reference, scene.canvas.fps, frame);
         let mut picture = loaded.map_err(|error| ExportError::Refused(error.to_string()))?;
         let opacity = reference.opacity.within(frame, 0.0).clamp(0.0, 1.0);
         if opacity < 1.0 {

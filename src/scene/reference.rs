@@ -15,7 +15,7 @@ use super::{Canvas, Frame};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    /// A PNG, JPEG or GIF file, relative to the scene's folder.
+    /// A PNG, JPEG or GIF file, relative to the scene's folder. An animated GIF or PNG plays.
     pub file: PathBuf,
     /// Play all the files that are named like `file` but for their last number, one a frame.
     #[serde(default)]
