@@ -5,6 +5,7 @@ mod cel;
 mod notes;
 mod painting;
 mod paper;
+mod pictures;
 mod rigs;
 
 use std::f64::consts::PI;
