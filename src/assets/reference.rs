@@ -118,11 +118,6 @@ pub fn choose(file: &Path) -> Reference {
     }
 }
 
-/// Whether `file` is likely to be a frame of a sequence.
-pub fn is_sequence(file: &Path) -> bool {
-    choose(file).sequence
-}
-
 fn numbered_like(file: &Path) -> Vec<(u64, PathBuf)> {
     let Some((name, _)) = split_number(file) else { return Vec::new() };
     let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

@@ -11,13 +11,12 @@ use super::transport::Transport;
 use super::viewport::Viewport;
 use super::workspace::{Tab, Tool};
 use super::{Action, Change, Session, WindowRequest};
-use crate::assets::reference::is_sequence;
+use crate::assets::reference;
 use crate::assets::svg::{self, ImportAs};
 use crate::disk::has_extension;
 use crate::export::output::Format;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
-use crate::scene::reference::Reference;
 use crate::scene::style::Style;
 use crate::scene::validate::MAX_FRAMES;
 
@@ -197,7 +196,7 @@ impl Session {
             FileUse::SaveScene(then) => self.save_as(&file, then),
             FileUse::ImportSvg => self.dialog = Some(Dialog::ImportAs(file)),
             FileUse::Reference => {
-                let chosen = Reference::new(file.clone(), is_sequence(&file));
+                let chosen = reference::choose(&file);
                 self.edit(Change::new("Reference", move |scene| {
                     let reference = scene.reference.get_or_insert(chosen.clone());
                     (reference.file, reference.sequence) = (chosen.file, chosen.sequence);
