@@ -6,6 +6,6 @@ pub mod look;
 #[allow(unused_imports)]
 use plash_geom::geom;
 #[allow(unused_imports)]
-use plash_scene::{disk, format, scene};
+use plash_scene::{disk, edit, evaluated, format, scene};
 #[allow(unused_imports)]
 use plash_take::{floats, interrupt, liquid, sketch, stage, take};

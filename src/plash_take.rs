@@ -10,4 +10,4 @@ pub mod take;
 #[allow(unused_imports)]
 use plash_geom::geom;
 #[allow(unused_imports)]
-use plash_scene::{disk, format, scene};
+use plash_scene::{disk, edit, evaluated, format, scene};

@@ -2,10 +2,10 @@
 
 use kurbo::{Point, Vec2};
 
+use crate::evaluated::Posed;
 use crate::geom::fit::direction;
 use crate::geom::polyline::Polyline;
 use crate::geom::spline::distances;
-use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Stroke};
 use crate::scene::{Frame, Scene};
 
@@ -21,7 +21,7 @@ const BISECTIONS: u32 = 24;
 
 /// One connected piece of a stroke, on the canvas.
 pub struct StrokePath<'a> {
-    element: &'a Element,
+    element: Posed<'a>,
     pub stroke: &'a Stroke,
     points: Vec<Point>,
     along: Vec<f64>,
@@ -29,8 +29,10 @@ pub struct StrokePath<'a> {
 
 impl<'a> StrokePath<'a> {
     /// Empty unless the element is a stroke.
-    pub fn all(element: &'a Element, frame: Frame) -> Vec<Self> {
-        let (Kind::Stroke(stroke), Some(line)) = (&element.kind, element.line(frame)) else { return Vec::new() };
+    pub fn all(element: Posed<'a>, frame: Frame) -> Vec<Self> {
+        let (Kind::Stroke(stroke), Some(line)) = (&element.original.kind, element.line(frame)) else {
+            return Vec::new();
+        };
         let paths = Polyline::flatten(&line).into_iter().map(|Polyline { mut points, closed }| {
             points.extend(closed.then_some(points[0]));
             Self { element, stroke, along: distances(&points), points }

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use crate::scene::Scene;
 use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
+use crate::scene::kinds::particles::Shape;
 use crate::scene::look::LookKind;
-use crate::scene::particles::Shape;
 use picture::{Picture, PictureError};
 
 /// The pictures that a scene names, by the path that it names them with. Cheap to clone.

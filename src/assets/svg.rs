@@ -13,10 +13,10 @@ use kurbo::{Affine, BezPath, PathEl, Rect};
 
 use crate::geom::path::Path;
 use crate::scene::Scene;
-use crate::scene::artwork::{Artwork, Patch};
 use crate::scene::element::Element;
+use crate::scene::kinds::artwork::{Artwork, Patch};
 use crate::scene::kinds::{Body, Kind, Obstacle, Sink, Stroke, Target};
-use crate::scene::validate::MAX_ELEMENTS;
+use crate::scene::limits::MAX_ELEMENTS;
 use painting::{Figure, Painting};
 use region::Region;
 

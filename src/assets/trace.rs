@@ -15,7 +15,7 @@ use crate::geom::{self, contour};
 use crate::scene::element::{Element, ElementId};
 use crate::scene::keys::{Ease, Key, Keyed};
 use crate::scene::kinds::{Kind, Obstacle};
-use crate::scene::validate::MAX_FRAMES;
+use crate::scene::limits::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 
 pub const MAX_TRACED_FRAMES: usize = 2_000;

@@ -16,7 +16,7 @@ use crate::export::farm::{self, Source};
 use crate::export::{self, Job, output};
 use crate::format::presets::PRESETS;
 use crate::scene::frames::Frames;
-use crate::scene::validate::in_range;
+use crate::scene::limits::in_range;
 use crate::scene::{Scene, sprite};
 use crate::take::frozen::FrozenTake;
 

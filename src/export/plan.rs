@@ -7,7 +7,7 @@ use super::{ExportError, Result};
 use crate::scene::Scene;
 use crate::scene::clock::Clock;
 use crate::scene::frames::Frames;
-use crate::scene::validate::MAX_SIDE;
+use crate::scene::limits::MAX_SIDE;
 
 pub struct Plan {
     pub scene: Arc<Scene>,

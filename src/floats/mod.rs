@@ -8,9 +8,10 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::scene::float::{self, FloatPose};
+use crate::evaluated::Evaluated;
+use crate::scene::Frame;
 use crate::scene::kinds::Kind;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::float::{self, FloatPose};
 use crate::stage::Stage;
 use crate::stage::solid::{Inertia, Pose, Solid};
 use crate::stage::space::Space;
@@ -48,10 +49,11 @@ pub struct Piece {
 
 impl Floats {
     /// Adds those that start on `frame`.
-    pub fn appear(&mut self, scene: &Scene, space: &Space, frame: Frame) {
-        for element in scene.elements.iter().filter(|one| one.is_active(frame) && one.span(scene.start())[0] == frame) {
+    pub fn appear(&mut self, scene: &Evaluated, space: &Space, frame: Frame) {
+        for element in scene.posed_elements().filter(|one| one.is_active(frame) && one.span(scene.start())[0] == frame)
+        {
             let Kind::Float(settings) = &element.kind else { continue };
-            let outline = space.grid_from_canvas() * element.outline(&scene.canvas, frame);
+            let outline = space.grid_from_canvas() * element.outline(frame);
             let mut rings = hull::rings(&outline);
             let centre = hull::centre_of_mass(&rings);
             rings.iter_mut().flatten().for_each(|point| *point -= centre);
@@ -72,7 +74,7 @@ impl Floats {
     }
 
     /// Drops those that ended before `frame`.
-    pub fn retire(&mut self, scene: &Scene, frame: Frame) {
+    pub fn retire(&mut self, scene: &Evaluated, frame: Frame) {
         self.0.retain(|float| settings(scene, float.key, frame).is_some());
     }
 
@@ -96,7 +98,7 @@ impl Floats {
     }
 
     /// Puts them last among the stage's obstacles, each as it would move if the liquid did not push it.
-    pub fn enter(&self, stage: &mut Stage, scene: &Scene, space: &Space, frame: Frame, share: f64) -> Vec<Piece> {
+    pub fn enter(&self, stage: &mut Stage, scene: &Evaluated, space: &Space, frame: Frame, share: f64) -> Vec<Piece> {
         let enter = |float: &Float| {
             let settings = settings(scene, float.key, frame).expect("floats that have ended are retired");
             let [density, bounce, friction] = [&settings.density, &settings.bounce, &settings.friction]
@@ -151,8 +153,8 @@ impl Floats {
     }
 }
 
-fn settings(scene: &Scene, key: u64, frame: Frame) -> Option<&float::Float> {
-    scene.elements.iter().find_map(|element| match &element.kind {
+fn settings(scene: &Evaluated, key: u64, frame: Frame) -> Option<&float::Float> {
+    scene.posed_elements().find_map(|element| match &element.original.kind {
         Kind::Float(settings) if element.id.key() == key && element.is_active(frame) => Some(settings),
         _ => None,
     })

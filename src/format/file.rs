@@ -9,7 +9,7 @@ use super::lenient::{read, read_with};
 use super::upgrade::upgrade;
 use crate::scene::element::{Common, Element, ElementId};
 use crate::scene::kinds::Kind;
-use crate::scene::validate::{Fault, MAX_ELEMENTS, MAX_MATERIALS, at_most};
+use crate::scene::limits::{Fault, MAX_ELEMENTS, MAX_MATERIALS, at_most};
 use crate::scene::{Scene, identity};
 
 impl Scene {
@@ -60,7 +60,6 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
     identity::assign(&mut scene.elements, &lacking);
     scene.validate()?;
     scene.confine_eases();
-    scene.mount()?;
     Ok(scene.with_slashes_for('\\'))
 }
 

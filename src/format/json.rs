@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::locate;
 use crate::disk;
-use crate::scene::validate::Fault;
+use crate::scene::limits::Fault;
 
 pub const MAX_MEGABYTES: u64 = 64;
 

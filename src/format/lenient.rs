@@ -6,7 +6,7 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::{Error, Value};
 use serde_path_to_error::Track;
 
-use crate::scene::validate::Fault;
+use crate::scene::limits::Fault;
 
 /// Above this, not every whole number is an `f64`.
 const LARGEST_WHOLE: f64 = 1e15;

@@ -1,6 +1,7 @@
 //! The scene on disk: reading and writing it, its schema, older formats, and the scenes built into the program.
 
 mod file;
+mod frozen;
 mod json;
 #[cfg(test)]
 mod killing;

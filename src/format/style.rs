@@ -5,8 +5,8 @@ use std::path::Path;
 use super::json::{self, FileError, Source};
 use super::lenient::read;
 use crate::scene::channel::Channels;
+use crate::scene::limits::check_channels;
 use crate::scene::style::Style;
-use crate::scene::validate::check_channels;
 
 const MAX_MEGABYTES: u64 = 1;
 

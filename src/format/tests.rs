@@ -120,9 +120,9 @@ fn an_error_after_a_comment_keeps_its_line_and_column() {
 
 #[test]
 fn every_eased_value_keeps_to_its_range() {
+    use crate::edit::Edit;
+    use crate::edit::history::History;
     use crate::scene::channel::{Channel, ChannelMut, Value, ValueMut};
-    use crate::scene::edit::Edit;
-    use crate::scene::history::History;
     use crate::scene::keys::{Ease, Key, Keyed};
 
     fn wild<T>(from: T, to: T) -> Keyed<T> {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::lenient::read;
 use crate::scene::FORMAT;
-use crate::scene::validate::Fault;
+use crate::scene::limits::Fault;
 
 /// The fields that an upgrade has renamed: the place of each now, and in the file.
 #[derive(Default)]

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use kurbo::{BezPath, Point, Rect, Shape};
 
 use super::{Layer, Mark, Pass, place};
+use crate::evaluated::Evaluated;
+use crate::scene::Frame;
 use crate::scene::kinds::Kind;
-use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record, Role};
 
 /// The height and the length of the waves on the tide, in pixels.
@@ -23,14 +24,14 @@ pub struct Reveal {
     replaced: Rect,
 }
 
-pub fn reveals(scene: &Scene, frame: Frame) -> Vec<Reveal> {
-    let reveals = scene.elements.iter().filter(|element| element.is_active(frame)).filter_map(|element| {
+pub fn reveals(scene: &Evaluated, frame: Frame) -> Vec<Reveal> {
+    let reveals = scene.posed_elements().filter(|element| element.is_active(frame)).filter_map(|element| {
         let Kind::Target(target) = &element.kind else { return None };
         let artwork = target.artwork.as_ref()?;
         let share = Some(artwork.reveal.within(frame, 0.0)).filter(|&share| share > 0.0)?;
         let placed = element.canvas_from_drawn(frame, 0.0);
         let marks = artwork.shapes.iter().map(|patch| Mark::fill(placed * patch.path.curves(), patch.color));
-        let area = element.outline(&scene.canvas, frame).bounding_box().inflate(OVERLAP, OVERLAP);
+        let area = element.outline(frame).bounding_box().inflate(OVERLAP, OVERLAP);
         let level = area.y1 - share * (area.height() + OVERLAP);
         let clip = (share < 1.0).then(|| Arc::new(tide(area, level)));
         let layer = Layer { clip, ..Layer::new("artwork", Pass::Fill, marks.collect()) };

@@ -27,6 +27,7 @@ use std::sync::Arc;
 use kurbo::{Point, Vec2};
 
 use crate::assets::Pictures;
+use crate::evaluated::Evaluated;
 use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
@@ -49,10 +50,10 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
     let floats = records.last().map_or(&[][..], |now| &now.floats);
-    let scene = &*scene.posed(frame.into(), floats);
+    let scene = &Evaluated::new(scene.clone()).at(frame.into(), floats);
     let solids = Solids::at(scene, frame, floats);
     let behind = Behind::of(scene);
-    let sketched = |draw: fn(&Scene, &Pictures, Frame, &Record) -> Vec<Layer>| {
+    let sketched = |draw: fn(&Evaluated, &Pictures, Frame, &Record) -> Vec<Layer>| {
         records.last().map_or_else(Vec::new, |now| draw(scene, pictures, frame, now))
     };
     let rigs = |front: bool| {
@@ -95,7 +96,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
 
 /// One liquid on one frame: what every look draws from.
 struct Subject<'a> {
-    scene: &'a Scene,
+    scene: &'a Evaluated,
     frame: Frame,
     solids: &'a Solids,
     behind: &'a Behind<'a>,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
+use crate::evaluated::Evaluated;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::sites::{Sites, bounds_of};
 use crate::geom::{fit::direction, polyline::Polyline};
-use crate::scene::{Edge, Frame, Scene, color::Color, kinds::Kind};
+use crate::scene::{Edge, Frame, color::Color, kinds::Kind};
 use crate::stage::barriers::THINNEST_WALL;
 use crate::take::record::FloatPose;
 
@@ -42,11 +43,11 @@ enum Origin {
 }
 
 impl Solids {
-    pub fn at(scene: &Scene, frame: Frame, floats: &[FloatPose]) -> Self {
+    pub fn at(scene: &Evaluated, frame: Frame, floats: &[FloatPose]) -> Self {
         let mut solids = Vec::new();
-        for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
+        for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             let Some(solidity) = element.kind.solidity() else { continue };
-            let lines = Polyline::flatten(&element.outline(&scene.canvas, frame));
+            let lines = Polyline::flatten(&element.outline(frame));
             let (filled, open) = lines.into_iter().partition(|line| line.closed && solidity.filled);
             let origin = Origin::Obstacle(match &element.kind {
                 Kind::Obstacle(it) if it.visible => Some(it.color.map_or([SHADED, LIT], tones)),
@@ -56,10 +57,10 @@ impl Solids {
             let thickness = solidity.thickness.map_or(0.0, |it| it.at(frame.into())) * element.scale(frame, 0.0);
             solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
         }
-        for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
+        for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             let Kind::Float(float) = &element.kind else { continue };
             let Some(pose) = floats.iter().find(|pose| pose.key == element.id.key()) else { continue };
-            let outline = pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0]);
+            let outline = pose.canvas_from_placed() * element.outline(element.span(scene.start())[0]);
             let lines = Polyline::flatten(&outline).into_iter().map(|line| Polyline::new(line.points, true));
             solids.extend(Solid::new(
                 lines.collect(),

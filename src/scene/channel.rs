@@ -3,8 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Frame;
 use super::keys::{Ease, Keyed, Pair};
+use super::time::Frame;
 use crate::geom::path::Path;
 
 type Range = RangeInclusive<f64>;

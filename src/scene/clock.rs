@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::channel::ValueMut;
+use super::document::Scene;
 use super::frames::Frames;
-use super::keying::{Keys, Moment};
-use super::keys::{Keyable, Keyed};
 use super::kinds::Kind;
+use super::limits::MAX_FRAMES;
+use super::time::Frame;
 use super::track::Owner;
-use super::{Frame, Scene};
 
 /// Times are rounded to this many parts of a frame, so that a curve that passes through a frame lands on it.
 const TICKS: f64 = 10_000.0;
@@ -37,6 +37,11 @@ impl Scene {
 
     pub fn exported_frames(&self) -> Frames {
         self.export.frames.clone().unwrap_or_else(|| Frames::between(1, self.last_frame(Clock::Output)))
+    }
+
+    /// The first and last frame of the output to play, within the shot.
+    pub fn play_range(&self) -> [Frame; 2] {
+        self.timeline.play.unwrap_or([1, MAX_FRAMES]).map(|frame| frame.min(self.last_frame(Clock::Output)))
     }
 
     /// The take's time, in frames, that a frame of the output shows. Holds, slow motion and twos all come from here.
@@ -88,18 +93,10 @@ impl Scene {
         times.fold([f64::MAX, f64::MIN], |[earliest, latest], time| [earliest.min(time), latest.max(time)])
     }
 
-    /// A scene that is on `frame` as this one is `share` of the way to the next. It is for drawing, not simulating.
-    pub fn advanced(&self, frame: Frame, share: f64) -> Self {
-        fn advance<T: Keyable>(keyed: &mut Keyed<T>, frame: Frame, share: f64) {
-            if !keyed.is_still(frame) {
-                let value = keyed.within(frame, share);
-                // The first key stays as it is, since pivots and rest poses come from it.
-                keyed.add_key(frame - 1);
-                keyed.set(Moment { frame, key_from: None }, value);
-            }
-        }
+    /// A scene that is on `frame` as this one is `fraction` of the way to the next. It is for drawing, not simulating.
+    pub fn advanced(&self, frame: Frame, fraction: f64) -> Self {
         let mut scene = self.clone();
-        scene.notes.hidden.iter_mut().for_each(|piece| piece.advance(frame, share));
+        scene.notes.hidden.iter_mut().for_each(|piece| piece.advance(frame, fraction));
         // A float's keys only say how it starts.
         let is_float = |id| self.element(id).is_some_and(|element| matches!(element.kind, Kind::Float(_)));
         let owners = self.owners();
@@ -107,9 +104,9 @@ impl Scene {
         for owner in moving.filter(|owner| owner.clock() == Clock::Take) {
             for channel in scene.channels_mut(owner) {
                 match channel.value {
-                    ValueMut::Number(keyed) => advance(keyed, frame, share),
-                    ValueMut::Pair(keyed) => advance(keyed, frame, share),
-                    ValueMut::Path(keyed) => advance(keyed, frame, share),
+                    ValueMut::Number(keyed) => keyed.advance(frame, fraction),
+                    ValueMut::Pair(keyed) => keyed.advance(frame, fraction),
+                    ValueMut::Path(keyed) => keyed.advance(frame, fraction),
                 }
             }
         }

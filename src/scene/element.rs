@@ -1,44 +1,16 @@
 //! What every drawn thing has: an id, a span of frames and a placement.
 
-use std::{fmt, sync::Arc};
-
-use kurbo::{Affine, BezPath, Point, Shape, Vec2};
+use kurbo::{Affine, Point, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::attach::Attachment;
 use super::channel::{ANGLE, COORDINATE, SCALE, Section, Spec, channels};
+use super::defaults::is_default;
+pub use super::id::ElementId;
 use super::keys::{Keyed, Pair};
 use super::kinds::Kind;
-use super::{Canvas, Frame};
-use crate::geom::{random, shore};
-
-/// Unique in its scene. References and randomness use it, never a name or a place in the list.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "an id is a whole number or text")]
-pub enum ElementId {
-    Number(u64),
-    Text(Arc<str>),
-}
-
-impl ElementId {
-    /// A key for randomness.
-    pub fn key(&self) -> u64 {
-        match self {
-            Self::Number(number) => random::mix(0, *number),
-            Self::Text(text) => random::hash_bytes(text.as_bytes()),
-        }
-    }
-}
-
-impl fmt::Display for ElementId {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(formatter),
-            Self::Text(text) => text.fmt(formatter),
-        }
-    }
-}
+use super::kinds::rig::Bone;
+use super::time::Frame;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Element {
@@ -74,9 +46,10 @@ pub struct Common {
     /// Without it, the centre of the path's bounds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pivot: Option<Keyed<Pair>>,
-    /// What carries it, after its own placement.
+    /// The id of the bone, float or obstacle that carries it, after its own placement. It is drawn where it belongs on
+    /// its carrier as that was drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub attach: Option<Attachment>,
+    pub attach: Option<ElementId>,
 }
 
 impl Common {
@@ -117,10 +90,6 @@ impl Default for Common {
     }
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 fn is_one(value: &Keyed<f64>) -> bool {
     *value == Keyed::Fixed(1.0)
 }
@@ -128,6 +97,37 @@ fn is_one(value: &Keyed<f64>) -> bool {
 impl Element {
     pub fn new(id: ElementId, kind: Kind) -> Self {
         Self { id, kind, common: Common::default() }
+    }
+
+    /// Its name, or without one, its kind.
+    pub fn title(&self) -> &str {
+        if self.common.name.is_empty() { self.kind.name() } else { &self.common.name }
+    }
+
+    pub fn carrier(&self) -> Option<&ElementId> {
+        self.common.attach.as_ref()
+    }
+
+    /// For a goal, the bone that reaches for it.
+    pub fn driven_bone(&self) -> Option<&ElementId> {
+        if let Kind::Goal(goal) = &self.kind { goal.bone.as_ref() } else { None }
+    }
+
+    /// The ids of all the elements that it names.
+    pub fn references(&self) -> impl Iterator<Item = &ElementId> {
+        self.carrier().into_iter().chain(self.driven_bone())
+    }
+
+    /// Whether `carrier` is of a kind that can carry it.
+    pub fn fits_on(&self, carrier: &Element) -> bool {
+        match self.kind {
+            Kind::Morph(_) => matches!(carrier.kind, Kind::Skin(_)),
+            _ => matches!(carrier.kind, Kind::Bone(_) | Kind::Float(_) | Kind::Obstacle(_)),
+        }
+    }
+
+    pub fn bone(&self) -> Option<&Bone> {
+        if let Kind::Bone(bone) = &self.kind { Some(bone) } else { None }
     }
 
     /// The first and last frame on which it acts, in a simulation that begins on `start`.
@@ -140,43 +140,28 @@ impl Element {
         !self.common.muted && self.common.active.is_none_or(|[first, last]| (first..=last).contains(&frame))
     }
 
-    /// The point that it scales and turns about, before the offset, `share` of the way from `frame` to the next.
-    pub fn pivot(&self, frame: Frame, share: f64) -> Point {
+    /// The point that it scales and turns about, before the offset, `fraction` of the way from `frame` to the next.
+    pub fn pivot(&self, frame: Frame, fraction: f64) -> Point {
         let point = |[x, y]: Pair| Point::new(x, y);
-        match (&self.common.pivot, self.kind.natural_pivot(frame, share)) {
-            (Some(pivot), _) => point(pivot.within(frame, share)),
+        match (&self.common.pivot, self.kind.natural_pivot(frame, fraction)) {
+            (Some(pivot), _) => point(pivot.within(frame, fraction)),
             (None, Some(natural)) => natural,
             (None, None) => self.kind.path().map_or(Point::ZERO, |path| path.first().bounds().center()),
         }
     }
 
-    /// Its placement on what carries it, `share` of the way from `frame` to the next.
-    pub fn own_placement(&self, frame: Frame, share: f64) -> Affine {
-        self.own_placement_turned(self.common.rotation.within(frame, share).to_radians(), frame, share)
+    /// Its placement on what carries it, `fraction` of the way from `frame` to the next.
+    pub fn own_placement(&self, frame: Frame, fraction: f64) -> Affine {
+        self.own_placement_turned(self.common.rotation.within(frame, fraction).to_radians(), frame, fraction)
     }
 
     /// The same, with `radians` in place of its rotation.
-    pub(super) fn own_placement_turned(&self, radians: f64, frame: Frame, share: f64) -> Affine {
+    pub fn own_placement_turned(&self, radians: f64, frame: Frame, fraction: f64) -> Affine {
         let Common { offset, scale, .. } = &self.common;
-        let ([x, y], scale) = (offset.within(frame, share), scale.within(frame, share));
+        let ([x, y], scale) = (offset.within(frame, fraction), scale.within(frame, fraction));
         let (sin, cos) = libm::sincos(radians);
         let turn = Affine::new([cos * scale, sin * scale, -sin * scale, cos * scale, 0.0, 0.0]);
-        let pivot = self.pivot(frame, share);
+        let pivot = self.pivot(frame, fraction);
         turn.then_translate(pivot - turn * pivot + Vec2::new(x, y))
-    }
-
-    /// Its outline on the canvas at `frame`: a body's closed, a source's a circle.
-    pub fn outline(&self, canvas: &Canvas, frame: Frame) -> BezPath {
-        let drawn = match self.kind.disc(frame, 0.0) {
-            Some(disc) => disc.to_path(0.1),
-            None => self.shape(frame, 0.0).map_or_else(BezPath::new, |path| path.curves().clone()),
-        };
-        let placed = self.canvas_from_drawn(frame, 0.0) * drawn;
-        match &self.kind {
-            Kind::Body(body) => {
-                shore::close(&placed, canvas.bounds(), body.flip).iter().flat_map(|shape| shape.to_curves()).collect()
-            }
-            _ => placed,
-        }
     }
 }

@@ -7,12 +7,13 @@ use kurbo::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::canvas::Canvas;
 use super::channel::{COORDINATE, Channels, Spec, channels};
 use super::frames::Frames;
 use super::keys::{Keyed, Pair};
+use super::limits::{Fault, MAX_SIDE, check_channels, in_range};
 use super::pass::ExportPass;
-use super::validate::{Fault, MAX_SIDE, check_channels, in_range};
-use super::{Canvas, Frame};
+use super::time::Frame;
 
 pub const SCALES: RangeInclusive<f64> = 0.001..=64.0;
 pub const STEPS: RangeInclusive<f64> = 1.0..=64.0;

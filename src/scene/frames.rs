@@ -5,8 +5,8 @@ use std::{fmt, str::FromStr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
-use super::validate::MAX_FRAMES;
+use super::limits::MAX_FRAMES;
+use super::time::Frame;
 
 /// At least one frame, in rising order and without repeats.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

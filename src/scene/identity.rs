@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Scene;
 use super::channel::{Channels, Value};
-use super::element::{Element, ElementId};
+use super::document::Scene;
+use super::element::Element;
+use super::id::ElementId;
 use super::kinds::Kind;
 use crate::geom::random;
 

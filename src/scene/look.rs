@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::{Channels, Spec, channels};
 use super::color::Color;
-use super::element::is_default;
+use super::defaults::is_default;
 use super::keys::Keyed;
+use super::limits::{Fault, check_channels, in_range};
 use super::style::Style;
-use super::validate::{Fault, check_channels, in_range};
 
 /// The settings of every look, so that switching between them loses nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -6,10 +6,11 @@ use kurbo::{Rect, Size, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::canvas::Canvas;
 use super::channel::{COORDINATE, Channels, FRACTION, SCALE, Spec, channels};
 use super::keys::{Keyed, Pair};
-use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
-use super::{Canvas, Frame};
+use super::limits::{Fault, MAX_FRAMES, check_channels, in_range};
+use super::time::Frame;
 
 /// It is fitted to the canvas and centred, then scaled about its centre and offset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

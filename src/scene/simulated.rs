@@ -1,8 +1,10 @@
 //! What is simulated, apart from what is only shown.
 
+use super::canvas::Canvas;
+use super::document::Scene;
 use super::element::Element;
 use super::look::Look;
-use super::{Canvas, Material, Scene};
+use super::material::Material;
 
 impl Scene {
     /// The scene as the take sees it: all that is only shown is reset, and all else is kept.

@@ -4,11 +4,14 @@ use std::ops::RangeInclusive;
 
 use kurbo::{Circle, Shape};
 
-use super::burst::Burst;
-use super::element::{Element, ElementId};
+use super::canvas::Canvas;
+use super::document::Scene;
+use super::element::Element;
+use super::id::ElementId;
 use super::keys::Keyed;
+use super::kinds::burst::Burst;
 use super::kinds::{Body, Kind};
-use super::{Canvas, Edge, Edges, Scene, World};
+use super::world::{Edge, Edges, World};
 use crate::geom::path::Path;
 
 pub const SIDES: RangeInclusive<u32> = 32..=2048;

@@ -32,7 +32,7 @@ pub struct Style {
     pub highlight: Color,
     pub froth: Color,
     pub ink: Color,
-    /// Where the light is, in shares of the canvas: `[0, 0]` is its top left and `[1, 1]` its bottom right.
+    /// Where the light is, in fractions of the canvas: `[0, 0]` is its top left and `[1, 1]` its bottom right.
     pub light: Keyed<Pair>,
     /// Scales every mark.
     pub size: Keyed<f64>,
@@ -56,7 +56,7 @@ pub struct Style {
 channels! {
     Style {
         light => Spec::new("Light", -10.0..=10.0)
-            .tooltip("In shares of the canvas. Drag the sun on the canvas to place it."),
+            .tooltip("In fractions of the canvas. Drag the sun on the canvas to place it."),
         size => Spec::new("Size of marks", 0.25..=4.0).tooltip("Scales what the liquid is drawn with."),
         smoothness => Spec::new("Smoothness", FRACTION).tooltip("How long and simple the outline's curves are."),
         stretch => Spec::new("Stretch", FRACTION).tooltip("How far speed draws shapes out."),

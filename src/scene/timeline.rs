@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::clock::Clock;
-use super::validate::{Fault, MAX_FRAMES, in_range};
-use super::{Frame, Scene};
+use super::limits::{Fault, MAX_FRAMES, in_range};
+use super::time::Frame;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -34,12 +33,5 @@ impl Timeline {
         self.markers.iter().enumerate().try_for_each(|(index, marker)| {
             in_range(&format!("markers[{index}].frame"), marker.frame, &(-MAX_FRAMES..=MAX_FRAMES))
         })
-    }
-}
-
-impl Scene {
-    /// The first and last frame of the output to play, within the shot.
-    pub fn play_range(&self) -> [Frame; 2] {
-        self.timeline.play.unwrap_or([1, MAX_FRAMES]).map(|frame| frame.min(self.last_frame(Clock::Output)))
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::channel::{Channel, ChannelMut, Channels, Section, Value, ValueMut};
-use super::element::{Element, ElementId};
+use super::document::Scene;
+use super::element::Element;
+use super::id::ElementId;
 use super::look::LookKind;
-use super::validate::MAX_FRAMES;
-use super::{Frame, Material, Scene};
+use super::material::Material;
+use super::time::Frame;
 
 /// A part of the scene that has keyable values.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,50 +103,5 @@ impl Scene {
                 look.channels_mut().into_iter().for_each(ChannelMut::confine);
             }
         }
-    }
-
-    /// The first and last frame of an element's bar: its span, within the shot.
-    pub fn bar(&self, id: &ElementId) -> Option<[Frame; 2]> {
-        let [first, last] = self.element(id)?.span(self.start());
-        Some([first, last.min(self.canvas.frames).max(first)])
-    }
-
-    /// Sends `keys`, and the spans and keys of `elements`, to the frames that `map` gives.
-    pub fn retime(&mut self, elements: &BTreeSet<ElementId>, keys: &KeySet, map: impl Fn(Frame) -> Frame) {
-        let mut keys = keys.clone();
-        for id in elements {
-            keys.extend(self.keys_of(&Owner::Element(id.clone())));
-            let start = self.start();
-            let Some(element) = self.element_mut(id) else { continue };
-            let [first, last] = element.span(start);
-            // A span that runs to the end of the shot still does afterwards.
-            let first = map(first).max(start);
-            element.set_span([first, if last >= MAX_FRAMES { MAX_FRAMES } else { map(last).max(first) }], start);
-        }
-        let keys = Vec::from_iter(keys);
-        for of_track in keys.chunk_by(|one, other| one.0 == other.0) {
-            let moves: Vec<_> = of_track.iter().map(|&(_, frame)| (frame, map(frame))).collect();
-            if let Some(mut value) = self.value_mut(&of_track[0].0) {
-                value.keys().move_keys(&moves);
-            }
-        }
-    }
-
-    /// Copies `keys` of `source` to the same tracks here, `shift` frames later.
-    pub fn copy_keys(&mut self, source: &Scene, keys: &KeySet, shift: Frame) {
-        for (track, frame) in keys {
-            if let (Some(mut value), Some(source)) = (self.value_mut(track), source.value(track)) {
-                value.copy_key(source, *frame, frame + shift);
-            }
-        }
-    }
-
-    pub fn remove_keys(&mut self, keys: &KeySet) {
-        for (track, frame) in keys {
-            if let Some(mut value) = self.value_mut(track) {
-                value.keys().remove_key(*frame);
-            }
-        }
-        self.notes.retime.take_if(|curve| curve.keys().is_empty());
     }
 }

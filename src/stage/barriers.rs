@@ -102,7 +102,7 @@ impl BarrierPoser {
         let (mut still, mut moving) = (Vec::new(), Vec::new());
         for placed in elements {
             let Some(path) = placed.element.kind.path() else { continue };
-            let is_afloat = placed.element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
+            let is_afloat = placed.element.is_afloat();
             let stays = placed.is_still() && thickness(&placed).is_none_or(|keyed| keyed.is_still(placed.frame));
             // A moving solid is sampled on another lattice, and an instant must not depend on what happens after it.
             if !is_afloat && (stays || placed.share == until) {
@@ -123,7 +123,7 @@ impl BarrierPoser {
 }
 
 fn thickness<'a>(placed: &Placed<'a>) -> Option<&'a Keyed<f64>> {
-    placed.element.kind.solidity()?.thickness
+    placed.element.original.kind.solidity()?.thickness
 }
 
 fn shape(placed: &Placed, figure: Figure) -> Shape {

@@ -9,7 +9,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::Vec2;
 
 use crate::geom::random;
-use crate::scene::burst::Burst;
+use crate::scene::kinds::burst::Burst;
 
 /// In radii of the body: how far the webs stay joined, and the lengths of the shortest spike and the longest.
 const CORE: f32 = 0.8;

@@ -5,14 +5,14 @@ use kurbo::{Affine, BezPath, Point};
 
 use super::solid::Pose;
 use super::space::{Space, narrow};
+use crate::evaluated::Posed;
 use crate::geom::path::Path;
 use crate::scene::Frame;
-use crate::scene::element::Element;
 use crate::scene::keys::{Keyable, Keyed};
 
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
-    pub element: &'a Element,
+    pub element: Posed<'a>,
     pub space: &'a Space,
     pub frame: Frame,
     /// How far from `frame` to the next.

@@ -1,6 +1,5 @@
 //! Turns the scene into a stage for each sub-step.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::barriers::{BarrierPoser, Barriers, THINNEST_SINK, THINNEST_WALL};
@@ -11,8 +10,9 @@ use super::material::Material;
 use super::placed::Placed;
 use super::space::Space;
 use super::{Stage, layers};
-use crate::scene::float::FloatPose;
+use crate::evaluated::Evaluated;
 use crate::scene::kinds::Kind;
+use crate::scene::kinds::float::FloatPose;
 use crate::scene::{Frame, Scene};
 
 /// The most that a wall may move in a sub-step, in cells. One that changes shape can't be swept in its own frame.
@@ -22,10 +22,9 @@ const SUPPLE_STRIDE: f64 = 0.4;
 const TARGET_STEPS_A_SECOND: f64 = 60.0;
 
 pub struct Poser {
-    pub scene: Arc<Scene>,
+    pub scene: Evaluated,
     pub space: Space,
-    /// The scene as it was given, if anything in it rides on a float.
-    unposed: Option<Arc<Scene>>,
+
     /// The elements by id, since the order of the scene's list may not matter.
     order: Vec<usize>,
     obstacles: BarrierPoser,
@@ -45,13 +44,13 @@ pub struct Pace {
 }
 
 fn placed<'a>(
-    scene: &'a Scene,
+    scene: &'a Evaluated,
     order: &'a [usize],
     space: &'a Space,
     frame: Frame,
     share: f64,
 ) -> impl Iterator<Item = Placed<'a>> + Clone {
-    let elements = order.iter().map(|&index| &scene.elements[index]).filter(|element| !element.common.muted);
+    let elements = order.iter().map(|&index| scene.posed_at(index)).filter(|element| !element.is_muted());
     elements.map(move |element| Placed { element, space, frame, share })
 }
 
@@ -59,26 +58,20 @@ impl Poser {
     pub fn new(scene: Arc<Scene>) -> Self {
         let mut order: Vec<usize> = (0..scene.elements.len()).collect();
         order.sort_by_key(|&index| &scene.elements[index].id);
-        let mut poser = Self {
+        Self {
             space: Space::of(&scene),
-            unposed: Some(scene.clone()),
-            scene,
+            scene: Evaluated::new(scene.clone()).at(scene.start().into(), &[]),
             order,
             obstacles: BarrierPoser::default(),
             sinks: BarrierPoser::default(),
             guides: GuidePoser::default(),
             goals: GoalPoser::default(),
-        };
-        poser.carry(poser.scene.start(), 0.0, &[]);
-        poser.unposed.take_if(|scene| !scene.has_riders_on_floats());
-        poser
+        }
     }
 
     /// Takes what is attached to floats along with them. `floats` are as they stand at that share of `frame`.
     pub fn carry(&mut self, frame: Frame, share: f64, floats: &[FloatPose]) {
-        if let Some(Cow::Owned(posed)) = self.unposed.as_ref().map(|it| it.posed(f64::from(frame) + share, floats)) {
-            self.scene = Arc::new(posed);
-        }
+        self.scene = self.scene.at(f64::from(frame) + share, floats);
     }
 
     /// The bodies that appear on `frame`, the smallest first, so that a drop drawn inside a pool keeps its own motion.
@@ -105,7 +98,7 @@ impl Poser {
     /// The stage from one share of `frame` to a later one. A stroke that has ended stays on it while it is `holding`.
     pub fn stage(&mut self, frame: Frame, [from, until]: [f64; 2], holding: &[u64]) -> Stage {
         let obstacles = self.obstacles(frame, [from, until]);
-        let (scene, space, middle) = (&*self.scene, &self.space, 0.5 * (from + until));
+        let (scene, space, middle) = (&self.scene, &self.space, 0.5 * (from + until));
         let dt = (until - from) / scene.canvas.fps;
         let on_stage = placed(scene, &self.order, space, frame, from)
             .filter(|placed| placed.element.is_active(frame) || is_running_on(placed, holding));
@@ -116,7 +109,7 @@ impl Poser {
         self.goals.age();
         let (mut nozzles, mut strokes, mut goals) = (Vec::new(), Vec::new(), Vec::new());
         for placed in on_stage {
-            match &placed.element.kind {
+            match &placed.element.original.kind {
                 Kind::Source(source) => nozzles.push(Nozzle::pose(&placed, until, source, scene)),
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
                 Kind::Target(target) => goals.push(self.goals.pose(&placed, until, target, scene)),
@@ -144,7 +137,7 @@ impl Poser {
 
     /// Looks no further than the end of `frame`, so that a later edit can't change it.
     pub fn pace(&self, frame: Frame, holding: &[u64]) -> Pace {
-        let (scene, space) = (&*self.scene, &self.space);
+        let (scene, space) = (&self.scene, &self.space);
         let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
         let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
         let tension = |share: f64| {

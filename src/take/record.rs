@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::liquid::Trail;
 use crate::scene::Frame;
-pub use crate::scene::float::FloatPose;
+pub use crate::scene::kinds::float::FloatPose;
 use crate::sketch::SketchRecord;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

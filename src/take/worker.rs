@@ -9,7 +9,7 @@ use super::fork::Fork;
 use super::record::Record;
 use super::store::{Demand, Store};
 use super::{Checkpoint, Simulation, TakeError};
-use crate::scene::difference::first_invalidated;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::{Frame, Scene};
 
 /// No method waits for the simulation: the lock is held only to look at the store or to add to it.

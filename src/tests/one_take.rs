@@ -7,11 +7,10 @@ use tempfile::TempDir;
 
 use super::scenes::every_kind;
 use super::*;
+use crate::edit::Edit;
+use crate::edit::history::History;
 use crate::scene::Frame;
-use crate::scene::attach::Attachment;
-use crate::scene::edit::Edit;
 use crate::scene::element::ElementId;
-use crate::scene::history::History;
 use crate::take::Simulation;
 use crate::take::frozen::freeze;
 use crate::take::record::Record;
@@ -72,8 +71,7 @@ fn every_kind_on_every_kind_of_carrier_has_one_take() {
         // All that can be, at once; and then each kind by itself, so that none hides behind another.
         let (mut all, mut tried) = (parts.clone(), Vec::new());
         for (index, element) in parts.elements.iter().enumerate() {
-            let attach =
-                |scene: &mut Scene| scene.elements[index].common.attach = Some(Attachment::new(carrier.clone()));
+            let attach = |scene: &mut Scene| scene.elements[index].common.attach = Some(carrier.clone());
             let attached = |scene: &Scene| {
                 let mut history = History::new(scene.clone());
                 history.propose(Edit::new("", scene, attach).ok()?);

@@ -8,9 +8,9 @@ use kurbo::{BezPath, ParamCurveNearest, PathEl, Point, Shape};
 use super::scenes::edit_at_random;
 use super::*;
 use crate::assets::Pictures;
+use crate::evaluated::invalidation::first_invalidated;
+use crate::evaluated::{Evaluated, Posed};
 use crate::look;
-use crate::scene::difference::first_invalidated;
-use crate::scene::element::Element;
 use crate::take::record::Record;
 use crate::take::{Checkpoint, Simulation, TakeError};
 
@@ -40,19 +40,19 @@ fn is_finite(thing: &impl Debug) -> bool {
 }
 
 /// Where the element is solid both as `frame` is reached and as it is left, which differ at a held key.
-fn solid_shapes(element: &Element, scene: &Scene, record: &Record) -> Option<Vec<BezPath>> {
+fn solid_shapes(element: Posed, record: &Record) -> Option<Vec<BezPath>> {
     let frame = record.frame;
     let is_one_loop = |shape: &BezPath| {
         let pieces = shape.iter().filter(|part| matches!(part, PathEl::MoveTo(_))).count();
         pieces == 1 && shape.elements().last() == Some(&PathEl::ClosePath)
     };
-    let is_afloat = element.common.attach.as_ref().is_some_and(|attachment| attachment.is_afloat());
+
     let is_standing = element.is_active(frame - 1) && element.is_active(frame);
     let shapes = match record.floats.iter().find(|pose| pose.key == element.id.key()) {
         Some(pose) if element.is_active(frame - 1) => {
-            vec![pose.canvas_from_placed() * element.outline(&scene.canvas, element.span(scene.start())[0])]
+            vec![pose.canvas_from_placed() * element.outline(element.span(element.scene.start())[0])]
         }
-        None if element.kind.solidity()?.filled && is_standing && !is_afloat => {
+        None if element.kind.solidity()?.filled && is_standing && !element.is_afloat() => {
             let at =
                 |frame, share| Some(element.canvas_from_drawn(frame, share) * element.shape(frame, share)?.curves());
             vec![at(frame - 1, 1.0)?, at(frame, 0.0)?]
@@ -71,10 +71,11 @@ fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
     for_seeds(450, |dice| {
         let scene = random_scene(dice).settled().clone();
         let records = Vec::from_iter(run(Simulation::new(scene.clone()), &scene).into_iter().map(|frame| frame.0));
+        let evaluated = Evaluated::new(scene.clone());
         for record in &records {
             assert!(is_finite(record), "frame {} of {}", record.frame, compact(&scene));
-            for element in &scene.elements {
-                let Some(shapes) = solid_shapes(element, &scene, record) else { continue };
+            for element in evaluated.posed_elements() {
+                let Some(shapes) = solid_shapes(element, record) else { continue };
                 let places =
                     record.particles.iter().map(|one| Point::new(one.position[0].into(), one.position[1].into()));
                 let is_inside =

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use kurbo::{BezPath, Point, Vec2};
 
 use super::*;
+use crate::edit::Edit;
+use crate::edit::history::History;
+use crate::edit::keying::Moment;
+use crate::edit::reshape::PosedMut;
 use crate::geom::path::Path;
-use crate::scene::attach::Attachment;
 use crate::scene::channel::{ChannelMut, ValueMut};
-use crate::scene::edit::Edit;
-use crate::scene::history::History;
-use crate::scene::keying::Moment;
 use crate::scene::look::LookKind;
 use crate::scene::{Edge, Frame};
 
@@ -38,6 +38,7 @@ fn attempt(history: &mut History, change: impl FnOnce(&mut Scene)) -> bool {
 }
 
 pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
+    let before = history.evaluated_settled().clone();
     attempt(history, |scene| {
         let frame = 1 + dice.below(scene.canvas.frames as usize) as Frame;
         let moment = Moment { frame, key_from: dice.one_in(2).then_some(frame - 3) };
@@ -51,8 +52,8 @@ pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
                 scene.retime(&added, &[].into(), |own| own + frame - start);
             }
             2 if count > 1 => drop(scene.elements.remove(chosen)),
-            3 => scene.elements[chosen].shift(moment, 0.3 * (place(dice) - place(dice))),
-            4 => scene.elements[chosen].turn_and_scale(
+            3 => PosedMut::new(&mut scene.elements[chosen], &before).shift(moment, 0.3 * (place(dice) - place(dice))),
+            4 => PosedMut::new(&mut scene.elements[chosen], &before).turn_and_scale(
                 moment,
                 place(dice),
                 dice.within(-40.0..=40.0),
@@ -63,7 +64,7 @@ pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
             7 => scene.elements[chosen].common.muted ^= true,
             8 => scene.retime(&[element].into(), &[].into(), |frame| frame + 2),
             9 => scene.reorder(&element, dice.below(count)),
-            10 => scene.elements[chosen].common.attach = Some(Attachment::new(other)),
+            10 => scene.elements[chosen].common.attach = Some(other),
             11 => scene.materials[0].look.kind = dice.pick(&LookKind::ALL),
             12 => match dice.below(4) {
                 0 => scene.world.preroll = dice.below(3) as u32,

@@ -4,11 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
-use kurbo::Shape;
+use kurbo::{BezPath, Shape};
 use serde_json::json;
 
 use super::parse;
 use crate::assets::trace::{TraceError, trace};
+use crate::evaluated::Evaluated;
+use crate::scene::Frame;
+use crate::scene::Scene;
+use crate::scene::element::Element;
 use crate::take::Simulation;
 use crate::take::record::Record;
 
@@ -34,6 +38,10 @@ fn film(folder: &Path) {
     }
 }
 
+fn outline_of(element: &Element, frame: Frame) -> BezPath {
+    Evaluated::new(Scene { elements: vec![element.clone()], ..Scene::default() }).posed_at(0).outline(frame)
+}
+
 #[test]
 fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     let folder = tempfile::tempdir().unwrap();
@@ -50,17 +58,17 @@ fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     let [her, ball] = trace(&shot, folder.path(), &frames, |_| true).unwrap().try_into().unwrap();
     for frame in 1..=8 {
         let arm = 20.0 * f64::from(frame - 1 - (frame - 1) % 2);
-        let outline = her.outline(&shot.canvas, frame);
+        let outline = outline_of(&her, frame);
         assert_near(outline.area() as f32, (80.0 * 240.0 + 40.0 * arm) as f32, 300.0);
         assert_near(outline.bounding_box().x1 as f32, (160.0 + arm) as f32, 1.0);
     }
     assert_eq!((her.common.active, ball.span(1)[0]), (None, 5));
-    assert_near(ball.outline(&shot.canvas, 6).area() as f32, std::f32::consts::PI * 900.0, 120.0);
+    assert_near(outline_of(&ball, 6).area() as f32, std::f32::consts::PI * 900.0, 120.0);
 
     let mut on_twos = shot.clone();
     on_twos.export.step = 2.0.into();
     let gliding = trace(&on_twos, folder.path(), &frames, |_| true).unwrap().remove(0);
-    assert_near(gliding.outline(&shot.canvas, 4).bounding_box().x1 as f32, 220.0, 2.0);
+    assert_near(outline_of(&gliding, 4).bounding_box().x1 as f32, 220.0, 2.0);
 
     shot.add(her.clone());
     shot.validate().unwrap();
@@ -70,7 +78,7 @@ fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     let after = simulation.record();
     assert_eq!(after.particles.len(), before.particles.len());
     assert!(middle(&after) > middle(&before) + 40.0);
-    let outline = her.outline(&shot.canvas, 8);
+    let outline = outline_of(&her, 8);
     assert!(!after.particles.iter().any(|one| outline.contains((one.position[0], one.position[1]).into())));
 
     RgbaImage::from_pixel(4, 4, Rgba([255; 4])).save(folder.path().join("her_3.png")).unwrap();

@@ -9,8 +9,8 @@ use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
 use crate::scene::Scene;
+use crate::scene::keys::{pair, vector};
 use crate::scene::look::LookKind;
-use crate::scene::reshape::{pair, vector};
 
 #[derive(Clone, Copy)]
 enum Guide {

@@ -10,10 +10,11 @@ use crate::app::kinds;
 use crate::app::session::files::{AfterClose, FileUse};
 use crate::app::session::workspace::{Tab, Tool};
 use crate::app::session::{Action, Change, Session};
+use crate::edit::keying::{Keys, Moment};
+use crate::edit::reshape::PosedMut;
 use crate::scene::clock::Clock;
-use crate::scene::element::{Common, Element};
-use crate::scene::keying::{Keys, Moment};
-use crate::scene::reshape::{pair, vector};
+use crate::scene::element::Common;
+use crate::scene::keys::{pair, vector};
 use crate::scene::timeline::Marker;
 use crate::scene::{Frame, Scene, sprite};
 
@@ -165,10 +166,11 @@ fn delete(session: &Session) -> Action {
 
 /// About the middle of the selection.
 fn mirror(session: &Session, sideways: bool) -> Option<Action> {
-    let (scene, ids) = (session.settled().clone(), session.unlocked_selection());
-    let middle = bounds_of_selection(session, session.settled())?.center();
+    let ids = session.unlocked_selection();
+    let middle = bounds_of_selection(session, session.evaluated_settled())?.center();
     Some(Action::Edit(session.change_selected("Mirror", move |element, moment| {
-        let centre = scene.topmost(element, &ids).carriage(moment.frame).inverse() * middle;
+        let topmost = element.before.posed(&element.before.topmost(element, &ids).id);
+        let centre = topmost.map_or(middle, |topmost| topmost.carriage(moment.frame).inverse() * middle);
         element.mirror(centre, sideways);
     })))
 }
@@ -196,7 +198,7 @@ fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
     keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).map(on_clock).collect()
 }
 
-fn key_placement(element: &mut Element, moment: Moment) {
+fn key_placement(element: &mut PosedMut, moment: Moment) {
     let Common { offset, rotation, scale, .. } = &mut element.common;
     [offset as &mut dyn Keys, rotation, scale].into_iter().for_each(|value| value.add_key(moment.frame));
 }

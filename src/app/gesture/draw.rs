@@ -11,9 +11,9 @@ use crate::app::session::{Action, Change, Session};
 use crate::geom::path::Path;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::keys::Pair;
+use crate::scene::keys::pair;
 use crate::scene::kinds::Kind;
-use crate::scene::reshape::pair;
-use crate::scene::validate::MAX_FRAMES;
+use crate::scene::limits::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 
 /// A velocity's arrow reaches as far as it would go in this long.

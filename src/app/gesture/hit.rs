@@ -4,33 +4,32 @@ use kurbo::{ParamCurveNearest, Point, Rect, Shape};
 
 use crate::app::session::Session;
 use crate::app::stroke_path::StrokePath;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::polyline::Polyline;
-use crate::scene::Scene;
-use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
 
 /// The elements that the canvas's tools can take, from the front to the back.
-pub fn within_reach(scene: &Scene) -> impl Iterator<Item = &Element> {
-    scene.elements.iter().rev().filter(|element| !element.common.locked && !element.common.muted)
+pub fn within_reach(scene: &Evaluated) -> impl Iterator<Item = Posed<'_>> {
+    scene.posed_elements().rev().filter(|element| !element.common.locked && !element.common.muted)
 }
 
 /// The element whose line passes nearest to `point`, if any is within `reach`.
-pub fn line_under<'a>(session: &Session, scene: &'a Scene, point: Point, reach: f64) -> Option<&'a Element> {
+pub fn line_under<'a>(session: &Session, scene: &'a Evaluated, point: Point, reach: f64) -> Option<Posed<'a>> {
     let gaps = within_reach(scene).map(|element| {
-        let outline = element.outline(&scene.canvas, session.frame());
+        let outline = element.outline(session.frame());
         let gap = outline.segments().map(|side| side.nearest(point, 1e-2).distance_sq).fold(f64::MAX, f64::min);
         (element, gap.sqrt())
     });
-    let rank = |&(element, gap): &(&Element, f64)| if session.is_selected(element) { gap - reach } else { gap };
+    let rank = |&(element, gap): &(Posed, f64)| if session.is_selected(&element) { gap - reach } else { gap };
     gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(element, _)| element)
 }
 
 /// A line under the pen, or else the frontmost shape round it.
-pub fn under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<&'a Element> {
+pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<Posed<'a>> {
     let frame = session.frame();
-    let covers = |element: &&Element| match &StrokePath::all(element, frame)[..] {
+    let covers = |element: &Posed| match &StrokePath::all(*element, frame)[..] {
         [] => {
-            let pieces = Polyline::flatten(&element.outline(&scene.canvas, frame));
+            let pieces = Polyline::flatten(&element.outline(frame));
             let shape: kurbo::BezPath =
                 pieces.iter().filter(|piece| piece.closed).flat_map(Polyline::to_curves).collect();
             shape.contains(point)
@@ -43,14 +42,14 @@ pub fn under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<&'
     line_under(session, scene, point, session.grab()).or_else(|| within_reach(scene).find(covers))
 }
 
-pub fn bounds_of_selection(session: &Session, scene: &Scene) -> Option<Rect> {
+pub fn bounds_of_selection(session: &Session, scene: &Evaluated) -> Option<Rect> {
     let selected = session.selected(scene).filter(|element| !element.common.locked);
-    selected.map(|element| element.outline(&scene.canvas, session.frame()).bounding_box()).reduce(|a, b| a.union(b))
+    selected.map(|element| element.outline(session.frame()).bounding_box()).reduce(|a, b| a.union(b))
 }
 
 /// A place on a stroke.
 pub struct StrokeHit<'a> {
-    pub element: &'a Element,
+    pub element: Posed<'a>,
     /// Which of the stroke's connected pieces.
     pub piece: usize,
     pub path: StrokePath<'a>,
@@ -60,7 +59,7 @@ pub struct StrokeHit<'a> {
 
 /// The nearest stroke to `point`, among those that `reach` to it from their line.
 pub fn stroke_under(session: &Session, point: Point, reach: impl Fn(&StrokePath, f64) -> f64) -> Option<StrokeHit<'_>> {
-    let pieces = within_reach(session.scene()).flat_map(|element| {
+    let pieces = within_reach(session.evaluated()).flat_map(|element| {
         StrokePath::all(element, session.frame()).into_iter().enumerate().map(move |(piece, path)| {
             let (fraction, gap) = path.nearest(point);
             (gap, StrokeHit { element, piece, path, fraction })
@@ -71,7 +70,7 @@ pub fn stroke_under(session: &Session, point: Point, reach: impl Fn(&StrokePath,
 }
 
 /// The bone that `point` is on, or near to.
-pub fn bone_under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<&'a Element> {
+pub fn bone_under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<Posed<'a>> {
     let frame = session.frame();
     let gaps = within_reach(scene).filter_map(|element| {
         let Kind::Bone(bone) = &element.kind else { return None };

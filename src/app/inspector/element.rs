@@ -3,16 +3,18 @@
 use crate::app::kinds;
 use crate::app::viewer::Viewer;
 use crate::app::widgets::form::{Form, element_choices};
+use crate::edit::reshape::PosedMut;
+use crate::evaluated::Evaluated;
 use crate::scene::Scene;
 use crate::scene::channel::Channels;
 use crate::scene::element::Element;
+use crate::scene::keys::pair;
 use crate::scene::kinds::Kind;
-use crate::scene::reshape::pair;
-use crate::scene::validate::MAX_FRAMES;
+use crate::scene::limits::MAX_FRAMES;
 
 pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
-    let (before, selection) = (form.session.scene(), &form.session.selection.elements);
-    let Some((element, was)) = selection.first().and_then(|id| scene.element_mut(id).zip(before.element(id))) else {
+    let (before, selection) = (form.session.evaluated(), &form.session.selection.elements);
+    let Some((element, was)) = selection.first().and_then(|id| scene.element_mut(id).zip(before.posed(id))) else {
         return form
             .note("Nothing is selected. Draw something, or pick it with the select tool (V) or in the dope sheet.");
     };
@@ -77,11 +79,11 @@ fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
 }
 
 /// Shown only where there is something that could carry it.
-fn attachment(form: &mut Form, element: &mut Element, scene: &Scene) {
+fn attachment(form: &mut Form, element: &mut Element, scene: &Evaluated) {
     let mut chosen = element.carrier().cloned();
     let options = element_choices("Nothing", scene.possible_carriers(element));
     let help = "It goes wherever this goes, from where it is on this frame.";
     if options.len() > 1 && form.choice("Attached to", help, &mut chosen, &options) {
-        element.attach_to(chosen.and_then(|id| scene.element(&id)), form.moment.frame);
+        PosedMut::new(element, scene).attach_to(chosen.as_ref(), form.moment.frame);
     }
 }

@@ -10,16 +10,16 @@ use crate::app::session::notices::Topic;
 use crate::app::session::{Action, Session};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::{self, in_words};
+use crate::edit::keying::Keys;
 use crate::export::output::Format;
 use crate::scene::channel::{COORDINATE, Channels};
 use crate::scene::clock::Clock;
 use crate::scene::export::{Atlas, Export, Layout, SCALES};
 use crate::scene::frames::Frames;
-use crate::scene::keying::Keys;
 use crate::scene::keys::Ease;
+use crate::scene::keys::pair;
+use crate::scene::limits::MAX_SIDE;
 use crate::scene::pass::ExportPass;
-use crate::scene::reshape::pair;
-use crate::scene::validate::MAX_SIDE;
 use crate::scene::{Canvas, Scene};
 
 /// Says whether it was clicked.

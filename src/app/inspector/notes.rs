@@ -10,13 +10,13 @@ use crate::app::viewer::Viewer;
 use crate::app::widgets;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::theme::{self, Icon};
+use crate::edit::retime::Pick;
 use crate::scene::channel::{COORDINATE, Channels, Section};
 use crate::scene::clock::Clock;
+use crate::scene::keys::pair;
+use crate::scene::limits::MAX_FRAMES;
 use crate::scene::notes::hidden::Hidden;
-use crate::scene::notes::retime::Pick;
 use crate::scene::notes::{HOLE_SIZES, TAKE_TIMES};
-use crate::scene::reshape::pair;
-use crate::scene::validate::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 
 const LONGEST_HOLD: Frame = 1000;

@@ -8,8 +8,8 @@ use crate::app::widgets::form::Form;
 use crate::scene::channel::Channels;
 use crate::scene::clock::Clock;
 use crate::scene::frozen::Frozen;
+use crate::scene::limits::{MAX_FRAMES, MAX_SIDE};
 use crate::scene::reference::Reference;
-use crate::scene::validate::{MAX_FRAMES, MAX_SIDE};
 use crate::scene::{Canvas, Edge, Edges, Scene, World};
 
 pub fn show(form: &mut Form, scene: &mut Scene) {

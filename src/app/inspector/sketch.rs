@@ -8,7 +8,7 @@ use crate::app::widgets::form::Form;
 use crate::app::{kinds, tools};
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Integrator, Stepping};
+use crate::scene::kinds::particles::{Integrator, Stepping};
 
 const INTEGRATORS: [(Integrator, &str); 7] = [
     (Integrator::Verlet, "Verlet (usual)"),

@@ -10,13 +10,13 @@ use crate::app::tool_ui::{Cursor, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::edit::keying::Moment;
+use crate::evaluated::Posed;
 use crate::scene::Frame;
-use crate::scene::burst::Burst;
 use crate::scene::channel::{Channels, FRACTION};
-use crate::scene::element::Element;
-use crate::scene::keying::Moment;
+use crate::scene::keys::{pair, vector};
+use crate::scene::kinds::burst::Burst;
 use crate::scene::kinds::{Body, Kind};
-use crate::scene::reshape::{pair, vector};
 
 /// A new burst's speed, in the body's own widths a second. A drop and a lake both become stars in about three frames.
 const BURST_WIDTHS: f64 = 6.0;
@@ -39,7 +39,7 @@ impl KindUi for Body {
         Color32::from_rgb(0x62, 0xb0, 0xff)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
         form.switch("Other side", "Fill above a line that ends on the canvas's edge.", &mut self.flip);
         burst(form, self);
@@ -51,7 +51,7 @@ impl KindUi for Body {
         }
     }
 
-    fn velocity(&self, element: &Element, frame: Frame) -> Option<(Point, Vec2)> {
+    fn velocity(&self, element: Posed, frame: Frame) -> Option<(Point, Vec2)> {
         Some((element.anchor(frame), vector(self.velocity.within(frame, 0.0))))
     }
 

@@ -8,10 +8,10 @@ use crate::app::session::workspace::{Tool, Toolbar};
 use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::theme::Icon;
+use crate::evaluated::Posed;
 use crate::scene::channel::Channels;
-use crate::scene::element::Element;
-use crate::scene::float::Float;
 use crate::scene::kinds::Kind;
+use crate::scene::kinds::float::Float;
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Float", Toolbar::Material),
@@ -30,7 +30,7 @@ impl KindUi for Float {
         Color32::from_rgb(0xe8, 0xc1, 0x5c)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
         form.switch("In the picture", "Paint it into exports.", &mut self.visible);
         form.color("Colour", "", &mut self.color);

@@ -11,13 +11,14 @@ use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::edit::keying::Moment;
+use crate::evaluated::Posed;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
-use crate::scene::element::Element;
-use crate::scene::keying::Moment;
+use crate::scene::fields::Fields;
 use crate::scene::keys::Pair;
-use crate::scene::kinds::{Fields, Kind};
-use crate::scene::particles::{Effect, Force};
+use crate::scene::kinds::Kind;
+use crate::scene::kinds::particles::{Effect, Force};
 
 const EFFECTS: [(Effect, &str); 6] = [
     (Effect::Attract, "Attracts"),
@@ -83,7 +84,7 @@ impl KindUi for Force {
         Color32::from_rgb(0x8f, 0xe0, 0x9a)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.choice("Effect", "What it does to particles.", &mut self.effect, &EFFECTS);
         form.channels(self.channels_mut());
         if matches!(self.effect, Effect::Vortex | Effect::Wind | Effect::Drag) {
@@ -111,7 +112,7 @@ impl KindUi for Force {
         }
     }
 
-    fn velocity(&self, element: &Element, frame: Frame) -> Option<(Point, Vec2)> {
+    fn velocity(&self, element: Posed, frame: Frame) -> Option<(Point, Vec2)> {
         (self.effect == Effect::Wind).then(|| (element.anchor(frame), turned_velocity(&self.velocity, element, frame)))
     }
 

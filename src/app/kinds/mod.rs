@@ -23,13 +23,14 @@ use super::tool_ui::ToolUi;
 use super::widgets::form::Form;
 use super::widgets::overlay::Overlay;
 use super::widgets::theme::Icon;
+use crate::evaluated::Posed;
 use crate::scene::Frame;
 
-use crate::scene::element::Element;
-use crate::scene::keying::{Keys, Moment};
+use crate::edit::keying::{Keys, Moment};
+use crate::scene::fields::Fields;
 use crate::scene::keys::{Keyed, Pair};
-use crate::scene::kinds::{Fields, Kind};
-use crate::scene::reshape::{pair, vector};
+use crate::scene::keys::{pair, vector};
+use crate::scene::kinds::Kind;
 
 macro_rules! kinds {
     ($($kind:ident => $tools:expr,)*) => {
@@ -73,21 +74,21 @@ pub trait KindUi: Fields {
     fn color(&self) -> Color32;
 
     /// Its own rows in the inspector. Its name, time and place are shown for it.
-    fn settings(&mut self, form: &mut Form, _element: &Element) {
+    fn settings(&mut self, form: &mut Form, _element: Posed) {
         form.channels(self.channels_mut());
     }
 
     /// More rows, under the heading "Time".
-    fn time_settings(&mut self, _form: &mut Form, _element: &Element) {}
+    fn time_settings(&mut self, _form: &mut Form, _element: Posed) {}
 
     /// What goes under its outline, wherever that is shown.
     fn paint(&self, _overlay: &Overlay, _outline: &Outline) {}
 
     /// What goes over all the outlines. It is called for every element that isn't muted, even with outlines off.
-    fn paint_guides(&self, _overlay: &Overlay, _session: &Session, _element: &Element) {}
+    fn paint_guides(&self, _overlay: &Overlay, _session: &Session, _element: Posed) {}
 
     /// Where its velocity's arrow starts, and that velocity on the canvas. The arrow's tip is a handle.
-    fn velocity(&self, _element: &Element, _frame: Frame) -> Option<(Point, Vec2)> {
+    fn velocity(&self, _element: Posed, _frame: Frame) -> Option<(Point, Vec2)> {
         None
     }
 
@@ -113,7 +114,7 @@ pub trait KindUi: Fields {
 /// An element's outline, as the canvas is about to draw it.
 pub struct Outline<'a> {
     pub session: &'a Session,
-    pub element: &'a Element,
+    pub element: Posed<'a>,
     pub curves: &'a BezPath,
     /// The kind's colour, fainter while it is neither selected nor acting.
     pub color: Color32,
@@ -123,18 +124,18 @@ pub struct Outline<'a> {
 }
 
 /// From where an element throws or blows things, to where they would soon be.
-pub fn velocity_arrow(element: &Element, frame: Frame) -> Option<[Point; 2]> {
+pub fn velocity_arrow(element: Posed, frame: Frame) -> Option<[Point; 2]> {
     ui(&element.kind).velocity(element, frame).map(|(from, velocity)| [from, from + velocity * ARROW_SECONDS])
 }
 
 /// The frames on which an element's place is keyed.
-pub fn motion_keys(element: &Element) -> Vec<Frame> {
+pub fn motion_keys(element: Posed) -> Vec<Frame> {
     let offset = &element.common.offset;
     if offset.keys().is_empty() { ui(&element.kind).place_keys() } else { offset.frames() }
 }
 
 /// A velocity that turns with its element, as it is on the canvas.
-fn turned_velocity(velocity: &Keyed<Pair>, element: &Element, frame: Frame) -> Vec2 {
+fn turned_velocity(velocity: &Keyed<Pair>, element: Posed, frame: Frame) -> Vec2 {
     rotated(vector(velocity.within(frame, 0.0)), element.rotation(frame, 0.0))
 }
 

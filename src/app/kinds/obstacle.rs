@@ -9,9 +9,9 @@ use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::evaluated::Posed;
 use crate::scene::channel::Channels;
 use crate::scene::color::Color;
-use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Obstacle};
 
 /// The first colour of its own that an obstacle is offered.
@@ -34,7 +34,7 @@ impl KindUi for Obstacle {
         Color32::from_rgb(0xc4, 0xb7, 0xa2)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
         form.switch("Solid", "Whether a closed shape is solid inside.", &mut self.filled);
         form.switch("In the picture", "Paint it into exports.", &mut self.visible);

@@ -9,8 +9,8 @@ use crate::app::session::workspace::{Sketch, Tool, Toolbar};
 use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::theme::Icon;
 use crate::geom::path::Path;
-use crate::scene::cloth::Pin;
 use crate::scene::kinds::Kind;
+use crate::scene::kinds::cloth::Pin;
 
 /// The radius of a pin that is only clicked, as a fraction of the tool's size.
 const HEAD: f64 = 0.1;

@@ -10,13 +10,13 @@ use crate::app::tool_ui::{Cursor, Options, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::edit::keying::{Keys, Moment};
+use crate::evaluated::Posed;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
-use crate::scene::element::Element;
-use crate::scene::keying::{Keys, Moment};
 use crate::scene::keys::Pair;
+use crate::scene::keys::vector;
 use crate::scene::kinds::{Kind, Source};
-use crate::scene::reshape::vector;
 
 /// What a source squirts with when it is only clicked, in px/s.
 const TRICKLE: Pair = [0.0, 300.0];
@@ -44,7 +44,7 @@ impl KindUi for Source {
         Color32::from_rgb(0x52, 0xdb, 0xc4)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
         let full = 2.0 * self.radius.first() * vector(*self.velocity.first()).hypot();
         form.optional("Own rate", "Otherwise the nozzle runs full.", &mut self.rate, || {
@@ -57,7 +57,7 @@ impl KindUi for Source {
         overlay.fill(outline.curves, outline.color.gamma_multiply(0.18));
     }
 
-    fn velocity(&self, element: &Element, frame: Frame) -> Option<(Point, Vec2)> {
+    fn velocity(&self, element: Posed, frame: Frame) -> Option<(Point, Vec2)> {
         let nozzle = element.canvas_from_drawn(frame, 0.0) * vector(self.at.within(frame, 0.0)).to_point();
         Some((nozzle, turned_velocity(&self.velocity, element, frame)))
     }

@@ -9,8 +9,8 @@ use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::evaluated::Posed;
 use crate::scene::channel::Channels;
-use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Target};
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
@@ -34,7 +34,7 @@ impl KindUi for Target {
         Color32::from_rgb(0xbd, 0x96, 0xff)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
         form.optional("Limited reach", "Otherwise it calls liquid from anywhere.", &mut self.reach, || 400.0.into());
         if let Some(artwork) = &mut self.artwork {

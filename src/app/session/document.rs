@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::autosave::{Backup, Origin};
 use super::tasks::Tasks;
 use crate::disk;
+use crate::edit::history::History;
 use crate::export::output;
 use crate::format::{FileError, MAX_MEGABYTES};
 use crate::geom::random::hash_bytes;
 use crate::scene::Scene;
-use crate::scene::history::History;
 
 pub const EXTENSION: &str = "plash";
 

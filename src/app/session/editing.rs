@@ -4,27 +4,28 @@ use std::sync::Arc;
 
 use super::notices::{Notice, Remedy, Topic};
 use super::{Change, Session};
+use crate::edit::Edit;
+use crate::edit::keying::Moment;
+use crate::edit::reshape::PosedMut;
 use crate::scene::Scene;
-use crate::scene::edit::Edit;
-use crate::scene::element::Element;
 use crate::scene::frozen::Frozen;
-use crate::scene::keying::Moment;
-use crate::scene::validate::Fault;
+use crate::scene::limits::Fault;
 use crate::take::frozen::FrozenTake;
 
 impl Session {
     /// A change to each selected element that isn't locked.
-    pub fn change_selected(&self, label: &str, edit: impl Fn(&mut Element, Moment) + 'static) -> Change {
-        let (ids, moment) = (self.unlocked_selection(), self.moment());
+    pub fn change_selected(&self, label: &str, edit: impl Fn(&mut PosedMut, Moment) + 'static) -> Change {
+        let (ids, moment, before) = (self.unlocked_selection(), self.moment(), self.evaluated_settled().clone());
         Change::new(label, move |scene| {
             for element in scene.elements.iter_mut().filter(|element| ids.contains(&element.id)) {
-                edit(element, moment.for_element(element));
+                let moment = moment.for_element(element);
+                edit(&mut PosedMut::new(element, &before), moment);
             }
         })
     }
 
     /// The same, but sparing each that another of them carries, which would otherwise move twice.
-    pub fn change_placement(&self, label: &str, edit: impl Fn(&mut Element, Moment) + 'static) -> Change {
+    pub fn change_placement(&self, label: &str, edit: impl Fn(&mut PosedMut, Moment) + 'static) -> Change {
         let (scene, ids) = (self.settled().clone(), self.unlocked_selection());
         self.change_selected(label, move |element, moment| {
             if scene.topmost(element, &ids).id == element.id {

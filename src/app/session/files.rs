@@ -17,8 +17,8 @@ use crate::disk::has_extension;
 use crate::export::output::Format;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
+use crate::scene::limits::MAX_FRAMES;
 use crate::scene::style::Style;
-use crate::scene::validate::MAX_FRAMES;
 
 const PICTURES: &[&str] = &["png", "jpg", "jpeg", "gif"];
 

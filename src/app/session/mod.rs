@@ -21,9 +21,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::job::Waker;
+use crate::edit::keying::Moment;
+use crate::evaluated::{Evaluated, Posed};
 use crate::scene::clock::Clock;
 use crate::scene::element::{Element, ElementId};
-use crate::scene::keying::Moment;
 use crate::scene::{Frame, Scene};
 use crate::take::worker::Worker;
 pub use action::{Action, Change};
@@ -108,6 +109,16 @@ impl Session {
         self.document.history.settled()
     }
 
+    /// `scene`, with its elements posed.
+    pub fn evaluated(&self) -> &Evaluated {
+        self.document.history.evaluated()
+    }
+
+    /// `settled`, with its elements posed.
+    pub fn evaluated_settled(&self) -> &Evaluated {
+        self.document.history.evaluated_settled()
+    }
+
     /// Whether the gesture in progress has changed the scene.
     pub fn has_proposal(&self) -> bool {
         !Arc::ptr_eq(self.scene(), self.settled())
@@ -153,12 +164,15 @@ impl Session {
         self.selection.elements.contains(&element.id)
     }
 
-    pub fn selected<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = &'a Element> {
-        scene.elements.iter().filter(|element| self.is_selected(element))
+    pub fn selected<'a>(&self, scene: &'a Evaluated) -> impl Iterator<Item = Posed<'a>> {
+        scene.posed_elements().filter(|element| self.is_selected(element))
     }
 
     pub fn unlocked_selection(&self) -> BTreeSet<ElementId> {
-        self.selected(self.scene()).filter(|element| !element.common.locked).map(|element| element.id.clone()).collect()
+        self.selected(self.evaluated())
+            .filter(|element| !element.common.locked)
+            .map(|element| element.id.clone())
+            .collect()
     }
 
     pub fn change_tool_settings(&self, change: impl FnOnce(&mut ToolSettings)) -> Action {

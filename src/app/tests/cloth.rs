@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::app::commands::Command;
-use crate::scene::cloth::{Cloth, Hold, Sort};
+use crate::scene::kinds::cloth::{Cloth, Hold, Sort};
 
 fn cloth_desk() -> Desk {
     let mut desk = Desk::with(&[]);

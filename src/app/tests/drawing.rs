@@ -83,7 +83,7 @@ fn each_tool_draws_its_kind_in_one_step() {
         desk.in_one_step(|desk| desk.draw(&[(30.0, 30.0), (200.0, 20.0), (90.0, 70.0)]));
         desk.assert_bounds(name, [30.0, 30.0, 90.0, 70.0]);
     }
-    let area = |name| desk.element(name).line(1).unwrap().area().abs();
+    let area = |name| desk.posed(name).line(1).unwrap().area().abs();
     assert!((area("target") / area("sink") - std::f64::consts::FRAC_PI_4).abs() < 0.01);
     assert_eq!(desk.element("obstacle").common.active, None);
 }
@@ -94,7 +94,7 @@ fn a_freehand_shape_closes_when_it_ends_near_its_start() {
     desk.key(Key::O);
     desk.draw(&[(100.0, 50.0), (160.0, 50.0), (160.0, 110.0), (100.0, 110.0), (100.0, 53.0)]);
     desk.draw(&[(200.0, 50.0), (200.0, 110.0), (260.0, 110.0), (260.0, 50.0)]);
-    let is_closed = |name| desk.element(name).line(1).unwrap().to_svg().ends_with('Z');
+    let is_closed = |name| desk.posed(name).line(1).unwrap().to_svg().ends_with('Z');
     assert!(is_closed("obstacle") && !is_closed("obstacle 2"));
 }
 

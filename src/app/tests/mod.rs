@@ -34,6 +34,7 @@ use super::session::{Action, Session};
 use super::viewer::Viewer;
 use super::widgets;
 use super::window::App;
+use crate::evaluated::Posed;
 use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Stroke};
 use crate::scene::{Frame, Scene};
@@ -116,6 +117,10 @@ impl Desk {
         self.scene().elements.iter().find(|element| element.title() == name).expect(name).clone()
     }
 
+    fn posed(&self, name: &str) -> Posed<'_> {
+        self.session().evaluated_settled().posed_elements().find(|element| element.title() == name).expect(name)
+    }
+
     fn stroke(&self, name: &str) -> Stroke {
         let Kind::Stroke(stroke) = self.element(name).kind else { panic!("{name} is no stroke") };
         stroke
@@ -127,7 +132,7 @@ impl Desk {
 
     #[track_caller]
     fn assert_bounds(&self, name: &str, expected: [f64; 4]) {
-        let found = self.element(name).outline(&self.scene().canvas, self.frame()).bounding_box();
+        let found = self.posed(name).outline(self.frame()).bounding_box();
         let is_near = [found.x0, found.y0, found.x1, found.y1].iter().zip(expected).all(|(a, b)| (a - b).abs() < 2.0);
         assert!(is_near, "{name} is at {found:?}, not {expected:?}");
     }

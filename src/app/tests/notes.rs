@@ -1,6 +1,6 @@
 use super::*;
+use crate::edit::keying::Keys;
 use crate::scene::clock::Clock;
-use crate::scene::keying::Keys;
 
 const DROP: &str = r#"{ "kind": "body", "name": "drop", "path": "M150 20 h20 v20 h-20 z" }"#;
 

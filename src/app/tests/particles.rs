@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::scene::keys::Keyed;
-use crate::scene::particles::{Behaviour, Born, Effect, Emitter, Integrator, Shape};
+use crate::scene::kinds::particles::{Behaviour, Born, Effect, Emitter, Integrator, Shape};
 
 impl Desk {
     fn with_particle_panel() -> Self {

@@ -9,7 +9,7 @@ fn with_selected(name: &str) -> Desk {
 }
 
 fn node_count(desk: &Desk, name: &str) -> usize {
-    nodes::chains(&desk.element(name).line(1).unwrap())[0].nodes.len()
+    nodes::chains(&desk.posed(name).line(1).unwrap())[0].nodes.len()
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn nodes_are_moved_added_smoothed_and_removed() {
     desk.in_one_step(|desk| desk.draw(&[(160.0, 60.0), (160.0, 20.0)]));
     desk.assert_bounds("whip", [60.0, 20.0, 260.0, 60.0]);
     desk.in_one_step(|desk| (0..2).for_each(|_| desk.draw(&[(160.0, 20.0)])));
-    let handles = |desk: &Desk| nodes::chains(&desk.element("whip").line(1).unwrap())[0].nodes[1].handles;
+    let handles = |desk: &Desk| nodes::chains(&desk.posed("whip").line(1).unwrap())[0].nodes[1].handles;
     let ahead = handles(&desk)[1];
     desk.in_one_step(|desk| desk.draw(&[ahead.into(), (190.0, 40.0)]));
     assert!(handles(&desk)[0].y < 10.0, "the other handle swings with it");

@@ -2,7 +2,7 @@ use kurbo::Point;
 
 use super::*;
 use crate::app::session::workspace::Tool;
-use crate::scene::keying::Keys;
+use crate::edit::keying::Keys;
 
 const UPPER: &str = r#"{ "kind": "bone", "id": 1, "name": "upper", "path": "M60 60 H140", "thickness": 12 }"#;
 const LOWER: &str =
@@ -18,7 +18,7 @@ fn rigging(elements: &[&str]) -> Desk {
 impl Desk {
     #[track_caller]
     fn assert_tip(&self, bone: &str, right: (f64, f64)) {
-        let tip = self.element(bone).axis(self.frame()).unwrap().p1;
+        let tip = self.posed(bone).axis(self.frame()).unwrap().p1;
         assert!(tip.distance(right.into()) < 2.0, "the tip of {bone} is at {tip:?}, not {right:?}");
     }
 }
@@ -107,22 +107,22 @@ fn a_skin_drawn_on_a_bent_arm_stays_where_it_was_drawn_and_takes_blend_shapes() 
             desk.draw(&round);
             desk
         });
-    let drawn = loose.element("skin").outline(&loose.scene().canvas, 1).bounding_box();
+    let drawn = loose.posed("skin").outline(1).bounding_box();
     assert_eq!(desk.element("skin").carrier(), Some(&desk.element("upper").id));
     desk.assert_bounds("skin", [drawn.x0, drawn.y0, drawn.x1, drawn.y1]);
     desk.in_one_step(|desk| desk.click("Add a blend shape"));
     assert_eq!(desk.session().tool(), Tool::NODES);
-    let corner = desk.element("morph").line(1).unwrap().segments().next().unwrap().to_cubic().p0;
-    let before = desk.element("skin").outline(&desk.scene().canvas, 1);
+    let corner = desk.posed("morph").line(1).unwrap().segments().next().unwrap().to_cubic().p0;
+    let before = desk.posed("skin").outline(1);
     desk.in_one_step(|desk| desk.draw(&[corner.into(), (corner.x - 20.0, corner.y - 20.0)]));
-    assert_ne!(desk.element("skin").outline(&desk.scene().canvas, 1), before);
+    assert_ne!(desk.posed("skin").outline(1), before);
 }
 
 #[test]
 fn what_is_attached_stays_put_then_follows_and_survives_its_carrier() {
     let mut desk = rigging(&[&UPPER.replace("\"path\"", "\"rotation\": -20, \"path\""), LOWER, ROCK]);
     desk.click("Attach");
-    let middle: Point = desk.element("lower").axis(1).unwrap().midpoint();
+    let middle: Point = desk.posed("lower").axis(1).unwrap().midpoint();
     desk.in_one_step(|desk| desk.draw(&[(130.0, 110.0), middle.into()]));
     assert_eq!(desk.element("rock").carrier(), Some(&desk.element("lower").id));
     desk.assert_bounds("rock", [100.0, 90.0, 160.0, 130.0]);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::app::commands::entries;
-use crate::scene::keying::Keys;
+use crate::edit::keying::Keys;
 use crate::scene::look::LookKind;
 use crate::scene::style::Style;
 use crate::scene::track::Owner;

@@ -1,7 +1,7 @@
 use egui::{pos2, vec2};
 
 use super::*;
-use crate::scene::keying::Keys;
+use crate::edit::keying::Keys;
 use crate::scene::keys::Ease;
 
 impl Desk {

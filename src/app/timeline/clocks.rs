@@ -6,7 +6,7 @@ use super::axis::Axis;
 use crate::app::session::{Action, Session};
 use crate::app::widgets::{self, theme};
 use crate::scene::clock::Clock;
-use crate::scene::reshape::rounded;
+use crate::scene::keys::rounded;
 
 /// Drawings nearer together than this, in points, are not all joined to the take.
 const LEAST_GAP: f32 = 4.0;

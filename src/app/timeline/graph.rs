@@ -8,10 +8,10 @@ use super::{RESTING, names};
 use crate::app::gesture::{GestureArea, Press, Touch};
 use crate::app::session::{Action, Change, Session};
 use crate::app::widgets::{self, theme};
+use crate::edit::keying::Moment;
 use crate::scene::channel::{ChannelMut, Value, ValueMut};
-use crate::scene::keying::Moment;
+use crate::scene::keys::rounded;
 use crate::scene::keys::{Ease, Key, Keyed};
-use crate::scene::reshape::rounded;
 use crate::scene::track::{KeySet, Owner, Track};
 use crate::scene::{Frame, Scene};
 

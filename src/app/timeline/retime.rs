@@ -7,8 +7,8 @@ use crate::app::gesture::Press;
 use crate::app::session::selection::Selection;
 use crate::app::session::{Action, Change};
 use crate::scene::element::ElementId;
+use crate::scene::limits::MAX_FRAMES;
 use crate::scene::track::{KeySet, Owner};
-use crate::scene::validate::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 
 /// The selected keys if there are any, or else the selected elements with all their keys.

@@ -9,7 +9,7 @@ use crate::app::session::{Action, Session};
 use crate::app::viewer::Viewer;
 use crate::app::widgets::{self, theme};
 use crate::scene::clock::Clock;
-use crate::scene::reshape::rounded;
+use crate::scene::keys::rounded;
 use crate::scene::{Frame, Scene};
 
 const SIMULATED_HEIGHT: f32 = 3.0;

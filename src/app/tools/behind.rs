@@ -49,7 +49,7 @@ fn start(session: &Session, touch: Touch) -> Option<Press> {
 
 impl Mark {
     fn path<'a>(&self, session: &'a Session) -> Option<StrokePath<'a>> {
-        StrokePath::all(session.settled().element(&self.id)?, session.frame()).into_iter().nth(self.piece)
+        StrokePath::all(session.evaluated_settled().posed(&self.id)?, session.frame()).into_iter().nth(self.piece)
     }
 
     fn propose(&self, ends: Pair, is_behind: bool) -> Action {

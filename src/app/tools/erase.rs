@@ -44,14 +44,14 @@ impl Gesture for Erase {
         let sweep = Polyline::new(std::mem::replace(&mut self.unswept, vec![touch.at]), false);
         let points = sweep.resampled(2 + (sweep.length() / session.grab()) as usize);
         let crossed =
-            points.into_iter().filter_map(|point| line_under(session, session.scene(), point, session.grab()));
+            points.into_iter().filter_map(|point| line_under(session, session.evaluated(), point, session.grab()));
         self.erased.extend(crossed.map(|element| element.id.clone()));
         self.propose()
     }
 
     fn lift(&mut self, session: &Session, touch: Touch) -> Vec<Action> {
         if !touch.is_drag {
-            self.erased.extend(under(session, session.settled(), touch.at).map(|element| element.id.clone()));
+            self.erased.extend(under(session, session.evaluated_settled(), touch.at).map(|element| element.id.clone()));
         }
         self.propose()
     }

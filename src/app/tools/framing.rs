@@ -12,11 +12,11 @@ use crate::app::viewer::Viewer;
 use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
+use crate::edit::keying::{Keys, Moment};
 use crate::scene::clock::Clock;
-use crate::scene::keying::{Keys, Moment};
 use crate::scene::keys::{Keyed, Pair};
+use crate::scene::keys::{pair, vector};
 use crate::scene::notes::camera::Camera;
-use crate::scene::reshape::{pair, vector};
 use crate::scene::{Frame, Scene};
 
 /// Without Shift, the camera turns in steps of this many degrees.

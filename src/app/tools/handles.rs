@@ -9,9 +9,10 @@ use crate::app::kinds::{self, motion_keys, velocity_arrow};
 use crate::app::session::{Action, Change, Session};
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme;
-use crate::scene::element::Element;
-use crate::scene::keying::Moment;
-use crate::scene::{Frame, Scene};
+use crate::edit::keying::Moment;
+use crate::edit::reshape::PosedMut;
+use crate::evaluated::Evaluated;
+use crate::scene::Frame;
 
 #[derive(Clone, Copy)]
 enum Handle {
@@ -30,7 +31,7 @@ struct Handles {
 }
 
 impl Handles {
-    fn of(session: &Session, scene: &Scene) -> Option<Self> {
+    fn of(session: &Session, scene: &Evaluated) -> Option<Self> {
         let (grab, now) = (session.grab(), session.frame());
         let frame = bounds_of_selection(session, scene)?.inflate(grab, grab);
         let corners = [(frame.x0, frame.y0), (frame.x1, frame.y0), (frame.x1, frame.y1), (frame.x0, frame.y1)];
@@ -49,7 +50,7 @@ impl Handles {
 }
 
 pub fn grab(session: &Session, touch: Touch) -> Option<Press> {
-    let Handles { centre, handles, .. } = Handles::of(session, session.settled())?;
+    let Handles { centre, handles, .. } = Handles::of(session, session.evaluated_settled())?;
     // The pivot lies in the middle, where a drag is nearly always meant to move the whole.
     let offered = handles.into_iter().filter(|(handle, _)| matches!(handle, Handle::Pivot) == touch.held.command);
     let (handle, place) = offered.min_by(|a, b| a.1.distance(touch.at).total_cmp(&b.1.distance(touch.at)))?;
@@ -75,14 +76,15 @@ fn change(session: &Session, handle: Handle, centre: Point, touch: Touch) -> Cha
     }
 }
 
-fn throw(element: &mut Element, moment: Moment, towards: Point) {
-    let Some([from, _]) = velocity_arrow(element, moment.frame) else { return };
-    let rotation = element.rotation(moment.frame, 0.0);
+fn throw(element: &mut PosedMut, moment: Moment, towards: Point) {
+    let Some(was) = element.before.posed(&element.id) else { return };
+    let Some([from, _]) = velocity_arrow(was, moment.frame) else { return };
+    let rotation = was.rotation(moment.frame, 0.0);
     kinds::ui_mut(&mut element.kind).set_velocity(moment, (towards - from) / ARROW_SECONDS, rotation);
 }
 
 pub fn paint(overlay: &Overlay, session: &Session) {
-    let Some(Handles { frame, handles, .. }) = Handles::of(session, session.scene()) else { return };
+    let Some(Handles { frame, handles, .. }) = Handles::of(session, session.evaluated()) else { return };
     let line = (1.0, theme::ACCENT);
     overlay.outline(&frame.to_path(0.1), line);
     for (handle, at) in handles {

@@ -11,8 +11,10 @@ use crate::app::tool_ui::{Cursor, Options, ToolUi};
 use crate::app::viewer::Viewer;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
+use crate::edit::reshape::PosedMut;
+use crate::evaluated::Posed;
 use crate::geom::nodes::{self, Chain};
-use crate::scene::element::{Element, ElementId};
+use crate::scene::element::ElementId;
 
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::NODES,
@@ -25,13 +27,17 @@ pub const TOOL: ToolUi = ToolUi::new(
 .cursor(Cursor::Arrow)
 .painting(paint);
 
-pub fn chains_of(session: &Session, element: &Element) -> Vec<Chain> {
+pub fn chains_of(session: &Session, element: Posed) -> Vec<Chain> {
     element.line(session.frame()).map_or_else(Vec::new, |line| nodes::chains(&line))
 }
 
 pub fn set_chains(session: &Session, label: &str, id: &ElementId, chains: &[Chain]) -> Change {
     let (moment, line) = (session.moment(), nodes::curves(chains));
-    Change::of_element(label, id, move |element| element.set_line(moment.for_element(element), &line))
+    let before = session.evaluated_settled().clone();
+    Change::of_element(label, id, move |element| {
+        let moment = moment.for_element(element);
+        PosedMut::new(element, &before).set_line(moment, &line);
+    })
 }
 
 /// A node, or one of its two handles.
@@ -58,7 +64,7 @@ fn grips(chains: &[Chain]) -> impl Iterator<Item = Grip> {
 }
 
 fn start(session: &Session, touch: Touch) -> Option<Press> {
-    let (scene, gap) = (session.settled(), |grip: &Grip| grip.at.distance(touch.at));
+    let (scene, gap) = (session.evaluated_settled(), |grip: &Grip| grip.at.distance(touch.at));
     let gripped = session.selected(scene).filter(|element| !element.common.locked).find_map(|element| {
         let nearest = grips(&chains_of(session, element)).min_by(|a, b| gap(a).total_cmp(&gap(b)));
         nearest.filter(|grip| gap(grip) <= session.grab()).map(|grip| (element, grip))
@@ -70,7 +76,7 @@ fn start(session: &Session, touch: Touch) -> Option<Press> {
     Some(press.after([Action::select([element.id.clone()]), Action::Pause]))
 }
 
-fn press_on(session: &Session, element: &Element, grip: Option<Grip>, touch: Touch) -> Option<Press> {
+fn press_on(session: &Session, element: Posed, grip: Option<Grip>, touch: Touch) -> Option<Press> {
     let mut chains = chains_of(session, element);
     let label = match grip {
         Some(Grip { chain, node, side: None, .. }) if touch.held.command => {
@@ -106,7 +112,7 @@ fn drag_grip(id: ElementId, chains: Vec<Chain>, grip: Grip) -> Press {
 
 fn paint(overlay: &Overlay, session: &Session, _: &Viewer, _: Option<Point>) {
     let chains = session
-        .selected(session.scene())
+        .selected(session.evaluated())
         .filter(|element| !element.common.locked)
         .flat_map(|element| chains_of(session, element));
     for node in chains.flat_map(|chain| chain.nodes) {

@@ -73,7 +73,7 @@ fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
         let arm = heading.turn_90() * band(session, path) * factor(session, path, fraction);
         [place - arm, place + arm]
     };
-    for path in session.selected(session.scene()).flat_map(|element| StrokePath::all(element, session.frame())) {
+    for path in session.selected(session.evaluated()).flat_map(|element| StrokePath::all(element, session.frame())) {
         for side in 0..2 {
             let edge: Vec<Point> =
                 path.fractions(overlay.grab()).map(|fraction| edges(&path, fraction)[side]).collect();

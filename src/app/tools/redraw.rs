@@ -35,7 +35,7 @@ impl Gesture for Redraw {
     fn drag(&mut self, session: &Session, touch: Touch) -> Vec<Action> {
         let (reach, patch) = (REACH * session.grab(), self.0.curves(session, false, |end| end));
         let redrawn = [touch.from, touch.at].into_iter().find_map(|end| {
-            let element = line_under(session, session.settled(), end, reach)?;
+            let element = line_under(session, session.evaluated_settled(), end, reach)?;
             let mut chains = chains_of(session, element);
             let index = nodes::nearest(&chains, end)?.chain;
             chains[index] = chains[index].redrawn(&patch, reach)?;

@@ -32,7 +32,7 @@ fn start(session: &Session, touch: Touch) -> Option<Press> {
     if let Some(press) = handles::grab(session, touch) {
         return Some(press);
     }
-    let scene = session.settled();
+    let scene = session.evaluated_settled();
     let is_in_selection = bounds_of_selection(session, scene).is_some_and(|bounds| bounds.contains(touch.at));
     let selected = match under(session, scene, touch.at) {
         Some(element) => session.selection.elements_after_press(&element.id, touch.held.shift),
@@ -50,9 +50,9 @@ fn box_in(session: &Session, touch: Touch) -> Press {
     let kept = if touch.held.shift { session.selection.elements.clone() } else { BTreeSet::new() };
     let first = Action::Select(kept.clone());
     let drag = Press::drag_box(move |session, touch| {
-        let (scene, area) = (session.settled(), Rect::from_points(touch.from, touch.at));
+        let (scene, area) = (session.evaluated_settled(), Rect::from_points(touch.from, touch.at));
         let touched = within_reach(scene).filter(|element| {
-            let pieces = Polyline::flatten(&element.outline(&scene.canvas, session.frame()));
+            let pieces = Polyline::flatten(&element.outline(session.frame()));
             pieces.iter().flat_map(|piece| piece.resampled(BOX_SAMPLES)).any(|point| area.contains(point))
         });
         Action::select(touched.map(|element| element.id.clone()).chain(kept.clone()))

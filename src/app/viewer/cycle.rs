@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::app::job::{Job, Outcome, Waker};
-use crate::scene::difference::first_invalidated;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle::Cycle;
 use crate::take::piece;

@@ -12,12 +12,12 @@ use crate::app::session::Session;
 use crate::app::session::notices::{Notice, Remedy};
 use crate::assets::Pictures;
 use crate::assets::reference::Footage;
+use crate::evaluated::invalidation::first_changed_picture;
 use crate::export::border;
 use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
 use crate::scene::clock::Clock;
 use crate::scene::color::Color;
-use crate::scene::difference::first_changed_picture;
 
 use crate::scene::{Frame, Scene};
 use crate::take::piece;

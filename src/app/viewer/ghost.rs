@@ -39,7 +39,7 @@ impl Ghost {
             return;
         }
         let from = if session.transport.playing { changed } else { session.frame().max(changed - 1) };
-        let paths = session.selected(&scene).flat_map(|element| StrokePath::all(element, from));
+        let paths = session.selected(session.evaluated()).flat_map(|element| StrokePath::all(element, from));
         let trip = paths.filter_map(|path| path.arrival(&scene)).max().map_or(0, |arrival| arrival - from);
         let [least, most] = HORIZON.map(|seconds| ((seconds * scene.canvas.fps) as Frame).max(POSES as Frame));
         let (horizon, fork, canvas) =

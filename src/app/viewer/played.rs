@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::app::session::Session;
 use crate::app::session::preview::Preview;
-use crate::scene::difference::first_invalidated;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::{Frame, Scene};
 
 pub struct Played {

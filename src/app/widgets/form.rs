@@ -13,11 +13,11 @@ use crate::app::session::files::FileUse;
 use crate::app::session::workspace::{Tab, Tool};
 use crate::app::session::{Action, Session};
 use crate::app::widgets;
+use crate::edit::keying::{Keys, Moment};
 use crate::scene::Scene;
 use crate::scene::channel::{ChannelMut, ValueMut};
 use crate::scene::color::Color;
 use crate::scene::element::{Element, ElementId};
-use crate::scene::keying::{Keys, Moment};
 
 pub struct Form<'a> {
     pub ui: &'a mut Ui,

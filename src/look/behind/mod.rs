@@ -7,7 +7,7 @@ mod region;
 
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
-use crate::scene::stretches::Stretches;
+use crate::scene::kinds::stretches::Stretches;
 use crate::take::record::Particle;
 
 /// The strokes that have stretches behind her, by `ElementId::key`.

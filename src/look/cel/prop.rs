@@ -13,7 +13,7 @@ use crate::geom::polyline::Polyline;
 use crate::geom::{contour, fit};
 use crate::look::{Layer, Mark, Pass, Subject};
 use crate::scene::color::Color;
-use crate::scene::rig::Paint;
+use crate::scene::kinds::rig::Paint;
 
 /// The most that a tone reaches into a shape, in the look's units.
 const DEEPEST_TONE: f64 = 70.0;

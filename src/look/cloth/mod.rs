@@ -13,21 +13,21 @@ use kurbo::{BezPath, Point, Stroke, StrokeOpts, Vec2};
 use super::{Layer, Mark, Pass, cel};
 use crate::assets::Pictures;
 use crate::assets::picture::Picture;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::fit;
-use crate::scene::cloth::{Cloth, Sort};
+use crate::scene::Frame;
 use crate::scene::color::Color;
-use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::cloth::{Cloth, Sort};
 use crate::take::record::Record;
 
 /// How far a fitted curve may stray from its points, in pixels.
 const TOLERANCE: f64 = 0.2;
 
 /// In the order of the scene's list.
-pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
+pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
     let mut layers = Vec::new();
-    for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
+    for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
         let (Kind::Cloth(cloth), Some(drape)) = (&element.kind, record.sketches.cloth.drape(&element.id)) else {
             continue;
         };
@@ -43,8 +43,8 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, record: &Record) -
 
 /// One cloth's settings on one frame, and its layers so far.
 struct Easel<'a> {
-    scene: &'a Scene,
-    element: &'a Element,
+    scene: &'a Evaluated,
+    element: Posed<'a>,
     cloth: &'a Cloth,
     frame: Frame,
     picture: Option<&'a Picture>,
@@ -58,7 +58,7 @@ struct Easel<'a> {
 }
 
 impl<'a> Easel<'a> {
-    fn new(scene: &'a Scene, element: &'a Element, cloth: &'a Cloth, pictures: &'a Pictures, frame: Frame) -> Self {
+    fn new(scene: &'a Evaluated, element: Posed<'a>, cloth: &'a Cloth, pictures: &'a Pictures, frame: Frame) -> Self {
         let (look, canvas) = (&cloth.look, scene.canvas.bounds());
         let [across, down] = scene.materials[0].look.cel.light.within(frame, 0.0);
         Self {

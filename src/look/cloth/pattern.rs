@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::scene::cloth::{Finish, Pattern};
+use crate::scene::kinds::cloth::{Finish, Pattern};
 
 /// About how far inside the trim a place on the print lies, in pixels; negative on the ground colour.
 /// `size` is the print's, and a pattern is centred on it.

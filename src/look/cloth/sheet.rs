@@ -18,8 +18,8 @@ use crate::look::Mark;
 use crate::look::cel::brush;
 use crate::look::outline::smooth;
 use crate::look::warp::Warp;
-use crate::scene::cloth::Pattern;
 use crate::scene::color::Color;
+use crate::scene::kinds::cloth::Pattern;
 use crate::sketch::cloth::Drape;
 
 /// The nodes of the view along the sheet's longer side.

@@ -11,7 +11,7 @@ use crate::geom::{fit::direction, random};
 use crate::look::Mark;
 use crate::look::cel::brush;
 use crate::look::warp::Warp;
-use crate::scene::cloth::{Pattern, Sort};
+use crate::scene::kinds::cloth::{Pattern, Sort};
 use crate::sketch::cloth::Drape;
 
 /// Each link is drawn as 2 to this power of pieces.

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::geom::random;
 use crate::look::{self, View};
+use crate::scene::Scene;
 use crate::take::Simulation;
 
 const FILL: [u8; 4] = [255, 0, 0, 255];

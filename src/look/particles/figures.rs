@@ -7,7 +7,7 @@ use kurbo::{Affine, BezPath, Circle, Point, Shape as _, Vec2};
 use super::{Coat, Coats, Dials};
 use crate::geom::fit::direction;
 use crate::geom::random;
-use crate::scene::particles::Shape;
+use crate::scene::kinds::particles::Shape;
 use crate::sketch::particles::Speck;
 use crate::stage::space::widen;
 

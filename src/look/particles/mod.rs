@@ -7,12 +7,12 @@ use kurbo::{BezPath, Circle, Point};
 
 use super::{Layer, Mark, Pass};
 use crate::assets::Pictures;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
+use crate::scene::Frame;
 use crate::scene::color::Color;
-use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Born, Emitter, Look, Shape};
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::particles::{Born, Emitter, Look, Shape};
 use crate::sketch::particles::Speck;
 use crate::take::record::Record;
 use figures::Figure;
@@ -29,8 +29,8 @@ const WHITE: Color = Color([255; 4]);
 const SHADOW: Color = Color([0x24, 0x1c, 0x68, 0xff]);
 
 /// Later emitters in the scene's list are in front.
-pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
-    let layer = |element: &Element| {
+pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
+    let layer = |element: Posed| {
         let Kind::Emitter(emitter) = &element.kind else { return None };
         let swarm = record.sketches.particles.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
         let (look, dials) = (&emitter.look, Dials::new(scene, &emitter.look, frame));
@@ -41,7 +41,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, record: &Record) -
         }
         (!marks.is_empty()).then(|| Layer::new(element.title(), Pass::Particles, marks))
     };
-    scene.elements.iter().filter_map(layer).collect()
+    scene.posed_elements().filter_map(layer).collect()
 }
 
 /// A look on one frame.
@@ -55,7 +55,7 @@ struct Dials {
 }
 
 impl Dials {
-    fn new(scene: &Scene, look: &Look, frame: Frame) -> Self {
+    fn new(scene: &Evaluated, look: &Look, frame: Frame) -> Self {
         let [tail, halo, twinkle, roundness, ink_width] =
             [&look.tail, &look.halo, &look.twinkle, &look.roundness, &look.ink_width]
                 .map(|it| it.within(frame, 0.0).max(0.0));
@@ -65,7 +65,7 @@ impl Dials {
     }
 }
 
-fn wire(element: &Element, emitter: &Emitter, frame: Frame, dials: &Dials) -> Option<Mark> {
+fn wire(element: Posed, emitter: &Emitter, frame: Frame, dials: &Dials) -> Option<Mark> {
     let path = element.line(frame).filter(|_| emitter.born == Born::Wire && dials.ink_width > 0.0)?;
     Some(Mark::Stroke { path: path.into(), width: 1.5 * dials.ink_width, color: emitter.look.ink })
 }

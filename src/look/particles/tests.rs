@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::look::{Drawing, View, raster};
+use crate::scene::Scene;
 use crate::sketch::particles::Swarm;
 
 /// In the middle of a 100 x 100 canvas, going down, with `spent` of its life gone.
@@ -21,7 +22,7 @@ fn picture_in(folder: &Path, look: Value, speck: Speck) -> RgbaImage {
     let scene = Scene::from_json(&document.to_string(), Path::new("test")).unwrap();
     let mut record = Record::default();
     record.sketches.particles.swarms.push(Swarm { emitter: scene.elements[0].id.clone(), specks: vec![speck] });
-    let layers = draw(&scene, &Pictures::load(&scene, folder).unwrap(), 1, &record);
+    let layers = draw(&Evaluated::new(scene.clone()), &Pictures::load(&scene, folder).unwrap(), 1, &record);
     let view = View { passes: vec![Pass::Particles], ..View::whole(&scene.canvas, 1.0) };
     raster(&Drawing { layers, ..Drawing::default() }, &view)
 }

@@ -6,11 +6,11 @@ use super::warp::Warp;
 use super::{Layer, Mark, Subject, cel};
 use crate::assets::Pictures;
 use crate::assets::picture::Picture;
+use crate::evaluated::Posed;
 use crate::geom::mesh::Mesh;
 use crate::scene::Frame;
-use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
-use crate::scene::rig::{Bone, Paint, Skin};
+use crate::scene::kinds::rig::{Bone, Paint, Skin};
 
 /// The radius of the pin that shows at a bone's joint, and of the rod that it slides on, over its thickness.
 const PIN: f64 = 0.16;
@@ -21,7 +21,7 @@ const MESH_POINTS: f64 = 1200.0;
 pub fn draw(subject: &Subject, pictures: &Pictures, front: bool) -> Vec<Layer> {
     let (scene, frame) = (subject.scene, subject.frame);
     let mut layers = Vec::new();
-    for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
+    for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
         match &element.kind {
             Kind::Bone(bone) if bone.visible && bone.paint.front == front => {
                 layers.extend(draw_bone(subject, element, bone));
@@ -37,8 +37,8 @@ pub fn draw(subject: &Subject, pictures: &Pictures, front: bool) -> Vec<Layer> {
 }
 
 /// A picture has its own tones, and gets a line only if the skin asks for one.
-fn draw_skin(subject: &Subject, element: &Element, skin: &Skin, pictures: &Pictures) -> Vec<Layer> {
-    let outline = element.outline(&subject.scene.canvas, subject.frame);
+fn draw_skin(subject: &Subject, element: Posed, skin: &Skin, pictures: &Pictures) -> Vec<Layer> {
+    let outline = element.outline(subject.frame);
     let [fill, shadow, rim, line] = cel::prop(subject, element.title(), &outline, &skin.paint);
     let picture = skin.picture.as_ref().and_then(|file| pictures.get(file));
     match picture.and_then(|picture| warp(element, skin, picture, subject.frame)) {
@@ -50,7 +50,7 @@ fn draw_skin(subject: &Subject, element: &Element, skin: &Skin, pictures: &Pictu
     }
 }
 
-fn warp(element: &Element, skin: &Skin, picture: &Picture, frame: Frame) -> Option<Warp> {
+fn warp(element: Posed, skin: &Skin, picture: &Picture, frame: Frame) -> Option<Warp> {
     let (path, placement) = (skin.path.first(), element.canvas_from_drawn(frame, 0.0));
     let bounds = path.bounds();
     let Mesh { points, triangles } =
@@ -63,12 +63,12 @@ fn warp(element: &Element, skin: &Skin, picture: &Picture, frame: Frame) -> Opti
 }
 
 /// A rounded bar, on a pin or on a rod.
-fn draw_bone(subject: &Subject, element: &Element, bone: &Bone) -> Vec<Layer> {
+fn draw_bone(subject: &Subject, element: Posed, bone: &Bone) -> Vec<Layer> {
     let frame = subject.frame;
     let thickness = bone.thickness.within(frame, 0.0) * element.scale(frame, 0.0);
     let bar = |line: BezPath, width: f64| kurbo::stroke(line, &Stroke::new(width), &StrokeOpts::default(), 0.05);
     let part = |shape: BezPath, paint: &Paint| cel::prop(subject, element.title(), &shape, paint);
-    let body = part(bar(element.outline(&subject.scene.canvas, frame), thickness), &bone.paint);
+    let body = part(bar(element.outline(frame), thickness), &bone.paint);
     let joint = element.anchor(frame);
     if bone.slide.is_some() {
         let home = element.carriage(frame) * element.own_placement(frame, 0.0) * element.pivot(frame, 0.0);

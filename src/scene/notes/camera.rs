@@ -1,12 +1,10 @@
 //! The camera, which carries the exported region about the canvas.
 
-use kurbo::{Affine, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::channel::{ANGLE, COORDINATE, Spec, channels};
 use crate::scene::keys::{Keyed, Pair};
-use crate::scene::{Frame, Scene};
 
 /// Its keys are on the output's clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,16 +35,4 @@ channels! {
 
 impl Camera {
     pub const ZOOMS: [f64; 2] = [0.05, 20.0];
-}
-
-impl Scene {
-    /// Where the camera has carried the exported region, on a frame of the output.
-    pub fn canvas_from_picture(&self, frame: Frame) -> Affine {
-        let Camera { pan, zoom, turn } = &self.notes.camera;
-        let zoom = zoom.within(frame, 0.0);
-        let ([x, y], (sin, cos)) = (pan.within(frame, 0.0), libm::sincos(turn.within(frame, 0.0).to_radians()));
-        let lens = Affine::new([cos / zoom, sin / zoom, -sin / zoom, cos / zoom, 0.0, 0.0]);
-        let middle = self.export.region(&self.canvas).center();
-        lens.then_translate(middle - lens * middle + Vec2::new(x, y))
-    }
 }

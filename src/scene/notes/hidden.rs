@@ -7,10 +7,10 @@ use kurbo::{Circle, Point};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Frame;
 use crate::scene::channel::COORDINATE;
 use crate::scene::keys::{Keyable, Pair};
-use crate::scene::validate::{Fault, MAX_FRAMES, in_range};
+use crate::scene::limits::{Fault, MAX_FRAMES, in_range};
+use crate::scene::time::Frame;
 
 const MAX_PIECES: usize = 1000;
 const MAX_TRAIL: usize = 4000;
@@ -43,16 +43,16 @@ impl Hidden {
         self.is_in_flight(frame).then(|| Circle::new((x, y), radius))
     }
 
-    /// Moves its spot on `frame` that `share` of the way to the next. Past either end of the trail, it coasts.
-    pub(in crate::scene) fn advance(&mut self, frame: Frame, share: f64) {
+    /// Moves its spot on `frame` that `fraction` of the way to the next. Past either end of the trail, it coasts.
+    pub(in crate::scene) fn advance(&mut self, frame: Frame, fraction: f64) {
         let (index, last) = (frame - self.flight[0], self.trail.len() as Frame - 1);
         if last >= 0 && (-1..=last).contains(&index) {
             let leg = index.min(last - 1).max(0);
             let [from, to] = [leg, (leg + 1).min(last)].map(|end| self.trail[end as usize]);
-            let spot = [0, 1, 2].map(|part| from[part].blend(&to[part], f64::from(index - leg) + share));
+            let spot = [0, 1, 2].map(|part| from[part].blend(&to[part], f64::from(index - leg) + fraction));
             // Between two drawings it may stray from the straight line, and most at half way.
             let (radius, stride) = (from[2].max(to[2]), Point::new(from[0], from[1]).distance((to[0], to[1]).into()));
-            let leeway = 4.0 * share * (1.0 - share) * (radius + 0.5 * stride);
+            let leeway = 4.0 * fraction * (1.0 - fraction) * (radius + 0.5 * stride);
             (self.trail, self.flight) = (vec![[spot[0], spot[1], radius + leeway]], [frame; 2]);
         }
     }

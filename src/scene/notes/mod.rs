@@ -2,9 +2,6 @@
 
 pub mod camera;
 pub mod hidden;
-pub mod retime;
-#[cfg(test)]
-mod tests;
 
 use std::ops::RangeInclusive;
 
@@ -12,10 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{Channels, FRACTION, Section, Spec, channels};
-use super::element::is_default;
-use super::keys::{Ease, Key, Keyed};
-use super::validate::{Fault, MAX_FRAMES, check_channels, in_range};
-use super::{Frame, Scene};
+use super::defaults::is_default;
+use super::keys::Keyed;
+use super::limits::{Fault, MAX_FRAMES, check_channels, in_range};
 use camera::Camera;
 use hidden::Hidden;
 
@@ -65,22 +61,5 @@ impl Notes {
         in_range("hole_size", self.hole_size, &HOLE_SIZES)?;
         check_channels(self.camera.channels()).map_err(|fault| fault.within("camera"))?;
         hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
-    }
-}
-
-impl Scene {
-    /// Keys the dissolve so that the liquid is whole on one frame of the output, and gone on another.
-    pub fn dissolve_between(&mut self, whole: Frame, gone: Frame) {
-        let [whole, gone] = [whole, gone].map(|frame| self.take_time(frame));
-        // Keys lie on whole frames, and an in-between must not be caught with a little left.
-        let (whole, gone) = match whole <= gone {
-            true => (whole.round().min(gone.floor() - 1.0) as Frame, gone.floor() as Frame),
-            false => (whole.round().max(gone.ceil() + 1.0) as Frame, gone.ceil() as Frame),
-        };
-        let is_kept = |key: &&Key<f64>| if whole < gone { key.frame < whole } else { key.frame > whole };
-        let new = [(whole, 0.0), (gone, 1.0)].map(|(frame, value)| Key { frame, value, ease: Ease::Linear });
-        let mut keys: Vec<Key<f64>> = self.notes.dissolve.keys().iter().filter(is_kept).cloned().chain(new).collect();
-        keys.sort_by_key(|key| key.frame);
-        self.notes.dissolve = Keyed::from_keys(keys);
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use super::Step;
 use super::piece::Point;
-use crate::scene::cloth::Sort;
+use crate::scene::kinds::cloth::Sort;
 use crate::stage::relief::BAND;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;

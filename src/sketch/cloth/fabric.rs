@@ -11,7 +11,7 @@ use nalgebra_sparse::CsrMatrix;
 use super::Step;
 use super::piece::Point;
 use super::weave::{Edge, Weave, edge_key, edges};
-use crate::scene::cloth::Sort;
+use crate::scene::kinds::cloth::Sort;
 
 /// Keeps a length or an area that was drawn as nothing from being divided by.
 const TINY: f64 = 1e-6;

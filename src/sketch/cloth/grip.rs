@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::Step;
 use super::piece::Point;
 use super::weave::{Weave, edges, vector};
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
-use crate::scene::cloth::{Cloth, Hold, Pin, Sort};
+use crate::scene::Frame;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::Kind;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::cloth::{Cloth, Hold, Pin, Sort};
 
 /// How far from its line a pin takes hold, in links: enough that a dot always finds a point of the lattice.
 const REACH: f64 = 0.72;
@@ -54,9 +55,9 @@ impl Grips {
     }
 
     /// Pins that have ended let go, and those that begin take hold.
-    pub fn renew(&mut self, scene: &Scene, frame: Frame, points: &[Point], spacing: f64) {
-        self.pins.retain(|(id, _)| scene.element(id).is_some_and(|element| element.is_active(frame)));
-        for element in scene.elements.iter().filter(|element| element.is_active(frame)) {
+    pub fn renew(&mut self, scene: &Evaluated, frame: Frame, points: &[Point], spacing: f64) {
+        self.pins.retain(|(id, _)| scene.posed(id).is_some_and(|element| element.is_active(frame)));
+        for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             if let Kind::Pin(pin) = &element.kind
                 && let Err(slot) = self.pins.binary_search_by(|(id, _)| id.cmp(&element.id))
             {
@@ -74,7 +75,10 @@ impl Grips {
         let placement = step.element.canvas_from_drawn(frame, until);
         self.own.iter().for_each(|&(point, at)| take(point, place(placement, at)));
         for (id, grips) in self.pins.iter().filter(|(_, grips)| !grips.is_empty()) {
-            let Some(element @ Element { kind: Kind::Pin(pin), .. }) = step.scene.element(id) else { continue };
+            let Some(element @ Posed { original: Element { kind: Kind::Pin(pin), .. }, .. }) = step.scene.posed(id)
+            else {
+                continue;
+            };
             let (stops, placement) = (stops(&pin.path.within(frame, until)), element.canvas_from_drawn(frame, until));
             for grip in grips {
                 let Some(&stop) = stops.get(grip.stop).or(stops.last()) else { continue };
@@ -91,7 +95,7 @@ fn stops(path: &Path) -> Vec<DVec2> {
     lines.iter().flat_map(|line| line.resampled(each)).map(vector).collect()
 }
 
-fn grab(element: &Element, pin: &Pin, frame: Frame, points: &[Point], spacing: f64) -> Vec<Grip> {
+fn grab(element: Posed, pin: &Pin, frame: Frame, points: &[Point], spacing: f64) -> Vec<Grip> {
     let (path, drawn_from_canvas) = (pin.path.within(frame, 0.0), element.canvas_from_drawn(frame, 0.0).inverse());
     let (stops, reach) = (stops(&path), REACH * spacing * drawn_from_canvas.determinant().abs().sqrt());
     let closed = Polyline::flatten(path.curves()).into_iter().filter(|line| line.closed);

@@ -8,7 +8,7 @@ use super::contact::on_grid;
 use super::piece::Point;
 use super::weave::Weave;
 use crate::geom::random;
-use crate::scene::cloth::Sort;
+use crate::scene::kinds::cloth::Sort;
 
 /// The distances, in pixels, over which drag takes most of the speed of a cloth of weight 1: across it and along it.
 const SHEET_IN_AIR: [f64; 2] = [25.0, 200.0];

@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Surroundings;
 use super::current::Current;
-use crate::scene::cloth::Cloth;
-use crate::scene::element::Element;
+use crate::evaluated::{Evaluated, Posed};
+use crate::scene::Frame;
 use crate::scene::keys::{Keyable, Keyed};
 use crate::scene::kinds::Kind;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::cloth::Cloth;
 use crate::stage::barriers::Barriers;
 use crate::stage::poser::Poser;
 use crate::stage::space::Space;
@@ -35,8 +35,8 @@ pub struct State {
 
 /// One step of one cloth: its place in time, and all that acts on it.
 struct Step<'a> {
-    scene: &'a Scene,
-    element: &'a Element,
+    scene: &'a Evaluated,
+    element: Posed<'a>,
     cloth: &'a Cloth,
     frame: Frame,
     /// The shares of `frame` at which it starts and ends.
@@ -56,12 +56,12 @@ impl Step<'_> {
     }
 }
 
-fn cloth_of(element: &Element) -> Option<&Cloth> {
-    if let Kind::Cloth(cloth) = &element.kind { Some(&**cloth) } else { None }
+fn cloth_of(element: Posed<'_>) -> Option<&Cloth> {
+    if let Kind::Cloth(cloth) = &element.original.kind { Some(&**cloth) } else { None }
 }
 
 /// The places, in the frame that it was drawn in, by which a cloth that begins on `first` is held.
-pub fn held_places(element: &Element, cloth: &Cloth, first: Frame, seed: u64) -> Vec<kurbo::Point> {
+pub fn held_places(element: Posed, cloth: &Cloth, first: Frame, seed: u64) -> Vec<kurbo::Point> {
     Piece::cut(element, cloth, first, seed).grips.own_places().collect()
 }
 
@@ -74,7 +74,7 @@ fn solids(around: &mut Surroundings, span: [f64; 2]) -> Barriers {
 impl State {
     pub fn appear(&mut self, Surroundings { frame, poser, .. }: &mut Surroundings) -> Result<(), String> {
         let scene = &poser.scene;
-        for element in &scene.elements {
+        for element in scene.posed_elements() {
             let is_new = |_: &&Cloth| element.is_active(*frame) && element.span(scene.start())[0] == *frame;
             if let Some(cloth) = cloth_of(element).filter(is_new) {
                 self.pieces.push(Piece::cut(element, cloth, *frame, scene.world.seed));
@@ -86,13 +86,13 @@ impl State {
 
     pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
         let (frame, scene) = (around.frame, around.poser.scene.clone());
-        self.pieces.retain(|piece| scene.element(&piece.id).is_some_and(|element| element.is_active(frame)));
+        self.pieces.retain(|piece| scene.posed(&piece.id).is_some_and(|element| element.is_active(frame)));
         if self.pieces.is_empty() {
             return Ok(());
         }
         let (space, current) = (&around.poser.space.clone(), &Current::of(around.liquid, &around.poser.space));
         for piece in &mut self.pieces {
-            let Some(element) = scene.element(&piece.id) else { continue };
+            let Some(element) = scene.posed(&piece.id) else { continue };
             let Some(cloth) = cloth_of(element) else { continue };
             piece.grips.renew(&scene, frame, &piece.points, piece.weave.spacing);
             let steps = (f64::from(cloth.step_rate) / scene.canvas.fps).ceil();

@@ -12,9 +12,10 @@ use super::grip::Grips;
 use super::load::{Load, Wind};
 use super::weave::Weave;
 use super::{Drape, Step, implicit, load, tear, xpbd};
+use crate::evaluated::Posed;
 use crate::scene::Frame;
-use crate::scene::cloth::{Cloth, Solver, Sort};
-use crate::scene::element::{Element, ElementId};
+use crate::scene::element::ElementId;
+use crate::scene::kinds::cloth::{Cloth, Solver, Sort};
 
 /// A gathered sheet has this many links to a pleat.
 const PLEAT: f64 = 7.0;
@@ -60,7 +61,7 @@ pub struct Problem<'a> {
 
 impl Piece {
     /// The cloth at rest, as it is drawn on `frame`.
-    pub fn cut(element: &Element, cloth: &Cloth, frame: Frame, seed: u64) -> Self {
+    pub fn cut(element: Posed, cloth: &Cloth, frame: Frame, seed: u64) -> Self {
         let (drawn, placement) = (cloth.path.within(frame, 0.0), element.canvas_from_drawn(frame, 0.0));
         let mut weave = Weave::of(cloth, drawn.curves(), placement, seed);
         let mut points: Vec<Point> =

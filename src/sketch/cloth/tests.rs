@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::weave::edges;
 use super::{Drape, State};
-use crate::scene::difference::first_invalidated;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::{Frame, Scene};
 use crate::take::Simulation;
 use crate::take::cycle::{Cycle, LoopTooLarge};

@@ -8,7 +8,7 @@ use crate::geom::fit::direction;
 use crate::geom::mesh::Mesh;
 use crate::geom::polyline::Polyline;
 use crate::geom::random;
-use crate::scene::cloth::{Cloth, Sort};
+use crate::scene::kinds::cloth::{Cloth, Sort};
 
 /// The share of a tuft's spread that its roots take up.
 const ROOT_SPREAD: f64 = 0.3;

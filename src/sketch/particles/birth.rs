@@ -8,12 +8,13 @@ use super::breed::Breed;
 use super::integrate::Phase;
 use super::mote::{Lot, Mote, Status, bearing};
 use super::place::Place;
+use crate::evaluated::Evaluated;
 use crate::geom::random;
+use crate::scene::Frame;
 use crate::scene::element::ElementId;
 use crate::scene::keys::Keyed;
-use crate::scene::particles::{Born, MAX_PARTICLES};
-use crate::scene::reshape::vector;
-use crate::scene::{Frame, Scene};
+use crate::scene::keys::vector;
+use crate::scene::kinds::particles::{Born, MAX_PARTICLES};
 use crate::stage::space::{narrow, widen};
 
 /// Steps of 1/φ and of the plastic number's powers fill a line and a square evenly, at any count (Roberts 2018).
@@ -55,7 +56,7 @@ pub struct Cradle {
 
 pub struct Nursery<'a> {
     pub broods: &'a mut [Brood],
-    pub scene: &'a Scene,
+    pub scene: &'a Evaluated,
     pub frame: Frame,
     pub living: usize,
 }

@@ -3,12 +3,13 @@
 use glam::Vec2;
 
 use super::birth::Brood;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
+use crate::scene::Frame;
 use crate::scene::element::Element;
 use crate::scene::keys::Keyed;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Behaviour, Born, Dies, Emitter};
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::particles::{Behaviour, Born, Dies, Emitter};
 use crate::stage::space::narrow;
 
 /// A mass of 1 pulls by 1 px/s² at 100 px.
@@ -44,7 +45,7 @@ impl Group {
 }
 
 pub struct Breed<'a> {
-    pub element: &'a Element,
+    pub element: Posed<'a>,
     pub emitter: &'a Emitter,
     pub brood: u16,
     pub class: Class,
@@ -79,15 +80,17 @@ pub struct Ways {
 
 impl<'a> Breed<'a> {
     /// One for each brood.
-    pub fn all(broods: &[Brood], scene: &'a Scene, frame: Frame) -> Vec<Self> {
-        let breed = |(index, brood): (usize, &Brood)| match scene.element(&brood.emitter) {
-            Some(element @ Element { kind: Kind::Emitter(emitter), .. }) => Self::new(element, emitter, index, frame),
+    pub fn all(broods: &[Brood], scene: &'a Evaluated, frame: Frame) -> Vec<Self> {
+        let breed = |(index, brood): (usize, &Brood)| match scene.posed(&brood.emitter) {
+            Some(element @ Posed { original: Element { kind: Kind::Emitter(emitter), .. }, .. }) => {
+                Self::new(element, emitter, index, frame)
+            }
             _ => unreachable!("a take resumes only in a scene that has every emitter that has begun"),
         };
         broods.iter().enumerate().map(breed).collect()
     }
 
-    fn new(element: &'a Element, emitter: &'a Emitter, brood: usize, frame: Frame) -> Self {
+    fn new(element: Posed<'a>, emitter: &'a Emitter, brood: usize, frame: Frame) -> Self {
         let value = |keyed: &Keyed<f64>| keyed.within(frame, 0.5) as f32;
         // An ease may overshoot its keys.
         let size = |keyed: &Keyed<f64>| value(keyed).max(0.0);

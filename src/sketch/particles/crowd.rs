@@ -9,7 +9,7 @@ use super::mote::{Lot, Mote, Urge};
 use super::neighbours::Neighbours;
 use super::route::Route;
 use super::solids::Solids;
-use crate::scene::particles::Effect;
+use crate::scene::kinds::particles::Effect;
 use crate::scene::{Frame, Scene};
 
 /// The rate at which a walker takes up the velocity that it wants, each second.

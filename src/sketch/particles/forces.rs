@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use super::breed::Group;
 use super::integrate::Phase;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
 use crate::liquid::swirl;
-use crate::scene::element::Element;
+use crate::scene::Frame;
+use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Effect, Force};
-use crate::scene::reshape::vector;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::particles::{Effect, Force};
 use crate::stage::space::{Space, narrow, widen};
 
 /// A Plummer sphere pulls hardest at 0.71 of its radius, with 1 / this of its mass over its radius squared.
@@ -36,16 +36,18 @@ pub struct Field {
 
 impl Field {
     /// In the order of their ids, since a sum must not depend on the order of the scene's list.
-    pub fn all(scene: &Scene, frame: Frame, share: f64) -> Vec<Self> {
-        let active = scene.elements.iter().filter(|element| element.is_active(frame));
-        let mut forces: Vec<(&Element, &Force)> = active
-            .filter_map(|element| if let Kind::Force(force) = &element.kind { Some((element, force)) } else { None })
+    pub fn all(scene: &Evaluated, frame: Frame, share: f64) -> Vec<Self> {
+        let active = scene.posed_elements().filter(|element| element.is_active(frame));
+        let mut forces: Vec<(Posed, &Force)> = active
+            .filter_map(
+                |element| if let Kind::Force(force) = &element.original.kind { Some((element, force)) } else { None },
+            )
             .collect();
-        forces.sort_by_key(|(element, _)| &element.id);
+        forces.sort_by_key(|(element, _)| &element.original.id);
         forces.into_iter().map(|(element, force)| Self::pose(element, force, scene, frame, share)).collect()
     }
 
-    fn pose(element: &Element, force: &Force, scene: &Scene, frame: Frame, share: f64) -> Self {
+    fn pose(element: Posed, force: &Force, scene: &Evaluated, frame: Frame, share: f64) -> Self {
         let (placement, scale) = (element.canvas_from_drawn(frame, share), element.scale(frame, share));
         let turned =
             placement.with_translation(kurbo::Vec2::ZERO) * vector(force.velocity.within(frame, share)).to_point();

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::particles::Integrator;
+use crate::scene::kinds::particles::Integrator;
 
 /// The adaptive method halves a step until two answers agree to this many pixels, but no more often than this.
 const TOLERANCE: f32 = 0.01;

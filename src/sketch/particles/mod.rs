@@ -44,13 +44,13 @@ pub struct State {
 impl State {
     /// Takes in the emitters that begin on this frame, with their first bursts.
     pub fn appear(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let (scene, frame, known) = (&*around.poser.scene, around.frame, self.broods.len());
-        let beginning = scene.elements.iter().filter(|element| {
+        let (scene, frame, known) = (&around.poser.scene, around.frame, self.broods.len());
+        let beginning = scene.posed_elements().filter(|element| {
             matches!(element.kind, Kind::Emitter(_))
                 && element.is_active(frame)
                 && element.span(scene.start())[0] == frame
         });
-        let mut ids: Vec<_> = beginning.map(|element| &element.id).collect();
+        let mut ids: Vec<_> = beginning.map(|element| &element.original.id).collect();
         if ids.is_empty() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use super::birth::{Cradle, Nursery};
 use super::breed::{Breed, Group};
 use super::mote::{Lot, Mote};
 use super::system::System;
-use crate::scene::particles::Born;
+use crate::scene::kinds::particles::Born;
 use crate::sketch::Surroundings;
 use crate::sketch::current::Current;
 use crate::stage::space::widen;

@@ -13,7 +13,7 @@ use super::solids::{Hit, Solids};
 use super::wire::Wires;
 use super::{clump, contact, flock, steer};
 use crate::scene::Scene;
-use crate::scene::particles::{Born, Dies};
+use crate::scene::kinds::particles::{Born, Dies};
 use crate::sketch::current::Current;
 use crate::stage::Stage;
 use crate::stage::space::{Space, widen};

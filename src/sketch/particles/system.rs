@@ -16,8 +16,9 @@ use super::solids::Solids;
 use super::step::{CARRYING, Step};
 use super::wire::Wires;
 use super::{clump, steer};
-use crate::scene::particles::Stepping;
-use crate::scene::{Frame, Scene};
+use crate::evaluated::Evaluated;
+use crate::scene::Frame;
+use crate::scene::kinds::particles::Stepping;
 use crate::sketch::Surroundings;
 use crate::sketch::current::Current;
 
@@ -112,7 +113,7 @@ impl System {
         runs.into_iter().flat_map(|run| run.0).collect()
     }
 
-    fn steps(&self, class: Class, breeds: &[Breed], scene: &Scene, frame: Frame) -> u32 {
+    fn steps(&self, class: Class, breeds: &[Breed], scene: &Evaluated, frame: Frame) -> u32 {
         scene.world.particles.steps.unwrap_or_else(|| {
             let fields: f32 = Field::all(scene, frame, 0.5).iter().map(Field::steps_needed).sum();
             let drags = breeds.iter().filter(|it| it.class == class).map(|it| it.air_drag + CARRYING * it.carried);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
 use super::record::Record;
-use crate::scene::difference::first_invalidated;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
 use blocks::{Block, FORMAT, Reader};

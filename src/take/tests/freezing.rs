@@ -5,7 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
-use crate::scene::edit::Edit;
+use crate::edit::Edit;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
 use crate::take::frozen::{FrozenTake, freeze};

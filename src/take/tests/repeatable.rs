@@ -1,8 +1,8 @@
 //! A take is a pure function of its scene.
 
 use super::*;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::format::presets::PRESETS;
-use crate::scene::difference::first_invalidated;
 
 /// Every stage of the liquid's solver, on a grid large enough to be shared between threads.
 fn every_stage() -> Value {

@@ -73,7 +73,7 @@ fn a_rig_gives_the_same_bits_in_any_order_of_the_list_and_up_to_the_frame_of_an_
     let [straight, edited] = [200, 280].map(|last| json!({ "elements": elements(last) }));
     let records = take(straight.clone(), 6);
     assert_eq!(take(json!({ "elements": Vec::from_iter(elements(200).into_iter().rev()) }), 6), records);
-    assert_eq!(crate::scene::difference::first_invalidated(&scene(straight), &scene(edited.clone())), Some(5));
+    assert_eq!(crate::evaluated::invalidation::first_invalidated(&scene(straight), &scene(edited.clone())), Some(5));
     let edited = take(edited, 5);
     assert!(edited[..4] == records[..4] && edited[4] != records[4]);
 }

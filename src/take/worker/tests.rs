@@ -4,10 +4,12 @@ use std::time::Duration;
 use kurbo::{Point, Vec2};
 
 use super::*;
+use crate::edit::Edit;
+use crate::edit::history::History;
+use crate::edit::keying::Moment;
+use crate::edit::reshape::PosedMut;
+use crate::evaluated::Evaluated;
 use crate::geom::random;
-use crate::scene::edit::Edit;
-use crate::scene::history::History;
-use crate::scene::keying::Moment;
 
 const FRAMES: Frame = 16;
 
@@ -59,7 +61,7 @@ fn edit_at_random(edited: &mut Scene, key: u64) {
     let pick = |slot: u64, count: usize| (random::mix(key, slot) % count as u64) as usize;
     let frame = 1 + pick(0, FRAMES as usize) as Frame;
     let moment = Moment { frame, key_from: (pick(1, 3) > 0).then_some(frame - 3) };
-    let chosen = pick(2, edited.elements.len());
+    let (chosen, before) = (pick(2, edited.elements.len()), Evaluated::new(edited.clone()));
     let (start, span) = (edited.start(), [frame, frame + pick(3, 6) as Frame]);
     match pick(4, 13) {
         0..4 => {
@@ -73,8 +75,13 @@ fn edit_at_random(edited: &mut Scene, key: u64) {
             element.set_span(span, start);
             edited.add(element);
         }
-        4 => edited.elements[chosen].shift(moment, Vec2::new(9.0, -4.0)),
-        5 => edited.elements[chosen].turn_and_scale(moment, Point::new(80.0, 60.0), 10.0, 1.1),
+        4 => PosedMut::new(&mut edited.elements[chosen], &before).shift(moment, Vec2::new(9.0, -4.0)),
+        5 => PosedMut::new(&mut edited.elements[chosen], &before).turn_and_scale(
+            moment,
+            Point::new(80.0, 60.0),
+            10.0,
+            1.1,
+        ),
         6 => edited.elements[chosen].set_span(span, start),
         7 => edited.elements[chosen].common.muted ^= true,
         8 => edited.retime(&[edited.elements[chosen].id.clone()].into(), &[].into(), |frame| frame + 2),

@@ -12,11 +12,11 @@ use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
-use crate::scene::cloth::{Cloth, Finish, Hold, Sort};
+use crate::evaluated::Posed;
 use crate::scene::color::Color;
-use crate::scene::element::Element;
+use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
-use crate::scene::reshape::vector;
+use crate::scene::kinds::cloth::{Cloth, Finish, Hold, Sort};
 use crate::sketch::cloth::held_places;
 
 const TOOLBAR: Toolbar = Toolbar::Sketch(Sketch::Cloth);
@@ -78,13 +78,13 @@ impl KindUi for Box<Cloth> {
         Color32::from_rgb(0xff, 0x8f, 0xb8)
     }
 
-    fn settings(&mut self, form: &mut Form, element: &Element) {
+    fn settings(&mut self, form: &mut Form, element: Posed) {
         settings::show(form, self, &element.id);
     }
 
     /// Where it is held and how its wind blows, while it is selected and stands still.
-    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: &Element) {
-        if session.transport.playing || !session.preferences.outlines || !session.is_selected(element) {
+    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: Posed) {
+        if session.transport.playing || !session.preferences.outlines || !session.is_selected(&element) {
             return;
         }
         let (scene, frame) = (session.scene(), session.frame());

@@ -6,9 +6,9 @@ use crate::app::session::files::FileUse;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::in_words;
 use crate::scene::channel::Channels;
-use crate::scene::cloth::{Cloth, Finish, Hold, Pattern, Solver, Sort};
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
+use crate::scene::kinds::cloth::{Cloth, Finish, Hold, Pattern, Solver, Sort};
 
 /// Stretch, shear and bend stiffness, and weight.
 const FABRICS: [(&str, [f64; 4]); 6] = [

@@ -11,7 +11,7 @@ use crate::app::widgets::theme::{self, Icon};
 use crate::scene::channel::Channels;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Look, Shape};
+use crate::scene::kinds::particles::{Look, Shape};
 
 const SHAPES: [(Shape, &str); 7] = [
     (Shape::Dot, "Dots"),

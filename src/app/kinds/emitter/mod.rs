@@ -13,11 +13,11 @@ use crate::app::session::workspace::{Sketch, Tool, Toolbar};
 use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::theme::Icon;
+use crate::edit::keying::Moment;
+use crate::evaluated::Posed;
 use crate::scene::Frame;
-use crate::scene::element::Element;
-use crate::scene::keying::Moment;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::Emitter;
+use crate::scene::kinds::particles::Emitter;
 use recipes::Recipe;
 pub use settings::add_secondary;
 
@@ -78,11 +78,11 @@ impl KindUi for Box<Emitter> {
         Color32::from_rgb(0xff, 0xe0, 0x7a)
     }
 
-    fn settings(&mut self, form: &mut Form, element: &Element) {
+    fn settings(&mut self, form: &mut Form, element: Posed) {
         settings::show(form, self, &element.id);
     }
 
-    fn velocity(&self, element: &Element, frame: Frame) -> Option<(Point, Vec2)> {
+    fn velocity(&self, element: Posed, frame: Frame) -> Option<(Point, Vec2)> {
         Some((element.anchor(frame), turned_velocity(&self.velocity, element, frame)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::scene::particles::Emitter;
+use crate::scene::kinds::particles::Emitter;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Recipe {

@@ -7,10 +7,10 @@ use crate::app::widgets::form::Form;
 use crate::scene::Scene;
 use crate::scene::channel::{ChannelMut, Channels, Section};
 use crate::scene::element::{Element, ElementId};
+use crate::scene::keys::pair;
 use crate::scene::kinds::Kind;
-use crate::scene::particles::{Behaviour, Born, Clump, Crowd, Dies, Emitter, Flock, Gravity};
-use crate::scene::reshape::pair;
-use crate::scene::validate::MAX_FRAMES;
+use crate::scene::kinds::particles::{Behaviour, Born, Clump, Crowd, Dies, Emitter, Flock, Gravity};
+use crate::scene::limits::MAX_FRAMES;
 
 const BIRTHS: [(Born, &str); 8] = [
     (Born::Here, "Here"),
@@ -128,8 +128,9 @@ fn behaviour(form: &mut Form, behaviour: &mut Behaviour) {
 /// Offers to give the selected emitter a secondary one, and returns the new one if a button is clicked.
 pub fn add_secondary(form: &mut Form, scene: &mut Scene) -> Option<ElementId> {
     let id = form.session.selection.elements.first().filter(|_| form.session.selection.elements.len() == 1)?.clone();
+    let at = pair((form.session.evaluated().posed(&id)?.anchor(form.moment.frame) + BESIDE).to_vec2());
     let parent = scene.element_mut(&id).filter(|element| !element.common.locked)?;
-    let (title, at) = (parent.title().to_owned(), pair((parent.anchor(form.moment.frame) + BESIDE).to_vec2()));
+    let title = parent.title().to_owned();
     let Kind::Emitter(parent) = &mut parent.kind else { return None };
     let help = "A new emitter, whose particles are born of this one's.";
     let clicked = form.buttons("Add secondary", help, &["Death", "Impact", "Trail"])?;

@@ -13,6 +13,7 @@ use crate::app::tool_ui::{Options, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
+use crate::evaluated::Posed;
 use crate::geom::fit::direction;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
@@ -21,7 +22,7 @@ use crate::scene::channel::{COORDINATE, Channels};
 use crate::scene::element::Element;
 use crate::scene::keys::Keyed;
 use crate::scene::kinds::Kind;
-use crate::scene::rig::Bone;
+use crate::scene::kinds::rig::Bone;
 use crate::scene::{Frame, Scene};
 
 /// A line that strays further than this from straight, in grabs, has a joint there.
@@ -44,12 +45,15 @@ struct DrawBones {
 }
 
 fn start(session: &Session, touch: Touch) -> Option<Press> {
-    let scene = session.settled();
+    let scene = session.evaluated_settled();
     let (parent, from) = match tip_under(session, scene, touch.at) {
         Some((parent, tip)) => (Some(parent), tip),
         None => (bone_under(session, scene, touch.at), touch.at),
     };
-    Some(Press::begin(DrawBones { parent: parent.cloned(), points: vec![from] }).after(Action::Pause))
+    Some(
+        Press::begin(DrawBones { parent: parent.map(|parent| parent.original.clone()), points: vec![from] })
+            .after(Action::Pause),
+    )
 }
 
 impl Gesture for DrawBones {
@@ -66,7 +70,9 @@ impl Gesture for DrawBones {
         } else {
             Bone::new(Path::exact(Line::new(self.points[0], self.points[0]).to_path(0.1)))
         };
-        let add = move |scene: &mut Scene| scene.add_bones(&joints, parent.as_ref(), &like, frame).pop();
+        let add = move |scene: &mut Scene| {
+            scene.add_bones(&joints, parent.as_ref().map(|parent| &parent.id), &like, frame).pop()
+        };
         Action::Propose(Change::adding("Draw bones", add)).into()
     }
 
@@ -88,22 +94,22 @@ impl KindUi for Bone {
         Color32::from_rgb(0xf0, 0xe2, 0xb6)
     }
 
-    fn settings(&mut self, form: &mut Form, element: &Element) {
+    fn settings(&mut self, form: &mut Form, element: Posed) {
         form.channels(self.channels_mut());
         joint_rows(form, self, element);
         paint_rows(form, &mut self.solid, &mut self.visible, &mut self.paint);
     }
 
-    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: &Element) {
+    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: Posed) {
         let Some(color) = guide_color(session, element) else { return };
         paint_bone(overlay, element, self, session.frame(), color);
-        if session.is_selected(element) {
+        if session.is_selected(&element) {
             paint_limits(overlay, element, self, session.frame());
         }
     }
 }
 
-fn joint_rows(form: &mut Form, bone: &mut Bone, element: &Element) {
+fn joint_rows(form: &mut Form, bone: &mut Bone, element: Posed) {
     let (mut slides, axis) = (bone.slide.is_some(), bone.axis(form.moment.frame, 0.0));
     let travel = [0.0, axis.p0.distance(axis.p1).round()];
     let help = "A pin turns by the bone's rotation. A slide moves along the bone.";
@@ -123,7 +129,7 @@ fn joint_rows(form: &mut Form, bone: &mut Bone, element: &Element) {
 }
 
 /// A wedge from its joint to its tip. A pin is round, and a slide square.
-fn paint_bone(overlay: &Overlay, element: &Element, bone: &Bone, frame: Frame, color: Color32) {
+fn paint_bone(overlay: &Overlay, element: Posed, bone: &Bone, frame: Frame, color: Color32) {
     let Some(Line { p0: head, p1: tip }) = element.axis(frame) else { return };
     let half = direction(tip - head) * (0.15 * head.distance(tip)).min(0.9 * overlay.grab());
     let wedge = vec![head, head + 1.5 * half + half.turn_90(), tip, head + 1.5 * half - half.turn_90()];
@@ -137,7 +143,7 @@ fn paint_bone(overlay: &Overlay, element: &Element, bone: &Bone, frame: Frame, c
 }
 
 /// The fan through which it may turn, or the stretch over which its joint may slide.
-fn paint_limits(overlay: &Overlay, element: &Element, bone: &Bone, frame: Frame) {
+fn paint_limits(overlay: &Overlay, element: Posed, bone: &Bone, frame: Frame) {
     let (Some(limits), Some(value), Some(axis)) = (bone.limits, element.joint_value(frame), element.axis(frame)) else {
         return;
     };

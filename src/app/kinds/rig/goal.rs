@@ -13,16 +13,18 @@ use crate::app::tool_ui::{Options, ToolUi};
 use crate::app::widgets::form::{Form, element_choices};
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::edit::keying::Keys;
+use crate::edit::reshape::PosedMut;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::ik::{Bend, Solver};
 use crate::geom::path::Path;
+use crate::scene::Frame;
 use crate::scene::channel::Channels;
 use crate::scene::element::{Element, ElementId};
-use crate::scene::keying::Keys;
 use crate::scene::keys::{Ease, Key, Keyed};
+use crate::scene::keys::{pair, rounded};
 use crate::scene::kinds::Kind;
-use crate::scene::reshape::{pair, rounded};
-use crate::scene::rig::Goal;
-use crate::scene::{Frame, Scene};
+use crate::scene::kinds::rig::Goal;
 
 /// How long a goal takes over a new path, unless the shot ends sooner.
 const PATH_SECONDS: f64 = 2.0;
@@ -69,22 +71,24 @@ impl Gesture for NewGoal {
 }
 
 fn start_path(session: &Session, touch: Touch) -> Option<Press> {
-    let (scene, frame) = (session.settled(), session.frame());
+    let (scene, frame) = (session.evaluated_settled(), session.frame());
     let Some((nearest, _)) = nearest_tip(session, scene, touch.at) else {
         return Some(Press::only(Action::tell("Draw some bones first.")));
     };
     let bone = nearest.id.clone();
-    let free = |goal: &&Element| matches!(goal.kind, Kind::Goal(_)) && !goal.common.locked;
-    let of_bone = || scene.elements.iter().filter(free).find(|goal| goal.driven_bone() == Some(&bone));
+    let free = |goal: &Posed| matches!(goal.kind, Kind::Goal(_)) && !goal.common.locked;
+    let of_bone = || scene.posed_elements().filter(free).find(|goal| goal.driven_bone() == Some(&bone));
     let old = session.selected(scene).find(free).or_else(of_bone).map(|goal| goal.id.clone());
     let last = (frame + (PATH_SECONDS * scene.canvas.fps) as Frame).min(scene.canvas.frames).max(frame + 1);
     let goal: Maker = |drawn| Some(Kind::Goal(Goal { path: Some(drawn.line()?.into()), ..Goal::new(None) }));
+    let before = scene.clone();
     let draw = Draw::new(session, goal).fitted(move |scene, new| {
-        let line = scene.element(&new).and_then(|goal| goal.line(frame)).unwrap_or_default();
+        let line =
+            scene.element(&new).and_then(|goal| Some(goal.kind.path()?.first().curves().clone())).unwrap_or_default();
         let kept = old.clone().unwrap_or(new.clone());
         scene.elements.retain(|element| element.id != new || element.id == kept);
         if let Some(element) = scene.element_mut(&kept) {
-            let path = Path::rounded(&(element.carriage(frame).inverse() * line));
+            let path = Path::rounded(&(PosedMut::new(element, &before).carriage(frame).inverse() * line));
             let common = &mut element.common;
             (common.offset, common.rotation, common.pivot) = Default::default();
             common.scale = 1.0.into();
@@ -108,17 +112,17 @@ impl KindUi for Goal {
         Color32::from_rgb(0x8c, 0xe6, 0x7a)
     }
 
-    fn settings(&mut self, form: &mut Form, element: &Element) {
+    fn settings(&mut self, form: &mut Form, element: Posed) {
         form.channels(self.channels_mut());
-        goal_rows(form, self, element, form.session.scene());
+        goal_rows(form, self, element, form.session.evaluated());
     }
 
     /// A sight, tied to its bone's tip where that falls short.
-    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: &Element) {
+    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: Posed) {
         let frame = session.frame();
         let (Some(color), Some(at)) = (guide_color(session, element), element.goal_point(frame)) else { return };
         let color = color.gamma_multiply(if element.is_active(frame) { 1.0 } else { 0.35 });
-        if let Some(axis) = element.driven_bone().and_then(|id| session.scene().element(id)?.axis(frame)) {
+        if let Some(axis) = element.driven_bone().and_then(|id| session.evaluated().posed(id)?.axis(frame)) {
             overlay.tie([axis.p1, at], color);
         }
         overlay.outline(&Circle::new(at, 1.2 * overlay.grab()).to_path(0.1), (1.5, color));
@@ -130,7 +134,7 @@ impl KindUi for Goal {
     }
 }
 
-fn goal_rows(form: &mut Form, goal: &mut Goal, element: &Element, scene: &Scene) {
+fn goal_rows(form: &mut Form, goal: &mut Goal, element: Posed, scene: &Evaluated) {
     let (frame, bones) = (form.moment.frame, scene.elements.iter().filter(|it| matches!(it.kind, Kind::Bone(_))));
     form.choice("Reached by", "The bone whose tip goes to it.", &mut goal.bone, &element_choices("No bone", bones));
     let (mut follows, here) = (goal.path.is_some(), goal.point(frame, 0.0));
@@ -140,7 +144,7 @@ fn goal_rows(form: &mut Form, goal: &mut Goal, element: &Element, scene: &Scene)
             if follows { (None, Some(line.into())) } else { (Some(pair(here.to_vec2()).into()), None) };
         goal.along = Keyed::default();
     }
-    let turned = goal.bone.as_ref().and_then(|id| scene.element(id)).map_or(0.0, |bone| bone.rotation(frame, 0.0));
+    let turned = goal.bone.as_ref().and_then(|id| scene.posed(id)).map_or(0.0, |bone| bone.rotation(frame, 0.0));
     let help = "The last bone keeps an angle of its own, as a hand keeps a cup level.";
     form.optional("Aims its bone", help, &mut goal.aim, || rounded(turned - element.rotation(frame, 0.0)).into());
     form.optional("Own length", "Otherwise it moves every bone back to a fork or the root.", &mut goal.chain, || 2);

@@ -1,4 +1,4 @@
-//! Rigs: bones, goals, skins and blend shapes, and what they fraction.
+//! Rigs: bones, goals, skins and blend shapes, and what they share.
 
 pub mod bone;
 pub mod goal;
@@ -15,32 +15,31 @@ use crate::app::session::Session;
 use crate::app::session::workspace::{Sketch, Toolbar};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::theme;
-use crate::scene::Scene;
-use crate::scene::element::Element;
-use crate::scene::rig::Paint;
+use crate::evaluated::{Evaluated, Posed};
+use crate::scene::kinds::rig::Paint;
 
 const TOOLBAR: Toolbar = Toolbar::Sketch(Sketch::Rigs);
 
 /// The colour of a bone's or a goal's guide, if it is to be shown.
-fn guide_color(session: &Session, element: &Element) -> Option<Color32> {
-    let color = if session.is_selected(element) { theme::BRIGHT } else { kinds::ui(&element.kind).color() };
+fn guide_color(session: &Session, element: Posed) -> Option<Color32> {
+    let color = if session.is_selected(&element) { theme::BRIGHT } else { kinds::ui(&element.kind).color() };
     (session.preferences.outlines || session.tool().toolbar == TOOLBAR).then_some(color)
 }
 
 /// The bone whose tip is nearest to `point`, and that tip.
-fn nearest_tip<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<(&'a Element, Point)> {
+fn nearest_tip<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<(Posed<'a>, Point)> {
     let tips = within_reach(scene).filter_map(|element| Some((element, element.axis(session.frame())?.p1)));
     tips.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
 }
 
 /// A press on a joint means the bone that ends there.
-fn tip_under<'a>(session: &Session, scene: &'a Scene, point: Point) -> Option<(&'a Element, Point)> {
+fn tip_under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<(Posed<'a>, Point)> {
     nearest_tip(session, scene, point).filter(|(_, tip)| tip.distance(point) <= 1.5 * session.grab())
 }
 
 /// The bone that ends under `point`, or else the one that passes under it.
-fn bone_or_tip_under(session: &Session, point: Point) -> Option<&Element> {
-    let scene = session.settled();
+fn bone_or_tip_under(session: &Session, point: Point) -> Option<Posed<'_>> {
+    let scene = session.evaluated_settled();
     tip_under(session, scene, point).map(|(bone, _)| bone).or_else(|| bone_under(session, scene, point))
 }
 

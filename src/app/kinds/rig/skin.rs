@@ -12,11 +12,11 @@ use crate::app::session::{Action, Change, Session};
 use crate::app::tool_ui::ToolUi;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::theme::Icon;
-use crate::scene::attach::Attachment;
+use crate::evaluated::Posed;
 use crate::scene::channel::Channels;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::Kind;
-use crate::scene::rig::{Blend, Morph, Skin};
+use crate::scene::kinds::rig::{Blend, Morph, Skin};
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Skin", TOOLBAR),
@@ -43,7 +43,7 @@ impl KindUi for Skin {
         Color32::from_rgb(0xf5, 0xa9, 0x8c)
     }
 
-    fn settings(&mut self, form: &mut Form, element: &Element) {
+    fn settings(&mut self, form: &mut Form, element: Posed) {
         form.channels(self.channels_mut());
         let blends = [(Blend::DualQuaternion, "Dual quaternions"), (Blend::Linear, "Linear"), (Blend::Rigid, "Rigid")];
         let help =
@@ -60,7 +60,7 @@ impl KindUi for Skin {
         let help = "A copy of the shape, whose nodes you then move.";
         if form.buttons("Blend shapes", help, &["Add a blend shape"]).is_some() {
             let mut morph = Element::new(ElementId::Number(0), Kind::Morph(Morph::new(self.path.first().clone())));
-            morph.common.attach = Some(Attachment::new(element.id.clone()));
+            morph.common.attach = Some(element.id.clone());
             let add = Change::adding("Add a blend shape", |scene| [scene.add(morph)]);
             form.request(Action::Edit(add.then(Action::SetTool(Tool::NODES))));
         }

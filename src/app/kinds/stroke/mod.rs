@@ -15,6 +15,7 @@ use crate::app::tool_ui::{Cursor, Options, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
+use crate::evaluated::Posed;
 use crate::scene::element::Element;
 use crate::scene::kinds::{Kind, Stroke};
 pub use settings::offer_to_pour;
@@ -62,16 +63,16 @@ impl KindUi for Stroke {
         Color32::from_rgb(0xff, 0x9d, 0x57)
     }
 
-    fn settings(&mut self, form: &mut Form, _: &Element) {
+    fn settings(&mut self, form: &mut Form, _: Posed) {
         settings::show(form, self);
     }
 
-    fn time_settings(&mut self, form: &mut Form, element: &Element) {
+    fn time_settings(&mut self, form: &mut Form, element: Posed) {
         settings::timing(form, self, element);
     }
 
     fn paint(&self, overlay: &Overlay, Outline { session, element, color, is_selected, is_acting, .. }: &Outline) {
-        for path in StrokePath::all(element, session.frame()) {
+        for path in StrokePath::all(*element, session.frame()) {
             overlay::paint_band(overlay, &path, session.frame(), *color, *is_selected || *is_acting);
             if *is_selected {
                 overlay::paint_ticks(overlay, session.scene(), &path, session.frame(), *color);
@@ -79,10 +80,10 @@ impl KindUi for Stroke {
         }
     }
 
-    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: &Element) {
+    fn paint_guides(&self, overlay: &Overlay, session: &Session, element: Posed) {
         let is_marking = session.tool() == Tool::BEHIND;
         if !self.behind.0.is_empty() && (is_marking || session.preferences.outlines) {
-            let is_clear = is_marking || (session.is_selected(element) && !session.transport.playing);
+            let is_clear = is_marking || (session.is_selected(&element) && !session.transport.playing);
             for path in StrokePath::all(element, session.frame()) {
                 overlay::paint_stretches(overlay, &path, if is_clear { 1.0 } else { 0.35 });
             }

@@ -6,9 +6,9 @@ use crate::app::session::workspace::Tool;
 use crate::app::stroke_path::StrokePath;
 use crate::app::widgets;
 use crate::app::widgets::form::Form;
+use crate::evaluated::Posed;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
-use crate::scene::element::Element;
 use crate::scene::kinds::{Profile, Stroke};
 
 pub fn offer_to_pour(form: &mut Form, stroke: &mut Stroke) {
@@ -64,7 +64,7 @@ pub fn show(form: &mut Form, stroke: &mut Stroke) {
     form.switch("Collides", "Run into other strands, and itself, rather than pass over.", &mut stroke.collide);
 }
 
-pub fn timing(form: &mut Form, stroke: &mut Stroke, element: &Element) {
+pub fn timing(form: &mut Form, stroke: &mut Stroke, element: Posed) {
     if let Some(factor) = arrival(form, element) {
         stroke.speed.change_all(|speed| (speed * factor).ceil());
     }
@@ -73,7 +73,7 @@ pub fn timing(form: &mut Form, stroke: &mut Stroke, element: &Element) {
 }
 
 /// Returns what to multiply the speed by, if the frame of arrival was changed.
-fn arrival(form: &mut Form, element: &Element) -> Option<f64> {
+fn arrival(form: &mut Form, element: Posed) -> Option<f64> {
     let scene = form.session.scene();
     let first = element.span(scene.start())[0];
     let path = StrokePath::all(element, first).into_iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;

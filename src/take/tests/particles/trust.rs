@@ -2,8 +2,8 @@ use std::path::Path;
 
 use super::super::{record_of, scene};
 use super::*;
+use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::Scene;
-use crate::scene::difference::first_invalidated;
 use crate::take::Simulation;
 
 /// Some of everything, and enough to be split between threads.

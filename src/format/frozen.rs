@@ -1,0 +1,46 @@
+//! Keeps a scene's frozen take beside it.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::FileError;
+use crate::disk;
+use crate::scene::Scene;
+use crate::scene::frozen::{EXTENSION, Frozen};
+
+impl Frozen {
+    /// Each store has a name of its own, so freezing again, and undoing that, never costs an approved one.
+    pub fn file_beside(scene_file: &Path, checksum: u32) -> PathBuf {
+        scene_file.with_extension(format!("{checksum:08x}.{EXTENSION}"))
+    }
+
+    pub fn anchor(&mut self, scene_file: &Path) {
+        let file = scene_file.parent().unwrap_or(Path::new("")).join(&self.file);
+        self.file = std::path::absolute(&file).unwrap_or(file);
+    }
+
+    /// One that is missing keeps its old name, since it must not stand in the way of saving.
+    fn carry_to(&mut self, scene_file: &Path) -> io::Result<()> {
+        let beside = std::path::absolute(Self::file_beside(scene_file, self.checksum))?;
+        if !beside.exists() && self.file.is_file() {
+            let (mut copy, hidden) = disk::open_draft(&beside)?;
+            io::copy(&mut File::open(&self.file)?, &mut copy)?;
+            copy.sync_all()?;
+            drop(copy);
+            hidden.persist(&beside)?;
+        }
+        let file = if beside.exists() { &beside } else { &self.file };
+        self.file = beside.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file).into();
+        Ok(())
+    }
+}
+
+impl Scene {
+    /// The scene as it is to be saved in `file`, with its frozen take copied to lie beside that, unless it does already.
+    pub fn with_frozen_take_beside(mut self, file: &Path) -> Result<Self, FileError> {
+        let carried = self.frozen.iter_mut().try_for_each(|frozen| frozen.carry_to(file));
+        carried.map_err(|error| FileError::new(file, format!("can't be saved with its frozen take: {error}")))?;
+        Ok(self)
+    }
+}

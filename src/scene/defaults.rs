@@ -1,0 +1,15 @@
+//! What serde asks for by name: the defaults of fields, and whether one may be left out.
+
+use super::keys::Keyed;
+
+pub fn fixed<const VALUE: u16>() -> Keyed<f64> {
+    f64::from(VALUE).into()
+}
+
+pub fn yes() -> bool {
+    true
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

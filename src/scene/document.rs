@@ -1,0 +1,114 @@
+//! The scene as a whole.
+
+use kurbo::{Affine, Rect, Vec2};
+use schemars::JsonSchema;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::canvas::Canvas;
+use super::defaults::is_default;
+use super::element::Element;
+use super::export::Export;
+use super::frozen::Frozen;
+use super::id::ElementId;
+use super::kinds::Kind;
+use super::material::Material;
+use super::notes::Notes;
+use super::notes::camera::Camera;
+use super::reference::Reference;
+use super::time::Frame;
+use super::timeline::Timeline;
+use super::world::{Edge, Edges, World};
+
+/// The version of the scene file that this build writes.
+pub const FORMAT: u32 = 2;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// Where an editor finds the schema of the file. Plash only keeps it.
+    #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+    pub schema: Option<String>,
+    pub format: u32,
+    pub canvas: Canvas,
+    pub world: World,
+    pub materials: Vec<Material>,
+    // Read one by one by the loader, so that an error can name the field inside an element.
+    #[serde(deserialize_with = "elements_are_read_later")]
+    pub elements: Vec<Element>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reference>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: Notes,
+    #[serde(skip_serializing_if = "is_default")]
+    pub export: Export,
+    #[serde(skip_serializing_if = "is_default")]
+    pub timeline: Timeline,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frozen: Option<Frozen>,
+}
+
+fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Element>, D::Error> {
+    Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            schema: None,
+            format: FORMAT,
+            canvas: Canvas::default(),
+            world: World::default(),
+            materials: vec![Material::default()],
+            elements: Vec::new(),
+            reference: None,
+            notes: Notes::default(),
+            export: Export::default(),
+            timeline: Timeline::default(),
+            frozen: None,
+        }
+    }
+}
+
+impl Scene {
+    /// The frame on which the simulation starts.
+    pub fn start(&self) -> Frame {
+        1 - self.world.preroll as Frame
+    }
+
+    pub fn element(&self, id: &ElementId) -> Option<&Element> {
+        self.elements.iter().find(|element| element.id == *id)
+    }
+
+    pub fn element_mut(&mut self, id: &ElementId) -> Option<&mut Element> {
+        self.elements.iter_mut().find(|element| element.id == *id)
+    }
+
+    pub fn material_index(&self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name == name)
+    }
+
+    /// Whether the reference stands between some of the liquid and the eye.
+    pub fn has_liquid_behind(&self) -> bool {
+        let is_marked = |kind: &Kind| matches!(kind, Kind::Stroke(stroke) if !stroke.behind.0.is_empty());
+        self.elements.iter().any(|element| !element.common.muted && is_marked(&element.kind))
+    }
+
+    /// Where the camera has carried the exported region, on a frame of the output.
+    pub fn canvas_from_picture(&self, frame: Frame) -> Affine {
+        let Camera { pan, zoom, turn } = &self.notes.camera;
+        let zoom = zoom.within(frame, 0.0);
+        let ([x, y], (sin, cos)) = (pan.within(frame, 0.0), libm::sincos(turn.within(frame, 0.0).to_radians()));
+        let lens = Affine::new([cos / zoom, sin / zoom, -sin / zoom, cos / zoom, 0.0, 0.0]);
+        let middle = self.export.region(&self.canvas).center();
+        lens.then_translate(middle - lens * middle + Vec2::new(x, y))
+    }
+
+    /// Where liquid can be: the canvas, and the margin past each open edge.
+    pub fn world_bounds(&self) -> Rect {
+        let Edges { left, right, top, bottom } = self.world.edges;
+        let past = |edge: Edge| if edge == Edge::Open { self.world.margin } else { 0.0 };
+        let canvas = self.canvas.bounds();
+        Rect::new(-past(left), -past(top), canvas.x1 + past(right), canvas.y1 + past(bottom))
+    }
+}
