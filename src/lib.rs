@@ -24,7 +24,7 @@ use plash_export::export;
 #[allow(unused_imports)]
 use plash_geom::geom;
 #[allow(unused_imports)]
-use plash_render::{assets, look};
+use plash_render::{assets, look, render};
 #[allow(unused_imports)]
 use plash_scene::{disk, edit, evaluated, format, scene};
 #[allow(unused_imports)]

@@ -5,7 +5,7 @@ pub mod export;
 #[allow(unused_imports)]
 use plash_geom::geom;
 #[allow(unused_imports)]
-use plash_render::{assets, look};
+use plash_render::{assets, look, render};
 #[allow(unused_imports)]
 use plash_scene::{disk, edit, evaluated, format, scene};
 #[allow(unused_imports)]

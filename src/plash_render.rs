@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod look;
+pub mod render;
 
 #[allow(unused_imports)]
 use plash_geom::geom;

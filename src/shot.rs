@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::assets::Pictures;
-use crate::export::{self, Job, Report, Watcher};
+use crate::export::{self, Report, Watcher};
+use crate::render::{PictureCache, Renderer};
 use crate::scene::Scene;
 use crate::scene::frames::Frames;
 use crate::scene::pass::ExportPass;
@@ -17,7 +17,7 @@ const UNWATCHED: Watcher = Watcher { progress: &|_| {}, cancelled: &|| false };
 #[derive(Clone, Debug)]
 pub struct Shot {
     scene: Arc<Scene>,
-    pictures: Pictures,
+    pictures: PictureCache,
     folder: PathBuf,
 }
 
@@ -81,8 +81,10 @@ impl Shot {
     }
 
     fn new(scene: Scene, folder: &Path) -> Result<Self, Error> {
-        let pictures = Pictures::load(&scene, folder).map_err(Error::new)?;
-        Ok(Self { scene: Arc::new(scene), pictures, folder: folder.into() })
+        let shot = Self { scene: Arc::new(scene), pictures: PictureCache::default(), folder: folder.into() };
+        // Only an export can tell whether it needs the reference.
+        let unreadable = shot.renderer(shot.scene.clone()).missing().find(|missing| !missing.is_reference()).cloned();
+        unreadable.map_or(Ok(shot), |missing| Err(Error::new(missing)))
     }
 
     /// Simulates each frame as it is asked for, as `plash dump` does. It ends after the last frame, or an error.
@@ -111,7 +113,7 @@ impl Shot {
         let chosen: Frames = format!("{}-{}", frames.start(), frames.end()).parse().map_err(Error::new)?;
         scene.export.choose_frames(chosen);
         scene.export.passes = vec![ExportPass::Picture];
-        let drawn = export::pictures(&self.job(Arc::new(scene)), UNWATCHED, |frames, pixels| {
+        let drawn = export::pictures(&self.renderer(Arc::new(scene)), UNWATCHED, |frames, pixels| {
             let picture = Picture { width: pixels.width(), height: pixels.height(), rgba: pixels.into_raw() };
             frames.iter().for_each(|&frame| each(frame, &picture));
         });
@@ -121,11 +123,11 @@ impl Shot {
     /// Writes the shot as `plash render -o OUTPUT` does: `####` stands for the frame's number, and the extension picks
     /// the format.
     pub fn export(&self, output: impl AsRef<Path>) -> Result<Report, Error> {
-        export::run(&self.job(self.scene.clone()), output.as_ref(), UNWATCHED).map_err(Error::new)
+        export::run(&self.renderer(self.scene.clone()), output.as_ref(), UNWATCHED).map_err(Error::new)
     }
 
-    fn job(&self, scene: Arc<Scene>) -> Job<'_> {
-        Job { scene, pictures: &self.pictures, folder: &self.folder }
+    fn renderer(&self, scene: Arc<Scene>) -> Renderer {
+        Renderer::new(scene, &self.folder, &self.pictures)
     }
 }
 

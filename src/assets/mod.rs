@@ -30,9 +30,18 @@ impl Pictures {
 
     /// Reads the pictures that are drawn, and says why it had to leave any out.
     pub fn load_available(scene: &Scene, folder: &Path) -> (Self, Vec<PictureError>) {
+        Self::load_with(scene, folder, picture::load)
+    }
+
+    /// The same, with `load` to read each file.
+    pub fn load_with(
+        scene: &Scene,
+        folder: &Path,
+        mut load: impl FnMut(&Path) -> Result<Picture, PictureError>,
+    ) -> (Self, Vec<PictureError>) {
         let mut unreadable = Vec::new();
         let pictures = named(scene).into_iter().map(|(path, is_drawn)| {
-            let loaded = is_drawn.then(|| picture::load(&folder.join(&path)));
+            let loaded = is_drawn.then(|| load(&folder.join(&path)));
             (path, loaded.and_then(|loaded| loaded.map_err(|error| unreadable.push(error)).ok()))
         });
         (Self(pictures.collect()), unreadable)
@@ -46,6 +55,11 @@ impl Pictures {
     pub fn get(&self, path: &Path) -> Option<&Picture> {
         self.0.get(path)?.as_ref()
     }
+}
+
+/// All that the scene names, drawn or not.
+pub fn picture_files(scene: &Scene) -> impl Iterator<Item = PathBuf> {
+    named(scene).into_keys()
 }
 
 /// Each picture of the scene's looks and elements, and whether any of them draws it.

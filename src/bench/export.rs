@@ -7,10 +7,9 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use crate::assets::Pictures;
 use crate::export::cel::Cel;
-use crate::export::{self, Job, Watcher};
-use crate::look;
+use crate::export::{self, Watcher};
+use crate::render::{self, PictureCache, Records, Renderer};
 use crate::scene::Scene;
 use crate::scene::pass::ExportPass;
 use crate::take::Simulation;
@@ -19,7 +18,8 @@ use crate::take::Simulation;
 /// every core.
 pub fn compare(name: &str) -> Result<(), Box<dyn Error>> {
     let scene = Arc::new(Scene { export: Default::default(), ..Scene::open(name.as_ref())? });
-    let (pictures, folder) = (Pictures::default(), tempfile::tempdir()?);
+    let (pictures, folder) = (PictureCache::default(), tempfile::tempdir()?);
+    let renderer = Renderer::new(scene.clone(), folder.path(), &pictures);
     let per_frame = |started: Instant| 1e3 * started.elapsed().as_secs_f64() / f64::from(scene.canvas.frames);
 
     let (started, mut simulation) = (Instant::now(), Simulation::new(scene.clone())?);
@@ -30,8 +30,9 @@ pub fn compare(name: &str) -> Result<(), Box<dyn Error>> {
     }
     let (simulating, started) = (per_frame(started), Instant::now());
     (1..scene.canvas.frames + 1).into_par_iter().with_max_len(1).for_each(|frame| {
-        let window = look::window(&scene, frame).map(|frame| records[(frame - scene.start()) as usize].clone());
-        let drawing = look::draw(&scene, &pictures, frame, &window.collect::<Vec<_>>());
+        let window =
+            render::window(&scene, frame.into()).map(|frame| records[(frame - scene.start()) as usize].clone());
+        let drawing = renderer.draw(frame.into(), &Records::Take(window.collect()));
         black_box(export::png::encode(&Cel::new(&scene, &drawing, None, ExportPass::Picture, frame).pixels()));
     });
     let drawing = per_frame(started);
@@ -40,9 +41,9 @@ pub fn compare(name: &str) -> Result<(), Box<dyn Error>> {
     let export = |scale: f64| {
         let (mut scene, started) = (Scene::clone(&scene), Instant::now());
         scene.export.scale = scale;
-        let job = Job { scene: Arc::new(scene), pictures: &pictures, folder: folder.path() };
+        let renderer = Renderer::new(Arc::new(scene), folder.path(), &pictures);
         let watcher = Watcher { progress: &|_| {}, cancelled: &|| false };
-        export::run(&job, &folder.path().join(format!("{scale}/####.png")), watcher).map(|_| per_frame(started))
+        export::run(&renderer, &folder.path().join(format!("{scale}/####.png")), watcher).map(|_| per_frame(started))
     };
     let (whole, doubled) = (export(1.0)?, export(2.0)?);
     println!(

@@ -9,6 +9,7 @@ use clap_complete::Shell;
 
 use super::freezing::Freeze;
 use crate::assets::svg::ImportAs;
+use crate::export::Format;
 use crate::scene::export::Layout;
 use crate::scene::frames::Frames;
 use crate::scene::look::LookKind;
@@ -76,9 +77,7 @@ pub struct Take {
 #[derive(Args)]
 #[command(after_help = "A flag that is left out takes its value from the scene's export settings.")]
 pub struct Render {
-    /// Such as shot.####.png, with #### for the frame's number. The extension picks the format: .png, .svg, .gif,
-    /// .apng, .json (atlas), .mov, .webm or .mp4
-    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, help = output_help())]
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub take: Take,
@@ -130,14 +129,14 @@ pub struct Import {
     /// What the artwork becomes
     #[arg(long = "as", value_name = "KIND", value_parser = one_of(ImportAs::ALL, ImportAs::name))]
     pub kind: ImportAs,
-    /// The scene file to write
+    /// The scene file to make. It must not exist yet
     #[arg(short, long, value_name = "SCENE", allow_hyphen_values = true)]
     pub output: PathBuf,
 }
 
 #[derive(Args)]
 pub struct Sprite {
-    /// The scene file to write
+    /// The scene file to make. It must not exist yet
     #[arg(short, long, value_name = "SCENE", allow_hyphen_values = true)]
     pub output: PathBuf,
     /// The side of the canvas, in pixels
@@ -158,6 +157,11 @@ pub struct Farm {
     /// The frames in each task
     #[arg(long, value_name = "N", default_value = "24")]
     pub chunk: NonZeroUsize,
+}
+
+fn output_help() -> String {
+    let formats = Format::list();
+    format!("Such as shot.####.png, with #### for the frame's number. The extension picks the format: {formats}")
 }
 
 /// A flag that takes one of `values`, by name. The help and the errors list them.

@@ -1,6 +1,5 @@
 //! What each command does.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,12 +8,12 @@ use clap_complete::Shell;
 
 use super::arguments::{Arguments, Dump, Farm, Import, Render, Sprite, Take};
 use super::{Outcome, terminal};
-use crate::assets::reference::Footage;
-use crate::assets::{Pictures, svg};
+use crate::assets::svg;
 use crate::disk;
-use crate::export::farm::{self, Source};
-use crate::export::{self, Job, output};
+use crate::export::farm::{self, SceneSource};
+use crate::export::{self, ExportError};
 use crate::format::presets::PRESETS;
+use crate::render::{PictureCache, Renderer};
 use crate::scene::frames::Frames;
 use crate::scene::limits::in_range;
 use crate::scene::{Scene, sprite};
@@ -23,11 +22,9 @@ use crate::take::frozen::FrozenTake;
 pub fn render(flags: Render) -> Outcome {
     let (mut scene, file) = (open(&flags.take)?, &flags.take.scene);
     override_settings(&mut scene, &flags)?;
-    let pictures = Pictures::load(&scene, folder_of(file))?;
     let output = flags.output.unwrap_or_else(|| usual_output(&scene, file));
-    spare_the_scene(file, &output)?;
-    let job = Job { scene: Arc::new(scene), pictures: &pictures, folder: folder_of(file) };
-    terminal::watch(|watcher| export::run(&job, &output, watcher))
+    let renderer = renderer(scene, file);
+    terminal::watch(|watcher| export::run(&renderer, &output, watcher))
 }
 
 fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {
@@ -57,18 +54,21 @@ fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {
 pub fn dump(flags: Dump) -> Outcome {
     let scene = Arc::new(open(&flags.take)?);
     let frames = flags.take.frames.unwrap_or_else(|| Frames::between(1, scene.canvas.frames));
-    terminal::watch(|watcher| export::dump(&scene, &frames, &flags.output, watcher))
+    terminal::watch(|watcher| export::dump(&scene, folder_of(&flags.take.scene), &frames, &flags.output, watcher))
 }
 
 pub fn check(file: &Path) -> Outcome {
-    let scene = Arc::new(Scene::open(file)?);
-    Pictures::load(&scene, folder_of(file))?;
-    export::check(&scene).map_err(|error| format!("{}: export: {error}", file.display()))?;
-    FrozenTake::open(&scene)?.iter().try_for_each(FrozenTake::verify)?;
+    let renderer = renderer(Scene::open(file)?, file);
+    let mut notices = export::check(&renderer).map_err(|error| match error {
+        ExportError::Missing(missing) => missing.to_string(),
+        error => format!("{}: export: {error}", file.display()),
+    })?;
+    FrozenTake::open(renderer.scene())?.iter().try_for_each(FrozenTake::verify)?;
     terminal::say(format_args!("{} is a valid scene", file.display()));
-    if let Some(Err(missing)) = scene.reference.as_ref().map(|reference| Footage::find(reference, folder_of(file))) {
-        terminal::note(missing);
-    }
+    // The canvas shows the reference even where the export doesn't.
+    let gaps = renderer.gaps().filter(|gaps| !notices.contains(gaps));
+    notices.extend(renderer.missing().map(ToString::to_string).chain(gaps));
+    notices.iter().for_each(terminal::note);
     Ok(())
 }
 
@@ -76,22 +76,30 @@ pub fn import(flags: Import) -> Outcome {
     if disk::has_extension(&flags.output, &svg::EXTENSIONS) {
         return Err(format!("{}: the output is a scene, so name it NAME.plash", flags.output.display()).into());
     }
-    let mut scene = Scene::default();
-    let svg::Imported { elements, notices } = svg::import(&flags.art, flags.kind, &scene)?;
-    scene.elements = elements;
-    save_new(&scene, flags.output, notices)
+    create_scene(flags.output, || {
+        let mut scene = Scene::default();
+        let svg::Imported { elements, notices } = svg::import(&flags.art, flags.kind, &scene)?;
+        scene.elements = elements;
+        Ok((scene, notices))
+    })
 }
 
 pub fn sprite(flags: Sprite) -> Outcome {
     in_range("--size", flags.size, &sprite::SIDES)?;
-    if flags.output.exists() {
-        return Err(format!("{} is there already; choose another name", flags.output.display()).into());
-    }
-    save_new(&Scene::sprite(flags.size), flags.output, Vec::new())
+    create_scene(flags.output, || Ok((Scene::sprite(flags.size), Vec::new())))
 }
 
-fn save_new(scene: &Scene, file: PathBuf, notices: Vec<String>) -> Outcome {
-    let folder = folder_of(&file);
+/// Saves the scene that `make` returns, and prints its notices. A new scene never replaces a file.
+fn create_scene(file: PathBuf, make: impl FnOnce() -> Outcome<(Scene, Vec<String>)>) -> Outcome {
+    let check_unused = || match file.exists() {
+        true => Err(format!("{} is there already; choose another name", file.display())),
+        false => Ok(()),
+    };
+    check_unused()?;
+    let (scene, notices) = make()?;
+    // An import can take a while.
+    check_unused()?;
+    let folder = disk::folder_of(&file);
     std::fs::create_dir_all(folder).map_err(|error| format!("{}: can't be made: {error}", folder.display()))?;
     scene.save(&file)?;
     terminal::tell(&export::Report::of(vec![file], notices));
@@ -101,11 +109,10 @@ fn save_new(scene: &Scene, file: PathBuf, notices: Vec<String>) -> Outcome {
 pub fn farm(flags: Farm) -> Outcome {
     let (scene, file) = (Scene::open(&flags.scene)?, &flags.scene);
     let output = flags.render_to.unwrap_or_else(|| usual_output(&scene, file));
-    let source = file.to_str().filter(|_| !file.is_file()).map_or(Source::File(file), Source::Preset);
-    let job = farm::Farm { scene: Arc::new(scene), source, output: &output, frames_a_task: flags.chunk.get() };
-    let template = flags.output.unwrap_or_else(|| file.with_extension("job.json"));
-    spare_the_scene(file, &template)?;
-    terminal::tell(&job.write(&template)?);
+    let source = file.to_str().filter(|_| !file.is_file()).map_or(SceneSource::File(file), SceneSource::Preset);
+    let job =
+        farm::Farm { renderer: &renderer(scene, file), source, output: &output, frames_per_task: flags.chunk.get() };
+    terminal::tell(&job.write(&flags.output.unwrap_or_else(|| file.with_extension("job.json")))?);
     Ok(())
 }
 
@@ -121,16 +128,12 @@ pub fn completions(shell: Shell) -> Outcome {
     terminal::print(&script)
 }
 
-/// A scene may be named `shot.json`, as an atlas and a job template are.
-fn spare_the_scene(file: &Path, output: &Path) -> Outcome {
-    if file.canonicalize().is_ok_and(|file| output.canonicalize().is_ok_and(|output| output == file)) {
-        return Err(format!("{} is the scene itself; write under another name", output.display()).into());
-    }
-    Ok(())
+fn renderer(scene: Scene, file: &Path) -> Renderer {
+    Renderer::new(Arc::new(scene), folder_of(file), &PictureCache::default())
 }
 
 /// Opens the scene, and starts the threads that will simulate it.
-fn open(take: &Take) -> Result<Scene, Box<dyn Error>> {
+fn open(take: &Take) -> Outcome<Scene> {
     let mut scene = Scene::open(&take.scene)?;
     scene.world.seed = take.seed.unwrap_or(scene.world.seed);
     rayon::ThreadPoolBuilder::new().num_threads(take.threads.unwrap_or(0).into()).build_global()?;
@@ -143,6 +146,5 @@ fn folder_of(file: &Path) -> &Path {
 }
 
 fn usual_output(scene: &Scene, file: &Path) -> PathBuf {
-    let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    folder_of(file).join(scene.export.output.clone().unwrap_or_else(|| output::default_path(&name)))
+    scene.export.path(folder_of(file), &file.file_stem().unwrap_or_default().to_string_lossy())
 }

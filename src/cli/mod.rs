@@ -11,7 +11,7 @@ use clap::Parser;
 
 use arguments::{Arguments, Command};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Runs `plash` with this process's arguments.
 pub fn main() -> ExitCode {

@@ -1,7 +1,6 @@
 //! The exposure sheet: which drawing each exported frame shows, and for how long.
 
 use crate::scene::frames::Frames;
-use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
 
 /// One picture, held for a run of exported frames.
@@ -15,10 +14,9 @@ pub struct Exposure {
     pub after: usize,
 }
 
-pub fn sheet(scene: &Scene, frames: &Frames) -> Vec<Exposure> {
-    // Liquid on twos may lie over a reference on ones, and under a camera on ones.
-    let shows = |reference: &Reference| reference.exported || scene.has_liquid_behind();
-    let can_hold = !scene.reference.as_ref().is_some_and(|reference| shows(reference) && reference.moves());
+/// Liquid on twos may lie over a reference on ones, or under a camera on ones. Then no picture is held.
+pub fn sheet(scene: &Scene, frames: &Frames, reference_moves: bool) -> Vec<Exposure> {
+    let can_hold = !reference_moves;
     let is_still = |since: Frame, frame: Frame| scene.canvas_from_picture(since) == scene.canvas_from_picture(frame);
     let mut exposures: Vec<Exposure> = Vec::new();
     for (after, frame) in frames.iter().enumerate() {
@@ -31,9 +29,28 @@ pub fn sheet(scene: &Scene, frames: &Frames) -> Vec<Exposure> {
     exposures
 }
 
+/// Leaves out drawings until none is shown for less than `1 / max_rate` seconds. Those that stay are held for longer,
+/// so the total time is kept. Returns a notice if any went.
+pub fn thin(exposures: &mut Vec<Exposure>, fps: f64, max_rate: f64) -> Option<String> {
+    let (before, is_brief) = (exposures.len(), |exposure: &Exposure| exposure.frames.len() as f64 * max_rate < fps);
+    let total: usize = exposures.iter().map(|exposure| exposure.frames.len()).sum();
+    exposures.dedup_by(|next, kept| {
+        let is_left_out = is_brief(kept) || (total - next.after) as f64 * max_rate < fps;
+        if is_left_out {
+            kept.frames.append(&mut next.frames);
+        }
+        is_left_out
+    });
+    let left_out = before - exposures.len();
+    let notice =
+        format!("this format plays {max_rate} drawings a second at most, so {left_out} were left out to keep time");
+    (left_out > 0).then_some(notice)
+}
+
 impl Exposure {
     /// Its start and end on a clock of whole ticks. Both are rounded from the true time, so that errors never add up.
-    pub fn ticks(&self, fps: f64, ticks_a_second: f64) -> [u64; 2] {
-        [self.after, self.after + self.frames.len()].map(|frames| (frames as f64 * ticks_a_second / fps).round() as u64)
+    pub fn ticks(&self, fps: f64, ticks_per_second: f64) -> [u64; 2] {
+        [self.after, self.after + self.frames.len()]
+            .map(|frames| (frames as f64 * ticks_per_second / fps).round() as u64)
     }
 }

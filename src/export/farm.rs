@@ -1,46 +1,55 @@
 //! A job template for render farms, in the Open Job Description format (2023-09).
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::draft::Draft;
+use super::guard::{self, Guard, Inputs};
 use super::output::Output;
 use super::{ExportError, Plan, Report, Result};
+use crate::disk::{self, WriteError};
+use crate::render::Renderer;
+use crate::scene::Frame;
 use crate::scene::frames::Frames;
-use crate::scene::{Frame, Scene};
 use crate::take::TakeError;
 use crate::take::frozen::FrozenTake;
 
-/// The format's limit on a list of task values.
+const JOB_NAME: &str = "Plash render";
+/// The format's limits: on a list of task values, and on the characters in one value or in a parameter's default.
 const MAX_TASKS: usize = 1024;
+const MAX_VALUE_LENGTH: usize = 1024;
 
 pub struct Farm<'a> {
-    pub scene: Arc<Scene>,
-    pub source: Source<'a>,
+    pub renderer: &'a Renderer,
+    pub source: SceneSource<'a>,
     /// What the tasks export to.
     pub output: &'a Path,
-    pub frames_a_task: usize,
+    pub frames_per_task: usize,
 }
 
 /// Where the tasks find the scene.
-pub enum Source<'a> {
+pub enum SceneSource<'a> {
     File(&'a Path),
     Preset(&'a str),
 }
 
 impl Farm<'_> {
-    /// Writes the template. The notices name the parameters that have no default.
+    /// Writes the template. Its notices name the parameters that have no default.
     pub fn write(&self, template: &Path) -> Result<Report> {
-        let plan = Plan::new(self.scene.clone())?;
-        FrozenTake::open(&self.scene).map_err(TakeError::from)?;
+        let (scene, plan) = (self.renderer.scene(), Plan::new(self.renderer)?);
+        FrozenTake::open(scene).map_err(TakeError::from)?;
         let output = Output::new(self.output, &plan.frames)?;
-        let (draft, mut report) = (Draft::create(template)?.0, Report::default());
-        let home = draft.hidden().parent().unwrap_or(Path::new(""));
+        output.format.check(&plan)?;
+        let ranges = self.ranges(&plan.frames, output.format.is_sequence())?;
+        let inputs = Inputs::of(scene, self.renderer.folder());
+        inputs.protect(template)?;
+        guard::protect_unless(|file| guard::json(file)["name"] == JOB_NAME, template)?;
+        let (guard, mut report) =
+            (Guard::new(inputs, &[template.into()])?, Report { notices: plan.notices(), ..Report::default() });
+        let home = &std::path::absolute(disk::folder_of(template)).map_err(WriteError::at(template))?;
         let mut path_parameter = |name: &str, path: &Path, kind: &str, flow: &str| {
             let mut parameter = json!({ "name": name, "type": "PATH", "objectType": kind, "dataFlow": flow });
-            match beneath(home, path) {
+            match beneath(home, path).filter(|relative| relative.chars().count() <= MAX_VALUE_LENGTH) {
                 Some(relative) => parameter["default"] = relative.into(),
                 None => report.notices.push(format!(
                     "a job's default paths must lie in its template's folder, so set the parameter {name} to {}",
@@ -55,8 +64,8 @@ impl Farm<'_> {
         let mut parameters = vec![
             text_parameter("Plash", "plash"),
             match self.source {
-                Source::File(file) => path_parameter("Scene", file, "FILE", "IN"),
-                Source::Preset(name) => text_parameter("Scene", name),
+                SceneSource::File(file) => path_parameter("Scene", file, "FILE", "IN"),
+                SceneSource::Preset(name) => text_parameter("Scene", name),
             },
             path_parameter(
                 "OutputFolder",
@@ -67,40 +76,53 @@ impl Farm<'_> {
             text_parameter("OutputName", &pattern.file_name().unwrap_or_default().to_string_lossy()),
         ];
         // The tasks find it through the scene. It is named so that a farm which copies a job's inputs takes it along.
-        parameters
-            .extend(self.scene.frozen.iter().map(|frozen| path_parameter("FrozenTake", &frozen.file, "FILE", "IN")));
-        let ranges = self.ranges(&plan.frames, output.format.is_sequence())?;
-        report
-            .files
-            .push(Draft::holding(template, format!("{:#}\n", job(&parameters, &ranges)).as_bytes())?.publish()?);
+        parameters.extend(scene.frozen.iter().map(|frozen| path_parameter("FrozenTake", &frozen.file, "FILE", "IN")));
+        let text = format!("{:#}\n", job(&parameters, ranges));
+        report.files.push(guard.draft_of(template, text.as_bytes())?.finish()?.publish()?);
         Ok(report)
     }
 
-    fn ranges(&self, frames: &Frames, is_sequence: bool) -> Result<Vec<String>> {
-        let frames: Vec<Frame> = frames.iter().collect();
+    /// Each task's frames. `None` stands for one task whose list is too long to write: it exports what the scene asks.
+    fn ranges(&self, frames: &Frames, is_sequence: bool) -> Result<Option<Vec<String>>> {
         // A loop is closed over all its frames at once, and a single file has a single writer.
-        let share = if is_sequence && !self.scene.export.looped { self.frames_a_task } else { frames.len() };
-        let least = frames.len().div_ceil(MAX_TASKS);
-        if share < least {
+        if !is_sequence || self.renderer.scene().export.looped {
+            return Ok(Some(frames.to_string()).filter(|list| list.len() <= MAX_VALUE_LENGTH).map(|list| vec![list]));
+        }
+        let frames: Vec<Frame> = frames.iter().collect();
+        let ranges = Vec::from_iter(frames.chunks(self.frames_per_task).flat_map(short_lists));
+        if ranges.len() > MAX_TASKS {
+            let least = frames.len().div_ceil(MAX_TASKS);
             let cause = format!("a job may have {MAX_TASKS} tasks at most; give each at least {least} frames");
             return Err(ExportError::Refused(cause));
         }
-        Ok(frames.chunks(share).filter_map(|chunk| Frames::of(chunk.iter().copied())).map(String::from).collect())
+        Ok(Some(ranges))
     }
 }
 
-fn job(parameters: &[Value], ranges: &[String]) -> Value {
-    let output = "--output={{Param.OutputFolder}}/{{Param.OutputName}}";
-    let arguments = ["render", "--frames={{Task.Param.Frames}}", output, "--", "{{Param.Scene}}"];
+/// The frames as one list or, where that would be too long, halved until each part fits.
+fn short_lists(frames: &[Frame]) -> Vec<String> {
+    match Frames::of(frames.iter().copied()).map(String::from) {
+        Some(list) if list.len() > MAX_VALUE_LENGTH => {
+            frames.chunks(frames.len().div_ceil(2)).flat_map(short_lists).collect()
+        }
+        list => Vec::from_iter(list),
+    }
+}
+
+fn job(parameters: &[Value], ranges: Option<Vec<String>>) -> Value {
+    let mut arguments = vec!["render", "--output={{Param.OutputFolder}}/{{Param.OutputName}}", "--", "{{Param.Scene}}"];
+    let mut step = json!({ "name": "Render" });
+    if let Some(ranges) = ranges {
+        arguments.insert(1, "--frames={{Task.Param.Frames}}");
+        let frames = json!({ "name": "Frames", "type": "STRING", "range": ranges });
+        step["parameterSpace"] = json!({ "taskParameterDefinitions": [frames] });
+    }
+    step["script"] = json!({ "actions": { "onRun": { "command": "{{Param.Plash}}", "args": arguments } } });
     json!({
         "specificationVersion": "jobtemplate-2023-09",
-        "name": "Plash render",
+        "name": JOB_NAME,
         "parameterDefinitions": parameters,
-        "steps": [{
-            "name": "Render",
-            "parameterSpace": { "taskParameterDefinitions": [{ "name": "Frames", "type": "STRING", "range": ranges }] },
-            "script": { "actions": { "onRun": { "command": "{{Param.Plash}}", "args": arguments } } },
-        }],
+        "steps": [step],
     })
 }
 

@@ -3,19 +3,18 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
 use super::exposure::Exposure;
 use super::output::Output;
-use super::{Job, Plan, Report, sequence};
-use crate::assets::reference::Footage;
+use super::{Plan, guard};
+use crate::disk::stamp;
 use crate::geom::random::{hash_bytes, mix};
 
 /// A hidden file beside an unfinished sequence, with a line for each drawing that is done. The line is a hash of all
 /// that went into the drawing and of its files' sizes and times, so a frame is never kept if either has changed.
 pub struct Journal<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     /// One for each pass; none if the format is a single file, which can only be written whole.
     outputs: Vec<Output>,
     file: PathBuf,
@@ -26,10 +25,11 @@ pub struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     /// The journal, and the exposures that are still to be written.
-    pub fn open(job: &Job, plan: &'a Plan, output: &Output) -> (Self, Vec<&'a Exposure>) {
+    pub fn open(plan: &'a Plan<'a>, output: &Output) -> (Self, Vec<&'a Exposure>) {
         let passes = plan.scene.export.passes.iter().filter(|_| output.format.is_sequence());
-        let stamps = Vec::from_iter(pictures_read(job).map(|file| stamp(&file)));
-        let sources = hash_bytes(format!("{} {:?} {stamps:?}", env!("CARGO_PKG_VERSION"), job.scene).as_bytes());
+        let stamps =
+            Vec::from_iter(guard::files_read(plan.scene, plan.renderer.folder()).iter().map(|(file, _)| stamp(file)));
+        let sources = hash_bytes(format!("{} {:?} {stamps:?}", env!("CARGO_PKG_VERSION"), plan.scene).as_bytes());
         // The tasks of a farm share a folder and a name, but not their frames.
         let name = hash_bytes(format!("{:?} {}", output.path().file_name(), plan.frames).as_bytes());
         let file = output.path().with_file_name(format!(".plash-unfinished-{name:016x}"));
@@ -44,9 +44,7 @@ impl<'a> Journal<'a> {
     }
 
     fn files(&self, exposure: &Exposure) -> impl Iterator<Item = PathBuf> {
-        self.outputs
-            .iter()
-            .flat_map(|output| exposure.frames.iter().map(|&frame| sequence::file(self.plan, output, frame)))
+        self.outputs.iter().flat_map(|output| exposure.frames.iter().map(|&frame| self.plan.file(output, frame)))
     }
 
     fn line(&self, exposure: &Exposure) -> String {
@@ -62,22 +60,10 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub fn close(self, report: &mut Report) {
+    /// Returns a notice if files were kept.
+    pub fn close(self) -> Option<String> {
         _ = fs::remove_file(&self.file);
-        if self.kept_files > 0 {
-            report
-                .notices
-                .push(format!("carried on from an unfinished export, and kept its {} files", self.kept_files));
-        }
+        let kept = self.kept_files;
+        (kept > 0).then(|| format!("carried on from an unfinished export, and kept its {kept} files"))
     }
-}
-
-fn pictures_read(job: &Job) -> impl Iterator<Item = PathBuf> {
-    let footage = job.scene.reference.iter().filter_map(|reference| Footage::find(reference, job.folder).ok());
-    job.pictures.names().map(|name| job.folder.join(name)).chain(footage.flat_map(Footage::into_files))
-}
-
-fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
-    let found = file.metadata().ok()?;
-    Some((found.len(), found.modified().ok()?))
 }

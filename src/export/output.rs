@@ -1,69 +1,15 @@
-//! What an output path means: its format, and the names of the files.
+//! The names of an export's files.
 
 use std::path::{Path, PathBuf};
 
-use super::{ExportError, Result};
+use super::{ExportError, Format, Result};
+use crate::disk;
 use crate::scene::frames::Frames;
 use crate::scene::pass::ExportPass;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Png,
-    Svg,
-    Gif,
-    Apng,
-    Atlas,
-    ProRes,
-    Vp9,
-    H264,
-}
-
-impl Format {
-    pub const ALL: [Self; 8] =
-        [Self::Png, Self::Svg, Self::Gif, Self::Apng, Self::Atlas, Self::ProRes, Self::Vp9, Self::H264];
-
-    /// The format that the file's extension picks, in either case.
-    pub fn of(file: &Path) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|format| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(format.extension())))
-    }
-
-    pub fn extension(self) -> &'static str {
-        self.labels().0
-    }
-
-    pub fn about(self) -> &'static str {
-        self.labels().1
-    }
-
-    fn labels(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Png => ("png", "PNG sequence"),
-            Self::Svg => ("svg", "SVG sequence"),
-            Self::Gif => ("gif", "animated GIF"),
-            Self::Apng => ("apng", "animated PNG"),
-            Self::Atlas => ("json", "sprite atlas"),
-            Self::ProRes => ("mov", "ProRes 4444 with alpha"),
-            Self::Vp9 => ("webm", "VP9 with alpha"),
-            Self::H264 => ("mp4", "H.264"),
-        }
-    }
-
-    /// Whether each frame is a file of its own.
-    pub fn is_sequence(self) -> bool {
-        matches!(self, Self::Png | Self::Svg)
-    }
-}
-
-/// Where a scene that names no output is exported to.
-pub fn default_path(scene_name: &str) -> PathBuf {
-    Path::new("exports").join(scene_name).join(format!("{scene_name}.####.png"))
-}
-
 /// A path, split around the frame number.
 #[derive(Clone, Debug)]
-pub(super) struct Output {
+pub struct Output {
     pub format: Format,
     folder: PathBuf,
     before: String,
@@ -75,7 +21,7 @@ pub(super) struct Output {
 impl Output {
     pub fn new(path: &Path, frames: &Frames) -> Result<Self> {
         let (Some(format), Some(name)) = (Format::of(path), path.file_name().and_then(|name| name.to_str())) else {
-            let formats = Format::ALL.map(|format| format!(".{} ({})", format.extension(), format.about())).join(", ");
+            let formats = Format::list();
             return Err(ExportError::Refused(format!("{}: the name must end in one of {formats}", path.display())));
         };
         let (stem, extension) = name.split_at(name.len() - format.extension().len() - 1);
@@ -119,10 +65,13 @@ impl Output {
         self.folder.join(format!("{}{ending}", self.before))
     }
 
-    /// The files on disk that bear this name and some number, in order.
+    /// The files on disk that bear this name, with any number if it has one, in order.
     pub fn on_disk(&self) -> Vec<PathBuf> {
+        if self.digits == 0 {
+            return Vec::from_iter(Some(self.path()).filter(|file| file.exists()));
+        }
         let number = |name: &str| name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse::<i32>().ok();
-        let entries = Path::new(".").join(&self.folder).read_dir().into_iter().flatten().flatten();
+        let entries = disk::folder_of(&self.path()).read_dir().into_iter().flatten().flatten();
         let mut numbers: Vec<i32> = entries
             .filter_map(|entry| {
                 let name = entry.file_name();

@@ -5,10 +5,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::{panic, thread};
 
 use super::{ExportError, Result, Watcher};
-use crate::scene::Scene;
-use crate::scene::frames::Frames;
+use crate::scene::{Frame, Scene};
 
-/// Roughly what the items under way may weigh together.
+/// Roughly what the items under way may take in memory together.
 const BUDGET_BYTES: usize = 512 << 20;
 
 /// Takes `items` on this thread, encodes them on rayon's and writes them in order on one more. The first error stops
@@ -39,15 +38,16 @@ pub fn run<Item: Send, Encoded: Send>(
 }
 
 /// Counts frames simulated and pictures written towards the whole.
-pub struct Meter<'a> {
+pub struct Progress<'a> {
     pub watcher: Watcher<'a>,
     done: AtomicUsize,
     total: usize,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(watcher: Watcher<'a>, scene: &Scene, frames: &Frames, writes: usize) -> Self {
-        Self { watcher, done: AtomicUsize::new(0), total: (frames.last() - scene.start()) as usize + writes }
+impl<'a> Progress<'a> {
+    /// For a take that is simulated up to the frame `last`.
+    pub fn new(watcher: Watcher<'a>, scene: &Scene, last: Frame, writes: usize) -> Self {
+        Self { watcher, done: AtomicUsize::new(0), total: (last - scene.start()) as usize + writes }
     }
 
     /// Counts one more, unless the export has been cancelled.

@@ -1,28 +1,35 @@
 //! What an export will hold, worked out before anything is simulated.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::exposure::{self, Exposure};
+use super::output::Output;
 use super::{ExportError, Result};
-use crate::scene::Scene;
+use crate::render::{Plate, Renderer};
 use crate::scene::clock::Clock;
 use crate::scene::frames::Frames;
 use crate::scene::limits::MAX_SIDE;
+use crate::scene::pass::ExportPass;
+use crate::scene::{Frame, Scene};
 
-pub struct Plan {
-    pub scene: Arc<Scene>,
+pub struct Plan<'a> {
+    pub renderer: &'a Renderer,
+    pub scene: &'a Arc<Scene>,
     pub frames: Frames,
     pub exposures: Vec<Exposure>,
     /// Width and height, in pixels.
     pub size: [u32; 2],
+    /// Whether any pass shows the reference, or is cut by it.
+    uses_reference: bool,
 }
 
-impl Plan {
-    pub fn new(scene: Arc<Scene>) -> Result<Self> {
-        let settings = &scene.export;
+impl<'a> Plan<'a> {
+    pub fn new(renderer: &'a Renderer) -> Result<Self> {
+        let (scene, settings) = (renderer.scene(), &renderer.scene().export);
         settings.validate().map_err(|fault| ExportError::Refused(fault.within("export").to_string()))?;
         let (frames, size @ [width, height]) = (scene.exported_frames(), settings.size(&scene.canvas));
-        check_output_frames(&scene, &frames)?;
+        check_output_frames(scene, &frames)?;
         if settings.looped && frames.has_gaps() {
             return Err(ExportError::Refused(format!("a loop needs one unbroken range of frames, not {frames}")));
         }
@@ -31,8 +38,58 @@ impl Plan {
                 "the picture would be {width} x {height} pixels; the limit is {MAX_SIDE} a side, so lower the scale or crop it"
             )));
         }
-        Ok(Self { exposures: exposure::sheet(&scene, &frames), scene, frames, size })
+        let uses_reference = uses_reference(scene);
+        if let Some(missing) = renderer.missing().find(|missing| uses_reference || !missing.is_reference()) {
+            return Err(missing.clone().into());
+        }
+        let exposures = exposure::sheet(scene, &frames, uses_reference && renderer.reference_moves());
+        let plan = Self { renderer, scene, frames, exposures, size, uses_reference };
+        // A reference that can't be decoded is found now, not after the pre-roll.
+        plan.plate(plan.frames.first())?;
+        Ok(plan)
     }
+
+    /// What the user should know, as far as that needs no simulation.
+    pub fn notices(&self) -> Vec<String> {
+        let gaps = self.renderer.gaps().filter(|_| self.uses_reference);
+        idle_elements(self.scene).into_iter().chain(gaps).collect()
+    }
+
+    pub fn plate(&self, frame: Frame) -> Result<Option<Plate>> {
+        Ok(if self.uses_reference { self.renderer.exported_plate(frame)? } else { None })
+    }
+
+    /// The file of a sequence that shows `frame`.
+    pub fn file(&self, output: &Output, frame: Frame) -> PathBuf {
+        output.numbered(self.scene.export.start_number.map_or(frame, |number| number + frame - self.frames.first()))
+    }
+
+    /// Every frame of a sequence, or the one file of any other format.
+    pub fn files(&self, output: &Output) -> Vec<PathBuf> {
+        match output.format.is_sequence() {
+            true => self.frames.iter().map(|frame| self.file(output, frame)).collect(),
+            false => vec![output.path()],
+        }
+    }
+
+    /// What one picture takes in memory.
+    pub fn picture_bytes(&self) -> usize {
+        4 * self.size[0] as usize * self.size[1] as usize
+    }
+}
+
+/// A notice for each element that can have no effect.
+pub fn idle_elements(_scene: &Scene) -> Vec<String> {
+    Vec::new() // INERT
+}
+
+fn uses_reference(scene: &Scene) -> bool {
+    let Some(reference) = &scene.reference else { return false };
+    scene.export.passes.iter().any(|pass| match pass {
+        ExportPass::Picture => reference.exported || scene.has_liquid_behind(),
+        ExportPass::Only(_) | ExportPass::Matte => scene.has_liquid_behind(),
+        ExportPass::Back | ExportPass::Front => false,
+    })
 }
 
 fn check_output_frames(scene: &Scene, frames: &Frames) -> Result<()> {

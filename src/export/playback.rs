@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::pipeline::Meter;
+use super::pipeline::Progress;
 use super::{ExportError, Result};
+use crate::render::{self, Records};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle::Cycle;
@@ -16,55 +17,61 @@ use crate::take::{Simulation, piece};
 const BUDGET_BYTES: usize = 1 << 30;
 
 pub struct Playback<'a> {
-    reel: Reel<'a>,
+    runner: Runner<'a>,
     cycle: Option<Cycle>,
-    shelf: Shelf,
+    cache: RecordCache,
 }
 
 impl<'a> Playback<'a> {
     /// `looped` are frames of the output.
-    pub fn new(scene: &Arc<Scene>, looped: Option<&Frames>, meter: &'a Meter<'a>) -> Result<Self> {
-        let mut reel = Reel { scene: scene.clone(), simulation: None, stale: BTreeSet::new(), meter };
-        let close = |frames| Cycle::close(scene.lap(frames), scene.canvas.fps, |frame| reel.record(frame, None));
+    pub fn new(scene: &Arc<Scene>, looped: Option<&Frames>, progress: &'a Progress<'a>) -> Result<Self> {
+        let mut runner = Runner { scene: scene.clone(), simulation: None, stale: BTreeSet::new(), progress };
+        let close = |frames| render::close_loop(scene, frames, |frame| runner.record(frame, None));
         let cycle = looped.map(close).transpose()?;
-        Ok(Self { reel, cycle, shelf: Shelf { room: BUDGET_BYTES, ..Shelf::default() } })
+        Ok(Self { runner, cycle, cache: RecordCache { capacity: BUDGET_BYTES, ..RecordCache::default() } })
     }
 
     /// Says which windows will be asked for, in order, so that a record is kept for as long as it is wanted.
     pub fn expect(&mut self, windows: impl Iterator<Item = RangeInclusive<Frame>>) {
         for (turn, frame) in windows.flatten().enumerate() {
-            self.shelf.turns.entry(frame).or_default().push_back(turn);
+            self.cache.turns.entry(frame).or_default().push_back(turn);
         }
     }
 
-    pub fn records(&mut self, window: RangeInclusive<Frame>) -> Result<Vec<Arc<Record>>> {
-        let Self { reel, cycle, shelf } = self;
-        let record = |frame| match cycle.as_ref().map(|cycle| cycle.record(frame)).or_else(|| shelf.take(frame)) {
+    pub fn records(&mut self, window: RangeInclusive<Frame>) -> Result<Records> {
+        Ok(match &self.cycle {
+            Some(cycle) => Records::Loop(window.map(|frame| cycle.record(frame)).collect()),
+            None => Records::Take(window.map(|frame| self.simulated(frame)).collect::<Result<_>>()?),
+        })
+    }
+
+    pub fn simulated(&mut self, frame: Frame) -> Result<Arc<Record>> {
+        let Self { runner, cache, .. } = self;
+        match cache.take(frame) {
             Some(record) => Ok(record),
-            None => reel.record(frame, Some(&mut *shelf)).inspect(|record| shelf.put(record.clone())),
-        };
-        window.map(record).collect()
+            None => runner.record(frame, Some(&mut *cache)).inspect(|record| cache.put(record.clone())),
+        }
     }
 
     /// A notice for each hidden piece that the take has shown to be stale.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.reel.stale.iter().map(|&index| self.reel.scene.notes.hidden[index].stale_notice())
+        self.runner.stale.iter().map(|&index| self.runner.scene.notes.hidden[index].stale_notice())
     }
 }
 
 /// A simulation that runs forwards, and starts again to go back.
-struct Reel<'a> {
+struct Runner<'a> {
     scene: Arc<Scene>,
     simulation: Option<Simulation>,
     /// Indices among the scene's hidden pieces.
     stale: BTreeSet<usize>,
-    meter: &'a Meter<'a>,
+    progress: &'a Progress<'a>,
 }
 
-impl Reel<'_> {
-    /// The frames that it passes on the way go on the shelf, if they are wanted there.
-    fn record(&mut self, frame: Frame, mut shelf: Option<&mut Shelf>) -> Result<Arc<Record>> {
-        let Self { scene, simulation, stale, meter } = self;
+impl Runner<'_> {
+    /// The frames that it passes on the way are cached, if they will be wanted.
+    fn record(&mut self, frame: Frame, mut cache: Option<&mut RecordCache>) -> Result<Arc<Record>> {
+        let Self { scene, simulation, stale, progress } = self;
         let running = simulation.take().filter(|simulation| simulation.frame() <= frame);
         let simulation = simulation.insert(running.map_or_else(|| Simulation::new(scene.clone()), Ok)?);
         let hidden = &scene.notes.hidden;
@@ -72,33 +79,33 @@ impl Reel<'_> {
             let now = simulation.frame();
             let chosen = (0..hidden.len()).filter(|&index| hidden[index].frame == now);
             stale.extend(chosen.filter(|&index| piece::is_stale(&hidden[index], &simulation.record())));
-            let shown = || piece::without(hidden, Arc::new(simulation.record()));
-            match &mut shelf {
-                _ if now >= frame => return Ok(shown()),
-                Some(shelf) if shelf.lacks(now) => shelf.put(shown()),
+            let record = || Arc::new(simulation.record());
+            match &mut cache {
+                _ if now >= frame => return Ok(record()),
+                Some(cache) if cache.lacks(now) => cache.put(record()),
                 _ => {}
             }
-            if !simulation.advance_unless(meter.watcher.cancelled)? {
+            if !simulation.advance_unless(progress.watcher.cancelled)? {
                 return Err(ExportError::Cancelled);
             }
-            meter.step()?;
+            progress.step()?;
         }
     }
 }
 
 /// Records that will be wanted again. When it is full, the one wanted last goes (Belady 1966).
 #[derive(Default)]
-struct Shelf {
+struct RecordCache {
     /// For each frame, the turns on which it is yet to be asked for.
     turns: BTreeMap<Frame, VecDeque<usize>>,
     /// By their next turn.
     kept: BTreeMap<usize, Arc<Record>>,
     /// In bytes.
-    room: usize,
+    capacity: usize,
     used: usize,
 }
 
-impl Shelf {
+impl RecordCache {
     fn next_turn(&self, frame: Frame) -> Option<usize> {
         self.turns.get(&frame)?.front().copied()
     }
@@ -119,7 +126,7 @@ impl Shelf {
         let Some(turn) = self.next_turn(record.frame) else { return };
         self.used += record.bytes();
         self.kept.insert(turn, record);
-        while self.used > self.room
+        while self.used > self.capacity
             && let Some((_, dropped)) = self.kept.pop_last()
         {
             self.used -= dropped.bytes();
@@ -134,19 +141,19 @@ mod tests {
     use super::*;
     use crate::export::Watcher;
 
-    /// The records of frames 8 down to 1 with room for `room` of them, and how many frames were simulated.
-    fn backwards(room: usize) -> (Vec<Arc<Record>>, usize) {
+    /// The records of frames 8 down to 1 with a cache for `capacity` of them, and how many frames were simulated.
+    fn backwards(capacity: usize) -> (Vec<Arc<Record>>, usize) {
         let json = r#"{ "format": 1, "canvas": { "width": 100, "height": 100 },
                         "elements": [{ "kind": "body", "path": "M30 10 h30 v30 h-30 z" }] }"#;
         let (scene, steps) = (Arc::new(Scene::from_json(json, "test".as_ref()).unwrap()), AtomicUsize::new(0));
         let watcher = Watcher { progress: &|_| _ = steps.fetch_add(1, Ordering::Relaxed), cancelled: &|| false };
-        let meter = Meter::new(watcher, &scene, &Frames::between(1, 8), 0);
-        let mut playback = Playback::new(&scene, None, &meter).unwrap();
-        playback.shelf.room = room * Simulation::new(scene.clone()).unwrap().record().bytes();
+        let progress = Progress::new(watcher, &scene, 8, 0);
+        let mut playback = Playback::new(&scene, None, &progress).unwrap();
+        playback.cache.capacity = capacity * Simulation::new(scene.clone()).unwrap().record().bytes();
         let windows = || (1..=8).rev().map(|frame| frame..=frame);
         playback.expect(windows());
-        let records = windows().flat_map(|window| playback.records(window).unwrap()).collect();
-        assert_eq!(playback.shelf.used, 0);
+        let records = windows().flatten().map(|frame| playback.simulated(frame).unwrap()).collect();
+        assert_eq!(playback.cache.used, 0);
         (records, steps.load(Ordering::Relaxed))
     }
 

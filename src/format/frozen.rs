@@ -10,13 +10,17 @@ use crate::scene::Scene;
 use crate::scene::frozen::{EXTENSION, Frozen};
 
 impl Frozen {
-    /// Each store has a name of its own, so freezing again, and undoing that, never costs an approved one.
+    /// Each store has a name of its own, so freezing again, and undoing that, never costs an approved one. Where
+    /// `scene_file` is a symbolic link, the store lies beside the scene that it leads to.
     pub fn file_beside(scene_file: &Path, checksum: u32) -> PathBuf {
-        scene_file.with_extension(format!("{checksum:08x}.{EXTENSION}"))
+        disk::follow_links(scene_file).with_extension(format!("{checksum:08x}.{EXTENSION}"))
     }
 
+    /// Makes `file` absolute. A scene that is opened through a symbolic link may have its store beside either name.
     pub fn anchor(&mut self, scene_file: &Path) {
-        let file = scene_file.parent().unwrap_or(Path::new("")).join(&self.file);
+        let beside = |scene_file: &Path| scene_file.parent().unwrap_or(Path::new("")).join(&self.file);
+        let beside_link = Some(beside(scene_file)).filter(|file| file.exists());
+        let file = beside_link.unwrap_or_else(|| beside(&disk::follow_links(scene_file)));
         self.file = std::path::absolute(&file).unwrap_or(file);
     }
 
@@ -24,11 +28,10 @@ impl Frozen {
     fn carry_to(&mut self, scene_file: &Path) -> io::Result<()> {
         let beside = std::path::absolute(Self::file_beside(scene_file, self.checksum))?;
         if !beside.exists() && self.file.is_file() {
-            let (mut copy, hidden) = disk::open_draft(&beside)?;
+            let claim = disk::Claim::new([&beside])?;
+            let mut copy = claim.draft(&beside)?;
             io::copy(&mut File::open(&self.file)?, &mut copy)?;
-            copy.sync_all()?;
-            drop(copy);
-            hidden.persist(&beside)?;
+            copy.finish()?.publish()?;
         }
         let file = if beside.exists() { &beside } else { &self.file };
         self.file = beside.parent().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file).into();

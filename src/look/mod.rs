@@ -4,14 +4,11 @@ mod artwork;
 mod behind;
 mod cel;
 mod cloth;
-mod dissolve;
 pub mod drawing;
-mod instant;
 mod metaballs;
 mod outline;
 mod particles;
 mod patch;
-pub mod pick;
 mod points;
 mod raster;
 mod rig;
@@ -33,7 +30,6 @@ use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
 pub use drawing::{Drawing, Layer, Mark, Pass};
-pub use instant::{draw_at, window_at};
 use patch::{Kernel, Patch};
 pub use raster::{View, raster};
 use solids::Solids;
@@ -132,15 +128,15 @@ impl Subject<'_> {
 }
 
 #[inline]
-fn place(particle: &Particle) -> Point {
+pub fn place(particle: &Particle) -> Point {
     let [x, y] = particle.drawn_position();
     Point::new(x.into(), y.into())
 }
 
 #[inline]
-fn velocity(particle: &Particle) -> Vec2 {
+pub fn velocity(particle: &Particle) -> Vec2 {
     Vec2::new(particle.velocity[0].into(), particle.velocity[1].into())
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

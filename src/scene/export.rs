@@ -1,7 +1,7 @@
 //! How the shot is handed on. Nothing here affects the take.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kurbo::Rect;
 use schemars::JsonSchema;
@@ -17,12 +17,16 @@ use super::time::Frame;
 
 pub const SCALES: RangeInclusive<f64> = 0.001..=64.0;
 pub const STEPS: RangeInclusive<f64> = 1.0..=64.0;
+/// In an output's path, it stands for the name of the scene's file.
+pub const SCENE_NAME: &str = "{scene}";
+const DEFAULT_OUTPUT: &str = "exports/{scene}/{scene}.####.png";
 const START_NUMBERS: RangeInclusive<i32> = 0..=99_999_999;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Export {
-    /// Relative to the scene's folder. Its extension picks the format, and `####` stands for the frame's number.
+    /// Relative to the scene's folder. Its extension picks the format, `####` stands for the frame's number, and
+    /// `{scene}` for the scene's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<PathBuf>,
     /// Without it, the whole shot.
@@ -143,6 +147,12 @@ channels! {
 }
 
 impl Export {
+    /// Where a scene of this name, kept in this folder, is exported to.
+    pub fn path(&self, folder: &Path, scene_name: &str) -> PathBuf {
+        let output = self.output.as_deref().unwrap_or(Path::new(DEFAULT_OUTPUT));
+        folder.join(output.to_str().map_or(output.into(), |text| PathBuf::from(text.replace(SCENE_NAME, scene_name))))
+    }
+
     /// Exports other frames, each under the number that it had, so that a range rendered again replaces its own files.
     pub fn choose_frames(&mut self, frames: Frames) {
         let moved = frames.first() - self.frames.as_ref().map_or(1, Frames::first);

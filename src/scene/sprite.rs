@@ -7,6 +7,7 @@ use kurbo::{Circle, Shape};
 use super::canvas::Canvas;
 use super::document::Scene;
 use super::element::Element;
+use super::export::SCENE_NAME;
 use super::id::ElementId;
 use super::keys::Keyed;
 use super::kinds::burst::Burst;
@@ -43,7 +44,9 @@ impl Scene {
         [style.tear, style.crown, style.flow_lines] = Default::default();
 
         let middle = 0.5 * length;
-        scene.export.output = Some("exports/sprite.json".into());
+        scene.export.output = Some(format!("exports/{SCENE_NAME}.json").into());
+        // The drawings of the largest sizes need more than one sheet.
+        scene.export.atlas.split = true;
         (scene.export.atlas.pivot, scene.export.clear_border) = (Some([middle; 2]), true);
         let drop = Path::rounded(&Circle::new((middle, middle), 0.11 * length).to_path(0.1));
         let body = Body {

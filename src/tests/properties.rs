@@ -10,7 +10,7 @@ use super::*;
 use crate::assets::Pictures;
 use crate::evaluated::invalidation::first_invalidated;
 use crate::evaluated::{Evaluated, Posed};
-use crate::look;
+use crate::render::{self, Records};
 use crate::take::record::Record;
 use crate::take::{Checkpoint, Simulation, TakeError};
 
@@ -91,8 +91,8 @@ fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
             }
         }
         let time = dice.within(records[0].frame.into()..=records[records.len() - 1].frame.into());
-        let window = look::window_at(&scene, time).map(|frame| records[(frame - scene.start()) as usize].clone());
-        let drawing = look::draw_at(&scene, &Pictures::default(), time, &window.collect::<Vec<_>>());
+        let window = render::window(&scene, time).map(|frame| records[(frame - scene.start()) as usize].clone());
+        let drawing = render::draw(&scene, &Pictures::default(), time, &Records::Take(window.collect()));
         assert!(is_finite(&drawing), "the drawing at {time} of {}", compact(&scene));
     });
 }

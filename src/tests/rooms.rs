@@ -3,8 +3,10 @@
 use std::path::Path;
 
 /// As ARCHITECTURE.md lists them.
-const ROOMS: [&str; 13] =
-    ["geom", "disk", "scene", "assets", "stage", "liquid", "floats", "sketch", "take", "look", "export", "app", "cli"];
+const ROOMS: [&str; 14] = [
+    "geom", "disk", "scene", "assets", "stage", "liquid", "floats", "sketch", "take", "look", "render", "export",
+    "app", "cli",
+];
 
 /// Each file's name and its code, without tests.
 fn sources(path: &Path) -> Vec<(String, String)> {

@@ -2,7 +2,7 @@ use std::fs::File;
 use std::io::BufReader;
 
 use image::codecs::{gif::GifDecoder, png::PngDecoder};
-use image::{AnimationDecoder, Frame};
+use image::{AnimationDecoder, Frame, Rgba, RgbaImage};
 use serde_json::json;
 
 use crate::shot::{Shot, assert_mentions, differing};
@@ -54,4 +54,32 @@ fn a_fast_gif_drops_drawings_rather_than_time() {
     assert_mentions(&shot.render("a.gif", "").unwrap(), &["50 drawings a second"]);
     let delays = milliseconds(&decoded(&shot, "a.gif"));
     assert!(delays.iter().all(|&delay| delay >= 20.0) && delays.iter().sum::<f64>() == 100.0, "{delays:?}");
+}
+
+#[test]
+fn a_fast_apng_has_no_delay_that_a_browser_would_stretch() {
+    for fps in [95, 100, 120, 240] {
+        let shot = Shot::splash(json!({ "canvas": { "fps": fps } }));
+        assert_mentions(&shot.render("a.apng", "--look points").unwrap(), &["90 drawings a second"]);
+        let delays = milliseconds(&decoded(&shot, "a.apng"));
+        let is_on_time = (delays.iter().sum::<f64>() - 12_000.0 / f64::from(fps)).abs() < 0.01;
+        assert!(delays.iter().all(|&delay| delay >= 11.0) && is_on_time, "{delays:?} at {fps} fps");
+    }
+}
+
+#[test]
+fn still_pixels_stay_still_in_a_gif_of_many_colours() {
+    let shot = Shot::splash(json!({ "reference": { "file": "sky.png", "exported": true } }));
+    let sky = RgbaImage::from_fn(240, 160, |x, y| Rgba([x as u8, 60 + y as u8, 200 - (x + y) as u8 / 4, 255]));
+    sky.save(shot.path("sky.png")).unwrap();
+    shot.render("a.gif", "").unwrap();
+    let (drawings, frames) = (decoded(&shot, "a.gif"), shot.frames(""));
+    for (now, next) in (0..12).map(|index| (index, (index + 1) % 12)) {
+        let still = frames[now].enumerate_pixels().filter(|&(x, y, pixel)| *pixel == frames[next][(x, y)]);
+        let changed = still.filter(|&(x, y, _)| drawings[now].buffer()[(x, y)] != drawings[next].buffer()[(x, y)]);
+        assert_eq!(changed.count(), 0, "after drawing {now}");
+        assert!(differing(drawings[now].buffer(), &frames[now], 20) < 0.002);
+        // The middle of the pool is a flat tone.
+        assert_eq!(drawings[now].buffer()[(20, 150)], frames[now][(20, 150)]);
+    }
 }

@@ -87,3 +87,37 @@ fn past_the_limit_an_atlas_is_refused_or_split() {
         &["not touched: big.sheet2.png, big.sheet2.json"],
     );
 }
+
+/// Six drawings on twos, which take three sheets.
+fn split_atlas() -> Shot {
+    let atlas = json!({ "layout": "grid", "max_size": 400, "split": true, "pivot": [60, 120] });
+    let shot = Shot::splash(json!({ "export": { "step": 2, "atlas": atlas } }));
+    assert_mentions(&shot.render("hit.json", "").unwrap(), &["3 sheets"]);
+    shot
+}
+
+#[test]
+fn each_sheet_s_tag_and_animation_list_its_own_keys() {
+    let shot = split_atlas();
+    for (index, name) in ["hit", "hit.sheet2", "hit.sheet3"].into_iter().enumerate() {
+        let (sheet, [from, to]) = (shot.json(&format!("{name}.json")), [2 * index, 2 * index + 1]);
+        assert_eq!(
+            sheet["meta"]["frameTags"],
+            json!([{ "name": name, "from": from, "to": to, "direction": "forward" }])
+        );
+        assert_eq!(sheet["animations"], json!({ "hit": ([from, from, to, to].map(|key| key.to_string())) }));
+        assert_eq!(sheet["frames"][to.to_string()]["anchor"], json!({ "x": 0.25, "y": 0.75 }));
+    }
+}
+
+#[test]
+#[ignore = "needs node, with phaser and pixi.js on NODE_PATH"]
+fn phaser_and_pixi_play_every_drawing_about_the_pivot() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/engines.cjs");
+    let played: Value = serde_json::from_slice(&split_atlas().tool("node", &[script, "hit.json"])).unwrap();
+    let [phaser, pixi] = ["phaser", "pixi"].map(|engine| played[engine].as_array().unwrap());
+    let keys = |drawings: &[Value]| String::from_iter(drawings.iter().map(|drawing| drawing["key"].as_str().unwrap()));
+    assert_eq!([keys(phaser), keys(pixi)], ["012345", "001122334455"]);
+    assert!(phaser.iter().chain(pixi).all(|drawing| drawing["origin"] == json!([0.25, 0.75])));
+    assert_eq!(phaser.iter().map(|drawing| drawing["duration"].as_u64().unwrap()).sum::<u64>(), 500);
+}

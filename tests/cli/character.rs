@@ -44,7 +44,7 @@ fn the_back_and_front_passes_with_her_between_make_the_picture() {
     let [picture, back, front] = ["picture", "back", "front"].map(|pass| shot.frame(14, &format!("--passes {pass}")));
     assert!(back[(120, 50)][3] == 255 && front[(120, 50)][3] == 0 && front[(60, 110)][3] == 255);
     assert_eq!(differing(&stacked(&[&back, &shot.picture("her.png"), &front]), &picture, 3), 0.0);
-    std::fs::remove_file(shot.path("her.png")).unwrap();
+    RgbaImage::new(240, 160).save(shot.path("her.png")).unwrap();
     assert_eq!(differing(&stacked(&[&back, &front]), &shot.frame(14, ""), 3), 0.0);
 }
 

@@ -80,17 +80,20 @@ fn check_names_the_place_of_a_bad_setting() {
 
 #[cfg(unix)]
 #[test]
-fn an_interrupted_export_keeps_the_old_file_and_leaves_no_draft() {
+fn an_interrupted_export_keeps_the_old_file_leaves_no_draft_and_dies_by_the_signal() {
+    use std::os::unix::process::ExitStatusExt;
+
     let shot = Shot::splash(json!({ "canvas": { "frames": 100_000 } }));
     shot.write("old.gif", "as it was");
-    let mut command = shot.command(PLASH);
-    let mut export =
-        command.args(["render", "shot.plash", "-o", "old.gif"]).stderr(std::process::Stdio::null()).spawn().unwrap();
-    while shot.names_in(".").len() < 3 && export.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    let before = shot.contents(".");
+    for (arguments, signal) in
+        [("render shot.plash -o old.gif", 2), ("render shot.plash -o old.gif", 15), ("freeze shot.plash", 2)]
+    {
+        let mut command = shot.command(PLASH);
+        let mut running = command.args(arguments.split(' ')).stderr(std::process::Stdio::null()).spawn().unwrap();
+        shot.wait_for(&mut running, || shot.names_in(".").len() > before.len());
+        shot.tool("sh", &["-c", &format!("kill -{signal} {}", running.id())]);
+        assert_eq!(running.wait().unwrap().signal(), Some(signal));
+        assert!(shot.contents(".") == before, "{arguments} left {:?}", shot.names_in("."));
     }
-    shot.tool("sh", &["-c", &format!("kill -INT {}", export.id())]);
-    assert_eq!(export.wait().unwrap().code(), Some(1));
-    assert_eq!(shot.names_in("."), ["old.gif", "shot.plash"]);
-    assert_eq!(shot.text("old.gif"), "as it was");
 }

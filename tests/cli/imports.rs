@@ -11,11 +11,11 @@ fn every_kind_imports_to_a_valid_scene_and_live_text_is_named() {
     let shot = Shot::splash(json!({}));
     shot.write("Logo.SVG", format!("\u{feff}{}", LOGO.replace('\n', "\r\n")));
     for kind in ["obstacle", "sink", "target", "stroke", "body"] {
-        let messages = shot.plash(&["import", "Logo.SVG", "--as", kind, "-o", "new/logo.plash"]).unwrap();
+        let messages = shot.run(&format!("import Logo.SVG --as {kind} -o new/{kind}.plash")).unwrap();
         assert_mentions(&messages, &["live text", "\"Plash\""]);
-        assert_eq!(shot.json("new/logo.plash")["elements"][0]["kind"], kind);
+        assert_eq!(shot.json(&format!("new/{kind}.plash"))["elements"][0]["kind"], kind);
     }
-    shot.plash(&["render", "new/logo.plash", "--frames", "1", "--look", "squares", "-o", "logo.png"]).unwrap();
+    shot.plash(&["render", "new/body.plash", "--frames", "1", "--look", "squares", "-o", "logo.png"]).unwrap();
     assert!((area(&shot.picture("logo.png")) / 40_000.0 - 1.0).abs() < 0.03);
 }
 

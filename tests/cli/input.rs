@@ -23,6 +23,7 @@ fn artwork_is_the_same_packed_or_in_any_declared_encoding() {
     let shot = Shot::splash(json!({}));
     let import = |bytes: Vec<u8>| {
         shot.write("art.SVGZ", bytes);
+        _ = std::fs::remove_file(shot.path("art.plash"));
         let messages = shot.plash(&["import", "art.SVGZ", "--as", "body", "-o", "art.plash"])?;
         assert_mentions(&messages, &["Café"]);
         Ok::<_, String>(shot.text("art.plash"))
@@ -73,6 +74,7 @@ fn every_file_that_is_read_may_have_an_awkward_name() {
     assert_eq!([picture[(120, 140)].0, picture[(9, 9)].0], [[255, 0, 0, 255], [128, 128, 128, 255]]);
     shot.plash(&["dump", "--frames", "1", "-o", AWKWARD, "--", &scene]).unwrap();
     assert!(shot.text(&format!("{AWKWARD}/0001.csv")).starts_with("id,"));
+    std::fs::remove_file(shot.path(&scene)).unwrap();
     shot.plash(&["import", "--as", "sink", "-o", &scene, "--", &art]).unwrap();
     assert_eq!(shot.json(&scene)["elements"][0]["name"], AWKWARD);
 }

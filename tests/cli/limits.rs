@@ -49,7 +49,8 @@ fn a_scene_past_a_limit_is_refused_at_once() {
 
 #[test]
 fn a_file_past_a_limit_is_refused_at_once() {
-    let shot = Shot::splash(json!({ "liquids": [{ "look": { "sprites": { "picture": "wide.png" } } }] }));
+    let shot =
+        Shot::splash(json!({ "liquids": [{ "look": { "kind": "sprites", "sprites": { "picture": "wide.png" } } }] }));
     image::GrayImage::new(9000, 1).save(shot.path("wide.png")).unwrap();
     assert_mentions(&refusal(&shot, RENDER), &["wide.png", "8192 pixels"]);
     std::fs::File::create(shot.path("vast.plash")).unwrap().set_len(8 << 30).unwrap();
@@ -85,4 +86,17 @@ fn a_shot_that_outgrows_a_limit_stops_there_and_keeps_its_frames() {
     assert_mentions(&refusal(&shot, RENDER), &["frame 4", "4000000 particles", "larger cell"]);
     let frames = shot.names_in("out").into_iter().filter(|name| !name.starts_with('.'));
     assert!(frames.eq(["f.0001.png", "f.0002.png", "f.0003.png"]));
+}
+
+#[test]
+fn an_export_that_would_run_out_of_memory_is_refused_at_once() {
+    let puddle = json!([{ "kind": "body", "path": "M0 15950 H16000" }]);
+    let vast = json!({ "canvas": { "width": 16_000, "height": 16_000 }, "world": { "cell": 6 }, "elements": puddle });
+    let shot = Shot::splash(vast);
+    for arguments in [&format!("{RENDER} --scale 0.05"), "dump shot.plash -o out --threads 2"] {
+        assert_mentions(&refusal(&shot, arguments), &["MB of memory", "larger cell"]);
+    }
+    let shot = Shot::splash(json!({ "canvas": { "width": 256, "height": 256 } }));
+    assert_mentions(&refusal(&shot, &format!("{RENDER} --scale 64")), &["MB of memory", "lower the scale"]);
+    assert_mentions(&refusal(&shot, "render shot.plash -o a.json --scale 64"), &["16384 x 16384", "8192"]);
 }

@@ -83,13 +83,12 @@ fn a_holdout_cuts_a_hole_where_its_obstacle_is() {
 
 #[test]
 fn a_reference_plays_by_number_behind_liquid_that_is_held() {
-    let reference = json!({ "file": "run_10.png", "sequence": true, "frame_offset": 1, "exported": true });
+    let reference = json!({ "file": "run_9.png", "sequence": true, "frame_offset": 1, "exported": true });
     let shot = Shot::splash(json!({ "reference": reference }));
-    assert_mentions(&shot.render("missing.png", "--frames 1").unwrap(), &["run_10.png is missing"]);
     for number in [9, 10, 11] {
         RgbaImage::from_pixel(30, 40, Rgba([number, 0, 0, 255])).save(shot.path(&format!("run_{number}.png"))).unwrap();
     }
-    let (frames, liquid) = (shot.frames("--frames 1-4 --step 4"), shot.picture("missing.png"));
+    let (frames, liquid) = (shot.frames("--frames 1-4 --step 4"), Shot::splash(json!({})).frame(1, ""));
     assert_eq!(frames.iter().map(|frame| frame[(70, 90)][0]).collect::<Vec<_>>(), [9, 9, 10, 11]);
     assert!(frames.iter().all(|frame| frame[(59, 90)][3] == 0 && frame[(120, 140)] == liquid[(120, 140)]));
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::Duration;
 
 use image::RgbaImage;
 use serde_json::{Value, json};
@@ -10,6 +11,9 @@ use tempfile::TempDir;
 
 /// Everything in a name that a shell, a URL, a format string or a flag parser might take for its own.
 pub const AWKWARD: &str = "-é 100% #1 {{x}} &'a";
+
+pub const ART: &str =
+    r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="3"/></svg>"#;
 
 pub struct Shot(TempDir);
 
@@ -59,6 +63,12 @@ impl Shot {
         names
     }
 
+    /// Each file's name and bytes.
+    pub fn contents(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
+        let named = |name: String| (name.clone(), fs::read(self.path(folder).join(name)).unwrap());
+        self.names_in(folder).into_iter().map(named).collect()
+    }
+
     pub fn pictures_in(&self, folder: &str) -> Vec<RgbaImage> {
         self.names_in(folder).iter().map(|name| self.picture(&format!("{folder}/{name}"))).collect()
     }
@@ -83,6 +93,19 @@ impl Shot {
         let messages = String::from_utf8(done.stderr).unwrap();
         assert!(!messages.contains("panicked"), "{messages}");
         if done.status.success() { Ok(messages) } else { Err(messages) }
+    }
+
+    /// The same, for arguments with no spaces in them.
+    pub fn run(&self, arguments: &str) -> Result<String, String> {
+        self.plash(&Vec::from_iter(arguments.split_whitespace()))
+    }
+
+    /// Waits until a process that is still running has got so far.
+    pub fn wait_for(&self, process: &mut Child, has_got_there: impl Fn() -> bool) {
+        while !has_got_there() {
+            assert_eq!(process.try_wait().unwrap(), None, "it left {:?}", self.names_in("."));
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 
     pub fn render(&self, output: &str, flags: &str) -> Result<String, String> {
@@ -118,7 +141,7 @@ pub fn area(picture: &RgbaImage) -> f64 {
     picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum()
 }
 
-/// The share of the pixels in which, over black or in alpha, the pictures are more than `tolerance` levels apart.
+/// The fraction of the pixels in which, over black or in alpha, the pictures are more than `tolerance` levels apart.
 pub fn differing(one: &RgbaImage, other: &RgbaImage, tolerance: u32) -> f64 {
     assert_eq!(one.dimensions(), other.dimensions());
     let seen = |&image::Rgba([red, green, blue, alpha]): &image::Rgba<u8>| {

@@ -9,8 +9,27 @@ fn the_template_exports_an_atlas_with_a_pivot_and_never_replaces_a_scene() {
     assert_mentions(&shot.plash(&["sprite", "-o", "a.plash", "--size", "8"]).unwrap_err(), &["--size", "32 to 2048"]);
     shot.plash(&["sprite", "-o", "hit.plash", "--size", "128"]).unwrap();
     assert!(!shot.plash(&["render", "hit.plash"]).unwrap().contains("border"));
-    let frames = &shot.json("exports/sprite.json")["frames"];
+    let frames = &shot.json("exports/hit.json")["frames"];
     assert_eq!(frames["11"]["pivot"], json!({ "x": 0.5, "y": 0.5 }));
+}
+
+#[test]
+fn sprites_in_one_folder_each_export_under_their_own_name() {
+    let shot = Shot::splash(json!({}));
+    shot.run("sprite -o hit.plash --size 32").unwrap();
+    shot.write("miss.plash", shot.text("hit.plash"));
+    ["hit", "miss"].iter().for_each(|name| drop(shot.run(&format!("render {name}.plash --frames 1")).unwrap()));
+    assert_eq!(shot.names_in("exports"), ["hit.json", "hit.png", "hit.tres", "miss.json", "miss.png", "miss.tres"]);
+}
+
+#[test]
+fn the_largest_template_exports_every_drawing() {
+    let shot = Shot::splash(json!({}));
+    shot.run("sprite -o big.plash --size 2048").unwrap();
+    shot.run("render big.plash").unwrap();
+    let sheets = shot.names_in("exports").into_iter().filter(|name| name.ends_with(".json"));
+    let drawings = sheets.map(|name| shot.json(&format!("exports/{name}"))["frames"].as_object().unwrap().len());
+    assert_eq!(drawings.sum::<usize>(), 12);
 }
 
 #[test]

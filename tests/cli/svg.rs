@@ -1,3 +1,4 @@
+use image::{Rgba, RgbaImage};
 use serde_json::json;
 use usvg::roxmltree::Document;
 
@@ -40,4 +41,39 @@ fn librsvg_paints_what_the_png_shows() {
         let share = differing(&shot.picture("theirs.png"), &shot.frame(8, &flags), 48);
         assert!(share < 0.003, "{share} of the pixels differ with {flags}");
     }
+}
+
+/// Frame 1 as `f.svg`, over a reference of noise that takes over 10 MB to embed.
+fn over_a_large_reference() -> Shot {
+    let canvas = json!({ "width": 1920, "height": 1280 });
+    let reference = json!({ "file": "set.png", "exported": true });
+    let shot =
+        Shot::splash(json!({ "canvas": canvas, "world": { "cell": 32 }, "elements": [], "reference": reference }));
+    let mut state = 1_u32;
+    let noise = |_, _| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let [red, green, blue, _] = state.to_be_bytes();
+        Rgba([red, green, blue, 255])
+    };
+    RgbaImage::from_fn(1920, 1280, noise).save(shot.path("set.png")).unwrap();
+    shot.render("f.svg", "--frames 1").unwrap();
+    shot
+}
+
+#[test]
+fn a_large_picture_is_embedded_in_parts_that_libxml2_accepts() {
+    let text = over_a_large_reference().text("f.svg");
+    let longest = text.split('"').map(str::len).max().unwrap();
+    assert!(text.len() > 10_000_000 && longest < 8_000_000, "{longest} of {}", text.len());
+}
+
+#[test]
+#[ignore = "needs rsvg-convert"]
+fn librsvg_shows_a_large_picture_with_no_seam() {
+    let shot = over_a_large_reference();
+    shot.tool("rsvg-convert", &["f.svg", "-o", "whole.png"]);
+    assert_eq!(differing(&shot.picture("whole.png"), &shot.picture("set.png"), 2), 0.0);
+    shot.tool("rsvg-convert", &["f.svg", "--zoom", "0.37", "-o", "small.png"]);
+    let small = shot.picture("small.png");
+    assert!((2..small.height() - 2).all(|y| small[(99, y)][3] == 255));
 }

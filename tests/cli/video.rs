@@ -41,6 +41,56 @@ fn h264_is_flattened_and_made_even() {
     assert!(differing(&last_frame(&shot, "a.mp4", "h264"), &on_black, 32) < 0.05);
 }
 
+#[test]
+#[ignore = "needs ffmpeg"]
+fn video_for_browsers_is_tagged_with_the_srgb_curve() {
+    let shot = Shot::splash(json!({}));
+    for file in ["a.mp4", "a.webm"] {
+        shot.render(file, "--frames 1-2").unwrap();
+        let stream = probe(&shot, file);
+        let tags = ["color_transfer", "color_primaries", "color_space", "color_range"].map(|field| &stream[field]);
+        assert_eq!(tags, ["iec61966-2-1", "bt709", "bt709", "tv"], "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn every_prores_frame_says_version_1_and_16_bit_alpha() {
+    let shot = Shot::splash(json!({}));
+    shot.render("a.mov", "").unwrap();
+    let frames = shot.tool("ffmpeg", &["-i", "a.mov", "-c", "copy", "-f", "rawvideo", "-"]);
+    let headers = Vec::from_iter(frames.windows(22).filter(|bytes| bytes.starts_with(b"icpf")));
+    assert_eq!(headers.len(), 12);
+    assert!(headers.iter().all(|header| header[6..8] == [0, 1] && header[21] == 2));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_s_other_passes_can_be_written_again() {
+    let shot = Shot::splash(json!({}));
+    for extension in ["mov", "webm", "mp4"] {
+        let render = || shot.render(&format!("a.{extension}"), "--frames 1 --passes matte");
+        render().and_then(|_| render()).unwrap();
+        shot.write(&format!("a.matte.{extension}"), "mine");
+        assert_mentions(&render().unwrap_err(), &["Plash didn't write it"]);
+    }
+}
+
+/// The limit on a file's size lies just short of the whole video, so only the end of it can't be written.
+#[cfg(unix)]
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_disk_that_fills_at_the_end_of_a_video_leaves_the_old_one_whole() {
+    let shot = Shot::splash(json!({}));
+    for file in ["out/a.mp4", "out/a.webm", "out/a.mov"] {
+        shot.render(file, "").unwrap();
+        let (before, blocks) = (shot.contents("out"), (shot.path(file).metadata().unwrap().len() - 1) / 512);
+        let limited = format!(r#"trap "" XFSZ; ulimit -f {blocks}; exec "$0" render shot.plash -o {file}"#);
+        let done = shot.command("sh").args(["-c", &limited, PLASH]).output().unwrap();
+        assert!(done.status.code() == Some(1) && shot.contents("out") == before, "{file}");
+    }
+}
+
 fn render_with_only_own_programs(shot: &Shot) -> String {
     let done = shot
         .command(PLASH)
@@ -58,11 +108,24 @@ fn without_ffmpeg_the_message_says_how_to_get_it() {
 }
 
 #[cfg(unix)]
+fn install_as_ffmpeg(shot: &Shot, script: &str) {
+    shot.write("script", format!("#!/bin/sh\n{script}\n"));
+    // Copied by another process: a file that this one has just written may still be open in a thread's child.
+    shot.tool("install", &["-m", "755", "script", "ffmpeg"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ffmpeg_that_claims_success_is_not_believed_without_the_frames() {
+    let shot = Shot::splash(json!({}));
+    install_as_ffmpeg(&shot, "/bin/cat > /dev/null; echo 'Error writing trailer' >&2");
+    assert_mentions(&render_with_only_own_programs(&shot), &["0 of 12 frames", "Error writing trailer"]);
+}
+
+#[cfg(unix)]
 #[test]
 fn when_ffmpeg_fails_its_reason_is_passed_on() {
     let shot = Shot::splash(json!({}));
-    shot.write("script", "#!/bin/sh\necho \"Unknown encoder 'prores_ks'\" >&2\nexit 1\n");
-    // Copied by another process: a file that this one has just written may still be open in a thread's child.
-    shot.tool("install", &["-m", "755", "script", "ffmpeg"]);
+    install_as_ffmpeg(&shot, "echo \"Unknown encoder 'prores_ks'\" >&2; exit 1");
     assert_mentions(&render_with_only_own_programs(&shot), &["ffmpeg failed", "Unknown encoder"]);
 }

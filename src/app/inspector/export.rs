@@ -11,7 +11,7 @@ use crate::app::session::{Action, Session};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::{self, in_words};
 use crate::edit::keying::Keys;
-use crate::export::output::Format;
+use crate::export::Format;
 use crate::scene::channel::{COORDINATE, Channels};
 use crate::scene::clock::Clock;
 use crate::scene::export::{Atlas, Export, Layout, SCALES};

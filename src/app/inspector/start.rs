@@ -112,7 +112,8 @@ fn poster(preset: &Preset, kept: Option<PathBuf>, cancelled: impl Fn() -> bool +
     let picture = thumbnail::render(scene, frame, cancelled)?;
     // A cache that can't be written only costs time.
     if let Some((file, folder)) = kept.as_ref().and_then(|file| Some((file, file.parent()?))) {
-        _ = std::fs::create_dir_all(folder).map(|()| picture.save(file));
+        let bytes = crate::export::png::encode(&picture);
+        _ = std::fs::create_dir_all(folder).and_then(|()| crate::disk::write_atomically(file, &bytes));
     }
     Ok(picture)
 }

@@ -11,7 +11,7 @@ use super::tool_settings::ToolSettings;
 use super::viewport::Viewport;
 use super::workspace::{Tab, Tool};
 use crate::assets::svg::ImportAs;
-use crate::look::pick::Choice;
+use crate::render::pick::Choice;
 use crate::scene::clock::Clock;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::track::KeySet;

@@ -8,7 +8,6 @@ use super::autosave::{Backup, Origin};
 use super::tasks::Tasks;
 use crate::disk;
 use crate::edit::history::History;
-use crate::export::output;
 use crate::format::{FileError, MAX_MEGABYTES};
 use crate::geom::random::hash_bytes;
 use crate::scene::Scene;
@@ -125,8 +124,7 @@ impl Document {
 
     /// Where an export goes.
     pub fn output(&self) -> PathBuf {
-        let chosen = self.history.proposed().export.output.clone();
-        chosen.unwrap_or_else(|| self.folder().join(output::default_path(&self.origin.name)))
+        self.history.proposed().export.path(&self.folder(), &self.origin.name)
     }
 }
 

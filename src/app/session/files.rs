@@ -14,7 +14,7 @@ use super::{Action, Change, Session, WindowRequest};
 use crate::assets::reference;
 use crate::assets::svg::{self, ImportAs};
 use crate::disk::has_extension;
-use crate::export::output::Format;
+use crate::export::Format;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
 use crate::scene::limits::MAX_FRAMES;

@@ -8,11 +8,11 @@ use super::document::file_name;
 use super::notices::{Notice, Remedy, Topic};
 use super::{Action, Change, Session};
 use crate::app::job::{Job, Outcome, Waker};
-use crate::assets::Pictures;
 use crate::assets::trace::trace;
 use crate::evaluated::invalidation::first_invalidated;
 use crate::export::{self, ExportError, Report, Watcher};
-use crate::look::pick::{self, Choice};
+use crate::render::pick::{self, Choice};
+use crate::render::{PictureCache, Renderer};
 use crate::scene::element::Element;
 use crate::scene::frozen::Frozen;
 use crate::scene::notes::hidden::Hidden;
@@ -219,8 +219,8 @@ impl Session {
         // The scene's links are absolute while it is open.
         let (scene, output, folder) = (self.settled().clone(), self.document.output(), Path::new(""));
         self.export = Some(Task::start("Exporting", &self.host.wake, move |watcher| {
-            let pictures = Pictures::load(&scene, folder)?;
-            match export::run(&export::Job { scene, pictures: &pictures, folder }, &output, watcher) {
+            let renderer = Renderer::new(scene, folder, &PictureCache::default());
+            match export::run(&renderer, &output, watcher) {
                 Err(ExportError::Cancelled) => Ok(None),
                 finished => Ok(Some(finished?)),
             }

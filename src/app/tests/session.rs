@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use super::*;
 use crate::app::session::files::AfterClose;
 use crate::app::tools;
-use crate::look::pick::Choice;
+use crate::render::pick::Choice;
 
 const DROP: &str = r#"{ "kind": "body", "name": "drop", "path": "M150 20 h20 v20 h-20 z" }"#;
 

@@ -13,7 +13,7 @@ use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
 use crate::geom::polyline::Polyline;
-use crate::look::pick::Choice;
+use crate::render::pick::Choice;
 
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::HIDE,

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::app::job::{Job, Outcome, Waker};
 use crate::evaluated::invalidation::first_invalidated;
+use crate::render;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle::Cycle;
-use crate::take::piece;
 use crate::take::worker::Worker;
 
 #[derive(Default)]
@@ -28,13 +28,11 @@ impl LoopPreview {
         let is_same = |old: &Scene| first_invalidated(old, scene).is_none() && old.notes.hidden == scene.notes.hidden;
         let is_same_take = self.wanted.as_ref().is_none_or(|(old, _)| Arc::ptr_eq(old, scene) || is_same(old));
         if !is_same_take || frames.as_ref() != self.wanted.as_ref().map(|(_, frames)| frames) {
-            let job = frames.clone().map(|frames| {
-                let (fork, fps) = (worker.fork(scene.clone(), *frames.start()), scene.canvas.fps);
-                let hidden = scene.notes.hidden.clone();
+            let job = looped.clone().map(|looped| {
+                let (fork, scene) = (worker.fork(scene.clone(), *scene.lap(&looped).start()), scene.clone());
                 Job::spawn(wake, move |outbox| {
                     let mut reel = fork.reel(|| outbox.is_cancelled())?;
-                    let shown = |frame| -> Outcome<_> { Ok(piece::without(&hidden, reel(frame)?)) };
-                    outbox.send(Cycle::close(frames, fps, shown)?);
+                    outbox.send(render::close_loop(&scene, &looped, |frame| -> Outcome<_> { Ok(reel(frame)?) })?);
                     Ok(())
                 })
             });

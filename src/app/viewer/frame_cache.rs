@@ -10,18 +10,12 @@ use super::silhouette::silhouette;
 use crate::app::job::{Job, Outbox, Waker};
 use crate::app::session::Session;
 use crate::app::session::notices::{Notice, Remedy};
-use crate::assets::Pictures;
-use crate::assets::reference::Footage;
 use crate::evaluated::invalidation::first_changed_picture;
-use crate::export::border;
-use crate::export::cel::{self, Plate, composite};
 use crate::look::{self, Pass, View};
+use crate::render::{AssetError, PictureCache, Records, Renderer, border, composite};
 use crate::scene::clock::Clock;
 use crate::scene::color::Color;
-
 use crate::scene::{Frame, Scene};
-use crate::take::piece;
-use crate::take::record::Record;
 
 /// Pictures to a job. More would keep the records of frames that may never be shown.
 const BATCH: usize = 6;
@@ -43,13 +37,6 @@ pub struct Setup {
     pub clock: Clock,
 }
 
-/// What one picture is drawn from.
-pub enum Records {
-    Take(Vec<Arc<Record>>),
-    /// A loop is closed with what is hidden already left out.
-    Loop(Vec<Arc<Record>>),
-}
-
 struct Rendered {
     request: Request,
     image: Arc<ColorImage>,
@@ -60,6 +47,7 @@ struct Rendered {
 
 #[derive(Default)]
 pub struct FrameCache {
+    decoded: PictureCache,
     setup: Option<Setup>,
     pictures: HashMap<Frame, Arc<ColorImage>>,
     skins: HashMap<Frame, TextureHandle>,
@@ -148,8 +136,9 @@ impl FrameCache {
             Some(_) => {}
             None => {
                 self.pending = batch.iter().map(|&(request, _)| request).collect();
+                let decoded = self.decoded.clone();
                 self.job = Some(Job::spawn(wake, move |outbox| {
-                    setup.render(batch, outbox);
+                    setup.render(batch, &decoded, outbox);
                     Ok(())
                 }));
             }
@@ -223,47 +212,27 @@ impl Setup {
     }
 
     /// The first of the batch is always finished, so that a stream of changes still yields pictures.
-    fn render(&self, batch: Vec<(Request, Records)>, outbox: &Outbox<Rendered>) {
-        let (scene, anywhere) = (&*self.scene, Path::new(""));
-        let mut lost = Vec::new();
-        let relink = |error: String| Notice::warning(error).with_remedy(Remedy::RelinkReference);
-        let pictures = Pictures::load(scene, anywhere)
-            .map_err(|error| lost.push(Notice::warning(error.to_string())))
-            .unwrap_or_default();
-        let footage = scene.reference.as_ref().and_then(|reference| {
-            Some((
-                reference,
-                Footage::find(reference, anywhere).map_err(|error| lost.push(relink(error.to_string()))).ok()?,
-            ))
-        });
+    fn render(&self, batch: Vec<(Request, Records)>, decoded: &PictureCache, outbox: &Outbox<Rendered>) {
+        let (scene, renderer) = (&*self.scene, Renderer::new(self.scene.clone(), Path::new(""), decoded));
+        let notice = |error: &AssetError| match error.is_reference() {
+            true => Notice::warning(error.to_string()).with_remedy(Remedy::RelinkReference),
+            false => Notice::warning(error.to_string()),
+        };
+        let lost = Vec::from_iter(renderer.missing().map(notice).chain(renderer.gaps().map(Notice::warning)));
         let view = View { holdout: scene.export.holdouts, ..View::whole(&scene.canvas, self.scale) };
         for (request @ (Request::Picture(frame) | Request::OnionSkin(frame)), records) in batch {
-            let records = match records {
-                Records::Take(records) => {
-                    records.into_iter().map(|one| piece::without(&scene.notes.hidden, one)).collect()
-                }
-                Records::Loop(records) => records,
-            };
             let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
             let is_picture = request == Request::Picture(frame);
-            let plate = || {
-                footage
-                    .as_ref()
-                    .filter(|_| is_picture)
-                    .map(|(reference, footage)| Plate::load(scene, reference, footage, output))
-                    .transpose()
-            };
-            let (drawing, plate) =
-                rayon::join(|| look::draw_at(scene, &pictures, scene.time_on(self.clock, frame), &records), plate);
+            let plate = || if is_picture { renderer.plate(output) } else { Ok(None) };
+            let (drawing, plate) = rayon::join(|| renderer.draw(scene.time_on(self.clock, frame), &records), plate);
             let mut missing = lost.clone();
-            let plate = plate.map_err(|error| missing.push(relink(error.to_string()))).unwrap_or_default();
+            let plate = plate.map_err(|error| missing.push(notice(&error))).unwrap_or_default();
             let image = if is_picture {
                 to_egui(&composite(&drawing, &view, plate.as_ref()))
             } else {
                 onion_skin(&drawing, &view)
             };
-            let touches_border =
-                is_picture && scene.export.clear_border && border::is_touched(&drawing, &cel::framing(scene, output));
+            let touches_border = is_picture && scene.export.clear_border && border::is_touched(scene, &drawing, output);
             outbox.send(Rendered { request, image: Arc::new(image), touches_border, missing });
             if outbox.is_cancelled() {
                 return;

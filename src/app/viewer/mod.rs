@@ -16,7 +16,7 @@ use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 use super::session::Session;
 use super::session::notices::{Notice, Remedy};
 use super::widgets::{self, theme};
-use crate::look;
+use crate::render::{self, Records};
 use crate::scene::clock::Clock;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
@@ -26,7 +26,7 @@ use crate::take::record::Record;
 use crate::take::store::Demand;
 use crate::take::worker::Worker;
 use cycle::LoopPreview;
-use frame_cache::{FrameCache, Records, Request, Setup};
+use frame_cache::{FrameCache, Request, Setup};
 use ghost::Ghost;
 use played::Played;
 use stale::StalePieces;
@@ -246,7 +246,7 @@ impl Viewer {
     }
 
     pub fn border_warning(&self) -> Option<String> {
-        crate::export::border::warning(self.touching())
+        render::border::warning(self.touching())
     }
 
     pub fn failure(&self) -> Option<String> {
@@ -283,7 +283,7 @@ impl Viewer {
 
 /// The records that the picture of `frame` is drawn from, when drawings are held as the export holds them.
 fn window(scene: &Scene, clock: Clock, frame: Frame) -> std::ops::RangeInclusive<Frame> {
-    look::window_at(scene, scene.time_on(clock, frame))
+    render::window(scene, scene.time_on(clock, frame))
 }
 
 /// As many pixels as the screen shows, but no more than an export would have.

@@ -9,10 +9,8 @@ use image::RgbaImage;
 pub use super::frame_cache::to_egui;
 use crate::app::job::Outcome;
 use crate::app::widgets::{self, theme};
-use crate::assets::Pictures;
-use crate::assets::reference::Footage;
-use crate::export::cel::{Plate, composite};
-use crate::look::{self, View};
+use crate::look::View;
+use crate::render::{self, PictureCache, Records, Renderer};
 use crate::scene::{Frame, Scene};
 use crate::take::fork::Fork;
 
@@ -22,13 +20,11 @@ const LONGEST_SIDE: f64 = 320.0;
 pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool + Sync) -> Outcome<RgbaImage> {
     let scene = Arc::new(scene);
     let reel = Fork::from_start(scene.clone()).reel(cancelled)?;
-    let records = look::window_at(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
-    let pictures = Pictures::load(&scene, Path::new("")).unwrap_or_default();
+    let records = render::window(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
+    let renderer = Renderer::new(scene.clone(), Path::new(""), &PictureCache::default());
     let view = View::whole(&scene.canvas, LONGEST_SIDE / scene.canvas.bounds().size().max_side());
-    let plate = scene.reference.as_ref().and_then(|reference| {
-        Plate::load(&scene, reference, &Footage::find(reference, Path::new("")).ok()?, scene.output_frame(frame)).ok()
-    });
-    Ok(composite(&look::draw_at(&scene, &pictures, frame.into(), &records), &view, plate.as_ref()))
+    let plate = renderer.plate(scene.output_frame(frame)).unwrap_or_default();
+    Ok(render::composite(&renderer.draw(frame.into(), &Records::Take(records)), &view, plate.as_ref()))
 }
 
 /// A thumbnail to click, with its name on it.

@@ -36,7 +36,6 @@ use crate::take::record::Particle;
 use brush::Shape;
 use crossing::Crossings;
 use dials::Dials;
-pub(super) use dials::ramp;
 use edge::Surface;
 use flow::Flow;
 pub use pixels::match_pixel_art;

@@ -2,7 +2,6 @@
 
 mod behind;
 mod cel;
-mod notes;
 mod painting;
 mod paper;
 mod pictures;
@@ -19,18 +18,18 @@ use crate::geom::random;
 
 const SPACING: f32 = 3.0;
 
-fn scene_of(mut fields: Value) -> Scene {
+pub fn scene_of(mut fields: Value) -> Scene {
     fields["format"] = 1.into();
     Scene::from_json(&fields.to_string(), "test".as_ref()).unwrap()
 }
 
 /// An empty scene with walls on three sides.
-fn canvas(width: u32, height: u32, look: Value) -> Scene {
+pub fn canvas(width: u32, height: u32, look: Value) -> Scene {
     scene_of(json!({ "canvas": { "width": width, "height": height }, "liquids": [{ "look": look }] }))
 }
 
 /// Resting particles on a jittered lattice inside `shape`. One place always gives one id.
-fn filling(shape: impl Shape) -> Vec<Particle> {
+pub fn filling(shape: impl Shape) -> Vec<Particle> {
     let Rect { x0, y0, x1, y1 } = shape.bounding_box().scale_from_origin(f64::from(SPACING).recip()).expand();
     let places = (y0 as u64..y1 as u64).flat_map(|row| (x0 as u64..x1 as u64).map(move |column| [column, row]));
     let particle = |[column, row]: [u64; 2]| {
@@ -41,7 +40,7 @@ fn filling(shape: impl Shape) -> Vec<Particle> {
     places.map(particle).filter(|particle| shape.contains(place(particle))).collect()
 }
 
-fn record(particles: Vec<Particle>) -> Arc<Record> {
+pub fn record(particles: Vec<Particle>) -> Arc<Record> {
     Arc::new(Record { spacing: SPACING, particles, ..Record::default() })
 }
 
@@ -49,7 +48,7 @@ fn drawn(scene: &Scene, particles: Vec<Particle>) -> Drawing {
     draw(scene, &Pictures::default(), 1, &[record(particles)])
 }
 
-fn painted(scene: &Scene, drawing: &Drawing) -> RgbaImage {
+pub fn painted(scene: &Scene, drawing: &Drawing) -> RgbaImage {
     raster(drawing, &View::whole(&scene.canvas, 1.0))
 }
 
@@ -57,11 +56,11 @@ fn picture(scene: &Scene, particles: Vec<Particle>) -> RgbaImage {
     painted(scene, &drawn(scene, particles))
 }
 
-fn area(picture: &RgbaImage) -> f64 {
+pub fn area(picture: &RgbaImage) -> f64 {
     picture.pixels().map(|pixel| f64::from(pixel[3])).sum::<f64>() / 255.0
 }
 
-fn is_near(found: f64, wanted: f64, share: f64) -> bool {
+pub fn is_near(found: f64, wanted: f64, share: f64) -> bool {
     (found / wanted - 1.0).abs() <= share
 }
 

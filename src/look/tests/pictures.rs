@@ -11,6 +11,7 @@ use kurbo::{BezPath, Circle, CubicBez, ParamCurve, ParamCurveDeriv};
 
 use super::*;
 use crate::geom::fit::direction;
+use crate::render::{self, Records};
 use crate::sketch::particles::{Speck, Swarm};
 use crate::take::Simulation;
 use crate::take::record::{FloatPose, Role};
@@ -113,7 +114,7 @@ fn rock() -> Value {
 }
 
 fn drawing_of(scene: &Scene, record: Record) -> Drawing {
-    draw_at(scene, &with_print(scene), FRAME.into(), &[Arc::new(record)])
+    render::draw(scene, &with_print(scene), FRAME.into(), &Records::Take(vec![Arc::new(record)]))
 }
 
 #[test]

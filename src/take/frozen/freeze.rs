@@ -26,11 +26,13 @@ pub enum FreezeError {
     #[error("the frozen take can't be written beside the scene: {0}")]
     Unwritable(#[from] io::Error),
     #[error(transparent)]
+    Refused(#[from] disk::WriteError),
+    #[error(transparent)]
     Take(#[from] TakeError),
 }
 
 /// Stores the take through `through` beside `scene_file`, and returns what the scene must say to use it. Frames that
-/// are frozen already stay as they are. `progress` is told the share that is done.
+/// are frozen already stay as they are. `progress` is told the fraction that is done.
 pub fn freeze(
     scene: &Scene,
     through: Frame,
@@ -41,6 +43,8 @@ pub fn freeze(
     if !(1..=scene.canvas.frames).contains(&through) {
         return Err(FreezeError::NoSuchFrame(through, scene.canvas.frames));
     }
+    // The store would be of no use, since the scene could not be saved to name it.
+    disk::check_writable(scene_file)?;
     let scene_file = std::path::absolute(scene_file)?;
     let (folder, unfrozen) = (scene_file.parent().unwrap_or(&scene_file), Scene { frozen: None, ..scene.clone() });
     // A store has the solvers' state only on its last frame, so a shorter one must be simulated, and checked.
@@ -49,8 +53,9 @@ pub fn freeze(
 
     // Its name is known only once it is whole.
     let unnamed = Frozen::file_beside(&scene_file, 0);
-    let (draft, hidden) = disk::open_draft(&unnamed)?;
-    let (mut writer, mut frames) = (Writer::new(&draft)?, Vec::new());
+    let claim = disk::Claim::new([&unnamed]).map_err(io::Error::from)?;
+    let mut draft = claim.draft(&unnamed).map_err(io::Error::from)?;
+    let (mut writer, mut frames) = (Writer::new(&mut draft)?, Vec::new());
     for frame in scene.start()..=through {
         if cancelled() || frame > simulation.frame() && !simulation.advance_unless(cancelled)? {
             return Err(FreezeError::Cancelled);
@@ -71,10 +76,6 @@ pub fn freeze(
         checkpoint: writer.add(&simulation.checkpoint())?,
     };
     let checksum = writer.finish(&index)?.checksum;
-    let file = Frozen::file_beside(&scene_file, checksum);
-    draft.sync_all()?;
-    drop(draft);
-    hidden.persist(&file).map_err(io::Error::from)?;
-    disk::remove_abandoned_drafts(&[unnamed]);
-    Ok(Frozen { through, file, checksum })
+    let file = draft.finish().and_then(|whole| whole.publish_as(Frozen::file_beside(&scene_file, checksum)));
+    Ok(Frozen { through, file: file.map_err(io::Error::from)?, checksum })
 }

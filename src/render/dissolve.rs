@@ -9,9 +9,10 @@ use glam::{IVec2, Vec2};
 use kurbo::Point;
 use rayon::prelude::*;
 
-use super::place;
+use crate::geom::ease::smoothstep_between;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::random;
+use crate::look::place;
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
 use crate::take::record::{Particle, Record};
@@ -69,7 +70,7 @@ pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
 }
 
 fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    super::cel::ramp(value.into(), from.into(), to.into()) as f32
+    smoothstep_between::<f64>(from.into(), to.into(), value.into()) as f32
 }
 
 /// The share of the plane that liquid covers within about `sigma`: a half on an edge, and less in anything thin.

@@ -1,14 +1,21 @@
 //! Hiding and dissolving, on a simulated splash.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use kurbo::Circle;
+use kurbo::{Circle, Point, Rect, Shape};
+use serde_json::json;
 
-use super::*;
-use crate::look::pick::{Choice, follow};
+use crate::assets::Pictures;
+use crate::look::tests::{area, canvas, filling, is_near, painted, record, scene_of};
+use crate::look::{Drawing, Mark};
+use crate::render::pick::{Choice, follow};
+use crate::render::{self, Records, dissolve};
+use crate::scene::look::LookKind;
 use crate::scene::notes::hidden::Hidden;
+use crate::scene::{Frame, Scene};
 use crate::take::Simulation;
 use crate::take::piece::{self, Miss};
+use crate::take::record::Record;
 
 const FRAMES: Frame = 16;
 
@@ -33,8 +40,8 @@ fn take(frame: Frame) -> Result<Arc<Record>, Miss> {
 }
 
 fn drawing(scene: &Scene, time: f64) -> Drawing {
-    let records = window_at(scene, time).map(|frame| piece::without(&scene.notes.hidden, take(frame).unwrap()));
-    draw_at(scene, &Pictures::default(), time, &records.collect::<Vec<_>>())
+    let records = render::window(scene, time).map(|frame| take(frame).unwrap());
+    render::draw(scene, &Pictures::default(), time, &Records::Take(records.collect()))
 }
 
 fn in_look(kind: LookKind) -> Scene {

@@ -1,8 +1,8 @@
-//! A drawing in two parts, one behind the character and one in front of her.
+//! A drawing in two parts, one behind the character and one in front.
 
 use image::RgbaImage;
 
-use super::cel::silhouette;
+use super::silhouette;
 use crate::look::{self, Drawing, Layer, Mark, Pass, View};
 use crate::scene::color::Color;
 
@@ -12,7 +12,7 @@ pub enum Side {
     Front,
 }
 
-/// Layers that are `grey` where the drawing is behind her, and its negative over the solids that are painted on top.
+/// Layers that are `grey` where the drawing is behind the character, and the opposite grey over the solids that are painted on top.
 pub fn stencil(drawing: &Drawing, grey: u8) -> Vec<Layer> {
     let region = drawing.behind.iter().map(|region| Mark::fill(region.clone(), Color([grey, grey, grey, 255])));
     let on_top = drawing.layers.iter().rev().take_while(|layer| !layer.pass.is_liquid());
@@ -32,10 +32,10 @@ pub fn split(drawing: &Drawing, view: &View) -> [RgbaImage; 2] {
             continue;
         }
         let whole = u32::from(back[3]);
-        let before = (whole * u32::from(255 - behind[0]) + 127) / 255;
-        // Not the rest of the alpha, but as much as makes it up through what the front lets by.
-        let through = (255 - before).max(1);
-        (front[3], back[3]) = (before as u8, (((whole - before) * 255 + through / 2) / through) as u8);
+        let in_front = (whole * u32::from(255 - behind[0]) + 127) / 255;
+        // Solves whole = front + back * (1 - front) for the back's alpha.
+        let through = (255 - in_front).max(1);
+        (front[3], back[3]) = (in_front as u8, (((whole - in_front) * 255 + through / 2) / through) as u8);
     }
     [back, front]
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Circle, PathEl, Point, Shape, Vec2};
 
-use super::instant::{draw_at, record_at, window_at};
-use super::{Drawing, Mark, Pass, place, velocity};
+use super::{Records, notes, window};
 use crate::assets::Pictures;
+use crate::look::{Drawing, Mark, Pass, place, velocity};
 use crate::scene::clock::Clock;
 use crate::scene::keys::rounded;
 use crate::scene::limits::MAX_FRAMES;
@@ -18,8 +18,8 @@ use crate::take::record::Record;
 
 /// A drawn drop is followed for at most this many seconds each way.
 const LONGEST_TRAIL: f64 = 1.5;
-/// A shape with less than this share of all the liquid is a drop, whatever it touches.
-const SMALL_SHARE: f64 = 0.05;
+/// A shape with less than this fraction of all the liquid is a drop, whatever it touches.
+const SMALL_FRACTION: f64 = 0.05;
 
 pub enum Choice {
     Click { at: Point, reach: f64 },
@@ -33,25 +33,21 @@ pub fn follow<E: From<Miss>>(
     choice: &Choice,
     mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
 ) -> Result<Hidden, E> {
-    let (frame, hidden) = (time.round() as Frame, &scene.notes.hidden);
-    let records: Vec<_> =
-        window_at(scene, time).map(|frame| Ok(piece::without(hidden, take(frame)?))).collect::<Result<_, E>>()?;
-    let now = record_at(scene, time, &records);
+    let frame = time.round() as Frame;
+    let records = window(scene, time).map(&mut take).collect::<Result<Vec<_>, E>>()?;
+    let now = notes::shown_at(scene, time, &Records::Take(records.clone())).pop().unwrap_or_default();
     let particles = match *choice {
         Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
-        Choice::Click { at, reach } => {
-            let drawing = draw_at(scene, &Pictures::default(), time, &records);
-            match shape_at(&drawing, at, reach) {
-                Some((Pass::Drops, shape)) => {
-                    let is_it = |flourish: &Circle| flourish.center.distance(around(&shape).center) < 1.0;
-                    match flourishes(scene, time, &records).into_iter().find(is_it) {
-                        Some(flourish) => return follow_flourish(scene, time, flourish, take),
-                        None => piece::heart_of(&now, &shape)?,
-                    }
+        Choice::Click { at, reach } => match shape_at(&draw(scene, time, &records), at, reach) {
+            Some((Pass::Drops, shape)) => {
+                let is_it = |flourish: &Circle| flourish.center.distance(around(&shape).center) < 1.0;
+                match flourishes(scene, time, &records).into_iter().find(is_it) {
+                    Some(flourish) => return follow_flourish(scene, time, flourish, take),
+                    None => piece::heart_of(&now, &shape)?,
                 }
-                shape => island(&now, shape.map(|(_, shape)| shape), at, reach)?,
             }
-        }
+            shape => island(&now, shape.map(|(_, shape)| shape), at, reach)?,
+        },
     };
     let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
     let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
@@ -68,13 +64,12 @@ fn trimmed<E>(
     mut piece: Hidden,
     mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
 ) -> Result<Hidden, E> {
-    let hiding = [&scene.notes.hidden[..], std::slice::from_ref(&piece)].concat();
+    let mut hiding = scene.clone();
+    hiding.notes.hidden.push(piece.clone());
     let mut is_apart = |frame: Frame| -> Result<bool, E> {
-        let records = window_at(scene, frame.into()).map(&mut take).collect::<Result<Vec<_>, E>>()?;
-        let [before, after] = [&scene.notes.hidden, &hiding].map(|hidden| {
-            let records: Vec<_> = records.iter().map(|record| piece::without(hidden, record.clone())).collect();
-            shapes(&draw_at(scene, &Pictures::default(), frame.into(), &records)).collect::<Vec<_>>()
-        });
+        let records = window(scene, frame.into()).map(&mut take).collect::<Result<Vec<_>, E>>()?;
+        let [before, after] =
+            [scene, &hiding].map(|scene| Vec::from_iter(shapes(&draw(scene, frame.into(), &records))));
         Ok(after.iter().all(|shape| before.contains(shape)))
     };
     if is_apart(piece.frame)? {
@@ -94,8 +89,13 @@ fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Res
         return piece::joined_to(record, &piece::nearest(record, at, reach + 2.0 * spacing)?);
     };
     // A thread too thin to be drawn may still join a drop to the main body.
-    let is_small = shape.area().abs() < SMALL_SHARE * spacing * spacing * record.particles.len() as f64;
+    let is_small = shape.area().abs() < SMALL_FRACTION * spacing * spacing * record.particles.len() as f64;
     piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })
+}
+
+/// Only the liquid's outlines are read, so no picture is needed.
+fn draw(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Drawing {
+    super::draw(scene, &Pictures::default(), time, &Records::Take(records.into()))
 }
 
 /// Each closed outline of the drawing's liquid, with its pass.
@@ -135,7 +135,7 @@ fn flourishes(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> 
     for record in &mut records {
         Arc::make_mut(record).particles.iter_mut().for_each(|particle| particle.alone = 0.0);
     }
-    let drawing = draw_at(scene, &Pictures::default(), time, &records);
+    let drawing = draw(scene, time, &records);
     shapes(&drawing).filter(|(pass, _)| *pass == Pass::Drops).map(|(_, shape)| around(&shape)).collect()
 }
 
@@ -153,7 +153,7 @@ fn follow_flourish<E: From<Miss>>(
     let witness = record.particles.iter().find(|one| particles.contains(one.id)).ok_or(Miss::NothingThere)?;
     let drift = velocity(witness) / fps;
     let mut next = |frame: Frame, from: Circle, step: Vec2| -> Result<Option<Circle>, E> {
-        let records = window_at(scene, frame.into()).map(|frame| Ok(piece::without(&scene.notes.hidden, take(frame)?)));
+        let records = window(scene, frame.into()).map(&mut take);
         let found = flourishes(scene, frame.into(), &records.collect::<Result<Vec<_>, E>>()?);
         let gap = |other: &Circle| other.center.distance(from.center + step);
         let near = found.into_iter().filter(|other| gap(other) <= 2.0 * from.radius + step.length());

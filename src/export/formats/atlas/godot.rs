@@ -2,6 +2,11 @@
 
 use super::{Animation, Sprite};
 
+/// Godot adds to the file when it saves it again, but keeps these.
+pub fn is_own(text: &str) -> bool {
+    ["type=\"SpriteFrames\"", "id=\"AtlasTexture_0\"", "metadata/pivot"].iter().all(|part| text.contains(part))
+}
+
 pub fn describe(animation: &Animation) -> String {
     let (mut textures, mut regions, mut frames) = (String::new(), String::new(), Vec::new());
     for (sheet_id, sheet) in (1..).zip(&animation.sheets) {

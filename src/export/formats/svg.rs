@@ -1,31 +1,50 @@
 //! SVG sequences: the drawing's own Béziers, a named group for each layer.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use base64::Engine;
+use image::{RgbaImage, imageops};
 use kurbo::{Affine, BezPath, PathEl, Point, Rect};
 
-use super::cel::{Cel, silhouette};
-use super::exposure::Exposure;
-use super::output::Output;
-use super::sequence::Sequence;
-use super::sides::{self, Side};
-use super::{Plan, Report, Result, Writer};
-use crate::assets::picture::Picture;
+use crate::export::cel::Cel;
+use crate::export::exposure::Exposure;
+use crate::export::writer::{Destination, Writer};
+use crate::export::{Plan, Result, guard};
 use crate::look::{Layer, Mark, Pass, View};
+use crate::render::sides::{self, Side};
+use crate::render::silhouette;
 use crate::scene::color::Color;
 use crate::scene::notes::camera::Camera;
 
 const NAMESPACES: &str = r#"xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#;
 
-pub struct SvgSequence(Sequence);
+/// libxml2, which librsvg and Inkscape read with, refuses an attribute of 10 MB. A picture that would take more than
+/// this is embedded in strips, of at most this many bytes of pixels each.
+const MAX_EMBEDDED_BYTES: usize = 4 << 20;
+/// The rows by which a strip runs on under the next, so that filtering finds the true neighbours at the join.
+const STRIP_OVERLAP: u32 = 16;
+/// libxml2 also gives up once it holds 10 MB, and it drops what it has read only if one of its 4 KB reads ends between
+/// two tags. So a picture of more than `LARGE_BYTES` is followed by this many spaces.
+const GAP_BYTES: usize = 8192;
+const LARGE_BYTES: usize = 64 << 10;
+
+pub struct SvgSequence;
 
 impl Writer for SvgSequence {
+    const EXTENSION: &'static str = "svg";
+    const ABOUT: &'static str = "SVG sequence";
+    const IS_SEQUENCE: bool = true;
+
     type Encoded = String;
 
-    fn open(plan: &Plan, output: Output) -> Result<Self> {
-        Sequence::open(plan, output).map(Self)
+    fn recognises(file: &Path) -> bool {
+        guard::head(file).starts_with(format!("<svg {NAMESPACES} width=").as_bytes())
+    }
+
+    fn open(_: &Destination) -> Result<Self> {
+        Ok(Self)
     }
 
     fn encode(plan: &Plan, cel: &Cel) -> Result<String> {
@@ -45,13 +64,8 @@ impl Writer for SvgSequence {
         .write(cel))
     }
 
-    fn write(&mut self, exposure: &Exposure, text: String) -> Result<()> {
-        self.0.write(exposure, text.as_bytes())
-    }
-
-    fn finish(self, report: &mut Report) -> Result<()> {
-        self.0.finish(report);
-        Ok(())
+    fn write(&mut self, to: &Destination, exposure: &Exposure, text: String) -> Result<()> {
+        to.write_frames(exposure, text.as_bytes())
     }
 }
 
@@ -70,7 +84,7 @@ struct Document {
 impl Document {
     fn write(mut self, cel: &Cel) -> String {
         let mut body = self.liquid(cel);
-        body = self.beside_her(body, cel);
+        body = self.split_by_character(body, cel);
         if let Some(plate) = cel.plate.as_ref().filter(|plate| plate.is_painted) {
             let reference = self.group(&plate.layer());
             body = if plate.in_front { body + &reference } else { reference + &body };
@@ -97,7 +111,7 @@ impl Document {
         for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
             if view.passes.contains(&layer.pass) {
                 body += &self.group(layer);
-            } else if layer.pass == Pass::Fill && !body.is_empty() {
+            } else if view.is_hidden_by(layer.pass) && !body.is_empty() {
                 body = self.cut(&body, layer);
             }
         }
@@ -109,7 +123,7 @@ impl Document {
     }
 
     /// One side of `body`, or all of it that the character doesn't hide.
-    fn beside_her(&mut self, body: String, Cel { drawing, plate, side, .. }: &Cel) -> String {
+    fn split_by_character(&mut self, body: String, Cel { drawing, plate, side, .. }: &Cel) -> String {
         let mut stencil =
             |grey| sides::stencil(drawing, grey).iter().map(|layer| self.group(layer)).collect::<String>();
         match (side, plate, &drawing.behind) {
@@ -126,8 +140,8 @@ impl Document {
             }
             (None, Some(plate), Some(_)) => {
                 let stencil = stencil(u8::MAX);
-                let her = self.group(&silhouette(&plate.layer(), 0));
-                let hole = self.masked(&her, 0, &stencil);
+                let character = self.group(&silhouette(&plate.layer(), 0));
+                let hole = self.masked(&character, 0, &stencil);
                 self.masked(&body, u8::MAX, &hole)
             }
             _ => body,
@@ -178,7 +192,7 @@ impl Document {
             Mark::Sprites { picture, width, centres } => {
                 let (id, height) =
                     (self.id("sprite"), width * f64::from(picture.height()) / f64::from(picture.width()));
-                let sprite = image(picture, Rect::from_center_size(Point::ZERO, (*width, height)));
+                let sprite = self.image(picture, Rect::from_center_size(Point::ZERO, (*width, height)));
                 self.definitions += &format!("<g id=\"{id}\">{sprite}</g>\n");
                 let copy =
                     |at: &Point| format!("<use xlink:href=\"#{id}\" x=\"{}\" y=\"{}\"/>\n", number(at.x), number(at.y));
@@ -187,7 +201,8 @@ impl Document {
             Mark::Stamps { picture, places } => {
                 let (id, whole) =
                     (self.id("sprite"), Rect::new(0.0, 0.0, picture.width().into(), picture.height().into()));
-                self.definitions += &format!("<g id=\"{id}\">{}</g>\n", image(picture, whole));
+                let sprite = self.image(picture, whole);
+                self.definitions += &format!("<g id=\"{id}\">{sprite}</g>\n");
                 let copy = |place: &kurbo::Affine| {
                     let matrix = place.as_coeffs().map(|entry| format!("{entry:.4}")).join(" ");
                     format!("<use xlink:href=\"#{id}\" transform=\"matrix({matrix})\"/>\n")
@@ -195,16 +210,40 @@ impl Document {
                 places.iter().map(copy).collect()
             }
             Mark::Shaded { shape, picture, place } => {
-                format!("<g{}>{}</g>\n", self.clip(shape), image(picture, *place))
+                format!("<g{}>{}</g>\n", self.clip(shape), self.image(picture, *place))
             }
             // SVG can't bend a picture, and a clipped copy for each triangle would show seams.
             Mark::Warped(warp) => {
                 let View { pixels_from_canvas, size, .. } = self.view;
                 let Some((picture, place)) = warp.pixels(pixels_from_canvas, size) else { return String::new() };
                 let matrix = pixels_from_canvas.inverse().as_coeffs().map(|number| format!("{number:.6}")).join(" ");
-                format!("<g transform=\"matrix({matrix})\">{}</g>\n", image(&picture, place))
+                format!("<g transform=\"matrix({matrix})\">{}</g>\n", self.image(&picture, place))
             }
         }
+    }
+
+    /// The picture, stretched over `place`.
+    fn image(&mut self, picture: &RgbaImage, place: Rect) -> String {
+        let (whole, (width, height)) = (super::png::encode(picture), picture.dimensions());
+        if whole.len() <= MAX_EMBEDDED_BYTES {
+            return embedded(&whole, place);
+        }
+        let y_of = |row: u32| place.y0 + place.height() * f64::from(row) / f64::from(height);
+        let rows = |top: u32, bottom: u32| Rect { y0: y_of(top), y1: y_of(bottom), ..place };
+        let strip_height = (MAX_EMBEDDED_BYTES / (4 * width as usize)) as u32;
+        let strip = |top: u32| {
+            let bottom = (top + strip_height).min(height);
+            let (above, below) = (top.saturating_sub(STRIP_OVERLAP), (bottom + STRIP_OVERLAP).min(height));
+            let pixels = imageops::crop_imm(picture, 0, above, width, below - above).to_image();
+            // Antialiased edges would leave a seam. librsvg keeps a mask's edge crisp, but not a clip path's.
+            let (id, own, area) = (self.id("strip"), frame(rows(top, bottom)), frame(place));
+            self.definitions += &format!(
+                "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {area}>\
+                 <rect {own} fill=\"#ffffff\" shape-rendering=\"crispEdges\"/></mask>\n"
+            );
+            format!("<g mask=\"url(#{id})\">{}</g>\n", embedded(&super::png::encode(&pixels), rows(above, below)))
+        };
+        (0..height).step_by(strip_height as usize).map(strip).collect()
     }
 
     /// The attribute that clips to `shape`.
@@ -234,12 +273,15 @@ impl Document {
     }
 }
 
-fn image(picture: &Picture, place: Rect) -> String {
-    let png = base64::prelude::BASE64_STANDARD.encode(super::png::encode(picture));
-    format!("<image {} preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{png}\"/>", frame(place))
+fn embedded(png: &[u8], place: Rect) -> String {
+    let (data, place) = (base64::prelude::BASE64_STANDARD.encode(png), frame(place));
+    let gap = " ".repeat(if png.len() > LARGE_BYTES { GAP_BYTES } else { 0 });
+    format!("<image {place} preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{data}\"/>{gap}")
 }
 
 fn frame(place: Rect) -> String {
+    // The edges are rounded, not the size, so that rectangles which meet still do.
+    let place = Rect::new(rounded(place.x0), rounded(place.y0), rounded(place.x1), rounded(place.y1));
     let [x, y, width, height] = [place.x0, place.y0, place.width(), place.height()].map(number);
     format!("x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
 }
@@ -264,9 +306,13 @@ fn data(path: &BezPath) -> String {
     commands.collect()
 }
 
-/// To a hundredth of a pixel.
 fn number(value: f64) -> String {
-    ((value * 100.0).round() / 100.0).to_string()
+    rounded(value).to_string()
+}
+
+/// To a hundredth of a pixel.
+fn rounded(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
 }
 
 /// For an attribute's value. XML can't hold most control characters at all.

@@ -1,0 +1,138 @@
+//! The one way from a scene and a time to pixels, for the canvas, the exports and the library.
+//!
+//! 1. [`notes`] applies the director's notes to the take's records: hiding, in-betweens and the dissolve.
+//! 2. [`look::draw`] finds the shapes in those records, and marks them as a [`Drawing`].
+//! 3. [`composite`] paints the drawing, with the reference behind it or in front.
+
+pub mod border;
+mod cache;
+mod composite;
+mod dissolve;
+mod notes;
+pub mod pick;
+mod plate;
+pub mod sides;
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::assets::Pictures;
+use crate::assets::picture::PictureError;
+use crate::assets::reference::Footage;
+use crate::look::{self, Drawing};
+use crate::scene::reference::Reference;
+use crate::scene::{Frame, Scene};
+pub use cache::PictureCache;
+pub use composite::{composite, framing, silhouette};
+pub use notes::{Records, close_loop};
+pub use plate::Plate;
+
+/// A scene with the pictures that it draws. Any number of threads may draw with one.
+pub struct Renderer {
+    scene: Arc<Scene>,
+    folder: PathBuf,
+    pictures: Pictures,
+    footage: Option<Footage>,
+    missing: Vec<AssetError>,
+    cache: PictureCache,
+}
+
+/// A file that a frame has to do without.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum AssetError {
+    #[error(transparent)]
+    Picture(PictureError),
+    #[error("{0}")]
+    Reference(String),
+}
+
+impl AssetError {
+    pub fn is_reference(&self) -> bool {
+        matches!(self, Self::Reference(_))
+    }
+}
+
+impl Renderer {
+    /// Reads the pictures that are not in `cache`, or have changed on disk. Relative paths start from `folder`.
+    pub fn new(scene: Arc<Scene>, folder: &Path, cache: &PictureCache) -> Self {
+        let (pictures, unreadable) = cache.pictures(&scene, folder);
+        let mut missing = Vec::from_iter(unreadable.into_iter().map(AssetError::Picture));
+        let footage = scene.reference.as_ref().and_then(|reference| {
+            let found = cache.footage(reference, folder);
+            found.map_err(|error| missing.push(AssetError::Reference(error.to_string()))).ok()
+        });
+        Self { scene, folder: folder.into(), pictures, footage, missing, cache: cache.clone() }
+    }
+
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Frames are drawn without these. An export refuses instead.
+    pub fn missing(&self) -> impl Iterator<Item = &AssetError> {
+        self.missing.iter()
+    }
+
+    /// A notice of the pictures that the reference's sequence lacks.
+    pub fn gaps(&self) -> Option<String> {
+        self.footage.as_ref()?.gaps()
+    }
+
+    /// Whether the reference may differ from one frame to the next.
+    pub fn reference_moves(&self) -> bool {
+        self.reference().is_some_and(|(reference, footage)| reference.moves() || footage.is_animated())
+    }
+
+    /// See [`draw`].
+    pub fn draw(&self, time: f64, records: &Records) -> Drawing {
+        draw(&self.scene, &self.pictures, time, records)
+    }
+
+    /// The reference as the canvas shows it on a frame of the output, unless there is none or it is missing.
+    pub fn plate(&self, frame: Frame) -> Result<Option<Plate>, AssetError> {
+        self.plate_with(frame, |plate, reference| plate.faded(reference.opacity.within(frame, 0.0)))
+    }
+
+    /// A reference that isn't exported still hides what is behind it, and wholly, however faint it is on the canvas.
+    pub fn exported_plate(&self, frame: Frame) -> Result<Option<Plate>, AssetError> {
+        match self.reference().is_some_and(|(reference, _)| reference.exported) {
+            true => self.plate(frame),
+            false => self.plate_with(frame, |plate, _| plate.unpainted()),
+        }
+    }
+
+    fn plate_with(
+        &self,
+        frame: Frame,
+        adjust: impl Fn(Plate, &Reference) -> Plate,
+    ) -> Result<Option<Plate>, AssetError> {
+        let Some((reference, footage)) = self.reference() else { return Ok(None) };
+        let picture = self.cache.reference_picture(footage, reference, self.scene.canvas.fps, frame);
+        let picture = picture.map_err(|error| AssetError::Reference(error.to_string()))?;
+        let place = reference.place(&self.scene.canvas, picture.dimensions().into(), frame);
+        Ok(Some(adjust(Plate { picture, place, in_front: reference.in_front, is_painted: true }, reference)))
+    }
+
+    fn reference(&self) -> Option<(&Reference, &Footage)> {
+        self.scene.reference.as_ref().zip(self.footage.as_ref())
+    }
+}
+
+/// The frames whose records are needed to draw `time`, which counts the take's frames.
+pub fn window(scene: &Scene, time: f64) -> RangeInclusive<Frame> {
+    *look::window(scene, time.floor() as Frame).start()..=time.ceil() as Frame
+}
+
+/// The drawing of any instant of the take, on a frame or between two. `records` are those of [`window`].
+pub fn draw(scene: &Scene, pictures: &Pictures, time: f64, records: &Records) -> Drawing {
+    let (scene, records) = notes::apply(scene, time, records);
+    look::draw(&scene, pictures, time.floor() as Frame, &records)
+}
+
+#[cfg(test)]
+mod tests;
