@@ -28,12 +28,12 @@ impl FileError {
 }
 
 /// The text of a file that holds one JSON object.
-pub struct Source<'a> {
+pub struct JsonText<'a> {
     text: String,
     file: &'a Path,
 }
 
-impl<'a> Source<'a> {
+impl<'a> JsonText<'a> {
     /// `file` only names it in errors.
     pub fn parse(bytes: &[u8], file: &'a Path) -> Result<(Self, Map<String, Value>), FileError> {
         let text = disk::decode(bytes, encoding_rs::UTF_8).map_err(|error| unreadable(file, error))?;
@@ -51,17 +51,25 @@ impl<'a> Source<'a> {
 
 /// The text with spaces for its comments and trailing commas. All else keeps its line and column.
 fn without_comments(text: &str, file: &Path) -> Result<String, FileError> {
-    let mut blanked = text.as_bytes().to_vec();
-    if json_strip_comments::strip_slice(&mut blanked).is_err() {
+    // It also takes `#` for a comment, which would hide the place of a colour that lacks its quotes.
+    let bytes = text.as_bytes();
+    let is_colour = |index: usize| bytes[index] == b'#' && bytes.get(index + 1).is_some_and(u8::is_ascii_hexdigit);
+    let mut blanked = Vec::from_iter((0..bytes.len()).map(|index| if is_colour(index) { b'_' } else { bytes[index] }));
+    let stripped = json_strip_comments::strip_slice(&mut blanked);
+    for (blank, &byte) in blanked.iter_mut().zip(bytes) {
+        // It blanks the line ends in a block comment too.
+        if *blank != b' ' || byte == b'\n' {
+            *blank = byte;
+        }
+    }
+    if stripped.is_err() {
         // It stops just after blanking the stray slash.
         let slash = text.bytes().zip(&blanked).rposition(|(byte, &blank)| byte != blank).unwrap_or(0);
-        let before = &text.as_bytes()[..slash];
+        let before = &bytes[..slash];
         let column = 1 + before.iter().rev().take_while(|&&byte| byte != b'\n').count();
         let position = Some((1 + before.iter().filter(|&&byte| byte == b'\n').count(), column));
         return Err(FileError { position, ..FileError::new(file, "a lone `/`; a comment starts with // or /*") });
     }
-    // It blanks the line ends in a block comment too.
-    text.match_indices('\n').for_each(|(index, _)| blanked[index] = b'\n');
     Ok(String::from_utf8_lossy(&blanked).into())
 }
 

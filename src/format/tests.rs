@@ -72,10 +72,14 @@ fn an_error_in_format_1_names_the_place_that_the_file_has() {
 
 #[test]
 fn an_element_without_an_id_gets_the_one_that_it_always_got() {
-    let saved = include_str!("../../tests/frozen-1/shot.plash");
-    let mut document: Value = serde_json::from_str(saved).unwrap();
-    document["elements"].as_array_mut().unwrap().iter_mut().for_each(|it| _ = it.as_object_mut().unwrap().remove("id"));
-    assert_eq!(parse(&document.to_string()).unwrap(), parse(saved).unwrap());
+    let mut document: Value = serde_json::from_str(FROZEN[1]).unwrap();
+    for element in document["elements"].as_array_mut().unwrap() {
+        element.as_object_mut().unwrap().retain(|field, _| !["id", "attach", "bone"].contains(&field.as_str()));
+    }
+    let saved = serde_json::to_value(parse(&document.to_string()).unwrap()).unwrap();
+    let ids = saved["elements"].as_array().unwrap().iter().map(|element| element["id"].as_u64().unwrap());
+    // As the first release gave them. Randomness uses ids, so other ids would be another take of the same file.
+    assert_eq!(ids.sum::<u64>(), 90_499_544_317);
 }
 
 #[test]
@@ -102,7 +106,7 @@ fn comments_trailing_commas_short_colours_and_a_schema_read() {
     let typed = r##"// Shot 12, "the pond"
         { "$schema": "./plash.schema.json", "format": 2, /* crème,
           brûlée */ "canvas": { "background": "#Fa08", },
-          "elements": [{ "kind": "obstacle", "name": "a // b, ] /* c", "path": "M0 0 H9", "color": "#fff", }, // last
+          "elements": [{ "kind": "obstacle", "name": "a // b, ] /* c", "path": "M0 0 H9", "color": "#fff", }, # the last
           ], }"##;
     let scene = parse(typed).unwrap();
     assert_eq!(scene.canvas.background.0, [0xff, 0xaa, 0x00, 0x88]);
@@ -195,6 +199,7 @@ fn an_error_names_the_line_the_field_and_what_is_allowed() {
         (r#""canvas": { "width": 10.5 }"#.into(), ["a.plash:3:", "canvas.width", "whole number"]),
         (r#""canvas": { "background": "blue" }"#.into(), ["a.plash:3:", "canvas.background", "#rrggbb"]),
         (r#""canvas": { "fps": 1, "fps": 2 }"#.into(), ["line 3", "canvas.fps", "twice"]),
+        (r##""canvas": { "background": #fff }"##.into(), ["line 3", "at `#fff }`", "double quotes"]),
         (r#""canvas": { "fps": NaN }"#.into(), ["line 3", "at `NaN }`", "no NaN"]),
         (r#""canvas": { "fps": 1 / 2 }"#.into(), ["a.plash:3:22", "lone `/`", "// or /*"]),
         (source(r#""radius": "wide""#), ["a.plash:3:", "elements[0].radius", "expected a number, or { \"keys\""]),
