@@ -70,7 +70,7 @@ fn named(scene: &Scene) -> BTreeMap<PathBuf, bool> {
         look.sprites.picture.iter().for_each(|path| name(path, look.kind == LookKind::Sprites));
     }
     for element in &scene.elements {
-        element.kind.clone().links().into_iter().for_each(|path| name(path, draws_its_picture(element)));
+        element.kind.links().into_iter().for_each(|path| name(path, draws_its_picture(element)));
     }
     named
 }

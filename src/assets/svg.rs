@@ -14,7 +14,7 @@ use kurbo::{Affine, BezPath, PathEl, Rect};
 use crate::geom::path::Path;
 use crate::scene::Scene;
 use crate::scene::element::Element;
-use crate::scene::kinds::artwork::{Artwork, Patch};
+use crate::scene::kinds::artwork::{Artwork, PaintedShape};
 use crate::scene::kinds::{Body, Kind, Obstacle, Sink, Stroke, Target};
 use crate::scene::limits::MAX_ELEMENTS;
 use painting::{Figure, Painting};
@@ -111,7 +111,8 @@ fn kinds(figures: &[Figure], kind: ImportAs, scene: &Scene) -> Vec<Kind> {
         ImportAs::Body => shape.map(Body::new).map(Kind::Body).collect(),
         ImportAs::Sink => shape.map(|path| Kind::Sink(Sink { path: path.into() })).collect(),
         ImportAs::Target => {
-            let shapes = patches().filter_map(|(region, color)| Some(Patch { path: region.to_path()?, color: *color }));
+            let shapes =
+                patches().filter_map(|(region, color)| Some(PaintedShape { path: region.to_path()?, color: *color }));
             let artwork = Artwork { reveal: 0.0.into(), shapes: shapes.collect() };
             let target =
                 |path: Path| Target { path: path.into(), reach: None, material: None, artwork: Some(artwork.clone()) };

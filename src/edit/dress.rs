@@ -65,14 +65,17 @@ impl Scene {
         let drawn = unposed(&outline, &bones, frame);
         let under = Vec::from_iter(bones.into_iter().filter(is_covered).map(|bone| &bone.original.id));
         for element in &mut self.elements {
-            match (&mut element.kind, root.bone()) {
-                (Kind::Bone(bone), _) if under.contains(&&element.id) => (bone.visible, bone.solid) = (false, false),
-                (Kind::Skin(own), Some(bone)) if element.id == *skin => {
-                    own.paint = bone.paint.clone();
-                    element.common.attach = Some(root.id.clone());
-                    element.set_path(&drawn);
-                }
-                _ => {}
+            if let Kind::Bone(bone) = &mut element.kind
+                && under.contains(&&element.id)
+            {
+                (bone.visible, bone.solid) = (false, false);
+            }
+            if let (Kind::Skin(own), Some(bone)) = (&mut element.kind, root.bone())
+                && element.id == *skin
+            {
+                own.paint = bone.paint.clone();
+                element.common.attach = Some(root.id.clone());
+                element.set_path(&drawn);
             }
         }
     }

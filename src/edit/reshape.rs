@@ -12,8 +12,7 @@ use crate::scene::Frame;
 use crate::scene::channel::{Channels, SCALE, ValueMut};
 use crate::scene::element::{Element, ElementId};
 use crate::scene::keys::{Keyed, Pair, pair, rounded, vector};
-use crate::scene::kinds::rig::Goal;
-use crate::scene::kinds::{Kind, Profile};
+use crate::scene::kinds::Profile;
 
 /// An element that is being changed, in a scene where all else stands as it did before the edit.
 pub struct PosedMut<'a> {
@@ -74,11 +73,7 @@ impl<'a> PosedMut<'a> {
     pub fn shift(&mut self, moment: Moment, by: Vec2) {
         let by = similar::apply(self.carriage(moment.frame).inverse(), by);
         let is_free = self.common.pivot.is_none() && self.common.offset.keys().is_empty();
-        let place = match &mut self.element.kind {
-            Kind::Source(source) if is_free => &mut source.at,
-            Kind::Goal(Goal { at: Some(at), .. }) if is_free => at,
-            _ => &mut self.element.common.offset,
-        };
+        let place = self.element.kind.place_mut().filter(|_| is_free).unwrap_or(&mut self.element.common.offset);
         if by.hypot() >= 0.01 {
             place.set(moment, pair(vector(place.within(moment.frame, 0.0)) + by));
         }
@@ -149,7 +144,7 @@ impl Profile {
 mod tests {
     use super::*;
     use crate::scene::Scene;
-    use crate::scene::kinds::Obstacle;
+    use crate::scene::kinds::{Kind, Obstacle};
 
     const NOW: Moment = Moment { frame: 1, key_from: None };
 

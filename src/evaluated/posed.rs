@@ -8,7 +8,7 @@ use super::Evaluated;
 use crate::geom::path::Path;
 use crate::geom::{shore, similar};
 use crate::scene::element::Element;
-use crate::scene::hierarchy::{Hierarchy, Node};
+use crate::scene::hierarchy::{Hierarchy, Relations};
 use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::float::FloatPose;
@@ -36,13 +36,13 @@ impl<'a> Posed<'a> {
         Self { scene, original: &scene.elements[index], index }
     }
 
-    pub(super) fn node(self) -> &'a Node {
-        &self.scene.rigging.hierarchy.nodes[self.index]
+    pub(super) fn relations(self) -> &'a Relations {
+        &self.scene.rigging.hierarchy.relations[self.index]
     }
 
     /// What carries it.
     pub fn parent(self) -> Option<Self> {
-        self.node().carrier.map(|index| self.scene.posed_at(index))
+        self.relations().carrier.map(|index| self.scene.posed_at(index))
     }
 
     /// Whether it is muted, or rides on a float that has left the take.
@@ -62,7 +62,7 @@ impl<'a> Posed<'a> {
 
     /// Its placement, and that of whatever carries it, `fraction` of the way from `frame` to the next.
     pub fn canvas_from_drawn(self, frame: Frame, fraction: f64) -> Affine {
-        match (self.node().limb, self.parent()) {
+        match (self.relations().limb, self.parent()) {
             (Some((skeleton, limb)), _) => self.scene.pose(skeleton, frame, fraction).placements[limb],
             (None, Some(parent)) => parent.carrying(frame, fraction) * self.own_placement(frame, fraction),
             (None, None) => self.own_placement(frame, fraction),
@@ -126,13 +126,11 @@ impl<'a> Posed<'a> {
             None => self.shape(frame, 0.0).map_or_else(BezPath::new, |path| path.curves().clone()),
         };
         let placed = self.canvas_from_drawn(frame, 0.0) * drawn;
-        match &self.kind {
-            Kind::Body(body) => shore::close(&placed, self.scene.canvas.bounds(), body.flip)
-                .iter()
-                .flat_map(|shape| shape.to_curves())
-                .collect(),
-            _ => placed,
-        }
+        let Kind::Body(body) = &self.kind else { return placed };
+        shore::close(&placed, self.scene.canvas.bounds(), body.flip)
+            .iter()
+            .flat_map(|shape| shape.to_curves())
+            .collect()
     }
 
     /// Whether its outline keeps its shape and size from `frame` to the next.
@@ -154,7 +152,7 @@ impl<'a> Posed<'a> {
     }
 
     fn is_placed_by_others(self) -> bool {
-        self.parent().is_some() || self.node().limb.is_some()
+        self.parent().is_some() || self.relations().limb.is_some()
     }
 
     /// For a float, the frame on which it is placed. From there the take moves it.

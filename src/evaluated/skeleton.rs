@@ -8,7 +8,7 @@ use kurbo::{Affine, Line, Point, Vec2};
 use super::Evaluated;
 use super::posed::Posed;
 use crate::geom::fit::direction;
-use crate::geom::ik::{Chain, Joint, Solver};
+use crate::geom::ik::{IkSolver, Joint, JointChain};
 use crate::geom::similar;
 use crate::scene::Frame;
 use crate::scene::element::Element;
@@ -99,7 +99,7 @@ impl<'a> Posing<'a> {
             (target, solved.tip) = (turn * (target + (wrist - solved.tip)), wrist);
         }
         let is_two_link = self.skeleton.are_two_pins(&chain[..solved.joints.len()]);
-        let usual = if is_two_link { Solver::TwoLink } else { Solver::DampedLeastSquares };
+        let usual = if is_two_link { IkSolver::TwoLink } else { IkSolver::DampedLeastSquares };
         solved.reach(target, goal.solver.unwrap_or(usual), goal.bend);
 
         let mut values = from.values.clone();
@@ -123,13 +123,13 @@ impl<'a> Posing<'a> {
         if values[end] != aimed {
             let mut whole = self.chain(chain, &self.forward(values.to_vec()));
             let target = similar::about(whole.joints[chain.len() - 1].at, aimed - values[end], 1.0) * whole.tip;
-            whole.reach(target, Solver::DampedLeastSquares, None);
+            whole.reach(target, IkSolver::DampedLeastSquares, None);
             chain.iter().zip(&whole.joints).for_each(|(&limb, joint)| values[limb] = joint.value);
         }
     }
 
     /// These limbs as they stand in `pose`, for a solver.
-    fn chain(&self, limbs: &[usize], pose: &SkeletonPose) -> Chain {
+    fn chain(&self, limbs: &[usize], pose: &SkeletonPose) -> JointChain {
         let joint = |&limb: &usize| {
             let (placement, (element, bone)) = (pose.placements[limb], self.bones[limb]);
             Joint {
@@ -141,7 +141,7 @@ impl<'a> Posing<'a> {
         };
         let end = limbs[limbs.len() - 1];
         let tip = pose.placements[end] * self.bones[end].1.axis(self.frame, self.fraction).p1;
-        Chain { joints: limbs.iter().map(joint).collect(), tip }
+        JointChain { joints: limbs.iter().map(joint).collect(), tip }
     }
 
     fn keyed_value(&self, limb: usize) -> f64 {
@@ -192,14 +192,14 @@ impl<'a> Posed<'a> {
 
     /// For a bone, where its keys, its limits and the goals leave its joint: in degrees or, if it slides, in pixels.
     pub fn joint_value(self, frame: Frame) -> Option<f64> {
-        let (skeleton, limb) = self.node().limb?;
+        let (skeleton, limb) = self.relations().limb?;
         let value = self.scene.pose(skeleton, frame, 0.0).values[limb];
         Some(if self.bone()?.slide.is_some() { value } else { value.to_degrees() })
     }
 
     /// For a bone, the goal that has the last word on it on `frame`.
     pub fn ruling_goal(self, frame: Frame) -> Option<Self> {
-        let (skeleton, limb) = self.node().limb?;
+        let (skeleton, limb) = self.relations().limb?;
         let reaches = self.scene.rigging.hierarchy.skeletons[skeleton].reaches.iter();
         let reaching = reaches.filter(|reach| reach.chain.contains(&limb) && is_reaching(self.scene, reach, frame));
         let has_strength = |it: &Self| matches!(&it.kind, Kind::Goal(goal) if goal.strength.within(frame, 0.0) > 0.0);
@@ -208,7 +208,7 @@ impl<'a> Posed<'a> {
 
     /// For a bone: itself and all the bones beyond it, each after the one that carries it.
     pub fn bones_beyond(self) -> Vec<Self> {
-        let Some((skeleton, limb)) = self.node().limb else { return Vec::new() };
+        let Some((skeleton, limb)) = self.relations().limb else { return Vec::new() };
         let skeleton = &self.scene.rigging.hierarchy.skeletons[skeleton];
         skeleton.limbs_from(limb).map(|limb| self.scene.posed_at(skeleton.limbs[limb].element)).collect()
     }

@@ -45,7 +45,7 @@ impl Binding {
     pub fn of(scene: &Scene, hierarchy: &Hierarchy, index: usize) -> Option<Arc<Self>> {
         let element = &scene.elements[index];
         let Kind::Skin(skin) = &element.kind else { return None };
-        let root = hierarchy.nodes[index].carrier.and_then(|carrier| hierarchy.nodes[carrier].limb);
+        let root = hierarchy.relations[index].carrier.and_then(|carrier| hierarchy.relations[carrier].limb);
         let bending = root.filter(|_| skin.blend != Blend::Rigid).into_iter().flat_map(|(skeleton, root)| {
             let skeleton = &hierarchy.skeletons[skeleton];
             let axis =
@@ -154,7 +154,7 @@ impl<'a> Posed<'a> {
     /// Each bone's motion as the skin sees it, once it has itself been carried by the first, and placed.
     fn motions(self, binding: &Binding, frame: Frame, fraction: f64) -> Vec<Affine> {
         let limbs = &binding.rest.limbs;
-        let root = self.parent().and_then(|bone| bone.node().limb).filter(|_| limbs.len() > 1);
+        let root = self.parent().and_then(|bone| bone.relations().limb).filter(|_| limbs.len() > 1);
         let Some((skeleton, root)) = root else { return Vec::new() };
         let (pose, own) = (self.scene.pose(skeleton, frame, fraction), self.own_placement(frame, fraction));
         let drawn_from_canvas = (pose.placements[root] * own).inverse();
@@ -163,7 +163,7 @@ impl<'a> Posed<'a> {
 
     /// Each blend shape that changes it, with its weight.
     fn blend_shapes(self, frame: Frame, fraction: f64) -> Vec<(BezPath, f64)> {
-        let carried = self.node().carried.iter().map(|&index| &self.scene.elements[index]);
+        let carried = self.relations().carried.iter().map(|&index| &self.scene.elements[index]);
         let shapes = carried.filter(|element| element.is_active(frame)).filter_map(|element| {
             let Kind::Morph(morph) = &element.kind else { return None };
             let shape = element.own_placement(frame, fraction) * morph.path.within(frame, fraction).curves();

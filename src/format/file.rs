@@ -4,7 +4,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde_json::{Map, Value};
 
-use super::json::{self, FileError, MAX_MEGABYTES, Source};
+use super::json::{self, FileError, JsonText, MAX_MEGABYTES};
 use super::lenient::{read, read_with};
 use super::upgrade::upgrade;
 use crate::scene::element::{Common, Element, ElementId};
@@ -26,7 +26,7 @@ impl Scene {
 
     /// Every scene enters here.
     fn from_bytes(bytes: &[u8], file: &Path) -> Result<Self, FileError> {
-        let (source, mut document) = Source::parse(bytes, file)?;
+        let (source, mut document) = JsonText::parse(bytes, file)?;
         let renames = upgrade(&mut document).map_err(|fault| source.blame(fault))?;
         read_scene(document).map_err(|fault| source.blame(renames.as_written(fault)))
     }

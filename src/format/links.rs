@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::scene::Scene;
 
 impl Scene {
-    fn links(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    fn links_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let sprites = self.materials.iter_mut().filter_map(|material| material.look.sprites.picture.as_mut());
-        let of_elements = self.elements.iter_mut().flat_map(|element| element.kind.links());
+        let of_elements = self.elements.iter_mut().flat_map(|element| element.kind.links_mut());
         sprites
             .chain(of_elements)
             .chain(self.reference.as_mut().map(|reference| &mut reference.file))
@@ -18,12 +18,12 @@ impl Scene {
     }
 
     pub fn with_absolute_links(mut self, folder: &Path) -> Self {
-        self.links().for_each(|link| *link = folder.join(&link));
+        self.links_mut().for_each(|link| *link = folder.join(&link));
         self
     }
 
     pub fn with_relative_links(mut self, folder: &Path) -> Self {
-        self.links().for_each(|link| *link = pathdiff::diff_paths(&link, folder).unwrap_or_else(|| link.clone()));
+        self.links_mut().for_each(|link| *link = pathdiff::diff_paths(&link, folder).unwrap_or_else(|| link.clone()));
         self
     }
 
@@ -34,7 +34,7 @@ impl Scene {
                 *link = text.replace(separator, "/").into();
             }
         };
-        self.links().for_each(respell);
+        self.links_mut().for_each(respell);
         self.frozen.iter_mut().for_each(|frozen| respell(&mut frozen.file));
         self
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::json::{self, FileError, Source};
+use super::json::{self, FileError, JsonText};
 use super::lenient::read;
 use crate::scene::channel::Channels;
 use crate::scene::limits::check_channels;
@@ -12,7 +12,7 @@ const MAX_MEGABYTES: u64 = 1;
 
 impl Style {
     pub fn load(file: &Path) -> Result<Self, FileError> {
-        let (source, fields) = Source::parse(&json::read(file, MAX_MEGABYTES)?, file)?;
+        let (source, fields) = JsonText::parse(&json::read(file, MAX_MEGABYTES)?, file)?;
         let style = read(&fields.into()).and_then(|style: Self| check_channels(style.channels()).map(|()| style));
         style.map_err(|fault| source.blame(fault))
     }

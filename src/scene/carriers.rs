@@ -37,11 +37,8 @@ impl Scene {
         for element in &self.elements {
             for named in element.references().cloned() {
                 let is_driven = Some(&named) == element.driven_bone();
-                let is_joined = match element.kind {
-                    Kind::Bone(_) => self.element(&named).is_some_and(|parent| matches!(parent.kind, Kind::Bone(_))),
-                    _ => matches!(element.kind, Kind::Morph(_)),
-                };
-                if is_driven || is_joined {
+                let is_joint = element.bone().is_some() && self.element(&named).and_then(Element::bone).is_some();
+                if is_driven || is_joint || matches!(element.kind, Kind::Morph(_)) {
                     moves.entry(element.id.clone()).or_default().push(named.clone());
                 }
                 moves.entry(named).or_default().push(element.id.clone());

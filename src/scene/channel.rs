@@ -227,8 +227,8 @@ impl<T: Slot> Slot for Option<T> {
 /// - `field` alone has channels of its own.
 /// - `field if |owner| ...` is listed only while that holds.
 ///
-/// An element with no id gets one from a hash of these values, in this order. To add a line to a released kind, or to
-/// move one, would change the take of such scenes; see `identity`.
+/// An element with no id gets one from a hash of these values, in this order. So a released kind keeps the order of its
+/// lines, and `identity::derive` must skip any that it gains. A test holds the ids to that.
 macro_rules! channels {
     ($owner:ty { $($field:ident $(if $applies:expr)? $(=> $spec:expr)?),* $(,)? }) => {
         impl $crate::scene::channel::Channels for $owner {

@@ -24,7 +24,7 @@ impl Owner {
     pub fn clock(&self) -> Clock {
         match self {
             Self::Reference | Self::Export | Self::Retime | Self::Camera => Clock::Output,
-            _ => Clock::Take,
+            Self::Element(_) | Self::Material(_) | Self::World | Self::Dissolve => Clock::Take,
         }
     }
 }

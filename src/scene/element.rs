@@ -120,10 +120,7 @@ impl Element {
 
     /// Whether `carrier` is of a kind that can carry it.
     pub fn fits_on(&self, carrier: &Element) -> bool {
-        match self.kind {
-            Kind::Morph(_) => matches!(carrier.kind, Kind::Skin(_)),
-            _ => matches!(carrier.kind, Kind::Bone(_) | Kind::Float(_) | Kind::Obstacle(_)),
-        }
+        if let Kind::Morph(_) = self.kind { matches!(carrier.kind, Kind::Skin(_)) } else { carrier.kind.carries() }
     }
 
     pub fn bone(&self) -> Option<&Bone> {

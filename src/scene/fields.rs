@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use kurbo::{Affine, Circle, Point};
 
 use super::channel::Channels;
-use super::keys::Keyed;
+use super::keys::{Keyed, Pair};
 use super::limits::Fault;
 use super::time::Frame;
 use crate::geom::path::Path;
@@ -21,6 +21,11 @@ pub trait Fields: Channels {
         None
     }
 
+    /// A place of its own, which a move sets rather than its offset.
+    fn place_mut(&mut self) -> Option<&mut Keyed<Pair>> {
+        None
+    }
+
     /// The material that it names. With none it makes the first material, and steers every one.
     fn material(&self) -> Option<&str> {
         None
@@ -28,6 +33,16 @@ pub trait Fields: Channels {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         None
+    }
+
+    /// Whether it brings its material into the take.
+    fn makes_liquid(&self) -> bool {
+        false
+    }
+
+    /// Whether other elements can be attached to it.
+    fn carries(&self) -> bool {
+        false
     }
 
     /// What it turns about unless it is given a pivot, if not the centre of its path.
@@ -46,7 +61,11 @@ pub trait Fields: Channels {
     }
 
     /// The files that it names.
-    fn links(&mut self) -> Vec<&mut PathBuf> {
+    fn links(&self) -> Vec<&PathBuf> {
+        Vec::new()
+    }
+
+    fn links_mut(&mut self) -> Vec<&mut PathBuf> {
         Vec::new()
     }
 

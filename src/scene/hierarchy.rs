@@ -6,7 +6,7 @@ use super::element::Element;
 use super::id::ElementId;
 use super::kinds::Kind;
 use super::limits::{Fault, at_most};
-use crate::geom::ik::Solver;
+use crate::geom::ik::IkSolver;
 
 /// The most elements that may hang one from another.
 const MAX_DEPTH: usize = 64;
@@ -15,13 +15,13 @@ const MAX_BONES: usize = 256;
 /// Every index in it is one in the scene's elements, unless it says otherwise.
 pub struct Hierarchy {
     indices: HashMap<ElementId, usize>,
-    pub nodes: Vec<Node>,
+    pub relations: Vec<Relations>,
     pub skeletons: Vec<Skeleton>,
 }
 
 /// One element's place in the hierarchy.
 #[derive(Clone, Default)]
-pub struct Node {
+pub struct Relations {
     pub carrier: Option<usize>,
     /// In the order of their ids, since the order of the scene's list may not matter.
     pub carried: Vec<usize>,
@@ -61,7 +61,10 @@ impl Hierarchy {
         (0..elements.len()).try_for_each(|index| hierarchy.check_carriers(elements, index))?;
         by_id.sort_by_key(|&index| &elements[index].id);
         for &index in &by_id {
-            hierarchy.nodes[index].carrier.into_iter().for_each(|carrier| hierarchy.nodes[carrier].carried.push(index));
+            hierarchy.relations[index]
+                .carrier
+                .into_iter()
+                .for_each(|carrier| hierarchy.relations[carrier].carried.push(index));
         }
         (0..elements.len()).try_for_each(|index| hierarchy.add_skeleton(elements, index))?;
         by_id.into_iter().try_for_each(|index| hierarchy.add_goal(elements, index))?;
@@ -73,7 +76,7 @@ impl Hierarchy {
     /// As if no element named another.
     pub fn flat(elements: &[Element]) -> Self {
         let indices = elements.iter().enumerate().map(|(index, element)| (element.id.clone(), index)).collect();
-        Self { indices, nodes: vec![Node::default(); elements.len()], skeletons: Vec::new() }
+        Self { indices, relations: vec![Relations::default(); elements.len()], skeletons: Vec::new() }
     }
 
     pub fn index_of(&self, id: &ElementId) -> Option<usize> {
@@ -82,7 +85,7 @@ impl Hierarchy {
 
     /// What carries the element, what carries that, and so on.
     pub fn carriers_of(&self, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.nodes[index].carrier, |&index| self.nodes[index].carrier)
+        std::iter::successors(self.relations[index].carrier, |&index| self.relations[index].carrier)
     }
 
     /// Every reference must lead to an element of the right kind.
@@ -102,7 +105,7 @@ impl Hierarchy {
         {
             return Err(fault(index, "bone", format!("{id} is not a bone")));
         }
-        self.nodes[index].carrier = carrier;
+        self.relations[index].carrier = carrier;
         Ok(())
     }
 
@@ -127,12 +130,12 @@ impl Hierarchy {
             let Kind::Bone(bone) = &elements[element].kind else { return None };
             Some(Limb { element, parent, slides: bone.slide.is_some() })
         };
-        let is_carried_by_a_bone = self.nodes[root].carrier.is_some_and(|carrier| limb(carrier, None).is_some());
+        let is_carried_by_a_bone = self.relations[root].carrier.is_some_and(|carrier| limb(carrier, None).is_some());
         let Some(first) = limb(root, None).filter(|_| !is_carried_by_a_bone) else { return Ok(()) };
         let (mut limbs, mut done) = (vec![first], 0);
-        while let Some(node) = limbs.get(done).map(|limb| &mut self.nodes[limb.element]) {
-            node.limb = Some((self.skeletons.len(), done));
-            limbs.extend(node.carried.iter().filter_map(|&element| limb(element, Some(done))));
+        while let Some(own) = limbs.get(done).map(|limb| &mut self.relations[limb.element]) {
+            own.limb = Some((self.skeletons.len(), done));
+            limbs.extend(own.carried.iter().filter_map(|&element| limb(element, Some(done))));
             done += 1;
         }
         at_most(&format!("elements[{root}]"), limbs.len(), MAX_BONES, "bones in its rig")?;
@@ -143,9 +146,9 @@ impl Hierarchy {
     /// If the element at `index` is one. Goals must be added in the order of their ids.
     fn add_goal(&mut self, elements: &[Element], index: usize) -> Result<(), Fault> {
         let Kind::Goal(goal) = &elements[index].kind else { return Ok(()) };
-        let driven = goal.bone.as_ref().and_then(|id| self.nodes[self.index_of(id)?].limb);
+        let driven = goal.bone.as_ref().and_then(|id| self.relations[self.index_of(id)?].limb);
         let Some((own, end)) = driven else { return Ok(()) };
-        let carrier = self.nodes[index].carrier.and_then(|carrier| self.nodes[carrier].limb);
+        let carrier = self.relations[index].carrier.and_then(|carrier| self.relations[carrier].limb);
         let aboard = carrier.filter(|&(skeleton, _)| skeleton == own).map(|(_, limb)| limb);
         let skeleton = &mut self.skeletons[own];
         let is_fork = |limb: usize| skeleton.limbs.iter().filter(|other| other.parent == Some(limb)).count() > 1;
@@ -158,7 +161,7 @@ impl Hierarchy {
             return Err(fault(index, "attach", "a goal can't be carried by a bone that it moves; shorten its chain"));
         }
         let reaching = &chain[..chain.len() - usize::from(goal.aim.is_some())];
-        if goal.solver == Some(Solver::TwoLink) && !skeleton.are_two_pins(reaching) {
+        if goal.solver == Some(IkSolver::TwoLink) && !skeleton.are_two_pins(reaching) {
             let cause = "two_link needs a chain of two pinned bones, and a third if it aims; choose another solver";
             return Err(fault(index, "solver", cause));
         }
@@ -171,7 +174,7 @@ impl Hierarchy {
     /// that no line of carriers shows. `waiting` are those that asked, each for the next.
     fn depth(&self, index: usize, known: &mut [Option<usize>], waiting: &mut Vec<usize>) -> Result<usize, Fault> {
         // A skeleton is posed all at once, so its root stands for it.
-        let skeleton = self.nodes[index].limb.map(|(skeleton, _)| &self.skeletons[skeleton]);
+        let skeleton = self.relations[index].limb.map(|(skeleton, _)| &self.skeletons[skeleton]);
         let index = skeleton.map_or(index, |skeleton| skeleton.limbs[0].element);
         if let Some(depth) = known[index] {
             return Ok(depth);
@@ -183,7 +186,7 @@ impl Hierarchy {
         let goals = reaches.filter(|reach| reach.aboard.is_none()).map(|reach| reach.element);
         let mut depth = 0;
         waiting.push(index);
-        for needed in self.nodes[index].carrier.into_iter().chain(goals) {
+        for needed in self.relations[index].carrier.into_iter().chain(goals) {
             if waiting.len() <= 2 * MAX_DEPTH {
                 depth = depth.max(1 + self.depth(needed, known, waiting)?);
             }

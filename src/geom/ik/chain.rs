@@ -15,12 +15,12 @@ pub struct Joint {
 
 /// Each joint carries those after it, and the tip.
 #[derive(Clone, Debug)]
-pub struct Chain {
+pub struct JointChain {
     pub joints: Vec<Joint>,
     pub tip: Point,
 }
 
-impl Chain {
+impl JointChain {
     /// Moves one joint so that `point`, which it carries, comes as near to `goal` as it can.
     pub(super) fn steer(&mut self, index: usize, point: Point, goal: Point) {
         let joint = self.joints[index];

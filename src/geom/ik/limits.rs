@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use kurbo::Point;
 
-use super::chain::{Chain, Joint};
+use super::chain::{Joint, JointChain};
 use crate::geom::random;
 use crate::geom::similar::unwound;
 
@@ -27,7 +27,7 @@ const RELAXED: f64 = 1e-4;
 ///
 /// It slides there from `ideal` if it can, so the chain meets a limit without a jump. If that ends in a local minimum,
 /// it restarts from a fixed scatter of poses.
-pub fn nearest_allowed(ideal: &Chain, goal: Point) -> Chain {
+pub fn nearest_allowed(ideal: &JointChain, goal: Point) -> JointChain {
     let mut best = ideal.settled_from(ideal.joints.iter().map(|joint| joint.value), goal);
     if best.reaches(goal) {
         return best;
@@ -67,7 +67,7 @@ fn scattered(joint: &Joint, chance: f32) -> f64 {
     low + (high - low) * fraction
 }
 
-impl Chain {
+impl JointChain {
     pub(super) fn with_free_pins(&self) -> Self {
         let mut free = self.clone();
         free.joints.iter_mut().filter(|joint| joint.is_pin()).for_each(|pin| pin.limits = None);

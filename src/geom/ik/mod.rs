@@ -11,8 +11,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::similar::angle;
-pub use chain::{Chain, Joint};
-pub use solvers::Solver;
+pub use chain::{Joint, JointChain};
+pub use solvers::IkSolver;
 
 /// A joint bent by less, in radians, is straight: no solver can tell which way to fold it.
 const STRAIGHT: f64 = 0.05;
@@ -25,12 +25,12 @@ pub enum Bend {
     Anticlockwise,
 }
 
-impl Chain {
+impl JointChain {
     /// Brings the tip to `goal`, or as near as it can come. Without a `bend` the chain keeps the one that it has.
     ///
     /// Limits trap every solver in local minima, so it runs with the pins' limits lifted. Its pose is then brought
     /// within them.
-    pub fn reach(&mut self, goal: Point, solver: Solver, bend: Option<Bend>) {
+    pub fn reach(&mut self, goal: Point, solver: IkSolver, bend: Option<Bend>) {
         let mut free = self.with_free_pins();
         let is_too_far = free.stretch_towards(goal);
         if !is_too_far {

@@ -4,7 +4,7 @@ use kurbo::{Point, Vec2};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::chain::{Chain, Joint};
+use super::chain::{Joint, JointChain};
 use crate::geom::fit::direction;
 use crate::geom::similar::angle;
 
@@ -18,7 +18,7 @@ const SWEEPS_A_STRIDE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Solver {
+pub enum IkSolver {
     /// The law of cosines. The chain must be two pins.
     TwoLink,
     DampedLeastSquares,
@@ -26,9 +26,9 @@ pub enum Solver {
     Fabrik,
 }
 
-impl Chain {
-    pub(super) fn solve(&mut self, goal: Point, solver: Solver) {
-        if let (Solver::TwoLink, &[shoulder, elbow]) = (solver, &self.pins()[..]) {
+impl JointChain {
+    pub(super) fn solve(&mut self, goal: Point, solver: IkSolver) {
+        if let (IkSolver::TwoLink, &[shoulder, elbow]) = (solver, &self.pins()[..]) {
             self.bend_elbow(shoulder, elbow, goal);
         }
         // Swung round as a whole first, it takes the same shape in every direction.
@@ -36,10 +36,10 @@ impl Chain {
             self.steer(root, self.tip, goal);
         }
         match solver {
-            Solver::TwoLink => {}
-            Solver::DampedLeastSquares => self.settle(goal),
-            Solver::Ccd => self.approach(goal, Self::cyclic_coordinate_descent),
-            Solver::Fabrik => self.approach(goal, Self::forward_and_backward),
+            IkSolver::TwoLink => {}
+            IkSolver::DampedLeastSquares => self.settle(goal),
+            IkSolver::Ccd => self.approach(goal, Self::cyclic_coordinate_descent),
+            IkSolver::Fabrik => self.approach(goal, Self::forward_and_backward),
         }
     }
 

@@ -4,26 +4,26 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const ITERATIVE: [Solver; 3] = [Solver::DampedLeastSquares, Solver::Ccd, Solver::Fabrik];
-const ALL: [Solver; 4] = [Solver::TwoLink, Solver::DampedLeastSquares, Solver::Ccd, Solver::Fabrik];
+const ITERATIVE: [IkSolver; 3] = [IkSolver::DampedLeastSquares, IkSolver::Ccd, IkSolver::Fabrik];
+const ALL: [IkSolver; 4] = [IkSolver::TwoLink, IkSolver::DampedLeastSquares, IkSolver::Ccd, IkSolver::Fabrik];
 
 /// Unit links on pins, laid along x.
-fn links(count: u8) -> Chain {
+fn links(count: u8) -> JointChain {
     let pin = |index: u8| Joint { at: Point::new(index.into(), 0.0), slide: None, value: 0.0, limits: None };
-    Chain { joints: (0..count).map(pin).collect(), tip: Point::new(count.into(), 0.0) }
+    JointChain { joints: (0..count).map(pin).collect(), tip: Point::new(count.into(), 0.0) }
 }
 
-fn reached(mut chain: Chain, goal: Point, solver: Solver, bend: Option<Bend>) -> Chain {
+fn reached(mut chain: JointChain, goal: Point, solver: IkSolver, bend: Option<Bend>) -> JointChain {
     chain.reach(goal, solver, bend);
     chain
 }
 
-fn degrees(chain: &Chain) -> Vec<f64> {
+fn degrees(chain: &JointChain) -> Vec<f64> {
     chain.joints.iter().map(|joint| joint.value.to_degrees()).collect()
 }
 
 /// The tip of unit links, from their joints' values alone.
-fn forward(chain: &Chain) -> Point {
+fn forward(chain: &JointChain) -> Point {
     let link = |(tip, heading): (Point, f64), joint: &Joint| match joint.slide {
         Some(_) => (tip + Vec2::from_angle(heading) * (1.0 + joint.value), heading),
         None => (tip + Vec2::from_angle(heading + joint.value), heading + joint.value),
@@ -32,7 +32,7 @@ fn forward(chain: &Chain) -> Point {
 }
 
 /// The most that any joint moves between neighbouring goals.
-fn roughness(poses: &[Chain]) -> f64 {
+fn roughness(poses: &[JointChain]) -> f64 {
     let moves = poses.windows(2).flat_map(|pair| pair[0].joints.iter().zip(&pair[1].joints));
     moves.map(|(one, other)| one.at.distance(other.at)).fold(0.0, f64::max)
 }
@@ -49,7 +49,7 @@ fn two_unit_links_reach_the_textbook_goal_with_either_bend() {
 
 #[test]
 fn each_solver_gets_there_in_its_own_way() {
-    let solved = |solver: Solver, count: u8, goal: Point| {
+    let solved = |solver: IkSolver, count: u8, goal: Point| {
         let mut chain = links(count);
         chain.fold(None);
         chain.solve(goal, solver);
@@ -57,7 +57,7 @@ fn each_solver_gets_there_in_its_own_way() {
         chain
     };
     for goal in [(1.0, 0.0), (-1.2, 0.3), (0.2, -0.4), (0.0, 1.8)].map(Point::from) {
-        solved(Solver::TwoLink, 2, goal);
+        solved(IkSolver::TwoLink, 2, goal);
         let poses = ITERATIVE.map(|solver| solved(solver, 5, (2.0 * goal.to_vec2()).to_point()));
         assert!([(0, 1), (1, 2), (0, 2)].iter().all(|&(a, b)| roughness(&[poses[a].clone(), poses[b].clone()]) > 1e-3));
     }
@@ -76,7 +76,7 @@ fn the_pose_is_steady_as_a_goal_spirals_out_of_reach() {
     for (solver, count) in ALL.into_iter().zip([2, 4, 4, 4]) {
         let goal = |share: f64| Vec2::from_angle(9.0 * share) * f64::from(count) * (0.6 + 0.6 * share);
         let pose = |step: u16| reached(links(count), goal(f64::from(step) / 2000.0).to_point(), solver, None);
-        let poses: Vec<Chain> = (0..=2000).map(pose).collect();
+        let poses: Vec<JointChain> = (0..=2000).map(pose).collect();
         assert!(roughness(&poses) < 0.07, "{solver:?} jumps by {}", roughness(&poses));
     }
 }
@@ -87,7 +87,7 @@ fn limits_hold_and_a_blocked_chain_settles_steadily() {
     stiff.joints.iter_mut().for_each(|joint| joint.limits = Some([-0.2, 0.6]));
     for solver in ITERATIVE {
         let goal = |step: u16| (Vec2::from_angle(f64::from(step) / 300.0) * 2.9).to_point();
-        let poses: Vec<Chain> = (0..=600).map(|step| reached(stiff.clone(), goal(step), solver, None)).collect();
+        let poses: Vec<JointChain> = (0..=600).map(|step| reached(stiff.clone(), goal(step), solver, None)).collect();
         assert!(poses.iter().flat_map(|pose| &pose.joints).all(|joint| (-0.2..=0.6).contains(&joint.value)));
         assert!(forward(&poses[150]).distance(goal(150)) < 1e-4, "{solver:?}");
         assert!(poses[600].joints.iter().all(|joint| joint.value == 0.6), "{solver:?}");
@@ -109,8 +109,8 @@ fn a_sliding_joint_extends_as_far_as_its_limit() {
 }
 
 /// Links of these lengths, laid along x, on pins with these limits in degrees.
-fn arm(links: &[(f64, Option<[f64; 2]>)]) -> Chain {
-    let mut chain = Chain { joints: Vec::new(), tip: Point::ZERO };
+fn arm(links: &[(f64, Option<[f64; 2]>)]) -> JointChain {
+    let mut chain = JointChain { joints: Vec::new(), tip: Point::ZERO };
     for &(length, limits) in links {
         let limits = limits.map(|limits| limits.map(f64::to_radians));
         chain.joints.push(Joint { at: chain.tip, slide: None, value: 0.0, limits });
@@ -128,18 +128,18 @@ fn tip_of(links: &[(f64, Option<[f64; 2]>)], values: impl Iterator<Item = f64>) 
 }
 
 /// The furthest that a joint moves at one point of the goal's way. A gap that halving the step doesn't close is a jump.
-fn largest_jump(chain: &Chain, solver: Solver, goal: impl Fn(f64) -> Point) -> f64 {
+fn largest_jump(chain: &JointChain, solver: IkSolver, goal: impl Fn(f64) -> Point) -> f64 {
     let pose = |t: f64| (t, reached(chain.clone(), goal(t), solver, None));
-    let gap = |one: &(f64, Chain), other: &(f64, Chain)| roughness(&[one.1.clone(), other.1.clone()]);
+    let gap = |one: &(f64, JointChain), other: &(f64, JointChain)| roughness(&[one.1.clone(), other.1.clone()]);
     let poses = Vec::from_iter((0..=24).map(|step| pose(f64::from(step) / 24.0)));
-    let narrowed = |ends: &[(f64, Chain)]| {
+    let narrowed = |ends: &[(f64, JointChain)]| {
         let [from, to] = (0..10).fold([ends[0].clone(), ends[1].clone()], |[from, to], _| {
             let middle = pose(0.5 * (from.0 + to.0));
             if gap(&from, &middle) > gap(&middle, &to) { [from, middle] } else { [middle, to] }
         });
         gap(&from, &to)
     };
-    let is_wide = |ends: &&[(f64, Chain)]| gap(&ends[0], &ends[1]) > 0.05 * chain.length();
+    let is_wide = |ends: &&[(f64, JointChain)]| gap(&ends[0], &ends[1]) > 0.05 * chain.length();
     poses.windows(2).filter(is_wide).map(narrowed).fold(0.0, f64::max)
 }
 
@@ -182,7 +182,7 @@ proptest! {
         let goal = tip_of(&links, bones.iter().map(|&(_, low, range, _, at)| f64::to_radians(low + range * at)));
         let mut chain = arm(&links);
         chain.nudge_all(std::iter::repeat(0.0));
-        for solver in ALL.into_iter().filter(|&solver| solver != Solver::TwoLink || links.len() == 2) {
+        for solver in ALL.into_iter().filter(|&solver| solver != IkSolver::TwoLink || links.len() == 2) {
             let pose = reached(chain.clone(), goal, solver, bend);
             let miss = tip_of(&links, pose.joints.iter().map(|joint| joint.value)).distance(goal);
             prop_assert!(pose.is_within_limits() && miss < 0.1, "{:?} misses by {}", solver, miss);

@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use crate::scene::kinds::cloth::{Finish, Pattern};
+use crate::scene::kinds::cloth::{ClothLook, Pattern};
 
 /// About how far inside the trim a place on the print lies, in pixels; negative on the ground colour.
 /// `size` is the print's, and a pattern is centred on it.
-pub fn depth_in_trim(finish: &Finish, print: Vec2, size: Vec2) -> f32 {
+pub fn depth_in_trim(finish: &ClothLook, print: Vec2, size: Vec2) -> f32 {
     let period = finish.pattern_size as f32;
     let at = (print - 0.5) * size / period;
     let from_middle = |turns: f32| (turns - turns.round()).abs();

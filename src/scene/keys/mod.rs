@@ -76,7 +76,7 @@ impl Ease {
 
 /// How a value is written in the file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum ValueForm {
     Number,
     Pair,
     Path,
@@ -84,7 +84,7 @@ pub enum Form {
 
 /// A value that can be in-betweened.
 pub trait Keyable: Clone + PartialEq {
-    const FORM: Form;
+    const FORM: ValueForm;
 
     /// The value `fraction` of the way to `other`.
     fn blend(&self, other: &Self, fraction: f64) -> Self;
@@ -99,7 +99,7 @@ pub trait Keyable: Clone + PartialEq {
 }
 
 impl Keyable for f64 {
-    const FORM: Form = Form::Number;
+    const FORM: ValueForm = ValueForm::Number;
 
     fn blend(&self, other: &Self, fraction: f64) -> Self {
         self + (other - self) * fraction
@@ -121,7 +121,7 @@ impl Keyable for f64 {
 }
 
 impl Keyable for Pair {
-    const FORM: Form = Form::Pair;
+    const FORM: ValueForm = ValueForm::Pair;
 
     fn blend(&self, other: &Self, fraction: f64) -> Self {
         [0, 1].map(|axis| self[axis].blend(&other[axis], fraction))
@@ -137,7 +137,7 @@ impl Keyable for Pair {
 }
 
 impl Keyable for Path {
-    const FORM: Form = Form::Path;
+    const FORM: ValueForm = ValueForm::Path;
 
     fn blend(&self, other: &Self, fraction: f64) -> Self {
         Path::blend(self, other, fraction)

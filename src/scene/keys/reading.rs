@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use serde::de::{self, IntoDeserializer, Unexpected, value};
 use serde::{Deserialize, Deserializer};
 
-use super::{Form, Key, Keyable, Keyed};
+use super::{Key, Keyable, Keyed, ValueForm};
 
 // Not `untagged`, which would hide the cause of an error behind "did not match any variant".
 impl<'de, T: Keyable + Deserialize<'de>> Deserialize<'de> for Keyed<T> {
@@ -18,7 +18,7 @@ impl<'de, T: Keyable + Deserialize<'de>> Deserialize<'de> for Keyed<T> {
 struct KeyedVisitor<T>(PhantomData<T>);
 
 impl<'de, T: Keyable + Deserialize<'de>> KeyedVisitor<T> {
-    fn fixed<D: Deserializer<'de>>(self, form: Form, found: Unexpected, value: D) -> Result<Keyed<T>, D::Error> {
+    fn fixed<D: Deserializer<'de>>(self, form: ValueForm, found: Unexpected, value: D) -> Result<Keyed<T>, D::Error> {
         if form == T::FORM {
             T::deserialize(value).map(Keyed::Fixed)
         } else {
@@ -32,31 +32,31 @@ impl<'de, T: Keyable + Deserialize<'de>> de::Visitor<'de> for KeyedVisitor<T> {
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let plain = match T::FORM {
-            Form::Number => "a number",
-            Form::Pair => "[x, y]",
-            Form::Path => "SVG path data",
+            ValueForm::Number => "a number",
+            ValueForm::Pair => "[x, y]",
+            ValueForm::Path => "SVG path data",
         };
         write!(formatter, "{plain}, or {{ \"keys\": [...] }}")
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Keyed<T>, E> {
-        self.fixed(Form::Number, Unexpected::Float(number), number.into_deserializer())
+        self.fixed(ValueForm::Number, Unexpected::Float(number), number.into_deserializer())
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Keyed<T>, E> {
-        self.fixed(Form::Number, Unexpected::Signed(number), number.into_deserializer())
+        self.fixed(ValueForm::Number, Unexpected::Signed(number), number.into_deserializer())
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Keyed<T>, E> {
-        self.fixed(Form::Number, Unexpected::Unsigned(number), number.into_deserializer())
+        self.fixed(ValueForm::Number, Unexpected::Unsigned(number), number.into_deserializer())
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Keyed<T>, E> {
-        self.fixed(Form::Path, Unexpected::Str(text), text.into_deserializer())
+        self.fixed(ValueForm::Path, Unexpected::Str(text), text.into_deserializer())
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Keyed<T>, A::Error> {
-        self.fixed(Form::Pair, Unexpected::Seq, value::SeqAccessDeserializer::new(items))
+        self.fixed(ValueForm::Pair, Unexpected::Seq, value::SeqAccessDeserializer::new(items))
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Keyed<T>, A::Error> {

@@ -31,3 +31,12 @@ fn a_new_key_differs_from_the_key_before_it() {
     assert_eq!(before.first_difference(&after, 1), Some(10));
     assert_eq!(Keyed::Fixed(4.0).first_difference(&keyed(Ease::Smooth, &[(7, 4.0)]), 1), None);
 }
+
+#[test]
+fn a_copy_shares_its_keys_until_it_is_changed() {
+    let original = keyed(Ease::Linear, &[(1, 0.0), (10, 5.0)]);
+    let mut copy = original.clone();
+    assert!(std::ptr::eq(original.keys(), copy.keys()));
+    copy.put_value(10, 7.0);
+    assert_eq!((original.at(10.0), copy.at(10.0)), (5.0, 7.0));
+}

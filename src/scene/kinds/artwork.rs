@@ -17,12 +17,12 @@ pub struct Artwork {
     #[serde(default)]
     pub reveal: Keyed<f64>,
     /// From the back to the front.
-    pub shapes: Vec<Patch>,
+    pub shapes: Vec<PaintedShape>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Patch {
+pub struct PaintedShape {
     pub path: Path,
     pub color: Color,
 }

@@ -74,4 +74,8 @@ impl Fields for Body {
     fn mirror(&mut self, mirror: Mirror) {
         self.burst.iter_mut().for_each(|burst| burst.mirror(mirror.sideways));
     }
+
+    fn makes_liquid(&self) -> bool {
+        true
+    }
 }

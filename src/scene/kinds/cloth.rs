@@ -77,12 +77,12 @@ pub struct Cloth {
     #[serde(default = "count::<32>")]
     pub detail: u32,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub solver: Solver,
+    pub solver: ClothSolver,
     /// The fewest steps that a second is cut into.
     #[serde(default = "count::<240>")]
     pub step_rate: u32,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub look: Finish,
+    pub look: ClothLook,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -111,7 +111,7 @@ pub enum Hold {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Solver {
+pub enum ClothSolver {
     #[default]
     Xpbd,
     Implicit,
@@ -120,7 +120,7 @@ pub enum Solver {
 /// How a cloth is drawn. None of it shapes the take.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Finish {
+pub struct ClothLook {
     pub fill: Color,
     /// A sheet's other side, and every third lock of hair.
     pub back: Color,
@@ -223,7 +223,11 @@ impl Fields for Box<Cloth> {
         Some(&self.path)
     }
 
-    fn links(&mut self) -> Vec<&mut PathBuf> {
+    fn links(&self) -> Vec<&PathBuf> {
+        self.look.picture.iter().collect()
+    }
+
+    fn links_mut(&mut self) -> Vec<&mut PathBuf> {
         self.look.picture.iter_mut().collect()
     }
 
@@ -234,13 +238,13 @@ impl Fields for Box<Cloth> {
         in_range("gather", self.gather, &Cloth::GATHERS)?;
         in_range("detail", self.detail, &Cloth::DETAILS)?;
         in_range("step_rate", self.step_rate, &Cloth::STEP_RATES)?;
-        in_range("look.pattern_size", self.look.pattern_size, &Finish::PATTERN_SIZES)?;
+        in_range("look.pattern_size", self.look.pattern_size, &ClothLook::PATTERN_SIZES)?;
         check_channels(self.look.channels()).map_err(|fault| fault.within("look"))?;
         self.check_strands()
     }
 
     fn forget_look(&mut self) {
-        self.look = Finish::default();
+        self.look = ClothLook::default();
     }
 
     fn shows_at_once(&self) -> bool {
@@ -265,7 +269,7 @@ impl Hold {
 }
 
 channels! {
-    Finish {
+    ClothLook {
         line => Spec::new("Line", 0.0..=20.0).tooltip("The outline's width."),
         shadow => Spec::new("Shadow", FRACTION).tooltip("The dark tone, away from the light."),
         rim => Spec::new("Lit rim", FRACTION).tooltip("The light tone, towards the light."),
@@ -274,7 +278,7 @@ channels! {
     }
 }
 
-impl Finish {
+impl ClothLook {
     pub const PATTERN_SIZES: RangeInclusive<f64> = 8.0..=10_000.0;
 
     pub fn colors(&mut self) -> [(&'static str, &mut Color); 6] {
@@ -283,7 +287,7 @@ impl Finish {
     }
 }
 
-impl Default for Finish {
+impl Default for ClothLook {
     fn default() -> Self {
         Self {
             fill: Color([0xe8, 0x48, 0x3f, 0xff]),

@@ -77,6 +77,10 @@ impl Fields for Float {
     fn shows_at_once(&self) -> bool {
         true
     }
+
+    fn carries(&self) -> bool {
+        true
+    }
 }
 
 /// Where a float has got to, in canvas pixels, degrees and seconds.

@@ -28,12 +28,6 @@ pub use source::Source;
 pub use stroke::{Profile, Stroke};
 pub use target::Target;
 
-impl Kind {
-    pub fn makes_liquid(&self) -> bool {
-        matches!(self, Self::Body(_) | Self::Source(_) | Self::Stroke(Stroke { feed: true, .. }))
-    }
-}
-
 impl Channels for Kind {
     fn channels(&self) -> Vec<Channel<'_>> {
         (**self).channels()

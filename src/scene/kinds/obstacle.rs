@@ -54,4 +54,8 @@ impl Fields for Obstacle {
     fn solidity(&self) -> Option<Solidity<'_>> {
         Some(Solidity { thickness: Some(&self.thickness), filled: self.filled })
     }
+
+    fn carries(&self) -> bool {
+        true
+    }
 }

@@ -69,4 +69,12 @@ impl Fields for Source {
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         Some(&mut self.material)
     }
+
+    fn makes_liquid(&self) -> bool {
+        true
+    }
+
+    fn place_mut(&mut self) -> Option<&mut Keyed<Pair>> {
+        Some(&mut self.at)
+    }
 }

@@ -130,6 +130,10 @@ impl Fields for Stroke {
             *stops = stops.iter().rev().map(|&[fraction, factor]| [rounded(1.0 - fraction), factor]).collect();
         }
     }
+
+    fn makes_liquid(&self) -> bool {
+        self.feed
+    }
 }
 
 /// Stops `[fraction of the length, factor]` in rising order, joined by straight lines. With none the factor is 1.

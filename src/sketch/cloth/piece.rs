@@ -15,7 +15,7 @@ use super::{Drape, Step, implicit, load, tear, xpbd};
 use crate::evaluated::Posed;
 use crate::scene::Frame;
 use crate::scene::element::ElementId;
-use crate::scene::kinds::cloth::{Cloth, Solver, Sort};
+use crate::scene::kinds::cloth::{Cloth, ClothSolver, Sort};
 
 /// A gathered sheet has this many links to a pleat.
 const PLEAT: f64 = 7.0;
@@ -88,8 +88,8 @@ impl Piece {
         };
         let before = self.points.clone();
         match step.cloth.solver {
-            Solver::Xpbd => xpbd::solve(&problem, &mut self.points),
-            Solver::Implicit => implicit::solve(&problem, &mut self.points),
+            ClothSolver::Xpbd => xpbd::solve(&problem, &mut self.points),
+            ClothSolver::Implicit => implicit::solve(&problem, &mut self.points),
         }
         contact::stop_tunnelling(step, &before, &mut self.points, &problem.held);
         self.rub(&fabric, INNER_FRICTION * step.value(&step.cloth.damping) * step.seconds());

@@ -16,7 +16,7 @@ use crate::evaluated::Posed;
 use crate::scene::color::Color;
 use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
-use crate::scene::kinds::cloth::{Cloth, Finish, Hold, Sort};
+use crate::scene::kinds::cloth::{Cloth, ClothLook, Hold, Sort};
 use crate::sketch::cloth::held_places;
 
 const TOOLBAR: Toolbar = Toolbar::Sketch(Sketch::Cloth);
@@ -60,9 +60,9 @@ fn hair(drawn: &Drawn) -> Option<Kind> {
     })))
 }
 
-fn dyed(colors: [u32; 3]) -> Finish {
+fn dyed(colors: [u32; 3]) -> ClothLook {
     let [fill, back, ink] = colors.map(|rgba| Color(rgba.to_be_bytes()));
-    Finish { fill, back, ink, ..Finish::default() }
+    ClothLook { fill, back, ink, ..ClothLook::default() }
 }
 
 impl KindUi for Box<Cloth> {

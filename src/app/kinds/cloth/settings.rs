@@ -8,7 +8,7 @@ use crate::app::widgets::in_words;
 use crate::scene::channel::Channels;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
-use crate::scene::kinds::cloth::{Cloth, Finish, Hold, Pattern, Solver, Sort};
+use crate::scene::kinds::cloth::{Cloth, ClothLook, ClothSolver, Hold, Pattern, Sort};
 
 /// Stretch, shear and bend stiffness, and weight.
 const FABRICS: [(&str, [f64; 4]); 6] = [
@@ -33,7 +33,7 @@ pub fn show(form: &mut Form, cloth: &mut Box<Cloth>, id: &ElementId) {
     }
     look(form, cloth, id);
     form.heading("Solver");
-    let solvers = [(Solver::Xpbd, "XPBD"), (Solver::Implicit, "Implicit springs")];
+    let solvers = [(ClothSolver::Xpbd, "XPBD"), (ClothSolver::Implicit, "Implicit springs")];
     form.choice("Method", "Both hang the same. XPBD is quicker and livelier.", &mut cloth.solver, &solvers);
     form.number("Detail", "The links along a strand, or a sheet's longer side.", &mut cloth.detail, Cloth::DETAILS);
     form.number("Steps a second", "Raise it for very fast motion.", &mut cloth.step_rate, Cloth::STEP_RATES);
@@ -103,7 +103,7 @@ fn look(form: &mut Form, cloth: &mut Box<Cloth>, id: &ElementId) {
         &named([Plain, Stripes, Bands, Waves, Checks, Dots, Hem]),
     );
     if look.pattern != Plain {
-        form.number("Pattern size", "In pixels.", &mut look.pattern_size, Finish::PATTERN_SIZES);
+        form.number("Pattern size", "In pixels.", &mut look.pattern_size, ClothLook::PATTERN_SIZES);
     }
     let purpose = FileUse::ElementPicture(id.clone(), |kind, file| {
         if let Kind::Cloth(cloth) = kind {

@@ -16,7 +16,7 @@ use crate::app::widgets::theme::Icon;
 use crate::edit::keying::Keys;
 use crate::edit::reshape::PosedMut;
 use crate::evaluated::{Evaluated, Posed};
-use crate::geom::ik::{Bend, Solver};
+use crate::geom::ik::{Bend, IkSolver};
 use crate::geom::path::Path;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
@@ -153,10 +153,10 @@ fn goal_rows(form: &mut Form, goal: &mut Goal, element: Posed, scene: &Evaluated
     }
     let solvers = [
         (None, "Automatic"),
-        (Some(Solver::TwoLink), "Two-link, exact"),
-        (Some(Solver::DampedLeastSquares), "Damped least squares"),
-        (Some(Solver::Ccd), "CCD"),
-        (Some(Solver::Fabrik), "FABRIK"),
+        (Some(IkSolver::TwoLink), "Two-link, exact"),
+        (Some(IkSolver::DampedLeastSquares), "Damped least squares"),
+        (Some(IkSolver::Ccd), "CCD"),
+        (Some(IkSolver::Fabrik), "FABRIK"),
     ];
     let help = "Least squares spreads the bend, CCD curls the tip, and FABRIK drags the chain like a rope.";
     form.choice("Solver", help, &mut goal.solver, &solvers);

@@ -269,7 +269,11 @@ impl Fields for Box<Emitter> {
         (self.born.is_of_liquid() || self.material.is_some()).then_some(&mut self.material)
     }
 
-    fn links(&mut self) -> Vec<&mut PathBuf> {
+    fn links(&self) -> Vec<&PathBuf> {
+        self.look.picture.iter().collect()
+    }
+
+    fn links_mut(&mut self) -> Vec<&mut PathBuf> {
         self.look.picture.iter_mut().collect()
     }
 
