@@ -20,6 +20,7 @@ use std::sync::Arc;
 use crate::assets::Pictures;
 use crate::assets::picture::PictureError;
 use crate::assets::reference::Footage;
+use crate::evaluated::Evaluated;
 use crate::look::{self, Drawing};
 use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
@@ -30,7 +31,8 @@ pub use plate::Plate;
 
 /// A scene with the pictures that it draws. Any number of threads may draw with one.
 pub struct Renderer {
-    scene: Arc<Scene>,
+    /// While it lives, every frame that is drawn shares the weights of its skins.
+    scene: Evaluated,
     folder: PathBuf,
     pictures: Pictures,
     footage: Option<Footage>,
@@ -62,11 +64,11 @@ impl Renderer {
             let found = cache.footage(reference, folder);
             found.map_err(|error| missing.push(AssetError::Reference(error.to_string()))).ok()
         });
-        Self { scene, folder: folder.into(), pictures, footage, missing, cache: cache.clone() }
+        Self { scene: Evaluated::new(scene), folder: folder.into(), pictures, footage, missing, cache: cache.clone() }
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
-        &self.scene
+        self.scene.original()
     }
 
     pub fn folder(&self) -> &Path {
