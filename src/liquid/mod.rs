@@ -76,6 +76,8 @@ pub struct Liquid {
     pub particles: Particles,
     pub holders: Holders,
     pressure: LastPressure,
+    /// In thick liquid, the part of the pressure that viscous stress calls for.
+    viscous_pressure: LastPressure,
     /// The speed that the next sub-step must be short enough for.
     speed: f32,
     /// The sub-steps of this frame so far.
@@ -150,7 +152,7 @@ impl Solver {
         interrupt: &Interrupt,
     ) -> Result<(), SolveError> {
         let Self { space, sorter, rows, grid, projector, viscosity, mixture, timings: clock, .. } = self;
-        let Liquid { particles, holders, pressure, speed, steps } = liquid;
+        let Liquid { particles, holders, pressure, viscous_pressure, speed, steps } = liquid;
         let (dt, mass) = (stage.dt, space.spacing * space.spacing);
         let precision = Precision { tolerance: tolerance(stage, *speed), interrupt };
         let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
@@ -179,8 +181,13 @@ impl Solver {
         clock.time("emit", || mouth::hold(grid, stage, space));
         clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, precision))?;
         if stage.is_thick() {
-            clock.time("viscosity", || viscosity.diffuse(simd, grid, dt, precision));
-            clock.time("pressure", || projector.project_again(simd, grid, interrupt));
+            clock.time("viscosity", || viscosity.assemble(simd, grid, stage, space));
+            clock.time("pressure", || projector.push_by_viscous_pressure(grid, viscosity, viscous_pressure, dt));
+            clock.time("viscosity", || viscosity.diffuse(simd, grid, &mut projector.pressure.kicks, precision));
+            clock
+                .time("pressure", || projector.project_again(simd, grid, viscosity, (viscous_pressure, dt), interrupt));
+        } else {
+            viscous_pressure.clear();
         }
         if !projector.pressure.kicks.is_empty() {
             clock.time("floats", || give_way(&projector.pressure.kicks, stage));
@@ -256,6 +263,10 @@ impl Liquid {
 
     pub fn bytes(&self) -> usize {
         let Particles { motions, tags, lives, .. } = &self.particles;
-        size_of_val(&motions[..]) + size_of_val(&tags[..]) + size_of_val(&lives[..]) + size_of_val(&self.pressure[..])
+        size_of_val(&motions[..])
+            + size_of_val(&tags[..])
+            + size_of_val(&lives[..])
+            + size_of_val(&self.pressure[..])
+            + size_of_val(&self.viscous_pressure[..])
     }
 }

@@ -12,6 +12,9 @@ use crate::stage::space::Space;
 /// A face less open than this is closed: a sliver would only make the solve harder.
 const NARROWEST: f32 = 0.02;
 
+/// The middle of a face that is less open than this lies in the solid.
+pub const HALF_OPEN: f32 = 0.5;
+
 /// A pure function of the stage. Only the surroundings of what moves are worked out again.
 pub struct Walls {
     /// The signed distance at each cell's top left corner.

@@ -1,10 +1,12 @@
 //! Floats in the pressure solve (Batty, Bertails and Bridson 2007). Their answer to pressure is part of the matrix,
 //! three ranks for each, so one that is lighter than the liquid it must shove aside is as steady as any.
 
+use std::collections::HashSet;
 use std::f32::consts::PI;
 
 use glam::{Mat3, Vec2, Vec3};
 
+use super::sealed::{PIN, Sealed};
 use crate::liquid::conjugate::System;
 use crate::liquid::grid::{Grid, WET};
 use crate::liquid::plane::Plane;
@@ -17,9 +19,23 @@ use crate::stage::space::Space;
 const SKIN: f32 = 0.04;
 /// The same for slow liquid, as a speed in pixels a second.
 const CREEP: f64 = 12.0;
+/// Sealed liquid holds a float up only if it has this many cells. Less is a film that squeezes out from under it.
+const LEAST_SEALED_CELLS: usize = 16;
+/// A float is a piston if moving it by a cell changes the sealed liquid's volume by more than this many cells.
+const LEAST_PISTON_AREA: f32 = 1.0;
+/// The part of a pin that stays under a piston. Liquid that is sealed in on both sides of one still needs it.
+const PIN_KEPT: f32 = 1e-5;
+/// The rate, per second, at which a piston gives back the volume that rounding has taken from sealed liquid.
+const RESTORING_RATE: f32 = 8.0;
 
 #[derive(Default)]
-pub struct Coupling(Vec<Wetted>);
+pub struct Coupling {
+    floats: Vec<Wetted>,
+    /// The pinned cell of each sealed body that a float closes, like a piston. The float fixes its pressure instead.
+    pistons: Vec<usize>,
+    /// Each cell of those bodies, with the divergence that restores their volume.
+    restoring: Vec<(usize, f32)>,
+}
 
 struct Wetted {
     inertia: Inertia,
@@ -32,7 +48,7 @@ struct Wetted {
 }
 
 impl Coupling {
-    pub fn new(grid: &Grid, stage: &Stage, space: &Space) -> Self {
+    pub fn new(grid: &Grid, sealed: &Sealed, stage: &Stage, space: &Space) -> Self {
         let floats = stage.obstacles.moving.iter().filter_map(|solid| Some((solid, solid.inertia?)));
         let wetted = floats.map(|(solid, inertia)| {
             let nearby = stage.obstacles.near([solid.reach[0] - 2.0, solid.reach[1] + 2.0]);
@@ -53,19 +69,46 @@ impl Coupling {
             seep(solid, &inertia, &mut cells, grid, &nearby, space);
             Wetted { inertia, cells, cut, drag }
         });
-        Self(wetted.collect())
+        let mut coupling = Self { floats: wetted.collect(), ..Self::default() };
+        for cells in sealed.bodies.iter().filter(|cells| cells.len() >= LEAST_SEALED_CELLS) {
+            if !coupling.floats.is_empty() && coupling.has_piston(&cells.iter().copied().collect()) {
+                let excess: f32 = cells.iter().map(|&cell| grid.density[cell] - grid.walls.share[cell]).sum();
+                coupling.pistons.push(cells[0]);
+                coupling
+                    .restoring
+                    .extend(cells.iter().map(|&cell| (cell, RESTORING_RATE * excess / cells.len() as f32)));
+            }
+        }
+        coupling
     }
 
-    /// The change that `pressure` makes in each float's velocity.
-    pub fn kicks(&self, pressure: &[f32]) -> impl Iterator<Item = Vec3> {
-        self.0.iter().map(|float| {
+    fn has_piston(&self, body: &HashSet<usize>) -> bool {
+        self.floats.iter().any(|float| {
+            let inflows =
+                float.cells.iter().filter(|(cell, _)| body.contains(cell)).map(|(_, inflow)| inflow.truncate());
+            inflows.sum::<Vec2>().length() > LEAST_PISTON_AREA
+        })
+    }
+
+    pub fn pistons(&self) -> &[usize] {
+        &self.pistons
+    }
+
+    /// Adds to `kicks` the change that `pressure` makes in each float's velocity.
+    pub fn kick(&self, kicks: &mut [Vec3], pressure: &[f32]) {
+        kicks.iter_mut().zip(self.kicks(pressure)).for_each(|(kick, more)| *kick += more);
+    }
+
+    fn kicks(&self, pressure: &[f32]) -> impl Iterator<Item = Vec3> {
+        self.floats.iter().map(|float| {
             -float.cells.iter().map(|&(cell, inflow)| inflow * pressure[cell]).sum::<Vec3>() / float.inertia.mass
         })
     }
 
     /// Adds the flow into each cell that `kicks` make, and that seeps.
     pub fn add_inflow(&self, kicks: &[Vec3], right: &mut [f32]) {
-        for (float, kick) in self.0.iter().zip(kicks) {
+        self.restoring.iter().for_each(|&(cell, rate)| right[cell] += rate);
+        for (float, kick) in self.floats.iter().zip(kicks) {
             float.cells.iter().for_each(|&(cell, inflow)| right[cell] += inflow.dot(*kick));
             float.cells[float.cut..]
                 .iter()
@@ -74,7 +117,7 @@ impl Coupling {
     }
 
     pub fn drags(&self) -> Vec<Vec3> {
-        self.0.iter().map(|float| float.drag).collect()
+        self.floats.iter().map(|float| float.drag).collect()
     }
 
     /// `system`, with the floats giving way to pressure.
@@ -83,7 +126,7 @@ impl Coupling {
     }
 }
 
-/// Of the liquid that slides past. It is taken implicitly, so that any viscosity is stable.
+/// The skin friction of the liquid that slides past, taken implicitly. Thick liquid's grip is in the viscosity solve.
 fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space: &Space) -> Vec3 {
     // Half the added mass of a disc with this much wet outline: seldom more than the float really has.
     let wet: f32 = cells.iter().map(|(_, inflow)| inflow.truncate().length()).sum();
@@ -94,8 +137,7 @@ fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space:
         let (length, along) = (inflow.truncate().length(), inflow.truncate().normalize_or_zero().perp());
         let leverage = inertia.leverage(space.corner(cell) + 0.5, along);
         let slip = flow.dot(along) - leverage.dot(inertia.before);
-        let viscosity = grid.viscosity[cell] / grid.density[cell].max(0.1);
-        let grip = leverage * (length * dt * (2.0 * viscosity + SKIN * slip.abs() + space.length(CREEP)));
+        let grip = leverage * (length * dt * (SKIN * slip.abs() + space.length(CREEP)));
         resistance += Mat3::from_cols(grip * leverage.x, grip * leverage.y, grip * leverage.z);
         impulse += grip * slip;
     }
@@ -141,9 +183,15 @@ struct Coupled<'a, T>(&'a Coupling, T);
 impl<T: System<1>> System<1> for Coupled<'_, T> {
     fn multiply(&mut self, vector: &[Plane; 1], product: &mut [Plane; 1]) -> f64 {
         let mut dot = self.1.multiply(vector, product);
-        for (float, kick) in self.0.0.iter().zip(self.0.kicks(&vector[0])) {
+        for (float, kick) in self.0.floats.iter().zip(self.0.kicks(&vector[0])) {
             float.cells.iter().for_each(|&(cell, inflow)| product[0][cell] -= inflow.dot(kick));
             dot += f64::from(kick.dot(kick * float.inertia.mass));
+        }
+        // The preconditioner keeps the pins, since it knows nothing of floats.
+        for &cell in &self.0.pistons {
+            let tie = PIN * (1.0 - PIN_KEPT) * vector[0][cell];
+            product[0][cell] -= tie;
+            dot -= f64::from(tie * vector[0][cell]);
         }
         dot
     }

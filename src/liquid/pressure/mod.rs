@@ -11,12 +11,14 @@ mod sealed;
 mod suction;
 #[cfg(test)]
 mod tests;
+mod viscous;
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 use super::conjugate::{Conjugate, Patience};
 use super::grid::{Grid, WET};
+use super::plane::Plane;
 use super::region::{LANES, above, load, slices};
 use super::{Precision, SolveError};
 use super::{mouth, surface};
@@ -35,6 +37,8 @@ pub struct Projector {
     matrix: Matrix,
     pub pressure: Pressure,
     crowding: Solve,
+    /// The viscous pressure times the sub-step, while it is in use. Otherwise zero.
+    viscous: Plane,
 }
 
 pub struct Pressure {
@@ -63,7 +67,7 @@ impl Solve {
         patience: Patience,
         interrupt: &Interrupt,
     ) -> u32 {
-        matrix.sealed.balance(&mut self.vectors.residual[0]);
+        matrix.sealed.balance(&mut self.vectors.residual[0], coupling.pistons());
         let mut system = coupling.around(matrix.multigrid.system(simd, &mut self.room));
         self.vectors.solve(simd, matrix.wet(), &mut system, patience, interrupt)
     }
@@ -78,7 +82,7 @@ impl Projector {
         let solve = || Solve { vectors: Conjugate::new(space.cells()), room: Room::default() };
         let (coupling, springs, kicks) = Default::default();
         let pressure = Pressure { solve: solve(), coupling, springs, tolerance: 0.0, kicks, iterations: 0 };
-        Self { matrix: Matrix::new(space), pressure, crowding: solve() }
+        Self { matrix: Matrix::new(space), pressure, crowding: solve(), viscous: Plane::zeroed(space.cells()) }
     }
 
     /// Projects the grid's velocity, and finds the shift that evens out density.
@@ -92,7 +96,7 @@ impl Projector {
         Precision { tolerance, interrupt }: Precision,
     ) -> Result<(), SolveError> {
         self.assemble(simd, grid, stage, space)?;
-        let Self { matrix, pressure, crowding } = self;
+        let Self { matrix, pressure, crowding, .. } = self;
         (pressure.tolerance, pressure.springs) = (tolerance, crowding::springs(grid, matrix, stage, space));
         let (tension, springs, mut shift) =
             (stage.is_tense(), pressure.springs.clone(), std::mem::take(&mut grid.shift));
@@ -117,16 +121,10 @@ impl Projector {
         Ok(())
     }
 
-    /// Projects once more in the same sub-step, after viscosity has disturbed the velocity.
-    pub fn project_again<S: Simd>(&mut self, simd: S, grid: &mut Grid, interrupt: &Interrupt) {
-        self.pressure.find(simd, grid, &self.matrix, &mut Vec::new(), false, interrupt);
-        self.pressure.apply(simd, grid, false, false);
-    }
-
     fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) -> Result<(), SolveError> {
         let left = self.matrix.assemble(simd, grid)?;
         [&mut self.pressure.solve, &mut self.crowding].into_iter().for_each(|solve| solve.vectors.clear(&left));
-        self.pressure.coupling = Coupling::new(grid, stage, space);
+        self.pressure.coupling = Coupling::new(grid, &self.matrix.sealed, stage, space);
         self.pressure.kicks = self.pressure.coupling.drags();
         Ok(())
     }
@@ -145,13 +143,17 @@ impl Pressure {
     ) {
         self.start_from(simd, grid, matrix, last);
         self.measure_divergence(simd, grid, matrix, tension);
+        self.converge(simd, matrix, interrupt);
+        let tiles = self.solve.solution().as_chunks().0;
+        last.clear();
+        last.extend(matrix.wet().0.iter().map(|&tile| (tile, tiles[tile as usize / LANES])));
+    }
+
+    fn converge<S: Simd>(&mut self, simd: S, matrix: &Matrix, interrupt: &Interrupt) {
         // The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
         let least_gain = 10.0 * f64::from(self.tolerance * self.tolerance) * (matrix.wet().0.len() * LANES) as f64;
         let patience = Patience { least_gain, most_iterations: 100 };
         self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, patience, interrupt));
-        let tiles = self.solve.solution().as_chunks().0;
-        last.clear();
-        last.extend(matrix.wet().0.iter().map(|&tile| (tile, tiles[tile as usize / LANES])));
     }
 
     fn apply<S: Simd>(&mut self, simd: S, grid: &mut Grid, tension: bool, cling: bool) {
@@ -160,7 +162,7 @@ impl Pressure {
         let [u, v] = std::mem::replace(&mut grid.velocity, [u, v]);
         grid.spare = [u, v, spare];
         mouth::restore(grid);
-        self.kicks.iter_mut().zip(self.coupling.kicks(potential)).for_each(|(kick, more)| *kick += more);
+        self.coupling.kick(&mut self.kicks, potential);
     }
 
     fn start_from<S: Simd>(&mut self, simd: S, grid: &Grid, matrix: &Matrix, last: &LastPressure) {

@@ -2,14 +2,17 @@
 
 use super::level::Level;
 
+/// The weight that ties a sealed body's pinned cell to zero pressure.
+pub const PIN: f32 = 1.0;
+
 const UNSEEN: u8 = 0;
 const SEARCHING: u8 = 1;
 const VENTED: u8 = 2;
 
 #[derive(Default)]
 pub struct Sealed {
-    /// The cells of each sealed body.
-    bodies: Vec<Vec<usize>>,
+    /// The cells of each sealed body. The first is the one that is pinned.
+    pub bodies: Vec<Vec<usize>>,
     marks: Vec<u8>,
 }
 
@@ -28,7 +31,7 @@ impl Sealed {
             cells.iter().for_each(|&cell| self.marks[cell] = VENTED);
             seen.extend_from_slice(&cells);
             if !is_vented {
-                level.leak[seed] += 1.0;
+                level.leak[seed] += PIN;
                 self.bodies.push(cells);
             }
         }
@@ -63,9 +66,10 @@ impl Sealed {
         (cells, false)
     }
 
-    /// A sealed body can't change its volume, so what asks it to is dropped from the right side.
-    pub fn balance(&self, right: &mut [f32]) {
-        for cells in &self.bodies {
+    /// A sealed body can't change its volume, so what asks it to is dropped from the right side. That leaves out the
+    /// bodies whose pinned cells are among `yielding`.
+    pub fn balance(&self, right: &mut [f32], yielding: &[usize]) {
+        for cells in self.bodies.iter().filter(|cells| !yielding.contains(&cells[0])) {
             let mean = cells.iter().map(|&cell| f64::from(right[cell])).sum::<f64>() / cells.len() as f64;
             cells.iter().for_each(|&cell| right[cell] -= mean as f32);
         }

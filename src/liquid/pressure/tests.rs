@@ -63,7 +63,7 @@ fn multigrid_agrees_with_the_direct_solve_in_a_few_iterations() {
         let level = matrix.finest();
         let mut right = vec![0.0; level.leak.len()];
         level.unknowns().for_each(|cell| right[cell] = crate::geom::random::signed(7, cell as u64));
-        matrix.sealed.balance(&mut right);
+        matrix.sealed.balance(&mut right, &[]);
         let mut exact = vec![0.0; right.len()];
         let energy = Direct::new(level).unwrap().solve(level, &right, &mut exact);
 

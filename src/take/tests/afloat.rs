@@ -84,6 +84,58 @@ fn a_cork_that_starts_flat_on_the_floor_comes_up() {
     assert_near(centre(last, 0).y, 206.0, 12.0);
 }
 
+/// The kinematic viscosity at a setting of the dial, in px²/s, as the manual gives it.
+fn kinematic_viscosity(dial: f32) -> f32 {
+    100.0 * (4f32.powf(dial - 4.0) - 1.0)
+}
+
+#[test]
+fn a_disc_between_walls_meets_faxens_drag_at_any_frame_rate() {
+    let mut ratios = Vec::new();
+    for (dial, density, radius, fps) in
+        [(8.0, 2.0, 30.0, 24), (8.0, 2.0, 30.0, 72), (7.0, 0.5, 24.0, 24), (9.0, 6.0, 36.0, 12)]
+    {
+        let changes = json!({
+            "canvas": { "width": 240, "height": 420, "fps": fps },
+            "liquids": [{ "viscosity": dial }],
+            "elements": [body(rect(0.0, 30.0, 240.0, 420.0)), float(disc(120.0, 225.0, radius), density)],
+        });
+        let records = take(changes, fps + 1);
+        let speed = 2.0 * (centre(&records[fps as usize], 0).y - centre(&records[fps as usize / 2], 0).y);
+        // Faxén 1946: F = 4πμU / (ln(1/k) − 0.9157 + 1.7244k²).
+        let (k, weight) = (radius / 120.0, (density - 1.0) * PI * radius * radius * 2000.0);
+        let right = weight * ((1.0 / k).ln() - 0.9157 + 1.7244 * k * k) / (4.0 * PI * kinematic_viscosity(dial));
+        ratios.push(speed / right);
+    }
+    ratios.into_iter().for_each(|ratio| assert_near(ratio, 1.0, 0.07));
+}
+
+#[test]
+fn a_plank_at_its_own_draught_stays_there_at_any_viscosity() {
+    let mut all = Vec::new();
+    for dial in [5.0, 8.0, 10.0] {
+        let elements = [body(rect(0.0, 220.0, 240.0, 360.0)), float(rect(70.0, 208.0, 170.0, 248.0), 0.7)];
+        let changes = json!({ "canvas": { "width": 240 }, "liquids": [{ "viscosity": dial }], "elements": elements });
+        all.push(centre(&take(changes, 72)[71], 0).y);
+    }
+    all.into_iter().for_each(|y| assert_near(y, 228.0, 3.0));
+}
+
+#[test]
+fn liquid_that_is_shut_in_holds_a_piston_up() {
+    let mut all = Vec::new();
+    for (dial, density) in [(1.0, 3.0), (1.0, 15.0), (7.0, 3.0)] {
+        let elements = [body(rect(0.0, 240.0, 120.0, 360.0)), float(rect(0.0, 200.0, 120.0, 240.0), density)];
+        let changes = json!({ "canvas": { "width": 120 }, "liquids": [{ "viscosity": dial }], "elements": elements });
+        let records = take(changes, 72);
+        all.push((centre(&records[71], 0).y, records[71].particles.len(), records[0].particles.len()));
+    }
+    for (height, left, at_first) in all {
+        assert_near(height, 220.0, 3.0);
+        assert_eq!(left, at_first);
+    }
+}
+
 #[test]
 fn thick_liquid_slows_a_sinking_ball() {
     let sunk = |viscosity: f32| {
