@@ -1,11 +1,11 @@
-//! Promises that span the rooms, tried on seeded random input. A failure names its seed.
+//! Promises that span the modules, tried on seeded random input. A failure names its seed.
 
 mod dice;
+mod imports;
 mod one_take;
 mod parsers;
 mod pinned;
 mod properties;
-mod rooms;
 mod scenes;
 mod tracing;
 mod worker;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use super::scenes::every_kind;
-use crate::geom::random::{hash_bytes, mix};
+use crate::geom::random::mix;
 use crate::scene::kinds::Kind;
 use crate::take::Simulation;
+use crate::take::record::Record;
 
 /// A change that is meant to move any bit of a take or a record moves this too. Other systems' maths libraries may
 /// give another.
@@ -26,6 +27,14 @@ fn levels() -> Vec<Level> {
     levels
 }
 
+/// Of every number in the record, and of no name. `Debug` leaves out no field, and prints each float exactly.
+fn hash_of_bits(record: &Record) -> u64 {
+    let text = format!("{record:?}");
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && !"-._".contains(letter));
+    let numbers = words.filter_map(|word| word.parse().or_else(|_| word.parse().map(f64::to_bits)).ok());
+    numbers.chain(record.particles.iter().map(|particle| particle.role as u64)).fold(0, mix)
+}
+
 fn hash_of_take(threads: usize, level: Level) -> u64 {
     let mut scene = every_kind();
     // Fine enough that the grid is shared between threads.
@@ -35,7 +44,7 @@ fn hash_of_take(threads: usize, level: Level) -> u64 {
         simulation.solver.simd = level;
         (0..8).fold(0, |hash, _| {
             simulation.advance().unwrap();
-            mix(hash, hash_bytes(format!("{:?}", simulation.record()).as_bytes()))
+            mix(hash, hash_of_bits(&simulation.record()))
         })
     })
 }
