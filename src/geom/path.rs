@@ -48,10 +48,15 @@ impl Path {
         self.0.iter().flat_map(points_of).flatten()
     }
 
+    /// Whether the two have the same kinds of segment in the same order.
+    pub fn has_build_of(&self, other: &Self) -> bool {
+        let kind = |part: PathEl| std::mem::discriminant(&part);
+        self.0.iter().map(kind).eq(other.0.iter().map(kind))
+    }
+
     /// The shape `share` of the way to `other`. Paths of one build move node by node; others by arc length.
     pub fn blend(&self, other: &Self, share: f64) -> Self {
-        let build = |path: &Self| path.0.iter().map(|part| std::mem::discriminant(&part)).collect::<Vec<_>>();
-        if build(self) == build(other) {
+        if self.has_build_of(other) {
             let mut goals = other.points();
             return Self::exact(map_points(&self.0, |point| point.lerp(goals.next().unwrap_or(point), share)));
         }

@@ -127,7 +127,7 @@ pub struct Maker {
 }
 
 impl Particles {
-    const SERIAL_BITS: u32 = 33;
+    pub const SERIAL_BITS: u32 = 33;
     const PREFIXES: u64 = 1 << (53 - Self::SERIAL_BITS);
 
     pub fn len(&self) -> usize {

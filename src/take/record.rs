@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::liquid::Trail;
+use crate::liquid::particles::Particles;
 use crate::scene::Frame;
 pub use crate::scene::kinds::float::FloatPose;
 use crate::sketch::SketchRecord;
@@ -11,6 +12,7 @@ use crate::sketch::SketchRecord;
 #[serde(default)]
 pub struct Record {
     pub frame: Frame,
+    pub floats: Vec<FloatPose>,
     /// The side of the square that one particle stands for, in pixels.
     pub spacing: f32,
     /// Roughly in rows from the top, so neighbours in space are mostly neighbours here. The order is repeatable.
@@ -19,7 +21,6 @@ pub struct Record {
     pub particles: Vec<Particle>,
     /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
     pub held: Vec<(u64, u32)>,
-    pub floats: Vec<FloatPose>,
     pub sketches: SketchRecord,
 }
 
@@ -76,6 +77,11 @@ pub enum Role {
 }
 
 impl Particle {
+    /// A number that all the particles of one element share.
+    pub fn maker(&self) -> u64 {
+        self.id >> Particles::SERIAL_BITS
+    }
+
     #[inline]
     pub fn shown_weight(&self) -> f32 {
         if self.hidden { 0.0 } else { self.weight }

@@ -294,7 +294,7 @@ fn a_looped_flag_moves_no_further_across_the_seam_than_elsewhere() {
         run(&mut simulation, frame);
         Ok::<_, LoopTooLarge>(Arc::new(simulation.record()))
     };
-    let cycle = Cycle::close(1..=20, 24.0, take).unwrap();
+    let cycle = Cycle::close(&Arc::default(), 1..=20, take).unwrap();
     let stride = |frame: Frame| {
         let [from, to] = [frame, frame + 1].map(|frame| cycle.record(frame).sketches.cloth.drapes[0].points.clone());
         from.iter().zip(to).map(|(from, to)| from.distance(to)).sum::<f32>()

@@ -6,6 +6,7 @@ mod directing;
 mod elements;
 mod formulas;
 mod freezing;
+mod loops;
 mod particles;
 mod repeatable;
 mod rigs;

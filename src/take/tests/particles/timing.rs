@@ -25,7 +25,7 @@ fn an_in_between_is_what_a_take_at_twice_the_frame_rate_shows() {
 fn a_loop_of_a_fountain_has_no_seam() {
     let records = play(&[fountain()], 40);
     let record = |frame: Frame| Ok::<_, LoopTooLarge>(Arc::new(records[frame as usize - 1].clone()));
-    let cycle = Cycle::close(1..=6, 24.0, record).unwrap();
+    let cycle = Cycle::close(&Arc::default(), 1..=6, record).unwrap();
     let [end, start] = [6, 7].map(|frame| specks(&cycle.record(frame)));
     assert!((38..=39).contains(&start.len()), "{}", start.len());
     for speck in end.iter().filter(|speck| speck.age < 0.75) {
