@@ -9,7 +9,7 @@ use super::{ExportError, Result};
 use crate::render::{self, Records};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
-use crate::take::cycle::Cycle;
+use crate::take::cycle::{self, Cycle};
 use crate::take::record::Record;
 use crate::take::{Simulation, piece};
 
@@ -40,7 +40,7 @@ impl<'a> Playback<'a> {
 
     pub fn records(&mut self, window: RangeInclusive<Frame>) -> Result<Records> {
         Ok(match &self.cycle {
-            Some(cycle) => Records::Loop(window.map(|frame| cycle.record(frame)).collect()),
+            Some(cycle) => Records::looped(cycle, window),
             None => Records::Take(window.map(|frame| self.simulated(frame)).collect::<Result<_>>()?),
         })
     }
@@ -53,9 +53,11 @@ impl<'a> Playback<'a> {
         }
     }
 
-    /// A notice for each hidden piece that the take has shown to be stale.
+    /// A notice for each hidden piece that the take has shown to be stale, and for what a loop can't close.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.runner.stale.iter().map(|&index| self.runner.scene.notes.hidden[index].stale_notice())
+        let Runner { scene, stale, .. } = &self.runner;
+        let unclosed = self.cycle.iter().flat_map(|closed| cycle::unclosed(scene, closed.ends()));
+        stale.iter().map(|&index| scene.notes.hidden[index].stale_notice()).chain(unclosed)
     }
 }
 

@@ -1,13 +1,14 @@
 //! The director's notes, applied to copies of the take's records. The take itself never changes.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::dissolve;
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
 use crate::take::between::between;
-use crate::take::cycle::{Cycle, LoopTooLarge};
+use crate::take::cycle::{self, Cycle, LoopTooLarge};
 use crate::take::piece;
 use crate::take::record::Record;
 
@@ -17,7 +18,13 @@ pub enum Records {
     /// As they were simulated.
     Take(Vec<Arc<Record>>),
     /// From the result of [`close_loop`].
-    Loop(Vec<Arc<Record>>),
+    Loop { records: Vec<Arc<Record>>, ends: [Frame; 2] },
+}
+
+impl Records {
+    pub fn looped(cycle: &Cycle, frames: RangeInclusive<Frame>) -> Self {
+        Self::Loop { records: frames.map(|frame| cycle.record(frame)).collect(), ends: cycle.ends() }
+    }
 }
 
 /// The loop of these frames of the output. `take` gives the record of any frame, as it was simulated.
@@ -28,14 +35,20 @@ pub fn close_loop<E: From<LoopTooLarge>>(
     frames: &Frames,
     mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
 ) -> Result<Cycle, E> {
-    Cycle::close(scene.lap(frames), scene.canvas.fps, |frame| Ok(piece::without(&scene.notes.hidden, take(frame)?)))
+    Cycle::close(scene, scene.lap(frames), |frame| Ok(piece::without(&scene.notes.hidden, take(frame)?)))
 }
 
 /// The scene and the records from which the looks draw `time`, as if it were the whole frame before it.
 pub(super) fn apply<'a>(scene: &'a Scene, time: f64, records: &Records) -> (Cow<'a, Scene>, Vec<Arc<Record>>) {
     let (frame, fraction) = (time.floor() as Frame, time - time.floor());
-    let mut records = shown_at(scene, time, records);
-    let mut scene = if fraction > 0.0 { Cow::Owned(scene.advanced(frame, fraction)) } else { Cow::Borrowed(scene) };
+    let eased = match records {
+        Records::Take(_) => None,
+        Records::Loop { ends, .. } => cycle::eased(scene, *ends),
+    };
+    let (mut records, mut scene) = (shown_at(scene, time, records), eased.map_or(Cow::Borrowed(scene), Cow::Owned));
+    if fraction > 0.0 {
+        scene = Cow::Owned(scene.advanced(frame, fraction));
+    }
     let amount = scene.notes.dissolve.within(frame, 0.0);
     if let Some(now) = records.last_mut().filter(|_| amount > 0.0) {
         *now = Arc::new(dissolve::dissolved(now, &scene, amount as f32));
@@ -48,7 +61,7 @@ pub(super) fn apply<'a>(scene: &'a Scene, time: f64, records: &Records) -> (Cow<
 pub(super) fn shown_at(scene: &Scene, time: f64, records: &Records) -> Vec<Arc<Record>> {
     let shown = match records {
         Records::Take(records) => records.iter().map(|one| piece::without(&scene.notes.hidden, one.clone())).collect(),
-        Records::Loop(records) => records.clone(),
+        Records::Loop { records, .. } => records.clone(),
     };
     match time - time.floor() {
         0.0 => shown,

@@ -70,6 +70,7 @@ fn imports(path: &Path, parent: &[String]) -> BTreeMap<Name, Vec<Name>> {
         "tests" => return BTreeMap::new(),
         "src" => vec!["crate".into()],
         "mod" | "lib" | "main" => parent.to_vec(),
+        _ if stem.starts_with("plash_") => return BTreeMap::new(),
         _ => [parent, &[stem.into()]].concat(),
     };
     if path.is_dir() {

@@ -178,7 +178,7 @@ impl Viewer {
         }
         let clock = session.transport.clock;
         let records = |frame| match self.cycle.covering(frame).filter(|_| clock == Clock::Output) {
-            Some(cycle) => Some(Records::Loop(window(scene, clock, frame).map(|frame| cycle.record(frame)).collect())),
+            Some(cycle) => Some(Records::looped(cycle, window(scene, clock, frame))),
             None => self.worker.records(window(scene, clock, frame)).map(Records::Take),
         };
         self.cache.request(&session.host.wake, &requests, records);

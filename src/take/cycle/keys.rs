@@ -1,7 +1,5 @@
 //! Closes keys that come back near to where they began, and names those that don't.
 
-use std::sync::Arc;
-
 use kurbo::{BezPath, ParamCurveNearest, Point};
 
 use super::lap::nearest_turn;
@@ -28,12 +26,13 @@ const SAMPLES: usize = 48;
 const MOST_NAMES: usize = 6;
 
 pub struct Closed {
-    pub scene: Arc<Scene>,
+    /// `None` if no key needed easing.
+    pub scene: Option<Scene>,
     pub unclosed: Vec<String>,
 }
 
 /// `ends` are the lap's first frame, and the one after its last.
-pub fn close(scene: &Arc<Scene>, ends: [Frame; 2]) -> Closed {
+pub fn close(scene: &Scene, ends: [Frame; 2]) -> Closed {
     let (mut closed, mut open_keys, mut one_sided) = (Scene::clone(scene), Vec::new(), Vec::new());
     let evaluated = Evaluated::new(scene.clone());
     for owner in scene.owners() {
@@ -86,11 +85,7 @@ pub fn close(scene: &Arc<Scene>, ends: [Frame; 2]) -> Closed {
         }),
         list(&one_sided).map(|names| format!("{names} can't close the loop, being there at only one end of it")),
     ];
-    let is_eased = closed != **scene;
-    Closed {
-        scene: if is_eased { Arc::new(closed) } else { scene.clone() },
-        unclosed: unclosed.into_iter().flatten().collect(),
-    }
+    Closed { scene: (closed != *scene).then_some(closed), unclosed: unclosed.into_iter().flatten().collect() }
 }
 
 fn list(names: &[String]) -> Option<String> {

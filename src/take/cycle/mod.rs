@@ -60,7 +60,6 @@ pub trait Looper {
 pub struct Cycle {
     first: Frame,
     records: Vec<Arc<Record>>,
-    unclosed: Vec<String>,
 }
 
 impl Cycle {
@@ -88,7 +87,7 @@ impl Cycle {
         }
         let later = (end + 1..).take(clock.handover_frames() - 1).map(&mut take);
         let after = [Ok(records[clock.length].clone())].into_iter().chain(later).collect::<Result<_, E>>()?;
-        let keys::Closed { scene: eased, unclosed } = keys::close(scene, [first, end]);
+        let eased = eased(scene, [first, end]).map_or_else(|| scene.clone(), Arc::new);
         let (simulated, eased, floats) =
             (Evaluated::new(scene.clone()), Evaluated::new(eased), vec![records[0].floats.clone()]);
         let mut lap = Lap { records, after, scene: simulated, clock, first, eased, floats };
@@ -114,7 +113,7 @@ impl Cycle {
             (record.floats, record.sketches.particles, record.sketches.cloth) = (floats, particles, cloth);
             Arc::new(record)
         });
-        Ok(Self { first, records: records.collect(), unclosed })
+        Ok(Self { first, records: records.collect() })
     }
 
     /// The record shown on `frame`, which wraps round.
@@ -126,16 +125,16 @@ impl Cycle {
     pub fn ends(&self) -> [Frame; 2] {
         [self.first, self.first + self.records.len() as Frame]
     }
-
-    /// A sentence for each reason that something still jumps at the seam.
-    pub fn unclosed(&self) -> &[String] {
-        &self.unclosed
-    }
 }
 
-/// The scene to draw a loop's records with. Its keys are eased so that they close between the loop's `ends` too.
-pub fn eased(scene: &Arc<Scene>, ends: [Frame; 2]) -> Arc<Scene> {
+/// The scene to draw a loop's records with, if any of its keys must be eased to close between the loop's `ends`.
+pub fn eased(scene: &Scene, ends: [Frame; 2]) -> Option<Scene> {
     keys::close(scene, ends).scene
+}
+
+/// A sentence for each reason that something still jumps at the seam of a loop between these `ends`.
+pub fn unclosed(scene: &Scene, ends: [Frame; 2]) -> Vec<String> {
+    keys::close(scene, ends).unclosed
 }
 
 fn check_size(particles: usize) -> Result<(), LoopTooLarge> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::*;
 use crate::evaluated::Evaluated;
 use crate::scene::element::ElementId;
-use crate::take::cycle::{Cycle, LoopTooLarge};
+use crate::take::cycle::{self, Cycle, LoopTooLarge};
 
 /// The loop, and the records of its range.
 fn looped(changes: Value, frames: RangeInclusive<Frame>) -> (Cycle, Vec<Arc<Record>>) {
@@ -101,14 +101,14 @@ fn a_rig_that_swings_out_of_step_closes_and_keys_that_go_one_way_are_named() {
         { "kind": "obstacle", "name": "lever", "path": rect(300.0, 200.0, 400.0, 220.0), "rotation": linear(json!(70)) },
         { "kind": "obstacle", "name": "shutter", "path": "M0 300 H90", "active": [12, 60] },
     ]);
-    let (cycle, _) = looped(json!({ "elements": elements }), 1..=24);
-    let eased = Evaluated::new(crate::take::cycle::eased(&scene(json!({ "elements": elements })), cycle.ends()));
+    let scene = scene(json!({ "elements": elements }));
+    let (eased, unclosed) = (Evaluated::new(cycle::eased(&scene, [1, 25]).unwrap()), cycle::unclosed(&scene, [1, 25]));
     let hand = |frame| {
         let hand = eased.posed(&ElementId::Text("hand".into())).unwrap();
         hand.canvas_from_drawn(frame, 0.0) * kurbo::Point::new(200.0, 100.0)
     };
     assert!(hand(25).distance(hand(1)) < 1e-6 && hand(9).distance(hand(1)) > 50.0);
-    let [keys, presence] = cycle.unclosed() else { panic!("{:?}", cycle.unclosed()) };
+    let [keys, presence] = &unclosed[..] else { panic!("{unclosed:?}") };
     assert!(keys.starts_with("the keys of \"lever\" can't close") && keys.contains("frame 25"), "{keys}");
     assert!(presence.starts_with("\"shutter\" can't close"), "{presence}");
 }

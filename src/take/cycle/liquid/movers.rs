@@ -3,11 +3,13 @@
 //! Liquid that a solid holds goes with it. For the rest, the hole where the solid was simulated is filled, and a new one
 //! is cut where it is shown.
 
+use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::Vec2;
 use kurbo::{Affine, Point, Rect};
 
+use super::basin::{Cell, cell_of};
 use crate::evaluated::Posed;
 use crate::geom::ease::smoothstep;
 use crate::geom::polyline::Polyline;
@@ -22,6 +24,8 @@ use crate::take::record::{FloatPose, Particle, Record};
 const STREAM_REACH: f64 = 3.0;
 /// A solid's waterline is judged from the liquid between these many particle spacings from it. Nearer, a film would count.
 const WATERLINE: [f64; 2] = [4.0, 6.0];
+/// Spray would count too, so a cell must have this many particles, of the 16 that fill it.
+const BULK: usize = 12;
 /// The number of sides of a `Hull`.
 const SIDES: usize = 128;
 
@@ -98,7 +102,7 @@ impl Movers {
 
     /// Liquid that stays, with each solid's hole filled. Each particle has the index of any solid that holds it.
     pub fn filled(&self, particles: Vec<Particle>, spacing: f32) -> Vec<(Particle, Option<usize>)> {
-        let fillers = Vec::from_iter(self.0.iter().flat_map(|mover| mover.filler(&particles, spacing.into())));
+        let fillers = Vec::from_iter(self.0.iter().flat_map(|mover| mover.filler(&particles, spacing)));
         let carry = |particle: Particle| {
             let at = widen(particle.position.into());
             let holder = self.0.iter().position(|mover| mover.hull.contains(mover.own_from_simulated * at));
@@ -130,14 +134,18 @@ impl Movers {
 
 impl Mover {
     /// Particles for the part of it that is under the liquid: what lies between the liquid on its sides.
-    fn filler(&self, particles: &[Particle], spacing: f64) -> Vec<Particle> {
+    fn filler(&self, particles: &[Particle], canvas_spacing: f32) -> Vec<Particle> {
         let simulated_from_own = self.own_from_simulated.inverse();
-        let spacing = spacing * self.own_from_simulated.determinant().abs().sqrt();
+        let spacing = f64::from(canvas_spacing) * self.own_from_simulated.determinant().abs().sqrt();
         let own = |particle: &Particle| self.own_from_simulated * widen(particle.position.into());
-        let wets = |one: &&Particle| {
-            self.hull.distance(own(one), WATERLINE[1] * spacing).is_some_and(|gap| gap > WATERLINE[0] * spacing)
-        };
-        let wetting = Vec::from_iter(particles.iter().filter(|one| one.alone == 0.0).filter(wets));
+        let [nearest, furthest] = WATERLINE.map(|spacings| spacings * spacing);
+        let gap = |one: &Particle| self.hull.distance(own(one), 2.0 * furthest);
+        let near = Vec::from_iter(particles.iter().filter_map(|one| Some((one, gap(one)?))));
+        let mut counts: HashMap<Cell, usize> = HashMap::new();
+        near.iter().for_each(|(one, _)| *counts.entry(cell_of(one, canvas_spacing)).or_default() += 1);
+        let is_bulk = |one: &Particle| counts[&cell_of(one, canvas_spacing)] >= BULK;
+        let wetting = near.iter().filter(|(one, gap)| (nearest..furthest).contains(gap) && is_bulk(one));
+        let wetting = Vec::from_iter(wetting.map(|(one, _)| *one));
         let Some(wet) = Hull::round(&Vec::from_iter(wetting.iter().map(|one| own(one))), 0.0) else {
             return Vec::new();
         };
