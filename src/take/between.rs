@@ -1,19 +1,22 @@
 //! In-betweens, made from the records on either side.
 
 mod specks;
+mod strands;
 
 use glam::Vec2;
 use rayon::prelude::*;
 
 use super::record::{FloatPose, Particle, Record};
 use crate::scene::Scene;
+use strands::Strand;
 
 /// The take `share` of the way from one record to the next.
 pub fn between(before: &Record, after: &Record, share: f64, scene: &Scene) -> Record {
     let seconds = scene.canvas.fps.recip();
     let fall = scene.world.gravity.within(before.frame, share).map(|pull| (-0.5 * pull * seconds * seconds) as f32);
     let span = Span { share: share as f32, seconds: seconds as f32, fall: fall.into() };
-    let mut record = before.with_particles(span.liquid(&before.particles, &after.particles));
+    let strands = Strand::all(scene, before, after);
+    let mut record = before.with_particles(span.liquid(&before.particles, &after.particles, &strands));
     record.sketches.particles.swarms = span.swarms(&before.sketches.particles, &after.sketches.particles);
     record.sketches.cloth = before.sketches.cloth.blend(&after.sketches.cloth, span.share);
     for pose in &mut record.floats {
@@ -45,7 +48,7 @@ impl Span {
         from.lerp(to, self.share) + bow * (self.share * (1.0 - self.share))
     }
 
-    fn liquid(self, before: &[Particle], after: &[Particle]) -> Vec<Particle> {
+    fn liquid(self, before: &[Particle], after: &[Particle], strands: &[Strand]) -> Vec<Particle> {
         let mut by_id: Vec<(u64, usize)> = after.iter().zip(0..).map(|(later, index)| (later.id, index)).collect();
         by_id.par_sort_unstable();
         let heir = |particle: &Particle| {
@@ -62,13 +65,18 @@ impl Span {
         let mut is_new = vec![true; after.len()];
         heirs.iter().flatten().for_each(|&index| is_new[index] = false);
         let old = before.iter().zip(heirs).map(|(particle, heir)| match heir {
-            Some(index) => self.carried(particle, &after[index]),
+            Some(index) => {
+                let (ends, mixed) = ([particle, &after[index]], self.carried(particle, &after[index]));
+                strands.iter().find_map(|strand| strand.carried(self, ends, mixed)).unwrap_or(mixed)
+            }
             None => coasted(particle, self.share * self.seconds, 1.0 - self.share),
         });
         let new = after.iter().zip(is_new).filter_map(|(particle, is_new)| {
             // One that was born within the frame appears whole on its own birth; one that a loop brings in grows.
             let left = if particle.age > 1.5 * self.seconds { self.share } else { 1.0 };
-            Some(coasted(particle, (self.share - 1.0) * self.seconds, left)).filter(|new| is_new && new.age >= 0.0)
+            let new = coasted(particle, (self.share - 1.0) * self.seconds, left);
+            let on_its_stroke = || strands.iter().find_map(|strand| strand.fed(self, particle, new)).unwrap_or(new);
+            is_new.then(on_its_stroke).filter(|new| new.age >= 0.0)
         });
         old.chain(new).collect()
     }
