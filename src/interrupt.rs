@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+const ITEMS_A_POLL: usize = 1024;
+
 /// Any loop that can run for more than a moment polls this, and may then stop with a meaningless result. Once raised
 /// it stays raised, so whoever began the work always learns that the result must be thrown away.
 pub struct Interrupt<'a> {
@@ -24,6 +26,12 @@ impl<'a> Interrupt<'a> {
             self.raised.store(true, Ordering::Relaxed);
         }
         self.is_raised()
+    }
+
+    /// As `poll`, for item `index` of a loop whose items are too quick to ask at each.
+    #[inline]
+    pub fn poll_at(&self, index: usize) -> bool {
+        if index.is_multiple_of(ITEMS_A_POLL) { self.poll() } else { self.is_raised() }
     }
 
     /// Whether any poll has said to stop.

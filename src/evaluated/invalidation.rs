@@ -120,9 +120,12 @@ fn element_difference(mut one: Element, other: Element, start: Frame) -> Option<
     let from_the_first = first_effect(&one, start).min(first_effect(&other, start));
     let ([first, last], [other_first, other_last]) = (one.span(start), other.span(start));
     let same_pivot = one.pivot(first, 0.0) == other.pivot(first, 0.0);
+    // A key at any frame turns a source that wells up into a tap, which is closed until then.
+    let wells_up = |element: &Element| matches!(&element.kind, Kind::Source(source) if source.wells_up());
+    let same_flow = wells_up(&one) == wells_up(&other);
     let keyed = reconcile(one.channels_mut(), other.channels(), first);
     one.common.active = other.common.active;
-    if one != other || first != other_first || !same_pivot {
+    if one != other || first != other_first || !same_pivot || !same_flow {
         return Some(from_the_first);
     }
     if matches!(one.kind, Kind::Body(_)) {

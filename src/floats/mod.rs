@@ -33,7 +33,7 @@ struct Float {
     velocity: Vec3,
     /// The acceleration that its contacts last gave it. The liquid is told, or a stone at rest would seem to sink.
     support: Vec3,
-    /// It has left the world by an open edge, and stays where it left.
+    /// It has left the world for good, and stays where it left.
     lost: bool,
     #[serde(skip)]
     hull: OnceLock<Arc<Hull>>,
@@ -127,7 +127,9 @@ impl Floats {
             let growth = stage.gravity.length() * density.recip().max(1.0) * Vec3::new(1.0, 1.0, 3.0 / hull.radius);
             let most = float.support.abs() + growth;
             float.support = ((float.velocity - velocity) / stage.dt).clamp(-most, most);
-            float.lost = float.centre.distance(float.centre.clamp(space.world[0], space.world[1])) > hull.radius;
+            let inward = float.centre.clamp(space.world[0], space.world[1]) - float.centre;
+            float.lost =
+                inward.length() > hull.radius && space.is_lost(float.centre, float.velocity.truncate(), stage.gravity);
             let reliefs = [hull.relief.clone(), hull.relief.clone()];
             stage.obstacles.moving.push(Solid::new(reliefs, [pose, float.pose(Vec3::ZERO)]));
         }

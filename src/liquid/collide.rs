@@ -89,6 +89,9 @@ impl<'a> Surroundings<'a> {
         let from = motion.position;
         motion.position = to;
         let mut met = self.stop_at_walls(motion);
+        if !self.space.contains(from) {
+            return self.carry_from_beyond(motion, tag);
+        }
         // Sliding along one solid can lead into another, so go round again until none objects.
         for _ in 0..3 {
             let mut turned = false;
@@ -104,12 +107,21 @@ impl<'a> Surroundings<'a> {
                 break;
             }
         }
-        if !self.space.contains(motion.position)
-            || self.sinks.iter().any(|sink| sink.sweep(from, motion.position).is_some())
-        {
+        if self.sinks.iter().any(|sink| sink.sweep(from, motion.position).is_some()) {
             (motion.position, tag.duty) = (from, Duty::Gone);
+        } else if !self.space.contains(motion.position) {
+            tag.leave_grid();
         } else if met && matches!(tag.duty, Duty::Gob { .. }) {
             tag.duty = Duty::Free;
+        }
+    }
+
+    /// Solids are not known beyond the world, so a particle may come back inside one.
+    fn carry_from_beyond(&self, motion: &Motion, tag: &mut Tag) {
+        if !self.space.contains(motion.position) {
+            tag.leave_grid();
+        } else if self.is_in_solid(motion.position) {
+            tag.duty = Duty::Gone;
         }
     }
 

@@ -11,11 +11,10 @@ use crate::geom::random;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::burst::Flight;
-use crate::stage::emitters::{Fill, Flow, Nozzle};
+use crate::stage::emitters::{Fill, Flow, GOLDEN, Nozzle, disc};
 use crate::stage::space::Space;
 
-/// Steps of the golden ratio and of its two-dimensional kin, whose multiples never bunch up (Roberts 2018).
-const GOLDEN: f64 = 0.618_033_988_749_894_9;
+/// Steps whose multiples fill a square evenly, as those of the golden ratio fill a line (Roberts 2018).
 const PLASTIC: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 
 pub fn make_room(particles: &Particles, more: f64) -> Result<(), SolveError> {
@@ -50,8 +49,7 @@ pub fn fill(
         let mut tag = Tag { liquid: fill.liquid, ..Tag::default() };
         if let Some(Flight { velocity, shaping, seconds }) = flights.next() {
             motion.velocity += velocity;
-            // No stroke threw it, so any may catch it.
-            (tag.duty, tag.holder) = (Duty::Gob { shaping, time_left: seconds }, u16::MAX);
+            (tag.duty, tag.holder) = (Duty::Gob { shaping, time_left: seconds }, Tag::NO_HOLDER);
         }
         launch(particles, maker, (motion, tag), site, &surroundings, time);
     }
@@ -126,14 +124,4 @@ fn place_in_stream(key: u64, serial: u64, nozzle: &Nozzle, velocity: Vec2) -> Ve
     }
     let (sin, cos) = libm::sincosf(std::f32::consts::TAU * spread(PLASTIC[0], 1));
     Vec2::new(cos, sin) * nozzle.radius * spread(PLASTIC[1], 2).sqrt()
-}
-
-/// `count` evenly spread points of a disc, in a sunflower's spiral (Vogel 1979).
-fn disc(count: f64, radius: f32) -> Vec<Vec2> {
-    let count = count.round().max(1.0);
-    let seed = |index: u32| {
-        let (sin, cos) = libm::sincosf(std::f32::consts::TAU * (f64::from(index) * GOLDEN).fract() as f32);
-        Vec2::new(cos, sin) * radius * ((f64::from(index) + 0.5) / count).sqrt() as f32
-    };
-    (0..count as u32).map(seed).collect()
 }

@@ -44,6 +44,31 @@ pub struct Tag {
     pub duty: Duty,
 }
 
+impl Tag {
+    /// The holder of a gob that no stroke threw, so that any may catch it.
+    pub const NO_HOLDER: u16 = u16::MAX;
+
+    /// Makes it a ghost, as every particle beyond the world must be.
+    #[inline]
+    pub fn leave_grid(&mut self) {
+        match &mut self.duty {
+            Duty::Free => {
+                (self.duty, self.holder) = (Duty::Gob { shaping: Vec2::ZERO, time_left: 0.0 }, Self::NO_HOLDER)
+            }
+            Duty::Strand { layer, .. } => *layer = (*layer).max(1),
+            Duty::Gathered { flying, .. } => *flying = true,
+            Duty::Gob { .. } | Duty::Gone => {}
+        }
+    }
+
+    /// Undoes `leave_grid` for a free particle. Strokes and targets see to their own.
+    pub fn rejoin_grid(&mut self) {
+        if matches!(self.duty, Duty::Gob { .. }) && self.holder == Self::NO_HOLDER {
+            self.duty = Duty::Free;
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Duty {
     #[default]
@@ -57,6 +82,9 @@ pub enum Duty {
         layer: u8,
         /// Caught at a crossing, so part of what lies there until it has left.
         native: bool,
+        /// Just out of a wall or a solid. On the grid, pressure would hold it there.
+        #[serde(default)]
+        emerging: bool,
     },
     Gob {
         /// The velocity that draws its gob into a teardrop, and the seconds for which it still acts.
@@ -84,7 +112,13 @@ impl Duty {
     /// A ghost takes no part in the grid, so it passes through liquid. It still meets solids and sinks.
     #[inline]
     pub fn is_ghost(&self) -> bool {
-        matches!(self, Self::Gob { .. } | Self::Strand { layer: 1.., .. } | Self::Gathered { flying: true, .. })
+        matches!(
+            self,
+            Self::Gob { .. }
+                | Self::Strand { layer: 1.., .. }
+                | Self::Strand { emerging: true, .. }
+                | Self::Gathered { flying: true, .. }
+        )
     }
 }
 

@@ -183,6 +183,19 @@ impl Transfer<'_> {
         if motion.velocity.length_squared() > self.limit * self.limit {
             motion.velocity *= self.limit / motion.velocity.length();
         }
+        let was_beyond = !self.space.contains(before.position);
+        if self.space.contains(motion.position) {
+            if was_beyond {
+                tag.rejoin_grid();
+            }
+        } else if !matches!(tag.duty, Duty::Strand { .. } | Duty::Gathered { .. })
+            && self.space.is_lost(motion.position, motion.velocity, self.stage.gravity)
+        {
+            (motion.position, tag.duty) = (before.position, Duty::Gone);
+        } else if was_beyond {
+            // Free flight is right at any length of step.
+            return 0.0;
+        }
         motion.velocity.length_squared() * if tag.immersed { 1.0 } else { SPRAY * SPRAY }
     }
 

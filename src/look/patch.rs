@@ -13,7 +13,8 @@ pub struct Patch<'a> {
     pub bounds: Rect,
 }
 
-/// Groups particles that each affect the picture up to `reach` away. Any outside `area` count as on its edge.
+/// Groups particles that each affect the picture up to `reach` away. Any further than that outside `area` are
+/// left out.
 pub fn patches<'a>(particles: impl Iterator<Item = &'a Particle>, area: Rect, reach: f64) -> Vec<Patch<'a>> {
     let side = (2.0 * reach).max(area.size().max_side() / 128.0);
     let [columns, rows] = [area.width(), area.height()].map(|length| (length / side) as u32);
@@ -26,7 +27,7 @@ pub fn patches<'a>(particles: impl Iterator<Item = &'a Particle>, area: Rect, re
         tiles[index].take_in(Tile { count: 1, low: at, high: at });
         (particle, index)
     };
-    let filed: Vec<_> = particles.map(file).collect();
+    let filed: Vec<_> = particles.filter(|particle| area.inset(reach).contains(place(particle))).map(file).collect();
 
     let (mut patches, mut patch_of) = (Vec::new(), vec![0; tiles.len()]);
     for seed in 0..tiles.len() {

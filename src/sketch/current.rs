@@ -18,13 +18,17 @@ impl Current {
         let nodes = vec![[0.0; 3]; if liquid.particles.len() == 0 { 0 } else { space.cells() }];
         let last = Vec2::new(space.columns as f32, space.rows as f32) - 1.01;
         let mut current = Self { columns: space.columns, last, nodes };
-        for (motion, _) in liquid.particles.living() {
+        for (motion, _) in liquid.particles.living().filter(|(motion, _)| space.contains(motion.position)) {
             let carried = motion.velocity.extend(1.0) * (space.spacing * space.spacing);
             for (node, weight) in current.corners(motion.position) {
                 current.nodes[node] = (Vec3::from(current.nodes[node]) + carried * weight).into();
             }
         }
         current
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.nodes.is_empty()
     }
 
     /// The liquid's velocity, and its fill: about 1 inside it, and 0 in air.

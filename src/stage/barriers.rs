@@ -7,15 +7,20 @@ use super::memo::Memo;
 use super::placed::{Figure, Placed};
 use super::relief::{Outline, Relief};
 use super::solid::Solid;
-use super::space::Space;
+use super::space::{Space, widen};
+use crate::evaluated::Posed;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::scene::keys::Keyed;
+use crate::scene::kinds::Kind;
 
 /// Just over half a cell's diagonal: with this half-thickness no cell is open to both sides of a wall.
 pub const THINNEST_WALL: f64 = 0.72;
 /// Enough that a sweep can't stride over a sink's line.
 pub const THINNEST_SINK: f64 = 0.4;
+
+/// A distance is right only this far inside the part of a solid that is rasterised, in cells.
+pub(super) const PROBE_MARGIN: f64 = 3.0;
 
 /// The solids of one role.
 #[derive(Clone, Default)]
@@ -32,6 +37,11 @@ impl Barriers {
 
     pub fn is_empty(&self) -> bool {
         self.still.is_none() && self.moving.is_empty()
+    }
+
+    /// Whether `at` is in the world and in none of them, as the sub-step starts.
+    pub fn is_open(&self, at: Vec2, space: &Space) -> bool {
+        space.contains(at) && self.iter().all(|solid| solid.distance(at) > 0.0)
     }
 
     /// All that can be felt between two corners.
@@ -73,6 +83,42 @@ struct Shape {
     radius: f64,
 }
 
+impl Shape {
+    fn outline(&self) -> Outline {
+        let lines = Polyline::flatten_within(&self.figure.curves(), 0.01);
+        Outline { lines, filled: self.filled, radius: self.radius }
+    }
+}
+
+/// The part within `clip` of some `elements`, as they stand at their own moment.
+pub(super) fn at_rest<'a>(elements: impl Iterator<Item = Placed<'a>>, clip: Rect) -> Barriers {
+    let shapes = elements.filter_map(|placed| Some(shape(&placed, placed.on_grid(placed.element.kind.path()?))));
+    let is_near = |shape: &Shape| shape.figure.bounds().inset(shape.radius + THINNEST_WALL).overlaps(clip);
+    let outlines: Vec<Outline> = shapes.filter(is_near).map(|shape| shape.outline()).collect();
+    let solid = || Solid::still(Relief::new(&outlines, THINNEST_WALL, clip.inset(1.0)).into());
+    Barriers { still: (!outlines.is_empty()).then(solid), moving: Vec::new() }
+}
+
+impl Placed<'_> {
+    /// The part within `clip` of the scene's solids on this frame, but for those that only the take can place: floats
+    /// that have set off, and what rides on them.
+    pub(super) fn solids(&self, clip: Rect) -> Barriers {
+        let (scene, frame) = (self.element.scene, self.frame);
+        let is_known = |element: &Posed| match matches!(element.kind, Kind::Float(_)) {
+            true => element.span(scene.start())[0] == frame,
+            false => element.kind.solidity().is_some() && (frame == scene.start() || !element.is_afloat()),
+        };
+        let elements = scene.posed_elements().filter(|element| element.is_active(frame)).filter(is_known);
+        at_rest(elements.map(|element| Placed { element, space: self.space, frame, share: 0.0 }), clip)
+    }
+
+    /// Whether `at` is in the world, and in none of those.
+    pub(super) fn is_open(&self, at: Vec2) -> bool {
+        let clip = Rect::from_points(widen(at), widen(at)).inset(PROBE_MARGIN);
+        self.space.contains(at) && self.solids(clip).is_open(at, self.space)
+    }
+}
+
 /// Rasterises each shape once, for as long as it keeps that shape.
 #[derive(Default)]
 pub struct BarrierPoser {
@@ -91,12 +137,7 @@ impl BarrierPoser {
         self.reliefs.age();
         let mut relief = |shapes: Vec<Shape>, clip: Rect| {
             self.reliefs.get((shapes, clip), |(shapes, clip)| {
-                let outline = |shape: &Shape| Outline {
-                    lines: Polyline::flatten_within(&shape.figure.curves(), 0.01),
-                    filled: shape.filled,
-                    radius: shape.radius,
-                };
-                Relief::new(&shapes.iter().map(outline).collect::<Vec<_>>(), least, *clip)
+                Relief::new(&shapes.iter().map(Shape::outline).collect::<Vec<_>>(), least, *clip)
             })
         };
         let (mut still, mut moving) = (Vec::new(), Vec::new());

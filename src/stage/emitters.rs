@@ -1,16 +1,25 @@
 //! Poses the elements that make liquid: bodies and sources.
 
+use std::cell::LazyCell;
+
 use glam::Vec2;
 use kurbo::{Point, Rect, Shape};
 
+use super::barriers::Barriers;
 use super::burst::{Flight, Star};
 use super::placed::Placed;
-use super::space::{narrow, widen};
+use super::space::{FURTHEST, Space, narrow, rect, widen};
 use crate::geom::polyline::Polyline;
+use crate::geom::random;
+use crate::geom::shore::Shore;
 use crate::geom::sites::{Sites, bounds_of};
-use crate::geom::{random, shore};
 use crate::scene::Scene;
 use crate::scene::kinds::{Body, Source};
+
+/// A source that is given no velocity and no rate makes as much as if it ran at this speed, in px/s.
+const WELLING_SPEED: f64 = 150.0;
+
+pub const GOLDEN: f64 = 0.618_033_988_749_894_9;
 
 /// A body of liquid, on the frame that it appears.
 pub struct Fill {
@@ -29,12 +38,22 @@ impl Fill {
     pub(super) fn pose(placed: &Placed, body: &Body, scene: &Scene) -> Self {
         let (space, placement) = (placed.space, placed.element.canvas_from_drawn(placed.frame, 0.0));
         let grid_from_canvas = space.grid_from_canvas();
-        let mut outlines =
-            shore::close(&(placement * placed.value(&body.path).curves()), scene.canvas.bounds(), body.flip);
+        let solids = LazyCell::new(|| placed.solids(space.bounds()));
+        let shore = Shore {
+            frame: scene.canvas.bounds(),
+            flip: body.flip,
+            step: scene.world.spacing().max(0.5 * space.cell),
+            is_solid: &|at| solids.iter().any(|solid| solid.distance(space.point(at)) <= 0.0),
+        };
+        let mut outlines = shore.close(&(placement * placed.value(&body.path).curves()));
         outlines.iter_mut().flat_map(|line| &mut line.points).for_each(|point| *point = grid_from_canvas * *point);
         // One lattice for all bodies, so that two that touch leave no seam.
         let through = grid_from_canvas * Point::new(0.5 * scene.world.spacing(), 0.5 * scene.world.spacing());
-        let world = Rect::from_points(widen(space.world[0]), widen(space.world[1]));
+        let (bounds, velocity) = (bounds_of(&outlines), space.vector(placed.value(&body.velocity)));
+        let gravity = space.vector(placed.value(&scene.world.gravity));
+        // What is drawn wholly off the canvas flies in from any distance. A pool ends with the world.
+        let is_off_canvas = !bounds.overlaps(rect(space.canvas));
+        let room = rect(if is_off_canvas { catchment(space, [velocity, gravity]) } else { space.world });
         let key = placed.element.id.key();
         let star = body.burst.as_ref().map(|burst| {
             let rotation = placed.element.rotation(placed.frame, placed.share);
@@ -44,9 +63,9 @@ impl Fill {
             key,
             star,
             liquid: liquid_made(scene, placed),
-            lattice: Sites::covering(bounds_of(&outlines).intersect(world), through, space.spacing.into()),
+            lattice: Sites::covering(bounds.intersect(room), through, space.spacing.into()),
             outlines,
-            velocity: space.vector(placed.value(&body.velocity)),
+            velocity,
             spin: placed.value(&body.spin).to_radians() as f32,
             pivot: space.point(placement * placed.element.pivot(placed.frame, 0.0)),
         }
@@ -56,11 +75,19 @@ impl Fill {
         self.outlines.iter().map(|outline| outline.to_curves().area()).sum::<f64>().abs()
     }
 
+    pub fn bounds(&self) -> Rect {
+        bounds_of(&self.outlines)
+    }
+
+    pub fn contains(&self, at: Vec2) -> bool {
+        self.outlines.iter().map(|outline| outline.to_curves().winding(widen(at))).sum::<i32>() != 0
+    }
+
     pub fn site_count(&self) -> usize {
         self.lattice.runs_inside(&self.outlines).into_iter().map(|(_, columns)| columns.len()).sum()
     }
 
-    pub fn sites(&self) -> impl Iterator<Item = Vec2> {
+    pub fn sites(&self) -> impl Iterator<Item = Vec2> + use<> {
         self.lattice.points_inside(&self.outlines).map(narrow)
     }
 
@@ -80,7 +107,18 @@ impl Fill {
     }
 }
 
+/// The corners of the world, moved far out on each open side from which one of `motions` leads in.
+fn catchment(space: &Space, motions: [Vec2; 2]) -> [Vec2; 2] {
+    let ([low, high], far) = (space.world, space.length(FURTHEST));
+    let leads = |way: f32| (motions[0] * way).max(motions[1] * way).cmpgt(Vec2::ZERO);
+    [
+        Vec2::select(leads(1.0), (low - far).max(space.walls[0]), low),
+        Vec2::select(leads(-1.0), (high + far).min(space.walls[1]), high),
+    ]
+}
+
 /// A source through one sub-step. Each pair holds its start and its end.
+#[derive(Clone, Copy)]
 pub struct Nozzle {
     pub key: u64,
     pub liquid: u8,
@@ -90,6 +128,7 @@ pub struct Nozzle {
     pub flow: Flow,
 }
 
+#[derive(Clone, Copy)]
 pub enum Flow {
     /// Cells of area a second.
     Stream(f64),
@@ -105,6 +144,32 @@ impl Nozzle {
         Some(0.5 * rate as f32 / velocity.length()).filter(|&half_width| half_width <= 1.05 * self.radius)
     }
 
+    /// The nozzle where its liquid comes out. One that is aimed in from behind a wall is piped through the wall, and
+    /// a stream that starts just inside a solid leaves from the surface. `None` if no liquid can get to the world.
+    pub(super) fn outlet(&self, obstacles: &Barriers, gravity: Vec2, space: &Space) -> Option<Self> {
+        let (at, velocity) = (self.at[0], self.velocity[0]);
+        let heading = velocity.normalize_or_zero();
+        let half_width = self.half_width(velocity);
+        let moved = |distance: f32| Self { at: self.at.map(|at| at + heading * distance), ..*self };
+        if space.to_walls(at) < 0.0 {
+            let touches = (space.to_walls(at) > -self.radius).then_some(*self);
+            // A whole disc needs room, or half of it would be squashed against the wall.
+            let inset = if half_width.is_some() { 0.5 * space.spacing } else { self.radius };
+            return distance_to_enter([space.walls[0] + inset, space.walls[1] - inset], at, heading)
+                .map(moved)
+                .or(touches);
+        }
+        if !space.contains(at) {
+            let nearest = at + (at.clamp(space.world[0], space.world[1]) - at).clamp_length_max(self.radius);
+            return (!space.is_lost(nearest, velocity, gravity)).then_some(*self);
+        }
+        if half_width.is_none() || obstacles.is_open(at, space) {
+            return Some(*self);
+        }
+        let mut distances = (1..=(self.radius / space.spacing) as u32).map(|steps| steps as f32 * space.spacing);
+        Some(distances.find(|&distance| obstacles.is_open(at + heading * distance, space)).map_or(*self, moved))
+    }
+
     pub(super) fn pose(placed: &Placed, until: f64, source: &Source, scene: &Scene) -> Self {
         let (space, ends, middle) =
             (placed.space, [*placed, placed.at(until)], placed.at(0.5 * (placed.share + until)));
@@ -118,6 +183,7 @@ impl Nozzle {
         let flow = match (&source.blobs, &source.rate) {
             (Some(blobs), _) => Flow::Blobs(middle.value(blobs)),
             (None, Some(rate)) => Flow::Stream(middle.value(rate) / (space.cell * space.cell)),
+            (None, None) if source.wells_up() => Flow::Stream(2.0 * radius * WELLING_SPEED / space.cell),
             (None, None) => Flow::Stream(radius * f64::from(own[0].length() + own[1].length())),
         };
         Self {
@@ -129,6 +195,26 @@ impl Nozzle {
             flow,
         }
     }
+}
+
+/// `count` evenly spread points of a disc, in a sunflower's spiral (Vogel 1979).
+pub fn disc(count: f64, radius: f32) -> Vec<Vec2> {
+    let count = count.round().max(1.0);
+    let seed = |index: u32| {
+        let (sin, cos) = libm::sincosf(std::f32::consts::TAU * (f64::from(index) * GOLDEN).fract() as f32);
+        Vec2::new(cos, sin) * radius * ((f64::from(index) + 0.5) / count).sqrt() as f32
+    };
+    (0..count as u32).map(seed).collect()
+}
+
+/// How far a ray goes before it is inside a box, if it ever is (the slab method of Kay and Kajiya 1986).
+fn distance_to_enter([low, high]: [Vec2; 2], from: Vec2, heading: Vec2) -> Option<f32> {
+    let (mut enters, mut leaves) = (0.0_f32, f32::INFINITY);
+    for axis in 0..2 {
+        let [a, b] = [low, high].map(|side| (side[axis] - from[axis]) / heading[axis]);
+        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+    }
+    (enters.is_finite() && enters <= leaves).then_some(enters)
 }
 
 /// The liquid that an element names.

@@ -4,15 +4,24 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::barriers::Barriers;
 use super::emitters::liquid_named;
 use super::memo::Memo;
 use super::placed::{Figure, Placed};
+use super::space::{Space, is_within};
 use super::track::{Track, Vicinity};
 use crate::geom::polyline::Polyline;
 use crate::geom::random;
 use crate::scene::Scene;
 use crate::scene::keys::Keyed;
 use crate::scene::kinds::{Profile, Stroke};
+
+/// A stroke that starts within this many half-widths of a solid behind it comes out of that solid.
+const NEAR_SOLID: f32 = 0.5;
+/// The least rate of steering, each second, and the rate for each half-width that the flow runs. So a fast, narrow
+/// stroke still acts within a few widths.
+const STEERING_RATE: f32 = 20.0;
+const STEERING_PER_RADIUS: f32 = 0.6;
 
 /// One connected piece of a stroke, through one sub-step.
 pub struct Guide {
@@ -101,6 +110,13 @@ impl Course {
         }
     }
 
+    /// The place abreast of `at`, if that is within the drawn width.
+    #[inline]
+    pub fn place_in_band(&self, at: Vec2) -> Option<f32> {
+        let place = self.track.follow(self.vicinity.nearest(at)? as f32, at);
+        (self.track.frame(place).0.distance(at) < self.station(place).radius).then_some(place)
+    }
+
     pub fn trip(&self) -> f32 {
         self.stations[self.stations.len() - 1].trip
     }
@@ -114,6 +130,28 @@ impl Course {
 }
 
 impl Guide {
+    /// The place from which it runs in the open, if it comes from off the canvas or out of a wall or a solid.
+    /// That is its end if it never does.
+    pub fn inlet(&self, obstacles: &Barriers, space: &Space) -> Option<f32> {
+        self.inlet_among(|at| obstacles.is_open(at, space), space)
+    }
+
+    pub(super) fn inlet_among(&self, is_open: impl Fn(Vec2) -> bool, space: &Space) -> Option<f32> {
+        let track = &self.course.track;
+        let start = track.points[0];
+        let behind = start - track.tangents[0] * (NEAR_SOLID * self.course.radius);
+        let first_open = track.points.iter().position(|&point| is_open(point));
+        let starts_in_plain_sight = first_open == Some(0) && is_open(behind) && is_within(space.canvas, start);
+        (!starts_in_plain_sight).then(|| first_open.map_or(track.end(), |index| index as f32))
+    }
+
+    /// The rate at which it brings velocity round at full strength, each second, where its flow has `speed` in a band
+    /// of half-width `radius`.
+    #[inline]
+    pub fn steering_rate(&self, speed: f32, radius: f32) -> f32 {
+        STEERING_RATE.max(STEERING_PER_RADIUS * (self.pull * speed / radius))
+    }
+
     /// The velocity of the line itself.
     #[inline]
     pub fn motion_at(&self, place: f32) -> Vec2 {

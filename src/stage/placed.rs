@@ -1,7 +1,7 @@
 //! An element at one moment, in the grid's units.
 
 use glam::Vec2;
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath, Point, Rect};
 
 use super::solid::Pose;
 use super::space::{Space, narrow};
@@ -29,6 +29,11 @@ pub struct Figure {
 impl Figure {
     pub fn curves(&self) -> BezPath {
         self.placement * self.path.curves()
+    }
+
+    /// A box round it, which may be loose.
+    pub fn bounds(&self) -> Rect {
+        self.placement.transform_rect_bbox(self.path.bounds())
     }
 }
 

@@ -99,7 +99,8 @@ impl Poser {
     pub fn stage(&mut self, frame: Frame, [from, until]: [f64; 2], holding: &[u64]) -> Stage {
         let obstacles = self.obstacles(frame, [from, until]);
         let (scene, space, middle) = (&self.scene, &self.space, 0.5 * (from + until));
-        let dt = (until - from) / scene.canvas.fps;
+        let (dt, gravity) =
+            ((until - from) / scene.canvas.fps, space.vector(scene.world.gravity.within(frame, middle)));
         let on_stage = placed(scene, &self.order, space, frame, from)
             .filter(|placed| placed.element.is_active(frame) || is_running_on(placed, holding));
         let sinks = on_stage.clone().filter(|placed| matches!(placed.element.kind, Kind::Sink(_)));
@@ -110,7 +111,9 @@ impl Poser {
         let (mut nozzles, mut strokes, mut goals) = (Vec::new(), Vec::new(), Vec::new());
         for placed in on_stage {
             match &placed.element.original.kind {
-                Kind::Source(source) => nozzles.push(Nozzle::pose(&placed, until, source, scene)),
+                Kind::Source(source) => {
+                    nozzles.extend(Nozzle::pose(&placed, until, source, scene).outlet(&obstacles, gravity, space))
+                }
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
                 Kind::Target(target) => goals.push(self.goals.pose(&placed, until, target, scene)),
                 _ => {}
@@ -125,7 +128,7 @@ impl Poser {
             dt: dt as f32,
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
             seed: scene.world.seed,
-            gravity: space.vector(scene.world.gravity.within(frame, middle)),
+            gravity,
             materials: scene.materials.iter().map(|liquid| Material::pose(liquid, frame, middle, dt, space)).collect(),
             obstacles,
             sinks,

@@ -8,6 +8,8 @@ use crate::scene::{Edge, Scene};
 
 /// Spare cells round the world, so that no stencil needs a test for the grid's edge.
 const BORDER: f64 = 8.0;
+/// Nothing is followed further than this from the world, in pixels.
+pub const FURTHEST: f64 = 100_000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Space {
@@ -18,7 +20,8 @@ pub struct Space {
     pub rows: usize,
     /// The side of the square that one particle stands for.
     pub spacing: f32,
-    /// The corners of where liquid can be.
+    pub canvas: [Vec2; 2],
+    /// The corners of the canvas and its margins. Beyond them liquid only flies, and meets nothing.
     pub world: [Vec2; 2],
     /// The corners of what the walls enclose; an open side is at infinity.
     pub walls: [Vec2; 2],
@@ -30,8 +33,10 @@ impl Space {
     pub fn of(scene: &Scene) -> Self {
         let (cell, bounds, edges) = (scene.world.cell, scene.world_bounds(), scene.world.edges);
         let origin = Point::new(BORDER + (-bounds.x0 / cell).ceil(), BORDER + (-bounds.y0 / cell).ceil());
-        let [low, high] = [(bounds.x0, bounds.y0), (bounds.x1, bounds.y1)]
-            .map(|(x, y)| narrow(Point::new(origin.x + x / cell, origin.y + y / cell)));
+        let corners = |Rect { x0, y0, x1, y1 }| {
+            [(x0, y0), (x1, y1)].map(|(x, y)| narrow(Point::new(origin.x + x / cell, origin.y + y / cell)))
+        };
+        let [low, high] = corners(bounds);
         let wall = |edge: Edge, at: f32, open: f32| if edge == Edge::Wall { at } else { open * f32::INFINITY };
         let cells = |extent: f32| (extent.ceil() as usize + BORDER as usize).next_multiple_of(16);
         Self {
@@ -39,6 +44,7 @@ impl Space {
             columns: cells(high.x),
             rows: cells(high.y),
             spacing: (scene.world.spacing() / cell) as f32,
+            canvas: corners(scene.canvas.bounds()),
             world: [low, high],
             walls: [
                 Vec2::new(wall(edges.left, low.x, -1.0), wall(edges.top, low.y, -1.0)),
@@ -115,8 +121,33 @@ impl Space {
 
     #[inline]
     pub fn contains(&self, at: Vec2) -> bool {
-        at.cmpge(self.world[0]).all() && at.cmple(self.world[1]).all()
+        is_within(self.world, at)
     }
+
+    /// Whether something in free flight has left the world for good.
+    #[inline]
+    pub fn is_lost(&self, at: Vec2, velocity: Vec2, gravity: Vec2) -> bool {
+        has_escaped(self.world, self.length(FURTHEST), at, velocity, gravity)
+    }
+}
+
+#[inline]
+pub fn is_within([low, high]: [Vec2; 2], at: Vec2) -> bool {
+    at.cmpge(low).all() && at.cmple(high).all()
+}
+
+/// Whether `at` is past a side of a box to which neither its velocity nor its acceleration leads back, or is more
+/// than `furthest` past any.
+#[inline]
+pub fn has_escaped([low, high]: [Vec2; 2], furthest: f32, at: Vec2, velocity: Vec2, acceleration: Vec2) -> bool {
+    let outward = at - at.max(low).min(high);
+    let is_leaving = |motion: Vec2| (outward * motion).cmpge(Vec2::ZERO);
+    (outward.cmpne(Vec2::ZERO) & is_leaving(velocity) & is_leaving(acceleration)).any()
+        || !outward.abs().cmple(Vec2::splat(furthest)).all()
+}
+
+pub fn rect([low, high]: [Vec2; 2]) -> Rect {
+    Rect::from_points(widen(low), widen(high))
 }
 
 pub fn narrow(point: Point) -> Vec2 {

@@ -103,7 +103,10 @@ fn every_recipe_makes_a_valid_emitter_whose_settings_can_be_keyed_and_thrown() {
     desk.key(Key::V);
     desk.in_one_step(|desk| desk.draw(&[(160.0, 70.0), (200.0, 70.0)]));
     let emitter = desk.emitter("emitter");
-    assert_eq!((emitter.per_second.keys().len(), emitter.look.shape, emitter.look.colors.len()), (1, Shape::Star, 2));
+    assert_eq!(
+        (emitter.per_second.keys().len(), emitter.look.shape, emitter.look.colors.iter().flatten().count()),
+        (1, Shape::Star, 2)
+    );
     assert!((emitter.velocity.first()[0] - 200.0).abs() < 5.0);
 
     for secondary in ["Impact", "Trail"] {

@@ -8,13 +8,14 @@ use super::{Lead, approach};
 use crate::liquid::particles::{Duty, Motion, Tag};
 use crate::stage::Stage;
 use crate::stage::guide::Guide;
+use crate::stage::space::Space;
 
-/// How fast velocity is brought round, and how fast a stray is drawn back, each a second. A fast, narrow stroke
-/// raises both, so that they act within a few widths.
-const STEERING_RATE: f32 = 20.0;
+/// How fast a stray is drawn back, each second.
 const PULL_RATE: f32 = 10.0;
 /// At full pull, a particle is lost this many half-widths from the line.
 const LEASH: f32 = 2.5;
+/// Liquid that is fed out of a solid joins the grid this many cells from it.
+const EMERGENCE: f32 = 2.0;
 
 /// Hands a loose particle to the highest open stroke whose band it is in.
 #[inline]
@@ -30,7 +31,13 @@ pub fn catch(motion: &Motion, tag: &mut Tag, leads: &[Lead]) {
         if place < guide.drawn && track.frame(place).0.distance(motion.position) < guide.course.station(place).radius {
             let (layer, asked) = (guide.layer_at(place), flow(guide, place, 0.0));
             let is_ghost = tag.duty.is_ghost();
-            tag.duty = Duty::Strand { share: place / track.end(), asked, layer: 0, native: layer > 0 && !is_ghost };
+            tag.duty = Duty::Strand {
+                share: place / track.end(),
+                asked,
+                layer: 0,
+                native: layer > 0 && !is_ghost,
+                emerging: false,
+            };
             tag.holder = index;
             return;
         }
@@ -47,8 +54,8 @@ pub fn flow(guide: &Guide, place: f32, seconds: f32) -> Vec2 {
 }
 
 #[inline]
-pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &Stage) {
-    let (Duty::Strand { share, asked, native, .. }, Some(lead)) =
+pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &Stage, space: &Space) {
+    let (Duty::Strand { share, asked, native, emerging, .. }, Some(lead)) =
         (tag.duty, lead.filter(|lead| still_carries(lead.guide)))
     else {
         tag.duty = Duty::Free;
@@ -83,8 +90,9 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
     let crossing = guide.layer_at(place);
     let (native, grip) = (native && crossing > 0, guide.strength * guide.pull);
     let layer = if native { 0 } else { crossing };
+    let emerging = emerging && !stage.obstacles.is_open(motion.position - EMERGENCE * tangent, space);
     // The grid moves a particle by the midpoint rule; a ghost must look half a step ahead for itself.
-    let mut wanted = flow(guide, place, if layer > 0 { 0.5 * dt } else { 0.0 });
+    let mut wanted = flow(guide, place, if layer > 0 || emerging { 0.5 * dt } else { 0.0 });
     // The outside of a bend has further to go. At one speed for all, a slug would shear into a thread.
     wanted -= (wanted - guide.motion_at(place)) * (track.curvature(place) * across).clamp(-0.6, 0.6) * guide.pull;
     if guide.keep_speed {
@@ -93,12 +101,12 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
         // Turning with the line, not after it, is what gets liquid round a loop.
         motion.velocity += (wanted - asked) * grip;
     }
-    tag.duty = Duty::Strand { share: place / track.end(), asked: wanted, layer, native };
+    tag.duty = Duty::Strand { share: place / track.end(), asked: wanted, layer, native, emerging };
 
     let urgency = guide.pull * guide.speed * station.pace / band;
     let slack = band * if guide.feed { 1.0 } else { 0.8 };
     let pull = PULL_RATE.max(0.3 * urgency).min(0.4 / dt) * guide.pull * (across - across.clamp(-slack, slack));
-    let rate = guide.strength * STEERING_RATE.max(0.6 * urgency);
+    let rate = guide.strength * guide.steering_rate(guide.speed * station.pace, band);
     let speed = motion.velocity.length();
     motion.velocity += (wanted - pull * tangent.perp() - motion.velocity) * approach(rate, dt);
     if guide.keep_speed && guide.motion.is_empty() {

@@ -39,10 +39,11 @@ struct Member {
     trip: f32,
 }
 
-/// `is_submerged` tells where free liquid is: under it, a narrowed strand would open a hole.
+/// `inlet` is the guide's. `is_submerged` tells where free liquid is: under it, a narrowed strand would open a hole.
 pub fn strand(
     particles: &mut Particles,
     lead: &Lead,
+    inlet: Option<f32>,
     is_submerged: &dyn Fn(Vec2) -> bool,
     stage: &Stage,
     seconds: f32,
@@ -63,15 +64,16 @@ pub fn strand(
     let mut members: Vec<Member> = particles.tags.iter().enumerate().filter_map(member).collect();
     members.sort_by(|a, b| a.trip.total_cmp(&b.trip));
 
+    let start = course.station(inlet.unwrap_or(0.0)).trip;
     let easing = if guide.feed { 1.0 } else { approach(DRESSING_RATE, seconds) };
     for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * course.radius) {
-        for (member, taper) in slug.iter().zip(tapers(slug, lead)) {
+        for (member, taper) in slug.iter().zip(tapers(slug, lead, start)) {
             let ((centre, tangent), station) = (track.frame(member.place), course.station(member.place));
             let (centre, normal) = (centre + moved(member.place), tangent.perp());
             let beside = normal * (station.bore.max(station.radius) + 1.5);
             let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);
             // Liquid that comes from nowhere should not begin with a square cut.
-            let mouth = if guide.feed { point(member.trip / (MOUTH * course.radius)) } else { 1.0 };
+            let mouth = if guide.feed && inlet.is_none() { point(member.trip / (MOUTH * course.radius)) } else { 1.0 };
             let girth = mouth * taper * swell(lead, member.trip) * (station.radius / station.bore).clamp(0.1, 2.5);
             let goal = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
 
@@ -85,7 +87,7 @@ pub fn strand(
 
 /// A factor on the width for each member of one unbroken slug, from its tail to its head. Their mean is near 1, so
 /// the slug keeps its area. Tapers are measured in particles, which a stray at either end can't upset.
-fn tapers(slug: &[Member], lead: &Lead) -> Vec<f32> {
+fn tapers(slug: &[Member], lead: &Lead, start: f32) -> Vec<f32> {
     let (course, count) = (&lead.guide.course, slug.len() as f32);
     let (tail, head) = (slug[0].trip, slug[slug.len() - 1].trip);
     let per_radius = count * course.radius / (head - tail).max(course.radius);
@@ -98,7 +100,7 @@ fn tapers(slug: &[Member], lead: &Lead) -> Vec<f32> {
             smoothstep(room / (2.0 * course.radius))
         }
     };
-    let (tail_free, head_free) = (free(tail - 0.5 * course.radius), free(course.trip() - head));
+    let (tail_free, head_free) = (free(tail - start - 0.5 * course.radius), free(course.trip() - head));
 
     let taper = |rank: usize| {
         let to_tail = point((rank as f32 + 0.5) / (1.5 * (TAIL * per_radius).min(0.7 * count)));

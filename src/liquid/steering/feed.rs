@@ -10,15 +10,47 @@ use crate::liquid::emit;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::liquid::sort::GRAIN;
 use crate::stage::Stage;
-use crate::stage::guide::Guide;
+use crate::stage::guide::{Course, Guide, Station};
 use crate::stage::space::Space;
 
 /// A site is taken if a particle is this near, in spacings, or if more than a surface's worth are within the next.
 const TOO_NEAR: f32 = 0.6;
 const NEIGHBOURHOOD: f32 = 1.5;
 const SURFACE_NEIGHBOURS: usize = 4;
+/// Where a stroke leaves a solid at a slant, its lanes start up to this many half-widths before or after its middle.
+const SLANT: f32 = 4.0;
+/// The most spacings that are searched each way for that.
+const LONGEST_SEARCH: f32 = 128.0;
 
-/// Adds a row across the start for each particle spacing that the flow has run in the sub-step.
+/// The stroke from its inlet on.
+struct Mouth<'a> {
+    course: &'a Course,
+    station: Station,
+}
+
+impl Mouth<'_> {
+    /// The place that is `along` from the inlet, and the point that is `across` from there. Before the track's start,
+    /// the line goes straight on.
+    fn locate(&self, along: f32, across: f32) -> (f32, Vec2) {
+        let trip = self.station.trip + along / self.station.pace;
+        let place = self.course.place_after(trip);
+        let (centre, tangent) = self.course.track.frame(place);
+        (place, centre + tangent.perp() * across + tangent * (trip.min(0.0) * self.station.pace))
+    }
+
+    /// How far along the lane at `across` comes out of a solid, in whole spacings so that rows stay rows.
+    fn lane_start(&self, across: f32, spacing: f32, is_open: impl Fn(Vec2) -> bool) -> f32 {
+        let mut steps = 1..=(SLANT * self.station.bore / spacing).min(LONGEST_SEARCH) as i32;
+        let is_open = |steps: i32| is_open(self.locate(steps as f32 * spacing, across).1);
+        let found = match is_open(0) {
+            true => steps.find(|&back| !is_open(-back)).map(|back| 1 - back),
+            false => steps.find(|&on| is_open(on)),
+        };
+        found.unwrap_or(0) as f32 * spacing
+    }
+}
+
+/// Adds a row across the inlet for each particle spacing that the flow has run in the sub-step.
 pub fn rows(
     particles: &mut Particles,
     guide: &Guide,
@@ -27,21 +59,33 @@ pub fn rows(
     surroundings: &Surroundings,
     space: &Space,
 ) -> Result<(), SolveError> {
-    let (course, spacing, maker) = (&guide.course, space.spacing, particles.enrol(guide.key));
-    let (start, mouth) = (course.track.points[0], course.stations[0]);
-    let run = guide.speed * mouth.pace * stage.dt;
+    let (course, spacing, maker) = (&*guide.course, space.spacing, particles.enrol(guide.key));
+    let inlet = guide.inlet(&stage.obstacles, space);
+    let first = inlet.unwrap_or(0.0);
+    if first > guide.drawn || first >= course.track.end() {
+        return Ok(());
+    }
+    let ((start, heading), mouth) = (course.track.frame(first), Mouth { course, station: course.station(first) });
+    let run = guide.speed * mouth.station.pace * stage.dt;
     let owed = particles.maker(maker).owed as f32 + run / spacing;
     particles.maker(maker).owed = f64::from(owed.fract());
-    let abreast = (2.0 * mouth.bore / spacing).round().max(1.0);
+    let abreast = (2.0 * mouth.station.bore / spacing).round().max(1.0);
     emit::make_room(particles, f64::from(owed * abreast))?;
+    let lane = |column: u32| {
+        let across = (column as f32 - 0.5 * (abreast - 1.0)) * spacing;
+        let start = |_| mouth.lane_start(across, spacing, |at| stage.obstacles.is_open(at, space));
+        (inlet.map_or(0.0, start), across)
+    };
+    let lanes: Vec<(f32, f32)> = (0..abreast as u32).map(lane).collect();
 
     // In order across the mouth, so that a site's neighbours are one short run.
-    let depth = |at: Vec2| (at - start).dot(course.track.tangents[0].perp());
-    let reach = mouth.bore + run + guide.motion_at(0.0).length() * stage.dt + 2.0 * spacing;
+    let depth = |at: Vec2| (at - start).dot(heading.perp());
+    let stagger = lanes.iter().map(|lane| lane.0.abs()).fold(0.0, f32::max);
+    let reach = mouth.station.bore + stagger + run + guide.motion_at(first).length() * stage.dt + 2.0 * spacing;
     let all = particles.motions.par_iter().zip(&particles.tags).with_min_len(4 * GRAIN);
     let is_in_way = |(motion, tag): &(&Motion, &Tag)| {
-        let passes_over = tag.duty.is_ghost() && (tag.holder != holder || guide.layer_at(0.0) == 0);
-        let passes_under = guide.layer_at(0.0) > 0 && matches!(tag.duty, Duty::Strand { layer: 0, .. });
+        let passes_over = tag.duty.is_ghost() && (tag.holder != holder || guide.layer_at(first) == 0);
+        let passes_under = guide.layer_at(first) > 0 && matches!(tag.duty, Duty::Strand { layer: 0, .. });
         motion.position.distance_squared(start) < reach * reach
             && !passes_over
             && !passes_under
@@ -59,25 +103,20 @@ pub fn rows(
 
     for row in (0..owed as u32).rev() {
         let travelled = (owed.fract() + row as f32) * spacing;
-        let place = course.place_after(travelled / mouth.pace);
-        let ((centre, tangent), asked) = (course.track.frame(place), carry::flow(guide, place, 0.0));
-        let duty =
-            Duty::Strand { share: place / course.track.end(), asked, layer: guide.layer_at(place), native: false };
-        let tag = Tag { liquid: guide.liquid.unwrap_or(0), holder, duty, ..Tag::default() };
-        let moved = guide.motion_at(place) * stage.dt;
-        for column in 0..abreast as u32 {
-            let across = (column as f32 - 0.5 * (abreast - 1.0)) * spacing;
-            let (born_at, site) =
-                (start + moved + course.track.tangents[0].perp() * across, centre + moved + tangent.perp() * across);
+        for &(along, across) in &lanes {
+            let (place, site) = mouth.locate(along + travelled, across);
+            let (asked, moved) = (carry::flow(guide, place, 0.0), guide.motion_at(place) * stage.dt);
+            let duty = Duty::Strand {
+                share: place / course.track.end(),
+                asked,
+                layer: guide.layer_at(place),
+                native: false,
+                emerging: inlet.is_some(),
+            };
+            let tag = Tag { liquid: guide.liquid.unwrap_or(0), holder, duty, ..Tag::default() };
+            let (motion, site) = (Motion::new(mouth.locate(along, across).1 + moved, asked), site + moved);
             if space.contains(site) && !is_taken(site) {
-                emit::launch(
-                    particles,
-                    maker,
-                    (Motion::new(born_at, asked), tag),
-                    site,
-                    surroundings,
-                    stage.time + f64::from(stage.dt),
-                );
+                emit::launch(particles, maker, (motion, tag), site, surroundings, stage.time + f64::from(stage.dt));
             }
         }
     }

@@ -111,9 +111,12 @@ impl Holders {
                 carry::catch(motion, tag, &leads);
             }
             match tag.duty {
-                Duty::Strand { .. } => carry::steer(motion, tag, lead_of[usize::from(tag.holder)], stage),
+                Duty::Strand { .. } => carry::steer(motion, tag, lead_of[usize::from(tag.holder)], stage, space),
                 Duty::Gathered { .. } => gather::steer(motion, tag, goals[usize::from(tag.holder)], stage, space),
                 Duty::Free | Duty::Gob { .. } | Duty::Gone => {}
+            }
+            if !space.contains(motion.position) {
+                tag.leave_grid();
             }
         });
     }
@@ -154,7 +157,8 @@ impl Holders {
         let leads = self.leads(stage);
         trail::note(particles, &self.by_holder(leads.iter().map(|lead| (lead.index, lead))));
         for lead in leads.iter().filter(|lead| lead.holder.held > 0) {
-            dress::strand(particles, lead, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
+            let inlet = lead.guide.inlet(&stage.obstacles, space);
+            dress::strand(particles, lead, inlet, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
         }
     }
 }

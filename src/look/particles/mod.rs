@@ -9,10 +9,10 @@ use super::{Layer, Mark, Pass};
 use crate::assets::Pictures;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
-use crate::scene::Frame;
 use crate::scene::color::Color;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Born, Emitter, Look, Shape};
+use crate::scene::{Frame, Scene};
 use crate::sketch::particles::Speck;
 use crate::take::record::Record;
 use figures::Figure;
@@ -23,6 +23,8 @@ const BLENDS: usize = 16;
 const TWINKLING: f32 = 12.0;
 /// Anything smaller, in pixels, is left out.
 const SMALLEST: f64 = 0.15;
+/// How far back a secondary emitter looks for colours.
+const MOST_GENERATIONS: usize = 16;
 const HAIR: Color = Color([0x4a, 0x2c, 0x24, 0xff]);
 const WHITE: Color = Color([255; 4]);
 /// A shadow is the colour mixed with this.
@@ -34,14 +36,33 @@ pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Recor
         let Kind::Emitter(emitter) = &element.kind else { return None };
         let swarm = record.sketches.particles.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
         let (look, dials) = (&emitter.look, Dials::new(scene, &emitter.look, frame));
+        let colors = colors(scene, emitter);
+        let batches = by_color(&swarm.specks, look, &colors, &dials);
         let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
         match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == Shape::Sprite) {
-            Some(picture) => marks.extend(stamps::marks(picture, look.turns, &by_color(&swarm.specks, look, &dials))),
-            None => marks.extend(painted(&swarm.specks, look, &dials)),
+            Some(picture) => marks.extend(stamps::marks(picture, look.turns, &batches)),
+            None => marks.extend(painted(batches, look, &dials)),
         }
         (!marks.is_empty()).then(|| Layer::new(element.title(), Pass::Particles, marks))
     };
     scene.posed_elements().filter_map(layer).collect()
+}
+
+/// An emitter's own rows of colours, or else those of its nearest ancestor that has any.
+fn colors(scene: &Scene, emitter: &Emitter) -> Vec<Vec<Color>> {
+    let emitters = || {
+        scene
+            .elements
+            .iter()
+            .filter_map(|element| if let Kind::Emitter(it) = &element.kind { Some(&**it) } else { None })
+    };
+    let parent = |child: &&Emitter| {
+        let is_secondary = child.born.is_of_particles() && !child.of.is_empty();
+        emitters().find(|other| is_secondary && other.group == child.of && !std::ptr::eq(*other, *child))
+    };
+    // Groups may be born of each other in a ring.
+    let mut ancestors = std::iter::successors(Some(emitter), parent).take(MOST_GENERATIONS);
+    ancestors.find_map(|ancestor| ancestor.look.colors.clone()).unwrap_or_else(|| vec![vec![WHITE]])
 }
 
 /// A look on one frame.
@@ -74,21 +95,21 @@ fn wire(element: Posed, emitter: &Emitter, frame: Frame, dials: &Dials) -> Optio
 type Batch<'a> = (Color, Vec<(&'a Speck, f64)>);
 
 /// The young come last, and so in front.
-fn by_color<'a>(specks: &'a [Speck], look: &Look, dials: &Dials) -> Vec<Batch<'a>> {
+fn by_color<'a>(specks: &'a [Speck], look: &Look, colors: &[Vec<Color>], dials: &Dials) -> Vec<Batch<'a>> {
     let steps = |row: &[Color]| if look.blend && row.len() > 1 { BLENDS } else { row.len() };
-    let mut batches = vec![Vec::new(); BLENDS * look.colors.len()];
+    let mut batches = vec![Vec::new(); BLENDS * colors.len()];
     for speck in specks {
-        let (spent, row) = (f64::from(speck.age / speck.life), (usize::from(speck.family) * look.colors.len()) >> 16);
+        let (spent, row) = (f64::from(speck.age / speck.life), (usize::from(speck.family) * colors.len()) >> 16);
         let (smaller, larger, share) = between(&look.sizes, spent);
         let flicker = dials.twinkle * random::signed(speck.id, (speck.age * TWINKLING) as u64);
         let radius = f64::from(speck.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * share);
-        let steps = steps(&look.colors[row]);
+        let steps = steps(&colors[row]);
         if radius > SMALLEST {
-            batches[((spent * steps as f64) as usize).min(steps - 1) * look.colors.len() + row].push((speck, radius));
+            batches[((spent * steps as f64) as usize).min(steps - 1) * colors.len() + row].push((speck, radius));
         }
     }
     let colored = batches.into_iter().enumerate().rev().filter(|(_, batch)| !batch.is_empty()).map(|(index, batch)| {
-        let (step, row) = (index / look.colors.len(), &look.colors[index % look.colors.len()]);
+        let (step, row) = (index / colors.len(), &colors[index % colors.len()]);
         let (from, to, share) = between(row, step as f64 / (BLENDS - 1) as f64);
         (if look.blend { mixed(from, to, share) } else { row[step] }, batch)
     });
@@ -151,9 +172,9 @@ struct Coats {
     glint: Coat,
 }
 
-fn painted(specks: &[Speck], look: &Look, dials: &Dials) -> Vec<Mark> {
+fn painted(batches: Vec<Batch>, look: &Look, dials: &Dials) -> Vec<Mark> {
     let mut stack: [Vec<Mark>; 7] = Default::default();
-    for (color, batch) in by_color(specks, look, dials) {
+    for (color, batch) in batches {
         let mut coats = Coats::default();
         batch.into_iter().for_each(|(speck, radius)| Figure::new(speck, radius, dials).draw(look.shape, &mut coats));
         let Coats { halos: [wide, close], feet, body, lit, hair, glint } = coats;

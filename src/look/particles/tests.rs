@@ -54,6 +54,24 @@ fn a_family_picks_its_row_of_colours() {
 }
 
 #[test]
+fn a_secondary_has_its_parents_colours_unless_it_has_its_own() {
+    let elements = json!([
+        { "kind": "emitter", "at": [0, 0], "group": "rain", "look": { "colors": [["#0000ff"]] } },
+        { "kind": "emitter", "born": "impact", "of": "rain", "group": "splash" },
+        { "kind": "emitter", "born": "trail", "of": "splash" },
+        { "kind": "emitter", "born": "death", "of": "rain", "look": { "colors": [["#ffffff"]] } },
+        { "kind": "emitter", "born": "death", "of": "ring", "group": "ring" },
+    ]);
+    let scene = Scene::from_json(&json!({ "format": 1, "elements": elements }).to_string(), Path::new("test")).unwrap();
+    let found = scene.elements.iter().map(|element| match &element.kind {
+        Kind::Emitter(emitter) => colors(&scene, emitter)[0][0],
+        _ => unreachable!(),
+    });
+    let blue = Color([0, 0, 255, 255]);
+    assert_eq!(found.collect::<Vec<_>>(), [blue, blue, blue, WHITE, WHITE]);
+}
+
+#[test]
 fn a_streak_trails_behind_as_far_as_the_particle_came_and_bends_with_its_path() {
     let look = json!({ "shape": "streak", "tail": 0.1 });
     let straight = picture(look.clone(), speck(0.5));

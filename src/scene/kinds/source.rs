@@ -19,7 +19,7 @@ pub struct Source {
     pub radius: Keyed<f64>,
     #[serde(default)]
     pub velocity: Keyed<Pair>,
-    /// px²/s; without it, 2 · radius · speed.
+    /// px²/s; without it, 2 · radius · speed. A source that has no velocity either wells up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Keyed<f64>>,
     /// Whole discs a second, in place of a stream.
@@ -36,6 +36,14 @@ impl Source {
     pub fn new(at: Pair, radius: f64, velocity: Pair) -> Self {
         let (at, radius, velocity) = (at.into(), radius.into(), velocity.into());
         Self { at, radius, velocity, rate: None, blobs: None, inherit: Keyed::default(), material: None }
+    }
+
+    /// Whether nothing says how much it makes. One whose velocity is only keyed down to zero is a closed tap instead.
+    pub fn wells_up(&self) -> bool {
+        let is_at_rest = |velocity: &Pair| *velocity == [0.0; 2];
+        let never_moves =
+            is_at_rest(self.velocity.first()) && self.velocity.keys().iter().all(|key| is_at_rest(&key.value));
+        never_moves && self.rate.is_none() && self.blobs.is_none()
     }
 }
 

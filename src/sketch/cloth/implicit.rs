@@ -11,6 +11,7 @@ use nalgebra_sparse::ops::serial::spmm_csr_dense;
 use super::contact::Contact;
 use super::fabric::{Bend, Fabric, Spring, Weight};
 use super::piece::{Point, Problem};
+use crate::interrupt::Interrupt;
 
 /// A held point is this many times heavier, and so is one that touches a surface, along its normal.
 const HELD: f64 = 1e8;
@@ -40,7 +41,7 @@ pub fn solve(problem: &Problem, points: &mut [Point]) {
     let mut touching = Vec::new();
     for round in 0..MOST_ROUNDS {
         let now: Vec<usize> = (0..contacts.len()).filter(|&i| sinking(&contacts[i], &velocities) > 0.0).collect();
-        if round > 0 && now == touching {
+        if round > 0 && now == touching || problem.interrupt.poll() {
             break;
         }
         touching = now;
@@ -50,7 +51,7 @@ pub fn solve(problem: &Problem, points: &mut [Point]) {
             system.add(index, index, outer(contact.normal) * mass);
             system.right[index] += contact.normal * (mass * contact.depth(points[index].at, dt) / dt);
         }
-        velocities = system.solve(fabric, &velocities);
+        velocities = system.solve(problem, &velocities);
     }
     for (index, contact) in contacts.iter().enumerate() {
         let sinking = sinking(contact, &velocities).max(0.0);
@@ -153,16 +154,18 @@ impl System {
     }
 
     /// A strand's matrix is a narrow band, and is factored. A sheet's would fill in.
-    fn solve(&self, fabric: &Fabric, guess: &[DVec3]) -> Vec<DVec3> {
+    fn solve(&self, Problem { fabric, interrupt, .. }: &Problem, guess: &[DVec3]) -> Vec<DVec3> {
         let factor = || CscCholesky::factor(&self.matrix.clone().transpose_as_csc()).ok();
         match fabric.hinges.is_empty().then(factor).flatten() {
             Some(factors) => vectors(factors.solve(&column(&self.right)).as_slice()).into(),
-            None => self.conjugate_gradients(guess, TOLERANCE * TOLERANCE * fabric.masses.iter().sum::<f64>()),
+            None => {
+                self.conjugate_gradients(guess, TOLERANCE * TOLERANCE * fabric.masses.iter().sum::<f64>(), interrupt)
+            }
         }
     }
 
     /// Preconditioned by the blocks on the diagonal.
-    fn conjugate_gradients(&self, guess: &[DVec3], enough: f64) -> Vec<DVec3> {
+    fn conjugate_gradients(&self, guess: &[DVec3], enough: f64, interrupt: &Interrupt) -> Vec<DVec3> {
         let inverse = |point: usize| {
             let [x, y, z] = self.slots(point, point).map(|slot| DVec3::from_slice(&self.matrix.values()[slot..]));
             DMat3::from_cols(x, y, z).inverse()
@@ -176,7 +179,7 @@ impl System {
         let mut heading = precondition(&residual);
         let mut error = residual.dot(&heading);
         for _ in 0..MOST_ITERATIONS {
-            if error <= enough {
+            if error <= enough || interrupt.poll() {
                 break;
             }
             let product = &self.matrix * &heading;

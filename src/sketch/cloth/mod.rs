@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::Surroundings;
 use super::current::Current;
 use crate::evaluated::{Evaluated, Posed};
+use crate::interrupt::Interrupt;
 use crate::scene::Frame;
 use crate::scene::keys::{Keyable, Keyed};
 use crate::scene::kinds::Kind;
@@ -44,6 +45,7 @@ struct Step<'a> {
     space: &'a Space,
     obstacles: Barriers,
     current: &'a Current,
+    interrupt: &'a Interrupt<'a>,
 }
 
 impl Step<'_> {
@@ -85,7 +87,7 @@ impl State {
     }
 
     pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let (frame, scene) = (around.frame, around.poser.scene.clone());
+        let (frame, scene, interrupt) = (around.frame, around.poser.scene.clone(), around.interrupt);
         self.pieces.retain(|piece| scene.posed(&piece.id).is_some_and(|element| element.is_active(frame)));
         if self.pieces.is_empty() {
             return Ok(());
@@ -97,9 +99,12 @@ impl State {
             piece.grips.renew(&scene, frame, &piece.points, piece.weave.spacing);
             let steps = (f64::from(cloth.step_rate) / scene.canvas.fps).ceil();
             for index in 0..steps as u32 {
+                if interrupt.poll() {
+                    return Ok(());
+                }
                 let span = [index, index + 1].map(|index| f64::from(index) / steps);
                 let obstacles = if cloth.collide { solids(around, span) } else { Barriers::default() };
-                piece.step(&Step { scene: &scene, element, cloth, frame, span, space, obstacles, current });
+                piece.step(&Step { scene: &scene, element, cloth, frame, span, space, obstacles, current, interrupt });
             }
             if !piece.points.iter().all(|point| point.at.abs().cmplt(DVec3::splat(1e9)).all()) {
                 return Err(format!(

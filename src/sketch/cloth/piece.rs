@@ -13,6 +13,7 @@ use super::load::{Load, Wind};
 use super::weave::Weave;
 use super::{Drape, Step, implicit, load, tear, xpbd};
 use crate::evaluated::Posed;
+use crate::interrupt::Interrupt;
 use crate::scene::Frame;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::cloth::{Cloth, ClothSolver, Sort};
@@ -57,6 +58,7 @@ pub struct Problem<'a> {
     pub held: Vec<Option<DVec3>>,
     pub contacts: Vec<Contact>,
     pub friction: f64,
+    pub interrupt: &'a Interrupt<'a>,
 }
 
 impl Piece {
@@ -85,6 +87,7 @@ impl Piece {
             contacts: contact::near(step, &self.points, &held),
             held,
             friction: step.value(&step.cloth.friction),
+            interrupt: step.interrupt,
         };
         let before = self.points.clone();
         match step.cloth.solver {

@@ -45,7 +45,7 @@ pub fn solve(problem: &Problem, points: &mut [Point]) {
     let sweeps = (hinges.sweep(dt), joints.sweep(dt), diagonals.sweep(dt), threads.sweep(dt));
     let kicks: Vec<_> = problem.loads.iter().map(|load| load.kick(dt)).collect();
     let mut starts = vec![DVec3::ZERO; points.len()];
-    for index in 1..=count as u32 {
+    for index in (1..=count as u32).take_while(|_| !problem.interrupt.poll()) {
         for (((point, start), kick), held) in points.iter_mut().zip(&mut starts).zip(&kicks).zip(held) {
             *start = point.at;
             point.at += dt * held.unwrap_or_else(|| kick(point.velocity));

@@ -60,6 +60,8 @@ pub struct Breed<'a> {
     pub buoyancy: f32,
     pub bounce: f32,
     pub friction: f32,
+    /// Whether it matters when one enters liquid: it dies on impact, or others are born of its impacts.
+    pub splashes: bool,
     pub ways: Ways,
 }
 
@@ -87,7 +89,13 @@ impl<'a> Breed<'a> {
             }
             _ => unreachable!("a take resumes only in a scene that has every emitter that has begun"),
         };
-        broods.iter().enumerate().map(breed).collect()
+        let mut breeds: Vec<Self> = broods.iter().enumerate().map(breed).collect();
+        let of_impacts = breeds.iter().filter(|breed| breed.emitter.born == Born::Impact);
+        let parents: Vec<Group> = of_impacts.filter_map(|breed| Group::named(&breed.emitter.of)).collect();
+        for breed in &mut breeds {
+            breed.splashes |= breed.group.is_some_and(|group| parents.contains(&group));
+        }
+        breeds
     }
 
     fn new(element: Posed<'a>, emitter: &'a Emitter, brood: usize, frame: Frame) -> Self {
@@ -133,12 +141,14 @@ impl<'a> Breed<'a> {
             buoyancy: size(&emitter.buoyancy),
             bounce: size(&emitter.bounce).min(1.0),
             friction: size(&emitter.friction),
+            splashes: emitter.dies == Dies::OnImpact,
             ways,
         }
     }
 
     pub fn feels_liquid(&self) -> bool {
         self.carried + self.buoyancy > 0.0
+            || self.splashes
             || self.emitter.born.is_of_liquid()
             || matches!(self.emitter.dies, Dies::InAir | Dies::InLiquid)
     }

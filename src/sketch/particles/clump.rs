@@ -8,6 +8,7 @@ use super::integrate::Phase;
 use super::mote::{Mote, Urge};
 use super::neighbours::Neighbours;
 use super::tree::Pull;
+use crate::interrupt::Interrupt;
 
 /// In touching distances: where the pull is cut off, and where the push stops growing, so that particles born on top
 /// of each other don't explode.
@@ -31,9 +32,12 @@ fn largest(motes: &[Mote]) -> f32 {
     motes.iter().map(|mote| mote.radius).fold(0.0, f32::max)
 }
 
-pub fn pulls(motes: &[Mote], state: &[Phase], breeds: &[Breed]) -> Vec<Pull> {
+pub fn pulls(motes: &[Mote], state: &[Phase], breeds: &[Breed], interrupt: &Interrupt) -> Vec<Pull> {
     let grid = Neighbours::new(state.iter().map(|phase| phase.position), 2.0 * CUTOFF * largest(motes));
     let pull = |(own, mote): (usize, &Mote)| {
+        if interrupt.poll_at(own) {
+            return Pull::default();
+        }
         let (mut pull, cling) = (Pull::default(), mote.breed(breeds).ways.cling);
         grid.around(own, state[own].position, MOST_NEIGHBOURS, mote.id, |other, way| {
             let (touching, distance) = (mote.radius + motes[other].radius, way.length().max(1e-6));
@@ -50,9 +54,12 @@ pub fn pulls(motes: &[Mote], state: &[Phase], breeds: &[Breed]) -> Vec<Pull> {
 }
 
 /// Friction between neighbours, without which a clump would boil off the energy that it gained in forming.
-pub fn settle(motes: &[Mote], breeds: &[Breed], urges: &mut [Urge], dt: f32) {
+pub fn settle(motes: &[Mote], breeds: &[Breed], urges: &mut [Urge], dt: f32, interrupt: &Interrupt) {
     let grid = Neighbours::new(motes.iter().map(|mote| mote.phase.position), 3.0 * largest(motes));
     urges.par_iter_mut().zip(motes).enumerate().with_min_len(128).for_each(|(own, (urge, mote))| {
+        if interrupt.poll_at(own) {
+            return;
+        }
         let (mut slip, mut total) = (Vec2::ZERO, 0.0);
         grid.around(own, mote.phase.position, MOST_NEIGHBOURS, mote.id, |other, way| {
             let other = &motes[other];

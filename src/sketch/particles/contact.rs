@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::breed::Breed;
 use super::mote::{Lot, Mote, bearing};
 use super::neighbours::Neighbours;
+use crate::interrupt::Interrupt;
 
 /// A pile needs several rounds for the floor's push to reach its top.
 const ROUNDS: usize = 4;
@@ -17,11 +18,20 @@ const GENTLE: f32 = 30.0;
 const MOST_SPRINGBACK: f32 = 100.0;
 
 /// `confine` puts a particle that was shoved from a place back where it may be.
-pub fn collide(motes: &mut [Mote], breeds: &[Breed], dt: f32, confine: impl Fn(&mut Mote, Vec2)) {
-    let pairs = pairs(motes, breeds);
+pub fn collide(
+    motes: &mut [Mote],
+    breeds: &[Breed],
+    dt: f32,
+    interrupt: &Interrupt,
+    confine: impl Fn(&mut Mote, Vec2),
+) {
+    let pairs = pairs(motes, breeds, interrupt);
     let mut shoved_from: Vec<Option<Vec2>> = vec![None; motes.len()];
     for _ in 0..ROUNDS {
-        for &pair in &pairs {
+        for (index, &pair) in pairs.iter().enumerate() {
+            if interrupt.poll_at(index) {
+                return;
+            }
             let Ok([one, other]) = motes.get_disjoint_mut(pair) else { continue };
             let places = [one.phase.position, other.phase.position];
             if part(one, other, breeds, dt) {
@@ -34,12 +44,12 @@ pub fn collide(motes: &mut [Mote], breeds: &[Breed], dt: f32, confine: impl Fn(&
     }
 }
 
-fn pairs(motes: &[Mote], breeds: &[Breed]) -> Vec<[usize; 2]> {
+fn pairs(motes: &[Mote], breeds: &[Breed], interrupt: &Interrupt) -> Vec<[usize; 2]> {
     let colliding: Vec<usize> = (0..motes.len()).filter(|&index| motes[index].breed(breeds).emitter.collide).collect();
     let largest = colliding.iter().map(|&index| motes[index].radius).fold(0.0, f32::max);
     let grid = Neighbours::new(colliding.iter().map(|&index| motes[index].phase.position), 2.0 * SLACK * largest);
     let mut pairs = Vec::new();
-    for (own, &index) in colliding.iter().enumerate() {
+    for (own, &index) in colliding.iter().enumerate().take_while(|(own, _)| !interrupt.poll_at(*own)) {
         let mote = &motes[index];
         grid.around(
             own,

@@ -9,6 +9,7 @@ use super::mote::{Lot, Mote, Urge};
 use super::neighbours::Neighbours;
 use super::route::Route;
 use super::solids::Solids;
+use super::step::Step;
 use crate::scene::kinds::particles::Effect;
 use crate::scene::{Frame, Scene};
 
@@ -62,10 +63,14 @@ pub fn has_arrived(at: Vec2, fields: &[Field], breed: &Breed) -> bool {
     goals(fields, breed).any(|goal| goal.at.distance(at) < goal.radius)
 }
 
-pub fn urge(motes: &[Mote], breeds: &[Breed], routes: &Routes, fields: &[Field], solids: &Solids, urges: &mut [Urge]) {
+pub fn urge(step: &Step, motes: &[Mote], routes: &Routes, urges: &mut [Urge]) {
+    let Step { breeds, fields, solids, interrupt, .. } = *step;
     let largest = motes.iter().map(|mote| mote.radius).fold(0.0, f32::max);
     let grid = Neighbours::new(motes.iter().map(|mote| mote.phase.position), (2.0 + FARTHEST) * largest);
     urges.par_iter_mut().zip(motes).enumerate().with_min_len(128).for_each(|(own, (urge, mote))| {
+        if interrupt.poll_at(own) {
+            return;
+        }
         let (breed, at) = (mote.breed(breeds), mote.phase.position);
         let pace = breed.ways.cruise * (1.0 + 0.2 * mote.lot(Lot::Pace));
         let heading = routes.heading(breed, at);

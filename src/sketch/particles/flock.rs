@@ -8,6 +8,7 @@ use super::mote::{Lot, Mote, Urge};
 use super::neighbours::Neighbours;
 use super::solids::Solids;
 use crate::geom::random;
+use crate::interrupt::Interrupt;
 
 /// A boid minds a sample of about this many, as a starling does, so a dense flock costs no more than a thin one.
 const MINDED: usize = 32;
@@ -23,12 +24,15 @@ const DODGING: f32 = 14.0;
 /// How far it looks ahead for solids, in seconds and at most in probes.
 const FORESIGHT: (f32, u32) = (0.45, 10);
 
-pub fn urge(motes: &[Mote], breeds: &[Breed], solids: &Solids, urges: &mut [Urge]) {
+pub fn urge(motes: &[Mote], breeds: &[Breed], solids: &Solids, urges: &mut [Urge], interrupt: &Interrupt) {
     let sight = motes.iter().map(|mote| mote.breed(breeds).ways.sight).fold(0.0, f32::max);
     let grid = |reach: f32| Neighbours::new(motes.iter().map(|mote| mote.phase.position), reach);
     let (far, near) = rayon::join(|| grid(sight), || grid(ROOM[1] * sight));
     let seen: Vec<(Vec2, u16)> = motes.iter().map(|mote| (mote.phase.velocity, mote.brood)).collect();
     urges.par_iter_mut().zip(motes).enumerate().with_min_len(256).for_each(|(own, (urge, mote))| {
+        if interrupt.poll_at(own) {
+            return;
+        }
         let (breed, at, velocity) = (mote.breed(breeds), mote.phase.position, mote.phase.velocity);
         let Ways { cruise, sight, separation, alignment, cohesion, wander, .. } = breed.ways;
         let lot = random::mix(mote.id, mote.age.to_bits().into());

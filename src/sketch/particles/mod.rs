@@ -16,6 +16,7 @@ mod place;
 mod record;
 mod route;
 mod solids;
+mod splash;
 mod steer;
 mod step;
 mod system;

@@ -117,7 +117,10 @@ fn of_liquid(
     let (mut total, mut stirred) = (0.0, Vec::new());
     for (motion, tag) in particles.living().filter(|(_, tag)| only.is_none_or(|only| only == usize::from(tag.liquid))) {
         let stir = particles.lives[tag.life as usize].impact + RUSH * motion.velocity.length();
-        if stir < threshold || (current.at(motion.position + SKIN * up).1 < 0.5) != is_spray {
+        if stir < threshold
+            || !space.contains(motion.position)
+            || (current.at(motion.position + SKIN * up).1 < 0.5) != is_spray
+        {
             continue;
         }
         let at = Vec2::from(space.canvas_point(motion.position));

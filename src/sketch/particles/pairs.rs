@@ -2,10 +2,11 @@
 
 use glam::Vec2;
 
-use super::breed::{Breed, Class};
+use super::breed::Class;
 use super::clump;
 use super::integrate::Phase;
 use super::mote::Mote;
+use super::step::Step;
 use super::tree::{self, Body, Pull};
 
 /// Remembers its last answer, since one step of Verlet begins where the last one ended. It serves one frame.
@@ -17,7 +18,8 @@ pub struct Pairs {
 
 impl Pairs {
     /// One for each particle, or none if their class has no such force.
-    pub fn pulls(&mut self, class: Class, motes: &[Mote], state: &[Phase], breeds: &[Breed]) -> &[Pull] {
+    pub fn pulls(&mut self, step: &Step, motes: &[Mote], state: &[Phase]) -> &[Pull] {
+        let Step { class, breeds, interrupt, .. } = *step;
         let asked = || motes.iter().zip(state).map(|(mote, phase)| (mote.id, phase.position));
         if matches!(class, Class::Gravity | Class::Clump) && !asked().eq(self.asked.iter().copied()) {
             let body = |(mote, phase): (&Mote, &Phase)| {
@@ -26,8 +28,8 @@ impl Pairs {
             };
             self.asked = asked().collect();
             self.pulls = match class {
-                Class::Gravity => tree::pulls(&motes.iter().zip(state).map(body).collect::<Vec<_>>()),
-                _ => clump::pulls(motes, state, breeds),
+                Class::Gravity => tree::pulls(&motes.iter().zip(state).map(body).collect::<Vec<_>>(), interrupt),
+                _ => clump::pulls(motes, state, breeds, interrupt),
             };
         }
         &self.pulls

@@ -88,7 +88,7 @@ impl Energy {
         let canvas = &step.scene.canvas;
         let (gravity, ground) = (step.gravity(), Vec2::new(0.5 * canvas.width as f32, canvas.height as f32));
         let state: Vec<Phase> = motes.iter().map(|mote| mote.phase).collect();
-        let pulls = pairs.pulls(step.class, motes, &state, step.breeds);
+        let pulls = pairs.pulls(step, motes, &state);
         let (mut sum, mut total) = (Self::default(), 0.0);
         for (index, mote) in motes.iter().enumerate() {
             let (breed, Phase { position, velocity }) = (mote.breed(step.breeds), mote.phase);

@@ -11,7 +11,7 @@ use crate::scene::Scene;
 use crate::stage::Stage;
 use crate::stage::relief::BAND;
 use crate::stage::solid::Solid;
-use crate::stage::space::{Space, narrow};
+use crate::stage::space::{FURTHEST, Space, has_escaped, is_within, narrow};
 
 /// The largest disc that one sample of a distance field can test, in cells. A larger is tested as a ring of them.
 const PROBE: f32 = BAND - 1.0;
@@ -85,11 +85,27 @@ impl<'a> Solids<'a> {
         walls.into_iter().filter(|wall| wall.0 < self.horizon()).chain(obstacles).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// Whether a particle that moved between two places has left the world, or met a sink.
+    /// Whether a particle that moved between two places met a sink.
     #[inline]
-    pub fn is_lost(&self, from: Vec2, to: Vec2) -> bool {
-        !(to.cmpge(self.range[0]) & to.cmple(self.range[1])).all()
-            || self.stage.sinks.iter().any(|sink| sink.sweep(self.on_grid(from), self.on_grid(to)).is_some())
+    pub fn is_sunk(&self, from: Vec2, to: Vec2) -> bool {
+        self.stage.sinks.iter().any(|sink| sink.sweep(self.on_grid(from), self.on_grid(to)).is_some())
+    }
+
+    #[inline]
+    pub fn is_in_range(&self, at: Vec2) -> bool {
+        is_within(self.range, at)
+    }
+
+    /// Whether a particle is out of range, and neither its velocity nor a steady `acceleration` leads back.
+    pub fn has_escaped(&self, Phase { position, velocity }: Phase, acceleration: Vec2) -> bool {
+        has_escaped(self.range, FURTHEST as f32, position, velocity, acceleration)
+    }
+
+    /// Whether a newborn is on a part of its emitter's path that overshoots a wall, and is not aimed back in.
+    pub fn overshoots(&self, Phase { position, velocity }: Phase, breed: &Breed) -> bool {
+        let outward = |at: Vec2| at - at.max(self.walls[0]).min(self.walls[1]);
+        let is_past = outward(position).cmpne(Vec2::ZERO) & outward(breed.centre).cmpeq(Vec2::ZERO);
+        breed.emitter.path.is_some() && (is_past & (outward(position) * velocity).cmpge(Vec2::ZERO)).any()
     }
 
     /// Whether a box is nowhere near a wall or an obstacle, as most are.

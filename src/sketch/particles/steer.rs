@@ -7,8 +7,7 @@ use crate::stage::Stage;
 use crate::stage::guide::Guide;
 use crate::stage::space::{Space, widen};
 
-/// How fast velocity is brought round, and how fast a stray is drawn back, each a second.
-const STEERING_RATE: f32 = 20.0;
+/// How fast a stray is drawn back, each second.
 const PULL_RATE: f32 = 10.0;
 /// At full pull, a particle is lost this many half-widths from the line.
 const LEASH: f32 = 2.5;
@@ -38,7 +37,7 @@ pub fn steer(mote: &mut Mote, urge: &mut Urge, steered: f32, stage: &Stage, spac
     let asked = guide.speed * station.pace * (1.0 + UNEVEN * guide.wildness * mote.lot(Lot::Pace));
     let speed = if guide.keep_speed { own.length() } else { asked };
     let (firmness, urgency) = (guide.strength * steered, guide.pull * speed / station.radius);
-    let rate = (firmness * STEERING_RATE.max(0.6 * urgency)).min(0.8 / stage.dt);
+    let rate = (firmness * guide.steering_rate(speed, station.radius)).min(0.8 / stage.dt);
     let stray = across - across.clamp(-0.8 * station.radius, 0.8 * station.radius);
     let pull = (steered * PULL_RATE.max(0.3 * urgency)).min(0.4 / stage.dt) * guide.pull * stray;
     urge.towards((speed * tangent - pull * tangent.perp() + drift) * cell, rate);

@@ -11,12 +11,13 @@ use super::offspring::Event;
 use super::pairs::Pairs;
 use super::solids::{Hit, Solids};
 use super::wire::Wires;
-use super::{clump, contact, flock, steer};
+use super::{clump, contact, flock, splash, steer};
+use crate::interrupt::Interrupt;
 use crate::scene::Scene;
 use crate::scene::kinds::particles::{Born, Dies};
 use crate::sketch::current::Current;
 use crate::stage::Stage;
-use crate::stage::space::{Space, widen};
+use crate::stage::space::{Space, narrow, widen};
 
 /// The rate at which liquid brings a particle that it fully carries to its own velocity, each second.
 pub const CARRYING: f32 = 24.0;
@@ -37,6 +38,7 @@ pub struct Step<'a> {
     pub current: Option<&'a Current>,
     pub routes: Option<&'a Routes>,
     pub wires: Option<Wires>,
+    pub interrupt: &'a Interrupt<'a>,
 }
 
 impl Step<'_> {
@@ -50,7 +52,7 @@ impl Step<'_> {
             None => self.fly(motes, &before, &urges, pairs),
         };
         self.collide(motes);
-        self.age(motes, &before, &hits)
+        self.age(motes, &before, &urges, &hits)
     }
 
     pub fn gravity(&self) -> Vec2 {
@@ -58,7 +60,7 @@ impl Step<'_> {
     }
 
     /// The liquid's velocity, and how far under it a place is, from 0 to 1.
-    fn liquid_at(&self, at: Vec2) -> (Vec2, f32) {
+    pub fn liquid_at(&self, at: Vec2) -> (Vec2, f32) {
         let (velocity, fill) = self.current.map_or_else(Default::default, |it| it.at(self.space.point(widen(at))));
         (velocity * self.space.cell as f32, (1.5 * fill).min(1.0))
     }
@@ -80,11 +82,9 @@ impl Step<'_> {
         };
         let mut urges: Vec<Urge> = motes.iter_mut().map(own_urge).collect();
         match (self.class, self.routes) {
-            (Class::Clump, _) => clump::settle(motes, self.breeds, &mut urges, self.stage.dt),
-            (Class::Flock, _) => flock::urge(motes, self.breeds, self.solids, &mut urges),
-            (Class::Crowd, Some(routes)) => {
-                crowd::urge(motes, self.breeds, routes, self.fields, self.solids, &mut urges)
-            }
+            (Class::Clump, _) => clump::settle(motes, self.breeds, &mut urges, self.stage.dt, self.interrupt),
+            (Class::Flock, _) => flock::urge(motes, self.breeds, self.solids, &mut urges, self.interrupt),
+            (Class::Crowd, Some(routes)) => crowd::urge(self, motes, routes, &mut urges),
             _ => {}
         }
         urges
@@ -97,9 +97,13 @@ impl Step<'_> {
     }
 
     fn law(&self, motes: &[Mote], urges: &[Urge], state: &[Phase], pairs: &mut Pairs) -> Vec<Vec2> {
+        // With no force left, every integrator is done at once.
+        if self.interrupt.poll() {
+            return vec![Vec2::ZERO; state.len()];
+        }
         let own = motes.iter().zip(urges).zip(state).map(|((mote, urge), &phase)| self.acceleration(mote, urge, phase));
         let mut sums: Vec<Vec2> = own.collect();
-        let pulls = pairs.pulls(self.class, motes, state, self.breeds);
+        let pulls = pairs.pulls(self, motes, state);
         sums.iter_mut().zip(pulls).for_each(|(sum, pull)| *sum += pull.acceleration);
         sums
     }
@@ -126,7 +130,14 @@ impl Step<'_> {
         let land = |(mote, (&before, after)): (&mut Mote, (&Phase, Phase))| {
             let breed = mote.breed(self.breeds);
             mote.phase = if is_sane(before, after, dt) { after } else { tamed(before, after, dt) };
-            if mote.status == Status::Newborn && breed.emitter.solid && self.solids.distance(before.position) < 0.0 {
+            // Solids are not known out of range, so one that comes back may find itself inside one.
+            let is_new = mote.status == Status::Newborn;
+            let is_buried = |at: Vec2| self.solids.distance(at) < 0.0;
+            let is_misplaced = match self.solids.is_in_range(before.position) {
+                true => is_new && is_buried(before.position),
+                false => is_buried(mote.phase.position),
+            };
+            if breed.emitter.solid && (is_misplaced || is_new && self.solids.overshoots(before, breed)) {
                 mote.status = Status::Gone;
             }
             breed.emitter.solid.then(|| self.solids.meet(mote, breed, before)).flatten()
@@ -151,14 +162,20 @@ impl Step<'_> {
             let push = push(after).0;
             wire.land(mote, after, mote.breed(self.breeds), push, dt)
         };
-        motes.iter_mut().zip(urges).map(slide).collect()
+        motes
+            .iter_mut()
+            .zip(urges)
+            .enumerate()
+            .take_while(|(index, _)| !self.interrupt.poll_at(*index))
+            .map(|(_, it)| slide(it))
+            .collect()
     }
 
     fn collide(&self, motes: &mut [Mote]) {
         if !self.breeds.iter().any(|breed| breed.class == self.class && breed.emitter.collide) {
             return;
         }
-        contact::collide(motes, self.breeds, self.stage.dt, |mote, from| {
+        contact::collide(motes, self.breeds, self.stage.dt, self.interrupt, |mote, from| {
             let breed = mote.breed(self.breeds);
             match self.wires.as_ref().and_then(|wires| wires.of(mote)) {
                 Some(wire) => wire.confine(mote, from),
@@ -168,22 +185,54 @@ impl Step<'_> {
         });
     }
 
-    fn age(&self, motes: &mut [Mote], before: &[Phase], hits: &[Option<Hit>]) -> Vec<Event> {
+    /// Whether a particle is out of range for good. Weight brings it back from any height. A pull that fades with the square
+    /// of the distance does so if the particle is under the speed of escape: v² < 2 · a · r.
+    fn has_escaped(&self, mote: &Mote, before: Phase, urge: &Urge) -> bool {
+        if self.solids.is_in_range(mote.phase.position) {
+            return false;
+        }
+        let (breed, Phase { position, velocity }) = (mote.breed(self.breeds), mote.phase);
+        let pull = match self.class {
+            Class::Gravity => (velocity - before.velocity) / self.stage.dt + velocity * urge.drag,
+            _ => self.acceleration(mote, urge, Phase { position, velocity: Vec2::ZERO }),
+        };
+        let inward = narrow(self.scene.canvas.bounds().center()) - position;
+        let weight = self.gravity() * breed.heaviness;
+        let is_bound = velocity.length_squared() < 2.0 * (pull - weight).dot(inward);
+        let is_steered = mote.holder != 0 && !self.stage.guides.is_empty();
+        let acceleration = if is_bound || is_steered { inward } else { weight };
+        self.solids.has_escaped(mote.phase, acceleration)
+    }
+
+    fn age(&self, motes: &mut [Mote], before: &[Phase], urges: &[Urge], hits: &[Option<Hit>]) -> Vec<Event> {
         let mut events = Vec::new();
-        for (mote, (before, hit)) in motes.iter_mut().zip(before.iter().zip(hits)) {
+        for ((mote, urge), (&before, &hit)) in motes.iter_mut().zip(urges).zip(before.iter().zip(hits)) {
             let (breed, at) = (mote.breed(self.breeds), mote.phase.position);
-            if mote.status == Status::Gone || self.solids.is_lost(before.position, at) {
+            if mote.status == Status::Gone
+                || self.solids.is_sunk(before.position, at)
+                || self.has_escaped(mote, before, urge)
+            {
                 mote.status = Status::Gone;
                 continue;
             }
             mote.age += self.stage.dt;
-            // Merely lying on a solid is no impact.
-            let blow = hit.filter(|hit| hit.speed > 1.0);
+            let entry = breed.splashes.then(|| splash::entry(self, before.position, mote.phase)).flatten();
+            if let Some((surface, hit)) = entry {
+                let on_surface = Mote { phase: Phase { position: surface, ..mote.phase }, ..*mote };
+                events.extend(Event::of(&on_surface, breed, Born::Impact, hit.normal, hit.speed));
+                if breed.emitter.dies == Dies::OnImpact {
+                    *mote = on_surface;
+                }
+            }
+            // Merely lying on a solid is no impact, and nor is sinking to the bottom of a pool.
+            let is_dry =
+                |hit: &Hit| entry.is_none() && !splash::is_under(self, at + hit.normal * self.space.cell as f32);
+            let blow = hit.filter(|hit| hit.speed > 1.0).filter(is_dry);
             events.extend(blow.and_then(|hit| Event::of(mote, breed, Born::Impact, hit.normal, hit.speed)));
             let is_dead = mote.age >= mote.life
                 || match breed.emitter.dies {
                     Dies::OfAge => false,
-                    Dies::OnImpact => hit.is_some(),
+                    Dies::OnImpact => hit.is_some() || entry.is_some(),
                     Dies::InAir => mote.age > GRACE && self.liquid_at(at).1 < 0.4,
                     Dies::InLiquid => mote.age > GRACE && self.liquid_at(at).1 > 0.9,
                     Dies::AtGoal => crowd::has_arrived(at, self.fields, breed),

@@ -52,7 +52,7 @@ impl System {
         current: Option<&Current>,
         nursery: &mut Nursery,
     ) -> Result<Vec<Event>, String> {
-        let (scene, frame) = (nursery.scene, nursery.frame);
+        let (scene, frame, interrupt) = (nursery.scene, nursery.frame, around.interrupt);
         let mut streams = Vec::new();
         for breed in breeds.iter().filter(|breed| breed.class == class && breed.element.is_active(frame)) {
             if nursery.bursts_again(breed) {
@@ -79,8 +79,12 @@ impl System {
             let routes = (class == Class::Crowd)
                 .then(|| &*routes.get_or_insert_with(|| Routes::new(breeds, fields, solids, scene, frame)));
             let wires = (class == Class::Beads).then(|| Wires::new(breeds, frame, shares, stage.dt));
-            let step = Step { class, scene, breeds, stage: &stage, space, solids, fields, current, routes, wires };
+            let step =
+                Step { class, scene, breeds, stage: &stage, space, solids, fields, current, routes, wires, interrupt };
             events.extend(self.take(&step, &mut pairs, nursery));
+            if interrupt.poll() {
+                return Ok(Vec::new());
+            }
             for (breed, place) in &streams {
                 let mut young = nursery.stream(breed, place, shares)?;
                 young.iter_mut().for_each(|mote| step.catch_up(mote));
@@ -99,6 +103,9 @@ impl System {
 
     fn take(&mut self, step: &Step, pairs: &mut Pairs, nursery: &mut Nursery) -> Vec<Event> {
         let take = |motes: &mut [Mote], pairs: &mut Pairs| {
+            if step.interrupt.poll() {
+                return (Vec::new(), 0);
+            }
             (step.take(motes, pairs), motes.iter().filter(|mote| mote.status == Status::Gone).count())
         };
         let runs: Vec<(Vec<Event>, usize)> = match step.class {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 use crate::geom::sites::extent;
-use rayon::prelude::*;
+use crate::interrupt::Interrupt;
 
 /// A square counts as one body once it is narrower than this share of its distance.
 const OPENING: f32 = 0.6;
@@ -55,14 +56,15 @@ struct Tree {
     nodes: Vec<Node>,
 }
 
-pub fn pulls(bodies: &[Body]) -> Vec<Pull> {
+pub fn pulls(bodies: &[Body], interrupt: &Interrupt) -> Vec<Pull> {
     let (low, high) = extent(bodies.iter().map(|body| body.at));
     let side = (high - low).max_element().max(1.0);
     let coded = bodies.iter().enumerate().map(|(index, body)| (morton((body.at - low) / side), index, *body));
     let mut tree = Tree { sorted: coded.collect(), nodes: Vec::new() };
     tree.sorted.sort_unstable_by_key(|&(code, index, _)| (code, index));
     tree.grow(0..bodies.len(), 0, side);
-    let found: Vec<Pull> = (0..bodies.len()).into_par_iter().with_min_len(128).map(|own| tree.pull(own)).collect();
+    let pull = |own| if interrupt.poll_at(own) { Pull::default() } else { tree.pull(own) };
+    let found: Vec<Pull> = (0..bodies.len()).into_par_iter().with_min_len(128).map(pull).collect();
     let mut pulls = vec![Pull::default(); bodies.len()];
     tree.sorted.iter().zip(found).for_each(|(&(_, index, _), pull)| pulls[index] = pull);
     pulls
@@ -135,7 +137,7 @@ mod tests {
         };
         let bodies: Vec<Body> = (0..1500).map(body).collect();
         let (mut error, mut size) = (0.0, 0.0);
-        for (own, pull) in bodies.iter().zip(pulls(&bodies)) {
+        for (own, pull) in bodies.iter().zip(pulls(&bodies, &Interrupt::never())) {
             let newton =
                 |other: &Body| (other.at - own.at) * other.mass / (other.at.distance_squared(own.at) + 100.0).powf(1.5);
             let exact: Vec2 = bodies.iter().map(newton).sum();
@@ -147,6 +149,6 @@ mod tests {
     #[test]
     fn bodies_in_one_place_pull_no_way_at_all() {
         let bodies = [Body { at: Vec2::new(3.0, 4.0), mass: 1000.0, softening: 1.0 }; 50];
-        assert!(pulls(&bodies).iter().all(|pull| pull.acceleration == Vec2::ZERO));
+        assert!(pulls(&bodies, &Interrupt::never()).iter().all(|pull| pull.acceleration == Vec2::ZERO));
     }
 }

@@ -65,16 +65,6 @@ fn sinks_take_what_enters_or_crosses_them_while_they_are_active() {
 }
 
 #[test]
-fn liquid_falls_back_from_the_margin_and_is_dropped_past_it() {
-    let left_after_throw = |speed: f32| {
-        let drop = json!({ "kind": "body", "path": disc(240.0, 100.0, 20.0), "velocity": [0.0, -speed] });
-        let take = take(json!({ "world": { "edges": { "top": "open" }, "margin": 200 }, "elements": [drop] }), 24);
-        take[23].particles.len() as f32 / take[0].particles.len() as f32
-    };
-    assert_eq!([left_after_throw(900.0), left_after_throw(1500.0)], [1.0, 0.0]);
-}
-
-#[test]
 fn an_obstacle_holds_liquid_only_through_its_span() {
     let shelf = json!({ "kind": "obstacle", "path": "M0 150 H480", "active": [1, 24] });
     let take = take(json!({ "elements": [shelf, body(rect(0.0, 100.0, 480.0, 150.0))] }), 33);

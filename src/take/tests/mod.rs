@@ -2,13 +2,16 @@
 
 mod afloat;
 mod bursting;
+mod careless;
 mod directing;
 mod elements;
 mod formulas;
 mod freezing;
+mod interrupting;
 mod loops;
 mod particles;
 mod repeatable;
+mod returning;
 mod rigs;
 mod trails;
 mod trust;

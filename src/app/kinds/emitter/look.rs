@@ -51,14 +51,22 @@ pub fn settings(form: &mut Form, look: &mut Look, id: &ElementId) {
 }
 
 fn colors(form: &mut Form, look: &mut Look) {
-    for (index, row) in look.colors.iter_mut().enumerate() {
+    let white = || vec![vec![crate::scene::color::Color([255; 4])]];
+    form.optional(
+        "Own colours",
+        "Otherwise a secondary has its parent's, and any other is white.",
+        &mut look.colors,
+        white,
+    );
+    let Some(rows) = &mut look.colors else { return };
+    for (index, row) in rows.iter_mut().enumerate() {
         let label = format!("Colours {}", index + 1);
         form.row(&label, "From birth to death. Each particle, or each burst of secondaries, takes one row.", |ui| {
             ui.spacing_mut().interact_size.x = theme::ROW;
             stops(ui, &format!("{label}, step"), row, color_button)
         });
     }
-    form.row("Rows of colours", "", |ui| grow_or_shrink(ui, "Row of colours", &mut look.colors));
+    form.row("Rows of colours", "", |ui| grow_or_shrink(ui, "Row of colours", rows));
     form.switch("Blend", "Run the colours into each other, rather than change in flat steps.", &mut look.blend);
 }
 

@@ -25,7 +25,7 @@ const BIRTHS: [(Born, &str); 8] = [
 
 const DEATHS: [(Dies, &str); 5] = [
     (Dies::OfAge, "Only of age"),
-    (Dies::OnImpact, "On hitting a solid"),
+    (Dies::OnImpact, "On hitting a solid or liquid"),
     (Dies::InAir, "On leaving liquid"),
     (Dies::InLiquid, "On entering liquid"),
     (Dies::AtGoal, "At a goal"),
@@ -142,7 +142,6 @@ pub fn add_secondary(form: &mut Form, scene: &mut Scene) -> Option<ElementId> {
     match recipe {
         // A fountain's hundreds of deaths a second would each be a whole firework.
         Recipe::Burst if *parent.per_second.first() > 10.0 => [child.burst, child.outward] = [4.0.into(), 250.0.into()],
-        Recipe::Splash => child.look.colors = parent.look.colors.clone(),
         _ => {}
     }
     let mut element = Element::new(ElementId::Number(0), Kind::Emitter(Box::new(child)));

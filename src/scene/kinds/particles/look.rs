@@ -21,8 +21,10 @@ pub struct Look {
     /// Whether a sprite turns to face the way that it goes.
     #[serde(skip_serializing_if = "is_default")]
     pub turns: bool,
-    /// Rows of colours from birth to death. Each particle, or each burst of secondaries, draws one row by lot.
-    pub colors: Vec<Vec<Color>>,
+    /// Rows of colours from birth to death. Each particle, or each burst of secondaries, draws one row at random.
+    /// Without them a secondary emitter has its parent's, and any other is white.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colors: Option<Vec<Vec<Color>>>,
     /// Whether colours run into each other, rather than change in flat steps.
     #[serde(skip_serializing_if = "is_default")]
     pub blend: bool,
@@ -61,7 +63,7 @@ impl Default for Look {
             shape: Shape::Dot,
             picture: None,
             turns: false,
-            colors: vec![vec![Color([255; 4])]],
+            colors: None,
             blend: false,
             sizes: vec![1.0],
             tail: 0.06.into(),
@@ -95,8 +97,8 @@ impl Look {
             0 => Err(Fault::new(place, format!("there are no {things}; give at least one"))),
             _ => at_most(place, count, Self::MAX_STOPS, things),
         };
-        some("colors", self.colors.len(), "rows of colours")?;
-        for (index, row) in self.colors.iter().enumerate() {
+        self.colors.iter().try_for_each(|rows| some("colors", rows.len(), "rows of colours"))?;
+        for (index, row) in self.colors.iter().flatten().enumerate() {
             some(&format!("colors[{index}]"), row.len(), "colours")?;
         }
         some("sizes", self.sizes.len(), "sizes")?;

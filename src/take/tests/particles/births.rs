@@ -92,6 +92,18 @@ fn secondaries_are_born_where_their_parents_die_hit_and_pass() {
 }
 
 #[test]
+fn rain_on_a_pool_has_its_impacts_at_the_surface_and_none_on_the_bottom() {
+    for (dies, left) in [("of_age", 10), ("on_impact", 0)] {
+        let rain = json!({ "id": "rain", "group": "rain", "path": "M100 60 H380", "burst": 10, "velocity": [0, 900], "dies": dies });
+        let splash = json!({ "id": "splash", "born": "impact", "of": "rain", "burst": 3, "outward": 0.1 });
+        let end = play(&[body("M0 240 H480"), emitter(rain), emitter(splash)], 11).pop().unwrap();
+        let splashes = swarm(&end, "splash");
+        assert_eq!((splashes.len(), swarm(&end, "rain").len()), (30, left), "{dies}");
+        assert!(splashes.iter().all(|it| (it.position.y - 240.0).abs() < 2.0 && it.velocity.y < -0.09), "{splashes:?}");
+    }
+}
+
+#[test]
 fn a_splash_gives_spray_and_bubbles_and_a_still_pool_gives_none() {
     let of_liquid = |born: &str, dies: &str, buoyancy: f64| {
         emitter(json!({ "id": born, "born": born, "per_second": 300, "inherit": 1, "heaviness": 1, "carried": 0.5,
