@@ -1,10 +1,12 @@
 //! The scene posed for one sub-step, in cells and seconds. Solvers read only this.
 
+pub mod arrival;
 pub mod barriers;
 pub mod burst;
 pub mod emitters;
 pub mod goal;
 pub mod guide;
+pub mod inert;
 mod layers;
 pub mod material;
 mod memo;

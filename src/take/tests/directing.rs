@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
 use super::*;
+use crate::evaluated::Evaluated;
 use crate::geom::polyline::Polyline;
+use crate::stage::arrival::{Trip, drawn_liquid};
 use crate::stage::space::{narrow, widen};
 use crate::take::record::Role;
 
@@ -321,4 +323,38 @@ fn a_stroke_that_names_a_liquid_steers_only_that_one() {
     let elements = json!([body(disc(60.0, 100.0, 15.0)), oil, stroke("M20 100 H460", json!({ "liquid": "oil" }))]);
     let last = take(json!({ "liquids": [{ "name": "water" }, { "name": "oil" }], "elements": elements }), 6).remove(5);
     assert!(last.particles.iter().all(|particle| strand(particle) == (particle.liquid == 1)));
+}
+
+#[test]
+fn the_tip_of_a_stroke_passes_its_end_on_the_frame_that_was_asked_for() {
+    let deep = json!([body("M0 200 H480"), stroke("M40 340 C200 340 200 60 440 60", json!({}))]);
+    let fed = |path: &str, more: Value| json!([stroke(path, with(json!({ "feed": true }), more))]);
+    let cases = [
+        deep,
+        json!([body("M0 300 H480"), stroke("M60 330 V140 Q60 60 140 60 H440", json!({}))]),
+        json!([body("M0 260 H480"), stroke("M100 340 L440 60", json!({ "feed": true }))]),
+        json!([body("M0 200 H480"), stroke("M100 340 L440 60", json!({ "draw_on": 8 }))]),
+        fed("M40 60 H440", json!({ "speed_along": [[0, 1.4], [1, 0.8]] })),
+        fed("M-200 60 H440", json!({})),
+    ];
+    for (mut elements, wanted) in cases.into_iter().flat_map(|case| [(case.clone(), 14), (case, 23)]) {
+        let last = elements.as_array().unwrap().len() - 1;
+        elements[last]["wildness"] = json!(0);
+        let with_trip = |elements: &Value, read: &dyn Fn(&Trip) -> f64| {
+            let scene = Evaluated::new(scene(json!({ "elements": elements })));
+            read(&Trip::all(scene.posed_at(last), drawn_liquid(&scene, 1))[0])
+        };
+        elements[last]["speed"] = json!(600.0 * with_trip(&elements, &|trip| trip.speed_factor_to_arrive_on(wanted)));
+        assert_eq!(with_trip(&elements, &|trip| trip.arrival().unwrap().into()), f64::from(wanted), "{elements}");
+        // Behind a tip that is being drawn on, the head is thin.
+        let slack = u32::from(elements[last].get("draw_on").is_some());
+        let line = kurbo::BezPath::from_svg(elements[last]["path"].as_str().unwrap()).unwrap();
+        let [before, end] = *Polyline::flatten(&line)[0].resampled(200).last_chunk().unwrap();
+        let is_past = |from_end: Vec2| from_end.length() < 60.0 && from_end.dot(narrow(end) - narrow(before)) > 0.0;
+        // One row of particles across the stroke.
+        let has_arrived = |record: &&Record| count(record, |it| is_past(at(it) - narrow(end))) > 13;
+        let found =
+            take(json!({ "elements": elements }), wanted + 2).iter().find(has_arrived).map(|record| record.frame);
+        assert!(found.is_some_and(|found| found.abs_diff(wanted) <= slack), "{found:?} for {wanted}: {elements}");
+    }
 }
