@@ -1,6 +1,5 @@
-//! Promises that span the modules, tried on seeded random input. A failure names its seed.
+//! Promises that span the modules, tried on seeded random input. A failure is shrunk, and printed.
 
-mod dice;
 mod imports;
 mod one_take;
 mod parsers;
@@ -10,7 +9,10 @@ mod scenes;
 mod tracing;
 mod worker;
 
-pub use dice::{Dice, for_seeds};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
 pub use scenes::random_scene;
 
 use crate::scene::Scene;
@@ -18,6 +20,11 @@ use crate::scene::Scene;
 /// Between them, every field of format 1. Never change or remove a line of either: files like them are on people's disks.
 const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), EVERY_KIND];
 const EVERY_KIND: &str = include_str!("../../tests/format-1-every-kind.plash");
+
+/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
 
 fn parse(json: &str) -> Result<Scene, String> {
     Scene::from_json(json, "test.plash".as_ref()).map_err(|error| error.to_string())

@@ -25,11 +25,12 @@ fn records(mut simulation: Simulation, scene: &Scene) -> Vec<Record> {
 }
 
 /// Each frame is begun, interrupted at one of its polls, and begun again from its checkpoint.
-fn interrupted(scene: &Arc<Scene>, count: usize, dice: &mut Dice) -> Vec<Record> {
+fn interrupted(scene: &Arc<Scene>, count: usize, at_poll: usize) -> Vec<Record> {
     let mut simulation = Simulation::new(scene.clone()).unwrap();
     let mut records = vec![simulation.record()];
     while records.len() < count {
-        let (checkpoint, polls, last) = (simulation.checkpoint(), AtomicUsize::new(0), dice.below(40));
+        let (checkpoint, polls, last) =
+            (simulation.checkpoint(), AtomicUsize::new(0), (at_poll + 7 * records.len()) % 40);
         // It asks only once, as a playhead that is dragged away and back does.
         if !simulation.advance_unless(&|| polls.fetch_add(1, Ordering::Relaxed) == last).unwrap() {
             simulation = Simulation::resume(scene.clone(), &checkpoint);
@@ -41,24 +42,24 @@ fn interrupted(scene: &Arc<Scene>, count: usize, dice: &mut Dice) -> Vec<Record>
 }
 
 /// Frozen through one frame, and then through a later one.
-fn frozen_twice(scene: &Scene, last: Frame, folder: &TempDir, dice: &mut Dice) -> Scene {
-    let first = 1 + dice.below(last as usize) as Frame;
+fn frozen_twice(scene: &Scene, [first, last]: [Frame; 2], folder: &TempDir) -> Scene {
     [first, last.min(first + 2)].into_iter().fold(scene.clone(), |scene, through| {
         let frozen = freeze(&scene, through, &folder.path().join("shot.plash"), &|_| {}, &|| false).unwrap();
         Scene { frozen: Some(frozen), ..scene }
     })
 }
 
-fn assert_one_take(scene: &Arc<Scene>, dice: &mut Dice) {
+/// `choice` picks the polls at which it is interrupted, and the frame through which it is frozen.
+fn assert_one_take(scene: &Arc<Scene>, choice: usize) {
     let whole = records(Simulation::new(scene.clone()).unwrap(), scene);
     let check = |other: Vec<Record>, how: &str| {
         let differs = whole.iter().zip(&other).find(|(one, other)| one != other).map(|(one, _)| one.frame);
         assert!(differs.is_none() && other.len() == whole.len(), "{how}, frame {differs:?} of {}", scene.to_json());
     };
-    check(interrupted(scene, whole.len(), dice), "interrupted");
+    check(interrupted(scene, whole.len(), choice), "interrupted");
     if let Some(last) = whole.last().map(|record| record.frame).filter(|&last| last >= 1) {
         let folder = TempDir::new().unwrap();
-        let frozen = Arc::new(frozen_twice(scene, last, &folder, dice));
+        let frozen = Arc::new(frozen_twice(scene, [1 + choice as Frame % last, last], &folder));
         check(records(Simulation::new(frozen).unwrap(), scene), "frozen");
     }
 }
@@ -80,15 +81,15 @@ fn every_kind_on_every_kind_of_carrier_has_one_take() {
             all = attached(&all).map_or(all, Arc::unwrap_or_clone);
             if let Some(scene) = attached(&parts).filter(|_| !tried.contains(&element.kind.name())) {
                 tried.push(element.kind.name());
-                for_seeds(1, |dice| assert_one_take(&scene, dice));
+                assert_one_take(&scene, index);
             }
         }
         assert!(!tried.is_empty());
-        for_seeds(2, |dice| assert_one_take(&Arc::new(all.clone()), dice));
+        [1, 4].into_iter().for_each(|choice| assert_one_take(&Arc::new(all.clone()), choice));
     }
 }
 
 #[test]
 fn a_random_scene_has_one_take() {
-    for_seeds(40, |dice| assert_one_take(&random_scene(dice).settled().clone(), dice));
+    proptest!(seeded(40), |(scene in random_scene(), choice in 0..1000_usize)| assert_one_take(&scene.build(), choice));
 }

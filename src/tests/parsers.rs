@@ -1,5 +1,6 @@
 //! Damaged input is refused, or read as something that survives being written. It never causes a panic.
 
+use proptest::sample::select;
 use serde_json::{Value, json};
 
 use super::*;
@@ -25,54 +26,93 @@ const NUMBERS: [&str; 12] = [
 ];
 const MARKS: [&str; 16] = [",", "-", "+", ".", "\"", "[", "}", "#", " ", "\n", "é", "\u{feff}", "\0", "Z", "M", "A"];
 
-/// The text with a few parts cut, repeated or replaced.
-fn damaged(text: &str, dice: &mut Dice) -> String {
+#[derive(Clone, Debug)]
+enum Typo {
+    Cut,
+    Repeat(usize),
+    Insert(&'static str),
+    Renumber(&'static str),
+}
+
+/// Each typo has its place, and the length of the text that it may affect.
+type Typos = Vec<(Index, usize, Typo)>;
+
+fn typos() -> impl Strategy<Value = Typos> {
+    let typo = prop_oneof![
+        1 => Just(Typo::Cut),
+        1 => (1..4_usize).prop_map(Typo::Repeat),
+        1 => select(MARKS.to_vec()).prop_map(Typo::Insert),
+        3 => select(NUMBERS.to_vec()).prop_map(Typo::Renumber),
+    ];
+    vec((any::<Index>(), 0..12_usize, typo), 1..4)
+}
+
+fn mistyped(text: &str, typos: &Typos) -> String {
     let mut text = text.to_owned();
-    for _ in 0..=dice.below(3) {
-        let from = text.floor_char_boundary(dice.below(text.len() + 1));
-        let to = text.floor_char_boundary(from + dice.below(12));
+    for (place, length, typo) in typos {
+        let from = text.floor_char_boundary(place.index(text.len() + 1));
+        let to = text.floor_char_boundary(from + length);
         let digit = text[from..].find(|letter: char| letter.is_ascii_digit()).map_or(from, |at| from + at);
         let digits = text[digit..].bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
-        match dice.below(6) {
-            0 => text.replace_range(from..to, ""),
-            1 => text.insert_str(to, &text[from..to].repeat(1 + dice.below(3))),
-            2 => text.insert_str(from, dice.pick(&MARKS)),
-            _ => text.replace_range(digit..digit + digits, dice.pick(&NUMBERS)),
+        match typo {
+            Typo::Cut => text.replace_range(from..to, ""),
+            Typo::Repeat(times) => text.insert_str(to, &text[from..to].repeat(*times)),
+            Typo::Insert(mark) => text.insert_str(from, mark),
+            Typo::Renumber(number) => text.replace_range(digit..digit + digits, number),
         }
     }
     text
 }
 
-fn any_part<'a>(value: &'a mut Value, dice: &mut Dice) -> &'a mut Value {
-    let count = value.as_array().map(Vec::len).or(value.as_object().map(|fields| fields.len())).unwrap_or(0);
-    if count == 0 || dice.one_in(12) {
-        return value;
-    }
-    let part = match value {
-        Value::Object(fields) => fields.values_mut().nth(dice.below(count)).unwrap(),
-        items => &mut items[dice.below(count)],
-    };
-    any_part(part, dice)
+#[derive(Clone, Debug)]
+enum Damage {
+    Typos(Typos),
+    /// It is still JSON, with one value in a place where another belongs. Each way down has an index for each level.
+    Misplaced {
+        source: Vec<Index>,
+        target: Vec<Index>,
+        choice: Index,
+    },
 }
 
-/// Still JSON, with one value in a place where another belongs.
-fn reshuffled(text: &str, dice: &mut Dice) -> String {
-    let mut document: Value = serde_json::from_str(text).unwrap();
-    let other = any_part(&mut document, dice).clone();
-    let part = any_part(&mut document, dice);
-    let keyed = json!({ "keys": [{ "frame": 3, "value": part }, { "frame": -2, "value": part, "ease": "hold" }] });
-    let fewer = part.as_array().map_or(Value::Null, |items| items[..items.len() / 2].into());
-    *part = dice.pick(&[other, keyed, fewer, json!([part, part]), json!({}), json!(""), json!(0), json!(1 << 30)]);
-    document.to_string()
+fn damage() -> impl Strategy<Value = Damage> {
+    let way = || vec(any::<Index>(), 1..9);
+    let misplaced = |(source, target, choice)| Damage::Misplaced { source, target, choice };
+    prop_oneof![typos().prop_map(Damage::Typos), (way(), way(), any::<Index>()).prop_map(misplaced)]
+}
+
+fn part<'a>(value: &'a mut Value, way: &[Index]) -> &'a mut Value {
+    let count = value.as_array().map(Vec::len).or(value.as_object().map(|fields| fields.len())).unwrap_or(0);
+    let Some((step, rest)) = way.split_first().filter(|_| count > 0) else { return value };
+    match value {
+        Value::Object(fields) => part(fields.values_mut().nth(step.index(count)).unwrap(), rest),
+        items => part(&mut items[step.index(count)], rest),
+    }
+}
+
+impl Damage {
+    fn of(&self, text: &str) -> String {
+        let (source, target, choice) = match self {
+            Self::Typos(typos) => return mistyped(text, typos),
+            Self::Misplaced { source, target, choice } => (source, target, choice),
+        };
+        let mut document: Value = serde_json::from_str(text).unwrap();
+        let other = part(&mut document, source).clone();
+        let part = part(&mut document, target);
+        let keyed = json!({ "keys": [{ "frame": 3, "value": part }, { "frame": -2, "value": part, "ease": "hold" }] });
+        let fewer = part.as_array().map_or(Value::Null, |items| items[..items.len() / 2].into());
+        let choices = [other, keyed, fewer, json!([part, part]), json!({}), json!(""), json!(0), json!(1 << 30)];
+        *part = choice.get(&choices).clone();
+        document.to_string()
+    }
 }
 
 #[test]
 fn a_damaged_scene_is_refused_or_read_as_one_that_saves_and_loads_the_same() {
     let mut samples = Vec::from_iter(PRESETS.iter().map(|preset| preset.scene().to_json()));
     samples.extend(FROZEN.map(String::from).into_iter().cycle().take(PRESETS.len()));
-    for_seeds(5000, |dice| {
-        let damage = dice.pick(&[damaged, reshuffled]);
-        match parse(&damage(&dice.pick(&samples), dice)) {
+    proptest!(seeded(5000), |(sample in any::<Index>(), damage in damage())| {
+        match parse(&damage.of(sample.get::<String>(&samples))) {
             Ok(scene) => assert_eq!(parse(&scene.to_json()), Ok(scene)),
             Err(refusal) => assert!(refusal.starts_with("test.plash:"), "{refusal}"),
         }
@@ -82,8 +122,8 @@ fn a_damaged_scene_is_refused_or_read_as_one_that_saves_and_loads_the_same() {
 #[test]
 fn damaged_path_data_is_refused_or_read_to_its_end() {
     let sample = "M1,2 L30 4 5 6h7V8.5c1 2 3-4 5 6s1 2 3 4Q1 2 3 4t5 6A20 30 15 0 1 50 60z m1e1 .5 3 3a5 5 0 1010 0";
-    for_seeds(20_000, |dice| {
-        let data = damaged(sample, dice) + " L77 88";
+    proptest!(seeded(20_000), |(typos in typos())| {
+        let data = mistyped(sample, &typos) + " L77 88";
         if let Ok(path) = Path::try_from(data.clone()) {
             assert_eq!(path.points().last(), Some((77.0, 88.0).into()), "{data}");
         }
@@ -92,8 +132,8 @@ fn damaged_path_data_is_refused_or_read_to_its_end() {
 
 #[test]
 fn a_damaged_list_of_frames_is_refused_or_rises() {
-    for_seeds(20_000, |dice| {
-        if let Ok(frames) = damaged("1-24, 30,12-40,7", dice).parse::<Frames>() {
+    proptest!(seeded(20_000), |(typos in typos())| {
+        if let Ok(frames) = mistyped("1-24, 30,12-40,7", &typos).parse::<Frames>() {
             assert!(frames.first() >= 1 && frames.iter().is_sorted_by(|one, next| one < next), "{frames}");
             assert_eq!(frames.to_string().parse(), Ok(frames));
         }
@@ -104,9 +144,8 @@ fn a_damaged_list_of_frames_is_refused_or_rises() {
 fn a_damaged_style_is_refused_or_fit_for_a_scene() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.plashstyle");
-    for_seeds(1000, |dice| {
-        let damage = dice.pick(&[damaged, reshuffled]);
-        std::fs::write(&file, damage(include_str!("../../presets/styles/lava.plashstyle"), dice)).unwrap();
+    proptest!(seeded(1000), |(damage in damage())| {
+        std::fs::write(&file, damage.of(include_str!("../../presets/styles/lava.plashstyle"))).unwrap();
         if let Ok(style) = Style::load(&file) {
             let mut scene = Scene::default();
             scene.materials[0].look.cel = style;
@@ -125,9 +164,9 @@ fn damaged_artwork_is_refused_or_makes_a_scene_that_loads() {
         <path d="M2 25 Q20 12 38 27" fill="none" stroke="blue" stroke-width="2" stroke-dasharray="6 3" stroke-dashoffset="1" stroke-miterlimit="4"/></svg>"##;
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("a.svg");
-    for_seeds(500, |dice| {
-        std::fs::write(&file, damaged(sample, dice)).unwrap();
-        if let Ok(imported) = svg::import(&file, dice.pick(&ImportAs::ALL), &Scene::default()) {
+    proptest!(seeded(500), |(typos in typos(), role in select(ImportAs::ALL.to_vec()))| {
+        std::fs::write(&file, mistyped(sample, &typos)).unwrap();
+        if let Ok(imported) = svg::import(&file, role, &Scene::default()) {
             let scene = Scene { elements: imported.elements, ..Scene::default() };
             assert_eq!(parse(&scene.to_json()), Ok(scene));
         }

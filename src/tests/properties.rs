@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, ParamCurveNearest, PathEl, Point, Shape};
 
-use super::scenes::edit_at_random;
+use super::scenes::random_edit;
 use super::*;
 use crate::assets::Pictures;
 use crate::evaluated::invalidation::first_invalidated;
@@ -68,8 +68,8 @@ fn is_deep_in(shape: &BezPath, point: Point, depth: f64) -> bool {
 
 #[test]
 fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
-    for_seeds(450, |dice| {
-        let scene = random_scene(dice).settled().clone();
+    proptest!(seeded(450), |(scene in random_scene(), instant in 0.0..1.0)| {
+        let scene = scene.build();
         let records = Vec::from_iter(run(Simulation::new(scene.clone()), &scene).into_iter().map(|frame| frame.0));
         let evaluated = Evaluated::new(scene.clone());
         for record in &records {
@@ -90,7 +90,7 @@ fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
                 );
             }
         }
-        let time = dice.within(records[0].frame.into()..=records[records.len() - 1].frame.into());
+        let time = f64::from(records[0].frame) + instant * (records.len() - 1) as f64;
         let window = render::window(&scene, time).map(|frame| records[(frame - scene.start()) as usize].clone());
         let drawing = render::draw(&scene, &Pictures::default(), time, &Records::Take(window.collect()));
         assert!(is_finite(&drawing), "the drawing at {time} of {}", compact(&scene));
@@ -99,8 +99,8 @@ fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
 
 #[test]
 fn a_random_scene_is_the_same_once_saved_and_loaded() {
-    for_seeds(150, |dice| {
-        let scene = random_scene(dice).settled().clone();
+    proptest!(seeded(150), |(scene in random_scene())| {
+        let scene = scene.build();
         let loaded = parse(&scene.to_json()).unwrap();
         assert!(loaded == *scene && loaded.to_json() == scene.to_json(), "{}", compact(&scene));
         assert_eq!(first_invalidated(&scene, &loaded), None, "{}", compact(&scene));
@@ -109,17 +109,17 @@ fn a_random_scene_is_the_same_once_saved_and_loaded() {
 
 #[test]
 fn undo_leads_back_through_any_edits_and_redo_forward() {
-    for_seeds(50, |dice| {
-        let mut history = random_scene(dice);
+    proptest!(seeded(50), |(scene in random_scene(), edits in vec(random_edit(), 1..40))| {
+        let mut history = scene.history();
         let mut saved = vec![history.settled().to_json()];
-        for _ in 0..20 {
-            saved.extend(edit_at_random(&mut history, dice).then(|| history.settled().to_json()));
+        for edit in edits {
+            saved.extend(edit.apply(&mut history).then(|| history.settled().to_json()));
         }
         for earlier in saved.iter().rev().skip(1) {
             history.undo();
             assert_eq!(history.settled().to_json(), *earlier);
         }
-        assert!(saved.len() > 5 && history.undo_label().is_none());
+        assert!(history.undo_label().is_none());
         saved.iter().for_each(|_| history.redo());
         assert_eq!(Some(history.settled().to_json()), saved.pop());
     });
@@ -127,12 +127,12 @@ fn undo_leads_back_through_any_edits_and_redo_forward() {
 
 #[test]
 fn resuming_after_each_edit_equals_simulating_the_saved_scene_from_scratch() {
-    for_seeds(30, |dice| {
-        let mut history = random_scene(dice);
+    proptest!(seeded(30), |(scene in random_scene(), edits in vec(random_edit(), 1..8))| {
+        let mut history = scene.history();
         let mut take = run(Simulation::new(history.settled().clone()), history.settled());
-        for _ in 0..4 {
+        for edit in edits {
             let before = history.settled().clone();
-            edit_at_random(&mut history, dice);
+            edit.apply(&mut history);
             let after = history.settled();
             if let Some(spoiled) = first_invalidated(&before, after) {
                 take.retain(|(record, _)| record.frame < spoiled);

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use kurbo::{BezPath, Point, Vec2};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
-use super::*;
+use super::{EVERY_KIND, parse};
 use crate::edit::Edit;
 use crate::edit::history::History;
 use crate::edit::keying::Moment;
@@ -12,7 +15,7 @@ use crate::edit::reshape::PosedMut;
 use crate::geom::path::Path;
 use crate::scene::channel::{ChannelMut, ValueMut};
 use crate::scene::look::LookKind;
-use crate::scene::{Edge, Frame};
+use crate::scene::{Edge, Frame, Scene};
 
 /// Ranges up to this wide are dials, which are tried to their ends.
 const DIAL: f64 = 20.0;
@@ -21,14 +24,32 @@ pub fn every_kind() -> Scene {
     Scene { frozen: None, ..parse(EVERY_KIND).unwrap() }
 }
 
-/// The history of a scene that has the pool and about a third of the rest, somewhat changed.
-pub fn random_scene(dice: &mut Dice) -> History {
-    let mut history = History::new(every_kind());
-    for index in (1..history.settled().elements.len()).rev().filter(|_| !dice.one_in(3)) {
-        attempt(&mut history, |scene| drop(scene.elements.remove(index)));
+/// A scene that has the pool and about a third of the rest, somewhat changed.
+#[derive(Clone, Debug)]
+pub struct RandomScene {
+    /// For each element after the pool.
+    kept: Vec<bool>,
+    edits: Vec<RandomEdit>,
+}
+
+pub fn random_scene() -> impl Strategy<Value = RandomScene> {
+    let kept = vec(proptest::bool::weighted(1.0 / 3.0), every_kind().elements.len() - 1);
+    (kept, vec(random_edit(), 0..14)).prop_map(|(kept, edits)| RandomScene { kept, edits })
+}
+
+impl RandomScene {
+    pub fn build(&self) -> Arc<Scene> {
+        let mut history = History::new(every_kind());
+        for index in (0..self.kept.len()).rev().filter(|&index| !self.kept[index]) {
+            attempt(&mut history, |scene| drop(scene.elements.remove(index + 1)));
+        }
+        self.edits.iter().for_each(|edit| _ = edit.apply(&mut history));
+        history.settled().clone()
     }
-    (0..8).for_each(|_| _ = edit_at_random(&mut history, dice));
-    History::new(Arc::unwrap_or_clone(history.settled().clone()))
+
+    pub fn history(&self) -> History {
+        History::new(Arc::unwrap_or_clone(self.build()))
+    }
 }
 
 /// Says whether the change was allowed, and changed anything.
@@ -37,87 +58,149 @@ fn attempt(history: &mut History, change: impl FnOnce(&mut Scene)) -> bool {
     history.commit()
 }
 
-pub fn edit_at_random(history: &mut History, dice: &mut Dice) -> bool {
-    let before = history.evaluated_settled().clone();
-    attempt(history, |scene| {
-        let frame = 1 + dice.below(scene.canvas.frames as usize) as Frame;
-        let moment = Moment { frame, key_from: dice.one_in(2).then_some(frame - 3) };
-        let (span, start) = ([frame, frame + dice.below(6) as Frame], scene.start());
-        let (count, chosen) = (scene.elements.len(), dice.below(scene.elements.len()));
-        let (element, other) = (scene.elements[chosen].id.clone(), scene.elements[dice.below(count)].id.clone());
-        match dice.below(24) {
-            0 | 1 => {
-                let parts = every_kind();
-                let added = scene.merge(&parts.excerpt(&[dice.pick(&parts.elements).id].into()));
-                scene.retime(&added, &[].into(), |own| own + frame - start);
-            }
-            2 if count > 1 => drop(scene.elements.remove(chosen)),
-            3 => PosedMut::new(&mut scene.elements[chosen], &before).shift(moment, 0.3 * (place(dice) - place(dice))),
-            4 => PosedMut::new(&mut scene.elements[chosen], &before).turn_and_scale(
-                moment,
-                place(dice),
-                dice.within(-40.0..=40.0),
-                dice.within(0.6..=1.6),
-            ),
-            5 => scene.elements[chosen].mirror(Point::new(160.0, 90.0), dice.one_in(2)),
-            6 => scene.elements[chosen].set_span(span, start),
-            7 => scene.elements[chosen].common.muted ^= true,
-            8 => scene.retime(&[element].into(), &[].into(), |frame| frame + 2),
-            9 => scene.reorder(&element, dice.below(count)),
-            10 => scene.elements[chosen].common.attach = Some(other),
-            11 => scene.materials[0].look.kind = dice.pick(&LookKind::ALL),
-            12 => match dice.below(4) {
-                0 => scene.world.preroll = dice.below(3) as u32,
-                1 => scene.world.edges.bottom = dice.pick(&[Edge::Wall, Edge::Open]),
-                2 => {
-                    (scene.world.cell, scene.world.particles_per_cell) =
-                        (dice.within(6.0..=14.0), 1 + dice.below(6) as u32)
-                }
-                _ => scene.world.seed += 1,
-            },
-            _ => {
-                let mut channels = scene.channels_mut(&dice.pick(&scene.owners()));
-                if !channels.is_empty() {
-                    change_channel(channels.swap_remove(dice.below(channels.len())), moment, dice);
-                }
-            }
-        }
-    })
+#[derive(Clone, Debug)]
+pub struct RandomEdit {
+    frame: Index,
+    auto_key: bool,
+    element: Index,
+    action: Action,
 }
 
-fn change_channel(ChannelMut { spec, value }: ChannelMut, moment: Moment, dice: &mut Dice) {
-    let range = spec.range.clone();
-    let (low, high) = (*range.start(), *range.end());
-    match value {
-        ValueMut::Number(number) => {
-            let (any, near) = (dice.within(range), number.first() * dice.within(0.0..=2.0) + dice.within(-9.0..=9.0));
-            number.set(
-                moment,
-                if high - low <= DIAL { dice.pick(&[low, any, any, high]) } else { near.clamp(low, high) },
-            );
-        }
-        ValueMut::Pair(pair) => {
-            let by = Vec2::new(dice.within(-60.0..=60.0), dice.within(-60.0..=60.0));
-            pair.set(moment, [pair.first()[0] + by.x, pair.first()[1] + by.y].map(|part| part.clamp(low, high)));
-        }
-        ValueMut::Path(path) => path.set(moment, scribble(dice)),
+#[derive(Clone, Debug)]
+enum Action {
+    Mute,
+    Add(Index),
+    Remove,
+    Shift(Vec2),
+    TurnAndScale(Point, f64, f64),
+    Mirror(bool),
+    Last(Frame),
+    Delay,
+    Reorder(Index),
+    Attach(Index),
+    Look(LookKind),
+    Preroll(u32),
+    Floor(Edge),
+    Grid(f64, u32),
+    Reseed,
+    Set { owner: Index, channel: Index, to: NewValue },
+}
+
+/// One for each type of channel.
+#[derive(Clone, Debug)]
+struct NewValue {
+    /// The fraction of the way along a dial.
+    dial: f64,
+    factor: f64,
+    step: [f64; 2],
+    path: Path,
+}
+
+pub fn random_edit() -> impl Strategy<Value = RandomEdit> {
+    let index = any::<Index>;
+    let dial = prop_oneof![1 => Just(0.0), 2 => 0.0..1.0, 1 => Just(1.0)];
+    let value = (dial, 0.0..2.0, [-60.0..60.0, -60.0..60.0], scribble());
+    let value = value.prop_map(|(dial, factor, step, path)| NewValue { dial, factor, step, path });
+    let action = prop_oneof![
+        4 => Just(Action::Mute),
+        8 => index().prop_map(Action::Add),
+        4 => Just(Action::Remove),
+        4 => (place(), place()).prop_map(|(from, to)| Action::Shift(0.3 * (to - from))),
+        4 => (place(), -40.0..40.0, 0.6..1.6).prop_map(|(pivot, turn, scale)| Action::TurnAndScale(pivot, turn, scale)),
+        4 => any::<bool>().prop_map(Action::Mirror),
+        4 => (0..6).prop_map(Action::Last),
+        4 => Just(Action::Delay),
+        4 => index().prop_map(Action::Reorder),
+        4 => index().prop_map(Action::Attach),
+        4 => select(LookKind::ALL.to_vec()).prop_map(Action::Look),
+        1 => (0..3_u32).prop_map(Action::Preroll),
+        1 => select(vec![Edge::Wall, Edge::Open]).prop_map(Action::Floor),
+        1 => (6.0..14.0, 1..7_u32).prop_map(|(cell, count)| Action::Grid(cell, count)),
+        1 => Just(Action::Reseed),
+        44 => (index(), index(), value).prop_map(|(owner, channel, to)| Action::Set { owner, channel, to }),
+    ];
+    let parts = (index(), any::<bool>(), index(), action);
+    parts.prop_map(|(frame, auto_key, element, action)| RandomEdit { frame, auto_key, element, action })
+}
+
+impl RandomEdit {
+    /// Says whether it was allowed, and changed anything.
+    pub fn apply(&self, history: &mut History) -> bool {
+        let before = history.evaluated_settled().clone();
+        attempt(history, |scene| {
+            let (frame, start) = (1 + self.frame.index(scene.canvas.frames as usize) as Frame, scene.start());
+            let moment = Moment { frame, key_from: self.auto_key.then_some(frame - 3) };
+            let (count, chosen) = (scene.elements.len(), self.element.index(scene.elements.len()));
+            let (id, element) = (before.elements[chosen].id.clone(), &mut scene.elements[chosen]);
+            match self.action.clone() {
+                Action::Mute => element.common.muted ^= true,
+                Action::Add(part) => {
+                    let parts = every_kind();
+                    let added = scene.merge(&parts.excerpt(&[part.get(&parts.elements).id.clone()].into()));
+                    scene.retime(&added, &[].into(), |own| own + frame - start);
+                }
+                Action::Remove => scene.elements.retain(|element| element.id != id || count == 1),
+                Action::Shift(by) => PosedMut::new(element, &before).shift(moment, by),
+                Action::TurnAndScale(pivot, turn, scale) => {
+                    PosedMut::new(element, &before).turn_and_scale(moment, pivot, turn, scale);
+                }
+                Action::Mirror(across) => element.mirror(Point::new(160.0, 90.0), across),
+                Action::Last(frames) => element.set_span([frame, frame + frames], start),
+                Action::Delay => scene.retime(&[id].into(), &[].into(), |frame| frame + 2),
+                Action::Reorder(place) => scene.reorder(&id, place.index(count)),
+                Action::Attach(other) => element.common.attach = Some(other.get(&before.elements).id.clone()),
+                Action::Look(kind) => scene.materials[0].look.kind = kind,
+                Action::Preroll(frames) => scene.world.preroll = frames,
+                Action::Floor(edge) => scene.world.edges.bottom = edge,
+                Action::Grid(cell, count) => (scene.world.cell, scene.world.particles_per_cell) = (cell, count),
+                Action::Reseed => scene.world.seed += 1,
+                Action::Set { owner, channel, to } => {
+                    let mut channels = scene.channels_mut(owner.get(&before.owners()));
+                    if !channels.is_empty() {
+                        to.set(channels.swap_remove(channel.index(channels.len())), moment);
+                    }
+                }
+            }
+        })
     }
 }
 
-fn place(dice: &mut Dice) -> Point {
-    Point::new(dice.within(-20.0..=340.0), dice.within(-20.0..=200.0))
+impl NewValue {
+    fn set(self, ChannelMut { spec, value }: ChannelMut, moment: Moment) {
+        let (low, high) = spec.range.clone().into_inner();
+        match value {
+            ValueMut::Number(number) => {
+                let (dial, near) = (low + (high - low) * self.dial, number.first() * self.factor + 0.15 * self.step[0]);
+                number.set(moment, if high - low <= DIAL { dial } else { near }.clamp(low, high));
+            }
+            ValueMut::Pair(pair) => {
+                pair.set(moment, [0, 1].map(|axis| (pair.first()[axis] + self.step[axis]).clamp(low, high)));
+            }
+            ValueMut::Path(path) => path.set(moment, self.path),
+        }
+    }
+}
+
+fn place() -> impl Strategy<Value = Point> {
+    (-20.0..340.0, -20.0..200.0).prop_map(|(x, y)| Point::new(x, y))
 }
 
 /// It may cross itself, leave the canvas, or enclose nothing.
-fn scribble(dice: &mut Dice) -> Path {
-    let (start, reach, mut curves) = (place(dice), dice.pick(&[0.01, 0.3, 0.3, 1.0]), BezPath::new());
-    curves.move_to(start);
-    for _ in 0..=dice.below(4) {
-        let [to, handle] = [place(dice), place(dice)].map(|point| start.lerp(point, reach));
-        if dice.one_in(2) { curves.line_to(to) } else { curves.quad_to(handle, to) }
-    }
-    if !dice.one_in(3) {
-        curves.close_path();
-    }
-    Path::rounded(&curves)
+fn scribble() -> impl Strategy<Value = Path> {
+    let segments = vec((place(), proptest::option::of(place())), 1..5);
+    let parts = (place(), select(vec![0.3, 0.3, 1.0, 0.01]), segments, proptest::bool::weighted(2.0 / 3.0));
+    parts.prop_map(|(start, reach, segments, is_closed)| {
+        let mut curves = BezPath::new();
+        curves.move_to(start);
+        for (to, handle) in segments {
+            match handle {
+                Some(handle) => curves.quad_to(start.lerp(handle, reach), start.lerp(to, reach)),
+                None => curves.line_to(start.lerp(to, reach)),
+            }
+        }
+        if is_closed {
+            curves.close_path();
+        }
+        Path::rounded(&curves)
+    })
 }

@@ -1,34 +1,52 @@
 //! Pen and key events at random, anywhere in the window.
 
 use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, pos2, vec2};
+use proptest::prelude::{Strategy, any, proptest};
+use proptest::sample::Index;
 
 use super::*;
 use crate::app::session::files::{AfterClose, Dialog};
-use crate::tests::{Dice, for_seeds, random_scene};
+use crate::tests::{random_scene, seeded};
 
 const EVENTS: usize = 250;
 
+#[derive(Clone, Debug)]
+struct Antic {
+    kind: usize,
+    /// Which key, control or button.
+    choice: Index,
+    modifiers: Index,
+    on_page: bool,
+    /// As fractions of the page or the window.
+    places: [[f32; 2]; 3],
+}
+
+fn antic() -> impl Strategy<Value = Antic> {
+    let places = proptest::array::uniform3([0.0..1_f32, 0.0..1_f32]);
+    let parts = (0..16_usize, any::<Index>(), any::<Index>(), any::<bool>(), places);
+    parts.prop_map(|(kind, choice, modifiers, on_page, places)| Antic { kind, choice, modifiers, on_page, places })
+}
+
 impl Desk {
-    fn do_anything(&mut self, dice: &mut Dice) {
-        let held = dice.pick(&[PLAIN, PLAIN, PLAIN, PLAIN, SHIFT, CTRL, Modifiers::ALT, CTRL | SHIFT]);
+    fn perform(&mut self, Antic { kind, choice, modifiers, on_page, places }: Antic) {
+        let held = *modifiers.get(&[PLAIN, PLAIN, PLAIN, PLAIN, SHIFT, CTRL, Modifiers::ALT, CTRL | SHIFT]);
         let (window, page) = (self.harness.ctx.content_rect(), self.on_screen(&[(-10.0, -10.0), (330.0, 190.0)]));
-        let area = dice.pick(&[window, Rect::from_two_pos(page[0], page[1])]);
-        let mut place = || area.lerp_inside(vec2(dice.within(0.0..=1.0) as f32, dice.within(0.0..=1.0) as f32));
-        let places: [Pos2; 3] = std::array::from_fn(|_| place());
-        match dice.below(16) {
-            0..5 => self.harness.key_press_modifiers(held, dice.pick(Key::ALL)),
-            5..8 => self.sweep(held, &places[..1 + dice.below(3)]),
+        let area = if on_page { Rect::from_two_pos(page[0], page[1]) } else { window };
+        let places: [Pos2; 3] = places.map(|[across, down]| area.lerp_inside(vec2(across, down)));
+        match kind {
+            0..5 => self.harness.key_press_modifiers(held, *choice.get(Key::ALL)),
+            5..8 => self.sweep(held, &places[..1 + choice.index(3)]),
             // The pen stays down through whatever comes next.
             8 => self.hold(held, &places[..2]),
             9..13 => {
                 let controls = self.harness.query_all_by(|node| node.label().is_some());
                 let controls =
                     Vec::from_iter(controls.map(|control| control.rect().center()).filter(|at| at.is_finite()));
-                self.sweep(PLAIN, &[dice.pick(&controls)]);
+                self.sweep(PLAIN, &[*choice.get(&controls)]);
             }
-            13 => self.harness.event(Event::Text(dice.pick(&["0", "3", "-1", "é", "NaN", "1e99"]).into())),
+            13 => self.harness.event(Event::Text(choice.get(&["0", "3", "-1", "é", "NaN", "1e99"]).to_string())),
             14 => {
-                let (button, pressed) = (dice.pick(&[PointerButton::Secondary, PointerButton::Middle]), dice.one_in(3));
+                let (button, pressed) = (*choice.get(&[PointerButton::Secondary, PointerButton::Middle]), on_page);
                 self.harness.event(Event::PointerButton { pos: places[0], button, pressed, modifiers: held });
             }
             _ => {
@@ -37,7 +55,7 @@ impl Desk {
                 let wheel = Event::MouseWheel { unit, delta, phase, source, modifiers: held };
                 let others =
                     [wheel, Event::PointerGone, Event::WindowFocused(false), Event::PointerMoved(pos2(-50.0, 9e3))];
-                self.harness.event(dice.pick(&others));
+                self.harness.event(choice.get(&others).clone());
             }
         }
         self.harness.step();
@@ -59,12 +77,12 @@ impl Desk {
 
 #[test]
 fn no_series_of_events_panics_or_makes_a_scene_that_cannot_be_saved() {
-    for_seeds(6, |dice| {
+    proptest!(seeded(6), |(scene in random_scene(), antics in proptest::collection::vec(antic(), 0..2 * EVENTS))| {
         let folder = TempDir::new().unwrap();
-        random_scene(dice).settled().save(&folder.path().join("shot.plash")).unwrap();
+        scene.build().save(&folder.path().join("shot.plash")).unwrap();
         let mut desk = Desk::in_folder(folder);
-        for _ in 0..EVENTS {
-            desk.do_anything(dice);
+        for antic in antics {
+            desk.perform(antic);
             desk.fence_in();
             let failure = desk.viewer().failure().unwrap_or_default();
             assert!(!failure.contains("a bug") && !desk.has("a bug in Plash"), "{failure}");
