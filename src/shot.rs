@@ -132,7 +132,7 @@ impl Shot {
 }
 
 fn particles(simulation: &Simulation) -> Vec<Particle> {
-    let recorded = simulation.record().particles.into_iter();
+    let recorded = simulation.record().liquid.particles.into_iter();
     recorded
         .map(|one| Particle { id: one.id, liquid: one.liquid.into(), position: one.position, velocity: one.velocity })
         .collect()

@@ -56,7 +56,7 @@ fn milliseconds(count: usize, settings: &Value) -> Result<f64, Box<dyn Error>> {
             black_box(simulation.record());
         }
         best = best.min(1000.0 * start.elapsed().as_secs_f64() / f64::from(FRAMES));
-        let left = simulation.record().sketches.particles.count();
+        let left = simulation.record().particle_systems.count();
         if left != count {
             return Err(format!("only {left} of {count} particles lasted, so the time means nothing").into());
         }

@@ -31,7 +31,7 @@ pub fn stages(
     for _ in 0..frames {
         simulation.advance()?;
     }
-    let (total, timings) = (started.elapsed(), &simulation.solver.timings);
+    let (total, timings) = (started.elapsed(), &simulation.media.liquid.solver.timings);
     let per_frame = |seconds: f64| 1e3 * seconds / f64::from(frames);
     println!(
         "{name}, cell {:.2}, {} particles a cell: {} particles, {:.1} sub-steps a frame, {:.1} pressure iterations each",
@@ -39,7 +39,7 @@ pub fn stages(
         world.particles_per_cell,
         timings.particle_steps / timings.steps.max(1),
         timings.steps as f64 / f64::from(frames),
-        simulation.solver.pressure_iterations() as f64 / timings.steps as f64,
+        simulation.media.liquid.solver.pressure_iterations() as f64 / timings.steps as f64,
     );
     for (stage, time) in timings.stages.iter().chain(&[("total", total)]) {
         let each = time.as_nanos() as f64 / timings.particle_steps as f64;

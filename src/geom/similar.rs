@@ -32,3 +32,8 @@ pub fn angle(from: Vec2, to: Vec2) -> f64 {
 pub fn unwound(radians: f64, near: f64) -> f64 {
     radians - std::f64::consts::TAU * ((radians - near) / std::f64::consts::TAU).round()
 }
+
+/// An angle in degrees, less its whole turns.
+pub fn nearest_turn(degrees: f64) -> f64 {
+    degrees - 360.0 * (degrees / 360.0).round()
+}

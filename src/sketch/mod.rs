@@ -4,8 +4,6 @@ pub mod cloth;
 pub mod current;
 pub mod particles;
 
-use serde::{Deserialize, Serialize};
-
 use crate::interrupt::Interrupt;
 use crate::liquid::Liquid;
 use crate::scene::Frame;
@@ -21,47 +19,4 @@ pub struct Surroundings<'a> {
     /// Each as it moves through the whole frame.
     pub floats: &'a [Solid],
     pub interrupt: &'a Interrupt<'a>,
-}
-
-/// All that one frame hands to the next.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Sketches {
-    particles: particles::State,
-    cloth: cloth::State,
-}
-
-/// The sketches on one frame, as the looks read them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SketchRecord {
-    pub particles: particles::Record,
-    pub cloth: cloth::Record,
-}
-
-impl Sketches {
-    /// Adds what appears on `around.frame`. An error says what went wrong and the way out.
-    pub fn appear(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        self.particles.appear(around)?;
-        self.cloth.appear(around)
-    }
-
-    pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        self.particles.advance(around)?;
-        self.cloth.advance(around)
-    }
-
-    pub fn record(&self, poser: &Poser) -> SketchRecord {
-        SketchRecord { particles: self.particles.record(poser), cloth: self.cloth.record(poser) }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.particles.bytes() + self.cloth.bytes()
-    }
-}
-
-impl SketchRecord {
-    pub fn bytes(&self) -> usize {
-        self.particles.bytes() + self.cloth.bytes()
-    }
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::record::{FloatPose, Particle, Record};
+use crate::geom::similar::nearest_turn;
 use crate::scene::Scene;
 use strands::Strand;
 
@@ -15,20 +16,13 @@ pub fn between(before: &Record, after: &Record, share: f64, scene: &Scene) -> Re
     let seconds = scene.canvas.fps.recip();
     let fall = scene.world.gravity.within(before.frame, share).map(|pull| (-0.5 * pull * seconds * seconds) as f32);
     let span = Span { share: share as f32, seconds: seconds as f32, fall: fall.into() };
-    let strands = Strand::all(scene, before, after);
-    let mut record = before.with_particles(span.liquid(&before.particles, &after.particles, &strands));
-    record.sketches.particles.swarms = span.swarms(&before.sketches.particles, &after.sketches.particles);
-    record.sketches.cloth = before.sketches.cloth.blend(&after.sketches.cloth, span.share);
-    for pose in &mut record.floats {
-        *pose = after.floats.iter().find(|next| next.key == pose.key).map_or(*pose, |next| span.float(pose, next));
-    }
-    record
+    Record::between([before, after], span, scene)
 }
 
 /// A moment within one frame.
 #[derive(Clone, Copy)]
-struct Span {
-    share: f32,
+pub struct Span {
+    pub share: f32,
     /// The length of the frame.
     seconds: f32,
     /// How free fall bows from its chord.
@@ -36,19 +30,21 @@ struct Span {
 }
 
 impl Span {
-    fn mix(self, from: f32, to: f32) -> f32 {
+    pub fn mix(self, from: f32, to: f32) -> f32 {
         from + (to - from) * self.share
     }
 
     /// The place on the arc between two places, each with its velocity. Free fall gives its parabola exactly.
-    fn arc(self, [from, leaving]: [Vec2; 2], [to, arriving]: [Vec2; 2]) -> Vec2 {
+    pub fn arc(self, [from, leaving]: [Vec2; 2], [to, arriving]: [Vec2; 2]) -> Vec2 {
         let (bow, chord) = (0.5 * (leaving - arriving) * self.seconds, (to - from).abs());
         // Only gravity may carry it past either end. If it has struck something, that would be through the wall.
         let bow = bow.clamp((-chord).min(self.fall), chord.max(self.fall));
         from.lerp(to, self.share) + bow * (self.share * (1.0 - self.share))
     }
 
-    fn liquid(self, before: &[Particle], after: &[Particle], strands: &[Strand]) -> Vec<Particle> {
+    pub(super) fn liquid(self, [before, after]: [&Record; 2], scene: &Scene) -> Vec<Particle> {
+        let strands = Strand::all(scene, before, after);
+        let (before, after) = (&before.liquid.particles, &after.liquid.particles);
         let mut by_id: Vec<(u64, usize)> = after.iter().zip(0..).map(|(later, index)| (later.id, index)).collect();
         by_id.par_sort_unstable();
         let heir = |particle: &Particle| {
@@ -81,10 +77,13 @@ impl Span {
         old.chain(new).collect()
     }
 
-    fn float(self, from: &FloatPose, to: &FloatPose) -> FloatPose {
+    pub(super) fn float(self, from: &FloatPose, to: &FloatPose) -> FloatPose {
         let narrow = |pair: [f64; 2]| Vec2::from(pair.map(|number| number as f32));
         let [leaving, arriving] = [from, to].map(|end| [end.centre, end.velocity].map(narrow));
-        let rotation = from.rotation + (to.rotation - from.rotation) * f64::from(self.share);
+        // At the seam of a loop it may be whole turns back.
+        let expected = 0.5 * (from.spin + to.spin) * f64::from(self.seconds);
+        let turn = expected + nearest_turn(to.rotation - from.rotation - expected);
+        let rotation = from.rotation + turn * f64::from(self.share);
         FloatPose { centre: self.arc(leaving, arriving).as_dvec2().into(), rotation, ..*from }
     }
 

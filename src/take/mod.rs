@@ -2,8 +2,10 @@
 
 pub mod between;
 pub mod cycle;
+mod error;
 pub mod fork;
 pub mod frozen;
+pub mod media;
 pub mod piece;
 mod pool;
 pub mod record;
@@ -13,4 +15,5 @@ pub mod store;
 mod tests;
 pub mod worker;
 
-pub use simulation::{Checkpoint, Simulation, TakeError};
+pub use error::TakeError;
+pub use simulation::{Checkpoint, Simulation};

@@ -173,7 +173,7 @@ mod tests {
             })
         };
         let particles = block(0, 60, 600, [0.0, 100.0]).chain(block(1000, 3, 9, [90.0, height])).collect();
-        Record { spacing: 3.0, particles, ..Record::default() }
+        Record::of_liquid(0, 3.0, particles)
     }
 
     #[test]

@@ -1,40 +1,36 @@
 //! One frame of a take, as the looks and exports read it.
 
-use serde::{Deserialize, Serialize};
-
+pub use super::media::{LiquidSnapshot, Record};
 use crate::liquid::Trail;
 use crate::liquid::particles::Particles;
 use crate::scene::Frame;
 pub use crate::scene::kinds::float::FloatPose;
-use crate::sketch::SketchRecord;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Record {
-    pub frame: Frame,
-    pub floats: Vec<FloatPose>,
-    /// The side of the square that one particle stands for, in pixels.
-    pub spacing: f32,
-    /// Roughly in rows from the top, so neighbours in space are mostly neighbours here. The order is repeatable.
-    /// A frozen take stores them apart, as columns.
-    #[serde(skip)]
-    pub particles: Vec<Particle>,
-    /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
-    pub held: Vec<(u64, u32)>,
-    pub sketches: SketchRecord,
-}
 
 impl Record {
-    /// The same frame with other liquid.
-    pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
-        let (held, floats, sketches) = (self.held.clone(), self.floats.clone(), self.sketches.clone());
-        Self { particles, held, floats, sketches, ..*self }
+    /// A frame with nothing in it but liquid.
+    pub fn of_liquid(frame: Frame, spacing: f32, particles: Vec<Particle>) -> Self {
+        Self { frame, liquid: LiquidSnapshot { spacing, particles, held: Vec::new() }, ..Self::default() }
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.particles[..]) + self.sketches.bytes()
+    /// The same frame with other liquid.
+    pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
+        Self { liquid: self.liquid.with_particles(particles), ..self.clone() }
     }
 }
+
+// SHIM
+impl std::ops::Deref for Record {
+    type Target = LiquidSnapshot;
+    fn deref(&self) -> &LiquidSnapshot {
+        &self.liquid
+    }
+}
+impl std::ops::DerefMut for Record {
+    fn deref_mut(&mut self) -> &mut LiquidSnapshot {
+        &mut self.liquid
+    }
+}
+// END SHIM
 
 /// Lengths are canvas pixels and times are seconds. A new field needs a line in `frozen/columns.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -3,7 +3,6 @@
 mod imports;
 mod one_take;
 mod parsers;
-mod pinned;
 mod properties;
 mod scenes;
 mod tracing;

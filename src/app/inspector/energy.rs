@@ -25,8 +25,8 @@ pub fn plot(ui: &mut Ui, session: &Session, viewer: &Viewer) {
     // Energy is measured as a step ends, so the first frame has none.
     let frames = ((scene.start() + 1).max(1)..=scene.canvas.frames).step_by(1 + scene.canvas.frames as usize / SAMPLES);
     let samples: Vec<(Frame, Energy)> =
-        frames.filter_map(|frame| Some((frame, viewer.record(frame)?.sketches.particles.energy))).collect();
-    let count = viewer.record(now).map_or(0, |record| record.sketches.particles.count());
+        frames.filter_map(|frame| Some((frame, viewer.record(frame)?.particle_systems.energy))).collect();
+    let count = viewer.record(now).map_or(0, |record| record.particle_systems.count());
 
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let name = format!("Energy plot, {} frames, {count} particles now", samples.len());

@@ -23,7 +23,7 @@ impl Desk {
     fn particles_on(&mut self, frame: Frame) -> crate::sketch::particles::Record {
         self.go_to(frame);
         self.picture();
-        self.viewer().record(frame).unwrap().sketches.particles.clone()
+        self.viewer().record(frame).unwrap().particle_systems.clone()
     }
 }
 

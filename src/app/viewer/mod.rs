@@ -192,7 +192,7 @@ impl Viewer {
             let [first, last] = stroke.span(scene.start());
             let holds_nothing = |record: &Arc<Record>| {
                 record.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0)
-                    && !record.sketches.particles.holding.contains(&stroke.id.key())
+                    && !record.particle_systems.holding.contains(&stroke.id.key())
             };
             let records = self.worker.records(first.max(0) + 1..=last.saturating_add(1).min(scene.canvas.frames));
             records.is_some_and(|records| !records.is_empty() && records.iter().all(holds_nothing))

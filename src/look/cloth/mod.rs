@@ -28,7 +28,7 @@ const TOLERANCE: f64 = 0.2;
 pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
     let mut layers = Vec::new();
     for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
-        let (Kind::Cloth(cloth), Some(drape)) = (&element.kind, record.sketches.cloth.drape(&element.id)) else {
+        let (Kind::Cloth(cloth), Some(drape)) = (&element.kind, record.cloth.drape(&element.id)) else {
             continue;
         };
         let mut easel = Easel::new(scene, element, cloth, pictures, frame);

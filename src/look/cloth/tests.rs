@@ -69,7 +69,7 @@ fn a_flap_shows_its_back_and_a_line_only_if_it_is_folded_to_the_front() {
     let scene = square(json!({ "line": 12, "ink": "#000000" }));
     let [front, behind] = [1.0, -1.0].map(|way: f32| {
         let mut record = record(&scene, 1);
-        for point in record.sketches.cloth.drapes[0].points.iter_mut().filter(|point| point.x > 131.0) {
+        for point in record.cloth.drapes[0].points.iter_mut().filter(|point| point.x > 131.0) {
             (point.x, point.z) = (260.0 - point.x, 20.0 * way);
         }
         painted(&scene, &Pictures::default(), record)
@@ -100,7 +100,7 @@ fn any_scribble_of_any_sort_can_be_blown_about_torn_and_drawn() {
             scene(json!({ "sort": sort, "solver": solver, "path": format!("M{}", corners.join(" L")), "locks": 3,
                                   "detail": 2 + seed % 11, "wind": [4000, 0], "tears_at": 0.01, "gather": 0.3 }));
         let record = record(&scene, 4);
-        assert!(record.sketches.cloth.drapes[0].points.iter().all(|point| point.length() < 3000.0), "{seed}");
+        assert!(record.cloth.drapes[0].points.iter().all(|point| point.length() < 3000.0), "{seed}");
         painted(&scene, &Pictures::default(), record);
     }
 }

@@ -34,7 +34,7 @@ const SHADOW: Color = Color([0x24, 0x1c, 0x68, 0xff]);
 pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
     let layer = |element: Posed| {
         let Kind::Emitter(emitter) = &element.kind else { return None };
-        let swarm = record.sketches.particles.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
+        let swarm = record.particle_systems.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
         let (look, dials) = (&emitter.look, Dials::new(scene, &emitter.look, frame));
         let colors = colors(scene, emitter);
         let batches = by_color(&swarm.specks, look, &colors, &dials);

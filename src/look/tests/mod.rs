@@ -41,7 +41,7 @@ pub fn filling(shape: impl Shape) -> Vec<Particle> {
 }
 
 pub fn record(particles: Vec<Particle>) -> Arc<Record> {
-    Arc::new(Record { spacing: SPACING, particles, ..Record::default() })
+    Arc::new(Record::of_liquid(0, SPACING, particles))
 }
 
 fn drawn(scene: &Scene, particles: Vec<Particle>) -> Drawing {

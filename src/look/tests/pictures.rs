@@ -106,7 +106,7 @@ fn liquid() -> Record {
             ..Particle::default()
         }
     }));
-    Record { frame: FRAME, spacing: SPACING, particles, ..Record::default() }
+    Record::of_liquid(FRAME, SPACING, particles)
 }
 
 fn rock() -> Value {
@@ -161,7 +161,11 @@ fn solids_and_artwork() {
         FloatPose { key: scene.elements[0].id.key(), home, centre, rotation: 12.0, velocity: [0.0; 2], spin: 0.0 };
     let gathered = outline("M620 60 h260 v240 h-260 z").into_iter().map(|one| Particle { role: Role::Gathered, ..one });
     let particles = gathered.chain(outline("M0 420 H700 V540 H0 Z M790 420 H960 V540 H790 Z")).collect();
-    assert_as_stored("solids", &scene, &drawing_of(&scene, Record { particles, floats: vec![float], ..liquid() }));
+    assert_as_stored(
+        "solids",
+        &scene,
+        &drawing_of(&scene, Record { floats: vec![float], ..liquid().with_particles(particles) }),
+    );
 }
 
 #[test]
@@ -190,7 +194,7 @@ fn each_shape_of_particle() {
             }
         };
         let swarm = Swarm { emitter: element.id.clone(), specks: (0..8).map(particle).collect() };
-        record.sketches.particles.swarms.push(swarm);
+        record.particle_systems.swarms.push(swarm);
     }
     assert_as_stored("particles", &scene, &drawing_of(&scene, record));
 }
@@ -213,7 +217,7 @@ fn each_sort_and_pattern_of_cloth() {
     let scene = stage(json!({}), elements.into());
     // The first frame has the cloth as it was cut. It is folded here by a formula.
     let mut record = Record { frame: FRAME, ..Simulation::new(Arc::new(scene.clone())).unwrap().record() };
-    for drape in &mut record.sketches.cloth.drapes {
+    for drape in &mut record.cloth.drapes {
         for (point, print) in drape.points.iter_mut().zip(&drape.weave.print) {
             let (sin, cos) = libm::sincosf(9.0 * print.x + 2.0 * print.y.min(1.0));
             let fold = if drape.weave.strands.is_empty() { 32.0 * print.y } else { 0.0 };
@@ -247,5 +251,5 @@ fn bones_and_skins() {
         [limb(120, Value::Null), limb(290, json!({})), limb(460, json!({ "picture": "print.png" })), vec![piston]];
     let scene = stage(json!({}), limbs.concat().into());
     let particles = outline("M400 160 H860 V230 H400 Z");
-    assert_as_stored("rigs", &scene, &drawing_of(&scene, Record { particles, ..liquid() }));
+    assert_as_stored("rigs", &scene, &drawing_of(&scene, liquid().with_particles(particles)));
 }

@@ -44,7 +44,7 @@ fn run(simulation: &mut Simulation, frame: Frame) -> Drape {
     while simulation.frame() < frame {
         simulation.advance().unwrap();
     }
-    simulation.record().sketches.cloth.drapes[0].clone()
+    simulation.record().cloth.drapes[0].clone()
 }
 
 fn drape(elements: Value, frame: Frame) -> Drape {
@@ -296,7 +296,7 @@ fn a_looped_flag_moves_no_further_across_the_seam_than_elsewhere() {
     };
     let cycle = Cycle::close(&Arc::default(), 1..=20, take).unwrap();
     let stride = |frame: Frame| {
-        let [from, to] = [frame, frame + 1].map(|frame| cycle.record(frame).sketches.cloth.drapes[0].points.clone());
+        let [from, to] = [frame, frame + 1].map(|frame| cycle.record(frame).cloth.drapes[0].points.clone());
         from.iter().zip(to).map(|(from, to)| from.distance(to)).sum::<f32>()
     };
     assert!(stride(20) < 1.2 * stride(19).max(stride(1)));

@@ -16,7 +16,8 @@ use crate::stage::space::narrow;
 const UNIT_MASS: f32 = 1e4;
 
 /// Particles of one class are stepped together.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Class {
     Free,
     /// Free, but for meeting each other.

@@ -39,7 +39,26 @@ pub struct State {
     /// One for each emitter that has begun, in the order in which they did.
     broods: Vec<Brood>,
     /// One for each `Class`.
+    #[serde(with = "by_class")]
     systems: [System; Class::ALL.len()],
+}
+
+/// Stores the systems by name, so that classes can be added or reordered.
+mod by_class {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Class, System};
+
+    pub fn serialize<S: Serializer>(systems: &[System; Class::ALL.len()], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Class::ALL.iter().zip(systems))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[System; Class::ALL.len()], D::Error> {
+        let mut systems = BTreeMap::<Class, System>::deserialize(deserializer)?;
+        Ok(Class::ALL.map(|class| systems.remove(&class).unwrap_or_default()))
+    }
 }
 
 impl State {

@@ -4,7 +4,7 @@ use super::Span;
 use crate::sketch::particles::{Record, Speck, Swarm};
 
 impl Span {
-    pub(super) fn swarms(self, before: &Record, after: &Record) -> Vec<Swarm> {
+    pub fn swarms(self, before: &Record, after: &Record) -> Vec<Swarm> {
         let swarm = |later: &Swarm| {
             let earlier = before.swarms.iter().find(|earlier| earlier.emitter == later.emitter);
             let specks = self.specks(earlier.map_or(&[], |earlier| &earlier.specks), &later.specks);

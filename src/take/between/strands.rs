@@ -316,7 +316,7 @@ mod tests {
         for changes in [json!({ "rotation": turning }), json!({ "path": "M200 200 h120 v120 h-120 z M400 500 h150" })] {
             let (scene, records) = take(24, 5, changes);
             for (t, whole) in [(1e-6, &records[3]), (1.0 - 1e-6, &records[4])] {
-                let found = between(&records[3], &records[4], t, &scene).particles;
+                let found = between(&records[3], &records[4], t, &scene).liquid.particles;
                 for particle in whole.particles.iter().filter(|particle| particle.age > 1e-3) {
                     let same = found.iter().find(|other| other.id == particle.id).unwrap();
                     let gap = Vec2::from(same.drawn_position()).distance(particle.drawn_position().into());

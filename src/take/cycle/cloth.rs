@@ -19,14 +19,14 @@ impl Looper for ClothLoop {
     type Snapshot = cloth::Record;
 
     fn new(lap: &Lap) -> Self {
-        let fades = !lap.records[0].sketches.cloth.drapes.is_empty() && !lap.is_eased();
+        let fades = !lap.records[0].cloth.drapes.is_empty() && !lap.is_eased();
         let fade = if fades { lap.clock.length.min((FADE_SECONDS * lap.clock.fps).ceil() as usize) } else { 0 };
         Self { length: lap.clock.length, fade, after: Vec::new() }
     }
 
     fn follow(&mut self, time: usize, record: &Record) {
         if time >= self.length && self.is_pending() {
-            self.after.push(record.sketches.cloth.clone());
+            self.after.push(record.cloth.clone());
         }
     }
 
@@ -36,7 +36,7 @@ impl Looper for ClothLoop {
 
     fn close(self, lap: &Lap) -> Vec<cloth::Record> {
         let closed = |time: usize| {
-            let own = &lap.records[time].sketches.cloth;
+            let own = &lap.records[time].cloth;
             match self.after.get(time) {
                 Some(after) => own.blend(after, 1.0 - smoothstep(time as f32 / self.fade as f32)),
                 None if self.fade == 0 => {
@@ -51,7 +51,7 @@ impl Looper for ClothLoop {
 
 fn without_drift(drape: &Drape, lap: &Lap, time: usize) -> Drape {
     let mut drape = drape.clone();
-    if let [Some(start), Some(end)] = lap.ends().map(|record| record.sketches.cloth.drape(&drape.id)) {
+    if let [Some(start), Some(end)] = lap.ends().map(|record| record.cloth.drape(&drape.id)) {
         for (point, (start, end)) in drape.points.iter_mut().zip(start.points.iter().zip(&end.points)) {
             *point += (start - end) * lap.clock.progress(time);
             point.w = point.w.clamp(0.0, 1.0);

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::lap::nearest_turn;
 use super::liquid::drift_of_all;
 use super::{Lap, Looper};
+use crate::geom::similar::nearest_turn;
 use crate::scene::keys::Keyable;
 use crate::take::record::{FloatPose, Record};
 

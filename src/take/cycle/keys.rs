@@ -2,10 +2,10 @@
 
 use kurbo::{BezPath, ParamCurveNearest, Point};
 
-use super::lap::nearest_turn;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
+use crate::geom::similar::nearest_turn;
 use crate::scene::channel::{ANGLE, ChannelMut, ValueMut};
 use crate::scene::clock::Clock;
 use crate::scene::keys::{Ease, Key, Keyable, Keyed, Pair};

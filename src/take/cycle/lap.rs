@@ -109,8 +109,3 @@ impl AgeLimit {
         (2.0 * (1.0 - age / self.oldest.max(f32::MIN_POSITIVE))).clamp(0.0, 1.0)
     }
 }
-
-/// An angle in degrees, less its whole turns.
-pub fn nearest_turn(degrees: f64) -> f64 {
-    degrees - 360.0 * (degrees / 360.0).round()
-}

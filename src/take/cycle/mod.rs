@@ -16,14 +16,15 @@ mod tests;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::record::Record;
+use super::media::{Loopers, Record};
 use crate::evaluated::Evaluated;
 use crate::scene::{Frame, Scene};
-use cloth::ClothLoop;
+pub use cloth::ClothLoop;
+pub use floats::FloatLoop;
 use lap::Clock;
 pub use lap::Lap;
-use liquid::LiquidLoop;
-use particles::ParticleLoop;
+pub use liquid::LiquidLoop;
+pub use particles::ParticleLoop;
 
 /// How long after the lap its flights are followed, at most.
 const RUN_ON_SECONDS: f64 = 10.0;
@@ -79,7 +80,7 @@ impl Cycle {
         let (mut records, mut held) = (Vec::new(), 0);
         for frame in first..=end {
             let record = take(frame)?;
-            let count = record.particles.len() + record.sketches.particles.count();
+            let count = record.population();
             // Judged as if the frames to come were like this one, so that a refusal need not wait for them.
             check_size(held + count * (frame..=end).count())?;
             held += count;
@@ -94,26 +95,15 @@ impl Cycle {
         // Every other medium is fitted to the floats.
         lap.floats = floats::eased(&lap);
 
-        let (mut liquid, mut particles, mut cloth) =
-            (LiquidLoop::new(&lap), ParticleLoop::new(&lap), ClothLoop::new(&lap));
+        let mut loopers = Loopers::new(&lap);
         for (time, frame) in Self::reach(&frames, scene.canvas.fps).enumerate() {
-            if frame > end && !(liquid.is_pending() || particles.is_pending() || cloth.is_pending()) {
+            if frame > end && !loopers.is_pending() {
                 break;
             }
-            let record = lap.with_handover().nth(time).cloned().map_or_else(|| take(frame), Ok)?;
-            liquid.follow(time, &record);
-            particles.follow(time, &record);
-            cloth.follow(time, &record);
-            check_size(liquid.size() + particles.size())?;
+            loopers.follow(time, &*lap.with_handover().nth(time).cloned().map_or_else(|| take(frame), Ok)?);
+            check_size(loopers.size())?;
         }
-        let floats = floats::FloatLoop::new(&lap).close(&lap);
-        let parts = liquid.close(&lap).into_iter().zip(floats).zip(particles.close(&lap)).zip(cloth.close(&lap));
-        let records = parts.zip(&lap.records).map(|((((liquid, floats), particles), cloth), record)| {
-            let mut record = record.with_particles(liquid);
-            (record.floats, record.sketches.particles, record.sketches.cloth) = (floats, particles, cloth);
-            Arc::new(record)
-        });
-        Ok(Self { first, records: records.collect() })
+        Ok(Self { first, records: loopers.close(&lap).into_iter().map(Arc::new).collect() })
     }
 
     /// The record shown on `frame`, which wraps round.

@@ -32,7 +32,7 @@ struct Stream {
 }
 
 fn swarm(record: &Record, emitter: usize) -> &[Speck] {
-    record.sketches.particles.swarms.get(emitter).map_or(&[], |swarm| &swarm.specks)
+    record.particle_systems.swarms.get(emitter).map_or(&[], |swarm| &swarm.specks)
 }
 
 impl Looper for ParticleLoop {
@@ -44,7 +44,7 @@ impl Looper for ParticleLoop {
             let limit = AgeLimit { oldest: ages.fold(0.0, f32::max) };
             Stream { limit, sightings: Vec::new(), living: Vec::new(), lingering: HashSet::new() }
         };
-        let emitters = lap.ends()[1].sketches.particles.swarms.len();
+        let emitters = lap.ends()[1].particle_systems.swarms.len();
         Self { clock: lap.clock, streams: (0..emitters).map(stream).collect() }
     }
 
@@ -75,10 +75,9 @@ impl Looper for ParticleLoop {
     }
 
     fn close(self, lap: &Lap) -> Vec<particles::Record> {
-        let own = lap.records[..self.clock.length].iter().map(|record| &record.sketches.particles);
+        let own = lap.records[..self.clock.length].iter().map(|record| &record.particle_systems);
         let mut closed: Vec<_> = own.map(|own| particles::Record { swarms: Vec::new(), ..own.clone() }).collect();
-        for (index, (stream, last)) in
-            self.streams.into_iter().zip(&lap.ends()[1].sketches.particles.swarms).enumerate()
+        for (index, (stream, last)) in self.streams.into_iter().zip(&lap.ends()[1].particle_systems.swarms).enumerate()
         {
             let shown: usize = lap.records[..self.clock.length].iter().map(|record| swarm(record, index).len()).sum();
             // A flock that is born on the lap's first frame is there at both ends, like any other.

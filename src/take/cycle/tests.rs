@@ -4,7 +4,7 @@ use crate::take::record::Particle;
 const FPS: f64 = 24.0;
 
 fn looped(frames: RangeInclusive<Frame>, particles: impl Fn(Frame) -> Vec<Particle>) -> Cycle {
-    let record = |frame| Record { frame, spacing: 3.0, particles: particles(frame), ..Record::default() };
+    let record = |frame| Record::of_liquid(frame, 3.0, particles(frame));
     Cycle::close(&Arc::default(), frames, |frame| Ok::<_, LoopTooLarge>(Arc::new(record(frame)))).unwrap()
 }
 
@@ -56,7 +56,7 @@ fn every_drop_falls_on_across_the_seam_and_a_still_pool_stays_still() {
 fn a_pool_that_sloshes_out_of_step_with_the_loop_ends_where_it_began() {
     let slosh = |frame: Frame| pool(20.0 * (frame as f32 * 0.1).cos());
     let cycle = looped(1..=24, slosh);
-    let uncut = |frame| Record { particles: slosh(frame), ..Record::default() };
+    let uncut = |frame| Record::of_liquid(frame, 3.0, slosh(frame));
     assert!(gap(&uncut(24), &uncut(1)) > 25.0);
     for frame in 1..=24 {
         let amount: f32 = cycle.record(frame).particles.iter().map(|particle| particle.weight).sum();

@@ -11,7 +11,7 @@ use super::Flaw;
 
 const MAGIC: &[u8; 12] = b"PLASH TAKE\r\n";
 /// Raised only for a change that added fields can't express. Every earlier format stays readable.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 4;
 const TRAILER_BYTES: usize = 4 * 8;
 /// No LZ4 block unpacks to more than this many times its size.
@@ -60,6 +60,7 @@ impl<W: Write> Writer<W> {
 pub struct Reader {
     file: Mutex<File>,
     size: u64,
+    pub format: u32,
     pub index: Block,
 }
 
@@ -70,16 +71,16 @@ impl Reader {
             return Err(Flaw::Damaged("it is cut short".into()));
         }
         file.read_exact(&mut header)?;
-        match header.strip_prefix(MAGIC).and_then(|rest| rest.try_into().ok()).map(u32::from_le_bytes) {
-            Some(1..=FORMAT) => {}
+        let format = match header.strip_prefix(MAGIC).and_then(|rest| rest.try_into().ok()).map(u32::from_le_bytes) {
+            Some(format @ 1..=FORMAT) => format,
             Some(newer @ 1..) => return Err(Flaw::Newer(newer)),
             _ => return Err(Flaw::Damaged("it doesn't begin as a frozen take does".into())),
-        }
+        };
         file.seek(SeekFrom::Start(size - TRAILER_BYTES as u64))?;
         file.read_exact(trailer.as_flattened_mut())?;
         let [offset, length, unpacked, checksum] = trailer.map(u64::from_le_bytes);
         let checksum = checksum.try_into().map_err(|_| Flaw::Damaged("its end is cut off or overwritten".into()))?;
-        Ok(Self { file: Mutex::new(file), size, index: Block { offset, length, unpacked, checksum } })
+        Ok(Self { file: Mutex::new(file), size, format, index: Block { offset, length, unpacked, checksum } })
     }
 
     /// `what` names the block in errors.

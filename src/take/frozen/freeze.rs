@@ -5,8 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::blocks::Writer;
-use super::columns::Columns;
-use super::{FrozenTake, Index, StoredFrame};
+use super::{FrozenTake, Index};
 use crate::disk;
 use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
@@ -66,14 +65,14 @@ pub fn freeze(
         {
             return Err(FreezeError::Unrepeatable(frame));
         }
-        frames.push(writer.add(&StoredFrame { particles: Columns::of(&record.particles), rest: record })?);
+        frames.push(writer.add(&record.store())?);
         progress(frames.len() as f32 / (through - scene.start() + 1) as f32);
     }
     let index = Index {
         written_by: concat!("Plash ", env!("CARGO_PKG_VERSION")).into(),
         scene: unfrozen.with_relative_links(folder).to_json(),
         frames,
-        checkpoint: writer.add(&simulation.checkpoint())?,
+        checkpoint: writer.add(&simulation.checkpoint().states)?,
     };
     let checksum = writer.finish(&index)?.checksum;
     let file = draft.finish().and_then(|whole| whole.publish_as(Frozen::file_beside(&scene_file, checksum)));

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod columns;
+mod format_1;
 mod freeze;
 
 use std::fs::File;
@@ -13,12 +14,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Checkpoint;
-use super::record::Record;
+use super::media::{Record, States};
 use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
 use blocks::{Block, FORMAT, Reader};
-use columns::Columns;
+pub use columns::Columns;
 pub use freeze::freeze;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -72,12 +73,6 @@ struct Index {
     checkpoint: Block,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredFrame {
-    particles: Columns,
-    rest: Record,
-}
-
 pub struct FrozenTake {
     frozen: Frozen,
     first: Frame,
@@ -125,25 +120,39 @@ impl FrozenTake {
 
     fn record(&self, frame: Frame) -> Result<Record, FrozenError> {
         let read = || {
-            let block = self.index.frames[(frame - self.first) as usize];
-            let StoredFrame { particles, rest } = self.reader.read(block, &format!("frame {frame}"))?;
-            let uneven = || Flaw::Damaged(format!("frame {frame} has columns of different lengths"));
-            Ok(Record { frame, particles: particles.particles().ok_or_else(uneven)?, ..rest })
+            let (block, what) = (self.index.frames[(frame - self.first) as usize], format!("frame {frame}"));
+            let stored = match self.reader.format {
+                1 => self.reader.read::<format_1::Frame>(block, &what)?.upgrade(),
+                _ => self.reader.read(block, &what)?,
+            };
+            Record::restore(frame, stored)
+                .ok_or_else(|| Flaw::Damaged(format!("{what} has columns of different lengths")))
         };
         read().map_err(|flaw| blame(&self.frozen, flaw))
     }
 
+    fn states(&self) -> Result<States, Flaw> {
+        let (block, what) = (self.index.checkpoint, "the state of its last frame");
+        match self.reader.format {
+            1 => {
+                let upgraded = self.reader.read::<format_1::Checkpoint>(block, what)?.upgrade();
+                upgraded.map_err(|error| Flaw::Damaged(format!("{what} can't be decoded: {error}")))
+            }
+            _ => self.reader.read(block, what),
+        }
+    }
+
     /// Where a simulation stands on one of the frozen frames. Only on the last does it need the solvers' state.
     pub(super) fn checkpoint(self: &Arc<Self>, frame: Frame) -> Result<Checkpoint, FrozenError> {
-        let bookmark = Bookmark { take: self.clone(), record: Arc::new(self.record(frame)?) };
-        let state = match frame == self.through() {
-            true => self.reader.read(self.index.checkpoint, "the state of its last frame"),
-            false => Ok(Checkpoint::default()),
-        };
-        state.map(|state| state.marked(bookmark)).map_err(|flaw| blame(&self.frozen, flaw))
+        let bookmark = Some(Bookmark { take: self.clone(), record: Arc::new(self.record(frame)?) });
+        let states = if frame == self.through() { self.states() } else { Ok(States::default()) };
+        Ok(Checkpoint { frame, states: states.map_err(|flaw| blame(&self.frozen, flaw))?, bookmark })
     }
 }
 
 fn blame(frozen: &Frozen, flaw: Flaw) -> FrozenError {
     FrozenError { file: frozen.file.clone(), flaw }
 }
+
+#[cfg(test)]
+mod tests;

@@ -57,7 +57,7 @@ fn a_frozen_take_is_the_take_and_later_frames_go_on_from_it() {
 
     let mut simulation = Simulation::new(Arc::new(approved)).unwrap();
     record_of(&mut simulation, THROUGH);
-    assert_eq!(simulation.solver.timings.steps, 0);
+    assert_eq!(simulation.media.liquid.solver.timings.steps, 0);
 }
 
 #[test]

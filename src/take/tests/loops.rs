@@ -71,7 +71,7 @@ fn a_flock_closes_and_keeps_its_number() {
     });
     for frames in [1..=24, 10..=45] {
         let (cycle, _) = looped(json!({ "elements": [flock] }), frames.clone());
-        let birds = |frame| cycle.record(frame).sketches.particles.swarms[0].specks.clone();
+        let birds = |frame| cycle.record(frame).particle_systems.swarms[0].specks.clone();
         assert!(frames.clone().all(|frame| birds(frame).len() == 40));
         let furthest = |from, to| {
             let nearest = |at: Vec2| birds(to).iter().map(|next| next.position.distance(at)).fold(f32::MAX, f32::min);
@@ -85,7 +85,7 @@ fn a_flock_closes_and_keeps_its_number() {
 fn sparks_that_pile_up_loop_with_no_more_than_their_range_has() {
     let sparks = json!({ "kind": "emitter", "at": [240, 100], "burst": 0, "per_second": 48, "life": 9 });
     let (cycle, range) = looped(json!({ "elements": [sparks] }), 1..=24);
-    let number = |record: &Record| record.sketches.particles.count();
+    let number = |record: &Record| record.particle_systems.count();
     assert!((1..=24).all(|frame| (40..=number(&range[23]) + 3).contains(&number(&cycle.record(frame)))));
 }
 

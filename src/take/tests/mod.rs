@@ -10,6 +10,7 @@ mod freezing;
 mod interrupting;
 mod loops;
 mod particles;
+mod pinned;
 mod repeatable;
 mod returning;
 mod rigs;

@@ -33,7 +33,7 @@ fn threads_simd_levels_and_checkpoints_change_no_bit() {
     };
     let plain = with_threads(1, &|mut simulation| record_of(&mut simulation, 9));
     let narrow = with_threads(5, &|mut simulation| {
-        simulation.solver.simd = fearless_simd::Level::baseline();
+        simulation.media.liquid.solver.simd = fearless_simd::Level::baseline();
         record_of(&mut simulation, 9)
     });
     let broken_up = with_threads(2, &|mut simulation| {
@@ -120,7 +120,7 @@ fn every_preset_loads_and_has_liquid_in_its_world() {
         let record = record_of(&mut Simulation::new(Arc::new(scene)).unwrap(), frame);
         let is_within =
             |particle: &Particle| bounds.inflate(0.01, 0.01).contains(crate::stage::space::widen(at(particle)));
-        let has_something = !record.particles.is_empty() || record.sketches.bytes() > 0;
+        let has_something = record.population() > 0;
         assert!(has_something && record.particles.iter().all(is_within), "{}", preset.name);
     }
 }

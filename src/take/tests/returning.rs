@@ -46,7 +46,7 @@ fn a_particle_and_a_float_come_back_too() {
     let cork = json!({ "kind": "float", "path": disc(100.0, 100.0, 20.0), "velocity": [0, -1200] });
     let take = take_with(&["top"], json!([spark, cork]), 31);
     assert_near(take[30].floats[0].centre[1] as f32, thrown_up(31), 15.0);
-    assert_near(take[30].sketches.particles.swarms[0].specks[0].position.y, thrown_up(31), 0.1);
+    assert_near(take[30].particle_systems.swarms[0].specks[0].position.y, thrown_up(31), 0.1);
 }
 
 #[test]
@@ -55,6 +55,6 @@ fn what_leaves_by_a_side_or_the_bottom_is_dropped() {
         let drop = json!({ "kind": "body", "path": disc(240.0, 100.0, 20.0), "velocity": velocity });
         let spark = json!({ "kind": "emitter", "at": [240, 100], "burst": 1, "velocity": velocity });
         let last = take_with(&["left", "right", "top", "bottom"], json!([drop, spark]), 14).remove(13);
-        assert_eq!((last.particles.len(), last.sketches.particles.count()), (0, 0), "{velocity:?}");
+        assert_eq!((last.particles.len(), last.particle_systems.count()), (0, 0), "{velocity:?}");
     }
 }

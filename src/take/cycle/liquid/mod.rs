@@ -9,7 +9,7 @@ mod movers;
 use std::collections::HashSet;
 
 use super::{Lap, Looper};
-use crate::take::record::{Particle, Record};
+use crate::take::record::{LiquidSnapshot, Particle, Record};
 use basin::Basin;
 use drift::Drift;
 use flights::{Flights, Sorted};
@@ -31,7 +31,7 @@ pub struct LiquidLoop {
 }
 
 impl Looper for LiquidLoop {
-    type Snapshot = Vec<Particle>;
+    type Snapshot = LiquidSnapshot;
 
     fn new(lap: &Lap) -> Self {
         let shrinking = (SHRINK_SECONDS * lap.clock.fps).ceil() as usize;
@@ -59,7 +59,7 @@ impl Looper for LiquidLoop {
         self.flights.size
     }
 
-    fn close(self, lap: &Lap) -> Vec<Vec<Particle>> {
+    fn close(self, lap: &Lap) -> Vec<LiquidSnapshot> {
         let records = Vec::from_iter(lap.with_handover());
         let movers = Vec::from_iter(records.iter().enumerate().map(|(time, record)| Movers::of(lap, time, record)));
         let Sorted { basin, passing, splashing } = self.flights.sort(&movers, self.shrinking);
@@ -77,7 +77,7 @@ impl Looper for LiquidLoop {
                 particles.sort_by_key(|particle| basin.cell(particle));
                 particles
             });
-        frames.collect()
+        frames.zip(&lap.records).map(|(particles, record)| record.liquid.with_particles(particles)).collect()
     }
 }
 

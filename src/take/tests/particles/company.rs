@@ -42,8 +42,8 @@ fn a_cluster_keeps_its_energy_as_it_collapses() {
     let gravity = json!({ "gravity": { "mass": 1, "softening": 15 } });
     let cluster = json!({ "path": disc(240.0, 180.0, 120.0), "burst": 300, "solid": false, "behaviour": gravity });
     let records = play(&[emitter(cluster)], 36);
-    let [start, end] = [1, 35].map(|index| records[index].sketches.particles.energy);
-    assert!(records.iter().any(|record| record.sketches.particles.energy.kinetic > -0.4 * start.potential));
+    let [start, end] = [1, 35].map(|index| records[index].particle_systems.energy);
+    assert!(records.iter().any(|record| record.particle_systems.energy.kinetic > -0.4 * start.potential));
     assert_near((end.total() / start.total()) as f32, 1.0, 0.02);
 }
 

@@ -36,12 +36,12 @@ fn play(elements: &[Value], last: Frame) -> Vec<Record> {
 
 /// Of all emitters.
 fn specks(record: &Record) -> Vec<Speck> {
-    record.sketches.particles.swarms.iter().flat_map(|swarm| swarm.specks.clone()).collect()
+    record.particle_systems.swarms.iter().flat_map(|swarm| swarm.specks.clone()).collect()
 }
 
 /// Of the emitter with this id.
 fn swarm(record: &Record, id: &str) -> Vec<Speck> {
-    let swarms = record.sketches.particles.swarms.iter().filter(|swarm| swarm.emitter.to_string() == id);
+    let swarms = record.particle_systems.swarms.iter().filter(|swarm| swarm.emitter.to_string() == id);
     swarms.flat_map(|swarm| swarm.specks.clone()).collect()
 }
 

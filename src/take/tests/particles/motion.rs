@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use super::*;
 
 fn energy(record: &Record) -> f32 {
-    record.sketches.particles.energy.total() as f32
+    record.particle_systems.energy.total() as f32
 }
 
 #[test]

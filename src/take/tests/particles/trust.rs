@@ -33,15 +33,16 @@ fn the_take_is_the_same_on_any_threads_in_any_order_and_from_a_stored_checkpoint
         pool.install(|| play(&elements, 8).pop().unwrap())
     };
     let end = on(1, menagerie());
-    assert!(end.sketches.particles.swarms.iter().all(|swarm| !swarm.specks.is_empty()));
+    assert!(end.particle_systems.swarms.iter().all(|swarm| !swarm.specks.is_empty()));
     assert!(end == on(3, menagerie().into_iter().rev().collect()));
 
     let scene = scene(json!({ "elements": menagerie() }));
     let mut simulation = Simulation::new(scene.clone()).unwrap();
     record_of(&mut simulation, 5);
     let mut stored = Vec::new();
-    ciborium::into_writer(&simulation.checkpoint(), &mut stored).unwrap();
-    let checkpoint = ciborium::from_reader(&stored[..]).unwrap();
+    ciborium::into_writer(&simulation.checkpoint().states, &mut stored).unwrap();
+    let checkpoint =
+        crate::take::Checkpoint { frame: 5, states: ciborium::from_reader(&stored[..]).unwrap(), bookmark: None };
     assert!(end == record_of(&mut Simulation::resume(scene, &checkpoint), 8));
 }
 

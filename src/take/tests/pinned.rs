@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::scenes::every_kind;
 use crate::geom::random::mix;
+use crate::scene::Scene;
 use crate::scene::kinds::Kind;
 use crate::take::Simulation;
 use crate::take::record::Record;
@@ -14,6 +14,11 @@ use crate::take::record::Record;
 /// A change that is meant to move any bit of a take or a record moves this too. Other systems' maths libraries may
 /// give another.
 const ON_LINUX_X86_64: u64 = 0xa2d4_35fc_16c5_99fd;
+
+fn every_kind() -> Scene {
+    let text = include_str!("../../../tests/format-1-every-kind.plash");
+    Scene { frozen: None, ..Scene::from_json(text, "every kind".as_ref()).unwrap() }
+}
 
 /// The widest last.
 fn levels() -> Vec<Level> {
@@ -41,7 +46,7 @@ fn hash_of_take(threads: usize, level: Level) -> u64 {
     (scene.world.cell, scene.world.particles_per_cell) = (1.25, 2);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
         let mut simulation = Simulation::new(Arc::new(scene)).unwrap();
-        simulation.solver.simd = level;
+        simulation.media.liquid.solver.simd = level;
         (0..8).fold(0, |hash, _| {
             simulation.advance().unwrap();
             mix(hash, hash_of_bits(&simulation.record()))

@@ -1,0 +1,73 @@
+//! Cloth as a medium. It steps once a frame, and feels the liquid without moving it.
+
+use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use crate::scene::{Frame, Scene};
+use crate::sketch::cloth;
+use crate::stage::Stage;
+use crate::stage::poser::Poser;
+use crate::take::TakeError;
+use crate::take::between::Span;
+use crate::take::cycle::ClothLoop;
+
+pub struct ClothMedium(cloth::State);
+
+impl Medium for ClothMedium {
+    type State = cloth::State;
+    type Snapshot = cloth::Record;
+
+    fn resume(state: Self::State, _: &Poser) -> Self {
+        Self(state)
+    }
+
+    fn state(&self) -> &Self::State {
+        &self.0
+    }
+
+    fn bytes(state: &Self::State) -> usize {
+        state.bytes()
+    }
+
+    fn spawn(Media { cloth: own, liquid, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+        own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
+    }
+
+    fn snapshot(&self, _: Frame, poser: &Poser) -> Self::Snapshot {
+        self.0.record(poser)
+    }
+
+    fn end_frame(
+        Media { cloth: own, liquid, floats, .. }: &mut Media,
+        _: &Stage,
+        now: &mut Moment,
+    ) -> Result<(), TakeError> {
+        let floats = floats.swept(&now.poser.space);
+        let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
+        advanced.map_err(|cause| TakeError::Sketch(now.frame + 1, cause))
+    }
+}
+
+impl Snapshot for cloth::Record {
+    type Looper = ClothLoop;
+    type Stored = Self;
+    const TABLES: &'static [Table] = &[];
+
+    fn between([before, after]: [&Record; 2], span: Span, _: &Scene) -> Self {
+        before.cloth.blend(&after.cloth, span.share)
+    }
+
+    fn store(&self) -> Self {
+        self.clone()
+    }
+
+    fn restore(stored: Self) -> Option<Self> {
+        Some(stored)
+    }
+
+    fn population(&self) -> usize {
+        self.drapes.iter().map(|drape| drape.points.len()).sum()
+    }
+
+    fn bytes(&self) -> usize {
+        cloth::Record::bytes(self)
+    }
+}

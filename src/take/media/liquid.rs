@@ -1,0 +1,183 @@
+//! Liquid as a medium.
+
+use std::fmt::Write;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use crate::liquid::particles::{Duty, Life, Motion, Tag};
+use crate::liquid::{Liquid, Solver};
+use crate::scene::{Frame, Scene};
+use crate::stage::Stage;
+use crate::stage::poser::{Pace, Poser};
+use crate::take::TakeError;
+use crate::take::between::Span;
+use crate::take::cycle::LiquidLoop;
+use crate::take::frozen::Columns;
+use crate::take::record::{Particle, Role};
+
+pub struct LiquidMedium {
+    pub liquid: Liquid,
+    pub solver: Solver,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LiquidSnapshot {
+    /// The side of the square that one particle stands for, in pixels.
+    pub spacing: f32,
+    /// Roughly in rows from the top, so neighbours in space are mostly neighbours here. The order is repeatable.
+    pub particles: Vec<Particle>,
+    /// For each stroke and target that holds liquid: its `ElementId::key`, and how many particles it holds.
+    pub held: Vec<(u64, u32)>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredLiquid {
+    pub spacing: f32,
+    pub particles: Columns,
+    pub held: Vec<(u64, u32)>,
+}
+
+/// The seconds from frame 1.
+fn time(frame: Frame, poser: &Poser) -> f64 {
+    f64::from(frame - 1) / poser.scene.canvas.fps
+}
+
+impl Medium for LiquidMedium {
+    type State = Liquid;
+    type Snapshot = LiquidSnapshot;
+
+    fn resume(liquid: Liquid, poser: &Poser) -> Self {
+        Self { liquid, solver: Solver::new(poser.space.clone()) }
+    }
+
+    fn state(&self) -> &Liquid {
+        &self.liquid
+    }
+
+    fn bytes(liquid: &Liquid) -> usize {
+        liquid.bytes()
+    }
+
+    fn spawn(Media { liquid: own, floats, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+        let (fills, time) = (now.poser.fills(now.frame), time(now.frame, now.poser));
+        if fills.is_empty() {
+            return Ok(());
+        }
+        let mut obstacles = now.poser.obstacles(now.frame, [0.0; 2]);
+        obstacles.moving.extend(floats.state().solids(&now.poser.space, 0.0));
+        let added = fills.iter().try_for_each(|fill| own.liquid.add_body(fill, &obstacles, &now.poser.space, time));
+        added.map_err(|error| TakeError::Liquid(now.frame, error))
+    }
+
+    fn snapshot(&self, frame: Frame, poser: &Poser) -> LiquidSnapshot {
+        let (space, particles, now) = (&poser.space, &self.liquid.particles, time(frame, poser) as f32);
+        let particle = |(motion, tag): (&Motion, &Tag)| {
+            let life: &Life = &particles.lives[tag.life as usize];
+            let (role, layer) = match tag.duty {
+                Duty::Free | Duty::Gone => (Role::Free, 0),
+                Duty::Strand { layer, .. } => (Role::Strand, layer),
+                Duty::Gob { .. } => (Role::Gob, 0),
+                Duty::Gathered { .. } => (Role::Gathered, 0),
+            };
+            Particle {
+                id: life.id,
+                position: space.canvas_point(motion.position),
+                velocity: space.canvas_vector(motion.velocity),
+                shift: space.canvas_vector(life.shift),
+                weight: life.weight,
+                age: (now - life.born).max(0.0),
+                alone: life.alone,
+                impact: life.impact * space.cell as f32,
+                liquid: tag.liquid,
+                layer,
+                role,
+                trail: life.trail,
+                hidden: false,
+            }
+        };
+        LiquidSnapshot {
+            spacing: poser.scene.world.spacing() as f32,
+            particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
+            held: self.liquid.holders.held(),
+        }
+    }
+
+    fn holders(&self) -> Vec<u64> {
+        self.liquid.holders.held().into_iter().map(|(key, _)| key).collect()
+    }
+
+    fn sub_steps(&self, pace: &Pace, poser: &Poser) -> f64 {
+        1.0 / (poser.scene.canvas.fps * self.liquid.longest_step(pace))
+    }
+
+    fn sub_step(
+        Media { liquid: own, floats, .. }: &mut Media,
+        stage: &mut Stage,
+        now: &mut Moment,
+    ) -> Result<(), TakeError> {
+        let space = &now.poser.space;
+        if now.span[0] == 0.0 {
+            own.liquid.begin_frame(stage, space);
+        }
+        let mut give_way = |kicks: &[Vec3], stage: &mut Stage| floats.give_way(kicks, stage, space);
+        let stepped = own.solver.step(&mut own.liquid, stage, &mut give_way, now.interrupt);
+        floats.carry(now.poser, now.frame, now.span[1]);
+        stepped.map_err(|error| TakeError::Liquid(now.frame + 1, error))
+    }
+
+    fn end_frame(Media { liquid: own, .. }: &mut Media, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
+        own.solver.end_frame(&mut own.liquid, stage, (1.0 / now.poser.scene.canvas.fps) as f32);
+        Ok(())
+    }
+}
+
+impl LiquidSnapshot {
+    pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
+        Self { spacing: self.spacing, particles, held: self.held.clone() }
+    }
+}
+
+impl Snapshot for LiquidSnapshot {
+    type Looper = LiquidLoop;
+    type Stored = StoredLiquid;
+    const TABLES: &'static [Table] = &[Table { ending: ".csv", applies_to: |_| true, text: table }];
+
+    fn between(ends: [&Record; 2], span: Span, scene: &Scene) -> Self {
+        ends[0].liquid.with_particles(span.liquid(ends, scene))
+    }
+
+    fn store(&self) -> StoredLiquid {
+        StoredLiquid { spacing: self.spacing, particles: Columns::of(&self.particles), held: self.held.clone() }
+    }
+
+    fn restore(StoredLiquid { spacing, particles, held }: StoredLiquid) -> Option<Self> {
+        Some(Self { spacing, particles: particles.particles()?, held })
+    }
+
+    fn population(&self) -> usize {
+        self.particles.len()
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.particles[..])
+    }
+}
+
+/// A row for each particle, in order of id. Each number is the shortest that reads back as the same `f32`.
+fn table(_: &Scene, record: &Record) -> String {
+    let mut particles: Vec<&Particle> = record.liquid.particles.iter().collect();
+    particles.sort_unstable_by_key(|particle| particle.id);
+    let (mut text, mut digits) = (String::from("id,liquid,x,y,vx,vy\n"), zmij::Buffer::new());
+    for Particle { id, liquid, position, velocity, .. } in particles {
+        _ = write!(text, "{id},{liquid}");
+        for &number in position.iter().chain(velocity) {
+            text.push(',');
+            text.push_str(digits.format(number));
+        }
+        text.push('\n');
+    }
+    text
+}

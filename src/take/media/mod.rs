@@ -1,0 +1,166 @@
+//! The media: the things that are simulated, each with a solver of its own.
+//!
+//! Stepping, checkpoints, records, in-betweens, loops, freezing and dumps all come from the one list below.
+
+mod cloth;
+mod floats;
+mod liquid;
+mod medium;
+mod particle_systems;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::TakeError;
+use super::between::Span;
+use super::cycle::{Lap, Looper};
+use crate::scene::{Frame, Scene};
+use crate::stage::Stage;
+use crate::stage::poser::{Pace, Poser};
+pub use liquid::LiquidSnapshot;
+pub use medium::{Medium, Moment, Snapshot, Table};
+
+type SnapshotOf<M> = <M as Medium>::Snapshot;
+
+macro_rules! media {
+    ($($name:ident: $medium:ty,)*) => {
+        /// Every medium, as it is being simulated.
+        pub struct Media {
+            $(pub $name: $medium,)*
+        }
+
+        /// All that one frame hands to the next. A frozen take stores each under its name.
+        #[derive(Clone, Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct States {
+            $(pub $name: Arc<<$medium as Medium>::State>,)*
+        }
+
+        /// One frame of a take, as the looks and exports read it.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Record {
+            pub frame: Frame,
+            $(pub $name: SnapshotOf<$medium>,)*
+        }
+
+        /// A record as a frozen take stores it.
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct StoredRecord {
+            $(pub $name: <SnapshotOf<$medium> as Snapshot>::Stored,)*
+        }
+
+        pub struct Loopers {
+            $($name: <SnapshotOf<$medium> as Snapshot>::Looper,)*
+        }
+
+        /// Each of these is the `Medium` method of the same name, for every medium in turn.
+        impl Media {
+            pub fn resume(states: &States, poser: &Poser) -> Self {
+                Self { $($name: <$medium>::resume(Clone::clone(&*states.$name), poser),)* }
+            }
+
+            pub fn states(&self) -> States {
+                States { $($name: Arc::new(self.$name.state().clone()),)* }
+            }
+
+            pub fn spawn(&mut self, now: &mut Moment) -> Result<(), TakeError> {
+                $(<$medium>::spawn(self, now)?;)*
+                Ok(())
+            }
+
+            pub fn holders(&self) -> Vec<u64> {
+                [$(self.$name.holders(),)*].concat()
+            }
+
+            pub fn begin_frame(&mut self, now: &Moment) {
+                $(self.$name.begin_frame(now);)*
+            }
+
+            pub fn sub_steps(&self, pace: &Pace, poser: &Poser) -> f64 {
+                pace.least_steps$(.max(self.$name.sub_steps(pace, poser)))*
+            }
+
+            pub fn sub_step(&mut self, stage: &mut Stage, now: &mut Moment) -> Result<(), TakeError> {
+                $(self.$name.enter(stage, now);)*
+                $(<$medium>::sub_step(self, stage, now)?;)*
+                Ok(())
+            }
+
+            pub fn end_frame(&mut self, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
+                $(<$medium>::end_frame(self, stage, now)?;)*
+                Ok(())
+            }
+
+            pub fn record(&self, frame: Frame, poser: &Poser) -> Record {
+                Record { frame, $($name: self.$name.snapshot(frame, poser),)* }
+            }
+        }
+
+        impl States {
+            pub fn bytes(&self) -> usize {
+                0 $(+ <$medium>::bytes(&self.$name))*
+            }
+        }
+
+        /// Each of these is the `Snapshot` method of the same name, for every medium.
+        impl Record {
+            pub fn tables() -> impl Iterator<Item = &'static Table> {
+                [$(<SnapshotOf<$medium>>::TABLES,)*].into_iter().flatten()
+            }
+
+            pub(super) fn between(ends: [&Self; 2], span: Span, scene: &Scene) -> Self {
+                Self { frame: ends[0].frame, $($name: Snapshot::between(ends, span, scene),)* }
+            }
+
+            pub(super) fn store(&self) -> StoredRecord {
+                StoredRecord { $($name: self.$name.store(),)* }
+            }
+
+            pub(super) fn restore(frame: Frame, stored: StoredRecord) -> Option<Self> {
+                Some(Self { frame, $($name: Snapshot::restore(stored.$name)?,)* })
+            }
+
+            pub fn population(&self) -> usize {
+                0 $(+ self.$name.population())*
+            }
+
+            pub fn bytes(&self) -> usize {
+                0 $(+ Snapshot::bytes(&self.$name))*
+            }
+        }
+
+        /// Each of these is the `Looper` method of the same name, for every medium.
+        impl Loopers {
+            pub fn new(lap: &Lap) -> Self {
+                Self { $($name: Looper::new(lap),)* }
+            }
+
+            pub fn follow(&mut self, time: usize, record: &Record) {
+                $(self.$name.follow(time, record);)*
+            }
+
+            pub fn is_pending(&self) -> bool {
+                $(self.$name.is_pending())||*
+            }
+
+            pub fn size(&self) -> usize {
+                0 $(+ self.$name.size())*
+            }
+
+            pub fn close(self, lap: &Lap) -> Vec<Record> {
+                $(let mut $name = self.$name.close(lap).into_iter();)*
+                (lap.first..).map_while(|frame| Some(Record { frame, $($name: $name.next()?,)* })).collect()
+            }
+        }
+    };
+}
+
+// In the order in which they spawn and step: each can see what those above it have just done.
+media! {
+    floats: floats::FloatMedium,
+    liquid: liquid::LiquidMedium,
+    particle_systems: particle_systems::ParticleMedium,
+    cloth: cloth::ClothMedium,
+}
