@@ -169,7 +169,7 @@ impl App {
         let actions = self.view.canvas.read_input(ui, area, &self.session);
         self.apply(ctx, actions);
         self.view.viewer.update(ctx, &self.session);
-        self.session.apply(Action::Track(Topic::Canvas, self.view.viewer.warnings()));
+        self.session.apply(Action::SetWarnings(Topic::Canvas, self.view.viewer.warnings()));
 
         self.view.canvas.paint(ui, area, &self.session, &self.view.viewer);
         let actions = canvas::notices::show(ctx, area, &self.session);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kurbo::{BezPath, Circle, Ellipse, Line, Point, Rect, Shape, Vec2};
 
-use super::trace::Trace;
+use super::pen_path::PenPath;
 use super::{Gesture, Press, Touch};
 use crate::app::session::tool_settings::Figure;
 use crate::app::session::{Action, Change, Session};
@@ -27,7 +27,7 @@ const TOLERANCE: f64 = 0.1;
 pub struct Drawn<'a> {
     pub session: &'a Session,
     pub touch: Touch,
-    pub trace: &'a Trace,
+    pub pen: &'a PenPath,
     /// For a click, a disc of the tool's size.
     pub path: Path,
 }
@@ -66,7 +66,7 @@ pub struct Draw {
     make: Maker,
     /// Where the playhead was when the pen came down. Playback may have gone on since.
     frame: Frame,
-    trace: Trace,
+    pen: PenPath,
     name: &'static str,
     is_outline: bool,
     plays_if_first: bool,
@@ -75,8 +75,8 @@ pub struct Draw {
 
 impl Draw {
     pub fn new(session: &Session, make: Maker) -> Self {
-        let (frame, trace) = (session.frame(), Trace::default());
-        Self { make, frame, trace, name: "", is_outline: true, plays_if_first: false, fit: None }
+        let (frame, pen) = (session.frame(), PenPath::default());
+        Self { make, frame, pen, name: "", is_outline: true, plays_if_first: false, fit: None }
     }
 
     /// For elements that their kind's name would not tell apart.
@@ -114,7 +114,7 @@ impl Draw {
         let square = Vec2::new(pull.x.signum(), pull.y.signum()) * pull.x.abs().max(pull.y.abs());
         let bounds = Rect::from_points(from, if touch.held.shift { from + square } else { snap(touch.at) });
         match session.tool_settings.figure {
-            Figure::Freehand => self.trace.curves(session, self.is_outline, snap),
+            Figure::Freehand => self.pen.curves(session, self.is_outline, snap),
             Figure::Line if touch.held.shift => Line::new(from, snap(from + touch.pull())).to_path(TOLERANCE),
             Figure::Line => Line::new(from, snap(touch.at)).to_path(TOLERANCE),
             Figure::Rectangle => bounds.to_path(TOLERANCE),
@@ -125,7 +125,7 @@ impl Draw {
     fn element(&self, session: &Session, touch: Touch) -> Option<Element> {
         let (scene, settings, line) = (session.settled(), &session.tool_settings, self.line(session, touch));
         line.segments().next()?;
-        let mut kind = (self.make)(&Drawn { session, touch, trace: &self.trace, path: Path::rounded(&line) })?;
+        let mut kind = (self.make)(&Drawn { session, touch, pen: &self.pen, path: Path::rounded(&line) })?;
         let (material, makes_liquid) = (session.selection.material, kind.makes_liquid());
         if let Some(liquid) = kind.material_mut().filter(|_| makes_liquid && material > 0) {
             *liquid = Some(scene.materials[material].name.clone());
@@ -156,7 +156,7 @@ impl Draw {
 
 impl Gesture for Draw {
     fn note(&mut self, touch: Touch) {
-        self.trace.add(touch);
+        self.pen.add(touch);
     }
 
     fn drag(&mut self, session: &Session, touch: Touch) -> Vec<Action> {

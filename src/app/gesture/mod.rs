@@ -3,7 +3,7 @@
 mod area;
 pub mod draw;
 pub mod hit;
-pub mod trace;
+pub mod pen_path;
 
 use egui::{Modifiers, Pos2};
 use kurbo::{Point, Vec2};

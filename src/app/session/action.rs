@@ -67,7 +67,7 @@ pub enum Action {
     /// In place of any earlier warning on the topic.
     Warn(Topic, Notice),
     /// All that is now wrong on the topic.
-    Track(Topic, Vec<Notice>),
+    SetWarnings(Topic, Vec<Notice>),
     /// The notice with this text.
     Dismiss(String),
 

@@ -62,7 +62,7 @@ impl Session {
 
             Action::Tell(text) => self.notices.tell(text),
             Action::Warn(topic, notice) => self.notices.warn(topic, notice),
-            Action::Track(topic, notices) => self.notices.track(topic, notices),
+            Action::SetWarnings(topic, notices) => self.notices.set_warnings(topic, notices),
             Action::Dismiss(text) => self.notices.dismiss(&text),
 
             Action::Close(then) => self.ask_to_close(then),

@@ -97,6 +97,6 @@ impl Session {
         let lost = FrozenTake::open(self.scene()).err().map(|error| {
             Notice::warning(format!("The approved frames can't be shown: {error}.")).with_remedy(Remedy::Unfreeze)
         });
-        self.notices.track(Topic::FrozenStore, Vec::from_iter(lost));
+        self.notices.set_warnings(Topic::FrozenStore, Vec::from_iter(lost));
     }
 }

@@ -208,7 +208,7 @@ impl Session {
     fn back_up(&mut self) {
         self.autosave.follow(&mut self.document, self.host.is_quitting);
         let warning = |cause| Notice::warning(format!("Autosave is not working, so save by hand: {cause}"));
-        self.notices.track(Topic::Autosave, Vec::from_iter(self.autosave.failure().map(warning)));
+        self.notices.set_warnings(Topic::Autosave, Vec::from_iter(self.autosave.failure().map(warning)));
     }
 
     pub fn take_requests(&mut self) -> Vec<WindowRequest> {

@@ -26,7 +26,7 @@ pub enum Topic {
     NeedsFinalTake,
     NeedsOpenTake,
 
-    // These are tracked: each stands for as long as it is found to be so.
+    // These are checked again and again, and each stands for as long as it is true.
     FrozenStore,
     Autosave,
     Canvas,
@@ -65,7 +65,7 @@ struct Posted {
     /// None for news.
     topic: Option<Topic>,
     shown_since: Option<f64>,
-    /// It is kept, so that tracking its topic doesn't bring it back.
+    /// It is kept, so that the next check of its topic doesn't bring it back.
     is_dismissed: bool,
 }
 
@@ -108,7 +108,7 @@ impl Notices {
     }
 
     /// Makes `notices` the topic's warnings. Those that it had already stay as they are, even dismissed.
-    pub(super) fn track(&mut self, topic: Topic, notices: Vec<Notice>) {
+    pub(super) fn set_warnings(&mut self, topic: Topic, notices: Vec<Notice>) {
         self.0.retain(|posted| posted.topic != Some(topic) || notices.contains(&posted.notice));
         for notice in notices {
             if self.0.iter().all(|posted| posted.notice != notice) {

@@ -251,7 +251,7 @@ impl Session {
             format!("Left over from an earlier export, and not touched: {count}, from {first} on.")
         });
         let remarks = (!report.notices.is_empty()).then(|| report.notices.join("\n"));
-        self.notices.track(Topic::Export, leftovers.into_iter().chain(remarks).map(Notice::warning).collect());
+        self.notices.set_warnings(Topic::Export, leftovers.into_iter().chain(remarks).map(Notice::warning).collect());
     }
 
     pub(super) fn stop_tasks(&mut self) {

@@ -59,6 +59,20 @@ fn a_refusal_goes_with_the_next_edit_and_a_dismissed_warning_stays_away() {
 }
 
 #[test]
+fn the_session_has_no_egui_in_it() {
+    fn check(path: &Path) {
+        if path.is_dir() {
+            path.read_dir().unwrap().for_each(|entry| check(&entry.unwrap().path()));
+        } else {
+            let code = std::fs::read_to_string(path).unwrap();
+            assert!(["egui::", "eframe::", "widgets::"].iter().all(|name| !code.contains(name)), "{path:?}");
+        }
+    }
+    let app = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/app");
+    ["session", "job.rs"].into_iter().for_each(|name| check(&app.join(name)));
+}
+
+#[test]
 fn no_two_tools_share_a_name() {
     let names = std::collections::BTreeSet::from_iter(tools::all().map(|described| described.tool.name));
     assert_eq!(names.len(), tools::all().count());

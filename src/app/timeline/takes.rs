@@ -111,6 +111,6 @@ ui.weak(format!("The same shot with other seeds, on frame {frame}. Stop on anoth
             }
             Ok(())
         }));
-        Some(Action::Track(Topic::Variations, Vec::new()))
+        Some(Action::SetWarnings(Topic::Variations, Vec::new()))
     }
 }

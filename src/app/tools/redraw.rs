@@ -4,7 +4,7 @@ use egui::Key;
 
 use super::nodes::{chains_of, set_chains};
 use crate::app::gesture::hit::line_under;
-use crate::app::gesture::trace::Trace;
+use crate::app::gesture::pen_path::PenPath;
 use crate::app::gesture::{Feedback, Gesture, Press, Touch};
 use crate::app::session::workspace::{Tool, Toolbar};
 use crate::app::session::{Action, Session};
@@ -25,7 +25,7 @@ pub const TOOL: ToolUi = ToolUi::new(
 .options(Options::Steadying);
 
 #[derive(Default)]
-struct Redraw(Trace);
+struct Redraw(PenPath);
 
 impl Gesture for Redraw {
     fn note(&mut self, touch: Touch) {

@@ -1,4 +1,4 @@
-//! Small controls that every panel fractions.
+//! Small controls that every panel shares.
 
 pub mod form;
 pub mod overlay;

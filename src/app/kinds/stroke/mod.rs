@@ -43,13 +43,13 @@ fn make(drawn: &Drawn) -> Option<Kind> {
     brush.apply_to(&mut stroke);
     stroke.keep_speed = settings.keep_speed && brush == Brush::Nudge;
     if settings.figure == Figure::Freehand && settings.speed_from_pace {
-        stroke.speed_along = drawn.trace.pace();
+        stroke.speed_along = drawn.pen.pace();
     }
     if settings.figure == Figure::Freehand && settings.width_from_pressure {
-        stroke.width_along = drawn.trace.pressure();
+        stroke.width_along = drawn.pen.pressure();
     }
     if settings.draw_on {
-        stroke.draw_on = (drawn.trace.seconds() * drawn.session.settled().canvas.fps).round().max(1.0);
+        stroke.draw_on = (drawn.pen.seconds() * drawn.session.settled().canvas.fps).round().max(1.0);
     }
     Some(Kind::Stroke(stroke))
 }

@@ -14,9 +14,9 @@ const FULL_STEADYING: f64 = 60.0;
 const SMOOTHING: f64 = 0.08;
 
 #[derive(Default)]
-pub struct Trace(Vec<Touch>);
+pub struct PenPath(Vec<Touch>);
 
-impl Trace {
+impl PenPath {
     pub fn add(&mut self, touch: Touch) {
         match &mut self.0[..] {
             // The gesture starts when the pen sets off, however long it rested.
