@@ -12,6 +12,8 @@ use crate::app::session::preview::draft_of;
 use crate::app::session::{Action, Session};
 use crate::app::viewer::{Viewer, thumbnail};
 use crate::app::widgets::{self, theme};
+use crate::disk;
+use crate::export::png;
 use crate::format::presets::{PRESETS, Preset};
 use crate::geom::random::hash_bytes;
 use crate::scene::kinds::Kind;
@@ -112,8 +114,8 @@ fn poster(preset: &Preset, kept: Option<PathBuf>, cancelled: impl Fn() -> bool +
     let picture = thumbnail::render(scene, frame, cancelled)?;
     // A cache that can't be written only costs time.
     if let Some((file, folder)) = kept.as_ref().and_then(|file| Some((file, file.parent()?))) {
-        let bytes = crate::export::png::encode(&picture);
-        _ = std::fs::create_dir_all(folder).and_then(|()| crate::disk::write_atomically(file, &bytes));
+        let bytes = png::encode(&picture);
+        _ = std::fs::create_dir_all(folder).and_then(|()| disk::write_atomically(file, &bytes));
     }
     Ok(picture)
 }

@@ -28,8 +28,7 @@ use crate::scene::Frame;
 
 use crate::edit::keying::{Keys, Moment};
 use crate::scene::fields::Fields;
-use crate::scene::keys::{Keyed, Pair};
-use crate::scene::keys::{pair, vector};
+use crate::scene::keys::{Keyed, Pair, pair, vector};
 use crate::scene::kinds::Kind;
 
 macro_rules! kinds {

@@ -14,8 +14,7 @@ use crate::edit::keying::{Keys, Moment};
 use crate::evaluated::Posed;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
-use crate::scene::keys::Pair;
-use crate::scene::keys::vector;
+use crate::scene::keys::{Pair, vector};
 use crate::scene::kinds::{Kind, Source};
 
 /// What a source squirts with when it is only clicked, in px/s.

@@ -200,3 +200,57 @@ fn an_export_can_be_cancelled() {
     desk.wait_until(|desk| desk.has("The export was cancelled"));
     assert!(!desk.file("exports/shot/shot.100000.png").exists());
 }
+
+#[test]
+fn a_missing_picture_blanks_only_itself_and_comes_back_with_its_file() {
+    let folder = TempDir::new().unwrap();
+    let paint = |file: &Path, color| RgbaImage::from_pixel(8, 8, Rgba(color)).save(file).unwrap();
+    paint(&folder.path().join("red.png"), [255, 0, 0, 255]);
+    let skins = [(20, "red.png"), (200, "green.png")].map(|(left, picture)| {
+        format!(r#"{{ "kind": "skin", "path": "M{left} 40 h80 v80 h-80 z", "picture": "{picture}" }}"#)
+    });
+    std::fs::write(folder.path().join("shot.plash"), small_scene(&[&skins[0], &skins[1]])).unwrap();
+    let mut desk = Desk::in_folder(folder);
+    let middles = |desk: &mut Desk| [60, 240].map(|x| desk.picture().pixels()[80 * 320 + x]);
+    let [red, missing] = middles(&mut desk);
+    assert!(red == egui::Color32::RED && missing != egui::Color32::GREEN, "{red:?} {missing:?}");
+    desk.rest();
+    assert!(desk.has("green.png") && !desk.has("red.png"));
+
+    paint(&desk.file("green.png"), [0, 255, 0, 255]);
+    desk.harness.event(Event::WindowFocused(true));
+    assert_eq!(middles(&mut desk), [egui::Color32::RED, egui::Color32::GREEN]);
+    assert!(desk.session().notices.shown().is_empty());
+}
+
+#[test]
+fn a_save_respects_another_writer_and_a_read_only_file() {
+    let mut desk = Desk::with(&[POOL]);
+    let file = desk.file("shot.plash");
+    desk.key(Key::M);
+    let other_writer = crate::disk::Claim::new([&file]).unwrap();
+    desk.chord(CTRL, Key::S);
+    assert!(desk.has("is writing it") && desk.session().document.is_unsaved());
+    drop(other_writer);
+
+    let writable = file.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(&file, read_only).unwrap();
+    desk.chord(CTRL, Key::S);
+    assert!(desk.has("read-only") && Scene::load(&file).unwrap().timeline.markers.is_empty());
+    std::fs::set_permissions(&file, writable).unwrap();
+    desk.chord(CTRL, Key::S);
+    assert!(!desk.has("read-only") && !desk.session().document.is_unsaved());
+}
+
+#[test]
+fn an_export_does_not_replace_the_scenes_reference() {
+    let mut desk = Desk::with(&[POOL]);
+    let (plate, atlas) = (desk.file("plate.png"), desk.file("plate.json"));
+    RgbaImage::new(16, 9).save(&plate).unwrap();
+    desk.drop_file(&plate);
+    desk.apply(Action::all([Action::edit("Export to", |scene| scene.export.output = Some(atlas)), Action::Export]));
+    desk.wait_until(|desk| desk.has("The export failed"));
+    assert!(desk.has("reference") && image::image_dimensions(plate).unwrap() == (16, 9));
+}

@@ -10,8 +10,7 @@ use crate::app::session::{Action, Change, Session};
 use crate::app::widgets::{self, theme};
 use crate::edit::keying::Moment;
 use crate::scene::channel::{ChannelMut, Value, ValueMut};
-use crate::scene::keys::rounded;
-use crate::scene::keys::{Ease, Key, Keyed};
+use crate::scene::keys::{Ease, Key, Keyed, rounded};
 use crate::scene::track::{KeySet, Owner, Track};
 use crate::scene::{Frame, Scene};
 

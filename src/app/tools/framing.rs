@@ -14,8 +14,7 @@ use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
 use crate::edit::keying::{Keys, Moment};
 use crate::scene::clock::Clock;
-use crate::scene::keys::{Keyed, Pair};
-use crate::scene::keys::{pair, vector};
+use crate::scene::keys::{Keyed, Pair, pair, vector};
 use crate::scene::notes::camera::Camera;
 use crate::scene::{Frame, Scene};
 

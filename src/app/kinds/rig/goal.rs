@@ -21,8 +21,7 @@ use crate::geom::path::Path;
 use crate::scene::Frame;
 use crate::scene::channel::Channels;
 use crate::scene::element::{Element, ElementId};
-use crate::scene::keys::{Ease, Key, Keyed};
-use crate::scene::keys::{pair, rounded};
+use crate::scene::keys::{Ease, Key, Keyed, pair, rounded};
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::rig::Goal;
 
