@@ -18,7 +18,7 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer, is_pen_down:
         // While it plays, the selection's marks would distract from the liquid.
         let is_selected = session.is_selected(&element) && (!session.transport.playing || is_pen_down);
         if (shows_all && !element.common.muted) || (is_selected && is_pen_down) {
-            paint_outline(overlay, session, element, is_selected);
+            paint_outline(overlay, session, viewer, element, is_selected);
         }
         if shows_all && is_selected {
             overlay.motion_path(&kinds::motion_keys(element), |frame| element.anchor(frame));
@@ -27,22 +27,32 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer, is_pen_down:
                 overlay.tie([element.anchor(frame), carrier.anchor(frame)], theme::QUIET);
             }
         }
-        if viewer.is_dry(&element.id) && !is_pen_down {
-            let middle = element.outline(frame).bounding_box().center();
-            overlay.tag(middle, "Catches no liquid", theme::WARNING);
-        }
     }
     for element in scene.posed_elements().filter(|element| !element.common.muted) {
         kinds::ui(&element.kind).paint_guides(overlay, session, element);
     }
+    if !is_pen_down {
+        paint_warnings(overlay, session, viewer);
+    }
 }
 
-fn paint_outline(overlay: &Overlay, session: &Session, element: Posed, is_selected: bool) {
+/// On each element that has no effect, or as near to it as is in view.
+fn paint_warnings(overlay: &Overlay, session: &Session, viewer: &Viewer) {
+    let mut placed = Vec::new();
+    for element in session.evaluated().posed_elements() {
+        if let Some(warning) = viewer.no_effect(&element.id) {
+            let middle = element.outline(session.frame()).bounding_box().center();
+            placed.push(overlay.tag_in_view(middle, &warning, theme::WARNING, &placed));
+        }
+    }
+}
+
+fn paint_outline(overlay: &Overlay, session: &Session, viewer: &Viewer, element: Posed, is_selected: bool) {
     let (scene, frame, kind) = (session.evaluated(), session.frame(), kinds::ui(&element.kind));
     let is_acting = if kind.acts_once() { element.span(scene.start())[0] == frame } else { element.is_active(frame) };
     let color = kind.color().gamma_multiply(if is_selected || is_acting { 1.0 } else { IDLE_OPACITY });
     let curves = &element.outline(frame);
-    kind.paint(overlay, &Outline { session, element, curves, color, is_selected, is_acting });
+    kind.paint(overlay, &Outline { session, viewer, element, curves, color, is_selected, is_acting });
     overlay.outline(curves, (if is_selected { 2.0 } else { 1.2 }, color));
     if let Some([from, to]) = kinds::velocity_arrow(element, frame).filter(|[from, to]| from != to) {
         overlay.arrow(from, to, (1.5, color));

@@ -28,6 +28,9 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     if let Some(name) = form.text("Name", "", element.title()) {
         element.common.name = name;
     }
+    if let Some(warning) = viewer.no_effect(&element.id) {
+        form.warning(&warning);
+    }
     if element.common.locked {
         form.switch("Locked", "Safe from every tool.", &mut element.common.locked);
         return;
@@ -39,7 +42,7 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     kinds::ui_mut(&mut element.kind).settings(form, was);
     choose_material(form, &mut element.kind, before);
     timing(form, element, before);
-    kinds::ui_mut(&mut element.kind).time_settings(form, was);
+    kinds::ui_mut(&mut element.kind).time_settings(form, was, viewer);
     form.heading("Place");
     attachment(form, element, before);
     form.channels(element.common.channels_mut());

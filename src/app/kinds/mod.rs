@@ -20,6 +20,7 @@ use kurbo::{BezPath, Point, Vec2};
 use super::gesture::draw::ARROW_SECONDS;
 use super::session::Session;
 use super::tool_ui::ToolUi;
+use super::viewer::Viewer;
 use super::widgets::form::Form;
 use super::widgets::overlay::Overlay;
 use super::widgets::theme::Icon;
@@ -78,7 +79,7 @@ pub trait KindUi: Fields {
     }
 
     /// More rows, under the heading "Time".
-    fn time_settings(&mut self, _form: &mut Form, _element: Posed) {}
+    fn time_settings(&mut self, _form: &mut Form, _element: Posed, _viewer: &Viewer) {}
 
     /// What goes under its outline, wherever that is shown.
     fn paint(&self, _overlay: &Overlay, _outline: &Outline) {}
@@ -113,6 +114,7 @@ pub trait KindUi: Fields {
 /// An element's outline, as the canvas is about to draw it.
 pub struct Outline<'a> {
     pub session: &'a Session,
+    pub viewer: &'a Viewer,
     pub element: Posed<'a>,
     pub curves: &'a BezPath,
     /// The kind's colour, fainter while it is neither selected nor acting.

@@ -156,11 +156,41 @@ fn the_eraser_takes_what_it_crosses_or_clicks_and_spares_what_is_locked() {
 fn a_stroke_that_catches_nothing_says_so_and_can_be_made_to_pour() {
     let mut desk = Desk::with(&[POOL]);
     desk.draw(&[(40.0, 30.0), (200.0, 30.0)]);
-    desk.wait_until(|desk| desk.has("catches no liquid"));
+    desk.wait_until(|desk| desk.has("No effect") && desk.has("Make it pour"));
+    desk.survey();
     desk.in_one_step(|desk| desk.click("Make it pour"));
     desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
     desk.rest();
     assert!(!desk.viewer().is_dry(&desk.element("stroke").id));
+}
+
+#[test]
+fn a_line_across_a_cup_fills_it_to_that_line() {
+    let cup = r#"{ "kind": "obstacle", "path": "M120 60 V140 H200 V60", "thickness": 6 }"#;
+    // One overshoots both walls, and one stops short of them.
+    for line in [[(112.0, 100.0), (160.0, 101.0), (209.0, 100.0)], [(126.0, 100.0), (160.0, 101.0), (194.0, 100.0)]] {
+        let mut desk = Desk::with(&[cup]);
+        desk.key(Key::L);
+        desk.in_one_step(|desk| desk.draw(&line));
+        desk.picture();
+        desk.survey();
+        let record = desk.viewer().record(1).unwrap();
+        let is_in_cup = |[x, y]: [f32; 2]| (120.0..200.0).contains(&x) && (99.0..140.0).contains(&y);
+        assert!(record.particles.iter().all(|particle| is_in_cup(particle.position)) && !desk.has("No effect"));
+        let area = record.particles.len() as f32 * record.spacing.powi(2);
+        assert!((area / (74.0 * 37.0) - 1.0).abs() < 0.15, "{area}");
+    }
+}
+
+#[test]
+fn an_element_that_can_have_no_effect_says_why_until_it_is_moved() {
+    let mut desk = Desk::with(&[ROCK, r#"{ "kind": "source", "at": [130, 110], "radius": 6 }"#]);
+    desk.click("Row of source");
+    desk.survey();
+    assert!(desk.has("No effect") && desk.has("inside a solid"));
+    desk.enter("At y", "40");
+    desk.survey();
+    assert!(!desk.has("No effect"));
 }
 
 #[test]

@@ -174,6 +174,13 @@ impl Desk {
         }
     }
 
+    /// Until the elements with no effect, and the selected strokes' timings, are known.
+    fn survey(&mut self) {
+        self.rest();
+        self.wait_until(|desk| !desk.viewer().survey.is_working());
+        self.rest();
+    }
+
     fn picture(&mut self) -> Arc<ColorImage> {
         self.rest();
         self.wait_until(|desk| desk.viewer().fresh_picture().is_some());

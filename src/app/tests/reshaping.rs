@@ -97,6 +97,16 @@ fn a_line_is_redrawn_in_part_and_reversed() {
 }
 
 #[test]
+fn redrawing_a_closed_shape_replaces_the_side_that_was_drawn_over() {
+    // The top has far more nodes than the rest.
+    let ripples = "l10 -6 l10 6 ".repeat(10);
+    let mut desk = Desk::with(&[&format!(r#"{{ "kind": "target", "path": "M60 80 {ripples} V150 H60 Z" }}"#)]);
+    desk.key(Key::R);
+    desk.in_one_step(|desk| desk.draw(&[(60.0, 90.0), (90.0, 40.0), (230.0, 40.0), (260.0, 90.0)]));
+    desk.assert_bounds("target", [60.0, 40.0, 260.0, 150.0]);
+}
+
+#[test]
 fn width_and_speed_are_dragged_at_a_point() {
     let mut desk = with_selected("whip");
     desk.key(Key::W);

@@ -174,10 +174,29 @@ fn the_graph_moves_keys_sets_their_ease_and_drags_bezier_handles() {
 fn a_strokes_liquid_arrives_on_the_frame_that_is_asked_for() {
     let mut desk = Desk::with(&[WHIP]);
     desk.click("Row of whip");
+    desk.survey();
     desk.in_one_step(|desk| desk.enter("Arrives on", "20"));
-    assert!((desk.stroke("whip").speed.first() - 300.0).abs() <= 1.0);
+    // It has 200 pixels to go, in between 15 and 16 frames.
+    assert!((300.0..=320.0).contains(desk.stroke("whip").speed.first()));
     desk.wait_until(|desk| desk.viewer().record(20).is_some());
     let record = desk.viewer().record(20).unwrap();
     let head = record.particles.iter().map(|particle| particle.position[0]).fold(0.0, f32::max);
     assert!((head - 260.0).abs() < 12.5, "the head is at {head}, more than a frame's travel from the end");
+}
+
+#[test]
+fn a_stroke_that_starts_under_water_arrives_on_the_frame_that_is_asked_for() {
+    let pool = r#"{ "kind": "body", "path": "M0 120 H320" }"#;
+    let jet =
+        r#"{ "kind": "stroke", "name": "jet", "path": "M160 170 V20", "width": 24, "wildness": 0, "active": [4, 20] }"#;
+    let mut desk = Desk::with(&[pool, jet]);
+    desk.click("Row of jet");
+    desk.wait_until(|desk| desk.viewer().record(4).is_some());
+    desk.survey();
+    desk.enter("Arrives on", "16");
+    desk.wait_until(|desk| desk.viewer().record(20).is_some());
+    let is_there =
+        |&frame: &Frame| desk.viewer().record(frame).unwrap().particles.iter().any(|it| it.position[1] <= 20.0);
+    let arrival = (4..=20).find(is_there);
+    assert!(arrival.is_some_and(|frame| (15..=17).contains(&frame)), "{arrival:?}");
 }

@@ -87,6 +87,19 @@ fn a_seamless_loop_is_previewed() {
 }
 
 #[test]
+fn what_a_loop_cannot_close_is_named_for_as_long_as_it_cannot() {
+    let mut desk = Desk::with(&[POOL, &ROCK.replace("\"path\"", "\"active\": [5, 24], \"path\"")]);
+    desk.click("Export tab");
+    desk.enter("Frames", "1-8");
+    desk.click("Seamless loop");
+    desk.wait_until(|desk| desk.has("\"rock\" can't close the loop"));
+    desk.click("Mute rock");
+    desk.wait_until(|desk| !desk.viewer().is_closing_loop());
+    desk.rest();
+    assert!(!desk.has("close the loop"));
+}
+
+#[test]
 fn the_onion_skin_shows_drawings_on_both_sides() {
     let mut desk = Desk::with(&[DROP]);
     desk.go_to(2);

@@ -66,8 +66,9 @@ impl Names {
         );
         ui.spacing_mut().item_spacing.x = 0.0;
         self.fold_button(ui, row, &title);
+        let warning = row.element.and_then(|element| viewer.no_effect(&element.id));
         let (icon, color) = match row.element {
-            Some(element) if viewer.is_dry(&element.id) => (Icon::TriangleAlert, theme::WARNING),
+            Some(_) if warning.is_some() => (Icon::TriangleAlert, theme::WARNING),
             Some(element) => (kinds::ui(&element.kind).icon(), kinds::ui(&element.kind).color()),
             None => (Icon::SlidersHorizontal, theme::QUIET),
         };
@@ -78,7 +79,7 @@ impl Names {
             if session.selection.renaming.as_ref() == Some(&element.id) {
                 return rename(ui, element);
             }
-            actions.extend(self.respond(ui, name.with_min_x(area.left() + SWITCH), session, element));
+            actions.extend(self.respond(ui, name.with_min_x(area.left() + SWITCH), session, element, warning));
             actions.extend(
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| switches(ui, session, element)).inner,
             );
@@ -100,11 +101,18 @@ impl Names {
         }
     }
 
-    fn respond(&mut self, ui: &Ui, area: Rect, session: &Session, element: &Element) -> Option<Action> {
+    fn respond(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        session: &Session,
+        element: &Element,
+        warning: Option<String>,
+    ) -> Option<Action> {
         let response = ui.interact(area, ui.make_persistent_id("name"), Sense::click_and_drag());
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Row of {}", element.title())));
-        let response = response.on_hover_text("Double-click to rename, drag to reorder");
+        let response = response.on_hover_text(warning.as_deref().unwrap_or("Double-click to rename, drag to reorder"));
         if response.double_clicked() && session.is_selected(element) {
             Some(Action::Rename(Some(element.id.clone())))
         } else if response.clicked() && ui.input(|input| input.modifiers.shift || input.modifiers.command) {

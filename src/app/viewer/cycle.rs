@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::app::job::{Job, Outcome, Waker};
+use crate::app::widgets::in_sentence;
 use crate::evaluated::invalidation::first_invalidated;
 use crate::render;
 use crate::scene::{Frame, Scene};
-use crate::take::cycle::Cycle;
+use crate::take::cycle::{self, Cycle};
 use crate::take::worker::Worker;
 
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub struct LoopPreview {
     shown: Option<RangeInclusive<Frame>>,
     job: Option<Job<Cycle>>,
     cycle: Option<Result<Cycle, String>>,
+    /// Why it can't be closed, or what still jumps at its seam.
+    pub warnings: Vec<String>,
 }
 
 impl LoopPreview {
@@ -26,7 +29,8 @@ impl LoopPreview {
         let looped = Some(scene.exported_frames()).filter(|frames| scene.export.looped && !frames.has_gaps());
         let frames = looped.as_ref().map(|frames| scene.lap(frames));
         let is_same = |old: &Scene| first_invalidated(old, scene).is_none() && old.notes.hidden == scene.notes.hidden;
-        let is_same_take = self.wanted.as_ref().is_none_or(|(old, _)| Arc::ptr_eq(old, scene) || is_same(old));
+        let edited = self.wanted.as_ref().map(|(old, _)| old).filter(|old| !Arc::ptr_eq(old, scene));
+        let (is_edited, is_same_take) = (edited.is_some(), edited.is_none_or(|old| is_same(old)));
         if !is_same_take || frames.as_ref() != self.wanted.as_ref().map(|(_, frames)| frames) {
             let job = looped.clone().map(|looped| {
                 let (fork, scene) = (worker.fork(scene.clone(), *scene.lap(&looped).start()), scene.clone());
@@ -40,21 +44,25 @@ impl LoopPreview {
         }
         self.wanted.iter_mut().for_each(|(old, _)| *old = scene.clone());
         self.shown = looped.map(|frames| frames.first()..=frames.last());
-        let Some(closed) = Job::collect(&mut self.job).pop() else { return false };
-        self.cycle = Some(closed);
-        true
+        let closed = Job::collect(&mut self.job).pop();
+        let is_new = closed.is_some();
+        self.cycle = closed.or(self.cycle.take());
+        // The camera's keys and the look's can change while the loop stays.
+        if is_new || is_edited {
+            self.warnings = match &self.cycle {
+                Some(Ok(closed)) => {
+                    cycle::unclosed(scene, closed.ends()).iter().map(|why| in_sentence(why) + ".").collect()
+                }
+                Some(Err(cause)) => vec![format!("The loop can't be closed: {cause}")],
+                None => Vec::new(),
+            };
+        }
+        is_new
     }
 
     /// The loop, once it is closed, if this frame of the output is in it. Until then the canvas plays the take as it is.
     pub fn covering(&self, frame: Frame) -> Option<&Cycle> {
         self.cycle.as_ref()?.as_ref().ok().filter(|_| self.shown.as_ref().is_some_and(|frames| frames.contains(&frame)))
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        match &self.cycle {
-            Some(Err(cause)) => vec![format!("The loop can't be closed: {cause}")],
-            Some(Ok(_)) | None => Vec::new(),
-        }
     }
 
     pub fn is_working(&self) -> bool {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::silhouette::silhouette;
+use super::survey::Survey;
 use crate::app::job::Job;
 use crate::app::session::Session;
-use crate::app::stroke_path::StrokePath;
+
 use crate::app::widgets::theme;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
@@ -30,7 +31,14 @@ pub struct Ghost {
 impl Ghost {
     /// `proposed` is a scene with the first frame on which its take differs. A forecast is finished before the next
     /// begins, since one that restarted with every move of the pen would never show anything.
-    pub fn update(&mut self, ctx: &Context, session: &Session, worker: &Worker, proposed: Option<(Arc<Scene>, Frame)>) {
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        session: &Session,
+        worker: &Worker,
+        survey: &Survey,
+        proposed: Option<(Arc<Scene>, Frame)>,
+    ) {
         let Some((scene, changed)) = proposed else { return *self = Self::default() };
         for (index, image) in Job::collect(&mut self.job).into_iter().flatten() {
             self.poses[index] = Some(ctx.load_texture("ghost", image, TextureOptions::LINEAR));
@@ -39,8 +47,8 @@ impl Ghost {
             return;
         }
         let from = if session.transport.playing { changed } else { session.frame().max(changed - 1) };
-        let paths = session.selected(session.evaluated()).flat_map(|element| StrokePath::all(element, from));
-        let trip = paths.filter_map(|path| path.arrival(&scene)).max().map_or(0, |arrival| arrival - from);
+        let timings = session.selection.elements.iter().flat_map(|id| survey.timings(id));
+        let trip = timings.filter_map(|timing| timing.arrival).max().map_or(0, |arrival| arrival - from);
         let [least, most] = HORIZON.map(|seconds| ((seconds * scene.canvas.fps) as Frame).max(POSES as Frame));
         let (horizon, fork, canvas) =
             (trip.clamp(least, most), worker.fork(scene.clone(), from), scene.canvas.bounds());

@@ -6,6 +6,7 @@ mod ghost;
 mod played;
 mod silhouette;
 mod stale;
+pub mod survey;
 pub mod thumbnail;
 
 use std::collections::BTreeSet;
@@ -30,6 +31,7 @@ use frame_cache::{FrameCache, Request, Setup};
 use ghost::Ghost;
 use played::Played;
 use stale::StalePieces;
+use survey::Survey;
 
 /// Finished pictures take one part in this many of the memory budget. The take has the rest.
 const PICTURE_PARTS: usize = 4;
@@ -45,6 +47,7 @@ pub struct Viewer {
     cycle: LoopPreview,
     ghost: Ghost,
     stale: StalePieces,
+    pub survey: Survey,
     /// The frames of the onion skin, and their tints.
     onion: Vec<(Frame, Color32)>,
     dry: BTreeSet<ElementId>,
@@ -70,6 +73,7 @@ impl Viewer {
             cycle: LoopPreview::default(),
             ghost: Ghost::default(),
             stale: StalePieces::default(),
+            survey: Survey::default(),
             onion: Vec::new(),
             dry: BTreeSet::new(),
             behind_since: None,
@@ -94,7 +98,8 @@ impl Viewer {
         self.played.follow(session);
         self.worker.set_scene(&self.played.simulated);
         let forecast = self.played.forecast.clone().filter(|_| session.preferences.ghost);
-        self.ghost.update(ctx, session, &self.worker, forecast);
+        self.survey.update(session, &self.worker);
+        self.ghost.update(ctx, session, &self.worker, &self.survey, forecast);
         let (scene, transport) = (&self.played.drawn.clone(), &session.transport);
         let is_new_loop = self.cycle.update(&session.host.wake, &self.worker, scene);
         let setup = Setup { scale: scale(ctx, session, scene), scene: scene.clone(), clock: transport.clock };
@@ -127,7 +132,7 @@ impl Viewer {
             Notice::warning(widgets::in_sentence(&piece.stale_notice()) + ".").with_remedy(Remedy::ShowNotes)
         });
         failure
-            .chain(self.cycle.warnings())
+            .chain(self.cycle.warnings.clone())
             .map(Notice::warning)
             .chain(self.cache.missing.clone())
             .chain(stale)
@@ -198,6 +203,12 @@ impl Viewer {
             records.is_some_and(|records| !records.is_empty() && records.iter().all(holds_nothing))
         });
         self.dry = dry.map(|stroke| stroke.id.clone()).collect();
+    }
+
+    /// A sentence that says why the element has no effect, if the scene or the take shows that it has none.
+    pub fn no_effect(&self, id: &ElementId) -> Option<String> {
+        let reason = self.survey.why_inert(id).or(self.is_dry(id).then_some("it catches no liquid"));
+        reason.map(|reason| format!("No effect: {reason}."))
     }
 
     pub fn is_dry(&self, stroke: &ElementId) -> bool {

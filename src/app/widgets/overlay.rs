@@ -116,6 +116,19 @@ impl Overlay {
         widgets::paint_tag(&self.painter, self.on_screen(at), Align2::CENTER_CENTER, text, color);
     }
 
+    /// A tag that is moved into view, and off the `others`. Returns where it is.
+    pub fn tag_in_view(&self, at: Point, text: &str, color: Color32, others: &[Rect]) -> Rect {
+        let size = self.painter.layout_no_wrap(text.into(), theme::SMALL_TEXT, color).size()
+            + 2.0 * egui::Vec2::splat(theme::GAP);
+        let centres = self.painter.clip_rect().shrink2(0.5 * size);
+        let mut centre = self.on_screen(at).min(centres.max).max(centres.min);
+        let step = if centre.y < centres.center().y { size.y } else { -size.y };
+        while others.iter().any(|other| other.intersects(Rect::from_center_size(centre, size))) {
+            centre.y += step;
+        }
+        widgets::paint_tag(&self.painter, centre, Align2::CENTER_CENTER, text, color)
+    }
+
     /// Dashed.
     pub fn tie(&self, ends: [Point; 2], color: Color32) {
         // A far end would make millions of dashes.

@@ -9,6 +9,7 @@ use crate::app::widgets;
 use crate::app::widgets::form::{Form, color_button};
 use crate::app::widgets::theme::{self, Icon};
 use crate::scene::channel::Channels;
+use crate::scene::color::Color;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Look, Shape};
@@ -51,7 +52,7 @@ pub fn settings(form: &mut Form, look: &mut Look, id: &ElementId) {
 }
 
 fn colors(form: &mut Form, look: &mut Look) {
-    let white = || vec![vec![crate::scene::color::Color([255; 4])]];
+    let white = || vec![vec![Color([255; 4])]];
     form.optional(
         "Own colours",
         "Otherwise a secondary has its parent's, and any other is white.",

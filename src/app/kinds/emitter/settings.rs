@@ -139,10 +139,9 @@ pub fn add_secondary(form: &mut Form, scene: &mut Scene) -> Option<ElementId> {
         parent.group = title;
     }
     let mut child = Emitter { at: Some(at.into()), of: parent.group.clone(), ..recipe.emitter() };
-    match recipe {
-        // A fountain's hundreds of deaths a second would each be a whole firework.
-        Recipe::Burst if *parent.per_second.first() > 10.0 => [child.burst, child.outward] = [4.0.into(), 250.0.into()],
-        _ => {}
+    // A fountain's hundreds of deaths a second would each be a whole firework.
+    if recipe == Recipe::Burst && *parent.per_second.first() > 10.0 {
+        [child.burst, child.outward] = [4.0.into(), 250.0.into()];
     }
     let mut element = Element::new(ElementId::Number(0), Kind::Emitter(Box::new(child)));
     element.common.name = recipe.name().to_lowercase();

@@ -12,6 +12,7 @@ use crate::app::session::tool_settings::{Brush, Figure};
 use crate::app::session::workspace::Tool;
 use crate::app::stroke_path::StrokePath;
 use crate::app::tool_ui::{Cursor, Options, ToolUi};
+use crate::app::viewer::Viewer;
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
@@ -67,15 +68,19 @@ impl KindUi for Stroke {
         settings::show(form, self);
     }
 
-    fn time_settings(&mut self, form: &mut Form, element: Posed) {
-        settings::timing(form, self, element);
+    fn time_settings(&mut self, form: &mut Form, element: Posed, viewer: &Viewer) {
+        settings::timing(form, self, element, viewer);
     }
 
-    fn paint(&self, overlay: &Overlay, Outline { session, element, color, is_selected, is_acting, .. }: &Outline) {
-        for path in StrokePath::all(*element, session.frame()) {
-            overlay::paint_band(overlay, &path, session.frame(), *color, *is_selected || *is_acting);
-            if *is_selected {
-                overlay::paint_ticks(overlay, session.scene(), &path, session.frame(), *color);
+    fn paint(
+        &self,
+        overlay: &Overlay,
+        &Outline { session, viewer, element, color, is_selected, is_acting, .. }: &Outline,
+    ) {
+        for (piece, path) in StrokePath::all(element, session.frame()).iter().enumerate() {
+            overlay::paint_band(overlay, path, session.frame(), color, is_selected || is_acting);
+            if let Some(timing) = viewer.survey.timings(&element.id).get(piece).filter(|_| is_selected) {
+                overlay::paint_ticks(overlay, path, &timing.progress, session.frame(), color);
             }
         }
     }

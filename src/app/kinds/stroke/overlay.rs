@@ -7,7 +7,7 @@ use crate::app::stroke_path::StrokePath;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::{self, theme};
 use crate::geom::fit::direction;
-use crate::scene::{Frame, Scene};
+use crate::scene::Frame;
 
 pub fn paint_band(overlay: &Overlay, path: &StrokePath, frame: Frame, color: Color32, with_width: bool) {
     if with_width {
@@ -21,16 +21,16 @@ pub fn paint_band(overlay: &Overlay, path: &StrokePath, frame: Frame, color: Col
 }
 
 /// A tick for each frame where the head will be on it, as in an animator's timing chart.
-pub fn paint_ticks(overlay: &Overlay, scene: &Scene, path: &StrokePath, frame: Frame, color: Color32) {
+pub fn paint_ticks(overlay: &Overlay, path: &StrokePath, progress: &[(Frame, f64)], frame: Frame, color: Color32) {
     let mut labelled: Vec<egui::Pos2> = Vec::new();
     // From the end, so that the frame of arrival is always the one to get its number.
-    for (on, fraction) in path.progress(scene).into_iter().rev() {
+    for &(on, fraction) in progress.iter().rev() {
         let (place, heading) = path.at(fraction.min(1.0));
         let across = direction(heading).turn_90() * overlay.grab();
         let (reach, stroke) = if on == frame { (1.4, (2.5, theme::BRIGHT)) } else { (0.5, (1.0, color)) };
         overlay.line(&[place - across * reach, place + across * reach], stroke);
         let label = overlay.on_screen(place - across * 2.6);
-        if (fraction >= 1.0 || on % 2 == 0) && labelled.iter().all(|other| other.distance(label) > 44.0) {
+        if (labelled.is_empty() || on % 2 == 0) && labelled.iter().all(|other| other.distance(label) > 44.0) {
             widgets::paint_tag(&overlay.painter, label, Align2::CENTER_CENTER, &on.to_string(), color);
             labelled.push(label);
         }

@@ -3,7 +3,8 @@
 use crate::app::session::Action;
 use crate::app::session::tool_settings::Brush;
 use crate::app::session::workspace::Tool;
-use crate::app::stroke_path::StrokePath;
+use crate::app::viewer::Viewer;
+use crate::app::viewer::survey::speed_factor_to_arrive_on;
 use crate::app::widgets;
 use crate::app::widgets::form::Form;
 use crate::evaluated::Posed;
@@ -11,15 +12,14 @@ use crate::scene::Frame;
 use crate::scene::channel::Channels;
 use crate::scene::kinds::{Profile, Stroke};
 
+/// For a stroke that catches no liquid.
 pub fn offer_to_pour(form: &mut Form, stroke: &mut Stroke) {
-    let advice = match stroke.feed {
-        true => "This stroke pours nothing. Its start may lie in a solid or outside the world.",
-        false => "This stroke catches no liquid. Start it in some, make it last longer, or let it pour its own.",
-    };
-    form.warning(advice);
-    if !stroke.feed && widgets::main_button(form.ui, "Make it pour").clicked() {
-        Brush::Pour.apply_to(stroke);
-        form.mark_changed("Brush");
+    if !stroke.feed {
+        form.note("Start it in some liquid, make it last longer, or let it pour its own.");
+        if widgets::main_button(form.ui, "Make it pour").clicked() {
+            Brush::Pour.apply_to(stroke);
+            form.mark_changed("Brush");
+        }
     }
 }
 
@@ -64,22 +64,27 @@ pub fn show(form: &mut Form, stroke: &mut Stroke) {
     form.switch("Collides", "Run into other strands, and itself, rather than pass over.", &mut stroke.collide);
 }
 
-pub fn timing(form: &mut Form, stroke: &mut Stroke, element: Posed) {
-    if let Some(factor) = arrival(form, element) {
-        stroke.speed.change_all(|speed| (speed * factor).ceil());
+pub fn timing(form: &mut Form, stroke: &mut Stroke, element: Posed, viewer: &Viewer) {
+    if let Some(factor) = arrival(form, stroke, element, viewer) {
+        stroke.speed.change_all(|speed| (speed * factor).round());
     }
     let help = "The frames that the line takes to appear. At 0 it is whole from the start.";
     form.number("Draws on over", help, &mut stroke.draw_on, 0.0..=10_000.0);
 }
 
 /// Returns what to multiply the speed by, if the frame of arrival was changed.
-fn arrival(form: &mut Form, element: Posed) -> Option<f64> {
-    let scene = form.session.scene();
-    let first = element.span(scene.start())[0];
-    let path = StrokePath::all(element, first).into_iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
-    let mut frame = path.arrival(scene)?;
-    let soonest = first + (path.stroke.draw_on.ceil() as Frame).max(1);
-    let help = "When its head reaches the end of the line. Changing it sets the speed.";
-    form.number("Arrives on", help, &mut frame, soonest..=soonest + 500)
-        .then(|| path.speed_factor_to_arrive_on(scene, frame))
+fn arrival(form: &mut Form, stroke: &Stroke, element: Posed, viewer: &Viewer) -> Option<f64> {
+    let (label, help) = ("Arrives on", "When its head reaches the end of the line. Changing it sets the speed.");
+    let longest = viewer.survey.timings(&element.id).iter().max_by(|a, b| a.length.total_cmp(&b.length));
+    let Some(mut frame) = longest.and_then(|timing| timing.arrival) else {
+        // The row stays, so that those under it don't jump.
+        form.row(label, help, |ui| {
+            ui.weak(if longest.is_some() { "Never" } else { "…" });
+            false
+        });
+        return None;
+    };
+    let soonest = element.span(form.session.scene().start())[0] + (stroke.draw_on.ceil() as Frame).max(1);
+    let is_changed = form.number(label, help, &mut frame, soonest..=soonest + 500);
+    is_changed.then(|| speed_factor_to_arrive_on(form.session, viewer.worker(), element, frame))?
 }
