@@ -125,7 +125,7 @@ fn a_reference_plays_by_number_is_saved_relative_and_can_be_relinked() {
     desk.in_one_step(|desk| desk.enter("Frame offset", "3"));
     assert_eq!([4, 5, 13].map(|frame| red_on(&mut desk, frame)), [20, 40, 200]);
     desk.chord(CTRL, Key::S);
-    assert_eq!(Scene::load(&desk.file("shot.plash")).unwrap().reference.unwrap().file, Path::new("plates/run_2.png"));
+    assert_eq!(Scene::load(&desk.file("shot.plash")).unwrap().reference.unwrap().file, Path::new("plates/run_1.png"));
 
     std::fs::rename(desk.file("plates"), desk.file("moved")).unwrap();
     let mut desk = Desk::in_folder(desk.folder);

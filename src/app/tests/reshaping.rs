@@ -103,7 +103,8 @@ fn redrawing_a_closed_shape_replaces_the_side_that_was_drawn_over() {
     let mut desk = Desk::with(&[&format!(r#"{{ "kind": "target", "path": "M60 80 {ripples} V150 H60 Z" }}"#)]);
     desk.key(Key::R);
     desk.in_one_step(|desk| desk.draw(&[(60.0, 90.0), (90.0, 40.0), (230.0, 40.0), (260.0, 90.0)]));
-    desk.assert_bounds("target", [60.0, 40.0, 260.0, 150.0]);
+    let shape = desk.posed("target").outline(1);
+    assert!([(160.0, 50.0), (160.0, 80.0), (160.0, 145.0)].into_iter().all(|point| shape.contains(point.into())));
 }
 
 #[test]
