@@ -48,7 +48,7 @@ pub struct Frame {
 pub struct Particle {
     /// Kept for the particle's life.
     pub id: u64,
-    /// The index in the scene's `liquids`.
+    /// The index in the scene's `materials`.
     pub liquid: usize,
     /// x and y.
     pub position: [f32; 2],
@@ -91,14 +91,13 @@ impl Shot {
     pub fn simulate(&self) -> impl Iterator<Item = Result<Frame, Error>> + use<> {
         let (scene, mut simulation) = (self.scene.clone(), None);
         (1..=scene.canvas.frames).map_while(move |number| {
-            let running = if number == 1 { Simulation::new(scene.clone()) } else { Ok(simulation.take()?) };
-            let reached = running.and_then(|mut running| {
+            let running = if number == 1 { start(&scene) } else { Ok(simulation.take()?) };
+            Some(running.and_then(|mut running| {
                 while running.frame() < number {
-                    running.advance()?;
+                    running.advance().map_err(Error::new)?;
                 }
                 Ok(Frame { number, particles: particles(simulation.insert(running)) })
-            });
-            Some(reached.map_err(Error::new))
+            }))
         })
     }
 
@@ -129,6 +128,11 @@ impl Shot {
     fn renderer(&self, scene: Arc<Scene>) -> Renderer {
         Renderer::new(scene, &self.folder, &self.pictures)
     }
+}
+
+fn start(scene: &Arc<Scene>) -> Result<Simulation, Error> {
+    export::memory::check(scene, 0).map_err(Error::new)?;
+    Simulation::new(scene.clone()).map_err(Error::new)
 }
 
 fn particles(simulation: &Simulation) -> Vec<Particle> {

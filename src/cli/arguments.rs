@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
 
-use super::freezing::Freeze;
+use super::freezing::FreezeFlags;
 use crate::assets::svg::ImportAs;
 use crate::export::Format;
 use crate::scene::export::Layout;
@@ -29,27 +29,27 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Export a shot as pictures, an animation, an atlas or a video
-    Render(Render),
+    Render(RenderFlags),
     /// Write each frame's particles as CSV
-    Dump(Dump),
+    Dump(DumpFlags),
     /// Validate a scene without simulating it
     Check {
         /// A scene file, or a preset's name
         scene: PathBuf,
     },
     /// Make a scene from an SVG file
-    Import(Import),
+    Import(ImportFlags),
     /// Write an Open Job Description template that splits a shot over a render farm
-    Farm(Farm),
+    Farm(FarmFlags),
     /// Store a scene's take beside it, so that approved frames can no longer change
-    Freeze(Freeze),
+    Freeze(FreezeFlags),
     /// Let a frozen scene be simulated again
     Unfreeze {
         /// A scene file
         scene: PathBuf,
     },
     /// Make a scene for a game's one-shot effect
-    Sprite(Sprite),
+    Sprite(SpriteFlags),
     /// List the scenes that are built in
     Presets,
     /// Print a JSON Schema of the scene file
@@ -60,7 +60,7 @@ pub enum Command {
 
 /// What to simulate.
 #[derive(Args)]
-pub struct Take {
+pub struct TakeFlags {
     /// A scene file, or a preset's name
     pub scene: PathBuf,
     /// Such as 1-24 or 1,12,24
@@ -76,12 +76,12 @@ pub struct Take {
 
 #[derive(Args)]
 #[command(after_help = "A flag that is left out takes its value from the scene's export settings.")]
-pub struct Render {
+pub struct RenderFlags {
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true, help = output_help())]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub take: Take,
-    /// How every liquid is drawn
+    pub take: TakeFlags,
+    /// How every material is drawn
     #[arg(long, value_parser = one_of(LookKind::ALL, LookKind::name))]
     pub look: Option<LookKind>,
     /// Exported pixels to a canvas pixel
@@ -114,16 +114,16 @@ pub struct Render {
 }
 
 #[derive(Args)]
-pub struct Dump {
+pub struct DumpFlags {
     /// The folder for 0001.csv and so on
     #[arg(short, long, value_name = "DIR", allow_hyphen_values = true)]
     pub output: PathBuf,
     #[command(flatten)]
-    pub take: Take,
+    pub take: TakeFlags,
 }
 
 #[derive(Args)]
-pub struct Import {
+pub struct ImportFlags {
     /// An SVG file
     pub art: PathBuf,
     /// What the artwork becomes
@@ -135,7 +135,7 @@ pub struct Import {
 }
 
 #[derive(Args)]
-pub struct Sprite {
+pub struct SpriteFlags {
     /// The scene file to make. It must not exist yet
     #[arg(short, long, value_name = "SCENE", allow_hyphen_values = true)]
     pub output: PathBuf,
@@ -145,7 +145,7 @@ pub struct Sprite {
 }
 
 #[derive(Args)]
-pub struct Farm {
+pub struct FarmFlags {
     /// A scene file, or a preset's name
     pub scene: PathBuf,
     /// The template to write [default: NAME.job.json, beside the scene]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::arguments::{Arguments, Dump, Farm, Import, Render, Sprite, Take};
+use super::arguments::{Arguments, DumpFlags, FarmFlags, ImportFlags, RenderFlags, SpriteFlags, TakeFlags};
 use super::{Outcome, terminal};
 use crate::assets::svg;
 use crate::disk;
@@ -19,7 +19,7 @@ use crate::scene::limits::in_range;
 use crate::scene::{Scene, sprite};
 use crate::take::frozen::FrozenTake;
 
-pub fn render(flags: Render) -> Outcome {
+pub fn render(flags: RenderFlags) -> Outcome {
     let (mut scene, file) = (open(&flags.take)?, &flags.take.scene);
     override_settings(&mut scene, &flags)?;
     let output = flags.output.unwrap_or_else(|| usual_output(&scene, file));
@@ -27,9 +27,9 @@ pub fn render(flags: Render) -> Outcome {
     terminal::watch(|watcher| export::run(&renderer, &output, watcher))
 }
 
-fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {
-    for liquid in &mut scene.materials {
-        liquid.look.kind = flags.look.unwrap_or(liquid.look.kind);
+fn override_settings(scene: &mut Scene, flags: &RenderFlags) -> Outcome {
+    for material in &mut scene.materials {
+        material.look.kind = flags.look.unwrap_or(material.look.kind);
     }
     let export = &mut scene.export;
     if let Some(frames) = &flags.take.frames {
@@ -51,7 +51,7 @@ fn override_settings(scene: &mut Scene, flags: &Render) -> Outcome {
     export.validate().map_err(|fault| format!("--{}: {}", fault.place.replace('_', "-"), fault.cause).into())
 }
 
-pub fn dump(flags: Dump) -> Outcome {
+pub fn dump(flags: DumpFlags) -> Outcome {
     let scene = Arc::new(open(&flags.take)?);
     let frames = flags.take.frames.unwrap_or_else(|| Frames::between(1, scene.canvas.frames));
     terminal::watch(|watcher| export::dump(&scene, folder_of(&flags.take.scene), &frames, &flags.output, watcher))
@@ -72,7 +72,7 @@ pub fn check(file: &Path) -> Outcome {
     Ok(())
 }
 
-pub fn import(flags: Import) -> Outcome {
+pub fn import(flags: ImportFlags) -> Outcome {
     if disk::has_extension(&flags.output, &svg::EXTENSIONS) {
         return Err(format!("{}: the output is a scene, so name it NAME.plash", flags.output.display()).into());
     }
@@ -84,7 +84,7 @@ pub fn import(flags: Import) -> Outcome {
     })
 }
 
-pub fn sprite(flags: Sprite) -> Outcome {
+pub fn sprite(flags: SpriteFlags) -> Outcome {
     in_range("--size", flags.size, &sprite::SIDES)?;
     create_scene(flags.output, || Ok((Scene::sprite(flags.size), Vec::new())))
 }
@@ -106,12 +106,12 @@ fn create_scene(file: PathBuf, make: impl FnOnce() -> Outcome<(Scene, Vec<String
     Ok(())
 }
 
-pub fn farm(flags: Farm) -> Outcome {
+pub fn farm(flags: FarmFlags) -> Outcome {
     let (scene, file) = (Scene::open(&flags.scene)?, &flags.scene);
     let output = flags.render_to.unwrap_or_else(|| usual_output(&scene, file));
     let source = file.to_str().filter(|_| !file.is_file()).map_or(SceneSource::File(file), SceneSource::Preset);
     let job =
-        farm::Farm { renderer: &renderer(scene, file), source, output: &output, frames_per_task: flags.chunk.get() };
+        farm::FarmJob { renderer: &renderer(scene, file), source, output: &output, frames_per_task: flags.chunk.get() };
     terminal::tell(&job.write(&flags.output.unwrap_or_else(|| file.with_extension("job.json")))?);
     Ok(())
 }
@@ -133,7 +133,7 @@ fn renderer(scene: Scene, file: &Path) -> Renderer {
 }
 
 /// Opens the scene, and starts the threads that will simulate it.
-fn open(take: &Take) -> Outcome<Scene> {
+fn open(take: &TakeFlags) -> Outcome<Scene> {
     let mut scene = Scene::open(&take.scene)?;
     scene.world.seed = take.seed.unwrap_or(scene.world.seed);
     rayon::ThreadPoolBuilder::new().num_threads(take.threads.unwrap_or(0).into()).build_global()?;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Outcome, terminal};
-use crate::export::{ExportError, Report};
+use crate::export::{ExportError, Report, memory};
 use crate::scene::{Frame, Scene};
 use crate::take::frozen;
 
 #[derive(Args)]
-pub struct Freeze {
+pub struct FreezeFlags {
     /// A scene file. It is rewritten to name its frozen take
     scene: PathBuf,
     /// The last frame of the take to freeze [default: the last of the shot]
@@ -18,8 +18,9 @@ pub struct Freeze {
     through: Option<Frame>,
 }
 
-pub fn freeze(Freeze { scene: file, through }: Freeze) -> Outcome {
+pub fn freeze(FreezeFlags { scene: file, through }: FreezeFlags) -> Outcome {
     let mut scene = Scene::load(&file)?;
+    memory::check(&scene, 0)?;
     let (loaded, through) = (scene.clone(), through.unwrap_or(scene.canvas.frames));
     let refused = |cause: &dyn std::error::Error| ExportError::Refused(cause.to_string());
     terminal::watch(|watcher| {

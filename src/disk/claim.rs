@@ -26,7 +26,7 @@ pub struct Claim {
 }
 
 /// A claimed file.
-struct Entry {
+struct ClaimedFile {
     /// As the user named it, for errors.
     named: PathBuf,
     /// With its links followed.
@@ -37,9 +37,9 @@ impl Claim {
     /// Refuses at once if a file is read-only, if its folder can't be written to, or if another writer has it.
     /// Removes the drafts of these files that killed processes have left.
     pub fn new(files: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, WriteError> {
-        let mut folders = BTreeMap::<PathBuf, Vec<Entry>>::new();
+        let mut folders = BTreeMap::<PathBuf, Vec<ClaimedFile>>::new();
         for file in files {
-            let entry = Entry { named: file.as_ref().into(), target: follow_links(file.as_ref()) };
+            let entry = ClaimedFile { named: file.as_ref().into(), target: follow_links(file.as_ref()) };
             check_writable(&entry.named)?;
             folders.entry(folder_of(&entry.target).into()).or_default().push(entry);
         }
@@ -58,10 +58,10 @@ impl Claim {
     }
 }
 
-fn claim_in(folder: &Path, entries: &[Entry]) -> Result<(TempPath, File), WriteError> {
+fn claim_in(folder: &Path, entries: &[ClaimedFile]) -> Result<(TempPath, File), WriteError> {
     // In lower case, since many disks ignore case.
-    let name = |entry: &Entry| entry.target.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let names: HashMap<String, &Entry> = entries.iter().map(|entry| (name(entry), entry)).collect();
+    let name = |entry: &ClaimedFile| entry.target.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let names: HashMap<String, &ClaimedFile> = entries.iter().map(|entry| (name(entry), entry)).collect();
     // Where the folder can't be locked, only claims made in the same instant can miss each other.
     let _folder_lock = FolderLock::wait_for(folder).ok();
     let hidden = hidden_files(folder);

@@ -22,7 +22,7 @@ pub fn bleed(picture: &mut RgbaImage) {
     for &at in &front {
         if pixels[at][3] < FAINT {
             let strongest = around(at).map(|near| pixels[near]).into_iter().max_by_key(|near| near[3]);
-            pixels[at] = steadied(pixels[at], strongest.unwrap_or(pixels[at]));
+            pixels[at] = denoised(pixels[at], strongest.unwrap_or(pixels[at]));
         }
     }
     // The most opaque pixels have the truest colours, so they spread first.
@@ -62,7 +62,7 @@ fn is_clear(pixel: &[u8; 4]) -> bool {
 }
 
 /// The faint pixel in its neighbour's colour, if only rounding tells the two apart.
-fn steadied(faint: [u8; 4], [red, green, blue, _]: [u8; 4]) -> [u8; 4] {
+fn denoised(faint: [u8; 4], [red, green, blue, _]: [u8; 4]) -> [u8; 4] {
     let adopted = [red, green, blue, faint[3]];
     let error = |channel: usize| u32::from(faint[channel].abs_diff(adopted[channel])) * u32::from(faint[3]);
     if (0..3).all(|channel| error(channel) <= 2 * 255) { adopted } else { faint }

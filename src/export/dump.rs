@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::guard::{Guard, Inputs};
 use super::pipeline::{self, Progress};
-use super::plan::{check_frames, idle_elements};
+use super::plan::{check_frames, inert_notices};
 use super::playback::Playback;
 use super::{Report, Result, Watcher, memory};
 use crate::disk;
@@ -46,7 +46,7 @@ pub fn dump(
     )?;
     let written: HashSet<&PathBuf> = files.iter().collect();
     let leftovers = Record::tables().flat_map(|table| on_disk(table, folder)).filter(|file| !written.contains(file));
-    Ok(Report { leftovers: leftovers.collect(), files, notices: idle_elements(scene) })
+    Ok(Report { leftovers: leftovers.collect(), files, notices: inert_notices(scene) })
 }
 
 fn file(table: &Table, folder: &Path, frame: Frame) -> PathBuf {

@@ -11,7 +11,7 @@ pub struct Exposure {
     /// At least one.
     pub frames: Vec<Frame>,
     /// How many frames are exported before these.
-    pub after: usize,
+    pub offset: usize,
 }
 
 /// Liquid on twos may lie over a reference on ones, or under a camera on ones. Then no picture is held.
@@ -19,11 +19,11 @@ pub fn sheet(scene: &Scene, frames: &Frames, reference_moves: bool) -> Vec<Expos
     let can_hold = !reference_moves;
     let is_still = |since: Frame, frame: Frame| scene.canvas_from_picture(since) == scene.canvas_from_picture(frame);
     let mut exposures: Vec<Exposure> = Vec::new();
-    for (after, frame) in frames.iter().enumerate() {
+    for (offset, frame) in frames.iter().enumerate() {
         let drawn = scene.take_time(frame);
         match exposures.last_mut() {
             Some(held) if can_hold && held.drawn == drawn && is_still(held.frames[0], frame) => held.frames.push(frame),
-            _ => exposures.push(Exposure { drawn, frames: vec![frame], after }),
+            _ => exposures.push(Exposure { drawn, frames: vec![frame], offset }),
         }
     }
     exposures
@@ -35,7 +35,7 @@ pub fn thin(exposures: &mut Vec<Exposure>, fps: f64, max_rate: f64) -> Option<St
     let (before, is_brief) = (exposures.len(), |exposure: &Exposure| exposure.frames.len() as f64 * max_rate < fps);
     let total: usize = exposures.iter().map(|exposure| exposure.frames.len()).sum();
     exposures.dedup_by(|next, kept| {
-        let is_left_out = is_brief(kept) || (total - next.after) as f64 * max_rate < fps;
+        let is_left_out = is_brief(kept) || (total - next.offset) as f64 * max_rate < fps;
         if is_left_out {
             kept.frames.append(&mut next.frames);
         }
@@ -50,7 +50,7 @@ pub fn thin(exposures: &mut Vec<Exposure>, fps: f64, max_rate: f64) -> Option<St
 impl Exposure {
     /// Its start and end on a clock of whole ticks. Both are rounded from the true time, so that errors never add up.
     pub fn ticks(&self, fps: f64, ticks_per_second: f64) -> [u64; 2] {
-        [self.after, self.after + self.frames.len()]
+        [self.offset, self.offset + self.frames.len()]
             .map(|frames| (frames as f64 * ticks_per_second / fps).round() as u64)
     }
 }

@@ -19,7 +19,7 @@ const JOB_NAME: &str = "Plash render";
 const MAX_TASKS: usize = 1024;
 const MAX_VALUE_LENGTH: usize = 1024;
 
-pub struct Farm<'a> {
+pub struct FarmJob<'a> {
     pub renderer: &'a Renderer,
     pub source: SceneSource<'a>,
     /// What the tasks export to.
@@ -33,7 +33,7 @@ pub enum SceneSource<'a> {
     Preset(&'a str),
 }
 
-impl Farm<'_> {
+impl FarmJob<'_> {
     /// Writes the template. Its notices name the parameters that have no default.
     pub fn write(&self, template: &Path) -> Result<Report> {
         let (scene, plan) = (self.renderer.scene(), Plan::new(self.renderer)?);

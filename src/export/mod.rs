@@ -9,7 +9,7 @@ pub mod farm;
 mod formats;
 mod guard;
 mod journal;
-mod memory;
+pub mod memory;
 mod output;
 mod pipeline;
 mod plan;

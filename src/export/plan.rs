@@ -52,7 +52,7 @@ impl<'a> Plan<'a> {
     /// What the user should know, as far as that needs no simulation.
     pub fn notices(&self) -> Vec<String> {
         let gaps = self.renderer.gaps().filter(|_| self.uses_reference);
-        idle_elements(self.scene).into_iter().chain(gaps).collect()
+        inert_notices(self.scene).into_iter().chain(gaps).collect()
     }
 
     pub fn plate(&self, frame: Frame) -> Result<Option<Plate>> {
@@ -79,7 +79,7 @@ impl<'a> Plan<'a> {
 }
 
 /// A notice for each element that can have no effect.
-pub fn idle_elements(_scene: &Scene) -> Vec<String> {
+pub fn inert_notices(_scene: &Scene) -> Vec<String> {
     Vec::new() // INERT
 }
 

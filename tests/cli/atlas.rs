@@ -121,3 +121,10 @@ fn phaser_and_pixi_play_every_drawing_about_the_pivot() {
     assert!(phaser.iter().chain(pixi).all(|drawing| drawing["origin"] == json!([0.25, 0.75])));
     assert_eq!(phaser.iter().map(|drawing| drawing["duration"].as_u64().unwrap()).sum::<u64>(), 500);
 }
+
+#[test]
+fn check_refuses_an_atlas_whose_drawings_cannot_be_trimmed_to_fit() {
+    let export = json!({ "output": "a.json", "atlas": { "max_size": 200, "split": true } });
+    let shot = Shot::splash(json!({ "canvas": { "background": "#203040" }, "export": export }));
+    assert_mentions(&shot.run("check shot.plash").unwrap_err(), &["one drawing", "200 x 200"]);
+}

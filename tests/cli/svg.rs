@@ -38,8 +38,8 @@ fn librsvg_paints_what_the_png_shows() {
         let flags = format!("{flags} --scale 2");
         shot.render(&format!("{index}/f.svg"), &format!("--frames 8 {flags}")).unwrap();
         shot.tool("rsvg-convert", &[&format!("{index}/{}", shot.names_in(&index.to_string())[0]), "-o", "theirs.png"]);
-        let share = differing(&shot.picture("theirs.png"), &shot.frame(8, &flags), 48);
-        assert!(share < 0.003, "{share} of the pixels differ with {flags}");
+        let fraction = differing(&shot.picture("theirs.png"), &shot.frame(8, &flags), 48);
+        assert!(fraction < 0.003, "{fraction} of the pixels differ with {flags}");
     }
 }
 

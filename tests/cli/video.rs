@@ -24,8 +24,8 @@ fn prores_and_vp9_keep_alpha_colour_and_every_frame() {
         let stream = probe(&shot, &file);
         let found = ["codec_name", "nb_read_frames", "r_frame_rate", "color_space"].map(|field| &stream[field]);
         assert_eq!(found, [codec, "12", "24000/1001", "bt709"]);
-        let share = differing(&last_frame(&shot, &file, decoder), &shot.frame(12, ""), tolerance);
-        assert!(share < 0.03, "{share} of {codec}'s pixels differ");
+        let fraction = differing(&last_frame(&shot, &file, decoder), &shot.frame(12, ""), tolerance);
+        assert!(fraction < 0.03, "{fraction} of {codec}'s pixels differ");
     }
 }
 

@@ -29,6 +29,8 @@ const STRIP_OVERLAP: u32 = 16;
 /// two tags. So a picture of more than `LARGE_BYTES` is followed by this many spaces.
 const GAP_BYTES: usize = 8192;
 const LARGE_BYTES: usize = 64 << 10;
+/// The width of the band along the cut, in canvas pixels, over which the back pass runs on under the front.
+const SIDE_OVERLAP: f64 = 3.0;
 
 pub struct SvgSequence;
 
@@ -53,7 +55,7 @@ impl Writer for SvgSequence {
         let page_from_pixels = Affine::new([page.width() / width, 0.0, 0.0, page.height() / height, page.x0, page.y0]);
         let has_camera = plan.scene.notes.camera != Camera::default();
         let camera = has_camera.then(|| page_from_pixels * cel.view.pixels_from_canvas);
-        Ok(Document {
+        Ok(SvgDocument {
             page,
             camera,
             view: cel.view.clone(),
@@ -69,7 +71,7 @@ impl Writer for SvgSequence {
     }
 }
 
-struct Document {
+struct SvgDocument {
     /// In canvas pixels, as everything in the file is.
     page: Rect,
     view: View,
@@ -81,7 +83,7 @@ struct Document {
     clips: Vec<(Arc<BezPath>, String)>,
 }
 
-impl Document {
+impl SvgDocument {
     fn write(mut self, cel: &Cel) -> String {
         let mut body = self.liquid(cel);
         body = self.split_by_character(body, cel);
@@ -133,10 +135,14 @@ impl Document {
             }
             (Some(Side::Back), _, behind) => {
                 let stencil = stencil(u8::MAX);
-                // It runs on under the front, or a hairline would show between the two.
-                let hem = |path: &Arc<BezPath>| Mark::Stroke { path: path.clone(), width: 3.0, color: Color([255; 4]) };
-                let hem = self.group(&Layer::new("hem", Pass::Fill, behind.iter().map(hem).collect()));
-                self.masked(&body, 0, &(hem + &stencil))
+                // Without an overlap, a hairline would show between the two.
+                let overlap = |path: &Arc<BezPath>| Mark::Stroke {
+                    path: path.clone(),
+                    width: SIDE_OVERLAP,
+                    color: Color([255; 4]),
+                };
+                let overlap = self.group(&Layer::new("overlap", Pass::Fill, behind.iter().map(overlap).collect()));
+                self.masked(&body, 0, &(overlap + &stencil))
             }
             (None, Some(plate), Some(_)) => {
                 let stencil = stencil(u8::MAX);
@@ -153,12 +159,13 @@ impl Document {
         self.masked(body, u8::MAX, &holes)
     }
 
-    /// `body`, as far as `marks` on a page of the grey `ground` are white.
-    fn masked(&mut self, body: &str, ground: u8, marks: &str) -> String {
+    /// `body`, as far as `marks` on a page of the grey `backdrop` are white.
+    fn masked(&mut self, body: &str, backdrop: u8, marks: &str) -> String {
         let seen = self.camera.map_or(self.page, |camera| camera.inverse().transform_rect_bbox(self.page));
-        let (id, page, ground) = (self.id("mask"), frame(seen), paint("fill", Color([ground, ground, ground, 255])));
+        let (id, page, backdrop) =
+            (self.id("mask"), frame(seen), paint("fill", Color([backdrop, backdrop, backdrop, 255])));
         self.definitions += &format!(
-            "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} {ground}/>\n{marks}</mask>\n"
+            "<mask id=\"{id}\" maskUnits=\"userSpaceOnUse\" {page}>\n<rect {page} {backdrop}/>\n{marks}</mask>\n"
         );
         format!("<g mask=\"url(#{id})\">\n{body}</g>\n")
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Animation, Sprite, sheet_suffix};
+use super::{Sprite, SpriteAnimation, sheet_suffix};
 
 const APP: &str = "Plash";
 
@@ -11,7 +11,7 @@ pub fn is_own(description: &Value) -> bool {
 }
 
 /// The description of one of the animation's sheets. Its keys count on from the sheet before.
-pub fn describe(animation: &Animation, index: usize) -> String {
+pub fn describe(animation: &SpriteAnimation, index: usize) -> String {
     let (sheet, pivot) = (&animation.sheets[index], animation.pivot);
     let earlier: usize = animation.sheets[..index].iter().map(|sheet| sheet.sprites.len()).sum();
     let keyed = || (earlier..).map(|key| key.to_string()).zip(&sheet.sprites);
@@ -41,7 +41,7 @@ pub fn describe(animation: &Animation, index: usize) -> String {
     format!("{:#}\n", json!({ "frames": frames, "animations": { &animation.name: played }, "meta": meta }))
 }
 
-fn frame(animation: &Animation, sprite: &Sprite) -> Value {
+fn frame(animation: &SpriteAnimation, sprite: &Sprite) -> Value {
     let ([start, end], [width, height]) = (sprite.exposure.ticks(animation.fps, 1000.0), animation.size.map(f64::from));
     let pivot = json!({ "x": animation.pivot.x / width, "y": animation.pivot.y / height });
     json!({

@@ -1,13 +1,13 @@
 //! The animation as a Godot 4 `SpriteFrames` resource, in its text form.
 
-use super::{Animation, Sprite};
+use super::{Sprite, SpriteAnimation};
 
 /// Godot adds to the file when it saves it again, but keeps these.
 pub fn is_own(text: &str) -> bool {
     ["type=\"SpriteFrames\"", "id=\"AtlasTexture_0\"", "metadata/pivot"].iter().all(|part| text.contains(part))
 }
 
-pub fn describe(animation: &Animation) -> String {
+pub fn describe(animation: &SpriteAnimation) -> String {
     let (mut textures, mut regions, mut frames) = (String::new(), String::new(), Vec::new());
     for (sheet_id, sheet) in (1..).zip(&animation.sheets) {
         // Godot takes a relative path from the resource's own folder, so the files can go anywhere in a project.
@@ -18,7 +18,7 @@ pub fn describe(animation: &Animation) -> String {
             frames.push(format!("{{\n\"duration\": {duration}.0,\n\"texture\": SubResource(\"{id}\")\n}}"));
         }
     }
-    let Animation { fps, looped, pivot, .. } = animation;
+    let SpriteAnimation { fps, looped, pivot, .. } = animation;
     format!(
         "[gd_resource type=\"SpriteFrames\" load_steps={steps} format=3]\n\n\
          {textures}\n\
@@ -33,7 +33,7 @@ pub fn describe(animation: &Animation) -> String {
     )
 }
 
-fn region(animation: &Animation, sprite: &Sprite, id: &str, sheet_id: u32) -> String {
+fn region(animation: &SpriteAnimation, sprite: &Sprite, id: &str, sheet_id: u32) -> String {
     let Sprite { place: [x, y], offset: [left, top], size: [width, height], .. } = sprite;
     // A margin's size is all that was trimmed off, from both sides together.
     let [across, down] = [animation.size[0] - width, animation.size[1] - height];

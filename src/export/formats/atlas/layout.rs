@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::scene::export::{Atlas, Layout};
 
 /// How many widths of sheet are tried.
-const WIDTHS: u32 = 32;
+const WIDTHS_TRIED: u32 = 32;
 
 #[derive(Debug)]
 pub struct Arrangement {
@@ -30,12 +30,16 @@ fn candidates(settings: &Atlas, sizes: &[[u32; 2]]) -> Option<impl Iterator<Item
     let mut order: Vec<usize> = (0..slots.len()).collect();
     order.sort_by_key(|&index| Reverse(slots[index][1]));
     let widest = slots.iter().map(|slot| slot[0]).max()?;
-    let room = (limit + padding).checked_sub(widest)?;
+    let slack = (limit + padding).checked_sub(widest)?;
     let widths = match (settings.layout, settings.columns) {
         (Layout::Grid, Some(columns)) => vec![columns * widest],
-        (Layout::Grid, None) => (1..=(room / widest + 1).min(slots.len() as u32)).map(|count| count * widest).collect(),
+        (Layout::Grid, None) => {
+            (1..=(slack / widest + 1).min(slots.len() as u32)).map(|count| count * widest).collect()
+        }
         // Closer together at the narrow end, where the sheets of small sprites are.
-        (Layout::Packed, _) => (0..=WIDTHS).map(|step| widest + room * step * step / (WIDTHS * WIDTHS)).collect(),
+        (Layout::Packed, _) => {
+            (0..=WIDTHS_TRIED).map(|step| widest + slack * step * step / (WIDTHS_TRIED * WIDTHS_TRIED)).collect()
+        }
     };
     let sheets = widths.into_iter().rev().map(move |width| {
         let Arrangement { size, places } = shelve(&slots, &order, width);

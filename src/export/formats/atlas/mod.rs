@@ -17,6 +17,7 @@ use crate::export::output::Output;
 use crate::export::writer::{Destination, Writer};
 use crate::export::{ExportError, Plan, Result, guard};
 use crate::scene::export::{Atlas, Layout};
+use crate::scene::pass::ExportPass;
 use layout::{Arrangement, arrange, fits};
 
 /// The longest side of a drawing before it is trimmed, unless a sheet may be larger. A larger one would take
@@ -24,7 +25,7 @@ use layout::{Arrangement, arrange, fits};
 const MAX_UNTRIMMED_SIDE: u32 = 8192;
 
 /// What the description files say. Lengths are pixels.
-struct Animation {
+struct SpriteAnimation {
     name: String,
     fps: f64,
     looped: bool,
@@ -32,10 +33,10 @@ struct Animation {
     size: [u32; 2],
     /// Within an untrimmed drawing.
     pivot: Point,
-    sheets: Vec<Sheet>,
+    sheets: Vec<SpriteSheet>,
 }
 
-struct Sheet {
+struct SpriteSheet {
     /// File names, with no folder.
     image: String,
     description: String,
@@ -59,7 +60,7 @@ pub struct Trimmed {
 }
 
 pub struct AtlasWriter {
-    animation: Animation,
+    animation: SpriteAnimation,
     /// The sheet being filled. Only this one is held in memory.
     pictures: Vec<RgbaImage>,
     /// For each of its drawings: which of the pictures it is, and that picture's offset.
@@ -88,7 +89,13 @@ impl Writer for AtlasWriter {
         let (settings, [width, height]) = (&plan.scene.export.atlas, plan.size);
         let on_one_sheet = if settings.split { 1 } else { plan.exposures.len() };
         let limit = settings.max_size.max(MAX_UNTRIMMED_SIDE);
+        // Nothing is trimmed from a drawing with no clear pixels.
+        let fills_picture = |pass: &ExportPass| {
+            *pass == ExportPass::Matte || (*pass == ExportPass::Picture && plan.scene.canvas.background.0[3] > 0)
+        };
+        let is_untrimmed = plan.scene.export.passes.iter().any(fills_picture);
         match settings.layout {
+            Layout::Packed if is_untrimmed && !fits(settings, &[plan.size]) => Err(too_large(settings, 1)),
             Layout::Grid if !fits(settings, &vec![plan.size; on_one_sheet]) => Err(too_large(settings, on_one_sheet)),
             Layout::Packed if width.max(height) > limit => Err(ExportError::Refused(format!(
                 "an atlas's drawings would be {width} x {height} pixels before they are trimmed; the limit is {limit} \
@@ -114,7 +121,7 @@ impl Writer for AtlasWriter {
         let in_picture =
             |[x, y]: [f64; 2]| plan.scene.canvas_from_picture(plan.frames.first()).inverse() * Point::new(x, y);
         let pivot = export.atlas.pivot.map_or(region.center(), in_picture) - region.origin();
-        let animation = Animation {
+        let animation = SpriteAnimation {
             name: output.title().into(),
             fps: canvas.fps,
             looped: export.looped,
@@ -197,7 +204,7 @@ impl AtlasWriter {
             size: pictures[index].dimensions().into(),
         });
         let [image, description] = files.each_ref().map(|file| file_name(file));
-        self.animation.sheets.push(Sheet { image, description, size, sprites: sprites.collect() });
+        self.animation.sheets.push(SpriteSheet { image, description, size, sprites: sprites.collect() });
         Ok(())
     }
 }
