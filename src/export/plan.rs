@@ -6,12 +6,14 @@ use std::sync::Arc;
 use super::exposure::{self, Exposure};
 use super::output::Output;
 use super::{ExportError, Result};
+use crate::evaluated::Evaluated;
 use crate::render::{Plate, Renderer};
 use crate::scene::clock::Clock;
 use crate::scene::frames::Frames;
 use crate::scene::limits::MAX_SIDE;
 use crate::scene::pass::ExportPass;
 use crate::scene::{Frame, Scene};
+use crate::stage::inert::{self, Inert};
 
 pub struct Plan<'a> {
     pub renderer: &'a Renderer,
@@ -79,8 +81,12 @@ impl<'a> Plan<'a> {
 }
 
 /// A notice for each element that can have no effect.
-pub fn inert_notices(_scene: &Scene) -> Vec<String> {
-    Vec::new() // INERT
+pub fn inert_notices(scene: &Arc<Scene>) -> Vec<String> {
+    let notice = |Inert { id, reason }| {
+        let index = scene.elements.iter().position(|element| element.id == id)?;
+        Some(format!("elements[{index}] ({:?}) has no effect: {reason}", scene.elements[index].title()))
+    };
+    inert::find(&Evaluated::new(scene.clone())).into_iter().filter_map(notice).collect()
 }
 
 fn uses_reference(scene: &Scene) -> bool {

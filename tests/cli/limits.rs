@@ -93,10 +93,17 @@ fn an_export_that_would_run_out_of_memory_is_refused_at_once() {
     let puddle = json!([{ "kind": "body", "path": "M0 15950 H16000" }]);
     let vast = json!({ "canvas": { "width": 16_000, "height": 16_000 }, "world": { "cell": 6 }, "elements": puddle });
     let shot = Shot::splash(vast);
-    for arguments in [&format!("{RENDER} --scale 0.05"), "dump shot.plash -o out --threads 2"] {
+    for arguments in [&format!("{RENDER} --scale 0.05"), "dump shot.plash -o out --threads 2", "freeze shot.plash"] {
         assert_mentions(&refusal(&shot, arguments), &["MB of memory", "larger cell"]);
     }
     let shot = Shot::splash(json!({ "canvas": { "width": 256, "height": 256 } }));
     assert_mentions(&refusal(&shot, &format!("{RENDER} --scale 64")), &["MB of memory", "lower the scale"]);
     assert_mentions(&refusal(&shot, "render shot.plash -o a.json --scale 64"), &["16384 x 16384", "8192"]);
+}
+
+#[test]
+fn a_loop_that_would_hold_too_many_particles_is_refused_at_once() {
+    let canvas = json!({ "width": 1920, "height": 1080, "frames": 2000 });
+    let shot = Shot::splash(json!({ "canvas": canvas, "elements": [{ "kind": "body", "path": "M0 900 H1920" }] }));
+    assert_mentions(&refusal(&shot, &format!("{RENDER} --loop")), &["a loop may hold", "fewer frames"]);
 }

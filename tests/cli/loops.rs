@@ -1,7 +1,7 @@
 use image::RgbaImage;
 use serde_json::{Value, json};
 
-use crate::shot::{Shot, area, differing};
+use crate::shot::{Shot, area, assert_mentions, differing};
 
 /// The change from the last drawing to the first, over the greatest change between any other two.
 fn seam(drawings: &[RgbaImage]) -> f64 {
@@ -36,4 +36,17 @@ fn a_sloshing_pool_loops() {
 fn a_pool_that_a_stream_is_filling_loops() {
     let stream = json!({ "kind": "source", "at": [60, -10], "radius": 10, "velocity": [0, 150] });
     assert_loops("wall", json!([{ "kind": "body", "path": "M0 110 H240" }, stream]));
+}
+
+#[test]
+fn a_looped_export_names_the_keys_that_cannot_close() {
+    let shot = |end: i32| {
+        let keys = [(1, 0), (7, 40), (13, end)].map(|(frame, x)| json!({ "frame": frame, "value": [x, 0] }));
+        let paddle = json!({ "kind": "obstacle", "name": "paddle", "path": "M20 20 h9 v9 h-9 Z", "visible": true,
+                             "offset": { "keys": keys } });
+        Shot::splash(json!({ "elements": [paddle] }))
+    };
+    assert_mentions(&shot(180).render("f.png", "--loop").unwrap(), &["\"paddle\"", "can't close the loop"]);
+    assert!(!shot(180).render("f.png", "").unwrap().contains("note"));
+    assert!(!shot(0).render("f.png", "--loop").unwrap().contains("note"));
 }

@@ -43,3 +43,22 @@ fn a_gap_in_the_reference_is_named_and_moves_no_picture() {
     }
     assert_eq!(Vec::from_iter(shot.pictures_in("out").iter().map(|frame| frame[(9, 9)][0])), [2, 3, 4]);
 }
+
+#[test]
+fn check_and_render_name_the_elements_that_make_nothing() {
+    let elements = json!([
+        { "kind": "body", "name": "pool", "path": "M0 120 H240" },
+        { "kind": "body", "name": "stray", "path": "M900 20 h40 v40 h-40 Z" },
+        { "kind": "obstacle", "name": "rock", "path": "M20 20 h80 v80 h-80 Z" },
+        { "kind": "source", "at": [60, 60], "radius": 8, "velocity": [0, 50] },
+    ]);
+    let shot = Shot::splash(json!({ "elements": elements }));
+    for arguments in ["check shot.plash", "render shot.plash --frames 1 -o f.png", "dump shot.plash --frames 1 -o d"] {
+        let messages = shot.run(arguments).unwrap();
+        assert_mentions(
+            &messages,
+            &["elements[1] (\"stray\") has no effect: ", "elements[3] (\"source\") has no effect: "],
+        );
+        assert_eq!(messages.matches("note: ").count(), 2, "{messages}");
+    }
+}
