@@ -10,7 +10,7 @@ use rapier2d::parry::shape::{Compound, SharedShape, TriMesh};
 
 use crate::geom::polyline::Polyline;
 use crate::stage::barriers::THINNEST_WALL;
-use crate::stage::relief::{Outline, Relief};
+use crate::stage::sdf::{Sdf, SolidOutline};
 use crate::stage::space::{Space, narrow, widen};
 
 /// How far a ring may stray from the outline.
@@ -19,7 +19,7 @@ const TOLERANCE: f64 = 0.03;
 const MOST_CORNERS: usize = 1000;
 
 pub struct Hull {
-    pub relief: Arc<Relief>,
+    pub sdf: Arc<Sdf>,
     pub collider: SharedShape,
     pub area: f32,
     /// The polar second moment of its area.
@@ -33,11 +33,11 @@ impl Hull {
     pub fn new(rings: &[Vec<Vec2>], space: &Space) -> Self {
         let lines = rings.iter().map(|ring| Polyline::new(ring.iter().copied().map(widen).collect(), true)).collect();
         let seen = kurbo::Rect::ZERO.inset(space.bounds().size().max_side());
-        let relief = Arc::new(Relief::new(&[Outline { lines, filled: true, radius: 0.0 }], THINNEST_WALL, seen));
+        let sdf = Arc::new(Sdf::new(&[SolidOutline { lines, filled: true, radius: 0.0 }], THINNEST_WALL, seen));
         let collider = collider(rings);
         let mass = collider.mass_properties(1.0);
         let radius = rings.iter().flatten().map(|point| point.length()).fold(THINNEST_WALL as f32, f32::max);
-        Self { relief, collider, area: mass.mass(), moment: mass.principal_inertia(), radius }
+        Self { sdf, collider, area: mass.mass(), moment: mass.principal_inertia(), radius }
     }
 }
 

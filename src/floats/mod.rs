@@ -13,7 +13,7 @@ use crate::scene::Frame;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::float::{self, FloatPose};
 use crate::stage::Stage;
-use crate::stage::solid::{Inertia, Pose, Solid};
+use crate::stage::solid::{Inertia, Isometry, Solid};
 use crate::stage::space::Space;
 use hull::Hull;
 
@@ -120,7 +120,8 @@ impl Floats {
         for (float, kick) in floats.iter_mut().zip(kicks) {
             float.velocity += stage.gravity.extend(0.0) * stage.dt + kick;
         }
-        let before: Vec<(Pose, Vec3)> = floats.iter().map(|float| (float.pose(Vec3::ZERO), float.velocity)).collect();
+        let before: Vec<(Isometry, Vec3)> =
+            floats.iter().map(|float| (float.pose(Vec3::ZERO), float.velocity)).collect();
         contacts::advance(&mut floats, pieces, stage, space);
         for ((float, Piece { hull, density, .. }), (pose, velocity)) in floats.into_iter().zip(pieces).zip(before) {
             // It grows only slowly, since a blow is over by the next sub-step.
@@ -130,8 +131,8 @@ impl Floats {
             let inward = float.centre.clamp(space.world[0], space.world[1]) - float.centre;
             float.lost =
                 inward.length() > hull.radius && space.is_lost(float.centre, float.velocity.truncate(), stage.gravity);
-            let reliefs = [hull.relief.clone(), hull.relief.clone()];
-            stage.obstacles.moving.push(Solid::new(reliefs, [pose, float.pose(Vec3::ZERO)]));
+            let sdfs = [hull.sdf.clone(), hull.sdf.clone()];
+            stage.obstacles.moving.push(Solid::new(sdfs, [pose, float.pose(Vec3::ZERO)]));
         }
     }
 
@@ -172,13 +173,13 @@ impl Float {
     }
 
     /// Where it would be after a further `step`.
-    fn pose(&self, step: Vec3) -> Pose {
+    fn pose(&self, step: Vec3) -> Isometry {
         let (sin, cos) = libm::sincos(self.angle + f64::from(step.z));
-        Pose { turn: Vec2::new(cos as f32, sin as f32), shift: self.centre + step.truncate() }
+        Isometry { turn: Vec2::new(cos as f32, sin as f32), shift: self.centre + step.truncate() }
     }
 
     fn solid(&self, space: &Space, step: Vec3) -> Solid {
-        let relief = &self.hull(space).relief;
-        Solid::new([relief.clone(), relief.clone()], [self.pose(Vec3::ZERO), self.pose(step)])
+        let sdf = &self.hull(space).sdf;
+        Solid::new([sdf.clone(), sdf.clone()], [self.pose(Vec3::ZERO), self.pose(step)])
     }
 }

@@ -10,8 +10,8 @@ use super::{MAX_PARTICLES, SolveError};
 use crate::geom::random;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
-use crate::stage::burst::Flight;
-use crate::stage::emitters::{Fill, Flow, GOLDEN, Nozzle, disc};
+use crate::stage::burst::BurstFlight;
+use crate::stage::emitters::{Emission, Fill, GOLDEN, Nozzle, disc};
 use crate::stage::space::Space;
 
 /// Steps whose multiples fill a square evenly, as those of the golden ratio fill a line (Roberts 2018).
@@ -47,7 +47,7 @@ pub fn fill(
         let mut motion =
             Motion { position: site, velocity: fill.velocity_at(site), gradients: fill.velocity_gradients() };
         let mut tag = Tag { liquid: fill.liquid, ..Tag::default() };
-        if let Some(Flight { velocity, shaping, seconds }) = flights.next() {
+        if let Some(BurstFlight { velocity, shaping, seconds }) = flights.next() {
             motion.velocity += velocity;
             (tag.duty, tag.holder) = (Duty::Gob { shaping, time_left: seconds }, Tag::NO_HOLDER);
         }
@@ -84,9 +84,9 @@ pub fn pour(
 ) -> Result<(), SolveError> {
     let (maker, dt) = (particles.enrol(nozzle.key), f64::from(stage.dt));
     let area = f64::from(space.spacing * space.spacing);
-    let (due, each) = match nozzle.flow {
-        Flow::Stream(rate) => (rate * dt / area, 1.0),
-        Flow::Blobs(rate) => (rate * dt, std::f64::consts::PI * f64::from(nozzle.radius * nozzle.radius) / area),
+    let (due, each) = match nozzle.emission {
+        Emission::Stream(rate) => (rate * dt / area, 1.0),
+        Emission::Blobs(rate) => (rate * dt, std::f64::consts::PI * f64::from(nozzle.radius * nozzle.radius) / area),
     };
     // The first is due at once. The allowance keeps one that is due just as the sub-step ends for the next.
     let first = -particles.maker(maker).owed;
@@ -95,17 +95,20 @@ pub fn pour(
     make_room(particles, count * each)?;
 
     let key = random::mix(stage.seed, nozzle.key);
-    let blob =
-        if count > 0.0 && matches!(nozzle.flow, Flow::Blobs(_)) { disc(each, nozzle.radius) } else { Vec::new() };
+    let blob = if count > 0.0 && matches!(nozzle.emission, Emission::Blobs(_)) {
+        disc(each, nozzle.radius)
+    } else {
+        Vec::new()
+    };
     for index in 0..count as u64 {
         let share = ((first + index as f64) / due).clamp(0.0, 1.0) as f32;
         let (at, velocity) =
             (nozzle.at[0].lerp(nozzle.at[1], share), nozzle.velocity[0].lerp(nozzle.velocity[1], share));
         let flown = (1.0 - share) * stage.dt;
         let now = velocity + stage.gravity * flown;
-        let in_stream = match nozzle.flow {
-            Flow::Stream(_) => Some(place_in_stream(key, particles.maker(maker).made, nozzle, velocity)),
-            Flow::Blobs(_) => None,
+        let in_stream = match nozzle.emission {
+            Emission::Stream(_) => Some(place_in_stream(key, particles.maker(maker).made, nozzle, velocity)),
+            Emission::Blobs(_) => None,
         };
         for offset in blob.iter().copied().chain(in_stream) {
             let particle = (Motion::new(at + offset, now), Tag { liquid: nozzle.liquid, ..Tag::default() });

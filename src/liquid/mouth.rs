@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::grid::{Grid, WET};
 use crate::stage::Stage;
-use crate::stage::emitters::Flow;
+use crate::stage::emitters::Emission;
 use crate::stage::space::Space;
 
 /// A face that pressure and viscosity must leave as it is.
@@ -17,7 +17,8 @@ pub struct Pin {
 
 pub fn hold(grid: &mut Grid, stage: &Stage, space: &Space) {
     grid.pins.clear();
-    for nozzle in stage.nozzles.iter().filter(|nozzle| matches!(nozzle.flow, Flow::Stream(rate) if rate > 0.0)) {
+    for nozzle in stage.nozzles.iter().filter(|nozzle| matches!(nozzle.emission, Emission::Stream(rate) if rate > 0.0))
+    {
         let (at, velocity) = (nozzle.at[0], nozzle.velocity[0]);
         let (heading, depth) = (velocity.normalize_or_zero(), velocity.length() * stage.dt + 1.0);
         // Under liquid the surroundings push back, so the source is only a spring.

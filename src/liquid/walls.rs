@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::plane::Plane;
 use super::region::{Faces, zeroed};
 use crate::stage::barriers::{Barriers, Nearby};
-use crate::stage::relief::BAND;
+use crate::stage::sdf::BAND;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 

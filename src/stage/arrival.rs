@@ -24,7 +24,7 @@ pub struct Trip<'a> {
     stroke: &'a Stroke,
     first: Frame,
     guide: Guide,
-    /// How much of the course's trip the head is spared: the stroke takes all the liquid in its band at once, and
+    /// How much of the profile's trip the head is spared: the stroke takes all the liquid in its band at once, and
     /// makes none until it is out of a wall.
     head_start: f32,
     /// Whether the head is liquid that was lying there, and must first be brought up to speed.
@@ -36,7 +36,7 @@ pub fn drawn_liquid(scene: &Evaluated, frame: Frame) -> impl Iterator<Item = Poi
     let space = &Space::of(scene);
     let fill = |element: Posed| {
         let (Kind::Body(body), first) = (&element.kind, element.span(scene.start())[0]) else { return None };
-        let placed = Placed { element, space, frame: first, share: 0.0 };
+        let placed = Placed { element, space, frame: first, t: 0.0 };
         (first <= frame && !element.common.muted).then(|| Fill::pose(&placed, body, scene))
     };
     let (fills, canvas_from_grid) =
@@ -51,13 +51,13 @@ impl<'a> Trip<'a> {
         let Kind::Stroke(stroke) = &element.original.kind else { return Vec::new() };
         let scene: &Scene = element.scene;
         let (space, first) = (&Space::of(scene), element.span(scene.start())[0]);
-        let placed = Placed { element, space, frame: first, share: 0.0 };
+        let placed = Placed { element, space, frame: first, t: 0.0 };
         let liquid: Vec<_> = liquid.map(|at| space.point(at)).collect();
         let trip = |guide: Guide| {
-            let course = &guide.course;
-            let caught = liquid.iter().filter_map(|&at| course.place_in_band(at));
-            let wet = end_of_first_slug(caught.map(|place| course.station(place).trip).collect(), &guide, space);
-            let inlet = || course.station(guide.inlet_among(|at| placed.is_open(at), space).unwrap_or(0.0)).trip;
+            let profile = &guide.profile;
+            let caught = liquid.iter().filter_map(|&at| profile.place_in_band(at));
+            let wet = end_of_first_slug(caught.map(|place| profile.section(place).trip).collect(), &guide, space);
+            let inlet = || profile.section(guide.inlet_among(|at| placed.is_open(at), space).unwrap_or(0.0)).trip;
             let (head_start, starts_at_rest) = (wet.unwrap_or_else(inlet), wet.is_some() || !stroke.feed);
             Self { scene, stroke, first, guide, head_start, starts_at_rest }
         };
@@ -66,26 +66,27 @@ impl<'a> Trip<'a> {
 
     /// In pixels.
     pub fn length(&self) -> f64 {
-        f64::from(self.guide.course.track.length) * self.scene.world.cell
+        f64::from(self.guide.profile.track.length) * self.scene.world.cell
     }
 
     /// The fraction of the length that the head has reached, frame by frame. The last is 1 if it arrives.
     pub fn progress(&self) -> Vec<(Frame, f64)> {
-        let course = &self.guide.course;
-        let fraction = |(frame, trip): (Frame, f32)| (frame, f64::from(course.place_after(trip) / course.track.end()));
+        let profile = &self.guide.profile;
+        let fraction =
+            |(frame, trip): (Frame, f32)| (frame, f64::from(profile.place_after(trip) / profile.track.end()));
         self.trips(1.0).into_iter().map(fraction).collect()
     }
 
     /// The first frame on which the head has reached the end.
     pub fn arrival(&self) -> Option<Frame> {
-        self.trips(1.0).pop().filter(|&(_, trip)| trip >= self.guide.course.trip()).map(|(frame, _)| frame)
+        self.trips(1.0).pop().filter(|&(_, trip)| trip >= self.guide.profile.trip()).map(|(frame, _)| frame)
     }
 
     /// What to multiply the speed by, for the head to reach the end in the middle of the move that ends on `frame`.
     pub fn speed_factor_to_arrive_on(&self, frame: Frame) -> f64 {
         let slowest_by = |frame: Frame| {
             let is_late = |factor| {
-                self.trips(factor).pop().is_some_and(|(on, trip)| on > frame || trip < self.guide.course.trip())
+                self.trips(factor).pop().is_some_and(|(on, trip)| on > frame || trip < self.guide.profile.trip())
             };
             let bisect = |(slow, fast): (f64, f64), _| {
                 let middle = (slow * fast).sqrt();
@@ -98,11 +99,11 @@ impl<'a> Trip<'a> {
         (slowest * fastest.min(2.0 * slowest)).sqrt()
     }
 
-    /// How much of the course's trip the head has made on each frame, at `factor` times the stroke's speed.
+    /// How much of the profile's trip the head has made on each frame, at `factor` times the stroke's speed.
     fn trips(&self, factor: f64) -> Vec<(Frame, f32)> {
-        let (Self { scene, stroke, guide, .. }, course) = (self, &self.guide.course);
+        let (Self { scene, stroke, guide, .. }, profile) = (self, &self.guide.profile);
         let (fps, draw_on) = (scene.canvas.fps as f32, stroke.draw_on as f32);
-        let drawn = |frames: f32| if frames < draw_on { course.trip() * frames / draw_on } else { f32::INFINITY };
+        let drawn = |frames: f32| if frames < draw_on { profile.trip() * frames / draw_on } else { f32::INFINITY };
         let (dt, mut trip, mut speed) = (1.0 / (fps * STEPS_A_FRAME as f32), self.head_start.min(drawn(0.0)), 0.0);
         let mut trips = vec![(self.first, trip)];
         for frame in self.first..self.first + LONGEST_TRIP {
@@ -110,13 +111,13 @@ impl<'a> Trip<'a> {
                 let t = f64::from(step) / f64::from(STEPS_A_FRAME);
                 let drawn = drawn((f64::from(frame - self.first) + t) as f32);
                 let asked = (factor * stroke.speed.within(frame, t).max(0.0) / scene.world.cell) as f32;
-                let asked = if drawn.is_finite() { asked.min(course.trip() * fps / draw_on) } else { asked };
-                let rate = guide.strength * guide.steering_rate(asked, course.radius);
+                let asked = if drawn.is_finite() { asked.min(profile.trip() * fps / draw_on) } else { asked };
+                let rate = guide.strength * guide.steering_rate(asked, profile.radius);
                 speed = if self.starts_at_rest { asked + (speed - asked) * libm::expf(-rate * dt) } else { asked };
                 trip = (trip + speed * dt).max(self.head_start).min(drawn);
             }
             trips.push((frame + 1, trip));
-            if trip >= course.trip() {
+            if trip >= profile.trip() {
                 break;
             }
         }
@@ -126,10 +127,10 @@ impl<'a> Trip<'a> {
 
 /// The head of the first unbroken slug among particles at `trips`, unless that lies at the very end already.
 fn end_of_first_slug(mut trips: Vec<f32>, guide: &Guide, space: &Space) -> Option<f32> {
-    let course = &guide.course;
-    let count = |area: f32| (area * (course.radius / space.spacing).powi(2)) as usize;
+    let profile = &guide.profile;
+    let count = |area: f32| (area * (profile.radius / space.spacing).powi(2)) as usize;
     trips.sort_by(f32::total_cmp);
-    let mut slugs = trips.chunk_by(|a, b| b - a < course.radius.max(2.0 * space.spacing));
+    let mut slugs = trips.chunk_by(|a, b| b - a < profile.radius.max(2.0 * space.spacing));
     let slug = slugs.find(|slug| slug.len() > count(SPRAY_AREA))?;
-    Some(slug[slug.len() - 1 - count(TIP_AREA)]).filter(|head| head + course.radius < course.trip())
+    Some(slug[slug.len() - 1 - count(TIP_AREA)]).filter(|head| head + profile.radius < profile.trip())
 }

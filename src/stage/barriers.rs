@@ -5,7 +5,7 @@ use kurbo::Rect;
 
 use super::memo::Memo;
 use super::placed::{Figure, Placed};
-use super::relief::{Outline, Relief};
+use super::sdf::{Sdf, SolidOutline};
 use super::solid::Solid;
 use super::space::{Space, widen};
 use crate::evaluated::Posed;
@@ -21,6 +21,8 @@ pub const THINNEST_SINK: f64 = 0.4;
 
 /// A distance is right only this far inside the part of a solid that is rasterised, in cells.
 pub(super) const PROBE_MARGIN: f64 = 3.0;
+/// A face takes a moving solid's velocity within this many cells of it.
+const MOVER_REACH: f32 = 2.0;
 
 /// The solids of one role.
 #[derive(Clone, Default)]
@@ -72,30 +74,30 @@ impl<'a> Nearby<'a> {
         let distances = self.moving.iter().map(|&solid| (solid.distance(at), solid));
         let (distance, solid) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let to_still = self.still.iter().fold(space.to_walls(at), |nearest, still| nearest.min(still.distance(at)));
-        (distance < to_still.min(2.0)).then_some(solid)
+        (distance < to_still.min(MOVER_REACH)).then_some(solid)
     }
 }
 
 #[derive(PartialEq)]
-struct Shape {
+struct PlacedShape {
     figure: Figure,
     filled: bool,
     radius: f64,
 }
 
-impl Shape {
-    fn outline(&self) -> Outline {
+impl PlacedShape {
+    fn outline(&self) -> SolidOutline {
         let lines = Polyline::flatten_within(&self.figure.curves(), 0.01);
-        Outline { lines, filled: self.filled, radius: self.radius }
+        SolidOutline { lines, filled: self.filled, radius: self.radius }
     }
 }
 
 /// The part within `clip` of some `elements`, as they stand at their own moment.
 pub(super) fn at_rest<'a>(elements: impl Iterator<Item = Placed<'a>>, clip: Rect) -> Barriers {
     let shapes = elements.filter_map(|placed| Some(shape(&placed, placed.on_grid(placed.element.kind.path()?))));
-    let is_near = |shape: &Shape| shape.figure.bounds().inset(shape.radius + THINNEST_WALL).overlaps(clip);
-    let outlines: Vec<Outline> = shapes.filter(is_near).map(|shape| shape.outline()).collect();
-    let solid = || Solid::still(Relief::new(&outlines, THINNEST_WALL, clip.inset(1.0)).into());
+    let is_near = |shape: &PlacedShape| shape.figure.bounds().inset(shape.radius + THINNEST_WALL).overlaps(clip);
+    let outlines: Vec<SolidOutline> = shapes.filter(is_near).map(|shape| shape.outline()).collect();
+    let solid = || Solid::still(Sdf::new(&outlines, THINNEST_WALL, clip.inset(1.0)).into());
     Barriers { still: (!outlines.is_empty()).then(solid), moving: Vec::new() }
 }
 
@@ -109,7 +111,7 @@ impl Placed<'_> {
             false => element.kind.solidity().is_some() && (frame == scene.start() || !element.is_afloat()),
         };
         let elements = scene.posed_elements().filter(|element| element.is_active(frame)).filter(is_known);
-        at_rest(elements.map(|element| Placed { element, space: self.space, frame, share: 0.0 }), clip)
+        at_rest(elements.map(|element| Placed { element, space: self.space, frame, t: 0.0 }), clip)
     }
 
     /// Whether `at` is in the world, and in none of those.
@@ -122,11 +124,11 @@ impl Placed<'_> {
 /// Rasterises each shape once, for as long as it keeps that shape.
 #[derive(Default)]
 pub struct BarrierPoser {
-    reliefs: Memo<(Vec<Shape>, Rect), Relief>,
+    sdfs: Memo<(Vec<PlacedShape>, Rect), Sdf>,
 }
 
 impl BarrierPoser {
-    /// Poses `elements` from their own moment to `until`, a later share of the same frame.
+    /// Poses `elements` from their own moment to `until`, a later fraction of the same frame.
     pub fn pose<'a>(
         &mut self,
         elements: impl Iterator<Item = Placed<'a>>,
@@ -134,10 +136,10 @@ impl BarrierPoser {
         space: &Space,
         least: f64,
     ) -> Barriers {
-        self.reliefs.age();
-        let mut relief = |shapes: Vec<Shape>, clip: Rect| {
-            self.reliefs.get((shapes, clip), |(shapes, clip)| {
-                Relief::new(&shapes.iter().map(Shape::outline).collect::<Vec<_>>(), least, *clip)
+        self.sdfs.age();
+        let mut sdf = |shapes: Vec<PlacedShape>, clip: Rect| {
+            self.sdfs.get((shapes, clip), |(shapes, clip)| {
+                Sdf::new(&shapes.iter().map(PlacedShape::outline).collect::<Vec<_>>(), least, *clip)
             })
         };
         let (mut still, mut moving) = (Vec::new(), Vec::new());
@@ -146,20 +148,20 @@ impl BarrierPoser {
             let is_afloat = placed.element.is_afloat();
             let stays = placed.is_still() && thickness(&placed).is_none_or(|keyed| keyed.is_still(placed.frame));
             // A moving solid is sampled on another lattice, and an instant must not depend on what happens after it.
-            if !is_afloat && (stays || placed.share == until) {
+            if !is_afloat && (stays || placed.t == until) {
                 still.push(shape(&placed, placed.on_grid(path)));
                 continue;
             }
             let clip = clip(&placed, path);
             let [start, end] = [placed, placed.at(until)].map(|placed| {
                 let (figure, pose) = placed.in_own_frame(path);
-                (relief(vec![shape(&placed, figure)], clip), pose)
+                (sdf(vec![shape(&placed, figure)], clip), pose)
             });
             let mut solid = Solid::new([start.0, end.0], [start.1, end.1]);
             solid.is_afloat = is_afloat;
             moving.push(solid);
         }
-        Barriers { still: (!still.is_empty()).then(|| Solid::still(relief(still, space.bounds()))), moving }
+        Barriers { still: (!still.is_empty()).then(|| Solid::still(sdf(still, space.bounds()))), moving }
     }
 }
 
@@ -167,9 +169,13 @@ fn thickness<'a>(placed: &Placed<'a>) -> Option<&'a Keyed<f64>> {
     placed.element.original.kind.solidity()?.thickness
 }
 
-fn shape(placed: &Placed, figure: Figure) -> Shape {
+fn shape(placed: &Placed, figure: Figure) -> PlacedShape {
     let hollow = placed.element.kind.solidity().is_some_and(|solidity| !solidity.filled);
-    Shape { figure, filled: !hollow, radius: thickness(placed).map_or(0.0, |thickness| 0.5 * placed.length(thickness)) }
+    PlacedShape {
+        figure,
+        filled: !hollow,
+        radius: thickness(placed).map_or(0.0, |thickness| 0.5 * placed.length(thickness)),
+    }
 }
 
 /// The part of its own frame that the grid can see, in steps so coarse that it seldom changes.

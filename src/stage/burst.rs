@@ -18,6 +18,32 @@ const LENGTHS: [f32; 2] = [1.2, 2.6];
 const SLICES: usize = 64;
 /// A step round the circle of sizes that never puts two like spikes side by side.
 const GOLDEN_STEP: f32 = 0.381_966;
+/// The fraction of a spike's unevenness that comes from its rank round the circle, and that which is random.
+const SIZE_MIX: [f32; 2] = [0.8, 0.2];
+/// A spike's part of the body goes with its size plus this.
+const MIN_GIRTH: f32 = 0.25;
+/// At full unevenness, in half-widths of its wedge.
+const MAX_LEAN: f32 = 0.4;
+/// A narrow fan is laid out as if its body had up to this many times the area.
+const MAX_CROWDING: f32 = 4.0;
+/// Fractions of the burst's speed: that of the web, what the very middle adds, and what the smallest head adds and
+/// a full-sized one adds again.
+const WEB_SPEED: f32 = 0.17;
+const MIDDLE_SPEED: f32 = 0.08;
+const HEAD_SPEED: [f32; 2] = [0.03, 0.15];
+/// The radius of a head, over the root of its spike's area.
+const HEAD_RADIUS: f32 = 0.33;
+/// The distance over which a web's width falls to 1/e, in radii of the body.
+const WEB_FALLOFF: f32 = 0.22;
+/// Behind its middle, a head narrows to `NECK` of its width, by `SHOULDER` · exp(−`NECK_FALLOFF` · distance²).
+const NECK: f32 = 0.3;
+const SHOULDER: f32 = 0.7;
+const NECK_FALLOFF: f32 = 0.25;
+/// Web turns into head from this many radii of the body out, until this many radii of the head from the tip, and
+/// over at least this far.
+const BLEND_START: f32 = 0.6;
+const BLEND_END: f32 = 3.0;
+const MIN_BLEND: f32 = 0.2;
 
 pub struct Star {
     speed: f32,
@@ -28,7 +54,7 @@ pub struct Star {
 }
 
 struct Spike {
-    /// Its wedge of the body, in shares of the whole turn.
+    /// Its wedge of the body, in fractions of the whole turn.
     wedge: [f32; 2],
     /// From 0 to 1.
     size: f32,
@@ -38,7 +64,7 @@ struct Spike {
 
 /// A particle keeps `velocity`, and moves by `shaping` as well for the first `seconds`.
 #[derive(Clone, Copy, Default)]
-pub struct Flight {
+pub struct BurstFlight {
     pub velocity: Vec2,
     pub shaping: Vec2,
     pub seconds: f32,
@@ -50,14 +76,14 @@ impl Star {
         let (unevenness, first) = (burst.unevenness as f32, random::unit(key, 0));
         let size = |index: u32| {
             let rank = (first + index as f32 * GOLDEN_STEP).fract();
-            1.0 - unevenness * (0.8 * rank + 0.2 * random::unit(random::mix(key, 1), index.into()))
+            1.0 - unevenness * (SIZE_MIX[0] * rank + SIZE_MIX[1] * random::unit(random::mix(key, 1), index.into()))
         };
-        let girth = |index: u32| 0.25 + size(index);
+        let girth = |index: u32| MIN_GIRTH + size(index);
         let (total, mut reached) = ((0..burst.spikes).map(girth).sum::<f32>(), 0.0);
         let spikes = (0..burst.spikes).map(|index| {
             let from = reached;
             reached += girth(index) / total;
-            let lean = 0.4 * unevenness * random::signed(random::mix(key, 2), index.into());
+            let lean = MAX_LEAN * unevenness * random::signed(random::mix(key, 2), index.into());
             Spike { wedge: [from, reached], size: size(index), lean }
         });
         let roll = if burst.spread < 360.0 { 0.0 } else { TAU * random::unit(key, 3) };
@@ -66,9 +92,9 @@ impl Star {
     }
 
     /// A flight for each of `sites`, which stand for `area` each.
-    pub fn flights(&self, centre: Vec2, sites: &[Vec2], area: f32) -> Vec<Flight> {
+    pub fn flights(&self, centre: Vec2, sites: &[Vec2], area: f32) -> Vec<BurstFlight> {
         // A narrow fan has to be longer to hold the same liquid.
-        let radius = (sites.len() as f32 * area / PI * (TAU / self.spread).min(4.0)).sqrt();
+        let radius = (sites.len() as f32 * area / PI * (TAU / self.spread).min(MAX_CROWDING)).sqrt();
         let seconds = (LENGTHS[1] - 1.0) * radius / self.speed;
         let mut wedges: Vec<Vec<(usize, f32)>> = vec![Vec::new(); self.spikes.len()];
         for (index, site) in sites.iter().enumerate() {
@@ -78,20 +104,23 @@ impl Star {
             let [from, to] = self.spikes[spike].wedge;
             wedges[spike].push((index, 2.0 * (turn - from) / (to - from) - 1.0));
         }
-        let mut flights = vec![Flight::default(); sites.len()];
+        let mut flights = vec![BurstFlight::default(); sites.len()];
         for (spike, mut members) in self.spikes.iter().zip(wedges) {
             members.sort_by_key(|&(index, _)| sites[index].distance_squared(centre).to_bits());
             let ([from, to], count) = (spike.wedge, members.len() as f32);
-            let outline = Outline::new(spike, 0.5 * self.spread * (to - from), count * area / (radius * radius));
+            let outline = SpikeOutline::new(spike, 0.5 * self.spread * (to - from), count * area / (radius * radius));
             let (axis, lean) = (self.heading + 0.5 * self.spread * (from + to - 1.0), spike.lean * outline.half_angle);
             for (rank, (index, side)) in members.into_iter().enumerate() {
                 let out = outline.enclosing((rank as f32 + 0.5) / count);
                 let (aside, in_head) = (side * outline.half_width(out) / out, outline.in_head(out));
                 let place = centre + radius * out * towards(axis + aside + lean * out / outline.length);
                 // The very middle leaves faster than the web round it, so a hole opens with a thick rim.
-                let pace = 0.17 + 0.08 * (1.0 - out / CORE).max(0.0) + in_head * (0.03 + 0.15 * spike.size);
-                let velocity = self.speed * pace * towards(axis + aside + (lean - aside) * in_head);
-                flights[index] = Flight { velocity, shaping: (place - sites[index]) / seconds - velocity, seconds };
+                let speed_factor = WEB_SPEED
+                    + MIDDLE_SPEED * (1.0 - out / CORE).max(0.0)
+                    + in_head * (HEAD_SPEED[0] + HEAD_SPEED[1] * spike.size);
+                let velocity = self.speed * speed_factor * towards(axis + aside + (lean - aside) * in_head);
+                flights[index] =
+                    BurstFlight { velocity, shaping: (place - sites[index]) / seconds - velocity, seconds };
             }
         }
         flights
@@ -99,7 +128,7 @@ impl Star {
 }
 
 /// The shape of one spike, in radii of the body.
-struct Outline {
+struct SpikeOutline {
     half_angle: f32,
     length: f32,
     head: f32,
@@ -107,10 +136,10 @@ struct Outline {
     areas: Vec<f32>,
 }
 
-impl Outline {
+impl SpikeOutline {
     fn new(spike: &Spike, half_angle: f32, liquid: f32) -> Self {
         let length = LENGTHS[0] + (LENGTHS[1] - LENGTHS[0]) * spike.size;
-        let mut outline = Self { half_angle, length, head: 0.33 * liquid.sqrt(), areas: vec![0.0] };
+        let mut outline = Self { half_angle, length, head: HEAD_RADIUS * liquid.sqrt(), areas: vec![0.0] };
         for slice in 0..SLICES {
             let area = outline.areas[slice] + outline.half_width(length * (slice as f32 + 0.5) / SLICES as f32);
             outline.areas.push(area);
@@ -119,18 +148,18 @@ impl Outline {
     }
 
     fn half_width(&self, out: f32) -> f32 {
-        let web = self.half_angle * CORE * libm::expf((CORE - out) / 0.22);
+        let web = self.half_angle * CORE * libm::expf((CORE - out) / WEB_FALLOFF);
         let behind_head = (self.length - out) / self.head - 1.0;
         let (head, neck) = match behind_head < 0.0 {
             true => ((1.0 - behind_head * behind_head).max(0.0).sqrt(), 0.0),
-            false => (0.3 + 0.7 * libm::expf(-0.25 * behind_head * behind_head), 0.3),
+            false => (NECK + SHOULDER * libm::expf(-NECK_FALLOFF * behind_head * behind_head), NECK),
         };
         (self.head * head).max(web + self.head * neck).min(self.half_angle * out)
     }
 
-    /// How far out it holds this share of its area.
-    fn enclosing(&self, share: f32) -> f32 {
-        let area = share * self.areas[SLICES];
+    /// How far out it holds this fraction of its area.
+    fn enclosing(&self, fraction: f32) -> f32 {
+        let area = fraction * self.areas[SLICES];
         let slice = self.areas[1..SLICES].partition_point(|&reached| reached <= area);
         let within = (area - self.areas[slice]) / (self.areas[slice + 1] - self.areas[slice]).max(1e-9);
         (self.length * (slice as f32 + within) / SLICES as f32).max(1e-6)
@@ -138,8 +167,9 @@ impl Outline {
 
     /// From 0 in the web to 1 in the head.
     fn in_head(&self, out: f32) -> f32 {
-        let share = ((out - 0.6) / (self.length - 3.0 * self.head - 0.6).max(0.2)).clamp(0.0, 1.0);
-        share * share * (3.0 - 2.0 * share)
+        let fraction =
+            ((out - BLEND_START) / (self.length - BLEND_END * self.head - BLEND_START).max(MIN_BLEND)).clamp(0.0, 1.0);
+        fraction * fraction * (3.0 - 2.0 * fraction)
     }
 }
 

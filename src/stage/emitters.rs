@@ -6,7 +6,7 @@ use glam::Vec2;
 use kurbo::{Point, Rect, Shape};
 
 use super::barriers::Barriers;
-use super::burst::{Flight, Star};
+use super::burst::{BurstFlight, Star};
 use super::placed::Placed;
 use super::space::{FURTHEST, Space, narrow, rect, widen};
 use crate::geom::polyline::Polyline;
@@ -20,6 +20,8 @@ use crate::scene::kinds::{Body, Source};
 const WELLING_SPEED: f64 = 150.0;
 
 pub const GOLDEN: f64 = 0.618_033_988_749_894_9;
+/// A stream may be this much wider than its nozzle before it wells up, so that rounding decides nothing.
+const OVERFLOW: f32 = 1.05;
 
 /// A body of liquid, on the frame that it appears.
 pub struct Fill {
@@ -53,17 +55,17 @@ impl Fill {
         let gravity = space.vector(placed.value(&scene.world.gravity));
         // What is drawn wholly off the canvas flies in from any distance. A pool ends with the world.
         let is_off_canvas = !bounds.overlaps(rect(space.canvas));
-        let room = rect(if is_off_canvas { catchment(space, [velocity, gravity]) } else { space.world });
+        let region = rect(if is_off_canvas { catchment(space, [velocity, gravity]) } else { space.world });
         let key = placed.element.id.key();
         let star = body.burst.as_ref().map(|burst| {
-            let rotation = placed.element.rotation(placed.frame, placed.share);
+            let rotation = placed.element.rotation(placed.frame, placed.t);
             Star::new(burst, space.length(burst.speed), rotation, random::mix(scene.world.seed, key))
         });
         Self {
             key,
             star,
             liquid: liquid_made(scene, placed),
-            lattice: Sites::covering(bounds.intersect(room), through, space.spacing.into()),
+            lattice: Sites::covering(bounds.intersect(region), through, space.spacing.into()),
             outlines,
             velocity,
             spin: placed.value(&body.spin).to_radians() as f32,
@@ -92,7 +94,7 @@ impl Fill {
     }
 
     /// A flight for each of `sites`, or none if it doesn't burst.
-    pub fn flights(&self, sites: &[Vec2]) -> Vec<Flight> {
+    pub fn flights(&self, sites: &[Vec2]) -> Vec<BurstFlight> {
         let area = self.lattice.spacing.powi(2) as f32;
         self.star.as_ref().map_or_else(Vec::new, |star| star.flights(self.pivot, sites, area))
     }
@@ -125,11 +127,11 @@ pub struct Nozzle {
     pub at: [Vec2; 2],
     pub velocity: [Vec2; 2],
     pub radius: f32,
-    pub flow: Flow,
+    pub emission: Emission,
 }
 
 #[derive(Clone, Copy)]
-pub enum Flow {
+pub enum Emission {
     /// Cells of area a second.
     Stream(f64),
     /// Whole discs a second.
@@ -140,8 +142,8 @@ impl Nozzle {
     /// Half the width of a stream that leaves at `velocity`; `None` if the nozzle is too narrow for it, so that the
     /// liquid wells up all over the disc.
     pub fn half_width(&self, velocity: Vec2) -> Option<f32> {
-        let Flow::Stream(rate) = self.flow else { return None };
-        Some(0.5 * rate as f32 / velocity.length()).filter(|&half_width| half_width <= 1.05 * self.radius)
+        let Emission::Stream(rate) = self.emission else { return None };
+        Some(0.5 * rate as f32 / velocity.length()).filter(|&half_width| half_width <= OVERFLOW * self.radius)
     }
 
     /// The nozzle where its liquid comes out. One that is aimed in from behind a wall is piped through the wall, and
@@ -171,20 +173,19 @@ impl Nozzle {
     }
 
     pub(super) fn pose(placed: &Placed, until: f64, source: &Source, scene: &Scene) -> Self {
-        let (space, ends, middle) =
-            (placed.space, [*placed, placed.at(until)], placed.at(0.5 * (placed.share + until)));
+        let (space, ends, middle) = (placed.space, [*placed, placed.at(until)], placed.at(0.5 * (placed.t + until)));
         let at = ends.map(|placed| {
             let [x, y] = placed.value(&source.at);
             narrow(placed.grid_from_drawn() * Point::new(x, y))
         });
         let own = ends.map(|placed| placed.turn().rotate(space.vector(placed.value(&source.velocity))));
-        let motion = (at[1] - at[0]) * (scene.canvas.fps / (until - placed.share)) as f32;
+        let motion = (at[1] - at[0]) * (scene.canvas.fps / (until - placed.t)) as f32;
         let radius = middle.length(&source.radius);
-        let flow = match (&source.blobs, &source.rate) {
-            (Some(blobs), _) => Flow::Blobs(middle.value(blobs)),
-            (None, Some(rate)) => Flow::Stream(middle.value(rate) / (space.cell * space.cell)),
-            (None, None) if source.wells_up() => Flow::Stream(2.0 * radius * WELLING_SPEED / space.cell),
-            (None, None) => Flow::Stream(radius * f64::from(own[0].length() + own[1].length())),
+        let emission = match (&source.blobs, &source.rate) {
+            (Some(blobs), _) => Emission::Blobs(middle.value(blobs)),
+            (None, Some(rate)) => Emission::Stream(middle.value(rate) / (space.cell * space.cell)),
+            (None, None) if source.wells_up() => Emission::Stream(2.0 * radius * WELLING_SPEED / space.cell),
+            (None, None) => Emission::Stream(radius * f64::from(own[0].length() + own[1].length())),
         };
         Self {
             key: placed.element.id.key(),
@@ -192,7 +193,7 @@ impl Nozzle {
             at,
             velocity: own.map(|own| own + motion * middle.value(&source.inherit) as f32),
             radius: radius as f32,
-            flow,
+            emission,
         }
     }
 }

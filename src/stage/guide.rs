@@ -1,4 +1,4 @@
-//! Poses strokes as guides for liquid.
+//! Poses strokes as guides, which `directing` steers along.
 
 use std::sync::Arc;
 
@@ -22,18 +22,22 @@ const NEAR_SOLID: f32 = 0.5;
 /// stroke still acts within a few widths.
 const STEERING_RATE: f32 = 20.0;
 const STEERING_PER_RADIUS: f32 = 0.6;
+/// The mouth of a stroke, where it takes liquid in, is one part in this many of its length.
+const MOUTH_PARTS: usize = 8;
+/// However slow the flow, it is at most this many times as wide as the stroke.
+const MAX_SWELLING: f32 = 4.0;
 
 /// One connected piece of a stroke, through one sub-step.
 pub struct Guide {
     /// Tells this piece from every other.
     pub key: u64,
     pub element_key: u64,
-    pub course: Arc<Course>,
+    pub profile: Arc<StrokeProfile>,
     /// The velocity of each point of the track; empty while it stands still.
     pub motion: Vec<Vec2>,
     /// How many strands it passes over at each point.
     pub layers: Vec<u8>,
-    /// Before the course's own factor.
+    /// Before each section's own factor.
     pub speed: f32,
     pub strength: f32,
     pub pull: f32,
@@ -52,60 +56,71 @@ pub struct Guide {
     pub drawn: f32,
 }
 
-/// What of a guide depends on its shape alone.
-pub struct Course {
+/// The part of a guide that depends on its shape alone: its line, and its width and speed along that.
+pub struct StrokeProfile {
     pub track: Track,
     pub vicinity: Vicinity,
-    pub stations: Vec<Station>,
+    pub sections: Vec<Section>,
     /// Half the stroke's width, before its profile.
     pub radius: f32,
 }
 
-/// The course at one point of its track.
+/// A cross-section of the profile.
 #[derive(Clone, Copy)]
-pub struct Station {
+pub struct Section {
     /// A factor on the stroke's speed.
-    pub pace: f32,
+    pub speed_factor: f32,
     /// Half the width that was drawn.
     pub radius: f32,
     /// Half the width that the flow needs at this pace, since it can't be squeezed.
-    pub bore: f32,
+    pub flow_radius: f32,
     /// The length so far, with each stretch divided by its pace: the time to get here at unit speed.
     pub trip: f32,
 }
 
-impl Course {
-    fn new(line: &Polyline, recipe: &Recipe) -> Self {
-        let radius = recipe.radius;
+impl StrokeProfile {
+    fn new(line: &Polyline, key: &ProfileKey) -> Self {
+        let radius = key.radius;
         let track = Track::new(line, Track::point_count(line, radius), radius);
         let factors = |profile: &Profile| -> Vec<f32> {
             (0..track.points.len()).map(|i| profile.at(i as f64 / f64::from(track.end())) as f32).collect()
         };
-        let (paces, widths) = (factors(&recipe.speed_along), factors(&recipe.width_along));
+        let (speed_factors, widths) = (factors(&key.speed_along), factors(&key.width_along));
         // A fed stroke makes what its whole line needs; any other has only what its mouth takes in.
-        let fed_by = if recipe.feed { paces.len() } else { paces.len().div_ceil(8) };
-        let flux = radius * paces.iter().zip(&widths).take(fed_by).map(|(pace, width)| pace * width).sum::<f32>()
+        let fed_by = if key.feed { speed_factors.len() } else { speed_factors.len().div_ceil(MOUTH_PARTS) };
+        let flux = radius
+            * speed_factors
+                .iter()
+                .zip(&widths)
+                .take(fed_by)
+                .map(|(speed_factor, width)| speed_factor * width)
+                .sum::<f32>()
             / fed_by as f32;
         let mut trip = 0.0;
-        let stations: Vec<Station> = (0..paces.len())
+        let sections: Vec<Section> = (0..speed_factors.len())
             .map(|i| {
-                trip += i.checked_sub(1).map_or(0.0, |before| track.strides[before] / paces[before]);
-                Station { pace: paces[i], radius: radius * widths[i], bore: (flux / paces[i]).min(4.0 * radius), trip }
+                trip += i.checked_sub(1).map_or(0.0, |before| track.strides[before] / speed_factors[before]);
+                Section {
+                    speed_factor: speed_factors[i],
+                    radius: radius * widths[i],
+                    flow_radius: (flux / speed_factors[i]).min(MAX_SWELLING * radius),
+                    trip,
+                }
             })
             .collect();
-        let vicinity = Vicinity::new(&track, stations.iter().map(|station| station.radius).fold(0.0, f32::max));
-        Self { track, vicinity, stations, radius }
+        let vicinity = Vicinity::new(&track, sections.iter().map(|section| section.radius).fold(0.0, f32::max));
+        Self { track, vicinity, sections, radius }
     }
 
     #[inline]
-    pub fn station(&self, place: f32) -> Station {
-        let (i, share) = self.track.split(place);
-        let (a, b) = (self.stations[i], self.stations[i + 1]);
-        let blend = |a: f32, b: f32| a + (b - a) * share;
-        Station {
-            pace: blend(a.pace, b.pace),
+    pub fn section(&self, place: f32) -> Section {
+        let (i, fraction) = self.track.split(place);
+        let (a, b) = (self.sections[i], self.sections[i + 1]);
+        let blend = |a: f32, b: f32| a + (b - a) * fraction;
+        Section {
+            speed_factor: blend(a.speed_factor, b.speed_factor),
             radius: blend(a.radius, b.radius),
-            bore: blend(a.bore, b.bore),
+            flow_radius: blend(a.flow_radius, b.flow_radius),
             trip: blend(a.trip, b.trip),
         }
     }
@@ -114,17 +129,17 @@ impl Course {
     #[inline]
     pub fn place_in_band(&self, at: Vec2) -> Option<f32> {
         let place = self.track.follow(self.vicinity.nearest(at)? as f32, at);
-        (self.track.frame(place).0.distance(at) < self.station(place).radius).then_some(place)
+        (self.track.frame(place).0.distance(at) < self.section(place).radius).then_some(place)
     }
 
     pub fn trip(&self) -> f32 {
-        self.stations[self.stations.len() - 1].trip
+        self.sections[self.sections.len() - 1].trip
     }
 
     /// The place that liquid has reached after this much of the trip.
     pub fn place_after(&self, trip: f32) -> f32 {
-        let next = self.stations.partition_point(|station| station.trip <= trip).clamp(1, self.stations.len() - 1);
-        let (a, b) = (self.stations[next - 1].trip, self.stations[next].trip);
+        let next = self.sections.partition_point(|section| section.trip <= trip).clamp(1, self.sections.len() - 1);
+        let (a, b) = (self.sections[next - 1].trip, self.sections[next].trip);
         (next - 1) as f32 + ((trip - a) / (b - a)).clamp(0.0, 1.0)
     }
 }
@@ -137,9 +152,9 @@ impl Guide {
     }
 
     pub(super) fn inlet_among(&self, is_open: impl Fn(Vec2) -> bool, space: &Space) -> Option<f32> {
-        let track = &self.course.track;
+        let track = &self.profile.track;
         let start = track.points[0];
-        let behind = start - track.tangents[0] * (NEAR_SOLID * self.course.radius);
+        let behind = start - track.tangents[0] * (NEAR_SOLID * self.profile.radius);
         let first_open = track.points.iter().position(|&point| is_open(point));
         let starts_in_plain_sight = first_open == Some(0) && is_open(behind) && is_within(space.canvas, start);
         (!starts_in_plain_sight).then(|| first_open.map_or(track.end(), |index| index as f32))
@@ -158,18 +173,18 @@ impl Guide {
         if self.motion.is_empty() {
             return Vec2::ZERO;
         }
-        let (i, share) = self.course.track.split(place);
-        self.motion[i].lerp(self.motion[i + 1], share)
+        let (i, fraction) = self.profile.track.split(place);
+        self.motion[i].lerp(self.motion[i + 1], fraction)
     }
 
     #[inline]
     pub fn layer_at(&self, place: f32) -> u8 {
-        self.layers[self.course.track.split(place).0]
+        self.layers[self.profile.track.split(place).0]
     }
 }
 
 #[derive(PartialEq)]
-struct Recipe {
+struct ProfileKey {
     figure: Figure,
     radius: f32,
     speed_along: Profile,
@@ -179,7 +194,7 @@ struct Recipe {
 
 #[derive(Default)]
 pub struct GuidePoser {
-    courses: Memo<Recipe, Vec<Arc<Course>>>,
+    profiles: Memo<ProfileKey, Vec<Arc<StrokeProfile>>>,
 }
 
 fn pieces(figure: &Figure) -> impl Iterator<Item = Polyline> + use<> {
@@ -188,36 +203,36 @@ fn pieces(figure: &Figure) -> impl Iterator<Item = Polyline> + use<> {
 
 impl GuidePoser {
     pub fn age(&mut self) {
-        self.courses.age();
+        self.profiles.age();
     }
 
-    /// Poses a stroke from its own moment to `until`, a later share of the same frame.
+    /// Poses a stroke from its own moment to `until`, a later fraction of the same frame.
     pub fn pose(&mut self, placed: &Placed, until: f64, stroke: &Stroke, scene: &Scene) -> Vec<Guide> {
         // Just inside the frame, where a blended path has one build throughout.
-        let start = placed.at(placed.share.max(1e-9));
-        let recipe = Recipe {
+        let start = placed.at(placed.t.max(1e-9));
+        let key = ProfileKey {
             figure: start.on_grid(&stroke.path),
             radius: (0.5 * start.length(&stroke.width) as f32).max(0.5 * placed.space.spacing),
             speed_along: stroke.speed_along.clone(),
             width_along: stroke.width_along.clone(),
             feed: stroke.feed,
         };
-        let courses = self
-            .courses
-            .get(recipe, |recipe| pieces(&recipe.figure).map(|line| Arc::new(Course::new(&line, recipe))).collect());
+        let profiles = self
+            .profiles
+            .get(key, |key| pieces(&key.figure).map(|line| Arc::new(StrokeProfile::new(&line, key))).collect());
         let mut later = (!placed.is_still()).then(|| pieces(&placed.at(until).on_grid(&stroke.path)));
 
         let (fps, [first, last]) = (scene.canvas.fps, placed.element.span(scene.start()));
-        let (now, per_second) = (f64::from(placed.frame) + placed.share, (fps / (until - placed.share)) as f32);
+        let (now, per_second) = (f64::from(placed.frame) + placed.t, (fps / (until - placed.t)) as f32);
         let drawn = if stroke.draw_on > 0.0 { (now - f64::from(first)) / stroke.draw_on } else { 1.0 } as f32;
-        let share = |keyed: &Keyed<f64>| placed.value(keyed).clamp(0.0, 1.0) as f32;
+        let unit = |keyed: &Keyed<f64>| placed.value(keyed).clamp(0.0, 1.0) as f32;
         let speed = placed.space.length(placed.value(&stroke.speed).max(0.0));
-        let guide = |(piece, course): (usize, &Arc<Course>)| {
-            let track = &course.track;
+        let guide = |(piece, profile): (usize, &Arc<StrokeProfile>)| {
+            let track = &profile.track;
             let later = later
                 .as_mut()
                 .and_then(Iterator::next)
-                .map(|line| Track::new(&line, track.points.len(), course.radius));
+                .map(|line| Track::new(&line, track.points.len(), profile.radius));
             let moves = later.iter().flat_map(|later| later.points.iter().zip(&track.points));
             Guide {
                 key: random::mix(placed.element.id.key(), piece as u64),
@@ -225,21 +240,21 @@ impl GuidePoser {
                 motion: moves.map(|(to, from)| (to - from) * per_second).collect(),
                 layers: vec![0; track.points.len()],
                 // Liquid may not outrun the pen, or it would pile up at the tip.
-                speed: if drawn < 1.0 { speed.min(course.trip() * (fps / stroke.draw_on) as f32) } else { speed },
-                strength: share(&stroke.strength),
-                pull: share(&stroke.pull),
-                lift: share(&stroke.lift),
-                wildness: share(&stroke.wildness),
+                speed: if drawn < 1.0 { speed.min(profile.trip() * (fps / stroke.draw_on) as f32) } else { speed },
+                strength: unit(&stroke.strength),
+                pull: unit(&stroke.pull),
+                lift: unit(&stroke.lift),
+                wildness: unit(&stroke.wildness),
                 feed: stroke.feed,
                 keep_speed: stroke.keep_speed,
                 collide: stroke.collide,
                 liquid: liquid_named(scene, placed),
                 open: placed.frame <= last,
                 overtime: ((now - f64::from(last) - 1.0) / fps).max(0.0) as f32,
-                drawn: course.place_after(drawn * course.trip()),
-                course: course.clone(),
+                drawn: profile.place_after(drawn * profile.trip()),
+                profile: profile.clone(),
             }
         };
-        courses.iter().enumerate().map(guide).collect()
+        profiles.iter().enumerate().map(guide).collect()
     }
 }

@@ -4,7 +4,6 @@ pub mod arrival;
 pub mod barriers;
 pub mod burst;
 pub mod emitters;
-pub mod goal;
 pub mod guide;
 pub mod inert;
 mod layers;
@@ -12,18 +11,19 @@ pub mod material;
 mod memo;
 mod placed;
 pub mod poser;
-pub mod relief;
+pub mod sdf;
 pub mod solid;
 pub mod space;
+pub mod target;
 pub mod track;
 
 use glam::Vec2;
 
 use barriers::Barriers;
 use emitters::Nozzle;
-use goal::Goal;
 use guide::Guide;
 use material::Material;
+use target::TargetSlots;
 
 pub struct Stage {
     pub dt: f32,
@@ -38,7 +38,7 @@ pub struct Stage {
     pub nozzles: Vec<Nozzle>,
     /// From the lowest layer up.
     pub guides: Vec<Guide>,
-    pub goals: Vec<Goal>,
+    pub targets: Vec<TargetSlots>,
 }
 
 impl Stage {

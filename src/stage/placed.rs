@@ -3,7 +3,7 @@
 use glam::Vec2;
 use kurbo::{Affine, BezPath, Point, Rect};
 
-use super::solid::Pose;
+use super::solid::Isometry;
 use super::space::{Space, narrow};
 use crate::evaluated::Posed;
 use crate::geom::path::Path;
@@ -15,8 +15,8 @@ pub struct Placed<'a> {
     pub element: Posed<'a>,
     pub space: &'a Space,
     pub frame: Frame,
-    /// How far from `frame` to the next.
-    pub share: f64,
+    /// The fraction of the way from `frame` to the next.
+    pub t: f64,
 }
 
 /// A path and where it is put. Equal figures make equal shapes, so they can key a memo.
@@ -38,21 +38,21 @@ impl Figure {
 }
 
 impl Placed<'_> {
-    pub fn at(self, share: f64) -> Self {
-        Self { share, ..self }
+    pub fn at(self, t: f64) -> Self {
+        Self { t, ..self }
     }
 
     pub fn value<T: Keyable>(&self, keyed: &Keyed<T>) -> T {
-        keyed.within(self.frame, self.share)
+        keyed.within(self.frame, self.t)
     }
 
     /// A length of the element's, which grows with its scale, in cells.
     pub fn length(&self, pixels: &Keyed<f64>) -> f64 {
-        self.value(pixels) * self.element.scale(self.frame, self.share) / self.space.cell
+        self.value(pixels) * self.element.scale(self.frame, self.t) / self.space.cell
     }
 
     pub fn grid_from_drawn(&self) -> Affine {
-        self.space.grid_from_canvas() * self.element.canvas_from_drawn(self.frame, self.share)
+        self.space.grid_from_canvas() * self.element.canvas_from_drawn(self.frame, self.t)
     }
 
     /// The path where it stands on the grid.
@@ -62,20 +62,20 @@ impl Placed<'_> {
 
     /// One of its paths, bent if it is a skin's.
     fn shape(&self, path: &Keyed<Path>) -> Path {
-        let skinned = self.element.skinned(self.frame, self.share);
+        let skinned = self.element.skinned(self.frame, self.t);
         skinned.map_or_else(|| self.value(path), |skinned| Path::exact(skinned.outline()))
     }
 
     /// The path in a frame that turns and moves with it, and the pose of that frame.
-    pub fn in_own_frame(&self, path: &Keyed<Path>) -> (Figure, Pose) {
+    pub fn in_own_frame(&self, path: &Keyed<Path>) -> (Figure, Isometry) {
         let anchor = self.element.pivot(self.frame, 0.0);
         let placement = Affine::translate(-anchor.to_vec2()).then_scale(self.length(&1.0.into()));
-        let pose = Pose { turn: self.turn(), shift: narrow(self.grid_from_drawn() * anchor) };
+        let pose = Isometry { turn: self.turn(), shift: narrow(self.grid_from_drawn() * anchor) };
         (Figure { path: self.shape(path), placement }, pose)
     }
 
     pub fn turn(&self) -> Vec2 {
-        let (sin, cos) = libm::sincos(self.element.rotation(self.frame, self.share).to_radians());
+        let (sin, cos) = libm::sincos(self.element.rotation(self.frame, self.t).to_radians());
         narrow(Point::new(cos, sin))
     }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::barriers::{BarrierPoser, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
-use super::goal::GoalPoser;
 use super::guide::GuidePoser;
 use super::material::Material;
 use super::placed::Placed;
 use super::space::Space;
+use super::target::TargetPoser;
 use super::{Stage, layers};
 use crate::evaluated::Evaluated;
 use crate::scene::kinds::Kind;
@@ -30,7 +30,7 @@ pub struct Poser {
     obstacles: BarrierPoser,
     sinks: BarrierPoser,
     guides: GuidePoser,
-    goals: GoalPoser,
+    targets: TargetPoser,
 }
 
 /// What the scene does to the liquid during a frame, for choosing the length of its sub-steps.
@@ -48,10 +48,10 @@ fn placed<'a>(
     order: &'a [usize],
     space: &'a Space,
     frame: Frame,
-    share: f64,
+    t: f64,
 ) -> impl Iterator<Item = Placed<'a>> + Clone {
     let elements = order.iter().map(|&index| scene.posed_at(index)).filter(|element| !element.is_muted());
-    elements.map(move |element| Placed { element, space, frame, share })
+    elements.map(move |element| Placed { element, space, frame, t })
 }
 
 impl Poser {
@@ -65,13 +65,13 @@ impl Poser {
             obstacles: BarrierPoser::default(),
             sinks: BarrierPoser::default(),
             guides: GuidePoser::default(),
-            goals: GoalPoser::default(),
+            targets: TargetPoser::default(),
         }
     }
 
-    /// Takes what is attached to floats along with them. `floats` are as they stand at that share of `frame`.
-    pub fn carry(&mut self, frame: Frame, share: f64, floats: &[FloatPose]) {
-        self.scene = self.scene.at(f64::from(frame) + share, floats);
+    /// Takes what is attached to floats along with them. `floats` are as they stand at that fraction of `frame`.
+    pub fn carry(&mut self, frame: Frame, t: f64, floats: &[FloatPose]) {
+        self.scene = self.scene.at(f64::from(frame) + t, floats);
     }
 
     /// The bodies that appear on `frame`, the smallest first, so that a drop drawn inside a pool keeps its own motion.
@@ -88,14 +88,14 @@ impl Poser {
         fills
     }
 
-    /// The obstacles from one share of `frame` to another.
+    /// The obstacles from one fraction of `frame` to another.
     pub fn obstacles(&mut self, frame: Frame, [from, until]: [f64; 2]) -> Barriers {
         let obstacles = placed(&self.scene, &self.order, &self.space, frame, from)
             .filter(|placed| placed.element.is_active(frame) && placed.element.kind.solidity().is_some());
         self.obstacles.pose(obstacles, until, &self.space, THINNEST_WALL)
     }
 
-    /// The stage from one share of `frame` to a later one. A stroke that has ended stays on it while it is `holding`.
+    /// The stage from one fraction of `frame` to a later one. A stroke that has ended stays on it while it is `holding`.
     pub fn stage(&mut self, frame: Frame, [from, until]: [f64; 2], holding: &[u64]) -> Stage {
         let obstacles = self.obstacles(frame, [from, until]);
         let (scene, space, middle) = (&self.scene, &self.space, 0.5 * (from + until));
@@ -107,15 +107,15 @@ impl Poser {
         let sinks = self.sinks.pose(sinks, until, space, THINNEST_SINK);
 
         self.guides.age();
-        self.goals.age();
-        let (mut nozzles, mut strokes, mut goals) = (Vec::new(), Vec::new(), Vec::new());
+        self.targets.age();
+        let (mut nozzles, mut strokes, mut targets) = (Vec::new(), Vec::new(), Vec::new());
         for placed in on_stage {
             match &placed.element.original.kind {
                 Kind::Source(source) => {
                     nozzles.extend(Nozzle::pose(&placed, until, source, scene).outlet(&obstacles, gravity, space))
                 }
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
-                Kind::Target(target) => goals.push(self.goals.pose(&placed, until, target, scene)),
+                Kind::Target(target) => targets.push(self.targets.pose(&placed, until, target, scene)),
                 _ => {}
             }
         }
@@ -134,7 +134,7 @@ impl Poser {
             sinks,
             nozzles,
             guides,
-            goals,
+            targets,
         }
     }
 
@@ -143,11 +143,11 @@ impl Poser {
         let (scene, space) = (&self.scene, &self.space);
         let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
         let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
-        let tension = |share: f64| {
-            let materials = scene.materials.iter().map(|liquid| Material::pose(liquid, frame, share, 0.0, space));
+        let tension = |t: f64| {
+            let materials = scene.materials.iter().map(|liquid| Material::pose(liquid, frame, t, 0.0, space));
             materials.map(|material| f64::from(material.tension)).fold(0.0, f64::max)
         };
-        let gravity = most(&|share| size(scene.world.gravity.within(frame, share)));
+        let gravity = most(&|t| size(scene.world.gravity.within(frame, t)));
         let mut pace = Pace { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
         for placed in placed(scene, &self.order, space, frame, 0.0) {
             if !placed.element.is_active(frame) && !is_running_on(&placed, holding) {
@@ -155,10 +155,10 @@ impl Poser {
             }
             let own_speed = || placed.top_speed() * scene.canvas.fps;
             let speed = match &placed.element.kind {
-                Kind::Source(source) => most(&|share| size(placed.at(share).value(&source.velocity))),
+                Kind::Source(source) => most(&|t| size(placed.at(t).value(&source.velocity))),
                 Kind::Stroke(stroke) => {
                     let top_pace = stroke.speed_along.0.iter().map(|stop| stop[1]).reduce(f64::max).unwrap_or(1.0);
-                    most(&|share| placed.at(share).value(&stroke.speed)) * top_pace / space.cell + own_speed()
+                    most(&|t| placed.at(t).value(&stroke.speed)) * top_pace / space.cell + own_speed()
                 }
                 Kind::Target(_) => {
                     pace.least_steps = pace.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);

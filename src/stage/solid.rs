@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use kurbo::{Affine, Rect};
 
-use super::relief::{BAND, Relief};
+use super::sdf::{BAND, Sdf};
 use super::space::narrow;
 
 /// How far particles are kept from a solid, in cells.
@@ -15,13 +15,13 @@ const STRIDE: f32 = 0.35;
 
 /// A turn and a shift: from a shape's own frame to the grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
+pub struct Isometry {
     /// The cosine and sine of the angle.
     pub turn: Vec2,
     pub shift: Vec2,
 }
 
-impl Pose {
+impl Isometry {
     pub const IDENTITY: Self = Self { turn: Vec2::X, shift: Vec2::ZERO };
 
     #[inline]
@@ -42,8 +42,8 @@ impl Pose {
 /// Each pair holds the start and the end of the sub-step.
 #[derive(Clone)]
 pub struct Solid {
-    reliefs: [Arc<Relief>; 2],
-    poses: [Pose; 2],
+    sdfs: [Arc<Sdf>; 2],
+    poses: [Isometry; 2],
     /// The corners of all that it comes near.
     pub reach: [Vec2; 2],
     /// It is carried by a float, so floats pass through it.
@@ -70,17 +70,17 @@ impl Inertia {
 }
 
 /// Where a sweep that met a solid ended.
-pub struct Contact {
+pub struct SweepHit {
     pub at: Vec2,
     pub normal: Vec2,
 }
 
 impl Solid {
-    pub fn new(reliefs: [Arc<Relief>; 2], poses: [Pose; 2]) -> Self {
-        let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(reliefs[i].bounds()));
+    pub fn new(sdfs: [Arc<Sdf>; 2], poses: [Isometry; 2]) -> Self {
+        let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(sdfs[i].bounds()));
         let Rect { x0, y0, x1, y1 } = start.union(end);
         Self {
-            reliefs,
+            sdfs,
             poses,
             is_afloat: false,
             reach: [(x0, y0), (x1, y1)].map(|corner| narrow(corner.into())),
@@ -94,36 +94,36 @@ impl Solid {
 
     /// The straight pieces of its outline as the sub-step starts, each with its half-thickness.
     pub fn edges(&self) -> impl Iterator<Item = ([Vec2; 2], f32)> {
-        self.reliefs[0].edges.iter().map(|&(ends, radius)| (ends.map(|end| self.poses[0].to_grid(end)), radius))
+        self.sdfs[0].edges.iter().map(|&(ends, radius)| (ends.map(|end| self.poses[0].to_grid(end)), radius))
     }
 
-    pub fn still(relief: Arc<Relief>) -> Self {
-        Self::new([relief.clone(), relief], [Pose::IDENTITY; 2])
+    pub fn still(sdf: Arc<Sdf>) -> Self {
+        Self::new([sdf.clone(), sdf], [Isometry::IDENTITY; 2])
     }
 
     pub fn is_same_shape(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.reliefs[0], &other.reliefs[0])
+        Arc::ptr_eq(&self.sdfs[0], &other.sdfs[0])
     }
 
     /// The same solid, held where the sub-step leaves it.
     pub fn at_end(&self) -> Self {
-        Self { reliefs: [1, 1].map(|i| self.reliefs[i].clone()), poses: [self.poses[1]; 2], ..*self }
+        Self { sdfs: [1, 1].map(|i| self.sdfs[i].clone()), poses: [self.poses[1]; 2], ..*self }
     }
 
-    /// The same rigid solid, between two shares of its move.
-    pub fn part(&self, shares: [f64; 2]) -> Self {
+    /// The same rigid solid, between two fractions of its move.
+    pub fn part(&self, span: [f64; 2]) -> Self {
         let [from, to] = self.poses;
-        let pose = |share: f32| Pose {
-            turn: from.turn.lerp(to.turn, share).normalize_or(to.turn),
-            shift: from.shift.lerp(to.shift, share),
+        let pose = |t: f32| Isometry {
+            turn: from.turn.lerp(to.turn, t).normalize_or(to.turn),
+            shift: from.shift.lerp(to.shift, t),
         };
-        Self::new(self.reliefs.clone(), shares.map(|share| pose(share as f32)))
+        Self::new(self.sdfs.clone(), span.map(|t| pose(t as f32)))
     }
 
     /// The signed distance to it as the sub-step starts.
     #[inline]
     pub fn distance(&self, at: Vec2) -> f32 {
-        self.reliefs[0].distance(self.poses[0].to_own(at))
+        self.sdfs[0].distance(self.poses[0].to_own(at))
     }
 
     /// Whether `at` is more than `depth` inside it as the sub-step starts.
@@ -135,8 +135,8 @@ impl Solid {
     /// How far its point at `at` moves in the sub-step. A change of shape moves it along the normal.
     pub fn travel(&self, at: Vec2) -> Vec2 {
         let own = self.poses[0].to_own(at);
-        let (before, gradient) = self.reliefs[0].slope(own);
-        let growth = gradient.normalize_or_zero() * (before - self.reliefs[1].distance(own));
+        let (before, gradient) = self.sdfs[0].slope(own);
+        let growth = gradient.normalize_or_zero() * (before - self.sdfs[1].distance(own));
         self.poses[1].to_grid(own + growth) - self.poses[0].to_grid(own)
     }
 
@@ -145,56 +145,56 @@ impl Solid {
         let [low, high] = self.reach;
         let corners = [low, high, Vec2::new(low.x, high.y), Vec2::new(high.x, low.y)];
         let moves = corners.map(|corner| self.poses[1].to_grid(self.poses[0].to_own(corner)).distance(corner));
-        moves.into_iter().fold(0.0, f32::max) + f32::from(!Arc::ptr_eq(&self.reliefs[0], &self.reliefs[1]))
+        moves.into_iter().fold(0.0, f32::max) + f32::from(!Arc::ptr_eq(&self.sdfs[0], &self.sdfs[1]))
     }
 
     /// Walks from `from`, at the start of the sub-step, towards `to`, at its end, sliding along whatever is met.
     /// The walk is in the solid's own frame, so neither can pass through the other, however fast.
     #[inline]
-    pub fn sweep(&self, from: Vec2, to: Vec2) -> Option<Contact> {
+    pub fn sweep(&self, from: Vec2, to: Vec2) -> Option<SweepHit> {
         if from.max(to).cmplt(self.reach[0]).any() || from.min(to).cmpgt(self.reach[1]).any() {
             return None;
         }
-        let (relief, mut at) = (&self.reliefs[1], self.poses[0].to_own(from));
+        let (sdf, mut at) = (&self.sdfs[1], self.poses[0].to_own(from));
         let mut rest = self.poses[1].to_own(to) - at;
         let mut normal = None;
-        let mut room = relief.distance(at);
+        let mut clearance = sdf.distance(at);
         loop {
             let length = rest.length();
-            if room - length >= CLEARANCE {
+            if clearance - length >= CLEARANCE {
                 at += rest;
                 break;
             }
-            let stride = (room.min(BAND) - CLEARANCE).max(STRIDE);
+            let stride = (clearance.min(BAND) - CLEARANCE).max(STRIDE);
             let step = if length > stride { rest * (stride / length) } else { rest };
-            let (next, next_room, met) = lift_out(relief, at + step);
+            let (next, next_clearance, met) = lift_out(sdf, at + step);
             rest -= step;
             if let Some(met) = met {
                 (rest, normal) = (rest - met * rest.dot(met).min(0.0), Some(met));
             }
             // Wedged in a corner: stay at the last free place.
-            if next_room < room.min(0.0) {
+            if next_clearance < clearance.min(0.0) {
                 break;
             }
-            (at, room) = (next, next_room);
+            (at, clearance) = (next, next_clearance);
             if length <= stride || length.is_nan() {
                 break;
             }
         }
-        normal.map(|normal| Contact { at: self.poses[1].to_grid(at), normal: self.poses[1].turn.rotate(normal) })
+        normal.map(|normal| SweepHit { at: self.poses[1].to_grid(at), normal: self.poses[1].turn.rotate(normal) })
     }
 }
 
 /// The nearest clear place, its distance, and the surface's normal if `at` was not clear.
-fn lift_out(relief: &Relief, mut at: Vec2) -> (Vec2, f32, Option<Vec2>) {
+fn lift_out(sdf: &Sdf, mut at: Vec2) -> (Vec2, f32, Option<Vec2>) {
     let mut met = None;
     for _ in 0..3 {
-        let (distance, gradient) = relief.slope(at);
+        let (distance, gradient) = sdf.slope(at);
         if distance >= if met.is_some() { 0.5 * CLEARANCE } else { CLEARANCE } {
             return (at, distance, met);
         }
         let normal = gradient.normalize_or_zero();
         (at, met) = (at + normal * (CLEARANCE - distance), Some(normal));
     }
-    (at, relief.distance(at), met)
+    (at, sdf.distance(at), met)
 }

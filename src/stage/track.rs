@@ -7,6 +7,21 @@ use crate::geom::polyline::Polyline;
 use crate::geom::sites::extent;
 
 const MAX_POINTS: usize = 4096;
+/// Points are this many half-widths apart, but between these lengths.
+const POINT_SPACING: f32 = 0.25;
+const POINT_SPACING_LIMITS: [f32; 2] = [0.25, 2.0];
+/// Corners are rounded by a Gaussian whose σ is this many half-widths, but at most this fraction of the length.
+const ROUNDING: f32 = 0.45;
+const MAX_ROUNDING: f32 = 0.05;
+const MAX_BLUR_PASSES: usize = 400;
+/// A stride that rounding has shrunk keeps this fraction of its length, so that nothing divides by zero.
+const MIN_STRIDE: f32 = 0.05;
+/// A search goes back by at most this many points, and only while neighbouring tangents have a cosine over this.
+const MAX_STEPS_BACK: usize = 4;
+const STRAIGHT: f32 = 0.95;
+/// A bin of a `Vicinity` is this fraction of its reach, unless a side would then have more bins than this.
+const BIN_SIZE: f32 = 0.4;
+const MAX_BINS: f32 = 256.0;
 
 pub struct Track {
     /// Evenly spaced along the line as it was drawn.
@@ -21,15 +36,16 @@ pub struct Track {
 impl Track {
     /// Enough points for a band of half-width `radius` along `line`.
     pub fn point_count(line: &Polyline, radius: f32) -> usize {
-        ((line.length() as f32 / (0.25 * radius).clamp(0.25, 2.0)) as usize + 2).min(MAX_POINTS)
+        let [shortest, longest] = POINT_SPACING_LIMITS;
+        ((line.length() as f32 / (POINT_SPACING * radius).clamp(shortest, longest)) as usize + 2).min(MAX_POINTS)
     }
 
     pub fn new(line: &Polyline, count: usize, radius: f32) -> Self {
         let mut points: Vec<Vec2> = line.resampled(count).into_iter().map(narrow).collect();
         let stride = (line.length() as f32 / (count - 1) as f32).max(1e-6);
         // Each pass adds half a stride squared to the variance of the blur.
-        let blur = (0.45 * radius).min(0.05 * line.length() as f32) / stride;
-        for _ in 0..((2.0 * blur * blur).ceil() as usize).min(400) {
+        let blur = (ROUNDING * radius).min(MAX_ROUNDING * line.length() as f32) / stride;
+        for _ in 0..((2.0 * blur * blur).ceil() as usize).min(MAX_BLUR_PASSES) {
             let mut before = points[0];
             for i in 1..count - 1 {
                 let smoothed = 0.25 * (before + points[i + 1]) + 0.5 * points[i];
@@ -41,7 +57,8 @@ impl Track {
             last = (points[(i + 1).min(count - 1)] - points[i.saturating_sub(1)]).normalize_or(last);
             last
         });
-        let strides: Vec<f32> = points.windows(2).map(|pair| pair[0].distance(pair[1]).max(0.05 * stride)).collect();
+        let strides: Vec<f32> =
+            points.windows(2).map(|pair| pair[0].distance(pair[1]).max(MIN_STRIDE * stride)).collect();
         Self { tangents: tangents.collect(), length: strides.iter().sum(), strides, points, closed: line.closed }
     }
 
@@ -60,9 +77,9 @@ impl Track {
     /// The point and the tangent at `place`.
     #[inline]
     pub fn frame(&self, place: f32) -> (Vec2, Vec2) {
-        let (i, share) = self.split(place);
-        let tangent = self.tangents[i].lerp(self.tangents[i + 1], share).normalize_or(self.tangents[i + 1]);
-        (self.points[i].lerp(self.points[i + 1], share), tangent)
+        let (i, fraction) = self.split(place);
+        let tangent = self.tangents[i].lerp(self.tangents[i + 1], fraction).normalize_or(self.tangents[i + 1]);
+        (self.points[i].lerp(self.points[i + 1], fraction), tangent)
     }
 
     /// Positive where it turns towards the tangent's `perp`.
@@ -82,8 +99,8 @@ impl Track {
             i += 1;
         }
         // No further back than a step could have carried it: inside a hairpin, the way back never ends.
-        let earliest = (from as usize).saturating_sub(4);
-        while i > earliest && ahead(i) < 0.0 && self.tangents[i].dot(self.tangents[i - 1]) > 0.95 {
+        let earliest = (from as usize).saturating_sub(MAX_STEPS_BACK);
+        while i > earliest && ahead(i) < 0.0 && self.tangents[i].dot(self.tangents[i - 1]) > STRAIGHT {
             i -= 1;
         }
         match (ahead(i), ahead(i + 1)) {
@@ -109,7 +126,7 @@ impl Vicinity {
     /// Covers all within `reach` of the track, and a little more.
     pub fn new(track: &Track, reach: f32) -> Self {
         let (low, high) = extent(track.points.iter().copied());
-        let bin = (0.4 * reach).max((high - low).max_element() / 256.0).max(1.0);
+        let bin = (BIN_SIZE * reach).max((high - low).max_element() / MAX_BINS).max(1.0);
         let reach = reach + bin + track.strides.iter().copied().fold(0.0, f32::max);
         let (origin, extent) = (low - reach, (high - low + 2.0 * reach) / bin);
         let size = extent.to_array().map(|bins| bins as usize + 1);

@@ -4,7 +4,7 @@
 use glam::Vec2;
 
 use super::gob::{self, Spot};
-use super::{Lead, approach};
+use super::{ActiveStroke, approach};
 use crate::liquid::particles::{Duty, Motion, Tag};
 use crate::stage::Stage;
 use crate::stage::guide::Guide;
@@ -19,16 +19,16 @@ const EMERGENCE: f32 = 2.0;
 
 /// Hands a loose particle to the highest open stroke whose band it is in.
 #[inline]
-pub fn catch(motion: &Motion, tag: &mut Tag, leads: &[Lead]) {
-    for &Lead { guide, index, .. } in leads.iter().rev() {
-        let Some(nearest) = guide.course.vicinity.nearest(motion.position) else { continue };
+pub fn catch(motion: &Motion, tag: &mut Tag, strokes: &[ActiveStroke]) {
+    for &ActiveStroke { guide, index, .. } in strokes.iter().rev() {
+        let Some(nearest) = guide.profile.vicinity.nearest(motion.position) else { continue };
         let threw_it = tag.duty != Duty::Free && tag.holder == index;
         if !guide.open || guide.strength == 0.0 || threw_it || guide.liquid.is_some_and(|liquid| liquid != tag.liquid) {
             continue;
         }
-        let track = &guide.course.track;
+        let track = &guide.profile.track;
         let place = track.follow(nearest as f32, motion.position);
-        if place < guide.drawn && track.frame(place).0.distance(motion.position) < guide.course.station(place).radius {
+        if place < guide.drawn && track.frame(place).0.distance(motion.position) < guide.profile.section(place).radius {
             let (layer, asked) = (guide.layer_at(place), flow(guide, place, 0.0));
             let is_ghost = tag.duty.is_ghost();
             tag.duty = Duty::Strand {
@@ -47,27 +47,27 @@ pub fn catch(motion: &Motion, tag: &mut Tag, leads: &[Lead]) {
 /// The velocity that a stroke asks for at `place`, or `seconds` further on.
 #[inline]
 pub fn flow(guide: &Guide, place: f32, seconds: f32) -> Vec2 {
-    let (course, track) = (&guide.course, &guide.course.track);
-    let speed = guide.speed * course.station(place).pace;
+    let (profile, track) = (&guide.profile, &guide.profile.track);
+    let speed = guide.speed * profile.section(place).speed_factor;
     let ahead = place + speed * seconds * track.end() / track.length;
     speed * track.frame(ahead).1 + guide.motion_at(place)
 }
 
 #[inline]
-pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &Stage, space: &Space) {
-    let (Duty::Strand { share, asked, native, emerging, .. }, Some(lead)) =
-        (tag.duty, lead.filter(|lead| still_carries(lead.guide)))
+pub fn steer(motion: &mut Motion, tag: &mut Tag, stroke: Option<&ActiveStroke>, stage: &Stage, space: &Space) {
+    let (Duty::Strand { share, asked, native, emerging, .. }, Some(stroke)) =
+        (tag.duty, stroke.filter(|stroke| still_carries(stroke.guide)))
     else {
         tag.duty = Duty::Free;
         return;
     };
-    let (guide, course, track, dt) = (lead.guide, &lead.guide.course, &lead.guide.course.track, stage.dt);
+    let (guide, profile, track, dt) = (stroke.guide, &stroke.guide.profile, &stroke.guide.profile.track, stage.dt);
     let mut place = track.follow(share * track.end(), motion.position);
     if place >= track.end() && track.closed && guide.open && !guide.feed {
         place = track.follow(0.0, motion.position);
     }
-    let ((centre, tangent), station) = (track.frame(place), course.station(place));
-    let (offset, band) = (motion.position - centre, station.radius.max(station.bore));
+    let ((centre, tangent), section) = (track.frame(place), profile.section(place));
+    let (offset, band) = (motion.position - centre, section.radius.max(section.flow_radius));
     let across = offset.dot(tangent.perp());
     let stray = if place >= track.end() { across.abs() } else { offset.length() };
     if stray > band * (1.05 + (LEASH - 1.05) * guide.pull) {
@@ -77,13 +77,13 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
     let spot = Spot {
         tangent,
         across,
-        bore: station.bore,
-        label: lead.holder.flowed - station.trip - offset.dot(tangent) / station.pace,
+        flow_radius: section.flow_radius,
+        label: stroke.holder.flowed - section.trip - offset.dot(tangent) / section.speed_factor,
     };
     if place >= track.end() {
-        return gob::throw_off_end(motion, tag, lead, &spot);
+        return gob::throw_off_end(motion, tag, stroke, &spot);
     }
-    if gob::shed(motion, tag, lead, &spot, share..place / track.end()) {
+    if gob::shed(motion, tag, stroke, &spot, share..place / track.end()) {
         return;
     }
 
@@ -103,10 +103,10 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
     }
     tag.duty = Duty::Strand { share: place / track.end(), asked: wanted, layer, native, emerging };
 
-    let urgency = guide.pull * guide.speed * station.pace / band;
+    let urgency = guide.pull * guide.speed * section.speed_factor / band;
     let slack = band * if guide.feed { 1.0 } else { 0.8 };
     let pull = PULL_RATE.max(0.3 * urgency).min(0.4 / dt) * guide.pull * (across - across.clamp(-slack, slack));
-    let rate = guide.strength * guide.steering_rate(guide.speed * station.pace, band);
+    let rate = guide.strength * guide.steering_rate(guide.speed * section.speed_factor, band);
     let speed = motion.velocity.length();
     motion.velocity += (wanted - pull * tangent.perp() - motion.velocity) * approach(rate, dt);
     if guide.keep_speed && guide.motion.is_empty() {
@@ -118,5 +118,5 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, lead: Option<&Lead>, stage: &St
 /// A closed stroke gives up on what is still stuck in it long after the last of it should have left.
 fn still_carries(guide: &Guide) -> bool {
     guide.strength > 0.0
-        && (guide.open || guide.speed > 0.0 && (guide.overtime - 0.5) * guide.speed < 1.5 * guide.course.trip())
+        && (guide.open || guide.speed > 0.0 && (guide.overtime - 0.5) * guide.speed < 1.5 * guide.profile.trip())
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Lead, approach, smoothstep};
+use super::{ActiveStroke, approach, smoothstep};
 use crate::geom::random;
 use crate::liquid::particles::{Duty, Particles, Tag};
 use crate::stage::Stage;
@@ -42,43 +42,44 @@ struct Member {
 /// `inlet` is the guide's. `is_submerged` tells where free liquid is: under it, a narrowed strand would open a hole.
 pub fn strand(
     particles: &mut Particles,
-    lead: &Lead,
+    stroke: &ActiveStroke,
     inlet: Option<f32>,
     is_submerged: &dyn Fn(Vec2) -> bool,
     stage: &Stage,
     seconds: f32,
 ) {
-    let (guide, course, track) = (lead.guide, &lead.guide.course, &lead.guide.course.track);
+    let (guide, profile, track) = (stroke.guide, &stroke.guide.profile, &stroke.guide.profile.track);
     if guide.pull == 0.0 {
         return;
     }
     let moved = |place: f32| guide.motion_at(place) * stage.dt;
     let member = |(particle, tag): (usize, &Tag)| match tag.duty {
-        Duty::Strand { share, .. } if tag.holder == lead.index => {
+        Duty::Strand { share, .. } if tag.holder == stroke.index => {
             let place =
                 track.follow(share * track.end(), particles.motions[particle].position - moved(share * track.end()));
-            Some(Member { particle, place, trip: course.station(place).trip })
+            Some(Member { particle, place, trip: profile.section(place).trip })
         }
         _ => None,
     };
     let mut members: Vec<Member> = particles.tags.iter().enumerate().filter_map(member).collect();
     members.sort_by(|a, b| a.trip.total_cmp(&b.trip));
 
-    let start = course.station(inlet.unwrap_or(0.0)).trip;
+    let start = profile.section(inlet.unwrap_or(0.0)).trip;
     let easing = if guide.feed { 1.0 } else { approach(DRESSING_RATE, seconds) };
-    for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * course.radius) {
-        for (member, taper) in slug.iter().zip(tapers(slug, lead, start)) {
-            let ((centre, tangent), station) = (track.frame(member.place), course.station(member.place));
+    for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * profile.radius) {
+        for (member, taper) in slug.iter().zip(tapers(slug, stroke, start)) {
+            let ((centre, tangent), section) = (track.frame(member.place), profile.section(member.place));
             let (centre, normal) = (centre + moved(member.place), tangent.perp());
-            let beside = normal * (station.bore.max(station.radius) + 1.5);
+            let beside = normal * (section.flow_radius.max(section.radius) + 1.5);
             let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);
             // Liquid that comes from nowhere should not begin with a square cut.
-            let mouth = if guide.feed && inlet.is_none() { point(member.trip / (MOUTH * course.radius)) } else { 1.0 };
-            let girth = mouth * taper * swell(lead, member.trip) * (station.radius / station.bore).clamp(0.1, 2.5);
-            let goal = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
+            let mouth = if guide.feed && inlet.is_none() { point(member.trip / (MOUTH * profile.radius)) } else { 1.0 };
+            let girth =
+                mouth * taper * swell(stroke, member.trip) * (section.radius / section.flow_radius).clamp(0.1, 2.5);
+            let target = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
 
             let life = &mut particles.lives[member.particle];
-            life.weight += (goal - life.weight) * easing;
+            life.weight += (target - life.weight) * easing;
             let across = (particles.motions[member.particle].position - centre).dot(normal);
             life.shift = normal * across * (life.weight - 1.0);
         }
@@ -87,20 +88,20 @@ pub fn strand(
 
 /// A factor on the width for each member of one unbroken slug, from its tail to its head. Their mean is near 1, so
 /// the slug keeps its area. Tapers are measured in particles, which a stray at either end can't upset.
-fn tapers(slug: &[Member], lead: &Lead, start: f32) -> Vec<f32> {
-    let (course, count) = (&lead.guide.course, slug.len() as f32);
+fn tapers(slug: &[Member], stroke: &ActiveStroke, start: f32) -> Vec<f32> {
+    let (profile, count) = (&stroke.guide.profile, slug.len() as f32);
     let (tail, head) = (slug[0].trip, slug[slug.len() - 1].trip);
-    let per_radius = count * course.radius / (head - tail).max(course.radius);
+    let per_radius = count * profile.radius / (head - tail).max(profile.radius);
     // An end of the slug that is still at an end of the line is not its end.
-    let is_loop = course.track.closed && lead.guide.open && !lead.guide.feed;
-    let free = |room: f32| {
-        if is_loop && tail + course.trip() - head < course.radius {
+    let is_loop = profile.track.closed && stroke.guide.open && !stroke.guide.feed;
+    let free = |capacity: f32| {
+        if is_loop && tail + profile.trip() - head < profile.radius {
             0.0
         } else {
-            smoothstep(room / (2.0 * course.radius))
+            smoothstep(capacity / (2.0 * profile.radius))
         }
     };
-    let (tail_free, head_free) = (free(tail - start - 0.5 * course.radius), free(course.trip() - head));
+    let (tail_free, head_free) = (free(tail - start - 0.5 * profile.radius), free(profile.trip() - head));
 
     let taper = |rank: usize| {
         let to_tail = point((rank as f32 + 0.5) / (1.5 * (TAIL * per_radius).min(0.7 * count)));
@@ -118,8 +119,8 @@ fn point(share: f32) -> f32 {
     (2.0 * smoothstep(0.5 + 0.5 * share.max(0.0).sqrt()) - 1.0).max(0.08)
 }
 
-fn swell(lead: &Lead, trip: f32) -> f32 {
-    let label = (lead.holder.flowed - trip) / lead.guide.course.radius;
-    let wave = |index: usize| libm::sinf(TAU * (label / WAVES[index] + random::unit(lead.key, index as u64)));
-    1.0 + lead.guide.wildness * (0.27 * wave(0) + 0.18 * wave(1))
+fn swell(stroke: &ActiveStroke, trip: f32) -> f32 {
+    let label = (stroke.holder.flowed - trip) / stroke.guide.profile.radius;
+    let wave = |index: usize| libm::sinf(TAU * (label / WAVES[index] + random::unit(stroke.key, index as u64)));
+    1.0 + stroke.guide.wildness * (0.27 * wave(0) + 0.18 * wave(1))
 }

@@ -10,7 +10,7 @@ use crate::liquid::emit;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::liquid::sort::GRAIN;
 use crate::stage::Stage;
-use crate::stage::guide::{Course, Guide, Station};
+use crate::stage::guide::{Guide, Section, StrokeProfile};
 use crate::stage::space::Space;
 
 /// A site is taken if a particle is this near, in spacings, or if more than a surface's worth are within the next.
@@ -24,23 +24,23 @@ const LONGEST_SEARCH: f32 = 128.0;
 
 /// The stroke from its inlet on.
 struct Mouth<'a> {
-    course: &'a Course,
-    station: Station,
+    profile: &'a StrokeProfile,
+    section: Section,
 }
 
 impl Mouth<'_> {
     /// The place that is `along` from the inlet, and the point that is `across` from there. Before the track's start,
     /// the line goes straight on.
     fn locate(&self, along: f32, across: f32) -> (f32, Vec2) {
-        let trip = self.station.trip + along / self.station.pace;
-        let place = self.course.place_after(trip);
-        let (centre, tangent) = self.course.track.frame(place);
-        (place, centre + tangent.perp() * across + tangent * (trip.min(0.0) * self.station.pace))
+        let trip = self.section.trip + along / self.section.speed_factor;
+        let place = self.profile.place_after(trip);
+        let (centre, tangent) = self.profile.track.frame(place);
+        (place, centre + tangent.perp() * across + tangent * (trip.min(0.0) * self.section.speed_factor))
     }
 
     /// How far along the lane at `across` comes out of a solid, in whole spacings so that rows stay rows.
     fn lane_start(&self, across: f32, spacing: f32, is_open: impl Fn(Vec2) -> bool) -> f32 {
-        let mut steps = 1..=(SLANT * self.station.bore / spacing).min(LONGEST_SEARCH) as i32;
+        let mut steps = 1..=(SLANT * self.section.flow_radius / spacing).min(LONGEST_SEARCH) as i32;
         let is_open = |steps: i32| is_open(self.locate(steps as f32 * spacing, across).1);
         let found = match is_open(0) {
             true => steps.find(|&back| !is_open(-back)).map(|back| 1 - back),
@@ -59,17 +59,17 @@ pub fn rows(
     surroundings: &Surroundings,
     space: &Space,
 ) -> Result<(), SolveError> {
-    let (course, spacing, maker) = (&*guide.course, space.spacing, particles.enrol(guide.key));
+    let (profile, spacing, maker) = (&*guide.profile, space.spacing, particles.enrol(guide.key));
     let inlet = guide.inlet(&stage.obstacles, space);
     let first = inlet.unwrap_or(0.0);
-    if first > guide.drawn || first >= course.track.end() {
+    if first > guide.drawn || first >= profile.track.end() {
         return Ok(());
     }
-    let ((start, heading), mouth) = (course.track.frame(first), Mouth { course, station: course.station(first) });
-    let run = guide.speed * mouth.station.pace * stage.dt;
+    let ((start, heading), mouth) = (profile.track.frame(first), Mouth { profile, section: profile.section(first) });
+    let run = guide.speed * mouth.section.speed_factor * stage.dt;
     let owed = particles.maker(maker).owed as f32 + run / spacing;
     particles.maker(maker).owed = f64::from(owed.fract());
-    let abreast = (2.0 * mouth.station.bore / spacing).round().max(1.0);
+    let abreast = (2.0 * mouth.section.flow_radius / spacing).round().max(1.0);
     emit::make_room(particles, f64::from(owed * abreast))?;
     let lane = |column: u32| {
         let across = (column as f32 - 0.5 * (abreast - 1.0)) * spacing;
@@ -81,7 +81,7 @@ pub fn rows(
     // In order across the mouth, so that a site's neighbours are one short run.
     let depth = |at: Vec2| (at - start).dot(heading.perp());
     let stagger = lanes.iter().map(|lane| lane.0.abs()).fold(0.0, f32::max);
-    let reach = mouth.station.bore + stagger + run + guide.motion_at(first).length() * stage.dt + 2.0 * spacing;
+    let reach = mouth.section.flow_radius + stagger + run + guide.motion_at(first).length() * stage.dt + 2.0 * spacing;
     let all = particles.motions.par_iter().zip(&particles.tags).with_min_len(4 * GRAIN);
     let is_in_way = |(motion, tag): &(&Motion, &Tag)| {
         let passes_over = tag.duty.is_ghost() && (tag.holder != holder || guide.layer_at(first) == 0);
@@ -107,7 +107,7 @@ pub fn rows(
             let (place, site) = mouth.locate(along + travelled, across);
             let (asked, moved) = (carry::flow(guide, place, 0.0), guide.motion_at(place) * stage.dt);
             let duty = Duty::Strand {
-                share: place / course.track.end(),
+                share: place / profile.track.end(),
                 asked,
                 layer: guide.layer_at(place),
                 native: false,

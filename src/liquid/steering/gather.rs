@@ -11,8 +11,8 @@ use crate::geom::sites::extent;
 use crate::liquid::history::swirl;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::stage::Stage;
-use crate::stage::goal::Goal;
 use crate::stage::space::Space;
+use crate::stage::target::TargetSlots;
 
 /// The spring to the slot and the grip on velocity, each a second.
 const SPRING: f32 = 20.0;
@@ -20,7 +20,7 @@ const GRIP: f32 = 33.0;
 /// In px/s.
 const TOP_SPEED: f64 = 1200.0;
 /// The seconds over which a target takes hold.
-const RAMP: f32 = 0.4;
+const EASE_IN_SECONDS: f32 = 0.4;
 /// In cells from its slot.
 const ARRIVED: f32 = 1.0;
 /// The share of its speed by which liquid on its way is turned aside.
@@ -29,9 +29,9 @@ const MEANDER: f32 = 0.28;
 const SHUDDER: [f64; 2] = [80.0, 150.0];
 
 #[inline]
-pub fn steer(motion: &mut Motion, tag: &mut Tag, goal: Option<&Goal>, stage: &Stage, space: &Space) {
-    let (Duty::Gathered { slot, seconds, flying }, Some(goal)) = (&mut tag.duty, goal) else {
-        if matches!(tag.duty, Duty::Gathered { seconds: RAMP, .. }) {
+pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, stage: &Stage, space: &Space) {
+    let (Duty::Gathered { slot, seconds, flying }, Some(target)) = (&mut tag.duty, target) else {
+        if matches!(tag.duty, Duty::Gathered { seconds: EASE_IN_SECONDS, .. }) {
             let [speed, size] = SHUDDER.map(|pixels| space.length(pixels));
             motion.velocity += speed * swirl(stage.seed, motion.position, size, space);
         }
@@ -39,60 +39,61 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, goal: Option<&Goal>, stage: &St
         return;
     };
 
-    *seconds = (*seconds + stage.dt).min(RAMP);
-    let (hold, [now, next]) = (smoothstep(*seconds / RAMP), goal.poses.map(|pose| pose.to_grid(*slot)));
+    *seconds = (*seconds + stage.dt).min(EASE_IN_SECONDS);
+    let (hold, [now, next]) = (smoothstep(*seconds / EASE_IN_SECONDS), target.poses.map(|pose| pose.to_grid(*slot)));
     let apart = now.distance(motion.position);
     *flying = apart > if *flying { ARRIVED } else { 4.0 * ARRIVED };
     let homing = (SPRING * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED));
     // Eddies on the way, dying out as it arrives, keep the flight from looking like a slide.
     let size = space.length(SHUDDER[1]);
     let aside = MEANDER * homing.length() * (apart / size).min(1.0);
-    let meander = if *flying { aside * swirl(stage.seed ^ goal.key, motion.position, size, space) } else { Vec2::ZERO };
+    let meander =
+        if *flying { aside * swirl(stage.seed ^ target.key, motion.position, size, space) } else { Vec2::ZERO };
     let wanted = homing + meander + (next - now) / stage.dt;
     motion.velocity += (wanted - motion.velocity) * approach(GRIP * hold, stage.dt) - stage.gravity * (hold * stage.dt);
 }
 
 /// Brings a target's particles up or down to its number of slots, and pairs them anew if anything has changed.
-/// `goals` tells which holders are targets on the stage.
+/// `targets` tells which holders are targets on the stage.
 pub fn recruit(
     particles: &mut Particles,
-    goal: &Goal,
+    target: &TargetSlots,
     (index, holder): (u16, &mut Holder),
-    goals: &[Option<&Goal>],
+    targets: &[Option<&TargetSlots>],
     space: &Space,
 ) {
-    let own = |particles: &Particles, particle: usize| goal.poses[0].to_own(particles.motions[particle].position);
+    let own = |particles: &Particles, particle: usize| target.poses[0].to_own(particles.motions[particle].position);
     let is_member = |tag: &Tag| matches!(tag.duty, Duty::Gathered { .. }) && tag.holder == index;
     let mut members: Vec<usize> =
         (0..particles.len()).filter(|&particle| is_member(&particles.tags[particle])).collect();
-    let (had, room) = (members.len(), goal.slots.len());
-    let shape = goal
+    let (had, capacity) = (members.len(), target.slots.len());
+    let shape = target
         .slots
         .iter()
         .fold(0, |key, slot| random::mix(key, u64::from(slot.x.to_bits()) << 32 | u64::from(slot.y.to_bits())));
-    if had == room && holder.paired == shape {
+    if had == capacity && holder.paired == shape {
         return;
     }
 
-    let outline = Outline::of(&goal.slots, space.spacing);
-    if had > room {
+    let outline = ShapeSamples::of(&target.slots, space.spacing);
+    if had > capacity {
         members.sort_by_cached_key(|&particle| outline.distance(own(particles, particle)).to_bits());
-        members.drain(room..).for_each(|particle| particles.tags[particle].duty = Duty::Free);
+        members.drain(capacity..).for_each(|particle| particles.tags[particle].duty = Duty::Free);
     } else {
         // What a target has just let go of comes first, so that liquid flows on from one shape to the next.
         let rank = |(particle, tag): (usize, &Tag)| {
-            let is_let_go = matches!(tag.duty, Duty::Gathered { .. }) && goals[usize::from(tag.holder)].is_none();
+            let is_let_go = matches!(tag.duty, Duty::Gathered { .. }) && targets[usize::from(tag.holder)].is_none();
             let is_loose = is_let_go || matches!(tag.duty, Duty::Free | Duty::Gob { .. });
-            let distance = (is_loose && goal.liquid.is_none_or(|liquid| liquid == tag.liquid))
+            let distance = (is_loose && target.liquid.is_none_or(|liquid| liquid == tag.liquid))
                 .then(|| outline.distance(own(particles, particle)))?;
-            (distance - outline.error <= goal.reach).then_some((!is_let_go, distance.to_bits(), particle))
+            (distance - outline.error <= target.reach).then_some((!is_let_go, distance.to_bits(), particle))
         };
         let mut ranked: Vec<_> = particles.tags.par_iter().enumerate().filter_map(rank).collect();
         ranked.sort_unstable();
-        for (is_loose, _, particle) in ranked.into_iter().take(room - had) {
+        for (is_loose, _, particle) in ranked.into_iter().take(capacity - had) {
             let tag = &mut particles.tags[particle];
             // Liquid that is handed on is held already, so it does not sag in between.
-            let seconds = if is_loose { 0.0 } else { RAMP };
+            let seconds = if is_loose { 0.0 } else { EASE_IN_SECONDS };
             (tag.duty, tag.holder) = (Duty::Gathered { slot: Vec2::ZERO, seconds, flying: false }, index);
             members.push(particle);
         }
@@ -107,8 +108,8 @@ pub fn recruit(
         holder.fills_from = places.iter().map(|place| place.0).sum::<Vec2>() / places.len() as f32;
     }
     holder.paired = shape;
-    let mut slots = goal.slots.to_vec();
-    if places.len() < room {
+    let mut slots = target.slots.to_vec();
+    if places.len() < capacity {
         slots.sort_by_cached_key(|slot| slot.distance_squared(holder.fills_from).to_bits());
         slots.truncate(places.len());
     }
@@ -137,13 +138,13 @@ fn pair(places: &mut [(Vec2, usize)], slots: &mut [Vec2]) {
 }
 
 /// A few points spread over a shape, to measure distance by.
-struct Outline {
+struct ShapeSamples {
     points: Vec<Vec2>,
     /// How much that may overstate.
     error: f32,
 }
 
-impl Outline {
+impl ShapeSamples {
     fn of(slots: &[Vec2], spacing: f32) -> Self {
         let bin = spacing * (slots.len() as f32 / 128.0).sqrt().max(1.0);
         let mut bins: BTreeMap<[i32; 2], (Vec2, f32)> = BTreeMap::new();

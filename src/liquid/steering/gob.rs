@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Lead;
+use super::ActiveStroke;
 use crate::geom::random;
 use crate::liquid::particles::{Duty, Motion, Tag};
 
@@ -12,7 +12,7 @@ use crate::liquid::particles::{Duty, Motion, Tag};
 const SHAPING: f32 = 0.12;
 /// The strand leaves in blocks this many half-widths long, each cut into its own number of lanes.
 const BLOCK: f32 = 4.0;
-/// The length of a clump that may be shed, in half-widths, and the share of the bore beyond which it lies.
+/// The length of a clump that may be shed, in half-widths, and the share of the radius beyond which it lies.
 const CLUMP: f32 = 0.7;
 const SKIN: f32 = 0.5;
 
@@ -21,21 +21,21 @@ pub struct Spot {
     pub tangent: Vec2,
     /// Its signed distance from the line.
     pub across: f32,
-    pub bore: f32,
+    pub flow_radius: f32,
     /// The length of strand ahead of it, which stays the same as it travels.
     pub label: f32,
 }
 
 /// A whole jet that slows in the air fattens into a club, so it is cut into gobs that fan out.
-pub fn throw_off_end(motion: &mut Motion, tag: &mut Tag, lead: &Lead, spot: &Spot) {
-    let Lead { guide, holder, key, .. } = *lead;
+pub fn throw_off_end(motion: &mut Motion, tag: &mut Tag, stroke: &ActiveStroke, spot: &Spot) {
+    let ActiveStroke { guide, holder, key, .. } = *stroke;
     if guide.pull < 0.5 || holder.ends_submerged {
         tag.duty = Duty::Free;
         return;
     }
-    let (wildness, side) = (guide.wildness, (spot.across / spot.bore).clamp(-0.999, 0.999));
+    let (wildness, side) = (guide.wildness, (spot.across / spot.flow_radius).clamp(-0.999, 0.999));
     // Slanted cuts, or the blocks would show as rungs.
-    let along = spot.label / (BLOCK * spot.bore) + 0.2 * side * side;
+    let along = spot.label / (BLOCK * spot.flow_radius) + 0.2 * side * side;
     let block = random::mix(key, along.floor() as i64 as u64);
     let lanes = (1.5 + 2.0 * wildness + 1.3 * random::unit(block, 0)).floor();
     let (lane, in_lane) = whole_and_rest(0.5 * (side + 1.0) * lanes);
@@ -45,32 +45,32 @@ pub fn throw_off_end(motion: &mut Motion, tag: &mut Tag, lead: &Lead, spot: &Spo
 
     let middle = (2.0 * lane + 1.0) / lanes - 1.0;
     let angle = (0.06 + 0.5 * wildness) * (middle + 0.45 * random::signed(gob, 0));
-    let pace = 1.0 + (0.04 + 0.2 * wildness) * random::signed(gob, 1);
-    let size = Vec2::new(BLOCK * spot.bore / pieces, spot.bore / lanes);
+    let speed_factor = 1.0 + (0.04 + 0.2 * wildness) * random::signed(gob, 1);
+    let size = Vec2::new(BLOCK * spot.flow_radius / pieces, spot.flow_radius / lanes);
     release(
         motion,
         tag,
-        lead,
-        Vec2::new(1.0, angle).normalize() * pace,
+        stroke,
+        Vec2::new(1.0, angle).normalize() * speed_factor,
         teardrop(from_head, 2.0 * in_lane - 1.0) * size,
         spot,
     );
 }
 
 /// Lets a few clumps of the strand's skin go, each at its own point of the line, and never from inside a bend.
-pub fn shed(motion: &mut Motion, tag: &mut Tag, lead: &Lead, spot: &Spot, passed: Range<f32>) -> bool {
-    let (guide, depth) = (lead.guide, spot.across.abs() / spot.bore);
+pub fn shed(motion: &mut Motion, tag: &mut Tag, stroke: &ActiveStroke, spot: &Spot, passed: Range<f32>) -> bool {
+    let (guide, depth) = (stroke.guide, spot.across.abs() / spot.flow_radius);
     if depth < SKIN || guide.pull < 0.5 {
         return false;
     }
-    let (clump, from_head) = whole_and_rest(spot.label / (CLUMP * spot.bore));
-    let clump = random::mix(!lead.key, (2.0 * clump + f32::from(u8::from(spot.across > 0.0))) as i64 as u64);
+    let (clump, from_head) = whole_and_rest(spot.label / (CLUMP * spot.flow_radius));
+    let clump = random::mix(!stroke.key, (2.0 * clump + f32::from(u8::from(spot.across > 0.0))) as i64 as u64);
     let point = 0.15 + 0.8 * random::unit(clump, 1);
     if random::unit(clump, 0) >= guide.wildness * (0.08 + 0.4 * guide.wildness) || !passed.contains(&point) {
         return false;
     }
-    let track = &guide.course.track;
-    let bend = spot.tangent.perp_dot(track.frame((point + spot.bore / track.length) * track.end()).1);
+    let track = &guide.profile.track;
+    let bend = spot.tangent.perp_dot(track.frame((point + spot.flow_radius / track.length) * track.end()).1);
     if bend * spot.across.signum() > 0.03 {
         return false;
     }
@@ -80,20 +80,21 @@ pub fn shed(motion: &mut Motion, tag: &mut Tag, lead: &Lead, spot: &Spot, passed
     release(
         motion,
         tag,
-        lead,
+        stroke,
         heading,
-        teardrop(from_head, in_clump) * Vec2::new(CLUMP, 0.5 * (1.0 - SKIN)) * spot.bore,
+        teardrop(from_head, in_clump) * Vec2::new(CLUMP, 0.5 * (1.0 - SKIN)) * spot.flow_radius,
         spot,
     );
     true
 }
 
 /// `heading` and `reshaping` are along and across the line. All of a gob gets one velocity, so it keeps together.
-fn release(motion: &mut Motion, tag: &mut Tag, lead: &Lead, heading: Vec2, reshaping: Vec2, spot: &Spot) {
-    let (Duty::Strand { asked, share, .. }, guide) = (tag.duty, lead.guide) else { return };
-    let place = share * guide.course.track.end();
+fn release(motion: &mut Motion, tag: &mut Tag, stroke: &ActiveStroke, heading: Vec2, reshaping: Vec2, spot: &Spot) {
+    let (Duty::Strand { asked, share, .. }, guide) = (tag.duty, stroke.guide) else { return };
+    let place = share * guide.profile.track.end();
     let own = guide.motion_at(place);
-    let speed = if guide.keep_speed { (asked - own).length() } else { guide.speed * guide.course.station(place).pace };
+    let speed =
+        if guide.keep_speed { (asked - own).length() } else { guide.speed * guide.profile.section(place).speed_factor };
     // Liquid that the stroke never got up to speed leaves as it is.
     let obedience = super::smoothstep(4.0 * (motion.velocity - own).dot(spot.tangent) / speed.max(1e-6) - 2.0);
     motion.velocity = motion.velocity.lerp(own + spot.tangent.rotate(heading) * speed, obedience);

@@ -17,9 +17,9 @@ use super::grid::{Grid, WET};
 use super::particles::{Duty, Particles};
 use super::sort::GRAIN;
 use crate::stage::Stage;
-use crate::stage::goal::Goal;
 use crate::stage::guide::Guide;
 use crate::stage::space::Space;
+use crate::stage::target::TargetSlots;
 
 /// Every piece of a stroke and every target that has been on the stage, in order of appearance.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ struct Holder {
 
 /// A guide with its holder.
 #[derive(Clone, Copy)]
-struct Lead<'a> {
+struct ActiveStroke<'a> {
     guide: &'a Guide,
     holder: &'a Holder,
     index: u16,
@@ -68,12 +68,12 @@ impl Holders {
         self.0.iter().position(|holder| holder.key == key).and_then(|index| u16::try_from(index).ok())
     }
 
-    fn leads<'a>(&'a self, stage: &'a Stage) -> Vec<Lead<'a>> {
-        let lead = |guide: &'a Guide| {
+    fn strokes<'a>(&'a self, stage: &'a Stage) -> Vec<ActiveStroke<'a>> {
+        let stroke = |guide: &'a Guide| {
             let (index, key) = (self.index(guide.key)?, crate::geom::random::mix(stage.seed, guide.key));
-            Some(Lead { guide, holder: &self.0[usize::from(index)], index, key })
+            Some(ActiveStroke { guide, holder: &self.0[usize::from(index)], index, key })
         };
-        stage.guides.iter().filter_map(lead).collect()
+        stage.guides.iter().filter_map(stroke).collect()
     }
 
     /// What each holder has on the stage, if anything.
@@ -83,36 +83,36 @@ impl Holders {
         table
     }
 
-    fn goals<'a>(&self, stage: &'a Stage) -> Vec<Option<&'a Goal>> {
-        self.by_holder(stage.goals.iter().filter_map(|goal| Some((self.index(goal.key)?, goal))))
+    fn targets<'a>(&self, stage: &'a Stage) -> Vec<Option<&'a TargetSlots>> {
+        self.by_holder(stage.targets.iter().filter_map(|target| Some((self.index(target.key)?, target))))
     }
 
     pub fn begin_frame(&mut self, particles: &mut Particles, stage: &Stage, space: &Space) {
         let guides = stage.guides.iter().map(|guide| (guide.key, guide.element_key));
-        for (key, element_key) in guides.chain(stage.goals.iter().map(|goal| (goal.key, goal.key))) {
+        for (key, element_key) in guides.chain(stage.targets.iter().map(|target| (target.key, target.key))) {
             if !self.0.iter().any(|holder| holder.key == key) {
                 self.0.push(Holder { key, element_key, ..Holder::default() });
             }
         }
-        let goals = self.goals(stage);
-        for (index, goal) in goals.iter().enumerate().filter_map(|(index, goal)| Some((index, (*goal)?))) {
-            gather::recruit(particles, goal, (index as u16, &mut self.0[index]), &goals, space);
+        let targets = self.targets(stage);
+        for (index, target) in targets.iter().enumerate().filter_map(|(index, target)| Some((index, (*target)?))) {
+            gather::recruit(particles, target, (index as u16, &mut self.0[index]), &targets, space);
         }
     }
 
     pub fn steer(&mut self, particles: &mut Particles, stage: &Stage, space: &Space) {
-        if stage.guides.is_empty() && stage.goals.is_empty() && self.0.iter().all(|holder| holder.held == 0) {
+        if stage.guides.is_empty() && stage.targets.is_empty() && self.0.iter().all(|holder| holder.held == 0) {
             return;
         }
-        let (leads, goals) = (self.leads(stage), self.goals(stage));
-        let lead_of = self.by_holder(leads.iter().map(|lead| (lead.index, lead)));
+        let (strokes, targets) = (self.strokes(stage), self.targets(stage));
+        let stroke_of = self.by_holder(strokes.iter().map(|stroke| (stroke.index, stroke)));
         particles.motions.par_iter_mut().zip(&mut particles.tags).with_min_len(GRAIN).for_each(|(motion, tag)| {
             if matches!(tag.duty, Duty::Free | Duty::Gob { .. }) {
-                carry::catch(motion, tag, &leads);
+                carry::catch(motion, tag, &strokes);
             }
             match tag.duty {
-                Duty::Strand { .. } => carry::steer(motion, tag, lead_of[usize::from(tag.holder)], stage, space),
-                Duty::Gathered { .. } => gather::steer(motion, tag, goals[usize::from(tag.holder)], stage, space),
+                Duty::Strand { .. } => carry::steer(motion, tag, stroke_of[usize::from(tag.holder)], stage, space),
+                Duty::Gathered { .. } => gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space),
                 Duty::Free | Duty::Gob { .. } | Duty::Gone => {}
             }
             if !space.contains(motion.position) {
@@ -132,9 +132,9 @@ impl Holders {
     ) -> Result<(), SolveError> {
         for guide in &stage.guides {
             let Some(index) = self.index(guide.key) else { continue };
-            let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.course.track.frame(f32::MAX));
+            let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.profile.track.frame(f32::MAX));
             holder.flowed += guide.speed * stage.dt;
-            let beside = tangent.perp() * (guide.course.station(f32::MAX).bore + 2.0);
+            let beside = tangent.perp() * (guide.profile.section(f32::MAX).flow_radius + 2.0);
             holder.ends_submerged =
                 [end + beside, end - beside].into_iter().all(|at| is_in_free_liquid(grid, space, at));
             if guide.feed && guide.open && guide.strength > 0.0 {
@@ -154,11 +154,11 @@ impl Holders {
             self.0[usize::from(tag.holder)].held += 1;
         }
         dress::undress(particles, seconds);
-        let leads = self.leads(stage);
-        trail::note(particles, &self.by_holder(leads.iter().map(|lead| (lead.index, lead))));
-        for lead in leads.iter().filter(|lead| lead.holder.held > 0) {
-            let inlet = lead.guide.inlet(&stage.obstacles, space);
-            dress::strand(particles, lead, inlet, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
+        let strokes = self.strokes(stage);
+        trail::note(particles, &self.by_holder(strokes.iter().map(|stroke| (stroke.index, stroke))));
+        for stroke in strokes.iter().filter(|stroke| stroke.holder.held > 0) {
+            let inlet = stroke.guide.inlet(&stage.obstacles, space);
+            dress::strand(particles, stroke, inlet, &|at| is_in_free_liquid(grid, space, at), stage, seconds);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Lead;
+use super::ActiveStroke;
 use crate::liquid::particles::{Duty, Particles};
 
 /// A hash of the stroke's id in the upper bits, and a share of its length in the lower. 0 is no stroke at all.
@@ -29,17 +29,19 @@ impl Trail {
     }
 }
 
-/// `lead_of` is by holder. The lives must be in the particles' order.
-pub(super) fn note(particles: &mut Particles, lead_of: &[Option<&Lead>]) {
+/// `stroke_of` is by holder. The lives must be in the particles' order.
+pub(super) fn note(particles: &mut Particles, stroke_of: &[Option<&ActiveStroke>]) {
     for ((motion, tag), life) in particles.motions.iter().zip(&particles.tags).zip(&mut particles.lives) {
         let carried_at = if let Duty::Strand { share, .. } = tag.duty { Some(share) } else { None };
         let was_carried = std::mem::replace(&mut life.is_carried, carried_at.is_some());
         if !was_carried && carried_at.is_none() {
             continue;
         }
-        let Some(Lead { guide, .. }) = lead_of.get(usize::from(tag.holder)).copied().flatten() else { continue };
+        let Some(ActiveStroke { guide, .. }) = stroke_of.get(usize::from(tag.holder)).copied().flatten() else {
+            continue;
+        };
         // One that left during the frame is followed as far as it got, which for most is the very end.
-        let track = &guide.course.track;
+        let track = &guide.profile.track;
         let followed = |share: f32| track.follow(share * track.end(), motion.position) / track.end();
         if let Some(share) = carried_at.or_else(|| life.trail.share_of(guide.element_key).map(followed)) {
             life.trail = Trail::new(guide.element_key, share);

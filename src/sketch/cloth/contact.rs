@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
-use super::Step;
+use super::ClothStep;
 use super::piece::Point;
 use crate::scene::kinds::cloth::Sort;
-use crate::stage::relief::BAND;
+use crate::stage::sdf::BAND;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 
@@ -46,7 +46,7 @@ pub fn on_grid(space: &Space, at: DVec3) -> Vec2 {
 }
 
 /// The surfaces that each free point could reach within the step.
-pub(super) fn near(step: &Step, points: &[Point], held: &[Option<DVec3>]) -> Vec<Contact> {
+pub(super) fn near(step: &ClothStep, points: &[Point], held: &[Option<DVec3>]) -> Vec<Contact> {
     if !step.cloth.collide {
         return Vec::new();
     }
@@ -95,7 +95,7 @@ fn slope(solid: &Solid, at: Vec2) -> DVec2 {
 }
 
 /// Takes back any point that went through a solid too fast for a contact to catch it.
-pub(super) fn stop_tunnelling(step: &Step, before: &[Point], points: &mut [Point], held: &[Option<DVec3>]) {
+pub(super) fn stop_tunnelling(step: &ClothStep, before: &[Point], points: &mut [Point], held: &[Option<DVec3>]) {
     for solid in step.obstacles.iter() {
         for ((point, before), _) in points.iter_mut().zip(before).zip(held).filter(|(_, held)| held.is_none()) {
             let [from, to] = [before.at, point.at].map(|at| on_grid(step.space, at));

@@ -8,13 +8,24 @@ use std::sync::OnceLock;
 use glam::{DMat3, DVec2, DVec3};
 use nalgebra_sparse::CsrMatrix;
 
-use super::Step;
+use super::ClothStep;
 use super::piece::Point;
 use super::weave::{Edge, Weave, edge_key, edges};
 use crate::scene::kinds::cloth::Sort;
 
 /// Keeps a length or an area that was drawn as nothing from being divided by.
 const TINY: f64 = 1e-6;
+/// The stretch and shear moduli over density at 0 on their dials, in px²/s². Each step of a dial doubles them.
+const UNIT_STRETCH: f64 = 1e6;
+const UNIT_SHEAR: f64 = 1e5;
+/// At 0 on the dial, the overhang of a rope or a sheet in pixels. It doubles every two steps.
+const UNIT_OVERHANG: f64 = 8.0;
+/// The step of the dial at which hair's overhang is its whole length. It doubles every three.
+const UPRIGHT_HAIR: f64 = 6.0;
+/// A corner whose cosine is under this is about square.
+const SQUARE: f64 = 0.2;
+/// As a fraction of the usual link.
+const SHORTEST_LINK: f64 = 0.1;
 
 #[derive(Default)]
 pub struct Fabric {
@@ -31,20 +42,20 @@ pub struct Fabric {
     pub pattern: OnceLock<CsrMatrix<f64>>,
 }
 
-/// Its energy is ½ · stiffness · `share` · (distance − `length`)².
+/// Its energy is ½ · stiffness · `scale` · (distance − `length`)².
 #[derive(Clone, Copy)]
 pub struct Spring {
     pub ends: [u32; 2],
     pub length: f64,
-    pub share: f64,
+    pub scale: f64,
 }
 
-/// Its energy is ½ · stiffness · `share` · |Σ weight · place|², which is 0 at rest however it is turned.
+/// Its energy is ½ · stiffness · `scale` · |Σ weight · place|², which is 0 at rest however it is turned.
 #[derive(Clone, Copy)]
 pub struct Bend<W, const N: usize> {
     pub points: [u32; N],
     pub weights: [W; N],
-    pub share: f64,
+    pub scale: f64,
 }
 
 /// A linear map that keeps angles.
@@ -72,17 +83,17 @@ pub struct Stiffness {
 }
 
 impl Stiffness {
-    pub fn of(step: &Step, weave: &Weave) -> Self {
+    pub fn of(step: &ClothStep, weave: &Weave) -> Self {
         const USUAL_GRAVITY: f64 = 2000.0;
         let dial = step.value(&step.cloth.bend_stiffness);
         // The overhang that droops by an eighth of itself.
         let overhang = match step.cloth.sort {
-            Sort::Hair => weave.size.x * libm::exp2((dial - 6.0) / 3.0),
-            Sort::Rope | Sort::Sheet => 8.0 * libm::exp2(dial / 2.0),
+            Sort::Hair => weave.size.x * libm::exp2((dial - UPRIGHT_HAIR) / 3.0),
+            Sort::Rope | Sort::Sheet => UNIT_OVERHANG * libm::exp2(dial / 2.0),
         };
         Self {
-            stretch: 1e6 * libm::exp2(step.value(&step.cloth.stretch_stiffness)),
-            shear: 1e5 * libm::exp2(step.value(&step.cloth.shear_stiffness)),
+            stretch: UNIT_STRETCH * libm::exp2(step.value(&step.cloth.stretch_stiffness)),
+            shear: UNIT_SHEAR * libm::exp2(step.value(&step.cloth.shear_stiffness)),
             bend: USUAL_GRAVITY * overhang * overhang * overhang,
         }
     }
@@ -106,7 +117,7 @@ impl Fabric {
         let area = |[a, b, c]: [u32; 3]| (0.5 * (rest(b) - rest(a)).perp_dot(rest(c) - rest(a)).abs()).max(TINY);
         let spring = |ends: [u32; 2], area: f64| {
             let length = rest(ends[0]).distance(rest(ends[1])).max(TINY);
-            Spring { ends, length, share: area / (length * length) }
+            Spring { ends, length, scale: area / (length * length) }
         };
         for &triangle in &weave.triangles {
             triangle.into_iter().for_each(|corner| self.masses[corner as usize] += area(triangle) / 3.0);
@@ -125,9 +136,10 @@ impl Fabric {
             let [(one, one_foot), (other, other_foot)] = wings;
             let at_b = -one * one_foot - other * other_foot;
             let weights = [-one - other - at_b, at_b, one, other];
-            self.hinges.push(Bend { points: [a, b, near, far], weights, share: both.recip() });
+            self.hinges.push(Bend { points: [a, b, near, far], weights, scale: both.recip() });
             // The corners across from a square's diagonal are about square themselves.
-            let is_wide = |wing: u32| (rest(a) - rest(wing)).normalize().dot((rest(b) - rest(wing)).normalize()) < 0.2;
+            let is_wide =
+                |wing: u32| (rest(a) - rest(wing)).normalize().dot((rest(b) - rest(wing)).normalize()) < SQUARE;
             let is_joined = edges.binary_search_by_key(&edge_key([near, far]), |edge| edge_key(edge.ends)).is_ok();
             if is_wide(near) && is_wide(far) && !is_joined {
                 self.diagonals.extend([[a, b], [near, far]].map(|ends| spring(ends, 2.0 * both)));
@@ -141,20 +153,20 @@ impl Fabric {
         let rest = |index: u32| weave.rest[index as usize];
         for &ends in strand.array_windows() {
             let [from, to] = ends;
-            let length = rest(from).distance(rest(to)).max(0.1 * weave.spacing);
-            self.threads.push(Spring { ends, length, share: length.recip() });
+            let length = rest(from).distance(rest(to)).max(SHORTEST_LINK * weave.spacing);
+            self.threads.push(Spring { ends, length, scale: length.recip() });
             ends.into_iter().for_each(|end| self.masses[end as usize] += 0.5 * length);
         }
         for &points in strand.array_windows::<3>() {
             let [a, b, c] = points.map(rest);
-            let (chord, link) = (c - a, (0.5 * (a.distance(b) + b.distance(c))).max(0.1 * weave.spacing));
-            // The middle point as a share of the chord: a real share lies on it, and a complex one beside it.
-            let share = match keeps_its_curl && chord.length() > link {
+            let (chord, link) = (c - a, (0.5 * (a.distance(b) + b.distance(c))).max(SHORTEST_LINK * weave.spacing));
+            // The middle point as a multiple of the chord: a real ratio lies on it, and a complex one beside it.
+            let ratio = match keeps_its_curl && chord.length() > link {
                 true => DVec2::new(chord.dot(b - a), chord.perp_dot(b - a)) / chord.length_squared(),
                 false => DVec2::new(0.5 * a.distance(b) / link, 0.0),
             };
-            let weights = [DVec2::X - share, DVec2::NEG_X, share].map(Turn);
-            self.joints.push(Bend { points, weights, share: 4.0 / (link * link * link) });
+            let weights = [DVec2::X - ratio, DVec2::NEG_X, ratio].map(Turn);
+            self.joints.push(Bend { points, weights, scale: 4.0 / (link * link * link) });
         }
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use kurbo::{Affine, BezPath, Shape};
 use serde::{Deserialize, Serialize};
 
-use super::Step;
+use super::ClothStep;
 use super::piece::Point;
 use super::weave::{Weave, edges, vector};
 use crate::evaluated::{Evaluated, Posed};
@@ -19,7 +19,7 @@ use crate::scene::kinds::cloth::{Cloth, Hold, Pin, Sort};
 const REACH: f64 = 0.72;
 /// A pin's line is followed at this many places, so that what it holds goes along when it changes shape.
 const STOPS: usize = 512;
-/// A side is the part of the rim that faces within this cosine of its way, and lies in this share of the bounds.
+/// A side is the part of the rim that faces within this cosine of its way, and lies in this fraction of the bounds.
 const SIDE_FACING: f64 = 0.75;
 const SIDE_DEPTH: f32 = 0.2;
 
@@ -67,7 +67,7 @@ impl Grips {
     }
 
     /// For each point, the velocity that takes it to where it is held as the step ends. A pin wins over the hold.
-    pub(super) fn velocities(&self, step: &Step, points: &[Point]) -> Vec<Option<DVec3>> {
+    pub(super) fn velocities(&self, step: &ClothStep, points: &[Point]) -> Vec<Option<DVec3>> {
         let (frame, until, mut held) = (step.frame, step.span[1], vec![None; points.len()]);
         let mut take = |point: u32, to: DVec2| {
             held[point as usize] = Some((to - points[point as usize].at.xy()).extend(0.0) / step.seconds());

@@ -24,7 +24,7 @@ const TOLERANCE: f64 = 0.005;
 
 /// Three rows for each point.
 #[derive(Clone)]
-struct System {
+struct SparseSystem {
     matrix: CsrMatrix<f64>,
     right: Vec<DVec3>,
 }
@@ -34,7 +34,7 @@ pub fn solve(problem: &Problem, points: &mut [Point]) {
     let kicked = points.iter().zip(&problem.loads).zip(held);
     let mut velocities: Vec<DVec3> =
         kicked.map(|((point, load), held)| held.unwrap_or_else(|| load.kick(dt)(point.velocity))).collect();
-    let free = System::assemble(problem, points, &velocities);
+    let free = SparseSystem::assemble(problem, points, &velocities);
     let sinking = |contact: &Contact, velocities: &[DVec3]| {
         contact.depth(points[contact.point].at + velocities[contact.point] * dt, dt) / dt
     };
@@ -97,7 +97,7 @@ fn pattern(fabric: &Fabric) -> CsrMatrix<f64> {
     CsrMatrix::try_from_csr_data(size, size, offsets, columns, zeros).expect("each row is sorted, with no repeats")
 }
 
-impl System {
+impl SparseSystem {
     fn assemble(
         Problem { fabric, stiffness, seconds: dt, held, .. }: &Problem,
         points: &[Point],
@@ -118,7 +118,7 @@ impl System {
 
     fn add_spring(&mut self, spring: &Spring, stiffness: f64, points: &[Point], dt: f64) {
         let ([a, b], span, stiffness) =
-            (spring.ends.map(|end| end as usize), spring.span(points), stiffness * spring.share);
+            (spring.ends.map(|end| end as usize), spring.span(points), stiffness * spring.scale);
         let tautness = 1.0 - spring.length / span.length().max(1e-9);
         let (impulse, along) = (span * (stiffness * tautness * dt), outer(span.normalize_or_zero()));
         self.right[a] += impulse;
@@ -131,7 +131,7 @@ impl System {
     }
 
     fn add_bend<W: Weight, const N: usize>(&mut self, bend: &Bend<W, N>, stiffness: f64, points: &[Point], dt: f64) {
-        let (stiffness, deflection) = (stiffness * bend.share, bend.deflection(points));
+        let (stiffness, deflection) = (stiffness * bend.scale, bend.deflection(points));
         for (&row, weight) in bend.points.iter().zip(bend.weights.map(W::transposed)) {
             self.right[row as usize] -= weight.apply(deflection) * (stiffness * dt);
             for (&column, other) in bend.points.iter().zip(bend.weights) {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Step;
+use super::ClothStep;
 use super::contact::on_grid;
 use super::piece::Point;
 use super::weave::Weave;
@@ -16,7 +16,7 @@ const STRAND_IN_AIR: [f64; 2] = [330.0, 1500.0];
 const IN_LIQUID: [f64; 2] = [20.0, 60.0];
 /// Liquid drags even at rest, as if it flowed this fast, in px/s.
 const CREEP: f64 = 150.0;
-/// The share of the wind's speed at which its waves travel.
+/// The fraction of the wind's speed at which its waves travel.
 const WAVE_PACE: f64 = 0.55;
 /// The length of the eddies in running liquid, in pixels.
 const EDDY: f64 = 260.0;
@@ -24,6 +24,15 @@ const EDDY: f64 = 260.0;
 const PLANE_PULL: f64 = 8.0;
 const SECONDS_TO_SOAK: f64 = 0.08;
 const SECONDS_TO_DRY: f64 = 6.0;
+/// The waves of a gust, along the wind, across it and in depth. Each is an amplitude, then its waves to a ripple's
+/// length downwind and sideways, then its phase in turns.
+const SURGE: [[f64; 4]; 2] = [[0.4, 0.17, 0.0, 0.0], [0.2, 0.43, 0.3, 0.0]];
+const SWAY: [[f64; 4]; 2] = [[0.5, 0.61, 0.0, 0.25], [0.3, 0.23, -0.2, 0.0]];
+const RIPPLE: [[f64; 4]; 2] = [[1.8, 1.0, -0.3, 0.0], [0.6, 1.62, -0.25, 0.0]];
+/// How fast running liquid tosses a sheet in depth, over its own speed.
+const TOSS: f64 = 0.3;
+/// The two waves of that: the turns for each eddy across and down, and for each second.
+const TOSS_WAVES: [[f64; 3]; 2] = [[0.4, 1.0, -2.3], [1.3, -0.3, 1.1]];
 
 #[derive(Clone, Copy)]
 pub struct Load {
@@ -55,13 +64,13 @@ pub struct Wind {
 }
 
 impl Wind {
-    pub(super) fn blow(&mut self, step: &Step) {
+    pub(super) fn blow(&mut self, step: &ClothStep) {
         self.travelled += WAVE_PACE * DVec2::from(step.value(&step.cloth.wind)).length() * step.seconds();
     }
 }
 
 /// It also soaks or dries each point.
-pub(super) fn loads(step: &Step, weave: &Weave, wind: &Wind, points: &mut [Point]) -> Vec<Load> {
+pub(super) fn loads(step: &ClothStep, weave: &Weave, wind: &Wind, points: &mut [Point]) -> Vec<Load> {
     let (cloth, seconds) = (step.cloth, step.seconds());
     let (gravity, breeze) = (DVec2::from(step.value(&step.scene.world.gravity)), DVec2::from(step.value(&cloth.wind)));
     let (weight, gusts, damping) = (step.value(&cloth.weight), step.value(&cloth.gusts), step.value(&cloth.damping));
@@ -113,16 +122,17 @@ fn axes(weave: &Weave, points: &[Point]) -> Vec<DVec3> {
 fn gusting(breeze: DVec2, gusts: f64, at: DVec2, phase: f64) -> DVec3 {
     let Some(heading) = breeze.try_normalize() else { return DVec3::ZERO };
     let (along, aside) = (heading.dot(at) + phase, heading.perp_dot(at));
-    let surge = 0.4 * wave(0.17 * along) + 0.2 * wave(0.43 * along + 0.3 * aside);
-    let sway = 0.5 * wave(0.61 * along + 0.25) + 0.3 * wave(0.23 * along - 0.2 * aside);
-    let ripple = 1.8 * wave(along - 0.3 * aside) + 0.6 * wave(1.62 * along - 0.25 * aside);
+    let one = |[amplitude, downwind, sideways, phase]: [f64; 4]| {
+        amplitude * wave(downwind * along + sideways * aside + phase)
+    };
+    let [surge, sway, ripple] = [SURGE, SWAY, RIPPLE].map(|[first, second]| one(first) + one(second));
     (breeze + (breeze * surge + breeze.perp() * sway) * gusts).extend(breeze.length() * gusts * ripple)
 }
 
 /// The liquid is flat, but a sheet in it would be tossed in depth too.
 fn churning(stream: DVec2, at: DVec2, time: f64) -> DVec3 {
-    let toss = wave(at.y + 0.4 * at.x - 2.3 * time) + wave(1.3 * at.x - 0.3 * at.y + 1.1 * time);
-    stream.extend(0.3 * stream.length() * toss)
+    let [first, second] = TOSS_WAVES.map(|[across, down, rate]| wave(across * at.x + down * at.y + rate * time));
+    stream.extend(TOSS * stream.length() * (first + second))
 }
 
 /// Much like the sine of `turns` turns, but cheap.

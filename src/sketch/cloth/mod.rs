@@ -35,12 +35,12 @@ pub struct State {
 }
 
 /// One step of one cloth: its place in time, and all that acts on it.
-struct Step<'a> {
+struct ClothStep<'a> {
     scene: &'a Evaluated,
     element: Posed<'a>,
     cloth: &'a Cloth,
     frame: Frame,
-    /// The shares of `frame` at which it starts and ends.
+    /// The fractions of `frame` at which it starts and ends.
     span: [f64; 2],
     space: &'a Space,
     obstacles: Barriers,
@@ -48,7 +48,7 @@ struct Step<'a> {
     interrupt: &'a Interrupt<'a>,
 }
 
-impl Step<'_> {
+impl ClothStep<'_> {
     fn seconds(&self) -> f64 {
         (self.span[1] - self.span[0]) / self.scene.canvas.fps
     }
@@ -104,7 +104,17 @@ impl State {
                 }
                 let span = [index, index + 1].map(|index| f64::from(index) / steps);
                 let obstacles = if cloth.collide { solids(around, span) } else { Barriers::default() };
-                piece.step(&Step { scene: &scene, element, cloth, frame, span, space, obstacles, current, interrupt });
+                piece.step(&ClothStep {
+                    scene: &scene,
+                    element,
+                    cloth,
+                    frame,
+                    span,
+                    space,
+                    obstacles,
+                    current,
+                    interrupt,
+                });
             }
             if !piece.points.iter().all(|point| point.at.abs().cmplt(DVec3::splat(1e9)).all()) {
                 return Err(format!(

@@ -11,7 +11,7 @@ use super::fabric::{Fabric, Stiffness};
 use super::grip::Grips;
 use super::load::{Load, Wind};
 use super::weave::Weave;
-use super::{Drape, Step, implicit, load, tear, xpbd};
+use super::{ClothStep, Drape, implicit, load, tear, xpbd};
 use crate::evaluated::Posed;
 use crate::interrupt::Interrupt;
 use crate::scene::Frame;
@@ -76,7 +76,7 @@ impl Piece {
         Self { id: element.id.clone(), weave: weave.into(), points, grips, wind: Wind::default(), fabric: None }
     }
 
-    pub(super) fn step(&mut self, step: &Step) {
+    pub(super) fn step(&mut self, step: &ClothStep) {
         let fabric = self.fabric.get_or_insert_with(|| Fabric::of(&self.weave, step.cloth.sort).into()).clone();
         let held = self.grips.velocities(step, &self.points);
         let problem = Problem {
@@ -109,8 +109,8 @@ impl Piece {
     fn rub(&mut self, fabric: &Fabric, amount: f64) {
         for thread in &fabric.threads {
             let [a, b] = thread.ends.map(|end| end as usize);
-            let share = amount / (amount + thread.length * thread.length) / (fabric.masses[a] + fabric.masses[b]);
-            let slip = (self.points[b].velocity - self.points[a].velocity) * share;
+            let fraction = amount / (amount + thread.length * thread.length) / (fabric.masses[a] + fabric.masses[b]);
+            let slip = (self.points[b].velocity - self.points[a].velocity) * fraction;
             self.points[a].velocity += slip * fabric.masses[b];
             self.points[b].velocity -= slip * fabric.masses[a];
         }

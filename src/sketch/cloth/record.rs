@@ -27,8 +27,8 @@ impl Record {
         self.drapes.iter().find(|drape| drape.id == *id)
     }
 
-    /// The cloth `share` of the way to a `later` frame. What tears in between opens gradually.
-    pub fn blend(&self, later: &Self, share: f32) -> Self {
+    /// The cloth `t` of the way to a `later` frame. What tears in between opens gradually.
+    pub fn blend(&self, later: &Self, t: f32) -> Self {
         let blend = |drape: &Drape| {
             let Some(next) = later.drape(&drape.id) else { return drape.clone() };
             let earlier = |mut index: usize| {
@@ -37,7 +37,7 @@ impl Record {
                 }
                 drape.points.get(index)
             };
-            let point = |(index, &to): (usize, &Vec4)| earlier(index).map_or(to, |from| from.lerp(to, share));
+            let point = |(index, &to): (usize, &Vec4)| earlier(index).map_or(to, |from| from.lerp(to, t));
             let points = next.points.iter().enumerate().map(point).collect();
             Drape { id: next.id.clone(), weave: next.weave.clone(), points }
         };

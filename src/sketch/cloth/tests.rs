@@ -89,7 +89,7 @@ fn a_hanging_rope_stretches_as_its_dial_says_at_any_step_and_detail() {
         for (step_rate, detail) in [(48, 32), (240, 32), (3000, 32), (240, 64)] {
             let more = json!({ "stretch_stiffness": dial, "solver": solver, "step_rate": step_rate, "detail": detail });
             let case = (solver, dial, step_rate, detail);
-            // Damping is implicit, and so takes this share of gravity with it in a long step.
+            // Damping is implicit, and so takes this fraction of gravity with it in a long step.
             let felt = if solver == "implicit" { 1.0 / (1.0 + 6.0 / step_rate as f32) } else { 1.0 };
             assert_near(
                 tip(&drape(json!([rope("M400 50 v500", more)]), 60)).y - 550.0,

@@ -10,16 +10,20 @@ use crate::geom::polyline::Polyline;
 use crate::geom::random;
 use crate::scene::kinds::cloth::{Cloth, Sort};
 
-/// The share of a tuft's spread that its roots take up.
+/// The fraction of a tuft's spread that its roots take up.
 const ROOT_SPREAD: f64 = 0.3;
 /// A strand shorter than this, in pixels, is left out.
 const SHORTEST: f64 = 1.0;
+/// An outermost lock is shorter by this fraction, and at random by up to this more.
+const OUTER_SHORTENING: [f64; 2] = [0.2, 0.25];
+/// The most that a lock's tip flicks outwards, as a fraction of its spread.
+const MAX_FLICK: f64 = 0.6;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weave {
     /// Laid out flat, in pixels.
     pub rest: Vec<DVec2>,
-    /// Each point's place on the print. On a sheet, in shares of its bounds as drawn; on a strand, the share of its
+    /// Each point's place on the print. On a sheet, in fractions of its bounds as drawn; on a strand, the fraction of its
     /// length, and which strand it is.
     pub print: Vec<Vec2>,
     /// The point that each was torn from, or itself. Tearing only ever adds points.
@@ -139,12 +143,14 @@ fn locks(line: &Polyline, count: u32, spread: f64, seed: u64) -> Vec<Polyline> {
         let from_left = if number.is_multiple_of(2) { number / 2 } else { count - 1 - number / 2 };
         let side = (2.0 * f64::from(from_left) + 1.0 - f64::from(count)) / f64::from(count - 1).max(1.0);
         let chance = |salt: u32| f64::from(random::unit(key, (2 * number + salt).into())) * side.abs().sqrt();
-        let (length, flick) = (1.0 - 0.2 * side * side - 0.25 * chance(0), 0.6 * chance(1));
+        let (length, flick) =
+            (1.0 - OUTER_SHORTENING[0] * side * side - OUTER_SHORTENING[1] * chance(0), MAX_FLICK * chance(1));
         let last = (length * STOPS as f64) as usize;
         let point = |index: usize| {
             let heading = spine[(index + 2).min(STOPS)] - spine[index.saturating_sub(2)];
-            let share = index as f64 / last as f64;
-            let fan = ROOT_SPREAD + (1.0 - ROOT_SPREAD) * share * (1.0 + flick * (share * share * share - 0.5));
+            let fraction = index as f64 / last as f64;
+            let fan =
+                ROOT_SPREAD + (1.0 - ROOT_SPREAD) * fraction * (1.0 + flick * (fraction * fraction * fraction - 0.5));
             spine[index] + direction(heading).turn_90() * (0.5 * spread * side * fan)
         };
         Polyline::new((0..=last).map(point).collect(), false)

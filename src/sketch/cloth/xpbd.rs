@@ -16,28 +16,28 @@ const MOST_WORK: f64 = 2e8;
 const SURVEY: usize = 32;
 
 trait Constraint {
-    fn share(&self) -> f64;
+    fn scale(&self) -> f64;
     /// How far a unit of impulse moves it.
-    fn mobility(&self, lightness: &[f64]) -> f64;
-    /// Moves its points by `gain` times its error, each by its own inverse mass.
-    fn project(&self, gain: f64, points: &mut [Point], lightness: &[f64]);
+    fn inverse_mass(&self, inverse_masses: &[f64]) -> f64;
+    /// Moves its points by `effective_mass` times its error, each by its own inverse mass.
+    fn project(&self, effective_mass: f64, points: &mut [Point], inverse_masses: &[f64]);
 }
 
 /// Constraints of one stiffness.
 struct Family<'a, C> {
     members: &'a [C],
     stiffness: f64,
-    lightness: &'a [f64],
+    inverse_masses: &'a [f64],
 }
 
 pub fn solve(problem: &Problem, points: &mut [Point]) {
     let Problem { fabric, stiffness, seconds, held, .. } = problem;
     let free = fabric.masses.iter().zip(held).map(|(mass, held)| if held.is_some() { 0.0 } else { mass.recip() });
-    let lightness = &free.collect::<Vec<f64>>()[..];
-    let threads = Family { members: &fabric.threads, stiffness: stiffness.stretch, lightness };
-    let diagonals = Family { members: &fabric.diagonals, stiffness: stiffness.shear, lightness };
-    let hinges = Family { members: &fabric.hinges, stiffness: stiffness.bend, lightness };
-    let joints = Family { members: &fabric.joints, stiffness: stiffness.bend, lightness };
+    let inverse_masses = &free.collect::<Vec<f64>>()[..];
+    let threads = Family { members: &fabric.threads, stiffness: stiffness.stretch, inverse_masses };
+    let diagonals = Family { members: &fabric.diagonals, stiffness: stiffness.shear, inverse_masses };
+    let hinges = Family { members: &fabric.hinges, stiffness: stiffness.bend, inverse_masses };
+    let joints = Family { members: &fabric.joints, stiffness: stiffness.bend, inverse_masses };
     let rate = threads.rate().max(diagonals.rate()).max(hinges.rate()).max(joints.rate());
     let count = (seconds * rate.min(MOST_WORK / fabric.len() as f64)).ceil().max(1.0);
     let dt = seconds / count;
@@ -70,56 +70,64 @@ impl<C: Constraint> Family<'_, C> {
     /// The steps that it needs in a second.
     fn rate(&self) -> f64 {
         let surveyed = self.members.iter().step_by(self.members.len() / SURVEY + 1);
-        let mut needs: Vec<f64> = surveyed.map(|member| member.share() * member.mobility(self.lightness)).collect();
+        let mut needs: Vec<f64> =
+            surveyed.map(|member| member.scale() * member.inverse_mass(self.inverse_masses)).collect();
         needs.sort_by(f64::total_cmp);
         needs.get(needs.len() / 2).map_or(0.0, |need| (0.5 * self.stiffness * need).sqrt())
     }
 
     fn sweep(&self, dt: f64) -> impl Fn(&mut [Point]) {
-        let gain = |member: &C| {
-            let (compliance, mobility) =
-                (1.0 / (self.stiffness * member.share() * dt * dt), member.mobility(self.lightness));
-            1.0 / (mobility + (compliance - 0.5 * mobility).max(0.0))
+        let effective_mass = |member: &C| {
+            let (compliance, inverse_mass) =
+                (1.0 / (self.stiffness * member.scale() * dt * dt), member.inverse_mass(self.inverse_masses));
+            1.0 / (inverse_mass + (compliance - 0.5 * inverse_mass).max(0.0))
         };
-        let gains: Vec<f64> = self.members.iter().map(gain).collect();
+        let effective_masses: Vec<f64> = self.members.iter().map(effective_mass).collect();
         move |points| {
-            self.members.iter().zip(&gains).for_each(|(member, &gain)| member.project(gain, points, self.lightness));
+            self.members
+                .iter()
+                .zip(&effective_masses)
+                .for_each(|(member, &effective_mass)| member.project(effective_mass, points, self.inverse_masses));
         }
     }
 }
 
 impl Constraint for Spring {
-    fn share(&self) -> f64 {
-        self.share
+    fn scale(&self) -> f64 {
+        self.scale
     }
 
-    fn mobility(&self, lightness: &[f64]) -> f64 {
-        lightness[self.ends[0] as usize] + lightness[self.ends[1] as usize]
+    fn inverse_mass(&self, inverse_masses: &[f64]) -> f64 {
+        inverse_masses[self.ends[0] as usize] + inverse_masses[self.ends[1] as usize]
     }
 
     #[inline]
-    fn project(&self, gain: f64, points: &mut [Point], lightness: &[f64]) {
+    fn project(&self, effective_mass: f64, points: &mut [Point], inverse_masses: &[f64]) {
         let ([a, b], span) = (self.ends.map(|end| end as usize), self.span(points));
-        let pull = span * (gain * (1.0 - self.length / span.length().max(1e-9)));
-        points[a].at += pull * lightness[a];
-        points[b].at -= pull * lightness[b];
+        let pull = span * (effective_mass * (1.0 - self.length / span.length().max(1e-9)));
+        points[a].at += pull * inverse_masses[a];
+        points[b].at -= pull * inverse_masses[b];
     }
 }
 
 impl<W: Weight, const N: usize> Constraint for Bend<W, N> {
-    fn share(&self) -> f64 {
-        self.share
+    fn scale(&self) -> f64 {
+        self.scale
     }
 
-    fn mobility(&self, lightness: &[f64]) -> f64 {
-        self.points.iter().zip(self.weights).map(|(&point, weight)| lightness[point as usize] * weight.squared()).sum()
+    fn inverse_mass(&self, inverse_masses: &[f64]) -> f64 {
+        self.points
+            .iter()
+            .zip(self.weights)
+            .map(|(&point, weight)| inverse_masses[point as usize] * weight.squared())
+            .sum()
     }
 
     #[inline]
-    fn project(&self, gain: f64, points: &mut [Point], lightness: &[f64]) {
-        let push = self.deflection(points) * gain;
+    fn project(&self, effective_mass: f64, points: &mut [Point], inverse_masses: &[f64]) {
+        let push = self.deflection(points) * effective_mass;
         for (&point, weight) in self.points.iter().zip(self.weights) {
-            points[point as usize].at -= weight.transposed().apply(push * lightness[point as usize]);
+            points[point as usize].at -= weight.transposed().apply(push * inverse_masses[point as usize]);
         }
     }
 }

@@ -3,11 +3,11 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::breed::Breed;
 use super::integrate::Phase;
-use super::mote::{Mote, Urge};
 use super::neighbours::Neighbours;
-use super::tree::Pull;
+use super::particle::{Forcing, Particle};
+use super::settings::EmitterSettings;
+use super::tree::Interaction;
 use crate::interrupt::Interrupt;
 
 /// In touching distances: where the pull is cut off, and where the push stops growing, so that particles born on top
@@ -28,21 +28,26 @@ fn lennard_jones(apart: f32) -> (f32, f32) {
     (near * (near - 2.0) - cut * (cut - 2.0) + slope * (apart - outside), slope)
 }
 
-fn largest(motes: &[Mote]) -> f32 {
-    motes.iter().map(|mote| mote.radius).fold(0.0, f32::max)
+fn largest(particles: &[Particle]) -> f32 {
+    particles.iter().map(|particle| particle.radius).fold(0.0, f32::max)
 }
 
-pub fn pulls(motes: &[Mote], state: &[Phase], breeds: &[Breed], interrupt: &Interrupt) -> Vec<Pull> {
-    let grid = Neighbours::new(state.iter().map(|phase| phase.position), 2.0 * CUTOFF * largest(motes));
-    let pull = |(own, mote): (usize, &Mote)| {
+pub fn pulls(
+    particles: &[Particle],
+    state: &[Phase],
+    emitters: &[EmitterSettings],
+    interrupt: &Interrupt,
+) -> Vec<Interaction> {
+    let grid = Neighbours::new(state.iter().map(|phase| phase.position), 2.0 * CUTOFF * largest(particles));
+    let pull = |(own, particle): (usize, &Particle)| {
         if interrupt.poll_at(own) {
-            return Pull::default();
+            return Interaction::default();
         }
-        let (mut pull, cling) = (Pull::default(), mote.breed(breeds).ways.cling);
-        grid.around(own, state[own].position, MOST_NEIGHBOURS, mote.id, |other, way| {
-            let (touching, distance) = (mote.radius + motes[other].radius, way.length().max(1e-6));
+        let (mut pull, cling) = (Interaction::default(), particle.settings(emitters).behaviour.cling);
+        grid.around(own, state[own].position, MOST_NEIGHBOURS, particle.id, |other, way| {
+            let (touching, distance) = (particle.radius + particles[other].radius, way.length().max(1e-6));
             if distance < CUTOFF * touching {
-                let depth = cling * motes[other].breed(breeds).ways.cling;
+                let depth = cling * particles[other].settings(emitters).behaviour.cling;
                 let (potential, slope) = lennard_jones(distance / touching);
                 pull.acceleration += way * (depth * slope / (touching * distance));
                 pull.potential += depth * potential;
@@ -50,25 +55,33 @@ pub fn pulls(motes: &[Mote], state: &[Phase], breeds: &[Breed], interrupt: &Inte
         });
         pull
     };
-    motes.par_iter().enumerate().with_min_len(128).map(pull).collect()
+    particles.par_iter().enumerate().with_min_len(128).map(pull).collect()
 }
 
 /// Friction between neighbours, without which a clump would boil off the energy that it gained in forming.
-pub fn settle(motes: &[Mote], breeds: &[Breed], urges: &mut [Urge], dt: f32, interrupt: &Interrupt) {
-    let grid = Neighbours::new(motes.iter().map(|mote| mote.phase.position), 3.0 * largest(motes));
-    urges.par_iter_mut().zip(motes).enumerate().with_min_len(128).for_each(|(own, (urge, mote))| {
+pub fn settle(
+    particles: &[Particle],
+    emitters: &[EmitterSettings],
+    forcings: &mut [Forcing],
+    dt: f32,
+    interrupt: &Interrupt,
+) {
+    let grid = Neighbours::new(particles.iter().map(|particle| particle.phase.position), 3.0 * largest(particles));
+    forcings.par_iter_mut().zip(particles).enumerate().with_min_len(128).for_each(|(own, (forcing, particle))| {
         if interrupt.poll_at(own) {
             return;
         }
         let (mut slip, mut total) = (Vec2::ZERO, 0.0);
-        grid.around(own, mote.phase.position, MOST_NEIGHBOURS, mote.id, |other, way| {
-            let other = &motes[other];
-            let nearness = (3.0 - 2.0 * way.length() / (mote.radius + other.radius)).max(0.0);
-            let rate =
-                0.5 * SETTLING_RATE * nearness * (mote.breed(breeds).ways.settling + other.breed(breeds).ways.settling);
-            (slip, total) = (slip + (other.phase.velocity - mote.phase.velocity) * rate, total + rate);
+        grid.around(own, particle.phase.position, MOST_NEIGHBOURS, particle.id, |other, way| {
+            let other = &particles[other];
+            let nearness = (3.0 - 2.0 * way.length() / (particle.radius + other.radius)).max(0.0);
+            let rate = 0.5
+                * SETTLING_RATE
+                * nearness
+                * (particle.settings(emitters).behaviour.settling + other.settings(emitters).behaviour.settling);
+            (slip, total) = (slip + (other.phase.velocity - particle.phase.velocity) * rate, total + rate);
         });
-        urge.push += slip / (2.0 * total * dt).max(1.0);
+        forcing.push += slip / (2.0 * total * dt).max(1.0);
     });
 }
 

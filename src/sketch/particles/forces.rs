@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::breed::Group;
 use super::integrate::Phase;
+use super::settings::Group;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
 use crate::liquid::swirl;
@@ -18,7 +18,7 @@ const PEAK: f32 = 2.598;
 /// The size of the wind's eddies, over its radius, and the seconds in which one gives way to the next.
 const EDDY: (f32, f64) = (0.8, 0.9);
 
-pub struct Field {
+pub struct ForceField {
     pub effect: Effect,
     pub at: Vec2,
     pub radius: f32,
@@ -34,9 +34,9 @@ pub struct Field {
     grip: f32,
 }
 
-impl Field {
+impl ForceField {
     /// In the order of their ids, since a sum must not depend on the order of the scene's list.
-    pub fn all(scene: &Evaluated, frame: Frame, share: f64) -> Vec<Self> {
+    pub fn all(scene: &Evaluated, frame: Frame, t: f64) -> Vec<Self> {
         let active = scene.posed_elements().filter(|element| element.is_active(frame));
         let mut forces: Vec<(Posed, &Force)> = active
             .filter_map(
@@ -44,24 +44,23 @@ impl Field {
             )
             .collect();
         forces.sort_by_key(|(element, _)| &element.original.id);
-        forces.into_iter().map(|(element, force)| Self::pose(element, force, scene, frame, share)).collect()
+        forces.into_iter().map(|(element, force)| Self::pose(element, force, scene, frame, t)).collect()
     }
 
-    fn pose(element: Posed, force: &Force, scene: &Evaluated, frame: Frame, share: f64) -> Self {
-        let (placement, scale) = (element.canvas_from_drawn(frame, share), element.scale(frame, share));
-        let turned =
-            placement.with_translation(kurbo::Vec2::ZERO) * vector(force.velocity.within(frame, share)).to_point();
+    fn pose(element: Posed, force: &Force, scene: &Evaluated, frame: Frame, t: f64) -> Self {
+        let (placement, scale) = (element.canvas_from_drawn(frame, t), element.scale(frame, t));
+        let turned = placement.with_translation(kurbo::Vec2::ZERO) * vector(force.velocity.within(frame, t)).to_point();
         let [radius, acceleration, eddies, spin, grip] =
             [&force.radius, &force.acceleration, &force.eddies, &force.spin, &force.grip]
-                .map(|keyed| keyed.within(frame, share) as f32);
-        let age = (f64::from(frame) + share) / scene.canvas.fps / EDDY.1;
+                .map(|keyed| keyed.within(frame, t) as f32);
+        let age = (f64::from(frame) + t) / scene.canvas.fps / EDDY.1;
         let key = |later: i64| random::mix(scene.world.seed ^ element.id.key(), (age.floor() as i64 + later) as u64);
         let rising = (age - age.floor()) as f32;
         let is_blowing = force.effect == Effect::Wind;
         let eddies = if is_blowing { eddies } else { 0.0 };
         Self {
             effect: force.effect,
-            at: narrow(placement * vector(force.at.within(frame, share)).to_point()),
+            at: narrow(placement * vector(force.at.within(frame, t)).to_point()),
             radius: (radius * scale as f32).max(1.0),
             everywhere: force.everywhere,
             group: Group::named(&force.group),

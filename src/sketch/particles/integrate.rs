@@ -26,23 +26,23 @@ impl Phase {
 }
 
 /// The acceleration of each particle in a state of the whole system.
-pub type Law<'a> = dyn FnMut(&[Phase]) -> Vec<Vec2> + 'a;
+pub type Accelerations<'a> = dyn FnMut(&[Phase]) -> Vec<Vec2> + 'a;
 
 /// The state `h` seconds after `now`.
-pub fn step(integrator: Integrator, now: &[Phase], h: f32, law: &mut Law) -> Vec<Phase> {
+pub fn step(integrator: Integrator, now: &[Phase], h: f32, accelerate: &mut Accelerations) -> Vec<Phase> {
     match integrator {
-        Integrator::ExplicitEuler => along(now, now, &law(now), h),
-        Integrator::SymplecticEuler => kick_and_drift(now, &law(now), h),
-        Integrator::ImplicitEuler => implicit_euler(now, h, law),
+        Integrator::ExplicitEuler => along(now, now, &accelerate(now), h),
+        Integrator::SymplecticEuler => kick_and_drift(now, &accelerate(now), h),
+        Integrator::ImplicitEuler => implicit_euler(now, h, accelerate),
         Integrator::Midpoint => {
-            let middle = along(now, now, &law(now), 0.5 * h);
-            along(now, &middle, &law(&middle), h)
+            let middle = along(now, now, &accelerate(now), 0.5 * h);
+            along(now, &middle, &accelerate(&middle), h)
         }
-        Integrator::Verlet => verlet(now, h, law),
-        Integrator::Rk4 => runge_kutta(now, h, law),
+        Integrator::Verlet => verlet(now, h, accelerate),
+        Integrator::Rk4 => runge_kutta(now, h, accelerate),
         Integrator::Adaptive => {
-            let whole = runge_kutta(now, h, law);
-            refine(now, &whole, h, law, MOST_HALVINGS)
+            let whole = runge_kutta(now, h, accelerate);
+            refine(now, &whole, h, accelerate, MOST_HALVINGS)
         }
     }
 }
@@ -58,21 +58,21 @@ fn kick_and_drift(now: &[Phase], accelerations: &[Vec2], h: f32) -> Vec<Phase> {
 }
 
 /// Velocity Verlet. The second kick sees a predicted velocity, which keeps it second order under drag.
-fn verlet(now: &[Phase], h: f32, law: &mut Law) -> Vec<Phase> {
-    let before = law(now);
+fn verlet(now: &[Phase], h: f32, accelerate: &mut Accelerations) -> Vec<Phase> {
+    let before = accelerate(now);
     let predict = |(now, &kick): (&Phase, &Vec2)| now.moved(now.velocity + kick * (0.5 * h), kick, h);
     let mut next: Vec<Phase> = now.iter().zip(&before).map(predict).collect();
-    let after = law(&next);
+    let after = accelerate(&next);
     for (next, (before, after)) in next.iter_mut().zip(before.iter().zip(after)) {
         next.velocity += (after - before) * (0.5 * h);
     }
     next
 }
 
-fn runge_kutta(now: &[Phase], h: f32, law: &mut Law) -> Vec<Phase> {
+fn runge_kutta(now: &[Phase], h: f32, accelerate: &mut Accelerations) -> Vec<Phase> {
     let (mut probe, mut rates) = (now.to_vec(), vec![Phase::default(); now.len()]);
     for (weight, ahead) in [(1.0, 0.5), (2.0, 0.5), (2.0, 1.0), (1.0, 0.0)] {
-        let accelerations = law(&probe);
+        let accelerations = accelerate(&probe);
         for (sum, (probe, &acceleration)) in rates.iter_mut().zip(probe.iter().zip(&accelerations)) {
             *sum = sum.moved(probe.velocity, acceleration, weight);
         }
@@ -82,39 +82,39 @@ fn runge_kutta(now: &[Phase], h: f32, law: &mut Law) -> Vec<Phase> {
 }
 
 /// Step doubling: two half steps are set against the `whole` one, and each is halved again while they differ.
-fn refine(now: &[Phase], whole: &[Phase], h: f32, law: &mut Law, halvings: u8) -> Vec<Phase> {
-    let half = runge_kutta(now, 0.5 * h, law);
-    let both = runge_kutta(&half, 0.5 * h, law);
+fn refine(now: &[Phase], whole: &[Phase], h: f32, accelerate: &mut Accelerations, halvings: u8) -> Vec<Phase> {
+    let half = runge_kutta(now, 0.5 * h, accelerate);
+    let both = runge_kutta(&half, 0.5 * h, accelerate);
     let agree = |(one, other): (&Phase, &Phase)| {
         one.position.distance(other.position) + h * one.velocity.distance(other.velocity) < TOLERANCE
     };
     if halvings == 0 || whole.iter().zip(&both).all(agree) {
         return both;
     }
-    let half = refine(now, &half, 0.5 * h, law, halvings - 1);
-    let rest = runge_kutta(&half, 0.5 * h, law);
-    refine(&half, &rest, 0.5 * h, law, halvings - 1)
+    let half = refine(now, &half, 0.5 * h, accelerate, halvings - 1);
+    let rest = runge_kutta(&half, 0.5 * h, accelerate);
+    refine(&half, &rest, 0.5 * h, accelerate, halvings - 1)
 }
 
 /// Solves a = law(x + h·v + h²·a, v + h·a) for the acceleration at the step's end. Plain iteration diverges on just
 /// the stiff forces that the method is for, so each move is scaled by a secant (Barzilai and Borwein 1988).
-fn implicit_euler(now: &[Phase], h: f32, law: &mut Law) -> Vec<Phase> {
-    let mut misfit_of = |guess: &[Vec2]| -> Vec<Vec2> {
-        law(&kick_and_drift(now, guess, h)).into_iter().zip(guess).map(|(found, guess)| found - guess).collect()
+fn implicit_euler(now: &[Phase], h: f32, accelerate: &mut Accelerations) -> Vec<Phase> {
+    let mut residual_of = |guess: &[Vec2]| -> Vec<Vec2> {
+        accelerate(&kick_and_drift(now, guess, h)).into_iter().zip(guess).map(|(found, guess)| found - guess).collect()
     };
     let mut guess = vec![Vec2::ZERO; now.len()];
-    let (mut misfit, mut stride) = (misfit_of(&guess), 1.0);
+    let (mut residual, mut stride) = (residual_of(&guess), 1.0);
     for _ in 0..MOST_ITERATIONS {
-        guess.iter_mut().zip(&misfit).for_each(|(guess, misfit)| *guess += misfit * stride);
-        let next = misfit_of(&guess);
-        if next.iter().all(|misfit| h * misfit.length() < SETTLED) {
+        guess.iter_mut().zip(&residual).for_each(|(guess, residual)| *guess += residual * stride);
+        let next = residual_of(&guess);
+        if next.iter().all(|residual| h * residual.length() < SETTLED) {
             break;
         }
-        let (gain, change) = misfit.iter().zip(&next).fold((0.0, 0.0), |(gain, change), (&was, &is)| {
-            (gain + f64::from(was.dot(was - is)), change + f64::from(was.distance_squared(is)))
+        let (alignment, change) = residual.iter().zip(&next).fold((0.0, 0.0), |(alignment, change), (&was, &is)| {
+            (alignment + f64::from(was.dot(was - is)), change + f64::from(was.distance_squared(is)))
         });
-        stride = if gain > 0.0 { (stride * (gain / change) as f32).min(1.0) } else { 0.5 * stride };
-        misfit = next;
+        stride = if alignment > 0.0 { (stride * (alignment / change) as f32).min(1.0) } else { 0.5 * stride };
+        residual = next;
     }
     kick_and_drift(now, &guess, h)
 }
@@ -127,11 +127,11 @@ mod tests {
 
     /// An oscillator with ω = 1, so that h is hω.
     fn swing(integrator: Integrator, h: f32, steps: usize, damping: f32) -> Phase {
-        let mut law = |state: &[Phase]| vec![-state[0].position - damping * state[0].velocity];
-        (0..steps).fold(START, |now, _| step(integrator, &[now], h, &mut law)[0])
+        let mut accelerate = |state: &[Phase]| vec![-state[0].position - damping * state[0].velocity];
+        (0..steps).fold(START, |now, _| step(integrator, &[now], h, &mut accelerate)[0])
     }
 
-    /// As a share of what it started with.
+    /// As a fraction of what it started with.
     fn energy(phase: Phase) -> f32 {
         (phase.position.length_squared() + phase.velocity.length_squared()) / START.position.length_squared()
     }
@@ -205,8 +205,9 @@ mod tests {
     #[test]
     fn implicit_euler_solves_springs_of_very_different_stiffness_together() {
         let stiffness = [0.5, 40.0];
-        let mut law = |state: &[Phase]| state.iter().zip(stiffness).map(|(phase, k)| -k * phase.position).collect();
-        let end = step(Integrator::ImplicitEuler, &[START; 2], 1.0, &mut law);
+        let mut accelerate =
+            |state: &[Phase]| state.iter().zip(stiffness).map(|(phase, k)| -k * phase.position).collect();
+        let end = step(Integrator::ImplicitEuler, &[START; 2], 1.0, &mut accelerate);
         for (phase, k) in end.iter().zip(stiffness) {
             assert!((phase.position.x - 100.0 / (1.0 + k)).abs() < 0.01, "{phase:?}");
         }

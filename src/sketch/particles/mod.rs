@@ -1,20 +1,20 @@
 //! Particle sketches, in canvas pixels and seconds. Those of one behaviour form a system, which takes its own steps.
 
 mod birth;
-mod breed;
 mod clump;
 mod contact;
 mod crowd;
 mod flock;
 mod forces;
 mod integrate;
-mod mote;
 mod neighbours;
 mod offspring;
 mod pairs;
+mod particle;
 mod place;
 mod record;
 mod route;
+mod settings;
 mod solids;
 mod splash;
 mod steer;
@@ -29,18 +29,19 @@ use super::Surroundings;
 use super::current::Current;
 use crate::scene::kinds::Kind;
 use crate::stage::poser::Poser;
-use birth::{Brood, Nursery};
-use breed::{Breed, Class};
+use birth::{EmitterState, Spawner};
 pub use record::{Energy, Record, Speck, Swarm};
-use system::System;
+use settings::{Class, EmitterSettings};
+use system::ParticleSystem;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct State {
     /// One for each emitter that has begun, in the order in which they did.
-    broods: Vec<Brood>,
+    #[serde(rename = "broods")]
+    emitter_states: Vec<EmitterState>,
     /// One for each `Class`.
     #[serde(with = "by_class")]
-    systems: [System; Class::ALL.len()],
+    systems: [ParticleSystem; Class::ALL.len()],
 }
 
 /// Stores the systems by name, so that classes can be added or reordered.
@@ -49,14 +50,19 @@ mod by_class {
 
     use serde::{Deserialize, Deserializer, Serializer};
 
-    use super::{Class, System};
+    use super::{Class, ParticleSystem};
 
-    pub fn serialize<S: Serializer>(systems: &[System; Class::ALL.len()], serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        systems: &[ParticleSystem; Class::ALL.len()],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         serializer.collect_map(Class::ALL.iter().zip(systems))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[System; Class::ALL.len()], D::Error> {
-        let mut systems = BTreeMap::<Class, System>::deserialize(deserializer)?;
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<[ParticleSystem; Class::ALL.len()], D::Error> {
+        let mut systems = BTreeMap::<Class, ParticleSystem>::deserialize(deserializer)?;
         Ok(Class::ALL.map(|class| systems.remove(&class).unwrap_or_default()))
     }
 }
@@ -64,7 +70,7 @@ mod by_class {
 impl State {
     /// Takes in the emitters that begin on this frame, with their first bursts.
     pub fn appear(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let (scene, frame, known) = (&around.poser.scene, around.frame, self.broods.len());
+        let (scene, frame, known) = (&around.poser.scene, around.frame, self.emitter_states.len());
         let beginning = scene.posed_elements().filter(|element| {
             matches!(element.kind, Kind::Emitter(_))
                 && element.is_active(frame)
@@ -75,44 +81,46 @@ impl State {
             return Ok(());
         }
         ids.sort();
-        self.broods.extend(ids.into_iter().map(Brood::new));
-        let breeds = Breed::all(&self.broods, scene, frame);
-        let mut nursery = Nursery { living: self.count(), broods: &mut self.broods, scene, frame };
-        for breed in &breeds[known..] {
-            nursery.burst(breed, &mut self.systems[breed.class as usize].motes)?;
+        self.emitter_states.extend(ids.into_iter().map(EmitterState::new));
+        let emitters = EmitterSettings::all(&self.emitter_states, scene, frame);
+        let mut spawner = Spawner { living: self.count(), emitter_states: &mut self.emitter_states, scene, frame };
+        for settings in &emitters[known..] {
+            spawner.burst(settings, &mut self.systems[settings.class as usize].particles)?;
         }
         Ok(())
     }
 
     pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        if self.broods.is_empty() {
+        if self.emitter_states.is_empty() {
             return Ok(());
         }
         let (scene, frame) = (around.poser.scene.clone(), around.frame);
-        let breeds = Breed::all(&self.broods, &scene, frame);
-        let current = breeds.iter().any(Breed::feels_liquid).then(|| Current::of(around.liquid, &around.poser.space));
-        let mut nursery = Nursery { living: self.count(), broods: &mut self.broods, scene: &scene, frame };
+        let emitters = EmitterSettings::all(&self.emitter_states, &scene, frame);
+        let current =
+            emitters.iter().any(EmitterSettings::feels_liquid).then(|| Current::of(around.liquid, &around.poser.space));
+        let mut spawner =
+            Spawner { living: self.count(), emitter_states: &mut self.emitter_states, scene: &scene, frame };
         let mut events = Vec::new();
         for (class, system) in Class::ALL.into_iter().zip(&mut self.systems) {
-            events.extend(system.advance(class, &breeds, around, current.as_ref(), &mut nursery)?);
+            events.extend(system.advance(class, &emitters, around, current.as_ref(), &mut spawner)?);
         }
-        let parents = offspring::Parents { events: &events, systems: &self.systems, breeds: &breeds };
-        let young = parents.bear(around, current.as_ref(), &mut nursery)?;
-        for mote in young {
-            self.systems[mote.breed(&breeds).class as usize].motes.push(mote);
+        let parents = offspring::Parents { events: &events, systems: &self.systems, emitters: &emitters };
+        let young = parents.spawn(around, current.as_ref(), &mut spawner)?;
+        for particle in young {
+            self.systems[particle.settings(&emitters).class as usize].particles.push(particle);
         }
         Ok(())
     }
 
     pub fn record(&self, _: &Poser) -> Record {
-        Record::of(&self.broods, &self.systems)
+        Record::of(&self.emitter_states, &self.systems)
     }
 
     fn count(&self) -> usize {
-        self.systems.iter().map(|system| system.motes.len()).sum()
+        self.systems.iter().map(|system| system.particles.len()).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        self.count() * size_of::<mote::Mote>()
+        self.count() * size_of::<particle::Particle>()
     }
 }

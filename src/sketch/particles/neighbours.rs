@@ -56,12 +56,12 @@ impl Neighbours {
     }
 
     /// Calls `visit` with the index of, and the way to, each particle within reach of `at` but for `own`. Where the
-    /// cells round it hold over `most`, it looks at an even sample that `lot` picks, so no crush costs n² steps.
+    /// cells round it hold over `most`, it looks at an even sample that `seed` picks, so no crush costs n² steps.
     #[inline]
-    pub fn around(&self, own: usize, at: Vec2, most: usize, lot: u64, mut visit: impl FnMut(usize, Vec2)) {
+    pub fn around(&self, own: usize, at: Vec2, most: usize, seed: u64, mut visit: impl FnMut(usize, Vec2)) {
         let rows = self.rows(at);
         let stride = rows.iter().map(Range::len).sum::<usize>().div_ceil(most).max(1);
-        let mut skip = if stride == 1 { 0 } else { (lot as u32 % stride as u32) as usize };
+        let mut skip = if stride == 1 { 0 } else { (seed as u32 % stride as u32) as usize };
         for row in rows {
             let row = &self.sorted[row];
             while let Some(&(other, index)) = row.get(skip) {

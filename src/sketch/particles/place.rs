@@ -14,10 +14,10 @@ use crate::stage::space::narrow;
 const FINENESS: f64 = 512.0;
 
 /// In the emitter's own frame.
-pub enum Place {
+pub enum BirthArea {
     Point,
     /// Each straight piece, after the length up to its end.
-    Lines(Vec<(f32, Piece)>),
+    Lines(Vec<(f32, Segment)>),
     /// Each run of sites inside it as a row and columns, after the count of sites up to its end.
     Shape {
         sites: Sites,
@@ -26,9 +26,9 @@ pub enum Place {
     },
 }
 
-pub struct Piece {
+pub struct Segment {
     ends: [Vec2; 2],
-    /// Which line of the path it is on, and the shares of that line's length at its ends.
+    /// Which line of the path it is on, and the fractions of that line's length at its ends.
     line: u32,
     along: [f32; 2],
     /// 1 if outward is to the left of its travel on the canvas, else -1.
@@ -36,7 +36,7 @@ pub struct Piece {
 }
 
 #[derive(Default)]
-pub struct Spot {
+pub struct Sample {
     pub at: Vec2,
     /// A unit vector, or zero where no way is more outward than another.
     pub outward: Vec2,
@@ -44,7 +44,7 @@ pub struct Spot {
     pub along: f32,
 }
 
-impl Place {
+impl BirthArea {
     /// A path is a shape if it `may_fill` and has a closed piece with room inside.
     pub fn of(path: &Path, may_fill: bool) -> Self {
         let lines = Polyline::flatten(path.curves());
@@ -65,7 +65,7 @@ impl Place {
     }
 
     fn lines(lines: &[Polyline]) -> Self {
-        let (mut pieces, mut total) = (Vec::new(), 0.0);
+        let (mut segments, mut total) = (Vec::new(), 0.0);
         for (line, index) in lines.iter().zip(0..) {
             let (start, length) = (total, (line.length() as f32).max(1e-6));
             let side = if line.closed && crate::geom::contour::area(&line.points) < 0.0 { -1.0 } else { 1.0 };
@@ -73,23 +73,24 @@ impl Place {
                 let before = total;
                 total += ends[0].distance(ends[1]);
                 let along = [before, total].map(|reached| (reached - start) / length);
-                pieces.push((total, Piece { ends, line: index, along, side }));
+                segments.push((total, Segment { ends, line: index, along, side }));
             }
         }
-        if total > 0.0 { Self::Lines(pieces) } else { Self::Point }
+        if total > 0.0 { Self::Lines(segments) } else { Self::Point }
     }
 
     /// Maps the unit square onto it, keeping lengths or areas in proportion, so that even input stays even.
-    pub fn spot(&self, [first, second]: [f32; 2]) -> Spot {
+    pub fn sample(&self, [first, second]: [f32; 2]) -> Sample {
         match self {
-            Self::Point => Spot::default(),
-            Self::Lines(pieces) => {
-                let length = first * pieces[pieces.len() - 1].0;
-                let (end, piece) = &pieces[pieces.partition_point(|piece| piece.0 < length).min(pieces.len() - 1)];
-                let ([a, b], [from, to]) = (piece.ends, piece.along);
-                let share = 1.0 - (end - length) / a.distance(b).max(1e-6);
-                let outward = -piece.side * (b - a).perp().normalize_or_zero();
-                Spot { at: a.lerp(b, share), outward, line: piece.line, along: from + (to - from) * share }
+            Self::Point => Sample::default(),
+            Self::Lines(segments) => {
+                let length = first * segments[segments.len() - 1].0;
+                let (end, segment) =
+                    &segments[segments.partition_point(|segment| segment.0 < length).min(segments.len() - 1)];
+                let ([a, b], [from, to]) = (segment.ends, segment.along);
+                let fraction = 1.0 - (end - length) / a.distance(b).max(1e-6);
+                let outward = -segment.side * (b - a).perp().normalize_or_zero();
+                Sample { at: a.lerp(b, fraction), outward, line: segment.line, along: from + (to - from) * fraction }
             }
             Self::Shape { sites, runs, middle } => {
                 let holding = |site: usize| &runs[runs.partition_point(|run| run.0 <= site).min(runs.len() - 1)];
@@ -103,7 +104,7 @@ impl Place {
                 let site: Point = sites.point(columns.end - (end - before - across as usize), row);
                 let within = Vec2::new(across.fract(), (place - before as f32) / width) - 0.5;
                 let at = narrow(site) + within * sites.spacing as f32;
-                Spot { at, outward: (at - middle).normalize_or_zero(), ..Spot::default() }
+                Sample { at, outward: (at - middle).normalize_or_zero(), ..Sample::default() }
             }
         }
     }

@@ -3,13 +3,13 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::birth::Brood;
-use super::breed::Class;
+use super::birth::EmitterState;
 use super::integrate::Phase;
-use super::mote::Mote;
 use super::pairs::Pairs;
-use super::step::Step;
-use super::system::System;
+use super::particle::Particle;
+use super::settings::Class;
+use super::step::ParticleStep;
+use super::system::ParticleSystem;
 use crate::scene::element::ElementId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub struct Speck {
     pub radius: f32,
     pub age: f32,
     pub life: f32,
-    /// A lot that all the children of one parent share.
+    /// A random number that all the children of one parent share.
     pub family: u16,
 }
 
@@ -54,20 +54,30 @@ pub struct Energy {
 }
 
 impl Record {
-    pub(super) fn of(broods: &[Brood], systems: &[System]) -> Self {
-        let motes = || systems.iter().flat_map(|system| &system.motes);
-        let mut counts = vec![0; broods.len()];
-        motes().for_each(|mote| counts[usize::from(mote.brood)] += 1);
-        let swarm = |(brood, count): (&Brood, usize)| Swarm {
-            emitter: brood.emitter.clone(),
+    pub(super) fn of(emitter_states: &[EmitterState], systems: &[ParticleSystem]) -> Self {
+        let particles = || systems.iter().flat_map(|system| &system.particles);
+        let mut counts = vec![0; emitter_states.len()];
+        particles().for_each(|particle| counts[usize::from(particle.emitter_index)] += 1);
+        let swarm = |(state, count): (&EmitterState, usize)| Swarm {
+            emitter: state.emitter.clone(),
             specks: Vec::with_capacity(count),
         };
-        let mut swarms: Vec<Swarm> = broods.iter().zip(counts).map(swarm).collect();
-        for &Mote { id, phase: Phase { position, velocity }, facing, turn, radius, age, life, brood, family, .. } in
-            motes()
+        let mut swarms: Vec<Swarm> = emitter_states.iter().zip(counts).map(swarm).collect();
+        for &Particle {
+            id,
+            phase: Phase { position, velocity },
+            facing,
+            turn,
+            radius,
+            age,
+            life,
+            emitter_index,
+            family,
+            ..
+        } in particles()
         {
             let speck = Speck { id, position, velocity, facing, turn, radius, age, life, family };
-            swarms[usize::from(brood)].specks.push(speck);
+            swarms[usize::from(emitter_index)].specks.push(speck);
         }
         let sum = |part: fn(&Energy) -> f64| systems.iter().map(|system| part(&system.energy)).sum();
         let holding = systems.iter().flat_map(|system| &system.holding).copied().collect();
@@ -84,28 +94,28 @@ impl Record {
 }
 
 impl Energy {
-    pub(super) fn of(motes: &[Mote], step: &Step, pairs: &mut Pairs) -> Self {
+    pub(super) fn of(particles: &[Particle], step: &ParticleStep, pairs: &mut Pairs) -> Self {
         let canvas = &step.scene.canvas;
         let (gravity, ground) = (step.gravity(), Vec2::new(0.5 * canvas.width as f32, canvas.height as f32));
-        let state: Vec<Phase> = motes.iter().map(|mote| mote.phase).collect();
-        let pulls = pairs.pulls(step, motes, &state);
+        let state: Vec<Phase> = particles.iter().map(|particle| particle.phase).collect();
+        let pulls = pairs.pulls(step, particles, &state);
         let (mut sum, mut total) = (Self::default(), 0.0);
-        for (index, mote) in motes.iter().enumerate() {
-            let (breed, Phase { position, velocity }) = (mote.breed(step.breeds), mote.phase);
+        for (index, particle) in particles.iter().enumerate() {
+            let (settings, Phase { position, velocity }) = (particle.settings(step.emitters), particle.phase);
             let mass = f64::from(match step.class {
-                Class::Gravity => breed.ways.mass,
+                Class::Gravity => settings.behaviour.mass,
                 Class::Clump => 1.0,
-                _ => mote.radius * mote.radius,
+                _ => particle.radius * particle.radius,
             });
-            let fields = step.fields.iter().filter(|field| field.acts_on(breed.group));
-            let potential = breed.heaviness * gravity.dot(ground - position)
+            let fields = step.fields.iter().filter(|field| field.acts_on(settings.group));
+            let potential = settings.heaviness * gravity.dot(ground - position)
                 + fields.map(|field| field.potential(position)).sum::<f32>()
                 + pulls.get(index).map_or(0.0, |pull| 0.5 * pull.potential);
             sum.kinetic += mass * f64::from(0.5 * velocity.length_squared());
             sum.potential += mass * f64::from(potential);
             total += mass;
         }
-        let scale = if total > 0.0 { motes.len() as f64 / total } else { 0.0 };
+        let scale = if total > 0.0 { particles.len() as f64 / total } else { 0.0 };
         Self { kinetic: sum.kinetic * scale, potential: sum.potential * scale }
     }
 

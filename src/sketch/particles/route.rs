@@ -15,6 +15,8 @@ const STEP: f64 = 1.5;
 const MOST_NODES: f64 = 320.0;
 /// How much longer a path counts where a walker would brush a wall.
 const BRUSHING: f32 = 6.0;
+/// A walker brushes a wall within this many radii of it.
+const CLEARANCE: f32 = 1.3;
 
 pub struct Route(Field<Vec2>);
 
@@ -22,11 +24,11 @@ impl Route {
     /// To any of the `goals`, each a centre and a radius, for walkers of `radius`.
     pub fn new(goals: &[(Vec2, f32)], radius: f32, solids: &Solids, world: Rect, cell: f64) -> Self {
         let lattice = Lattice::covering(world, (STEP * cell).max(world.size().max_side() / MOST_NODES));
-        let (step, room) = (lattice.step as f32, (1.3 * radius).min(solids.horizon()));
+        let (step, clearance) = (lattice.step as f32, (CLEARANCE * radius).min(solids.horizon()));
         let costs = Field::from_fn(lattice, |node| match solids.distance(narrow(node)) {
             // Half a step, so that no thin wall slips between two nodes.
             distance if distance < (0.5 * step).min(solids.horizon()) => f32::INFINITY,
-            distance => step * (1.0 + BRUSHING * (1.0 - distance / room).max(0.0)),
+            distance => step * (1.0 + BRUSHING * (1.0 - distance / clearance).max(0.0)),
         });
         let starts = goals.iter().flat_map(|&(goal, radius)| {
             // A goal outside the world is reached at the world's edge.

@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::breed::Breed;
 use super::integrate::Phase;
-use super::mote::{Mote, bearing};
+use super::particle::{Particle, bearing};
+use super::settings::EmitterSettings;
 use crate::scene::Scene;
 use crate::stage::Stage;
-use crate::stage::relief::BAND;
+use crate::stage::sdf::BAND;
 use crate::stage::solid::Solid;
 use crate::stage::space::{FURTHEST, Space, has_escaped, is_within, narrow};
 
@@ -102,10 +102,10 @@ impl<'a> Solids<'a> {
     }
 
     /// Whether a newborn is on a part of its emitter's path that overshoots a wall, and is not aimed back in.
-    pub fn overshoots(&self, Phase { position, velocity }: Phase, breed: &Breed) -> bool {
+    pub fn overshoots(&self, Phase { position, velocity }: Phase, settings: &EmitterSettings) -> bool {
         let outward = |at: Vec2| at - at.max(self.walls[0]).min(self.walls[1]);
-        let is_past = outward(position).cmpne(Vec2::ZERO) & outward(breed.centre).cmpeq(Vec2::ZERO);
-        breed.emitter.path.is_some() && (is_past & (outward(position) * velocity).cmpge(Vec2::ZERO)).any()
+        let is_past = outward(position).cmpne(Vec2::ZERO) & outward(settings.centre).cmpeq(Vec2::ZERO);
+        settings.emitter.path.is_some() && (is_past & (outward(position) * velocity).cmpge(Vec2::ZERO)).any()
     }
 
     /// Whether a box is nowhere near a wall or an obstacle, as most are.
@@ -119,47 +119,48 @@ impl<'a> Solids<'a> {
 
     /// Stops a particle that has moved from `before` at whatever it met, and returns the hardest blow.
     #[inline]
-    pub fn meet(&self, mote: &mut Mote, breed: &Breed, before: Phase) -> Option<Hit> {
+    pub fn meet(&self, particle: &mut Particle, settings: &EmitterSettings, before: Phase) -> Option<Hit> {
         if self.is_clear(
-            before.position.min(mote.phase.position) - mote.radius,
-            before.position.max(mote.phase.position) + mote.radius,
+            before.position.min(particle.phase.position) - particle.radius,
+            before.position.max(particle.phase.position) + particle.radius,
         ) {
             return None;
         }
-        let acceleration = (mote.phase.velocity - before.velocity) / self.stage.dt;
-        let mut blow = Blow { breed, from: before.position, acceleration, dt: self.stage.dt, hardest: None };
-        self.clear(mote, &mut blow, false);
+        let acceleration = (particle.phase.velocity - before.velocity) / self.stage.dt;
+        let mut collision =
+            Collision { settings, from: before.position, acceleration, dt: self.stage.dt, hardest: None };
+        self.clear(particle, &mut collision, false);
         // In a corner, the way out of one side leads into the other.
-        if blow.hardest.is_some() && !self.obstacles.is_empty() {
-            self.confine(mote, breed, mote.phase.position);
+        if collision.hardest.is_some() && !self.obstacles.is_empty() {
+            self.confine(particle, settings, particle.phase.position);
         }
-        blow.hardest
+        collision.hardest
     }
 
     /// Takes back what of a shove from `from`, after the step, went into a solid.
     #[inline]
-    pub fn confine(&self, mote: &mut Mote, breed: &Breed, from: Vec2) {
-        self.clear(mote, &mut Blow { breed, from, acceleration: Vec2::ZERO, dt: 0.0, hardest: None }, true);
+    pub fn confine(&self, particle: &mut Particle, settings: &EmitterSettings, from: Vec2) {
+        self.clear(particle, &mut Collision { settings, from, acceleration: Vec2::ZERO, dt: 0.0, hardest: None }, true);
     }
 
     #[inline(always)]
-    fn clear(&self, mote: &mut Mote, blow: &mut Blow, is_held: bool) {
-        let inside = mote.phase.position.min(self.walls[1] - mote.radius).max(self.walls[0] + mote.radius);
-        if inside != mote.phase.position {
-            let shove = inside - mote.phase.position;
+    fn clear(&self, particle: &mut Particle, collision: &mut Collision, is_held: bool) {
+        let inside = particle.phase.position.min(self.walls[1] - particle.radius).max(self.walls[0] + particle.radius);
+        if inside != particle.phase.position {
+            let shove = inside - particle.phase.position;
             for shove in [shove * Vec2::X, shove * Vec2::Y].into_iter().filter(|&shove| shove != Vec2::ZERO) {
-                blow.strike(&mut mote.phase, shove, shove.normalize_or_zero(), Vec2::ZERO);
+                collision.strike(&mut particle.phase, shove, shove.normalize_or_zero(), Vec2::ZERO);
             }
         }
-        let radius = mote.radius / self.cell;
+        let radius = particle.radius / self.cell;
         for (moving, held) in &self.obstacles {
-            let (from, to) = (self.on_grid(blow.from), self.on_grid(mote.phase.position));
+            let (from, to) = (self.on_grid(collision.from), self.on_grid(particle.phase.position));
             let swept = if is_held { held } else { *moving }.sweep(from, to);
             let at = swept.as_ref().map_or(to, |contact| contact.at);
             let touch = overlap(held, at, radius).or(swept.map(|contact| (0.0, contact.normal)));
             if let Some((depth, normal)) = touch {
                 let surface = moving.travel(from - normal * radius.min(PROBE)) * (self.cell / self.stage.dt);
-                blow.strike(&mut mote.phase, (at + normal * depth - to) * self.cell, normal, surface);
+                collision.strike(&mut particle.phase, (at + normal * depth - to) * self.cell, normal, surface);
             }
         }
     }
@@ -193,8 +194,8 @@ fn overlap(solid: &Solid, centre: Vec2, radius: f32) -> Option<(f32, Vec2)> {
 }
 
 /// One particle's meetings with solids in one step.
-struct Blow<'a> {
-    breed: &'a Breed<'a>,
+struct Collision<'a> {
+    settings: &'a EmitterSettings<'a>,
     from: Vec2,
     acceleration: Vec2,
     /// The length of the step; 0 for a shove, which takes no time and gives no rebound.
@@ -202,7 +203,7 @@ struct Blow<'a> {
     hardest: Option<Hit>,
 }
 
-impl Blow<'_> {
+impl Collision<'_> {
     /// Newton's restitution and Coulomb's friction, against a surface that moves at `surface`.
     fn strike(&mut self, phase: &mut Phase, shove: Vec2, normal: Vec2, surface: Vec2) {
         phase.position += shove;
@@ -214,8 +215,9 @@ impl Blow<'_> {
         // The speed gained below the surface was never really gained. Keeping it would make every bounce higher.
         let pressure = (-self.acceleration.dot(normal)).max(0.0);
         let speed = (approach * approach - 2.0 * pressure * shove.dot(normal).max(0.0)).max(0.0).sqrt();
-        let rebound = if self.dt > 0.0 && speed > 2.0 * pressure * self.dt { self.breed.bounce * speed } else { 0.0 };
-        let (sliding, grip) = (relative + normal * approach, self.breed.friction * (approach + rebound));
+        let rebound =
+            if self.dt > 0.0 && speed > 2.0 * pressure * self.dt { self.settings.bounce * speed } else { 0.0 };
+        let (sliding, grip) = (relative + normal * approach, self.settings.friction * (approach + rebound));
         phase.velocity += normal * (approach + rebound) - sliding.clamp_length_max(grip);
         if rebound == 0.0 && sliding.length() < grip {
             phase.position -= (phase.position - self.from - surface * self.dt).reject_from_normalized(normal);

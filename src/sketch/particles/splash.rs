@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::integrate::Phase;
 use super::solids::Hit;
-use super::step::Step;
+use super::step::ParticleStep;
 use crate::stage::space::widen;
 
 /// The liquid's fill at its surface.
@@ -15,7 +15,7 @@ const MOST_SAMPLES: f32 = 32.0;
 const CLEARANCE: f32 = 1.5;
 
 /// The place at which a particle that has come straight `from` there went from air into liquid, and how hard.
-pub fn entry(step: &Step, from: Vec2, now: Phase) -> Option<(Vec2, Hit)> {
+pub fn entry(step: &ParticleStep, from: Vec2, now: Phase) -> Option<(Vec2, Hit)> {
     step.current.filter(|current| !current.is_dry())?;
     let cell = step.space.cell as f32;
     let count = (from.distance(now.position) / cell).ceil().clamp(1.0, MOST_SAMPLES);
@@ -32,10 +32,10 @@ pub fn entry(step: &Step, from: Vec2, now: Phase) -> Option<(Vec2, Hit)> {
     (is_in_air && speed > 0.0).then_some((at, Hit { normal, speed }))
 }
 
-pub fn is_under(step: &Step, at: Vec2) -> bool {
+pub fn is_under(step: &ParticleStep, at: Vec2) -> bool {
     fill(step, at) >= SURFACE
 }
 
-fn fill(step: &Step, at: Vec2) -> f32 {
+fn fill(step: &ParticleStep, at: Vec2) -> f32 {
     step.current.map_or(0.0, |current| current.at(step.space.point(widen(at))).1)
 }

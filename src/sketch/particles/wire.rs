@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::breed::{Breed, Class};
 use super::integrate::Phase;
-use super::mote::Mote;
+use super::particle::Particle;
+use super::settings::{Class, EmitterSettings};
 use super::solids::Hit;
 use crate::geom::polyline::Polyline;
 use crate::scene::Frame;
@@ -20,27 +20,29 @@ pub struct Wire {
     motion: Vec<Vec2>,
 }
 
-/// For each breed, the pieces of its wire.
+/// For each emitter, the pieces of its wire.
 pub struct Wires(Vec<Vec<Wire>>);
 
 impl Wires {
-    pub fn new(breeds: &[Breed], frame: Frame, shares: [f64; 2], dt: f32) -> Self {
-        let pieces = |breed: &Breed| {
-            let Some(path) = breed.emitter.path.as_ref().filter(|_| breed.class == Class::Beads) else { return vec![] };
-            let [before, after] = shares.map(|share| {
+    pub fn new(emitters: &[EmitterSettings], frame: Frame, span: [f64; 2], dt: f32) -> Self {
+        let pieces = |settings: &EmitterSettings| {
+            let Some(path) = settings.emitter.path.as_ref().filter(|_| settings.class == Class::Beads) else {
+                return vec![];
+            };
+            let [before, after] = span.map(|t| {
                 // Just inside the frame, where a blended path has one build throughout.
-                let share = share.max(1e-9);
-                let placement = breed.element.canvas_from_drawn(frame, share);
-                Polyline::flatten_within(&(placement * path.within(frame, share).curves()), 0.01)
+                let t = t.max(1e-9);
+                let placement = settings.element.canvas_from_drawn(frame, t);
+                Polyline::flatten_within(&(placement * path.within(frame, t).curves()), 0.01)
             });
             before.iter().zip(&after).map(|(before, after)| Wire::new(before, after, dt)).collect()
         };
-        Self(breeds.iter().map(pieces).collect())
+        Self(emitters.iter().map(pieces).collect())
     }
 
-    pub fn of(&self, mote: &Mote) -> Option<&Wire> {
-        let pieces = &self.0[usize::from(mote.brood)];
-        pieces.get(mote.holder as usize).or(pieces.last())
+    pub fn of(&self, particle: &Particle) -> Option<&Wire> {
+        let pieces = &self.0[usize::from(particle.emitter_index)];
+        pieces.get(particle.holder as usize).or(pieces.last())
     }
 }
 
@@ -63,15 +65,18 @@ impl Wire {
     /// The point at a distance along it with that point's velocity, and the tangent there.
     fn frame(&self, distance: f32) -> (Phase, Vec2) {
         let place = self.along(distance) * self.track.end();
-        let ((position, tangent), (index, share)) = (self.track.frame(place), self.track.split(place));
-        (Phase { position, velocity: self.motion[index].lerp(self.motion[index + 1], share) }, tangent)
+        let ((position, tangent), (index, t)) = (self.track.frame(place), self.track.split(place));
+        (Phase { position, velocity: self.motion[index].lerp(self.motion[index + 1], t) }, tangent)
     }
 
     /// A bead's distance and speed along the wire, each as an x.
-    pub fn reduce(&self, mote: &Mote) -> Phase {
-        let distance = mote.along * self.track.length;
+    pub fn reduce(&self, particle: &Particle) -> Phase {
+        let distance = particle.along * self.track.length;
         let (wire, tangent) = self.frame(distance);
-        Phase { position: Vec2::X * distance, velocity: Vec2::X * (mote.phase.velocity - wire.velocity).dot(tangent) }
+        Phase {
+            position: Vec2::X * distance,
+            velocity: Vec2::X * (particle.phase.velocity - wire.velocity).dot(tangent),
+        }
     }
 
     /// A reduced bead on the canvas, and the tangent there.
@@ -81,31 +86,38 @@ impl Wire {
     }
 
     /// Ends a bead's step at `reduced`, with the wire's friction and its ends. `push` is what else acts on it.
-    pub fn land(&self, mote: &mut Mote, mut reduced: Phase, breed: &Breed, push: Vec2, dt: f32) -> Option<Hit> {
+    pub fn land(
+        &self,
+        particle: &mut Particle,
+        mut reduced: Phase,
+        settings: &EmitterSettings,
+        push: Vec2,
+        dt: f32,
+    ) -> Option<Hit> {
         let (distance, speed) = (reduced.position.x, &mut reduced.velocity.x);
         let (tangent, bend) = (self.frame(distance).1, self.track.curvature(self.along(distance) * self.track.end()));
-        let grip = breed.friction * (push.dot(tangent.perp()) - bend * *speed * *speed).abs() * dt;
+        let grip = settings.friction * (push.dot(tangent.perp()) - bend * *speed * *speed).abs() * dt;
         if speed.abs() < grip {
-            reduced.position.x = mote.along * self.track.length;
+            reduced.position.x = particle.along * self.track.length;
         }
         *speed -= speed.abs().min(grip).copysign(*speed);
         let is_off = !self.track.closed && (distance - distance.clamp(0.0, self.track.length)) * *speed > 0.0;
         let hit = is_off.then(|| Hit { normal: -tangent * speed.signum(), speed: speed.abs() });
         if is_off {
-            *speed *= if speed.abs() > 2.0 * push.length() * dt { -breed.bounce } else { 0.0 };
+            *speed *= if speed.abs() > 2.0 * push.length() * dt { -settings.bounce } else { 0.0 };
         }
-        (mote.phase, mote.along) = (self.expand(reduced).0, self.along(reduced.position.x));
+        (particle.phase, particle.along) = (self.expand(reduced).0, self.along(reduced.position.x));
         hit
     }
 
     /// Takes a bead that was shoved from `from` back onto the wire.
-    pub fn confine(&self, mote: &mut Mote, from: Vec2) {
-        let mut reduced = self.reduce(mote);
-        reduced.position.x += (mote.phase.position - from).dot(self.frame(reduced.position.x).1);
+    pub fn confine(&self, particle: &mut Particle, from: Vec2) {
+        let mut reduced = self.reduce(particle);
+        reduced.position.x += (particle.phase.position - from).dot(self.frame(reduced.position.x).1);
         let past = reduced.position.x - reduced.position.x.clamp(0.0, self.track.length);
         if !self.track.closed && past * reduced.velocity.x > 0.0 {
             reduced.velocity = Vec2::ZERO;
         }
-        (mote.phase, mote.along) = (self.expand(reduced).0, self.along(reduced.position.x));
+        (particle.phase, particle.along) = (self.expand(reduced).0, self.along(reduced.position.x));
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Survey<'a> {
     }
 
     fn placed<'b>(&'b self, element: Posed<'b>, frame: Frame) -> Placed<'b> {
-        Placed { element, space: &self.space, frame, share: 0.0 }
+        Placed { element, space: &self.space, frame, t: 0.0 }
     }
 
     fn gravity(&self, frame: Frame) -> Vec2 {
@@ -195,7 +195,7 @@ impl Placed<'_> {
         let bounds = |placed: Placed| match placed.element.kind.path() {
             Some(path) => placed.on_grid(path).bounds(),
             None => {
-                let disc = placed.element.kind.disc(placed.frame, placed.share).unwrap_or_default();
+                let disc = placed.element.kind.disc(placed.frame, placed.t).unwrap_or_default();
                 placed.grid_from_drawn().transform_rect_bbox(disc.bounding_box())
             }
         };

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::birth::Brood;
+use super::birth::EmitterState;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
 use crate::scene::Frame;
@@ -45,10 +45,10 @@ impl Group {
     }
 }
 
-pub struct Breed<'a> {
+pub struct EmitterSettings<'a> {
     pub element: Posed<'a>,
     pub emitter: &'a Emitter,
-    pub brood: u16,
+    pub emitter_index: u16,
     pub class: Class,
     pub group: Option<Group>,
     /// Its pivot on the canvas.
@@ -63,12 +63,12 @@ pub struct Breed<'a> {
     pub friction: f32,
     /// Whether it matters when one enters liquid: it dies on impact, or others are born of its impacts.
     pub splashes: bool,
-    pub ways: Ways,
+    pub behaviour: BehaviourSettings,
 }
 
 /// The numbers of its behaviour; those of the others are 0.
 #[derive(Clone, Copy, Default)]
-pub struct Ways {
+pub struct BehaviourSettings {
     pub mass: f32,
     pub softening: f32,
     pub cling: f32,
@@ -81,56 +81,57 @@ pub struct Ways {
     pub wander: f32,
 }
 
-impl<'a> Breed<'a> {
-    /// One for each brood.
-    pub fn all(broods: &[Brood], scene: &'a Evaluated, frame: Frame) -> Vec<Self> {
-        let breed = |(index, brood): (usize, &Brood)| match scene.posed(&brood.emitter) {
+impl<'a> EmitterSettings<'a> {
+    /// One for each emitter that has begun.
+    pub fn all(emitter_states: &[EmitterState], scene: &'a Evaluated, frame: Frame) -> Vec<Self> {
+        let settings = |(index, state): (usize, &EmitterState)| match scene.posed(&state.emitter) {
             Some(element @ Posed { original: Element { kind: Kind::Emitter(emitter), .. }, .. }) => {
                 Self::new(element, emitter, index, frame)
             }
             _ => unreachable!("a take resumes only in a scene that has every emitter that has begun"),
         };
-        let mut breeds: Vec<Self> = broods.iter().enumerate().map(breed).collect();
-        let of_impacts = breeds.iter().filter(|breed| breed.emitter.born == Born::Impact);
-        let parents: Vec<Group> = of_impacts.filter_map(|breed| Group::named(&breed.emitter.of)).collect();
-        for breed in &mut breeds {
-            breed.splashes |= breed.group.is_some_and(|group| parents.contains(&group));
+        let mut emitters: Vec<Self> = emitter_states.iter().enumerate().map(settings).collect();
+        let of_impacts = emitters.iter().filter(|settings| settings.emitter.born == Born::Impact);
+        let parents: Vec<Group> = of_impacts.filter_map(|settings| Group::named(&settings.emitter.of)).collect();
+        for settings in &mut emitters {
+            settings.splashes |= settings.group.is_some_and(|group| parents.contains(&group));
         }
-        breeds
+        emitters
     }
 
-    fn new(element: Posed<'a>, emitter: &'a Emitter, brood: usize, frame: Frame) -> Self {
+    fn new(element: Posed<'a>, emitter: &'a Emitter, emitter_index: usize, frame: Frame) -> Self {
         let value = |keyed: &Keyed<f64>| keyed.within(frame, 0.5) as f32;
         // An ease may overshoot its keys.
         let size = |keyed: &Keyed<f64>| value(keyed).max(0.0);
-        let mut ways = Ways::default();
+        let mut behaviour = BehaviourSettings::default();
         let class = match &emitter.behaviour {
             Behaviour::Free if emitter.born == Born::Wire => Class::Beads,
             Behaviour::Free if emitter.collide => Class::Balls,
             Behaviour::Free => Class::Free,
             Behaviour::Gravity(gravity) => {
-                (ways.mass, ways.softening) = (UNIT_MASS * size(&gravity.mass), value(&gravity.softening).max(1.0));
+                (behaviour.mass, behaviour.softening) =
+                    (UNIT_MASS * size(&gravity.mass), value(&gravity.softening).max(1.0));
                 Class::Gravity
             }
             Behaviour::Clump(clump) => {
-                (ways.cling, ways.settling) = (size(&clump.cling), size(&clump.settling));
+                (behaviour.cling, behaviour.settling) = (size(&clump.cling), size(&clump.settling));
                 Class::Clump
             }
             Behaviour::Flock(flock) => {
-                (ways.cruise, ways.sight) = (size(&flock.cruise), value(&flock.sight).max(1.0));
-                [ways.separation, ways.alignment, ways.cohesion, ways.wander] =
+                (behaviour.cruise, behaviour.sight) = (size(&flock.cruise), value(&flock.sight).max(1.0));
+                [behaviour.separation, behaviour.alignment, behaviour.cohesion, behaviour.wander] =
                     [&flock.separation, &flock.alignment, &flock.cohesion, &flock.wander].map(size);
                 Class::Flock
             }
             Behaviour::Crowd(crowd) => {
-                (ways.cruise, ways.separation) = (size(&crowd.cruise), size(&crowd.separation));
+                (behaviour.cruise, behaviour.separation) = (size(&crowd.cruise), size(&crowd.separation));
                 Class::Crowd
             }
         };
         Self {
             element,
             emitter,
-            brood: brood as u16,
+            emitter_index: emitter_index as u16,
             class,
             group: Group::named(&emitter.group),
             centre: narrow(element.anchor(frame)),
@@ -143,7 +144,7 @@ impl<'a> Breed<'a> {
             bounce: size(&emitter.bounce).min(1.0),
             friction: size(&emitter.friction),
             splashes: emitter.dies == Dies::OnImpact,
-            ways,
+            behaviour,
         }
     }
 

@@ -12,7 +12,7 @@ pub const BAND: f32 = 5.0;
 const SPACING: f64 = 0.5;
 
 /// A shape to rasterise.
-pub struct Outline {
+pub struct SolidOutline {
     pub lines: Vec<Polyline>,
     /// Whether the closed lines enclose solid.
     pub filled: bool,
@@ -21,7 +21,7 @@ pub struct Outline {
 }
 
 /// Negative inside the solid.
-pub struct Relief {
+pub struct Sdf {
     lattice: Sites,
     origin: Vec2,
     values: Vec<f32>,
@@ -29,10 +29,10 @@ pub struct Relief {
     pub edges: Vec<([Vec2; 2], f32)>,
 }
 
-impl Relief {
+impl Sdf {
     /// The union of `outlines` within `clip`. Lines and slivers are fattened to a half-thickness of `least`.
-    pub fn new(outlines: &[Outline], least: f64, clip: Rect) -> Self {
-        let reach = |outline: &Outline| {
+    pub fn new(outlines: &[SolidOutline], least: f64, clip: Rect) -> Self {
+        let reach = |outline: &SolidOutline| {
             let margin = outline.radius.max(least) + f64::from(BAND);
             bounds_of(&outline.lines).inflate(margin, margin).intersect(clip)
         };
@@ -61,16 +61,16 @@ impl Relief {
     }
 
     fn filled(outlines: &[&Polyline], least: f64, bounds: Rect) -> Self {
-        let mut relief = Self::empty(bounds);
+        let mut sdf = Self::empty(bounds);
         let edges = || outlines.iter().flat_map(|line| line.segments());
-        edges().for_each(|ends| relief.stamp(ends, 0.0));
-        for (row, columns) in relief.lattice.runs_inside(outlines.iter().copied()) {
-            relief.values[row * relief.lattice.size[0]..][columns].iter_mut().for_each(|value| *value = -*value);
+        edges().for_each(|ends| sdf.stamp(ends, 0.0));
+        for (row, columns) in sdf.lattice.runs_inside(outlines.iter().copied()) {
+            sdf.values[row * sdf.lattice.size[0]..][columns].iter_mut().for_each(|value| *value = -*value);
         }
         let short = edges().flat_map(|ends| split(ends, 1.0)).filter(|(start, _)| bounds.contains(*start));
-        let slivers: Vec<_> = short.filter_map(|ends| Some((ends, relief.lacking_thickness(ends, least)?))).collect();
-        slivers.into_iter().for_each(|(ends, radius)| relief.stamp(ends, radius));
-        relief
+        let slivers: Vec<_> = short.filter_map(|ends| Some((ends, sdf.lacking_thickness(ends, least)?))).collect();
+        slivers.into_iter().for_each(|(ends, radius)| sdf.stamp(ends, radius));
+        sdf
     }
 
     /// How much must be added to this side of the shape, if it is thinner here than twice `least`.
@@ -126,11 +126,11 @@ impl Relief {
             return (BAND, Vec2::ZERO);
         }
         let corner = at.as_ivec2();
-        let (index, share) = (corner.y as usize * columns + corner.x as usize, at - corner.as_vec2());
+        let (index, fraction) = (corner.y as usize * columns + corner.x as usize, at - corner.as_vec2());
         let [a, b, c, d] = [index, index + 1, index + columns, index + columns + 1].map(|index| self.values[index]);
-        let (top, bottom) = (a + (b - a) * share.x, c + (d - c) * share.x);
-        let gradient = Vec2::new((b - a) + (d - c - b + a) * share.y, bottom - top) / SPACING as f32;
-        (top + (bottom - top) * share.y, gradient)
+        let (top, bottom) = (a + (b - a) * fraction.x, c + (d - c) * fraction.x);
+        let gradient = Vec2::new((b - a) + (d - c - b + a) * fraction.y, bottom - top) / SPACING as f32;
+        (top + (bottom - top) * fraction.y, gradient)
     }
 }
 

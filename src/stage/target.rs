@@ -8,7 +8,7 @@ use kurbo::{Point, Rect};
 use super::emitters::liquid_named;
 use super::memo::Memo;
 use super::placed::{Figure, Placed};
-use super::solid::Pose;
+use super::solid::Isometry;
 use super::space::narrow;
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::{Sites, bounds_of};
@@ -16,27 +16,27 @@ use crate::scene::Scene;
 use crate::scene::kinds::Target;
 
 /// A target through one sub-step.
-pub struct Goal {
+pub struct TargetSlots {
     pub key: u64,
     /// A place for each particle that fits, in the shape's own frame, as the frame ends.
     pub slots: Arc<Vec<Vec2>>,
     /// At the start and the end of the sub-step.
-    pub poses: [Pose; 2],
+    pub poses: [Isometry; 2],
     pub reach: f32,
     pub liquid: Option<u8>,
 }
 
 #[derive(Default)]
-pub struct GoalPoser {
+pub struct TargetPoser {
     slots: Memo<(Figure, Option<Rect>), Vec<Vec2>>,
 }
 
-impl GoalPoser {
+impl TargetPoser {
     pub fn age(&mut self) {
         self.slots.age();
     }
 
-    pub fn pose(&mut self, placed: &Placed, until: f64, target: &Target, scene: &Scene) -> Goal {
+    pub fn pose(&mut self, placed: &Placed, until: f64, target: &Target, scene: &Scene) -> TargetSlots {
         let (space, (figure, pose)) = (placed.space, placed.at(1.0).in_own_frame(&target.path));
         // A shape far larger than the world is cut down to what the world sees of it.
         let seen = pose.affine().inverse().transform_rect_bbox(space.bounds());
@@ -49,7 +49,7 @@ impl GoalPoser {
             let lattice = Sites::covering(clip.map_or(bounds, |clip| clip.intersect(bounds)), through, spacing);
             lattice.points_inside(&outlines).map(narrow).collect()
         });
-        Goal {
+        TargetSlots {
             key: placed.element.id.key(),
             slots,
             poses: [*placed, placed.at(until)].map(|placed| placed.in_own_frame(&target.path).1),

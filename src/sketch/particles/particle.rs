@@ -3,14 +3,14 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::breed::Breed;
 use super::integrate::Phase;
+use super::settings::EmitterSettings;
 use crate::geom::random;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Mote {
+pub struct Particle {
     pub phase: Phase,
-    /// A hash of the seed, its emitter and its number there. Its lots are drawn from this.
+    /// A hash of the seed, its emitter and its number there. All its random numbers come from this.
     pub id: u64,
     /// The way that it looks, which follows its velocity but holds when it stops.
     pub facing: Vec2,
@@ -23,9 +23,10 @@ pub struct Mote {
     pub holder: u32,
     /// How far along that it is, from 0 to 1.
     pub along: f32,
-    /// Its index in the broods and the breeds.
-    pub brood: u16,
-    /// A lot that all the children of one parent share.
+    /// Its emitter's index among those that have begun.
+    #[serde(rename = "brood")]
+    pub emitter_index: u16,
+    /// A random number that all the children of one parent share.
     pub family: u16,
     pub status: Status,
 }
@@ -38,22 +39,22 @@ pub enum Status {
     Gone,
 }
 
-impl Mote {
+impl Particle {
     #[inline]
-    pub fn breed<'a, 'b>(&self, breeds: &'a [Breed<'b>]) -> &'a Breed<'b> {
-        &breeds[usize::from(self.brood)]
+    pub fn settings<'a, 'b>(&self, emitters: &'a [EmitterSettings<'b>]) -> &'a EmitterSettings<'b> {
+        &emitters[usize::from(self.emitter_index)]
     }
 
     /// From -1 to 1, and the same all its life.
     #[inline]
-    pub fn lot(&self, lot: Lot) -> f32 {
-        random::signed(self.id, lot as u64)
+    pub fn random(&self, salt: Salt) -> f32 {
+        random::signed(self.id, salt as u64)
     }
 }
 
-/// What chance decides about a particle.
+/// Tells a particle's random numbers apart. Their order is part of every take.
 #[derive(Clone, Copy)]
-pub enum Lot {
+pub enum Salt {
     Bearing,
     Stray,
     StrayBearing,
@@ -62,18 +63,18 @@ pub enum Lot {
     Life,
     Radius,
     Pace,
-    Whim,
-    Room,
+    Wander,
+    Separation,
 }
 
-/// What a particle wants, decided once a step and held through it: a = push - drag · v.
+/// The forces that are worked out once a step and held through it: a = push - drag · v.
 #[derive(Clone, Copy, Default)]
-pub struct Urge {
+pub struct Forcing {
     pub push: Vec2,
     pub drag: f32,
 }
 
-impl Urge {
+impl Forcing {
     /// Adds a pull towards `velocity`, at `rate` each second.
     #[inline]
     pub fn towards(&mut self, velocity: Vec2, rate: f32) {
@@ -82,7 +83,7 @@ impl Urge {
     }
 }
 
-/// The unit vector at a share of a full turn.
+/// The unit vector at a fraction of a full turn.
 pub fn bearing(turns: f32) -> Vec2 {
     let (sin, cos) = libm::sincosf(turns * std::f32::consts::TAU);
     Vec2::new(cos, sin)
