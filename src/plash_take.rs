@@ -1,5 +1,6 @@
 //! The solvers, and the take that they make of a scene.
 
+pub mod directing;
 pub mod floats;
 pub mod interrupt;
 pub mod liquid;

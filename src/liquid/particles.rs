@@ -75,9 +75,11 @@ pub enum Duty {
     Free,
     Strand {
         /// How far along the track it is, from 0 to 1.
-        share: f32,
+        #[serde(rename = "share")]
+        t: f32,
         /// The velocity that the stroke last asked of it.
-        asked: Vec2,
+        #[serde(rename = "asked")]
+        flow: Vec2,
         /// Above 0 while it passes over another strand.
         layer: u8,
         /// Caught at a crossing, so part of what lies there until it has left.

@@ -8,6 +8,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::Vec2;
 
+use crate::geom::ease::smoothstep;
 use crate::geom::random;
 use crate::scene::kinds::burst::Burst;
 
@@ -167,9 +168,7 @@ impl SpikeOutline {
 
     /// From 0 in the web to 1 in the head.
     fn in_head(&self, out: f32) -> f32 {
-        let fraction =
-            ((out - BLEND_START) / (self.length - BLEND_END * self.head - BLEND_START).max(MIN_BLEND)).clamp(0.0, 1.0);
-        fraction * fraction * (3.0 - 2.0 * fraction)
+        smoothstep((out - BLEND_START) / (self.length - BLEND_END * self.head - BLEND_START).max(MIN_BLEND))
     }
 }
 

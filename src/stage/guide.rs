@@ -167,6 +167,12 @@ impl Guide {
         STEERING_RATE.max(STEERING_PER_RADIUS * (self.pull * speed / radius))
     }
 
+    /// Whether what reaches its end goes round again.
+    #[inline]
+    pub fn is_circuit(&self) -> bool {
+        self.profile.track.closed && self.open && !self.feed
+    }
+
     /// The velocity of the line itself.
     #[inline]
     pub fn motion_at(&self, place: f32) -> Vec2 {

@@ -5,16 +5,30 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{ActiveStroke, approach, smoothstep};
-use crate::geom::random;
+use super::ActiveStroke;
+use crate::geom::ease::{approach, smoothstep};
+use crate::geom::{random, taper};
 use crate::liquid::particles::{Duty, Particles, Tag};
 use crate::stage::Stage;
 
-/// The lengths of the tapers and of the swell's two waves, in half-widths.
-const HEAD: f32 = 4.0;
-const TAIL: f32 = 10.0;
-const MOUTH: f32 = 2.0;
-const WAVES: [f32; 2] = [13.0, 7.7];
+/// Where a slug's head and its tail taper.
+const HEAD: Taper = Taper { length: 4.0, max_fraction: 0.3 };
+const TAIL: Taper = Taper { length: 10.0, max_fraction: 0.7 };
+/// A taper of those lengths is drawn out by this, since it nears its full width so slowly.
+const TAPER_STRETCH: f32 = 1.5;
+/// The most that the rest of a slug is widened, to make up for its tapers.
+const MAX_WIDENING: f32 = 1.5;
+/// In half-widths: a longer gap parts two slugs, and an end is tapered in full this far from the line's own end.
+const SLUG_GAP: f32 = 0.5;
+const END_FADE: f32 = 2.0;
+/// The swell's two waves: the length of each in half-widths, and its amplitude at full wildness.
+const WAVES: [(f32, f32); 2] = [(13.0, 0.27), (7.7, 0.18)];
+/// The drawn width may be between these multiples of the width that the flow has.
+const WIDTH_RATIOS: [f32; 2] = [0.1, 2.5];
+/// How far outside a strand liquid must lie for it to be submerged, in cells.
+const BESIDE: f32 = 1.5;
+/// A weight this near to 1 is taken as 1.
+const UNDRESSED: f32 = 0.01;
 /// How fast caught liquid takes on a strand's shape, and gives it up, a second.
 const DRESSING_RATE: f32 = 25.0;
 const UNDRESSING_RATE: f32 = 8.0;
@@ -28,9 +42,16 @@ pub fn undress(particles: &mut Particles, seconds: f32) {
         .zip(&particles.tags)
         .filter(|(life, tag)| life.weight != 1.0 && !matches!(tag.duty, Duty::Strand { .. }));
     for (life, _) in loose {
-        let kept = if (life.weight - 1.0).abs() < 0.01 { 0.0 } else { kept };
+        let kept = if (life.weight - 1.0).abs() < UNDRESSED { 0.0 } else { kept };
         (life.weight, life.shift) = (1.0 + (life.weight - 1.0) * kept, life.shift * kept);
     }
+}
+
+struct Taper {
+    /// In half-widths.
+    length: f32,
+    /// Of the slug.
+    max_fraction: f32,
 }
 
 struct Member {
@@ -54,9 +75,8 @@ pub fn strand(
     }
     let moved = |place: f32| guide.motion_at(place) * stage.dt;
     let member = |(particle, tag): (usize, &Tag)| match tag.duty {
-        Duty::Strand { share, .. } if tag.holder == stroke.index => {
-            let place =
-                track.follow(share * track.end(), particles.motions[particle].position - moved(share * track.end()));
+        Duty::Strand { t, .. } if tag.holder == stroke.index => {
+            let place = track.follow(t * track.end(), particles.motions[particle].position - moved(t * track.end()));
             Some(Member { particle, place, trip: profile.section(place).trip })
         }
         _ => None,
@@ -66,16 +86,18 @@ pub fn strand(
 
     let start = profile.section(inlet.unwrap_or(0.0)).trip;
     let easing = if guide.feed { 1.0 } else { approach(DRESSING_RATE, seconds) };
-    for slug in members.chunk_by(|a, b| b.trip - a.trip < 0.5 * profile.radius) {
+    for slug in members.chunk_by(|a, b| b.trip - a.trip < SLUG_GAP * profile.radius) {
         for (member, taper) in slug.iter().zip(tapers(slug, stroke, start)) {
             let ((centre, tangent), section) = (track.frame(member.place), profile.section(member.place));
             let (centre, normal) = (centre + moved(member.place), tangent.perp());
-            let beside = normal * (section.flow_radius.max(section.radius) + 1.5);
+            let beside = normal * (section.flow_radius.max(section.radius) + BESIDE);
             let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);
             // Liquid that comes from nowhere should not begin with a square cut.
-            let mouth = if guide.feed && inlet.is_none() { point(member.trip / (MOUTH * profile.radius)) } else { 1.0 };
-            let girth =
-                mouth * taper * swell(stroke, member.trip) * (section.radius / section.flow_radius).clamp(0.1, 2.5);
+            let mouth = if guide.feed && inlet.is_none() { taper::mouth(member.trip, profile.radius) } else { 1.0 };
+            let girth = mouth
+                * taper
+                * swell(stroke, member.trip)
+                * (section.radius / section.flow_radius).clamp(WIDTH_RATIOS[0], WIDTH_RATIOS[1]);
             let target = if is_exposed { 1.0 + (girth - 1.0) * guide.pull } else { 1.0 };
 
             let life = &mut particles.lives[member.particle];
@@ -93,34 +115,31 @@ fn tapers(slug: &[Member], stroke: &ActiveStroke, start: f32) -> Vec<f32> {
     let (tail, head) = (slug[0].trip, slug[slug.len() - 1].trip);
     let per_radius = count * profile.radius / (head - tail).max(profile.radius);
     // An end of the slug that is still at an end of the line is not its end.
-    let is_loop = profile.track.closed && stroke.guide.open && !stroke.guide.feed;
-    let free = |capacity: f32| {
-        if is_loop && tail + profile.trip() - head < profile.radius {
+    let free = |distance: f32| {
+        if stroke.guide.is_circuit() && tail + profile.trip() - head < profile.radius {
             0.0
         } else {
-            smoothstep(capacity / (2.0 * profile.radius))
+            smoothstep(distance / (END_FADE * profile.radius))
         }
     };
-    let (tail_free, head_free) = (free(tail - start - 0.5 * profile.radius), free(profile.trip() - head));
+    let (tail_free, head_free) = (free(tail - start - SLUG_GAP * profile.radius), free(profile.trip() - head));
 
+    let particles_in = |end: Taper| TAPER_STRETCH * (end.length * per_radius).min(end.max_fraction * count);
     let taper = |rank: usize| {
-        let to_tail = point((rank as f32 + 0.5) / (1.5 * (TAIL * per_radius).min(0.7 * count)));
-        let to_head = point((count - rank as f32 - 0.5) / (1.5 * (HEAD * per_radius).min(0.3 * count)));
+        let to_tail = taper::point((rank as f32 + 0.5) / particles_in(TAIL));
+        let to_head = taper::point((count - rank as f32 - 0.5) / particles_in(HEAD));
         (1.0 + (to_tail - 1.0) * tail_free) * (1.0 + (to_head - 1.0) * head_free)
     };
     let mut tapers: Vec<f32> = (0..slug.len()).map(taper).collect();
-    let makeup = (count / tapers.iter().sum::<f32>()).min(1.5);
+    let makeup = (count / tapers.iter().sum::<f32>()).min(MAX_WIDENING);
     tapers.iter_mut().for_each(|taper| *taper *= makeup);
     tapers
 }
 
-/// The width of a pointed end, `share` of the way from its tip to where it is full.
-fn point(share: f32) -> f32 {
-    (2.0 * smoothstep(0.5 + 0.5 * share.max(0.0).sqrt()) - 1.0).max(0.08)
-}
-
 fn swell(stroke: &ActiveStroke, trip: f32) -> f32 {
     let label = (stroke.holder.flowed - trip) / stroke.guide.profile.radius;
-    let wave = |index: usize| libm::sinf(TAU * (label / WAVES[index] + random::unit(stroke.key, index as u64)));
-    1.0 + stroke.guide.wildness * (0.27 * wave(0) + 0.18 * wave(1))
+    let wave = |index: usize| {
+        WAVES[index].1 * libm::sinf(TAU * (label / WAVES[index].0 + random::unit(stroke.key, index as u64)))
+    };
+    1.0 + stroke.guide.wildness * (wave(0) + wave(1))
 }

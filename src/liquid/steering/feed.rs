@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::carry;
+use crate::directing::{Response, flow_velocity};
 use crate::liquid::SolveError;
 use crate::liquid::collide::Surroundings;
 use crate::liquid::emit;
@@ -105,16 +105,16 @@ pub fn rows(
         let travelled = (owed.fract() + row as f32) * spacing;
         for &(along, across) in &lanes {
             let (place, site) = mouth.locate(along + travelled, across);
-            let (asked, moved) = (carry::flow(guide, place, 0.0), guide.motion_at(place) * stage.dt);
+            let (flow, moved) = (flow_velocity(guide, place, Response::FULL), guide.motion_at(place) * stage.dt);
             let duty = Duty::Strand {
-                share: place / profile.track.end(),
-                asked,
+                t: place / profile.track.end(),
+                flow,
                 layer: guide.layer_at(place),
                 native: false,
                 emerging: inlet.is_some(),
             };
             let tag = Tag { liquid: guide.liquid.unwrap_or(0), holder, duty, ..Tag::default() };
-            let (motion, site) = (Motion::new(mouth.locate(along, across).1 + moved, asked), site + moved);
+            let (motion, site) = (Motion::new(mouth.locate(along, across).1 + moved, flow), site + moved);
             if space.contains(site) && !is_taken(site) {
                 emit::launch(particles, maker, (motion, tag), site, surroundings, stage.time + f64::from(stage.dt));
             }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::{Holder, approach, smoothstep};
+use super::Holder;
+use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
 use crate::geom::sites::extent;
 use crate::liquid::history::swirl;
@@ -14,25 +15,30 @@ use crate::stage::Stage;
 use crate::stage::space::Space;
 use crate::stage::target::TargetSlots;
 
-/// The spring to the slot and the grip on velocity, each a second.
-const SPRING: f32 = 20.0;
-const GRIP: f32 = 33.0;
+/// A particle is steered to the velocity `HOMING_RATE` · (slot − position), at `STEERING_RATE`. Both are per second.
+const HOMING_RATE: f32 = 20.0;
+const STEERING_RATE: f32 = 33.0;
 /// In px/s.
 const TOP_SPEED: f64 = 1200.0;
 /// The seconds over which a target takes hold.
 const EASE_IN_SECONDS: f32 = 0.4;
-/// In cells from its slot.
+/// In cells from its slot: where a particle rejoins the grid, and where it leaves it again.
 const ARRIVED: f32 = 1.0;
-/// The share of its speed by which liquid on its way is turned aside.
+const DEPARTED: f32 = 4.0;
+/// The fraction of its speed by which liquid on its way is turned aside.
 const MEANDER: f32 = 0.28;
-/// The speed in px/s and the size in pixels of the eddies that break a shape up when it is let go.
-const SHUDDER: [f64; 2] = [80.0, 150.0];
+/// The size in pixels of the eddies that turn it, and the speed in px/s of those that break up a shape when it is
+/// let go.
+const EDDY_SIZE: f64 = 150.0;
+const RELEASE_SPEED: f64 = 80.0;
+/// About this many points stand for a shape when distance to it is measured.
+const SHAPE_SAMPLES: f32 = 128.0;
 
 #[inline]
 pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, stage: &Stage, space: &Space) {
     let (Duty::Gathered { slot, seconds, flying }, Some(target)) = (&mut tag.duty, target) else {
         if matches!(tag.duty, Duty::Gathered { seconds: EASE_IN_SECONDS, .. }) {
-            let [speed, size] = SHUDDER.map(|pixels| space.length(pixels));
+            let [speed, size] = [RELEASE_SPEED, EDDY_SIZE].map(|pixels| space.length(pixels));
             motion.velocity += speed * swirl(stage.seed, motion.position, size, space);
         }
         tag.duty = Duty::Free;
@@ -42,15 +48,16 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, s
     *seconds = (*seconds + stage.dt).min(EASE_IN_SECONDS);
     let (hold, [now, next]) = (smoothstep(*seconds / EASE_IN_SECONDS), target.poses.map(|pose| pose.to_grid(*slot)));
     let apart = now.distance(motion.position);
-    *flying = apart > if *flying { ARRIVED } else { 4.0 * ARRIVED };
-    let homing = (SPRING * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED));
+    *flying = apart > if *flying { ARRIVED } else { DEPARTED };
+    let homing = (HOMING_RATE * (now - motion.position)).clamp_length_max(space.length(TOP_SPEED));
     // Eddies on the way, dying out as it arrives, keep the flight from looking like a slide.
-    let size = space.length(SHUDDER[1]);
+    let size = space.length(EDDY_SIZE);
     let aside = MEANDER * homing.length() * (apart / size).min(1.0);
     let meander =
         if *flying { aside * swirl(stage.seed ^ target.key, motion.position, size, space) } else { Vec2::ZERO };
     let wanted = homing + meander + (next - now) / stage.dt;
-    motion.velocity += (wanted - motion.velocity) * approach(GRIP * hold, stage.dt) - stage.gravity * (hold * stage.dt);
+    motion.velocity +=
+        (wanted - motion.velocity) * approach(STEERING_RATE * hold, stage.dt) - stage.gravity * (hold * stage.dt);
 }
 
 /// Brings a target's particles up or down to its number of slots, and pairs them anew if anything has changed.
@@ -146,7 +153,7 @@ struct ShapeSamples {
 
 impl ShapeSamples {
     fn of(slots: &[Vec2], spacing: f32) -> Self {
-        let bin = spacing * (slots.len() as f32 / 128.0).sqrt().max(1.0);
+        let bin = spacing * (slots.len() as f32 / SHAPE_SAMPLES).sqrt().max(1.0);
         let mut bins: BTreeMap<[i32; 2], (Vec2, f32)> = BTreeMap::new();
         for &slot in slots {
             let (sum, count) = bins.entry((slot / bin).floor().as_ivec2().to_array()).or_default();

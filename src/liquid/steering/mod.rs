@@ -1,4 +1,4 @@
-//! Directing: strokes and targets take hold of particles and steer them.
+//! Strokes and targets take hold of liquid and steer it.
 
 mod carry;
 mod dress;
@@ -20,6 +20,9 @@ use crate::stage::Stage;
 use crate::stage::guide::Guide;
 use crate::stage::space::Space;
 use crate::stage::target::TargetSlots;
+
+/// How far outside a strand liquid must lie for its end to be submerged, in cells.
+const BESIDE_END: f32 = 2.0;
 
 /// Every piece of a stroke and every target that has been on the stage, in order of appearance.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -111,7 +114,7 @@ impl Holders {
                 carry::catch(motion, tag, &strokes);
             }
             match tag.duty {
-                Duty::Strand { .. } => carry::steer(motion, tag, stroke_of[usize::from(tag.holder)], stage, space),
+                Duty::Strand { .. } => carry::carry(motion, tag, stroke_of[usize::from(tag.holder)], stage, space),
                 Duty::Gathered { .. } => gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space),
                 Duty::Free | Duty::Gob { .. } | Duty::Gone => {}
             }
@@ -134,7 +137,7 @@ impl Holders {
             let Some(index) = self.index(guide.key) else { continue };
             let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.profile.track.frame(f32::MAX));
             holder.flowed += guide.speed * stage.dt;
-            let beside = tangent.perp() * (guide.profile.section(f32::MAX).flow_radius + 2.0);
+            let beside = tangent.perp() * (guide.profile.section(f32::MAX).flow_radius + BESIDE_END);
             holder.ends_submerged =
                 [end + beside, end - beside].into_iter().all(|at| is_in_free_liquid(grid, space, at));
             if guide.feed && guide.open && guide.strength > 0.0 {
@@ -165,17 +168,4 @@ impl Holders {
 
 fn is_in_free_liquid(grid: &Grid, space: &Space, at: Vec2) -> bool {
     grid.free[space.cell_at(at)] > WET
-}
-
-/// 0 up to 0, 1 from 1, and smooth between.
-fn smoothstep(x: f32) -> f32 {
-    let x = x.clamp(0.0, 1.0);
-    x * x * (3.0 - 2.0 * x)
-}
-
-/// The share of the way to a goal that is covered in `dt`, at `rate` a second: 1 - exp(-rate · dt), near enough.
-#[inline]
-fn approach(rate: f32, dt: f32) -> f32 {
-    let x = rate * dt;
-    1.0 - 1.0 / (1.0 + x * (1.0 + x * (0.5 + x / 6.0)))
 }

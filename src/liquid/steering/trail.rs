@@ -6,33 +6,33 @@ use serde::{Deserialize, Serialize};
 use super::ActiveStroke;
 use crate::liquid::particles::{Duty, Particles};
 
-/// A hash of the stroke's id in the upper bits, and a share of its length in the lower. 0 is no stroke at all.
+/// A hash of the stroke's id in the upper bits, and a fraction of its length in the lower. 0 is no stroke at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail(pub u32);
 
 impl Trail {
-    const SHARE: u32 = (1 << 12) - 1;
+    const T_MASK: u32 = (1 << 12) - 1;
 
     /// `stroke` is its `ElementId::key`.
-    pub fn new(stroke: u64, share: f32) -> Self {
-        Self(Self::name(stroke) | (share.clamp(0.0, 1.0) * Self::SHARE as f32).round() as u32)
+    pub fn new(stroke: u64, t: f32) -> Self {
+        Self(Self::name(stroke) | (t.clamp(0.0, 1.0) * Self::T_MASK as f32).round() as u32)
     }
 
     fn name(stroke: u64) -> u32 {
-        (stroke as u32 & !Self::SHARE).max(Self::SHARE + 1)
+        (stroke as u32 & !Self::T_MASK).max(Self::T_MASK + 1)
     }
 
     /// How far along `stroke` it is, from 0 to 1, if that is its stroke.
     #[inline]
     pub fn share_of(self, stroke: u64) -> Option<f32> {
-        (self.0 & !Self::SHARE == Self::name(stroke)).then(|| (self.0 & Self::SHARE) as f32 / Self::SHARE as f32)
+        (self.0 & !Self::T_MASK == Self::name(stroke)).then(|| (self.0 & Self::T_MASK) as f32 / Self::T_MASK as f32)
     }
 }
 
 /// `stroke_of` is by holder. The lives must be in the particles' order.
 pub(super) fn note(particles: &mut Particles, stroke_of: &[Option<&ActiveStroke>]) {
     for ((motion, tag), life) in particles.motions.iter().zip(&particles.tags).zip(&mut particles.lives) {
-        let carried_at = if let Duty::Strand { share, .. } = tag.duty { Some(share) } else { None };
+        let carried_at = if let Duty::Strand { t, .. } = tag.duty { Some(t) } else { None };
         let was_carried = std::mem::replace(&mut life.is_carried, carried_at.is_some());
         if !was_carried && carried_at.is_none() {
             continue;
@@ -42,9 +42,9 @@ pub(super) fn note(particles: &mut Particles, stroke_of: &[Option<&ActiveStroke>
         };
         // One that left during the frame is followed as far as it got, which for most is the very end.
         let track = &guide.profile.track;
-        let followed = |share: f32| track.follow(share * track.end(), motion.position) / track.end();
-        if let Some(share) = carried_at.or_else(|| life.trail.share_of(guide.element_key).map(followed)) {
-            life.trail = Trail::new(guide.element_key, share);
+        let followed = |t: f32| track.follow(t * track.end(), motion.position) / track.end();
+        if let Some(t) = carried_at.or_else(|| life.trail.share_of(guide.element_key).map(followed)) {
+            life.trail = Trail::new(guide.element_key, t);
         }
     }
 }
