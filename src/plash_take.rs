@@ -4,6 +4,7 @@ pub mod directing;
 pub mod floats;
 pub mod interrupt;
 pub mod liquid;
+pub mod numerics;
 pub mod sketch;
 pub mod stage;
 pub mod take;

@@ -4,8 +4,8 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
 use super::grid::{Grid, WET};
-use super::lanes::{pack, set_bits};
-use super::region::{above, around, load};
+use crate::numerics::lanes::{pack, set_bits};
+use crate::numerics::region::{above, around, load};
 
 pub fn prepare_samples<S: Simd>(simd: S, grid: &mut Grid) {
     let mut samples = std::mem::take(&mut grid.samples);

@@ -3,10 +3,10 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::mouth::Pin;
-use super::plane::Plane;
-use super::region::{Faces, Region, load, zeroed};
-use super::walls::Walls;
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{Faces, Region, load, zeroed};
 use crate::stage::space::Space;
+use crate::stage::walls::Walls;
 
 /// A cell is liquid where its fill is above this.
 pub const WET: f32 = 0.5;

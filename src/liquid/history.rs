@@ -1,6 +1,5 @@
 //! What is noted about each particle once a frame.
 
-use glam::Vec2;
 use rayon::prelude::*;
 
 use super::particles::{Duty, Particles};
@@ -37,23 +36,11 @@ pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: 
         let gentle = gentle + 0.5 * material.tension * seconds;
         if blow > gentle && material.viscosity == 0.0 {
             let [small, large] =
-                [(key, eddy), (!key, 4.0 * eddy)].map(|(key, size)| swirl(key, motion.position, size, space));
+                [(key, eddy), (!key, 4.0 * eddy)].map(|(key, size)| space.swirl(key, motion.position, size));
             motion.velocity += (small + large) * (CHANCE * (blow - gentle));
         }
         life.impact = (life.impact * fading).max(blow);
         life.alone = if tag.immersed { 0.0 } else { life.alone + seconds };
         life.last_velocity = motion.velocity;
     });
-}
-
-/// A flow of about unit speed with no divergence: the curl of value noise (Bridson, Hourihan and Nordenstam 2007).
-pub fn swirl(key: u64, at: Vec2, size: f32, space: &Space) -> Vec2 {
-    // Measured from the canvas, so that a draft has the same eddies.
-    let at = (at - space.point(kurbo::Point::ZERO)) / size;
-    let (corner, share) = (at.floor().as_ivec2(), at - at.floor());
-    let value = |x: i32, y: i32| random::signed(random::mix(key, (corner.x + x) as u64), (corner.y + y) as u64);
-    let [a, b, c, d] = [value(0, 0), value(1, 0), value(0, 1), value(1, 1)];
-    let (ease, slope) = (share * share * (3.0 - 2.0 * share), 6.0 * share * (1.0 - share));
-    let twist = a - b - c + d;
-    (Vec2::new(b - a + twist * ease.y, c - a + twist * ease.x) * slope).perp()
 }

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::collide::Surroundings;
 use super::grid::{Grid, WET};
 use super::particles::{Duty, Particles};
-use super::plane::Plane;
-use super::region::{Region, above, load, ratio, zeroed};
 use super::sort::GRAIN;
 use super::tension;
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{Region, above, load, ratio, zeroed};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 

@@ -2,17 +2,13 @@
 
 mod boundary;
 mod collide;
-mod conjugate;
 mod emit;
 mod grid;
 mod history;
-mod lanes;
 mod mixture;
 mod mouth;
 pub mod particles;
-mod plane;
 mod pressure;
-mod region;
 mod role;
 mod rows;
 mod sort;
@@ -24,7 +20,6 @@ pub mod timing;
 mod to_grid;
 mod to_particles;
 mod viscosity;
-mod walls;
 
 use fearless_simd::{Level, Simd};
 use glam::Vec3;
@@ -38,7 +33,6 @@ use crate::stage::poser::Pace;
 use crate::stage::space::Space;
 use collide::Surroundings;
 use grid::Grid;
-pub use history::swirl;
 use mixture::Mixture;
 use particles::Particles;
 use pressure::{LastPressure, Projector};

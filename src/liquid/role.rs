@@ -3,7 +3,7 @@
 use fearless_simd::{i32x8, mask32x8, prelude::*};
 
 use super::particles::{Duty, Tag};
-use super::region::LANES;
+use crate::numerics::region::LANES;
 
 const ON_GRID: u8 = 1;
 const IMMERSED: u8 = 2;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use fearless_simd::{i32x8, prelude::*};
 use rayon::prelude::*;
 
-use super::lanes::gather;
 use super::particles::{Motion, Particles};
-use super::region::{LANES, Region};
 use super::role::Role;
+use crate::numerics::lanes::gather;
+use crate::numerics::region::{LANES, Region};
 use crate::stage::space::Space;
 
 /// Particles that are listed together. It is fixed, so that each row's order is the same on any number of threads.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::particles::{Duty, Motion, Particles, Tag};
-use super::region::LANES;
+use crate::numerics::region::LANES;
 use crate::stage::space::Space;
 
 /// Particles to a task.

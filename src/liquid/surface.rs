@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::grid::{Grid, WET};
-use super::region::{above, around, load, ratio};
-use super::walls::Walls;
+use crate::numerics::region::{above, around, load, ratio};
+use crate::stage::walls::Walls;
 
 /// A cell whose tent is less open than this is on a bank.
 const CLEAR: f32 = 0.95;

@@ -3,8 +3,8 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::grid::{Grid, WET};
-use super::region::{Region, above, load, ratio};
-use super::walls::Walls;
+use crate::numerics::region::{Region, above, load, ratio};
+use crate::stage::walls::Walls;
 
 /// How far from particles the grid must reach for the blurs, in cells.
 pub const REACH: usize = 5;

@@ -7,11 +7,11 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
 use super::grid::Grid;
-use super::lanes::{Footing, pack, unpack};
 use super::particles::{Motion, Particles};
-use super::region::{LANES, around, load, ratio};
 use super::role::{Role, Roles};
 use super::rows::Rows;
+use crate::numerics::lanes::{Footing, pack, unpack};
+use crate::numerics::region::{LANES, around, load, ratio};
 use crate::stage::Stage;
 
 /// Left faces, top faces and centres, and centres again for thick or tense liquid. Each takes two quantities.

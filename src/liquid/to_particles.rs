@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::collide::Surroundings;
 use super::grid::{Grid, Samples, WET};
-use super::lanes::{Footing, gather, pack, set_bits, unpack};
 use super::particles::{Duty, Motion, Particles, Tag};
-use super::region::LANES;
 use super::role::{Role, Roles};
 use super::sort::GRAIN;
 use super::speeds::Speeds;
+use crate::numerics::lanes::{Footing, gather, pack, set_bits, unpack};
+use crate::numerics::region::LANES;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 

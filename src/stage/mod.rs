@@ -16,6 +16,7 @@ pub mod solid;
 pub mod space;
 pub mod target;
 pub mod track;
+pub mod walls;
 
 use glam::Vec2;
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use kurbo::{Affine, Point, Rect};
 
+use crate::numerics::noise;
 use crate::scene::keys::Pair;
 use crate::scene::{Edge, Scene};
 
@@ -77,6 +78,11 @@ impl Space {
     pub fn canvas_vector(&self, vector: Vec2) -> [f32; 2] {
         // Adding zero turns -0 into 0, which files would spell differently.
         (vector * self.cell as f32 + 0.0).to_array()
+    }
+
+    /// Eddies of `size` and about unit speed. They are placed from the canvas's corner, so a draft has the same.
+    pub fn swirl(&self, key: u64, at: Vec2, size: f32) -> Vec2 {
+        noise::curl(key, (at - self.canvas[0]) / size)
     }
 
     pub fn bounds(&self) -> Rect {

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 use kurbo::{BezPath, ParamCurveNearest, Point, Shape};
 
 use super::record::{Particle, Record};
 use crate::geom::sites::extent;
+use crate::numerics::neighbours::Neighbours;
 use crate::scene::Frame;
 use crate::scene::keys::Pair;
 use crate::scene::notes::hidden::{Hidden, Ids};
@@ -23,28 +24,9 @@ const LONGEST_PASS: f64 = 0.25;
 /// A piece that is further than this many pixels from where it was chosen is another piece.
 const STALE_GAP: f64 = 0.5;
 
-/// Particles filed by place, to find those that touch.
-struct Neighbours<'a> {
-    squares: HashMap<IVec2, Vec<&'a Particle>>,
-    reach: f32,
-}
-
-impl<'a> Neighbours<'a> {
-    fn of(particles: impl Iterator<Item = &'a Particle>, spacing: f32) -> Self {
-        let mut filed = Self { squares: HashMap::new(), reach: TOUCH * spacing };
-        particles.for_each(|particle| filed.squares.entry(filed.square(particle)).or_default().push(particle));
-        filed
-    }
-
-    fn square(&self, particle: &Particle) -> IVec2 {
-        (place(particle) / self.reach).floor().as_ivec2()
-    }
-
-    fn touching(&self, particle: &Particle) -> impl Iterator<Item = &'a Particle> {
-        let (middle, at) = (self.square(particle), place(particle));
-        let around = (0..9).filter_map(move |index| self.squares.get(&(middle + IVec2::new(index % 3, index / 3) - 1)));
-        around.flatten().copied().filter(move |other| place(other).distance(at) <= self.reach)
-    }
+/// Finds which of `particles` touch a place.
+fn neighbours(particles: &[&Particle], spacing: f32) -> Neighbours {
+    Neighbours::new(particles.iter().map(|particle| place(particle)), TOUCH * spacing)
 }
 
 fn place(particle: &Particle) -> Vec2 {
@@ -76,11 +58,13 @@ pub fn nearest(record: &Record, at: Point, reach: f64) -> Result<Ids, Miss> {
 
 /// The whole of the drop that `seeds` are part of.
 pub fn joined_to(record: &Record, seeds: &Ids) -> Result<Ids, Miss> {
-    let neighbours = Neighbours::of(shown(record), record.spacing);
+    let all: Vec<&Particle> = shown(record).collect();
+    let neighbours = neighbours(&all, record.spacing);
     let mut front: Vec<&Particle> = shown(record).filter(|particle| seeds.contains(particle.id)).collect();
     let mut found: HashMap<u64, &Particle> = front.iter().map(|&particle| (particle.id, particle)).collect();
     while let Some(particle) = front.pop() {
-        front.extend(neighbours.touching(particle).filter(|&other| found.insert(other.id, other).is_none()));
+        let touching = neighbours.within(place(particle)).map(|index| all[index]);
+        front.extend(touching.filter(|&other| found.insert(other.id, other).is_none()));
     }
     let is_large = found.len() as f64 > LARGEST_DROP * record.particles.len() as f64;
     let is_resting = |particle: &&Particle| Vec2::from(particle.velocity).length() < 10.0 * record.spacing;
@@ -129,8 +113,8 @@ pub fn mingling(record: &Record, ids: &Ids) -> f64 {
     let (low, high) = extent(own.iter().map(|one| place(one)));
     let reach = TOUCH * record.spacing;
     let is_near = |other: &&Particle| place(other).cmpge(low - reach).all() && place(other).cmple(high + reach).all();
-    let others = Neighbours::of(others.into_iter().filter(is_near), record.spacing);
-    own.iter().filter(|one| others.touching(one).count() >= CROWD).count() as f64 / own.len().max(1) as f64
+    let others = neighbours(&Vec::from_iter(others.into_iter().filter(is_near)), record.spacing);
+    own.iter().filter(|one| others.within(place(one)).count() >= CROWD).count() as f64 / own.len().max(1) as f64
 }
 
 /// The frames round `chosen` on which a piece is about as much apart from other liquid as it is then.

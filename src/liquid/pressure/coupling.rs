@@ -7,9 +7,9 @@ use std::f32::consts::PI;
 use glam::{Mat3, Vec2, Vec3};
 
 use super::sealed::{PIN, Sealed};
-use crate::liquid::conjugate::System;
 use crate::liquid::grid::{Grid, WET};
-use crate::liquid::plane::Plane;
+use crate::numerics::grid_system::GridSystem;
+use crate::numerics::plane::Plane;
 use crate::stage::Stage;
 use crate::stage::barriers::Nearby;
 use crate::stage::solid::{Inertia, Solid};
@@ -121,7 +121,7 @@ impl Coupling {
     }
 
     /// `system`, with the floats giving way to pressure.
-    pub fn around<'a>(&'a self, system: impl System<1> + 'a) -> impl System<1> + 'a {
+    pub fn around<'a>(&'a self, system: impl GridSystem<1> + 'a) -> impl GridSystem<1> + 'a {
         Coupled(self, system)
     }
 }
@@ -180,7 +180,7 @@ fn flow_in(grid: &Grid, cell: usize) -> Option<Vec2> {
 
 struct Coupled<'a, T>(&'a Coupling, T);
 
-impl<T: System<1>> System<1> for Coupled<'_, T> {
+impl<T: GridSystem<1>> GridSystem<1> for Coupled<'_, T> {
     fn multiply(&mut self, vector: &[Plane; 1], product: &mut [Plane; 1]) -> f64 {
         let mut dot = self.1.multiply(vector, product);
         for (float, kick) in self.0.floats.iter().zip(self.0.kicks(&vector[0])) {

@@ -7,14 +7,14 @@ use super::coupling::Coupling;
 use super::gradient::Push;
 use super::matrix::Matrix;
 use crate::interrupt::Interrupt;
-use crate::liquid::conjugate::Patience;
 use crate::liquid::grid::{Grid, WET};
-use crate::liquid::region::{above, load};
+use crate::numerics::conjugate::StoppingCriteria;
+use crate::numerics::region::{above, load};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 
 /// Whatever is left is seen again in the next sub-step, so the solve can be rough.
-const PATIENCE: Patience = Patience { least_gain: 0.0, most_iterations: 2 };
+const STOP: StoppingCriteria = StoppingCriteria::after(2);
 /// The share of the error that one sub-step mends. All of it at once would keep a resting surface fidgeting.
 const MENDED: f32 = 0.5;
 /// The most error that counts, as a share of a full cell.
@@ -50,7 +50,7 @@ pub(super) fn even_out<S: Simd>(
         },
     );
     springs.iter().for_each(|&(cell, _)| right[cell] = MENDED * OVERFULL);
-    solve.run(simd, matrix, &Coupling::default(), PATIENCE, &Interrupt::never());
+    solve.run(simd, matrix, &Coupling::default(), STOP, &Interrupt::never());
     Push { potential: solve.solution(), faces: None, tension: false, cling: false }.apply(simd, grid, shift);
 }
 

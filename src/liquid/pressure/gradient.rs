@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use crate::liquid::grid::Grid;
-use crate::liquid::region::{Faces, above, load, ratio};
+use crate::numerics::region::{Faces, above, load, ratio};
 
 #[derive(Clone, Copy)]
 pub struct Push<'a> {

@@ -2,12 +2,12 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::level::Level;
-use super::multigrid::Multigrid;
 use super::sealed::Sealed;
 use crate::liquid::SolveError;
 use crate::liquid::grid::{Grid, WET};
-use crate::liquid::region::{Region, above, load};
+use crate::numerics::multigrid::Multigrid;
+use crate::numerics::multigrid::level::Level;
+use crate::numerics::region::{Region, above, load};
 use crate::stage::space::Space;
 
 pub struct Matrix {
@@ -63,7 +63,7 @@ impl Matrix {
         );
         self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && gain[1][cell] == 0.0));
         level.find_diagonal(simd);
-        self.multigrid.coarsen(simd)?;
+        self.multigrid.coarsen(simd).map_err(|_| SolveError::Diverged)?;
         Ok(left)
     }
 }

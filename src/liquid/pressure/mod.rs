@@ -2,11 +2,8 @@
 
 mod coupling;
 mod crowding;
-mod direct;
 mod gradient;
-mod level;
 mod matrix;
-mod multigrid;
 mod sealed;
 mod suction;
 #[cfg(test)]
@@ -16,19 +13,20 @@ mod viscous;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
-use super::conjugate::{Conjugate, Patience};
 use super::grid::{Grid, WET};
-use super::plane::Plane;
-use super::region::{LANES, above, load, slices};
 use super::{Precision, SolveError};
 use super::{mouth, surface};
 use crate::interrupt::Interrupt;
+use crate::numerics::conjugate::StoppingCriteria;
+use crate::numerics::grid_system::GridVectors;
+use crate::numerics::multigrid::Workspace;
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{LANES, above, load, slices};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 use coupling::Coupling;
 use gradient::Push;
 use matrix::Matrix;
-use multigrid::Room;
 
 /// The pressure times the sub-step, tile by tile: the next solve starts from it.
 pub type LastPressure = Vec<(u32, [f32; LANES])>;
@@ -54,8 +52,8 @@ pub struct Pressure {
 }
 
 struct Solve {
-    vectors: Conjugate<1>,
-    room: Room,
+    vectors: GridVectors<1>,
+    workspace: Workspace,
 }
 
 impl Solve {
@@ -64,12 +62,12 @@ impl Solve {
         simd: S,
         matrix: &Matrix,
         coupling: &Coupling,
-        patience: Patience,
+        stop: StoppingCriteria,
         interrupt: &Interrupt,
     ) -> u32 {
         matrix.sealed.balance(&mut self.vectors.residual[0], coupling.pistons());
-        let mut system = coupling.around(matrix.multigrid.system(simd, &mut self.room));
-        self.vectors.solve(simd, matrix.wet(), &mut system, patience, interrupt)
+        let mut system = coupling.around(matrix.multigrid.system(simd, &mut self.workspace));
+        self.vectors.solve(simd, matrix.wet(), &mut system, stop, interrupt)
     }
 
     fn solution(&self) -> &[f32] {
@@ -79,7 +77,7 @@ impl Solve {
 
 impl Projector {
     pub fn new(space: &Space) -> Self {
-        let solve = || Solve { vectors: Conjugate::new(space.cells()), room: Room::default() };
+        let solve = || Solve { vectors: GridVectors::new(space.cells()), workspace: Workspace::default() };
         let (coupling, springs, kicks) = Default::default();
         let pressure = Pressure { solve: solve(), coupling, springs, tolerance: 0.0, kicks, iterations: 0 };
         Self { matrix: Matrix::new(space), pressure, crowding: solve(), viscous: Plane::zeroed(space.cells()) }
@@ -151,9 +149,9 @@ impl Pressure {
 
     fn converge<S: Simd>(&mut self, simd: S, matrix: &Matrix, interrupt: &Interrupt) {
         // The energy norm of the pressure's error is the velocity's error, and an iteration removes most of it.
-        let least_gain = 10.0 * f64::from(self.tolerance * self.tolerance) * (matrix.wet().0.len() * LANES) as f64;
-        let patience = Patience { least_gain, most_iterations: 100 };
-        self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, patience, interrupt));
+        let min_energy_drop = 10.0 * f64::from(self.tolerance * self.tolerance) * (matrix.wet().0.len() * LANES) as f64;
+        let stop = StoppingCriteria { min_energy_drop, ..StoppingCriteria::after(100) };
+        self.iterations += u64::from(self.solve.run(simd, matrix, &self.coupling, stop, interrupt));
     }
 
     fn apply<S: Simd>(&mut self, simd: S, grid: &mut Grid, tension: bool, cling: bool) {

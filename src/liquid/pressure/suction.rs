@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::Pressure;
 use super::matrix::Matrix;
 use crate::liquid::grid::Grid;
-use crate::liquid::region::load;
+use crate::numerics::region::load;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use fearless_simd::dispatch;
 use serde_json::{Value, json};
 
-use super::direct::Direct;
 use super::*;
-use crate::liquid::region::Faces;
 use crate::liquid::{Liquid, Solver};
+use crate::numerics::multigrid::direct::Direct;
+use crate::numerics::region::Faces;
 use crate::scene::Scene;
 use crate::stage::poser::Poser;
 
@@ -68,8 +68,8 @@ fn multigrid_agrees_with_the_direct_solve_in_a_few_iterations() {
         let energy = Direct::new(level).unwrap().solve(level, &right, &mut exact);
 
         pressure.vectors.residual[0].copy_from_slice(&right);
-        let patience = Patience { least_gain: 1e-9 * energy, most_iterations: 100 };
-        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &matrix, &Coupling::default(), patience, &Interrupt::never()));
+        let stop = StoppingCriteria { min_energy_drop: 1e-9 * energy, ..StoppingCriteria::after(100) };
+        let iterations = dispatch!(fearless_simd::Level::baseline(), simd => pressure.run(simd, &matrix, &Coupling::default(), stop, &Interrupt::never()));
         let largest = |of: &dyn Fn(usize) -> f32| level.unknowns().map(|cell| of(cell).abs()).fold(0.0, f32::max);
         assert!(largest(&|cell| pressure.solution()[cell] - exact[cell]) < 2e-3 * largest(&|cell| exact[cell]));
         assert!(iterations <= 16, "{iterations} iterations");

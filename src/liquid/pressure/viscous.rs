@@ -9,8 +9,8 @@ use fearless_simd::Simd;
 use super::{LastPressure, Projector};
 use crate::interrupt::Interrupt;
 use crate::liquid::grid::{Grid, WET};
-use crate::liquid::region::LANES;
 use crate::liquid::viscosity::Viscosity;
+use crate::numerics::region::LANES;
 
 impl Projector {
     /// Pushes the liquid and the floats by the `last` sub-step's viscous pressure.

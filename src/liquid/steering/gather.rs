@@ -9,7 +9,6 @@ use super::Holder;
 use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
 use crate::geom::sites::extent;
-use crate::liquid::history::swirl;
 use crate::liquid::particles::{Duty, Motion, Particles, Tag};
 use crate::stage::Stage;
 use crate::stage::space::Space;
@@ -39,7 +38,7 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, s
     let (Duty::Gathered { slot, seconds, flying }, Some(target)) = (&mut tag.duty, target) else {
         if matches!(tag.duty, Duty::Gathered { seconds: EASE_IN_SECONDS, .. }) {
             let [speed, size] = [RELEASE_SPEED, EDDY_SIZE].map(|pixels| space.length(pixels));
-            motion.velocity += speed * swirl(stage.seed, motion.position, size, space);
+            motion.velocity += speed * space.swirl(stage.seed, motion.position, size);
         }
         tag.duty = Duty::Free;
         return;
@@ -54,7 +53,7 @@ pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, s
     let size = space.length(EDDY_SIZE);
     let aside = MEANDER * homing.length() * (apart / size).min(1.0);
     let meander =
-        if *flying { aside * swirl(stage.seed ^ target.key, motion.position, size, space) } else { Vec2::ZERO };
+        if *flying { aside * space.swirl(stage.seed ^ target.key, motion.position, size) } else { Vec2::ZERO };
     let wanted = homing + meander + (next - now) / stage.dt;
     motion.velocity +=
         (wanted - motion.velocity) * approach(STEERING_RATE * hold, stage.dt) - stage.gravity * (hold * stage.dt);

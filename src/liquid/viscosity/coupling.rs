@@ -7,10 +7,10 @@ use glam::{DMat3, DVec3, Vec2, Vec3};
 
 use super::is_sliver;
 use crate::liquid::grid::Grid;
-use crate::liquid::plane::Plane;
-use crate::liquid::walls::HALF_OPEN;
+use crate::numerics::plane::Plane;
 use crate::stage::Stage;
 use crate::stage::space::Space;
+use crate::stage::walls::HALF_OPEN;
 
 #[derive(Default)]
 pub struct Coupling(Vec<Dragged>);

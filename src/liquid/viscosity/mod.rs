@@ -6,13 +6,14 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 use super::Precision;
-use super::conjugate::{Conjugate, Patience, System};
 use super::grid::Grid;
-use super::plane::Plane;
-use super::region::{Faces, Region, above, load, ratio, slices, zeroed};
-use super::walls::HALF_OPEN;
+use crate::numerics::conjugate::StoppingCriteria;
+use crate::numerics::grid_system::{GridSystem, GridVectors};
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{Faces, Region, above, load, ratio, slices, zeroed};
 use crate::stage::Stage;
 use crate::stage::space::Space;
+use crate::stage::walls::HALF_OPEN;
 use coupling::Coupling;
 
 /// A face with less mass than this is left to itself.
@@ -22,7 +23,7 @@ const LEAST_ROOM: f32 = 0.01;
 
 pub struct Viscosity {
     matrix: Matrix,
-    vectors: Conjugate<2>,
+    vectors: GridVectors<2>,
 }
 
 /// Every grid is zero outside `region`.
@@ -51,7 +52,7 @@ impl Viscosity {
             stress,
             floats: Coupling::default(),
         };
-        Self { matrix, vectors: Conjugate::new(cells) }
+        Self { matrix, vectors: GridVectors::new(cells) }
     }
 
     pub fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
@@ -90,8 +91,11 @@ impl Viscosity {
         }
 
         let mass: f64 = grid.region.cells().map(|cell| f64::from(grid.density[cell])).sum();
-        let patience = Patience { least_gain: 0.1 * f64::from(tolerance * tolerance) * mass, most_iterations: 1000 };
-        self.vectors.solve(simd, &grid.region, &mut (simd, &mut self.matrix), patience, interrupt);
+        let stop = StoppingCriteria {
+            min_energy_drop: 0.1 * f64::from(tolerance * tolerance) * mass,
+            ..StoppingCriteria::after(1000)
+        };
+        self.vectors.solve(simd, &grid.region, &mut (simd, &mut self.matrix), stop, interrupt);
         for (velocity, change) in grid.velocity.iter_mut().zip(&self.vectors.solution) {
             grid.region.map(
                 simd,
@@ -247,7 +251,7 @@ impl Matrix {
     }
 }
 
-impl<S: Simd> System<2> for (S, &mut Matrix) {
+impl<S: Simd> GridSystem<2> for (S, &mut Matrix) {
     fn multiply(&mut self, vector: &Faces, product: &mut Faces) -> f64 {
         self.1.find_stress(self.0, vector, &[]);
         self.1.find_forces(self.0, vector, product, [1.0, 1.0])

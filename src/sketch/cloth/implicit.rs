@@ -12,13 +12,14 @@ use super::contact::Contact;
 use super::fabric::{Bend, Fabric, Spring, Weight};
 use super::piece::{Point, Problem};
 use crate::interrupt::Interrupt;
+use crate::numerics::conjugate::{self, StoppingCriteria};
 
 /// A held point is this many times heavier, and so is one that touches a surface, along its normal.
 const HELD: f64 = 1e8;
 const TOUCHING: f64 = 1e4;
 /// How often the step is solved again because points came to touch a surface, or left one.
 const MOST_ROUNDS: usize = 4;
-const MOST_ITERATIONS: usize = 400;
+const MOST_ITERATIONS: u32 = 400;
 /// Of the preconditioned residual, in px/s.
 const TOLERANCE: f64 = 0.005;
 
@@ -164,32 +165,54 @@ impl SparseSystem {
         }
     }
 
-    /// Preconditioned by the blocks on the diagonal.
     fn conjugate_gradients(&self, guess: &[DVec3], enough: f64, interrupt: &Interrupt) -> Vec<DVec3> {
         let inverse = |point: usize| {
             let [x, y, z] = self.slots(point, point).map(|slot| DVec3::from_slice(&self.matrix.values()[slot..]));
             DMat3::from_cols(x, y, z).inverse()
         };
         let inverses: Vec<DMat3> = (0..guess.len()).map(inverse).collect();
-        let precondition = |residual: &DVector<f64>| {
-            column(&inverses.iter().zip(vectors(residual.as_slice())).map(|(a, r)| *a * *r).collect::<Vec<_>>())
-        };
-        let (mut answer, mut residual) = (column(guess), column(&self.right));
-        spmm_csr_dense(1.0, &mut residual, -1.0, Op::NoOp(&self.matrix), Op::NoOp(&answer));
-        let mut heading = precondition(&residual);
-        let mut error = residual.dot(&heading);
-        for _ in 0..MOST_ITERATIONS {
-            if error <= enough || interrupt.poll() {
-                break;
-            }
-            let product = &self.matrix * &heading;
-            let stride = error / heading.dot(&product);
-            answer.axpy(stride, &heading, 1.0);
-            residual.axpy(-stride, &product, 1.0);
-            let eased = precondition(&residual);
-            let previous = std::mem::replace(&mut error, residual.dot(&eased));
-            heading.axpy(1.0, &eased, error / previous);
+        let (solution, mut residual) = (column(guess), column(&self.right));
+        spmm_csr_dense(1.0, &mut residual, -1.0, Op::NoOp(&self.matrix), Op::NoOp(&solution));
+        let [direction, work] = [(); 2].map(|()| DVector::zeros(solution.len()));
+        let mut problem = BlockJacobi { matrix: &self.matrix, inverses, solution, residual, direction, work };
+        let stop = StoppingCriteria { min_residual: enough, ..StoppingCriteria::after(MOST_ITERATIONS) };
+        conjugate::solve(&mut problem, stop, interrupt);
+        vectors(problem.solution.as_slice()).into()
+    }
+}
+
+/// A sheet's system, preconditioned by the blocks on its diagonal.
+struct BlockJacobi<'a> {
+    matrix: &'a CsrMatrix<f64>,
+    inverses: Vec<DMat3>,
+    solution: DVector<f64>,
+    residual: DVector<f64>,
+    direction: DVector<f64>,
+    work: DVector<f64>,
+}
+
+impl conjugate::Problem for BlockJacobi<'_> {
+    fn precondition(&mut self) -> f64 {
+        let estimates: &mut [DVec3] = bytemuck::cast_slice_mut(self.work.as_mut_slice());
+        for ((estimate, inverse), residual) in
+            estimates.iter_mut().zip(&self.inverses).zip(vectors(self.residual.as_slice()))
+        {
+            *estimate = *inverse * *residual;
         }
-        vectors(answer.as_slice()).into()
+        self.residual.dot(&self.work)
+    }
+
+    fn redirect(&mut self, beta: f64) {
+        self.direction.axpy(1.0, &self.work, beta);
+    }
+
+    fn multiply(&mut self) -> f64 {
+        self.work = self.matrix * &self.direction;
+        self.direction.dot(&self.work)
+    }
+
+    fn advance(&mut self, alpha: f64) {
+        self.solution.axpy(alpha, &self.direction, 1.0);
+        self.residual.axpy(-alpha, &self.work, 1.0);
     }
 }

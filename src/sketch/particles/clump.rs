@@ -4,11 +4,11 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::integrate::Phase;
-use super::neighbours::Neighbours;
 use super::particle::{Forcing, Particle};
 use super::settings::EmitterSettings;
 use super::tree::Interaction;
 use crate::interrupt::Interrupt;
+use crate::numerics::neighbours::Neighbours;
 
 /// In touching distances: where the pull is cut off, and where the push stops growing, so that particles born on top
 /// of each other don't explode.

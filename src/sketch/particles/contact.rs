@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::neighbours::Neighbours;
 use super::particle::{Particle, Salt, bearing};
 use super::settings::EmitterSettings;
 use crate::interrupt::Interrupt;
+use crate::numerics::neighbours::Neighbours;
 
 /// A pile needs several rounds for the floor's push to reach its top.
 const ROUNDS: usize = 4;

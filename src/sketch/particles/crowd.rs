@@ -4,12 +4,12 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::forces::ForceField;
-use super::neighbours::Neighbours;
 use super::particle::{Forcing, Particle, Salt};
 use super::route::Route;
 use super::settings::{Class, EmitterSettings, Group};
 use super::solids::Solids;
 use super::step::ParticleStep;
+use crate::numerics::neighbours::Neighbours;
 use crate::scene::kinds::particles::Effect;
 use crate::scene::{Frame, Scene};
 

@@ -3,12 +3,12 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::neighbours::Neighbours;
 use super::particle::{Forcing, Particle, Salt};
 use super::settings::{BehaviourSettings, EmitterSettings};
 use super::solids::Solids;
 use crate::geom::random;
 use crate::interrupt::Interrupt;
+use crate::numerics::neighbours::Neighbours;
 
 /// A boid minds a sample of about this many, as a starling does, so a dense flock costs no more than a thin one.
 const MINDED: usize = 32;

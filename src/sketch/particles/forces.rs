@@ -6,7 +6,6 @@ use super::integrate::Phase;
 use super::settings::Group;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
-use crate::liquid::swirl;
 use crate::scene::Frame;
 use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
@@ -101,7 +100,7 @@ impl ForceField {
     #[inline]
     fn air(&self, at: Vec2, space: &Space) -> Vec2 {
         let size = EDDY.0 * self.radius / space.cell as f32;
-        let eddy = |&(key, speed): &(u64, f32)| swirl(key, space.point(widen(at)), size, space) * speed;
+        let eddy = |&(key, speed): &(u64, f32)| space.swirl(key, space.point(widen(at)), size) * speed;
         self.velocity + self.eddies.iter().filter(|eddy| eddy.1 > 0.0).map(eddy).sum::<Vec2>()
     }
 

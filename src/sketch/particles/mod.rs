@@ -7,7 +7,6 @@ mod crowd;
 mod flock;
 mod forces;
 mod integrate;
-mod neighbours;
 mod offspring;
 mod pairs;
 mod particle;

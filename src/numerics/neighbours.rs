@@ -55,6 +55,13 @@ impl Neighbours {
         [row(cell.y.wrapping_sub(1)), row(cell.y), row(cell.y + 1)]
     }
 
+    /// The index of each particle within reach of `at`.
+    pub fn within(&self, at: Vec2) -> impl Iterator<Item = usize> {
+        let near = self.rows(at).into_iter().flat_map(|row| &self.sorted[row]);
+        near.filter(move |(other, _)| other.distance_squared(at) < self.reach * self.reach)
+            .map(|&(_, index)| index as usize)
+    }
+
     /// Calls `visit` with the index of, and the way to, each particle within reach of `at` but for `own`. Where the
     /// cells round it hold over `most`, it looks at an even sample that `seed` picks, so no crush costs n² steps.
     #[inline]
@@ -95,6 +102,9 @@ mod tests {
                 found.sort_unstable();
                 let near = (0..points.len()).filter(|&other| other != own && points[other].distance(at) < reach);
                 assert_eq!(found, near.collect::<Vec<_>>());
+                let beside = at - 0.9 * reach;
+                let near = points.iter().filter(|other| other.distance(beside) < reach);
+                assert_eq!(grid.within(beside).count(), near.count());
             }
         }
     }

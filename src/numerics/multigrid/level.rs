@@ -1,9 +1,9 @@
-//! The pressure matrix at one resolution: a weighted five-point Laplacian.
+//! The matrix at one resolution: a weighted five-point Laplacian.
 
 use fearless_simd::{f32x8, prelude::*};
 
-use crate::liquid::plane::Plane;
-use crate::liquid::region::{Faces, LANES, Region, load, ratio, zeroed};
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{Faces, LANES, Region, load, ratio, zeroed};
 
 /// The most leak that a cell hands down. The smoother deals with a stiffer cell alone.
 const STIFFEST: f32 = 8.0;
@@ -14,7 +14,7 @@ pub struct Level {
     pub region: Region,
     /// The weight of each face between two unknowns.
     pub links: Faces,
-    /// The weight from each unknown to zero pressure.
+    /// The weight from each unknown to a boundary that is held at zero.
     pub leak: Plane,
     pub diagonal: Plane,
     /// One over the diagonal; 0 for a cell that is no unknown.

@@ -5,7 +5,10 @@ use nalgebra_sparse::factorization::CscCholesky;
 use nalgebra_sparse::{CooMatrix, CscMatrix};
 
 use super::level::Level;
-use crate::liquid::SolveError;
+
+/// The matrix is not positive definite.
+#[derive(Debug)]
+pub struct Singular;
 
 pub struct Direct {
     cells: Vec<usize>,
@@ -13,7 +16,7 @@ pub struct Direct {
 }
 
 impl Direct {
-    pub fn new(level: &Level) -> Result<Self, SolveError> {
+    pub fn new(level: &Level) -> Result<Self, Singular> {
         let cells: Vec<usize> = level.unknowns().collect();
         let mut matrix = CooMatrix::new(cells.len(), cells.len());
         for (row, &cell) in cells.iter().enumerate() {
@@ -27,7 +30,7 @@ impl Direct {
                 }
             }
         }
-        let factors = CscCholesky::factor(&CscMatrix::from(&matrix)).map_err(|_| SolveError::Diverged)?;
+        let factors = CscCholesky::factor(&CscMatrix::from(&matrix)).map_err(|_| Singular)?;
         Ok(Self { cells, factors })
     }
 

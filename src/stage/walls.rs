@@ -2,12 +2,12 @@
 
 use glam::{UVec2, Vec2};
 
-use super::plane::Plane;
-use super::region::{Faces, zeroed};
-use crate::stage::barriers::{Barriers, Nearby};
-use crate::stage::sdf::BAND;
-use crate::stage::solid::Solid;
-use crate::stage::space::Space;
+use super::barriers::{Barriers, Nearby};
+use super::sdf::BAND;
+use super::solid::Solid;
+use super::space::Space;
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{Faces, zeroed};
 
 /// A face less open than this is closed: a sliver would only make the solve harder.
 const NARROWEST: f32 = 0.02;

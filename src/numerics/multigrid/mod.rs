@@ -1,13 +1,15 @@
 //! A multigrid V-cycle as the preconditioner of conjugate gradients (McAdams, Sifakis and Teran 2010).
 
+pub mod direct;
+pub mod level;
+
 use fearless_simd::{f32x4, prelude::*};
 
-use super::direct::Direct;
-use super::level::{Level, split};
-use crate::liquid::SolveError;
-use crate::liquid::conjugate::System;
-use crate::liquid::plane::Plane;
-use crate::liquid::region::{above, load, zeroed};
+use crate::numerics::grid_system::GridSystem;
+use crate::numerics::plane::Plane;
+use crate::numerics::region::{above, load, zeroed};
+use direct::{Direct, Singular};
+use level::{Level, split};
 
 /// A level with no more tiles than this is solved exactly.
 const COARSEST: usize = 16;
@@ -28,7 +30,7 @@ impl Multigrid {
     }
 
     /// Derives the coarser levels from the finest.
-    pub fn coarsen<S: Simd>(&mut self, simd: S) -> Result<(), SolveError> {
+    pub fn coarsen<S: Simd>(&mut self, simd: S) -> Result<(), Singular> {
         self.depth = 1;
         while self.levels[self.depth - 1].region.0.len() > COARSEST {
             if self.depth == self.levels.len() {
@@ -42,25 +44,25 @@ impl Multigrid {
         Ok(())
     }
 
-    /// The finest level as a system to solve, working in `room`. Several solves can share one multigrid at once.
-    pub fn system<'a, S: Simd>(&'a self, simd: S, room: &'a mut Room) -> impl System<1> + 'a {
-        let lacking = self.levels.iter().skip(room.0.len());
-        room.0.extend(lacking.map(|level| zeroed(level.leak.len())));
-        Cycle { simd, multigrid: self, room }
+    /// The finest level as a system to solve, working in `workspace`. Several solves can share one multigrid at once.
+    pub fn system<'a, S: Simd>(&'a self, simd: S, workspace: &'a mut Workspace) -> impl GridSystem<1> + 'a {
+        let lacking = self.levels.iter().skip(workspace.0.len());
+        workspace.0.extend(lacking.map(|level| zeroed(level.leak.len())));
+        VCycle { simd, multigrid: self, workspace }
     }
 }
 
 /// For each level: a spare grid, a right side and a solution.
 #[derive(Default)]
-pub struct Room(Vec<[Plane; 3]>);
+pub struct Workspace(Vec<[Plane; 3]>);
 
-struct Cycle<'a, S> {
+struct VCycle<'a, S> {
     simd: S,
     multigrid: &'a Multigrid,
-    room: &'a mut Room,
+    workspace: &'a mut Workspace,
 }
 
-impl<S: Simd> System<1> for Cycle<'_, S> {
+impl<S: Simd> GridSystem<1> for VCycle<'_, S> {
     fn multiply(&mut self, [vector]: &[Plane; 1], [product]: &mut [Plane; 1]) -> f64 {
         let (simd, level) = (self.simd, &self.multigrid.levels[0]);
         let (matrix, vector) = (level.times(vector), &vector[..]);
@@ -76,7 +78,7 @@ impl<S: Simd> System<1> for Cycle<'_, S> {
     }
 
     fn precondition(&mut self, [residual]: &[Plane; 1], [estimate]: &mut [Plane; 1]) -> f64 {
-        let ([[spare, ..]], coarser) = self.room.0.split_first_chunk_mut().expect("the finest level has room");
+        let ([[spare, ..]], coarser) = self.workspace.0.split_first_chunk_mut().expect("the finest level has room");
         cycle(self.simd, self.multigrid, 0, residual, estimate, spare, coarser)
     }
 }
