@@ -48,10 +48,10 @@ impl Response {
 /// s τ + w: the flow on the line itself.
 #[inline]
 pub fn flow_velocity(guide: &Guide, place: f32, response: Response) -> Vec2 {
-    let track = &guide.profile.track;
+    let centreline = &guide.profile.centreline;
     let speed = guide.speed * guide.profile.section(place).speed_factor * response.speed_factor;
-    let ahead = place + speed * response.lookahead * track.end() / track.length;
-    speed * track.frame(ahead).1 + guide.motion_at(place)
+    let ahead = place + speed * response.lookahead * centreline.end() / centreline.length;
+    speed * centreline.frame(ahead).1 + guide.motion_at(place)
 }
 
 impl Hold<'_> {
@@ -75,7 +75,7 @@ impl Hold<'_> {
     pub fn flow_at(&self, place: f32, response: Response) -> Vec2 {
         let (guide, flow) = (self.guide, flow_velocity(self.guide, place, response));
         let bend =
-            (guide.profile.track.curvature(place) * self.across).clamp(-MAX_BEND_CORRECTION, MAX_BEND_CORRECTION);
+            (guide.profile.centreline.curvature(place) * self.across).clamp(-MAX_BEND_CORRECTION, MAX_BEND_CORRECTION);
         flow - (flow - guide.motion_at(place)) * bend * guide.pull
     }
 

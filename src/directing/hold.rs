@@ -15,7 +15,7 @@ const OVERDUE_SECONDS: f32 = 0.5;
 #[derive(Clone, Copy)]
 pub struct Hold<'a> {
     pub guide: &'a Guide,
-    /// Its place on the track.
+    /// Its place on the centreline.
     pub place: f32,
     pub section: Section,
     pub tangent: Vec2,
@@ -39,12 +39,12 @@ impl<'a> Hold<'a> {
         if guide.strength <= 0.0 || is_overdue(guide) {
             return None;
         }
-        let track = &guide.profile.track;
-        let mut place = track.follow(t * track.end(), position);
-        if place >= track.end() && guide.is_circuit() {
-            place = track.follow(0.0, position);
+        let centreline = &guide.profile.centreline;
+        let mut place = centreline.follow(t * centreline.end(), position);
+        if place >= centreline.end() && guide.is_circuit() {
+            place = centreline.follow(0.0, position);
         }
-        let ((centre, tangent), section) = (track.frame(place), guide.profile.section(place));
+        let ((centre, tangent), section) = (centreline.frame(place), guide.profile.section(place));
         let offset = position - centre;
         let hold = Self { guide, place, section, tangent, offset, across: offset.dot(tangent.perp()) };
         let distance = if hold.is_past_end() { hold.across.abs() } else { offset.length() };
@@ -55,13 +55,13 @@ impl<'a> Hold<'a> {
     /// If so, the solver releases it, in whatever way suits its material.
     #[inline]
     pub fn is_past_end(&self) -> bool {
-        self.place >= self.guide.profile.track.end()
+        self.place >= self.guide.profile.centreline.end()
     }
 
     /// The fraction of the line that it has gone.
     #[inline]
     pub fn t(&self) -> f32 {
-        self.place / self.guide.profile.track.end()
+        self.place / self.guide.profile.centreline.end()
     }
 
     #[inline]

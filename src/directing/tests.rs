@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::scene::Scene;
+use crate::stage::evaluator::StageEvaluator;
 use crate::stage::guide::Guide;
-use crate::stage::poser::Poser;
 
 const DT: f32 = 1.0 / 96.0;
 
@@ -18,14 +18,14 @@ fn guide(path: &str, more: Value) -> (Guide, Vec2) {
     stroke.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let scene =
         json!({ "format": 1, "canvas": { "width": 400, "height": 400 }, "world": { "cell": 1 }, "elements": [stroke] });
-    let mut poser = Poser::new(Arc::new(Scene::from_json(&scene.to_string(), "test".as_ref()).unwrap()));
-    (poser.stage(1, [0.0, 0.25], &[]).guides.remove(0), poser.space.canvas[0])
+    let mut evaluator = StageEvaluator::new(Arc::new(Scene::from_json(&scene.to_string(), "test".as_ref()).unwrap()));
+    (evaluator.stage(1, [0.0, 0.25], &[]).guides.remove(0), evaluator.space.canvas[0])
 }
 
 /// The position and velocity after each step of a point that starts at rest, until it is released.
 fn ride(guide: &Guide, mut position: Vec2) -> impl Iterator<Item = (Vec2, Vec2)> {
     let (response, place) = (Response { lookahead: 0.5 * DT, ..Response::FULL }, catch(guide, position).unwrap());
-    let (mut t, mut velocity) = (place / guide.profile.track.end(), Vec2::ZERO);
+    let (mut t, mut velocity) = (place / guide.profile.centreline.end(), Vec2::ZERO);
     let mut flow = flow_velocity(guide, place, response);
     std::iter::from_fn(move || {
         let hold = Hold::follow(guide, t, position).filter(|hold| !hold.is_past_end())?;

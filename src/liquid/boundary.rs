@@ -50,7 +50,7 @@ fn in_wall(grid: &Grid, axis: usize, face: usize) -> Option<[f32; 2]> {
     let wet = cells.into_iter().find(|&cell| grid.fill[cell] > WET)?;
     let solid = walls.velocity[axis][face];
     let donors = [face - along, face + along, face - across, face + across]
-        .map(|donor| (grid.gain[axis][donor] > 0.0).then_some(donor));
+        .map(|donor| (grid.coefficient[axis][donor] > 0.0).then_some(donor));
     // A thin wall that is wet on both sides must not carry either side's flow to the other.
     if donors.chunks(2).any(|pair| pair[0].is_some() && pair[1].is_some()) {
         return Some([solid, 0.0]);
@@ -77,7 +77,7 @@ fn crosswise(grid: &Grid, axis: usize, face: usize) -> f32 {
     let (mut sum, mut total) = (0.0, 0.0);
     for near in [face, face + across, face - along, face - along + across]
         .into_iter()
-        .filter(|&near| grid.gain[other][near] > 0.0)
+        .filter(|&near| grid.coefficient[other][near] > 0.0)
     {
         let open = grid.walls.open[other][near];
         (sum, total) = (sum + open * grid.velocity[other][near], total + open);

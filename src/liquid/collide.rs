@@ -5,14 +5,14 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::grid::Grid;
-use super::particles::{Duty, Motion, Particles, Tag};
+use super::particles::{Motion, ParticleState, Particles, Tag};
 use super::sort::GRAIN;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::solid::{CLEARANCE, Solid};
 use crate::stage::space::Space;
 
-pub struct Surroundings<'a> {
+pub struct Collider<'a> {
     obstacles: &'a Barriers,
     sinks: &'a Barriers,
     space: &'a Space,
@@ -24,7 +24,7 @@ pub struct Surroundings<'a> {
     margin: f32,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> Collider<'a> {
     pub fn of(stage: &'a Stage, space: &'a Space) -> Self {
         Self::new(&stage.obstacles, &stage.sinks, stage.dt, space)
     }
@@ -46,10 +46,11 @@ impl<'a> Surroundings<'a> {
         let mut is_clear = x.simd_ge(low.x) & y.simd_ge(low.y) & x.simd_le(high.x) & y.simd_le(high.y);
         if !self.obstacles.is_empty() {
             let (across, down) = (x - from[0], y - from[1]);
-            let (length, room) = ((across * across + down * down).sqrt(), self.room(grid, from) - self.margin);
+            let (length, clearance) =
+                ((across * across + down * down).sqrt(), self.clearance(grid, from) - self.margin);
             // The way is clear if the clear disc round its start covers it, or meets the one round its end.
-            if room.simd_gt(length).any_false() {
-                is_clear &= (room + self.room(grid, to) - self.margin).simd_gt(length);
+            if clearance.simd_gt(length).any_false() {
+                is_clear &= (clearance + self.clearance(grid, to) - self.margin).simd_gt(length);
             }
         }
         for Solid { reach: [low, high], .. } in self.sinks.iter() {
@@ -63,7 +64,7 @@ impl<'a> Surroundings<'a> {
 
     /// The least that each place can be from a solid, going by the nearest corner of a cell.
     #[inline(always)]
-    fn room<S: Simd>(&self, grid: &Grid, [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
+    fn clearance<S: Simd>(&self, grid: &Grid, [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
         let [low, high] = self.space.world;
         let (column, row): (i32x8<S>, i32x8<S>) =
             ((x.max(low.x).min(high.x) + 0.5).to_int(), (y.max(low.y).min(high.y) + 0.5).to_int());
@@ -108,11 +109,11 @@ impl<'a> Surroundings<'a> {
             }
         }
         if self.sinks.iter().any(|sink| sink.sweep(from, motion.position).is_some()) {
-            (motion.position, tag.duty) = (from, Duty::Gone);
+            (motion.position, tag.state) = (from, ParticleState::Gone);
         } else if !self.space.contains(motion.position) {
             tag.leave_grid();
-        } else if met && matches!(tag.duty, Duty::Gob { .. }) {
-            tag.duty = Duty::Free;
+        } else if met && matches!(tag.state, ParticleState::Gob { .. }) {
+            tag.state = ParticleState::Free;
         }
     }
 
@@ -121,7 +122,7 @@ impl<'a> Surroundings<'a> {
         if !self.space.contains(motion.position) {
             tag.leave_grid();
         } else if self.is_in_solid(motion.position) {
-            tag.duty = Duty::Gone;
+            tag.state = ParticleState::Gone;
         }
     }
 
@@ -143,7 +144,7 @@ pub fn remove_covered(particles: &mut Particles, solids: &Barriers, depth: f32) 
     particles.motions.par_chunks(GRAIN).zip(particles.tags.par_chunks_mut(GRAIN)).for_each(|(motions, tags)| {
         for solid in solids.iter() {
             let covered = motions.iter().zip(&mut *tags).filter(|(motion, _)| solid.covers(motion.position, depth));
-            covered.for_each(|(_, tag)| tag.duty = Duty::Gone);
+            covered.for_each(|(_, tag)| tag.state = ParticleState::Gone);
         }
     });
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use glam::{IVec2, Vec2};
 
-use super::collide::Surroundings;
-use super::particles::{Duty, Motion, Particles, Tag};
+use super::collide::Collider;
+use super::particles::{Motion, ParticleState, Particles, Tag};
 use super::{MAX_PARTICLES, SolveError};
 use crate::geom::random;
 use crate::stage::Stage;
@@ -16,6 +16,8 @@ use crate::stage::space::Space;
 
 /// Steps whose multiples fill a square evenly, as those of the golden ratio fill a line (Roberts 2018).
 const PLASTIC: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+/// A body leaves out each site that is within this many spacings of a particle.
+const TAKEN: f32 = 0.9;
 
 pub fn make_room(particles: &Particles, more: f64) -> Result<(), SolveError> {
     if particles.len() as f64 + more > MAX_PARTICLES as f64 { Err(SolveError::TooManyParticles) } else { Ok(()) }
@@ -37,10 +39,10 @@ pub fn fill(
     let is_near = |at: &Vec2| at.cmpgt(low - space.spacing).all() && at.cmplt(high + space.spacing).all();
     for at in particles.living().map(|(motion, _)| motion.position).filter(is_near).map(on_lattice) {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| at.floor() + step);
-        taken.extend(corners.into_iter().filter(|site| site.distance(at) < 0.9).map(|site| site.as_ivec2()));
+        taken.extend(corners.into_iter().filter(|site| site.distance(at) < TAKEN).map(|site| site.as_ivec2()));
     }
     let no_sinks = Barriers::default();
-    let (surroundings, maker) = (Surroundings::new(obstacles, &no_sinks, 1.0, space), particles.enrol(fill.key));
+    let (collider, maker) = (Collider::new(obstacles, &no_sinks, 1.0, space), particles.enrol(fill.key));
     let sites: Vec<Vec2> = fill.sites().filter(|&site| !taken.contains(&on_lattice(site).round().as_ivec2())).collect();
     let mut flights = fill.flights(&sites).into_iter();
     for site in sites {
@@ -49,9 +51,9 @@ pub fn fill(
         let mut tag = Tag { liquid: fill.liquid, ..Tag::default() };
         if let Some(BurstFlight { velocity, shaping, seconds }) = flights.next() {
             motion.velocity += velocity;
-            (tag.duty, tag.holder) = (Duty::Gob { shaping, time_left: seconds }, Tag::NO_HOLDER);
+            (tag.state, tag.holder) = (ParticleState::Gob { shaping, time_left: seconds }, Tag::NO_HOLDER);
         }
-        launch(particles, maker, (motion, tag), site, &surroundings, time);
+        launch(particles, maker, (motion, tag), site, &collider, time);
     }
     Ok(())
 }
@@ -62,12 +64,12 @@ pub fn launch(
     maker: usize,
     (mut motion, mut tag): (Motion, Tag),
     to: Vec2,
-    surroundings: &Surroundings,
+    collider: &Collider,
     born: f64,
 ) {
-    if !surroundings.is_in_solid(motion.position) {
-        surroundings.carry(&mut motion, &mut tag, to);
-        if tag.duty != Duty::Gone {
+    if !collider.is_in_solid(motion.position) {
+        collider.carry(&mut motion, &mut tag, to);
+        if tag.state != ParticleState::Gone {
             return particles.add(maker, motion, tag, born);
         }
     }
@@ -79,7 +81,7 @@ pub fn pour(
     particles: &mut Particles,
     nozzle: &Nozzle,
     stage: &Stage,
-    surroundings: &Surroundings,
+    collider: &Collider,
     space: &Space,
 ) -> Result<(), SolveError> {
     let (maker, dt) = (particles.enrol(nozzle.key), f64::from(stage.dt));
@@ -101,10 +103,9 @@ pub fn pour(
         Vec::new()
     };
     for index in 0..count as u64 {
-        let share = ((first + index as f64) / due).clamp(0.0, 1.0) as f32;
-        let (at, velocity) =
-            (nozzle.at[0].lerp(nozzle.at[1], share), nozzle.velocity[0].lerp(nozzle.velocity[1], share));
-        let flown = (1.0 - share) * stage.dt;
+        let t = ((first + index as f64) / due).clamp(0.0, 1.0) as f32;
+        let (at, velocity) = (nozzle.at[0].lerp(nozzle.at[1], t), nozzle.velocity[0].lerp(nozzle.velocity[1], t));
+        let flown = (1.0 - t) * stage.dt;
         let now = velocity + stage.gravity * flown;
         let in_stream = match nozzle.emission {
             Emission::Stream(_) => Some(place_in_stream(key, particles.maker(maker).made, nozzle, velocity)),
@@ -112,8 +113,8 @@ pub fn pour(
         };
         for offset in blob.iter().copied().chain(in_stream) {
             let particle = (Motion::new(at + offset, now), Tag { liquid: nozzle.liquid, ..Tag::default() });
-            let born = stage.time + f64::from(share) * dt;
-            launch(particles, maker, particle, at + offset + 0.5 * (velocity + now) * flown, surroundings, born);
+            let born = stage.time + f64::from(t) * dt;
+            launch(particles, maker, particle, at + offset + 0.5 * (velocity + now) * flown, collider, born);
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::mouth::Pin;
+use super::mouth::FixedFace;
 use crate::numerics::plane::Plane;
 use crate::numerics::region::{Faces, Region, load, zeroed};
 use crate::stage::space::Space;
@@ -31,8 +31,8 @@ pub struct Grid {
     pub jump: Faces,
     /// What turns a face's difference of pressure into a change of velocity: 1 in water, more across the surface,
     /// and 0 in air or solid.
-    pub gain: Faces,
-    /// The mass at each cell's centre. A full cell has 1.
+    pub coefficient: Faces,
+    /// The number density at each cell's centre. A full cell has 1.
     pub density: Plane,
     /// The part of that which no stroke or target holds.
     pub free: Plane,
@@ -42,11 +42,11 @@ pub struct Grid {
     pub has_dials: bool,
     /// 0 in air, 1 in or beside liquid, and 2 deep inside it.
     pub depth: Plane,
-    /// As `density`, with each particle weighed by its liquid. It is empty unless the stage is mixed.
-    pub heft: Plane,
-    /// The share of each cell's open part that is liquid.
+    /// As `density`, with each particle weighed by its liquid's density. It is empty unless the stage is mixed.
+    pub mass_density: Plane,
+    /// The fraction of each cell's open part that is liquid.
     pub fill: Plane,
-    pub pins: Vec<Pin>,
+    pub fixed_faces: Vec<FixedFace>,
     /// For any stage's working.
     pub spare: [Plane; 3],
 }
@@ -65,24 +65,30 @@ impl Grid {
             velocity: zeroed(cells),
             shift: zeroed(cells),
             jump: zeroed(cells),
-            gain: zeroed(cells),
+            coefficient: zeroed(cells),
             density,
             free,
             viscosity,
             tension,
             has_dials: false,
             depth,
-            heft: Plane::default(),
+            mass_density: Plane::default(),
             fill,
-            pins: Vec::new(),
+            fixed_faces: Vec::new(),
             spare: zeroed(cells),
         }
     }
 
     pub fn move_to(&mut self, region: Region) {
         let left = self.region.without(&region);
-        let faces =
-            [&mut self.mass, &mut self.before, &mut self.velocity, &mut self.shift, &mut self.jump, &mut self.gain];
+        let faces = [
+            &mut self.mass,
+            &mut self.before,
+            &mut self.velocity,
+            &mut self.shift,
+            &mut self.jump,
+            &mut self.coefficient,
+        ];
         let cells =
             [&mut self.density, &mut self.free, &mut self.depth, &mut self.fill].into_iter().chain(&mut self.spare);
         let cells = cells.chain([&mut self.viscosity, &mut self.tension].into_iter().filter(|_| self.has_dials));
@@ -93,9 +99,9 @@ impl Grid {
 
     /// The density of the liquid, relative to water, on the faces from `at` on.
     #[inline(always)]
-    pub fn heft_of_faces<S: Simd>(&self, simd: S, at: usize, step: usize) -> f32x8<S> {
-        let heft = load(simd, &self.heft, at) + load(simd, &self.heft, at - step);
-        (heft + 1e-9) / (load(simd, &self.density, at) + load(simd, &self.density, at - step) + 1e-9)
+    pub fn face_density<S: Simd>(&self, simd: S, at: usize, step: usize) -> f32x8<S> {
+        let mass_density = load(simd, &self.mass_density, at) + load(simd, &self.mass_density, at - step);
+        (mass_density + 1e-9) / (load(simd, &self.density, at) + load(simd, &self.density, at - step) + 1e-9)
     }
 
     /// From a cell to the next along each axis.

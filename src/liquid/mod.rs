@@ -3,13 +3,13 @@
 mod boundary;
 mod collide;
 mod emit;
+mod flags;
 mod grid;
 mod history;
 mod mixture;
 mod mouth;
 pub mod particles;
 mod pressure;
-mod role;
 mod rows;
 mod sort;
 mod speeds;
@@ -29,9 +29,9 @@ use crate::interrupt::Interrupt;
 use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::emitters::Fill;
-use crate::stage::poser::Pace;
+use crate::stage::evaluator::StepLimits;
 use crate::stage::space::Space;
-use collide::Surroundings;
+use collide::Collider;
 use grid::Grid;
 use mixture::Mixture;
 use particles::Particles;
@@ -51,6 +51,13 @@ const CFL: f64 = 2.5;
 const SORT_EVERY: u32 = 16;
 /// A particle that ends a frame this many cells inside a solid could not be pushed out of it.
 const CRUSHED: f32 = 0.4;
+/// The weight of √gravity among the speeds that bound a sub-step.
+const GRAVITY_WAVE: f64 = 3.5;
+const LONGEST_STEP: f64 = 1.0 / 24.0;
+/// The error that the solves may leave, as a fraction of the flow's speed and of a sub-step's fall, and in cells a second.
+const TOLERANCE_OF_FLOW: f32 = 2e-4;
+const TOLERANCE_OF_FALL: f32 = 1e-4;
+const MIN_TOLERANCE: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum SolveError {
@@ -90,7 +97,7 @@ struct Precision<'a> {
     interrupt: &'a Interrupt<'a>,
 }
 
-/// Room to work in. Nothing in it outlives a sub-step, so a fresh one carries a take on with the same bits.
+/// The solver's workspace. Nothing in it outlives a sub-step, so a fresh one carries a take on with the same bits.
 pub struct Solver {
     space: Space,
     pub simd: Level,
@@ -168,10 +175,14 @@ impl Solver {
             clock.time("tension", || tension::find_jumps(simd, grid, dt));
         }
         clock.time("mixture", || {
-            if is_mixed { mixture.weigh(simd, grid, particles, stage, space) } else { grid.heft = Default::default() }
+            if is_mixed {
+                mixture.weigh(simd, grid, particles, stage, space)
+            } else {
+                grid.mass_density = Default::default()
+            }
         });
 
-        clock.time("surface", || surface::find_gains(simd, grid));
+        clock.time("surface", || surface::find_coefficients(simd, grid));
         clock.time("emit", || mouth::hold(grid, stage, space));
         clock.time("pressure", || projector.project(simd, grid, stage, space, pressure, precision))?;
         if stage.is_thick() {
@@ -188,16 +199,17 @@ impl Solver {
             clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
         }
         clock.time("boundary", || boundary::prepare_samples(simd, grid));
-        *speed = clock.time("to particles", || to_particles::advect(simd, particles, &rows.roles, grid, stage, space));
+        *speed =
+            clock.time("to particles", || to_particles::advect(simd, particles, &rows.all_flags, grid, stage, space));
 
         let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
-        let surroundings = Surroundings::new(&obstacles, &sinks, dt, space);
+        let collider = Collider::new(&obstacles, &sinks, dt, space);
         if is_mixed {
-            clock.time("mixture", || mixture.drift(particles, &surroundings, dt));
+            clock.time("mixture", || mixture.drift(particles, &collider, dt));
         }
         clock.time("emit", || {
-            stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &surroundings, space))?;
-            holders.feed(particles, grid, stage, &surroundings, space)
+            stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &collider, space))?;
+            holders.feed(particles, grid, stage, &collider, space)
         })?;
 
         clock.steps += 1;
@@ -225,7 +237,7 @@ impl Solver {
 
 /// The error that the solves may leave in the velocity: small beside the flow, and beside a sub-step's fall.
 fn tolerance(stage: &Stage, speed: f32) -> f32 {
-    2e-4 * speed + 1e-4 * stage.gravity.length() * stage.dt + 1e-4
+    TOLERANCE_OF_FLOW * speed + TOLERANCE_OF_FALL * stage.gravity.length() * stage.dt + MIN_TOLERANCE
 }
 
 impl Liquid {
@@ -247,12 +259,12 @@ impl Liquid {
     }
 
     /// The longest sub-step that is safe, in seconds.
-    pub fn longest_step(&self, pace: &Pace) -> f64 {
+    pub fn longest_step(&self, limits: &StepLimits) -> f64 {
         // Gravity's term bounds both the speed gained in the step and the shortest surface wave.
-        let flow = CFL / (f64::from(self.speed).max(pace.speed) + 3.5 * pace.gravity.sqrt());
+        let flow = CFL / (f64::from(self.speed).max(limits.speed) + GRAVITY_WAVE * limits.gravity.sqrt());
         // Brackbill, Kothe and Zemach 1992.
-        let capillary = (1.0 / (std::f64::consts::TAU * pace.tension)).sqrt();
-        flow.min(capillary).min(1.0 / 24.0)
+        let capillary = (1.0 / (std::f64::consts::TAU * limits.tension)).sqrt();
+        flow.min(capillary).min(LONGEST_STEP)
     }
 
     pub fn bytes(&self) -> usize {

@@ -9,14 +9,14 @@ use crate::stage::emitters::Emission;
 use crate::stage::space::Space;
 
 /// A face that pressure and viscosity must leave as it is.
-pub struct Pin {
+pub struct FixedFace {
     pub axis: usize,
     pub face: usize,
     pub velocity: f32,
 }
 
 pub fn hold(grid: &mut Grid, stage: &Stage, space: &Space) {
-    grid.pins.clear();
+    grid.fixed_faces.clear();
     for nozzle in stage.nozzles.iter().filter(|nozzle| matches!(nozzle.emission, Emission::Stream(rate) if rate > 0.0))
     {
         let (at, velocity) = (nozzle.at[0], nozzle.velocity[0]);
@@ -34,9 +34,9 @@ pub fn hold(grid: &mut Grid, stage: &Stage, space: &Space) {
             for (axis, middle) in [(0, Vec2::new(0.0, 0.5)), (1, Vec2::new(0.5, 0.0))] {
                 if grid.mass[axis][cell] > 0.0 && grid.walls.open[axis][cell] > 0.0 && is_held(corner + middle - at) {
                     grid.velocity[axis][cell] = velocity[axis];
-                    if half_width.is_some() && grid.walls.share[cell] == 1.0 {
-                        grid.gain[axis][cell] = 0.0;
-                        grid.pins.push(Pin { axis, face: cell, velocity: velocity[axis] });
+                    if half_width.is_some() && grid.walls.open_fraction[cell] == 1.0 {
+                        grid.coefficient[axis][cell] = 0.0;
+                        grid.fixed_faces.push(FixedFace { axis, face: cell, velocity: velocity[axis] });
                     }
                 }
             }
@@ -46,7 +46,7 @@ pub fn hold(grid: &mut Grid, stage: &Stage, space: &Space) {
 
 /// Undoes whatever has been done to the pinned faces.
 pub fn restore(grid: &mut Grid) {
-    for &Pin { axis, face, velocity } in &grid.pins {
+    for &FixedFace { axis, face, velocity } in &grid.fixed_faces {
         (grid.velocity[axis][face], grid.shift[axis][face]) = (velocity, 0.0);
     }
 }

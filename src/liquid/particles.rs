@@ -41,7 +41,8 @@ pub struct Tag {
     pub immersed: bool,
     /// The stroke or target that has it, or that threw it: an index among the holders.
     pub holder: u16,
-    pub duty: Duty,
+    #[serde(rename = "duty")]
+    pub state: ParticleState,
 }
 
 impl Tag {
@@ -51,30 +52,31 @@ impl Tag {
     /// Makes it a ghost, as every particle beyond the world must be.
     #[inline]
     pub fn leave_grid(&mut self) {
-        match &mut self.duty {
-            Duty::Free => {
-                (self.duty, self.holder) = (Duty::Gob { shaping: Vec2::ZERO, time_left: 0.0 }, Self::NO_HOLDER)
+        match &mut self.state {
+            ParticleState::Free => {
+                (self.state, self.holder) =
+                    (ParticleState::Gob { shaping: Vec2::ZERO, time_left: 0.0 }, Self::NO_HOLDER)
             }
-            Duty::Strand { layer, .. } => *layer = (*layer).max(1),
-            Duty::Gathered { flying, .. } => *flying = true,
-            Duty::Gob { .. } | Duty::Gone => {}
+            ParticleState::Strand { layer, .. } => *layer = (*layer).max(1),
+            ParticleState::Gathered { flying, .. } => *flying = true,
+            ParticleState::Gob { .. } | ParticleState::Gone => {}
         }
     }
 
     /// Undoes `leave_grid` for a free particle. Strokes and targets see to their own.
     pub fn rejoin_grid(&mut self) {
-        if matches!(self.duty, Duty::Gob { .. }) && self.holder == Self::NO_HOLDER {
-            self.duty = Duty::Free;
+        if matches!(self.state, ParticleState::Gob { .. }) && self.holder == Self::NO_HOLDER {
+            self.state = ParticleState::Free;
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Duty {
+pub enum ParticleState {
     #[default]
     Free,
     Strand {
-        /// How far along the track it is, from 0 to 1.
+        /// How far along the centreline it is, from 0 to 1.
         #[serde(rename = "share")]
         t: f32,
         /// The velocity that the stroke last asked of it.
@@ -105,7 +107,7 @@ pub enum Duty {
     Gone,
 }
 
-impl Duty {
+impl ParticleState {
     #[inline(always)]
     pub fn is_on_grid(&self) -> bool {
         matches!(self, Self::Free) || !(self.is_ghost() || matches!(self, Self::Gone))
@@ -170,6 +172,10 @@ impl Particles {
         self.motions.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.motions.is_empty()
+    }
+
     /// The index of the maker with this key.
     pub fn enrol(&mut self, key: u64) -> usize {
         self.makers.iter().position(|maker| maker.key == key).unwrap_or_else(|| {
@@ -197,15 +203,15 @@ impl Particles {
 
     /// Those that are not on their way out.
     pub fn living(&self) -> impl Iterator<Item = (&Motion, &Tag)> {
-        self.motions.iter().zip(&self.tags).filter(|(_, tag)| tag.duty != Duty::Gone)
+        self.motions.iter().zip(&self.tags).filter(|(_, tag)| tag.state != ParticleState::Gone)
     }
 
     /// Removes what has gone, and puts the lives in the particles' order.
     pub fn compact(&mut self) {
-        if self.tags.par_iter().with_min_len(4 * GRAIN).any(|tag| matches!(tag.duty, Duty::Gone)) {
+        if self.tags.par_iter().with_min_len(4 * GRAIN).any(|tag| matches!(tag.state, ParticleState::Gone)) {
             let mut tags = self.tags.iter();
-            self.motions.retain(|_| tags.next().is_some_and(|tag| tag.duty != Duty::Gone));
-            self.tags.retain(|tag| tag.duty != Duty::Gone);
+            self.motions.retain(|_| tags.next().is_some_and(|tag| tag.state != ParticleState::Gone));
+            self.tags.retain(|tag| tag.state != ParticleState::Gone);
         }
         let renumber =
             |(index, tag): (usize, &mut Tag)| self.lives[std::mem::replace(&mut tag.life, index as u32) as usize];

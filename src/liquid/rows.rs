@@ -5,26 +5,26 @@ use std::ops::Range;
 use fearless_simd::{i32x8, prelude::*};
 use rayon::prelude::*;
 
+use super::flags::Flags;
 use super::particles::{Motion, Particles};
-use super::role::Role;
 use crate::numerics::lanes::gather;
 use crate::numerics::region::{LANES, Region};
 use crate::stage::space::Space;
 
 /// Particles that are listed together. It is fixed, so that each row's order is the same on any number of threads.
-const SHEAF: usize = 8192;
+const BATCH: usize = 8192;
 
 #[derive(Default)]
 pub struct Rows {
-    pub roles: Vec<Role>,
-    sheaves: Vec<Sheaf>,
+    pub all_flags: Vec<Flags>,
+    batches: Vec<Batch>,
     /// For each tile of the rows in use, a bit for each cell with a particle in it; then whether one is in reach.
     occupied: Vec<u8>,
     reached: Vec<u8>,
 }
 
 #[derive(Default)]
-struct Sheaf {
+struct Batch {
     rows: Range<usize>,
     /// Each particle's row, and in the low half its column.
     places: Vec<[u32; LANES]>,
@@ -37,41 +37,41 @@ struct Sheaf {
 impl Rows {
     /// Lists the particles that take part in the grid. Returns the tiles within `reach` cells of any.
     pub fn list<S: Simd>(&mut self, simd: S, particles: &Particles, space: &Space, reach: usize) -> Region {
-        self.sheaves.resize_with(particles.len().div_ceil(SHEAF), Sheaf::default);
-        let sheaves = particles.motions.par_chunks(SHEAF).zip(particles.tags.par_chunks(SHEAF)).enumerate();
-        self.roles.resize(particles.len(), Role::default());
-        let lists = self.sheaves.par_iter_mut().zip(self.roles.par_chunks_mut(SHEAF)).zip(sheaves);
-        lists.for_each(|((sheaf, roles), (index, (motions, tags)))| {
-            roles.iter_mut().zip(tags).for_each(|(role, tag)| *role = Role::of(tag));
+        self.batches.resize_with(particles.len().div_ceil(BATCH), Batch::default);
+        let batches = particles.motions.par_chunks(BATCH).zip(particles.tags.par_chunks(BATCH)).enumerate();
+        self.all_flags.resize(particles.len(), Flags::default());
+        let lists = self.batches.par_iter_mut().zip(self.all_flags.par_chunks_mut(BATCH)).zip(batches);
+        lists.for_each(|((batch, all_flags), (index, (motions, tags)))| {
+            all_flags.iter_mut().zip(tags).for_each(|(flags, tag)| *flags = Flags::of(tag));
             simd.vectorize(
                 #[inline(always)]
-                || sheaf.place(simd, motions, space),
+                || batch.place(simd, motions, space),
             );
-            sheaf.list(index * SHEAF, roles, space.columns / LANES);
+            batch.list(index * BATCH, all_flags, space.columns / LANES);
         });
         self.dilate(space.columns / LANES, reach)
     }
 
     /// The particles in `row`, in rising order.
     pub fn of(&self, row: usize) -> impl Iterator<Item = &[u32]> {
-        self.sheaves.iter().filter(move |sheaf| sheaf.rows.contains(&row)).map(move |sheaf| {
-            let index = row - sheaf.rows.start;
-            &sheaf.order[index.checked_sub(1).map_or(0, |above| sheaf.ends[above]) as usize..sheaf.ends[index] as usize]
+        self.batches.iter().filter(move |batch| batch.rows.contains(&row)).map(move |batch| {
+            let index = row - batch.rows.start;
+            &batch.order[index.checked_sub(1).map_or(0, |above| batch.ends[above]) as usize..batch.ends[index] as usize]
         })
     }
 
     fn dilate(&mut self, width: usize, reach: usize) -> Region {
-        let sheaves = self.sheaves.iter();
-        let spans = sheaves.clone().map(|sheaf| (sheaf.rows.start, sheaf.rows.end));
+        let batches = self.batches.iter();
+        let spans = batches.clone().map(|batch| (batch.rows.start, batch.rows.end));
         let Some((top, bottom)) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return Region::default() };
         let count = (bottom - top) * width;
         for (marks, length) in [(&mut self.occupied, count + 2), (&mut self.reached, count + 2 * reach * width)] {
             marks.clear();
             marks.resize(length, 0);
         }
-        for sheaf in sheaves {
-            let ours = &mut self.occupied[(sheaf.rows.start - top) * width + 1..];
-            ours.iter_mut().zip(&sheaf.occupied).for_each(|(ours, theirs)| *ours |= theirs);
+        for batch in batches {
+            let ours = &mut self.occupied[(batch.rows.start - top) * width + 1..];
+            ours.iter_mut().zip(&batch.occupied).for_each(|(ours, theirs)| *ours |= theirs);
         }
         let (before, here, after) = (&self.occupied[..count], &self.occupied[1..], &self.occupied[2..]);
         let (first_cells, last_cells) = (!(u8::MAX << reach), !(u8::MAX >> reach));
@@ -87,7 +87,7 @@ impl Rows {
     }
 }
 
-impl Sheaf {
+impl Batch {
     #[inline(always)]
     fn place<S: Simd>(&mut self, simd: S, motions: &[Motion], space: &Space) {
         let [low, high] = space.world;
@@ -108,16 +108,17 @@ impl Sheaf {
     }
 
     /// A counting sort of indices, which start at `first`.
-    fn list(&mut self, first: usize, roles: &[Role], width: usize) {
+    fn list(&mut self, first: usize, all_flags: &[Flags], width: usize) {
         let top = self.rows.start;
-        let places = (first as u32..).zip(self.places.as_flattened()).zip(roles).filter(|(_, role)| role.is_on_grid());
+        let places =
+            (first as u32..).zip(self.places.as_flattened()).zip(all_flags).filter(|(_, flags)| flags.is_on_grid());
         let places =
             places.map(|((index, &place), _)| (index, (place >> 16) as usize - top, usize::from(place as u16)));
         self.ends.clear();
         self.ends.resize(self.rows.len(), 0);
         self.occupied.clear();
         self.occupied.resize(self.rows.len() * width, 0);
-        self.order.resize(roles.len(), 0);
+        self.order.resize(all_flags.len(), 0);
         let (ends, occupied, order) = (&mut self.ends[..], &mut self.occupied[..], &mut self.order[..]);
         for (_, row, column) in places.clone() {
             ends[row] += 1;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::particles::{Duty, Motion, Particles, Tag};
+use super::particles::{Motion, ParticleState, Particles, Tag};
 use crate::numerics::region::LANES;
 use crate::stage::space::Space;
 
@@ -23,8 +23,8 @@ impl Sorter {
     /// A stable counting sort, which drops the particles that have gone.
     pub fn sort(&mut self, particles: &mut Particles, space: &Space) {
         let Particles { motions, tags, .. } = particles;
-        let tile = |(motion, tag): (&Motion, &Tag)| match tag.duty {
-            Duty::Gone => GONE,
+        let tile = |(motion, tag): (&Motion, &Tag)| match tag.state {
+            ParticleState::Gone => GONE,
             _ => (space.cell_at(motion.position) / LANES) as u32,
         };
         motions.par_iter().zip(&*tags).with_min_len(4 * GRAIN).map(tile).collect_into_vec(&mut self.tiles);

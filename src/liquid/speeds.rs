@@ -1,10 +1,10 @@
 //! How fast the liquid is going, for the length of the next sub-step.
 
-/// The share of the liquid that may outrun the sub-step. A few jets are always far faster than the body, and their
+/// The fraction of the liquid that may outrun the sub-step. A few jets are always far faster than the body, and their
 /// flight is all but free: it would be waste to slow everything to their pace.
-const HASTY: f32 = 0.02;
+const OUTLIERS: f32 = 0.02;
 /// How many times further they may go.
-const HASTE: f32 = 2.5;
+const OUTLIER_SPEED: f32 = 2.5;
 /// A bin is the exponent and the first three bits of a squared speed, so it spans a twentieth of the speed.
 const SHIFT: u32 = 20;
 /// The bin of one cell a second. Any slower is of no account.
@@ -45,13 +45,13 @@ impl Speeds {
     }
 
     /// The speed that the next sub-step must be short enough for; NaN if any particle's was.
-    pub fn pace(&self) -> f32 {
-        let mut spare = (HASTY * self.counts.iter().sum::<u32>() as f32) as i64;
+    pub fn limiting_speed(&self) -> f32 {
+        let mut spare = (OUTLIERS * self.counts.iter().sum::<u32>() as f32) as i64;
         let bin = self.counts.iter().rposition(|&count| {
             spare -= i64::from(count);
             spare < 0
         });
         let body = bin.map_or(f32::MAX, |bin| f32::from_bits((FIRST + bin as u32 + 1) << SHIFT));
-        (self.fastest * (body / self.fastest).clamp(1.0 / (HASTE * HASTE), 1.0)).sqrt()
+        (self.fastest * (body / self.fastest).clamp(1.0 / (OUTLIER_SPEED * OUTLIER_SPEED), 1.0)).sqrt()
     }
 }

@@ -15,6 +15,11 @@ const NEAREST: f32 = 1e-5;
 const DEEP: f32 = 0.96;
 /// A thin cell among neighbours this full is a gap between particles, not a bubble.
 const ENCLOSED: f32 = 0.62;
+/// A bank cell that is more open than this sees enough particles of its own.
+const SELF_JUDGING: f32 = 0.6;
+/// A bank takes the fill of a clear cell up to this many cells away, unless the two differ by more than this.
+const LEVEL_REACH: usize = 6;
+const FILM_CONTRAST: f32 = 0.45;
 
 /// Sets each cell's fill from the density of particles.
 pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
@@ -26,11 +31,11 @@ pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
         fill,
         #[inline(always)]
         |at, fills| {
-            let share = load(simd, &walls.share, at);
-            let (own, near) = (ratio(load(simd, density, at), share), around(simd, density, at, stride) * 0.25);
+            let open_fraction = load(simd, &walls.open_fraction, at);
+            let (own, near) = (ratio(load(simd, density, at), open_fraction), around(simd, density, at, stride) * 0.25);
             (own.simd_le(WET) & near.simd_gt(ENCLOSED)).select(near, own).min(1.0).store_slice(fills);
-            if share.simd_lt(CLEAR).any_true() {
-                for (cell, fill) in (at..).zip(fills).filter(|(cell, _)| walls.share[*cell] < CLEAR) {
+            if open_fraction.simd_lt(CLEAR).any_true() {
+                for (cell, fill) in (at..).zip(fills).filter(|(cell, _)| walls.open_fraction[*cell] < CLEAR) {
                     *fill = bank_fill(cell, density, walls, level);
                 }
             }
@@ -40,32 +45,38 @@ pub fn find_fill<S: Simd>(simd: S, grid: &mut Grid, gravity: Vec2) {
 
 /// A cell beside a solid sees too few particles to judge by, so it asks its neighbours, but only through open faces.
 fn bank_fill(cell: usize, density: &[f32], walls: &Walls, level: Option<usize>) -> f32 {
-    let (mut near, mut near_share, mut is_open) = (0.0, 0.0, false);
+    let (mut near, mut near_open_fraction, mut is_open) = (0.0, 0.0, false);
     for (axis, face, beyond) in walls.sides(cell).into_iter().filter(|&(axis, face, _)| walls.open[axis][face] > 0.0) {
         let open = walls.open[axis][face];
-        (near, near_share, is_open) = (near + open * density[beyond], near_share + open * walls.share[beyond], true);
+        (near, near_open_fraction, is_open) =
+            (near + open * density[beyond], near_open_fraction + open * walls.open_fraction[beyond], true);
     }
     if !is_open || near + density[cell] == 0.0 {
         return 0.0;
     }
-    let share = walls.share[cell];
-    let own = if share > 0.6 { density[cell] / share } else { (density[cell] + near) / (share + near_share).max(1e-6) };
+    let open_fraction = walls.open_fraction[cell];
+    let own = if open_fraction > SELF_JUDGING {
+        density[cell] / open_fraction
+    } else {
+        (density[cell] + near) / (open_fraction + near_open_fraction).max(1e-6)
+    };
     // At rest the surface is level, so the nearest clear cell across gravity knows where it is.
-    let beside =
-        level.and_then(|axis| clear_cell_beside(cell, axis, walls)).map(|clear| density[clear] / walls.share[clear]);
+    let beside = level
+        .and_then(|axis| clear_cell_beside(cell, axis, walls))
+        .map(|clear| density[clear] / walls.open_fraction[clear]);
     // A film that runs down the bank has air beside it, and is liquid all the same.
-    beside.filter(|beside| (beside.min(1.0) - own.min(1.0)).abs() < 0.45).unwrap_or(own).min(1.0)
+    beside.filter(|beside| (beside.min(1.0) - own.min(1.0)).abs() < FILM_CONTRAST).unwrap_or(own).min(1.0)
 }
 
 fn clear_cell_beside(cell: usize, axis: usize, walls: &Walls) -> Option<usize> {
     let mut fronts = [Some(cell); 2];
-    for _ in 0..6 {
+    for _ in 0..LEVEL_REACH {
         for (way, front) in fronts.iter_mut().enumerate() {
             *front = front
                 .map(|cell| walls.sides(cell)[2 * axis + way])
                 .filter(|&(_, face, _)| walls.open[axis][face] > 0.0)
                 .map(|side| side.2);
-            if front.is_some_and(|cell| walls.share[cell] >= CLEAR) {
+            if front.is_some_and(|cell| walls.open_fraction[cell] >= CLEAR) {
                 return *front;
             }
         }
@@ -73,10 +84,10 @@ fn clear_cell_beside(cell: usize, axis: usize, walls: &Walls) -> Option<usize> {
     None
 }
 
-/// Sets each face's gain by the ghost fluid method (Gibou et al. 2002): pressure is zero on the surface itself.
+/// Sets each face's coefficient by the ghost fluid method (Gibou et al. 2002): pressure is zero on the surface itself.
 /// Also sets each cell's depth.
-pub fn find_gains<S: Simd>(simd: S, grid: &mut Grid) {
-    let ([mut left, mut top], mut depth) = (std::mem::take(&mut grid.gain), std::mem::take(&mut grid.depth));
+pub fn find_coefficients<S: Simd>(simd: S, grid: &mut Grid) {
+    let ([mut left, mut top], mut depth) = (std::mem::take(&mut grid.coefficient), std::mem::take(&mut grid.depth));
     let (fill, steps) = (&grid.fill[..], grid.steps());
     grid.region.map(
         simd,
@@ -88,14 +99,18 @@ pub fn find_gains<S: Simd>(simd: S, grid: &mut Grid) {
             for (axis, step) in steps.into_iter().enumerate() {
                 let there = load(simd, fill, at - step);
                 let (wetter, drier) = (here.max(there), here.min(there));
-                let gain = ((wetter - drier) / (wetter - WET).max(1e-9)).max(1.0).min(1.0 / NEAREST);
-                let gain = if grid.heft.is_empty() { gain } else { gain / grid.heft_of_faces(simd, at, step) };
-                outputs[axis] = gain * above(wetter, WET) * above(load(simd, &grid.walls.open[axis], at), 0.0);
+                let coefficient = ((wetter - drier) / (wetter - WET).max(1e-9)).max(1.0).min(1.0 / NEAREST);
+                let coefficient = if grid.mass_density.is_empty() {
+                    coefficient
+                } else {
+                    coefficient / grid.face_density(simd, at, step)
+                };
+                outputs[axis] = coefficient * above(wetter, WET) * above(load(simd, &grid.walls.open[axis], at), 0.0);
                 fullest = fullest.max(there).max(load(simd, fill, at + step));
             }
             outputs[2] = above(fullest, WET) + above(here, DEEP);
             outputs
         },
     );
-    (grid.gain, grid.depth) = ([left, top], depth);
+    (grid.coefficient, grid.depth) = ([left, top], depth);
 }

@@ -47,8 +47,8 @@ pub fn find_jumps<S: Simd>(simd: S, grid: &mut Grid, dt: f32) {
                         continue;
                     }
                 };
-                let share = (fill[wet] - WET) / (fill[wet] - fill[dry]);
-                let curvature = curvature[wet] + (curvature[dry] - curvature[wet]) * share;
+                let fraction = (fill[wet] - WET) / (fill[wet] - fill[dry]);
+                let curvature = curvature[wet] + (curvature[dry] - curvature[wet]) * fraction;
                 *jump = sign * dt * curvature.clamp(-1.0, 1.0) * tension[wet] / density[wet].max(1e-6);
             }
         });

@@ -6,11 +6,11 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
+use super::flags::{FlagLanes, Flags};
 use super::grid::Grid;
 use super::particles::{Motion, Particles};
-use super::role::{Role, Roles};
 use super::rows::Rows;
-use crate::numerics::lanes::{Footing, pack, unpack};
+use crate::numerics::lanes::{AxisWeights, pack, unpack};
 use crate::numerics::region::{LANES, around, load, ratio};
 use crate::stage::Stage;
 
@@ -64,8 +64,8 @@ impl Transfer<'_> {
                 || self.sweep(simd, tiles, [top, bottom], base, outputs),
             );
         }
-        let share = self.above[top] + (self.above[bottom + 1] - self.above[top]) * (tasks / 2) / tasks;
-        let cut = self.above.partition_point(|&count| count < share).clamp(top, bottom) * self.stride;
+        let fraction = self.above[top] + (self.above[bottom + 1] - self.above[top]) * (tasks / 2) / tasks;
+        let cut = self.above.partition_point(|&count| count < fraction).clamp(top, bottom) * self.stride;
         let (early, late) = tiles.split_at(tiles.partition_point(|&tile| (tile as usize) < cut));
         let mut halves = outputs.map(|output| output.split_at_mut(cut - base));
         let heads = halves.each_mut().map(|half| std::mem::take(&mut half.0));
@@ -83,20 +83,20 @@ impl Transfer<'_> {
         // What the last row has left for the one below it.
         let mut owed = vec![0.0; 2 * self.lattices * stride];
         let whole_row: Vec<u32> = (0..stride as u32).step_by(LANES).collect();
-        let (mut motions, mut roles): (Vec<Motion>, Vec<Role>) = Default::default();
+        let (mut motions, mut all_flags): (Vec<Motion>, Vec<Flags>) = Default::default();
         for row in top - 1..=bottom + 1 {
             // Fetched in a loop of their own, many loads are in flight at once.
             motions.clear();
-            roles.clear();
+            all_flags.clear();
             for indices in self.rows.of(row) {
                 motions.extend(indices.iter().map(|&index| self.particles.motions[index as usize]));
-                roles.extend(indices.iter().map(|&index| self.rows.roles[index as usize]));
+                all_flags.extend(indices.iter().map(|&index| self.rows.all_flags[index as usize]));
             }
             let count = motions.len().next_multiple_of(LANES);
             motions.resize(count, motions.first().copied().unwrap_or_default());
-            roles.resize(count, Role::default());
-            for (motions, roles) in motions.as_chunks().0.iter().zip(roles.as_chunks().0) {
-                self.deposit(simd, motions, roles, &mut held);
+            all_flags.resize(count, Flags::default());
+            for (motions, all_flags) in motions.as_chunks().0.iter().zip(all_flags.as_chunks().0) {
+                self.deposit(simd, motions, all_flags, &mut held);
             }
             // The two rows above the first are another task's, but what they owe downwards is needed here.
             let (done, is_ours) = (row - 1, row > top);
@@ -128,16 +128,16 @@ impl Transfer<'_> {
     }
 
     #[inline(always)]
-    fn deposit<S: Simd>(&self, simd: S, motions: &[Motion; LANES], roles: &[Role; LANES], held: &mut [Corners]) {
+    fn deposit<S: Simd>(&self, simd: S, motions: &[Motion; LANES], all_flags: &[Flags; LANES], held: &mut [Corners]) {
         let [x, y, u, v, du_dx, du_dy, dv_dx, dv_dy] = unpack(simd, motions.each_ref().map(Motion::numbers));
-        let ([line_x, centre_x], [line_y, centre_y]) = (Footing::of(x), Footing::of(y));
-        let (all, zero) = (Roles::new(simd, roles), f32x8::splat(simd, 0.0));
+        let ([line_x, centre_x], [line_y, centre_y]) = (AxisWeights::of(x), AxisWeights::of(y));
+        let (all, zero) = (FlagLanes::new(simd, all_flags), f32x8::splat(simd, 0.0));
         let mass = all.are_on_grid().select(zero + self.mass, zero);
 
         let faces = [(line_x, centre_y, u, du_dx, du_dy), (centre_x, line_y, v, dv_dx, dv_dy)];
         for (lattice, (across, down, velocity, per_column, per_row)) in faces.into_iter().enumerate() {
             let ([a, b, c, d], first) =
-                (weights(across, down, mass), velocity - per_column * across.share - per_row * down.share);
+                (weights(across, down, mass), velocity - per_column * across.fraction - per_row * down.fraction);
             let momentum =
                 [a * first, b * (first + per_column), c * (first + per_row), d * (first + per_row + per_column)];
             self.add(simd, held, lattice, [across, down], [momentum, [a, b, c, d]]);
@@ -145,7 +145,7 @@ impl Transfer<'_> {
         let (centre, free) = ([centre_x, centre_y], all.are_free().select(mass, zero));
         self.add(simd, held, 2, centre, [weights(centre_x, centre_y, mass), weights(centre_x, centre_y, free)]);
         if self.lattices == LATTICES {
-            let materials = roles.map(|role| &self.stage.materials[role.liquid()]);
+            let materials = all_flags.map(|flags| &self.stage.materials[flags.liquid()]);
             let viscosity = f32x8::load_array(simd, materials.map(|material| material.viscosity)) * mass;
             let tension = f32x8::load_array(simd, materials.map(|material| material.tension)) * mass;
             self.add(
@@ -164,7 +164,7 @@ impl Transfer<'_> {
         simd: S,
         held: &mut [Corners],
         lattice: usize,
-        [across, down]: [Footing<S>; 2],
+        [across, down]: [AxisWeights<S>; 2],
         [[a, b, c, d], [e, f, g, h]]: [[f32x8<S>; 4]; 2],
     ) {
         let nodes = ((down.node & 1) + 2 * lattice as i32) * self.stride as i32 + across.node;
@@ -176,9 +176,9 @@ impl Transfer<'_> {
 }
 
 #[inline(always)]
-fn weights<S: Simd>(across: Footing<S>, down: Footing<S>, mass: f32x8<S>) -> [f32x8<S>; 4] {
-    let lower = mass * down.share;
-    let (upper_right, lower_right) = ((mass - lower) * across.share, lower * across.share);
+fn weights<S: Simd>(across: AxisWeights<S>, down: AxisWeights<S>, mass: f32x8<S>) -> [f32x8<S>; 4] {
+    let lower = mass * down.fraction;
+    let (upper_right, lower_right) = ((mass - lower) * across.fraction, lower * across.fraction);
     [mass - lower - upper_right, upper_right, lower - lower_right, lower_right]
 }
 

@@ -69,21 +69,21 @@ fearless_simd::kernel!(
 
 /// Where eight particles stand along one axis of a lattice.
 #[derive(Clone, Copy)]
-pub struct Footing<S: Simd> {
+pub struct AxisWeights<S: Simd> {
     /// The node before each.
     pub node: i32x8<S>,
     /// How far past it each is.
-    pub share: f32x8<S>,
+    pub fraction: f32x8<S>,
 }
 
-impl<S: Simd> Footing<S> {
+impl<S: Simd> AxisWeights<S> {
     /// Among the lines of the grid, and among the centres of its cells. `at` must be on the grid.
     #[inline(always)]
     pub fn of(at: f32x8<S>) -> [Self; 2] {
         let (line, centre): (i32x8<S>, i32x8<S>) = (at.to_int(), (at - 0.5).to_int());
         [
-            Self { node: line, share: at - line.to_float::<f32x8<S>>() },
-            Self { node: centre, share: (at - 0.5) - centre.to_float::<f32x8<S>>() },
+            Self { node: line, fraction: at - line.to_float::<f32x8<S>>() },
+            Self { node: centre, fraction: (at - 0.5) - centre.to_float::<f32x8<S>>() },
         ]
     }
 }

@@ -15,7 +15,7 @@ pub struct Current {
 
 impl Current {
     pub fn of(liquid: &Liquid, space: &Space) -> Self {
-        let nodes = vec![[0.0; 3]; if liquid.particles.len() == 0 { 0 } else { space.cells() }];
+        let nodes = vec![[0.0; 3]; if liquid.particles.is_empty() { 0 } else { space.cells() }];
         let last = Vec2::new(space.columns as f32, space.rows as f32) - 1.01;
         let mut current = Self { columns: space.columns, last, nodes };
         for (motion, _) in liquid.particles.living().filter(|(motion, _)| space.contains(motion.position)) {

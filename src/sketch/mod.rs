@@ -7,13 +7,13 @@ pub mod particles;
 use crate::interrupt::Interrupt;
 use crate::liquid::Liquid;
 use crate::scene::Frame;
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 use crate::stage::solid::Solid;
 
 /// What a sketch can see as it goes from `frame` to the next.
 pub struct Surroundings<'a> {
     pub frame: Frame,
-    pub poser: &'a mut Poser,
+    pub evaluator: &'a mut StageEvaluator,
     /// Already on the next frame.
     pub liquid: &'a Liquid,
     /// Each as it moves through the whole frame.

@@ -3,7 +3,7 @@
 use kurbo::Point;
 
 use super::emitters::Fill;
-use super::guide::{Guide, GuidePoser};
+use super::guide::{Guide, GuideEvaluator};
 use super::placed::Placed;
 use super::space::{Space, widen};
 use crate::evaluated::{Evaluated, Posed};
@@ -61,19 +61,19 @@ impl<'a> Trip<'a> {
             let (head_start, starts_at_rest) = (wet.unwrap_or_else(inlet), wet.is_some() || !stroke.feed);
             Self { scene, stroke, first, guide, head_start, starts_at_rest }
         };
-        GuidePoser::default().pose(&placed, 1.0, stroke, scene).into_iter().map(trip).collect()
+        GuideEvaluator::default().pose(&placed, 1.0, stroke, scene).into_iter().map(trip).collect()
     }
 
     /// In pixels.
     pub fn length(&self) -> f64 {
-        f64::from(self.guide.profile.track.length) * self.scene.world.cell
+        f64::from(self.guide.profile.centreline.length) * self.scene.world.cell
     }
 
     /// The fraction of the length that the head has reached, frame by frame. The last is 1 if it arrives.
     pub fn progress(&self) -> Vec<(Frame, f64)> {
         let profile = &self.guide.profile;
         let fraction =
-            |(frame, trip): (Frame, f32)| (frame, f64::from(profile.place_after(trip) / profile.track.end()));
+            |(frame, trip): (Frame, f32)| (frame, f64::from(profile.place_after(trip) / profile.centreline.end()));
         self.trips(1.0).into_iter().map(fraction).collect()
     }
 

@@ -123,11 +123,11 @@ impl Placed<'_> {
 
 /// Rasterises each shape once, for as long as it keeps that shape.
 #[derive(Default)]
-pub struct BarrierPoser {
+pub struct BarrierEvaluator {
     sdfs: Memo<(Vec<PlacedShape>, Rect), Sdf>,
 }
 
-impl BarrierPoser {
+impl BarrierEvaluator {
     /// Poses `elements` from their own moment to `until`, a later fraction of the same frame.
     pub fn pose<'a>(
         &mut self,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::barriers::Barriers;
+use super::centreline::{Centreline, Vicinity};
 use super::emitters::liquid_named;
 use super::memo::Memo;
 use super::placed::{Figure, Placed};
 use super::space::{Space, is_within};
-use super::track::{Track, Vicinity};
 use crate::geom::polyline::Polyline;
 use crate::geom::random;
 use crate::scene::Scene;
@@ -33,7 +33,7 @@ pub struct Guide {
     pub key: u64,
     pub element_key: u64,
     pub profile: Arc<StrokeProfile>,
-    /// The velocity of each point of the track; empty while it stands still.
+    /// The velocity of each point of the centreline; empty while it stands still.
     pub motion: Vec<Vec2>,
     /// How many strands it passes over at each point.
     pub layers: Vec<u8>,
@@ -58,7 +58,7 @@ pub struct Guide {
 
 /// The part of a guide that depends on its shape alone: its line, and its width and speed along that.
 pub struct StrokeProfile {
-    pub track: Track,
+    pub centreline: Centreline,
     pub vicinity: Vicinity,
     pub sections: Vec<Section>,
     /// Half the stroke's width, before its profile.
@@ -81,9 +81,9 @@ pub struct Section {
 impl StrokeProfile {
     fn new(line: &Polyline, key: &ProfileKey) -> Self {
         let radius = key.radius;
-        let track = Track::new(line, Track::point_count(line, radius), radius);
+        let centreline = Centreline::new(line, Centreline::point_count(line, radius), radius);
         let factors = |profile: &Profile| -> Vec<f32> {
-            (0..track.points.len()).map(|i| profile.at(i as f64 / f64::from(track.end())) as f32).collect()
+            (0..centreline.points.len()).map(|i| profile.at(i as f64 / f64::from(centreline.end())) as f32).collect()
         };
         let (speed_factors, widths) = (factors(&key.speed_along), factors(&key.width_along));
         // A fed stroke makes what its whole line needs; any other has only what its mouth takes in.
@@ -99,7 +99,7 @@ impl StrokeProfile {
         let mut trip = 0.0;
         let sections: Vec<Section> = (0..speed_factors.len())
             .map(|i| {
-                trip += i.checked_sub(1).map_or(0.0, |before| track.strides[before] / speed_factors[before]);
+                trip += i.checked_sub(1).map_or(0.0, |before| centreline.strides[before] / speed_factors[before]);
                 Section {
                     speed_factor: speed_factors[i],
                     radius: radius * widths[i],
@@ -108,13 +108,13 @@ impl StrokeProfile {
                 }
             })
             .collect();
-        let vicinity = Vicinity::new(&track, sections.iter().map(|section| section.radius).fold(0.0, f32::max));
-        Self { track, vicinity, sections, radius }
+        let vicinity = Vicinity::new(&centreline, sections.iter().map(|section| section.radius).fold(0.0, f32::max));
+        Self { centreline, vicinity, sections, radius }
     }
 
     #[inline]
     pub fn section(&self, place: f32) -> Section {
-        let (i, fraction) = self.track.split(place);
+        let (i, fraction) = self.centreline.split(place);
         let (a, b) = (self.sections[i], self.sections[i + 1]);
         let blend = |a: f32, b: f32| a + (b - a) * fraction;
         Section {
@@ -128,8 +128,8 @@ impl StrokeProfile {
     /// The place abreast of `at`, if that is within the drawn width.
     #[inline]
     pub fn place_in_band(&self, at: Vec2) -> Option<f32> {
-        let place = self.track.follow(self.vicinity.nearest(at)? as f32, at);
-        (self.track.frame(place).0.distance(at) < self.section(place).radius).then_some(place)
+        let place = self.centreline.follow(self.vicinity.nearest(at)? as f32, at);
+        (self.centreline.frame(place).0.distance(at) < self.section(place).radius).then_some(place)
     }
 
     pub fn trip(&self) -> f32 {
@@ -152,12 +152,12 @@ impl Guide {
     }
 
     pub(super) fn inlet_among(&self, is_open: impl Fn(Vec2) -> bool, space: &Space) -> Option<f32> {
-        let track = &self.profile.track;
-        let start = track.points[0];
-        let behind = start - track.tangents[0] * (NEAR_SOLID * self.profile.radius);
-        let first_open = track.points.iter().position(|&point| is_open(point));
+        let centreline = &self.profile.centreline;
+        let start = centreline.points[0];
+        let behind = start - centreline.tangents[0] * (NEAR_SOLID * self.profile.radius);
+        let first_open = centreline.points.iter().position(|&point| is_open(point));
         let starts_in_plain_sight = first_open == Some(0) && is_open(behind) && is_within(space.canvas, start);
-        (!starts_in_plain_sight).then(|| first_open.map_or(track.end(), |index| index as f32))
+        (!starts_in_plain_sight).then(|| first_open.map_or(centreline.end(), |index| index as f32))
     }
 
     /// The rate at which it brings velocity round at full strength, each second, where its flow has `speed` in a band
@@ -170,7 +170,7 @@ impl Guide {
     /// Whether what reaches its end goes round again.
     #[inline]
     pub fn is_circuit(&self) -> bool {
-        self.profile.track.closed && self.open && !self.feed
+        self.profile.centreline.closed && self.open && !self.feed
     }
 
     /// The velocity of the line itself.
@@ -179,13 +179,13 @@ impl Guide {
         if self.motion.is_empty() {
             return Vec2::ZERO;
         }
-        let (i, fraction) = self.profile.track.split(place);
+        let (i, fraction) = self.profile.centreline.split(place);
         self.motion[i].lerp(self.motion[i + 1], fraction)
     }
 
     #[inline]
     pub fn layer_at(&self, place: f32) -> u8 {
-        self.layers[self.profile.track.split(place).0]
+        self.layers[self.profile.centreline.split(place).0]
     }
 }
 
@@ -199,7 +199,7 @@ struct ProfileKey {
 }
 
 #[derive(Default)]
-pub struct GuidePoser {
+pub struct GuideEvaluator {
     profiles: Memo<ProfileKey, Vec<Arc<StrokeProfile>>>,
 }
 
@@ -207,7 +207,7 @@ fn pieces(figure: &Figure) -> impl Iterator<Item = Polyline> + use<> {
     Polyline::flatten_within(&figure.curves(), 0.01).into_iter().filter(|line| line.length() > 1e-3)
 }
 
-impl GuidePoser {
+impl GuideEvaluator {
     pub fn age(&mut self) {
         self.profiles.age();
     }
@@ -234,17 +234,17 @@ impl GuidePoser {
         let unit = |keyed: &Keyed<f64>| placed.value(keyed).clamp(0.0, 1.0) as f32;
         let speed = placed.space.length(placed.value(&stroke.speed).max(0.0));
         let guide = |(piece, profile): (usize, &Arc<StrokeProfile>)| {
-            let track = &profile.track;
+            let centreline = &profile.centreline;
             let later = later
                 .as_mut()
                 .and_then(Iterator::next)
-                .map(|line| Track::new(&line, track.points.len(), profile.radius));
-            let moves = later.iter().flat_map(|later| later.points.iter().zip(&track.points));
+                .map(|line| Centreline::new(&line, centreline.points.len(), profile.radius));
+            let moves = later.iter().flat_map(|later| later.points.iter().zip(&centreline.points));
             Guide {
                 key: random::mix(placed.element.id.key(), piece as u64),
                 element_key: placed.element.id.key(),
                 motion: moves.map(|(to, from)| (to - from) * per_second).collect(),
-                layers: vec![0; track.points.len()],
+                layers: vec![0; centreline.points.len()],
                 // Liquid may not outrun the pen, or it would pile up at the tip.
                 speed: if drawn < 1.0 { speed.min(profile.trip() * (fps / stroke.draw_on) as f32) } else { speed },
                 strength: unit(&stroke.strength),

@@ -31,30 +31,31 @@ struct StrandSample {
 pub fn stack(guides: &mut [Guide]) {
     let mut all: Vec<StrandSample> = Vec::new();
     for (index, guide) in guides.iter_mut().enumerate().filter(|(_, guide)| !guide.collide && guide.pull > 0.0) {
-        let (profile, track) = (&guide.profile, &guide.profile.track);
-        let every = ((SAMPLE_SPACING * profile.radius * track.end() / track.length) as usize)
-            .max(track.points.len() / MAX_SAMPLES)
+        let (profile, centreline) = (&guide.profile, &guide.profile.centreline);
+        let every = ((SAMPLE_SPACING * profile.radius * centreline.end() / centreline.length) as usize)
+            .max(centreline.points.len() / MAX_SAMPLES)
             .max(1);
         let (mut samples, mut travelled) = (near(&all, profile), 0.0);
         let earlier = samples.len();
-        for start in (0..track.points.len()).step_by(every) {
+        for start in (0..centreline.points.len()).step_by(every) {
             let section = profile.sections[start];
             let (at, tangent, flow_radius) =
-                (track.points[start], track.tangents[start], section.flow_radius.max(section.radius));
+                (centreline.points[start], centreline.tangents[start], section.flow_radius.max(section.radius));
             let is_under = |sample: &&StrandSample| {
                 let (apart, clearance) = (sample.at.distance(at), (1.0 + MARGIN) * (flow_radius + sample.flow_radius));
                 let behind = travelled - sample.trip;
-                let behind = if track.closed && !guide.feed { behind.min(track.length - behind) } else { behind };
+                let behind =
+                    if centreline.closed && !guide.feed { behind.min(centreline.length - behind) } else { behind };
                 // Its own wake is not in its way, unless the line has doubled back on it.
                 let doubled_back =
                     sample.tangent.dot(tangent) < DOUBLED_BACK && apart < flow_radius + sample.flow_radius;
                 apart < clearance && (sample.guide != index || behind > WAKE_LENGTH * clearance || doubled_back)
             };
             let layer = samples.iter().filter(is_under).map(|sample| sample.layer.saturating_add(1)).max().unwrap_or(0);
-            let end = (start + every).min(track.points.len());
+            let end = (start + every).min(centreline.points.len());
             guide.layers[start..end].fill(layer);
             samples.push(StrandSample { at, tangent, flow_radius, trip: travelled, guide: index, layer });
-            travelled += track.strides[start..end.min(track.strides.len())].iter().sum::<f32>();
+            travelled += centreline.strides[start..end.min(centreline.strides.len())].iter().sum::<f32>();
         }
         all.extend_from_slice(&samples[earlier..]);
         // One crossing is one layer, or the strand would be drawn in slices.
@@ -67,7 +68,7 @@ pub fn stack(guides: &mut [Guide]) {
 /// The samples that some part of `profile` may pass over.
 fn near(samples: &[StrandSample], profile: &StrokeProfile) -> Vec<StrandSample> {
     let widest = profile.sections.iter().map(|section| section.flow_radius.max(section.radius)).fold(0.0, f32::max);
-    let (low, high) = extent(profile.track.points.iter().copied());
+    let (low, high) = extent(profile.centreline.points.iter().copied());
     let is_near = |sample: &StrandSample| {
         (low - sample.at).max(sample.at - high).max_element() <= (1.0 + MARGIN) * (widest + sample.flow_radius)
     };

@@ -21,7 +21,7 @@ const FLIP_DAMPING: [f64; 2] = [5.0, 28.0];
 const STRAIN_DAMPING: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Material {
+pub struct LiquidParameters {
     /// Deep in the liquid, and at its surface.
     pub kept: [Kept; 2],
     /// The fraction of its velocity that slow liquid loses to its bed.
@@ -43,7 +43,7 @@ pub struct Kept {
     pub strain: f32,
 }
 
-impl Material {
+impl LiquidParameters {
     /// Damping is a rate in time, not a fraction of each step, so that a shot is alike on any grid and frame rate.
     pub(super) fn pose(liquid: &scene::Material, frame: Frame, t: f64, dt: f64, space: &Space) -> Self {
         let (dial, tension) = (liquid.viscosity.within(frame, t).max(0.0), liquid.tension.within(frame, t));

@@ -3,19 +3,19 @@
 pub mod arrival;
 pub mod barriers;
 pub mod burst;
+pub mod centreline;
 pub mod emitters;
+pub mod evaluator;
 pub mod guide;
 pub mod inert;
 mod layers;
 pub mod material;
 mod memo;
 mod placed;
-pub mod poser;
 pub mod sdf;
 pub mod solid;
 pub mod space;
 pub mod target;
-pub mod track;
 pub mod walls;
 
 use glam::Vec2;
@@ -23,7 +23,7 @@ use glam::Vec2;
 use barriers::Barriers;
 use emitters::Nozzle;
 use guide::Guide;
-use material::Material;
+use material::LiquidParameters;
 use target::TargetSlots;
 
 pub struct Stage {
@@ -33,7 +33,7 @@ pub struct Stage {
     pub seed: u64,
     pub gravity: Vec2,
     /// One for each of the scene's liquids.
-    pub materials: Vec<Material>,
+    pub materials: Vec<LiquidParameters>,
     pub obstacles: Barriers,
     pub sinks: Barriers,
     pub nozzles: Vec<Nozzle>,

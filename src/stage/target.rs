@@ -27,11 +27,11 @@ pub struct TargetSlots {
 }
 
 #[derive(Default)]
-pub struct TargetPoser {
+pub struct TargetEvaluator {
     slots: Memo<(Figure, Option<Rect>), Vec<Vec2>>,
 }
 
-impl TargetPoser {
+impl TargetEvaluator {
     pub fn age(&mut self) {
         self.slots.age();
     }

@@ -19,10 +19,10 @@ pub const HALF_OPEN: f32 = 0.5;
 pub struct Walls {
     /// The signed distance at each cell's top left corner.
     pub distance: Plane,
-    /// The open share of each face (Batty, Bertails and Bridson 2007).
+    /// The open fraction of each face (Batty, Bertails and Bridson 2007).
     pub open: Faces,
-    /// The open share of the tent that each cell gathers particles with.
-    pub share: Plane,
+    /// The open fraction of the tent that each cell gathers particles with.
+    pub open_fraction: Plane,
     /// The velocity of the solid at each face near one.
     pub velocity: Faces,
     stride: usize,
@@ -33,9 +33,9 @@ pub struct Walls {
 
 impl Walls {
     pub fn new(space: &Space) -> Self {
-        let ([distance, share], cells) = (zeroed(space.cells()), space.cells());
+        let ([distance, open_fraction], cells) = (zeroed(space.cells()), space.cells());
         let (open, velocity) = (zeroed(cells), zeroed(cells));
-        Self { distance, open, share, velocity, stride: space.columns, still: None, disturbed: Vec::new() }
+        Self { distance, open, open_fraction, velocity, stride: space.columns, still: None, disturbed: Vec::new() }
     }
 
     pub fn follow(&mut self, solids: &Barriers, dt: f32, space: &Space) {
@@ -75,11 +75,11 @@ impl Walls {
             let here = self.distance[cell];
             if here.abs() > 2.9 {
                 let open = if here > 0.0 { 1.0 } else { 0.0 };
-                (self.open[0][cell], self.open[1][cell], self.share[cell]) = (open, open, open);
+                (self.open[0][cell], self.open[1][cell], self.open_fraction[cell]) = (open, open, open);
                 (self.velocity[0][cell], self.velocity[1][cell]) = (0.0, 0.0);
                 continue;
             }
-            self.share[cell] = self.open_share_of_tent(cell);
+            self.open_fraction[cell] = self.open_fraction_of_tent(cell);
             for (axis, along, middle) in [(0, stride, Vec2::new(0.0, 0.5)), (1, 1, Vec2::new(0.5, 0.0))] {
                 let there = self.distance[cell + along];
                 let open = (here.max(0.0) + there.max(0.0)) / (here.abs() + there.abs()).max(1e-12);
@@ -90,7 +90,7 @@ impl Walls {
     }
 
     /// By the midpoint rule on half cells, which is exact beside a wall that lies on the grid.
-    fn open_share_of_tent(&self, cell: usize) -> f32 {
+    fn open_fraction_of_tent(&self, cell: usize) -> f32 {
         const TENT: [f32; 4] = [0.125, 0.375, 0.375, 0.125];
         let halves = |[a, b, c, d]: [f32; 4]| {
             [0.25 * a + 0.75 * b, 0.75 * b + 0.25 * c, 0.25 * b + 0.75 * c, 0.75 * c + 0.25 * d]
@@ -98,11 +98,11 @@ impl Walls {
         let rows = [0, 1, 2, 3].map(|row| {
             halves([0, 1, 2, 3].map(|column| self.distance[cell + row * self.stride + column - self.stride - 1]))
         });
-        let column_share = |column: usize| {
+        let column_fraction = |column: usize| {
             let open = halves(rows.map(|row| row[column])).map(|distance| (0.5 + 2.0 * distance).clamp(0.0, 1.0));
             open.into_iter().zip(TENT).map(|(open, weight)| open * weight).sum::<f32>()
         };
-        (0..4).map(|column| TENT[column] * column_share(column)).sum()
+        (0..4).map(|column| TENT[column] * column_fraction(column)).sum()
     }
 
     /// The direction out of the nearest solid, at a cell's centre. It is not of unit length.

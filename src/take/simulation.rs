@@ -8,10 +8,10 @@ use super::media::{Media, Moment, Record, States};
 use super::pool;
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, Scene};
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 
 pub struct Simulation {
-    poser: Poser,
+    evaluator: StageEvaluator,
     pub media: Media,
     frame: Frame,
     /// It was interrupted or failed in the middle of a frame, and its state means nothing.
@@ -52,10 +52,10 @@ impl Simulation {
 
     /// Carries on from a checkpoint of any scene that agrees with this one up to its frame.
     pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
-        let mut poser = Poser::new(scene);
-        let media = Media::resume(&checkpoint.states, &poser);
-        media.floats.carry(&mut poser, checkpoint.frame, 0.0);
-        Self { poser, media, frame: checkpoint.frame, is_spent: false, bookmark: checkpoint.bookmark.clone() }
+        let mut evaluator = StageEvaluator::new(scene);
+        let media = Media::resume(&checkpoint.states, &evaluator);
+        media.floats.carry(&mut evaluator, checkpoint.frame, 0.0);
+        Self { evaluator, media, frame: checkpoint.frame, is_spent: false, bookmark: checkpoint.bookmark.clone() }
     }
 
     pub fn frame(&self) -> Frame {
@@ -71,7 +71,7 @@ impl Simulation {
     pub fn advance_unless(&mut self, interrupted: &(dyn Fn() -> bool + Sync)) -> Result<bool, TakeError> {
         assert!(!self.is_spent, "a simulation was advanced after it had stopped");
         if let Some(Bookmark { take, .. }) = self.bookmark.take().filter(|mark| self.frame < mark.take.through()) {
-            *self = Self::resume(self.poser.scene.original().clone(), &take.checkpoint(self.frame + 1)?);
+            *self = Self::resume(self.evaluator.scene.original().clone(), &take.checkpoint(self.frame + 1)?);
             return Ok(true);
         }
         let interrupt = Interrupt::new(interrupted);
@@ -89,20 +89,20 @@ impl Simulation {
 
     /// What is left of the frame is cut into equal sub-steps, anew after each, since speeds change on the way.
     fn step_frame(&mut self, interrupt: &Interrupt) -> Result<(), TakeError> {
-        let Self { poser, media, frame, .. } = self;
+        let Self { evaluator, media, frame, .. } = self;
         let holders = media.holders();
-        let pace = poser.pace(*frame, &holders);
-        let now = &mut Moment { frame: *frame, span: [0.0; 2], poser, interrupt };
+        let limits = evaluator.limits(*frame, &holders);
+        let now = &mut Moment { frame: *frame, span: [0.0; 2], evaluator, interrupt };
         media.begin_frame(now);
         while now.span[1] < 1.0 && !interrupt.poll() {
-            let (done, per_frame) = (now.span[1], media.sub_steps(&pace, now.poser));
+            let (done, per_frame) = (now.span[1], media.sub_steps(&limits, now.evaluator));
             if per_frame > MAX_STEPS {
                 return Err(TakeError::TooFast(now.frame + 1));
             }
             let steps_left = (per_frame * (1.0 - done) - 1e-9).ceil();
             now.span = [done, if steps_left > 1.0 { done + (1.0 - done) / steps_left } else { 1.0 }];
             pool::run(|| {
-                let mut stage = now.poser.stage(now.frame, now.span, &holders);
+                let mut stage = now.evaluator.stage(now.frame, now.span, &holders);
                 media.sub_step(&mut stage, now)?;
                 if now.span[1] == 1.0 && !interrupt.is_raised() { media.end_frame(&stage, now) } else { Ok(()) }
             })?;
@@ -111,8 +111,8 @@ impl Simulation {
     }
 
     fn spawn(&mut self) -> Result<(), TakeError> {
-        let Self { poser, media, frame, .. } = self;
-        media.spawn(&mut Moment { frame: *frame, span: [0.0; 2], poser, interrupt: &Interrupt::never() })
+        let Self { evaluator, media, frame, .. } = self;
+        media.spawn(&mut Moment { frame: *frame, span: [0.0; 2], evaluator, interrupt: &Interrupt::never() })
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -123,7 +123,7 @@ impl Simulation {
     pub fn record(&self) -> Record {
         match &self.bookmark {
             Some(bookmark) => Record::clone(&bookmark.record),
-            None => self.media.record(self.frame, &self.poser),
+            None => self.media.record(self.frame, &self.evaluator),
         }
     }
 }

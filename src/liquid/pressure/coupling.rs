@@ -62,7 +62,7 @@ impl Coupling {
                 });
                 Some((cell, through.sum::<Vec3>())).filter(|(_, inflow)| *inflow != Vec3::ZERO)
             };
-            let touched = |&(cell, _): &(usize, Vec2)| grid.fill[cell] > WET && grid.walls.share[cell] < 1.0;
+            let touched = |&(cell, _): &(usize, Vec2)| grid.fill[cell] > WET && grid.walls.open_fraction[cell] < 1.0;
             let mut cells: Vec<_> = space.cells_within(solid.reach).filter(touched).filter_map(inflow).collect();
             let drag = drag(&inertia, &cells, grid, stage.dt, space);
             let cut = cells.len();
@@ -72,7 +72,7 @@ impl Coupling {
         let mut coupling = Self { floats: wetted.collect(), ..Self::default() };
         for cells in sealed.bodies.iter().filter(|cells| cells.len() >= LEAST_SEALED_CELLS) {
             if !coupling.floats.is_empty() && coupling.has_piston(&cells.iter().copied().collect()) {
-                let excess: f32 = cells.iter().map(|&cell| grid.density[cell] - grid.walls.share[cell]).sum();
+                let excess: f32 = cells.iter().map(|&cell| grid.density[cell] - grid.walls.open_fraction[cell]).sum();
                 coupling.pistons.push(cells[0]);
                 coupling
                     .restoring

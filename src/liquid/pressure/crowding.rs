@@ -15,9 +15,9 @@ use crate::stage::space::Space;
 
 /// Whatever is left is seen again in the next sub-step, so the solve can be rough.
 const STOP: StoppingCriteria = StoppingCriteria::after(2);
-/// The share of the error that one sub-step mends. All of it at once would keep a resting surface fidgeting.
+/// The fraction of the error that one sub-step mends. All of it at once would keep a resting surface fidgeting.
 const MENDED: f32 = 0.5;
-/// The most error that counts, as a share of a full cell.
+/// The most error that counts, as a fraction of a full cell.
 const MOST: f32 = 0.5;
 /// Under a source, density beyond this is new liquid, which needs room.
 const OVERFULL: f32 = 0.15;
@@ -38,12 +38,12 @@ pub(super) fn even_out<S: Simd>(
         #[inline(always)]
         |at, _| {
             let zero = f32x8::splat(simd, 0.0);
-            let excess = (load(simd, &grid.density, at) - load(simd, &grid.walls.share, at)).min(MOST);
+            let excess = (load(simd, &grid.density, at) - load(simd, &grid.walls.open_fraction, at)).min(MOST);
             // Beside air a cell is rightly short of particles, so there it may only push.
             let mut air = load(simd, &level.leak, at);
             for corner in [at - grid.stride - 1, at - grid.stride + 1, at + grid.stride - 1, at + grid.stride + 1] {
                 air += (1.0 - above(load(simd, &grid.fill, corner), WET))
-                    * above(load(simd, &grid.walls.share, corner), 0.6);
+                    * above(load(simd, &grid.walls.open_fraction, corner), 0.6);
             }
             let least = air.simd_gt(0.0).select(zero, zero - MOST);
             [excess.max(least) * above(load(simd, &level.inverse, at), 0.0) * MENDED, zero]
@@ -65,6 +65,6 @@ pub fn springs(grid: &Grid, matrix: &Matrix, stage: &Stage, space: &Space) -> Ve
     }
     cells.sort_unstable();
     cells.dedup();
-    let surplus = |cell: usize| (grid.density[cell] - grid.walls.share[cell]).min(MOST) - OVERFULL;
+    let surplus = |cell: usize| (grid.density[cell] - grid.walls.open_fraction[cell]).min(MOST) - OVERFULL;
     cells.into_iter().map(|cell| (cell, surplus(cell) / stage.dt)).filter(|&(_, rate)| rate > 0.0).collect()
 }

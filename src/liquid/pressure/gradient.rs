@@ -20,23 +20,23 @@ impl Push<'_> {
     /// Takes the potential's gradient from the faces, and carries the result one face out into air and solid.
     pub fn apply<S: Simd>(self, simd: S, grid: &Grid, pushed: [&mut [f32]; 2]) {
         for (axis, pushed) in pushed.into_iter().enumerate() {
-            let (gain, stride, step) = (&grid.gain[axis][..], grid.stride, grid.steps()[axis]);
+            let (coefficient, stride, step) = (&grid.coefficient[axis][..], grid.stride, grid.steps()[axis]);
             let (faces, jump) =
                 (self.faces.map(|faces| &faces[axis][..]), self.tension.then_some(&grid.jump[axis][..]));
-            let slope = Slope { potential: self.potential, gain, jump, step };
+            let slope = Slope { potential: self.potential, coefficient, jump, step };
             grid.region.map(
                 simd,
                 [pushed],
                 #[inline(always)]
                 move |at, _| {
-                    let (old, solved) = (or_zero(simd, faces, at), load(simd, gain, at).simd_gt(0.0));
+                    let (old, solved) = (or_zero(simd, faces, at), load(simd, coefficient, at).simd_gt(0.0));
                     if solved.all_true() {
                         return [old + slope.change(simd, at)];
                     }
                     let (mut donors, mut offered) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
                     let neighbours = [at - 1, at + 1, at - stride, at + stride];
                     for near in neighbours {
-                        donors += above(load(simd, gain, near), 0.0);
+                        donors += above(load(simd, coefficient, near), 0.0);
                     }
                     if (solved | donors.simd_gt(0.0)).all_false() {
                         return [old];
@@ -44,7 +44,7 @@ impl Push<'_> {
                     for near in neighbours {
                         offered += slope.change(simd, near);
                         if self.cling {
-                            offered += (or_zero(simd, faces, near) - old) * above(load(simd, gain, near), 0.0);
+                            offered += (or_zero(simd, faces, near) - old) * above(load(simd, coefficient, near), 0.0);
                         }
                     }
                     [old + solved.select(slope.change(simd, at), ratio(offered, donors))]
@@ -57,7 +57,7 @@ impl Push<'_> {
 #[derive(Clone, Copy)]
 struct Slope<'a> {
     potential: &'a [f32],
-    gain: &'a [f32],
+    coefficient: &'a [f32],
     jump: Option<&'a [f32]>,
     step: usize,
 }
@@ -66,7 +66,7 @@ impl Slope<'_> {
     #[inline(always)]
     fn change<S: Simd>(&self, simd: S, at: usize) -> f32x8<S> {
         let fall = load(simd, self.potential, at - self.step) - load(simd, self.potential, at);
-        load(simd, self.gain, at) * (fall - or_zero(simd, self.jump, at))
+        load(simd, self.coefficient, at) * (fall - or_zero(simd, self.jump, at))
     }
 }
 

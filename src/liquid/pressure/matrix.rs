@@ -31,7 +31,7 @@ impl Matrix {
 
     /// Returns the tiles that are no longer wet.
     pub fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid) -> Result<Region, SolveError> {
-        let (level, Grid { fill, gain, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
+        let (level, Grid { fill, coefficient, walls, stride, .. }) = (&mut self.multigrid.levels[0], grid);
         let left = level.move_to(grid.region.with_any(
             simd,
             #[inline(always)]
@@ -46,8 +46,8 @@ impl Matrix {
                 let wet = above(load(simd, fill, at), WET);
                 let (mut links, mut leak) = ([wet; 2], f32x8::splat(simd, 0.0));
                 for (axis, step) in [(0, 1), (1, *stride)] {
-                    let near = load(simd, &walls.open[axis], at) * load(simd, &gain[axis], at);
-                    let far = load(simd, &walls.open[axis], at + step) * load(simd, &gain[axis], at + step);
+                    let near = load(simd, &walls.open[axis], at) * load(simd, &coefficient[axis], at);
+                    let far = load(simd, &walls.open[axis], at + step) * load(simd, &coefficient[axis], at + step);
                     let (wet_before, wet_after) =
                         (above(load(simd, fill, at - step), WET), above(load(simd, fill, at + step), WET));
                     links[axis] *= near * wet_before;
@@ -59,9 +59,9 @@ impl Matrix {
         let roofed = level.region.with_any(
             simd,
             #[inline(always)]
-            |at| load(simd, fill, at).simd_gt(WET) & load(simd, &gain[1], at).simd_eq(0.0),
+            |at| load(simd, fill, at).simd_gt(WET) & load(simd, &coefficient[1], at).simd_eq(0.0),
         );
-        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && gain[1][cell] == 0.0));
+        self.sealed.pin(level, roofed.cells().filter(|&cell| fill[cell] > WET && coefficient[1][cell] == 0.0));
         level.find_diagonal(simd);
         self.multigrid.coarsen(simd).map_err(|_| SolveError::Diverged)?;
         Ok(left)

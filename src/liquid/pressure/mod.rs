@@ -109,7 +109,7 @@ impl Projector {
         grid.shift = shift;
         if !released.is_empty() {
             released.into_iter().for_each(|cell| grid.fill[cell] = 0.0);
-            surface::find_gains(simd, grid);
+            surface::find_coefficients(simd, grid);
             mouth::hold(grid, stage, space);
             self.assemble(simd, grid, stage, space)?;
             self.pressure.find(simd, grid, &self.matrix, last, tension, interrupt);
@@ -192,7 +192,7 @@ impl Pressure {
                         (load(simd, &grid.walls.open[axis], face), load(simd, &grid.walls.velocity[axis], face));
                     let mut velocity = load(simd, &grid.velocity[axis], face);
                     if tension {
-                        velocity -= load(simd, &grid.jump[axis], face) * load(simd, &grid.gain[axis], face);
+                        velocity -= load(simd, &grid.jump[axis], face) * load(simd, &grid.coefficient[axis], face);
                     }
                     inflow += (solid + open * (velocity - solid)) * sign;
                 }

@@ -9,6 +9,12 @@ use crate::numerics::region::load;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 
+/// A solid pulls on a cell whose pressure is below zero by this many cells of depth, and this many tolerances.
+const SUCTION_DEPTH: f32 = 0.25;
+const SUCTION_TOLERANCES: f32 = 20.0;
+/// A wall is a ceiling if its normal points down by more than this.
+const OVERHANG: f32 = 0.1;
+
 /// The cells that a solid pulls on, which should be air. Thick liquid clings, and the canvas's floor and sides are left
 /// out: liquid seldom leaves them, and each release costs a second solve.
 pub fn released<S: Simd>(
@@ -20,17 +26,17 @@ pub fn released<S: Simd>(
     space: &Space,
 ) -> Vec<usize> {
     let (pressure, walls, down) = (solved.solve.solution(), &grid.walls, stage.gravity.normalize_or_zero());
-    let suction = -0.25 * stage.gravity.length() * stage.dt - 20.0 * solved.tolerance;
-    let is_sucked = |cell: usize| (pressure[cell] < suction) & (walls.share[cell] < 1.0);
+    let suction = -SUCTION_DEPTH * stage.gravity.length() * stage.dt - SUCTION_TOLERANCES * solved.tolerance;
+    let is_sucked = |cell: usize| (pressure[cell] < suction) & (walls.open_fraction[cell] < 1.0);
     let lets_go = |cell: usize| {
         let touches = walls.sides(cell).into_iter().any(|(axis, face, _)| walls.open[axis][face] < 1.0);
         let on_obstacle = || stage.obstacles.iter().any(|solid| solid.distance(space.corner(cell) + 0.5) < 1.0);
-        touches && grid.viscosity[cell] == 0.0 && (walls.outward(cell).dot(down) > 0.1 || on_obstacle())
+        touches && grid.viscosity[cell] == 0.0 && (walls.outward(cell).dot(down) > OVERHANG || on_obstacle())
     };
     let tiles = matrix.wet().with_any(
         simd,
         #[inline(always)]
-        |at| load(simd, pressure, at).simd_lt(suction) & load(simd, &walls.share, at).simd_lt(1.0),
+        |at| load(simd, pressure, at).simd_lt(suction) & load(simd, &walls.open_fraction, at).simd_lt(1.0),
     );
     let mut released: Vec<usize> = tiles.cells().filter(|&cell| is_sucked(cell) && lets_go(cell)).collect();
     if !released.is_empty() {

@@ -9,15 +9,15 @@ use crate::liquid::{Liquid, Solver};
 use crate::numerics::multigrid::direct::Direct;
 use crate::numerics::region::Faces;
 use crate::scene::Scene;
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 
 /// A solver just after the first sub-step, a tenth of a frame, in a walled 640 x 480 box with a cell of 5.
 fn stepped(elements: Value) -> (Solver, Stage) {
     let scene = json!({ "format": 1, "canvas": { "width": 640, "height": 480 }, "world": { "cell": 5, "edges": { "top": "wall" } }, "elements": elements });
-    let mut poser = Poser::new(Arc::new(Scene::from_json(&scene.to_string(), Path::new("test")).unwrap()));
+    let mut evaluator = StageEvaluator::new(Arc::new(Scene::from_json(&scene.to_string(), Path::new("test")).unwrap()));
     let (mut solver, mut liquid, mut stage) =
-        (Solver::new(poser.space.clone()), Liquid::default(), poser.stage(1, [0.0, 0.1], &[]));
-    poser.fills(1).iter().for_each(|fill| liquid.add_body(fill, &stage.obstacles, &poser.space, 0.0).unwrap());
+        (Solver::new(evaluator.space.clone()), Liquid::default(), evaluator.stage(1, [0.0, 0.1], &[]));
+    evaluator.fills(1).iter().for_each(|fill| liquid.add_body(fill, &stage.obstacles, &evaluator.space, 0.0).unwrap());
     solver.step(&mut liquid, &mut stage, &mut |_, _| {}, &Interrupt::never()).unwrap();
     (solver, stage)
 }

@@ -26,8 +26,9 @@ impl Projector {
         for (axis, step) in grid.steps().into_iter().enumerate() {
             for face in grid.region.cells().filter(|&face| viscosity.mass(axis, face) > 0.0) {
                 // This pressure was not found for today's surface, so a face at that surface must not magnify it.
-                let gain = grid.gain[axis][face].min(grid.walls.open[axis][face] / viscosity.mass(axis, face));
-                grid.velocity[axis][face] += gain * (impulse[face - step] - impulse[face]);
+                let coefficient =
+                    grid.coefficient[axis][face].min(grid.walls.open[axis][face] / viscosity.mass(axis, face));
+                grid.velocity[axis][face] += coefficient * (impulse[face - step] - impulse[face]);
             }
         }
         self.pressure.coupling.kick(&mut self.pressure.kicks, impulse);

@@ -4,7 +4,7 @@
 use super::ActiveStroke;
 use super::gob::{self, StrandPoint};
 use crate::directing::{self, Hold, Response, flow_velocity};
-use crate::liquid::particles::{Duty, Motion, Tag};
+use crate::liquid::particles::{Motion, ParticleState, Tag};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 
@@ -16,11 +16,11 @@ const EMERGENCE: f32 = 2.0;
 pub fn catch(motion: &Motion, tag: &mut Tag, strokes: &[ActiveStroke]) {
     for &ActiveStroke { guide, index, .. } in strokes.iter().rev() {
         let Some(place) = directing::catch(guide, motion.position) else { continue };
-        let threw_it = tag.duty != Duty::Free && tag.holder == index;
+        let threw_it = tag.state != ParticleState::Free && tag.holder == index;
         if !threw_it && guide.liquid.is_none_or(|liquid| liquid == tag.liquid) {
-            let (t, flow) = (place / guide.profile.track.end(), flow_velocity(guide, place, Response::FULL));
-            let native = guide.layer_at(place) > 0 && !tag.duty.is_ghost();
-            (tag.duty, tag.holder) = (Duty::Strand { t, flow, layer: 0, native, emerging: false }, index);
+            let (t, flow) = (place / guide.profile.centreline.end(), flow_velocity(guide, place, Response::FULL));
+            let native = guide.layer_at(place) > 0 && !tag.state.is_ghost();
+            (tag.state, tag.holder) = (ParticleState::Strand { t, flow, layer: 0, native, emerging: false }, index);
             return;
         }
     }
@@ -29,11 +29,11 @@ pub fn catch(motion: &Motion, tag: &mut Tag, strokes: &[ActiveStroke]) {
 /// Takes a particle of a strand through the sub-step. `stroke` is its holder, if that is still on the stage.
 #[inline]
 pub fn carry(motion: &mut Motion, tag: &mut Tag, stroke: Option<&ActiveStroke>, stage: &Stage, space: &Space) {
-    let Duty::Strand { t: last_t, flow: last_flow, native, emerging, .. } = tag.duty else { return };
+    let ParticleState::Strand { t: last_t, flow: last_flow, native, emerging, .. } = tag.state else { return };
 
     let hold = stroke.and_then(|stroke| Hold::follow(stroke.guide, last_t, motion.position));
     let Some((stroke, hold)) = stroke.zip(hold) else {
-        tag.duty = Duty::Free;
+        tag.state = ParticleState::Free;
         return;
     };
 
@@ -49,7 +49,7 @@ pub fn carry(motion: &mut Motion, tag: &mut Tag, stroke: Option<&ActiveStroke>, 
     let response = Response { lookahead: if layer > 0 || emerging { 0.5 * stage.dt } else { 0.0 }, ..Response::FULL };
     let flow = hold.steer(&mut motion.velocity, last_flow, response, stage.dt);
     motion.velocity -= stage.gravity * (stage.dt * hold.lift(response));
-    tag.duty = Duty::Strand { t: hold.t(), flow, layer, native, emerging };
+    tag.state = ParticleState::Strand { t: hold.t(), flow, layer, native, emerging };
 }
 
 /// Its layer, and whether it is still part of what lay in the crossing where it was caught.

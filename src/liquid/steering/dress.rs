@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::ActiveStroke;
 use crate::geom::ease::{approach, smoothstep};
 use crate::geom::{random, taper};
-use crate::liquid::particles::{Duty, Particles, Tag};
+use crate::liquid::particles::{ParticleState, Particles, Tag};
 use crate::stage::Stage;
 
 /// Where a slug's head and its tail taper.
@@ -40,7 +40,7 @@ pub fn undress(particles: &mut Particles, seconds: f32) {
         .lives
         .iter_mut()
         .zip(&particles.tags)
-        .filter(|(life, tag)| life.weight != 1.0 && !matches!(tag.duty, Duty::Strand { .. }));
+        .filter(|(life, tag)| life.weight != 1.0 && !matches!(tag.state, ParticleState::Strand { .. }));
     for (life, _) in loose {
         let kept = if (life.weight - 1.0).abs() < UNDRESSED { 0.0 } else { kept };
         (life.weight, life.shift) = (1.0 + (life.weight - 1.0) * kept, life.shift * kept);
@@ -69,14 +69,15 @@ pub fn strand(
     stage: &Stage,
     seconds: f32,
 ) {
-    let (guide, profile, track) = (stroke.guide, &stroke.guide.profile, &stroke.guide.profile.track);
+    let (guide, profile, centreline) = (stroke.guide, &stroke.guide.profile, &stroke.guide.profile.centreline);
     if guide.pull == 0.0 {
         return;
     }
     let moved = |place: f32| guide.motion_at(place) * stage.dt;
-    let member = |(particle, tag): (usize, &Tag)| match tag.duty {
-        Duty::Strand { t, .. } if tag.holder == stroke.index => {
-            let place = track.follow(t * track.end(), particles.motions[particle].position - moved(t * track.end()));
+    let member = |(particle, tag): (usize, &Tag)| match tag.state {
+        ParticleState::Strand { t, .. } if tag.holder == stroke.index => {
+            let place = centreline
+                .follow(t * centreline.end(), particles.motions[particle].position - moved(t * centreline.end()));
             Some(Member { particle, place, trip: profile.section(place).trip })
         }
         _ => None,
@@ -88,7 +89,7 @@ pub fn strand(
     let easing = if guide.feed { 1.0 } else { approach(DRESSING_RATE, seconds) };
     for slug in members.chunk_by(|a, b| b.trip - a.trip < SLUG_GAP * profile.radius) {
         for (member, taper) in slug.iter().zip(tapers(slug, stroke, start)) {
-            let ((centre, tangent), section) = (track.frame(member.place), profile.section(member.place));
+            let ((centre, tangent), section) = (centreline.frame(member.place), profile.section(member.place));
             let (centre, normal) = (centre + moved(member.place), tangent.perp());
             let beside = normal * (section.flow_radius.max(section.radius) + BESIDE);
             let is_exposed = !is_submerged(centre + beside) && !is_submerged(centre - beside);

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use crate::directing::{Response, flow_velocity};
 use crate::liquid::SolveError;
-use crate::liquid::collide::Surroundings;
+use crate::liquid::collide::Collider;
 use crate::liquid::emit;
-use crate::liquid::particles::{Duty, Motion, Particles, Tag};
+use crate::liquid::particles::{Motion, ParticleState, Particles, Tag};
 use crate::liquid::sort::GRAIN;
 use crate::stage::Stage;
 use crate::stage::guide::{Guide, Section, StrokeProfile};
@@ -29,12 +29,12 @@ struct Mouth<'a> {
 }
 
 impl Mouth<'_> {
-    /// The place that is `along` from the inlet, and the point that is `across` from there. Before the track's start,
+    /// The place that is `along` from the inlet, and the point that is `across` from there. Before the centreline's start,
     /// the line goes straight on.
     fn locate(&self, along: f32, across: f32) -> (f32, Vec2) {
         let trip = self.section.trip + along / self.section.speed_factor;
         let place = self.profile.place_after(trip);
-        let (centre, tangent) = self.profile.track.frame(place);
+        let (centre, tangent) = self.profile.centreline.frame(place);
         (place, centre + tangent.perp() * across + tangent * (trip.min(0.0) * self.section.speed_factor))
     }
 
@@ -56,16 +56,17 @@ pub fn rows(
     guide: &Guide,
     holder: u16,
     stage: &Stage,
-    surroundings: &Surroundings,
+    collider: &Collider,
     space: &Space,
 ) -> Result<(), SolveError> {
     let (profile, spacing, maker) = (&*guide.profile, space.spacing, particles.enrol(guide.key));
     let inlet = guide.inlet(&stage.obstacles, space);
     let first = inlet.unwrap_or(0.0);
-    if first > guide.drawn || first >= profile.track.end() {
+    if first > guide.drawn || first >= profile.centreline.end() {
         return Ok(());
     }
-    let ((start, heading), mouth) = (profile.track.frame(first), Mouth { profile, section: profile.section(first) });
+    let ((start, heading), mouth) =
+        (profile.centreline.frame(first), Mouth { profile, section: profile.section(first) });
     let run = guide.speed * mouth.section.speed_factor * stage.dt;
     let owed = particles.maker(maker).owed as f32 + run / spacing;
     particles.maker(maker).owed = f64::from(owed.fract());
@@ -84,12 +85,12 @@ pub fn rows(
     let reach = mouth.section.flow_radius + stagger + run + guide.motion_at(first).length() * stage.dt + 2.0 * spacing;
     let all = particles.motions.par_iter().zip(&particles.tags).with_min_len(4 * GRAIN);
     let is_in_way = |(motion, tag): &(&Motion, &Tag)| {
-        let passes_over = tag.duty.is_ghost() && (tag.holder != holder || guide.layer_at(first) == 0);
-        let passes_under = guide.layer_at(first) > 0 && matches!(tag.duty, Duty::Strand { layer: 0, .. });
+        let passes_over = tag.state.is_ghost() && (tag.holder != holder || guide.layer_at(first) == 0);
+        let passes_under = guide.layer_at(first) > 0 && matches!(tag.state, ParticleState::Strand { layer: 0, .. });
         motion.position.distance_squared(start) < reach * reach
             && !passes_over
             && !passes_under
-            && tag.duty != Duty::Gone
+            && tag.state != ParticleState::Gone
     };
     let mut near: Vec<Vec2> = all.filter(is_in_way).map(|(motion, _)| motion.position).collect();
     near.sort_by(|a, b| depth(*a).total_cmp(&depth(*b)));
@@ -106,17 +107,17 @@ pub fn rows(
         for &(along, across) in &lanes {
             let (place, site) = mouth.locate(along + travelled, across);
             let (flow, moved) = (flow_velocity(guide, place, Response::FULL), guide.motion_at(place) * stage.dt);
-            let duty = Duty::Strand {
-                t: place / profile.track.end(),
+            let state = ParticleState::Strand {
+                t: place / profile.centreline.end(),
                 flow,
                 layer: guide.layer_at(place),
                 native: false,
                 emerging: inlet.is_some(),
             };
-            let tag = Tag { liquid: guide.liquid.unwrap_or(0), holder, duty, ..Tag::default() };
+            let tag = Tag { liquid: guide.liquid.unwrap_or(0), holder, state, ..Tag::default() };
             let (motion, site) = (Motion::new(mouth.locate(along, across).1 + moved, flow), site + moved);
             if space.contains(site) && !is_taken(site) {
-                emit::launch(particles, maker, (motion, tag), site, surroundings, stage.time + f64::from(stage.dt));
+                emit::launch(particles, maker, (motion, tag), site, collider, stage.time + f64::from(stage.dt));
             }
         }
     }

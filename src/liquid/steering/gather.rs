@@ -9,7 +9,7 @@ use super::Holder;
 use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
 use crate::geom::sites::extent;
-use crate::liquid::particles::{Duty, Motion, Particles, Tag};
+use crate::liquid::particles::{Motion, ParticleState, Particles, Tag};
 use crate::stage::Stage;
 use crate::stage::space::Space;
 use crate::stage::target::TargetSlots;
@@ -35,12 +35,12 @@ const SHAPE_SAMPLES: f32 = 128.0;
 
 #[inline]
 pub fn steer(motion: &mut Motion, tag: &mut Tag, target: Option<&TargetSlots>, stage: &Stage, space: &Space) {
-    let (Duty::Gathered { slot, seconds, flying }, Some(target)) = (&mut tag.duty, target) else {
-        if matches!(tag.duty, Duty::Gathered { seconds: EASE_IN_SECONDS, .. }) {
+    let (ParticleState::Gathered { slot, seconds, flying }, Some(target)) = (&mut tag.state, target) else {
+        if matches!(tag.state, ParticleState::Gathered { seconds: EASE_IN_SECONDS, .. }) {
             let [speed, size] = [RELEASE_SPEED, EDDY_SIZE].map(|pixels| space.length(pixels));
             motion.velocity += speed * space.swirl(stage.seed, motion.position, size);
         }
-        tag.duty = Duty::Free;
+        tag.state = ParticleState::Free;
         return;
     };
 
@@ -69,7 +69,7 @@ pub fn recruit(
     space: &Space,
 ) {
     let own = |particles: &Particles, particle: usize| target.poses[0].to_own(particles.motions[particle].position);
-    let is_member = |tag: &Tag| matches!(tag.duty, Duty::Gathered { .. }) && tag.holder == index;
+    let is_member = |tag: &Tag| matches!(tag.state, ParticleState::Gathered { .. }) && tag.holder == index;
     let mut members: Vec<usize> =
         (0..particles.len()).filter(|&particle| is_member(&particles.tags[particle])).collect();
     let (had, capacity) = (members.len(), target.slots.len());
@@ -84,12 +84,13 @@ pub fn recruit(
     let outline = ShapeSamples::of(&target.slots, space.spacing);
     if had > capacity {
         members.sort_by_cached_key(|&particle| outline.distance(own(particles, particle)).to_bits());
-        members.drain(capacity..).for_each(|particle| particles.tags[particle].duty = Duty::Free);
+        members.drain(capacity..).for_each(|particle| particles.tags[particle].state = ParticleState::Free);
     } else {
         // What a target has just let go of comes first, so that liquid flows on from one shape to the next.
         let rank = |(particle, tag): (usize, &Tag)| {
-            let is_let_go = matches!(tag.duty, Duty::Gathered { .. }) && targets[usize::from(tag.holder)].is_none();
-            let is_loose = is_let_go || matches!(tag.duty, Duty::Free | Duty::Gob { .. });
+            let is_let_go =
+                matches!(tag.state, ParticleState::Gathered { .. }) && targets[usize::from(tag.holder)].is_none();
+            let is_loose = is_let_go || matches!(tag.state, ParticleState::Free | ParticleState::Gob { .. });
             let distance = (is_loose && target.liquid.is_none_or(|liquid| liquid == tag.liquid))
                 .then(|| outline.distance(own(particles, particle)))?;
             (distance - outline.error <= target.reach).then_some((!is_let_go, distance.to_bits(), particle))
@@ -100,7 +101,7 @@ pub fn recruit(
             let tag = &mut particles.tags[particle];
             // Liquid that is handed on is held already, so it does not sag in between.
             let seconds = if is_loose { 0.0 } else { EASE_IN_SECONDS };
-            (tag.duty, tag.holder) = (Duty::Gathered { slot: Vec2::ZERO, seconds, flying: false }, index);
+            (tag.state, tag.holder) = (ParticleState::Gathered { slot: Vec2::ZERO, seconds, flying: false }, index);
             members.push(particle);
         }
     }
@@ -121,7 +122,7 @@ pub fn recruit(
     }
     pair(&mut places, &mut slots);
     for ((_, particle), paired) in places.into_iter().zip(slots) {
-        if let Duty::Gathered { slot, .. } = &mut particles.tags[particle].duty {
+        if let ParticleState::Gathered { slot, .. } = &mut particles.tags[particle].state {
             *slot = paired;
         }
     }

@@ -8,7 +8,7 @@ use super::ActiveStroke;
 use crate::directing::Hold;
 use crate::geom::ease::smoothstep;
 use crate::geom::random;
-use crate::liquid::particles::{Duty, Motion, Tag};
+use crate::liquid::particles::{Motion, ParticleState, Tag};
 
 /// A stroke with less pull only nudges, and breaks nothing up.
 const MIN_PULL: f32 = 0.5;
@@ -94,7 +94,7 @@ impl StrandPoint {
 pub fn throw_off_end(motion: &mut Motion, tag: &mut Tag, stroke: &ActiveStroke, point: &StrandPoint) {
     let ActiveStroke { guide, holder, key, .. } = *stroke;
     if guide.pull < MIN_PULL || holder.ends_submerged {
-        tag.duty = Duty::Free;
+        tag.state = ParticleState::Free;
         return;
     }
     let (wildness, side) = (guide.wildness, (point.across / point.radius).clamp(-0.999, 0.999));
@@ -134,8 +134,8 @@ pub fn shed(
     if random::unit(clump, 0) >= guide.wildness * CHANCE.at(guide.wildness) || !passed.contains(&t) {
         return false;
     }
-    let (track, side) = (&guide.profile.track, point.across.signum());
-    let bend = point.tangent.perp_dot(track.frame((t + point.radius / track.length) * track.end()).1);
+    let (centreline, side) = (&guide.profile.centreline, point.across.signum());
+    let bend = point.tangent.perp_dot(centreline.frame((t + point.radius / centreline.length) * centreline.end()).1);
     if bend * side > MAX_INWARD_BEND {
         return false;
     }
@@ -155,15 +155,16 @@ fn release(
     reshaping: Vec2,
     point: &StrandPoint,
 ) {
-    let (Duty::Strand { flow, t, .. }, guide) = (tag.duty, stroke.guide) else { return };
-    let place = t * guide.profile.track.end();
+    let (ParticleState::Strand { flow, t, .. }, guide) = (tag.state, stroke.guide) else { return };
+    let place = t * guide.profile.centreline.end();
     let own = guide.motion_at(place);
     let speed =
         if guide.keep_speed { (flow - own).length() } else { guide.speed * guide.profile.section(place).speed_factor };
     // Liquid at under half the stroke's speed leaves as it is. From three quarters up, it is thrown in full.
     let thrown = smoothstep(4.0 * (motion.velocity - own).dot(point.tangent) / speed.max(1e-6) - 2.0);
     motion.velocity = motion.velocity.lerp(own + point.tangent.rotate(heading) * speed, thrown);
-    tag.duty = Duty::Gob { shaping: point.tangent.rotate(reshaping) / SHAPING_SECONDS, time_left: SHAPING_SECONDS };
+    tag.state =
+        ParticleState::Gob { shaping: point.tangent.rotate(reshaping) / SHAPING_SECONDS, time_left: SHAPING_SECONDS };
 }
 
 /// The move, in lengths and half-widths, that turns a rectangle into a teardrop: a round, heavy head and a thin tail.

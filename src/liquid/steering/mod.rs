@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::SolveError;
-use super::collide::Surroundings;
+use super::collide::Collider;
 use super::grid::{Grid, WET};
-use super::particles::{Duty, Particles};
+use super::particles::{ParticleState, Particles};
 use super::sort::GRAIN;
 use crate::stage::Stage;
 use crate::stage::guide::Guide;
@@ -110,13 +110,17 @@ impl Holders {
         let (strokes, targets) = (self.strokes(stage), self.targets(stage));
         let stroke_of = self.by_holder(strokes.iter().map(|stroke| (stroke.index, stroke)));
         particles.motions.par_iter_mut().zip(&mut particles.tags).with_min_len(GRAIN).for_each(|(motion, tag)| {
-            if matches!(tag.duty, Duty::Free | Duty::Gob { .. }) {
+            if matches!(tag.state, ParticleState::Free | ParticleState::Gob { .. }) {
                 carry::catch(motion, tag, &strokes);
             }
-            match tag.duty {
-                Duty::Strand { .. } => carry::carry(motion, tag, stroke_of[usize::from(tag.holder)], stage, space),
-                Duty::Gathered { .. } => gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space),
-                Duty::Free | Duty::Gob { .. } | Duty::Gone => {}
+            match tag.state {
+                ParticleState::Strand { .. } => {
+                    carry::carry(motion, tag, stroke_of[usize::from(tag.holder)], stage, space)
+                }
+                ParticleState::Gathered { .. } => {
+                    gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space)
+                }
+                ParticleState::Free | ParticleState::Gob { .. } | ParticleState::Gone => {}
             }
             if !space.contains(motion.position) {
                 tag.leave_grid();
@@ -130,18 +134,18 @@ impl Holders {
         particles: &mut Particles,
         grid: &Grid,
         stage: &Stage,
-        surroundings: &Surroundings,
+        collider: &Collider,
         space: &Space,
     ) -> Result<(), SolveError> {
         for guide in &stage.guides {
             let Some(index) = self.index(guide.key) else { continue };
-            let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.profile.track.frame(f32::MAX));
+            let (holder, (end, tangent)) = (&mut self.0[usize::from(index)], guide.profile.centreline.frame(f32::MAX));
             holder.flowed += guide.speed * stage.dt;
             let beside = tangent.perp() * (guide.profile.section(f32::MAX).flow_radius + BESIDE_END);
             holder.ends_submerged =
                 [end + beside, end - beside].into_iter().all(|at| is_in_free_liquid(grid, space, at));
             if guide.feed && guide.open && guide.strength > 0.0 {
-                feed::rows(particles, guide, index, stage, surroundings, space)?;
+                feed::rows(particles, guide, index, stage, collider, space)?;
             }
         }
         Ok(())
@@ -153,7 +157,11 @@ impl Holders {
             return;
         }
         self.0.iter_mut().for_each(|holder| holder.held = 0);
-        for tag in particles.tags.iter().filter(|tag| matches!(tag.duty, Duty::Strand { .. } | Duty::Gathered { .. })) {
+        for tag in particles
+            .tags
+            .iter()
+            .filter(|tag| matches!(tag.state, ParticleState::Strand { .. } | ParticleState::Gathered { .. }))
+        {
             self.0[usize::from(tag.holder)].held += 1;
         }
         dress::undress(particles, seconds);

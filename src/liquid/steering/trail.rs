@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ActiveStroke;
-use crate::liquid::particles::{Duty, Particles};
+use crate::liquid::particles::{ParticleState, Particles};
 
 /// A hash of the stroke's id in the upper bits, and a fraction of its length in the lower. 0 is no stroke at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl Trail {
 
     /// How far along `stroke` it is, from 0 to 1, if that is its stroke.
     #[inline]
-    pub fn share_of(self, stroke: u64) -> Option<f32> {
+    pub fn t_on(self, stroke: u64) -> Option<f32> {
         (self.0 & !Self::T_MASK == Self::name(stroke)).then(|| (self.0 & Self::T_MASK) as f32 / Self::T_MASK as f32)
     }
 }
@@ -32,7 +32,7 @@ impl Trail {
 /// `stroke_of` is by holder. The lives must be in the particles' order.
 pub(super) fn note(particles: &mut Particles, stroke_of: &[Option<&ActiveStroke>]) {
     for ((motion, tag), life) in particles.motions.iter().zip(&particles.tags).zip(&mut particles.lives) {
-        let carried_at = if let Duty::Strand { t, .. } = tag.duty { Some(t) } else { None };
+        let carried_at = if let ParticleState::Strand { t, .. } = tag.state { Some(t) } else { None };
         let was_carried = std::mem::replace(&mut life.is_carried, carried_at.is_some());
         if !was_carried && carried_at.is_none() {
             continue;
@@ -41,9 +41,9 @@ pub(super) fn note(particles: &mut Particles, stroke_of: &[Option<&ActiveStroke>
             continue;
         };
         // One that left during the frame is followed as far as it got, which for most is the very end.
-        let track = &guide.profile.track;
-        let followed = |t: f32| track.follow(t * track.end(), motion.position) / track.end();
-        if let Some(t) = carried_at.or_else(|| life.trail.share_of(guide.element_key).map(followed)) {
+        let centreline = &guide.profile.centreline;
+        let followed = |t: f32| centreline.follow(t * centreline.end(), motion.position) / centreline.end();
+        if let Some(t) = carried_at.or_else(|| life.trail.t_on(guide.element_key).map(followed)) {
             life.trail = Trail::new(guide.element_key, t);
         }
     }

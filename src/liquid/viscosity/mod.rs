@@ -19,7 +19,7 @@ use coupling::Coupling;
 /// A face with less mass than this is left to itself.
 const LIGHTEST: f32 = 0.02;
 /// The least part of a cell that counts as open, so that a cell deep in a wall divides nothing by nothing.
-const LEAST_ROOM: f32 = 0.01;
+const MIN_OPEN_FRACTION: f32 = 0.01;
 
 pub struct Viscosity {
     matrix: Matrix,
@@ -145,7 +145,7 @@ fn is_sliver(open: f32, viscosity: &[f32], face: usize, step: usize) -> bool {
 
 impl Matrix {
     fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
-        let (stride, open, is_mixed) = (self.stride, &grid.walls.open, !grid.heft.is_empty());
+        let (stride, open, is_mixed) = (self.stride, &grid.walls.open, !grid.mass_density.is_empty());
         for (axis, unknown) in self.mass.iter_mut().enumerate() {
             let (mass, open, step) = (&grid.mass[axis], &open[axis], grid.steps()[axis]);
             self.region.map(
@@ -154,31 +154,33 @@ impl Matrix {
                 #[inline(always)]
                 |at, _| {
                     let mass = load(simd, mass, at);
-                    let weighed = if is_mixed { mass * grid.heft_of_faces(simd, at, step) } else { mass };
+                    let weighed = if is_mixed { mass * grid.face_density(simd, at, step) } else { mass };
                     [weighed * above(mass, LIGHTEST) * above(load(simd, open, at), HALF_OPEN)]
                 },
             );
         }
         // So heavy that nothing moves it.
-        grid.pins.iter().for_each(|pin| self.mass[pin.axis][pin.face] = 1e6);
+        grid.fixed_faces.iter().for_each(|pin| self.mass[pin.axis][pin.face] = 1e6);
         // A stress counts only where each of its faces is liquid or wall: air can't pull.
         let counts = |(axis, face): (usize, usize)| self.mass[axis][face] > 0.0 || open[axis][face] <= HALF_OPEN;
-        let density = |cell: usize| if is_mixed { grid.heft[cell] / grid.density[cell].max(1e-9) } else { 1.0 };
+        let density = |cell: usize| if is_mixed { grid.mass_density[cell] / grid.density[cell].max(1e-9) } else { 1.0 };
         let thickness = |cell: usize| grid.viscosity[cell] * density(cell) * stage.dt;
         // Liquid beside a wall is no thinner for the room that the wall takes.
-        let room = |cell: usize| grid.walls.share[cell].max(grid.density[cell].min(1.0)).max(LEAST_ROOM);
+        let open_fraction =
+            |cell: usize| grid.walls.open_fraction[cell].max(grid.density[cell].min(1.0)).max(MIN_OPEN_FRACTION);
         let [stretch, shear] = &mut self.stiffness;
         self.region.update(simd, stretch, |at, values| {
             for (cell, value) in (at..).zip(values) {
                 let faces = [(0, cell), (0, cell + 1), (1, cell), (1, cell + stride)];
-                *value = if faces.into_iter().all(counts) { 2.0 * thickness(cell) / room(cell) } else { 0.0 };
+                *value = if faces.into_iter().all(counts) { 2.0 * thickness(cell) / open_fraction(cell) } else { 0.0 };
             }
         });
         self.region.update(simd, shear, |at, values| {
             for (cell, value) in (at..).zip(values) {
                 let faces = [(0, cell), (0, cell - stride), (1, cell), (1, cell - 1)];
                 let round = [cell, cell - 1, cell - stride, cell - stride - 1];
-                let mean = round.into_iter().map(thickness).sum::<f32>() / round.into_iter().map(room).sum::<f32>();
+                let mean =
+                    round.into_iter().map(thickness).sum::<f32>() / round.into_iter().map(open_fraction).sum::<f32>();
                 // A wall is half a cell from the face beside it, which doubles the rate of shear.
                 let weight =
                     if faces.into_iter().any(|(axis, face)| open[axis][face] <= HALF_OPEN) { 2.0 } else { 1.0 };

@@ -25,7 +25,7 @@ impl<'a> Behind<'a> {
     #[inline]
     pub fn has(&self, particle: &Particle) -> bool {
         self.0.iter().any(|(stroke, stretches)| {
-            particle.trail.share_of(*stroke).is_some_and(|share| stretches.around(share.into()).is_some())
+            particle.trail.t_on(*stroke).is_some_and(|share| stretches.around(share.into()).is_some())
         })
     }
 }

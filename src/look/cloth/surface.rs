@@ -8,7 +8,7 @@ use kurbo::Point;
 
 use crate::geom::random;
 use crate::sketch::cloth::Drape;
-use crate::sketch::cloth::weave::{Edge, Weave, edge_key, edges};
+use crate::sketch::cloth::weave::{MeshEdge, Weave, edge_key, edges};
 
 /// Triangles are quartered until their sides are this short, in pixels, or there would be more than this many.
 const FINE: f64 = 9.0;
@@ -77,7 +77,7 @@ impl Surface {
         let (edges, knot) = (edges(&self.triangles), |index: u32| self.knots[index as usize]);
         let mut rings = vec![(Knot::default(), 0.0); self.knots.len()];
         let mut rims = vec![[None; 2]; self.knots.len()];
-        for &Edge { ends: [a, b], far, .. } in &edges {
+        for &MeshEdge { ends: [a, b], far, .. } in &edges {
             for (side, (own, other)) in [(a as usize, b), (b as usize, a)].into_iter().enumerate() {
                 rings[own] = (rings[own].0 + knot(other), rings[own].1 + 1.0);
                 rims[own][side] = rims[own][side].or(far.is_none().then(|| knot(other)));
@@ -94,7 +94,7 @@ impl Surface {
             }
             _ => own * 0.625 + ring * (0.375 / f32::max(count, 1.0)),
         });
-        let added = edges.iter().map(|&Edge { ends: [a, b], near, far }| match far {
+        let added = edges.iter().map(|&MeshEdge { ends: [a, b], near, far }| match far {
             Some(far) => (knot(a) + knot(b)) * 0.375 + (knot(near) + knot(far)) * 0.125,
             None => (knot(a) + knot(b)) * 0.5,
         });
@@ -121,7 +121,7 @@ impl Surface {
     /// Filled by the non-zero rule, they are all that it covers.
     pub fn contours(&self) -> Vec<Vec<Knot>> {
         let mut onward: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
-        for Edge { ends: [a, b], near, far } in edges(&self.triangles) {
+        for MeshEdge { ends: [a, b], near, far } in edges(&self.triangles) {
             // Each triangle's corners in one order, so that all its edges agree on how it faces.
             let is_front = |mut triangle: [u32; 3]| {
                 let lowest = (0..3).min_by_key(|&corner| triangle[corner]).unwrap_or(0);
@@ -154,7 +154,7 @@ fn fray(knots: &mut [Knot], weave: &Weave) {
     if !torn.contains(&true) {
         return;
     }
-    for Edge { ends: [a, b], near, .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
+    for MeshEdge { ends: [a, b], near, .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
         for (own, other) in [(a as usize, b as usize), (b as usize, a as usize)].into_iter().filter(|ends| torn[ends.0])
         {
             let towards = |index: usize| whole[index] + whole[own] * -1.0;

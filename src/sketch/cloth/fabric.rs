@@ -10,7 +10,7 @@ use nalgebra_sparse::CsrMatrix;
 
 use super::ClothStep;
 use super::piece::Point;
-use super::weave::{Edge, Weave, edge_key, edges};
+use super::weave::{MeshEdge, Weave, edge_key, edges};
 use crate::scene::kinds::cloth::Sort;
 
 /// Keeps a length or an area that was drawn as nothing from being divided by.
@@ -35,9 +35,9 @@ pub struct Fabric {
     /// Across each square, both ways.
     pub diagonals: Vec<Spring>,
     /// A sheet's, about each edge between two triangles (Bergou et al. 2006).
-    pub hinges: Vec<Bend<f64, 4>>,
+    pub hinges: Vec<Bending<f64, 4>>,
     /// A strand's, at each point between two links.
-    pub joints: Vec<Bend<Turn, 3>>,
+    pub joints: Vec<Bending<Turn, 3>>,
     /// The implicit solver's matrix, all zeros, once it has been needed.
     pub pattern: OnceLock<CsrMatrix<f64>>,
 }
@@ -52,7 +52,7 @@ pub struct Spring {
 
 /// Its energy is ½ · stiffness · `scale` · |Σ weight · place|², which is 0 at rest however it is turned.
 #[derive(Clone, Copy)]
-pub struct Bend<W, const N: usize> {
+pub struct Bending<W, const N: usize> {
     pub points: [u32; N],
     pub weights: [W; N],
     pub scale: f64,
@@ -123,7 +123,7 @@ impl Fabric {
             triangle.into_iter().for_each(|corner| self.masses[corner as usize] += area(triangle) / 3.0);
         }
         let edges = edges(&weave.triangles);
-        for &Edge { ends: [a, b], near, far } in &edges {
+        for &MeshEdge { ends: [a, b], near, far } in &edges {
             let Some(far) = far else {
                 self.threads.push(spring([a, b], area([a, b, near])));
                 continue;
@@ -136,7 +136,7 @@ impl Fabric {
             let [(one, one_foot), (other, other_foot)] = wings;
             let at_b = -one * one_foot - other * other_foot;
             let weights = [-one - other - at_b, at_b, one, other];
-            self.hinges.push(Bend { points: [a, b, near, far], weights, scale: both.recip() });
+            self.hinges.push(Bending { points: [a, b, near, far], weights, scale: both.recip() });
             // The corners across from a square's diagonal are about square themselves.
             let is_wide =
                 |wing: u32| (rest(a) - rest(wing)).normalize().dot((rest(b) - rest(wing)).normalize()) < SQUARE;
@@ -166,7 +166,7 @@ impl Fabric {
                 false => DVec2::new(0.5 * a.distance(b) / link, 0.0),
             };
             let weights = [DVec2::X - ratio, DVec2::NEG_X, ratio].map(Turn);
-            self.joints.push(Bend { points, weights, scale: 4.0 / (link * link * link) });
+            self.joints.push(Bending { points, weights, scale: 4.0 / (link * link * link) });
         }
     }
 
@@ -198,7 +198,7 @@ impl Spring {
     }
 }
 
-impl<W: Weight, const N: usize> Bend<W, N> {
+impl<W: Weight, const N: usize> Bending<W, N> {
     #[inline]
     pub fn deflection(&self, points: &[Point]) -> DVec3 {
         (0..N).map(|i| self.weights[i].apply(points[self.points[i] as usize].at)).fold(DVec3::ZERO, Add::add)

@@ -9,7 +9,7 @@ use nalgebra_sparse::ops::Op;
 use nalgebra_sparse::ops::serial::spmm_csr_dense;
 
 use super::contact::Contact;
-use super::fabric::{Bend, Fabric, Spring, Weight};
+use super::fabric::{Bending, Fabric, Spring, Weight};
 use super::piece::{Point, Problem};
 use crate::interrupt::Interrupt;
 use crate::numerics::conjugate::{self, StoppingCriteria};
@@ -131,7 +131,7 @@ impl SparseSystem {
         }
     }
 
-    fn add_bend<W: Weight, const N: usize>(&mut self, bend: &Bend<W, N>, stiffness: f64, points: &[Point], dt: f64) {
+    fn add_bend<W: Weight, const N: usize>(&mut self, bend: &Bending<W, N>, stiffness: f64, points: &[Point], dt: f64) {
         let (stiffness, deflection) = (stiffness * bend.scale, bend.deflection(points));
         for (&row, weight) in bend.points.iter().zip(bend.weights.map(W::transposed)) {
             self.right[row as usize] -= weight.apply(deflection) * (stiffness * dt);

@@ -23,7 +23,7 @@ use crate::scene::keys::{Keyable, Keyed};
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::cloth::Cloth;
 use crate::stage::barriers::Barriers;
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 use crate::stage::space::Space;
 use piece::Piece;
 pub use record::{Drape, Record};
@@ -68,14 +68,14 @@ pub fn held_places(element: Posed, cloth: &Cloth, first: Frame, seed: u64) -> Ve
 }
 
 fn solids(around: &mut Surroundings, span: [f64; 2]) -> Barriers {
-    let mut solids = around.poser.obstacles(around.frame, span);
+    let mut solids = around.evaluator.obstacles(around.frame, span);
     solids.moving.extend(around.floats.iter().map(|float| float.part(span)));
     solids
 }
 
 impl State {
-    pub fn appear(&mut self, Surroundings { frame, poser, .. }: &mut Surroundings) -> Result<(), String> {
-        let scene = &poser.scene;
+    pub fn appear(&mut self, Surroundings { frame, evaluator, .. }: &mut Surroundings) -> Result<(), String> {
+        let scene = &evaluator.scene;
         for element in scene.posed_elements() {
             let is_new = |_: &&Cloth| element.is_active(*frame) && element.span(scene.start())[0] == *frame;
             if let Some(cloth) = cloth_of(element).filter(is_new) {
@@ -87,12 +87,12 @@ impl State {
     }
 
     pub fn advance(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let (frame, scene, interrupt) = (around.frame, around.poser.scene.clone(), around.interrupt);
+        let (frame, scene, interrupt) = (around.frame, around.evaluator.scene.clone(), around.interrupt);
         self.pieces.retain(|piece| scene.posed(&piece.id).is_some_and(|element| element.is_active(frame)));
         if self.pieces.is_empty() {
             return Ok(());
         }
-        let (space, current) = (&around.poser.space.clone(), &Current::of(around.liquid, &around.poser.space));
+        let (space, current) = (&around.evaluator.space.clone(), &Current::of(around.liquid, &around.evaluator.space));
         for piece in &mut self.pieces {
             let Some(element) = scene.posed(&piece.id) else { continue };
             let Some(cloth) = cloth_of(element) else { continue };
@@ -126,7 +126,7 @@ impl State {
         Ok(())
     }
 
-    pub fn record(&self, _: &Poser) -> Record {
+    pub fn record(&self, _: &StageEvaluator) -> Record {
         Record { drapes: self.pieces.iter().map(Piece::drape).collect() }
     }
 

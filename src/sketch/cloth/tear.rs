@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fabric::{Fabric, Spring};
 use super::piece::Point;
-use super::weave::{Edge, Weave, edges};
+use super::weave::{MeshEdge, Weave, edges};
 use crate::geom::random;
 
 /// Stress gathers at the tip of a rip far more sharply than a mesh can show, so strain there counts this many times.
@@ -47,7 +47,7 @@ pub fn tear(weave: &mut Arc<Weave>, points: &mut Vec<Point>, fabric: &Fabric, li
 fn tips(weave: &Weave) -> Vec<bool> {
     let (torn, mut tips) = (weave.torn(), vec![false; weave.rest.len()]);
     if torn.contains(&true) {
-        for Edge { ends: [a, b], .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
+        for MeshEdge { ends: [a, b], .. } in edges(&weave.triangles).into_iter().filter(|edge| edge.far.is_none()) {
             tips[a as usize] |= torn[b as usize] && !torn[a as usize];
             tips[b as usize] |= torn[a as usize] && !torn[b as usize];
         }

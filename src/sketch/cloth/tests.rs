@@ -313,16 +313,17 @@ fn resuming_gives_the_same_bits_even_from_a_saved_state() {
         let wanted = run(&mut straight, 16);
         assert_eq!(run(&mut resumed, 16), wanted);
 
-        let (mut state, mut poser) = (State::default(), crate::stage::poser::Poser::new(scene));
+        let (mut state, mut evaluator) = (State::default(), crate::stage::evaluator::StageEvaluator::new(scene));
         for frame in 1..16 {
             let (liquid, interrupt) = (&Default::default(), &crate::interrupt::Interrupt::never());
-            let around = &mut crate::sketch::Surroundings { frame, poser: &mut poser, liquid, floats: &[], interrupt };
+            let around =
+                &mut crate::sketch::Surroundings { frame, evaluator: &mut evaluator, liquid, floats: &[], interrupt };
             state.appear(around).and_then(|()| state.advance(around)).unwrap();
             let mut bytes = Vec::new();
             ciborium::into_writer(&state, &mut bytes).unwrap();
             state = ciborium::from_reader(&bytes[..]).unwrap();
         }
-        assert_eq!(state.record(&poser).drapes, [wanted]);
+        assert_eq!(state.record(&evaluator).drapes, [wanted]);
     }
 }
 

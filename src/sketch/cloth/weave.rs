@@ -39,7 +39,7 @@ pub struct Weave {
 
 /// A side of one triangle, or of two.
 #[derive(Clone, Copy)]
-pub struct Edge {
+pub struct MeshEdge {
     /// In the order of the first triangle.
     pub ends: [u32; 2],
     /// The third corner of that triangle, and of the one across from it.
@@ -48,13 +48,13 @@ pub struct Edge {
 }
 
 /// Every edge once, ordered by `edge_key`.
-pub fn edges(triangles: &[[u32; 3]]) -> Vec<Edge> {
+pub fn edges(triangles: &[[u32; 3]]) -> Vec<MeshEdge> {
     let mut sides: Vec<[u32; 3]> = triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).collect();
     sides.sort_unstable_by_key(|&[from, to, third]| (edge_key([from, to]), from, third));
     let shared = sides.chunk_by(|one, other| edge_key([one[0], one[1]]) == edge_key([other[0], other[1]]));
     let edge = |sides: &[[u32; 3]]| {
         let [from, to, near] = sides[0];
-        Edge { ends: [from, to], near, far: sides.get(1).map(|side| side[2]) }
+        MeshEdge { ends: [from, to], near, far: sides.get(1).map(|side| side[2]) }
     };
     shared.map(edge).collect()
 }

@@ -7,7 +7,7 @@
 
 use glam::DVec3;
 
-use super::fabric::{Bend, Spring, Weight};
+use super::fabric::{Bending, Spring, Weight};
 use super::piece::{Point, Problem};
 
 /// The most constraints that are projected for a second of the shot. Past it a cloth is softer than its dials say.
@@ -110,7 +110,7 @@ impl Constraint for Spring {
     }
 }
 
-impl<W: Weight, const N: usize> Constraint for Bend<W, N> {
+impl<W: Weight, const N: usize> Constraint for Bending<W, N> {
     fn scale(&self) -> f64 {
         self.scale
     }

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 use super::Surroundings;
 use super::current::Current;
 use crate::scene::kinds::Kind;
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 use birth::{EmitterState, Spawner};
 pub use record::{Energy, Record, Speck, Swarm};
 use settings::{Class, EmitterSettings};
@@ -69,7 +69,7 @@ mod by_class {
 impl State {
     /// Takes in the emitters that begin on this frame, with their first bursts.
     pub fn appear(&mut self, around: &mut Surroundings) -> Result<(), String> {
-        let (scene, frame, known) = (&around.poser.scene, around.frame, self.emitter_states.len());
+        let (scene, frame, known) = (&around.evaluator.scene, around.frame, self.emitter_states.len());
         let beginning = scene.posed_elements().filter(|element| {
             matches!(element.kind, Kind::Emitter(_))
                 && element.is_active(frame)
@@ -93,10 +93,12 @@ impl State {
         if self.emitter_states.is_empty() {
             return Ok(());
         }
-        let (scene, frame) = (around.poser.scene.clone(), around.frame);
+        let (scene, frame) = (around.evaluator.scene.clone(), around.frame);
         let emitters = EmitterSettings::all(&self.emitter_states, &scene, frame);
-        let current =
-            emitters.iter().any(EmitterSettings::feels_liquid).then(|| Current::of(around.liquid, &around.poser.space));
+        let current = emitters
+            .iter()
+            .any(EmitterSettings::feels_liquid)
+            .then(|| Current::of(around.liquid, &around.evaluator.space));
         let mut spawner =
             Spawner { living: self.count(), emitter_states: &mut self.emitter_states, scene: &scene, frame };
         let mut events = Vec::new();
@@ -111,7 +113,7 @@ impl State {
         Ok(())
     }
 
-    pub fn record(&self, _: &Poser) -> Record {
+    pub fn record(&self, _: &StageEvaluator) -> Record {
         Record::of(&self.emitter_states, &self.systems)
     }
 

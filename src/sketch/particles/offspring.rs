@@ -130,7 +130,7 @@ fn of_liquid(
     spawner: &mut Spawner,
     young: &mut Vec<Particle>,
 ) -> Result<(), String> {
-    let (emitter, space, scene, frame) = (settings.emitter, &around.poser.space, spawner.scene, around.frame);
+    let (emitter, space, scene, frame) = (settings.emitter, &around.evaluator.space, spawner.scene, around.frame);
     let threshold = space.length(emitter.threshold.within(frame, 1.0));
     let up = -space.vector(scene.world.gravity.within(frame, 1.0)).normalize_or(Vec2::Y);
     let (only, area) =

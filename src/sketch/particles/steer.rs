@@ -29,10 +29,10 @@ pub fn steer(particle: &mut Particle, forcing: &mut Forcing, steered: f32, stage
         particle.holder = 0;
         return 0.0;
     };
-    let (track, section, cell) = (&guide.profile.track, guide.profile.section(place), space.cell as f32);
-    (particle.holder, particle.along) = (tag(guide), place / track.end());
+    let (centreline, section, cell) = (&guide.profile.centreline, guide.profile.section(place), space.cell as f32);
+    (particle.holder, particle.along) = (tag(guide), place / centreline.end());
 
-    let ((centre, tangent), drift) = (track.frame(place), guide.motion_at(place));
+    let ((centre, tangent), drift) = (centreline.frame(place), guide.motion_at(place));
     let (across, own) = ((at - centre).dot(tangent.perp()), particle.phase.velocity / cell - drift);
     let asked = guide.speed * section.speed_factor * (1.0 + UNEVEN * guide.wildness * particle.random(Salt::Pace));
     let speed = if guide.keep_speed { own.length() } else { asked };
@@ -42,7 +42,7 @@ pub fn steer(particle: &mut Particle, forcing: &mut Forcing, steered: f32, stage
     let pull = (steered * PULL_RATE.max(0.3 * urgency)).min(0.4 / stage.dt) * guide.pull * stray;
     forcing.towards((speed * tangent - pull * tangent.perp() + drift) * cell, rate);
     // Turning with the line, not after it, is what gets a particle round a loop.
-    let (bend, grip) = (track.curvature(place), (4.0 * firmness).min(1.0));
+    let (bend, grip) = (centreline.curvature(place), (4.0 * firmness).min(1.0));
     let turning = (own.dot(tangent) * bend / (1.0 - bend * across).max(0.5)).clamp(-0.5 / stage.dt, 0.5 / stage.dt);
     forcing.push += own.perp() * (turning * guide.pull * grip * cell);
     guide.lift * grip
@@ -50,23 +50,26 @@ pub fn steer(particle: &mut Particle, forcing: &mut Forcing, steered: f32, stage
 
 /// Where a particle that was `along` a guide is now, unless the guide lets go of it.
 fn keep(guide: &Guide, along: f32, at: Vec2) -> Option<(&Guide, f32)> {
-    let track = &guide.profile.track;
-    let mut place = track.follow(along * track.end(), at);
-    if place >= track.end() && track.closed && guide.open {
-        place = track.follow(0.0, at);
+    let centreline = &guide.profile.centreline;
+    let mut place = centreline.follow(along * centreline.end(), at);
+    if place >= centreline.end() && centreline.closed && guide.open {
+        place = centreline.follow(0.0, at);
     }
     let leash = guide.profile.section(place).radius * (1.05 + (LEASH - 1.05) * guide.pull);
     let is_overdue = !guide.open && (guide.speed == 0.0 || guide.overtime * guide.speed > 2.0 * guide.profile.trip());
-    let holds = guide.strength > 0.0 && !is_overdue && place < track.end() && track.frame(place).0.distance(at) < leash;
+    let holds = guide.strength > 0.0
+        && !is_overdue
+        && place < centreline.end()
+        && centreline.frame(place).0.distance(at) < leash;
     holds.then_some((guide, place))
 }
 
 /// The highest open stroke whose band holds `at`. One that names a liquid steers nothing else.
 fn catch(guides: &[Guide], at: Vec2) -> Option<(&Guide, f32)> {
     guides.iter().rev().filter(|guide| guide.open && guide.strength > 0.0 && guide.liquid.is_none()).find_map(|guide| {
-        let (profile, track) = (&guide.profile, &guide.profile.track);
-        let place = track.follow(profile.vicinity.nearest(at)? as f32, at);
-        (place < guide.drawn && track.frame(place).0.distance(at) < profile.section(place).radius)
+        let (profile, centreline) = (&guide.profile, &guide.profile.centreline);
+        let place = centreline.follow(profile.vicinity.nearest(at)? as f32, at);
+        (place < guide.drawn && centreline.frame(place).0.distance(at) < profile.section(place).radius)
             .then_some((guide, place))
     })
 }

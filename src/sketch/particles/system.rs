@@ -74,7 +74,7 @@ impl ParticleSystem {
         let steps = self.steps(class, emitters, scene, frame);
         for index in 0..steps {
             let span = [index, index + 1].map(|index| f64::from(index) / f64::from(steps));
-            let (mut stage, space) = (around.poser.stage(frame, span, &self.holding), &around.poser.space);
+            let (mut stage, space) = (around.evaluator.stage(frame, span, &self.holding), &around.evaluator.space);
             stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(span)));
             let (solids, fields) =
                 (&Solids::new(&stage, space, scene), &ForceField::all(scene, frame, 0.5 * (span[0] + span[1])));

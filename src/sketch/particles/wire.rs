@@ -8,15 +8,15 @@ use super::settings::{Class, EmitterSettings};
 use super::solids::Hit;
 use crate::geom::polyline::Polyline;
 use crate::scene::Frame;
-use crate::stage::track::Track;
+use crate::stage::centreline::Centreline;
 
 /// A wire's corners are rounded as for a band of this half-width, in pixels.
 const ROUNDING: f32 = 8.0;
 
 /// One connected piece, as a step ends.
 pub struct Wire {
-    track: Track,
-    /// The velocity of each of the track's points.
+    centreline: Centreline,
+    /// The velocity of each of the centreline's points.
     motion: Vec<Vec2>,
 }
 
@@ -48,30 +48,33 @@ impl Wires {
 
 impl Wire {
     fn new(before: &Polyline, after: &Polyline, dt: f32) -> Self {
-        let count = Track::point_count(after, ROUNDING);
-        let [before, mut track] = [before, after].map(|line| Track::new(line, count, ROUNDING));
-        if track.closed {
-            let seam = (track.tangents[0] + track.tangents[count - 1]).normalize_or(track.tangents[0]);
-            (track.tangents[0], track.tangents[count - 1]) = (seam, seam);
+        let count = Centreline::point_count(after, ROUNDING);
+        let [before, mut centreline] = [before, after].map(|line| Centreline::new(line, count, ROUNDING));
+        if centreline.closed {
+            let seam = (centreline.tangents[0] + centreline.tangents[count - 1]).normalize_or(centreline.tangents[0]);
+            (centreline.tangents[0], centreline.tangents[count - 1]) = (seam, seam);
         }
-        Self { motion: track.points.iter().zip(&before.points).map(|(to, from)| (to - from) / dt).collect(), track }
+        Self {
+            motion: centreline.points.iter().zip(&before.points).map(|(to, from)| (to - from) / dt).collect(),
+            centreline,
+        }
     }
 
     fn along(&self, distance: f32) -> f32 {
-        let along = distance / self.track.length;
-        if self.track.closed { along.rem_euclid(1.0) } else { along.clamp(0.0, 1.0) }
+        let along = distance / self.centreline.length;
+        if self.centreline.closed { along.rem_euclid(1.0) } else { along.clamp(0.0, 1.0) }
     }
 
     /// The point at a distance along it with that point's velocity, and the tangent there.
     fn frame(&self, distance: f32) -> (Phase, Vec2) {
-        let place = self.along(distance) * self.track.end();
-        let ((position, tangent), (index, t)) = (self.track.frame(place), self.track.split(place));
+        let place = self.along(distance) * self.centreline.end();
+        let ((position, tangent), (index, t)) = (self.centreline.frame(place), self.centreline.split(place));
         (Phase { position, velocity: self.motion[index].lerp(self.motion[index + 1], t) }, tangent)
     }
 
     /// A bead's distance and speed along the wire, each as an x.
     pub fn reduce(&self, particle: &Particle) -> Phase {
-        let distance = particle.along * self.track.length;
+        let distance = particle.along * self.centreline.length;
         let (wire, tangent) = self.frame(distance);
         Phase {
             position: Vec2::X * distance,
@@ -95,13 +98,14 @@ impl Wire {
         dt: f32,
     ) -> Option<Hit> {
         let (distance, speed) = (reduced.position.x, &mut reduced.velocity.x);
-        let (tangent, bend) = (self.frame(distance).1, self.track.curvature(self.along(distance) * self.track.end()));
+        let (tangent, bend) =
+            (self.frame(distance).1, self.centreline.curvature(self.along(distance) * self.centreline.end()));
         let grip = settings.friction * (push.dot(tangent.perp()) - bend * *speed * *speed).abs() * dt;
         if speed.abs() < grip {
-            reduced.position.x = particle.along * self.track.length;
+            reduced.position.x = particle.along * self.centreline.length;
         }
         *speed -= speed.abs().min(grip).copysign(*speed);
-        let is_off = !self.track.closed && (distance - distance.clamp(0.0, self.track.length)) * *speed > 0.0;
+        let is_off = !self.centreline.closed && (distance - distance.clamp(0.0, self.centreline.length)) * *speed > 0.0;
         let hit = is_off.then(|| Hit { normal: -tangent * speed.signum(), speed: speed.abs() });
         if is_off {
             *speed *= if speed.abs() > 2.0 * push.length() * dt { -settings.bounce } else { 0.0 };
@@ -114,8 +118,8 @@ impl Wire {
     pub fn confine(&self, particle: &mut Particle, from: Vec2) {
         let mut reduced = self.reduce(particle);
         reduced.position.x += (particle.phase.position - from).dot(self.frame(reduced.position.x).1);
-        let past = reduced.position.x - reduced.position.x.clamp(0.0, self.track.length);
-        if !self.track.closed && past * reduced.velocity.x > 0.0 {
+        let past = reduced.position.x - reduced.position.x.clamp(0.0, self.centreline.length);
+        if !self.centreline.closed && past * reduced.velocity.x > 0.0 {
             reduced.velocity = Vec2::ZERO;
         }
         (particle.phase, particle.along) = (self.expand(reduced).0, self.along(reduced.position.x));

@@ -13,7 +13,7 @@ use crate::geom::polyline::Polyline;
 use crate::geom::taper;
 use crate::scene::Scene;
 use crate::scene::kinds::{Kind, Profile};
-use crate::stage::track::Track;
+use crate::stage::centreline::Centreline;
 use crate::take::record::{Particle, Record, Role};
 
 /// A line has a point this often, in half-widths, and no more than this many.
@@ -34,7 +34,7 @@ const START_SAMPLES: [Range<f32>; 2] = [0.0..0.15, 0.4..0.8];
 pub struct Strand {
     key: u64,
     /// Each connected piece of its line, at the start and at the end of the frame.
-    pieces: Vec<[Track; 2]>,
+    pieces: Vec<[Centreline; 2]>,
     /// Liquid that it made itself leaves by its end, even if its line is closed.
     feeds: bool,
     /// Set while it feeds itself.
@@ -103,23 +103,24 @@ struct OnLine {
 }
 
 impl OnLine {
-    fn of(particle: &Particle, fraction: f32, track: &Track) -> Self {
-        let place = track.follow(fraction * track.end(), particle.position.into()).clamp(0.0, track.end());
-        let ((centre, tangent), fraction) = (track.frame(place), place / track.end());
+    fn of(particle: &Particle, fraction: f32, centreline: &Centreline) -> Self {
+        let place =
+            centreline.follow(fraction * centreline.end(), particle.position.into()).clamp(0.0, centreline.end());
+        let ((centre, tangent), fraction) = (centreline.frame(place), place / centreline.end());
         let local = |vector: Vec2| Vec2::new(vector.dot(tangent), vector.dot(tangent.perp()));
         Self {
-            position: local(Vec2::from(particle.position) - centre) + Vec2::X * fraction * track.length,
+            position: local(Vec2::from(particle.position) - centre) + Vec2::X * fraction * centreline.length,
             velocity: local(particle.velocity.into()),
             shift: local(particle.shift.into()),
         }
     }
 
     /// `particle`, placed so. Past an end the line runs straight on, unless it is a circuit.
-    fn place(&self, particle: Particle, [before, after]: &[Track; 2], t: f32, is_circuit: bool) -> Particle {
+    fn place(&self, particle: Particle, [before, after]: &[Centreline; 2], t: f32, is_circuit: bool) -> Particle {
         let length = before.length + (after.length - before.length) * t;
         let distance = if is_circuit { self.position.x.rem_euclid(length) } else { self.position.x };
         let fraction = (distance / length).clamp(0.0, 1.0);
-        let [from, to] = [before, after].map(|track| track.frame(fraction * track.end()));
+        let [from, to] = [before, after].map(|centreline| centreline.frame(fraction * centreline.end()));
         let tangent = from.1.lerp(to.1, t).normalize_or(to.1);
         let offset = tangent.rotate(Vec2::new(distance - fraction * length, self.position.y));
         Particle {
@@ -151,11 +152,12 @@ impl Strand {
             let radius = (0.5 * stroke.width.within(frame, 0.0) * element.scale(frame, 0.0)).max(1.0) as f32;
             let lines = Polyline::flatten(&element.line(frame)?).into_iter();
             let lines = lines.zip(Polyline::flatten(&later.line(frame + 1)?)).map(<[Polyline; 2]>::from);
-            let track = |line: Polyline| {
+            let centreline = |line: Polyline| {
                 let count = (line.length() as f32 / (POINT_SPACING * radius)) as usize + 2;
-                Track::new(&line, count.min(MAX_POINTS), radius)
+                Centreline::new(&line, count.min(MAX_POINTS), radius)
             };
-            let pieces = lines.filter(|ends| ends.iter().all(|line| line.length() > 0.0)).map(|ends| ends.map(track));
+            let pieces =
+                lines.filter(|ends| ends.iter().all(|line| line.length() > 0.0)).map(|ends| ends.map(centreline));
             let speed = |step: usize| stroke.speed.within(frame, step as f64 / TIME_STEPS as f64).max(1.0) as f32;
             let feed = (stroke.feed && element.is_active(frame)).then(|| Feed {
                 radius,
@@ -174,19 +176,19 @@ impl Strand {
     }
 
     fn find_inlet(&mut self, after: &Record) {
-        let (Some(_), Some([_, track])) = (&self.feed, self.pieces.first()) else { return };
+        let (Some(_), Some([_, centreline])) = (&self.feed, self.pieces.first()) else { return };
         let on_first_piece = after.particles.iter().filter_map(|particle| {
-            let (_, fraction) = self.holding(particle, 1).filter(|(piece, _)| std::ptr::eq(&piece[1], track))?;
-            Some((OnLine::of(particle, fraction, track).position.x, particle.weight))
+            let (_, fraction) = self.holding(particle, 1).filter(|(piece, _)| std::ptr::eq(&piece[1], centreline))?;
+            Some((OnLine::of(particle, fraction, centreline).position.x, particle.weight))
         });
-        let (particles, length): (Vec<_>, _) = (on_first_piece.collect(), track.length);
+        let (particles, length): (Vec<_>, _) = (on_first_piece.collect(), centreline.length);
         self.feed.iter_mut().for_each(|feed| feed.read_start(&particles, length));
     }
 
     /// The piece that carries `particle`, and how far along it that is. `end` is 0 or 1, for the record that it is from.
-    fn holding(&self, particle: &Particle, end: usize) -> Option<(&[Track; 2], f32)> {
-        let fraction = particle.trail.share_of(self.key).filter(|_| particle.role == Role::Strand)?;
-        let gap = |piece: &[Track; 2]| {
+    fn holding(&self, particle: &Particle, end: usize) -> Option<(&[Centreline; 2], f32)> {
+        let fraction = particle.trail.t_on(self.key).filter(|_| particle.role == Role::Strand)?;
+        let gap = |piece: &[Centreline; 2]| {
             piece[end].frame(fraction * piece[end].end()).0.distance_squared(particle.position.into())
         };
         Some((self.pieces.iter().min_by(|one, other| gap(one).total_cmp(&gap(other)))?, fraction))
@@ -196,7 +198,7 @@ impl Strand {
     pub(super) fn carried(&self, span: Span, [from, to]: [&Particle; 2], mut mixed: Particle) -> Option<Particle> {
         let (piece, fraction) = self.holding(from, 0)?;
         let (start, mut end) =
-            (OnLine::of(from, fraction, &piece[0]), OnLine::of(to, to.trail.share_of(self.key)?, &piece[1]));
+            (OnLine::of(from, fraction, &piece[0]), OnLine::of(to, to.trail.t_on(self.key)?, &piece[1]));
         let is_circuit = piece[0].closed && !self.feeds;
         if is_circuit {
             let expected = start.position.x + 0.5 * (start.velocity.x + end.velocity.x) * span.seconds;

@@ -4,7 +4,7 @@ use super::{Media, Medium, Moment, Record, Snapshot, Table};
 use crate::scene::{Frame, Scene};
 use crate::sketch::cloth;
 use crate::stage::Stage;
-use crate::stage::poser::Poser;
+use crate::stage::evaluator::StageEvaluator;
 use crate::take::TakeError;
 use crate::take::between::Span;
 use crate::take::cycle::ClothLoop;
@@ -15,7 +15,7 @@ impl Medium for ClothMedium {
     type State = cloth::State;
     type Snapshot = cloth::Record;
 
-    fn resume(state: Self::State, _: &Poser) -> Self {
+    fn resume(state: Self::State, _: &StageEvaluator) -> Self {
         Self(state)
     }
 
@@ -31,8 +31,8 @@ impl Medium for ClothMedium {
         own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
     }
 
-    fn snapshot(&self, _: Frame, poser: &Poser) -> Self::Snapshot {
-        self.0.record(poser)
+    fn snapshot(&self, _: Frame, evaluator: &StageEvaluator) -> Self::Snapshot {
+        self.0.record(evaluator)
     }
 
     fn end_frame(
@@ -40,7 +40,7 @@ impl Medium for ClothMedium {
         _: &Stage,
         now: &mut Moment,
     ) -> Result<(), TakeError> {
-        let floats = floats.swept(&now.poser.space);
+        let floats = floats.swept(&now.evaluator.space);
         let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
         advanced.map_err(|cause| TakeError::Sketch(now.frame + 1, cause))
     }

@@ -9,7 +9,7 @@ use crate::floats::{Floats, Piece};
 use crate::scene::kinds::Kind;
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
-use crate::stage::poser::{Pace, Poser};
+use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 use crate::take::TakeError;
@@ -39,8 +39,8 @@ impl FloatMedium {
     }
 
     /// Takes what is attached to them along.
-    pub fn carry(&self, poser: &mut Poser, frame: Frame, fraction: f64) {
-        poser.carry(frame, fraction, &self.floats.poses(&poser.space));
+    pub fn carry(&self, evaluator: &mut StageEvaluator, frame: Frame, fraction: f64) {
+        evaluator.carry(frame, fraction, &self.floats.poses(&evaluator.space));
     }
 }
 
@@ -48,7 +48,7 @@ impl Medium for FloatMedium {
     type State = Floats;
     type Snapshot = Vec<FloatPose>;
 
-    fn resume(floats: Floats, _: &Poser) -> Self {
+    fn resume(floats: Floats, _: &StageEvaluator) -> Self {
         Self { as_frame_began: floats.clone(), floats, pieces: Vec::new() }
     }
 
@@ -62,26 +62,26 @@ impl Medium for FloatMedium {
     }
 
     fn spawn(Media { floats: own, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
-        own.floats.appear(&now.poser.scene, &now.poser.space, now.frame);
+        own.floats.appear(&now.evaluator.scene, &now.evaluator.space, now.frame);
         own.as_frame_began = own.floats.clone();
-        own.carry(now.poser, now.frame, 0.0);
+        own.carry(now.evaluator, now.frame, 0.0);
         Ok(())
     }
 
-    fn snapshot(&self, _: Frame, poser: &Poser) -> Vec<FloatPose> {
-        self.floats.poses(&poser.space)
+    fn snapshot(&self, _: Frame, evaluator: &StageEvaluator) -> Vec<FloatPose> {
+        self.floats.poses(&evaluator.space)
     }
 
     fn begin_frame(&mut self, now: &Moment) {
-        self.floats.retire(&now.poser.scene, now.frame);
+        self.floats.retire(&now.evaluator.scene, now.frame);
     }
 
-    fn sub_steps(&self, _: &Pace, poser: &Poser) -> f64 {
-        f64::from(self.floats.top_speed(&poser.space)) / (STRIDE * poser.scene.canvas.fps)
+    fn sub_steps(&self, _: &StepLimits, evaluator: &StageEvaluator) -> f64 {
+        f64::from(self.floats.top_speed(&evaluator.space)) / (STRIDE * evaluator.scene.canvas.fps)
     }
 
     fn enter(&mut self, stage: &mut Stage, now: &Moment) {
-        self.pieces = self.floats.enter(stage, &now.poser.scene, &now.poser.space, now.frame, now.span[0]);
+        self.pieces = self.floats.enter(stage, &now.evaluator.scene, &now.evaluator.space, now.frame, now.span[0]);
     }
 }
 

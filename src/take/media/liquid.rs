@@ -6,11 +6,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Media, Medium, Moment, Record, Snapshot, Table};
-use crate::liquid::particles::{Duty, Life, Motion, Tag};
+use crate::liquid::particles::{Life, Motion, ParticleState, Tag};
 use crate::liquid::{Liquid, Solver};
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
-use crate::stage::poser::{Pace, Poser};
+use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::take::TakeError;
 use crate::take::between::Span;
 use crate::take::cycle::LiquidLoop;
@@ -41,16 +41,16 @@ pub struct StoredLiquid {
 }
 
 /// The seconds from frame 1.
-fn time(frame: Frame, poser: &Poser) -> f64 {
-    f64::from(frame - 1) / poser.scene.canvas.fps
+fn time(frame: Frame, evaluator: &StageEvaluator) -> f64 {
+    f64::from(frame - 1) / evaluator.scene.canvas.fps
 }
 
 impl Medium for LiquidMedium {
     type State = Liquid;
     type Snapshot = LiquidSnapshot;
 
-    fn resume(liquid: Liquid, poser: &Poser) -> Self {
-        Self { liquid, solver: Solver::new(poser.space.clone()) }
+    fn resume(liquid: Liquid, evaluator: &StageEvaluator) -> Self {
+        Self { liquid, solver: Solver::new(evaluator.space.clone()) }
     }
 
     fn state(&self) -> &Liquid {
@@ -62,25 +62,25 @@ impl Medium for LiquidMedium {
     }
 
     fn spawn(Media { liquid: own, floats, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
-        let (fills, time) = (now.poser.fills(now.frame), time(now.frame, now.poser));
+        let (fills, time) = (now.evaluator.fills(now.frame), time(now.frame, now.evaluator));
         if fills.is_empty() {
             return Ok(());
         }
-        let mut obstacles = now.poser.obstacles(now.frame, [0.0; 2]);
-        obstacles.moving.extend(floats.state().solids(&now.poser.space, 0.0));
-        let added = fills.iter().try_for_each(|fill| own.liquid.add_body(fill, &obstacles, &now.poser.space, time));
+        let mut obstacles = now.evaluator.obstacles(now.frame, [0.0; 2]);
+        obstacles.moving.extend(floats.state().solids(&now.evaluator.space, 0.0));
+        let added = fills.iter().try_for_each(|fill| own.liquid.add_body(fill, &obstacles, &now.evaluator.space, time));
         added.map_err(|error| TakeError::Liquid(now.frame, error))
     }
 
-    fn snapshot(&self, frame: Frame, poser: &Poser) -> LiquidSnapshot {
-        let (space, particles, now) = (&poser.space, &self.liquid.particles, time(frame, poser) as f32);
+    fn snapshot(&self, frame: Frame, evaluator: &StageEvaluator) -> LiquidSnapshot {
+        let (space, particles, now) = (&evaluator.space, &self.liquid.particles, time(frame, evaluator) as f32);
         let particle = |(motion, tag): (&Motion, &Tag)| {
             let life: &Life = &particles.lives[tag.life as usize];
-            let (role, layer) = match tag.duty {
-                Duty::Free | Duty::Gone => (Role::Free, 0),
-                Duty::Strand { layer, .. } => (Role::Strand, layer),
-                Duty::Gob { .. } => (Role::Gob, 0),
-                Duty::Gathered { .. } => (Role::Gathered, 0),
+            let (role, layer) = match tag.state {
+                ParticleState::Free | ParticleState::Gone => (Role::Free, 0),
+                ParticleState::Strand { layer, .. } => (Role::Strand, layer),
+                ParticleState::Gob { .. } => (Role::Gob, 0),
+                ParticleState::Gathered { .. } => (Role::Gathered, 0),
             };
             Particle {
                 id: life.id,
@@ -99,7 +99,7 @@ impl Medium for LiquidMedium {
             }
         };
         LiquidSnapshot {
-            spacing: poser.scene.world.spacing() as f32,
+            spacing: evaluator.scene.world.spacing() as f32,
             particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
             held: self.liquid.holders.held(),
         }
@@ -109,8 +109,8 @@ impl Medium for LiquidMedium {
         self.liquid.holders.held().into_iter().map(|(key, _)| key).collect()
     }
 
-    fn sub_steps(&self, pace: &Pace, poser: &Poser) -> f64 {
-        1.0 / (poser.scene.canvas.fps * self.liquid.longest_step(pace))
+    fn sub_steps(&self, limits: &StepLimits, evaluator: &StageEvaluator) -> f64 {
+        1.0 / (evaluator.scene.canvas.fps * self.liquid.longest_step(limits))
     }
 
     fn sub_step(
@@ -118,18 +118,18 @@ impl Medium for LiquidMedium {
         stage: &mut Stage,
         now: &mut Moment,
     ) -> Result<(), TakeError> {
-        let space = &now.poser.space;
+        let space = &now.evaluator.space;
         if now.span[0] == 0.0 {
             own.liquid.begin_frame(stage, space);
         }
         let mut give_way = |kicks: &[Vec3], stage: &mut Stage| floats.give_way(kicks, stage, space);
         let stepped = own.solver.step(&mut own.liquid, stage, &mut give_way, now.interrupt);
-        floats.carry(now.poser, now.frame, now.span[1]);
+        floats.carry(now.evaluator, now.frame, now.span[1]);
         stepped.map_err(|error| TakeError::Liquid(now.frame + 1, error))
     }
 
     fn end_frame(Media { liquid: own, .. }: &mut Media, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
-        own.solver.end_frame(&mut own.liquid, stage, (1.0 / now.poser.scene.canvas.fps) as f32);
+        own.solver.end_frame(&mut own.liquid, stage, (1.0 / now.evaluator.scene.canvas.fps) as f32);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::liquid::Liquid;
 use crate::scene::{Frame, Scene};
 use crate::sketch::Surroundings;
 use crate::stage::Stage;
-use crate::stage::poser::{Pace, Poser};
+use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::stage::solid::Solid;
 use crate::take::TakeError;
 use crate::take::between::Span;
@@ -22,14 +22,14 @@ pub struct Moment<'a> {
     pub frame: Frame,
     /// The fractions of the way to the next frame at which the sub-step starts and ends.
     pub span: [f64; 2],
-    pub poser: &'a mut Poser,
+    pub evaluator: &'a mut StageEvaluator,
     pub interrupt: &'a Interrupt<'a>,
 }
 
 impl Moment<'_> {
     /// What a medium sees that feels the liquid and the floats without moving them.
     pub fn surroundings<'a>(&'a mut self, liquid: &'a Liquid, floats: &'a [Solid]) -> Surroundings<'a> {
-        Surroundings { frame: self.frame, poser: self.poser, liquid, floats, interrupt: self.interrupt }
+        Surroundings { frame: self.frame, evaluator: self.evaluator, liquid, floats, interrupt: self.interrupt }
     }
 }
 
@@ -43,7 +43,7 @@ pub trait Medium {
     type Snapshot: Snapshot;
 
     /// Whatever else it keeps is only room to work in, so it carries on from `state` with the same bits.
-    fn resume(state: Self::State, poser: &Poser) -> Self;
+    fn resume(state: Self::State, evaluator: &StageEvaluator) -> Self;
 
     fn state(&self) -> &Self::State;
 
@@ -52,7 +52,7 @@ pub trait Medium {
     /// Adds what appears on `now.frame`.
     fn spawn(media: &mut Media, now: &mut Moment) -> Result<(), TakeError>;
 
-    fn snapshot(&self, frame: Frame, poser: &Poser) -> Self::Snapshot;
+    fn snapshot(&self, frame: Frame, evaluator: &StageEvaluator) -> Self::Snapshot;
 
     /// The keys of the strokes that hold any of it. They stay on the stage after their last frame, until they let go.
     fn holders(&self) -> Vec<u64> {
@@ -62,7 +62,7 @@ pub trait Medium {
     fn begin_frame(&mut self, _now: &Moment) {}
 
     /// How many sub-steps a whole frame needs, going by how it moves now.
-    fn sub_steps(&self, _pace: &Pace, _poser: &Poser) -> f64 {
+    fn sub_steps(&self, _limits: &StepLimits, _poser: &StageEvaluator) -> f64 {
         1.0
     }
 

@@ -17,7 +17,7 @@ use super::between::Span;
 use super::cycle::{Lap, Looper};
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
-use crate::stage::poser::{Pace, Poser};
+use crate::stage::evaluator::{StageEvaluator, StepLimits};
 pub use liquid::LiquidSnapshot;
 pub use medium::{Medium, Moment, Snapshot, Table};
 
@@ -57,8 +57,8 @@ macro_rules! media {
 
         /// Each of these is the `Medium` method of the same name, for every medium in turn.
         impl Media {
-            pub fn resume(states: &States, poser: &Poser) -> Self {
-                Self { $($name: <$medium>::resume(Clone::clone(&*states.$name), poser),)* }
+            pub fn resume(states: &States, evaluator: &StageEvaluator) -> Self {
+                Self { $($name: <$medium>::resume(Clone::clone(&*states.$name), evaluator),)* }
             }
 
             pub fn states(&self) -> States {
@@ -78,8 +78,8 @@ macro_rules! media {
                 $(self.$name.begin_frame(now);)*
             }
 
-            pub fn sub_steps(&self, pace: &Pace, poser: &Poser) -> f64 {
-                pace.least_steps$(.max(self.$name.sub_steps(pace, poser)))*
+            pub fn sub_steps(&self, limits: &StepLimits, evaluator: &StageEvaluator) -> f64 {
+                limits.least_steps$(.max(self.$name.sub_steps(limits, evaluator)))*
             }
 
             pub fn sub_step(&mut self, stage: &mut Stage, now: &mut Moment) -> Result<(), TakeError> {
@@ -93,8 +93,8 @@ macro_rules! media {
                 Ok(())
             }
 
-            pub fn record(&self, frame: Frame, poser: &Poser) -> Record {
-                Record { frame, $($name: self.$name.snapshot(frame, poser),)* }
+            pub fn record(&self, frame: Frame, evaluator: &StageEvaluator) -> Record {
+                Record { frame, $($name: self.$name.snapshot(frame, evaluator),)* }
             }
         }
 

@@ -9,7 +9,7 @@ fn liquid_remembers_where_it_left_a_stroke() {
     let changes = json!({ "world": { "gravity": [0, 0] }, "elements": [stroke] });
     let key = scene(changes.clone()).elements[0].id.key();
     let records = take(changes, 20);
-    let share = |particle: &Particle| particle.trail.share_of(key).expect("the stroke made it");
+    let share = |particle: &Particle| particle.trail.t_on(key).expect("the stroke made it");
     let (before, now) = (&records[18], &records[19]);
     for particle in now.particles.iter().filter(|particle| particle.role == Role::Strand) {
         assert_near(share(particle), (at(particle).x - 20.0) / 300.0, 0.04);
@@ -18,5 +18,5 @@ fn liquid_remembers_where_it_left_a_stroke() {
     let kept = shed.filter_map(|old| Some((old, now.particles.iter().find(|new| new.id == old.id)?)));
     assert!(kept.inspect(|(old, new)| assert_eq!(old.trail, new.trail)).count() > 5);
     assert!(count(now, |particle| particle.role == Role::Gob && share(particle) == 1.0) > 100);
-    assert_eq!(now.particles[0].trail.share_of(!key), None);
+    assert_eq!(now.particles[0].trail.t_on(!key), None);
 }

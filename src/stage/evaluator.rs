@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::barriers::{BarrierPoser, Barriers, THINNEST_SINK, THINNEST_WALL};
+use super::barriers::{BarrierEvaluator, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
-use super::guide::GuidePoser;
-use super::material::Material;
+use super::guide::GuideEvaluator;
+use super::material::LiquidParameters;
 use super::placed::Placed;
 use super::space::Space;
-use super::target::TargetPoser;
+use super::target::TargetEvaluator;
 use super::{Stage, layers};
 use crate::evaluated::Evaluated;
 use crate::scene::kinds::Kind;
@@ -21,20 +21,20 @@ const SUPPLE_STRIDE: f64 = 0.4;
 /// A target's spring would ring with fewer.
 const TARGET_STEPS_A_SECOND: f64 = 60.0;
 
-pub struct Poser {
+pub struct StageEvaluator {
     pub scene: Evaluated,
     pub space: Space,
 
     /// The elements by id, since the order of the scene's list may not matter.
     order: Vec<usize>,
-    obstacles: BarrierPoser,
-    sinks: BarrierPoser,
-    guides: GuidePoser,
-    targets: TargetPoser,
+    obstacles: BarrierEvaluator,
+    sinks: BarrierEvaluator,
+    guides: GuideEvaluator,
+    targets: TargetEvaluator,
 }
 
 /// What the scene does to the liquid during a frame, for choosing the length of its sub-steps.
-pub struct Pace {
+pub struct StepLimits {
     /// The top speed that it gives to liquid.
     pub speed: f64,
     pub gravity: f64,
@@ -54,7 +54,7 @@ fn placed<'a>(
     elements.map(move |element| Placed { element, space, frame, t })
 }
 
-impl Poser {
+impl StageEvaluator {
     pub fn new(scene: Arc<Scene>) -> Self {
         let mut order: Vec<usize> = (0..scene.elements.len()).collect();
         order.sort_by_key(|&index| &scene.elements[index].id);
@@ -62,10 +62,10 @@ impl Poser {
             space: Space::of(&scene),
             scene: Evaluated::new(scene.clone()).at(scene.start().into(), &[]),
             order,
-            obstacles: BarrierPoser::default(),
-            sinks: BarrierPoser::default(),
-            guides: GuidePoser::default(),
-            targets: TargetPoser::default(),
+            obstacles: BarrierEvaluator::default(),
+            sinks: BarrierEvaluator::default(),
+            guides: GuideEvaluator::default(),
+            targets: TargetEvaluator::default(),
         }
     }
 
@@ -129,7 +129,11 @@ impl Poser {
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
             seed: scene.world.seed,
             gravity,
-            materials: scene.materials.iter().map(|liquid| Material::pose(liquid, frame, middle, dt, space)).collect(),
+            materials: scene
+                .materials
+                .iter()
+                .map(|liquid| LiquidParameters::pose(liquid, frame, middle, dt, space))
+                .collect(),
             obstacles,
             sinks,
             nozzles,
@@ -139,16 +143,16 @@ impl Poser {
     }
 
     /// Looks no further than the end of `frame`, so that a later edit can't change it.
-    pub fn pace(&self, frame: Frame, holding: &[u64]) -> Pace {
+    pub fn limits(&self, frame: Frame, holding: &[u64]) -> StepLimits {
         let (scene, space) = (&self.scene, &self.space);
         let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
         let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
         let tension = |t: f64| {
-            let materials = scene.materials.iter().map(|liquid| Material::pose(liquid, frame, t, 0.0, space));
+            let materials = scene.materials.iter().map(|liquid| LiquidParameters::pose(liquid, frame, t, 0.0, space));
             materials.map(|material| f64::from(material.tension)).fold(0.0, f64::max)
         };
         let gravity = most(&|t| size(scene.world.gravity.within(frame, t)));
-        let mut pace = Pace { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
+        let mut limits = StepLimits { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
         for placed in placed(scene, &self.order, space, frame, 0.0) {
             if !placed.element.is_active(frame) && !is_running_on(&placed, holding) {
                 continue;
@@ -157,11 +161,11 @@ impl Poser {
             let speed = match &placed.element.kind {
                 Kind::Source(source) => most(&|t| size(placed.at(t).value(&source.velocity))),
                 Kind::Stroke(stroke) => {
-                    let top_pace = stroke.speed_along.0.iter().map(|stop| stop[1]).reduce(f64::max).unwrap_or(1.0);
-                    most(&|t| placed.at(t).value(&stroke.speed)) * top_pace / space.cell + own_speed()
+                    let top_factor = stroke.speed_along.0.iter().map(|stop| stop[1]).reduce(f64::max).unwrap_or(1.0);
+                    most(&|t| placed.at(t).value(&stroke.speed)) * top_factor / space.cell + own_speed()
                 }
                 Kind::Target(_) => {
-                    pace.least_steps = pace.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
+                    limits.least_steps = limits.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
                     own_speed()
                 }
                 kind if let Some(solidity) = kind.solidity() => {
@@ -169,14 +173,14 @@ impl Poser {
                         |thickness| 0.5 * (placed.at(1.0).length(thickness) - placed.length(thickness)).abs();
                     let swelling = solidity.thickness.map_or(0.0, swelling);
                     let stride = if placed.is_rigid() { RIGID_STRIDE } else { SUPPLE_STRIDE };
-                    pace.least_steps = pace.least_steps.max(placed.top_speed() / stride + swelling / SUPPLE_STRIDE);
+                    limits.least_steps = limits.least_steps.max(placed.top_speed() / stride + swelling / SUPPLE_STRIDE);
                     0.0
                 }
                 _ => 0.0,
             };
-            pace.speed = pace.speed.max(speed);
+            limits.speed = limits.speed.max(speed);
         }
-        pace
+        limits
     }
 }
 

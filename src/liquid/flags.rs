@@ -2,7 +2,7 @@
 
 use fearless_simd::{i32x8, mask32x8, prelude::*};
 
-use super::particles::{Duty, Tag};
+use super::particles::{ParticleState, Tag};
 use crate::numerics::region::LANES;
 
 const ON_GRID: u8 = 1;
@@ -12,12 +12,12 @@ const FREE: u8 = 4;
 
 /// The default is a particle that has gone.
 #[derive(Clone, Copy, Default)]
-pub struct Role(u8);
+pub struct Flags(u8);
 
-impl Role {
+impl Flags {
     #[inline(always)]
     pub fn of(tag: &Tag) -> Self {
-        let (on_grid, free) = (u8::from(tag.duty.is_on_grid()), u8::from(matches!(tag.duty, Duty::Free)));
+        let (on_grid, free) = (u8::from(tag.state.is_on_grid()), u8::from(matches!(tag.state, ParticleState::Free)));
         Self((on_grid * ON_GRID) | (u8::from(tag.immersed) * IMMERSED) | (free * FREE) | (tag.liquid * 2 * FREE))
     }
 
@@ -33,14 +33,14 @@ impl Role {
 }
 
 #[derive(Clone, Copy)]
-pub struct Roles<S: Simd>(i32x8<S>);
+pub struct FlagLanes<S: Simd>(i32x8<S>);
 
-impl<S: Simd> Roles<S> {
+impl<S: Simd> FlagLanes<S> {
     #[inline(always)]
-    pub fn new(simd: S, roles: &[Role; LANES]) -> Self {
+    pub fn new(simd: S, all_flags: &[Flags; LANES]) -> Self {
         let mut lanes = [0; LANES];
-        for (lane, role) in lanes.iter_mut().zip(roles) {
-            *lane = role.0.into();
+        for (lane, flags) in lanes.iter_mut().zip(all_flags) {
+            *lane = flags.0.into();
         }
         Self(i32x8::load_array(simd, lanes))
     }

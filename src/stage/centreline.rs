@@ -23,7 +23,7 @@ const STRAIGHT: f32 = 0.95;
 const BIN_SIZE: f32 = 0.4;
 const MAX_BINS: f32 = 256.0;
 
-pub struct Track {
+pub struct Centreline {
     /// Evenly spaced along the line as it was drawn.
     pub points: Vec<Vec2>,
     pub tangents: Vec<Vec2>,
@@ -33,7 +33,7 @@ pub struct Track {
     pub closed: bool,
 }
 
-impl Track {
+impl Centreline {
     /// Enough points for a band of half-width `radius` along `line`.
     pub fn point_count(line: &Polyline, radius: f32) -> usize {
         let [shortest, longest] = POINT_SPACING_LIMITS;
@@ -62,7 +62,7 @@ impl Track {
         Self { tangents: tangents.collect(), length: strides.iter().sum(), strides, points, closed: line.closed }
     }
 
-    /// The index of the last point. A place on the track is an index from 0 to this, whole or not.
+    /// The index of the last point. A place on the centreline is an index from 0 to this, whole or not.
     pub fn end(&self) -> f32 {
         (self.points.len() - 1) as f32
     }
@@ -90,7 +90,7 @@ impl Track {
     }
 
     /// The place abreast of `at`, found by walking from `from`, so that a crossing can't confuse it. It is past
-    /// either end of the track if `at` is.
+    /// either end of the centreline if `at` is.
     #[inline]
     pub fn follow(&self, from: f32, at: Vec2) -> f32 {
         let ahead = |i: usize| (at - self.points[i]).dot(self.tangents[i]);
@@ -112,7 +112,7 @@ impl Track {
     }
 }
 
-/// Finds the point of a track that is near a place.
+/// Finds the point of a centreline that is near a place.
 pub struct Vicinity {
     origin: Vec2,
     per_bin: f32,
@@ -123,15 +123,15 @@ pub struct Vicinity {
 impl Vicinity {
     const NONE: u16 = u16::MAX;
 
-    /// Covers all within `reach` of the track, and a little more.
-    pub fn new(track: &Track, reach: f32) -> Self {
-        let (low, high) = extent(track.points.iter().copied());
+    /// Covers all within `reach` of the centreline, and a little more.
+    pub fn new(centreline: &Centreline, reach: f32) -> Self {
+        let (low, high) = extent(centreline.points.iter().copied());
         let bin = (BIN_SIZE * reach).max((high - low).max_element() / MAX_BINS).max(1.0);
-        let reach = reach + bin + track.strides.iter().copied().fold(0.0, f32::max);
+        let reach = reach + bin + centreline.strides.iter().copied().fold(0.0, f32::max);
         let (origin, extent) = (low - reach, (high - low + 2.0 * reach) / bin);
         let size = extent.to_array().map(|bins| bins as usize + 1);
         let mut nearest = vec![(reach * reach, Self::NONE); size[0] * size[1]];
-        for (index, &point) in track.points.iter().enumerate() {
+        for (index, &point) in centreline.points.iter().enumerate() {
             let [first, last] = [-reach, reach].map(|reach| ((point + reach - origin) / bin).as_uvec2());
             for row in first.y as usize..=(last.y as usize).min(size[1] - 1) {
                 for column in first.x as usize..=(last.x as usize).min(size[0] - 1) {
