@@ -19,7 +19,7 @@ const MAX_MEGABYTES: usize = 2048;
 
 /// Each picture of such a file is drawn over the one before, so all are decoded at once, and kept compressed.
 #[derive(Debug)]
-pub struct Animation {
+pub struct AnimatedFile {
     size: (u32, u32),
     /// At least one, each with the time in seconds at which it ends.
     pictures: Vec<(f64, Vec<u8>)>,
@@ -50,7 +50,7 @@ fn open(file: &Path) -> io::Result<(Option<ImageFormat>, BufReader<File>)> {
     Ok((reader.format(), reader.into_inner()))
 }
 
-impl Animation {
+impl AnimatedFile {
     pub fn load(file: &Path) -> ImageResult<Self> {
         let (format, stream) = open(file)?;
         if format == Some(ImageFormat::Gif) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::animation::{self, Animation};
+use super::animation::{self, AnimatedFile};
 use super::built_in;
 use super::picture::{self, Picture, PictureError};
 use crate::scene::Frame;
@@ -20,7 +20,7 @@ pub struct Footage {
     /// The number of the file that the scene names, which may be missing.
     named: u64,
     /// Set if the only file is animated. Clones share what is decoded.
-    animation: Option<Arc<OnceLock<Result<Animation, PictureError>>>>,
+    animation: Option<Arc<OnceLock<Result<AnimatedFile, PictureError>>>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +54,8 @@ impl Footage {
     pub fn picture(&self, reference: &Reference, fps: f64, frame: Frame) -> Result<Picture, PictureError> {
         let file = self.file(reference, frame);
         let Some(animation) = &self.animation else { return picture::load(file) };
-        let decoded = animation.get_or_init(|| Animation::load(file).map_err(|cause| PictureError::new(file, &cause)));
+        let decoded =
+            animation.get_or_init(|| AnimatedFile::load(file).map_err(|cause| PictureError::new(file, &cause)));
         // The middle of the frame, since a GIF's delays are rounded to hundredths of a second.
         let seconds = (frames_played(reference, frame) as f64 + 0.5) / fps;
         Ok(decoded.as_ref().map_err(Clone::clone)?.picture_at(seconds))

@@ -17,8 +17,8 @@ use crate::scene::element::Element;
 use crate::scene::kinds::artwork::{Artwork, PaintedShape};
 use crate::scene::kinds::{Body, Kind, Obstacle, Sink, Stroke, Target};
 use crate::scene::limits::MAX_ELEMENTS;
-use painting::{Figure, Painting};
-use region::Region;
+use painting::{PaintedPath, Painting};
+use region::PaintedArea;
 
 pub const EXTENSIONS: [&str; 2] = ["svg", "svgz"];
 /// Liquid can't follow a stroke that is narrower than this many cells.
@@ -100,13 +100,13 @@ fn fit(page: Rect, canvas: Rect) -> Affine {
     scale.then_translate(canvas.center() - scale * page.center())
 }
 
-fn kinds(figures: &[Figure], kind: ImportAs, scene: &Scene) -> Vec<Kind> {
-    let (lines, shapes): (Vec<&Figure>, Vec<&Figure>) = figures
+fn kinds(figures: &[PaintedPath], kind: ImportAs, scene: &Scene) -> Vec<Kind> {
+    let (lines, shapes): (Vec<&PaintedPath>, Vec<&PaintedPath>) = figures
         .iter()
         .partition(|figure| figure.line.is_some() && matches!(kind, ImportAs::Obstacle | ImportAs::Stroke));
     let lines = lines.into_iter().filter_map(|figure| figure.line.as_ref());
     let patches = || shapes.iter().flat_map(|figure| &figure.patches);
-    let shape = Region::union(patches().map(|(region, _)| region)).to_path().into_iter();
+    let shape = PaintedArea::union(patches().map(|(region, _)| region)).to_path().into_iter();
     match kind {
         ImportAs::Body => shape.map(Body::new).map(Kind::Body).collect(),
         ImportAs::Sink => shape.map(|path| Kind::Sink(Sink { path: path.into() })).collect(),

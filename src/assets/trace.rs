@@ -20,11 +20,14 @@ use crate::scene::{Frame, Scene};
 
 pub const MAX_TRACED_FRAMES: usize = 2_000;
 /// Of each picture, the largest pieces are traced.
-const MOST_PIECES: usize = 8;
+const MAX_PIECES: usize = 8;
 /// In cells: the area of a speck that liquid would not feel, and the distance between nodes.
 const SPECK: f64 = 4.0;
 const NODE_SPACING: f64 = 1.5;
+/// The fewest nodes that an outline has, and the most.
 const NODES: [f64; 2] = [16.0, 600.0];
+/// A piece is the same one as on the frame before if its area has changed by a factor in this range.
+const GROWTH: std::ops::Range<f64> = 0.4..2.5;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TraceError {
@@ -44,15 +47,15 @@ pub enum TraceError {
     Unreadable(#[from] PictureError),
 }
 
-/// One connected piece of her, over a run of frames.
-struct Piece {
+/// One connected piece of the character, over a run of frames.
+struct TracedPiece {
     /// Its outline on each frame on which that changes.
     poses: Vec<(Frame, Polyline)>,
     last: Frame,
 }
 
 /// An obstacle for each piece of the reference, to be added with `Scene::add`. `frames` are the take's, in a row, each
-/// with the frame of the output on which it is seen. `goes_on` is told the share that is done.
+/// with the frame of the output on which it is seen. `goes_on` is told the fraction that is done.
 pub fn trace(
     scene: &Scene,
     folder: &Path,
@@ -94,17 +97,17 @@ fn outlines(picture: &image::RgbaImage, place: Rect, cell: f64) -> Vec<Polyline>
         contour::trace(&alpha, 0.5).into_iter().map(|line| Polyline::new(line.iter().map(on_canvas).collect(), true));
     let mut lines: Vec<Polyline> = lines.filter(|line| contour::area(&line.points) > SPECK * cell * cell).collect();
     lines.sort_by(|a, b| contour::area(&b.points).total_cmp(&contour::area(&a.points)));
-    lines.truncate(MOST_PIECES);
+    lines.truncate(MAX_PIECES);
     lines
 }
 
 /// Hands `line` to the nearest piece of the frame before that is anything like it. Otherwise it starts a new one.
-fn follow(pieces: &mut Vec<Piece>, frame: Frame, line: Polyline) {
+fn follow(pieces: &mut Vec<TracedPiece>, frame: Frame, line: Polyline) {
     let (bounds, area) = (bounds_of([&line]), contour::area(&line.points));
-    let distance = |piece: &Piece| {
+    let distance = |piece: &TracedPiece| {
         let (_, old) = piece.poses.last().filter(|_| piece.last == frame - 1)?;
         let (old_bounds, growth) = (bounds_of([old]), area / contour::area(&old.points));
-        let is_like = old_bounds.inset(bounds.size().min_side()).overlaps(bounds) && (0.4..2.5).contains(&growth);
+        let is_like = old_bounds.inset(bounds.size().min_side()).overlaps(bounds) && GROWTH.contains(&growth);
         is_like.then(|| old_bounds.center().distance(bounds.center()))
     };
     let likes = pieces.iter_mut().filter_map(|piece| Some((distance(piece)?, piece)));
@@ -114,12 +117,12 @@ fn follow(pieces: &mut Vec<Piece>, frame: Frame, line: Polyline) {
             piece.poses.push((frame, line));
             piece.last = frame;
         }
-        None => pieces.push(Piece { poses: vec![(frame, line)], last: frame }),
+        None => pieces.push(TracedPiece { poses: vec![(frame, line)], last: frame }),
     }
 }
 
-impl Piece {
-    /// It matches her on every frame of the take that is shown, and moves between those.
+impl TracedPiece {
+    /// It matches the character on every frame of the take that is shown, and moves between those.
     fn obstacle(&self, scene: &Scene) -> Element {
         let longest = self.poses.iter().map(|(_, line)| line.length()).fold(0.0, f64::max);
         let count = (longest / (NODE_SPACING * scene.world.cell)).clamp(NODES[0], NODES[1]) as usize;

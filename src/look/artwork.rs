@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Point, Rect, Shape};
 
-use super::{Layer, Mark, Pass, place};
+use super::{Layer, Mark, Pass, position};
 use crate::evaluated::Evaluated;
 use crate::scene::Frame;
 use crate::scene::kinds::Kind;
@@ -28,12 +28,12 @@ pub fn reveals(scene: &Evaluated, frame: Frame) -> Vec<Reveal> {
     let reveals = scene.posed_elements().filter(|element| element.is_active(frame)).filter_map(|element| {
         let Kind::Target(target) = &element.kind else { return None };
         let artwork = target.artwork.as_ref()?;
-        let share = Some(artwork.reveal.within(frame, 0.0)).filter(|&share| share > 0.0)?;
+        let fraction = Some(artwork.reveal.within(frame, 0.0)).filter(|&fraction| fraction > 0.0)?;
         let placed = element.canvas_from_drawn(frame, 0.0);
         let marks = artwork.shapes.iter().map(|patch| Mark::fill(placed * patch.path.curves(), patch.color));
         let area = element.outline(frame).bounding_box().inflate(OVERLAP, OVERLAP);
-        let level = area.y1 - share * (area.height() + OVERLAP);
-        let clip = (share < 1.0).then(|| Arc::new(tide(area, level)));
+        let level = area.y1 - fraction * (area.height() + OVERLAP);
+        let clip = (fraction < 1.0).then(|| Arc::new(tide(area, level)));
         let layer = Layer { clip, ..Layer::new("artwork", Pass::Fill, marks.collect()) };
         Some(Reveal { layer, replaced: Rect { y0: level + OVERLAP, ..area } })
     });
@@ -46,7 +46,7 @@ pub fn uncovered<'a>(records: &'a [Arc<Record>], reveals: &[Reveal]) -> Cow<'a, 
         return records.into();
     }
     let is_replaced = |particle: &Particle| {
-        particle.role == Role::Gathered && reveals.iter().any(|reveal| reveal.replaced.contains(place(particle)))
+        particle.role == Role::Gathered && reveals.iter().any(|reveal| reveal.replaced.contains(position(particle)))
     };
     let thinned = records.iter().map(|record| {
         let mut record = Record::clone(record);

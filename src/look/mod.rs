@@ -4,11 +4,11 @@ mod artwork;
 mod behind;
 mod cel;
 mod cloth;
+mod cluster;
 pub mod drawing;
 mod metaballs;
 mod outline;
 mod particles;
-mod patch;
 mod points;
 mod raster;
 mod rig;
@@ -16,6 +16,7 @@ mod separation;
 mod solids;
 mod sprites;
 mod squares;
+pub mod tuning;
 pub mod warp;
 
 use std::ops::RangeInclusive;
@@ -29,82 +30,78 @@ use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
+use cluster::{Cluster, Kernel};
 pub use drawing::{Drawing, Layer, Mark, Pass};
-use patch::{Kernel, Patch};
 pub use raster::{View, raster};
-use solids::Solids;
+use solids::FrameSolids;
+
+/// Added to the layer of liquid that is in front of the character.
+const IN_FRONT: u8 = 128;
 
 /// The records that `draw` reads for `frame`. They never lie after it, or before the simulation's start.
 pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
-    let back = scene.materials.iter().map(|liquid| match liquid.look.kind {
-        LookKind::Metaballs => liquid.look.metaballs.window as Frame,
-        _ => 0,
-    });
+    let back = scene.materials.iter().map(|material| material.look.earlier_frames() as Frame);
     (frame - back.max().unwrap_or(0)).max(scene.start()).min(frame)..=frame
 }
 
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
-    let floats = records.last().map_or(&[][..], |now| &now.floats);
+    let nothing = Record::default();
+    let now = records.last().map_or(&nothing, |now| &**now);
+    // No `..` here: a medium that is added to the record doesn't compile until it is drawn.
+    let Record { frame: _, liquid, floats, particle_systems, cloth } = now;
+
     let scene = &Evaluated::new(scene.clone()).at(frame.into(), floats);
-    let solids = Solids::at(scene, frame, floats);
-    let behind = Behind::of(scene);
-    let sketched = |draw: fn(&Evaluated, &Pictures, Frame, &Record) -> Vec<Layer>| {
-        records.last().map_or_else(Vec::new, |now| draw(scene, pictures, frame, now))
-    };
-    let rigs = |front: bool| {
-        let subject = records.last().map(|now| Subject {
-            scene,
-            frame,
-            solids: &solids,
-            behind: &behind,
-            now,
-            before: &[],
-            liquid: 0,
-        });
-        subject.map_or_else(Vec::new, |subject| rig::draw(&subject, pictures, front))
-    };
-    let mut layers = rigs(false);
-    layers.extend(sketched(cloth::draw));
+    let (solids, behind) = (FrameSolids::at(scene, frame, floats), Behind::of(scene));
+    let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before: &[], material: 0 };
     let reveals = artwork::reveals(scene, frame);
-    if let Some((now, before)) = artwork::uncovered(records, &reveals).split_last() {
-        for (index, liquid) in scene.materials.iter().enumerate() {
-            let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before, liquid: index as u8 };
-            let look = &liquid.look;
-            let drawn = match look.kind {
-                LookKind::Sprites => sprites::draw(&subject, &look.sprites, pictures),
-                LookKind::Points => points::draw(&subject, &look.points),
-                LookKind::Squares => squares::draw(&subject, &look.squares),
-                LookKind::Metaballs => metaballs::draw(&subject, &look.metaballs),
-                LookKind::Cel => cel::draw(&subject, &look.cel),
-            };
-            let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
-            layers.extend(marked.map(|layer| Layer { name: format!("{} {}", liquid.name, layer.name), ..layer }));
-        }
-    }
+
+    let mut layers = rig::draw(&subject, pictures, false);
+    layers.extend(cloth::draw(scene, pictures, frame, cloth));
+    layers.extend(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals)));
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
-    layers.extend(rigs(true));
-    layers.extend(sketched(particles::draw));
-    let behind = records.last().and_then(|now| behind.region(scene, now, &layers)).map(Arc::new);
+    layers.extend(rig::draw(&subject, pictures, true));
+    layers.extend(particles::draw(scene, pictures, frame, particle_systems));
+    let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
     Drawing { layers, solids: solids.obstacle_shapes(), behind }
 }
 
-/// One liquid on one frame: what every look draws from.
+/// Each material in its own look, with later ones in front.
+fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>]) -> Vec<Layer> {
+    let Some((now, before)) = records.split_last() else { return Vec::new() };
+    let mut layers = Vec::new();
+    for (material, index) in subject.scene.materials.iter().zip(0..) {
+        let (subject, look) = (&Subject { now, before, material: index, ..*subject }, &material.look);
+        let drawn = match look.kind {
+            LookKind::Cel => cel::draw(subject, &look.cel),
+            LookKind::Metaballs => metaballs::draw(subject, &look.metaballs),
+            LookKind::Squares => squares::draw(subject, &look.squares),
+            LookKind::Sprites => sprites::draw(subject, &look.sprites, pictures),
+            LookKind::Points => points::draw(subject, &look.points),
+        };
+        let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
+        layers.extend(marked.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer }));
+    }
+    layers
+}
+
+/// One material on one frame: what every look draws from.
 struct Subject<'a> {
     scene: &'a Evaluated,
     frame: Frame,
-    solids: &'a Solids,
+    solids: &'a FrameSolids,
     behind: &'a Behind<'a>,
     now: &'a Record,
     /// The records that lead up to `now`.
     before: &'a [Arc<Record>],
-    liquid: u8,
+    /// Its index in the scene's materials.
+    material: u8,
 }
 
 impl Subject<'_> {
     fn particles(&self) -> impl Iterator<Item = &Particle> {
-        self.now.particles.iter().filter(|particle| particle.liquid == self.liquid)
+        self.now.particles.iter().filter(|particle| particle.liquid == self.material)
     }
 
     /// Those that are not hidden, for a look that draws every particle alike.
@@ -112,14 +109,14 @@ impl Subject<'_> {
         self.particles().filter(|particle| !particle.hidden)
     }
 
-    fn patches(&self, kernel: Kernel) -> Vec<Patch<'_>> {
-        patch::patches(self.particles(), self.scene.world_bounds(), kernel.reach())
+    fn clusters(&self, kernel: Kernel) -> Vec<Cluster<'_>> {
+        cluster::clusters(self.particles(), self.scene.world_bounds(), kernel.reach())
     }
 
-    /// Its layer, with all that is in front of the character above all that is behind her.
+    /// Its order from back to front: first by its side of the character, then by its layer.
     #[inline]
     fn height(&self, particle: &Particle) -> u8 {
-        if self.behind.has(particle) { particle.layer } else { particle.layer | 128 }
+        if self.behind.has(particle) { particle.layer } else { particle.layer | IN_FRONT }
     }
 
     fn spacing(&self) -> f64 {
@@ -127,8 +124,9 @@ impl Subject<'_> {
     }
 }
 
+/// Where it is drawn.
 #[inline]
-pub fn place(particle: &Particle) -> Point {
+pub fn position(particle: &Particle) -> Point {
     let [x, y] = particle.drawn_position();
     Point::new(x.into(), y.into())
 }

@@ -2,20 +2,32 @@
 
 use kurbo::{Point, Vec2};
 
-use super::solids::Walls;
+use super::solids::SolidField;
 use crate::geom::contour::{self, Crossing};
 use crate::geom::fair::{Knot, fair};
 use crate::geom::field::Field;
 use crate::geom::{fit::direction, polyline::Polyline};
 
-/// A closed line, clockwise round liquid. In its stretches, air and wall take turns.
-pub struct Outline {
-    pub stretches: Vec<Stretch>,
+/// Taken from the field inside solids, so that a contour stops on the last open node and never slips through a wall.
+const SOLID_DEPTH: f32 = 1e5;
+/// Air against a wall that is thinner than this fraction of a pit is only the gap that particles leave there.
+const SLIVER: f64 = 0.1;
+/// A pit's outline is no longer than this many of its widths.
+const PIT_LENGTH: f64 = 4.0;
+/// Two walls face each other if the cosine between the ways into them is less than this.
+const FACING: f64 = -0.5;
+/// A closed line has at least this many points, and a smoothing length is at most one part in this many of a line.
+const MIN_LOOP_POINTS: usize = 32;
+const MAX_SMOOTHING_PARTS: f64 = 16.0;
+
+/// A closed line, clockwise round liquid. In its sections, air and wall take turns.
+pub struct LiquidOutline {
+    pub sections: Vec<Section>,
     /// As traced; negative for a hole.
     pub area: f64,
 }
 
-pub struct Stretch {
+pub struct Section {
     /// Closed if it is the whole outline.
     pub line: Polyline,
     pub on_wall: bool,
@@ -23,23 +35,21 @@ pub struct Stretch {
 
 /// The outlines of where `field` is above `level`.
 /// Pits of air against a wall are filled, up to `pit` across.
-pub fn trace(field: &Field, level: f32, walls: &Walls, pit: f64) -> Vec<Outline> {
-    // Far below the level, so that a contour stops on the last open node, and never slips through a wall's diagonal.
+pub fn trace(field: &Field, level: f32, walls: &SolidField, pit: f64) -> Vec<LiquidOutline> {
     let mut cut = field.clone();
-    cut.values.iter_mut().zip(&walls.open.values).for_each(|(value, open)| *value -= (1.0 - open) * 1e5);
+    cut.values.iter_mut().zip(&walls.open.values).for_each(|(value, open)| *value -= (1.0 - open) * SOLID_DEPTH);
     let on_wall = |&Crossing { at, outside }: &Crossing| {
-        // A sliver of air between the liquid and a wall is only the room that particles leave it.
         let gap = walls.clearance.values[outside];
-        walls.open.values[outside] == 0.0 || (f64::from(gap) < 0.1 * pit && gap + 0.01 < walls.clearance.at(at))
+        walls.open.values[outside] == 0.0 || (f64::from(gap) < SLIVER * pit && gap + 0.01 < walls.clearance.at(at))
     };
     let places = |run: &[Crossing]| run.iter().map(|crossing| crossing.at).collect::<Vec<_>>();
     let is_pit = |run: &[Crossing]| {
         let [one, other] = [run[0], run[run.len() - 1]].map(|end| walls.tucked(end.at, Vec2::ZERO).1);
-        let is_short = run.len() as f64 * field.lattice.step <= 4.0 * pit;
+        let is_short = run.len() as f64 * field.lattice.step <= PIT_LENGTH * pit;
         // A surface between two walls that face each other is no pit, however short.
         !on_wall(&run[0])
             && is_short
-            && one.dot(other) > -0.5
+            && one.dot(other) > FACING
             && (-pit * pit..=0.0).contains(&contour::area(&places(run)))
     };
     let start_on_a_change = |contour: &mut Vec<Crossing>| {
@@ -53,28 +63,28 @@ pub fn trace(field: &Field, level: f32, walls: &Walls, pit: f64) -> Vec<Outline>
             contour = runs.filter(|run| !is_pit(run)).flatten().copied().collect();
         }
         let closed = !start_on_a_change(&mut contour);
-        let stretch =
-            |run: &[Crossing]| Stretch { line: Polyline::new(places(run), closed), on_wall: on_wall(&run[0]) };
-        let stretches = contour.chunk_by(|one, other| on_wall(one) == on_wall(other)).map(stretch).collect();
-        Outline { stretches, area: contour::area(&places(&contour)) }
+        let section =
+            |run: &[Crossing]| Section { line: Polyline::new(places(run), closed), on_wall: on_wall(&run[0]) };
+        let sections = contour.chunk_by(|one, other| on_wall(one) == on_wall(other)).map(section).collect();
+        LiquidOutline { sections, area: contour::area(&places(&contour)) }
     };
     contour::trace(&cut, level).into_iter().map(outline).collect()
 }
 
-impl Outline {
+impl LiquidOutline {
     /// Whether it is a hole of air smaller than `area`, rather than one round an obstacle.
     pub fn is_bubble(&self, area: f64) -> bool {
-        (-area..=0.0).contains(&self.area) && !self.stretches.iter().any(|stretch| stretch.on_wall)
+        (-area..=0.0).contains(&self.area) && !self.sections.iter().any(|section| section.on_wall)
     }
 
-    /// The stretches that meet air.
+    /// The sections that meet air.
     pub fn surfaces(&mut self) -> impl Iterator<Item = &mut Polyline> {
-        self.stretches.iter_mut().filter(|stretch| !stretch.on_wall).map(|stretch| &mut stretch.line)
+        self.sections.iter_mut().filter(|section| !section.on_wall).map(|section| &mut section.line)
     }
 
-    /// Closes the gap to the solids: stretches along them sink in, and surfaces run straight on until they do too.
-    pub fn tuck_into(&mut self, walls: &Walls) {
-        for Stretch { line: Polyline { points, closed }, on_wall } in &mut self.stretches {
+    /// Closes the gap to the solids: sections along them sink in, and surfaces run straight on until they do too.
+    pub fn tuck_into(&mut self, walls: &SolidField) {
+        for Section { line: Polyline { points, closed }, on_wall } in &mut self.sections {
             let last = points.len() - 1;
             if *on_wall {
                 points.extend(closed.then_some(points[0]));
@@ -90,23 +100,23 @@ impl Outline {
     }
 
     pub fn points(&self) -> Vec<Point> {
-        self.stretches.iter().flat_map(|stretch| &stretch.line.points).copied().collect()
+        self.sections.iter().flat_map(|section| &section.line.points).copied().collect()
     }
 }
 
 /// Points about `step` apart along `line`, more closely on a small loop, and the distance between them.
 pub fn evenly(line: &Polyline, step: f64) -> (Vec<Point>, f64) {
     let length = line.length();
-    let pieces = ((length / step).ceil() as usize).max(if line.closed { 32 } else { 1 });
+    let pieces = ((length / step).ceil() as usize).max(if line.closed { MIN_LOOP_POINTS } else { 1 });
     let mut points = line.resampled(pieces + 1);
     points.truncate(pieces + usize::from(!line.closed));
     (points, (length / pieces as f64).max(1e-6))
 }
 
-/// Irons out the bends of `line` that are shorter than about `length`.
+/// Smooths out the bends of `line` that are shorter than about `length`.
 pub fn smooth(line: &mut Polyline, step: f64, length: f64) {
     let (points, step) = evenly(line, step);
-    let stiffness = (length / step).min(points.len() as f64 / 16.0);
+    let stiffness = (length / step).min(points.len() as f64 / MAX_SMOOTHING_PARTS);
     let knots: Vec<Knot> = points.into_iter().map(|at| Knot { at, grip: 1.0, stiffness }).collect();
     line.points = fair(&knots, line.closed);
 }

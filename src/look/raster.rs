@@ -16,6 +16,10 @@ use crate::scene::color::Color;
 
 const BLACK: Color = Color([0, 0, 0, 255]);
 
+/// A disc has this many sides for each square root of a pixel of its radius, within these bounds.
+const DISC_SIDES: f64 = 7.0;
+const DISC_SIDE_BOUNDS: [f64; 2] = [6.0, 256.0];
+
 /// What to paint of a drawing, and where.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
@@ -87,12 +91,12 @@ pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
 
 fn paint_layers(layers: &[(Stacking, &Layer)], view: &View, background: Color) -> Pixmap {
     let [width, height] = view.size.map(|side| side.max(1));
-    // Vector levels differ by one in the last bit, and a farm's machines must agree.
+    // Each SIMD level rounds a little differently, and all the machines of a farm must give the same pixels.
     let mut pen = RenderContext::new_with(width, height, RenderSettings { level: Level::baseline(), num_threads: 0 });
     pen.set_transform(view.pixels_from_canvas);
     layers.iter().for_each(|(_, layer)| paint_layer(&mut pen, layer, view));
-    let mut settings = vello_cpu::RasterizerSettings::default();
-    settings.target_init = vello_cpu::TargetInit::Clear(paint(background));
+    let target_init = vello_cpu::TargetInit::Clear(paint(background));
+    let settings = vello_cpu::RasterizerSettings { target_init, ..Default::default() };
     let mut pixels = Pixmap::new(width, height);
     pen.flush();
     pen.render_with(&mut pixels, &mut Resources::new(), settings);
@@ -159,7 +163,7 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
 /// Polygons of the discs' own area. Flattened as curves, a disc two pixels wide would lose a tenth of it.
 fn polygons(discs: &[Circle], zoom: f64) -> BezPath {
     let largest = discs.iter().map(|disc| disc.radius).fold(0.0, f64::max);
-    let sides = (7.0 * (largest * zoom).sqrt()).ceil().clamp(6.0, 256.0);
+    let sides = (DISC_SIDES * (largest * zoom).sqrt()).ceil().clamp(DISC_SIDE_BOUNDS[0], DISC_SIDE_BOUNDS[1]);
     let swell = (TAU / sides / libm::sin(TAU / sides)).sqrt();
     let turns = (0..sides as u32).map(|side| libm::sincos(TAU * f64::from(side) / sides));
     let spokes: Vec<Vec2> = turns.map(|(sin, cos)| swell * Vec2::new(cos, sin)).collect();

@@ -19,56 +19,76 @@ const LIT: Color = Color([0x77, 0x7c, 0x92, 0xff]);
 const TUCK: f64 = 3.0;
 /// How far it is drawn into an obstacle that is not painted.
 const BARE_TUCK: f64 = 0.5;
+/// The fractions of red, green and blue that a shadow keeps: it is darker, and cooler.
+const SHADOW_TINT: [f32; 3] = [0.74, 0.68, 0.8];
+/// The lit face is the shape moved left by this fraction of its shorter side, up to a limit in pixels, and up by this
+/// fraction of that.
+const FACE_SHIFT: f64 = 0.12;
+const MAX_FACE_SHIFT: f64 = 24.0;
+const FACE_RISE: f64 = 0.6;
+/// The thickness of the canvas's walls, and how far the outline of a thick line may stray, in pixels.
+const WALL_THICKNESS: f64 = 1000.0;
+const TOLERANCE: f64 = 0.05;
+/// A node within this many steps of a wall's middle is closed. Over a half, so that no wall passes between two open
+/// ones.
+const CLOSED_REACH: f64 = 0.51;
+/// A long wall is measured in pieces of this many reaches, since the box round a slanted one is mostly far from it.
+const PIECE_LENGTH: f64 = 8.0;
+/// A line that meets a solid at a squared cosine under this runs on only part of the way, and then turns straight in.
+const GLANCING: f64 = 0.3;
+/// Two walls make a corner if the sine between them is more than this.
+const CORNER: f64 = 0.4;
 
-pub struct Solids {
-    solids: Vec<Solid>,
+pub struct FrameSolids {
+    solids: Vec<SolidShape>,
     /// The solver holds liquid this far from the middle of a line, however thin the line is.
-    least_radius: f64,
+    min_radius: f64,
 }
 
-struct Solid {
+struct SolidShape {
     lines: Vec<Polyline>,
     bounds: Rect,
     /// Half the thickness of its lines; without it they are closed, and filled.
     radius: Option<f64>,
-    origin: Origin,
+    kind: SolidKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum SolidKind {
     CanvasEdge,
     /// Each with its shaded and its lit colour, if it is painted.
     Obstacle(Option<[Color; 2]>),
     Float(Option<[Color; 2]>),
 }
 
-impl Solids {
+impl FrameSolids {
     pub fn at(scene: &Evaluated, frame: Frame, floats: &[FloatPose]) -> Self {
         let mut solids = Vec::new();
         for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             let Some(solidity) = element.kind.solidity() else { continue };
             let lines = Polyline::flatten(&element.outline(frame));
             let (filled, open) = lines.into_iter().partition(|line| line.closed && solidity.filled);
-            let origin = Origin::Obstacle(match &element.kind {
+            let kind = SolidKind::Obstacle(match &element.kind {
                 Kind::Obstacle(it) if it.visible => Some(it.color.map_or([SHADED, LIT], tones)),
                 _ => None,
             });
-            solids.extend(Solid::new(filled, None, origin));
+            solids.extend(SolidShape::new(filled, None, kind));
             let thickness = solidity.thickness.map_or(0.0, |it| it.at(frame.into())) * element.scale(frame, 0.0);
-            solids.extend(Solid::new(open, Some(0.5 * thickness), origin));
+            solids.extend(SolidShape::new(open, Some(0.5 * thickness), kind));
         }
         for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             let Kind::Float(float) = &element.kind else { continue };
             let Some(pose) = floats.iter().find(|pose| pose.key == element.id.key()) else { continue };
             let outline = pose.canvas_from_placed() * element.outline(element.span(scene.start())[0]);
             let lines = Polyline::flatten(&outline).into_iter().map(|line| Polyline::new(line.points, true));
-            solids.extend(Solid::new(
+            solids.extend(SolidShape::new(
                 lines.collect(),
                 None,
-                Origin::Float(float.visible.then_some(tones(float.color))),
+                SolidKind::Float(float.visible.then_some(tones(float.color))),
             ));
         }
-        let (edges, canvas, far) = (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(1000.0));
+        let (edges, canvas, far) =
+            (scene.world.edges, scene.canvas.bounds(), scene.world_bounds().inset(WALL_THICKNESS));
         let slabs = [
             (edges.left, Rect { x1: canvas.x0, ..far }),
             (edges.right, Rect { x0: canvas.x1, ..far }),
@@ -77,25 +97,25 @@ impl Solids {
         ];
         for (_, Rect { x0, y0, x1, y1 }) in slabs.into_iter().filter(|(edge, _)| *edge == Edge::Wall) {
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
-            solids.extend(Solid::new(vec![Polyline::new(corners.into(), true)], None, Origin::CanvasEdge));
+            solids.extend(SolidShape::new(vec![Polyline::new(corners.into(), true)], None, SolidKind::CanvasEdge));
         }
-        Self { solids, least_radius: THINNEST_WALL * scene.world.cell }
+        Self { solids, min_radius: THINNEST_WALL * scene.world.cell }
     }
 
     /// The visible obstacles and floats. Filled ones are lit from the top left.
     pub fn painted(&self) -> Vec<Layer> {
         let mut layers = Vec::new();
         for solid in &self.solids {
-            let (name, [shaded, lit]) = match solid.origin {
-                Origin::Obstacle(Some(tones)) => ("obstacle", tones),
-                Origin::Float(Some(tones)) => ("float", tones),
+            let (name, [shaded, lit]) = match solid.kind {
+                SolidKind::Obstacle(Some(tones)) => ("obstacle", tones),
+                SolidKind::Float(Some(tones)) => ("float", tones),
                 _ => continue,
             };
             let shape = Arc::new(solid.shape());
             layers.push(Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape.clone(), shaded)]));
             if solid.radius.is_none() {
-                let shift = (0.12 * solid.bounds.size().min_side()).min(24.0);
-                let face = Mark::fill(Affine::translate((-shift, -0.6 * shift)) * &*shape, lit);
+                let shift = (FACE_SHIFT * solid.bounds.size().min_side()).min(MAX_FACE_SHIFT);
+                let face = Mark::fill(Affine::translate((-shift, -FACE_RISE * shift)) * &*shape, lit);
                 layers.push(Layer::new(&format!("{name} face"), Pass::Obstacles, vec![face]).inside(&shape));
             }
         }
@@ -103,26 +123,26 @@ impl Solids {
     }
 
     pub fn obstacle_shapes(&self) -> Vec<BezPath> {
-        self.solids.iter().filter(|solid| solid.origin != Origin::CanvasEdge).map(Solid::shape).collect()
+        self.solids.iter().filter(|solid| solid.kind != SolidKind::CanvasEdge).map(SolidShape::shape).collect()
     }
 
     /// The solids as `lattice` sees them. Distances are known up to `reach`.
-    pub fn on(&self, lattice: Lattice, reach: f64) -> Walls {
-        let mut walls = Walls {
+    pub fn on(&self, lattice: Lattice, reach: f64) -> SolidField {
+        let mut walls = SolidField {
             clearance: Field::filled(lattice, reach as f32),
             open: Field::filled(lattice, 1.0),
             nearest: Field::filled(lattice, u32::MAX),
             faces: Vec::new(),
         };
         for solid in
-            self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.least_radius).overlaps(lattice.bounds()))
+            self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.min_radius).overlaps(lattice.bounds()))
         {
-            let radius = solid.radius.map_or(0.0, |radius| radius.max(self.least_radius));
+            let radius = solid.radius.map_or(0.0, |radius| radius.max(self.min_radius));
             let tuck =
-                if matches!(solid.origin, Origin::Obstacle(None) | Origin::Float(None)) { BARE_TUCK } else { TUCK };
+                if matches!(solid.kind, SolidKind::Obstacle(None) | SolidKind::Float(None)) { BARE_TUCK } else { TUCK };
             let tuck = solid.radius.map_or(tuck, |drawn| tuck.min(drawn) + radius - drawn);
             for (start, end) in solid.segments() {
-                walls.add_face(Face { axis: Line::new(start, end), radius, tuck }, reach);
+                walls.add_face(WallSegment { axis: Line::new(start, end), radius, tuck }, reach);
             }
             if solid.radius.is_none() {
                 walls.close_inside(solid);
@@ -132,16 +152,16 @@ impl Solids {
     }
 }
 
-/// A shadow is darker, and cooler.
+/// The shaded and the lit colour.
 fn tones(lit @ Color([red, green, blue, alpha]): Color) -> [Color; 2] {
-    let scaled = |channel: u8, share: f32| (f32::from(channel) * share) as u8;
-    [Color([scaled(red, 0.74), scaled(green, 0.68), scaled(blue, 0.8), alpha]), lit]
+    let tinted = |level: u8, channel: usize| (f32::from(level) * SHADOW_TINT[channel]) as u8;
+    [Color([tinted(red, 0), tinted(green, 1), tinted(blue, 2), alpha]), lit]
 }
 
-impl Solid {
-    fn new(lines: Vec<Polyline>, radius: Option<f64>, origin: Origin) -> Option<Self> {
+impl SolidShape {
+    fn new(lines: Vec<Polyline>, radius: Option<f64>, kind: SolidKind) -> Option<Self> {
         let bounds = bounds_of(&lines).inset(radius.unwrap_or(0.0));
-        (!lines.is_empty()).then_some(Self { lines, bounds, radius, origin })
+        (!lines.is_empty()).then_some(Self { lines, bounds, radius, kind })
     }
 
     fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
@@ -151,7 +171,7 @@ impl Solid {
     fn shape(&self) -> BezPath {
         let lines = self.lines.iter().flat_map(Polyline::to_curves);
         match self.radius {
-            Some(radius) => kurbo::stroke(lines, &Stroke::new(2.0 * radius), &StrokeOpts::default(), 0.05),
+            Some(radius) => kurbo::stroke(lines, &Stroke::new(2.0 * radius), &StrokeOpts::default(), TOLERANCE),
             None => lines.collect(),
         }
     }
@@ -159,13 +179,13 @@ impl Solid {
 
 /// One straight stretch of a solid's surface.
 #[derive(Clone, Copy)]
-struct Face {
+struct WallSegment {
     axis: Line,
     radius: f64,
     tuck: f64,
 }
 
-impl Face {
+impl WallSegment {
     #[inline]
     fn foot(&self, point: Point) -> Point {
         let along = self.axis.p1 - self.axis.p0;
@@ -179,29 +199,28 @@ impl Face {
 }
 
 /// The solids on one lattice.
-pub struct Walls {
+pub struct SolidField {
     /// The distance to the nearest solid, and 0 inside one.
     pub clearance: Field,
     /// 1 where liquid may be, else 0. No two open neighbours have a wall between them, however thin.
     pub open: Field,
     nearest: Field<u32>,
-    faces: Vec<Face>,
+    faces: Vec<WallSegment>,
 }
 
-impl Walls {
-    fn add_face(&mut self, face: Face, reach: f64) {
+impl SolidField {
+    fn add_face(&mut self, face: WallSegment, reach: f64) {
         let lattice = self.open.lattice;
         let near = |line: Line| Rect::from_points(line.p0, line.p1).inset(face.radius + reach);
         if !near(face.axis).overlaps(lattice.bounds()) {
             return;
         }
-        // In short pieces, since the box round a long slanted face is mostly far from it.
-        let pieces = (face.axis.length() / (8.0 * (reach + face.radius))).ceil().max(1.0);
+        let pieces = (face.axis.length() / (PIECE_LENGTH * (reach + face.radius))).ceil().max(1.0);
         let along = |piece: u32| face.axis.p0.lerp(face.axis.p1, f64::from(piece) / pieces);
         for piece in 0..pieces as u32 {
             lattice.nodes_in(near(Line::new(along(piece), along(piece + 1)))).for_each(|(index, node)| {
                 let clearance = face.clearance(node);
-                if clearance < 0.0 || clearance + face.radius < 0.51 * lattice.step {
+                if clearance < 0.0 || clearance + face.radius < CLOSED_REACH * lattice.step {
                     self.open.values[index] = 0.0;
                 }
                 if (clearance as f32) < self.clearance.values[index] {
@@ -213,7 +232,7 @@ impl Walls {
         self.faces.push(face);
     }
 
-    fn close_inside(&mut self, solid: &Solid) {
+    fn close_inside(&mut self, solid: &SolidShape) {
         let lattice = self.open.lattice;
         let sites = Sites { origin: lattice.node(0, 0), spacing: lattice.step, size: [lattice.width, lattice.height] };
         for (row, columns) in sites.runs_inside(&solid.lines) {
@@ -222,7 +241,7 @@ impl Walls {
         }
     }
 
-    fn face_near(&self, point: Point) -> Option<&Face> {
+    fn face_near(&self, point: Point) -> Option<&WallSegment> {
         let corners = self.nearest.lattice.corners(point).into_iter();
         let faces = corners.filter_map(|(index, _)| self.faces.get(self.nearest.values[index] as usize));
         faces.min_by(|one, other| one.clearance(point).total_cmp(&other.clearance(point)))
@@ -234,7 +253,7 @@ impl Walls {
         let Some(face) = self.face_near(point) else { return (point, Vec2::ZERO) };
         let inward = direction(face.foot(point) - point);
         let approach = heading.dot(inward).max(0.0);
-        let slid = point + heading * (face.clearance(point) + face.tuck) * approach / approach.powi(2).max(0.3);
+        let slid = point + heading * (face.clearance(point) + face.tuck) * approach / approach.powi(2).max(GLANCING);
         (face.foot(slid) + inward * (face.tuck - face.radius), inward)
     }
 
@@ -243,7 +262,7 @@ impl Walls {
         let mut line = Vec::new();
         let mut last: Option<(Point, Vec2)> = None;
         for (at, inward) in points.iter().map(|&point| self.tucked(point, Vec2::ZERO)) {
-            if let Some((before, facing)) = last.filter(|(_, facing)| facing.cross(inward).abs() > 0.4) {
+            if let Some((before, facing)) = last.filter(|(_, facing)| facing.cross(inward).abs() > CORNER) {
                 line.push(before + facing.turn_90() * ((at - before).dot(inward) / facing.cross(inward)));
             }
             line.push(at);

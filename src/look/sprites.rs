@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage, imageops};
 
-use super::{Layer, Mark, Pass, Subject, place};
+use super::{Layer, Mark, Pass, Subject, position};
 use crate::assets::{Pictures, picture::Picture};
 use crate::scene::{color::Color, look::Sprites};
 
 const SPOT_SIDE: u32 = 32;
 /// A picture is shrunk to this many of its pixels for each of the canvas, since sampling a far larger one sparkles.
-pub const MOST_DETAIL: f64 = 2.0;
+pub const MAX_DETAIL: f64 = 2.0;
 
 pub fn draw(subject: &Subject, settings: &Sprites, pictures: &Pictures) -> Vec<Layer> {
     let width = subject.spacing() * settings.size.at(subject.frame.into());
     let picture = match settings.picture.as_ref().and_then(|path| pictures.get(path)) {
-        Some(picture) => shrunk(picture, (MOST_DETAIL * width).ceil() as u32),
+        Some(picture) => shrunk(picture, (MAX_DETAIL * width).ceil() as u32),
         None => soft_spot(settings.color),
     };
     // By id, so that overlapping sprites keep their order from frame to frame.
     let mut particles: Vec<_> = subject.shown().collect();
     particles.sort_by_key(|particle| (particle.layer, particle.id));
-    let centres = particles.into_iter().map(place).collect();
+    let centres = particles.into_iter().map(position).collect();
     vec![Layer::new("sprites", Pass::Fill, vec![Mark::Sprites { picture, width, centres }])]
 }
 

@@ -9,7 +9,7 @@ use crate::assets::picture::Picture;
 const SAMPLES: [Vec2; 4] =
     [Vec2::new(0.375, 0.125), Vec2::new(0.875, 0.375), Vec2::new(0.625, 0.875), Vec2::new(0.125, 0.625)];
 /// The picture is halved until it has no more of its pixels than this across each one painted, or it would sparkle.
-const MOST_DETAIL: f64 = 1.5;
+const MAX_DETAIL: f64 = 1.5;
 /// Rows are painted this many at a time, which bounds the memory that their samples take.
 const BAND: f64 = 64.0;
 
@@ -25,21 +25,21 @@ pub struct Warp {
 }
 
 /// Red, green and blue times alpha, and alpha.
-type Weighted = [u8; 4];
+type Premultiplied = [u8; 4];
 
 impl Warp {
     /// The part that falls in an image of `size`, with straight alpha, and the whole pixels that it covers there.
-    /// Each sample belongs to just one of two triangles that share an edge, so no seam shows, even if see-through.
+    /// Each sample belongs to just one of two triangles that fraction an edge, so no seam shows, even if see-through.
     pub fn pixels(&self, pixels_from_canvas: Affine, size: [u16; 2]) -> Option<(Picture, Rect)> {
         let places: Vec<Point> = self.places.iter().map(|&place| pixels_from_canvas * place).collect();
         let page = Rect::new(0.0, 0.0, size[0].into(), size[1].into());
         let all = self.triangles.iter().map(|&triangle| bounds(corners(&places, triangle)));
         let window = Some(all.reduce(|all, one| all.union(one))?.intersect(page)).filter(|rect| rect.area() >= 1.0)?;
-        let texture = Texture::new(&self.picture, self.share_per_pixel(&places));
+        let texture = Texture::new(&self.picture, self.fraction_per_pixel(&places));
         let mut image = Vec::with_capacity(4 * window.area() as usize);
         for top in (window.y0 as u32..window.y1 as u32).step_by(BAND as usize).map(f64::from) {
             let band = Rect { y0: top, y1: (top + BAND).min(window.y1), ..window };
-            let mut samples = vec![[Weighted::default(); 4]; band.area() as usize];
+            let mut samples = vec![[Premultiplied::default(); 4]; band.area() as usize];
             for &triangle in &self.triangles {
                 paint(&mut samples, band, corners(&places, triangle), corners(&self.sources, triangle), &texture);
             }
@@ -48,8 +48,8 @@ impl Warp {
         Some((RgbaImage::from_raw(window.width() as u32, window.height() as u32, image)?.into(), window))
     }
 
-    /// The share of the picture's area that one pixel shows, on average.
-    fn share_per_pixel(&self, places: &[Point]) -> f64 {
+    /// The fraction of the picture's area that one pixel shows, on average.
+    fn fraction_per_pixel(&self, places: &[Point]) -> f64 {
         let area = |points: &[Point]| -> f64 {
             let all = self.triangles.iter().map(|&triangle| corners(points, triangle));
             all.map(|[a, b, c]| (b - a).cross(c - a).abs()).sum()
@@ -66,7 +66,13 @@ fn bounds([a, b, c]: [Point; 3]) -> Rect {
     Rect::from_points(a, b).union_pt(c).expand()
 }
 
-fn paint(samples: &mut [[Weighted; 4]], band: Rect, [a, b, c]: [Point; 3], sources: [Point; 3], texture: &Texture) {
+fn paint(
+    samples: &mut [[Premultiplied; 4]],
+    band: Rect,
+    [a, b, c]: [Point; 3],
+    sources: [Point; 3],
+    texture: &Texture,
+) {
     let (area, within) = ((b - a).cross(c - a), bounds([a, b, c]).intersect(band));
     if within.is_zero_area() || area.abs() < 1e-9 {
         return;
@@ -100,20 +106,20 @@ fn frame([a, b, c]: [Point; 3]) -> Affine {
     Affine::new([b.x - a.x, b.y - a.y, c.x - a.x, c.y - a.y, a.x, a.y])
 }
 
-fn times(value: u8, share: u8) -> u8 {
-    ((u32::from(value) * u32::from(share) + 127) / 255) as u8
+fn times(value: u8, fraction: u8) -> u8 {
+    ((u32::from(value) * u32::from(fraction) + 127) / 255) as u8
 }
 
-fn over(back: Weighted, front: Weighted) -> Weighted {
+fn over(back: Premultiplied, front: Premultiplied) -> Premultiplied {
     std::array::from_fn(|channel| front[channel].saturating_add(times(back[channel], u8::MAX - front[3])))
 }
 
-fn sums(four: [Weighted; 4]) -> [u32; 4] {
+fn sums(four: [Premultiplied; 4]) -> [u32; 4] {
     std::array::from_fn(|channel| four.iter().map(|one| u32::from(one[channel])).sum())
 }
 
 /// The mean of a pixel's samples, with straight alpha.
-fn resolve(samples: [Weighted; 4]) -> [u8; 4] {
+fn resolve(samples: [Premultiplied; 4]) -> [u8; 4] {
     let [red, green, blue, alpha] = sums(samples);
     let [red, green, blue] = [red, green, blue].map(|sum| ((255 * sum + alpha / 2) / alpha.max(1)).min(255) as u8);
     [red, green, blue, ((alpha + 2) / 4) as u8]
@@ -122,15 +128,15 @@ fn resolve(samples: [Weighted; 4]) -> [u8; 4] {
 /// A picture made ready for sampling. Weighting by alpha keeps what lies under clear pixels out of every blend.
 struct Texture {
     size: [usize; 2],
-    texels: Vec<Weighted>,
+    texels: Vec<Premultiplied>,
 }
 
 impl Texture {
-    fn new(picture: &Picture, share_per_pixel: f64) -> Self {
+    fn new(picture: &Picture, fraction_per_pixel: f64) -> Self {
         let weighted = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| [red, green, blue, 255].map(|c| times(c, alpha));
         let size = [picture.width(), picture.height()].map(|side| side as usize);
         let mut texture = Self { size, texels: picture.pixels().map(weighted).collect() };
-        while texture.texels.len() > 1 && texture.texels.len() as f64 * share_per_pixel > MOST_DETAIL * MOST_DETAIL {
+        while texture.texels.len() > 1 && texture.texels.len() as f64 * fraction_per_pixel > MAX_DETAIL * MAX_DETAIL {
             texture = texture.halved();
         }
         texture
@@ -143,15 +149,15 @@ impl Texture {
     }
 
     /// The two by two texels from this one on.
-    fn square(&self, x: usize, y: usize) -> [Weighted; 4] {
+    fn square(&self, x: usize, y: usize) -> [Premultiplied; 4] {
         let [width, height] = self.size;
         let (right, below) = ((x + 1).min(width - 1), (y + 1).min(height - 1));
         [(x, y), (right, y), (x, below), (right, below)].map(|(x, y)| self.texels[y * width + x])
     }
 
-    fn at(&self, source: Point) -> Weighted {
-        let split = |share: f64, side: usize| {
-            let place = (share * side as f64 - 0.5).clamp(0.0, side as f64 - 1.0);
+    fn at(&self, source: Point) -> Premultiplied {
+        let split = |fraction: f64, side: usize| {
+            let place = (fraction * side as f64 - 0.5).clamp(0.0, side as f64 - 1.0);
             (place as usize, (place - (place as usize) as f64) as f32)
         };
         let ((x, right), (y, down)) = (split(source.x, self.size[0]), split(source.y, self.size[1]));

@@ -12,55 +12,98 @@ use rayon::prelude::*;
 use crate::geom::ease::smoothstep_between;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::random;
-use crate::look::place;
+use crate::look::position;
+use crate::look::tuning::{mark_scale, settings};
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
 use crate::take::record::{Particle, Record};
 
-/// The distance between holes on a film frame, in pixels, and the fewest particles that it may span.
-const GRAIN: f32 = 90.0;
-const FINEST_GRAIN: f32 = 12.0;
-/// The amounts at which the first hole opens, and at which the last strand of lace snaps.
-const LACE: [f32; 2] = [0.08, 0.68];
-/// A particle's weight falls to nothing over this much dissolve.
-const SOFTNESS: f32 = 0.08;
+settings! {
+    /// Lengths are in grains: the distance between holes. Amounts are of the dissolve, from 0 to 1.
+    LACE: LaceSettings {
+        /// A grain in pixels on a film frame, and the fewest particle spacings that it may span.
+        grain: f32 = 90.0,
+        min_grain: f32 = 12.0,
+        /// The amounts at which the first hole opens, and at which the last thread of lace snaps.
+        first_hole: f32 = 0.08,
+        last_thread: f32 = 0.68,
+        /// Liquid lasts no longer than the first of these, plus the second times the square of its bulk.
+        by_bulk: [f32; 2] = [0.25, 0.65],
+        /// The blur that bulk is measured over, its lattice's steps to one deviation, and the most to a side.
+        bulk_sigma: f32 = 0.2,
+        steps_per_sigma: f32 = 1.5,
+        max_steps: f64 = 512.0,
+        /// A smoothstep by bulk.
+        thin: [f32; 2] = [0.95, 0.7],
+        /// At random, a hole counts as up to this much further off, so that holes are of many sizes.
+        hole_variety: f32 = 0.25,
+        /// Near its seed, a hole's `webbing` rises by this much a grain.
+        roundness: f32 = 1.6,
+        /// A particle's weight falls to nothing over this amount.
+        softness: f32 = 0.08,
+        /// Crowns and artwork have gone by this amount.
+        dressing_gone: f64 = 0.24,
+    }
+}
+
+settings! {
+    /// The drops that are left when the lace has gone.
+    BEAD: BeadSettings {
+        spacing: f32 = 0.4,
+        /// A smoothstep by `webbing`: in deep liquid a drop is what is left of the lace, so none stays in a hole.
+        in_lace: [f32; 2] = [0.6, 0.9],
+        /// The least amount that a whole drop lasts until; the rest is random.
+        min_life: f32 = 0.75,
+        /// Liquid at a distance d from a drop goes sooner than it by this times d².
+        falloff: f32 = 8.0,
+        /// Thin liquid is drawn up to this fraction of the way to its drop, in smoothsteps by the amount and by its
+        /// distance in the drops' spacings.
+        pull: f32 = 0.5,
+        pulling: [f32; 2] = [0.15, 0.6],
+        in_reach: [f32; 2] = [1.0, 0.7],
+        /// Liquid is wholly spray once it has flown alone for this many seconds. Spray lasts until the first of these,
+        /// plus a random part of the second.
+        spray_seconds: f32 = 0.25,
+        spray_life: [f32; 2] = [0.3, 0.6],
+    }
+}
 
 /// The record with `amount` of its liquid dissolved.
 pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
-    let scale = scene.canvas.bounds().size().max_side() as f32 / 1920.0;
-    let grain = (GRAIN * scale.max(scale.sqrt())).max(FINEST_GRAIN * record.spacing) * scene.notes.hole_size as f32;
+    let grain = LACE.grain * mark_scale(&scene.canvas) as f32;
+    let grain = grain.max(LACE.min_grain * record.spacing) * scene.notes.hole_size as f32;
     let key = random::mix(scene.world.seed, random::hash_bytes(b"dissolve"));
-    let (bulk, holes) = (bulk(record, scene, 0.2 * grain), Seeds::among(record, key, grain));
+    let (bulk, holes) = (bulk(record, scene, LACE.bulk_sigma * grain), Seeds::among(record, key, grain));
     let bulk = |at: Vec2| bulk.at(Point::new(at.x.into(), at.y.into())).min(1.0);
-    let thinness = |at: Vec2| ramp(bulk(at), 0.95, 0.7);
-    let mut drops = Seeds::among(record, !key, 0.4 * grain);
-    // Thin liquid all beads up. In deep liquid, drops are what is left of the lace, so none stays in a hole.
+    let thinness = |at: Vec2| eased(LACE.thin, bulk(at));
+    let mut drops = Seeds::among(record, !key, BEAD.spacing * grain);
     for seed in drops.squares.values_mut().flatten() {
-        let stays = ramp(holes.webbing(seed.at), 0.6, 0.9).max(thinness(seed.at));
-        seed.lot = stays * (0.75 + (1.0 - 0.75) * seed.lot);
+        let stays = eased(BEAD.in_lace, holes.webbing(seed.at)).max(thinness(seed.at));
+        seed.value = stays * (BEAD.min_life + (1.0 - BEAD.min_life) * seed.value);
     }
-    let beading = 0.5 * ramp(amount, 0.15, 0.6);
+    let beading = BEAD.pull * eased(BEAD.pulling, amount);
     let thin = |particle: &Particle| {
         let at = Vec2::from(particle.drawn_position());
-        let in_lace = (LACE[0] + (LACE[1] - LACE[0]) * holes.webbing(at).powi(2)).min(0.25 + 0.65 * bulk(at).powi(2));
+        let in_lace = LACE.first_hole + (LACE.last_thread - LACE.first_hole) * holes.webbing(at).powi(2);
+        let in_lace = in_lace.min(LACE.by_bulk[0] + LACE.by_bulk[1] * bulk(at).powi(2));
         // It is drawn towards the drop that keeps it longest, as surface tension would draw it.
         let pull = beading * thinness(at);
-        let kept = |seed: &Seed| seed.lot - 8.0 * ((1.0 - pull) * seed.at.distance(at) / grain).powi(2);
+        let kept = |seed: &Seed| seed.value - BEAD.falloff * ((1.0 - pull) * seed.at.distance(at) / grain).powi(2);
         let bead = drops.near(at).max_by(|one, other| kept(one).total_cmp(&kept(other)));
-        let drawn_in =
-            bead.map_or(Vec2::ZERO, |seed| (seed.at - at) * pull * ramp(seed.at.distance(at) / drops.apart, 1.0, 0.7));
-        // Spray is drops already, and each goes in its own time.
-        let as_spray = (4.0 * particle.alone).min(1.0) * (0.3 + 0.6 * random::unit(key, particle.id));
-        let lasts = bead.map_or(0.0, kept).max(in_lace).max(as_spray).clamp(SOFTNESS, 1.0);
-        let (left, shift) = (((lasts - amount) / SOFTNESS).min(1.0), Vec2::from(particle.shift) + drawn_in);
+        let towards = |seed: &Seed| (seed.at - at) * pull * eased(BEAD.in_reach, seed.at.distance(at) / drops.apart);
+        let spray_life = BEAD.spray_life[0] + BEAD.spray_life[1] * random::unit(key, particle.id);
+        let as_spray = (particle.alone / BEAD.spray_seconds).min(1.0) * spray_life;
+        let lasts = bead.map_or(0.0, kept).max(in_lace).max(as_spray).clamp(LACE.softness, 1.0);
+        let left = ((lasts - amount) / LACE.softness).min(1.0);
+        let shift = Vec2::from(particle.shift) + bead.map_or(Vec2::ZERO, towards);
         (left > 0.0).then_some(Particle { weight: particle.weight * left, shift: shift.into(), ..*particle })
     };
     record.with_particles(record.particles.par_iter().filter_map(thin).collect())
 }
 
-/// Sinks what is drawn for the liquid but not from its particles, since that would stay whole.
+/// Takes away crowns and artwork. They are not drawn from particles, so they would stay whole.
 pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
-    let left = |value: &f64| value * (1.0 - amount / f64::from(3.0 * LACE[0])).max(0.0);
+    let left = |value: &f64| value * (1.0 - amount / LACE.dressing_gone).max(0.0);
     scene.materials.iter_mut().for_each(|liquid| liquid.look.cel.crown.change_all(left));
     for element in &mut scene.elements {
         if let Kind::Target(target) = &mut element.kind {
@@ -69,19 +112,20 @@ pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
     }
 }
 
-fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    smoothstep_between::<f64>(from.into(), to.into(), value.into()) as f32
+/// A smoothstep from 0 at `from` to 1 at `to`.
+fn eased([from, to]: [f32; 2], x: f32) -> f32 {
+    smoothstep_between::<f64>(from.into(), to.into(), x.into()) as f32
 }
 
-/// The share of the plane that liquid covers within about `sigma`: a half on an edge, and less in anything thin.
+/// The fraction of the plane that liquid covers within about `sigma`: a half on an edge, and less in anything thin.
 fn bulk(record: &Record, scene: &Scene, sigma: f32) -> Field {
     let world = scene.world_bounds();
-    let step = f64::from(sigma / 1.5).max(world.size().max_side() / 512.0);
+    let step = f64::from(sigma / LACE.steps_per_sigma).max(world.size().max_side() / LACE.max_steps);
     let lattice = Lattice::covering(world.inset(step), step);
     let open = Field::from_fn(lattice, |node| f32::from(world.contains(node)));
     let mut bulk = Field::filled(lattice, 0.0);
-    let share = (record.spacing / step as f32).powi(2);
-    record.particles.iter().for_each(|particle| bulk.deposit(place(particle), share * particle.weight));
+    let coverage = (record.spacing / step as f32).powi(2);
+    record.particles.iter().for_each(|particle| bulk.deposit(position(particle), coverage * particle.weight));
     bulk.values.iter_mut().zip(&open.values).for_each(|(value, open)| *value *= open);
     bulk.blur(sigma.into(), &open);
     // Liquid goes on past the world's edge, so that a pool thins from its surface and not from its walls.
@@ -93,8 +137,8 @@ fn bulk(record: &Record, scene: &Scene, sigma: f32) -> Field {
 
 struct Seed {
     at: Vec2,
-    /// In `0..1`, and the same for life.
-    lot: f32,
+    /// A random number in `0..1` that is the same for life. A drop's becomes the amount that it lasts until.
+    value: f32,
 }
 
 /// Particles picked by their ids to lie about `apart`, filed by place.
@@ -107,9 +151,9 @@ impl Seeds {
     fn among(record: &Record, key: u64, apart: f32) -> Self {
         let (mut squares, chance) = (HashMap::<_, Vec<_>>::new(), (record.spacing / apart).powi(2));
         for particle in &record.particles {
-            let (at, lot) = (Vec2::from(particle.drawn_position()), random::unit(key, particle.id) / chance);
-            if lot < 1.0 {
-                squares.entry((at / apart).floor().as_ivec2()).or_default().push(Seed { at, lot });
+            let (at, value) = (Vec2::from(particle.drawn_position()), random::unit(key, particle.id) / chance);
+            if value < 1.0 {
+                squares.entry((at / apart).floor().as_ivec2()).or_default().push(Seed { at, value });
             }
         }
         Self { squares, apart }
@@ -117,12 +161,11 @@ impl Seeds {
 
     /// From 0 on a seed to 1 midway between two, or far from any.
     fn webbing(&self, at: Vec2) -> f32 {
-        // Holes of many sizes: a weak one counts as further off.
-        let gaps = self.near(at).map(|seed| seed.at.distance(at) / self.apart + 0.25 * seed.lot);
+        let gaps = self.near(at).map(|seed| seed.at.distance(at) / self.apart + LACE.hole_variety * seed.value);
         let [nearest, next] =
             gaps.fold([1.0_f32; 2], |[nearest, next], gap| [nearest.min(gap), next.min(gap.max(nearest))]);
         // Small holes are round, and large ones press against each other.
-        (2.0 * nearest / (nearest + next).max(1e-6)).min(1.6 * nearest)
+        (2.0 * nearest / (nearest + next).max(1e-6)).min(LACE.roundness * nearest)
     }
 
     /// All that are within `apart`, and some more.

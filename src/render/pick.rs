@@ -6,7 +6,7 @@ use kurbo::{BezPath, Circle, PathEl, Point, Shape, Vec2};
 
 use super::{Records, notes, window};
 use crate::assets::Pictures;
-use crate::look::{Drawing, Mark, Pass, place, velocity};
+use crate::look::{Drawing, Mark, Pass, position, velocity};
 use crate::scene::clock::Clock;
 use crate::scene::keys::rounded;
 use crate::scene::limits::MAX_FRAMES;
@@ -40,9 +40,9 @@ pub fn follow<E: From<Miss>>(
         Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
         Choice::Click { at, reach } => match shape_at(&draw(scene, time, &records), at, reach) {
             Some((Pass::Drops, shape)) => {
-                let is_it = |flourish: &Circle| flourish.center.distance(around(&shape).center) < 1.0;
-                match flourishes(scene, time, &records).into_iter().find(is_it) {
-                    Some(flourish) => return follow_flourish(scene, time, flourish, take),
+                let is_it = |tip_drop: &Circle| tip_drop.center.distance(around(&shape).center) < 1.0;
+                match tip_drops(scene, time, &records).into_iter().find(is_it) {
+                    Some(tip_drop) => return follow_tip_drop(scene, time, tip_drop, take),
                     None => piece::heart_of(&now, &shape)?,
                 }
             }
@@ -125,8 +125,8 @@ fn around(shape: &BezPath) -> Circle {
     Circle::new(bounds.center(), 0.5 * bounds.size().max_side())
 }
 
-/// The drops that the cel look adds to the tips of crowns and hooks, which are no particles at all.
-fn flourishes(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
+/// The drops that the cel look adds to the tips of crowns and hooks, which have no particles.
+fn tip_drops(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
     if scene.materials.iter().all(|liquid| liquid.look.kind != LookKind::Cel) {
         return Vec::new();
     }
@@ -139,8 +139,8 @@ fn flourishes(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> 
     shapes(&drawing).filter(|(pass, _)| *pass == Pass::Drops).map(|(_, shape)| around(&shape)).collect()
 }
 
-/// A flourish has no id, so it is known from drawing to drawing by where it was heading.
-fn follow_flourish<E: From<Miss>>(
+/// A tip drop has no id, so it is matched from drawing to drawing by where it was heading.
+fn follow_tip_drop<E: From<Miss>>(
     scene: &Scene,
     time: f64,
     chosen: Circle,
@@ -154,7 +154,7 @@ fn follow_flourish<E: From<Miss>>(
     let drift = velocity(witness) / fps;
     let mut next = |frame: Frame, from: Circle, step: Vec2| -> Result<Option<Circle>, E> {
         let records = window(scene, frame.into()).map(&mut take);
-        let found = flourishes(scene, frame.into(), &records.collect::<Result<Vec<_>, E>>()?);
+        let found = tip_drops(scene, frame.into(), &records.collect::<Result<Vec<_>, E>>()?);
         let gap = |other: &Circle| other.center.distance(from.center + step);
         let near = found.into_iter().filter(|other| gap(other) <= 2.0 * from.radius + step.length());
         Ok(near.min_by(|one, other| gap(one).total_cmp(&gap(other))))
@@ -172,6 +172,6 @@ fn follow_flourish<E: From<Miss>>(
     }
     let flight = [first, first + trail.len() as Frame - 1];
     let trail = trail.iter().map(|spot| [spot.center.x, spot.center.y, spot.radius].map(rounded)).collect();
-    let at = place(witness);
+    let at = position(witness);
     Ok(Hidden { particles, flight, frame, at: [at.x, at.y].map(rounded), trail })
 }

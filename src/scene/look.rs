@@ -5,88 +5,125 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Channels, Spec, channels};
+use super::channel::{Channel, ChannelMut, Channels, Spec, channels};
 use super::color::Color;
 use super::defaults::is_default;
 use super::keys::Keyed;
 use super::limits::{Fault, check_channels, in_range};
 use super::style::Style;
 
-/// The settings of every look, so that switching between them loses nothing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Look {
-    pub kind: LookKind,
-    #[serde(skip_serializing_if = "is_default")]
-    pub points: Points,
-    #[serde(skip_serializing_if = "is_default")]
-    pub sprites: Sprites,
-    #[serde(skip_serializing_if = "is_default")]
-    pub squares: Squares,
-    #[serde(skip_serializing_if = "is_default")]
-    pub metaballs: Metaballs,
-    pub cel: Style,
-}
+/// What the scene needs to know of one look's settings, beside their channels.
+trait LookSettings: Channels {
+    /// Each with its name in the scene file.
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum LookKind {
-    Points,
-    Sprites,
-    Squares,
-    Metaballs,
-    #[default]
-    Cel,
-}
+    /// Checks what its channels don't cover.
+    fn check(&self) -> Result<(), Fault> {
+        Ok(())
+    }
 
-impl LookKind {
-    pub const ALL: [Self; 5] = [Self::Cel, Self::Metaballs, Self::Squares, Self::Sprites, Self::Points];
-
-    /// Its name in the scene file and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Points => "points",
-            Self::Sprites => "sprites",
-            Self::Squares => "squares",
-            Self::Metaballs => "metaballs",
-            Self::Cel => "cel",
-        }
+    /// How many frames before the one that it draws it reads.
+    fn earlier_frames(&self) -> u32 {
+        0
     }
 }
 
-// Only those of the chosen look.
-channels! {
-    Look {
-        points if |look| look.kind == LookKind::Points,
-        sprites if |look| look.kind == LookKind::Sprites,
-        metaballs if |look| look.kind == LookKind::Metaballs,
-        cel if |look| look.kind == LookKind::Cel,
+/// Declares `Look` and `LookKind` from one list. A look's field is also its name in the file and on the command line.
+macro_rules! looks {
+    ($($(#[$attribute:meta])* $variant:ident => $field:ident: $settings:ty,)*) => {
+        /// The settings of every look, so that switching between them loses nothing.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Look {
+            pub kind: LookKind,
+            $($(#[$attribute])* pub $field: $settings,)*
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "lowercase")]
+        pub enum LookKind {
+            $($variant,)*
+        }
+
+        impl LookKind {
+            pub const ALL: [Self; [$(stringify!($field)),*].len()] = [$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($field),)*
+                }
+            }
+        }
+
+        impl Look {
+            fn settings(&self, kind: LookKind) -> &dyn LookSettings {
+                match kind {
+                    $(LookKind::$variant => &self.$field,)*
+                }
+            }
+
+            fn chosen_mut(&mut self) -> &mut dyn LookSettings {
+                match self.kind {
+                    $(LookKind::$variant => &mut self.$field,)*
+                }
+            }
+        }
+    };
+}
+
+// The first is the default.
+looks! {
+    Cel => cel: Style,
+    #[serde(skip_serializing_if = "is_default")]
+    Metaballs => metaballs: Metaballs,
+    #[serde(skip_serializing_if = "is_default")]
+    Squares => squares: Squares,
+    #[serde(skip_serializing_if = "is_default")]
+    Sprites => sprites: Sprites,
+    #[serde(skip_serializing_if = "is_default")]
+    Points => points: Points,
+}
+
+impl Default for LookKind {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
+/// Only those of the chosen look.
+impl Channels for Look {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        self.settings(self.kind).channels()
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        self.chosen_mut().channels_mut()
     }
 }
 
 impl Look {
     /// The colours of the chosen look, each with its name in the scene file.
     pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
-        let Metaballs { fast, slow, outline, .. } = &mut self.metaballs;
-        match self.kind {
-            LookKind::Points => vec![("color", &mut self.points.color)],
-            LookKind::Sprites => vec![("color", &mut self.sprites.color)],
-            LookKind::Squares => vec![("color", &mut self.squares.color)],
-            LookKind::Metaballs => vec![("fast", fast), ("slow", slow), ("outline", outline)],
-            LookKind::Cel => self.cel.colors(),
-        }
+        self.chosen_mut().colors()
+    }
+
+    /// How many frames before the one that it draws the chosen look reads.
+    pub fn earlier_frames(&self) -> u32 {
+        self.settings(self.kind).earlier_frames()
     }
 
     /// Checks the looks that aren't chosen too, since `--look` can choose any.
     pub fn validate(&self) -> Result<(), Fault> {
-        if !Squares::REFINEMENTS.contains(&self.squares.refinement) {
-            let cause = format!("{} is not allowed; it may be 1, 2 or 4", self.squares.refinement);
-            return Err(Fault::new("squares.refinement", cause));
-        }
-        in_range("metaballs.window", self.metaballs.window, &(1..=Metaballs::LONGEST_WINDOW))?;
         LookKind::ALL.into_iter().try_for_each(|kind| {
-            check_channels(Self { kind, ..self.clone() }.channels()).map_err(|fault| fault.within(kind.name()))
+            let settings = self.settings(kind);
+            settings.check().and_then(|()| check_channels(settings.channels())).map_err(|it| it.within(kind.name()))
         })
+    }
+}
+
+impl LookSettings for Style {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        Style::colors(self)
     }
 }
 
@@ -104,6 +141,12 @@ pub struct Points {
 channels! {
     Points {
         size => Spec::new("Size of marks", 0.1..=4.0).tooltip("A dot's width, in particle spacings."),
+    }
+}
+
+impl LookSettings for Points {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        vec![("color", &mut self.color)]
     }
 }
 
@@ -131,6 +174,12 @@ channels! {
     }
 }
 
+impl LookSettings for Sprites {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        vec![("color", &mut self.color)]
+    }
+}
+
 impl Default for Sprites {
     fn default() -> Self {
         Self { picture: None, color: Color([0x2f, 0x8f, 0xe0, 0x90]), size: 4.0.into() }
@@ -148,6 +197,29 @@ pub struct Squares {
 
 impl Squares {
     pub const REFINEMENTS: [u32; 3] = [1, 2, 4];
+}
+
+impl Channels for Squares {
+    fn channels(&self) -> Vec<Channel<'_>> {
+        Vec::new()
+    }
+
+    fn channels_mut(&mut self) -> Vec<ChannelMut<'_>> {
+        Vec::new()
+    }
+}
+
+impl LookSettings for Squares {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        vec![("color", &mut self.color)]
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        match Self::REFINEMENTS.contains(&self.refinement) {
+            true => Ok(()),
+            false => Err(Fault::new("refinement", format!("{} is not allowed; it may be 1, 2 or 4", self.refinement))),
+        }
+    }
 }
 
 impl Default for Squares {
@@ -181,6 +253,20 @@ channels! {
 
 impl Metaballs {
     pub const LONGEST_WINDOW: u32 = 12;
+}
+
+impl LookSettings for Metaballs {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        vec![("fast", &mut self.fast), ("slow", &mut self.slow), ("outline", &mut self.outline)]
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        in_range("window", self.window, &(1..=Self::LONGEST_WINDOW))
+    }
+
+    fn earlier_frames(&self) -> u32 {
+        self.window
+    }
 }
 
 impl Default for Metaballs {

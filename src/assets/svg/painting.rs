@@ -6,7 +6,7 @@ use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, Rect, Shape};
 use usvg::tiny_skia_path::{self, PathSegment};
 use usvg::{BlendMode, FillRule, Group, LineCap, LineJoin, Node, Paint, PaintOrder};
 
-use super::region::{Region, TOLERANCE};
+use super::region::{PaintedArea, TOLERANCE};
 use super::rendering::{Rendering, is_soft, threshold, trace};
 use crate::geom::path::MAX_POINTS;
 use crate::scene::color::Color;
@@ -25,14 +25,14 @@ const MAX_RENDERED_MEGAPIXELS: usize = 500;
 const MAX_TILE_MEGAPIXELS: f64 = 64.0;
 
 /// One of the file's paths.
-pub struct Figure {
+pub struct PaintedPath {
     /// Its fill and its stroke, as far as they show, from the back to the front. At least one.
-    pub patches: Vec<(Region, Color)>,
+    pub patches: Vec<(PaintedArea, Color)>,
     /// Set if it is unfilled.
-    pub line: Option<Line>,
+    pub line: Option<CentreLine>,
 }
 
-pub struct Line {
+pub struct CentreLine {
     pub curves: BezPath,
     pub width: f64,
 }
@@ -40,7 +40,7 @@ pub struct Line {
 #[derive(Default)]
 pub struct Painting {
     /// From the back to the front.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<PaintedPath>,
     /// Whether anything but flat colour was taken for it.
     pub lost_shading: bool,
     /// The side of a rendering's pixel, and how many have been rendered.
@@ -53,7 +53,7 @@ pub struct Painting {
 struct Context<'a> {
     canvas_from_local: Affine,
     opacity: f32,
-    visible: &'a Region,
+    visible: &'a PaintedArea,
 }
 
 impl Painting {
@@ -67,7 +67,7 @@ impl Painting {
     }
 
     /// The figures of `group`, which are not added to the painting.
-    fn figures_of(&mut self, group: &Group, context: Context) -> Result<Vec<Figure>, String> {
+    fn figures_of(&mut self, group: &Group, context: Context) -> Result<Vec<PaintedPath>, String> {
         let first = self.figures.len();
         self.add_children(group, context)?;
         Ok(self.figures.split_off(first))
@@ -109,7 +109,7 @@ impl Painting {
         let (added, removed) = (after.beyond(&before, self.step), before.beyond(&after, self.step));
         if !added.is_empty() {
             let color = faded(rendering.mean_color(&added), context.opacity / group.opacity().get());
-            self.figures.push(Figure { patches: vec![(after, color)], line: None });
+            self.figures.push(PaintedPath { patches: vec![(after, color)], line: None });
         }
         for figure in &mut figures {
             figure.patches.iter_mut().for_each(|(region, _)| *region = region.without(&removed));
@@ -119,10 +119,11 @@ impl Painting {
         Ok(())
     }
 
-    fn add_traced(&mut self, region: Region, rendering: &Rendering, context: Context) {
+    fn add_traced(&mut self, region: PaintedArea, rendering: &Rendering, context: Context) {
         self.lost_shading = true;
         let color = faded(rendering.mean_color(&region), context.opacity);
-        self.figures.extend(showing(region, color, context).map(|patch| Figure { patches: vec![patch], line: None }));
+        self.figures
+            .extend(showing(region, color, context).map(|patch| PaintedPath { patches: vec![patch], line: None }));
     }
 
     /// `node` is the path, and `parent` is the group that it is in.
@@ -157,16 +158,16 @@ impl Painting {
         }
         let is_filled = path.fill().is_some() && patches[0].is_some();
         let stroke = path.stroke().filter(|_| !is_filled);
-        let line = stroke.map(|it| Line { curves: placed * &curves, width: f64::from(it.width().get()) * scale });
+        let line = stroke.map(|it| CentreLine { curves: placed * &curves, width: f64::from(it.width().get()) * scale });
         let mut patches: Vec<_> = patches.into_iter().flatten().collect();
         if path.paint_order() == PaintOrder::StrokeAndFill {
             patches.reverse();
         }
-        self.figures.extend((!patches.is_empty()).then_some(Figure { patches, line }));
+        self.figures.extend((!patches.is_empty()).then_some(PaintedPath { patches, line }));
         Ok(())
     }
 
-    fn clip_region(&mut self, clip: &usvg::ClipPath, context: Context) -> Result<Region, String> {
+    fn clip_region(&mut self, clip: &usvg::ClipPath, context: Context) -> Result<PaintedArea, String> {
         let outer = clip.clip_path().map(|outer| self.clip_region(outer, context)).transpose()?;
         let canvas_from_local = context.canvas_from_local * affine(clip.transform());
         let visible = outer.as_ref().unwrap_or(context.visible);
@@ -174,7 +175,7 @@ impl Painting {
     }
 
     /// Where the mask lets paint through, of all that is visible within `bounds`.
-    fn mask_region(&mut self, mask: &usvg::Mask, bounds: usvg::Rect, context: Context) -> Result<Region, String> {
+    fn mask_region(&mut self, mask: &usvg::Mask, bounds: usvg::Rect, context: Context) -> Result<PaintedArea, String> {
         let outer = mask.mask().map(|outer| self.mask_region(outer, bounds, context)).transpose()?;
         let frame =
             region(context.canvas_from_local * rect(mask.rect().to_rect()).to_path(TOLERANCE), FillRule::NonZero)?;
@@ -199,8 +200,8 @@ impl Painting {
     }
 }
 
-fn area_of(figures: &[Figure]) -> Region {
-    Region::union(figures.iter().flat_map(|figure| &figure.patches).map(|(region, _)| region))
+fn area_of(figures: &[PaintedPath]) -> PaintedArea {
+    PaintedArea::union(figures.iter().flat_map(|figure| &figure.patches).map(|(region, _)| region))
 }
 
 /// `None` for a pattern.
@@ -266,12 +267,12 @@ fn check_size(root: &Group) -> Result<(), String> {
     }
 }
 
-fn showing(region: Region, color: Color, context: Context) -> Option<(Region, Color)> {
+fn showing(region: PaintedArea, color: Color, context: Context) -> Option<(PaintedArea, Color)> {
     Some((region.within(context.visible), color)).filter(|(region, color)| color.0[3] > 0 && !region.is_empty())
 }
 
-fn region(curves: BezPath, rule: FillRule) -> Result<Region, String> {
-    check_reach(curves.control_box()).map(|()| Region::inside(&curves, rule))
+fn region(curves: BezPath, rule: FillRule) -> Result<PaintedArea, String> {
+    check_reach(curves.control_box()).map(|()| PaintedArea::inside(&curves, rule))
 }
 
 fn check_reach(bounds: Rect) -> Result<(), String> {

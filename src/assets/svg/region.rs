@@ -19,9 +19,9 @@ type Contour = Vec<[f64; 2]>;
 
 /// Contours that don't cross, with holes wound against the outlines around them.
 #[derive(Clone, Debug, Default)]
-pub struct Region(Vec<Contour>);
+pub struct PaintedArea(Vec<Contour>);
 
-impl Region {
+impl PaintedArea {
     pub fn inside(curves: &BezPath, rule: usvg::FillRule) -> Self {
         let mut contours: Vec<Contour> = Vec::new();
         kurbo::flatten(curves, TOLERANCE, |part| match (part, contours.last_mut()) {

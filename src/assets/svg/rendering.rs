@@ -5,7 +5,7 @@ use resvg::tiny_skia::{self, ColorU8, Pixmap, PremultipliedColorU8, Transform};
 use usvg::{ColorInterpolation, FillRule, Group, MaskType, Node};
 use vello_cpu::color::{ColorSpace, Srgb};
 
-use super::region::Region;
+use super::region::PaintedArea;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{contour, fit};
 use crate::scene::color::Color;
@@ -61,7 +61,7 @@ impl Rendering {
         self.with_node(&Node::Group(Box::new(group.clone())), canvas_from_local)
     }
 
-    pub fn painted(&self) -> Result<Region, String> {
+    pub fn painted(&self) -> Result<PaintedArea, String> {
         trace(&self.field(|pixel| pixel.alpha().into()))
     }
 
@@ -86,7 +86,7 @@ impl Rendering {
         Field { lattice: self.lattice, values: self.pixels.pixels().iter().map(value).collect() }
     }
 
-    pub fn mean_color(&self, region: &Region) -> Color {
+    pub fn mean_color(&self, region: &PaintedArea) -> Color {
         let mut outline = tiny_skia::PathBuilder::new();
         for contour in region.contours() {
             outline.move_to(contour[0][0] as f32, contour[0][1] as f32);
@@ -109,7 +109,7 @@ impl Rendering {
 }
 
 /// Where `alpha` is above its `threshold`.
-pub fn trace(alpha: &Field) -> Result<Region, String> {
+pub fn trace(alpha: &Field) -> Result<PaintedArea, String> {
     let level = threshold(alpha.values.iter().copied().fold(0.0, f32::max));
     let (contours, step) = (contour::trace(alpha, level), alpha.lattice.step);
     if contours.iter().map(Vec::len).sum::<usize>() > MAX_CROSSINGS {
@@ -122,7 +122,7 @@ pub fn trace(alpha: &Field) -> Result<Region, String> {
             fit::add_loop(&mut curves, &points, TOLERANCE * step);
         }
     }
-    Ok(Region::inside(&curves, FillRule::NonZero))
+    Ok(PaintedArea::inside(&curves, FillRule::NonZero))
 }
 
 /// Whether much of it is part clear, and not only along its edges.

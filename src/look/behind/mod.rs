@@ -10,7 +10,7 @@ use crate::scene::kinds::Kind;
 use crate::scene::kinds::stretches::Stretches;
 use crate::take::record::Particle;
 
-/// The strokes that have stretches behind her, by `ElementId::key`.
+/// The strokes that have stretches behind the character, by `ElementId::key`.
 pub struct Behind<'a>(Vec<(u64, &'a Stretches)>);
 
 impl<'a> Behind<'a> {
@@ -25,7 +25,7 @@ impl<'a> Behind<'a> {
     #[inline]
     pub fn has(&self, particle: &Particle) -> bool {
         self.0.iter().any(|(stroke, stretches)| {
-            particle.trail.t_on(*stroke).is_some_and(|share| stretches.around(share.into()).is_some())
+            particle.trail.t_on(*stroke).is_some_and(|fraction| stretches.around(fraction.into()).is_some())
         })
     }
 }

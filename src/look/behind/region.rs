@@ -1,4 +1,5 @@
-//! Where the cut between the two sides runs: through bodies of liquid where it must, and round drops, never through.
+//! The cut between the liquid behind the character and that in front. It crosses a body of liquid only where the two
+//! sides meet in it, and never crosses a drop.
 
 use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect, Shape};
 
@@ -7,24 +8,33 @@ use crate::geom::field::{Field, Lattice};
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::bounds_of;
 use crate::geom::{contour, fit};
-use crate::look::{Layer, Mark, Pass, place};
+use crate::look::{Layer, Mark, Pass, position};
 use crate::scene::Scene;
-use crate::take::record::Record;
+use crate::take::record::Particle;
 
 /// The blur that closes the gaps between particles, in spacings.
 const BLUR: f64 = 1.6;
+/// In the blur's deviations: the lattice's step, the margin that goes with a drop, and about the distance over which
+/// the blurred cover rises from 0 to 1.
+const STEPS_PER_SIGMA: f64 = 1.4;
+const DROP_MARGIN: f64 = 0.7;
+const EDGE_WIDTH: f32 = 4.0;
+/// How far the cut may stray when curves are fitted to it, in steps, and a drop's outline when it is flattened, in
+/// pixels.
+const TOLERANCE: f64 = 0.1;
+const DROP_TOLERANCE: f64 = 0.5;
 /// A body of liquid ends, ink line and all, where its blurred cover falls to this.
 const EDGE: f32 = 0.2;
-/// In shares of the canvas: how far a mark may lie from any particle, how far a torn edge reaches from its body, and
+/// In fractions of the canvas: how far a mark may lie from any particle, how far a torn edge reaches from its body, and
 /// the side of the square that the smallest body would fill.
 const REACH: f64 = 0.06;
-const TATTERS: f64 = 0.025;
+const TEAR_REACH: f64 = 0.025;
 const SMALLEST_BODY: f64 = 0.025;
 /// Keeps the lattice in bounds where particles are tiny and far apart.
-const MOST_STEPS: f64 = 1024.0;
+const MAX_STEPS: f64 = 1024.0;
 
-/// The liquid on one side of her.
-struct Side {
+/// The liquid on one side of the character.
+struct SideCover {
     cover: Field,
     /// The same blurred, and less the pieces too small to be a body.
     bodies: Field,
@@ -32,7 +42,7 @@ struct Side {
     to_body: Vec<f32>,
 }
 
-impl Side {
+impl SideCover {
     fn new(cover: Field, sigma: f64, area: Rect, smallest_body: f64) -> Self {
         let mut bodies = cover.clone();
         bodies.blur(sigma, &Field::from_fn(cover.lattice, |node| f32::from(area.contains(node))));
@@ -42,35 +52,35 @@ impl Side {
 }
 
 impl Behind<'_> {
-    /// A shape round all that `layers` show of the liquid behind. A body in front wins over one behind, and either
-    /// swallows the other side's spray.
-    pub fn region(&self, scene: &Scene, record: &Record, layers: &[Layer]) -> Option<BezPath> {
-        let behind = record.particles.iter().filter(|particle| self.has(particle));
-        let bounds = behind.map(|one| Rect::from_origin_size(place(one), (0.0, 0.0))).reduce(|a, b| a.union(b))?;
-        let (sigma, canvas) = (BLUR * f64::from(record.spacing), scene.canvas.bounds().size().max_side());
+    /// A shape round all that `layers` show of the liquid behind. Where bodies overlap, the one in front wins.
+    /// Spray that lies on a body goes with that body.
+    pub fn region(&self, scene: &Scene, particles: &[Particle], spacing: f32, layers: &[Layer]) -> Option<BezPath> {
+        let behind = particles.iter().filter(|particle| self.has(particle));
+        let bounds = behind.map(|one| Rect::from_origin_size(position(one), (0.0, 0.0))).reduce(|a, b| a.union(b))?;
+        let (sigma, canvas) = (BLUR * f64::from(spacing), scene.canvas.bounds().size().max_side());
         let (reach, smallest_body) = (REACH * canvas + 2.0 * sigma, (SMALLEST_BODY * canvas).powi(2));
         let area = bounds.inset(reach);
-        let lattice = Lattice::covering(area, (sigma / 1.4).max(area.size().max_side() / MOST_STEPS));
+        let lattice = Lattice::covering(area, (sigma / STEPS_PER_SIGMA).max(area.size().max_side() / MAX_STEPS));
 
         let mut covers = [(); 2].map(|()| Field::filled(lattice, 0.0));
-        let (share, inner) = ((record.spacing / lattice.step as f32).powi(2), area.inset(-lattice.step));
-        for particle in record.particles.iter().filter(|particle| inner.contains(place(particle))) {
-            covers[usize::from(self.has(particle))].deposit(place(particle), share * particle.weight);
+        let (coverage, inner) = ((spacing / lattice.step as f32).powi(2), area.inset(-lattice.step));
+        for particle in particles.iter().filter(|particle| inner.contains(position(particle))) {
+            covers[usize::from(self.has(particle))].deposit(position(particle), coverage * particle.weight);
         }
-        let ([front, back], side) = (covers, |cover| Side::new(cover, sigma, area, smallest_body));
+        let ([front, back], side) = (covers, |cover| SideCover::new(cover, sigma, area, smallest_body));
         let (front, back) = rayon::join(|| side(front), || side(back));
 
-        // In pixels, and positive behind her.
-        let in_the_air = |index: usize| match front.to_body[index].min(back.to_body[index]) < (TATTERS * canvas) as f32
-        {
-            true => front.to_body[index] - back.to_body[index],
-            false => front.to_particle[index].min(reach as f32) - back.to_particle[index],
-        };
+        // In pixels, and positive behind the character.
+        let in_the_air =
+            |index: usize| match front.to_body[index].min(back.to_body[index]) < (TEAR_REACH * canvas) as f32 {
+                true => front.to_body[index] - back.to_body[index],
+                false => front.to_particle[index].min(reach as f32) - back.to_particle[index],
+            };
         let mut depth = Field { lattice, values: (0..front.cover.values.len()).map(in_the_air).collect() };
         for shape in small_shapes(layers, smallest_body) {
-            keep_whole(&mut depth, &shape, [&front.cover, &back.cover], 0.7 * sigma);
+            keep_whole(&mut depth, &shape, [&front.cover, &back.cover], DROP_MARGIN * sigma);
         }
-        let inside = |side: &Side, index: usize| (side.bodies.values[index] - EDGE) * 4.0 * sigma as f32;
+        let inside = |side: &SideCover, index: usize| (side.bodies.values[index] - EDGE) * EDGE_WIDTH * sigma as f32;
         for (index, depth) in depth.values.iter_mut().enumerate() {
             *depth = depth.max(inside(&back, index)).min(-inside(&front, index));
         }
@@ -78,7 +88,7 @@ impl Behind<'_> {
         let mut region = BezPath::new();
         for line in contour::trace(&depth, 0.0) {
             let points: Vec<Point> = line.iter().map(|crossing| crossing.at).collect();
-            fit::add_loop(&mut region, &points, 0.1 * lattice.step);
+            fit::add_loop(&mut region, &points, TOLERANCE * lattice.step);
         }
         Some(region)
     }
@@ -90,7 +100,7 @@ fn small_shapes(layers: &[Layer], largest: f64) -> Vec<Polyline> {
     for layer in layers.iter().filter(|layer| matches!(layer.pass, Pass::Fill | Pass::Drops)) {
         let fills =
             layer.marks.iter().filter_map(|mark| if let Mark::Fill { shape, .. } = mark { Some(shape) } else { None });
-        for line in fills.flat_map(|shape| Polyline::flatten_within(shape, 0.5)) {
+        for line in fills.flat_map(|shape| Polyline::flatten_within(shape, DROP_TOLERANCE)) {
             // A fill's holes run the other way round.
             let area = contour::area(&line.points);
             if area.abs() < largest && (area > 0.0 || layer.pass == Pass::Drops) {

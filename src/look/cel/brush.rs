@@ -4,14 +4,33 @@ use std::f64::consts::{PI, TAU};
 
 use kurbo::{Point, Vec2};
 
-use super::edge::{Edge, Spot, Vertex, normals};
+use super::surface::{SurfaceEdge, SurfacePoint, SurfaceVertex, normals};
 use crate::geom::{contour, fit::direction};
+use crate::look::tuning::settings;
 
-pub type Shape = Vec<Point>;
+/// The fewest and the most segments on each side of a shape along an edge.
+const SIDE_SEGMENTS: [f64; 2] = [12.0, 24.0];
+const OVAL_POINTS: u32 = 20;
+
+settings! {
+    /// A tail's half-width is (1 - t)^p (1 + t max(p, 1))^min(p, 1), from t = 0 at the head to 1 at the tip.
+    /// With p = 0.5 that is the rest of a circle, and p rises to 1 as the tail grows by one radius.
+    TEARDROP: TeardropSettings {
+        /// At full pinch, p rises by this much more for each radius of growth, up to `max_growth` of them.
+        hollowing: f64 = 0.3,
+        max_growth: f64 = 4.0,
+        /// That of a drop that is not a gob.
+        pinch: f64 = 0.7,
+        head_segments: u32 = 10,
+        side_segments: u32 = 12,
+    }
+}
+
+pub type Polygon = Vec<Point>;
 
 /// The shape between two sides that run the same way.
-pub fn between(sides: impl Iterator<Item = [Point; 2]>) -> Shape {
-    let (mut shape, back): (Shape, Shape) = sides.map(|[one, other]| (one, other)).unzip();
+pub fn between(sides: impl Iterator<Item = [Point; 2]>) -> Polygon {
+    let (mut shape, back): (Polygon, Polygon) = sides.map(|[one, other]| (one, other)).unzip();
     shape.extend(back.into_iter().rev());
     if contour::area(&shape) < 0.0 {
         shape.reverse();
@@ -20,7 +39,7 @@ pub fn between(sides: impl Iterator<Item = [Point; 2]>) -> Shape {
 }
 
 /// A brush stroke along `spine`, as wide at each point as `width` says for its index.
-pub fn stroke(spine: &[Point], width: impl Fn(usize) -> f64) -> Shape {
+pub fn stroke(spine: &[Point], width: impl Fn(usize) -> f64) -> Polygon {
     let points = spine.iter().zip(normals(spine, false)).enumerate();
     between(points.map(|(index, (&at, normal))| {
         let half = normal * (0.5 * width(index));
@@ -28,22 +47,27 @@ pub fn stroke(spine: &[Point], width: impl Fn(usize) -> f64) -> Shape {
     }))
 }
 
-/// A shape that lies along an edge, `length` long, and round `spot`. For each vertex, and its place from -1 to 1,
+/// A shape that lies along an edge, `length` long, and centred on `near`. For each vertex, and its place from -1 to 1,
 /// `sides` gives the two depths between which the shape lies.
-pub fn along(edge: &Edge, spot: Spot, length: f64, sides: impl Fn(&Vertex, f64) -> [f64; 2]) -> Shape {
-    let pieces = (length / edge.stride).clamp(12.0, 24.0) as u32;
+pub fn along(
+    edge: &SurfaceEdge,
+    near: SurfacePoint,
+    length: f64,
+    sides: impl Fn(&SurfaceVertex, f64) -> [f64; 2],
+) -> Polygon {
+    let pieces = (length / edge.stride).clamp(SIDE_SEGMENTS[0], SIDE_SEGMENTS[1]) as u32;
     // Closer together at the ends, which may be round.
     let places = (0..=pieces).map(|piece| -libm::cos(PI * f64::from(piece) / f64::from(pieces)));
     between(places.filter_map(|place| {
-        let vertex = edge.between(spot.index, spot.along + 0.5 * length * place)?;
+        let vertex = edge.interpolate(near.index, near.along + 0.5 * length * place)?;
         Some(sides(&vertex, place).map(|depth| vertex.inset(depth)))
     }))
 }
 
-pub fn oval(centre: Point, major: Vec2, minor: f64) -> Shape {
+pub fn oval(centre: Point, major: Vec2, minor: f64) -> Polygon {
     let across = direction(major).turn_90() * minor;
     let point = |(sin, cos): (f64, f64)| centre + major * cos + across * sin;
-    (0..20).map(|index| point(libm::sincos(TAU * f64::from(index) / 20.0))).collect()
+    (0..OVAL_POINTS).map(|index| point(libm::sincos(TAU * f64::from(index) / f64::from(OVAL_POINTS)))).collect()
 }
 
 /// A round head with a tail that thins to a point.
@@ -60,23 +84,24 @@ pub struct Teardrop {
 
 impl Teardrop {
     pub fn straight(head: Point, radius: f64, tail: Vec2) -> Self {
-        Self { head, radius, tail, bend: Vec2::ZERO, pinch: 0.7 }
+        Self { head, radius, tail, bend: Vec2::ZERO, pinch: TEARDROP.pinch }
     }
 
     /// It starts at the tip.
-    pub fn shape(&self) -> Shape {
+    pub fn polygon(&self) -> Polygon {
         let (back, length) = (direction(self.tail), self.tail.length().max(self.radius));
         let across = back.turn_90() * self.radius;
-        // A short tail is the rest of a circle; a long one is drawn out thin.
-        let drawn_out = (length / self.radius - 1.0).min(4.0);
-        let power = 0.5 + 0.5 * drawn_out.min(1.0) + 0.3 * drawn_out * self.pinch;
+        let TeardropSettings { head_segments, side_segments, .. } = TEARDROP;
+        let growth = (length / self.radius - 1.0).min(TEARDROP.max_growth);
+        let power = 0.5 + 0.5 * growth.min(1.0) + TEARDROP.hollowing * growth * self.pinch;
         let side = |step: u32, sign: f64| {
-            let t = libm::sin(0.5 * PI * f64::from(step) / 12.0);
+            let t = libm::sin(0.5 * PI * f64::from(step) / f64::from(side_segments));
             let width = libm::pow(1.0 - t, power) * libm::pow(1.0 + t * power.max(1.0), power.min(1.0));
             self.head + back * (length * t) + self.bend * (t * t) + across * (sign * width)
         };
-        let round = (1..10).map(|step| libm::sincos(PI * f64::from(step) / 10.0));
+        let round = (1..head_segments).map(|step| libm::sincos(PI * f64::from(step) / f64::from(head_segments)));
         let head = round.map(|(sin, cos)| self.head + across * cos - back * (self.radius * sin));
-        (0..=12).rev().map(|step| side(step, 1.0)).chain(head).chain((0..12).map(|step| side(step, -1.0))).collect()
+        let from_tip = (0..=side_segments).rev().map(|step| side(step, 1.0));
+        from_tip.chain(head).chain((0..side_segments).map(|step| side(step, -1.0))).collect()
     }
 }

@@ -1,27 +1,99 @@
-//! A splash in the plane is two horns and a hole. A drawn one is a crown: this adds the walls in front and behind.
+//! A simulated splash is a slice: two horns and a hollow. This adds the walls in front and behind that make it a crown.
 
-use std::f64::consts::PI;
+use kurbo::{CubicBez, ParamCurve, Point, Vec2};
 
-use kurbo::{BezPath, CubicBez, ParamCurve, Point, Vec2};
-
-use super::brush::{Shape, Teardrop};
-use super::dials::{Dials, mix, noise, ramp};
-use super::flow::Flow;
+use super::brush::{Polygon, Teardrop};
+use super::dials::Dials;
+use super::flow::FlowField;
 use super::horns::{Bowl, bowls};
+use super::prongs::{Prong, hollow_between, prongs, rim_through};
 use super::{Marks, drops, ink};
 use crate::geom::{fit::direction, polyline::Polyline, random};
-use crate::look::outline;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+
+/// A surface with fewer points has no crown.
+const MIN_POINTS: usize = 40;
+
+/// A length that is the lesser of a fraction of a wall's depth and a fraction of its span.
+struct Proportion {
+    depth: f64,
+    span: f64,
+}
+
+settings! {
+    FAR_WALL: FarWallSettings {
+        /// It joins the horns at this fraction of their height, at full strength.
+        height: f64 = 0.8,
+        prongs: u64 = 5,
+        prong_height: Proportion = Proportion { depth: 0.44, span: 0.17 },
+        /// How far its rim rises in the middle, as a fraction of its span.
+        arch: f64 = 0.04,
+        /// The radius of the bead on a prong, as a fraction of the prong's height, and at the most.
+        bead: f64 = 0.1,
+        max_bead: f64 = 11.0,
+        /// How far it runs on behind the liquid.
+        overlap: f64 = 3.0,
+        /// Its line's weight, and a factor on that by its depth.
+        ink: f64 = 0.9,
+        inked: Smoothstep = Smoothstep(6.0, 24.0),
+    }
+}
+
+settings! {
+    /// Light ribs run down from the far wall's prongs, and its dark shows in arches between them.
+    RIB: RibSettings {
+        /// A rib's root lies this fraction of the way to the middle.
+        gather: f64 = 0.2,
+        /// It lies below its prong by these fractions of the wall's depth and of the prong's height.
+        drop_depth: f64 = 0.35,
+        drop_height: f64 = 0.5,
+        /// The light lip over an arch, as a fraction of the prongs' height.
+        lip: f64 = 0.14,
+        /// An arch sets out for a point this fraction of the way from a prong's tip to the hollow beside it.
+        inward: f64 = 0.1,
+        arch_points: u32 = 28,
+    }
+}
+
+settings! {
+    /// The drop that flies from a prong of the far wall.
+    CROWN_DROP: CrownDropSettings {
+        /// At random, in the bead's radii.
+        radius: Lerp = Lerp(0.6, 1.3),
+        /// By `drops`, and by the wall's span.
+        dial: Smoothstep = Smoothstep(0.0, 0.3),
+        wide: Smoothstep = Smoothstep(150.0, 400.0),
+        /// It lies this many radii from the tip, and a fraction of the span more: the smaller, the further.
+        distance: f64 = 4.0,
+        flight: Lerp = Lerp(0.13, 0.02),
+        /// In radii.
+        tail: f64 = 2.4,
+    }
+}
+
+settings! {
+    NEAR_WALL: NearWallSettings {
+        /// It joins the horns at this fraction of their height, at full strength.
+        height: f64 = 0.55,
+        prongs: u64 = 3,
+        prong_height: Proportion = Proportion { depth: 0.5, span: 0.15 },
+        /// How far its rim dips in the middle.
+        sag: Proportion = Proportion { depth: 0.3, span: 0.1 },
+        /// It is left out if it spans fewer points, or if a jet rises through its rim by this fraction of its depth.
+        min_points: usize = 8,
+        max_jet: f64 = 0.15,
+    }
+}
 
 /// The far wall of one crown.
 pub struct Crown {
-    wall: Shape,
+    wall: Polygon,
     /// The part of its outline that shows.
     rim: Vec<Point>,
     /// Its line thins away as it sinks.
     weight: f64,
-    /// The light lip along the rim, and the ribs that run down from its points.
-    ribs: Shape,
-
+    /// The light lip along the rim, and the ribs that run down from its prongs.
+    ribs: Polygon,
     drops: Vec<Teardrop>,
 }
 
@@ -36,9 +108,9 @@ impl Crown {
 }
 
 /// Finds the crowns on a surface, and raises the surface between each pair of horns into a near wall.
-pub fn raise(line: &mut Polyline, flow: &Flow, dials: &Dials) -> Vec<Crown> {
+pub fn raise(line: &mut Polyline, flow: &FlowField, dials: &Dials) -> Vec<Crown> {
     let up = dials.up();
-    if dials.crown == 0.0 || up == Vec2::ZERO || line.points.len() < 40 {
+    if dials.crown == 0.0 || up == Vec2::ZERO || line.points.len() < MIN_POINTS {
         return Vec::new();
     }
     if line.closed {
@@ -56,151 +128,113 @@ pub fn raise(line: &mut Polyline, flow: &Flow, dials: &Dials) -> Vec<Crown> {
     crowns
 }
 
-/// The indices at which the sides of `hollow` have come down to `share` of their height over the floor.
-fn brim(hollow: &[Point], bowl: &Bowl, share: f64, up: Vec2) -> [usize; 2] {
-    let height = |point: &Point| point.to_vec2().dot(up) - bowl.floor;
-    let [left, right] = [hollow[0], hollow[hollow.len() - 1]].map(|tip| height(&tip));
-    let level = |own: f64| share * mix(left.min(right), own, 0.5);
-    let first = hollow.iter().position(|point| height(point) <= level(left)).unwrap_or(0);
-    [first, hollow.iter().rposition(|point| height(point) <= level(right)).unwrap_or(first).max(first)]
+/// The straight line across a bowl on which a wall's rim is built.
+struct Brim {
+    /// Where it meets the bowl's sides, as indices and as points.
+    indices: [usize; 2],
+    ends: [Point; 2],
+    span: f64,
+    /// From its middle down to the bowl's floor.
+    depth: f64,
 }
 
-/// A point of a crown's rim.
-#[derive(Clone, Copy)]
-struct Prong {
-    tip: Point,
-    lean: Vec2,
-    /// From the tip down to the hollows beside it.
-    height: f64,
-    /// The radius of the bead that it ends in.
-    bead: f64,
-}
+impl Brim {
+    /// At a `fraction` of the height of the sides of `hollow`.
+    fn across(hollow: &[Point], bowl: &Bowl, fraction: f64, up: Vec2) -> Self {
+        let height = |point: &Point| point.to_vec2().dot(up) - bowl.floor;
+        let [left, right] = [hollow[0], hollow[hollow.len() - 1]].map(|tip| height(&tip));
+        let level = |own: f64| fraction * Lerp(left.min(right), own).at(0.5);
+        let first = hollow.iter().position(|point| height(point) <= level(left)).unwrap_or(0);
+        let last = hollow.iter().rposition(|point| height(point) <= level(right)).unwrap_or(first).max(first);
+        let ends = [hollow[first], hollow[last]];
+        Self {
+            indices: [first, last],
+            ends,
+            span: ends[0].distance(ends[1]),
+            depth: height(&ends[0].midpoint(ends[1])),
+        }
+    }
 
-/// The two `ends`, and `count` prongs about `spike` tall between them, on a line that is `arch` higher in the middle.
-fn prongs([left, right]: [Point; 2], count: u64, arch: f64, spike: f64, dials: &Dials) -> Vec<Prong> {
-    let (up, across) = (dials.up(), right - left);
-    let prong = |index: u64| {
-        // Its place and height drift as the crown widens, so that it does not look like one drawing enlarged.
-        let key = random::mix(random::mix(dials.seed, count), index);
-        let drift = |which: f64| noise(key, Point::new(across.length() / dials.unit, which * 450.0), 450.0);
-        let even = (index as f64 + 0.3 * drift(0.0)) / (count + 1) as f64;
-        // Evenly round a ring is closer together towards the sides.
-        let share = mix(even, 0.5 - 0.5 * libm::cos(PI * even), 0.25);
-        let lean = direction(up + direction(across) * (1.3 * (share - 0.5)));
-        let height = spike * (if index.is_multiple_of(2) { 0.55 } else { 0.95 } + 0.3 * drift(1.0));
-        let tip = left + across * share + up * (arch * libm::sin(PI * even) - 0.4 * spike) + lean * height;
-        Prong { tip, lean, height, bead: 0.0 }
-    };
-    let end =
-        |tip, side: f64| Prong { tip, lean: direction(up + direction(across) * side), height: 0.4 * spike, bead: 0.0 };
-    [end(left, -0.8)].into_iter().chain((1..=count).map(prong)).chain([end(right, 0.8)]).collect()
-}
+    fn length(&self, proportion: Proportion) -> f64 {
+        (proportion.depth * self.depth).min(proportion.span * self.span)
+    }
 
-/// The curve from one prong down and up to the next, without its first point.
-fn hollow_between(from: Prong, to: Prong, dials: &Dials) -> Vec<Point> {
-    let inward = (to.tip - from.tip) * 0.06;
-    let side = |prong: Prong, way: f64| {
-        let beside = prong.lean.turn_90() * (way * prong.bead);
-        // Under a bead it narrows to a neck.
-        let neck = prong.tip - prong.lean * (1.6 * prong.bead) + 0.6 * beside;
-        (neck, neck - prong.lean * (1.15 * prong.height) + inward * way - 0.8 * beside)
-    };
-    let ((start, leaving), (end, arriving)) = (side(from, 1.0), side(to, -1.0));
-    let mut curve = BezPath::new();
-    curve.move_to(from.tip + from.lean * from.bead);
-    let round = |prong: Prong, way: f64| {
-        let (up, out) = (prong.lean * prong.bead, prong.lean.turn_90() * (way * prong.bead));
-        [up + 0.55 * out, out + 0.55 * up, out, out - 0.6 * up, 0.7 * out - 0.9 * up].map(|offset| prong.tip + offset)
-    };
-    let ([a, b, c, d, e], [v, w, x, y, z]) = (round(from, 1.0), round(to, -1.0));
-    curve.curve_to(a, b, c);
-    curve.curve_to(d, e, start);
-    curve.curve_to(leaving, arriving, end);
-    curve.curve_to(z, y, x);
-    curve.curve_to(w, v, to.tip + to.lean * to.bead);
-    let stride = if from.bead + to.bead > 0.0 { 0.4 * dials.stride() } else { dials.stride() };
-    Polyline::flatten(&curve).first().map_or_else(Vec::new, |line| outline::evenly(line, stride).0.split_off(1))
-}
-
-fn rim_through(prongs: &[Prong], dials: &Dials) -> Vec<Point> {
-    [prongs[0].tip]
-        .into_iter()
-        .chain(prongs.windows(2).flat_map(|pair| hollow_between(pair[0], pair[1], dials)))
-        .collect()
+    /// How far `point` is above it.
+    fn rise(&self, point: Point) -> f64 {
+        (point - self.ends[0]).cross(direction(self.ends[1] - self.ends[0]))
+    }
 }
 
 fn far_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Crown {
-    const COUNT: u64 = 5;
     let (up, unit) = (dials.up(), dials.unit);
-    let [first, last] = brim(hollow, bowl, 0.8 * bowl.strength, up);
-    let ends = [hollow[first], hollow[last]];
-    let (span, depth) = (ends[0].distance(ends[1]), ends[0].midpoint(ends[1]).to_vec2().dot(up) - bowl.floor);
-    let spike = bowl.strength.sqrt() * (0.44 * depth).min(0.17 * span);
-    let mut prongs = prongs(ends, COUNT, 0.04 * span * bowl.strength, spike, dials);
-    prongs[1..=COUNT as usize].iter_mut().for_each(|prong| prong.bead = (0.1 * prong.height).min(11.0 * unit));
+    let brim = Brim::across(hollow, bowl, FAR_WALL.height * bowl.strength, up);
+    let height = bowl.strength.sqrt() * brim.length(FAR_WALL.prong_height);
+    let mut prongs = prongs(brim.ends, FAR_WALL.prongs, FAR_WALL.arch * brim.span * bowl.strength, height, dials);
+    for prong in &mut prongs[1..=FAR_WALL.prongs as usize] {
+        prong.bead = (FAR_WALL.bead * prong.height).min(FAR_WALL.max_bead * unit);
+    }
     let rim = rim_through(&prongs, dials);
-    // Back along the hollow, which the liquid in front hides, and under anything that stands in it.
-    let hidden = |&point: &Point| {
-        let proud = (point - ends[0]).cross(direction(ends[1] - ends[0]));
-        point - up * (if proud > 0.0 { proud + spike } else { 0.0 } + 3.0 * unit)
+    // The wall closes along the hollow, behind the liquid. It dips under a jet, so as not to show beside it.
+    let behind_liquid = |&point: &Point| {
+        let jet = brim.rise(point);
+        point - up * (if jet > 0.0 { jet + height } else { 0.0 } + FAR_WALL.overlap * unit)
     };
-    let wall = rim.iter().copied().chain(hollow[first..=last].iter().rev().map(hidden)).collect();
+    let [first, last] = brim.indices;
+    Crown {
+        wall: rim.iter().copied().chain(hollow[first..=last].iter().rev().map(behind_liquid)).collect(),
+        weight: FAR_WALL.ink * FAR_WALL.inked.at(brim.depth / unit),
+        ribs: ribs(&rim, &prongs, &brim, height, dials),
+        drops: prongs.iter().zip(0..).map(|(prong, index)| drop_from(prong, index, brim.span, dials)).collect(),
+        rim,
+    }
+}
 
-    // The dark of the wall shows in arches between the ribs, which gather towards the middle as they go down.
-    let middle = ends[0].midpoint(ends[1]);
+/// Along the rim, and back by an arch under each hollow. `height` is the prongs'.
+fn ribs(rim: &[Point], prongs: &[Prong], brim: &Brim, height: f64, dials: &Dials) -> Polygon {
+    let (up, middle) = (dials.up(), brim.ends[0].midpoint(brim.ends[1]));
     let root = |prong: &Prong| {
-        (prong.tip - prong.lean * prong.height).lerp(middle, 0.2) - up * (0.35 * depth + 0.5 * prong.height)
+        let foot = (prong.tip - prong.lean * prong.height).lerp(middle, RIB.gather);
+        foot - up * (RIB.drop_depth * brim.depth + RIB.drop_height * prong.height)
     };
-    let mut ribs: Shape = rim.iter().map(|&point| point + up * unit).collect();
-    for pair in prongs.windows(2).rev() {
-        let (left, right) = (&pair[0], &pair[1]);
-        let hollow = hollow_between(*left, *right, dials);
-        let lowest =
-            hollow.into_iter().min_by(|one, other| (*one - *other).dot(up).total_cmp(&0.0)).unwrap_or(left.tip);
-        // A cubic rises three quarters of the way to its handles.
-        let top = (lowest - up * 0.14 * spike).to_vec2().dot(up);
+    let mut ribs: Polygon = rim.iter().map(|&point| point + up * dials.unit).collect();
+    for [left, right] in prongs.array_windows().rev() {
+        let hollow = hollow_between(*left, *right, dials).into_iter();
+        let lowest = hollow.min_by(|one, other| (*one - *other).dot(up).total_cmp(&0.0)).unwrap_or(left.tip);
+        let top = (lowest - up * RIB.lip * height).to_vec2().dot(up);
         let handle = |prong: &Prong| {
+            // A cubic rises three quarters of the way to its handles.
             let rise = (top - root(prong).to_vec2().dot(up)).max(0.0) * 4.0 / 3.0;
-            root(prong) + direction(prong.tip.lerp(lowest, 0.1) - root(prong)) * rise
+            root(prong) + direction(prong.tip.lerp(lowest, RIB.inward) - root(prong)) * rise
         };
         let arch = CubicBez::new(root(right), handle(right), handle(left), root(left));
-        ribs.extend((0..28).map(|step| arch.eval(f64::from(step) / 28.0)));
+        ribs.extend((0..RIB.arch_points).map(|step| arch.eval(f64::from(step) / f64::from(RIB.arch_points))));
     }
     ribs.push(root(&prongs[0]));
-    let drop = |(index, prong): (usize, &Prong)| {
-        let lot = f64::from(random::unit(!dials.seed, index as u64));
-        let radius = prong.bead * mix(0.6, 1.3, lot) * ramp(dials.drops, 0.0, 0.3) * ramp(span / unit, 150.0, 400.0);
-        let head = prong.tip + prong.lean * (4.0 * radius + span * mix(0.13, 0.02, lot));
-        Teardrop::straight(head, radius, -prong.lean * 2.4 * radius)
-    };
-    Crown {
-        wall,
-        rim,
-        weight: 0.9 * ramp(depth / unit, 6.0, 24.0),
-        ribs,
-        drops: prongs.iter().enumerate().map(drop).collect(),
-    }
+    ribs
+}
+
+fn drop_from(prong: &Prong, index: u64, span: f64, dials: &Dials) -> Teardrop {
+    let random = f64::from(random::unit(!dials.seed, index));
+    let radius = prong.bead
+        * CROWN_DROP.radius.at(random)
+        * CROWN_DROP.dial.at(dials.drops)
+        * CROWN_DROP.wide.at(span / dials.unit);
+    let head = prong.tip + prong.lean * (CROWN_DROP.distance * radius + span * CROWN_DROP.flight.at(random));
+    Teardrop::straight(head, radius, -prong.lean * CROWN_DROP.tail * radius)
 }
 
 /// The hollow with its lower part hidden behind a wall.
 fn near_wall(hollow: &[Point], bowl: &Bowl, dials: &Dials) -> Vec<Point> {
-    let up = dials.up();
-    let [first, last] = brim(hollow, bowl, 0.55 * bowl.strength, up);
-    let ends = [hollow[first], hollow[last]];
-    let (span, depth) = (ends[0].distance(ends[1]), ends[0].midpoint(ends[1]).to_vec2().dot(up) - bowl.floor);
-    // It sinks as anything rises in the middle, which would otherwise be cut off.
-    let proud = hollow[first..=last]
-        .iter()
-        .map(|&point| (point - ends[0]).cross(direction(ends[1] - ends[0])))
-        .fold(0.0, f64::max);
-    if last < first + 8 || proud > 0.15 * depth {
+    let brim = Brim::across(hollow, bowl, NEAR_WALL.height * bowl.strength, dials.up());
+    let [first, last] = brim.indices;
+    let jet = hollow[first..=last].iter().map(|&point| brim.rise(point)).fold(0.0, f64::max);
+    if last < first + NEAR_WALL.min_points || jet > NEAR_WALL.max_jet * brim.depth {
         return hollow.to_vec();
     }
-    let spike = bowl.strength * (0.5 * depth).min(0.15 * span);
-    let mut prongs = prongs(ends, 3, -(0.3 * depth).min(0.1 * span), spike, dials);
+    let height = bowl.strength * brim.length(NEAR_WALL.prong_height);
+    let mut prongs = prongs(brim.ends, NEAR_WALL.prongs, -brim.length(NEAR_WALL.sag), height, dials);
     // It leaves each horn without a kink.
     prongs[0].lean = direction(hollow[first.saturating_sub(2)] - hollow[first + 1]);
-    prongs[4].lean = direction(hollow[(last + 2).min(hollow.len() - 1)] - hollow[last - 1]);
-    let rim = rim_through(&prongs, dials);
-    [&hollow[..first], &rim, &hollow[last + 1..]].concat()
+    prongs[NEAR_WALL.prongs as usize + 1].lean = direction(hollow[(last + 2).min(hollow.len() - 1)] - hollow[last - 1]);
+    [&hollow[..first], &rim_through(&prongs, dials), &hollow[last + 1..]].concat()
 }

@@ -2,13 +2,34 @@
 
 use kurbo::{Circle, Point, Vec2};
 
+use crate::geom::ease::smoothstep;
 use crate::geom::{fit::direction, random};
 use crate::look::Subject;
-use crate::look::patch::Kernel;
+use crate::look::cluster::Kernel;
+use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
 use crate::scene::style::Style;
 
+/// By viscosity: thick liquid doesn't stretch, tear, foam or make crowns, whatever its style.
+const RUNNY: Smoothstep = Smoothstep(8.0, 4.0);
+/// A boil is drawn by hand as this many tracings, each held for this many frames.
+const BOIL_TRACINGS: i32 = 3;
+const BOIL_HOLD: i32 = 2;
+
+settings! {
+    /// How particles are spread into the density whose contour is the outline.
+    BLUR: BlurSettings {
+        /// The Gaussian's deviation, unless the particles are further apart.
+        sigma: f64 = 5.0,
+        steps_per_sigma: f64 = 1.4,
+        /// The furthest that a particle is smeared along its motion, at full `stretch`.
+        smear: f64 = 30.0,
+        /// The distance between an outline's points, in steps.
+        stride: f64 = 1.25,
+    }
+}
+
 pub struct Dials {
-    /// The length that the look's constants count in: a pixel at 1080p, and less on a small canvas.
+    /// The length that the look's settings count in: a pixel at 1080p, and less on a small canvas.
     pub unit: f64,
     /// The side of the square that one particle stands for.
     pub spacing: f64,
@@ -39,16 +60,13 @@ pub struct Dials {
 impl Dials {
     pub fn of(style: &Style, subject: &Subject) -> Self {
         let (frame, canvas) = (f64::from(subject.frame), subject.scene.canvas.bounds());
-        // By the root, since a sprite wants bolder marks than a film frame shrunk to its size.
-        let scale = canvas.size().max_side() / 1920.0;
-        let scale = scale.max(scale.sqrt());
+        let scale = mark_scale(&subject.scene.canvas);
         let ([x, y], [across, down]) = (subject.scene.world.gravity.at(frame), style.light.at(frame));
-        // Thick liquid neither tears nor froths, whatever its style.
-        let runny = ramp(subject.scene.materials[usize::from(subject.liquid)].viscosity.at(frame), 8.0, 4.0);
+        let runny = RUNNY.at(subject.scene.materials[usize::from(subject.material)].viscosity.at(frame));
         Self {
             unit: scale * style.size.at(frame),
             spacing: subject.spacing(),
-            seed: random::mix(subject.scene.world.seed, subject.liquid.into()),
+            seed: random::mix(subject.scene.world.seed, subject.material.into()),
             gravity: Vec2::new(x, y),
             light: Point::new(across * canvas.width(), down * canvas.height()),
             smoothness: style.smoothness.at(frame),
@@ -63,8 +81,7 @@ impl Dials {
             drops: style.drops.at(frame),
             crown: runny * style.crown.at(frame),
             boil: style.boil.at(frame),
-            // Three tracings on twos, as a boil is drawn by hand.
-            tracing: (subject.frame - 1).div_euclid(2).rem_euclid(3) as u64,
+            tracing: (subject.frame - 1).div_euclid(BOIL_HOLD).rem_euclid(BOIL_TRACINGS) as u64,
             pixel: super::pixels::side(style, subject.frame),
             hidden: subject.scene.notes.hidden.iter().filter_map(|piece| piece.spot(subject.frame)).collect(),
         }
@@ -79,40 +96,28 @@ impl Dials {
         direction(-self.gravity)
     }
 
-    /// From 0 at the speed `slow` to 1 at `fast`, both in units a second.
-    pub fn pace(&self, velocity: Vec2, slow: f64, fast: f64) -> f64 {
-        ramp(velocity.length() / self.unit, slow, fast)
+    /// In units a second.
+    pub fn speed(&self, velocity: Vec2) -> f64 {
+        velocity.length() / self.unit
     }
 
     pub fn kernel(&self) -> Kernel {
-        let sigma = (5.0 * self.unit).max(self.spacing);
-        Kernel { step: sigma / 1.4, sigma, smear: 30.0 * self.unit * self.stretch }
+        let sigma = (BLUR.sigma * self.unit).max(self.spacing);
+        Kernel { step: sigma / BLUR.steps_per_sigma, sigma, smear: BLUR.smear * self.unit * self.stretch }
     }
 
     /// The distance between the points of an outline.
     pub fn stride(&self) -> f64 {
-        1.25 * self.kernel().step
+        BLUR.stride * self.kernel().step
     }
 }
 
-/// Eases from 0 where `value` is `from` to 1 where it is `to`. Every mark comes and goes along one of these, so
-/// that nothing pops.
-#[inline]
-pub fn ramp(value: f64, from: f64, to: f64) -> f64 {
-    crate::geom::ease::smoothstep_between(from, to, value)
-}
-
-#[inline]
-pub fn mix(from: f64, to: f64, share: f64) -> f64 {
-    from + (to - from) * share
-}
-
-/// Smooth noise in `-1..1`, with features about `size` across.
+/// Value noise in `-1..1`, with features about `size` across.
 pub fn noise(key: u64, at: Point, size: f64) -> f64 {
     let (x, y) = (at.x / size, at.y / size);
     let corner = |right: i64, down: i64| {
         f64::from(random::signed(random::mix(key, (x.floor() as i64 + right) as u64), (y.floor() as i64 + down) as u64))
     };
-    let row = |down| mix(corner(0, down), corner(1, down), ramp(x - x.floor(), 0.0, 1.0));
-    mix(row(0), row(1), ramp(y - y.floor(), 0.0, 1.0))
+    let row = |down| Lerp(corner(0, down), corner(1, down)).at(smoothstep(x - x.floor()));
+    Lerp(row(0), row(1)).at(smoothstep(y - y.floor()))
 }

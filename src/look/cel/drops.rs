@@ -2,62 +2,97 @@
 
 use kurbo::Vec2;
 
+use super::anchors::{Anchor, MarkKind, Onset, space_out};
 use super::brush::{self, Teardrop};
-use super::dials::{Dials, mix, ramp};
-use super::riders::{Kind, Rider, space_out};
-
-use super::{Body, Marks, ink};
+use super::dials::Dials;
+use super::{Analysis, Marks, ink};
 use crate::geom::fit::direction;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
-/// Small, medium and large: the share of drops up to each, and its radius in units.
-const SIZES: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)];
+settings! {
+    SPRAY: SpraySettings {
+        onset: Onset = Onset { latest: 0.9, growth: 0.1 },
+        /// Small, medium and large: the fraction of drops up to each, and its radius.
+        sizes: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)],
+        /// By its distance from the surface.
+        apart: Smoothstep = Smoothstep(4.0, 22.0),
+        /// By the seconds that it has flown alone, and by those as a fraction of its life.
+        born: Smoothstep = Smoothstep(-0.04, 0.1),
+        alive: Smoothstep = Smoothstep(1.0, 0.4),
+        /// Its life is a random number of seconds, times `life_base` + its radius / `life_radius`.
+        life: Lerp = Lerp(0.5, 1.1),
+        life_base: f64 = 0.6,
+        life_radius: f64 = 10.0,
+        /// It keeps this many radii and this many units clear.
+        clear_radii: f64 = 2.0,
+        clear: f64 = 12.0,
+        /// By its particle's weight, which a dissolve takes away.
+        weight: Smoothstep = Smoothstep(0.0, 0.25),
+        /// The tail's length past a circle's, in radii: the product of terms for speed and `stretch`.
+        tail_speed: Smoothstep = Smoothstep(0.0, 800.0),
+        tail: Lerp = Lerp(1.0, 4.0),
+    }
+}
 
-pub fn spray(body: &Body, dials: &Dials) -> Vec<Teardrop> {
-    let full = |rider: &Rider| SIZES.iter().find(|size| rider.lot(0) < size.0).map_or(0.0, |size| size.1) * dials.unit;
-    let size = |rider: &Rider| {
-        if rider.particle.alone == 0.0 || !body.is_air(rider.at) {
+settings! {
+    /// How any drop is painted, whether it is spray or flies from a hook or a crown.
+    DROP: DropSettings {
+        min_radius: f64 = 1.2,
+        /// Its line's weight, and a factor on that by its radius.
+        ink: f64 = 0.6,
+        inked: Smoothstep = Smoothstep(-2.0, 8.0),
+        /// Its glint's size, by its radius and by `shine`.
+        glinting: Smoothstep = Smoothstep(3.0, 6.0),
+        glint_dial: Smoothstep = Smoothstep(0.0, 0.4),
+        /// In radii: how far the glint lies towards the light, and its own two radii.
+        glint_offset: f64 = 0.4,
+        glint: [f64; 2] = [0.42, 0.27],
+    }
+}
+
+/// Added to a velocity, so that a drop at rest has a direction.
+const DOWNWARD_NUDGE: Vec2 = Vec2::new(0.0, 1e-3);
+
+pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
+    let unit = dials.unit;
+    let full_radius =
+        |anchor: &Anchor| SPRAY.sizes.iter().find(|size| anchor.random(0) < size.0).map_or(0.0, |size| size.1) * unit;
+    let size = |anchor: &Anchor| {
+        if anchor.particle.alone == 0.0 || !liquid.is_air(anchor.at) {
             return 0.0;
         }
-        let (alone, life) =
-            (f64::from(rider.particle.alone), mix(0.5, 1.1, rider.lot(1)) * (0.6 + full(rider) / dials.unit / 10.0));
-        let apart = ramp(body.surface.depth(rider.at).abs() / dials.unit, 4.0, 22.0);
-        let wanted = ramp(dials.drops - 0.9 * rider.lot(2), 0.0, 0.1);
-        apart
-            * wanted
-            * ramp(alone, -0.04, 0.1)
-            * ramp(alone, life, 0.4 * life)
-            * ramp(body.clearance(rider.at), 0.0, full(rider))
+        let (alone, radius) = (f64::from(anchor.particle.alone), full_radius(anchor));
+        let life = SPRAY.life.at(anchor.random(1)) * (SPRAY.life_base + radius / unit / SPRAY.life_radius);
+        SPRAY.apart.at(liquid.surface.depth(anchor.at).abs() / unit)
+            * SPRAY.onset.at(dials.drops, anchor.random(2))
+            * SPRAY.born.at(alone)
+            * SPRAY.alive.times(life).at(alone)
+            * Smoothstep(0.0, radius).at(liquid.clearance(anchor.at))
     };
-    let teardrop = |rider: Rider| {
-        // Only now, so that a hidden drop makes no room for its neighbours.
-        let radius = rider.size * full(&rider) * ramp(rider.particle.shown_weight().into(), 0.0, 0.25);
-        let slender = 1.0 + dials.pace(rider.velocity(), 0.0, 800.0) * mix(1.0, 4.0, dials.stretch);
-        let tail = -direction(rider.velocity() + Vec2::new(0.0, 1e-3)) * radius * slender;
-        Teardrop::straight(rider.at, radius, tail)
+    let teardrop = |anchor: Anchor| {
+        // Hiding acts only after the spacing, so that hiding one drop doesn't let its neighbours grow.
+        let radius = anchor.size * full_radius(&anchor) * SPRAY.weight.at(anchor.particle.shown_weight().into());
+        let tail_radii = 1.0 + SPRAY.tail_speed.at(dials.speed(anchor.velocity())) * SPRAY.tail.at(dials.stretch);
+        Teardrop::straight(anchor.at, radius, -direction(anchor.velocity() + DOWNWARD_NUDGE) * radius * tail_radii)
     };
-    space_out(body.riders.pick(Kind::Drop, 0.0, size), |rider| 2.0 * full(rider) + 12.0 * dials.unit)
-        .into_iter()
-        .map(teardrop)
-        .collect()
+    let clearance = |anchor: &Anchor| SPRAY.clear_radii * full_radius(anchor) + SPRAY.clear * unit;
+    space_out(liquid.anchors.pick(MarkKind::Drop, 0.0, size), clearance).into_iter().map(teardrop).collect()
 }
 
 pub fn paint(drops: &[Teardrop], dials: &Dials, marks: &mut Marks) {
     let is_hidden = |drop: &Teardrop| {
         let middle = drop.head + 0.5 * (drop.tail - direction(drop.tail) * drop.radius);
-        dials.hidden.iter().any(|spot| spot.center.distance(middle) <= spot.radius)
+        dials.hidden.iter().any(|circle| circle.center.distance(middle) <= circle.radius)
     };
-    for drop in drops.iter().filter(|drop| drop.radius > 1.2 * dials.unit && !is_hidden(drop)) {
-        let (shape, size) = (drop.shape(), drop.radius / dials.unit);
-        marks.drop_line.extend(ink::ink_shape(&shape, 0.6 * ramp(size, -2.0, 8.0), dials));
-        marks.drop_fill.push(shape);
-        let (light, glint) =
-            (dials.towards_light(drop.head), drop.radius * ramp(size, 3.0, 6.0) * ramp(dials.shine, 0.0, 0.4));
+    for drop in drops.iter().filter(|drop| drop.radius > DROP.min_radius * dials.unit && !is_hidden(drop)) {
+        let (polygon, size) = (drop.polygon(), drop.radius / dials.unit);
+        marks.drop_line.extend(ink::ink_polygon(&polygon, DROP.ink * DROP.inked.at(size), dials));
+        marks.drop_fill.push(polygon);
+        let glint = drop.radius * DROP.glinting.at(size) * DROP.glint_dial.at(dials.shine);
         if glint > 0.0 {
-            marks.drop_glint.push(brush::oval(
-                drop.head + light * 0.4 * drop.radius,
-                light.turn_90() * 0.42 * glint,
-                0.27 * glint,
-            ));
+            let (light, [major, minor]) = (dials.towards_light(drop.head), DROP.glint);
+            let centre = drop.head + light * DROP.glint_offset * drop.radius;
+            marks.drop_glint.push(brush::oval(centre, light.turn_90() * major * glint, minor * glint));
         }
     }
 }

@@ -7,10 +7,16 @@ use kurbo::{Point, Vec2};
 
 use super::dials::Dials;
 use crate::geom::field::{Field, Lattice};
-use crate::look::{patch::Patch, place};
+use crate::look::{cluster::Cluster, position};
 use crate::take::record::Role;
 
-/// Sums over particles: their count, then what `Motion` lists.
+/// The lattice's step, in those of the density's.
+const STEP: f64 = 4.0;
+/// A particle counts for 1 + this × its layer², since where strands cross, the upper one is what shows.
+const LAYER_WEIGHT: f32 = 30.0;
+const MIN_WEIGHT: f32 = 1e-6;
+
+/// Sums over particles: their weight, then what `FlowSample` lists.
 #[derive(Clone, Copy, Default)]
 struct Sums(Vec4, Vec4);
 
@@ -34,32 +40,31 @@ impl Mul<f32> for Sums {
 
 /// Means over the particles near a place.
 #[derive(Clone, Copy, Default)]
-pub struct Motion {
+pub struct FlowSample {
     pub velocity: Vec2,
     pub impact: f64,
-    /// The share that a stroke carries.
+    /// The fraction that a stroke carries.
     pub carried: f64,
-    /// The share that a target holds.
+    /// The fraction that a target holds.
     pub gathered: f64,
-    /// The share that a stroke has thrown off.
+    /// The fraction that a stroke has thrown off.
     pub thrown: f64,
     /// In seconds, up to 1.
     pub age: f64,
 }
 
-pub struct Flow(Field<Sums>);
+pub struct FlowField(Field<Sums>);
 
-impl Flow {
-    pub fn of(patch: &Patch, dials: &Dials) -> Self {
-        let step = 4.0 * dials.kernel().step;
-        let mut sums = Field::filled(Lattice::covering(patch.bounds.inset(step), step), Sums::default());
-        for particle in &patch.particles {
+impl FlowField {
+    pub fn of(cluster: &Cluster, dials: &Dials) -> Self {
+        let step = STEP * dials.kernel().step;
+        let mut sums = Field::filled(Lattice::covering(cluster.bounds.inset(step), step), Sums::default());
+        for particle in &cluster.particles {
             let [x, y] = particle.velocity;
             let is = |role| f32::from(particle.role == role);
-            // Where strands cross, the one on top is the one that shows.
-            let weight = 1.0 + 30.0 * f32::from(particle.layer).powi(2);
+            let weight = 1.0 + LAYER_WEIGHT * f32::from(particle.layer).powi(2);
             let roles = vec4(is(Role::Strand), is(Role::Gathered), is(Role::Gob), particle.age.min(1.0));
-            sums.deposit(place(particle), Sums(vec4(1.0, x, y, particle.impact), roles) * weight);
+            sums.deposit(position(particle), Sums(vec4(1.0, x, y, particle.impact), roles) * weight);
         }
         Self(sums)
     }
@@ -68,10 +73,10 @@ impl Flow {
         self.0.lattice
     }
 
-    pub fn at(&self, point: Point) -> Motion {
+    pub fn at(&self, point: Point) -> FlowSample {
         let sums = self.0.at(point);
-        let Sums(motion, roles) = sums * sums.0.x.max(1e-6).recip();
-        Motion {
+        let Sums(motion, roles) = sums * sums.0.x.max(MIN_WEIGHT).recip();
+        FlowSample {
             velocity: Vec2::new(motion.y.into(), motion.z.into()),
             impact: motion.w.into(),
             carried: roles.x.into(),

@@ -1,30 +1,53 @@
 //! The line: brush strokes from tip to tip, heavy in the shade and light where the light falls.
 
-use kurbo::Point;
+use kurbo::{Point, Vec2};
 
-use super::brush::{self, Shape};
-use super::dials::{Dials, mix, noise, ramp};
-use super::edge::{Edge, normals};
+use super::brush::{self, Polygon};
+use super::dials::{Dials, noise};
+use super::surface::{SurfaceEdge, normals};
 use crate::geom::fit;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
-pub fn ink_edge(edge: &Edge, dials: &Dials) -> Vec<Shape> {
-    let weights = edge.vertices.iter().map(|vertex| mix(0.5, 1.0, ramp(vertex.girth / dials.unit, 0.0, 22.0)));
+settings! {
+    /// Each `Lerp` is a factor on the line's width, and the `Smoothstep` before it says how far along it to go.
+    INK: InkSettings {
+        /// By the liquid's half-width.
+        thick: Smoothstep = Smoothstep(0.0, 22.0),
+        thickness: Lerp = Lerp(0.5, 1.0),
+        /// By the cosine between the normal and the way from the light.
+        shaded: Smoothstep = Smoothstep(-0.9, 0.9),
+        shade: Lerp = Lerp(0.7, 1.55),
+        /// By the distance from a corner.
+        from_corner: Smoothstep = Smoothstep(0.0, 22.0),
+        taper: Lerp = Lerp(0.45, 1.0),
+        /// How much the brush's pressure varies, and over what distance.
+        pressure: f64 = 0.3,
+        pressure_length: f64 = 110.0,
+        /// In pixel art, a line's width for each of its pixels. Thinner would break up, and thicker would double.
+        pixel_width: f64 = 1.05,
+        /// There it is left out where it would be thin, by its width as a fraction of `line`.
+        pixel_shown: Smoothstep = Smoothstep(0.0, 0.2),
+    }
+}
+
+pub fn ink_edge(edge: &SurfaceEdge, dials: &Dials) -> Vec<Polygon> {
+    let weights = edge.vertices.iter().map(|vertex| INK.thickness.at(INK.thick.at(vertex.half_width / dials.unit)));
     ink(edge.drawn(), edge.closed, weights.collect(), dials)
 }
 
-pub fn ink_shape(shape: &Shape, weight: f64, dials: &Dials) -> Vec<Shape> {
-    ink(shape.clone(), true, vec![weight; shape.len()], dials)
+pub fn ink_polygon(polygon: &Polygon, weight: f64, dials: &Dials) -> Vec<Polygon> {
+    ink(polygon.clone(), true, vec![weight; polygon.len()], dials)
 }
 
 /// `points` run clockwise round the liquid, and each has a weight that scales the line.
-pub fn ink(mut points: Vec<Point>, closed: bool, weights: Vec<f64>, dials: &Dials) -> Vec<Shape> {
+pub fn ink(mut points: Vec<Point>, closed: bool, weights: Vec<f64>, dials: &Dials) -> Vec<Polygon> {
     if dials.line == 0.0 || points.len() < 2 {
         return Vec::new();
     }
-    let width = |((&at, normal), weight): ((&Point, kurbo::Vec2), f64)| {
-        let shade = ramp(-normal.dot(dials.towards_light(at)), -0.9, 0.9);
-        let pressure = 1.0 + 0.3 * noise(dials.seed, at, 110.0 * dials.unit);
-        dials.line * weight * mix(0.7, 1.55, shade) * pressure
+    let width = |((&at, normal), weight): ((&Point, Vec2), f64)| {
+        let shade = INK.shade.at(INK.shaded.at(-normal.dot(dials.towards_light(at))));
+        let pressure = 1.0 + INK.pressure * noise(dials.seed, at, INK.pressure_length * dials.unit);
+        dials.line * weight * shade * pressure
     };
     let mut widths: Vec<f64> = points.iter().zip(normals(&points, closed)).zip(weights).map(width).collect();
     if closed {
@@ -32,22 +55,19 @@ pub fn ink(mut points: Vec<Point>, closed: bool, weights: Vec<f64>, dials: &Dial
         points.extend_from_within(..2);
         widths.extend_from_within(..2);
     }
-    let corners = fit::corners(&points);
+    let taper = |index: usize, corner: usize| match corner == 0 || corner == points.len() - 1 {
+        true => 1.0,
+        false => INK.taper.at(INK.from_corner.at(points[index].distance(points[corner]) / dials.unit)),
+    };
     let stroke = |ends: &[usize]| {
         let (first, last) = (ends[0], ends[1]);
-        let taper = |index: usize, end: usize| match end == 0 || end == points.len() - 1 {
-            true => 1.0,
-            false => mix(0.45, 1.0, ramp(points[index].distance(points[end]) / dials.unit, 0.0, 22.0)),
-        };
         brush::stroke(&points[first..=last], |index| match dials.pixel {
-            // Any thinner and it would break up; any thicker and it would double.
             Some(pixel) => {
-                1.05 * pixel
-                    * (dials.line / pixel).round().max(1.0)
-                    * ramp(widths[first + index], 0.0, 0.2 * dials.line)
+                let shown = INK.pixel_shown.times(dials.line).at(widths[first + index]);
+                INK.pixel_width * pixel * (dials.line / pixel).round().max(1.0) * shown
             }
             None => widths[first + index] * taper(first + index, first).min(taper(first + index, last)),
         })
     };
-    corners.windows(2).map(stroke).collect()
+    fit::corners(&points).windows(2).map(stroke).collect()
 }

@@ -1,13 +1,125 @@
 //! Fast liquid tears: its edge into hooks and scallops, and its thin sheets into holes.
 
-use super::Body;
-use super::brush::{self, Shape, Teardrop};
-use super::dials::{Dials, mix, ramp};
-use super::edge::{Spot, Vertex};
-use super::riders::{Kind, Rider};
+use super::Analysis;
+use super::anchors::{Anchor, MarkKind, Onset, Scatter};
+use super::brush::{self, Polygon, Teardrop};
+use super::dials::Dials;
+use super::surface::{SurfacePoint, SurfaceVertex};
 use crate::geom::fit::direction;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
-/// A row of points along an edge, with hollow curves between them.
+settings! {
+    /// Scallops are a row of points along an edge, with hollow curves between. Hooks and tones both have them.
+    SCALLOP: ScallopSettings {
+        /// The area for each anchor and their spacing, for each unit of a scallop's length.
+        area: f64 = 7.0,
+        spacing: f64 = 0.55,
+        /// By the anchor's distance from the edge.
+        near_edge: Smoothstep = Smoothstep(24.0, 16.0),
+        onset: Onset = Onset { latest: 0.9, growth: 0.1 },
+        /// By the anchor's size.
+        grown: Smoothstep = Smoothstep(0.2, 0.9),
+        /// A random factor on its length and height.
+        scale: Lerp = Lerp(0.6, 1.15),
+        /// The speed along the edge at which it leans fully.
+        lean_speed: f64 = 600.0,
+        /// In lengths: how far each side runs, how much further on the side that it moves towards, and the most.
+        run: f64 = 0.95,
+        lean: f64 = 0.3,
+        max_run: f64 = 1.5,
+        /// Its height is a x² + b x⁴, as x runs from 0 at its foot to 1 at its point.
+        profile: [f64; 2] = [0.55, 0.45],
+    }
+}
+
+settings! {
+    /// How far an edge tears, as the product of these.
+    TEARING: TearingSettings {
+        speed: Smoothstep = Smoothstep(150.0, 700.0),
+        /// By half-width.
+        thin: Smoothstep = Smoothstep(69.0, 45.0),
+        /// Unless a stroke has flung it, liquid tears by `falling` or `rising`, as its upward speed says.
+        upward_speed: Smoothstep = Smoothstep(0.0, 400.0),
+        falling: f64 = 0.45,
+        rising: f64 = 1.1,
+        /// By impact: falling liquid that has struck something foams instead.
+        unstruck: Smoothstep = Smoothstep(300.0, 100.0),
+        /// By age: a stream leaves its nozzle smooth.
+        age: Smoothstep = Smoothstep(0.1, 0.6),
+    }
+}
+
+settings! {
+    HOOK: HookSettings {
+        length: f64 = 160.0,
+        /// The fraction of them that show is this times `tear` to the power 1.5.
+        frequency: f64 = 2.0,
+        /// By the length of the edge, and by the distance along it from a wall.
+        long_edge: Smoothstep = Smoothstep(300.0, 700.0),
+        from_wall: Smoothstep = Smoothstep(20.0, 80.0),
+        /// Its depth is at most this, and at most this many half-widths.
+        max_depth: f64 = 70.0,
+        max_half_widths: f64 = 2.6,
+        /// Factors on its depth, by `tear`.
+        depth: Lerp = Lerp(0.45, 0.75),
+        switched_on: Smoothstep = Smoothstep(0.0, 0.1),
+        /// By the sine of the edge's turn over `bend_length`. Inside a bend, a hook would fold onto the edge.
+        outside_bend: Smoothstep = Smoothstep(-0.45, -0.1),
+        bend_length: f64 = 60.0,
+        /// By its depth: a shallow one would be only a kink.
+        deep_enough: Smoothstep = Smoothstep(12.0, 24.0),
+        depth_blur: f64 = 20.0,
+        /// In depths: how far the hollows cut into the liquid, and how far the point is swept back.
+        undercut: f64 = 0.16,
+        sweep: f64 = 1.9,
+    }
+}
+
+settings! {
+    /// The drop that flies from a long hook.
+    HOOK_DROP: HookDropSettings {
+        /// As a fraction of the hook's height.
+        radius: f64 = 0.17,
+        /// By that height, and by `drops`.
+        tall_hook: Smoothstep = Smoothstep(18.0, 30.0),
+        dial: Smoothstep = Smoothstep(0.0, 0.4),
+        /// How much it flies out from the edge rather than along the hook.
+        outwards: f64 = 0.3,
+        /// In radii.
+        distance: f64 = 4.5,
+        tail: f64 = 2.6,
+    }
+}
+
+settings! {
+    HOLE: HoleSettings {
+        scatter: Scatter = Scatter { kind: MarkKind::Hole, area: 4500.0, spacing: 120.0 },
+        onset: Onset = Onset { latest: 0.8, growth: 0.2 },
+        speed: Smoothstep = Smoothstep(350.0, 800.0),
+        age: Smoothstep = Smoothstep(0.1, 0.4),
+        /// By half-width: a sheet is thin, but thick enough to hold a hole.
+        thin: Smoothstep = Smoothstep(55.0, 40.0),
+        thick: Smoothstep = Smoothstep(10.0, 18.0),
+        /// A sheet has air this far past its other side, by the density and by the clearance from solids there.
+        beyond: f64 = 14.0,
+        air_beyond: Smoothstep = Smoothstep(0.6, 0.2),
+        clear_beyond: Smoothstep = Smoothstep(0.0, 8.0),
+        /// The edge runs straight for this far either way.
+        straight: f64 = 45.0,
+        /// By the anchor's depth in half-widths, and by its clearance from solids.
+        central: Smoothstep = Smoothstep(0.4, 0.65),
+        clear: Smoothstep = Smoothstep(8.0, 16.0),
+        /// At random: its half-width as a fraction of the sheet's, and its length as a multiple of that.
+        width: Lerp = Lerp(0.25, 0.5),
+        length: Lerp = Lerp(5.0, 8.0),
+        max_length: f64 = 80.0,
+        min_half_width: f64 = 2.0,
+        /// How much fatter its front is than its middle.
+        lopsided: f64 = 0.35,
+    }
+}
+
+/// One vertex's part in a row of scallops.
 #[derive(Clone, Copy, Default)]
 pub struct Scallop {
     /// 1 at the highest points, and 0 in the hollows.
@@ -17,107 +129,115 @@ pub struct Scallop {
 }
 
 /// For each vertex of each edge, its part in scallops about `length` units long that travel with the liquid.
-/// Only `share` of their points are kept.
-pub fn scallops(body: &Body, dials: &Dials, kind: Kind, length: f64, share: f64) -> Vec<Vec<Scallop>> {
-    let (surface, unit) = (&body.surface, dials.unit);
+/// Only a `fraction` of their points are kept.
+pub fn scallops(liquid: &Analysis, dials: &Dials, kind: MarkKind, length: f64, fraction: f64) -> Vec<Vec<Scallop>> {
+    let (surface, unit) = (&liquid.surface, dials.unit);
     let mut rows: Vec<_> = surface.edges.iter().map(|edge| vec![Scallop::default(); edge.vertices.len()]).collect();
-    let near_the_edge = |rider: &Rider, spot: Spot| {
-        ramp(spot.depth.abs() / unit, 24.0, 16.0) * ramp(share - 0.9 * rider.lot(1), 0.0, 0.1)
+    let size = |anchor: &Anchor, near: SurfacePoint| {
+        SCALLOP.near_edge.at(near.depth.abs() / unit) * SCALLOP.onset.at(fraction, anchor.random(1))
     };
-    for (rider, spot) in body.riders.under(surface, (kind, 7.0 * length), 0.55 * length * unit, near_the_edge) {
-        let edge = &surface.edges[spot.edge];
-        let lean = (rider.velocity().dot(surface.vertex(spot).tangent()) / (600.0 * unit)).clamp(-1.0, 1.0);
-        let scale = mix(0.6, 1.15, rider.lot(0));
-        let reach = length * unit * scale;
-        for (index, distance) in edge.around(spot.index, 1.5 * reach) {
-            // A long back on the side that it moves towards, and a short hollow under the hook.
-            let run = reach * (0.95 + 0.3 * lean * distance.signum());
-            let left = (1.0 - distance.abs() / run).max(0.0);
-            let height = ramp(rider.size, 0.2, 0.9) * scale * (0.55 * left + 0.45 * left * left * left) * left;
-            let scallop = &mut rows[spot.edge][index];
-            let total = scallop.height + height;
-            *scallop = Scallop { height: total, sweep: scallop.sweep - lean * height * height };
+    let scatter = Scatter { kind, area: SCALLOP.area * length, spacing: SCALLOP.spacing * length };
+    for (anchor, near) in liquid.anchors.under(surface, scatter, size) {
+        let speed = anchor.velocity().dot(surface.vertex(near).tangent());
+        let (lean, scale) =
+            ((speed / (SCALLOP.lean_speed * unit)).clamp(-1.0, 1.0), SCALLOP.scale.at(anchor.random(0)));
+        let (reach, [a, b]) = (length * unit * scale, SCALLOP.profile);
+        for (index, distance) in surface.edges[near.edge].around(near.index, SCALLOP.max_run * reach) {
+            let run = reach * (SCALLOP.run + SCALLOP.lean * lean * distance.signum());
+            let x = (1.0 - distance.abs() / run).max(0.0);
+            let height = SCALLOP.grown.at(anchor.size) * scale * (a * x + b * x * x * x) * x;
+            let scallop = &mut rows[near.edge][index];
+            *scallop = Scallop { height: scallop.height + height, sweep: scallop.sweep - lean * height * height };
         }
     }
     rows
 }
 
-/// How far liquid tears here, from 0 to 1.
-fn wildness(vertex: &Vertex, dials: &Dials) -> f64 {
-    let motion = vertex.motion;
-    let thin = ramp(vertex.girth / dials.unit, 69.0, 45.0);
-    // A stream leaves its nozzle smooth, and falls more quietly than one that is flung.
-    let rising = ramp(motion.velocity.dot(dials.up()) / dials.unit, 0.0, 400.0);
-    let free = mix(0.45 * ramp(motion.impact / dials.unit, 300.0, 100.0), 1.1, rising) * ramp(motion.age, 0.1, 0.6);
-    let flung = mix(free, 1.0, motion.carried + motion.thrown);
-    dials.pace(motion.velocity, 150.0, 700.0) * thin * flung * (1.0 - motion.gathered)
+/// How far liquid tears here, from 0 to about 1.
+fn tearing(vertex: &SurfaceVertex, dials: &Dials) -> f64 {
+    let (flow, unit) = (vertex.flow, dials.unit);
+    let rising = TEARING.upward_speed.at(flow.velocity.dot(dials.up()) / unit);
+    let falling = TEARING.falling * TEARING.unstruck.at(flow.impact / unit);
+    let free = Lerp(falling, TEARING.rising).at(rising) * TEARING.age.at(flow.age);
+    TEARING.speed.at(dials.speed(flow.velocity))
+        * TEARING.thin.at(vertex.half_width / unit)
+        * Lerp(free, 1.0).at(flow.carried + flow.thrown)
+        * (1.0 - flow.gathered)
 }
 
-/// Tears the edges, and gives the drops that fly from the longest hooks.
-pub fn tear_edges(body: &mut Body, dials: &Dials) -> Vec<Teardrop> {
-    let rows = scallops(body, dials, Kind::Hook, 160.0, 2.0 * dials.tear * dials.tear.sqrt());
-    let mut drops = Vec::new();
-    for (edge, row) in body.surface.edges.iter_mut().zip(rows) {
-        let count = edge.vertices.len();
-        let long_enough = ramp(edge.length() / dials.unit, 300.0, 700.0);
-        let depth = |(index, vertex): (usize, &Vertex)| {
+/// Tears the edges into hooks, and gives the drops that fly from the longest.
+pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
+    let rows = scallops(liquid, dials, MarkKind::Hook, HOOK.length, HOOK.frequency * dials.tear * dials.tear.sqrt());
+    let (unit, mut drops) = (dials.unit, Vec::new());
+    for (edge, row) in liquid.surface.edges.iter_mut().zip(rows) {
+        let (count, is_long) = (edge.vertices.len(), HOOK.long_edge.at(edge.length() / unit));
+        let depth = |(index, vertex): (usize, &SurfaceVertex)| {
             let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
-            let free = ramp(from_wall / dials.unit, 20.0, 80.0) * (1.0 - body.crossings.nearness(vertex.at));
-            let depth = wildness(vertex, dials) * long_enough * free * (70.0 * dials.unit).min(2.6 * vertex.girth);
-            // On the inside of a bend, a hook would fold onto the edge.
-            let bend = edge.between(index, 60.0 * dials.unit).map_or(0.0, |next| vertex.normal.cross(next.normal));
-            let depth = depth * mix(0.45, 0.75, dials.tear) * ramp(bend, -0.45, -0.1) * ramp(dials.tear, 0.0, 0.1);
-            // A shallow one would be only a kink.
-            depth * ramp(depth / dials.unit, 12.0, 24.0)
+            let free = HOOK.from_wall.at(from_wall / unit) * (1.0 - liquid.crossings.nearness(vertex.at));
+            let deepest = (HOOK.max_depth * unit).min(HOOK.max_half_widths * vertex.half_width);
+            let ahead = edge.interpolate(index, HOOK.bend_length * unit);
+            let depth = tearing(vertex, dials)
+                * is_long
+                * free
+                * deepest
+                * HOOK.depth.at(dials.tear)
+                * HOOK.outside_bend.at(ahead.map_or(0.0, |next| vertex.normal.cross(next.normal)))
+                * HOOK.switched_on.at(dials.tear);
+            depth * HOOK.deep_enough.at(depth / unit)
         };
-        let depths = edge.evened(edge.vertices.iter().enumerate().map(depth).collect(), 20.0 * dials.unit);
-        for ((vertex, scallop), depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
-            vertex.torn = (vertex.normal * (scallop.height - 0.16) + vertex.tangent() * 1.9 * scallop.sweep) * *depth;
+        let depths = edge.blurred(edge.vertices.iter().enumerate().map(depth).collect(), HOOK.depth_blur * unit);
+        for ((vertex, scallop), &depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
+            let outwards = vertex.normal * (scallop.height - HOOK.undercut);
+            vertex.torn = (outwards + vertex.tangent() * HOOK.sweep * scallop.sweep) * depth;
         }
-        for index in
-            (1..count.max(1) - 1).filter(|&index| row[index].height > row[index - 1].height.max(row[index + 1].height))
-        {
-            let (tip, reach) = (edge.vertices[index], row[index].height * depths[index] / dials.unit);
-            let radius = 0.17 * reach * dials.unit * ramp(reach, 18.0, 30.0) * ramp(dials.drops, 0.0, 0.4);
-            let away = direction(tip.torn + tip.normal * 0.3 * tip.torn.length());
-            drops.push(Teardrop::straight(tip.drawn() + away * 4.5 * radius, radius, -away * 2.6 * radius));
-        }
+        let is_point = |&index: &usize| row[index].height > row[index - 1].height.max(row[index + 1].height);
+        let drop = |index: usize| hook_drop(&edge.vertices[index], row[index].height * depths[index] / unit, dials);
+        drops.extend((1..count.max(1) - 1).filter(is_point).map(drop));
     }
     drops
 }
 
+fn hook_drop(tip: &SurfaceVertex, height: f64, dials: &Dials) -> Teardrop {
+    let radius =
+        HOOK_DROP.radius * height * dials.unit * HOOK_DROP.tall_hook.at(height) * HOOK_DROP.dial.at(dials.drops);
+    let away = direction(tip.torn + tip.normal * HOOK_DROP.outwards * tip.torn.length());
+    Teardrop::straight(tip.drawn() + away * HOOK_DROP.distance * radius, radius, -away * HOOK_DROP.tail * radius)
+}
+
 /// Holes in thin, fast sheets. They run anticlockwise, and lie clear of the edge and of each other.
-pub fn holes(body: &Body, dials: &Dials) -> Vec<Shape> {
-    let (surface, unit) = (&body.surface, dials.unit);
-    let openness = |rider: &Rider, spot: Spot| {
-        let vertex = surface.vertex(spot);
-        let sheet = ramp(vertex.girth / unit, 55.0, 40.0) * ramp(vertex.girth / unit, 10.0, 18.0);
-        // A sheet has air on its far side too: not more liquid, and not the floor.
-        let beyond = vertex.inset(2.0 * vertex.girth + 14.0 * unit);
-        let in_air =
-            ramp(body.density.field.at(beyond).into(), 0.6, 0.2) * ramp(body.clearance(beyond) / unit, 0.0, 8.0);
-        let sheet = sheet * in_air * surface.edges[spot.edge].straightness(spot.index, 45.0 * unit);
-        let room = ramp(spot.depth / vertex.girth, 0.4, 0.65) * ramp(body.clearance(rider.at) / unit, 8.0, 16.0);
-        let wanted = ramp(dials.tear - 0.8 * rider.lot(0), 0.0, 0.2) * (1.0 - body.crossings.nearness(rider.at));
-        dials.pace(rider.velocity(), 350.0, 800.0)
-            * sheet
-            * room
+pub fn holes(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
+    let (surface, unit) = (&liquid.surface, dials.unit);
+    let size = |anchor: &Anchor, near: SurfacePoint| {
+        let vertex = surface.vertex(near);
+        let beyond = vertex.inset(2.0 * vertex.half_width + HOLE.beyond * unit);
+        let in_air = HOLE.air_beyond.at(liquid.density.field.at(beyond).into())
+            * HOLE.clear_beyond.at(liquid.clearance(beyond) / unit);
+        let is_sheet = HOLE.thin.at(vertex.half_width / unit)
+            * HOLE.thick.at(vertex.half_width / unit)
+            * in_air
+            * surface.edges[near.edge].straightness(near.index, HOLE.straight * unit);
+        let fits = HOLE.central.at(near.depth / vertex.half_width) * HOLE.clear.at(liquid.clearance(anchor.at) / unit);
+        let wanted = HOLE.onset.at(dials.tear, anchor.random(0)) * (1.0 - liquid.crossings.nearness(anchor.at));
+        HOLE.speed.at(dials.speed(anchor.velocity()))
+            * is_sheet
+            * fits
             * wanted
-            * (1.0 - vertex.motion.gathered)
-            * ramp(rider.particle.age.into(), 0.1, 0.4)
+            * (1.0 - vertex.flow.gathered)
+            * HOLE.age.at(anchor.particle.age.into())
     };
-    let hole = |(rider, spot): (Rider, Spot)| {
-        let vertex = surface.vertex(spot);
-        let (middle, forwards) =
-            ((spot.depth / vertex.girth).min(1.0), rider.velocity().dot(vertex.tangent()).signum());
-        let width = rider.size * middle * mix(0.25, 0.5, rider.lot(1));
-        let length = (width * vertex.girth * mix(5.0, 8.0, rider.lot(2))).min(80.0 * unit);
-        let mut shape = brush::along(&surface.edges[spot.edge], spot, length, |vertex, place| {
-            let half = width * (1.0 - place * place).max(0.0).sqrt() * (1.0 + 0.35 * place * forwards);
-            [middle - half, middle + half].map(|share| share * vertex.girth)
+    let hole = |(anchor, near): (Anchor, SurfacePoint)| {
+        let vertex = surface.vertex(near);
+        let forwards = anchor.velocity().dot(vertex.tangent()).signum();
+        // These two are in half-widths of the sheet.
+        let middle = (near.depth / vertex.half_width).min(1.0);
+        let width = anchor.size * middle * HOLE.width.at(anchor.random(1));
+        let length = (width * vertex.half_width * HOLE.length.at(anchor.random(2))).min(HOLE.max_length * unit);
+        let mut polygon = brush::along(&surface.edges[near.edge], near, length, |vertex, x| {
+            let half = width * (1.0 - x * x).max(0.0).sqrt() * (1.0 + HOLE.lopsided * x * forwards);
+            [middle - half, middle + half].map(|depth| depth * vertex.half_width)
         });
-        shape.reverse();
-        (width * vertex.girth > 2.0 * unit).then_some(shape)
+        polygon.reverse();
+        (width * vertex.half_width > HOLE.min_half_width * unit).then_some(polygon)
     };
-    body.riders.under(surface, (Kind::Hole, 4500.0), 120.0 * unit, openness).into_iter().filter_map(hole).collect()
+    liquid.anchors.under(surface, HOLE.scatter, size).into_iter().filter_map(hole).collect()
 }

@@ -1,15 +1,16 @@
 //! Cloth as a cel animator would draw it: flat colours, a wash of shadow in the folds, and an ink line.
 
+mod depth;
 mod pattern;
 mod sheet;
 mod strand;
 mod surface;
-mod view;
 
 use std::sync::Arc;
 
 use kurbo::{BezPath, Point, Stroke, StrokeOpts, Vec2};
 
+use super::tuning::canvas_scale;
 use super::{Layer, Mark, Pass, cel};
 use crate::assets::Pictures;
 use crate::assets::picture::Picture;
@@ -19,30 +20,36 @@ use crate::scene::Frame;
 use crate::scene::color::Color;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::cloth::{Cloth, Sort};
-use crate::take::record::Record;
+use crate::sketch;
 
 /// How far a fitted curve may stray from its points, in pixels.
 const TOLERANCE: f64 = 0.2;
+/// The line is scaled with the canvas, but by no less than this.
+const MIN_LINE_SCALE: f64 = 0.4;
+/// A second line lies under the cloth, this many of its widths further from the light.
+const LINE_SHIFT: f64 = 0.55;
+/// The weight of the line round a sheet or a rope.
+const OUTLINE_WEIGHT: f64 = 0.8;
 
 /// In the order of the scene's list.
-pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
+pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketch::cloth::Record) -> Vec<Layer> {
     let mut layers = Vec::new();
     for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
-        let (Kind::Cloth(cloth), Some(drape)) = (&element.kind, record.cloth.drape(&element.id)) else {
+        let (Kind::Cloth(cloth), Some(drape)) = (&element.kind, record.drape(&element.id)) else {
             continue;
         };
-        let mut easel = Easel::new(scene, element, cloth, pictures, frame);
+        let mut painter = ClothPainter::new(scene, element, cloth, pictures, frame);
         match cloth.sort {
-            Sort::Sheet => sheet::draw(&mut easel, drape),
-            Sort::Rope | Sort::Hair => strand::draw(&mut easel, drape),
+            Sort::Sheet => sheet::draw(&mut painter, drape),
+            Sort::Rope | Sort::Hair => strand::draw(&mut painter, drape),
         }
-        layers.extend(easel.layers);
+        layers.extend(painter.layers);
     }
     cel::match_pixel_art(layers, scene, frame)
 }
 
 /// One cloth's settings on one frame, and its layers so far.
-struct Easel<'a> {
+struct ClothPainter<'a> {
     scene: &'a Evaluated,
     element: Posed<'a>,
     cloth: &'a Cloth,
@@ -57,7 +64,7 @@ struct Easel<'a> {
     layers: Vec<Layer>,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> ClothPainter<'a> {
     fn new(scene: &'a Evaluated, element: Posed<'a>, cloth: &'a Cloth, pictures: &'a Pictures, frame: Frame) -> Self {
         let (look, canvas) = (&cloth.look, scene.canvas.bounds());
         let [across, down] = scene.materials[0].look.cel.light.within(frame, 0.0);
@@ -67,7 +74,7 @@ impl<'a> Easel<'a> {
             cloth,
             frame,
             picture: look.picture.as_ref().and_then(|file| pictures.get(file)),
-            line: look.line.within(frame, 0.0) * (canvas.size().max_side() / 1920.0).max(0.4),
+            line: look.line.within(frame, 0.0) * canvas_scale(&scene.canvas).max(MIN_LINE_SCALE),
             shadow: look.shadow.within(frame, 0.0),
             rim: look.rim.within(frame, 0.0),
             light: fit::direction(Point::new(across * canvas.width(), down * canvas.height()) - canvas.center()),
@@ -93,7 +100,7 @@ impl<'a> Easel<'a> {
             return Default::default();
         }
         let line = kurbo::stroke(body, &Stroke::new(weight * self.line), &StrokeOpts::default(), TOLERANCE);
-        [kurbo::Affine::translate(-0.55 * self.line * self.light) * &line, line]
+        [kurbo::Affine::translate(-LINE_SHIFT * self.line * self.light) * &line, line]
     }
 }
 

@@ -6,6 +6,14 @@ use glam::Vec2;
 
 use crate::scene::kinds::cloth::{ClothLook, Pattern};
 
+/// In periods of the pattern: the height of a wave, the waves in one period, and a dot's radius.
+const WAVE_HEIGHT: f32 = 0.14;
+const WAVE_FREQUENCY: f32 = 0.7;
+const DOT_RADIUS: f32 = 0.22;
+/// Half a hem's width, and how far its middle lies from the edge.
+const HEM_HALF_WIDTH: f32 = 0.1;
+const HEM_INSET: f32 = 0.3;
+
 /// About how far inside the trim a place on the print lies, in pixels; negative on the ground colour.
 /// `size` is the print's, and a pattern is centred on it.
 pub fn depth_in_trim(finish: &ClothLook, print: Vec2, size: Vec2) -> f32 {
@@ -17,13 +25,13 @@ pub fn depth_in_trim(finish: &ClothLook, print: Vec2, size: Vec2) -> f32 {
         Pattern::Plain => -1.0,
         Pattern::Stripes => stripe(at.x),
         Pattern::Bands => stripe(at.y),
-        Pattern::Waves => stripe(at.y + 0.14 * libm::sinf(0.7 * TAU * at.x)),
+        Pattern::Waves => stripe(at.y + WAVE_HEIGHT * libm::sinf(WAVE_FREQUENCY * TAU * at.x)),
         Pattern::Checks => {
             let [across, down] = [at.x, at.y].map(stripe);
             across.abs().min(down.abs()).copysign(across * down)
         }
-        Pattern::Dots => 0.22 - Vec2::new(from_middle(at.x + 0.5 * at.y.round()), from_middle(at.y)).length(),
-        Pattern::Hem => 0.1 - ((0.5 * size / period - at.abs()).min_element() - 0.3).abs(),
+        Pattern::Dots => DOT_RADIUS - Vec2::new(from_middle(at.x + 0.5 * at.y.round()), from_middle(at.y)).length(),
+        Pattern::Hem => HEM_HALF_WIDTH - ((0.5 * size / period - at.abs()).min_element() - HEM_INSET).abs(),
     };
     turns * period
 }

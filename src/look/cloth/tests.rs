@@ -11,6 +11,7 @@ use crate::geom::random;
 use crate::look::{self, View};
 use crate::scene::Scene;
 use crate::take::Simulation;
+use crate::take::record::Record;
 
 const FILL: [u8; 4] = [255, 0, 0, 255];
 const BACK: [u8; 4] = [0, 0, 255, 255];

@@ -13,9 +13,8 @@ use crate::scene::color::Color;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Born, Emitter, Look, Shape};
 use crate::scene::{Frame, Scene};
-use crate::sketch::particles::Speck;
-use crate::take::record::Record;
-use figures::Figure;
+use crate::sketch::{self, particles::Speck};
+use figures::ParticleFigure;
 
 /// A blended row of colours is painted in this many flat steps.
 const BLENDS: usize = 16;
@@ -24,18 +23,25 @@ const TWINKLING: f32 = 12.0;
 /// Anything smaller, in pixels, is left out.
 const SMALLEST: f64 = 0.15;
 /// How far back a secondary emitter looks for colours.
-const MOST_GENERATIONS: usize = 16;
+const MAX_GENERATIONS: usize = 16;
 const HAIR: Color = Color([0x4a, 0x2c, 0x24, 0xff]);
 const WHITE: Color = Color([255; 4]);
 /// A shadow is the colour mixed with this.
 const SHADOW: Color = Color([0x24, 0x1c, 0x68, 0xff]);
+/// How much of that it has, and how much of a walker's colour its hair has.
+const SHADOW_MIX: f64 = 0.3;
+const HAIR_MIX: f64 = 0.15;
+/// Of the wide halo and of the close one.
+const HALO_OPACITIES: [f64; 2] = [0.07, 0.16];
+/// A wire's width, in those of the ink.
+const WIRE_WIDTH: f64 = 1.5;
 
 /// Later emitters in the scene's list are in front.
-pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &Record) -> Vec<Layer> {
+pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketch::particles::Record) -> Vec<Layer> {
     let layer = |element: Posed| {
         let Kind::Emitter(emitter) = &element.kind else { return None };
-        let swarm = record.particle_systems.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
-        let (look, dials) = (&emitter.look, Dials::new(scene, &emitter.look, frame));
+        let swarm = record.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
+        let (look, dials) = (&emitter.look, EmitterDials::new(scene, &emitter.look, frame));
         let colors = colors(scene, emitter);
         let batches = by_color(&swarm.specks, look, &colors, &dials);
         let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
@@ -61,12 +67,12 @@ fn colors(scene: &Scene, emitter: &Emitter) -> Vec<Vec<Color>> {
         emitters().find(|other| is_secondary && other.group == child.of && !std::ptr::eq(*other, *child))
     };
     // Groups may be born of each other in a ring.
-    let mut ancestors = std::iter::successors(Some(emitter), parent).take(MOST_GENERATIONS);
+    let mut ancestors = std::iter::successors(Some(emitter), parent).take(MAX_GENERATIONS);
     ancestors.find_map(|ancestor| ancestor.look.colors.clone()).unwrap_or_else(|| vec![vec![WHITE]])
 }
 
 /// A look on one frame.
-struct Dials {
+struct EmitterDials {
     tail: f64,
     halo: f64,
     twinkle: f32,
@@ -75,7 +81,7 @@ struct Dials {
     light: Point,
 }
 
-impl Dials {
+impl EmitterDials {
     fn new(scene: &Evaluated, look: &Look, frame: Frame) -> Self {
         let [tail, halo, twinkle, roundness, ink_width] =
             [&look.tail, &look.halo, &look.twinkle, &look.roundness, &look.ink_width]
@@ -86,23 +92,23 @@ impl Dials {
     }
 }
 
-fn wire(element: Posed, emitter: &Emitter, frame: Frame, dials: &Dials) -> Option<Mark> {
+fn wire(element: Posed, emitter: &Emitter, frame: Frame, dials: &EmitterDials) -> Option<Mark> {
     let path = element.line(frame).filter(|_| emitter.born == Born::Wire && dials.ink_width > 0.0)?;
-    Some(Mark::Stroke { path: path.into(), width: 1.5 * dials.ink_width, color: emitter.look.ink })
+    Some(Mark::Stroke { path: path.into(), width: WIRE_WIDTH * dials.ink_width, color: emitter.look.ink })
 }
 
 /// The particles of one colour, each with the radius that it is drawn at.
 type Batch<'a> = (Color, Vec<(&'a Speck, f64)>);
 
 /// The young come last, and so in front.
-fn by_color<'a>(specks: &'a [Speck], look: &Look, colors: &[Vec<Color>], dials: &Dials) -> Vec<Batch<'a>> {
+fn by_color<'a>(specks: &'a [Speck], look: &Look, colors: &[Vec<Color>], dials: &EmitterDials) -> Vec<Batch<'a>> {
     let steps = |row: &[Color]| if look.blend && row.len() > 1 { BLENDS } else { row.len() };
     let mut batches = vec![Vec::new(); BLENDS * colors.len()];
     for speck in specks {
         let (spent, row) = (f64::from(speck.age / speck.life), (usize::from(speck.family) * colors.len()) >> 16);
-        let (smaller, larger, share) = between(&look.sizes, spent);
+        let (smaller, larger, t) = between(&look.sizes, spent);
         let flicker = dials.twinkle * random::signed(speck.id, (speck.age * TWINKLING) as u64);
-        let radius = f64::from(speck.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * share);
+        let radius = f64::from(speck.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * t);
         let steps = steps(&colors[row]);
         if radius > SMALLEST {
             batches[((spent * steps as f64) as usize).min(steps - 1) * colors.len() + row].push((speck, radius));
@@ -110,35 +116,35 @@ fn by_color<'a>(specks: &'a [Speck], look: &Look, colors: &[Vec<Color>], dials: 
     }
     let colored = batches.into_iter().enumerate().rev().filter(|(_, batch)| !batch.is_empty()).map(|(index, batch)| {
         let (step, row) = (index / colors.len(), &colors[index % colors.len()]);
-        let (from, to, share) = between(row, step as f64 / (BLENDS - 1) as f64);
-        (if look.blend { mixed(from, to, share) } else { row[step] }, batch)
+        let (from, to, t) = between(row, step as f64 / (BLENDS - 1) as f64);
+        (if look.blend { mixed(from, to, t) } else { row[step] }, batch)
     });
     colored.collect()
 }
 
-/// The two of some evenly spaced stops that lie round `share`, and how far it is from one to the other.
-fn between<T: Copy>(stops: &[T], share: f64) -> (T, T, f64) {
-    let place = share.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
+/// The two of some evenly spaced stops that lie round `t`, and how far it is from one to the other.
+fn between<T: Copy>(stops: &[T], t: f64) -> (T, T, f64) {
+    let place = t.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
     (stops[place as usize], stops[place.ceil() as usize], place.fract())
 }
 
-fn mixed(Color(from): Color, Color(to): Color, share: f64) -> Color {
-    Color([0, 1, 2, 3].map(|i| (f64::from(from[i]) + (f64::from(to[i]) - f64::from(from[i])) * share).round() as u8))
+fn mixed(Color(from): Color, Color(to): Color, t: f64) -> Color {
+    Color([0, 1, 2, 3].map(|i| (f64::from(from[i]) + (f64::from(to[i]) - f64::from(from[i])) * t).round() as u8))
 }
 
-/// `color` with `share` of the opacity of `like`.
-fn as_clear_as(Color([red, green, blue, _]): Color, like: Color, share: f64) -> Color {
-    Color([red, green, blue, (f64::from(like.0[3]) * share).round() as u8])
+/// `color` with a fraction `t` of the opacity of `like`.
+fn as_clear_as(Color([red, green, blue, _]): Color, like: Color, t: f64) -> Color {
+    Color([red, green, blue, (f64::from(like.0[3]) * t).round() as u8])
 }
 
 /// Shapes that are painted in one go, so that they merge where they overlap. All run clockwise.
 #[derive(Default)]
-struct Coat {
+struct Shapes {
     discs: Vec<Circle>,
     shapes: BezPath,
 }
 
-impl Coat {
+impl Shapes {
     fn marks(self, color: Color) -> Vec<Mark> {
         let discs = (!self.discs.is_empty()).then_some(Mark::Discs { discs: self.discs, color });
         discs.into_iter().chain((!self.shapes.is_empty()).then(|| Mark::fill(self.shapes, color))).collect()
@@ -157,40 +163,42 @@ impl Coat {
     }
 }
 
-/// The coats of one batch.
+/// The parts that one batch is painted in.
 #[derive(Default)]
-struct Coats {
+struct Parts {
     /// The wider one first.
-    halos: [Coat; 2],
+    halos: [Shapes; 2],
     /// In ink, under the body.
-    feet: Coat,
-    body: Coat,
+    feet: Shapes,
+    body: Shapes,
     /// The part of the body that the light falls on. If there is any, the rest is in shadow.
-    lit: Coat,
+    lit: Shapes,
     /// In a dark shade, over the body.
-    hair: Coat,
-    glint: Coat,
+    hair: Shapes,
+    glint: Shapes,
 }
 
-fn painted(batches: Vec<Batch>, look: &Look, dials: &Dials) -> Vec<Mark> {
+fn painted(batches: Vec<Batch>, look: &Look, dials: &EmitterDials) -> Vec<Mark> {
     let mut stack: [Vec<Mark>; 7] = Default::default();
     for (color, batch) in batches {
-        let mut coats = Coats::default();
-        batch.into_iter().for_each(|(speck, radius)| Figure::new(speck, radius, dials).draw(look.shape, &mut coats));
-        let Coats { halos: [wide, close], feet, body, lit, hair, glint } = coats;
-        let like = |paint: Color, share: f64| as_clear_as(paint, color, share);
+        let mut parts = Parts::default();
+        batch
+            .into_iter()
+            .for_each(|(speck, radius)| ParticleFigure::new(speck, radius, dials).draw(look.shape, &mut parts));
+        let Parts { halos: [wide, close], feet, body, lit, hair, glint } = parts;
+        let like = |paint: Color, t: f64| as_clear_as(paint, color, t);
         let ink = like(look.ink, f64::from(look.ink.0[3]) / 255.0);
         let is_shaded = !(lit.discs.is_empty() && lit.shapes.is_empty());
-        let coats = [
-            wide.marks(like(color, 0.07)),
-            close.marks(like(color, 0.16)),
+        let parts = [
+            wide.marks(like(color, HALO_OPACITIES[0])),
+            close.marks(like(color, HALO_OPACITIES[1])),
             feet.marks(ink),
             if dials.ink_width > 0.0 { body.outlined(dials.ink_width, ink) } else { Vec::new() },
-            body.marks(if is_shaded { like(mixed(color, SHADOW, 0.3), 1.0) } else { color }),
-            lit.marks(color).into_iter().chain(hair.marks(like(mixed(HAIR, color, 0.15), 1.0))).collect(),
+            body.marks(if is_shaded { like(mixed(color, SHADOW, SHADOW_MIX), 1.0) } else { color }),
+            lit.marks(color).into_iter().chain(hair.marks(like(mixed(HAIR, color, HAIR_MIX), 1.0))).collect(),
             glint.marks(like(WHITE, 1.0)),
         ];
-        stack.iter_mut().zip(coats).for_each(|(marks, coat)| marks.extend(coat));
+        stack.iter_mut().zip(parts).for_each(|(marks, shapes)| marks.extend(shapes));
     }
     stack.into_iter().flatten().collect()
 }

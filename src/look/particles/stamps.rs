@@ -8,13 +8,13 @@ use kurbo::Affine;
 use super::Batch;
 use crate::assets::picture::Picture;
 use crate::look::Mark;
-use crate::look::sprites::{MOST_DETAIL, shrunk};
+use crate::look::sprites::{MAX_DETAIL, shrunk};
 use crate::sketch::particles::Speck;
 
 /// Each copy is as wide as its particle. One that `turns` has its right side forward.
 pub fn marks(picture: &Picture, turns: bool, batches: &[Batch]) -> Vec<Mark> {
     let largest = batches.iter().flat_map(|(_, batch)| batch).map(|&(_, radius)| radius).fold(0.5, f64::max);
-    let picture = shrunk(picture, (MOST_DETAIL * 2.0 * largest).ceil() as u32);
+    let picture = shrunk(picture, (MAX_DETAIL * 2.0 * largest).ceil() as u32);
     let (width, height) = (f64::from(picture.width()), f64::from(picture.height()));
     let place = |&(speck, radius): &(&Speck, f64)| {
         let facing = if turns { speck.facing } else { glam::Vec2::X };

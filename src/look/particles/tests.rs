@@ -20,8 +20,8 @@ fn picture_in(folder: &Path, look: Value, speck: Speck) -> RgbaImage {
     let emitter = json!({ "kind": "emitter", "at": [0, 0], "look": look });
     let document = json!({ "format": 1, "canvas": { "width": 100, "height": 100 }, "elements": [emitter] });
     let scene = Scene::from_json(&document.to_string(), Path::new("test")).unwrap();
-    let mut record = Record::default();
-    record.particle_systems.swarms.push(Swarm { emitter: scene.elements[0].id.clone(), specks: vec![speck] });
+    let mut record = sketch::particles::Record::default();
+    record.swarms.push(Swarm { emitter: scene.elements[0].id.clone(), specks: vec![speck] });
     let layers = draw(&Evaluated::new(scene.clone()), &Pictures::load(&scene, folder).unwrap(), 1, &record);
     let view = View { passes: vec![Pass::Particles], ..View::whole(&scene.canvas, 1.0) };
     raster(&Drawing { layers, ..Drawing::default() }, &view)

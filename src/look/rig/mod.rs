@@ -16,6 +16,8 @@ use crate::scene::kinds::rig::{Bone, Paint, Skin};
 const PIN: f64 = 0.16;
 /// About this many points carry a picture.
 const MESH_POINTS: f64 = 1200.0;
+/// How far the outline of a bar or a pin may stray, in pixels.
+const TOLERANCE: f64 = 0.05;
 
 /// Those that are painted in `front` of the liquid, or else those behind it.
 pub fn draw(subject: &Subject, pictures: &Pictures, front: bool) -> Vec<Layer> {
@@ -66,14 +68,14 @@ fn warp(element: Posed, skin: &Skin, picture: &Picture, frame: Frame) -> Option<
 fn draw_bone(subject: &Subject, element: Posed, bone: &Bone) -> Vec<Layer> {
     let frame = subject.frame;
     let thickness = bone.thickness.within(frame, 0.0) * element.scale(frame, 0.0);
-    let bar = |line: BezPath, width: f64| kurbo::stroke(line, &Stroke::new(width), &StrokeOpts::default(), 0.05);
+    let bar = |line: BezPath, width: f64| kurbo::stroke(line, &Stroke::new(width), &StrokeOpts::default(), TOLERANCE);
     let part = |shape: BezPath, paint: &Paint| cel::prop(subject, element.title(), &shape, paint);
     let body = part(bar(element.outline(frame), thickness), &bone.paint);
     let joint = element.anchor(frame);
     if bone.slide.is_some() {
         let home = element.carriage(frame) * element.own_placement(frame, 0.0) * element.pivot(frame, 0.0);
-        [part(bar(kurbo::Line::new(home, joint).to_path(0.1), 2.0 * PIN * thickness), &bone.paint), body].concat()
+        [part(bar(kurbo::Line::new(home, joint).to_path(TOLERANCE), 2.0 * PIN * thickness), &bone.paint), body].concat()
     } else {
-        [body, part(Circle::new(joint, PIN * thickness).to_path(0.05), &bone.paint)].concat()
+        [body, part(Circle::new(joint, PIN * thickness).to_path(TOLERANCE), &bone.paint)].concat()
     }
 }

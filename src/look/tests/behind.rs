@@ -15,14 +15,14 @@ fn the_cut_goes_round_drops_and_a_body_swallows_the_other_sides_spray() {
     };
     let (clump, lone) = (Circle::new((300.0, 340.0), 9.0), Circle::new((400.0, 250.0), 18.0));
     let (back, front) = (Rect::new(100.0, 300.0, 500.0, 380.0), Rect::new(500.0, 300.0, 900.0, 380.0));
-    let strand = from(0.2, filling(back)).filter(|one| !clump.contains(place(one))).chain(from(0.7, filling(front)));
+    let strand = from(0.2, filling(back)).filter(|one| !clump.contains(position(one))).chain(from(0.7, filling(front)));
     // A few strays from behind ride in the drop.
     let drop = from(0.7, filling(lone)).chain(from(0.2, filling(Circle::new((410.0, 250.0), 4.0))));
     let region = drawn(&scene, strand.chain(from(0.7, filling(clump))).chain(drop).collect()).behind.unwrap();
 
-    let behind = |shape: Rect| filling(shape).iter().filter(|one| region.contains(place(one))).count();
+    let behind = |shape: Rect| filling(shape).iter().filter(|one| region.contains(position(one))).count();
     let back = Rect { x1: 490.0, ..back }.inset(4.0);
     assert_eq!(behind(back), filling(back).len());
     assert_eq!(behind(Rect { x0: 504.0, ..front }.inset(4.0)), 0);
-    assert!(filling(lone).iter().all(|one| !region.contains(place(one))));
+    assert!(filling(lone).iter().all(|one| !region.contains(position(one))));
 }

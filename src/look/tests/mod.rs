@@ -37,7 +37,7 @@ pub fn filling(shape: impl Shape) -> Vec<Particle> {
         let along = |index: u64, axis| SPACING * (index as f32 + 0.5 + 0.25 * random::signed(id, axis));
         Particle { id, position: [along(column, 0), along(row, 1)], weight: 1.0, ..Particle::default() }
     };
-    places.map(particle).filter(|particle| shape.contains(place(particle))).collect()
+    places.map(particle).filter(|particle| shape.contains(position(particle))).collect()
 }
 
 pub fn record(particles: Vec<Particle>) -> Arc<Record> {

@@ -100,7 +100,7 @@ fn metaballs_are_shaded_by_motion_over_the_window_not_by_present_speed() {
 #[test]
 fn fields_are_as_large_as_the_liquid_not_the_canvas() {
     let particles = [(100.0, 100.0), (15_000.0, 15_000.0)].map(|centre| filling(Circle::new(centre, 50.0))).concat();
-    let patches = patch::patches(particles.iter(), Rect::new(0.0, 0.0, 16_000.0, 16_000.0), 20.0);
-    assert_eq!(patches.iter().map(|patch| patch.particles.len()).sum::<usize>(), particles.len());
-    assert!(patches.len() == 2 && patches.iter().all(|patch| patch.bounds.area() <= 140.0 * 140.0));
+    let clusters = cluster::clusters(particles.iter(), Rect::new(0.0, 0.0, 16_000.0, 16_000.0), 20.0);
+    assert_eq!(clusters.iter().map(|cluster| cluster.particles.len()).sum::<usize>(), particles.len());
+    assert!(clusters.len() == 2 && clusters.iter().all(|cluster| cluster.bounds.area() <= 140.0 * 140.0));
 }

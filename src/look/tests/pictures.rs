@@ -18,6 +18,8 @@ use crate::take::record::{FloatPose, Role};
 
 /// Machines may round a sine differently, and so move a soft edge by this many levels.
 const TOLERANCE: u8 = 2;
+/// The pictures were made on this platform. Elsewhere, rounding can also move the place at which a fitted curve is split.
+const MAX_CHANGED_PIXELS: usize = if cfg!(all(target_os = "linux", target_arch = "x86_64")) { 0 } else { 300 };
 const REMAKE: &str = "PLASH_REMAKE_PICTURES";
 const FRAME: Frame = 5;
 
@@ -38,7 +40,10 @@ fn assert_as_stored(name: &str, scene: &Scene, drawing: &Drawing) {
     assert_eq!(found.dimensions(), stored.dimensions());
     let differs = |(found, stored): &(&Rgba<u8>, &Rgba<u8>)| (0..4).any(|i| found[i].abs_diff(stored[i]) > TOLERANCE);
     let changed = found.pixels().zip(stored.pixels()).filter(differs).count();
-    assert!(changed == 0, "{changed} pixels differ from {file:?}; if they should, run this again with {REMAKE}=1");
+    assert!(
+        (0..=MAX_CHANGED_PIXELS).contains(&changed),
+        "{changed} pixels differ from {file:?}; if they should, run this again with {REMAKE}=1"
+    );
 }
 
 /// The scene's pictures, which are all `print.png`: four coloured squares and a clear corner.

@@ -1,7 +1,7 @@
 //! Applies a file's CSS as a browser does, and writes the result as plain SVG 1.1 attributes.
 //!
-//! usvg reads only CSS 2. It knows no variables, newer colours or CSS transforms, and where a browser drops a value that
-//! it can't read and takes the one before, usvg paints black or nothing.
+//! usvg reads only CSS 2. It knows no variables, newer colours or CSS transforms, and where a browser drops a value
+//! that it can't read and takes the one before, usvg paints black or nothing.
 
 mod property;
 mod sheet;
@@ -72,7 +72,7 @@ pub fn resolve(xml: &Document, measures: &mut Measures) -> Result<(String, Unuse
         by_id.entry(id).or_insert(node);
     });
     let mut writer =
-        Writer { rules: matchers, by_id, measures, unused, copying: Vec::new(), count: 0, text: String::new() };
+        PlainWriter { rules: matchers, by_id, measures, unused, copying: Vec::new(), count: 0, text: String::new() };
     writer.element(xml.root_element(), &Scope::default(), None)?;
     Ok((writer.text, writer.unused))
 }
@@ -88,7 +88,7 @@ struct Scope {
     depth: u32,
 }
 
-struct Writer<'a> {
+struct PlainWriter<'a> {
     /// From the weakest to the strongest.
     rules: Vec<(Selector<'a>, &'a [Declaration])>,
     by_id: BTreeMap<&'a str, Node<'a, 'a>>,
@@ -101,7 +101,7 @@ struct Writer<'a> {
     text: String,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> PlainWriter<'a> {
     fn element(&mut self, node: Node<'a, 'a>, outer: &Scope, id: Option<String>) -> Result<(), String> {
         let tag = node.tag_name().name();
         if node.tag_name().namespace().is_some_and(|it| it != SVG) || matches!(tag, "style" | "text") {

@@ -31,7 +31,7 @@ pub struct Rule {
 }
 
 pub fn rules(sheet: &str, unused: &mut Unused) -> Vec<Rule> {
-    Sheet(unused).read(&mut Parser::new(sheet))
+    SheetParser(unused).read(&mut Parser::new(sheet))
 }
 
 pub fn declarations(style: &str, unused: &mut Unused) -> Vec<Declaration> {
@@ -39,7 +39,7 @@ pub fn declarations(style: &str, unused: &mut Unused) -> Vec<Declaration> {
 }
 
 fn read_block(input: &mut Parser, unused: &mut Unused) -> Vec<Declaration> {
-    let mut block = Block;
+    let mut block = BlockParser;
     RuleBodyParser::new(input, &mut block)
         .filter_map(|item| item.map_err(|(_, text, _)| unused.add(text)).ok())
         .collect()
@@ -52,9 +52,9 @@ fn rest<'i>(input: &mut Parser<'i>) -> Parsed<&'i str> {
     Ok(input.slice_from(start).trim())
 }
 
-struct Block;
+struct BlockParser;
 
-impl<'i> DeclarationParser<'i> for Block {
+impl<'i> DeclarationParser<'i> for BlockParser {
     type Declaration = Declaration;
     type Error = ();
 
@@ -65,19 +65,19 @@ impl<'i> DeclarationParser<'i> for Block {
     }
 }
 
-impl AtRuleParser<'_> for Block {
+impl AtRuleParser<'_> for BlockParser {
     type Prelude = ();
     type AtRule = Declaration;
     type Error = ();
 }
 
-impl QualifiedRuleParser<'_> for Block {
+impl QualifiedRuleParser<'_> for BlockParser {
     type Prelude = ();
     type QualifiedRule = Declaration;
     type Error = ();
 }
 
-impl RuleBodyItemParser<'_, Declaration, ()> for Block {
+impl RuleBodyItemParser<'_, Declaration, ()> for BlockParser {
     fn parse_declarations(&self) -> bool {
         true
     }
@@ -87,9 +87,9 @@ impl RuleBodyItemParser<'_, Declaration, ()> for Block {
     }
 }
 
-struct Sheet<'a>(&'a mut Unused);
+struct SheetParser<'a>(&'a mut Unused);
 
-impl Sheet<'_> {
+impl SheetParser<'_> {
     fn read(&mut self, input: &mut Parser) -> Vec<Rule> {
         let items: Vec<_> = StyleSheetParser::new(input, self).collect();
         let name = |text: &str| text.split('{').next().unwrap_or_default().to_owned();
@@ -97,7 +97,7 @@ impl Sheet<'_> {
     }
 }
 
-impl<'i> QualifiedRuleParser<'i> for Sheet<'_> {
+impl<'i> QualifiedRuleParser<'i> for SheetParser<'_> {
     type Prelude = Vec<&'i str>;
     type QualifiedRule = Vec<Rule>;
     type Error = ();
@@ -113,7 +113,7 @@ impl<'i> QualifiedRuleParser<'i> for Sheet<'_> {
     }
 }
 
-impl<'i> AtRuleParser<'i> for Sheet<'_> {
+impl<'i> AtRuleParser<'i> for SheetParser<'_> {
     /// Whether the rules inside apply to a screen in light mode.
     type Prelude = bool;
     type AtRule = Vec<Rule>;

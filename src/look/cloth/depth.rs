@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4Swizzles};
 use kurbo::{BezPath, Point, Rect};
 
 use super::curves;
-use super::surface::{Knot, Surface};
+use super::surface::{SheetSurface, SheetVertex};
 use crate::geom::contour;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::polyline::Polyline;
@@ -12,54 +12,54 @@ use crate::look::outline::smooth;
 
 /// What is seen goes on this many nodes past the sheet's edge, so that its outline alone cuts every shape.
 const BLEED: usize = 3;
-const MOST_NODES: f64 = 1e6;
+const MAX_NODES: f64 = 1e6;
 /// A shape of fewer nodes than this is a speck, and is left out.
 const SPECK: f64 = 8.0;
 
-pub struct View {
+pub struct DepthBuffer {
     lattice: Lattice,
-    nodes: Vec<Option<Sight>>,
+    nodes: Vec<Option<Fragment>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct Fragment {
     /// With its normal towards the viewer.
-    pub knot: Knot,
+    pub vertex: SheetVertex,
     pub is_back: bool,
     /// False just past the sheet's edge.
     is_covered: bool,
 }
 
-impl View {
+impl DepthBuffer {
     /// Of `area` alone, with nodes `step` apart unless that would make too many.
-    pub fn of(surface: &Surface, area: Rect, step: f64) -> Self {
-        let step = step.max((area.area() / MOST_NODES).sqrt());
+    pub fn of(surface: &SheetSurface, area: Rect, step: f64) -> Self {
+        let step = step.max((area.area() / MAX_NODES).sqrt());
         let lattice = Lattice::covering(area.inset((BLEED + 1) as f64 * step), step);
-        let mut view = Self { lattice, nodes: vec![None; lattice.width * lattice.height] };
-        surface.triangles.iter().for_each(|&triangle| view.add(surface.corners(triangle), surface.facing(triangle)));
+        let mut buffer = Self { lattice, nodes: vec![None; lattice.width * lattice.height] };
+        surface.triangles.iter().for_each(|&triangle| buffer.add(surface.corners(triangle), surface.facing(triangle)));
         for _ in 0..BLEED {
-            let (nodes, width) = (&view.nodes, lattice.width);
+            let (nodes, width) = (&buffer.nodes, lattice.width);
             let bled = (width..nodes.len() - width).filter(|&index| nodes[index].is_none()).filter_map(|index| {
                 let beside = [index - 1, index + 1, index - width, index + width].into_iter().find_map(|i| nodes[i])?;
-                Some((index, Sight { is_covered: false, ..beside }))
+                Some((index, Fragment { is_covered: false, ..beside }))
             });
-            bled.collect::<Vec<_>>().into_iter().for_each(|(index, sight)| view.nodes[index] = Some(sight));
+            bled.collect::<Vec<_>>().into_iter().for_each(|(index, fragment)| buffer.nodes[index] = Some(fragment));
         }
-        view
+        buffer
     }
 
-    fn add(&mut self, [a, b, c]: [Knot; 3], area: f32) {
+    fn add(&mut self, [a, b, c]: [SheetVertex; 3], area: f32) {
         let bounds = Rect::from_points(a.place(), b.place()).union_pt(c.place());
         for (index, node) in self.lattice.nodes_in(bounds).filter(|_| area != 0.0) {
-            let [to_a, to_b, to_c] = [a, b, c].map(|knot| knot.seen.xy() - Vec2::new(node.x as f32, node.y as f32));
-            let shares = [to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b)].map(|part| part / area);
-            if shares.iter().any(|&share| share < 0.0) {
+            let [to_a, to_b, to_c] = [a, b, c].map(|vertex| vertex.seen.xy() - Vec2::new(node.x as f32, node.y as f32));
+            let weights = [to_b.perp_dot(to_c), to_c.perp_dot(to_a), to_a.perp_dot(to_b)].map(|part| part / area);
+            if weights.iter().any(|&weight| weight < 0.0) {
                 continue;
             }
-            let mut knot = a * shares[0] + b * shares[1] + c * shares[2];
-            if self.nodes[index].is_none_or(|other| other.knot.seen.z <= knot.seen.z) {
-                knot.normal *= area.signum();
-                self.nodes[index] = Some(Sight { knot, is_back: area < 0.0, is_covered: true });
+            let mut vertex = a * weights[0] + b * weights[1] + c * weights[2];
+            if self.nodes[index].is_none_or(|other| other.vertex.seen.z <= vertex.seen.z) {
+                vertex.normal *= area.signum();
+                self.nodes[index] = Some(Fragment { vertex, is_back: area < 0.0, is_covered: true });
             }
         }
     }
@@ -71,11 +71,11 @@ impl View {
     /// How near the cloth at a place is, if there is any.
     pub fn depth(&self, at: Point) -> Option<f32> {
         let nearest = self.lattice.corners(at).into_iter().max_by(|one, other| one.1.total_cmp(&other.1))?.0;
-        self.nodes[nearest].filter(|sight| sight.is_covered).map(|sight| sight.knot.seen.z)
+        self.nodes[nearest].filter(|fragment| fragment.is_covered).map(|fragment| fragment.vertex.seen.z)
     }
 
-    /// Where `measure` is above 0, with bends shorter than `smoothing` nodes ironed out.
-    pub fn region(&self, smoothing: f64, measure: impl Fn(&Sight) -> f32) -> BezPath {
+    /// Where `measure` is above 0, with bends shorter than `smoothing` nodes smoothed out.
+    pub fn region(&self, smoothing: f64, measure: impl Fn(&Fragment) -> f32) -> BezPath {
         let values = self.nodes.iter().map(|node| node.as_ref().map_or(-1.0, &measure)).collect();
         let traced = contour::trace(&Field { lattice: self.lattice, values }, 0.0);
         let step = self.step();
