@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::pipeline::Progress;
 use super::{ExportError, Result};
-use crate::render::{self, Records};
+use crate::render::{self, Records, pick};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
+use crate::take::Simulation;
 use crate::take::cycle::{self, Cycle};
 use crate::take::record::Record;
-use crate::take::{Simulation, piece};
 
 /// Records are kept for later drawings within this. Past it, time that runs backwards is simulated again.
 const BUDGET_BYTES: usize = 1 << 30;
@@ -80,7 +80,7 @@ impl Runner<'_> {
         loop {
             let now = simulation.frame();
             let chosen = (0..hidden.len()).filter(|&index| hidden[index].frame == now);
-            stale.extend(chosen.filter(|&index| piece::is_stale(&hidden[index], &simulation.record())));
+            stale.extend(chosen.filter(|&index| pick::is_stale(scene, &hidden[index], &Arc::new(simulation.record()))));
             let record = || Arc::new(simulation.record());
             match &mut cache {
                 _ if now >= frame => return Ok(record()),

@@ -58,6 +58,20 @@ pub fn follow<E: From<Miss>>(
     trimmed(scene, Hidden { particles, flight, frame, at, trail: Vec::new() }, take)
 }
 
+/// Whether `piece` may no longer hide what was chosen: the take has moved it, or the look now draws its tip drop
+/// elsewhere. `record` is that of the frame on which it was chosen.
+pub fn is_stale(scene: &Scene, piece: &Hidden, record: &Arc<Record>) -> bool {
+    let misses = |spot: Circle| {
+        let mut unhidden = scene.clone();
+        unhidden.notes.hidden.clear();
+        let drops = tip_drops(&unhidden, piece.frame.into(), std::slice::from_ref(record));
+        !drops.is_empty() && drops.iter().all(|drop| drop.center.distance(spot.center) > spot.radius)
+    };
+    // A dissolve takes drops away by itself.
+    let is_whole = scene.notes.dissolve.within(piece.frame, 0.0) == 0.0;
+    piece::is_stale(piece, record) || (is_whole && piece.spot(piece.frame).is_some_and(misses))
+}
+
 /// A drop is drawn as part of other liquid a little before it touches. Hiding it then would redraw that liquid.
 fn trimmed<E>(
     scene: &Scene,

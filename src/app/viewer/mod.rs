@@ -112,7 +112,7 @@ impl Viewer {
         self.find_dry_strokes(scene);
         // A draft or a solo is another take, which says nothing about the hidden pieces.
         if session.shows_final_take() {
-            self.stale.update(&session.settled().notes.hidden, &self.worker);
+            self.stale.update(session.settled(), &self.worker);
         }
         self.show(ctx, session);
     }

@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
+use crate::render::pick;
+use crate::scene::Scene;
+use crate::scene::look::Look;
 use crate::scene::notes::hidden::Hidden;
-use crate::take::piece;
 use crate::take::record::Record;
 use crate::take::worker::Worker;
 
@@ -12,22 +14,24 @@ pub struct StalePieces(Vec<Check>);
 
 struct Check {
     piece: Hidden,
-    /// The record that it was checked against.
+    /// The record and the looks that it was checked against.
     record: Weak<Record>,
+    looks: Vec<Look>,
     is_stale: bool,
 }
 
 impl StalePieces {
-    pub fn update(&mut self, hidden: &[Hidden], worker: &Worker) {
-        self.0.retain(|check| hidden.contains(&check.piece));
+    pub fn update(&mut self, scene: &Scene, worker: &Worker) {
+        let (hidden, looks) = (&scene.notes.hidden, || scene.materials.iter().map(|material| &material.look));
+        self.0.retain(|check| hidden.contains(&check.piece) && check.looks.iter().eq(looks()));
         for piece in hidden {
             let Some(record) = worker.records(piece.frame..=piece.frame).and_then(|mut one| one.pop()) else {
                 continue;
             };
             self.0.retain(|check| check.piece != *piece || check.record.as_ptr() == Arc::as_ptr(&record));
             if self.0.iter().all(|check| check.piece != *piece) {
-                let is_stale = piece::is_stale(piece, &record);
-                self.0.push(Check { piece: piece.clone(), record: Arc::downgrade(&record), is_stale });
+                let (is_stale, looks) = (pick::is_stale(scene, piece, &record), looks().cloned().collect());
+                self.0.push(Check { piece: piece.clone(), record: Arc::downgrade(&record), looks, is_stale });
             }
         }
     }

@@ -66,8 +66,8 @@ impl Hidden {
     pub fn stale_notice(&self) -> String {
         let (Point { x, y }, frame) = (self.middle(), self.frame);
         format!(
-            "the piece hidden at {x:.0}, {y:.0} on frame {frame} is stale: an edit has changed the take before that \
-             frame, so other liquid may be hidden in its place. Bring it back and choose again"
+            "the piece hidden at {x:.0}, {y:.0} on frame {frame} is stale: an edit has moved it, so other liquid \
+             may be hidden in its place. Bring it back and choose again"
         )
     }
 
