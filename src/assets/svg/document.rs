@@ -21,6 +21,8 @@ pub const TOO_NESTED: &str =
 const MAX_MEASURINGS: usize = 4;
 /// A notice quotes no more pieces of CSS than this.
 const MAX_QUOTES: usize = 8;
+/// Of a shape's place or size. usvg multiplies two of them in an `f32`, and panics if that overflows.
+const MAX_SIZE: f64 = 1e15;
 /// A browser's, in pixels.
 const FONT_SIZE: f32 = 16.0;
 
@@ -52,6 +54,7 @@ fn parse(text: &str) -> Result<Document<'_>, String> {
 /// The tree, and whether a picture is missing from it. No other file is read.
 fn build(xml: &Document) -> Result<(Tree, bool), String> {
     xml.descendants().filter_map(|node| node.attribute("d")).try_for_each(check_arcs)?;
+    xml.descendants().flat_map(|node| node.attributes()).try_for_each(|it| check_size(it.name(), it.value()))?;
     let lost_picture = AtomicBool::new(false);
     let noted = |picture: Option<ImageKind>| {
         lost_picture.fetch_or(picture.is_none(), Ordering::Relaxed);
@@ -69,6 +72,14 @@ fn build(xml: &Document) -> Result<(Tree, bool), String> {
         error => format!("not an SVG file: {error}"),
     })?;
     Ok((tree, lost_picture.load(Ordering::Relaxed)))
+}
+
+fn check_size(attribute: &str, value: &str) -> Result<(), String> {
+    let is_size = ["x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"].contains(&attribute);
+    match is_size && value.parse::<svgtypes::Length>().is_ok_and(|length| length.number.abs() > MAX_SIZE) {
+        true => Err(format!("{attribute}=\"{value}\" is too large; the limit is {MAX_SIZE:e}")),
+        false => Ok(()),
+    }
 }
 
 /// It is decoded here too, since resvg has no limit on its size and skips a damaged one in silence.

@@ -256,6 +256,7 @@ fn what_cannot_be_used_is_named() {
     assert!(notices[0].contains("Splish splash") && notices[1].contains("pictures"), "{notices:?}");
     let refusal = imported(ImportAs::Body, text).unwrap_err();
     assert!(refusal.contains("paints no shape") && refusal.contains("convert it to paths"), "{refusal}");
+    assert!(imported(ImportAs::Body, r#"<circle r="1e38" filter="blur(1px)"/>"#).unwrap_err().contains("too large"));
     assert!(imported(ImportAs::Body, r#"<circle r="1e9"/>"#).unwrap_err().contains("reaches over"));
     assert!(imported(ImportAs::Body, r#"<path d="M5 5 A1e30 6 0 1 1 9 20"/>"#).unwrap_err().contains("too large"));
 }
