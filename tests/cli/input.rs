@@ -79,7 +79,7 @@ fn every_file_that_is_read_may_have_an_awkward_name() {
     assert_eq!(shot.json(&scene)["elements"][0]["name"], AWKWARD);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "app"))]
 #[test]
 fn with_no_display_it_points_to_render() {
     let shot = Shot::splash(json!({}));
