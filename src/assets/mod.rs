@@ -19,41 +19,33 @@ use picture::{Picture, PictureError};
 
 /// The pictures that a scene names, by the path that it names them with. Cheap to clone.
 #[derive(Clone, Debug, Default)]
-pub struct Pictures(BTreeMap<PathBuf, Option<Picture>>);
+pub struct Pictures(BTreeMap<PathBuf, Picture>);
 
 impl Pictures {
-    /// Reads every picture that is drawn, or fails. `folder` is the scene file's, which relative paths start from.
-    pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
-        let (pictures, unreadable) = Self::load_available(scene, folder);
-        unreadable.into_iter().next().map_or(Ok(pictures), Err)
-    }
-
-    /// Reads the pictures that are drawn, and says why it had to leave any out.
-    pub fn load_available(scene: &Scene, folder: &Path) -> (Self, Vec<PictureError>) {
-        Self::load_with(scene, folder, picture::load)
-    }
-
-    /// The same, with `load` to read each file.
+    /// Reads the pictures that are drawn, each with `load`, and says why it had to leave any out. `folder` is the scene
+    /// file's, which relative paths start from.
     pub fn load_with(
         scene: &Scene,
         folder: &Path,
         mut load: impl FnMut(&Path) -> Result<Picture, PictureError>,
     ) -> (Self, Vec<PictureError>) {
         let mut unreadable = Vec::new();
-        let pictures = named(scene).into_iter().map(|(path, is_drawn)| {
-            let loaded = is_drawn.then(|| load(&folder.join(&path)));
-            (path, loaded.and_then(|loaded| loaded.map_err(|error| unreadable.push(error)).ok()))
+        let pictures = named(scene).into_iter().filter(|&(_, is_drawn)| is_drawn).filter_map(|(path, _)| {
+            let picture = load(&folder.join(&path)).map_err(|error| unreadable.push(error)).ok()?;
+            Some((path, picture))
         });
         (Self(pictures.collect()), unreadable)
     }
 
-    /// All that the scene names, drawn or not.
-    pub fn names(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.keys()
+    /// Reads every picture that is drawn, or fails.
+    #[cfg(test)]
+    pub fn load(scene: &Scene, folder: &Path) -> Result<Self, PictureError> {
+        let (pictures, unreadable) = Self::load_with(scene, folder, picture::load);
+        unreadable.into_iter().next().map_or(Ok(pictures), Err)
     }
 
     pub fn get(&self, path: &Path) -> Option<&Picture> {
-        self.0.get(path)?.as_ref()
+        self.0.get(path)
     }
 }
 
@@ -106,7 +98,7 @@ mod tests {
         for missing in names {
             names.iter().for_each(|name| image::RgbaImage::new(1, 1).save(folder.path().join(name)).unwrap());
             std::fs::remove_file(folder.path().join(missing)).unwrap();
-            let (pictures, unreadable) = Pictures::load_available(&scene, folder.path());
+            let (pictures, unreadable) = Pictures::load_with(&scene, folder.path(), picture::load);
             assert!(names.iter().all(|name| pictures.get(name.as_ref()).is_some() == (*name != missing)));
             assert!(unreadable.len() == 1 && unreadable[0].to_string().contains(missing), "{unreadable:?}");
             assert!(Pictures::load(&scene, folder.path()).is_err());
@@ -121,6 +113,7 @@ mod tests {
             { "kind": "emitter", "at": [0, 0], "look": { "shape": "dot", "picture": "spark.png" } },
         ]);
         let folder = tempfile::tempdir().unwrap();
-        assert_eq!(Pictures::load(&scene("cel", elements), folder.path()).unwrap().names().count(), 4);
+        let scene = scene("cel", elements);
+        assert!(Pictures::load(&scene, folder.path()).is_ok() && picture_files(&scene).count() == 4);
     }
 }

@@ -90,7 +90,7 @@ pub fn run(renderer: &Renderer, output: &Path, watcher: Watcher) -> Result<Repor
     let plan = Plan::new(renderer)?;
     let output = Output::new(output, &plan.frames)?;
     output.format.check(&plan)?;
-    memory::check(&plan.scene, plan.picture_bytes())?;
+    memory::check(plan.scene, plan.picture_bytes())?;
     output.format.export(plan, &output, watcher)
 }
 
@@ -101,7 +101,7 @@ pub fn pictures(
     mut each: impl FnMut(&[Frame], RgbaImage) + Send,
 ) -> Result<Vec<String>> {
     let plan = Plan::new(renderer)?;
-    memory::check(&plan.scene, plan.picture_bytes())?;
+    memory::check(plan.scene, plan.picture_bytes())?;
     let write = |exposure: &Exposure, mut passes: Vec<RgbaImage>| {
         each(&exposure.frames, passes.swap_remove(0));
         Ok(())
