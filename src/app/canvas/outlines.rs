@@ -40,7 +40,7 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer, is_pen_down:
 fn paint_warnings(overlay: &Overlay, session: &Session, viewer: &Viewer) {
     let mut placed = Vec::new();
     for element in session.evaluated().posed_elements() {
-        if let Some(warning) = viewer.no_effect(&element.id) {
+        if let Some(warning) = viewer.no_effect(&element) {
             let middle = element.outline(session.frame()).bounding_box().center();
             placed.push(overlay.tag_in_view(middle, &warning, theme::WARNING, &placed));
         }

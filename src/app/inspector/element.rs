@@ -28,7 +28,7 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     if let Some(name) = form.text("Name", "", element.title()) {
         element.common.name = name;
     }
-    if let Some(warning) = viewer.no_effect(&element.id) {
+    if let Some(warning) = viewer.no_effect(element) {
         form.warning(&warning);
     }
     if element.common.locked {

@@ -156,8 +156,8 @@ fn the_eraser_takes_what_it_crosses_or_clicks_and_spares_what_is_locked() {
 fn a_stroke_that_catches_nothing_says_so_and_can_be_made_to_pour() {
     let mut desk = Desk::with(&[POOL]);
     desk.draw(&[(40.0, 30.0), (200.0, 30.0)]);
-    desk.wait_until(|desk| desk.has("No effect") && desk.has("Make it pour"));
-    desk.survey();
+    desk.wait_until(|desk| desk.has("has no effect") && desk.has("Make it pour"));
+    desk.rest();
     desk.in_one_step(|desk| desk.click("Make it pour"));
     desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
     desk.rest();
@@ -173,10 +173,10 @@ fn a_line_across_a_cup_fills_it_to_that_line() {
         desk.key(Key::L);
         desk.in_one_step(|desk| desk.draw(&line));
         desk.picture();
-        desk.survey();
+        desk.rest();
         let record = desk.viewer().record(1).unwrap();
         let is_in_cup = |[x, y]: [f32; 2]| (120.0..200.0).contains(&x) && (99.0..140.0).contains(&y);
-        assert!(record.particles.iter().all(|particle| is_in_cup(particle.position)) && !desk.has("No effect"));
+        assert!(record.particles.iter().all(|particle| is_in_cup(particle.position)) && !desk.has("has no effect"));
         let area = record.particles.len() as f32 * record.spacing.powi(2);
         assert!((area / (74.0 * 37.0) - 1.0).abs() < 0.15, "{area}");
     }
@@ -186,11 +186,11 @@ fn a_line_across_a_cup_fills_it_to_that_line() {
 fn an_element_that_can_have_no_effect_says_why_until_it_is_moved() {
     let mut desk = Desk::with(&[ROCK, r#"{ "kind": "source", "at": [130, 110], "radius": 6 }"#]);
     desk.click("Row of source");
-    desk.survey();
-    assert!(desk.has("No effect") && desk.has("inside a solid"));
+    desk.rest();
+    assert!(desk.has("has no effect") && desk.has("inside a solid"));
     desk.enter("At y", "40");
-    desk.survey();
-    assert!(!desk.has("No effect"));
+    desk.rest();
+    assert!(!desk.has("has no effect"));
 }
 
 #[test]

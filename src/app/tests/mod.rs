@@ -153,9 +153,11 @@ impl Desk {
         self.rest();
     }
 
-    /// Lets what is queued happen, and menus and dialogs find their places.
+    /// Lets what is queued happen, and menus, dialogs and warnings find their places.
     fn rest(&mut self) {
-        self.harness.run_steps(3);
+        self.harness.run_steps(2);
+        self.harness.state_mut().view.viewer.survey.wait();
+        self.harness.step();
     }
 
     /// Long enough that the next click is not a double one.
@@ -172,13 +174,6 @@ impl Desk {
             std::thread::sleep(Duration::from_millis(4));
             self.harness.step();
         }
-    }
-
-    /// Until the elements with no effect, and the selected strokes' timings, are known.
-    fn survey(&mut self) {
-        self.rest();
-        self.wait_until(|desk| !desk.viewer().survey.is_working());
-        self.rest();
     }
 
     fn picture(&mut self) -> Arc<ColorImage> {

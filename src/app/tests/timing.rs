@@ -174,7 +174,7 @@ fn the_graph_moves_keys_sets_their_ease_and_drags_bezier_handles() {
 fn a_strokes_liquid_arrives_on_the_frame_that_is_asked_for() {
     let mut desk = Desk::with(&[WHIP]);
     desk.click("Row of whip");
-    desk.survey();
+    desk.rest();
     desk.in_one_step(|desk| desk.enter("Arrives on", "20"));
     // It has 200 pixels to go, in between 15 and 16 frames.
     assert!((300.0..=320.0).contains(desk.stroke("whip").speed.first()));
@@ -192,7 +192,7 @@ fn a_stroke_that_starts_under_water_arrives_on_the_frame_that_is_asked_for() {
     let mut desk = Desk::with(&[pool, jet]);
     desk.click("Row of jet");
     desk.wait_until(|desk| desk.viewer().record(4).is_some());
-    desk.survey();
+    desk.rest();
     desk.enter("Arrives on", "16");
     desk.wait_until(|desk| desk.viewer().record(20).is_some());
     let is_there =

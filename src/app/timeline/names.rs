@@ -51,7 +51,7 @@ impl Names {
             ui.painter().text(
                 text_at + vec2(theme::GAP, 0.0),
                 Align2::LEFT_CENTER,
-                label(&session.scene(), &row.owner, name),
+                label(session.scene(), &row.owner, name),
                 theme::BODY_TEXT,
                 theme::QUIET,
             );
@@ -66,7 +66,7 @@ impl Names {
         );
         ui.spacing_mut().item_spacing.x = 0.0;
         self.fold_button(ui, row, &title);
-        let warning = row.element.and_then(|element| viewer.no_effect(&element.id));
+        let warning = row.element.and_then(|element| viewer.no_effect(element));
         let (icon, color) = match row.element {
             Some(_) if warning.is_some() => (Icon::TriangleAlert, theme::WARNING),
             Some(element) => (kinds::ui(&element.kind).icon(), kinds::ui(&element.kind).color()),

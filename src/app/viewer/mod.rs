@@ -19,7 +19,7 @@ use super::session::notices::{Notice, Remedy};
 use super::widgets::{self, theme};
 use crate::render::{self, Records};
 use crate::scene::clock::Clock;
-use crate::scene::element::ElementId;
+use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::Kind;
 use crate::scene::notes::hidden::Hidden;
 use crate::scene::{Frame, Scene};
@@ -206,9 +206,10 @@ impl Viewer {
     }
 
     /// A sentence that says why the element has no effect, if the scene or the take shows that it has none.
-    pub fn no_effect(&self, id: &ElementId) -> Option<String> {
+    pub fn no_effect(&self, element: &Element) -> Option<String> {
+        let id = &element.id;
         let reason = self.survey.why_inert(id).or(self.is_dry(id).then_some("it catches no liquid"));
-        reason.map(|reason| format!("No effect: {reason}."))
+        reason.map(|reason| format!("\"{}\" has no effect: {reason}.", element.title()))
     }
 
     pub fn is_dry(&self, stroke: &ElementId) -> bool {

@@ -32,9 +32,14 @@ impl<I, T: Default> Default for Latest<I, T> {
 }
 
 impl<I: Clone + Send + 'static, T: Send + 'static> Latest<I, T> {
+    /// Says whether there is a new result.
+    fn collect(&mut self) -> bool {
+        let finished = Job::collect(&mut self.job).pop().and_then(Result::ok);
+        finished.map(|result| self.result = result).is_some()
+    }
+
     fn follow(&mut self, wake: &Waker, input: I, is_same: fn(&I, &I) -> bool, work: fn(&I) -> T) {
-        if let Some(Ok(result)) = Job::collect(&mut self.job).pop() {
-            self.result = result;
+        if self.collect() {
             // The panels that came before have yet to show it.
             wake();
         }
@@ -84,8 +89,14 @@ impl Survey {
         self.timings.result.get(stroke).map_or(&[], Vec::as_slice)
     }
 
-    pub fn is_working(&self) -> bool {
-        self.inert.job.is_some() || self.timings.job.is_some()
+    /// Blocks until what has been started is known.
+    #[cfg(test)]
+    pub fn wait(&mut self) {
+        while self.inert.job.is_some() || self.timings.job.is_some() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            self.inert.collect();
+            self.timings.collect();
+        }
     }
 }
 
