@@ -26,13 +26,13 @@ const MAX_CENTRING: f32 = 0.4;
 /// In half-widths. A fed stroke has none to spare: it is born full to its edge.
 const DEAD_ZONE: f32 = 0.8;
 const FED_DEAD_ZONE: f32 = 1.0;
-/// From this strength up, a stroke lifts in full.
-const FULL_LIFT_STRENGTH: f32 = 0.25;
+/// From this strength up a stroke lifts in full, and from this firmness up a particle takes the whole feed-forward.
+const FULL_STRENGTH: f32 = 0.25;
 
 /// How one particle answers a stroke.
 #[derive(Clone, Copy)]
 pub struct Response {
-    /// A factor on the stroke's strength.
+    /// A factor on the rates of steering and centring, from 0 to 1.
     pub firmness: f32,
     /// A factor on the stroke's speed.
     pub speed_factor: f32,
@@ -58,14 +58,14 @@ impl Hold<'_> {
     /// Steers `velocity` through `dt`. Returns the flow, which is the next step's `last_flow`.
     #[inline]
     pub fn steer(&self, velocity: &mut Vec2, last_flow: Vec2, response: Response, dt: f32) -> Vec2 {
-        let (guide, strength) = (self.guide, self.guide.strength * response.firmness);
+        let (guide, firmness) = (self.guide, response.firmness);
         if guide.keep_speed {
-            return self.turn(velocity, strength, dt);
+            return self.turn(velocity, firmness, dt);
         }
         // Turning with the line, not after it, is what gets a particle round a loop.
         let flow = self.flow_at(self.place, response);
-        *velocity += (flow - last_flow) * (strength * guide.pull);
-        *velocity = self.relaxed(*velocity, flow, strength, dt);
+        *velocity += (flow - last_flow) * (guide.strength * guide.pull * (firmness / FULL_STRENGTH).min(1.0));
+        *velocity = self.relaxed(*velocity, flow, firmness, dt);
         flow
     }
 
@@ -82,25 +82,26 @@ impl Hold<'_> {
     /// The fraction of its weight that the stroke bears.
     #[inline]
     pub fn lift(&self, response: Response) -> f32 {
-        self.guide.lift * (self.guide.strength * response.firmness / FULL_LIFT_STRENGTH).min(1.0)
+        self.guide.lift * (self.guide.strength * response.firmness / FULL_STRENGTH).min(1.0)
     }
 
     /// Steers a particle that keeps its own speed.
     #[inline]
-    fn turn(&self, velocity: &mut Vec2, strength: f32, dt: f32) -> Vec2 {
+    fn turn(&self, velocity: &mut Vec2, firmness: f32, dt: f32) -> Vec2 {
         let line_velocity = self.guide.motion_at(self.place);
         let flow = (*velocity - line_velocity).length() * self.tangent + line_velocity;
-        let turned = self.relaxed(*velocity, flow, strength, dt);
+        let turned = self.relaxed(*velocity, flow, firmness, dt);
         let is_line_still = self.guide.motion.is_empty();
         *velocity = if is_line_still { turned.normalize_or(self.tangent) * velocity.length() } else { turned };
         flow
     }
 
     #[inline]
-    fn relaxed(&self, velocity: Vec2, flow: Vec2, strength: f32, dt: f32) -> Vec2 {
+    fn relaxed(&self, velocity: Vec2, flow: Vec2, firmness: f32, dt: f32) -> Vec2 {
         let speed = self.guide.speed * self.section.speed_factor;
-        let steering_rate = strength * self.guide.steering_rate(speed, self.half_width());
-        velocity + (flow - self.centring_speed(dt) * self.tangent.perp() - velocity) * approach(steering_rate, dt)
+        let steering_rate = self.guide.strength * firmness * self.guide.steering_rate(speed, self.half_width());
+        let goal = flow - firmness * self.centring_speed(dt) * self.tangent.perp();
+        velocity + (goal - velocity) * approach(steering_rate, dt)
     }
 
     /// c e.

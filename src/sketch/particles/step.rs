@@ -78,7 +78,7 @@ impl ParticleStep<'_> {
             let settings = particle.settings(self.emitters);
             let (mut forcing, mut weight) = (Forcing { push: Vec2::ZERO, drag: settings.air_drag }, settings.heaviness);
             if is_steered && settings.steered > 0.0 {
-                weight *= 1.0 - steer::steer(particle, &mut forcing, settings.steered, self.stage, self.space);
+                weight *= 1.0 - steer::steer(particle, settings.steered, self.stage, self.space);
             }
             if settings.carried + settings.buoyancy > 0.0 {
                 let (flow, wet) = self.liquid_at(particle.phase.position);

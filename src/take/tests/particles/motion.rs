@@ -142,6 +142,18 @@ fn a_stroke_takes_particles_round_a_loop_at_its_speed_even_after_it_ends() {
 }
 
 #[test]
+fn a_stroke_gives_a_particle_the_speed_and_the_release_that_it_gives_to_liquid() {
+    let stroke = json!({ "kind": "stroke", "path": "M20 100 H460", "speed": 300, "width": 60, "wildness": 0,
+                         "speed_along": [[0, 1], [1, 2]], "strength": keys(&[(12, json!(1)), (13, json!(0))]) });
+    let records =
+        play(&[emitter(json!({ "at": [60, 100], "heaviness": 1 })), body(disc(60.0, 100.0, 12.0)), stroke], 17);
+    for record in [&records[10], &records[16]] {
+        let (particle, liquid) = (specks(record)[0].position, super::super::mean(record, super::super::at));
+        assert!(particle.distance(liquid) < 8.0, "{particle} and {liquid} on frame {}", record.frame);
+    }
+}
+
+#[test]
 fn a_bead_on_a_hoop_swings_with_a_pendulum_s_period_and_keeps_its_energy() {
     // A lone bead starts halfway round, which the turn puts 10° from the bottom.
     let hoop = json!({ "path": disc(240.0, 180.0, 150.0), "born": "wire", "rotation": 80, "heaviness": 1 });
