@@ -18,7 +18,8 @@ const EDDY: (f64, f64) = (90.0, 0.4);
 /// The size of the large eddies, over that of the small.
 const LARGE_EDDY: f32 = 4.0;
 
-/// Notes impacts, and time spent apart from other liquid, over a frame of `seconds`. The lives must be in the particles' order.
+/// Notes impacts, and time spent apart from other liquid, over a frame of `seconds`. The lives must be in the
+/// particles' order.
 pub fn update(particles: &mut Particles, stage: &Stage, space: &Space, seconds: f32) {
     let (fall, fading) = (stage.gravity * seconds, libm::exp2f(-seconds / IMPACT_HALF_LIFE));
 

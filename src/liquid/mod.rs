@@ -54,7 +54,8 @@ const CRUSHED: f32 = 0.4;
 /// The weight of √gravity among the speeds that bound a sub-step.
 const GRAVITY_WAVE: f64 = 3.5;
 const LONGEST_STEP: f64 = 1.0 / 24.0;
-/// The error that the solves may leave, as a fraction of the flow's speed and of a sub-step's fall, and in cells a second.
+/// The error that the solves may leave, as a fraction of the flow's speed and of a sub-step's fall, and in cells a
+/// second.
 const TOLERANCE_OF_FLOW: f32 = 2e-4;
 const TOLERANCE_OF_FALL: f32 = 1e-4;
 const MIN_TOLERANCE: f32 = 1e-4;

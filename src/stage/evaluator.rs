@@ -95,7 +95,8 @@ impl StageEvaluator {
         self.obstacles.pose(obstacles, until, &self.space, THINNEST_WALL)
     }
 
-    /// The stage from one fraction of `frame` to a later one. A stroke that has ended stays on it while it is `holding`.
+    /// The stage from one fraction of `frame` to a later one. A stroke that has ended stays on it while it is
+    /// `holding`.
     pub fn stage(&mut self, frame: Frame, [from, until]: [f64; 2], holding: &[u64]) -> Stage {
         let obstacles = self.obstacles(frame, [from, until]);
         let (scene, space, middle) = (&self.scene, &self.space, 0.5 * (from + until));

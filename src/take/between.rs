@@ -1,6 +1,6 @@
 //! In-betweens, made from the records on either side.
 
-mod specks;
+mod particles;
 mod strands;
 
 use glam::Vec2;

@@ -83,7 +83,7 @@ fn each_tool_draws_its_sketch_in_one_step() {
         let Kind::Force(force) = desk.scene().elements.last().unwrap().kind.clone() else { panic!("{tool}") };
         assert_eq!((force.effect, force.at), (effect, Keyed::Fixed([240.0, 90.0])));
     }
-    assert!(desk.particles_on(4).swarms.iter().all(|swarm| !swarm.specks.is_empty()));
+    assert!(desk.particles_on(4).swarms.iter().all(|swarm| !swarm.particles.is_empty()));
 }
 
 #[test]

@@ -147,12 +147,12 @@ fn drag(inertia: &Inertia, cells: &[(usize, Vec3)], grid: &Grid, dt: f32, space:
 /// Gives the dry part of a float that lies against another solid to the nearest liquid at the seam, as if that had
 /// seeped in. Otherwise a cork on the floor of a pool would be held there by the weight above it.
 fn seep(solid: &Solid, inertia: &Inertia, cells: &mut Vec<(usize, Vec3)>, grid: &Grid, nearby: &Nearby, space: &Space) {
-    let room = |at: Vec2| {
+    let gap = |at: Vec2| {
         let others = nearby.iter().filter(|other| !std::ptr::eq(*other, solid));
         others.fold(space.to_walls(at), |nearest, other| nearest.min(other.distance(at)))
     };
     let centres = cells.iter().map(|&(cell, _)| (cell, space.corner(cell) + 0.5));
-    let seam: Vec<(usize, Vec2)> = centres.filter(|&(_, centre)| room(centre) < 2.0).collect();
+    let seam: Vec<(usize, Vec2)> = centres.filter(|&(_, centre)| gap(centre) < 2.0).collect();
     for ([start, end], _) in solid.edges().filter(|_| !seam.is_empty()) {
         let pieces = start.distance(end).ceil().max(1.0);
         for piece in 0..pieces as u32 {
@@ -161,7 +161,7 @@ fn seep(solid: &Solid, inertia: &Inertia, cells: &mut Vec<(usize, Vec3)>, grid: 
             let way = (solid.distance(at + side) - solid.distance(at - side)).signum();
             let is_dry = [0.0, way].iter().all(|&way| grid.fill[space.cell_at(at + side * way)] <= WET);
             let nearest = || seam.iter().min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)));
-            if is_dry && room(at) < 1.5 {
+            if is_dry && gap(at) < 1.5 {
                 cells.extend(nearest().map(|&(cell, _)| (cell, inertia.leverage(at, across * way))));
             }
         }

@@ -29,8 +29,8 @@ struct Mouth<'a> {
 }
 
 impl Mouth<'_> {
-    /// The place that is `along` from the inlet, and the point that is `across` from there. Before the centreline's start,
-    /// the line goes straight on.
+    /// The place that is `along` from the inlet, and the point that is `across` from there. Before the centreline's
+    /// start, the line goes straight on.
     fn locate(&self, along: f32, across: f32) -> (f32, Vec2) {
         let trip = self.section.trip + along / self.section.speed_factor;
         let place = self.profile.place_after(trip);

@@ -224,8 +224,8 @@ impl Matrix {
         self.floats.respond(&mut self.stress, kicks)
     }
 
-    /// Sets `product` to the momentum of `flow` and the resistance of the stress, each times its weight. Returns the dot
-    /// product of `flow` and `product`.
+    /// Sets `product` to the momentum of `flow` and the resistance of the stress, each times its weight. Returns the
+    /// dot product of `flow` and `product`.
     fn find_forces<S: Simd>(
         &self,
         simd: S,

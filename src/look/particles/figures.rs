@@ -9,7 +9,7 @@ use crate::geom::fit::direction;
 use crate::geom::random;
 use crate::look::tuning::{Lerp, settings};
 use crate::scene::kinds::particles::Shape;
-use crate::sketch::particles::Speck;
+use crate::sketch::particles::ParticleSnapshot;
 use crate::stage::space::widen;
 
 // Lengths here are in the particle's radii. The bird and the walker are drawn by their coordinates.
@@ -71,7 +71,7 @@ settings! {
 }
 
 pub struct ParticleFigure<'a> {
-    speck: &'a Speck,
+    particle: &'a ParticleSnapshot,
     dials: &'a EmitterDials,
     at: Point,
     radius: f64,
@@ -79,8 +79,8 @@ pub struct ParticleFigure<'a> {
 }
 
 impl<'a> ParticleFigure<'a> {
-    pub fn new(speck: &'a Speck, radius: f64, dials: &'a EmitterDials) -> Self {
-        Self { speck, dials, at: widen(speck.position), radius, facing: widen(speck.facing).to_vec2() }
+    pub fn new(particle: &'a ParticleSnapshot, radius: f64, dials: &'a EmitterDials) -> Self {
+        Self { particle, dials, at: widen(particle.position), radius, facing: widen(particle.facing).to_vec2() }
     }
 
     pub fn draw(&self, shape: Shape, parts: &mut Parts) {
@@ -117,8 +117,8 @@ impl<'a> ParticleFigure<'a> {
 
     /// A wave at about this rate, with a rate and a phase of its own.
     fn beat(&self, rate: f64) -> (f64, f64) {
-        let random = |which: u64| f64::from(random::unit(!self.speck.id, which));
-        libm::sincos(TAU * (random(0) + f64::from(self.speck.age) * rate * BEAT_RATE.at(random(1))))
+        let random = |which: u64| f64::from(random::unit(!self.particle.id, which));
+        libm::sincos(TAU * (random(0) + f64::from(self.particle.age) * rate * BEAT_RATE.at(random(1))))
     }
 
     fn rounded(&self, parts: &mut Parts, shape: impl Fn(Point, f64, &mut Shapes)) {
@@ -136,9 +136,9 @@ impl<'a> ParticleFigure<'a> {
 
     /// A round head, and a tail that thins along the arc that the particle came by.
     fn streak(&self, head: Point, radius: f64, stretch: f64, shapes: &mut Shapes) {
-        let seconds = self.dials.tail.min(self.speck.age.into());
-        let length = (seconds * f64::from(self.speck.velocity.length()) * stretch).max(STREAK.min_length * radius);
-        let bend = (f64::from(self.speck.turn) * seconds).clamp(-STREAK.max_bend, STREAK.max_bend);
+        let seconds = self.dials.tail.min(self.particle.age.into());
+        let length = (seconds * f64::from(self.particle.velocity.length()) * stretch).max(STREAK.min_length * radius);
+        let bend = (f64::from(self.particle.turn) * seconds).clamp(-STREAK.max_bend, STREAK.max_bend);
         let (ahead, side) = (self.facing, self.facing.turn_90());
         // The parabola through three points of the arc, whose chord to each turns by half the bend up to it.
         let behind = |t: f64| {
@@ -204,7 +204,7 @@ impl<'a> ParticleFigure<'a> {
 
     /// Seen from above: feet, swinging arms, shoulders and a head.
     fn walker(&self, parts: &mut Parts) {
-        let briskness = (f64::from(self.speck.velocity.length()) / (BRISK * self.radius)).min(1.0);
+        let briskness = (f64::from(self.particle.velocity.length()) / (BRISK * self.radius)).min(1.0);
         let (stride, placement) = (self.beat(STRIDES).0 * briskness, self.placement());
         let disc = |x: f64, y: f64, radius: f64| Circle::new(placement * Point::new(x, y), radius * self.radius);
         for side in [-1.0, 1.0] {

@@ -13,7 +13,7 @@ use crate::scene::color::Color;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Born, Emitter, Look, Shape};
 use crate::scene::{Frame, Scene};
-use crate::sketch::{self, particles::Speck};
+use crate::sketch::{self, particles::ParticleSnapshot};
 use figures::ParticleFigure;
 
 /// A blended row of colours is painted in this many flat steps.
@@ -43,7 +43,7 @@ pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketc
         let swarm = record.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
         let (look, dials) = (&emitter.look, EmitterDials::new(scene, &emitter.look, frame));
         let colors = colors(scene, emitter);
-        let batches = by_color(&swarm.specks, look, &colors, &dials);
+        let batches = by_color(&swarm.particles, look, &colors, &dials);
         let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
         match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == Shape::Sprite) {
             Some(picture) => marks.extend(stamps::marks(picture, look.turns, &batches)),
@@ -98,20 +98,26 @@ fn wire(element: Posed, emitter: &Emitter, frame: Frame, dials: &EmitterDials) -
 }
 
 /// The particles of one colour, each with the radius that it is drawn at.
-type Batch<'a> = (Color, Vec<(&'a Speck, f64)>);
+type Batch<'a> = (Color, Vec<(&'a ParticleSnapshot, f64)>);
 
 /// The young come last, and so in front.
-fn by_color<'a>(specks: &'a [Speck], look: &Look, colors: &[Vec<Color>], dials: &EmitterDials) -> Vec<Batch<'a>> {
+fn by_color<'a>(
+    particles: &'a [ParticleSnapshot],
+    look: &Look,
+    colors: &[Vec<Color>],
+    dials: &EmitterDials,
+) -> Vec<Batch<'a>> {
     let steps = |row: &[Color]| if look.blend && row.len() > 1 { BLENDS } else { row.len() };
     let mut batches = vec![Vec::new(); BLENDS * colors.len()];
-    for speck in specks {
-        let (spent, row) = (f64::from(speck.age / speck.life), (usize::from(speck.family) * colors.len()) >> 16);
+    for particle in particles {
+        let (spent, row) =
+            (f64::from(particle.age / particle.life), (usize::from(particle.family) * colors.len()) >> 16);
         let (smaller, larger, t) = between(&look.sizes, spent);
-        let flicker = dials.twinkle * random::signed(speck.id, (speck.age * TWINKLING) as u64);
-        let radius = f64::from(speck.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * t);
+        let flicker = dials.twinkle * random::signed(particle.id, (particle.age * TWINKLING) as u64);
+        let radius = f64::from(particle.radius * (1.0 + flicker)) * (smaller + (larger - smaller) * t);
         let steps = steps(&colors[row]);
         if radius > SMALLEST {
-            batches[((spent * steps as f64) as usize).min(steps - 1) * colors.len() + row].push((speck, radius));
+            batches[((spent * steps as f64) as usize).min(steps - 1) * colors.len() + row].push((particle, radius));
         }
     }
     let colored = batches.into_iter().enumerate().rev().filter(|(_, batch)| !batch.is_empty()).map(|(index, batch)| {
@@ -184,7 +190,7 @@ fn painted(batches: Vec<Batch>, look: &Look, dials: &EmitterDials) -> Vec<Mark> 
         let mut parts = Parts::default();
         batch
             .into_iter()
-            .for_each(|(speck, radius)| ParticleFigure::new(speck, radius, dials).draw(look.shape, &mut parts));
+            .for_each(|(particle, radius)| ParticleFigure::new(particle, radius, dials).draw(look.shape, &mut parts));
         let Parts { halos: [wide, close], feet, body, lit, hair, glint } = parts;
         let like = |paint: Color, t: f64| as_clear_as(paint, color, t);
         let ink = like(look.ink, f64::from(look.ink.0[3]) / 255.0);

@@ -9,17 +9,17 @@ use super::Batch;
 use crate::assets::picture::Picture;
 use crate::look::Mark;
 use crate::look::sprites::{MAX_DETAIL, shrunk};
-use crate::sketch::particles::Speck;
+use crate::sketch::particles::ParticleSnapshot;
 
 /// Each copy is as wide as its particle. One that `turns` has its right side forward.
 pub fn marks(picture: &Picture, turns: bool, batches: &[Batch]) -> Vec<Mark> {
     let largest = batches.iter().flat_map(|(_, batch)| batch).map(|&(_, radius)| radius).fold(0.5, f64::max);
     let picture = shrunk(picture, (MAX_DETAIL * 2.0 * largest).ceil() as u32);
     let (width, height) = (f64::from(picture.width()), f64::from(picture.height()));
-    let place = |&(speck, radius): &(&Speck, f64)| {
-        let facing = if turns { speck.facing } else { glam::Vec2::X };
+    let place = |&(particle, radius): &(&ParticleSnapshot, f64)| {
+        let facing = if turns { particle.facing } else { glam::Vec2::X };
         let [x, y] = facing.to_array().map(|part| f64::from(part) * 2.0 * radius / width);
-        let placed = Affine::new([x, y, -y, x, speck.position.x.into(), speck.position.y.into()]);
+        let placed = Affine::new([x, y, -y, x, particle.position.x.into(), particle.position.y.into()]);
         placed.pre_translate((-0.5 * width, -0.5 * height).into())
     };
     let stamps = |(color, batch): &Batch| {

@@ -12,7 +12,7 @@ use kurbo::{BezPath, Circle, CubicBez, ParamCurve, ParamCurveDeriv};
 use super::*;
 use crate::geom::fit::direction;
 use crate::render::{self, Records};
-use crate::sketch::particles::{Speck, Swarm};
+use crate::sketch::particles::{ParticleSnapshot, Swarm};
 use crate::take::Simulation;
 use crate::take::record::{FloatPose, Role};
 
@@ -186,7 +186,7 @@ fn each_shape_of_particle() {
     for (element, row) in scene.elements.iter().zip(0..) {
         let particle = |id: u16| {
             let facing = Pair::new(4.0 - f32::from(id), 2.0).normalize();
-            Speck {
+            ParticleSnapshot {
                 id: id.into(),
                 position: Pair::new(70.0 + 115.0 * f32::from(id), 45.0 + 75.0 * row as f32),
                 velocity: 400.0 * facing,
@@ -198,7 +198,7 @@ fn each_shape_of_particle() {
                 family: if id % 3 == 2 { u16::MAX } else { 0 },
             }
         };
-        let swarm = Swarm { emitter: element.id.clone(), specks: (0..8).map(particle).collect() };
+        let swarm = Swarm { emitter: element.id.clone(), particles: (0..8).map(particle).collect() };
         record.particle_systems.swarms.push(swarm);
     }
     assert_as_stored("particles", &scene, &drawing_of(&scene, record));

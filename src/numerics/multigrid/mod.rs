@@ -78,7 +78,8 @@ impl<S: Simd> GridSystem<1> for VCycle<'_, S> {
     }
 
     fn precondition(&mut self, [residual]: &[Plane; 1], [estimate]: &mut [Plane; 1]) -> f64 {
-        let ([[spare, ..]], coarser) = self.workspace.0.split_first_chunk_mut().expect("the finest level has room");
+        let ([[spare, ..]], coarser) =
+            self.workspace.0.split_first_chunk_mut().expect("the finest level has a workspace");
         cycle(self.simd, self.multigrid, 0, residual, estimate, spare, coarser)
     }
 }

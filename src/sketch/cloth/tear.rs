@@ -17,15 +17,15 @@ const RIPS_AT_ONCE: usize = 2;
 /// Breaks threads that are stretched by more than `limit`, and says whether any broke.
 pub fn tear(weave: &mut Arc<Weave>, points: &mut Vec<Point>, fabric: &Fabric, limit: f64) -> bool {
     let tips = tips(weave);
-    let peril = |thread: &Spring| {
+    let stress = |thread: &Spring| {
         let [a, b] = thread.ends;
         let ends = if tips[b as usize] { [b, a] } else { [a, b] };
-        let frailty = f64::from(1.0 + UNEVENNESS * random::signed(a.into(), b.into()));
+        let weakness = f64::from(1.0 + UNEVENNESS * random::signed(a.into(), b.into()));
         let strain = thread.span(points).length() / thread.length - 1.0;
-        (strain * frailty * if tips[ends[0] as usize] { NOTCH } else { 1.0 }, ends)
+        (strain * weakness * if tips[ends[0] as usize] { NOTCH } else { 1.0 }, ends)
     };
     let mut strained: Vec<(f64, [u32; 2])> =
-        fabric.threads.iter().map(peril).filter(|(peril, _)| *peril > limit).collect();
+        fabric.threads.iter().map(stress).filter(|(stress, _)| *stress > limit).collect();
     if strained.is_empty() {
         return false;
     }

@@ -328,13 +328,13 @@ fn resuming_gives_the_same_bits_even_from_a_saved_state() {
 }
 
 #[test]
-fn an_edit_spoils_only_what_it_can_change() {
+fn an_edit_invalidates_only_what_it_can_change() {
     let scene = |more| read(json!([with(sheet(json!({ "id": 1, "active": [5, 40] })), more)])).unwrap();
-    let spoiled = |more| first_invalidated(&scene(json!({})), &scene(more));
-    assert_eq!(spoiled(json!({ "look": { "fill": "#00ff00", "line": 9, "pattern": "dots" } })), None);
-    assert_eq!(spoiled(json!({ "detail": 12 })), Some(5));
+    let invalidated = |more| first_invalidated(&scene(json!({})), &scene(more));
+    assert_eq!(invalidated(json!({ "look": { "fill": "#00ff00", "line": 9, "pattern": "dots" } })), None);
+    assert_eq!(invalidated(json!({ "detail": 12 })), Some(5));
     let gale = json!({ "wind": keys([12, 20], [json!([0, 0]), json!([900, 0])]) });
-    assert_eq!(spoiled(gale.clone()), Some(13));
+    assert_eq!(invalidated(gale.clone()), Some(13));
     let [calm, blown] = [json!({}), gale].map(|more| run(&mut Simulation::new(scene(more)).unwrap(), 12));
     assert_eq!(calm, blown);
 }

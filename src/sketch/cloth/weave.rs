@@ -23,8 +23,8 @@ const MAX_FLICK: f64 = 0.6;
 pub struct Weave {
     /// Laid out flat, in pixels.
     pub rest: Vec<DVec2>,
-    /// Each point's place on the print. On a sheet, in fractions of its bounds as drawn; on a strand, the fraction of its
-    /// length, and which strand it is.
+    /// Each point's place on the print. On a sheet, in fractions of its bounds as drawn; on a strand, the fraction of
+    /// its length, and which strand it is.
     pub print: Vec<Vec2>,
     /// The point that each was torn from, or itself. Tearing only ever adds points.
     pub parents: Vec<u32>,

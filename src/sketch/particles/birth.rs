@@ -167,7 +167,8 @@ impl Spawner<'_> {
         since > 0 && (since as u32).checked_rem(settings.emitter.every) == Some(0)
     }
 
-    /// What its rate makes between two fractions of the frame. Each is where it was born, but as old as it is by the end.
+    /// What its rate makes between two fractions of the frame. Each is where it was born, but as old as it is by the
+    /// end.
     pub fn stream(
         &mut self,
         settings: &EmitterSettings,

@@ -29,7 +29,7 @@ use super::current::Current;
 use crate::scene::kinds::Kind;
 use crate::stage::evaluator::StageEvaluator;
 use birth::{EmitterState, Spawner};
-pub use record::{Energy, Record, Speck, Swarm};
+pub use record::{Energy, ParticleSnapshot, Record, Swarm};
 use settings::{Class, EmitterSettings};
 use system::ParticleSystem;
 

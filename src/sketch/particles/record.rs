@@ -25,12 +25,13 @@ pub struct Record {
 pub struct Swarm {
     pub emitter: ElementId,
     /// In the order of their birth.
-    pub specks: Vec<Speck>,
+    #[serde(rename = "specks")]
+    pub particles: Vec<ParticleSnapshot>,
 }
 
 /// Lengths are canvas pixels and times are seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Speck {
+pub struct ParticleSnapshot {
     /// Kept for life, and below 2^53.
     pub id: u64,
     pub position: Vec2,
@@ -60,7 +61,7 @@ impl Record {
         particles().for_each(|particle| counts[usize::from(particle.emitter_index)] += 1);
         let swarm = |(state, count): (&EmitterState, usize)| Swarm {
             emitter: state.emitter.clone(),
-            specks: Vec::with_capacity(count),
+            particles: Vec::with_capacity(count),
         };
         let mut swarms: Vec<Swarm> = emitter_states.iter().zip(counts).map(swarm).collect();
         for &Particle {
@@ -76,8 +77,8 @@ impl Record {
             ..
         } in particles()
         {
-            let speck = Speck { id, position, velocity, facing, turn, radius, age, life, family };
-            swarms[usize::from(emitter_index)].specks.push(speck);
+            let particle = ParticleSnapshot { id, position, velocity, facing, turn, radius, age, life, family };
+            swarms[usize::from(emitter_index)].particles.push(particle);
         }
         let sum = |part: fn(&Energy) -> f64| systems.iter().map(|system| part(&system.energy)).sum();
         let holding = systems.iter().flat_map(|system| &system.holding).copied().collect();
@@ -85,11 +86,11 @@ impl Record {
     }
 
     pub fn count(&self) -> usize {
-        self.swarms.iter().map(|swarm| swarm.specks.len()).sum()
+        self.swarms.iter().map(|swarm| swarm.particles.len()).sum()
     }
 
     pub fn bytes(&self) -> usize {
-        self.count() * size_of::<Speck>()
+        self.count() * size_of::<ParticleSnapshot>()
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Solids<'a> {
     origin: Vec2,
 }
 
-/// A blow against a solid.
+/// A impact against a solid.
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub normal: Vec2,
@@ -117,7 +117,7 @@ impl<'a> Solids<'a> {
             && self.obstacles.iter().all(|(solid, _)| is_apart(&solid.reach))
     }
 
-    /// Stops a particle that has moved from `before` at whatever it met, and returns the hardest blow.
+    /// Stops a particle that has moved from `before` at whatever it met, and returns the hardest impact.
     #[inline]
     pub fn meet(&self, particle: &mut Particle, settings: &EmitterSettings, before: Phase) -> Option<Hit> {
         if self.is_clear(

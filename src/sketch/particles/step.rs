@@ -160,7 +160,7 @@ impl ParticleStep<'_> {
             integrate::step(integrator, before, dt, &mut |state| self.accelerations(particles, forcings, state, pairs));
         let land = |(particle, (&before, after)): (&mut Particle, (&Phase, Phase))| {
             let settings = particle.settings(self.emitters);
-            particle.phase = if is_sane(before, after, dt) { after } else { tamed(before, after, dt) };
+            particle.phase = if is_within_top_speed(before, after, dt) { after } else { limited(before, after, dt) };
             // Solids are not known out of range, so one that comes back may find itself inside one.
             let is_new = particle.status == Status::Newborn;
             let is_buried = |at: Vec2| self.solids.distance(at) < 0.0;
@@ -189,7 +189,7 @@ impl ParticleStep<'_> {
                 vec![Vec2::X * push.dot(tangent)]
             };
             let before = wire.reduce(particle);
-            let after = tamed(before, integrate::step(integrator, &[before], dt, &mut accelerations)[0], dt);
+            let after = limited(before, integrate::step(integrator, &[before], dt, &mut accelerations)[0], dt);
             let push = push(after).0;
             wire.land(particle, after, particle.settings(self.emitters), push, dt)
         };
@@ -216,8 +216,8 @@ impl ParticleStep<'_> {
         });
     }
 
-    /// Whether a particle is out of range for good. Weight brings it back from any height. A pull that fades with the square
-    /// of the distance does so if the particle is under the speed of escape: v² < 2 · a · r.
+    /// Whether a particle is out of range for good. Weight brings it back from any height. A pull that fades with the
+    /// square of the distance does so if the particle is under the speed of escape: v² < 2 · a · r.
     fn has_escaped(&self, particle: &Particle, before: Phase, forcing: &Forcing) -> bool {
         if self.solids.is_in_range(particle.phase.position) {
             return false;
@@ -264,8 +264,8 @@ impl ParticleStep<'_> {
             // Merely lying on a solid is no impact, and nor is sinking to the bottom of a pool.
             let is_dry =
                 |hit: &Hit| entry.is_none() && !splash::is_under(self, at + hit.normal * self.space.cell as f32);
-            let blow = hit.filter(|hit| hit.speed > RESTING_SPEED).filter(is_dry);
-            events.extend(blow.and_then(|hit| Event::of(particle, settings, Born::Impact, hit.normal, hit.speed)));
+            let impact = hit.filter(|hit| hit.speed > RESTING_SPEED).filter(is_dry);
+            events.extend(impact.and_then(|hit| Event::of(particle, settings, Born::Impact, hit.normal, hit.speed)));
             let is_dead = particle.age >= particle.life
                 || match settings.emitter.dies {
                     Dies::OfAge => false,
@@ -294,12 +294,12 @@ impl ParticleStep<'_> {
 }
 
 #[inline]
-fn is_sane(before: Phase, after: Phase, dt: f32) -> bool {
+fn is_within_top_speed(before: Phase, after: Phase, dt: f32) -> bool {
     after.velocity.length_squared() + before.position.distance_squared(after.position) / (dt * dt)
         < TOP_SPEED * TOP_SPEED
 }
 
-fn tamed(before: Phase, after: Phase, dt: f32) -> Phase {
+fn limited(before: Phase, after: Phase, dt: f32) -> Phase {
     let limit =
         |vector: Vec2, most: f32| if vector.length() <= most { vector } else { vector.normalize_or_zero() * most };
     let position = before.position + limit(after.position - before.position, TOP_SPEED * dt);

@@ -31,7 +31,7 @@ const TOP_RATE: f32 = 2400.0;
 /// Free particles go through a step in runs this long, which fit the cache and don't depend on the thread count.
 const RUN: usize = 512;
 /// Below about this speed, in px/s, a particle is slow to turn to the way that it goes.
-const DAWDLE: f32 = 12.0;
+const TURNING_SPEED: f32 = 12.0;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ParticleSystem {
@@ -157,11 +157,11 @@ impl ParticleSystem {
         self.particles.par_iter_mut().with_min_len(8 * RUN).for_each(|particle| {
             // A walker who is jostled doesn't spin round, and one who is held up still looks the way to go.
             let settings = particle.settings(emitters);
-            let (purpose, heading) = routes.map_or((0.0, Vec2::ZERO), |it| {
+            let (cruise, heading) = routes.map_or((0.0, Vec2::ZERO), |it| {
                 (settings.behaviour.cruise, it.heading(settings, particle.phase.position))
             });
-            let habit = (DAWDLE + 2.0 * purpose) * fps / 24.0;
-            let facing = (particle.facing * habit + heading * (0.5 * purpose) + particle.phase.velocity)
+            let inertia = (TURNING_SPEED + 2.0 * cruise) * fps / 24.0;
+            let facing = (particle.facing * inertia + heading * (0.5 * cruise) + particle.phase.velocity)
                 .normalize_or(particle.facing);
             (particle.turn, particle.facing) = (particle.facing.perp_dot(facing) * fps, facing);
         });

@@ -6,7 +6,7 @@ use super::lap::{AgeLimit, Clock};
 use super::pairing::pair_by_halves;
 use super::{Lap, Looper};
 use crate::geom::random;
-use crate::sketch::particles::{self, Speck, Swarm};
+use crate::sketch::particles::{self, ParticleSnapshot, Swarm};
 use crate::take::record::Record;
 
 /// The slack, in frames, with which a birth counts as on a frame, since ages are sums of rounded steps.
@@ -24,15 +24,15 @@ pub struct ParticleLoop {
 struct Stream {
     limit: AgeLimit,
     /// Each particle on each frame of its life, with the time from the start of the lap.
-    sightings: Vec<(usize, Speck)>,
+    sightings: Vec<(usize, ParticleSnapshot)>,
     /// Those that were in the last record, and are still followed.
     living: Vec<u64>,
     /// Those that lived too long to be shown whole.
     lingering: HashSet<u64>,
 }
 
-fn swarm(record: &Record, emitter: usize) -> &[Speck] {
-    record.particle_systems.swarms.get(emitter).map_or(&[], |swarm| &swarm.specks)
+fn swarm(record: &Record, emitter: usize) -> &[ParticleSnapshot] {
+    record.particle_systems.swarms.get(emitter).map_or(&[], |swarm| &swarm.particles)
 }
 
 impl Looper for ParticleLoop {
@@ -50,7 +50,8 @@ impl Looper for ParticleLoop {
 
     fn follow(&mut self, time: usize, record: &Record) {
         let Clock { length, fps } = self.clock;
-        let is_of_lap = |one: &&Speck| (0.0..length as f32).contains(&(time as f32 - one.age * fps + BIRTH_SLACK));
+        let is_of_lap =
+            |one: &&ParticleSnapshot| (0.0..length as f32).contains(&(time as f32 - one.age * fps + BIRTH_SLACK));
         for (emitter, stream) in self.streams.iter_mut().enumerate() {
             stream.living.clear();
             // A burst that is under way as the lap ends may play out over the next.
@@ -81,15 +82,15 @@ impl Looper for ParticleLoop {
         {
             let shown: usize = lap.records[..self.clock.length].iter().map(|record| swarm(record, index).len()).sum();
             // A flock that is born on the lap's first frame is there at both ends, like any other.
-            let at_end: HashSet<u64> = last.specks.iter().map(|one| one.id).collect();
+            let at_end: HashSet<u64> = last.particles.iter().map(|one| one.id).collect();
             let lasting = swarm(&lap.records[0], index).iter().filter(|one| at_end.contains(&one.id));
             let lingering = lasting.filter(|one| stream.lingering.contains(&one.id)).count();
             let passing = stream.passing(self.clock);
             let renewed: usize = passing.iter().map(Vec::len).sum();
             let passes = renewed as f32 >= LEAST_RENEWAL * shown as f32 && 2 * lingering <= at_end.len();
             let frames = if passes { passing } else { staying(lap, index) };
-            for (record, specks) in closed.iter_mut().zip(frames) {
-                record.swarms.push(Swarm { emitter: last.emitter.clone(), specks });
+            for (record, particles) in closed.iter_mut().zip(frames) {
+                record.swarms.push(Swarm { emitter: last.emitter.clone(), particles });
             }
         }
         closed
@@ -98,19 +99,20 @@ impl Looper for ParticleLoop {
 
 impl Stream {
     /// For each frame of the lap, its particles at all their ages.
-    fn passing(mut self, clock: Clock) -> Vec<Vec<Speck>> {
+    fn passing(mut self, clock: Clock) -> Vec<Vec<ParticleSnapshot>> {
         self.lingering.extend(self.living);
         let mut frames = vec![Vec::new(); clock.length];
         for (time, one) in self.sightings {
             let size = if self.lingering.contains(&one.id) { self.limit.size_at(one.age) } else { 1.0 };
-            frames[time % clock.length].extend((size > 0.0).then_some(Speck { radius: one.radius * size, ..one }));
+            frames[time % clock.length]
+                .extend((size > 0.0).then_some(ParticleSnapshot { radius: one.radius * size, ..one }));
         }
         frames
     }
 }
 
 /// For each frame of the lap, an emitter's own particles, each eased so as to end where one near it began.
-fn staying(lap: &Lap, emitter: usize) -> Vec<Vec<Speck>> {
+fn staying(lap: &Lap, emitter: usize) -> Vec<Vec<ParticleSnapshot>> {
     let clock = lap.clock;
     let [mut starts, mut ends] = lap.ends().map(|record| swarm(record, emitter).to_vec());
     // By the id of an end, the start that it becomes; and by the id of that start, the end.
@@ -122,7 +124,7 @@ fn staying(lap: &Lap, emitter: usize) -> Vec<Vec<Speck>> {
         }
     });
     let [started, ended] = [&starts, &ends].map(|all| all.iter().map(|one| one.id).collect::<HashSet<u64>>());
-    let ease = |time: usize, mut one: Speck| {
+    let ease = |time: usize, mut one: ParticleSnapshot| {
         let (id, progress) = (one.id, clock.progress(time));
         if let Some([end, start]) = successors.get(&id) {
             let gaps = [start.position - end.position, start.velocity - end.velocity];

@@ -71,7 +71,7 @@ fn a_flock_closes_and_keeps_its_number() {
     });
     for frames in [1..=24, 10..=45] {
         let (cycle, _) = looped(json!({ "elements": [flock] }), frames.clone());
-        let birds = |frame| cycle.record(frame).particle_systems.swarms[0].specks.clone();
+        let birds = |frame| cycle.record(frame).particle_systems.swarms[0].particles.clone();
         assert!(frames.clone().all(|frame| birds(frame).len() == 40));
         let furthest = |from, to| {
             let nearest = |at: Vec2| birds(to).iter().map(|next| next.position.distance(at)).fold(f32::MAX, f32::min);

@@ -46,7 +46,7 @@ fn a_particle_and_a_float_come_back_too() {
     let cork = json!({ "kind": "float", "path": disc(100.0, 100.0, 20.0), "velocity": [0, -1200] });
     let take = take_with(&["top"], json!([spark, cork]), 31);
     assert_near(take[30].floats[0].centre[1] as f32, thrown_up(31), 15.0);
-    assert_near(take[30].particle_systems.swarms[0].specks[0].position.y, thrown_up(31), 0.1);
+    assert_near(take[30].particle_systems.swarms[0].particles[0].position.y, thrown_up(31), 0.1);
 }
 
 #[test]

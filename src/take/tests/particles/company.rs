@@ -19,9 +19,9 @@ fn balls_pile_up_in_a_cup_and_come_to_rest() {
     let balls = json!({ "path": rect(170.0, 20.0, 310.0, 300.0), "burst": 80, "radius": 9, "radius_varies": 0.1,
                         "collide": true, "heaviness": 1, "friction": 0.2 });
     let pile = last(&play(&[emitter(balls), cup], 60));
-    assert!(pile.len() == 80 && span(&pile, |speck| speck.position.y)[1] < 320.0);
+    assert!(pile.len() == 80 && span(&pile, |particle| particle.position.y)[1] < 320.0);
     assert!(span(&pile, gaps(&pile))[0] > 15.5, "{:?}", span(&pile, gaps(&pile)));
-    assert!(average(&pile, |speck| speck.velocity.length()) < 12.0);
+    assert!(average(&pile, |particle| particle.velocity.length()) < 12.0);
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn two_stars_circle_each_other_with_kepler_s_period() {
     };
     let records = play(&[star(190.0), star(290.0)], 25);
     // ω² = G (m + m) / d³ = 4e6 / 1e6.
-    let [start, end] = [0, 24].map(|index| specks(&records[index])[0].position - MIDDLE);
+    let [start, end] = [0, 24].map(|index| particles(&records[index])[0].position - MIDDLE);
     assert_near(start.angle_to(end), 2.0, 0.005);
     assert_near(end.length(), 50.0, 0.1);
 }
@@ -51,7 +51,7 @@ fn a_cluster_keeps_its_energy_as_it_collapses() {
 fn lennard_jones_particles_settle_into_clumps_that_just_touch() {
     let gas = json!({ "path": disc(240.0, 180.0, 80.0), "burst": 50, "radius": 6, "behaviour": { "clump": {} } });
     let records = play(&[emitter(gas)], 72);
-    let (start, end) = (specks(&records[0]), last(&records));
+    let (start, end) = (particles(&records[0]), last(&records));
     assert!(average(&start, gaps(&start)) > 15.0);
     assert_near(average(&end, gaps(&end)), 12.0, 0.8);
 }
@@ -64,7 +64,7 @@ fn boids_come_to_fly_one_way_at_their_pace_and_apart() {
             json!({ "burst": 80, "scatter": 70, "outward": 120, "spread": 360, "solid": false, "behaviour": flock });
         let end = last(&take(json!({ "world": { "margin": 600 }, "elements": [emitter(birds)] }), 72));
         assert!(end.len() == 80 && average(&end, gaps(&end)) > 12.0);
-        let mean = end.iter().map(|speck| speck.velocity).sum::<Vec2>() / 80.0;
+        let mean = end.iter().map(|particle| particle.velocity).sum::<Vec2>() / 80.0;
         mean.length() / 120.0
     };
     assert!(order(0.8) > 0.9 && order(0.0) < 0.6, "{} {}", order(0.8), order(0.0));
@@ -83,11 +83,11 @@ fn a_crowd_finds_the_door_keeps_its_distance_and_leaves_at_its_goal() {
     let people = json!({ "path": rect(40.0, 160.0, 200.0, 330.0), "burst": 24, "radius": 9, "collide": true, "bounce": 0,
                          "dies": "at_goal", "behaviour": { "crowd": { "cruise": 140 } } });
     let records = play(&[emitter(people), wall, force("goal", json!({ "at": [420, 300], "radius": 30 }))], 300);
-    for all in records.iter().skip(2).map(specks).filter(|all| all.len() > 1) {
+    for all in records.iter().skip(2).map(particles).filter(|all| all.len() > 1) {
         assert!(span(&all, gaps(&all))[0] > 16.5);
         assert!(all.iter().all(|it| (it.position.x - 260.0).abs() > 4.0 || (40.0..100.0).contains(&it.position.y)));
     }
-    assert_eq!((specks(&records[48]).len(), last(&records).len()), (24, 0));
+    assert_eq!((particles(&records[48]).len(), last(&records).len()), (24, 0));
 }
 
 #[test]
@@ -98,6 +98,6 @@ fn two_groups_pass_each_other_on_the_way_to_their_own_goals() {
         [emitter(people), force("goal", json!({ "at": [goal, 180], "radius": 50, "group": group }))]
     });
     let end = play(elements.as_flattened(), 120).pop().unwrap();
-    let [east, west] = ["east", "west"].map(|id| span(&swarm(&end, id), |speck| speck.position.x));
+    let [east, west] = ["east", "west"].map(|id| span(&swarm(&end, id), |particle| particle.position.x));
     assert!(east[0] > 330.0 && west[1] < 150.0, "{east:?} {west:?}");
 }

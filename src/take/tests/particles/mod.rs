@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{assert_near, body, disc, keys, rect, take};
 use crate::scene::Frame;
-use crate::sketch::particles::Speck;
+use crate::sketch::particles::ParticleSnapshot;
 use crate::take::record::Record;
 
 /// One weightless, frictionless particle at the middle of the box, but for what `changes` says.
@@ -35,32 +35,32 @@ fn play(elements: &[Value], last: Frame) -> Vec<Record> {
 }
 
 /// Of all emitters.
-fn specks(record: &Record) -> Vec<Speck> {
-    record.particle_systems.swarms.iter().flat_map(|swarm| swarm.specks.clone()).collect()
+fn particles(record: &Record) -> Vec<ParticleSnapshot> {
+    record.particle_systems.swarms.iter().flat_map(|swarm| swarm.particles.clone()).collect()
 }
 
 /// Of the emitter with this id.
-fn swarm(record: &Record, id: &str) -> Vec<Speck> {
+fn swarm(record: &Record, id: &str) -> Vec<ParticleSnapshot> {
     let swarms = record.particle_systems.swarms.iter().filter(|swarm| swarm.emitter.to_string() == id);
-    swarms.flat_map(|swarm| swarm.specks.clone()).collect()
+    swarms.flat_map(|swarm| swarm.particles.clone()).collect()
 }
 
-fn last(records: &[Record]) -> Vec<Speck> {
-    specks(records.last().unwrap())
+fn last(records: &[Record]) -> Vec<ParticleSnapshot> {
+    particles(records.last().unwrap())
 }
 
-fn average(specks: &[Speck], of: impl Fn(&Speck) -> f32) -> f32 {
-    specks.iter().map(of).sum::<f32>() / specks.len() as f32
+fn average(particles: &[ParticleSnapshot], of: impl Fn(&ParticleSnapshot) -> f32) -> f32 {
+    particles.iter().map(of).sum::<f32>() / particles.len() as f32
 }
 
-fn span(specks: &[Speck], of: impl Fn(&Speck) -> f32) -> [f32; 2] {
-    specks.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
+fn span(particles: &[ParticleSnapshot], of: impl Fn(&ParticleSnapshot) -> f32) -> [f32; 2] {
+    particles.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
 
 /// The distance from each to the one nearest it.
-fn gaps(specks: &[Speck]) -> impl Fn(&Speck) -> f32 {
+fn gaps(particles: &[ParticleSnapshot]) -> impl Fn(&ParticleSnapshot) -> f32 {
     move |own| {
-        let others = specks.iter().filter(|other| other.id != own.id);
+        let others = particles.iter().filter(|other| other.id != own.id);
         others.map(|other| other.position.distance(own.position)).fold(f32::MAX, f32::min)
     }
 }

@@ -70,7 +70,7 @@ fn a_bounce_reaches_the_square_of_its_share_of_the_height_and_then_rests() {
     for (rest, floor) in floors {
         let ball = emitter(json!({ "at": [240, rest - 200.0], "heaviness": 1, "bounce": 0.7 }));
         let records = play(&Vec::from_iter([ball].into_iter().chain(floor)), 80);
-        let flying = specks(&records[15])[0];
+        let flying = particles(&records[15])[0];
         assert_near(rest - flying.position.y + flying.velocity.y.powi(2) / 4000.0, 0.49 * 200.0, 2.0);
         assert!(last(&records)[0].velocity.length() < 0.1);
         assert_near(last(&records)[0].position.y, rest, 0.3);
@@ -86,7 +86,7 @@ fn friction_stops_a_slide_where_coulomb_says_and_holds_on_a_gentle_slope() {
     let travel = |friction: f64| {
         let records =
             play(&[emitter(json!({ "at": [100, 222], "heaviness": 1, "friction": friction })), slope.clone()], 16);
-        specks(&records[6])[0].position.distance(last(&records)[0].position)
+        particles(&records[6])[0].position.distance(last(&records)[0].position)
     };
     assert!(travel(0.4) < 0.1 && travel(0.2) > 15.0, "{} {}", travel(0.4), travel(0.2));
 }
@@ -96,7 +96,7 @@ fn nothing_passes_a_thin_wall_a_big_ball_rests_on_one_and_a_moving_one_bats() {
     let wall = json!({ "kind": "obstacle", "path": "M300 -50 V400", "thickness": 0 });
     let bullets = emitter(json!({ "burst": 200, "outward": 9000, "radius": 1, "bounce": 1 }));
     let end = last(&play(&[bullets, wall], 12));
-    assert!(end.len() == 200 && span(&end, |speck| speck.position.x)[1] < 300.0);
+    assert!(end.len() == 200 && span(&end, |particle| particle.position.x)[1] < 300.0);
 
     let shelf = json!({ "kind": "obstacle", "path": "M0 300 H480", "thickness": 12 });
     let boulder = last(&play(&[emitter(json!({ "radius": 70, "heaviness": 1 })), shelf], 30))[0];
@@ -120,7 +120,7 @@ fn sinks_and_the_end_of_the_world_take_particles_and_ghosts_pass_walls() {
     let sink = json!({ "kind": "sink", "path": "M300 0 V360" });
     assert!(last(&play(&[emitter(json!({ "velocity": [900, 0] })), sink], 4)).is_empty());
     let records = play(&[emitter(json!({ "velocity": [1200, 0], "solid": false }))], 13);
-    assert_near(specks(&records[6])[0].position.x, 540.0, 0.01);
+    assert_near(particles(&records[6])[0].position.x, 540.0, 0.01);
     assert!(last(&records).is_empty());
 }
 
@@ -132,13 +132,14 @@ fn a_stroke_takes_particles_round_a_loop_at_its_speed_even_after_it_ends() {
         emitter(json!({ "at": [56, 320], "burst": 30, "scatter": 12, "heaviness": 1, "steered": steered }))
     };
     let records = play(&[cargo(1.0), stroke.clone()], 48);
-    let highest = records.iter().map(specks).min_by_key(|all| average(all, |speck| speck.position.y) as i32).unwrap();
-    assert!(highest.len() == 30 && span(&highest, |speck| speck.position.y)[1] < 90.0);
-    assert_near(average(&highest, |speck| speck.velocity.x), -600.0, 30.0);
+    let highest =
+        records.iter().map(particles).min_by_key(|all| average(all, |particle| particle.position.y) as i32).unwrap();
+    assert!(highest.len() == 30 && span(&highest, |particle| particle.position.y)[1] < 90.0);
+    assert_near(average(&highest, |particle| particle.velocity.x), -600.0, 30.0);
     let arrives =
-        |index: usize| records.iter().any(|it| specks(it)[index].position.distance(Vec2::new(440.0, 300.0)) < 30.0);
+        |index: usize| records.iter().any(|it| particles(it)[index].position.distance(Vec2::new(440.0, 300.0)) < 30.0);
     assert!((0..30).all(arrives));
-    assert!(span(&last(&play(&[cargo(0.0), stroke], 12)), |speck| speck.position.x)[1] < 80.0);
+    assert!(span(&last(&play(&[cargo(0.0), stroke], 12)), |particle| particle.position.x)[1] < 80.0);
 }
 
 #[test]
@@ -148,7 +149,7 @@ fn a_stroke_gives_a_particle_the_speed_and_the_release_that_it_gives_to_liquid()
     let records =
         play(&[emitter(json!({ "at": [60, 100], "heaviness": 1 })), body(disc(60.0, 100.0, 12.0)), stroke], 17);
     for record in [&records[10], &records[16]] {
-        let (particle, liquid) = (specks(record)[0].position, super::super::mean(record, super::super::at));
+        let (particle, liquid) = (particles(record)[0].position, super::super::mean(record, super::super::at));
         assert!(particle.distance(liquid) < 8.0, "{particle} and {liquid} on frame {}", record.frame);
     }
 }
@@ -158,7 +159,7 @@ fn a_bead_on_a_hoop_swings_with_a_pendulum_s_period_and_keeps_its_energy() {
     // A lone bead starts halfway round, which the turn puts 10° from the bottom.
     let hoop = json!({ "path": disc(240.0, 180.0, 150.0), "born": "wire", "rotation": 80, "heaviness": 1 });
     let records = play(&[emitter(hoop)], 100);
-    let places: Vec<Vec2> = records.iter().map(|record| specks(record)[0].position - MIDDLE).collect();
+    let places: Vec<Vec2> = records.iter().map(|record| particles(record)[0].position - MIDDLE).collect();
     places.iter().for_each(|place| assert_near(place.length(), 150.0, 0.2));
     let crossings: Vec<f32> = (places.windows(2).zip(0_u8..))
         .filter(|(pair, _)| pair[0].x * pair[1].x < 0.0)
@@ -173,7 +174,7 @@ fn beads_stack_at_the_end_of_a_wire_and_go_where_it_goes() {
     let offset = keys(&[(1, json!([0, 0])), (12, json!([100, 0]))]);
     let wire = json!({ "path": "M100 40 V340", "born": "wire", "burst": 4, "radius": 15, "collide": true,
                        "heaviness": 1, "bounce": 0.2, "offset": offset });
-    for (speck, y) in last(&play(&[emitter(wire)], 48)).iter().zip([250.0, 280.0, 310.0, 340.0]) {
-        assert!(speck.position.distance(Vec2::new(200.0, y)) < 1.0, "{speck:?}");
+    for (particle, y) in last(&play(&[emitter(wire)], 48)).iter().zip([250.0, 280.0, 310.0, 340.0]) {
+        assert!(particle.position.distance(Vec2::new(200.0, y)) < 1.0, "{particle:?}");
     }
 }

@@ -13,7 +13,7 @@ fn fountain() -> Value {
 #[test]
 fn an_in_between_is_what_a_take_at_twice_the_frame_rate_shows() {
     let records = play(&[fountain()], 8);
-    let half = specks(&between(&records[6], &records[7], 0.5, &Default::default()));
+    let half = particles(&between(&records[6], &records[7], 0.5, &Default::default()));
     let fine = last(&take(json!({ "canvas": { "fps": 48 }, "elements": [fountain()] }), 14));
     assert_eq!((half.len(), fine.len()), (13, 13));
     assert!(
@@ -26,10 +26,10 @@ fn a_loop_of_a_fountain_has_no_seam() {
     let records = play(&[fountain()], 40);
     let record = |frame: Frame| Ok::<_, LoopTooLarge>(Arc::new(records[frame as usize - 1].clone()));
     let cycle = Cycle::close(&Arc::default(), 1..=6, record).unwrap();
-    let [end, start] = [6, 7].map(|frame| specks(&cycle.record(frame)));
+    let [end, start] = [6, 7].map(|frame| particles(&cycle.record(frame)));
     assert!((38..=39).contains(&start.len()), "{}", start.len());
-    for speck in end.iter().filter(|speck| speck.age < 0.75) {
-        let heading_for = speck.position + speck.velocity / 24.0;
-        assert!(start.iter().any(|next| next.id == speck.id && next.position.distance(heading_for) < 1.0));
+    for particle in end.iter().filter(|particle| particle.age < 0.75) {
+        let heading_for = particle.position + particle.velocity / 24.0;
+        assert!(start.iter().any(|next| next.id == particle.id && next.position.distance(heading_for) < 1.0));
     }
 }

@@ -33,7 +33,7 @@ fn the_take_is_the_same_on_any_threads_in_any_order_and_from_a_stored_checkpoint
         pool.install(|| play(&elements, 8).pop().unwrap())
     };
     let end = on(1, menagerie());
-    assert!(end.particle_systems.swarms.iter().all(|swarm| !swarm.specks.is_empty()));
+    assert!(end.particle_systems.swarms.iter().all(|swarm| !swarm.particles.is_empty()));
     assert!(end == on(3, menagerie().into_iter().rev().collect()));
 
     let scene = scene(json!({ "elements": menagerie() }));
@@ -105,5 +105,7 @@ fn a_chain_reaction_stops_the_take_at_the_limit_and_a_blow_up_does_not() {
         emitter(json!({ "burst": 40, "scatter": 9, "air_drag": 100, "behaviour": { "clump": { "cling": 2000 } } }));
     let world = json!({ "particles": { "integrator": "explicit_euler", "steps": 1 } });
     let end = last(&take(json!({ "world": world, "elements": [stiff] }), 60));
-    assert!(end.len() == 40 && end.iter().all(|speck| speck.position.is_finite() && speck.velocity.is_finite()));
+    assert!(
+        end.len() == 40 && end.iter().all(|particle| particle.position.is_finite() && particle.velocity.is_finite())
+    );
 }
