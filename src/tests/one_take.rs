@@ -1,5 +1,6 @@
 //! A take has the same bits wherever it is frozen, resumed or interrupted.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,6 +12,7 @@ use crate::edit::Edit;
 use crate::edit::history::History;
 use crate::scene::Frame;
 use crate::scene::element::ElementId;
+use crate::scene::kinds::Kind;
 use crate::take::Simulation;
 use crate::take::frozen::freeze;
 use crate::take::record::Record;
@@ -66,27 +68,20 @@ fn assert_one_take(scene: &Arc<Scene>, choice: usize) {
 
 #[test]
 fn every_kind_on_every_kind_of_carrier_has_one_take() {
-    let parts = every_kind();
+    let (parts, mut carried) = (every_kind(), BTreeSet::new());
     // A float, an obstacle on a float, a keyed obstacle, a bone, and a skin.
     for carrier in ["raft", "mast", "rock", "forearm", "sleeve"].map(|name| ElementId::Text(name.into())) {
-        // All that can be, at once; and then each kind by itself, so that none hides behind another.
-        let (mut all, mut tried) = (parts.clone(), Vec::new());
-        for (index, element) in parts.elements.iter().enumerate() {
+        let mut history = History::new(parts.clone());
+        for index in 0..parts.elements.len() {
             let attach = |scene: &mut Scene| scene.elements[index].common.attach = Some(carrier.clone());
-            let attached = |scene: &Scene| {
-                let mut history = History::new(scene.clone());
-                history.propose(Edit::new("", scene, attach).ok()?);
-                history.commit().then(|| history.settled().clone())
-            };
-            all = attached(&all).map_or(all, Arc::unwrap_or_clone);
-            if let Some(scene) = attached(&parts).filter(|_| !tried.contains(&element.kind.name())) {
-                tried.push(element.kind.name());
-                assert_one_take(&scene, index);
-            }
+            Edit::new("", history.settled(), attach).into_iter().for_each(|edit| history.propose(edit));
+            history.commit();
         }
-        assert!(!tried.is_empty());
-        [1, 4].into_iter().for_each(|choice| assert_one_take(&Arc::new(all.clone()), choice));
+        let scene = history.settled();
+        carried.extend(scene.carried_by(&carrier).iter().map(|element| element.kind.name()));
+        [1, 4].into_iter().for_each(|choice| assert_one_take(scene, choice));
     }
+    assert_eq!(carried, Kind::NAMES.iter().copied().collect());
 }
 
 #[test]
