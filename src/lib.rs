@@ -7,8 +7,6 @@
 #![doc = include_str!("../examples/highest_splash.rs")]
 //! ```
 #![warn(missing_docs)]
-// Editing and the worker serve only the window.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "app")]
 mod app;
@@ -19,16 +17,11 @@ mod shot;
 #[cfg(test)]
 mod tests;
 
-#[allow(unused_imports)]
-use plash_export::export;
-#[allow(unused_imports)]
-use plash_geom::geom;
-#[allow(unused_imports)]
-use plash_render::{assets, look, render};
-#[allow(unused_imports)]
-use plash_scene::{disk, edit, evaluated, format, scene};
-#[allow(unused_imports)]
-use plash_take::{floats, interrupt, liquid, sketch, stage, take};
+use plash_export::*;
+use plash_geom::*;
+use plash_render::*;
+use plash_scene::*;
+use plash_take::*;
 
 pub use export::Report;
 pub use shot::{Error, Frame, Particle, Picture, Shot};

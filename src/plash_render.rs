@@ -4,9 +4,6 @@ pub mod assets;
 pub mod look;
 pub mod render;
 
-#[allow(unused_imports)]
-use plash_geom::geom;
-#[allow(unused_imports)]
-use plash_scene::{disk, edit, evaluated, format, scene};
-#[allow(unused_imports)]
-use plash_take::{floats, interrupt, liquid, sketch, stage, take};
+use plash_geom::*;
+use plash_scene::*;
+use plash_take::*;

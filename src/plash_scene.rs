@@ -6,5 +6,4 @@ pub mod evaluated;
 pub mod format;
 pub mod scene;
 
-#[allow(unused_imports)]
-use plash_geom::geom;
+use plash_geom::*;

@@ -9,7 +9,5 @@ pub mod sketch;
 pub mod stage;
 pub mod take;
 
-#[allow(unused_imports)]
-use plash_geom::geom;
-#[allow(unused_imports)]
-use plash_scene::{disk, edit, evaluated, format, scene};
+use plash_geom::*;
+use plash_scene::*;

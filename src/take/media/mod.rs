@@ -58,7 +58,7 @@ macro_rules! media {
         /// Each of these is the `Medium` method of the same name, for every medium in turn.
         impl Media {
             pub fn resume(states: &States, evaluator: &StageEvaluator) -> Self {
-                Self { $($name: <$medium>::resume(Clone::clone(&*states.$name), evaluator),)* }
+                Self { $($name: <$medium as Medium>::resume(Clone::clone(&*states.$name), evaluator),)* }
             }
 
             pub fn states(&self) -> States {
@@ -66,7 +66,7 @@ macro_rules! media {
             }
 
             pub fn spawn(&mut self, now: &mut Moment) -> Result<(), TakeError> {
-                $(<$medium>::spawn(self, now)?;)*
+                $(<$medium as Medium>::spawn(self, now)?;)*
                 Ok(())
             }
 
@@ -84,12 +84,12 @@ macro_rules! media {
 
             pub fn sub_step(&mut self, stage: &mut Stage, now: &mut Moment) -> Result<(), TakeError> {
                 $(self.$name.enter(stage, now);)*
-                $(<$medium>::sub_step(self, stage, now)?;)*
+                $(<$medium as Medium>::sub_step(self, stage, now)?;)*
                 Ok(())
             }
 
             pub fn end_frame(&mut self, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
-                $(<$medium>::end_frame(self, stage, now)?;)*
+                $(<$medium as Medium>::end_frame(self, stage, now)?;)*
                 Ok(())
             }
 
@@ -100,7 +100,7 @@ macro_rules! media {
 
         impl States {
             pub fn bytes(&self) -> usize {
-                0 $(+ <$medium>::bytes(&self.$name))*
+                0 $(+ <$medium as Medium>::bytes(&self.$name))*
             }
         }
 
