@@ -17,8 +17,8 @@ pub use scenes::random_scene;
 use crate::scene::Scene;
 
 /// Between them, every field of format 1. Never change or remove a line of either: files like them are on people's disks.
-const FROZEN: [&str; 2] = [include_str!("../../tests/format-1.plash"), EVERY_KIND];
-const EVERY_KIND: &str = include_str!("../../tests/format-1-every-kind.plash");
+const FROZEN: [&str; 2] =
+    [include_str!("../../tests/format-1.plash"), include_str!("../../tests/format-1-every-kind.plash")];
 
 /// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
 pub fn seeded(cases: u32) -> ProptestConfig {

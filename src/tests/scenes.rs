@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{EVERY_KIND, parse};
+use super::parse;
 use crate::edit::Edit;
 use crate::edit::history::History;
 use crate::edit::keying::Moment;
@@ -21,7 +21,7 @@ use crate::scene::{Edge, Frame, Scene};
 const DIAL: f64 = 20.0;
 
 pub fn every_kind() -> Scene {
-    Scene { frozen: None, ..parse(EVERY_KIND).unwrap() }
+    Scene { frozen: None, ..parse(include_str!("../../tests/every-kind.plash")).unwrap() }
 }
 
 /// A scene that has the pool and about a third of the rest, somewhat changed.

@@ -62,7 +62,7 @@ pub trait Medium {
     fn begin_frame(&mut self, _now: &Moment) {}
 
     /// How many sub-steps a whole frame needs, going by how it moves now.
-    fn sub_steps(&self, _limits: &StepLimits, _poser: &StageEvaluator) -> f64 {
+    fn sub_steps(&self, _limits: &StepLimits, _evaluator: &StageEvaluator) -> f64 {
         1.0
     }
 

@@ -16,7 +16,7 @@ use crate::take::record::Record;
 const ON_LINUX_X86_64: u64 = 0x2fd2_9faa_fd4f_8d6c;
 
 fn every_kind() -> Scene {
-    let text = include_str!("../../../tests/format-1-every-kind.plash");
+    let text = include_str!("../../../tests/every-kind.plash");
     Scene { frozen: None, ..Scene::from_json(text, "every kind".as_ref()).unwrap() }
 }
 
