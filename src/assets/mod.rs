@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use crate::scene::Scene;
 use crate::scene::element::Element;
 use crate::scene::kinds::Kind;
-use crate::scene::kinds::particles::Shape;
+use crate::scene::kinds::particles::ParticleShape;
 use crate::scene::look::LookKind;
 use picture::{Picture, PictureError};
 
@@ -69,7 +69,7 @@ fn named(scene: &Scene) -> BTreeMap<PathBuf, bool> {
 
 /// True unless it is known not to, so that a new kind's picture is never left out.
 fn draws_its_picture(element: &Element) -> bool {
-    let is_unused = matches!(&element.kind, Kind::Emitter(emitter) if emitter.look.shape != Shape::Sprite)
+    let is_unused = matches!(&element.kind, Kind::Emitter(emitter) if emitter.look.shape != ParticleShape::Sprite)
         || matches!(&element.kind, Kind::Skin(skin) if !skin.visible);
     !element.common.muted && !is_unused
 }

@@ -46,7 +46,7 @@ pub fn stages(
         println!("  {stage:<13}{:9.3} ms a frame {each:7.1} ns a particle and step", per_frame(time.as_secs_f64()));
     }
     let last = simulation.record();
-    let copy = copy_nanoseconds(last.particles.len());
+    let copy = copy_nanoseconds(last.liquid.particles.len());
     let copies = total.as_nanos() as f64 / timings.particle_steps as f64 / copy;
     println!("  a sub-step is {copies:.0} plain copies of the particles ({copy:.1} ns each)");
     println!("  the liquid covers {first_area:.0} cells at first, and {:.0} at last", area(&scene, &last));
@@ -71,7 +71,7 @@ fn area(scene: &Scene, record: &Record) -> f64 {
     let [columns, rows] =
         [scene.canvas.width, scene.canvas.height].map(|side| (f64::from(side) / cell).round() as usize);
     let mut counts = vec![0; columns * rows];
-    for particle in &record.particles {
+    for particle in &record.liquid.particles {
         let [x, y] = particle.position.map(|at| (f64::from(at) / cell) as usize);
         counts[y.min(rows - 1) * columns + x.min(columns - 1)] += 1;
     }

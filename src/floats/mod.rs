@@ -98,11 +98,18 @@ impl Floats {
     }
 
     /// Puts them last among the stage's obstacles, each as it would move if the liquid did not push it.
-    pub fn enter(&self, stage: &mut Stage, scene: &Evaluated, space: &Space, frame: Frame, share: f64) -> Vec<Piece> {
+    pub fn enter(
+        &self,
+        stage: &mut Stage,
+        scene: &Evaluated,
+        space: &Space,
+        frame: Frame,
+        fraction: f64,
+    ) -> Vec<Piece> {
         let enter = |float: &Float| {
             let settings = settings(scene, float.key, frame).expect("floats that have ended are retired");
             let [density, bounce, friction] = [&settings.density, &settings.bounce, &settings.friction]
-                .map(|value| value.within(frame, share).max(0.0) as f32);
+                .map(|value| value.within(frame, fraction).max(0.0) as f32);
             let (hull, density) = (float.hull(space).clone(), density.max(0.01));
             let velocity = float.velocity + (stage.gravity.extend(0.0) + float.support) * stage.dt;
             let mass = Vec3::new(hull.area, hull.area, hull.moment) * density;

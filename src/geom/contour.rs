@@ -33,8 +33,8 @@ pub fn trace(field: &Field, level: f32) -> Vec<Vec<Crossing>> {
         let (mut within, mut out, mut ahead) = (start, -1, -(width as isize));
         loop {
             let outside = within.wrapping_add_signed(out);
-            let share = (values[within] - level) / (values[within] - values[outside].min(level));
-            contour.push(Crossing { at: node(within).lerp(node(outside), share.into()), outside });
+            let fraction = (values[within] - level) / (values[within] - values[outside].min(level));
+            contour.push(Crossing { at: node(within).lerp(node(outside), fraction.into()), outside });
             passed[within] |= out == -1;
             let [next, across] = [within, outside].map(|index| index.wrapping_add_signed(ahead));
             let joined = || values[within] + values[outside] + values[next] + values[across] > 4.0 * level;

@@ -33,8 +33,9 @@ fn solve(knots: &[Knot]) -> Vec<Point> {
     rows.extend([([1.0, 0.0, 0.0], Vec2::ZERO); 2]);
     for index in 1..count.saturating_sub(1) {
         let cost = knots[index].stiffness.powi(4);
-        for (row, shares) in rows[index - 1..].iter_mut().zip([[1.0, -2.0, 1.0], [4.0, -2.0, 0.0], [1.0, 0.0, 0.0]]) {
-            row.0.iter_mut().zip(shares).for_each(|(entry, share)| *entry += cost * share);
+        for (row, fractions) in rows[index - 1..].iter_mut().zip([[1.0, -2.0, 1.0], [4.0, -2.0, 0.0], [1.0, 0.0, 0.0]])
+        {
+            row.0.iter_mut().zip(fractions).for_each(|(entry, fraction)| *entry += cost * fraction);
         }
     }
     for index in 0..count {

@@ -95,8 +95,8 @@ impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Field<T> {
     #[inline]
     pub fn at(&self, point: Point) -> T {
         let [a, b, c, d] = self.lattice.corners(point);
-        let share = |(index, weight): (usize, f32)| self.values[index] * weight;
-        (share(a) + share(b)) + (share(c) + share(d))
+        let fraction = |(index, weight): (usize, f32)| self.values[index] * weight;
+        (fraction(a) + fraction(b)) + (fraction(c) + fraction(d))
     }
 
     /// Shares `amount` among the nodes round `point`.

@@ -85,7 +85,7 @@ fn cut(piece: &[PathSeg], counts: &[usize]) -> Vec<Point> {
     curves.flat_map(|(curve, &count)| (0..count).map(move |step| curve.eval(step as f64 / count as f64))).collect()
 }
 
-/// The points of `other` at the same shares of its length, the same way round, from where it is nearest to the start.
+/// The points of `other` at the same fractions of its length, the same way round, from where it is nearest to the start.
 fn by_length(own: &Polyline, mut other: Polyline) -> Vec<Point> {
     if contour::area(&own.points) * contour::area(&other.points) < 0.0 {
         other.points.reverse();

@@ -54,11 +54,11 @@ impl Path {
         self.0.iter().map(kind).eq(other.0.iter().map(kind))
     }
 
-    /// The shape `share` of the way to `other`. Paths of one build move node by node; others by arc length.
-    pub fn blend(&self, other: &Self, share: f64) -> Self {
+    /// The shape `fraction` of the way to `other`. Paths of one build move node by node; others by arc length.
+    pub fn blend(&self, other: &Self, fraction: f64) -> Self {
         if self.has_build_of(other) {
             let mut goals = other.points();
-            return Self::exact(map_points(&self.0, |point| point.lerp(goals.next().unwrap_or(point), share)));
+            return Self::exact(map_points(&self.0, |point| point.lerp(goals.next().unwrap_or(point), fraction)));
         }
         let (from, to) = (Polyline::flatten(&self.0), Polyline::flatten(&other.0));
         let mut blended = BezPath::new();
@@ -68,8 +68,8 @@ impl Path {
             let [from, to] = [&from, &to].map(|lines| lines.get(index).cloned().unwrap_or_else(alone));
             let count = 2 * from.points.len().max(to.points.len()).max(32);
             let pairs = from.resampled(count).into_iter().zip(to.resampled(count));
-            let closed = if share < 0.5 { from.closed } else { to.closed };
-            blended.extend(Polyline::new(pairs.map(|(a, b)| a.lerp(b, share)).collect(), closed).to_curves());
+            let closed = if fraction < 0.5 { from.closed } else { to.closed };
+            blended.extend(Polyline::new(pairs.map(|(a, b)| a.lerp(b, fraction)).collect(), closed).to_curves());
         }
         Self::exact(blended)
     }

@@ -4,7 +4,7 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::similar;
 
-/// A bone's share in a point. A point's shares add up to 1, and the largest comes first.
+/// A bone's weight at a point. A point's weights add up to 1, and the largest comes first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Influence {
     pub bone: usize,

@@ -47,12 +47,15 @@ impl Weights {
         Self { rows, warmth: factors.map(|factors| factors.solve(&sources)).unwrap_or(sources) }
     }
 
-    /// The shares of the bones in a point on or inside the outlines.
+    /// The weights of the bones at a point on or inside the outlines.
     pub fn at(&self, point: Point) -> Vec<Influence> {
         let corners = self.rows.lattice.corners(point);
         let warmth = |bone: usize| {
-            let known = corners.iter().filter_map(|&(node, share)| Some((self.rows.values[node]?, share)));
-            Influence { bone, weight: known.map(|(row, share)| self.warmth[(row, bone)] * f64::from(share)).sum() }
+            let known = corners.iter().filter_map(|&(node, fraction)| Some((self.rows.values[node]?, fraction)));
+            Influence {
+                bone,
+                weight: known.map(|(row, fraction)| self.warmth[(row, bone)] * f64::from(fraction)).sum(),
+            }
         };
         let mut influences: Vec<Influence> = (0..self.warmth.ncols()).map(warmth).collect();
         influences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -121,7 +124,7 @@ mod tests {
         Weights::new(&Polyline::flatten(&BezPath::from_svg(outline).unwrap()), bones, 1.0)
     }
 
-    fn share(weights: &Weights, bone: usize, x: f64, y: f64) -> f64 {
+    fn fraction(weights: &Weights, bone: usize, x: f64, y: f64) -> f64 {
         weights.at(Point::new(x, y)).iter().filter(|influence| influence.bone == bone).map(|one| one.weight).sum()
     }
 
@@ -129,7 +132,7 @@ mod tests {
     fn a_limb_passes_smoothly_from_one_bone_to_the_next_and_is_shared_evenly_at_the_joint() {
         let bones = [Line::new((-200.0, 0.0), (0.0, 0.0)), Line::new((0.0, 0.0), (200.0, 0.0))];
         let weights = weights("M-220 -30 H220 V30 H-220 Z", &bones);
-        let along: Vec<f64> = (-22..=22).map(|step| share(&weights, 1, 10.0 * f64::from(step), 30.0)).collect();
+        let along: Vec<f64> = (-22..=22).map(|step| fraction(&weights, 1, 10.0 * f64::from(step), 30.0)).collect();
         assert!(along.windows(2).all(|pair| (-1e-9..0.3).contains(&(pair[1] - pair[0]))), "{along:?}");
         assert!(along[0] == 0.0 && along[44] == 1.0 && (along[22] - 0.5).abs() < 0.01, "{along:?}");
     }
@@ -139,12 +142,12 @@ mod tests {
         // The thick prong's inner edge is 12 from the thin prong's bone, and 70 from its own.
         let bones = [Line::new((10.0, 280.0), (10.0, 10.0)), Line::new((92.0, 280.0), (92.0, 10.0))];
         let weights = weights("M0 0 H80 V260 H90 V0 H110 V300 H0 Z", &bones);
-        assert!(share(&weights, 0, 80.0, 40.0) > 0.98 && share(&weights, 1, 90.0, 40.0) > 0.98);
+        assert!(fraction(&weights, 0, 80.0, 40.0) > 0.98 && fraction(&weights, 1, 90.0, 40.0) > 0.98);
     }
 
     #[test]
     fn an_island_goes_with_the_nearest_bone() {
         let bones = [Line::new((0.0, 0.0), (100.0, 0.0)), Line::new((100.0, 0.0), (200.0, 0.0))];
-        assert_eq!(share(&weights("M0 -20 H200 V20 H0 Z M170 60 h20 v20 h-20 z", &bones), 1, 180.0, 60.0), 1.0);
+        assert_eq!(fraction(&weights("M0 -20 H200 V20 H0 Z M170 60 h20 v20 h-20 z", &bones), 1, 180.0, 60.0), 1.0);
     }
 }

@@ -50,7 +50,7 @@ pub fn uncovered<'a>(records: &'a [Arc<Record>], reveals: &[Reveal]) -> Cow<'a, 
     };
     let thinned = records.iter().map(|record| {
         let mut record = Record::clone(record);
-        record.particles.retain(|particle| !is_replaced(particle));
+        record.liquid.particles.retain(|particle| !is_replaced(particle));
         Arc::new(record)
     });
     thinned.collect()

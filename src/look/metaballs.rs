@@ -77,7 +77,7 @@ struct RecentMotion {
 impl RecentMotion {
     fn over(subject: &Subject, frames: usize) -> Self {
         let window = &subject.before[subject.before.len().saturating_sub(frames)..];
-        let particles = window.first().into_iter().flat_map(|record| &record.particles);
+        let particles = window.first().into_iter().flat_map(|record| &record.liquid.particles);
         let (frames, fps) = (window.len(), subject.scene.canvas.fps);
         let start =
             |particle: &Particle| ((particle.id, age_in_frames(particle, fps) + frames as i64), position(particle));

@@ -101,7 +101,7 @@ struct Subject<'a> {
 
 impl Subject<'_> {
     fn particles(&self) -> impl Iterator<Item = &Particle> {
-        self.now.particles.iter().filter(|particle| particle.liquid == self.material)
+        self.now.liquid.particles.iter().filter(|particle| particle.liquid == self.material)
     }
 
     /// Those that are not hidden, for a look that draws every particle alike.
@@ -120,7 +120,7 @@ impl Subject<'_> {
     }
 
     fn spacing(&self) -> f64 {
-        self.now.spacing.into()
+        self.now.liquid.spacing.into()
     }
 }
 

@@ -71,7 +71,7 @@ settings! {
 /// The record with `amount` of its liquid dissolved.
 pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
     let grain = LACE.grain * mark_scale(&scene.canvas) as f32;
-    let grain = grain.max(LACE.min_grain * record.spacing) * scene.notes.hole_size as f32;
+    let grain = grain.max(LACE.min_grain * record.liquid.spacing) * scene.notes.hole_size as f32;
     let key = random::mix(scene.world.seed, random::hash_bytes(b"dissolve"));
     let (bulk, holes) = (bulk(record, scene, LACE.bulk_sigma * grain), Seeds::among(record, key, grain));
     let bulk = |at: Vec2| bulk.at(Point::new(at.x.into(), at.y.into())).min(1.0);
@@ -98,7 +98,7 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
         let shift = Vec2::from(particle.shift) + bead.map_or(Vec2::ZERO, towards);
         (left > 0.0).then_some(Particle { weight: particle.weight * left, shift: shift.into(), ..*particle })
     };
-    record.with_particles(record.particles.par_iter().filter_map(thin).collect())
+    record.with_particles(record.liquid.particles.par_iter().filter_map(thin).collect())
 }
 
 /// Takes away crowns and artwork. They are not drawn from particles, so they would stay whole.
@@ -124,8 +124,8 @@ fn bulk(record: &Record, scene: &Scene, sigma: f32) -> Field {
     let lattice = Lattice::covering(world.inset(step), step);
     let open = Field::from_fn(lattice, |node| f32::from(world.contains(node)));
     let mut bulk = Field::filled(lattice, 0.0);
-    let coverage = (record.spacing / step as f32).powi(2);
-    record.particles.iter().for_each(|particle| bulk.deposit(position(particle), coverage * particle.weight));
+    let coverage = (record.liquid.spacing / step as f32).powi(2);
+    record.liquid.particles.iter().for_each(|particle| bulk.deposit(position(particle), coverage * particle.weight));
     bulk.values.iter_mut().zip(&open.values).for_each(|(value, open)| *value *= open);
     bulk.blur(sigma.into(), &open);
     // Liquid goes on past the world's edge, so that a pool thins from its surface and not from its walls.
@@ -149,8 +149,8 @@ struct Seeds {
 
 impl Seeds {
     fn among(record: &Record, key: u64, apart: f32) -> Self {
-        let (mut squares, chance) = (HashMap::<_, Vec<_>>::new(), (record.spacing / apart).powi(2));
-        for particle in &record.particles {
+        let (mut squares, chance) = (HashMap::<_, Vec<_>>::new(), (record.liquid.spacing / apart).powi(2));
+        for particle in &record.liquid.particles {
             let (at, value) = (Vec2::from(particle.drawn_position()), random::unit(key, particle.id) / chance);
             if value < 1.0 {
                 squares.entry((at / apart).floor().as_ivec2()).or_default().push(Seed { at, value });

@@ -98,12 +98,12 @@ fn trimmed<E>(
 
 /// All the liquid that is joined to what is drawn as `shape`, or with no shape, to the particle under the pen.
 fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Result<Ids, Miss> {
-    let spacing = f64::from(record.spacing);
+    let spacing = f64::from(record.liquid.spacing);
     let Some((seeds, shape)) = shape.and_then(|shape| Some((piece::inside(record, &shape).ok()?, shape))) else {
         return piece::joined_to(record, &piece::nearest(record, at, reach + 2.0 * spacing)?);
     };
     // A thread too thin to be drawn may still join a drop to the main body.
-    let is_small = shape.area().abs() < SMALL_FRACTION * spacing * spacing * record.particles.len() as f64;
+    let is_small = shape.area().abs() < SMALL_FRACTION * spacing * spacing * record.liquid.particles.len() as f64;
     piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })
 }
 
@@ -147,7 +147,7 @@ fn tip_drops(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
     // With no particle alone, there is no spray.
     let mut records = records.to_vec();
     for record in &mut records {
-        Arc::make_mut(record).particles.iter_mut().for_each(|particle| particle.alone = 0.0);
+        Arc::make_mut(record).liquid.particles.iter_mut().for_each(|particle| particle.alone = 0.0);
     }
     let drawing = draw(scene, time, &records);
     shapes(&drawing).filter(|(pass, _)| *pass == Pass::Drops).map(|(_, shape)| around(&shape)).collect()
@@ -164,7 +164,7 @@ fn follow_tip_drop<E: From<Miss>>(
     let record = take(frame)?;
     // The nearest liquid gives a first guess at its motion, and later shows whether the take has changed.
     let particles: Ids = piece::nearest(&record, chosen.center, f64::MAX)?;
-    let witness = record.particles.iter().find(|one| particles.contains(one.id)).ok_or(Miss::NothingThere)?;
+    let witness = record.liquid.particles.iter().find(|one| particles.contains(one.id)).ok_or(Miss::NothingThere)?;
     let drift = velocity(witness) / fps;
     let mut next = |frame: Frame, from: Circle, step: Vec2| -> Result<Option<Circle>, E> {
         let records = window(scene, frame.into()).map(&mut take);

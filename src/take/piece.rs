@@ -17,7 +17,7 @@ use crate::scene::notes::hidden::{Hidden, Ids};
 const TOUCH: f32 = 2.5;
 /// A particle that touches this many of another piece has joined it. A passing fleck of spray has fewer.
 const CROWD: usize = 5;
-/// A drop is at most this share of the liquid, unless it is all in the air. Anything larger needs a lasso.
+/// A drop is at most this fraction of the liquid, unless it is all in the air. Anything larger needs a lasso.
 const LARGEST_DROP: f64 = 0.25;
 /// A flight goes on past other liquid if it comes out again within this many seconds.
 const LONGEST_PASS: f64 = 0.25;
@@ -38,7 +38,7 @@ fn point(particle: &Particle) -> Point {
 }
 
 fn shown(record: &Record) -> impl Iterator<Item = &Particle> {
-    record.particles.iter().filter(|particle| !particle.hidden)
+    record.liquid.particles.iter().filter(|particle| !particle.hidden)
 }
 
 /// Why a click or a lasso finds nothing to hide.
@@ -59,15 +59,15 @@ pub fn nearest(record: &Record, at: Point, reach: f64) -> Result<Ids, Miss> {
 /// The whole of the drop that `seeds` are part of.
 pub fn joined_to(record: &Record, seeds: &Ids) -> Result<Ids, Miss> {
     let all: Vec<&Particle> = shown(record).collect();
-    let neighbours = neighbours(&all, record.spacing);
+    let neighbours = neighbours(&all, record.liquid.spacing);
     let mut front: Vec<&Particle> = shown(record).filter(|particle| seeds.contains(particle.id)).collect();
     let mut found: HashMap<u64, &Particle> = front.iter().map(|&particle| (particle.id, particle)).collect();
     while let Some(particle) = front.pop() {
         let touching = neighbours.within(place(particle)).map(|index| all[index]);
         front.extend(touching.filter(|&other| found.insert(other.id, other).is_none()));
     }
-    let is_large = found.len() as f64 > LARGEST_DROP * record.particles.len() as f64;
-    let is_resting = |particle: &&Particle| Vec2::from(particle.velocity).length() < 10.0 * record.spacing;
+    let is_large = found.len() as f64 > LARGEST_DROP * record.liquid.particles.len() as f64;
+    let is_resting = |particle: &&Particle| Vec2::from(particle.velocity).length() < 10.0 * record.liquid.spacing;
     if is_large && found.values().any(is_resting) {
         return Err(Miss::MainBody);
     }
@@ -95,7 +95,7 @@ pub fn inside(record: &Record, lasso: &BezPath) -> Result<Ids, Miss> {
 
 /// The middle of those of `ids` that the record has.
 pub fn middle(record: &Record, ids: &Ids) -> Option<Pair> {
-    let own = record.particles.iter().filter(|particle| ids.contains(particle.id));
+    let own = record.liquid.particles.iter().filter(|particle| ids.contains(particle.id));
     let (sum, count) =
         own.fold((kurbo::Vec2::ZERO, 0.0), |(sum, count), one| (sum + point(one).to_vec2(), count + 1.0));
     (count > 0.0).then(|| [sum.x, sum.y].map(|total| (100.0 * total / count).round() / 100.0))
@@ -107,13 +107,14 @@ pub fn is_stale(piece: &Hidden, record: &Record) -> bool {
     middle(record, &piece.particles).is_none_or(|now| point(now).distance(point(piece.at)) > STALE_GAP)
 }
 
-/// The share of the piece that has joined other liquid.
+/// The fraction of the piece that has joined other liquid.
 pub fn mingling(record: &Record, ids: &Ids) -> f64 {
-    let (own, others): (Vec<&Particle>, Vec<&Particle>) = record.particles.iter().partition(|one| ids.contains(one.id));
+    let (own, others): (Vec<&Particle>, Vec<&Particle>) =
+        record.liquid.particles.iter().partition(|one| ids.contains(one.id));
     let (low, high) = extent(own.iter().map(|one| place(one)));
-    let reach = TOUCH * record.spacing;
+    let reach = TOUCH * record.liquid.spacing;
     let is_near = |other: &&Particle| place(other).cmpge(low - reach).all() && place(other).cmple(high + reach).all();
-    let others = neighbours(&Vec::from_iter(others.into_iter().filter(is_near)), record.spacing);
+    let others = neighbours(&Vec::from_iter(others.into_iter().filter(is_near)), record.liquid.spacing);
     own.iter().filter(|one| others.within(place(one)).count() >= CROWD).count() as f64 / own.len().max(1) as f64
 }
 
@@ -125,7 +126,9 @@ pub fn flight(minglings: &[f64], start: Frame, chosen: Frame, fps: f64) -> [Fram
     let longest_pass = (LONGEST_PASS * fps).ceil() as Frame;
     [-1, 1].map(|way| {
         let onwards = |&frame: &Frame| {
-            (1..=longest_pass).map(|by| frame + way * by).find(|&next| on(next).is_some_and(|share| share <= most))
+            (1..=longest_pass)
+                .map(|by| frame + way * by)
+                .find(|&next| on(next).is_some_and(|fraction| fraction <= most))
         };
         std::iter::successors(Some(chosen), onwards).last().unwrap_or(chosen)
     })
@@ -135,7 +138,7 @@ pub fn flight(minglings: &[f64], start: Frame, chosen: Frame, fps: f64) -> [Fram
 pub fn without(hidden: &[Hidden], mut record: Arc<Record>) -> Arc<Record> {
     let frame = record.frame;
     for piece in hidden.iter().filter(|piece| piece.is_in_flight(frame) && piece.trail.is_empty()) {
-        let particles = Arc::make_mut(&mut record).particles.iter_mut();
+        let particles = Arc::make_mut(&mut record).liquid.particles.iter_mut();
         particles.filter(|particle| piece.particles.contains(particle.id)).for_each(|particle| particle.hidden = true);
     }
     record

@@ -18,20 +18,6 @@ impl Record {
     }
 }
 
-// SHIM
-impl std::ops::Deref for Record {
-    type Target = LiquidSnapshot;
-    fn deref(&self) -> &LiquidSnapshot {
-        &self.liquid
-    }
-}
-impl std::ops::DerefMut for Record {
-    fn deref_mut(&mut self) -> &mut LiquidSnapshot {
-        &mut self.liquid
-    }
-}
-// END SHIM
-
 /// Lengths are canvas pixels and times are seconds. A new field needs a line in `frozen/columns.rs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Particle {

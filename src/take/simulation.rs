@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::{MAX_STEPS, TakeError};
 use super::frozen::{Bookmark, FrozenTake};
-use super::media::{Media, Moment, Record, States};
+use super::media::{Media, Record, States, StepContext};
 use super::pool;
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, Scene};
@@ -92,7 +92,7 @@ impl Simulation {
         let Self { evaluator, media, frame, .. } = self;
         let holders = media.holders();
         let limits = evaluator.limits(*frame, &holders);
-        let now = &mut Moment { frame: *frame, span: [0.0; 2], evaluator, interrupt };
+        let now = &mut StepContext { frame: *frame, span: [0.0; 2], evaluator, interrupt };
         media.begin_frame(now);
         while now.span[1] < 1.0 && !interrupt.poll() {
             let (done, per_frame) = (now.span[1], media.sub_steps(&limits, now.evaluator));
@@ -112,7 +112,7 @@ impl Simulation {
 
     fn spawn(&mut self) -> Result<(), TakeError> {
         let Self { evaluator, media, frame, .. } = self;
-        media.spawn(&mut Moment { frame: *frame, span: [0.0; 2], evaluator, interrupt: &Interrupt::never() })
+        media.spawn(&mut StepContext { frame: *frame, span: [0.0; 2], evaluator, interrupt: &Interrupt::never() })
     }
 
     pub fn checkpoint(&self) -> Checkpoint {

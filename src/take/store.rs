@@ -83,9 +83,9 @@ impl Store {
     }
 
     pub fn forget_from(&mut self, frame: Frame) {
-        let spoiled = (self.checkpoints.split_off(&frame), self.records.split_off(&frame));
+        let invalidated = (self.checkpoints.split_off(&frame), self.records.split_off(&frame));
         // Handing a gigabyte back to the system takes several frames, and the window is waiting.
-        std::thread::spawn(move || drop(spoiled));
+        std::thread::spawn(move || drop(invalidated));
         self.record_bytes = self.records().map(|record| bytes(record)).sum();
         self.largest_record = self.records().map(|record| bytes(record)).max().unwrap_or(0);
     }

@@ -22,7 +22,7 @@ struct Shared {
 
 struct State {
     scene: Arc<Scene>,
-    /// Counts the edits that spoiled frames, so that work begun before one is never kept.
+    /// Counts the edits that invalidated frames, so that work begun before one is never kept.
     revision: u64,
     demand: Demand,
     store: Store,
@@ -50,9 +50,9 @@ impl Worker {
     pub fn set_scene(&self, scene: &Arc<Scene>) {
         let mut state = self.0.lock();
         if !Arc::ptr_eq(&state.scene, scene) {
-            if let Some(spoiled) = first_unshared(&state.scene, scene) {
-                state.store.forget_from(spoiled);
-                state.failure.take_if(|failure| failure.frame >= spoiled);
+            if let Some(invalidated) = first_unshared(&state.scene, scene) {
+                state.store.forget_from(invalidated);
+                state.failure.take_if(|failure| failure.frame >= invalidated);
                 state.revision += 1;
             }
             state.scene = scene.clone();
@@ -96,7 +96,7 @@ impl Worker {
     /// The take of another scene, from the last checkpoint on or before `frame` that the two have in common.
     pub fn fork(&self, scene: Arc<Scene>, frame: Frame) -> Fork {
         let state = self.0.lock();
-        let shared_until = first_unshared(&state.scene, &scene).map_or(frame, |spoiled| frame.min(spoiled - 1));
+        let shared_until = first_unshared(&state.scene, &scene).map_or(frame, |invalidated| frame.min(invalidated - 1));
         Fork { scene, checkpoint: state.store.checkpoint(shared_until).cloned() }
     }
 }

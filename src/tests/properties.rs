@@ -53,8 +53,9 @@ fn solid_shapes(element: Posed, record: &Record) -> Option<Vec<BezPath>> {
             vec![pose.canvas_from_placed() * element.outline(element.span(element.scene.start())[0])]
         }
         None if element.kind.solidity()?.filled && is_standing && !element.is_afloat() => {
-            let at =
-                |frame, share| Some(element.canvas_from_drawn(frame, share) * element.shape(frame, share)?.curves());
+            let at = |frame, fraction| {
+                Some(element.canvas_from_drawn(frame, fraction) * element.shape(frame, fraction)?.curves())
+            };
             vec![at(frame - 1, 1.0)?, at(frame, 0.0)?]
         }
         _ => return None,
@@ -77,7 +78,7 @@ fn a_random_scene_stays_finite_keeps_liquid_out_of_solids_and_can_be_drawn() {
             for element in evaluated.posed_elements() {
                 let Some(shapes) = solid_shapes(element, record) else { continue };
                 let places =
-                    record.particles.iter().map(|one| Point::new(one.position[0].into(), one.position[1].into()));
+                    record.liquid.particles.iter().map(|one| Point::new(one.position[0].into(), one.position[1].into()));
                 let is_inside =
                     |&place: &Point| shapes.iter().all(|shape| is_deep_in(shape, place, 0.5 * scene.world.cell));
                 let inside = Vec::from_iter(places.filter(is_inside));
@@ -134,8 +135,8 @@ fn resuming_after_each_edit_equals_simulating_the_saved_scene_from_scratch() {
             let before = history.settled().clone();
             edit.apply(&mut history);
             let after = history.settled();
-            if let Some(spoiled) = first_invalidated(&before, after) {
-                take.retain(|(record, _)| record.frame < spoiled);
+            if let Some(invalidated) = first_invalidated(&before, after) {
+                take.retain(|(record, _)| record.frame < invalidated);
                 let resumed = take.pop().map(|(_, checkpoint)| Simulation::resume(after.clone(), &checkpoint));
                 take.extend(run(resumed.map_or_else(|| Simulation::new(after.clone()), Ok), after));
             }

@@ -22,7 +22,8 @@ fn assert_near(found: f32, right: f32, tolerance: f32) {
 }
 
 fn middle(record: &Record) -> f32 {
-    record.particles.iter().map(|particle| particle.position[0]).sum::<f32>() / record.particles.len() as f32
+    record.liquid.particles.iter().map(|particle| particle.position[0]).sum::<f32>()
+        / record.liquid.particles.len() as f32
 }
 
 /// A block with an arm that shoots out to the right, on twos; from frame 5 there is a ball in the air too.
@@ -76,10 +77,10 @@ fn a_traced_character_matches_her_on_every_frame_and_shoves_liquid() {
     let before = simulation.record();
     (1..8).for_each(|_| simulation.advance().unwrap());
     let after = simulation.record();
-    assert_eq!(after.particles.len(), before.particles.len());
+    assert_eq!(after.liquid.particles.len(), before.liquid.particles.len());
     assert!(middle(&after) > middle(&before) + 40.0);
     let outline = outline_of(&her, 8);
-    assert!(!after.particles.iter().any(|one| outline.contains((one.position[0], one.position[1]).into())));
+    assert!(!after.liquid.particles.iter().any(|one| outline.contains((one.position[0], one.position[1]).into())));
 
     RgbaImage::from_pixel(4, 4, Rgba([255; 4])).save(folder.path().join("her_3.png")).unwrap();
     assert!(matches!(trace(&shot, folder.path(), &frames, |_| true), Err(TraceError::Opaque(_))));

@@ -11,7 +11,7 @@ use crate::take::worker::Worker;
 #[test]
 fn a_panic_stops_the_take_with_a_message_and_the_worker_lives_on() {
     let sound = parse(r#"{ "format": 1, "canvas": { "width": 64, "height": 64, "frames": 4 } }"#).unwrap();
-    // Validation lets no such value through, so nothing is ready for it. A cell of another size spoils every frame.
+    // Validation lets no such value through, so nothing is ready for it. A cell of another size invalidates every frame.
     let mut broken = sound.clone();
     (broken.materials[0].viscosity, broken.world.cell) = (Keyed::from_keys([]), 7.0);
     let (tell, news) = channel();

@@ -62,7 +62,7 @@ fn paint_walls(overlay: &Overlay, scene: &Scene, page: Rect) {
 fn paint_velocities(overlay: &Overlay, record: &Record, seconds: f64) {
     let (side, visible) = (ARROW_SPACING / overlay.viewport.zoom, overlay.viewport.visible());
     let mut squares: BTreeMap<[i32; 2], (Vec2, Vec2, f64)> = BTreeMap::new();
-    for particle in &record.particles {
+    for particle in &record.liquid.particles {
         let [place, velocity] = [particle.position, particle.velocity].map(|[x, y]| Vec2::new(x.into(), y.into()));
         if visible.contains(place.to_point()) {
             let sums = squares.entry([place.x, place.y].map(|along| (along / side).floor() as i32)).or_default();

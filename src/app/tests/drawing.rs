@@ -176,8 +176,10 @@ fn a_line_across_a_cup_fills_it_to_that_line() {
         desk.rest();
         let record = desk.viewer().record(1).unwrap();
         let is_in_cup = |[x, y]: [f32; 2]| (120.0..200.0).contains(&x) && (99.0..140.0).contains(&y);
-        assert!(record.particles.iter().all(|particle| is_in_cup(particle.position)) && !desk.has("has no effect"));
-        let area = record.particles.len() as f32 * record.spacing.powi(2);
+        assert!(
+            record.liquid.particles.iter().all(|particle| is_in_cup(particle.position)) && !desk.has("has no effect")
+        );
+        let area = record.liquid.particles.len() as f32 * record.liquid.spacing.powi(2);
         assert!((area / (74.0 * 37.0) - 1.0).abs() < 0.15, "{area}");
     }
 }

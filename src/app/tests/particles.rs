@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::scene::keys::Keyed;
-use crate::scene::kinds::particles::{Behaviour, Born, Effect, Emitter, Integrator, Shape};
+use crate::scene::kinds::particles::{Behaviour, Born, Effect, Emitter, Integrator, ParticleShape};
 
 impl Desk {
     fn with_particle_panel() -> Self {
@@ -105,7 +105,7 @@ fn every_recipe_makes_a_valid_emitter_whose_settings_can_be_keyed_and_thrown() {
     let emitter = desk.emitter("emitter");
     assert_eq!(
         (emitter.per_second.keys().len(), emitter.look.shape, emitter.look.colors.iter().flatten().count()),
-        (1, Shape::Star, 2)
+        (1, ParticleShape::Star, 2)
     );
     assert!((emitter.velocity.first()[0] - 200.0).abs() < 5.0);
 

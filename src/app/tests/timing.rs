@@ -180,7 +180,7 @@ fn a_strokes_liquid_arrives_on_the_frame_that_is_asked_for() {
     assert!((300.0..=320.0).contains(desk.stroke("whip").speed.first()));
     desk.wait_until(|desk| desk.viewer().record(20).is_some());
     let record = desk.viewer().record(20).unwrap();
-    let head = record.particles.iter().map(|particle| particle.position[0]).fold(0.0, f32::max);
+    let head = record.liquid.particles.iter().map(|particle| particle.position[0]).fold(0.0, f32::max);
     assert!((head - 260.0).abs() < 12.5, "the head is at {head}, more than a frame's travel from the end");
 }
 
@@ -196,7 +196,7 @@ fn a_stroke_that_starts_under_water_arrives_on_the_frame_that_is_asked_for() {
     desk.enter("Arrives on", "16");
     desk.wait_until(|desk| desk.viewer().record(20).is_some());
     let is_there =
-        |&frame: &Frame| desk.viewer().record(frame).unwrap().particles.iter().any(|it| it.position[1] <= 20.0);
+        |&frame: &Frame| desk.viewer().record(frame).unwrap().liquid.particles.iter().any(|it| it.position[1] <= 20.0);
     let arrival = (4..=20).find(is_there);
     assert!(arrival.is_some_and(|frame| (15..=17).contains(&frame)), "{arrival:?}");
 }

@@ -127,7 +127,7 @@ fn a_draft_is_coarser_but_is_not_an_edit() {
     let mut desk = Desk::with(&[POOL]);
     desk.key(Key::Q);
     desk.picture();
-    assert_eq!(desk.viewer().record(1).unwrap().spacing, 8.0);
+    assert_eq!(desk.viewer().record(1).unwrap().liquid.spacing, 8.0);
     assert!(!desk.session().document.is_unsaved());
 }
 

@@ -77,9 +77,9 @@ impl Ghost {
 fn shadow(record: &Record, canvas: kurbo::Size) -> ColorImage {
     let scale = (LONGEST_SIDE / canvas.max_side()).min(1.0) as f32;
     let [width, height] = [canvas.width, canvas.height].map(|side| ((side as f32 * scale) as usize).max(1));
-    let radius = (SPLAT * record.spacing * scale).max(2.0);
+    let radius = (SPLAT * record.liquid.spacing * scale).max(2.0);
     let mut field = vec![0.0; width * height];
-    for [x, y] in record.particles.iter().map(|particle| particle.drawn_position().map(|along| along * scale)) {
+    for [x, y] in record.liquid.particles.iter().map(|particle| particle.drawn_position().map(|along| along * scale)) {
         let near =
             |centre: f32, count: usize| (centre - radius) as usize..((centre + radius + 1.0) as usize).min(count);
         for (column, row) in near(y, height).flat_map(|row| near(x, width).map(move |column| (column, row))) {

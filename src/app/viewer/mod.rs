@@ -196,7 +196,7 @@ impl Viewer {
         let dry = strokes.filter(|stroke| {
             let [first, last] = stroke.span(scene.start());
             let holds_nothing = |record: &Arc<Record>| {
-                record.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0)
+                record.liquid.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0)
                     && !record.particle_systems.holding.contains(&stroke.id.key())
             };
             let records = self.worker.records(first.max(0) + 1..=last.saturating_add(1).min(scene.canvas.frames));

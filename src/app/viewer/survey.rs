@@ -115,7 +115,7 @@ fn first_record(session: &Session, worker: &Worker, stroke: Posed) -> Option<Arc
 fn trips<'a>(scene: &Evaluated, stroke: Posed<'a>, first: Option<&Record>) -> Vec<Trip<'a>> {
     let point = |[x, y]: [f32; 2]| Point::new(x.into(), y.into());
     match first {
-        Some(record) => Trip::all(stroke, record.particles.iter().map(|particle| point(particle.position))),
+        Some(record) => Trip::all(stroke, record.liquid.particles.iter().map(|particle| point(particle.position))),
         None => Trip::all(stroke, drawn_liquid(scene, stroke.span(scene.start())[0])),
     }
 }

@@ -74,7 +74,7 @@ fn a_goal_out_of_reach_stretches_the_chain_straight_at_it() {
 #[test]
 fn the_pose_is_steady_as_a_goal_spirals_out_of_reach() {
     for (solver, count) in ALL.into_iter().zip([2, 4, 4, 4]) {
-        let goal = |share: f64| Vec2::from_angle(9.0 * share) * f64::from(count) * (0.6 + 0.6 * share);
+        let goal = |fraction: f64| Vec2::from_angle(9.0 * fraction) * f64::from(count) * (0.6 + 0.6 * fraction);
         let pose = |step: u16| reached(links(count), goal(f64::from(step) / 2000.0).to_point(), solver, None);
         let poses: Vec<JointChain> = (0..=2000).map(pose).collect();
         assert!(roughness(&poses) < 0.07, "{solver:?} jumps by {}", roughness(&poses));

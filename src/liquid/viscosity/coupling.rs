@@ -13,7 +13,7 @@ use crate::stage::space::Space;
 use crate::stage::walls::HALF_OPEN;
 
 #[derive(Default)]
-pub struct Coupling(Vec<Dragged>);
+pub struct ViscousCoupling(Vec<Dragged>);
 
 struct Dragged {
     mass: DVec3,
@@ -44,7 +44,7 @@ fn stencil(component: usize, cell: usize, stride: usize) -> impl Iterator<Item =
     faces.into_iter().take(count)
 }
 
-impl Coupling {
+impl ViscousCoupling {
     /// `stiffness` is for stretching and for shear. Where two floats share a strain it is set to zero, since their
     /// contact deals with them.
     pub fn new(grid: &Grid, stiffness: &mut [Plane; 2], stage: &Stage, space: &Space) -> Self {

@@ -14,7 +14,7 @@ use crate::numerics::region::{Faces, Region, above, load, ratio, slices, zeroed}
 use crate::stage::Stage;
 use crate::stage::space::Space;
 use crate::stage::walls::HALF_OPEN;
-use coupling::Coupling;
+use coupling::ViscousCoupling;
 
 /// A face with less mass than this is left to itself.
 const LIGHTEST: f32 = 0.02;
@@ -22,12 +22,12 @@ const LIGHTEST: f32 = 0.02;
 const MIN_OPEN_FRACTION: f32 = 0.01;
 
 pub struct Viscosity {
-    matrix: Matrix,
+    matrix: ViscousMatrix,
     vectors: GridVectors<2>,
 }
 
 /// Every grid is zero outside `region`.
-struct Matrix {
+struct ViscousMatrix {
     region: Region,
     stride: usize,
     /// The mass of each face that is an unknown.
@@ -37,27 +37,27 @@ struct Matrix {
     stiffness: [Plane; 2],
     /// Stretching along each axis, and shear.
     stress: [Plane; 3],
-    floats: Coupling,
+    floats: ViscousCoupling,
 }
 
 impl Viscosity {
     pub fn new(stride: usize, cells: usize) -> Self {
         let (mass, inverse_diagonal, stiffness, stress) = (zeroed(cells), zeroed(cells), zeroed(cells), zeroed(cells));
-        let matrix = Matrix {
+        let matrix = ViscousMatrix {
             region: Region::default(),
             stride,
             mass,
             inverse_diagonal,
             stiffness,
             stress,
-            floats: Coupling::default(),
+            floats: ViscousCoupling::default(),
         };
         Self { matrix, vectors: GridVectors::new(cells) }
     }
 
     pub fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
         let left = std::mem::replace(&mut self.matrix.region, grid.region.clone()).without(&grid.region);
-        let Matrix { mass, stiffness, stress, .. } = &mut self.matrix;
+        let ViscousMatrix { mass, stiffness, stress, .. } = &mut self.matrix;
         mass.iter_mut().chain(stiffness).chain(stress).for_each(|values| left.clear(values));
         self.vectors.clear(&left);
         self.matrix.assemble(simd, grid, stage, space);
@@ -143,7 +143,7 @@ fn is_sliver(open: f32, viscosity: &[f32], face: usize, step: usize) -> bool {
     open > 0.0 && open <= HALF_OPEN && viscosity[face] + viscosity[face - step] > 0.0
 }
 
-impl Matrix {
+impl ViscousMatrix {
     fn assemble<S: Simd>(&mut self, simd: S, grid: &Grid, stage: &Stage, space: &Space) {
         let (stride, open, is_mixed) = (self.stride, &grid.walls.open, !grid.mass_density.is_empty());
         for (axis, unknown) in self.mass.iter_mut().enumerate() {
@@ -187,7 +187,7 @@ impl Matrix {
                 *value = if faces.into_iter().all(counts) { weight * mean } else { 0.0 };
             }
         });
-        self.floats = Coupling::new(grid, &mut self.stiffness, stage, space);
+        self.floats = ViscousCoupling::new(grid, &mut self.stiffness, stage, space);
         let [stretch, shear] = &self.stiffness;
         for (axis, along, across) in [(0, 1, stride), (1, stride, 1)] {
             let mass = &self.mass[axis];
@@ -253,14 +253,14 @@ impl Matrix {
     }
 }
 
-impl<S: Simd> GridSystem<2> for (S, &mut Matrix) {
+impl<S: Simd> GridSystem<2> for (S, &mut ViscousMatrix) {
     fn multiply(&mut self, vector: &Faces, product: &mut Faces) -> f64 {
         self.1.find_stress(self.0, vector, &[]);
         self.1.find_forces(self.0, vector, product, [1.0, 1.0])
     }
 
     fn precondition(&mut self, residual: &Faces, estimate: &mut Faces) -> f64 {
-        let (simd, Matrix { region, inverse_diagonal, .. }) = (self.0, &*self.1);
+        let (simd, ViscousMatrix { region, inverse_diagonal, .. }) = (self.0, &*self.1);
         region.sum(
             simd,
             slices(estimate),

@@ -8,7 +8,7 @@ use super::{EmitterDials, Parts, Shapes};
 use crate::geom::fit::direction;
 use crate::geom::random;
 use crate::look::tuning::{Lerp, settings};
-use crate::scene::kinds::particles::Shape;
+use crate::scene::kinds::particles::ParticleShape;
 use crate::sketch::particles::ParticleSnapshot;
 use crate::stage::space::widen;
 
@@ -83,25 +83,25 @@ impl<'a> ParticleFigure<'a> {
         Self { particle, dials, at: widen(particle.position), radius, facing: widen(particle.facing).to_vec2() }
     }
 
-    pub fn draw(&self, shape: Shape, parts: &mut Parts) {
+    pub fn draw(&self, shape: ParticleShape, parts: &mut Parts) {
         for (halo, reach) in parts.halos.iter_mut().zip(HALOS).filter(|_| self.dials.halo > 0.0) {
             let radius = self.radius * (1.0 + reach * self.dials.halo);
             match shape {
-                Shape::Streak => self.streak(self.at, radius, STREAK.halo_length, halo),
+                ParticleShape::Streak => self.streak(self.at, radius, STREAK.halo_length, halo),
                 _ => halo.discs.push(Circle::new(self.at, radius)),
             }
         }
         match shape {
-            Shape::Dot | Shape::Sprite => {
+            ParticleShape::Dot | ParticleShape::Sprite => {
                 self.rounded(parts, |at, radius, shapes| shapes.discs.push(Circle::new(at, radius)))
             }
-            Shape::Streak => {
+            ParticleShape::Streak => {
                 self.rounded(parts, |at, radius, shapes| self.streak(at, radius, radius / self.radius, shapes))
             }
-            Shape::Star => self.star(parts),
-            Shape::Bubble => self.bubble(parts),
-            Shape::Bird => self.bird(parts),
-            Shape::Walker => self.walker(parts),
+            ParticleShape::Star => self.star(parts),
+            ParticleShape::Bubble => self.bubble(parts),
+            ParticleShape::Bird => self.bird(parts),
+            ParticleShape::Walker => self.walker(parts),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::evaluated::{Evaluated, Posed};
 use crate::geom::random;
 use crate::scene::color::Color;
 use crate::scene::kinds::Kind;
-use crate::scene::kinds::particles::{Born, Emitter, Look, Shape};
+use crate::scene::kinds::particles::{Born, Emitter, ParticleLook, ParticleShape};
 use crate::scene::{Frame, Scene};
 use crate::sketch::{self, particles::ParticleSnapshot};
 use figures::ParticleFigure;
@@ -45,7 +45,8 @@ pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketc
         let colors = colors(scene, emitter);
         let batches = by_color(&swarm.particles, look, &colors, &dials);
         let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
-        match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == Shape::Sprite) {
+        match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == ParticleShape::Sprite)
+        {
             Some(picture) => marks.extend(stamps::marks(picture, look.turns, &batches)),
             None => marks.extend(painted(batches, look, &dials)),
         }
@@ -82,7 +83,7 @@ struct EmitterDials {
 }
 
 impl EmitterDials {
-    fn new(scene: &Evaluated, look: &Look, frame: Frame) -> Self {
+    fn new(scene: &Evaluated, look: &ParticleLook, frame: Frame) -> Self {
         let [tail, halo, twinkle, roundness, ink_width] =
             [&look.tail, &look.halo, &look.twinkle, &look.roundness, &look.ink_width]
                 .map(|it| it.within(frame, 0.0).max(0.0));
@@ -103,7 +104,7 @@ type Batch<'a> = (Color, Vec<(&'a ParticleSnapshot, f64)>);
 /// The young come last, and so in front.
 fn by_color<'a>(
     particles: &'a [ParticleSnapshot],
-    look: &Look,
+    look: &ParticleLook,
     colors: &[Vec<Color>],
     dials: &EmitterDials,
 ) -> Vec<Batch<'a>> {
@@ -184,7 +185,7 @@ struct Parts {
     glint: Shapes,
 }
 
-fn painted(batches: Vec<Batch>, look: &Look, dials: &EmitterDials) -> Vec<Mark> {
+fn painted(batches: Vec<Batch>, look: &ParticleLook, dials: &EmitterDials) -> Vec<Mark> {
     let mut stack: [Vec<Mark>; 7] = Default::default();
     for (color, batch) in batches {
         let mut parts = Parts::default();

@@ -181,7 +181,7 @@ fn holes_travel_with_the_liquid() {
         let mut particles = filling(Rect::new(100.0, 100.0, 500.0, 400.0));
         particles.iter_mut().for_each(|particle| particle.position[0] += shift);
         let thinned = dissolve::dissolved(&record(particles), &scene, 0.4);
-        thinned.particles.iter().map(|particle| particle.id).collect::<std::collections::BTreeSet<_>>()
+        thinned.liquid.particles.iter().map(|particle| particle.id).collect::<std::collections::BTreeSet<_>>()
     };
     let (here, there) = (left(0.0), left(217.0));
     assert!(here.len() > 2000 && here.symmetric_difference(&there).count() < here.len() / 50);

@@ -114,7 +114,7 @@ fn a_maker_of_liquid_is_named_just_when_none_of_its_liquid_is_ever_seen() {
         let mut simulation = Simulation::new(Arc::new(scene(&elements))).unwrap();
         let is_seen = (0..16).any(|_| {
             simulation.advance().unwrap();
-            simulation.record().particles.iter().any(|particle| particle.position[1] > 0.0)
+            simulation.record().liquid.particles.iter().any(|particle| particle.position[1] > 0.0)
         });
         assert_eq!(reason(&elements).is_none(), is_seen, "{}: {:?}", elements[0], reason(&elements));
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Span;
+use super::Tween;
 use crate::evaluated::Evaluated;
 use crate::geom::polyline::Polyline;
 use crate::geom::taper;
@@ -141,7 +141,8 @@ impl OnLine {
 impl Strand {
     /// The scene's strokes, unless none of them carries anything.
     pub fn all(scene: &Scene, before: &Record, after: &Record) -> Vec<Self> {
-        if !before.particles.iter().chain(&after.particles).any(|particle| particle.role == Role::Strand) {
+        if !before.liquid.particles.iter().chain(&after.liquid.particles).any(|particle| particle.role == Role::Strand)
+        {
             return Vec::new();
         }
         let frame = before.frame;
@@ -177,7 +178,7 @@ impl Strand {
 
     fn find_inlet(&mut self, after: &Record) {
         let (Some(_), Some([_, centreline])) = (&self.feed, self.pieces.first()) else { return };
-        let on_first_piece = after.particles.iter().filter_map(|particle| {
+        let on_first_piece = after.liquid.particles.iter().filter_map(|particle| {
             let (_, fraction) = self.holding(particle, 1).filter(|(piece, _)| std::ptr::eq(&piece[1], centreline))?;
             Some((OnLine::of(particle, fraction, centreline).position.x, particle.weight))
         });
@@ -195,7 +196,7 @@ impl Strand {
     }
 
     /// Corrects `mixed`, the plain in-between of `from` and `to`, if this stroke carries it.
-    pub(super) fn carried(&self, span: Span, [from, to]: [&Particle; 2], mut mixed: Particle) -> Option<Particle> {
+    pub(super) fn carried(&self, span: Tween, [from, to]: [&Particle; 2], mut mixed: Particle) -> Option<Particle> {
         let (piece, fraction) = self.holding(from, 0)?;
         let (start, mut end) =
             (OnLine::of(from, fraction, &piece[0]), OnLine::of(to, to.trail.t_on(self.key)?, &piece[1]));
@@ -206,8 +207,8 @@ impl Strand {
         }
         let mut now = OnLine {
             position: span.arc([start.position, start.velocity], [end.position, end.velocity]),
-            velocity: start.velocity.lerp(end.velocity, span.share),
-            shift: start.shift.lerp(end.shift, span.share),
+            velocity: start.velocity.lerp(end.velocity, span.fraction),
+            shift: start.shift.lerp(end.shift, span.fraction),
         };
         if let Some(feed) = self.feed.as_ref().filter(|_| is_tapered(from) || is_tapered(to)) {
             let [first, middle, last] = [&start, &now, &end].map(|it| feed.width(it.position.x, piece[1].length));
@@ -216,20 +217,20 @@ impl Strand {
         }
         // Liquid that has left the line can't be measured from it exactly, so what that misses is made up.
         let missed = Vec2::from(to.position) - Vec2::from(end.place(*to, piece, 1.0, is_circuit).position);
-        let placed = now.place(mixed, piece, span.share, is_circuit);
-        Some(Particle { position: (Vec2::from(placed.position) + missed * span.share).into(), ..placed })
+        let placed = now.place(mixed, piece, span.fraction, is_circuit);
+        Some(Particle { position: (Vec2::from(placed.position) + missed * span.fraction).into(), ..placed })
     }
 
     /// Corrects `coasted`, the plain in-between of `to`, if this stroke made it during the frame. Its age is negative if
     /// it is yet to be made.
-    pub(super) fn fed(&self, span: Span, to: &Particle, mut coasted: Particle) -> Option<Particle> {
+    pub(super) fn fed(&self, span: Tween, to: &Particle, mut coasted: Particle) -> Option<Particle> {
         let (feed, (piece, fraction)) = (self.feed.as_ref()?, self.holding(to, 1)?);
         let mut now = OnLine::of(to, fraction, &piece[1]);
         let (reached, length) = (now.position.x, piece[1].length);
         // A particle on the outside of a bend moves faster than its distance along the line grows.
         let bend = (piece[1].curvature(fraction * piece[1].end()) * now.position.y).clamp(-MAX_BEND, MAX_BEND);
         let speed = now.velocity.x / (1.0 - bend);
-        let [at_start, at_t] = [0.0, span.share].map(|t| feed.trace_back(reached, speed, length, t, span.seconds));
+        let [at_start, at_t] = [0.0, span.fraction].map(|t| feed.trace_back(reached, speed, length, t, span.seconds));
         // Otherwise a source made it, or a loop brought it in.
         if to.age > 1.5 * span.seconds || at_start > feed.inlet + feed.radius {
             return None;
@@ -240,7 +241,7 @@ impl Strand {
             let [middle, last] = [at_t, reached].map(|distance| feed.width(distance, length));
             now.reweigh(&mut coasted, to.weight * (middle / last).min(MAX_SWELL));
         }
-        Some(now.place(coasted, piece, span.share, false))
+        Some(now.place(coasted, piece, span.fraction, false))
     }
 }
 
@@ -277,10 +278,11 @@ mod tests {
     /// For each 30 pixels of the circle: how far the drawn liquid lies outside it on average, and how wide it is.
     fn sections(record: &Record) -> Vec<Vec2> {
         let section = |index: u32| {
-            let offsets = record.particles.iter().map(|one| (CENTRE - Vec2::from(one.drawn_position()), one.weight));
+            let offsets =
+                record.liquid.particles.iter().map(|one| (CENTRE - Vec2::from(one.drawn_position()), one.weight));
             let within = offsets.filter(|(offset, _)| (offset.to_angle() * RADIUS / 30.0).floor() == index as f32);
             let sums: Vec2 = within.map(|(offset, weight)| Vec2::new(offset.length() - RADIUS, 1.0) * weight).sum();
-            Vec2::new(sums.x / sums.y.max(1.0), sums.y * record.spacing * record.spacing / 30.0)
+            Vec2::new(sums.x / sums.y.max(1.0), sums.y * record.liquid.spacing * record.liquid.spacing / 30.0)
         };
         (0..10).map(section).collect()
     }
@@ -319,7 +321,7 @@ mod tests {
             let (scene, records) = take(24, 5, changes);
             for (t, whole) in [(1e-6, &records[3]), (1.0 - 1e-6, &records[4])] {
                 let found = between(&records[3], &records[4], t, &scene).liquid.particles;
-                for particle in whole.particles.iter().filter(|particle| particle.age > 1e-3) {
+                for particle in whole.liquid.particles.iter().filter(|particle| particle.age > 1e-3) {
                     let same = found.iter().find(|other| other.id == particle.id).unwrap();
                     let gap = Vec2::from(same.drawn_position()).distance(particle.drawn_position().into());
                     assert!(gap < 1.5 && (same.weight - particle.weight).abs() < 0.01, "{same:?} for {particle:?}");

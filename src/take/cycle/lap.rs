@@ -24,7 +24,7 @@ pub struct Lap {
     /// The records from that one on. The loop opens with what they show, and hands over to its own.
     pub after: Vec<Arc<Record>>,
     pub scene: Evaluated,
-    pub clock: Clock,
+    pub clock: LapClock,
     pub first: Frame,
     /// The scene with its keys eased.
     pub eased: Evaluated,
@@ -33,7 +33,7 @@ pub struct Lap {
 }
 
 #[derive(Clone, Copy)]
-pub struct Clock {
+pub struct LapClock {
     /// In frames.
     pub length: usize,
     pub fps: f32,
@@ -56,7 +56,7 @@ impl Lap {
     }
 }
 
-impl Clock {
+impl LapClock {
     pub fn seconds(self) -> f32 {
         self.length as f32 / self.fps
     }

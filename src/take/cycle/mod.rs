@@ -21,8 +21,8 @@ use crate::evaluated::Evaluated;
 use crate::scene::{Frame, Scene};
 pub use cloth::ClothLoop;
 pub use floats::FloatLoop;
-use lap::Clock;
 pub use lap::Lap;
+use lap::LapClock;
 pub use liquid::LiquidLoop;
 pub use particles::ParticleLoop;
 
@@ -76,7 +76,7 @@ impl Cycle {
         mut take: impl FnMut(Frame) -> Result<Arc<Record>, E>,
     ) -> Result<Self, E> {
         let (first, end) = (*frames.start(), frames.end() + 1);
-        let clock = Clock { length: frames.clone().count(), fps: scene.canvas.fps as f32 };
+        let clock = LapClock { length: frames.clone().count(), fps: scene.canvas.fps as f32 };
         let (mut records, mut held) = (Vec::new(), 0);
         for frame in first..=end {
             let record = take(frame)?;

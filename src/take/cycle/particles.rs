@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::lap::{AgeLimit, Clock};
+use super::lap::{AgeLimit, LapClock};
 use super::pairing::pair_by_halves;
 use super::{Lap, Looper};
 use crate::geom::random;
@@ -15,7 +15,7 @@ const BIRTH_SLACK: f32 = 0.01;
 const LEAST_RENEWAL: f32 = 0.5;
 
 pub struct ParticleLoop {
-    clock: Clock,
+    clock: LapClock,
     /// For each emitter. A take's list of them only ever grows.
     streams: Vec<Stream>,
 }
@@ -49,7 +49,7 @@ impl Looper for ParticleLoop {
     }
 
     fn follow(&mut self, time: usize, record: &Record) {
-        let Clock { length, fps } = self.clock;
+        let LapClock { length, fps } = self.clock;
         let is_of_lap =
             |one: &&ParticleSnapshot| (0.0..length as f32).contains(&(time as f32 - one.age * fps + BIRTH_SLACK));
         for (emitter, stream) in self.streams.iter_mut().enumerate() {
@@ -99,7 +99,7 @@ impl Looper for ParticleLoop {
 
 impl Stream {
     /// For each frame of the lap, its particles at all their ages.
-    fn passing(mut self, clock: Clock) -> Vec<Vec<ParticleSnapshot>> {
+    fn passing(mut self, clock: LapClock) -> Vec<Vec<ParticleSnapshot>> {
         self.lingering.extend(self.living);
         let mut frames = vec![Vec::new(); clock.length];
         for (time, one) in self.sightings {

@@ -34,8 +34,8 @@ fn pool(tilt: f32) -> Vec<Particle> {
 fn gap(one: &Record, other: &Record) -> f32 {
     let distance = |a: &Particle, b: &Particle| (a.position[0] - b.position[0]).hypot(a.position[1] - b.position[1]);
     let nearest =
-        |a| other.particles.iter().filter(|b| b.weight > 0.0).map(|b| distance(a, b)).fold(f32::MAX, f32::min);
-    one.particles.iter().filter(|a| a.weight > 0.25).map(nearest).fold(0.0, f32::max)
+        |a| other.liquid.particles.iter().filter(|b| b.weight > 0.0).map(|b| distance(a, b)).fold(f32::MAX, f32::min);
+    one.liquid.particles.iter().filter(|a| a.weight > 0.25).map(nearest).fold(0.0, f32::max)
 }
 
 #[test]
@@ -43,11 +43,11 @@ fn every_drop_falls_on_across_the_seam_and_a_still_pool_stays_still() {
     let cycle = looped(50..=57, |frame| [rain(frame), pool(0.0)].concat());
     for frame in 50..=57 {
         let (now, next) = (cycle.record(frame), cycle.record(frame + 1));
-        assert_eq!(now.particles.len(), 1230);
-        for particle in now.particles.iter().filter(|particle| particle.position[1] != 580.0) {
+        assert_eq!(now.liquid.particles.len(), 1230);
+        for particle in now.liquid.particles.iter().filter(|particle| particle.position[1] != 580.0) {
             let [x, y] = particle.position;
             let expected = [x, y + particle.velocity[1] / FPS as f32];
-            assert!(next.particles.iter().any(|later| later.id == particle.id && later.position == expected));
+            assert!(next.liquid.particles.iter().any(|later| later.id == particle.id && later.position == expected));
         }
     }
 }
@@ -59,7 +59,7 @@ fn a_pool_that_sloshes_out_of_step_with_the_loop_ends_where_it_began() {
     let uncut = |frame| Record::of_liquid(frame, 3.0, slosh(frame));
     assert!(gap(&uncut(24), &uncut(1)) > 25.0);
     for frame in 1..=24 {
-        let amount: f32 = cycle.record(frame).particles.iter().map(|particle| particle.weight).sum();
+        let amount: f32 = cycle.record(frame).liquid.particles.iter().map(|particle| particle.weight).sum();
         assert!((amount / 1200.0 - 1.0).abs() < 0.03, "{amount}");
         assert!(gap(&cycle.record(frame), &cycle.record(frame + 1)) < 3.0, "frame {frame}");
     }

@@ -16,41 +16,41 @@ use crate::take::record::FloatPose;
 const SYSTEMS: [&str; 7] = ["free", "balls", "beads", "gravity", "clump", "flock", "crowd"];
 
 #[derive(Deserialize)]
-pub struct Frame {
+pub struct OldFrame {
     particles: Columns,
-    rest: Rest,
+    rest: OldRecord,
 }
 
 #[derive(Deserialize)]
-struct Rest {
+struct OldRecord {
     spacing: f32,
     held: Vec<(u64, u32)>,
     floats: Vec<FloatPose>,
-    sketches: Sketches<particles::Record, cloth::Record>,
+    sketches: OldSketches<particles::Record, cloth::Record>,
 }
 
 #[derive(Deserialize)]
-struct Sketches<P, C> {
+struct OldSketches<P, C> {
     particles: P,
     cloth: C,
 }
 
 #[derive(Deserialize)]
-pub struct Checkpoint {
+pub struct OldStates {
     liquid: Arc<Liquid>,
     floats: Arc<Floats>,
-    sketches: Sketches<ParticleState, Arc<cloth::State>>,
+    sketches: OldSketches<OldParticles, Arc<cloth::State>>,
 }
 
 #[derive(Deserialize)]
-struct ParticleState {
+struct OldParticles {
     broods: Value,
     systems: Vec<Value>,
 }
 
-impl Frame {
+impl OldFrame {
     pub fn upgrade(self) -> StoredRecord {
-        let Rest { spacing, held, floats, sketches: Sketches { particles, cloth } } = self.rest;
+        let OldRecord { spacing, held, floats, sketches: OldSketches { particles, cloth } } = self.rest;
         let mut record = StoredRecord::default();
         (record.floats, record.particle_systems, record.cloth) = (floats, particles, cloth);
         (record.liquid.spacing, record.liquid.particles, record.liquid.held) = (spacing, self.particles, held);
@@ -58,9 +58,9 @@ impl Frame {
     }
 }
 
-impl Checkpoint {
+impl OldStates {
     pub fn upgrade(self) -> Result<States, ciborium::value::Error> {
-        let Sketches { particles: ParticleState { broods, systems }, cloth } = self.sketches;
+        let OldSketches { particles: OldParticles { broods, systems }, cloth } = self.sketches;
         let systems = Value::Map(SYSTEMS.into_iter().map(Value::from).zip(systems).collect());
         let particles = Value::Map(vec![("broods".into(), broods), ("systems".into(), systems)]).deserialized()?;
         let mut states = States::default();

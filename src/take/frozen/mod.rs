@@ -65,7 +65,7 @@ impl From<io::Error> for Flaw {
 struct Index {
     /// The version of Plash, for people.
     written_by: String,
-    /// The scene file as it was. A hash of it could not tell a harmless change from one that spoils a frame.
+    /// The scene file as it was. A hash of it could not tell a harmless change from one that invalidates a frame.
     scene: String,
     /// From the first frame of the pre-roll on.
     frames: Vec<Block>,
@@ -103,8 +103,8 @@ impl FrozenTake {
         if reader.index.checksum != frozen.checksum || index.frames.len() != (first..=frozen.through).count() {
             return Err(Flaw::Another);
         }
-        match first_invalidated(&approved, scene).filter(|&spoiled| spoiled <= frozen.through) {
-            Some(spoiled) => Err(Flaw::Outdated(spoiled)),
+        match first_invalidated(&approved, scene).filter(|&invalidated| invalidated <= frozen.through) {
+            Some(invalidated) => Err(Flaw::Outdated(invalidated)),
             None => Ok(Self { frozen: frozen.clone(), first, reader, index }),
         }
     }
@@ -122,7 +122,7 @@ impl FrozenTake {
         let read = || {
             let (block, what) = (self.index.frames[(frame - self.first) as usize], format!("frame {frame}"));
             let stored = match self.reader.format {
-                1 => self.reader.read::<format_1::Frame>(block, &what)?.upgrade(),
+                1 => self.reader.read::<format_1::OldFrame>(block, &what)?.upgrade(),
                 _ => self.reader.read(block, &what)?,
             };
             Record::restore(frame, stored)
@@ -135,7 +135,7 @@ impl FrozenTake {
         let (block, what) = (self.index.checkpoint, "the state of its last frame");
         match self.reader.format {
             1 => {
-                let upgraded = self.reader.read::<format_1::Checkpoint>(block, what)?.upgrade();
+                let upgraded = self.reader.read::<format_1::OldStates>(block, what)?.upgrade();
                 upgraded.map_err(|error| Flaw::Damaged(format!("{what} can't be decoded: {error}")))
             }
             _ => self.reader.read(block, what),

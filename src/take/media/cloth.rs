@@ -1,12 +1,12 @@
 //! Cloth as a medium. It steps once a frame, and feels the liquid without moving it.
 
-use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use super::{Media, Medium, Record, Snapshot, StepContext, Table};
 use crate::scene::{Frame, Scene};
 use crate::sketch::cloth;
 use crate::stage::Stage;
 use crate::stage::evaluator::StageEvaluator;
 use crate::take::TakeError;
-use crate::take::between::Span;
+use crate::take::between::Tween;
 use crate::take::cycle::ClothLoop;
 
 pub struct ClothMedium(cloth::State);
@@ -27,7 +27,7 @@ impl Medium for ClothMedium {
         state.bytes()
     }
 
-    fn spawn(Media { cloth: own, liquid, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+    fn spawn(Media { cloth: own, liquid, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
         own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
     }
 
@@ -38,7 +38,7 @@ impl Medium for ClothMedium {
     fn end_frame(
         Media { cloth: own, liquid, floats, .. }: &mut Media,
         _: &Stage,
-        now: &mut Moment,
+        now: &mut StepContext,
     ) -> Result<(), TakeError> {
         let floats = floats.swept(&now.evaluator.space);
         let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
@@ -51,8 +51,8 @@ impl Snapshot for cloth::Record {
     type Stored = Self;
     const TABLES: &'static [Table] = &[];
 
-    fn between([before, after]: [&Record; 2], span: Span, _: &Scene) -> Self {
-        before.cloth.blend(&after.cloth, span.share)
+    fn between([before, after]: [&Record; 2], span: Tween, _: &Scene) -> Self {
+        before.cloth.blend(&after.cloth, span.fraction)
     }
 
     fn store(&self) -> Self {

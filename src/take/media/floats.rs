@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use glam::Vec3;
 
-use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use super::{Media, Medium, Record, Snapshot, StepContext, Table};
 use crate::floats::{Floats, Piece};
 use crate::scene::kinds::Kind;
 use crate::scene::{Frame, Scene};
@@ -13,7 +13,7 @@ use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 use crate::take::TakeError;
-use crate::take::between::Span;
+use crate::take::between::Tween;
 use crate::take::cycle::FloatLoop;
 use crate::take::record::FloatPose;
 
@@ -61,7 +61,7 @@ impl Medium for FloatMedium {
         0
     }
 
-    fn spawn(Media { floats: own, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+    fn spawn(Media { floats: own, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
         own.floats.appear(&now.evaluator.scene, &now.evaluator.space, now.frame);
         own.as_frame_began = own.floats.clone();
         own.carry(now.evaluator, now.frame, 0.0);
@@ -72,7 +72,7 @@ impl Medium for FloatMedium {
         self.floats.poses(&evaluator.space)
     }
 
-    fn begin_frame(&mut self, now: &Moment) {
+    fn begin_frame(&mut self, now: &StepContext) {
         self.floats.retire(&now.evaluator.scene, now.frame);
     }
 
@@ -80,7 +80,7 @@ impl Medium for FloatMedium {
         f64::from(self.floats.top_speed(&evaluator.space)) / (STRIDE * evaluator.scene.canvas.fps)
     }
 
-    fn enter(&mut self, stage: &mut Stage, now: &Moment) {
+    fn enter(&mut self, stage: &mut Stage, now: &StepContext) {
         self.pieces = self.floats.enter(stage, &now.evaluator.scene, &now.evaluator.space, now.frame, now.span[0]);
     }
 }
@@ -90,7 +90,7 @@ impl Snapshot for Vec<FloatPose> {
     type Stored = Self;
     const TABLES: &'static [Table] = &[Table { ending: ".floats.csv", applies_to: has_floats, text: table }];
 
-    fn between([before, after]: [&Record; 2], span: Span, _: &Scene) -> Self {
+    fn between([before, after]: [&Record; 2], span: Tween, _: &Scene) -> Self {
         let next = |pose: &FloatPose| after.floats.iter().find(|next| next.key == pose.key);
         before.floats.iter().map(|pose| next(pose).map_or(*pose, |next| span.float(pose, next))).collect()
     }

@@ -5,14 +5,14 @@ use std::fmt::Write;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use super::{Media, Medium, Record, Snapshot, StepContext, Table};
 use crate::liquid::particles::{Life, Motion, ParticleState, Tag};
 use crate::liquid::{Liquid, Solver};
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
 use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::take::TakeError;
-use crate::take::between::Span;
+use crate::take::between::Tween;
 use crate::take::cycle::LiquidLoop;
 use crate::take::frozen::Columns;
 use crate::take::record::{Particle, Role};
@@ -61,7 +61,7 @@ impl Medium for LiquidMedium {
         liquid.bytes()
     }
 
-    fn spawn(Media { liquid: own, floats, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+    fn spawn(Media { liquid: own, floats, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
         let (fills, time) = (now.evaluator.fills(now.frame), time(now.frame, now.evaluator));
         if fills.is_empty() {
             return Ok(());
@@ -116,7 +116,7 @@ impl Medium for LiquidMedium {
     fn sub_step(
         Media { liquid: own, floats, .. }: &mut Media,
         stage: &mut Stage,
-        now: &mut Moment,
+        now: &mut StepContext,
     ) -> Result<(), TakeError> {
         let space = &now.evaluator.space;
         if now.span[0] == 0.0 {
@@ -128,7 +128,7 @@ impl Medium for LiquidMedium {
         stepped.map_err(|error| TakeError::Liquid(now.frame + 1, error))
     }
 
-    fn end_frame(Media { liquid: own, .. }: &mut Media, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
+    fn end_frame(Media { liquid: own, .. }: &mut Media, stage: &Stage, now: &mut StepContext) -> Result<(), TakeError> {
         own.solver.end_frame(&mut own.liquid, stage, (1.0 / now.evaluator.scene.canvas.fps) as f32);
         Ok(())
     }
@@ -145,7 +145,7 @@ impl Snapshot for LiquidSnapshot {
     type Stored = StoredLiquid;
     const TABLES: &'static [Table] = &[Table { ending: ".csv", applies_to: |_| true, text: table }];
 
-    fn between(ends: [&Record; 2], span: Span, scene: &Scene) -> Self {
+    fn between(ends: [&Record; 2], span: Tween, scene: &Scene) -> Self {
         ends[0].liquid.with_particles(span.liquid(ends, scene))
     }
 

@@ -14,11 +14,11 @@ use crate::stage::Stage;
 use crate::stage::evaluator::{StageEvaluator, StepLimits};
 use crate::stage::solid::Solid;
 use crate::take::TakeError;
-use crate::take::between::Span;
+use crate::take::between::Tween;
 use crate::take::cycle::Looper;
 
 /// Where the simulation has got to.
-pub struct Moment<'a> {
+pub struct StepContext<'a> {
     pub frame: Frame,
     /// The fractions of the way to the next frame at which the sub-step starts and ends.
     pub span: [f64; 2],
@@ -26,7 +26,7 @@ pub struct Moment<'a> {
     pub interrupt: &'a Interrupt<'a>,
 }
 
-impl Moment<'_> {
+impl StepContext<'_> {
     /// What a medium sees that feels the liquid and the floats without moving them.
     pub fn surroundings<'a>(&'a mut self, liquid: &'a Liquid, floats: &'a [Solid]) -> Surroundings<'a> {
         Surroundings { frame: self.frame, evaluator: self.evaluator, liquid, floats, interrupt: self.interrupt }
@@ -50,7 +50,7 @@ pub trait Medium {
     fn bytes(state: &Self::State) -> usize;
 
     /// Adds what appears on `now.frame`.
-    fn spawn(media: &mut Media, now: &mut Moment) -> Result<(), TakeError>;
+    fn spawn(media: &mut Media, now: &mut StepContext) -> Result<(), TakeError>;
 
     fn snapshot(&self, frame: Frame, evaluator: &StageEvaluator) -> Self::Snapshot;
 
@@ -59,7 +59,7 @@ pub trait Medium {
         Vec::new()
     }
 
-    fn begin_frame(&mut self, _now: &Moment) {}
+    fn begin_frame(&mut self, _now: &StepContext) {}
 
     /// How many sub-steps a whole frame needs, going by how it moves now.
     fn sub_steps(&self, _limits: &StepLimits, _evaluator: &StageEvaluator) -> f64 {
@@ -67,14 +67,14 @@ pub trait Medium {
     }
 
     /// Puts on the stage what the others must meet in this sub-step.
-    fn enter(&mut self, _stage: &mut Stage, _now: &Moment) {}
+    fn enter(&mut self, _stage: &mut Stage, _now: &StepContext) {}
 
-    fn sub_step(_media: &mut Media, _stage: &mut Stage, _now: &mut Moment) -> Result<(), TakeError> {
+    fn sub_step(_media: &mut Media, _stage: &mut Stage, _now: &mut StepContext) -> Result<(), TakeError> {
         Ok(())
     }
 
     /// `stage` is that of the last sub-step. A medium that chooses its own steps takes them here.
-    fn end_frame(_media: &mut Media, _stage: &Stage, _now: &mut Moment) -> Result<(), TakeError> {
+    fn end_frame(_media: &mut Media, _stage: &Stage, _now: &mut StepContext) -> Result<(), TakeError> {
         Ok(())
     }
 }
@@ -88,7 +88,7 @@ pub trait Snapshot: Clone + Debug + Default + PartialEq {
     const TABLES: &'static [Table];
 
     /// The in-between of two records that follow one another.
-    fn between(ends: [&Record; 2], span: Span, scene: &Scene) -> Self;
+    fn between(ends: [&Record; 2], span: Tween, scene: &Scene) -> Self;
 
     fn store(&self) -> Self::Stored;
 

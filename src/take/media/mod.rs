@@ -13,13 +13,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::TakeError;
-use super::between::Span;
+use super::between::Tween;
 use super::cycle::{Lap, Looper};
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
 use crate::stage::evaluator::{StageEvaluator, StepLimits};
 pub use liquid::LiquidSnapshot;
-pub use medium::{Medium, Moment, Snapshot, Table};
+pub use medium::{Medium, Snapshot, StepContext, Table};
 
 type SnapshotOf<M> = <M as Medium>::Snapshot;
 
@@ -65,7 +65,7 @@ macro_rules! media {
                 States { $($name: Arc::new(self.$name.state().clone()),)* }
             }
 
-            pub fn spawn(&mut self, now: &mut Moment) -> Result<(), TakeError> {
+            pub fn spawn(&mut self, now: &mut StepContext) -> Result<(), TakeError> {
                 $(<$medium as Medium>::spawn(self, now)?;)*
                 Ok(())
             }
@@ -74,7 +74,7 @@ macro_rules! media {
                 [$(self.$name.holders(),)*].concat()
             }
 
-            pub fn begin_frame(&mut self, now: &Moment) {
+            pub fn begin_frame(&mut self, now: &StepContext) {
                 $(self.$name.begin_frame(now);)*
             }
 
@@ -82,13 +82,13 @@ macro_rules! media {
                 limits.least_steps$(.max(self.$name.sub_steps(limits, evaluator)))*
             }
 
-            pub fn sub_step(&mut self, stage: &mut Stage, now: &mut Moment) -> Result<(), TakeError> {
+            pub fn sub_step(&mut self, stage: &mut Stage, now: &mut StepContext) -> Result<(), TakeError> {
                 $(self.$name.enter(stage, now);)*
                 $(<$medium as Medium>::sub_step(self, stage, now)?;)*
                 Ok(())
             }
 
-            pub fn end_frame(&mut self, stage: &Stage, now: &mut Moment) -> Result<(), TakeError> {
+            pub fn end_frame(&mut self, stage: &Stage, now: &mut StepContext) -> Result<(), TakeError> {
                 $(<$medium as Medium>::end_frame(self, stage, now)?;)*
                 Ok(())
             }
@@ -110,7 +110,7 @@ macro_rules! media {
                 [$(<SnapshotOf<$medium>>::TABLES,)*].into_iter().flatten()
             }
 
-            pub(super) fn between(ends: [&Self; 2], span: Span, scene: &Scene) -> Self {
+            pub(super) fn between(ends: [&Self; 2], span: Tween, scene: &Scene) -> Self {
                 Self { frame: ends[0].frame, $($name: Snapshot::between(ends, span, scene),)* }
             }
 

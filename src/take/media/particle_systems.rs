@@ -1,12 +1,12 @@
 //! Particle systems as a medium. They step once a frame, and feel the liquid without moving it.
 
-use super::{Media, Medium, Moment, Record, Snapshot, Table};
+use super::{Media, Medium, Record, Snapshot, StepContext, Table};
 use crate::scene::{Frame, Scene};
 use crate::sketch::particles;
 use crate::stage::Stage;
 use crate::stage::evaluator::StageEvaluator;
 use crate::take::TakeError;
-use crate::take::between::Span;
+use crate::take::between::Tween;
 use crate::take::cycle::ParticleLoop;
 
 pub struct ParticleMedium(particles::State);
@@ -27,7 +27,7 @@ impl Medium for ParticleMedium {
         state.bytes()
     }
 
-    fn spawn(Media { particle_systems: own, liquid, .. }: &mut Media, now: &mut Moment) -> Result<(), TakeError> {
+    fn spawn(Media { particle_systems: own, liquid, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
         own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
     }
 
@@ -38,7 +38,7 @@ impl Medium for ParticleMedium {
     fn end_frame(
         Media { particle_systems: own, liquid, floats, .. }: &mut Media,
         _: &Stage,
-        now: &mut Moment,
+        now: &mut StepContext,
     ) -> Result<(), TakeError> {
         let floats = floats.swept(&now.evaluator.space);
         let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
@@ -51,7 +51,7 @@ impl Snapshot for particles::Record {
     type Stored = Self;
     const TABLES: &'static [Table] = &[];
 
-    fn between([before, after]: [&Record; 2], span: Span, _: &Scene) -> Self {
+    fn between([before, after]: [&Record; 2], span: Tween, _: &Scene) -> Self {
         let swarms = span.swarms(&before.particle_systems, &after.particle_systems);
         Self { swarms, energy: before.particle_systems.energy, holding: before.particle_systems.holding.clone() }
     }

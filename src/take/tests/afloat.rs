@@ -40,7 +40,8 @@ fn a_float_hands_its_momentum_to_the_liquid() {
     ball["velocity"] = json!([400, 0]);
     let changes = json!({ "world": { "gravity": [0, 0] }, "elements": [body(disc(210.0, 180.0, 60.0)), ball] });
     let (last, mass) = (&take(changes, 9)[8], 2.0 * PI * 24.0 * 24.0);
-    let (kept, given) = (mass * last.floats[0].velocity[0] as f32, last.particles.iter().map(velocity).sum::<Vec2>().x);
+    let (kept, given) =
+        (mass * last.floats[0].velocity[0] as f32, last.liquid.particles.iter().map(velocity).sum::<Vec2>().x);
     assert!(kept < 0.7 * 400.0 * mass);
     assert_near((kept + given * AREA) / (400.0 * mass), 1.0, 0.1);
 }
@@ -128,7 +129,7 @@ fn liquid_that_is_shut_in_holds_a_piston_up() {
         let elements = [body(rect(0.0, 240.0, 120.0, 360.0)), float(rect(0.0, 200.0, 120.0, 240.0), density)];
         let changes = json!({ "canvas": { "width": 120 }, "liquids": [{ "viscosity": dial }], "elements": elements });
         let records = take(changes, 72);
-        all.push((centre(&records[71], 0).y, records[71].particles.len(), records[0].particles.len()));
+        all.push((centre(&records[71], 0).y, records[71].liquid.particles.len(), records[0].liquid.particles.len()));
     }
     for (height, left, at_first) in all {
         assert_near(height, 220.0, 3.0);
@@ -167,7 +168,7 @@ fn the_lighter_liquid_ends_on_top_unmixed() {
     let liquids = json!([{}, { "name": "oil", "density": 0.7 }]);
     let last = &take(json!({ "canvas": { "width": 240 }, "liquids": liquids, "elements": elements }), 200)[199];
     let oil = count(last, |particle| particle.liquid == 1);
-    let boundary = quantile(last, oil as f32 / last.particles.len() as f32, |particle| at(particle).y);
+    let boundary = quantile(last, oil as f32 / last.liquid.particles.len() as f32, |particle| at(particle).y);
     assert!(count(last, |particle| particle.liquid == 1 && at(particle).y < boundary) as f32 > 0.92 * oil as f32);
 }
 
@@ -181,7 +182,7 @@ fn tension_rounds_one_liquid_inside_another() {
         "elements": [wax, body(rect(0.0, 60.0, 240.0, 300.0))],
     });
     let mut wax = take(changes, 48).remove(47);
-    wax.particles.retain(|particle| particle.liquid == 1);
+    wax.liquid.particles.retain(|particle| particle.liquid == 1);
     let (middle, radius) = (mean(&wax, at), (100.0 * 40.0 / PI).sqrt());
     assert_near(quantile(&wax, 0.99, |particle| at(particle).distance(middle)), radius, 4.0);
 }

@@ -14,7 +14,7 @@ fn burst(mut fields: Value, seed: u64) -> Vec<Record> {
 
 /// The directions, in degrees clockwise from up, in which liquid reaches past `radius`.
 fn spikes(record: &Record, radius: f32) -> Vec<f32> {
-    let far = record.particles.iter().map(|particle| at(particle) - CENTRE).filter(|arm| arm.length() > radius);
+    let far = record.liquid.particles.iter().map(|particle| at(particle) - CENTRE).filter(|arm| arm.length() > radius);
     let mut angles: Vec<f32> = far.map(|arm| arm.x.atan2(-arm.y).to_degrees()).collect();
     angles.sort_by(f32::total_cmp);
     let wraps = angles[0] + 360.0 - angles[angles.len() - 1] < 6.0;
@@ -24,12 +24,12 @@ fn spikes(record: &Record, radius: f32) -> Vec<f32> {
 #[test]
 fn it_becomes_a_star_of_the_spikes_and_speed_asked_for_and_then_a_ring() {
     let records = burst(json!({ "spikes": 7, "unevenness": 0 }), 1);
-    let reach = |record, share| quantile(record, share, |particle| at(particle).distance(CENTRE));
+    let reach = |record, fraction| quantile(record, fraction, |particle| at(particle).distance(CENTRE));
     assert_near(reach(&records[0], 1.0), RADIUS, 1.0);
     assert_near(reach(&records[4], 1.0), RADIUS + 432.0 * 4.0 / 24.0, 3.0);
     assert_eq!(spikes(&records[4], 2.0 * RADIUS).len(), 7);
     assert!(reach(&records[4], 0.0) < 5.0 && reach(&records[8], 0.0) > 15.0);
-    assert_eq!(records[8].particles.len(), records[0].particles.len());
+    assert_eq!(records[8].liquid.particles.len(), records[0].liquid.particles.len());
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn cup(path: &str) -> Value {
 }
 
 fn area(record: &Record) -> f32 {
-    record.particles.len() as f32 * AREA
+    record.liquid.particles.len() as f32 * AREA
 }
 
 fn area_made(elements: Value) -> f32 {
@@ -30,7 +30,7 @@ fn a_line_across_a_cup_fills_the_cup_to_that_line_and_nothing_else() {
         let take = take(json!({ "elements": [body(path), cup(CUP)] }), 12);
         assert_near(area(&take[0]), 120.0 * 90.0, 100.0);
         let is_held = |it: &Particle| (180.0..300.0).contains(&at(it).x) && (205.0..300.0).contains(&at(it).y);
-        assert_eq!(count(&take[11], is_held), take[0].particles.len(), "{path}");
+        assert_eq!(count(&take[11], is_held), take[0].liquid.particles.len(), "{path}");
     }
 }
 

@@ -36,6 +36,7 @@ fn strand(particle: &Particle) -> bool {
 /// The drawn width of a level strand at `x`.
 fn width_at(record: &Record, x: f32) -> f32 {
     record
+        .liquid
         .particles
         .iter()
         .filter(|particle| strand(particle) && (at(particle).x - x).abs() < 6.0)
@@ -43,7 +44,7 @@ fn width_at(record: &Record, x: f32) -> f32 {
         .sum()
 }
 
-/// Of the liquid that passes the first gate on the line in good time: the share that passes all in order, and its pace.
+/// Of the liquid that passes the first gate on the line in good time: the fraction that passes all in order, and its pace.
 fn obedience(points: &[Vec2], cell: u32, fps: u32) -> (f32, f32) {
     let (drawn, speed) = (Polyline::new(points.iter().copied().map(widen).collect(), false), 700.0);
     let (gates, travel) = (drawn.resampled(21), drawn.length() as f32 / speed);
@@ -52,7 +53,7 @@ fn obedience(points: &[Vec2], cell: u32, fps: u32) -> (f32, f32) {
     let mut passed: HashMap<u64, (usize, f32, f32)> = HashMap::new();
     for record in take(shot, (fps as f32 * (1.2 * travel + 0.6)) as Frame) {
         let now = record.frame as f32 / fps as f32;
-        for particle in &record.particles {
+        for particle in &record.liquid.particles {
             let (gate, first, last) = passed.entry(particle.id).or_insert((4, 0.0, 0.0));
             if *gate < 20 && at(particle).distance(narrow(gates[*gate])) < 44.0 {
                 (*first, *last, *gate) = (if *gate == 4 { now } else { *first }, now, *gate + 3);
@@ -140,7 +141,7 @@ fn a_slug_keeps_its_length_and_area_round_a_curve() {
         20,
     );
     let (last, centre) = (&take[19], mean(&take[19], at));
-    assert_eq!(count(last, strand), take[0].particles.len());
+    assert_eq!(count(last, strand), take[0].liquid.particles.len());
     assert!(quantile(last, 0.95, |particle| at(particle).distance(centre)) < 36.0);
     assert_near(mean(last, |particle| Vec2::splat(particle.weight)).x, 1.0, 0.03);
 }
@@ -156,20 +157,23 @@ fn a_fed_stroke_fills_its_width_and_adds_nothing_that_a_pool_can_give() {
         json!({ "elements": [body("M0 160 H480"), stroke("M150 300 H330", json!({ "feed": true, "speed": 150 }))] }),
         25,
     );
-    assert!((take[24].particles.len() - take[0].particles.len()) as f32 * AREA < 0.1 * 150.0 * 40.0);
+    assert!((take[24].liquid.particles.len() - take[0].liquid.particles.len()) as f32 * AREA < 0.1 * 150.0 * 40.0);
 }
 
 #[test]
 fn what_a_stroke_holds_runs_on_when_it_ends_and_drops_when_its_strength_does() {
     let short =
         in_the_open(json!([stroke("M20 100 H460", json!({ "feed": true, "active": [1, 6], "wildness": 0 }))]), 22);
-    assert_eq!(count(&short[15], strand), short[6].particles.len());
+    assert_eq!(count(&short[15], strand), short[6].liquid.particles.len());
     assert_near(mean(&short[15], at).y, 100.0, 1.0);
-    assert_eq!(short[15].held.iter().map(|held| held.1 as usize).sum::<usize>(), short[15].particles.len());
+    assert_eq!(
+        short[15].liquid.held.iter().map(|held| held.1 as usize).sum::<usize>(),
+        short[15].liquid.particles.len()
+    );
     let strength = json!({ "keys": [{ "frame": 1, "value": 1, "ease": "hold" }, { "frame": 7, "value": 0 }] });
     let dropped = in_the_open(json!([stroke("M20 100 H460", json!({ "feed": true, "strength": strength }))]), 13);
     assert_near(mean(&dropped[12], velocity).y, 500.0, 10.0);
-    assert!(dropped[12].held.is_empty());
+    assert!(dropped[12].liquid.held.is_empty());
 }
 
 #[test]
@@ -178,7 +182,7 @@ fn speed_and_width_vary_along_the_line() {
     let last = in_the_open(json!([stroke("M20 100 H460", fields)]), 30).remove(29);
     for (x, speed, width) in [(100.0, 600.0, 24.0), (400.0, 960.0, 52.0)] {
         let mut here = last.clone();
-        here.particles.retain(|particle| (at(particle).x - x).abs() < 10.0);
+        here.liquid.particles.retain(|particle| (at(particle).x - x).abs() < 10.0);
         assert_near(mean(&here, velocity).x, speed, 0.06 * speed);
         assert_near(width_at(&last, x), width, 0.2 * width);
     }
@@ -216,7 +220,7 @@ fn strands_cross_in_the_order_of_their_layers_or_collide() {
     let crossing = |level: Value, upright: Value| {
         let fed = |path: &str, fields: Value| with(stroke(path, json!({ "feed": true, "wildness": 0 })), fields);
         let mut last = in_the_open(json!([fed("M20 180 H460", level), fed("M240 340 V20", upright)]), 30).remove(29);
-        last.particles.retain(|particle| at(particle).distance(Vec2::new(240.0, 180.0)) < 15.0);
+        last.liquid.particles.retain(|particle| at(particle).distance(Vec2::new(240.0, 180.0)) < 15.0);
         let is_level = |particle: &Particle| velocity(particle).distance(Vec2::new(600.0, 0.0)) < 30.0;
         [0, 1].map(|layer| count(&last, |particle| particle.layer == layer && is_level(particle)) > 60)
     };
@@ -255,6 +259,7 @@ fn wildness_adds_a_swell_that_travels_and_sheds_drops() {
 fn an_upward_exit_breaks_into_gobs_and_makes_no_club() {
     let last = in_the_open(json!([stroke("M240 350 V220", json!({ "feed": true, "speed": 850 }))]), 14).remove(13);
     let mut headings: Vec<i32> = last
+        .liquid
         .particles
         .iter()
         .filter(|particle| particle.role == Role::Gob)
@@ -270,7 +275,7 @@ fn ring(x: f32) -> String {
     format!("{} M{} 120 A40 40 0 0 0 {} 120 A40 40 0 0 0 {} 120 Z", disc(x, 120.0, 80.0), x - 40.0, x + 40.0, x - 40.0)
 }
 
-/// The share of the ring's area that has liquid in it, and the share that is in its hole.
+/// The fraction of the ring's area that has liquid in it, and the fraction that is in its hole.
 fn ring_shares(record: &Record, x: f32) -> [f32; 2] {
     let within = |low: f32, high: f32| {
         count(record, |particle| (low..high).contains(&at(particle).distance(Vec2::new(x, 120.0))))
@@ -292,6 +297,7 @@ fn a_target_fills_holds_while_it_moves_hands_on_and_collapses() {
     }
     let gathered = |record: &Record| {
         record
+            .liquid
             .particles
             .iter()
             .filter(|particle| particle.role == Role::Gathered)
@@ -322,7 +328,7 @@ fn a_stroke_that_names_a_liquid_steers_only_that_one() {
     let oil = json!({ "kind": "body", "path": disc(200.0, 100.0, 15.0), "liquid": "oil" });
     let elements = json!([body(disc(60.0, 100.0, 15.0)), oil, stroke("M20 100 H460", json!({ "liquid": "oil" }))]);
     let last = take(json!({ "liquids": [{ "name": "water" }, { "name": "oil" }], "elements": elements }), 6).remove(5);
-    assert!(last.particles.iter().all(|particle| strand(particle) == (particle.liquid == 1)));
+    assert!(last.liquid.particles.iter().all(|particle| strand(particle) == (particle.liquid == 1)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::take::TakeError;
 fn a_line_from_wall_to_wall_fills_below_it_but_not_solids_or_other_liquid() {
     let rock = json!({ "kind": "obstacle", "path": rect(90.0, 300.0, 150.0, 400.0) });
     let take = take(json!({ "elements": [body("M0 200 L480 280"), body(disc(300.0, 320.0, 30.0)), rock] }), 1);
-    assert_near(take[0].particles.len() as f32 * AREA, 480.0 * 120.0 - 3600.0, 200.0);
+    assert_near(take[0].liquid.particles.len() as f32 * AREA, 480.0 * 120.0 - 3600.0, 200.0);
 }
 
 #[test]
@@ -16,12 +16,12 @@ fn a_body_appears_on_its_first_frame_placed_and_moving() {
         "rotation": 90, "scale": 2, "offset": [60, 0], "velocity": [30, 0], "spin": 90,
     });
     let take = take(json!({ "elements": [bar] }), 3);
-    assert_eq!([take[1].particles.len(), take[2].particles.len()], [0, 1600]);
+    assert_eq!([take[1].liquid.particles.len(), take[2].liquid.particles.len()], [0, 1600]);
     assert_eq!(
         count(&take[2], |particle| (at(particle) - Vec2::new(210.0, 165.0)).abs().cmplt(Vec2::new(30.0, 120.0)).all()),
         1600
     );
-    for particle in &take[2].particles {
+    for particle in &take[2].liquid.particles {
         let turning = (at(particle) - Vec2::new(210.0, 165.0)).perp() * std::f32::consts::FRAC_PI_2;
         assert_near(velocity(particle).distance(Vec2::new(30.0, 0.0) + turning), 0.0, 0.01);
     }
@@ -32,15 +32,15 @@ fn a_stream_delivers_its_rate_through_its_span() {
     for (velocity, rate, right) in [(json!([300, 0]), Value::Null, 7200.0), (json!([0, 0]), json!(5000), 5000.0)] {
         let source = json!({ "kind": "source", "at": [100, 100], "radius": 12, "velocity": velocity, "rate": rate, "active": [5, 28] });
         let take = take(json!({ "elements": [source] }), 34);
-        assert!(take[4].particles.is_empty() && !take[5].particles.is_empty());
-        assert_near(take[33].particles.len() as f32 * AREA, right, AREA);
+        assert!(take[4].liquid.particles.is_empty() && !take[5].liquid.particles.is_empty());
+        assert_near(take[33].liquid.particles.len() as f32 * AREA, right, AREA);
     }
 }
 
 #[test]
 fn blobs_come_whole_and_on_time() {
     let take = take(json!({ "elements": [{ "kind": "source", "at": [240, 60], "radius": 21, "blobs": 3 }] }), 19);
-    let blobs: Vec<usize> = [1, 2, 9, 10, 17, 18].iter().map(|frame| take[frame - 1].particles.len()).collect();
+    let blobs: Vec<usize> = [1, 2, 9, 10, 17, 18].iter().map(|frame| take[frame - 1].liquid.particles.len()).collect();
     assert_eq!(blobs, [0, 1, 1, 2, 2, 3].map(|count| count * 154));
 }
 
@@ -60,7 +60,10 @@ fn sinks_take_what_enters_or_crosses_them_while_they_are_active() {
         let late = json!({ "kind": "body", "path": disc(240.0, 60.0, 30.0), "active": [20, 20] });
         let fast = json!({ "kind": "body", "path": disc(240.0, 60.0, 30.0), "velocity": [0, 6000] });
         let take = take(json!({ "elements": [fast, late, { "kind": "sink", "path": path, "active": [1, 10] }] }), 44);
-        assert_eq!([take[9].particles.len(), take[43].particles.len()], [0, take[0].particles.len()]);
+        assert_eq!(
+            [take[9].liquid.particles.len(), take[43].liquid.particles.len()],
+            [0, take[0].liquid.particles.len()]
+        );
     }
 }
 
@@ -83,7 +86,7 @@ fn keyed_gravity_gives_the_integral_of_its_curve() {
 fn with_a_preroll_the_shot_opens_on_a_running_stream() {
     let source = json!({ "kind": "source", "at": [240, 20], "radius": 10, "velocity": [0, 300] });
     let rolled = take(json!({ "world": { "preroll": 12 }, "elements": [source] }), 1);
-    assert_near(rolled[0].particles.len() as f32 * AREA, 6000.0 * 0.5, AREA);
+    assert_near(rolled[0].liquid.particles.len() as f32 * AREA, 6000.0 * 0.5, AREA);
     assert!(quantile(&rolled[0], 1.0, |particle| at(particle).y) > 350.0);
 }
 

@@ -123,7 +123,7 @@ fn a_store_that_is_missing_damaged_or_another_is_reported() {
 #[test]
 fn a_cancelled_freeze_leaves_nothing_behind() {
     let (folder, done) = (TempDir::new().unwrap(), std::sync::Mutex::new(0.0));
-    let (report, is_cancelled) = (|share| *done.lock().unwrap() = share, || *done.lock().unwrap() > 0.5);
+    let (report, is_cancelled) = (|fraction| *done.lock().unwrap() = fraction, || *done.lock().unwrap() > 0.5);
     let cancelled = freeze(&busy(), THROUGH, &folder.path().join("a"), &report, &is_cancelled);
     assert!(cancelled.is_err() && folder.path().read_dir().unwrap().count() == 0);
 }

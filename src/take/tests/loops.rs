@@ -20,7 +20,7 @@ fn looped(changes: Value, frames: RangeInclusive<Frame>) -> (Cycle, Vec<Arc<Reco
 }
 
 fn amount(record: &Record) -> f32 {
-    record.particles.iter().map(|particle| particle.weight).sum()
+    record.liquid.particles.iter().map(|particle| particle.weight).sum()
 }
 
 /// The step from the last frame to the first, over the longest step between any other two.
@@ -55,7 +55,7 @@ fn a_drifting_float_closes_and_stays_in_its_water() {
         let on_raft = record.floats[0].canvas_from_placed().inverse();
         let within = |area: kurbo::Rect| {
             let is_within = |one: &&Particle| area.contains(on_raft * crate::stage::space::widen(at(one)));
-            record.particles.iter().filter(is_within).map(|one| one.weight).sum::<f32>()
+            record.liquid.particles.iter().filter(is_within).map(|one| one.weight).sum::<f32>()
         };
         let (inside, beneath) =
             (within(kurbo::Rect::new(94.0, 224.0, 186.0, 256.0)), within(kurbo::Rect::new(100.0, 260.0, 180.0, 272.0)));

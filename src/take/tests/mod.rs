@@ -89,18 +89,18 @@ fn velocity(particle: &Particle) -> Vec2 {
 }
 
 fn mean(record: &Record, of: impl Fn(&Particle) -> Vec2) -> Vec2 {
-    record.particles.iter().map(of).sum::<Vec2>() / record.particles.len() as f32
+    record.liquid.particles.iter().map(of).sum::<Vec2>() / record.liquid.particles.len() as f32
 }
 
 fn count(record: &Record, is_counted: impl Fn(&Particle) -> bool) -> usize {
-    record.particles.iter().filter(|particle| is_counted(particle)).count()
+    record.liquid.particles.iter().filter(|particle| is_counted(particle)).count()
 }
 
-/// The value that `share` of the particles are below.
-fn quantile(record: &Record, share: f32, of: impl Fn(&Particle) -> f32) -> f32 {
-    let mut values: Vec<f32> = record.particles.iter().map(of).collect();
+/// The value that `fraction` of the particles are below.
+fn quantile(record: &Record, fraction: f32, of: impl Fn(&Particle) -> f32) -> f32 {
+    let mut values: Vec<f32> = record.liquid.particles.iter().map(of).collect();
     values.sort_by(f32::total_cmp);
-    values[((values.len() - 1) as f32 * share) as usize]
+    values[((values.len() - 1) as f32 * fraction) as usize]
 }
 
 /// The depth of a pool on the floor of the box, from the height of its centre of mass.

@@ -37,7 +37,7 @@ fn hash_of_bits(record: &Record) -> u64 {
     let text = format!("{record:?}");
     let words = text.split(|letter: char| !letter.is_alphanumeric() && !"-._".contains(letter));
     let numbers = words.filter_map(|word| word.parse().or_else(|_| word.parse().map(f64::to_bits)).ok());
-    numbers.chain(record.particles.iter().map(|particle| particle.role as u64)).fold(0, mix)
+    numbers.chain(record.liquid.particles.iter().map(|particle| particle.role as u64)).fold(0, mix)
 }
 
 fn hash_of_take(threads: usize, level: Level) -> u64 {

@@ -47,7 +47,7 @@ fn threads_simd_levels_and_checkpoints_change_no_bit() {
 }
 
 #[test]
-fn an_edit_changes_nothing_before_the_frame_that_it_spoils() {
+fn an_edit_changes_nothing_before_the_frame_that_it_invalidates() {
     let before = json!({ "elements": [
         { "kind": "body", "id": 0, "path": "M0 280 H480" },
         { "kind": "source", "id": 1, "at": [100, 60], "velocity": [300, 0], "active": [1, 8] },
@@ -72,13 +72,13 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils() {
         ("/canvas/frames", json!(99), None),
     ];
     let old = take(before.clone(), 12);
-    for (place, value, spoiled) in edits {
+    for (place, value, invalidated) in edits {
         let mut after = before.clone();
         *after.pointer_mut(place).unwrap() = value;
         let found = first_invalidated(&scene(before.clone()), &scene(after.clone()));
         let changed = take(after, 12).iter().zip(&old).find(|(new, old)| new != old).map(|(new, _)| new.frame);
         assert!(
-            found >= spoiled && found.is_some() == changed.is_some() && found <= changed,
+            found >= invalidated && found.is_some() == changed.is_some() && found <= changed,
             "{place}: {found:?}, {changed:?}"
         );
     }
@@ -92,10 +92,10 @@ fn names_the_order_of_the_list_and_far_elements_leave_ids_and_takes_alone() {
     let plain = take(json!({ "elements": [pool, tap] }), 6);
     assert_eq!(plain, take(json!({ "elements": [named, pool] }), 6));
     let more = take(json!({ "elements": [body(disc(400.0, 40.0, 10.0)), pool, tap] }), 6);
-    let ids: std::collections::HashSet<u64> = more[5].particles.iter().map(|particle| particle.id).collect();
+    let ids: std::collections::HashSet<u64> = more[5].liquid.particles.iter().map(|particle| particle.id).collect();
     assert!(
-        ids.len() == more[5].particles.len()
-            && plain[5].particles.iter().all(|particle| ids.contains(&particle.id) && particle.id < 1 << 53)
+        ids.len() == more[5].liquid.particles.len()
+            && plain[5].liquid.particles.iter().all(|particle| ids.contains(&particle.id) && particle.id < 1 << 53)
     );
 }
 
@@ -107,7 +107,7 @@ fn seeds_vary_a_plain_splash_but_not_the_fall_before_it() {
     let (one, other) = (splash(1), splash(2));
     assert_eq!(one[7], other[7]);
     let places: std::collections::HashMap<u64, Vec2> =
-        other[35].particles.iter().map(|particle| (particle.id, at(particle))).collect();
+        other[35].liquid.particles.iter().map(|particle| (particle.id, at(particle))).collect();
     assert!(quantile(&one[35], 0.9, |particle| at(particle).distance(places[&particle.id])) > 8.0);
 }
 
@@ -121,6 +121,6 @@ fn every_preset_loads_and_has_liquid_in_its_world() {
         let is_within =
             |particle: &Particle| bounds.inflate(0.01, 0.01).contains(crate::stage::space::widen(at(particle)));
         let has_something = record.population() > 0;
-        assert!(has_something && record.particles.iter().all(is_within), "{}", preset.name);
+        assert!(has_something && record.liquid.particles.iter().all(is_within), "{}", preset.name);
     }
 }

@@ -20,10 +20,13 @@ fn liquid_that_is_thrown_far_past_the_top_comes_back_on_its_parabola() {
         take_with(&["top"], json!([{ "kind": "body", "path": disc(240.0, 100.0, 20.0), "velocity": [0, -1200] }]), 31);
     for frame in [15, 31] {
         let record = &take[frame as usize - 1];
-        assert_eq!(record.particles.len(), take[0].particles.len());
+        assert_eq!(record.liquid.particles.len(), take[0].liquid.particles.len());
         assert_near(mean(record, at).y, thrown_up(frame), 30.0);
     }
-    assert_eq!(count(&take[30], |particle| particle.role == crate::take::record::Role::Free), take[0].particles.len());
+    assert_eq!(
+        count(&take[30], |particle| particle.role == crate::take::record::Role::Free),
+        take[0].liquid.particles.len()
+    );
 }
 
 #[test]
@@ -31,7 +34,7 @@ fn a_fountain_that_leaves_the_picture_loses_no_water() {
     let jet = json!({ "kind": "stroke", "path": "M240 350 V20", "width": 30, "active": [1, 8] });
     let take = take_with(&["top"], json!([body("M0 300 H480"), jet]), 60);
     assert!(take.iter().any(|record| count(record, |particle| at(particle).y < -200.0) > 100));
-    assert_eq!(count(&take[59], |particle| at(particle).y > 0.0), take[0].particles.len());
+    assert_eq!(count(&take[59], |particle| at(particle).y > 0.0), take[0].liquid.particles.len());
 }
 
 #[test]
@@ -55,6 +58,6 @@ fn what_leaves_by_a_side_or_the_bottom_is_dropped() {
         let drop = json!({ "kind": "body", "path": disc(240.0, 100.0, 20.0), "velocity": velocity });
         let spark = json!({ "kind": "emitter", "at": [240, 100], "burst": 1, "velocity": velocity });
         let last = take_with(&["left", "right", "top", "bottom"], json!([drop, spark]), 14).remove(13);
-        assert_eq!((last.particles.len(), last.particle_systems.count()), (0, 0), "{velocity:?}");
+        assert_eq!((last.liquid.particles.len(), last.particle_systems.count()), (0, 0), "{velocity:?}");
     }
 }

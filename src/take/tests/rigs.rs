@@ -17,8 +17,8 @@ fn a_hand_carries_a_cup_of_liquid_to_its_goal_without_spilling() {
     let records = take(json!({ "elements": [upper, lower, hand, goal, cup, drink] }), 24);
     let in_cup =
         |particle: &Particle| (at(particle) - Vec2::new(110.0, 155.0)).abs().cmplt(Vec2::new(40.0, 45.0)).all();
-    assert!(records[0].particles.len() > 150);
-    assert_eq!(count(&records[23], in_cup), records[0].particles.len());
+    assert!(records[0].liquid.particles.len() > 150);
+    assert_eq!(count(&records[23], in_cup), records[0].liquid.particles.len());
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_bone_or_a_bending_skin_sweeps_liquid_before_it_only_if_it_is_solid() {
         (lower["solid"], skin["solid"]) = (bone_is_solid.into(), skin_is_solid.into());
         let elements = json!([upper, lower, skin, body(disc(185.0, 290.0, 20.0))]);
         let records = take(json!({ "world": { "gravity": [0, 0] }, "elements": elements }), 6);
-        assert_eq!(records[5].particles.len(), records[0].particles.len());
+        assert_eq!(records[5].liquid.particles.len(), records[0].liquid.particles.len());
         mean(&records[5], at) - mean(&records[0], at)
     };
     assert_near(swept(false, false).length(), 0.0, 0.5);

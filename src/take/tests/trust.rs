@@ -34,7 +34,7 @@ fn a_thin_flask_that_is_thrown_and_turned_leaks_nothing() {
     let take = take(json!({ "elements": [flask, body("M52 180 H188 L197 238 H43 Z")] }), 96);
     let is_inside =
         |particle: &Particle| (at(particle) - Vec2::new(120.0, 180.0)).abs().cmplt(Vec2::new(80.0, 60.0)).all();
-    assert_eq!(count(&take[95], is_inside), take[0].particles.len());
+    assert_eq!(count(&take[95], is_inside), take[0].liquid.particles.len());
     assert_near(mean(&take[95], at).y, mean(&take[0], at).y, 1.5);
 }
 
@@ -45,7 +45,7 @@ fn a_cup_that_changes_shape_leaks_nothing() {
         json!({ "elements": [{ "kind": "obstacle", "path": path, "thickness": 1 }, body(rect(100.0, 270.0, 380.0, 300.0))], "world": { "gravity": [0, 6000] } }),
         48,
     );
-    assert_eq!(count(&take[47], |particle| at(particle).y < 250.0), take[0].particles.len());
+    assert_eq!(count(&take[47], |particle| at(particle).y < 250.0), take[0].liquid.particles.len());
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_fast_jet_passes_no_wall_however_thin() {
     for path in ["M300 -10 L340 370", "M300 -10 L340 370 H340.5 L300.5 -10 Z"] {
         let jet = json!({ "kind": "source", "at": [30, 180], "radius": 8, "velocity": [9000, 0], "active": [1, 3] });
         let take = take(json!({ "elements": [jet, { "kind": "obstacle", "path": path, "thickness": 0 }] }), 10);
-        assert!(take[9].particles.len() > 1900);
+        assert!(take[9].liquid.particles.len() > 1900);
         assert_eq!(count(&take[9], |particle| at(particle).x > 300.0 + (at(particle).y + 10.0) * 40.0 / 380.0), 0);
     }
 }
@@ -64,7 +64,7 @@ fn flow_on_one_side_of_a_thin_wall_does_not_stir_the_other() {
     let wall = json!({ "kind": "obstacle", "path": "M243 -10 V370", "thickness": 1 });
     let mut last = take(json!({ "elements": [body("M0 210 H480"), wall, stir] }), 36).remove(35);
     assert!(quantile(&last, 0.95, speed) > 100.0);
-    last.particles.retain(|particle| at(particle).x > 243.0);
+    last.liquid.particles.retain(|particle| at(particle).x > 243.0);
     assert_near(quantile(&last, 0.99, speed), 0.0, 4.0);
 }
 
@@ -133,7 +133,7 @@ fn a_paddle_through_a_pool_neither_loses_liquid_nor_blows_it_up() {
         json!({ "elements": [body("M0 260 H480"), { "kind": "obstacle", "path": "M120 180 V330", "offset": offset }] }),
         240,
     );
-    assert_eq!(take[239].particles.len(), take[0].particles.len());
+    assert_eq!(take[239].liquid.particles.len(), take[0].liquid.particles.len());
     assert!(take.iter().all(|record| quantile(record, 0.999, speed) < 1600.0));
     assert!(mean(&take[12], velocity).x > 50.0);
     assert_near(depth(&take[239]), depth(&take[0]), 1.5);
@@ -146,7 +146,7 @@ fn liquid_with_no_room_left_stays_finite_and_calm() {
     let spring = json!({ "kind": "source", "at": [240, 300], "rate": 8000 });
     for elements in [json!([piston, body("M0 200 H480")]), json!([lid, spring, body("M0 200 H480")])] {
         let take = take(json!({ "elements": elements }), 72);
-        assert!(take[71].particles.len() >= take[0].particles.len());
+        assert!(take[71].liquid.particles.len() >= take[0].liquid.particles.len());
         assert!(take.iter().all(|record| quantile(record, 1.0, speed) < 400.0));
     }
 }
@@ -171,7 +171,7 @@ fn a_thread_of_honey_folds_from_side_to_side() {
         168,
     );
     let sway = |record: &Record| {
-        let above_pile = record.particles.iter().filter(|particle| (200.0..240.0).contains(&at(particle).y));
+        let above_pile = record.liquid.particles.iter().filter(|particle| (200.0..240.0).contains(&at(particle).y));
         above_pile.clone().map(|particle| at(particle).x - 240.0).sum::<f32>() / above_pile.count() as f32
     };
     let mut sides: Vec<bool> =
@@ -204,16 +204,16 @@ fn a_draft_has_the_timing_and_the_main_shapes_of_the_final() {
             36,
         )
     };
-    let shares = |record: &Record| {
-        let mut shares = [0.0; 8 * 5];
-        for particle in &record.particles {
-            shares[(at(particle).y / 108.0) as usize * 8 + (at(particle).x / 120.0) as usize] +=
-                1.0 / record.particles.len() as f32;
+    let fractions = |record: &Record| {
+        let mut fractions = [0.0; 8 * 5];
+        for particle in &record.liquid.particles {
+            fractions[(at(particle).y / 108.0) as usize * 8 + (at(particle).x / 120.0) as usize] +=
+                1.0 / record.liquid.particles.len() as f32;
         }
-        shares
+        fractions
     };
     for (draft, last) in shot(12).iter().zip(&shot(5)) {
-        let misplaced: f32 = shares(draft).iter().zip(shares(last)).map(|(a, b)| 0.5 * (a - b).abs()).sum();
+        let misplaced: f32 = fractions(draft).iter().zip(fractions(last)).map(|(a, b)| 0.5 * (a - b).abs()).sum();
         assert!(misplaced < 0.08, "{misplaced} of the liquid is elsewhere on frame {}", draft.frame);
     }
 }

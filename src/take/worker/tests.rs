@@ -161,5 +161,5 @@ fn a_failure_stops_the_take_with_a_message_until_its_cause_is_edited_away() {
     assert_eq!(take.worker.simulated(), [[1, 5]]);
     flood.elements.clear();
     take.worker.set_scene(&Arc::new(flood));
-    assert!(take.record(FRAMES, 1 << 30).particles.is_empty() && take.worker.failure().is_none());
+    assert!(take.record(FRAMES, 1 << 30).liquid.particles.is_empty() && take.worker.failure().is_none());
 }

@@ -12,22 +12,22 @@ use crate::scene::channel::Channels;
 use crate::scene::color::Color;
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
-use crate::scene::kinds::particles::{Look, Shape};
+use crate::scene::kinds::particles::{ParticleLook, ParticleShape};
 
-const SHAPES: [(Shape, &str); 7] = [
-    (Shape::Dot, "Dots"),
-    (Shape::Streak, "Streaks"),
-    (Shape::Star, "Sparkles"),
-    (Shape::Bubble, "Rings"),
-    (Shape::Bird, "Birds"),
-    (Shape::Walker, "People"),
-    (Shape::Sprite, "Sprites"),
+const SHAPES: [(ParticleShape, &str); 7] = [
+    (ParticleShape::Dot, "Dots"),
+    (ParticleShape::Streak, "Streaks"),
+    (ParticleShape::Star, "Sparkles"),
+    (ParticleShape::Bubble, "Rings"),
+    (ParticleShape::Bird, "Birds"),
+    (ParticleShape::Walker, "People"),
+    (ParticleShape::Sprite, "Sprites"),
 ];
 
-pub fn settings(form: &mut Form, look: &mut Look, id: &ElementId) {
+pub fn settings(form: &mut Form, look: &mut ParticleLook, id: &ElementId) {
     form.heading("Look");
     form.choice("Drawn as", "Changing the look needs no new simulation.", &mut look.shape, &SHAPES);
-    if look.shape == Shape::Sprite {
+    if look.shape == ParticleShape::Sprite {
         let name = look.picture.as_deref().map_or("Choose a picture…".into(), file_name);
         if form.buttons("Picture", "The colours tint it; white leaves it as it is.", &[&name]).is_some() {
             form.request(Action::ChooseFile(FileUse::ElementPicture(id.clone(), |kind, file| {
@@ -42,16 +42,16 @@ pub fn settings(form: &mut Form, look: &mut Look, id: &ElementId) {
     form.row("Size over life", "Factors on the radius, from birth to death.", |ui| {
         ui.spacing_mut().interact_size.x = 1.5 * theme::ROW;
         stops(ui, "Size", &mut look.sizes, |ui, name, size| {
-            let field = DragValue::new(size).range(0.0..=Look::MAX_SIZE).speed(0.02).max_decimals(2);
+            let field = DragValue::new(size).range(0.0..=ParticleLook::MAX_SIZE).speed(0.02).max_decimals(2);
             ui.add(field.update_while_editing(false)).accessible_name(name).changed()
         })
     });
-    let is_streak = look.shape == Shape::Streak;
+    let is_streak = look.shape == ParticleShape::Streak;
     form.channels(look.channels_mut().into_iter().filter(|channel| is_streak || channel.spec.name != "tail"));
     form.color("Ink", "Of outlines and wires.", &mut look.ink);
 }
 
-fn colors(form: &mut Form, look: &mut Look) {
+fn colors(form: &mut Form, look: &mut ParticleLook) {
     let white = || vec![vec![Color([255; 4])]];
     form.optional(
         "Own colours",
@@ -90,7 +90,9 @@ fn stops<T: Clone>(
 
 fn grow_or_shrink<T: Clone>(ui: &mut Ui, name: &str, list: &mut Vec<T>) -> bool {
     let (count, name) = (list.len(), name.to_lowercase());
-    if count < Look::MAX_STOPS && widgets::small_button(ui, Icon::Plus, &format!("Add a {name}"), false).clicked() {
+    if count < ParticleLook::MAX_STOPS
+        && widgets::small_button(ui, Icon::Plus, &format!("Add a {name}"), false).clicked()
+    {
         list.extend_from_within(count - 1..);
     }
     if count > 1 && widgets::small_button(ui, Icon::Minus, &format!("Remove the last {name}"), false).clicked() {

@@ -6,7 +6,7 @@ use kurbo::Circle;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Behaviour, Look, MAX_PARTICLES};
+use super::{Behaviour, MAX_PARTICLES, ParticleLook};
 use crate::geom::path::Path;
 use crate::scene::channel::{AT, FRACTION, PATH, Section, Spec, VELOCITY, channels};
 use crate::scene::defaults::is_default;
@@ -98,7 +98,7 @@ pub struct Emitter {
     pub friction: Keyed<f64>,
     #[serde(skip_serializing_if = "is_default")]
     pub behaviour: Behaviour,
-    pub look: Look,
+    pub look: ParticleLook,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -182,7 +182,7 @@ impl Default for Emitter {
             bounce: 0.4.into(),
             friction: 0.2.into(),
             behaviour: Behaviour::Free,
-            look: Look::default(),
+            look: ParticleLook::default(),
         }
     }
 }
@@ -285,7 +285,7 @@ impl Fields for Box<Emitter> {
     }
 
     fn forget_look(&mut self) {
-        self.look = Look::default();
+        self.look = ParticleLook::default();
     }
 
     fn shows_at_once(&self) -> bool {

@@ -13,8 +13,8 @@ use crate::scene::limits::{Fault, at_most, check_channels, in_range};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Look {
-    pub shape: Shape,
+pub struct ParticleLook {
+    pub shape: ParticleShape,
     /// A sprite's, which the colours tint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub struct Look {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Shape {
+pub enum ParticleShape {
     Dot,
     Streak,
     Star,
@@ -57,10 +57,10 @@ pub enum Shape {
     Sprite,
 }
 
-impl Default for Look {
+impl Default for ParticleLook {
     fn default() -> Self {
         Self {
-            shape: Shape::Dot,
+            shape: ParticleShape::Dot,
             picture: None,
             turns: false,
             colors: None,
@@ -77,7 +77,7 @@ impl Default for Look {
 }
 
 channels! {
-    Look {
+    ParticleLook {
         tail => Spec::new("Tail", 0.0..=2.0).slider(0.0..=0.5).tooltip("The seconds of motion that a streak shows."),
         halo => Spec::new("Halo", FRACTION).tooltip("Two flat rings of glow."),
         twinkle => Spec::new("Twinkle", FRACTION).tooltip("A flicker in size."),
@@ -87,7 +87,7 @@ channels! {
     }
 }
 
-impl Look {
+impl ParticleLook {
     /// The most rows of colours, colours in a row, and sizes.
     pub const MAX_STOPS: usize = 8;
     pub const MAX_SIZE: f64 = 20.0;

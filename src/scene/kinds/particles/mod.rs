@@ -12,7 +12,7 @@ use crate::scene::limits::{Fault, in_range};
 pub use behaviour::{Behaviour, Clump, Crowd, Flock, Gravity};
 pub use emitter::{Born, Dies, Emitter};
 pub use force::{Effect, Force};
-pub use look::{Look, Shape};
+pub use look::{ParticleLook, ParticleShape};
 
 /// The most particles alive at once.
 pub const MAX_PARTICLES: usize = 1_000_000;

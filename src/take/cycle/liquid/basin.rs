@@ -29,8 +29,8 @@ pub struct Basin {
 
 impl Basin {
     pub fn of(lap: &Lap) -> Self {
-        let spacing = lap.records[0].spacing;
-        let census = |record: &Record| record.particles.iter().fold(0, |sum: u64, one| sum.wrapping_add(one.id));
+        let spacing = lap.records[0].liquid.spacing;
+        let census = |record: &Record| record.liquid.particles.iter().fold(0, |sum: u64, one| sum.wrapping_add(one.id));
         if lap.records.iter().all(|record| census(record) == census(&lap.records[0])) {
             return Self { spacing, cells: None };
         }
@@ -70,8 +70,8 @@ fn puddles(lap: &Lap) -> Vec<Cell> {
 fn tally<'a>(records: impl Iterator<Item = &'a Record>, value: impl Fn(&Particle) -> f32) -> HashMap<Cell, (f32, f32)> {
     let mut cells: HashMap<Cell, (f32, f32)> = HashMap::new();
     for record in records {
-        for particle in &record.particles {
-            let (count, sum) = cells.entry(cell_of(particle, record.spacing)).or_default();
+        for particle in &record.liquid.particles {
+            let (count, sum) = cells.entry(cell_of(particle, record.liquid.spacing)).or_default();
             (*count, *sum) = (*count + 1.0, *sum + value(particle));
         }
     }

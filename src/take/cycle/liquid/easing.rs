@@ -18,7 +18,7 @@ const JOINING_SECONDS: f32 = 0.25;
 /// `staying` has the particles that stay on each frame of the lap, and on the frames after it over which to hand over.
 /// `movers` has as many frames.
 pub fn close(lap: &Lap, movers: &[Movers], staying: Vec<Vec<Particle>>) -> Vec<Vec<Particle>> {
-    let (clock, spacing) = (lap.clock, lap.records[0].spacing);
+    let (clock, spacing) = (lap.clock, lap.records[0].liquid.spacing);
     let drift = drift(lap, [0, clock.length].map(|time| (&movers[time], &staying[time][..])));
 
     let mut arrivals = HashMap::new();
@@ -41,7 +41,7 @@ pub fn close(lap: &Lap, movers: &[Movers], staying: Vec<Vec<Particle>>) -> Vec<V
 
 /// From the solids and the liquid at the start of the lap, and those at its end.
 pub fn drift(lap: &Lap, ends: [(&Movers, &[Particle]); 2]) -> Drift {
-    let spacing = lap.records[0].spacing;
+    let spacing = lap.records[0].liquid.spacing;
     let [starts, ends] = ends.map(|(movers, particles)| {
         Vec::from_iter(movers.filled(particles.to_vec(), spacing).into_iter().map(|(particle, _)| particle))
     });

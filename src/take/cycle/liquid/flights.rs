@@ -13,7 +13,7 @@ const SECOND_LANDING: f32 = 1.25;
 
 /// One unbroken time that a particle spends outside the basin.
 struct Flight {
-    origin: Origin,
+    origin: FlightStart,
     /// In frames from the start of the lap.
     start: usize,
     /// The particle on each frame.
@@ -21,7 +21,7 @@ struct Flight {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum FlightStart {
     /// Already under way when the lap starts.
     Unknown,
     Born,
@@ -58,8 +58,8 @@ pub struct Sorted {
 
 impl Flights {
     pub fn new(basin: Basin, lap: &Lap) -> Self {
-        let known: HashSet<u64> = lap.records[0].particles.iter().map(|one| one.id).collect();
-        let particles = || lap.records.iter().flat_map(|record| &record.particles);
+        let known: HashSet<u64> = lap.records[0].liquid.particles.iter().map(|one| one.id).collect();
+        let particles = || lap.records.iter().flat_map(|record| &record.liquid.particles);
         let born = particles().filter(|one| !known.contains(&one.id));
         let mut limits: HashMap<u64, AgeLimit> = born.map(|one| (one.maker(), AgeLimit::default())).collect();
         for particle in particles() {
@@ -71,13 +71,14 @@ impl Flights {
 
     /// Takes in the record `time` frames after the lap's first.
     pub fn follow(&mut self, time: usize, record: &Record) {
-        let (standing, aloft): (Vec<&Particle>, _) = record.particles.iter().partition(|one| self.basin.holds(one));
+        let (standing, aloft): (Vec<&Particle>, _) =
+            record.liquid.particles.iter().partition(|one| self.basin.holds(one));
         let was_in_basin = std::mem::replace(&mut self.in_basin, standing.iter().map(|one| one.id).collect());
         let mut earlier = std::mem::take(&mut self.under_way);
         for particle in aloft {
             let beginning = (time <= self.length).then(|| {
-                let known = if was_in_basin.contains(&particle.id) { Origin::Basin } else { Origin::Born };
-                Flight { origin: if time == 0 { Origin::Unknown } else { known }, start: time, trail: Vec::new() }
+                let known = if was_in_basin.contains(&particle.id) { FlightStart::Basin } else { FlightStart::Born };
+                Flight { origin: if time == 0 { FlightStart::Unknown } else { known }, start: time, trail: Vec::new() }
             });
             let Some(mut flight) = earlier.remove(&particle.id).or(beginning) else { continue };
             flight.trail.push(*particle);
@@ -99,13 +100,14 @@ impl Flights {
 
     /// How many that began in the lap are still under way.
     pub fn pending(&self) -> usize {
-        self.under_way.values().filter(|flight| flight.origin != Origin::Unknown).count()
+        self.under_way.values().filter(|flight| flight.origin != FlightStart::Unknown).count()
     }
 
     /// Passing liquid whose flight is unfinished shrinks away, over its last `shrinking` frames at the least.
     pub fn sort(mut self, movers: &[Movers], shrinking: usize) -> Sorted {
         self.over.extend(std::mem::take(&mut self.under_way).into_values().map(|flight| (flight, Fate::Unfinished)));
-        let arrivals = self.over.iter().filter(|(flight, fate)| flight.origin == Origin::Born && *fate == Fate::Landed);
+        let arrivals =
+            self.over.iter().filter(|(flight, fate)| flight.origin == FlightStart::Born && *fate == Fate::Landed);
         let mut ages: Vec<f32> = arrivals.map(|(flight, _)| flight.last().age).collect();
         ages.sort_by(f32::total_cmp);
         let oldest_arrival = ages.get(ages.len() * 9 / 10).map_or(-1.0, |age| SECOND_LANDING * age);
@@ -113,18 +115,18 @@ impl Flights {
         for (flight, fate) in &self.over {
             let limit = self.limits.get(&flight.last().maker());
             let stays = match (flight.origin, fate) {
-                (Origin::Born, _) | (_, Fate::Gone) => false,
-                (Origin::Unknown, Fate::Landed) => flight.last().age > oldest_arrival,
+                (FlightStart::Born, _) | (_, Fate::Gone) => false,
+                (FlightStart::Unknown, Fate::Landed) => flight.last().age > oldest_arrival,
                 // The lap's own births stand in for it.
-                (Origin::Unknown, Fate::Unfinished) => limit.is_none(),
-                (Origin::Basin, _) => true,
+                (FlightStart::Unknown, Fate::Unfinished) => limit.is_none(),
+                (FlightStart::Basin, _) => true,
             };
             let (trail, end) = ((flight.start..).zip(&flight.trail), flight.start + flight.trail.len());
             if stays {
                 for (time, particle) in trail.take_while(|&(time, _)| time <= self.length) {
                     splashing[time].insert(particle.id);
                 }
-            } else if flight.origin != Origin::Unknown {
+            } else if flight.origin != FlightStart::Unknown {
                 for (time, particle) in trail {
                     let by_age = limit.map_or(1.0, |limit| limit.size_at(particle.age));
                     let size = match fate {

@@ -64,12 +64,12 @@ impl Looper for LiquidLoop {
         let movers = Vec::from_iter(records.iter().enumerate().map(|(time, record)| Movers::of(lap, time, record)));
         let Sorted { basin, passing, splashing } = self.flights.sort(&movers, self.shrinking);
         let stays = |one: &Particle, time: usize| basin.holds(one) || splashing[time].contains(&one.id);
-        let at_end = lap.ends()[1].particles.iter().filter(|one| stays(one, self.length));
+        let at_end = lap.ends()[1].liquid.particles.iter().filter(|one| stays(one, self.length));
         let at_end: HashSet<u64> = at_end.map(|one| one.id).collect();
         let staying = records.iter().enumerate().map(|(time, record)| {
             let stays =
                 |one: &&Particle| stays(one, time.min(self.length)) || time > self.length && at_end.contains(&one.id);
-            record.particles.iter().filter(stays).copied().collect()
+            record.liquid.particles.iter().filter(stays).copied().collect()
         });
         let frames =
             easing::close(lap, &movers, staying.collect()).into_iter().zip(passing).map(|(mut particles, passing)| {
@@ -84,5 +84,5 @@ impl Looper for LiquidLoop {
 /// Of all the liquid, whether it stays or not.
 pub fn drift_of_all(lap: &Lap) -> Drift {
     let ends = [0, lap.clock.length].map(|time| (Movers::of(lap, time, &lap.records[time]), &lap.records[time]));
-    easing::drift(lap, ends.each_ref().map(|(movers, record)| (movers, &record.particles[..])))
+    easing::drift(lap, ends.each_ref().map(|(movers, record)| (movers, &record.liquid.particles[..])))
 }

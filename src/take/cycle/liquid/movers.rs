@@ -26,7 +26,7 @@ const STREAM_REACH: f64 = 3.0;
 const WATERLINE: [f64; 2] = [4.0, 6.0];
 /// Spray would count too, so a cell must have this many particles, of the 16 that fill it.
 const BULK: usize = 12;
-/// The number of sides of a `Hull`.
+/// The number of sides of a `ConvexHull`.
 const SIDES: usize = 128;
 
 /// The solids that move, on one frame.
@@ -35,19 +35,19 @@ pub struct Movers(Vec<Mover>);
 struct Mover {
     key: u64,
     /// Of the solid as it was simulated, in its own frame.
-    hull: Hull,
+    hull: ConvexHull,
     own_from_simulated: Affine,
     own_from_shown: Affine,
     shown_from_simulated: Affine,
 }
 
 /// A convex polygon round some points, with sides in fixed directions: the k-DOP of Klosowski and others 1998.
-struct Hull {
+struct ConvexHull {
     sides: Vec<(kurbo::Vec2, f64)>,
     bounds: Rect,
 }
 
-impl Hull {
+impl ConvexHull {
     fn round(points: &[Point], margin: f64) -> Option<Self> {
         let bounds = points.iter().map(|&at| Rect::from_points(at, at)).reduce(|all, one| all.union(one))?;
         let side = |index: usize| {
@@ -91,7 +91,7 @@ impl Movers {
             let points = Vec::from_iter(lines.iter().flat_map(|line| &line.points).map(|&at| own_from_drawn * at));
             Some(Mover {
                 key: element.id.key(),
-                hull: Hull::round(&points, thickness.map_or(0.0, |it| 0.5 * it.within(frame, 0.0)))?,
+                hull: ConvexHull::round(&points, thickness.map_or(0.0, |it| 0.5 * it.within(frame, 0.0)))?,
                 own_from_simulated: placement.inverse(),
                 own_from_shown: eased_placement.inverse(),
                 shown_from_simulated: eased_placement * placement.inverse(),
@@ -146,7 +146,7 @@ impl Mover {
         let is_bulk = |one: &Particle| counts[&cell_of(one, canvas_spacing)] >= BULK;
         let wetting = near.iter().filter(|(one, gap)| (nearest..furthest).contains(gap) && is_bulk(one));
         let wetting = Vec::from_iter(wetting.map(|(one, _)| *one));
-        let Some(wet) = Hull::round(&Vec::from_iter(wetting.iter().map(|one| own(one))), 0.0) else {
+        let Some(wet) = ConvexHull::round(&Vec::from_iter(wetting.iter().map(|one| own(one))), 0.0) else {
             return Vec::new();
         };
         let like = Particle { weight: 1.0, impact: 0.0, shift: [0.0; 2], ..*wetting[wetting.len() - 1] };

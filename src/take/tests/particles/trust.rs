@@ -47,7 +47,7 @@ fn the_take_is_the_same_on_any_threads_in_any_order_and_from_a_stored_checkpoint
 }
 
 #[test]
-fn an_edit_changes_nothing_before_the_frame_that_it_spoils_and_a_look_spoils_none() {
+fn an_edit_changes_nothing_before_the_frame_that_it_invalidates_and_a_look_invalidates_none() {
     let before = play(&menagerie(), 7);
     let hold = |from: f64, to: f64| json!({ "keys": [{ "frame": 1, "value": from, "ease": "hold" }, { "frame": 4, "value": to }] });
     let edits = [
@@ -57,14 +57,14 @@ fn an_edit_changes_nothing_before_the_frame_that_it_spoils_and_a_look_spoils_non
         (8, "eddies", hold(100.0, 0.0), Some(5)),
         (10, "active", json!([4, 9]), Some(4)),
     ];
-    for (index, name, value, spoiled) in edits {
+    for (index, name, value, invalidated) in edits {
         let mut edited = menagerie();
         edited.resize(edited.len().max(index + 1), emitter(json!({ "id": "a late one", "air_drag": 100 })));
         edited[index][name] = value;
         let [one, other] = [menagerie(), edited.clone()].map(|elements| scene(json!({ "elements": elements })));
-        assert_eq!(first_invalidated(&one, &other), spoiled, "{name}");
+        assert_eq!(first_invalidated(&one, &other), invalidated, "{name}");
         let differs = play(&edited, 7).iter().zip(&before).find(|(one, other)| one != other).map(|(it, _)| it.frame);
-        assert_eq!(differs, spoiled, "{name}");
+        assert_eq!(differs, invalidated, "{name}");
     }
 }
 
