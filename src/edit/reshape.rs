@@ -6,6 +6,7 @@ use kurbo::{Affine, BezPath, Point, Vec2};
 
 use super::keying::Moment;
 use crate::evaluated::Evaluated;
+use crate::geom::ease::smoothstep;
 use crate::geom::path::Path;
 use crate::geom::similar;
 use crate::scene::Frame;
@@ -135,7 +136,7 @@ impl Profile {
         let change = factor - self.at(fraction);
         Self::tracing(|here| {
             let nearness = (1.0 - (here - fraction).abs() / reach).max(0.0);
-            self.at(here) + change * nearness * nearness * (3.0 - 2.0 * nearness)
+            self.at(here) + change * smoothstep(nearness)
         })
     }
 }

@@ -99,7 +99,7 @@ fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], l
     let (mut aa, mut ab, mut bb, mut a_miss, mut b_miss) = (0.0, 0.0, 0.0, 0.0, 0.0);
     for (&point, &t) in run.iter().zip(times) {
         let (a, b) = (3.0 * t * (1.0 - t) * (1.0 - t) * leaving, -3.0 * t * t * (1.0 - t) * arriving);
-        let miss = point - start.lerp(end, t * t * (3.0 - 2.0 * t));
+        let miss = point - start.lerp(end, smoothstep(t));
         (aa, ab, bb) = (aa + a.dot(a), ab + a.dot(b), bb + b.dot(b));
         (a_miss, b_miss) = (a_miss + a.dot(miss), b_miss + b.dot(miss));
     }
@@ -120,6 +120,7 @@ mod tests {
 
     use kurbo::{ParamCurveNearest, Shape};
 
+    use super::ease::smoothstep;
     use super::*;
 
     #[test]

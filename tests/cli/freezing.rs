@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::fs;
 
 use serde_json::json;
@@ -51,14 +52,16 @@ fn every_command_refuses_to_replace_frozen_frames_until_the_scene_is_unfrozen() 
     shot.render("b.gif", "--seed 2").unwrap();
 }
 
-/// Never change `tests/frozen-1`: stores like it are on people's disks.
+/// Never change `tests/frozen-*`: stores like them are on people's disks.
 #[test]
-fn a_store_of_format_1_gives_its_approved_frames_and_goes_on_from_them() {
-    let (shot, folder) =
-        (Shot::splash(json!({})), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen-1"));
-    let approved = fs::read_to_string(folder.join("frame-4.csv")).unwrap();
-    shot.plash(&["dump", folder.join("shot.plash").to_str().unwrap(), "-o", "dump"]).unwrap();
-    assert_eq!(shot.text("dump/0004.csv"), approved);
-    let later = shot.text("dump/0006.csv");
-    assert!(later != approved && later.lines().count() == approved.lines().count());
+fn a_store_of_each_format_gives_its_approved_frames_and_goes_on_from_them() {
+    // The second has sources, so it gains liquid.
+    for (sample, growth) in [("frozen-1", Ordering::Equal), ("frozen-2", Ordering::Greater)] {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(sample);
+        let (shot, approved) = (Shot::splash(json!({})), fs::read_to_string(folder.join("frame-4.csv")).unwrap());
+        shot.plash(&["dump", folder.join("shot.plash").to_str().unwrap(), "-o", "dump"]).unwrap();
+        assert_eq!(shot.text("dump/0004.csv"), approved);
+        let later = shot.text("dump/0006.csv");
+        assert!(later != approved && later.lines().count().cmp(&approved.lines().count()) == growth);
+    }
 }

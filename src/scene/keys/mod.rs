@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::time::Frame;
+use crate::geom::ease::smoothstep;
 use crate::geom::path::Path;
 
 /// A point or a vector, in canvas pixels.
@@ -94,7 +95,7 @@ pub trait Keyable: Clone + PartialEq {
 
     /// The value `fraction` of the way from `keys[1]` to `keys[2]`, given their neighbours. By default it rests on both.
     fn glide(keys: [(f64, &Self); 4], fraction: f64) -> Self {
-        keys[1].1.blend(keys[2].1, fraction * fraction * (3.0 - 2.0 * fraction))
+        keys[1].1.blend(keys[2].1, smoothstep(fraction))
     }
 }
 
@@ -116,7 +117,7 @@ impl Keyable for f64 {
         let (leaving, arriving) = (slope(secant(0), secant(1)), slope(secant(1), secant(2)));
         let bend =
             (keys[2].0 - keys[1].0) * fraction * (1.0 - fraction) * (leaving * (1.0 - fraction) - arriving * fraction);
-        keys[1].1.blend(keys[2].1, fraction * fraction * (3.0 - 2.0 * fraction)) + bend
+        keys[1].1.blend(keys[2].1, smoothstep(fraction)) + bend
     }
 }
 

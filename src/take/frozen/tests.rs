@@ -38,3 +38,8 @@ fn a_store_of_format_1_loses_no_field_but_those_that_its_upgrade_moves() {
     lost.retain(|name| !moved.iter().any(|moved| name.starts_with(moved)));
     assert_eq!(lost, [""; 0]);
 }
+
+#[test]
+fn a_store_of_format_2_loses_no_field() {
+    assert_eq!(lost_names("frozen-2"), [""; 0]);
+}
