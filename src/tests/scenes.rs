@@ -21,7 +21,7 @@ use crate::scene::{Edge, Frame, Scene};
 const DIAL: f64 = 20.0;
 
 pub fn every_kind() -> Scene {
-    Scene { frozen: None, ..parse(include_str!("../../tests/every-kind.plash")).unwrap() }
+    parse(include_str!("../../tests/every-kind.plash")).unwrap()
 }
 
 /// A scene that has the pool and about a third of the rest, somewhat changed.

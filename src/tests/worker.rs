@@ -5,6 +5,7 @@ use std::sync::mpsc::channel;
 
 use super::*;
 use crate::scene::keys::Keyed;
+use crate::scene::kinds::Kind;
 use crate::take::store::Demand;
 use crate::take::worker::Worker;
 
@@ -12,8 +13,11 @@ use crate::take::worker::Worker;
 fn a_panic_stops_the_take_with_a_message_and_the_worker_lives_on() {
     let sound = parse(r#"{ "format": 1, "canvas": { "width": 64, "height": 64, "frames": 4 } }"#).unwrap();
     // Validation lets no such value through, so nothing is ready for it. A cell of another size invalidates every frame.
-    let mut broken = sound.clone();
-    (broken.materials[0].viscosity, broken.world.cell) = (Keyed::from_keys([]), 7.0);
+    let with_source = r#"{ "format": 2, "canvas": { "width": 64, "height": 64, "frames": 4 }, "world": { "cell": 7 },
+                           "elements": [{ "kind": "source", "at": [30, 10] }] }"#;
+    let mut broken = parse(with_source).unwrap();
+    let Kind::Source(source) = &mut broken.elements[0].kind else { unreachable!() };
+    source.velocity = Keyed::from_keys([]);
     let (tell, news) = channel();
     let demand = Demand { now: 4..=4, rest: None, soon: 1..=4, budget: 1 << 30 };
     let worker = Worker::start(Arc::new(broken), demand, move || _ = tell.send(()));

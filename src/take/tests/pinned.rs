@@ -17,7 +17,7 @@ const ON_LINUX_X86_64: u64 = 0x2fd2_9faa_fd4f_8d6c;
 
 fn every_kind() -> Scene {
     let text = include_str!("../../../tests/every-kind.plash");
-    Scene { frozen: None, ..Scene::from_json(text, "every kind".as_ref()).unwrap() }
+    Scene::from_json(text, "every kind".as_ref()).unwrap()
 }
 
 /// The widest last.
