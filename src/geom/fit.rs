@@ -2,6 +2,8 @@
 
 use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
 
+use super::ease::smoothstep;
+
 /// `vector` at length 1, or zero if it has none.
 #[inline]
 pub fn direction(vector: Vec2) -> Vec2 {
@@ -120,7 +122,6 @@ mod tests {
 
     use kurbo::{ParamCurveNearest, Shape};
 
-    use super::ease::smoothstep;
     use super::*;
 
     #[test]
