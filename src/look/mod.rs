@@ -9,6 +9,7 @@ pub mod drawing;
 mod metaballs;
 mod outline;
 mod particles;
+pub mod perspective;
 mod points;
 mod raster;
 mod rig;
@@ -49,7 +50,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let nothing = Record::default();
     let now = records.last().map_or(&nothing, |now| &**now);
     // No `..` here: a medium that is added to the record doesn't compile until it is drawn.
-    let Record { frame: _, liquid, floats, particle_systems, cloth } = now;
+    let Record { frame: _, liquid, floats, particle_systems, cloth, impacts: _ } = now;
 
     let scene = &Evaluated::new(scene.clone()).at(frame.into(), floats);
     let (solids, behind) = (FrameSolids::at(scene, frame, floats), Behind::of(scene));

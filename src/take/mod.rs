@@ -5,6 +5,7 @@ pub mod cycle;
 mod error;
 pub mod fork;
 pub mod frozen;
+pub mod impact;
 pub mod media;
 pub mod piece;
 mod pool;

@@ -2,6 +2,7 @@
 
 pub mod camera;
 pub mod hidden;
+pub mod splash;
 
 use std::ops::RangeInclusive;
 

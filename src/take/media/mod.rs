@@ -4,6 +4,7 @@
 
 mod cloth;
 mod floats;
+mod impacts;
 mod liquid;
 mod medium;
 mod particle_systems;
@@ -163,4 +164,5 @@ media! {
     liquid: liquid::LiquidMedium,
     particle_systems: particle_systems::ParticleMedium,
     cloth: cloth::ClothMedium,
+    impacts: impacts::ImpactMedium,
 }
