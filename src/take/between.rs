@@ -97,6 +97,8 @@ impl Tween {
             age: self.mix(from.age, to.age),
             alone: self.mix(from.alone, to.alone),
             impact: self.mix(from.impact, to.impact),
+            flown: self.mix(from.flown, to.flown),
+            thrown: self.mix(from.thrown, to.thrown),
             ..*if self.fraction < 0.5 { from } else { to }
         }
     }

@@ -34,6 +34,10 @@ pub struct Particle {
     pub alone: f32,
     /// The sharpest recent change of its velocity, beyond gravity and steering, in px/s. It halves in a quarter second.
     pub impact: f32,
+    /// How long it has been in the air with nothing to hold it up or steer it. It eases back to 0 as it lands.
+    pub flown: f32,
+    /// From 0 to 1: how far it is part of a jet that an impact has thrown, which the impact's splash stands in for.
+    pub thrown: f32,
     /// The index in the scene's liquids.
     pub liquid: u8,
     /// 0, or while its strand passes over others, how many lie under it. The strand changes layer along its

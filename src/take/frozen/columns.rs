@@ -32,6 +32,8 @@ const COLUMNS: &[Column] = &[
     real!("age", age),
     real!("alone", alone),
     real!("impact", impact),
+    real!("flown", flown),
+    real!("thrown", thrown),
     ("liquid", |one| one.liquid.into(), |one, bits| one.liquid = bits as u8),
     ("layer", |one| one.layer.into(), |one, bits| one.layer = bits as u8),
     ("trail", |one| one.trail.0, |one, bits| one.trail.0 = bits),
