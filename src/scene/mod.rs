@@ -9,6 +9,7 @@ pub mod channel;
 pub mod clock;
 pub mod color;
 mod defaults;
+mod depth;
 mod document;
 pub mod element;
 pub mod export;
@@ -36,6 +37,7 @@ mod validate;
 mod world;
 
 pub use canvas::Canvas;
+pub use depth::Depth;
 pub use document::{FORMAT, Scene};
 pub use material::Material;
 pub use time::Frame;

@@ -12,7 +12,7 @@ impl Scene {
     /// Only what is shown is listed, here and in `Fields::forget_look`. So a new field invalidates the take, and is
     /// refused on frozen frames, until someone says that it needn't.
     pub fn simulated(&self) -> Self {
-        let Canvas { frames, background, .. } = Canvas::default();
+        let Canvas { frames, background, tilt, .. } = Canvas::default();
         // Elements know a material by its place in the list, so it can be renamed.
         let material = |(index, material): (usize, &Material)| Material {
             name: index.to_string(),
@@ -21,7 +21,7 @@ impl Scene {
         };
         let mut simulated = Self {
             schema: None,
-            canvas: Canvas { frames, background, ..self.canvas.clone() },
+            canvas: Canvas { frames, background, tilt, ..self.canvas.clone() },
             materials: self.materials.iter().enumerate().map(material).collect(),
             reference: None,
             notes: Default::default(),

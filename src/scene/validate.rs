@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::canvas::Canvas;
 use super::channel::Channels;
 use super::document::Scene;
 use super::element::Element;
@@ -19,6 +20,7 @@ impl Scene {
         in_range("canvas.height", self.canvas.height, &(1..=MAX_SIDE))?;
         in_range("canvas.fps", self.canvas.fps, &(0.1..=1000.0))?;
         in_range("canvas.frames", self.canvas.frames, &(1..=MAX_FRAMES))?;
+        in_range("canvas.tilt", self.canvas.tilt, &(0.0..=Canvas::MAX_TILT))?;
         self.check_world().map_err(|fault| fault.within("world"))?;
         self.export.validate().map_err(|fault| fault.within("export"))?;
         self.reference

@@ -30,6 +30,8 @@ fn canvas(form: &mut Form, canvas: &mut Canvas) {
     );
     form.number("Frame rate", "Frames a second.", &mut canvas.fps, 0.1..=1000.0);
     form.color("Background", "Clear unless you give it some alpha.", &mut canvas.background);
+    let help = "Degrees above the side view. Pools and floors become planes, with no new simulation.";
+    form.slider("Tilt", help, &mut canvas.tilt, 0.0..=Canvas::MAX_TILT);
 }
 
 fn approval(form: &mut Form, scene: &Scene) {

@@ -109,6 +109,11 @@ impl Form<'_> {
         self.row(label, help, |ui| field(ui, value, range).changed())
     }
 
+    /// For a number that can't be keyed.
+    pub fn slider(&mut self, label: &str, help: &str, value: &mut f64, range: RangeInclusive<f64>) -> bool {
+        self.row(label, help, |ui| slider(ui, label, value, range.clone(), range))
+    }
+
     pub fn numbers<N: Numeric>(
         &mut self,
         label: &str,

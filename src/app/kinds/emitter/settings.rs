@@ -4,13 +4,13 @@ use super::look;
 use super::recipes::Recipe;
 use crate::app::kinds::force::choose_group;
 use crate::app::widgets::form::Form;
-use crate::scene::Scene;
 use crate::scene::channel::{ChannelMut, Channels, Section};
 use crate::scene::element::{Element, ElementId};
 use crate::scene::keys::pair;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Behaviour, Born, Clump, Crowd, Dies, Emitter, Flock, Gravity};
 use crate::scene::limits::MAX_FRAMES;
+use crate::scene::{Depth, Scene};
 
 const BIRTHS: [(Born, &str); 8] = [
     (Born::Here, "Here"),
@@ -30,6 +30,8 @@ const DEATHS: [(Dies, &str); 5] = [
     (Dies::InLiquid, "On entering liquid"),
     (Dies::AtGoal, "At a goal"),
 ];
+
+const USUAL_DEPTH: Depth = Depth::Between([-400.0, 400.0]);
 
 /// Where a secondary's marker goes, from its parent's pivot.
 const BESIDE: kurbo::Vec2 = kurbo::Vec2::new(40.0, -40.0);
@@ -108,6 +110,14 @@ fn birth(form: &mut Form, emitter: &mut Emitter) {
     if born.is_in_place() {
         let help = "The frames from one burst to the next. At 0 there is only the first.";
         form.number("Burst every", help, &mut emitter.every, 0..=MAX_FRAMES as u32);
+    }
+    let help = "Spread them towards the viewer and away, and let them splash where they land.";
+    form.optional("In depth", help, &mut emitter.depth, || USUAL_DEPTH);
+    if let Some(depth) = &mut emitter.depth {
+        let mut ends = depth.ends();
+        if form.numbers("Depth", "The farthest and the nearest, in pixels.", ends.each_mut(), Depth::RANGE) {
+            *depth = Depth::from_ends(ends);
+        }
     }
 }
 

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, MAX_PARTICLES, ParticleLook};
-use crate::geom::path::Path;
+use crate::geom::{path::Path, random};
 use crate::scene::channel::{AT, FRACTION, PATH, Section, Spec, VELOCITY, channels};
 use crate::scene::defaults::is_default;
+use crate::scene::depth::Depth;
 use crate::scene::fields::Fields;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::limits::{Fault, MAX_FRAMES, in_range};
@@ -47,6 +48,9 @@ pub struct Emitter {
     /// The radius over which births stray from their place.
     #[serde(skip_serializing_if = "is_default")]
     pub scatter: Keyed<f64>,
+    /// How far towards the viewer its particles lie. With a depth, they also splash where they land.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
 
     #[serde(skip_serializing_if = "is_default")]
     pub velocity: Keyed<Pair>,
@@ -161,6 +165,7 @@ impl Default for Emitter {
             every: 0,
             threshold: 150.0.into(),
             scatter: zero(),
+            depth: None,
             velocity: Keyed::default(),
             outward: zero(),
             spread: zero(),
@@ -238,6 +243,11 @@ channels! {
 }
 
 impl Emitter {
+    /// The depth of a particle of this `family`, which secondaries share with their parent.
+    pub fn depth_of(&self, family: u16) -> Option<f64> {
+        self.depth.map(|depth| depth.at(random::unit(family.into(), 0).into()))
+    }
+
     fn check_place(&self) -> Result<(), Fault> {
         let fault = |place, cause: &str| Err(Fault::new(place, cause));
         match (self.born, &self.at, &self.path) {
@@ -280,6 +290,7 @@ impl Fields for Box<Emitter> {
     fn check(&self) -> Result<(), Fault> {
         self.check_place()?;
         in_range("every", self.every, &(0..=MAX_FRAMES as u32))?;
+        self.depth.map_or(Ok(()), Depth::validate)?;
         self.behaviour.validate()?;
         self.look.validate().map_err(|fault| fault.within("look"))
     }
