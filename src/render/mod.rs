@@ -1,6 +1,6 @@
 //! The one way from a scene and a time to pixels, for the canvas, the exports and the library.
 //!
-//! 1. [`notes`] applies the director's notes to the take's records: hiding, in-betweens and the dissolve.
+//! 1. [`notes`] applies the director's notes to the take's records: hiding, in-betweens, splashes and the dissolve.
 //! 2. [`look::draw`] finds the shapes in those records, and marks them as a [`Drawing`].
 //! 3. [`composite`] paints the drawing, with the reference behind it or in front.
 
@@ -12,10 +12,12 @@ mod notes;
 pub mod pick;
 mod plate;
 pub mod sides;
+pub mod splashes;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::assets::Pictures;
 use crate::assets::picture::PictureError;
@@ -24,6 +26,7 @@ use crate::evaluated::Evaluated;
 use crate::look::{self, Drawing};
 use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
+use crate::take::cycle;
 pub use cache::PictureCache;
 pub use composite::{composite, framing, silhouette};
 pub use notes::{Records, close_loop};
@@ -38,6 +41,8 @@ pub struct Renderer {
     footage: Option<Footage>,
     missing: Vec<AssetError>,
     cache: PictureCache,
+    /// The scene with its keys eased, for the ends of each loop that it has drawn.
+    eased: Mutex<BTreeMap<[Frame; 2], Arc<Scene>>>,
 }
 
 /// A file that a frame has to do without.
@@ -64,7 +69,8 @@ impl Renderer {
             let found = cache.footage(reference, folder);
             found.map_err(|error| missing.push(AssetError::Reference(error.to_string()))).ok()
         });
-        Self { scene: Evaluated::new(scene), folder: folder.into(), pictures, footage, missing, cache: cache.clone() }
+        let (scene, folder, cache) = (Evaluated::new(scene), folder.into(), cache.clone());
+        Self { scene, folder, pictures, footage, missing, cache, eased: Mutex::default() }
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -90,9 +96,15 @@ impl Renderer {
         self.reference().is_some_and(|(reference, footage)| reference.moves() || footage.is_animated())
     }
 
-    /// See [`draw`].
+    /// As [`draw`], but it eases the keys of a loop itself.
     pub fn draw(&self, time: f64, records: &Records) -> Drawing {
-        draw(&self.scene, &self.pictures, time, records)
+        let scene = records.lap().map_or_else(|| self.scene().clone(), |ends| self.eased(ends));
+        draw(&scene, &self.pictures, time, records)
+    }
+
+    fn eased(&self, ends: [Frame; 2]) -> Arc<Scene> {
+        let ease = || cycle::eased(&self.scene, ends).map_or_else(|| self.scene().clone(), Arc::new);
+        self.eased.lock().unwrap_or_else(PoisonError::into_inner).entry(ends).or_insert_with(ease).clone()
     }
 
     /// The reference as the canvas shows it on a frame of the output, unless there is none or it is missing.
@@ -131,6 +143,7 @@ pub fn window(scene: &Scene, time: f64) -> RangeInclusive<Frame> {
 }
 
 /// The drawing of any instant of the take, on a frame or between two. `records` are those of [`window`].
+/// If they are a loop's, `scene` has its keys eased to close it.
 pub fn draw(scene: &Scene, pictures: &Pictures, time: f64, records: &Records) -> Drawing {
     let (scene, records) = notes::apply(scene, time, records);
     look::draw(&scene, pictures, time.floor() as Frame, &records)

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::dissolve;
+use super::splashes::{self, Instant};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
 use crate::take::between::between;
-use crate::take::cycle::{self, Cycle, LoopTooLarge};
+use crate::take::cycle::{Cycle, LoopTooLarge};
 use crate::take::piece;
 use crate::take::record::Record;
 
@@ -24,6 +25,14 @@ pub enum Records {
 impl Records {
     pub fn looped(cycle: &Cycle, frames: RangeInclusive<Frame>) -> Self {
         Self::Loop { records: frames.map(|frame| cycle.record(frame)).collect(), ends: cycle.ends() }
+    }
+
+    /// For a loop, its first frame and the one after its last.
+    pub fn lap(&self) -> Option<[Frame; 2]> {
+        match self {
+            Self::Take(_) => None,
+            Self::Loop { ends, .. } => Some(*ends),
+        }
     }
 }
 
@@ -41,11 +50,14 @@ pub fn close_loop<E: From<LoopTooLarge>>(
 /// The scene and the records from which the looks draw `time`, as if it were the whole frame before it.
 pub(super) fn apply<'a>(scene: &'a Scene, time: f64, records: &Records) -> (Cow<'a, Scene>, Vec<Arc<Record>>) {
     let (frame, fraction) = (time.floor() as Frame, time - time.floor());
-    let eased = match records {
-        Records::Take(_) => None,
-        Records::Loop { ends, .. } => cycle::eased(scene, *ends),
-    };
-    let (mut records, mut scene) = (shown_at(scene, time, records), eased.map_or(Cow::Borrowed(scene), Cow::Owned));
+    let instant = Instant { time, lap: records.lap() };
+    let (mut records, mut scene) = (shown_at(scene, time, records), Cow::Borrowed(scene));
+    if let Some(now) = records.last_mut() {
+        let impacts = splashes::shown(&scene, instant, now);
+        if impacts != now.impacts {
+            Arc::make_mut(now).impacts = impacts;
+        }
+    }
     if fraction > 0.0 {
         scene = Cow::Owned(scene.advanced(frame, fraction));
     }

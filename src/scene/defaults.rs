@@ -13,3 +13,7 @@ pub fn yes() -> bool {
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+pub fn is_one(value: &Keyed<f64>) -> bool {
+    *value == Keyed::Fixed(1.0)
+}

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::channel::{ANGLE, COORDINATE, SCALE, Section, Spec, channels};
-use super::defaults::is_default;
+use super::defaults::{is_default, is_one};
 pub use super::id::ElementId;
 use super::keys::{Keyed, Pair};
 use super::kinds::Kind;
@@ -88,10 +88,6 @@ impl Default for Common {
             attach: None,
         }
     }
-}
-
-fn is_one(value: &Keyed<f64>) -> bool {
-    *value == Keyed::Fixed(1.0)
 }
 
 impl Element {

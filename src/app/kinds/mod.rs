@@ -11,6 +11,7 @@ mod pin;
 mod rig;
 mod sink;
 mod source;
+pub mod splash;
 pub mod stroke;
 mod target;
 
@@ -55,6 +56,7 @@ kinds! {
     Obstacle => obstacle::TOOLS,
     Target => target::TOOLS,
     Float => float::TOOLS,
+    Splash => splash::TOOLS,
     Emitter => emitter::TOOLS,
     Force => force::TOOLS,
     Cloth => cloth::TOOLS,

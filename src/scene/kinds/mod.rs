@@ -10,6 +10,7 @@ pub mod particles;
 pub mod rig;
 mod sink;
 mod source;
+pub mod splash;
 pub mod stretches;
 mod stroke;
 mod target;
@@ -90,6 +91,7 @@ kinds! {
     "obstacle" => Obstacle(Obstacle),
     "stroke" => Stroke(Stroke),
     "target" => Target(Target),
+    "splash" => Splash(splash::Splash),
     "cloth" => Cloth(Box<cloth::Cloth>),
     "pin" => Pin(cloth::Pin),
     "float" => Float(float::Float),

@@ -15,6 +15,7 @@ use super::keys::Keyed;
 use super::limits::{Fault, MAX_FRAMES, check_channels, in_range};
 use camera::Camera;
 use hidden::Hidden;
+use splash::SplashNote;
 
 pub const HOLE_SIZES: RangeInclusive<f64> = 0.25..=4.0;
 pub const TAKE_TIMES: RangeInclusive<f64> = 1.0..=MAX_FRAMES as f64;
@@ -27,6 +28,8 @@ pub struct Notes {
     pub retime: Option<Keyed<f64>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<Hidden>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub splashes: Vec<SplashNote>,
     /// From 0, where the liquid is whole, to 1, where none is left. Its keys are on the take's clock.
     #[serde(skip_serializing_if = "is_default")]
     pub dissolve: Keyed<f64>,
@@ -38,7 +41,8 @@ pub struct Notes {
 
 impl Default for Notes {
     fn default() -> Self {
-        Self { retime: None, hidden: Vec::new(), dissolve: 0.0.into(), hole_size: 1.0, camera: Camera::default() }
+        let (retime, hidden, splashes, dissolve, camera) = Default::default();
+        Self { retime, hidden, splashes, dissolve, hole_size: 1.0, camera }
     }
 }
 
@@ -61,6 +65,7 @@ impl Notes {
         check_channels(self.channels())?;
         in_range("hole_size", self.hole_size, &HOLE_SIZES)?;
         check_channels(self.camera.channels()).map_err(|fault| fault.within("camera"))?;
+        splash::validate(&self.splashes).map_err(|fault| fault.within("splashes"))?;
         hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
     }
 }

@@ -19,6 +19,8 @@ use crate::scene::element::ElementId;
 use crate::scene::keys::{Keyable, Keyed};
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::cloth::{Cloth, Hold, Sort};
+use crate::scene::kinds::splash::Splash;
+use crate::scene::look::LookKind;
 
 /// An element is looked at on at most this many of its frames, evenly picked.
 const MOST_FRAMES: usize = 500;
@@ -79,6 +81,7 @@ impl<'a> Survey<'a> {
                 let is_lost = self.is_lost(placed, self.space.vector(placed.value(&float.velocity)));
                 self.lacks_area(element).then_some(NO_AREA).or(is_lost.then_some(OFF_CANVAS))
             }
+            Kind::Splash(splash) => self.splash(splash),
             Kind::Cloth(cloth) => self.cloth(element, cloth),
             Kind::Pin(_) => self.pin(element),
             Kind::Emitter(emitter) => return self.emitter(element, emitter),
@@ -99,9 +102,19 @@ impl<'a> Survey<'a> {
         if first > frames {
             Some(format!("it starts on frame {first}, after the last, {frames}"))
         } else {
-            // A body that was due before the take begins is there from the start.
-            (last < first && !matches!(element.kind, Kind::Body(_)))
+            // A body that was due before the take begins is there from the start, and a splash is under way.
+            (last < first && !matches!(element.kind, Kind::Body(_) | Kind::Splash(_)))
                 .then(|| format!("it ends on frame {last}, before the first, {first}"))
+        }
+    }
+
+    fn splash(&self, splash: &Splash) -> Option<&'static str> {
+        let material = splash.material.as_deref().and_then(|name| self.scene.material_index(name));
+        let look = &self.scene.materials[material.unwrap_or(0)].look;
+        if look.kind == LookKind::Cel {
+            is_always_zero(&look.cel.crown).then_some("its liquid's Crown dial is 0")
+        } else {
+            Some("only the cel look draws splashes, and its liquid has another")
         }
     }
 

@@ -65,6 +65,7 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
         (vec![drawn("obstacle", "M600 0 V360")], "off the canvas"),
         (vec![drawn("float", "M100 100 h200")], "no area"),
         (vec![drawn("float", "M600 100 h50 v50 h-50 z")], "off the canvas"),
+        (vec![json!({ "kind": "splash", "at": [50, 50], "active": [14, 20] })], "starts on frame 14"),
         (vec![drawn("cloth", "M900 100 h50 v50 h-50 z")], "off the canvas"),
         (vec![drawn("pin", "M400 50 h0"), drawn("cloth", ROCK)], "touches no cloth"),
         (vec![json!({ "kind": "emitter", "at": [50, 50] })], "both 0"),

@@ -42,7 +42,9 @@ pub fn close(scene: &Scene, ends: [Frame; 2]) -> Closed {
                 let (name, is_float) = (format!("{:?}", element.title()), matches!(element.kind, Kind::Float(_)));
                 // Solids and rigs are drawn from their keys. The rest have acted on the take, which is past easing.
                 let is_posed = !element.kind.acts() || element.kind.solidity().is_some();
-                match [ends[0], ends[1] - 1].map(|frame| element.is_active(frame)) {
+                // A splash wraps round the loop, wherever in it it begins.
+                let wraps = matches!(element.kind, Kind::Splash(_)) && !element.common.muted;
+                match [ends[0], ends[1] - 1].map(|frame| wraps || element.is_active(frame)) {
                     [true, true] if !(is_float || is_posed && looks_the_same(element, scene, ends)) => (name, is_posed),
                     [at_start, at_end] => {
                         one_sided.extend((at_start != at_end && (is_posed || is_float)).then_some(name));

@@ -1,0 +1,84 @@
+//! The impact that a splash element stands for.
+
+use kurbo::{Affine, Vec2};
+
+use super::Instant;
+use crate::evaluated::Posed;
+use crate::geom::random;
+use crate::scene::keys::vector;
+use crate::scene::kinds::Kind;
+use crate::scene::kinds::splash::SplashSort;
+use crate::scene::{Frame, Scene};
+use crate::take::impact::{Impact, ImpactKind};
+
+/// Speed² over gravity times size, which throws a sheet about 2.4 times as high as its foot is wide.
+const FROUDE: f64 = 5.1;
+/// Where there is none, a splash falls as under this gravity, in heights of the canvas a second each second.
+const USUAL_GRAVITY: f64 = 2000.0 / 1080.0;
+/// The bits of an impact's id.
+const ID_BITS: u32 = 53;
+
+/// The id of the element's impact.
+pub fn id(element: Posed) -> u64 {
+    element.id.key() >> (u64::BITS - ID_BITS)
+}
+
+/// The frame on which a splash element is first seen. It may be one before the take begins.
+pub fn first_frame(element: Posed) -> Frame {
+    element.common.active.map_or(element.scene.start(), |[first, _]| first)
+}
+
+/// The element's impact as it stands at `time`, if it is a splash. Its age is negative until it strikes.
+pub fn impact(element: Posed, time: f64) -> Option<Impact> {
+    let Kind::Splash(splash) = &element.kind else { return None };
+    let (scene, frame, fraction) = (element.scene, time.floor() as Frame, time - time.floor());
+    let (at, first) = (vector(splash.at.within(frame, fraction)).to_point(), first_frame(element));
+    let width = splash.size.within(frame, fraction) * element.scale(frame, fraction);
+    let gravity = gravity(scene, first);
+    let turn = Affine::rotate(element.rotation(frame, fraction).to_radians());
+    let up = turn * (-gravity.normalize()).to_point();
+    let foot = element.canvas_from_drawn(frame, fraction) * at;
+    Some(Impact {
+        id: id(element),
+        material: splash.material.as_deref().and_then(|name| scene.material_index(name)).unwrap_or(0) as u8,
+        kind: match splash.sort {
+            SplashSort::Crown => ImpactKind::Plunge,
+            SplashSort::Splat => ImpactKind::Splat,
+            SplashSort::Fan => ImpactKind::Surge,
+        },
+        at: [foot.x, foot.y],
+        depth: splash.depth.at(random::unit(id(element), splash.seed.into()).into()),
+        normal: [up.x, up.y],
+        axis: [up.x, up.y],
+        width,
+        speed: (FROUDE * gravity.hypot() * width).sqrt(),
+        // It strikes on the frame before its first, so that its first drawing is not empty.
+        age: (time - f64::from(first - 1)) / scene.canvas.fps,
+        shape: splash.shape(frame, fraction),
+        ..Impact::default()
+    })
+}
+
+/// Its impact, while that lasts. A loop shows one that begins within the lap once for each lap that it lasts.
+pub(super) fn alive(element: Posed, Instant { time, lap }: Instant) -> Vec<Impact> {
+    let Some(impact) = impact(element, time).filter(|_| !element.is_muted()) else { return Vec::new() };
+    let ages = match lap {
+        None => vec![impact.age],
+        Some([first, end]) if (first..end).contains(&first_frame(element)) => {
+            let (frames, fps) = (f64::from(end - first), element.scene.canvas.fps);
+            let youngest = (time - f64::from(first_frame(element) - 1)).rem_euclid(frames);
+            let ages = (0..).map(|laps| (youngest + f64::from(laps) * frames) / fps);
+            ages.take_while(|&age| age < Impact::LONGEST_LIFE).collect()
+        }
+        Some(_) => Vec::new(),
+    };
+    ages.into_iter()
+        .filter(|&age| age > 0.0 && age < Impact::LONGEST_LIFE)
+        .map(|age| Impact { age, ..impact })
+        .collect()
+}
+
+fn gravity(scene: &Scene, frame: Frame) -> Vec2 {
+    let gravity = vector(scene.world.gravity.within(frame, 0.0));
+    if gravity.hypot() > 0.0 { gravity } else { Vec2::new(0.0, USUAL_GRAVITY * f64::from(scene.canvas.height)) }
+}

@@ -1,0 +1,109 @@
+//! A splash that is placed by hand, and only drawn.
+
+use kurbo::Circle;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::channel::{AT, Spec, channels};
+use crate::scene::defaults::{fixed, is_default, is_one};
+use crate::scene::depth::Depth;
+use crate::scene::fields::Fields;
+use crate::scene::keys::{Keyed, Pair};
+use crate::scene::limits::Fault;
+use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR};
+use crate::scene::time::Frame;
+
+/// It opens on its first frame, and then plays itself out. It needs no liquid, and moves none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Splash {
+    /// The middle of its foot, before `depth` takes it across the plane.
+    pub at: Keyed<Pair>,
+    /// Across its foot.
+    #[serde(default = "fixed::<100>")]
+    pub size: Keyed<f64>,
+    /// From a range, its seed picks one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub depth: Depth,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sort: SplashSort,
+    /// A factor on the height that its size gives it.
+    #[serde(default = "fixed::<1>", skip_serializing_if = "is_one")]
+    pub height: Keyed<f64>,
+    /// From -1, a whole sheet, to 1, lace.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tear: Keyed<f64>,
+    /// Degrees clockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lean: Keyed<f64>,
+    /// Another number gives another splash of the same size.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden_drops: DropSet,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub material: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SplashSort {
+    /// As when something falls into a pool.
+    #[default]
+    Crown,
+    /// Low and wide, as when liquid falls on a floor.
+    Splat,
+    /// As when a wave meets a rock.
+    Fan,
+}
+
+impl Splash {
+    pub fn new(at: Pair, size: f64) -> Self {
+        let (depth, sort, tear, lean, seed, hidden_drops, material) = Default::default();
+        let (at, size, height) = (at.into(), size.into(), fixed::<1>());
+        Self { at, size, depth, sort, height, tear, lean, seed, hidden_drops, material }
+    }
+
+    /// `fraction` of the way from `frame` to the next.
+    pub fn shape(&self, frame: Frame, fraction: f64) -> SplashShape {
+        let [height, tear, lean] = [&self.height, &self.tear, &self.lean].map(|keyed| keyed.within(frame, fraction));
+        SplashShape { height, tear, lean, seed: self.seed, hidden_drops: self.hidden_drops, ..SplashShape::default() }
+    }
+}
+
+channels! {
+    Splash {
+        at => AT,
+        size => Spec::new("Size", 1.0..=4000.0).slider(10.0..=400.0).tooltip("Across its foot, in canvas pixels."),
+        height => HEIGHT,
+        tear => TEAR,
+        lean => LEAN,
+    }
+}
+
+impl Fields for Splash {
+    fn disc(&self, frame: Frame, fraction: f64) -> Option<Circle> {
+        let [x, y] = self.at.within(frame, fraction);
+        Some(Circle::new((x, y), 0.5 * self.size.within(frame, fraction)))
+    }
+
+    fn place_mut(&mut self) -> Option<&mut Keyed<Pair>> {
+        Some(&mut self.at)
+    }
+
+    fn material(&self) -> Option<&str> {
+        self.material.as_deref()
+    }
+
+    fn material_mut(&mut self) -> Option<&mut Option<String>> {
+        Some(&mut self.material)
+    }
+
+    fn acts(&self) -> bool {
+        false
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        self.depth.validate()
+    }
+}
