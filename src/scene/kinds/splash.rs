@@ -10,7 +10,7 @@ use crate::scene::depth::Depth;
 use crate::scene::fields::Fields;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::limits::Fault;
-use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR};
+use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR, WIDTH};
 use crate::scene::time::Frame;
 
 /// It opens on its first frame, and then plays itself out. It needs no liquid, and moves none.
@@ -30,6 +30,9 @@ pub struct Splash {
     /// A factor on the height that its size gives it.
     #[serde(default = "fixed::<1>", skip_serializing_if = "is_one")]
     pub height: Keyed<f64>,
+    /// The same for its width, which leaves it as high.
+    #[serde(default = "fixed::<1>", skip_serializing_if = "is_one")]
+    pub width: Keyed<f64>,
     /// From -1, a whole sheet, to 1, lace.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tear: Keyed<f64>,
@@ -60,14 +63,15 @@ pub enum SplashSort {
 impl Splash {
     pub fn new(at: Pair, size: f64) -> Self {
         let (depth, sort, tear, lean, seed, hidden_drops, material) = Default::default();
-        let (at, size, height) = (at.into(), size.into(), fixed::<1>());
-        Self { at, size, depth, sort, height, tear, lean, seed, hidden_drops, material }
+        let (at, size, height, width) = (at.into(), size.into(), fixed::<1>(), fixed::<1>());
+        Self { at, size, depth, sort, height, width, tear, lean, seed, hidden_drops, material }
     }
 
     /// `fraction` of the way from `frame` to the next.
     pub fn shape(&self, frame: Frame, fraction: f64) -> SplashShape {
-        let [height, tear, lean] = [&self.height, &self.tear, &self.lean].map(|keyed| keyed.within(frame, fraction));
-        SplashShape { height, tear, lean, seed: self.seed, hidden_drops: self.hidden_drops, ..SplashShape::default() }
+        let [height, width, tear, lean] =
+            [&self.height, &self.width, &self.tear, &self.lean].map(|keyed| keyed.within(frame, fraction));
+        SplashShape { height, width, tear, lean, seed: self.seed, hidden: false, hidden_drops: self.hidden_drops }
     }
 }
 
@@ -76,6 +80,7 @@ channels! {
         at => AT,
         size => Spec::new("Size", 1.0..=4000.0).slider(10.0..=400.0).tooltip("Across its foot, in canvas pixels."),
         height => HEIGHT,
+        width => WIDTH,
         tear => TEAR,
         lean => LEAN,
     }
