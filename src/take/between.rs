@@ -98,7 +98,11 @@ impl Tween {
             alone: self.mix(from.alone, to.alone),
             impact: self.mix(from.impact, to.impact),
             flown: self.mix(from.flown, to.flown),
+            launch: [0, 1].map(|axis| self.mix(from.launch[axis], to.launch[axis])),
+            landed: self.mix(from.landed, to.landed),
             thrown: self.mix(from.thrown, to.thrown),
+            froth: self.mix(from.froth, to.froth),
+            churned: self.mix(from.churned, to.churned.max(from.churned)),
             ..*if self.fraction < 0.5 { from } else { to }
         }
     }

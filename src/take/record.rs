@@ -36,8 +36,16 @@ pub struct Particle {
     pub impact: f32,
     /// How long it has been in the air with nothing to hold it up or steer it. It eases back to 0 as it lands.
     pub flown: f32,
+    /// Its velocity as that flight began. While `flown` is 0, its velocity now.
+    pub launch: [f32; 2],
+    /// 0 in flight. It rises to 1 within a tenth of a second of meeting a solid, a pool or a stroke.
+    pub landed: f32,
     /// From 0 to 1: how far it is part of a jet that an impact has thrown, which the impact's splash stands in for.
     pub thrown: f32,
+    /// As `impact`, but it halves in `FROTH_HALF_LIFE`.
+    pub froth: f32,
+    /// The time since a hard blow trapped air in it, or 0. It goes back to 0 after `CHURN_SECONDS`.
+    pub churned: f32,
     /// The index in the scene's liquids.
     pub liquid: u8,
     /// 0, or while its strand passes over others, how many lie under it. The strand changes layer along its
@@ -63,6 +71,9 @@ pub enum Role {
 }
 
 impl Particle {
+    pub const FROTH_HALF_LIFE: f32 = 0.75;
+    pub const CHURN_SECONDS: f32 = 2.5;
+
     /// A number that all the particles of one element share.
     pub fn maker(&self) -> u64 {
         self.id >> Particles::SERIAL_BITS

@@ -91,13 +91,11 @@ impl Medium for LiquidMedium {
                 age: (now - life.born).max(0.0),
                 alone: life.alone,
                 impact: life.impact * space.cell as f32,
-                flown: 0.0,
-                thrown: 0.0,
                 liquid: tag.liquid,
                 layer,
                 role,
                 trail: life.trail,
-                hidden: false,
+                ..Particle::default()
             }
         };
         LiquidSnapshot {

@@ -149,7 +149,8 @@ impl Mover {
         let Some(wet) = ConvexHull::round(&Vec::from_iter(wetting.iter().map(|one| own(one))), 0.0) else {
             return Vec::new();
         };
-        let like = Particle { weight: 1.0, impact: 0.0, shift: [0.0; 2], ..*wetting[wetting.len() - 1] };
+        let Particle { velocity, age, liquid, .. } = *wetting[wetting.len() - 1];
+        let like = Particle { velocity, age, liquid, weight: 1.0, landed: 1.0, ..Particle::default() };
         let sites = Sites::covering(wet.bounds, Point::ZERO, spacing);
         let sites = (0..sites.size[1]).flat_map(|row| (0..sites.size[0]).map(move |column| sites.point(column, row)));
         let particle = |site: Point| {
