@@ -9,7 +9,7 @@ use crate::look::cluster::Kernel;
 use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
 use crate::scene::style::Style;
 
-/// By viscosity: thick liquid doesn't stretch, tear, foam or make crowns, whatever its style.
+/// By viscosity: thick liquid doesn't stretch, tear or foam, whatever its style.
 const RUNNY: Smoothstep = Smoothstep(8.0, 4.0);
 /// A boil is drawn by hand as this many tracings, each held for this many frames.
 const BOIL_TRACINGS: i32 = 3;
@@ -79,7 +79,7 @@ impl Dials {
             foam: runny * style.foam.at(frame),
             flow_lines: style.flow_lines.at(frame),
             drops: style.drops.at(frame),
-            crown: runny * style.crown.at(frame),
+            crown: style.crown.at(frame),
             boil: style.boil.at(frame),
             tracing: (subject.frame - 1).div_euclid(BOIL_HOLD).rem_euclid(BOIL_TRACINGS) as u64,
             pixel: super::pixels::side(style, subject.frame),

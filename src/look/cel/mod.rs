@@ -10,16 +10,13 @@
 mod anchors;
 pub(super) mod brush;
 mod crossing;
-mod crown;
 mod dials;
 mod drops;
 mod flow;
 mod foam;
 mod hiding;
-mod horns;
 mod ink;
 mod pixels;
-mod prongs;
 mod prop;
 mod shine;
 mod silhouette;
@@ -88,9 +85,6 @@ impl Analysis<'_> {
 /// The shapes of one cluster, sorted by what they are painted with.
 #[derive(Default)]
 struct Marks {
-    far_wall: Vec<Polygon>,
-    far_ribs: Vec<Polygon>,
-    far_line: Vec<Polygon>,
     drop_fill: Vec<Polygon>,
     drop_glint: Vec<Polygon>,
     drop_line: Vec<Polygon>,
@@ -123,8 +117,6 @@ fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
         outlines = silhouette::outlines(&density, &flow, &crossings, dials);
         Vec::new()
     });
-    let lines = outlines.iter_mut().filter(|outline| outline.area > 0.0).flat_map(LiquidOutline::surfaces);
-    let crowns: Vec<_> = lines.flat_map(|line| crown::raise(line, &flow, dials)).collect();
     outlines.iter_mut().for_each(|outline| outline.tuck_into(&density.walls));
     let surface = FreeSurface::new(
         outlines.iter_mut().flat_map(LiquidOutline::surfaces).map(|line| &*line),
@@ -156,7 +148,6 @@ fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
     liquid.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);
-    crowns.into_iter().for_each(|crown| crown.paint(dials, &mut marks));
     marks
 }
 
@@ -164,12 +155,8 @@ fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
 fn stack(clusters: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
     /// A layer's name, pass, colour and shapes, and the earlier layer that clips it.
     type Recipe = (&'static str, Pass, Color, fn(&Marks) -> &Vec<Polygon>, Option<usize>);
-    const FAR_WALL: Option<usize> = Some(0);
-    const FILL: Option<usize> = Some(6);
-    let recipes: [Recipe; 16] = [
-        ("far wall", Pass::Fill, style.shade, |marks| &marks.far_wall, None),
-        ("far wall ribs", Pass::Tones, style.fill, |marks| &marks.far_ribs, FAR_WALL),
-        ("far wall line", Pass::Line, style.ink, |marks| &marks.far_line, None),
+    const FILL: Option<usize> = Some(3);
+    let recipes: [Recipe; 13] = [
         ("drops", Pass::Drops, style.fill, |marks| &marks.drop_fill, None),
         ("drop glints", Pass::Drops, style.highlight, |marks| &marks.drop_glint, None),
         ("drop line", Pass::Drops, style.ink, |marks| &marks.drop_line, None),
