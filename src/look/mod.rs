@@ -31,6 +31,7 @@ use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
+pub use cel::splash::Launch;
 use cluster::{Cluster, Kernel};
 pub use drawing::{Drawing, Layer, Mark, Pass};
 pub use raster::{View, raster};
@@ -57,12 +58,16 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before: &[], material: 0 };
     let reveals = artwork::reveals(scene, frame);
 
+    let [far_splashes, near_splashes] = draw_splashes(&subject);
+
     let mut layers = rig::draw(&subject, pictures, false);
     layers.extend(cloth::draw(scene, pictures, frame, cloth));
+    layers.extend(far_splashes);
     layers.extend(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals)));
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
     layers.extend(rig::draw(&subject, pictures, true));
+    layers.extend(near_splashes);
     layers.extend(particles::draw(scene, pictures, frame, particle_systems));
     let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
     Drawing { layers, solids: solids.obstacle_shapes(), behind }
@@ -85,6 +90,17 @@ fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>])
         layers.extend(marked.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer }));
     }
     layers
+}
+
+/// What lies behind the liquid and the solids, and what in front. Only the cel look draws splashes.
+fn draw_splashes(subject: &Subject) -> [Vec<Layer>; 2] {
+    let mut stacks = [Vec::new(), Vec::new()];
+    for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
+        let drawn = cel::splash::draw(&Subject { material: index, ..*subject }, &material.look.cel);
+        let named = |layer: Layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer };
+        stacks.iter_mut().zip(drawn).for_each(|(stack, layers)| stack.extend(layers.into_iter().map(named)));
+    }
+    stacks
 }
 
 /// One material on one frame: what every look draws from.

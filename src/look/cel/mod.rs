@@ -21,6 +21,7 @@ mod prop;
 mod shine;
 mod silhouette;
 mod smoothing;
+pub(super) mod splash;
 mod surface;
 mod tear;
 mod tones;

@@ -1,0 +1,188 @@
+//! Where each point of a sheet is drawn at any age: out fast, hanging, and falling back.
+
+use std::f64::consts::FRAC_PI_2;
+
+use kurbo::Point;
+
+use super::Half;
+use super::launch::Launch;
+use super::pattern::{Pattern, chance};
+use super::walls::Walls;
+use crate::geom::ease::smoothstep;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::impact::ImpactKind;
+
+/// The cone that one kind of impact throws. Lengths are in the launch's heights.
+struct Cone {
+    height: f64,
+    /// How far the rim goes outwards.
+    spread: f64,
+    /// How much lower it is at the sides.
+    dome: f64,
+    /// The near half's height as a fraction of the far half's. It is kept low, to show the inside.
+    near: f64,
+    /// How far the foot flares into the surface, in its radii.
+    flare: f64,
+}
+
+const CROWN: Cone = Cone { height: 1.0, spread: 0.62, dome: 0.04, near: 0.8, flare: 0.42 };
+const SPLAT: Cone = Cone { height: 0.68, spread: 1.0, dome: 0.25, near: 0.8, flare: 0.3 };
+const FAN: Cone = Cone { height: 1.12, spread: 0.8, dome: 0.36, near: 0.62, flare: 0.0 };
+
+settings! {
+    /// Ages are in lives, and lengths in heights.
+    FLIGHT: FlightSettings {
+        /// Upwards and outwards: the rate at which the first rush dies, and the speed that is left.
+        rise: [f64; 2] = [6.0, 0.14],
+        spread: [f64; 2] = [3.2, 0.3],
+        /// It has fallen this far after one life. A power above 2 makes it hang.
+        fall: f64 = 0.6,
+        fall_power: f64 = 2.6,
+        /// By y: how much of the spread goes as y³, which bends the wall out like a trumpet's.
+        trumpet: f64 = 0.62,
+        /// The height over which the flare dies away.
+        flare_height: f64 = 0.07,
+        /// By y: the root doesn't fall.
+        falls: Smoothstep = Smoothstep(0.0, 0.15),
+        /// In the air, depth is drawn at least this steeply, even from the side. It eases in by height.
+        squash: f64 = 0.3,
+        airborne: Smoothstep = Smoothstep(0.0, 0.6),
+        /// How much taller it is on the side that it leans to, for each unit of lean.
+        downrange: f64 = 0.45,
+        /// How lopsided it is by chance, in height and in lean.
+        lopsided: f64 = 0.16,
+        sway: f64 = 0.1,
+        /// How much of the angle round the axis goes as x³. Holes would otherwise crowd at the sides.
+        side_crowding: f64 = 0.3,
+    }
+}
+
+settings! {
+    FINGERS: FingerSettings {
+        /// The height of the greatest on the far half and on the near, and of the others at random.
+        greatest: [f64; 2] = [1.12, 1.0],
+        others: Lerp = Lerp(0.64, 0.96),
+        /// How far one may bend aside.
+        bend: f64 = 0.1,
+    }
+}
+
+pub struct Flight<'a> {
+    pub launch: &'a Launch,
+    pub half: Half,
+    cone: Cone,
+    /// Each finger's x, height and bend, from left to right.
+    fingers: Vec<[f64; 3]>,
+    lopsided: f64,
+    lean: f64,
+    walls: Option<&'a Walls>,
+}
+
+/// What depends on the age alone.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    rise: f64,
+    spread: f64,
+    fall: f64,
+    foot: f64,
+}
+
+/// A point of a sheet in the air.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub drawn: Point,
+    /// Above the surface; negative once it has fallen in. A fan has no surface to fall into.
+    pub height: f64,
+    /// From the axis: to the right, and towards the viewer.
+    pub aside: f64,
+    pub depth: f64,
+}
+
+impl Cone {
+    fn of(launch: &Launch) -> Self {
+        match launch.impact.kind {
+            ImpactKind::Plunge => CROWN,
+            ImpactKind::Splat => SPLAT,
+            ImpactKind::Surge => FAN,
+        }
+    }
+}
+
+impl<'a> Flight<'a> {
+    pub fn new(launch: &'a Launch, half: Half, pattern: &Pattern, walls: Option<&'a Walls>) -> Self {
+        let tips = pattern.knots.iter().filter_map(|knot| {
+            let height = match knot.rank? {
+                0 => FINGERS.greatest[half as usize],
+                _ => FINGERS.others.at(chance(knot.key, 1)),
+            };
+            Some([knot.at.x, height, Lerp(-FINGERS.bend, FINGERS.bend).at(chance(knot.key, 2))])
+        });
+        let mut fingers: Vec<[f64; 3]> = tips.collect();
+        fingers.sort_by(|one, other| one[0].total_cmp(&other[0]));
+        let signed = |which| Lerp(-1.0, 1.0).at(chance(launch.seed, which));
+        let lopsided = (FLIGHT.lopsided * signed(0) + FLIGHT.downrange * launch.lean).clamp(-0.6, 0.6);
+        Self {
+            launch,
+            half,
+            cone: Cone::of(launch),
+            fingers,
+            lopsided,
+            lean: launch.lean + FLIGHT.sway * signed(1),
+            walls,
+        }
+    }
+
+    /// How far a note on its height or width leaves the sheet spreading.
+    fn reach(launch: &Launch) -> f64 {
+        let natural = launch.natural();
+        (launch.height * natural.height).sqrt().min(natural.height) * launch.width / natural.width
+    }
+
+    /// Half its width at the rim, when it is open.
+    pub fn half_span(launch: &Launch) -> f64 {
+        0.6 * launch.width + 0.9 * Cone::of(launch).spread * Self::reach(launch)
+    }
+
+    pub fn moment(&self, age: f64) -> Moment {
+        let age = age.max(0.0);
+        let rush = |[rate, speed]: [f64; 2]| 1.0 - libm::exp(-rate * age) + speed * age;
+        Moment {
+            rise: rush(FLIGHT.rise) * self.launch.height * self.cone.height,
+            spread: rush(FLIGHT.spread) * Self::reach(self.launch) * self.cone.spread,
+            fall: FLIGHT.fall * libm::pow(age, FLIGHT.fall_power) * self.launch.height * self.cone.height,
+            foot: self.launch.foot_radius_at(age),
+        }
+    }
+
+    /// The height and bend of the rim, eased from one finger to the next.
+    fn rim(&self, x: f64) -> [f64; 2] {
+        let next = self.fingers.partition_point(|finger| finger[0] < x).clamp(1, self.fingers.len() - 1);
+        let [left, right] = [self.fingers[next - 1], self.fingers[next]];
+        let t = smoothstep((x - left[0]) / (right[0] - left[0]));
+        [1, 2].map(|index| Lerp(left[index], right[index]).at(t))
+    }
+
+    pub fn place(&self, Point { x, y }: Point, now: Moment) -> Place {
+        let (launch, is_near) = (self.launch, self.half == Half::Near);
+        let (sin, cos) = libm::sincos(FRAC_PI_2 * Lerp(x, x * x * x).at(FLIGHT.side_crowding));
+        let [tall, bend] = self.rim(x);
+        let out = y * Lerp(1.0, tall).at(y.min(1.0).powi(2));
+        let lowered = if is_near { Lerp(1.0, self.cone.near).at(cos) } else { 1.0 };
+        let risen = now.rise * out * lowered * (1.0 - self.cone.dome * sin * sin * y) * (1.0 + self.lopsided * sin);
+        let fallen = launch.down * now.fall * FLIGHT.falls.at(y);
+        let free = risen + fallen.dot(launch.up);
+        let height = if launch.impact.kind == ImpactKind::Surge { f64::INFINITY } else { free };
+        let shown = if height.is_finite() { free.max(0.0) } else { free };
+
+        let flare = self.cone.flare * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
+        let radius = now.foot * (1.0 + flare) + now.spread * Lerp(out, out * out * out).at(FLIGHT.trumpet);
+        let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
+        let depth = if is_near { radius * cos } else { -radius * cos };
+        let (aside, shown) = self.walls.map_or((aside, shown), |walls| walls.confine(aside, shown));
+
+        let level = launch.perspective.squash;
+        let squash = Lerp(level, level.max(FLIGHT.squash)).at(FLIGHT.airborne.at(shown / launch.natural().height));
+        let drawn = launch.foot + launch.across() * aside + launch.up * (shown - squash * depth);
+        Place { drawn, height, aside, depth }
+    }
+}

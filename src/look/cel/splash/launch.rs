@@ -1,0 +1,199 @@
+//! The size, pace and bearing of the splash that an impact throws.
+
+use kurbo::{Circle, Point, Rect, Vec2};
+
+use super::flight::Flight;
+use super::pattern::Pattern;
+use super::{Half, beads};
+use crate::geom::{fit::direction, random};
+use crate::look::perspective::Perspective;
+use crate::look::tuning::{Lerp, Smoothstep, canvas_scale, mark_scale, settings};
+use crate::scene::{Frame, Scene};
+use crate::take::impact::{Impact, ImpactKind};
+
+settings! {
+    SIZE: SizeSettings {
+        /// A sheet is `height` × width^(1 − `speed_power`) × (speed² / g)^`speed_power` high: a power of the Froude number.
+        height: f64 = 1.25,
+        speed_power: f64 = 0.4,
+        /// In widths, and in the canvas's longer sides.
+        max_height: f64 = 4.5,
+        max_canvas_height: f64 = 0.42,
+        /// Weaker gravity counts as this, in px/s² at 1080p.
+        min_gravity: f64 = 1000.0,
+        /// It lives this many times √(height / g), and within these seconds.
+        life: f64 = 2.2,
+        lives: [f64; 2] = [0.3, 1.6],
+        /// The height, in units, that the sizes of fingers and drops are given for. They follow this power of it, so a
+        /// small splash has few and fat ones.
+        model_height: f64 = 340.0,
+        detail_power: f64 = 0.62,
+        /// The foot's radius in half-widths, by the square root of its age.
+        foot: Lerp = Lerp(0.7, 1.45),
+        /// As a tangent.
+        max_lean: f64 = 1.2,
+    }
+}
+
+settings! {
+    /// Thick liquid throws a low, slow splash, and honey none.
+    THICK: ThickSettings {
+        by_viscosity: Smoothstep = Smoothstep(2.5, 6.5),
+        height: Lerp = Lerp(1.0, 0.62),
+        life: Lerp = Lerp(1.0, 1.55),
+        splashes: Smoothstep = Smoothstep(9.0, 6.0),
+    }
+}
+
+/// Lengths are canvas pixels, as they are drawn at its depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Launch {
+    pub impact: Impact,
+    /// The middle of its foot, now.
+    pub foot: Point,
+    /// Out of the surface, at length 1.
+    pub up: Vec2,
+    /// The tangent of its lean from `up`, clockwise.
+    pub lean: f64,
+    /// About that of its tallest finger, at the top of its flight. It is 0 where there is no splash.
+    pub height: f64,
+    pub width: f64,
+    /// The seconds until the sheet has broken into drops.
+    pub life: f64,
+    /// The length that its fingers, holes and drops are measured in.
+    pub(super) detail: f64,
+    /// From 0 for water to 1 for slime.
+    pub(super) thick: f64,
+    /// From 0, a sheet that stays whole, through 1 to 2, which tears at once.
+    pub(super) tear: f64,
+    /// The style's `drops`.
+    pub(super) specks: f64,
+    /// Gravity, at length 1 unless it is weak.
+    pub(super) down: Vec2,
+    pub(super) perspective: Perspective,
+    pub(super) seed: u64,
+    /// Its height and width before any note or dial.
+    natural: [f64; 2],
+    /// The gravity that its pace was found with.
+    pull: f64,
+}
+
+/// The `tear` of a style at which a splash tears as the settings say.
+const USUAL_TEAR: f64 = 0.6;
+
+impl Launch {
+    /// How many lives it is drawn for, with its column and the last of its drops.
+    pub const LIVES_SHOWN: f64 = 2.2;
+
+    pub fn of(impact: &Impact, scene: &Scene, frame: Frame) -> Self {
+        let (time, shape) = (f64::from(frame), impact.shape);
+        let material = &scene.materials[usize::from(impact.material)];
+        let (style, viscosity) = (&material.look.cel, material.viscosity.at(time));
+        let (thick, perspective) = (THICK.by_viscosity.at(viscosity), Perspective::of(scene, frame));
+        let [x, y] = scene.world.gravity.at(time);
+        let gravity = Vec2::new(x, y);
+        let pull = gravity.length().max(SIZE.min_gravity * canvas_scale(&scene.canvas));
+
+        let width = impact.width.max(f64::EPSILON);
+        let froude = impact.speed * impact.speed / (pull * width);
+        let natural = (width * (SIZE.height * libm::pow(froude, SIZE.speed_power)).min(SIZE.max_height))
+            .clamp(f64::EPSILON, SIZE.max_canvas_height * scene.canvas.bounds().size().max_side());
+        let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
+        let model = SIZE.model_height * mark_scale(&scene.canvas) * style.size.at(time);
+        let shown = if shape.hidden { 0.0 } else { style.crown.at(time) * THICK.splashes.at(viscosity) };
+
+        let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| direction(Vec2::new(x, y)));
+        let up = if impact.kind == ImpactKind::Surge { axis } else { normal };
+        let lean = libm::atan2(up.cross(axis), up.dot(axis)) + shape.lean.to_radians();
+        let at = Point::new(impact.at[0], impact.at[1]) + Vec2::new(impact.drift[0], impact.drift[1]) * impact.age;
+        let scale = perspective.scale(impact.depth);
+        Self {
+            impact: *impact,
+            foot: perspective.project(at, impact.depth),
+            up,
+            lean: libm::tan(lean.clamp(-1.5, 1.5)).clamp(-SIZE.max_lean, SIZE.max_lean),
+            height: scale * natural * shape.height * shown * THICK.height.at(thick),
+            width: scale * width * shape.width,
+            life: life.min(Impact::LONGEST_LIFE / Self::LIVES_SHOWN),
+            detail: scale * model * libm::pow(natural / model, SIZE.detail_power),
+            thick,
+            tear: ((style.tear.at(time) / USUAL_TEAR).sqrt() * (1.0 - thick) + shape.tear).clamp(0.0, 2.0),
+            specks: style.drops.at(time),
+            down: gravity / pull,
+            perspective,
+            seed: random::mix(impact.id, shape.seed.into()),
+            natural: [scale * natural, scale * width],
+            pull,
+        }
+    }
+
+    /// The same with no note on its size, and `crown` at 1.
+    pub(super) fn natural(&self) -> Self {
+        Self { height: self.natural[0], width: self.natural[1], ..*self }
+    }
+
+    /// The length that the thickness of its parts is measured in. They thin as `crown` takes the splash away.
+    pub(super) fn weight(&self) -> f64 {
+        self.detail * (2.0 * self.height / self.natural[0]).min(1.0)
+    }
+
+    /// A factor on every part's size, which ends the splash however slowly it tears.
+    pub(super) fn left_at(&self, age: f64) -> f64 {
+        Smoothstep(Self::LIVES_SHOWN, 0.75 * Self::LIVES_SHOWN).at(age)
+    }
+
+    /// In lives.
+    pub fn age(&self) -> f64 {
+        self.impact.age / self.life
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.height > 0.0 && self.age() > 0.0 && self.age() < Self::LIVES_SHOWN
+    }
+
+    /// At right angles to `up`, and to the right when that is up the page.
+    pub fn across(&self) -> Vec2 {
+        self.up.turn_90()
+    }
+
+    pub fn foot_radius(&self) -> f64 {
+        self.foot_radius_at(self.age())
+    }
+
+    pub(super) fn foot_radius_at(&self, age: f64) -> f64 {
+        0.5 * self.width * SIZE.foot.at(age.max(0.0).sqrt())
+    }
+
+    /// About what the sheet covers when it is fully open.
+    pub fn bounds(&self) -> Rect {
+        let (top, half) = (self.height * (self.up + self.lean * self.across()), Flight::half_span(self));
+        let [rim, foot] = [half, 0.5 * self.width].map(|reach| self.across() * reach);
+        Rect::from_points(self.foot + top - rim, self.foot + top + rim)
+            .union(Rect::from_points(self.foot - foot, self.foot + foot))
+    }
+
+    /// The small impacts of those of its drops that have landed, as if no solid stood in their way.
+    pub fn landings(&self) -> Vec<Impact> {
+        let of_half = |half| {
+            let pattern = Pattern::of(self, half);
+            beads::landings(&Flight::new(self, half, &pattern, None), &pattern)
+        };
+        if self.height > 0.0 { Half::BOTH.into_iter().flat_map(of_half).collect() } else { Vec::new() }
+    }
+
+    /// The head of each drop that has left the sheet, with the number that a note hides it by. Solids are left out, as
+    /// in `landings`.
+    pub fn drops(&self) -> Vec<(usize, Circle)> {
+        let of_half = |half| {
+            let pattern = Pattern::of(self, half);
+            beads::of(&Flight::new(self, half, &pattern, None), &pattern).free
+        };
+        let halves = Half::BOTH.into_iter().filter(|_| self.is_shown());
+        halves.flat_map(of_half).map(|(number, drop)| (number, drop.head())).collect()
+    }
+
+    /// The speed at which something `width` wide throws a splash `height` high.
+    pub(super) fn speed_for(&self, width: f64, height: f64) -> f64 {
+        (self.pull * width * libm::pow(height / (SIZE.height * width), SIZE.speed_power.recip())).sqrt()
+    }
+}

@@ -1,0 +1,122 @@
+//! The film of a sheet: each cell of the pattern, less the scoop or hole that grows in it.
+
+use kurbo::{Point, Vec2};
+
+use super::flight::{Flight, Moment};
+use super::launch::Launch;
+use super::pattern::{Cell, Pattern, chance};
+use super::union::Union;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+
+settings! {
+    /// Ages are in lives of a sheet with the usual `tear`.
+    TEARING: TearingSettings {
+        /// When a hole opens: by the height of its cell, at random, and later if it is small.
+        by_height: Lerp = Lerp(0.33, 0.12),
+        delay: f64 = 0.07,
+        small: Smoothstep = Smoothstep(0.13, 0.05),
+        small_delay: f64 = 0.05,
+        /// It takes this long to fill its cell, fast at first.
+        growth: f64 = 0.34,
+        /// How deep a scoop is at first, as a fraction of its cell, and the age by which it fills it.
+        first_scoop: f64 = 0.55,
+        scooped: f64 = 0.5,
+        /// The webs in the corners of the cells go last.
+        webs: Smoothstep = Smoothstep(0.5, 0.76),
+        /// Thick liquid's scoops go only this deep.
+        thick_scoop: Lerp = Lerp(1.0, 0.62),
+        /// By `tear`: how fast all this goes, against the flight.
+        pace: [f64; 3] = [0.0, 1.0, 1.6],
+        /// Points round a cell, for each unit of its length, and the fewest.
+        density: f64 = 42.0,
+        min_points: f64 = 18.0,
+        /// A hole's outline is its cell's, averaged over this fraction of the way round: when it is young, and when it is grown.
+        rounding: [f64; 2] = [0.3, 0.15],
+    }
+}
+
+/// How far a sheet has torn by `age`: the age at which one with the usual `tear` has torn as far.
+pub fn torn(launch: &Launch, age: f64) -> f64 {
+    let [whole, usual, lace] = TEARING.pace;
+    age * if launch.tear < 1.0 { Lerp(whole, usual).at(launch.tear) } else { Lerp(usual, lace).at(launch.tear - 1.0) }
+}
+
+/// The age at which it has torn as far as `torn`.
+pub fn age_when(launch: &Launch, torn_age: f64) -> f64 {
+    torn_age / torn(launch, 1.0)
+}
+
+pub fn is_gone(launch: &Launch) -> bool {
+    torn(launch, launch.age()) >= TEARING.webs.1
+}
+
+/// Starts fast and ends slowly, as a film's edge does not; but that is how it is drawn.
+fn ease_out(t: f64) -> f64 {
+    1.0 - (1.0 - t.clamp(0.0, 1.0)).powi(2)
+}
+
+pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
+    for cell in pattern.cells.iter().filter(|_| !is_gone(flight.launch)) {
+        let border = border(cell, pattern);
+        let edge = edge(cell, &border, flight.launch);
+        let drawn = |points: &[Point]| Vec::from_iter(points.iter().map(|&at| flight.place(at, now).drawn));
+        union.add_band(&drawn(&border), &drawn(&edge), !cell.is_scoop);
+    }
+}
+
+/// Points along a cell's sides, but for the rim. Two cells put the same ones on the side that they share.
+fn border(cell: &Cell, pattern: &Pattern) -> Vec<Point> {
+    let mut corners: Vec<Point> = cell.corners.iter().map(|&knot| pattern.knots[knot].at).collect();
+    corners.extend((!cell.is_scoop).then_some(corners[0]));
+    let length = |side: &[Point]| {
+        let step = side[1] - side[0];
+        Vec2::new(step.x * pattern.metric.x, step.y * pattern.metric.y).length()
+    };
+    let density = TEARING.density.max(TEARING.min_points / (pattern.metric.x + pattern.metric.y));
+    let along = |side: &[Point]| {
+        let (pieces, from, to) = ((length(side) * density).ceil().max(1.0), side[0], side[1]);
+        (0..pieces as u32).map(move |piece| from.lerp(to, f64::from(piece) / pieces))
+    };
+    corners.windows(2).flat_map(along).chain(corners.last().copied().filter(|_| cell.is_scoop)).collect()
+}
+
+/// The edge of a cell's scoop or hole, with a point for each of its border's.
+fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
+    let (age, torn) = (launch.age(), torn(launch, launch.age()));
+    let centre = (border.iter().map(|at| at.to_vec2()).sum::<Vec2>() / border.len() as f64).to_point();
+    let open = match cell.is_scoop {
+        true => Lerp(TEARING.first_scoop, 1.0).at(ease_out(age / TEARING.scooped)),
+        false => {
+            let delay = TEARING.delay * chance(cell.key, 0) + TEARING.small_delay * TEARING.small.at(cell.radius);
+            ease_out((torn - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
+        }
+    };
+    let [young, grown] = TEARING.rounding.map(|fraction| rounded(border, fraction, !cell.is_scoop));
+    let point = |((&side, young), grown): ((&Point, Point), Point)| {
+        let at = young.lerp(grown, open * open);
+        let at = match cell.is_scoop {
+            true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick))),
+            false => centre.lerp(at, open),
+        };
+        at.lerp(side, TEARING.webs.at(torn).powi(2))
+    };
+    border.iter().zip(young).zip(grown).map(point).collect()
+}
+
+/// `points` averaged over `fraction` of their length. The ends of an open line stay where they are.
+fn rounded(points: &[Point], fraction: f64, closed: bool) -> Vec<Point> {
+    let (count, reach) = (points.len() as isize, (fraction * points.len() as f64).max(1.0));
+    let point = |index: isize| match index {
+        _ if closed => points[index.rem_euclid(count) as usize].to_vec2(),
+        ..0 => 2.0 * points[0].to_vec2() - points[(-index).min(count - 1) as usize].to_vec2(),
+        _ if index >= count => {
+            2.0 * points[count as usize - 1].to_vec2() - points[(2 * (count - 1) - index).max(0) as usize].to_vec2()
+        }
+        _ => points[index as usize].to_vec2(),
+    };
+    let weights =
+        Vec::from_iter((-reach as isize..=reach as isize).map(|by| (by, (1.0 - (by as f64 / reach).powi(2)).powi(2))));
+    let total: f64 = weights.iter().map(|weight| weight.1).sum();
+    let mean = |index: isize| weights.iter().map(|&(by, weight)| point(index + by) * weight).sum::<Vec2>() / total;
+    (0..count).map(|index| mean(index).to_point()).collect()
+}

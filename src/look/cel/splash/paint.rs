@@ -1,0 +1,136 @@
+//! Colours the shapes of splashes, as the rest of the liquid is coloured.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, Circle, Point, Vec2};
+
+use super::launch::Launch;
+use crate::geom::{contour, fit};
+use crate::look::cel::brush::{self, Polygon};
+use crate::look::cel::dials::Dials;
+use crate::look::cel::{TOLERANCE, ink};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Layer, Mark, Pass};
+use crate::scene::style::Style;
+
+settings! {
+    /// Lengths are in the launch's `detail`.
+    TONES: ToneSettings {
+        /// At full dial, the depth of the lit rim and of the shadow. Both thin with age, to suit drops.
+        rim: f64 = 0.042,
+        shadow: f64 = 0.034,
+        aged: Smoothstep = Smoothstep(0.25, 0.9),
+        thinning: Lerp = Lerp(1.0, 0.42),
+        /// The line's weight, by the square root of the area that it goes round, in units.
+        inked: Smoothstep = Smoothstep(-4.0, 26.0),
+        ink: f64 = 0.68,
+        /// By a head's radius in units, and by `shine`.
+        glinting: Smoothstep = Smoothstep(3.5, 7.0),
+        glint_dial: Smoothstep = Smoothstep(0.0, 0.4),
+        /// In radii: how far a glint lies towards the light, and its own two radii.
+        glint_offset: f64 = 0.42,
+        glint: [f64; 2] = [0.44, 0.25],
+    }
+}
+
+/// Shapes that are painted together, as curves.
+#[derive(Clone, Default)]
+pub struct Coat {
+    fill: BezPath,
+    shade: BezPath,
+    shadow: BezPath,
+    lit: BezPath,
+    streaks: BezPath,
+    glints: BezPath,
+    line: BezPath,
+    froth: BezPath,
+}
+
+fn curves(path: &mut BezPath, shapes: &[Polygon], dials: &Dials) {
+    shapes.iter().for_each(|shape| fit::add_loop(path, shape, TOLERANCE * dials.unit));
+}
+
+impl Coat {
+    /// `outlines` run clockwise round liquid. `inked` says how much of the line is drawn at a point.
+    pub fn of(outlines: &[Polygon], launch: &Launch, dials: &Dials, inked: impl Fn(Point) -> f64) -> Self {
+        let mut coat = Self::default();
+        curves(&mut coat.fill, outlines, dials);
+        let light = dials.towards_light(launch.foot + launch.up * 0.5 * launch.height);
+        let depth = launch.weight() * TONES.thinning.at(TONES.aged.at(launch.age()));
+        coat.lit = crescent(&coat.fill, -light * TONES.rim * dials.rim * depth);
+        coat.shadow = crescent(&coat.fill, light * TONES.shadow * dials.shadow * depth);
+        for outline in outlines {
+            let weight = TONES.ink * TONES.inked.at(contour::area(outline).abs().sqrt() / dials.unit);
+            let weights = outline.iter().map(|&at| weight * inked(at)).collect();
+            curves(&mut coat.line, &ink::ink(outline.clone(), true, weights, dials), dials);
+        }
+        coat
+    }
+
+    pub fn add_shade(&mut self, shapes: &[Polygon], dials: &Dials) {
+        curves(&mut self.shade, shapes, dials);
+    }
+
+    pub fn add_streaks(&mut self, shapes: &[Polygon], dials: &Dials) {
+        curves(&mut self.streaks, shapes, dials);
+    }
+
+    pub fn add_froth(&mut self, shapes: &[Polygon], dials: &Dials) {
+        curves(&mut self.froth, shapes, dials);
+    }
+
+    pub fn add_glints(&mut self, heads: impl Iterator<Item = Circle>, dials: &Dials) {
+        let glint = |head: Circle| {
+            let size = head.radius * TONES.glinting.at(head.radius / dials.unit) * TONES.glint_dial.at(dials.shine);
+            let (light, [major, minor]) = (dials.towards_light(head.center), TONES.glint);
+            let centre = head.center + light * TONES.glint_offset * head.radius;
+            (size > 0.0).then(|| brush::oval(centre, light.turn_90() * major * size, minor * size))
+        };
+        curves(&mut self.glints, &Vec::from_iter(heads.filter_map(glint)), dials);
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        let Self { fill, shade, shadow, lit, streaks, glints, line, froth } = other;
+        self.fill.extend(fill);
+        self.shade.extend(shade);
+        self.shadow.extend(shadow);
+        self.lit.extend(lit);
+        self.streaks.extend(streaks);
+        self.glints.extend(glints);
+        self.line.extend(line);
+        self.froth.extend(froth);
+    }
+
+    /// Drops keep all their tones in their own pass.
+    pub fn layers(self, name: &str, are_drops: bool, style: &Style) -> Vec<Layer> {
+        let fill = Arc::new(self.fill);
+        let recipes = [
+            ("", Pass::Fill, style.fill, fill.clone(), false),
+            (" inside", Pass::Tones, style.shade, self.shade.into(), true),
+            (" shadow", Pass::Tones, style.shade, self.shadow.into(), true),
+            (" flow lines", Pass::Tones, style.lit, self.streaks.into(), true),
+            (" rim", Pass::Tones, style.lit, self.lit.into(), true),
+            (" glints", Pass::Highlights, style.highlight, self.glints.into(), true),
+            (" line", Pass::Line, style.ink, self.line.into(), false),
+            (" foam", Pass::Highlights, style.froth, self.froth.into(), false),
+        ];
+        let layers =
+            recipes.into_iter().filter(|recipe| !recipe.3.is_empty()).map(|(part, pass, color, shape, is_clipped)| {
+                let layer = Layer::new(
+                    &format!("{name}{part}"),
+                    if are_drops { Pass::Drops } else { pass },
+                    vec![Mark::fill(shape, color)],
+                );
+                if is_clipped { layer.inside(&fill) } else { layer }
+            });
+        layers.collect()
+    }
+}
+
+/// Inside `shape`, this fills what a copy that is moved by `shift` leaves bare.
+fn crescent(shape: &BezPath, shift: Vec2) -> BezPath {
+    match shift == Vec2::ZERO {
+        true => BezPath::new(),
+        false => shape.iter().chain(Affine::translate(shift) * shape.reverse_subpaths()).collect(),
+    }
+}
