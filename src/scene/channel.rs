@@ -50,6 +50,7 @@ pub enum Section {
     Contact,
     Retime,
     Dissolve,
+    Swell,
 }
 
 /// What a mirror does to it.

@@ -71,6 +71,12 @@ impl Default for Scene {
 }
 
 impl Scene {
+    /// What the app starts a new shot with. `default` is what a file gets for the fields that it leaves out.
+    pub fn blank() -> Self {
+        let edges = Edges { left: Edge::Sea, right: Edge::Sea, ..Edges::default() };
+        Self { world: World { edges, ..World::default() }, ..Self::default() }
+    }
+
     /// The frame on which the simulation starts.
     pub fn start(&self) -> Frame {
         1 - self.world.preroll as Frame
@@ -104,10 +110,10 @@ impl Scene {
         lens.then_translate(middle - lens * middle + Vec2::new(x, y))
     }
 
-    /// Where liquid can be: the canvas, and the margin past each open edge.
+    /// Where liquid can be: the canvas, and the margin past each edge that is not a wall.
     pub fn world_bounds(&self) -> Rect {
         let Edges { left, right, top, bottom } = self.world.edges;
-        let past = |edge: Edge| if edge == Edge::Open { self.world.margin } else { 0.0 };
+        let past = |edge: Edge| self.world.margin_past(edge);
         let canvas = self.canvas.bounds();
         Rect::new(-past(left), -past(top), canvas.x1 + past(right), canvas.y1 + past(bottom))
     }

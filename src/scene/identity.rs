@@ -39,7 +39,8 @@ pub fn assign(elements: &mut [Element], lacking: &[usize]) {
 /// Hashes only how the element begins, so that a file edited by hand further on keeps its earlier frames.
 fn derive(element: &Element, taken: &HashSet<ElementId>) -> ElementId {
     let mut numbers = vec![f64::from(element.common.active.map_or(1, |[first, _]| first))];
-    for channel in element.channels() {
+    let is_later_field = |name| matches!(element.kind, Kind::Obstacle(_)) && ["grip", "wetness"].contains(&name);
+    for channel in element.channels().into_iter().filter(|channel| !is_later_field(channel.spec.name)) {
         match channel.value {
             Value::Number(number) => numbers.push(*number.first()),
             Value::Pair(pair) => numbers.extend(pair.first()),

@@ -41,4 +41,4 @@ pub use depth::Depth;
 pub use document::{FORMAT, Scene};
 pub use material::Material;
 pub use time::Frame;
-pub use world::{Edge, Edges, World};
+pub use world::{Edge, Edges, Side, Swell, World};

@@ -56,6 +56,7 @@ impl Scene {
         in_range("margin", world.margin, &(0.0..=10_000.0))?;
         in_range("preroll", world.preroll, &(0..=10_000))?;
         world.particles.validate().map_err(|fault| fault.within("particles"))?;
+        world.check_swell()?;
         let area = self.world_bounds().area();
         if area / (world.cell * world.cell) > MAX_CELLS {
             let least = ((area / MAX_CELLS).sqrt() * 10.0).ceil() / 10.0;

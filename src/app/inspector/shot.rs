@@ -5,12 +5,12 @@ use crate::app::session::Action;
 use crate::app::session::document::file_name;
 use crate::app::session::files::FileUse;
 use crate::app::widgets::form::Form;
-use crate::scene::channel::Channels;
+use crate::scene::channel::{Channels, Section};
 use crate::scene::clock::Clock;
 use crate::scene::frozen::Frozen;
 use crate::scene::limits::{MAX_FRAMES, MAX_SIDE};
 use crate::scene::reference::Reference;
-use crate::scene::{Canvas, Edge, Edges, Scene, World};
+use crate::scene::{Canvas, Edge, Edges, Scene, Side, Swell, World};
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
     canvas(form, &mut scene.canvas);
@@ -50,17 +50,15 @@ fn approval(form: &mut Form, scene: &Scene) {
 
 fn world(form: &mut Form, world: &mut World) {
     form.heading("World");
-    form.channels(world.channels_mut());
-    let Edges { left, right, top, bottom } = &mut world.edges;
-    form.row("Walls", "Liquid can leave by a side that has no wall.", |ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
-        let sides = [("Left", left), ("Right", right), ("Top", top), ("Floor", bottom)].map(|(name, edge)| {
-            let button = ui.add(egui::Button::new(name).selected(*edge == Edge::Wall));
-            button.clicked().then(|| *edge = if *edge == Edge::Wall { Edge::Open } else { Edge::Wall })
-        });
-        sides.contains(&Some(()))
-    });
-    form.number("Margin", "How far the world goes on past an open side, in pixels.", &mut world.margin, 0.0..=10_000.0);
+    form.channels(world.section_mut(Section::Main));
+    edges(form, &mut world.edges);
+    swell(form, world);
+    form.number(
+        "Margin",
+        "How far the world goes on past a side with no wall, in pixels.",
+        &mut world.margin,
+        0.0..=10_000.0,
+    );
     form.number(
         "Pre-roll",
         "Frames simulated before frame 1, so that the shot opens in motion or at rest.",
@@ -70,6 +68,27 @@ fn world(form: &mut Form, world: &mut World) {
     form.number("Cell size", "The finest detail, in pixels. Smaller is slower.", &mut world.cell, 1.0..=256.0);
     form.number("Particles a cell", "More is smoother and slower.", &mut world.particles_per_cell, 1..=64);
     form.number("Seed", "Another number gives another take of the same shot.", &mut world.seed, 0..=u32::MAX.into());
+}
+
+fn edges(form: &mut Form, Edges { left, right, top, bottom }: &mut Edges) {
+    let help = "A wall holds liquid in, and an open edge lets it out. At a sea edge a pool goes on for ever.";
+    for (label, edge) in [("Left edge", left), ("Right edge", right), ("Top edge", top), ("Floor", bottom)] {
+        form.choice(label, help, edge, &[(Edge::Wall, "Wall"), (Edge::Open, "Open"), (Edge::Sea, "Sea")]);
+    }
+}
+
+fn swell(form: &mut Form, world: &mut World) {
+    let mut seas = vec![(Side::Left, "The left"), (Side::Right, "The right")];
+    seas.retain(|&(side, _)| world.edges.at(side) == Edge::Sea);
+    // A swell goes with the sea that it came from.
+    world.swell.take_if(|swell| world.edges.at(swell.from) != Edge::Sea);
+    let Some(&(from, _)) = seas.first() else { return };
+    let help = "Waves that roll in over a pool from a sea edge.";
+    form.optional("Swell", help, &mut world.swell, || Swell { from, ..Swell::default() });
+    if let Some(swell) = &mut world.swell {
+        form.choice("Comes from", "The sea edge that the waves roll in from.", &mut swell.from, &seas);
+        form.channels(swell.channels_mut());
+    }
 }
 
 fn reference(form: &mut Form, chosen: &mut Option<Reference>) {

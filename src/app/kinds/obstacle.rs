@@ -10,20 +10,28 @@ use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
 use crate::evaluated::Posed;
+use crate::geom::path::Path;
 use crate::scene::channel::Channels;
 use crate::scene::color::Color;
 use crate::scene::kinds::{Kind, Obstacle};
 
 /// The first colour of its own that an obstacle is offered.
 const CLAY: Color = Color([0xd9, 0x8f, 0x4e, 0xff]);
+/// What the tool draws with: about those of a table or a cup.
+const GRIP: f64 = 0.5;
+const WETNESS: f64 = 0.5;
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Obstacle", Toolbar::Material).drawing_from_start(),
     Icon::BrickWall,
     "Draw a wall or a vessel. End where you began for a solid shape.",
-    |session, _| Draw::new(session, |drawn| Some(Kind::Obstacle(Obstacle::new(drawn.path.clone())))).begin(),
+    |session, _| Draw::new(session, |drawn| Some(Kind::Obstacle(everyday(drawn.path.clone())))).begin(),
 )
 .key(Key::O)];
+
+fn everyday(path: Path) -> Obstacle {
+    Obstacle { grip: GRIP.into(), wetness: WETNESS.into(), ..Obstacle::new(path) }
+}
 
 impl KindUi for Obstacle {
     fn icon(&self) -> Icon {

@@ -48,7 +48,7 @@ impl Document {
     }
 
     pub fn empty() -> Self {
-        Self::new(Scene::default(), Origin::untitled())
+        Self::new(Scene::blank(), Origin::untitled())
     }
 
     pub fn sprite(side: u32) -> Self {

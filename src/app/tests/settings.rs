@@ -77,7 +77,6 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
         ("Scene tab", "Size y", "200", "/canvas/height", "200"),
         ("Scene tab", "Frame rate", "12.5", "/canvas/fps", "12.5"),
         ("Scene tab", "Pre-roll", "3", "/world/preroll", "3"),
-        ("Scene tab", "Floor", "", "/world/edges/bottom", "\"open\""),
         ("Scene tab", "Seed", "7", "/world/seed", "7"),
         ("Export tab", "Frames", "2-9", "/export/frames", "\"2-9\""),
         ("Export tab", "Hold each for", "2.2", "/export/step", "2.0"),
@@ -94,13 +93,27 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
 }
 
 #[test]
+fn a_sea_edge_can_have_a_swell_which_goes_with_it() {
+    let mut desk = Desk::with(&[POOL]);
+    desk.click("Scene tab");
+    assert!(!desk.has("Swell"));
+    desk.in_one_step(|desk| desk.choose("Right edge", "Sea"));
+    desk.in_one_step(|desk| desk.click("Swell"));
+    desk.in_one_step(|desk| desk.enter("Swell height", "12"));
+    let swell = desk.scene().world.swell.clone().unwrap();
+    assert_eq!((swell.from, *swell.height.first()), (crate::scene::Side::Right, 12.0));
+    desk.in_one_step(|desk| desk.choose("Right edge", "Wall"));
+    assert_eq!(desk.scene().world.swell, None);
+}
+
+#[test]
 fn a_change_past_a_limit_is_refused_with_its_message() {
     let mut desk = Desk::with(&[]);
     desk.click("Scene tab");
     desk.enter("Cell size", "1");
     let before = desk.scene();
     desk.enter("Margin", "10000");
-    desk.click("Left");
+    desk.choose("Left edge", "Open");
     assert!(desk.has("use a cell of") && desk.scene().world.edges == before.world.edges);
 }
 

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::geom::path::Path;
-use crate::scene::channel::{PATH, Spec, channels};
+use crate::scene::channel::{FRACTION, PATH, Spec, channels};
 use crate::scene::color::Color;
-use crate::scene::defaults::{fixed, yes};
+use crate::scene::defaults::{fixed, is_default, yes};
 use crate::scene::fields::{Fields, Solidity};
 use crate::scene::keys::Keyed;
 
@@ -17,6 +17,10 @@ pub struct Obstacle {
     pub path: Keyed<Path>,
     #[serde(default = "fixed::<6>")]
     pub thickness: Keyed<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grip: Keyed<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wetness: Keyed<f64>,
     /// Whether the closed pieces of the path are solid.
     #[serde(default = "yes")]
     pub filled: bool,
@@ -30,7 +34,8 @@ pub struct Obstacle {
 
 impl Obstacle {
     pub fn new(path: Path) -> Self {
-        Self { path: path.into(), thickness: fixed::<6>(), filled: true, visible: false, color: None }
+        let (grip, wetness) = Default::default();
+        Self { path: path.into(), thickness: fixed::<6>(), grip, wetness, filled: true, visible: false, color: None }
     }
 }
 
@@ -39,6 +44,9 @@ channels! {
         path => PATH,
         thickness => Spec::new("Thickness", 0.0..=2000.0).slider(0.0..=80.0)
             .tooltip("Of its lines, in canvas pixels. However thin, they don't leak."),
+        grip => Spec::new("Grip", FRACTION).tooltip("How much it slows the liquid that runs along it."),
+        wetness => Spec::new("Wetness", FRACTION)
+            .tooltip("How much liquid clings to it: round a lip, and underneath until it drips."),
     }
 }
 

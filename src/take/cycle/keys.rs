@@ -54,7 +54,7 @@ pub fn close(scene: &Scene, ends: [Frame; 2]) -> Closed {
             }
             Owner::Material(index) => (format!("{:?}", scene.materials[*index].name), true),
             Owner::Dissolve => ("the dissolve".into(), true),
-            Owner::World => ("gravity".into(), false),
+            Owner::World => ("the world".into(), false),
             Owner::Camera => ("the camera".into(), false),
             Owner::Reference | Owner::Export | Owner::Retime => continue,
         };
