@@ -15,16 +15,18 @@ settings! {
     /// Radii are in the launch's `detail`, and ages in lives.
     KNOTS: KnotSettings {
         /// The heads of the greatest finger, the next, and the rest.
-        greatest: f64 = 0.052,
+        greatest: f64 = 0.05,
         second: f64 = 0.036,
-        tips: Lerp = Lerp(0.018, 0.031),
+        tips: Lerp = Lerp(0.02, 0.034),
         /// Small, medium and large knots: the fraction up to each, and its radius.
-        sizes: [(f64, f64); 3] = [(0.5, 0.011), (0.84, 0.019), (1.0, 0.029)],
+        sizes: [(f64, f64); 3] = [(0.42, 0.012), (0.78, 0.022), (1.0, 0.034)],
+        /// By x: knots at the sides are seen one behind another, so they are small.
+        facing: Smoothstep = Smoothstep(1.5, 0.7),
         /// The near half's are smaller.
         near: f64 = 0.88,
         thick: Lerp = Lerp(1.0, 1.55),
         /// A fast finger is pointed, and its head swells as it slows.
-        swelling: Smoothstep = Smoothstep(0.03, 0.46),
+        swelling: Smoothstep = Smoothstep(0.1, 0.6),
         /// It has shrunk to nothing by this age: by its radius, and at random.
         large: Smoothstep = Smoothstep(0.008, 0.03),
         life: Lerp = Lerp(1.0, 1.8),
@@ -41,38 +43,38 @@ settings! {
     /// Ages are as `membrane::torn` gives them.
     STRANDS: StrandSettings {
         /// The radius at its waist, while the film holds.
-        waist: Lerp = Lerp(0.007, 0.012),
+        waist: Lerp = Lerp(0.005, 0.01),
         /// When it snaps, at random: one that is no tail, and one that is.
-        snap: Lerp = Lerp(0.56, 0.68),
-        tail_snap: Lerp = Lerp(0.66, 0.78),
+        snap: Lerp = Lerp(0.56, 0.7),
+        tail_snap: Lerp = Lerp(0.68, 0.8),
         /// How long it thins before that, and how long its ends take to draw in.
         thinning: f64 = 0.24,
-        recoil: f64 = 0.11,
+        recoil: f64 = 0.09,
         /// Where it snaps, from its upper end.
         middle: Lerp = Lerp(0.38, 0.62),
         tail_length: f64 = 0.8,
         /// A tail turns to trail along its drop's path in this time.
-        turning: f64 = 0.3,
+        turning: f64 = 0.2,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
-        trail: Lerp = Lerp(0.42, 0.05),
-        trail_radii: Lerp = Lerp(7.0, 2.6),
-        rounding: Smoothstep = Smoothstep(0.7, 1.3),
+        trail: Lerp = Lerp(0.5, 0.06),
+        trail_radii: Lerp = Lerp(8.0, 3.0),
+        rounding: Smoothstep = Smoothstep(0.8, 1.4),
     }
 }
 
 settings! {
     SPECKS: SpeckSettings {
         /// At full `drops`: the fraction of strands that leave one as they snap, and how many each finger throws ahead.
-        satellites: f64 = 0.75,
-        thrown: u64 = 3,
-        radius: Lerp = Lerp(0.007, 0.015),
+        satellites: f64 = 0.6,
+        thrown: u64 = 2,
+        radius: Lerp = Lerp(0.008, 0.018),
         /// The y of one that is thrown ahead, and how far it strays in x.
-        ahead: Lerp = Lerp(1.06, 1.36),
+        ahead: Lerp = Lerp(1.06, 1.3),
         stray: f64 = 0.16,
         born: Lerp = Lerp(0.0, 0.14),
         growth: f64 = 0.1,
         /// For how long it is seen.
-        life: Lerp = Lerp(0.45, 0.85),
+        life: Lerp = Lerp(0.55, 1.0),
         trail: f64 = 0.05,
     }
 }
@@ -136,6 +138,9 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
         Some(_) => KNOTS.tips.at(chance(knot.key, 3)),
         None => KNOTS.sizes.iter().find(|size| chance(knot.key, 3) < size.0).map_or(0.0, |size| size.1),
     };
+    let full = if knot.rank.is_some() { full } else { full * KNOTS.facing.at(knot.at.x.abs()) };
+    let is_doubled = knot.at.x.abs() > 0.99 && flight.half == super::Half::Near;
+    let full = if is_doubled { full.min(KNOTS.sizes[0].1) } else { full };
     let life = KNOTS.life.at(KNOTS.large.at(full)) * KNOTS.life_chance.at(chance(knot.key, 4));
     let life = if launch.impact.kind == ImpactKind::Surge { KNOTS.fan_life * life } else { life };
     let side = if flight.half == super::Half::Near { KNOTS.near } else { 1.0 };
@@ -145,7 +150,7 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
     full * side
         * launch.weight()
         * KNOTS.thick.at(launch.thick)
-        * KNOTS.swelling.at(age + 0.12 * launch.thick).sqrt()
+        * KNOTS.swelling.at(age + 0.25 * launch.thick).sqrt()
         * left
 }
 

@@ -14,27 +14,27 @@ settings! {
     /// Times are fractions of its own life, heights are of its own height, and radii are in its `radius`.
     COLUMN: ColumnSettings {
         /// When it starts and ends, in the splash's lives.
-        span: [f64; 2] = [0.62, 2.05],
+        span: [f64; 2] = [0.7, 2.1],
         /// In the splash's heights, at random. A slanting blow or thick liquid gives less.
-        height: Lerp = Lerp(0.72, 0.98),
+        height: Lerp = Lerp(0.8, 1.05),
         upright: Smoothstep = Smoothstep(1.0, 0.2),
         thick: Lerp = Lerp(1.0, 0.6),
         /// In the splash's widths, and at most in its heights.
-        radius: f64 = 0.15,
-        max_radius: f64 = 0.07,
+        radius: f64 = 0.115,
+        max_radius: f64 = 0.055,
         /// The head's arc is this power of a parabola's distance from its top, so it hangs.
         hang: f64 = 2.5,
         /// The stem thins under the head until it parts, and has sunk by the second time.
-        parting: f64 = 0.36,
+        parting: f64 = 0.3,
         sunk: f64 = 0.82,
         /// Its foot's radius, and the height in which that flare dies away.
-        foot: f64 = 3.4,
-        flare: f64 = 0.13,
+        foot: f64 = 4.2,
+        flare: f64 = 0.09,
         /// The swellings that run up it: how deep, and how many.
-        ripple: f64 = 0.13,
+        ripple: f64 = 0.2,
         ripples: Lerp = Lerp(1.6, 2.4),
         /// How far it bends aside, by chance and by the splash's lean.
-        sway: f64 = 0.09,
+        sway: f64 = 0.13,
         lean: f64 = -0.3,
         /// The second, smaller drop: its radius, and how far it lies from the stem to the head.
         satellite: f64 = 0.42,

@@ -4,47 +4,50 @@ use std::f64::consts::PI;
 
 use kurbo::Point;
 
-use super::Half;
-use super::comma::Comma;
 use super::flight::{Flight, Moment};
 use super::pattern::chance;
-use super::union::Union;
 use crate::geom::random;
 use crate::look::cel::brush::{self, Polygon};
+use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::impact::ImpactKind;
 
 settings! {
     /// They run up the sheet with its water. Places are the pattern's, and widths are in the launch's `detail`.
     STREAKS: StreakSettings {
         /// At full `flow_lines`, for each `detail` across the sheet.
-        density: f64 = 6.0,
+        density: f64 = 8.0,
         start: Lerp = Lerp(-0.1, 0.3),
-        length: Lerp = Lerp(0.25, 0.6),
+        length: Lerp = Lerp(0.3, 0.65),
         climb: f64 = 0.5,
-        width: Lerp = Lerp(0.008, 0.03),
+        width: Lerp = Lerp(0.012, 0.042),
         /// By age.
-        shown: Smoothstep = Smoothstep(0.6, 0.3),
+        shown: Smoothstep = Smoothstep(0.62, 0.36),
         points: u32 = 10,
     }
 }
 
 settings! {
-    /// Lengths are in the launch's `detail`, and ages in lives.
+    /// A low skirt of white water, with hollows between its points. Lengths are in the launch's `detail`, and ages in lives.
     COLLAR: CollarSettings {
-        /// Between two of its claws, and how many there may be on each half.
+        /// Between two of its points, how far each may stray as a fraction of that, and how many there may be on a half.
         spacing: f64 = 0.085,
-        counts: [f64; 2] = [3.0, 22.0],
-        /// A claw's radius at random, its length in radii, and how far the outer ones lean out.
-        radius: Lerp = Lerp(0.02, 0.05),
-        length: Lerp = Lerp(1.6, 4.0),
+        stray: Lerp = Lerp(-0.32, 0.32),
+        counts: [f64; 2] = [3.0, 18.0],
+        /// A point's height at random, and how far those at the sides lean out.
+        height: Lerp = Lerp(0.05, 0.17),
         splay: f64 = 1.1,
-        /// It lies this many of the foot's radii out.
-        out: f64 = 1.36,
-        grown: Smoothstep = Smoothstep(-0.04, 0.16),
-        /// The claws sink first, and each has gone at a random age.
-        sunk: Smoothstep = Smoothstep(0.9, 0.3),
-        life: Lerp = Lerp(0.8, 1.3),
+        /// A hollow's height, as a fraction of the lower point beside it, and how far the collar spreads on the surface.
+        hollow: f64 = 0.3,
+        skirt: f64 = 0.022,
+        grown: Smoothstep = Smoothstep(0.0, 0.14),
+        /// Each point has sunk by a random age.
+        life: Lerp = Lerp(0.7, 1.1),
+        sinking: Smoothstep = Smoothstep(1.0, 0.35),
         dial: Smoothstep = Smoothstep(0.0, 0.7),
+        /// The weight of its line, by its height in units.
+        inked: Smoothstep = Smoothstep(2.0, 16.0),
+        points: u32 = 7,
     }
 }
 
@@ -66,42 +69,40 @@ pub fn streaks(flight: &Flight, now: Moment, dial: f64) -> Vec<Polygon> {
     (0..count as u64).filter_map(streak).collect()
 }
 
-/// `dial` is the style's `foam`.
-pub fn collar(flight: &Flight, now: Moment, dial: f64) -> Union {
+/// Its shape, and its crest with the weight of the line there.
+pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Point, f64)>) {
     let (launch, age) = (flight.launch, flight.launch.age());
-    let count = (1.6 * launch.natural().width / (COLLAR.spacing * launch.detail))
-        .clamp(COLLAR.counts[0], COLLAR.counts[1])
-        .round();
-    let size = launch.weight() * COLLAR.dial.at(dial) * COLLAR.grown.at(age) * f64::from(u8::from(age > 0.0));
-    let mut union = Union::default();
-    let on_foot = |x: f64| {
-        let root = flight.place(Point::new(x, 0.0), now).drawn;
-        launch.foot.lerp(root, COLLAR.out / 1.42)
-    };
-    let mut band = Vec::new();
-    for index in 0..=count as u64 {
+    let size = launch.weight() * COLLAR.dial.at(dials.foam) * COLLAR.grown.at(age).sqrt();
+    if size == 0.0 || age >= COLLAR.life.1 || launch.impact.kind == ImpactKind::Surge {
+        return Default::default();
+    }
+    let count = (1.8 * launch.natural().width / (COLLAR.spacing * launch.detail)).clamp(COLLAR.counts[0], COLLAR.counts[1]).round();
+    let peak = |index: u64| {
         let key = random::mix(launch.seed, 2000 + 100 * flight.half as u64 + index);
-        let x = Lerp(-1.0, 1.0).at((index as f64 + Lerp(-0.3, 0.3).at(chance(key, 0))) / count).clamp(-1.0, 1.0);
-        let (life, big) = (COLLAR.life.at(chance(key, 1)), chance(key, 2).powi(2));
-        let radius = COLLAR.radius.at(big) * size * Smoothstep(life, 0.3 * life).at(age);
-        let length = radius
-            * COLLAR.length.at(chance(key, 3))
-            * COLLAR.sunk.at(age)
-            * if flight.half == Half::Near { 1.0 } else { 0.8 };
-        let (root, out) = (on_foot(x), launch.across() * x * COLLAR.splay);
-        let spine = (0..=6)
-            .map(|step| f64::from(step) / 6.0)
-            .map(|t| root + (launch.up * t * (1.0 - 0.25 * t * x.abs()) + out * t * t) * length)
-            .collect();
-        if radius > 0.0 {
-            union.add(&Comma { spine, radius, waist: 0.0, is_tail: true }.polygon());
+        let is_end = index == 0 || index == count as u64;
+        let x = Lerp(-1.0, 1.0).at((index as f64 + if is_end { 0.0 } else { COLLAR.stray.at(chance(key, 0)) }) / count);
+        // Tall and short take turns, more or less.
+        let tall = 0.6 * chance(key, 2).powi(2) + 0.4 * (index % 2) as f64;
+        (x, size * COLLAR.height.at(tall), COLLAR.sinking.at(age / COLLAR.life.at(chance(key, 1))))
+    };
+    let peaks = Vec::from_iter((0..=count as u64).map(peak));
+    let root = |x: f64| flight.place(Point::new(x, 0.0), now).drawn;
+    let raised = |x: f64, height: f64| {
+        let lean = COLLAR.splay * x * (0.4 + height / (size * COLLAR.height.1));
+        root(x) + (launch.up + launch.across() * lean) * height / lean.hypot(1.0).sqrt()
+    };
+    let mut sides = Vec::new();
+    for pair in peaks.windows(2) {
+        let [(from, first, first_left), (to, second, second_left)] = [pair[0], pair[1]];
+        let (heights, left) = ([first * first_left, second * second_left], Lerp(first_left, second_left));
+        let hollow = COLLAR.hollow * heights[0].min(heights[1]);
+        for t in (0..COLLAR.points).map(|step| f64::from(step) / f64::from(COLLAR.points)) {
+            let height = hollow + (heights[0] - hollow) * (1.0 - t).powi(4) + (heights[1] - hollow) * t.powi(4);
+            sides.push((Lerp(from, to).at(t), height, left.at(t)));
         }
-        band.push((root, 0.75 * radius));
     }
-    for pair in band.windows(2).filter(|pair| pair[0].1.min(pair[1].1) > 0.0) {
-        union.add(&brush::stroke(&[pair[0].0, pair[0].0.midpoint(pair[1].0), pair[1].0], |step| {
-            [2.0 * pair[0].1, 1.6 * pair[0].1.min(pair[1].1), 2.0 * pair[1].1][step]
-        }));
-    }
-    union
+    sides.extend(peaks.last().map(|&(x, height, left)| (x, height * left, left)));
+    let below = |&(x, _, left): &(f64, f64, f64)| root(x) - launch.up * size * COLLAR.skirt * left * (1.0 - x.powi(6));
+    let crest = sides.iter().map(|&(x, height, _)| (raised(x, height), COLLAR.inked.at(height / dials.unit)));
+    (brush::between(sides.iter().map(|side| [raised(side.0, side.1), below(side)])), crest.collect())
 }

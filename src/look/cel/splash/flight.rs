@@ -17,53 +17,58 @@ struct Cone {
     height: f64,
     /// How far the rim goes outwards.
     spread: f64,
+    /// How much of that goes as y⁴, which bends the wall out like a trumpet's.
+    trumpet: f64,
     /// How much lower it is at the sides.
     dome: f64,
     /// The near half's height as a fraction of the far half's. It is kept low, to show the inside.
     near: f64,
     /// How far the foot flares into the surface, in its radii.
     flare: f64,
+    /// How far round the axis each half goes, in right angles, and how much of its depth is drawn. A fan is nearly flat.
+    sweep: f64,
+    roundness: f64,
 }
 
-const CROWN: Cone = Cone { height: 1.0, spread: 0.62, dome: 0.04, near: 0.8, flare: 0.42 };
-const SPLAT: Cone = Cone { height: 0.68, spread: 1.0, dome: 0.25, near: 0.8, flare: 0.3 };
-const FAN: Cone = Cone { height: 1.12, spread: 0.8, dome: 0.36, near: 0.62, flare: 0.0 };
+const CROWN: Cone = Cone { height: 1.0, spread: 0.7, trumpet: 0.42, dome: 0.1, near: 0.86, flare: 0.85, sweep: 1.0, roundness: 1.0 };
+const SPLAT: Cone = Cone { height: 0.78, spread: 0.92, trumpet: 0.35, dome: 0.26, near: 0.85, flare: 0.4, sweep: 1.0, roundness: 0.8 };
+const FAN: Cone = Cone { height: 1.25, spread: 1.15, trumpet: 0.28, dome: 0.62, near: 0.58, flare: 0.0, sweep: 0.58, roundness: 0.0 };
 
 settings! {
     /// Ages are in lives, and lengths in heights.
     FLIGHT: FlightSettings {
         /// Upwards and outwards: the rate at which the first rush dies, and the speed that is left.
         rise: [f64; 2] = [6.0, 0.14],
-        spread: [f64; 2] = [3.2, 0.3],
+        spread: [f64; 2] = [3.4, 0.36],
         /// It has fallen this far after one life. A power above 2 makes it hang.
-        fall: f64 = 0.6,
+        fall: f64 = 0.56,
         fall_power: f64 = 2.6,
-        /// By y: how much of the spread goes as y³, which bends the wall out like a trumpet's.
-        trumpet: f64 = 0.62,
         /// The height over which the flare dies away.
-        flare_height: f64 = 0.07,
+        flare_height: f64 = 0.08,
+        /// By y⁴: the rim left first, so it has fallen further, and the fingers arch over.
+        arching: Lerp = Lerp(0.8, 1.15),
         /// By y: the root doesn't fall.
         falls: Smoothstep = Smoothstep(0.0, 0.15),
         /// In the air, depth is drawn at least this steeply, even from the side. It eases in by height.
-        squash: f64 = 0.3,
-        airborne: Smoothstep = Smoothstep(0.0, 0.6),
+        squash: f64 = 0.26,
+        airborne: Smoothstep = Smoothstep(0.0, 0.7),
         /// How much taller it is on the side that it leans to, for each unit of lean.
         downrange: f64 = 0.45,
         /// How lopsided it is by chance, in height and in lean.
-        lopsided: f64 = 0.16,
+        lopsided: f64 = 0.12,
         sway: f64 = 0.1,
         /// How much of the angle round the axis goes as x³. Holes would otherwise crowd at the sides.
-        side_crowding: f64 = 0.3,
+        side_crowding: f64 = 0.5,
     }
 }
 
 settings! {
     FINGERS: FingerSettings {
         /// The height of the greatest on the far half and on the near, and of the others at random.
-        greatest: [f64; 2] = [1.12, 1.0],
-        others: Lerp = Lerp(0.64, 0.96),
+        greatest: [f64; 2] = [1.08, 0.98],
+        others: Lerp = Lerp(0.72, 1.0),
         /// How far one may bend aside.
-        bend: f64 = 0.1,
+        bend: f64 = 0.13,
     }
 }
 
@@ -113,6 +118,7 @@ impl<'a> Flight<'a> {
         let tips = pattern.knots.iter().filter_map(|knot| {
             let height = match knot.rank? {
                 0 => FINGERS.greatest[half as usize],
+                _ if knot.at.x.abs() > 0.99 && half == Half::Near => FINGERS.others.0,
                 _ => FINGERS.others.at(chance(knot.key, 1)),
             };
             Some([knot.at.x, height, Lerp(-FINGERS.bend, FINGERS.bend).at(chance(knot.key, 2))])
@@ -164,20 +170,21 @@ impl<'a> Flight<'a> {
 
     pub fn place(&self, Point { x, y }: Point, now: Moment) -> Place {
         let (launch, is_near) = (self.launch, self.half == Half::Near);
-        let (sin, cos) = libm::sincos(FRAC_PI_2 * Lerp(x, x * x * x).at(FLIGHT.side_crowding));
+        let (sin, cos) = libm::sincos(self.cone.sweep * FRAC_PI_2 * Lerp(x, x * x * x).at(FLIGHT.side_crowding));
         let [tall, bend] = self.rim(x);
+        // All of a fan's near half is smaller, but a crown's two halves meet at the sides.
+        let near = if is_near { Lerp(1.0, self.cone.near).at(Lerp(1.0, cos).at(self.cone.roundness)) } else { 1.0 };
         let out = y * Lerp(1.0, tall).at(y.min(1.0).powi(2));
-        let lowered = if is_near { Lerp(1.0, self.cone.near).at(cos) } else { 1.0 };
-        let risen = now.rise * out * lowered * (1.0 - self.cone.dome * sin * sin * y) * (1.0 + self.lopsided * sin);
-        let fallen = launch.down * now.fall * FLIGHT.falls.at(y);
+        let risen = now.rise * out * near * (1.0 - self.cone.dome * sin * sin * y) * (1.0 + self.lopsided * sin);
+        let fallen = launch.down * now.fall * FLIGHT.falls.at(y) * FLIGHT.arching.at(y.min(1.0).powi(4));
         let free = risen + fallen.dot(launch.up);
         let height = if launch.impact.kind == ImpactKind::Surge { f64::INFINITY } else { free };
         let shown = if height.is_finite() { free.max(0.0) } else { free };
 
         let flare = self.cone.flare * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
-        let radius = now.foot * (1.0 + flare) + now.spread * Lerp(out, out * out * out).at(FLIGHT.trumpet);
+        let radius = now.foot * (1.0 + flare) + now.spread * Lerp(near, 1.0).at(self.cone.roundness.sqrt()) * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
         let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
-        let depth = if is_near { radius * cos } else { -radius * cos };
+        let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
         let (aside, shown) = self.walls.map_or((aside, shown), |walls| walls.confine(aside, shown));
 
         let level = launch.perspective.squash;

@@ -22,14 +22,14 @@ settings! {
         /// Weaker gravity counts as this, in px/s² at 1080p.
         min_gravity: f64 = 1000.0,
         /// It lives this many times √(height / g), and within these seconds.
-        life: f64 = 2.2,
+        life: f64 = 2.3,
         lives: [f64; 2] = [0.3, 1.6],
         /// The height, in units, that the sizes of fingers and drops are given for. They follow this power of it, so a
         /// small splash has few and fat ones.
         model_height: f64 = 340.0,
         detail_power: f64 = 0.62,
         /// The foot's radius in half-widths, by the square root of its age.
-        foot: Lerp = Lerp(0.7, 1.45),
+        foot: Lerp = Lerp(0.6, 1.15),
         /// As a tangent.
         max_lean: f64 = 1.2,
     }

@@ -12,17 +12,19 @@ settings! {
     /// Ages are in lives of a sheet with the usual `tear`.
     TEARING: TearingSettings {
         /// When a hole opens: by the height of its cell, at random, and later if it is small.
-        by_height: Lerp = Lerp(0.33, 0.12),
-        delay: f64 = 0.07,
+        by_height: Lerp = Lerp(0.36, 0.06),
+        delay: f64 = 0.1,
         small: Smoothstep = Smoothstep(0.13, 0.05),
-        small_delay: f64 = 0.05,
+        small_delay: f64 = 0.02,
         /// It takes this long to fill its cell, fast at first.
-        growth: f64 = 0.34,
+        growth: f64 = 0.36,
         /// How deep a scoop is at first, as a fraction of its cell, and the age by which it fills it.
-        first_scoop: f64 = 0.55,
+        first_scoop: f64 = 0.8,
         scooped: f64 = 0.5,
+        /// The fingers between them narrow.
+        narrowing: Smoothstep = Smoothstep(0.12, 0.58),
         /// The webs in the corners of the cells go last.
-        webs: Smoothstep = Smoothstep(0.5, 0.76),
+        webs: Smoothstep = Smoothstep(0.46, 0.74),
         /// Thick liquid's scoops go only this deep.
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
@@ -30,8 +32,11 @@ settings! {
         /// Points round a cell, for each unit of its length, and the fewest.
         density: f64 = 42.0,
         min_points: f64 = 18.0,
+        side_bands: u32 = 3,
         /// A hole's outline is its cell's, averaged over this fraction of the way round: when it is young, and when it is grown.
-        rounding: [f64; 2] = [0.3, 0.15],
+        rounding: [f64; 2] = [0.3, 0.16],
+        /// The same for a scoop, which starts as an arc between two points.
+        scoop_rounding: [f64; 2] = [0.5, 0.13],
     }
 }
 
@@ -50,7 +55,6 @@ pub fn is_gone(launch: &Launch) -> bool {
     torn(launch, launch.age()) >= TEARING.webs.1
 }
 
-/// Starts fast and ends slowly, as a film's edge does not; but that is how it is drawn.
 fn ease_out(t: f64) -> f64 {
     1.0 - (1.0 - t.clamp(0.0, 1.0)).powi(2)
 }
@@ -59,8 +63,14 @@ pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
     for cell in pattern.cells.iter().filter(|_| !is_gone(flight.launch)) {
         let border = border(cell, pattern);
         let edge = edge(cell, &border, flight.launch);
-        let drawn = |points: &[Point]| Vec::from_iter(points.iter().map(|&at| flight.place(at, now).drawn));
-        union.add_band(&drawn(&border), &drawn(&edge), !cell.is_scoop);
+        // A triangle from the middle of a cell would cut across the hollow curve of the sheet's side.
+        let bands = if border.iter().any(|at| at.x.abs() > 0.99) { TEARING.side_bands } else { 1 };
+        let line = |band: u32| {
+            let between = border.iter().zip(&edge).map(|(side, &hole)| side.lerp(hole, f64::from(band) / f64::from(bands)));
+            Vec::from_iter(between.map(|at| flight.place(at, now).drawn))
+        };
+        let lines = Vec::from_iter((0..=bands).map(line));
+        lines.windows(2).for_each(|pair| union.add_band(&pair[0], &pair[1], !cell.is_scoop));
     }
 }
 
@@ -91,9 +101,13 @@ fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
             ease_out((torn - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
         }
     };
-    let [young, grown] = TEARING.rounding.map(|fraction| rounded(border, fraction, !cell.is_scoop));
+    let (rounding, grown_by) = match cell.is_scoop {
+        true => (TEARING.scoop_rounding, TEARING.narrowing.at(torn)),
+        false => (TEARING.rounding, open * open),
+    };
+    let [young, grown] = rounding.map(|fraction| rounded(border, fraction, !cell.is_scoop));
     let point = |((&side, young), grown): ((&Point, Point), Point)| {
-        let at = young.lerp(grown, open * open);
+        let at = young.lerp(grown, grown_by);
         let at = match cell.is_scoop {
             true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick))),
             false => centre.lerp(at, open),

@@ -19,7 +19,7 @@ mod pattern;
 mod union;
 mod walls;
 
-use kurbo::{Point, Rect};
+use kurbo::{Circle, Point, Rect};
 use rayon::prelude::*;
 
 use super::dials::Dials;
@@ -42,7 +42,17 @@ settings! {
         step: f64 = 0.0062,
         thick_step: Lerp = Lerp(1.0, 1.5),
         /// How far inside its edge the far half's shade begins.
-        shade_depth: f64 = 0.017,
+        shade_depth: Lerp = Lerp(0.011, 0.045),
+        /// At full `rim`, how far the near half is lit from its edges as it turns to lace.
+        lit_depth: f64 = 0.026,
+        /// The middle tone lies away from the light by this fraction of those depths.
+        core_shift: f64 = 0.5,
+        /// By how far it has torn.
+        lacy: Smoothstep = Smoothstep(-0.3, 0.4),
+        beading: Smoothstep = Smoothstep(0.58, 0.8),
+        glinting: Smoothstep = Smoothstep(0.75, 0.95),
+        /// A large head glints sooner, by this much for each unit of its radius.
+        head_start: f64 = 9.0,
         /// A splash lower than this many units shares its layers with others, and passes through solids.
         small: f64 = 70.0,
         /// The line ends this far above the foot, so that the sheet joins the surface.
@@ -167,20 +177,34 @@ impl Painter<'_> {
         membrane::add(&mut union, &flight, &pattern, now);
         beads.joined.iter().for_each(|comma| union.add(&comma.polygon()));
 
-        let (shade_depth, mut sheet) = (SPLASH.shade_depth * launch.detail, Coat::default());
-        if let Some(coverage) = union.coverage(self.step(), 2.0 * shade_depth, self.world) {
+        let mut sheet = Coat::default();
+        if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
             let foot = flight.place(Point::new(1.0, 0.0), now).aside;
             sheet = Coat::of(&coverage.outlines(), launch, dials, |at| self.inked(at, foot));
+            let (torn, streaks) = (membrane::torn(launch, launch.age()), dressing::streaks(&flight, now, dials.flow_lines));
+            let depth = match half {
+                Half::Far => SPLASH.shade_depth.at(SPLASH.beading.at(torn)),
+                Half::Near => SPLASH.lit_depth * dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn)),
+            };
+            let core = |away: f64| coverage.core(depth * launch.detail, dials.towards_light(launch.foot) * -away * depth * launch.detail);
             match half {
-                Half::Far if !membrane::is_gone(launch) => sheet.add_shade(&coverage.core(shade_depth), dials),
+                Half::Far if !membrane::is_gone(launch) => {
+                    sheet.add_shade(&core(SPLASH.core_shift), dials);
+                    sheet.add_ribs(&streaks, dials);
+                }
                 Half::Far => {}
-                Half::Near => sheet.add_streaks(&dressing::streaks(&flight, now, dials.flow_lines), dials),
+                Half::Near => {
+                    if depth > 0.0 {
+                        sheet.add_lit_edge(&core(SPLASH.core_shift), dials);
+                    }
+                    sheet.add_streaks(&streaks, dials);
+                }
             }
-            sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(Comma::head), dials);
+            let glinting = |comma: &Comma| Circle::new(comma.head().center, comma.radius * SPLASH.glinting.at(torn + SPLASH.head_start * comma.radius / launch.detail));
+            sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(glinting), dials);
         }
-        if let Some(collar) = dressing::collar(&flight, now, dials.foam).coverage(self.step(), 0.0, self.world) {
-            sheet.add_froth(&collar.outlines(), dials);
-        }
+        let (collar, crest) = dressing::collar(&flight, now, dials);
+        sheet.add_froth(collar, crest, dials);
         [sheet, self.drops(beads.free.into_iter().map(|(_, drop)| drop).collect())]
     }
 

@@ -17,13 +17,14 @@ settings! {
     /// Lengths are in the launch's `detail`.
     TONES: ToneSettings {
         /// At full dial, the depth of the lit rim and of the shadow. Both thin with age, to suit drops.
-        rim: f64 = 0.042,
-        shadow: f64 = 0.034,
+        rim: f64 = 0.046,
+        shadow: f64 = 0.03,
         aged: Smoothstep = Smoothstep(0.25, 0.9),
-        thinning: Lerp = Lerp(1.0, 0.42),
+        thinning: Lerp = Lerp(1.0, 0.5),
         /// The line's weight, by the square root of the area that it goes round, in units.
         inked: Smoothstep = Smoothstep(-4.0, 26.0),
-        ink: f64 = 0.68,
+        ink: f64 = 0.62,
+        froth_ink: f64 = 0.4,
         /// By a head's radius in units, and by `shine`.
         glinting: Smoothstep = Smoothstep(3.5, 7.0),
         glint_dial: Smoothstep = Smoothstep(0.0, 0.4),
@@ -38,12 +39,15 @@ settings! {
 pub struct Coat {
     fill: BezPath,
     shade: BezPath,
+    ribs: BezPath,
+    edge: BezPath,
     shadow: BezPath,
     lit: BezPath,
     streaks: BezPath,
     glints: BezPath,
     line: BezPath,
     froth: BezPath,
+    froth_line: BezPath,
 }
 
 fn curves(path: &mut BezPath, shapes: &[Polygon], dials: &Dials) {
@@ -71,12 +75,27 @@ impl Coat {
         curves(&mut self.shade, shapes, dials);
     }
 
+    /// Lights all but `core`.
+    pub fn add_lit_edge(&mut self, core: &[Polygon], dials: &Dials) {
+        let mut inside = BezPath::new();
+        curves(&mut inside, core, dials);
+        self.edge.extend(self.fill.iter().chain(inside.reverse_subpaths()));
+    }
+
+    /// Strokes of the fill's colour, on the shade.
+    pub fn add_ribs(&mut self, shapes: &[Polygon], dials: &Dials) {
+        curves(&mut self.ribs, shapes, dials);
+    }
+
     pub fn add_streaks(&mut self, shapes: &[Polygon], dials: &Dials) {
         curves(&mut self.streaks, shapes, dials);
     }
 
-    pub fn add_froth(&mut self, shapes: &[Polygon], dials: &Dials) {
-        curves(&mut self.froth, shapes, dials);
+    /// Only its `crest` has a line, with a weight at each point.
+    pub fn add_froth(&mut self, shape: Polygon, crest: Vec<(Point, f64)>, dials: &Dials) {
+        curves(&mut self.froth, &[shape], dials);
+        let (points, weights) = crest.into_iter().map(|(at, weight)| (at, TONES.froth_ink * weight)).unzip();
+        curves(&mut self.froth_line, &ink::ink(points, false, weights, dials), dials);
     }
 
     pub fn add_glints(&mut self, heads: impl Iterator<Item = Circle>, dials: &Dials) {
@@ -90,9 +109,12 @@ impl Coat {
     }
 
     pub fn merge(&mut self, other: Self) {
-        let Self { fill, shade, shadow, lit, streaks, glints, line, froth } = other;
+        let Self { fill, shade, ribs, edge, shadow, lit, streaks, glints, line, froth, froth_line } = other;
         self.fill.extend(fill);
         self.shade.extend(shade);
+        self.ribs.extend(ribs);
+        self.edge.extend(edge);
+        self.froth_line.extend(froth_line);
         self.shadow.extend(shadow);
         self.lit.extend(lit);
         self.streaks.extend(streaks);
@@ -107,12 +129,15 @@ impl Coat {
         let recipes = [
             ("", Pass::Fill, style.fill, fill.clone(), false),
             (" inside", Pass::Tones, style.shade, self.shade.into(), true),
+            (" ribs", Pass::Tones, style.fill, self.ribs.into(), true),
+            (" edge", Pass::Tones, style.lit, self.edge.into(), true),
             (" shadow", Pass::Tones, style.shade, self.shadow.into(), true),
             (" flow lines", Pass::Tones, style.lit, self.streaks.into(), true),
             (" rim", Pass::Tones, style.lit, self.lit.into(), true),
             (" glints", Pass::Highlights, style.highlight, self.glints.into(), true),
             (" line", Pass::Line, style.ink, self.line.into(), false),
             (" foam", Pass::Highlights, style.froth, self.froth.into(), false),
+            (" foam line", Pass::Line, style.ink, self.froth_line.into(), false),
         ];
         let layers =
             recipes.into_iter().filter(|recipe| !recipe.3.is_empty()).map(|(part, pass, color, shape, is_clipped)| {

@@ -15,18 +15,21 @@ settings! {
     /// Lengths are in the launch's `detail`.
     CELLS: CellSettings {
         /// The widths of scoops, which are dealt in a random order, and how much each may vary.
-        scoops: [f64; 5] = [0.4, 0.17, 0.29, 0.13, 0.23],
+        scoops: [f64; 5] = [0.38, 0.17, 0.28, 0.12, 0.22],
         variation: Lerp = Lerp(0.85, 1.15),
         scoop_counts: [usize; 2] = [2, 9],
         /// How far a scoop's site lies under the rim, in its radii.
-        scoop_depth: Lerp = Lerp(0.3, 0.9),
+        scoop_depth: Lerp = Lerp(0.45, 1.0),
         /// Large, medium and small holes: the radius, and how many are tried for each square of the sheet.
-        holes: [(f64, f64); 3] = [(0.15, 14.0), (0.095, 22.0), (0.055, 16.0)],
-        max_holes: usize = 18,
+        holes: [(f64, f64); 3] = [(0.125, 12.0), (0.08, 30.0), (0.045, 16.0)],
+        max_holes: usize = 15,
+        /// Holes keep off the sides, where they would be seen edge on, and off the root.
+        across: Lerp = Lerp(-0.82, 0.82),
+        up: Lerp = Lerp(0.14, 0.74),
         /// Two sites keep this fraction of their radii apart.
-        packing: f64 = 0.88,
+        packing: f64 = 0.84,
         /// Cells are this many times as tall as they are wide.
-        elongation: f64 = 1.55,
+        elongation: f64 = 1.4,
         /// The sheet's mean width, as a fraction of its width at the rim.
         mean_width: f64 = 0.72,
         /// Thick liquid has larger cells.
@@ -166,8 +169,8 @@ fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2) {
         for dart in 0..(density * area / (scale * scale)).ceil() as u64 {
             let key = random::mix(seed, 100 * (1 + size) + dart);
             let at = Point::new(
-                Lerp(-metric.x, metric.x).at(chance(key, 0)),
-                metric.y * Lerp(0.08, 0.75).at(chance(key, 1)),
+                metric.x * CELLS.across.at(chance(key, 0)),
+                metric.y * CELLS.up.at(chance(key, 1)),
             );
             let is_clear = |site: &Circle| site.center.distance(at) > CELLS.packing * (site.radius + radius);
             if sites.len() < most && sites.iter().all(is_clear) {

@@ -2,7 +2,7 @@
 //! joints and pinches off what is thin, as surface tension does.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
 
 use crate::geom::contour;
 use crate::geom::field::{Field, Lattice};
@@ -76,11 +76,11 @@ impl Coverage {
         traced(&self.0, 0.5)
     }
 
-    /// Round what lies more than about `depth` inside the outlines.
-    pub fn core(&self, depth: f64) -> Vec<Polygon> {
+    /// Round what lies more than about `depth` inside the outlines, moved by `shift`.
+    pub fn core(&self, depth: f64, shift: Vec2) -> Vec<Polygon> {
         let fine = self.0.lattice;
         let lattice = Lattice::covering(fine.bounds(), CORE_STEPS as f64 * fine.step);
-        let mut field = Field::from_fn(lattice, |node| self.0.at(node));
+        let mut field = Field::from_fn(lattice, |node| self.0.at(node - shift));
         field.blur(depth, &Field::filled(lattice, 1.0));
         traced(&field, CORE_LEVEL)
     }
