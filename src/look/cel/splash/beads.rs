@@ -19,14 +19,18 @@ settings! {
         second: f64 = 0.036,
         tips: Lerp = Lerp(0.02, 0.034),
         /// Small, medium and large knots: the fraction up to each, and its radius.
-        sizes: [(f64, f64); 3] = [(0.42, 0.012), (0.78, 0.022), (1.0, 0.034)],
+        sizes: [(f64, f64); 3] = [(0.3, 0.014), (0.68, 0.025), (1.0, 0.038)],
         /// By x: knots at the sides are seen one behind another, so they are small.
         facing: Smoothstep = Smoothstep(1.5, 0.7),
+        /// By y: the water has left the root for the tips.
+        high: Smoothstep = Smoothstep(-0.35, 0.55),
+        /// A radius is at most this fraction of the knot's room, so that two don't make a lump.
+        crowding: f64 = 0.27,
         /// The near half's are smaller.
         near: f64 = 0.88,
         thick: Lerp = Lerp(1.0, 1.55),
         /// A fast finger is pointed, and its head swells as it slows.
-        swelling: Smoothstep = Smoothstep(0.1, 0.6),
+        swelling: Smoothstep = Smoothstep(0.1, 0.62),
         /// It has shrunk to nothing by this age: by its radius, and at random.
         large: Smoothstep = Smoothstep(0.008, 0.03),
         life: Lerp = Lerp(1.0, 1.8),
@@ -45,16 +49,18 @@ settings! {
         /// The radius at its waist, while the film holds.
         waist: Lerp = Lerp(0.005, 0.01),
         /// When it snaps, at random: one that is no tail, and one that is.
-        snap: Lerp = Lerp(0.56, 0.7),
-        tail_snap: Lerp = Lerp(0.68, 0.8),
+        snap: Lerp = Lerp(0.54, 0.74),
+        tail_snap: Lerp = Lerp(0.62, 0.84),
+        /// How much of that goes by its height instead.
+        root_first: f64 = 0.4,
         /// How long it thins before that, and how long its ends take to draw in.
-        thinning: f64 = 0.24,
-        recoil: f64 = 0.09,
+        thinning: f64 = 0.2,
+        recoil: f64 = 0.08,
         /// Where it snaps, from its upper end.
         middle: Lerp = Lerp(0.38, 0.62),
-        tail_length: f64 = 0.8,
+        tail_length: f64 = 0.9,
         /// A tail turns to trail along its drop's path in this time.
-        turning: f64 = 0.2,
+        turning: f64 = 0.22,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
         trail: Lerp = Lerp(0.5, 0.06),
         trail_radii: Lerp = Lerp(8.0, 3.0),
@@ -138,7 +144,11 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
         Some(_) => KNOTS.tips.at(chance(knot.key, 3)),
         None => KNOTS.sizes.iter().find(|size| chance(knot.key, 3) < size.0).map_or(0.0, |size| size.1),
     };
-    let full = if knot.rank.is_some() { full } else { full * KNOTS.facing.at(knot.at.x.abs()) };
+    let full = if knot.rank.is_some() {
+        full
+    } else {
+        (full * KNOTS.facing.at(knot.at.x.abs()) * KNOTS.high.at(knot.at.y)).min(KNOTS.crowding * knot.room)
+    };
     let is_doubled = knot.at.x.abs() > 0.99 && flight.half == super::Half::Near;
     let full = if is_doubled { full.min(KNOTS.sizes[0].1) } else { full };
     let life = KNOTS.life.at(KNOTS.large.at(full)) * KNOTS.life_chance.at(chance(knot.key, 4));
@@ -157,7 +167,11 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
 impl Lace<'_> {
     fn snap(&self, index: usize) -> f64 {
         let strand = &self.pattern.strands[index];
-        if self.is_tail(index) { STRANDS.tail_snap } else { STRANDS.snap }.at(chance(strand.key, 0))
+        let (height, span) = (
+            self.pattern.knots[strand.ends[0]].at.y,
+            if self.is_tail(index) { STRANDS.tail_snap } else { STRANDS.snap },
+        );
+        span.at(Lerp(chance(strand.key, 0), height).at(STRANDS.root_first))
     }
 
     fn is_tail(&self, strand: usize) -> bool {
@@ -196,7 +210,8 @@ impl Lace<'_> {
             }
             let along = |step: usize| knot.at.lerp(waist_at, left * step as f64 / (POINTS - 1) as f64);
             let mut spine = Vec::from_iter((0..POINTS).map(|step| self.flight.place(along(step), self.now).drawn));
-            let turned = if is_own_tail { Smoothstep(0.0, STRANDS.turning).at(since) } else { 0.0 };
+            let turned =
+                if is_own_tail { 1.0 - (1.0 - (since / STRANDS.turning).clamp(0.0, 1.0)).powi(2) } else { 0.0 };
             if turned > 0.0 {
                 let round = STRANDS.rounding.at(self.torn);
                 let trail = self.trail(knot.at, STRANDS.trail.at(round), radius * STRANDS.trail_radii.at(round));

@@ -36,10 +36,10 @@ settings! {
         counts: [f64; 2] = [3.0, 18.0],
         /// A point's height at random, and how far those at the sides lean out.
         height: Lerp = Lerp(0.05, 0.17),
-        splay: f64 = 1.1,
+        splay: f64 = 0.8,
         /// A hollow's height, as a fraction of the lower point beside it, and how far the collar spreads on the surface.
         hollow: f64 = 0.3,
-        skirt: f64 = 0.022,
+        skirt: f64 = 0.026,
         grown: Smoothstep = Smoothstep(0.0, 0.14),
         /// Each point has sunk by a random age.
         life: Lerp = Lerp(0.7, 1.1),
@@ -76,7 +76,9 @@ pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Poi
     if size == 0.0 || age >= COLLAR.life.1 || launch.impact.kind == ImpactKind::Surge {
         return Default::default();
     }
-    let count = (1.8 * launch.natural().width / (COLLAR.spacing * launch.detail)).clamp(COLLAR.counts[0], COLLAR.counts[1]).round();
+    let count = (1.8 * launch.natural().width / (COLLAR.spacing * launch.detail))
+        .clamp(COLLAR.counts[0], COLLAR.counts[1])
+        .round();
     let peak = |index: u64| {
         let key = random::mix(launch.seed, 2000 + 100 * flight.half as u64 + index);
         let is_end = index == 0 || index == count as u64;

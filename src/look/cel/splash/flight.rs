@@ -30,9 +30,12 @@ struct Cone {
     roundness: f64,
 }
 
-const CROWN: Cone = Cone { height: 1.0, spread: 0.7, trumpet: 0.42, dome: 0.1, near: 0.86, flare: 0.85, sweep: 1.0, roundness: 1.0 };
-const SPLAT: Cone = Cone { height: 0.78, spread: 0.92, trumpet: 0.35, dome: 0.26, near: 0.85, flare: 0.4, sweep: 1.0, roundness: 0.8 };
-const FAN: Cone = Cone { height: 1.25, spread: 1.15, trumpet: 0.28, dome: 0.62, near: 0.58, flare: 0.0, sweep: 0.58, roundness: 0.0 };
+const CROWN: Cone =
+    Cone { height: 1.0, spread: 0.7, trumpet: 0.42, dome: 0.1, near: 0.86, flare: 0.85, sweep: 1.0, roundness: 1.0 };
+const SPLAT: Cone =
+    Cone { height: 0.78, spread: 0.92, trumpet: 0.35, dome: 0.26, near: 0.85, flare: 0.4, sweep: 1.0, roundness: 0.8 };
+const FAN: Cone =
+    Cone { height: 1.25, spread: 1.15, trumpet: 0.28, dome: 0.62, near: 0.58, flare: 0.0, sweep: 0.58, roundness: 0.0 };
 
 settings! {
     /// Ages are in lives, and lengths in heights.
@@ -68,7 +71,7 @@ settings! {
         greatest: [f64; 2] = [1.08, 0.98],
         others: Lerp = Lerp(0.72, 1.0),
         /// How far one may bend aside.
-        bend: f64 = 0.13,
+        bend: f64 = 0.2,
     }
 }
 
@@ -182,7 +185,10 @@ impl<'a> Flight<'a> {
         let shown = if height.is_finite() { free.max(0.0) } else { free };
 
         let flare = self.cone.flare * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
-        let radius = now.foot * (1.0 + flare) + now.spread * Lerp(near, 1.0).at(self.cone.roundness.sqrt()) * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
+        let radius = now.foot * (1.0 + flare)
+            + now.spread
+                * Lerp(near, 1.0).at(self.cone.roundness.sqrt())
+                * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
         let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
         let (aside, shown) = self.walls.map_or((aside, shown), |walls| walls.confine(aside, shown));

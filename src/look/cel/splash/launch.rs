@@ -18,7 +18,7 @@ settings! {
         speed_power: f64 = 0.4,
         /// In widths, and in the canvas's longer sides.
         max_height: f64 = 4.5,
-        max_canvas_height: f64 = 0.42,
+        max_canvas_height: f64 = 0.55,
         /// Weaker gravity counts as this, in px/s² at 1080p.
         min_gravity: f64 = 1000.0,
         /// It lives this many times √(height / g), and within these seconds.
@@ -92,7 +92,7 @@ impl Launch {
         let (thick, perspective) = (THICK.by_viscosity.at(viscosity), Perspective::of(scene, frame));
         let [x, y] = scene.world.gravity.at(time);
         let gravity = Vec2::new(x, y);
-        let pull = gravity.length().max(SIZE.min_gravity * canvas_scale(&scene.canvas));
+        let pull = Self::pull(scene, frame);
 
         let width = impact.width.max(f64::EPSILON);
         let froude = impact.speed * impact.speed / (pull * width);
@@ -125,6 +125,17 @@ impl Launch {
             natural: [scale * natural, scale * width],
             pull,
         }
+    }
+
+    /// The gravity that sets a splash's height and pace: the scene's, unless that is weak.
+    pub fn pull(scene: &Scene, frame: Frame) -> f64 {
+        let [x, y] = scene.world.gravity.at(frame.into());
+        x.hypot(y).max(SIZE.min_gravity * canvas_scale(&scene.canvas))
+    }
+
+    /// Half its width at the rim, when it is open.
+    pub fn rim_radius(&self) -> f64 {
+        Flight::half_span(self)
     }
 
     /// The same with no note on its size, and `crown` at 1.

@@ -12,19 +12,19 @@ settings! {
     /// Ages are in lives of a sheet with the usual `tear`.
     TEARING: TearingSettings {
         /// When a hole opens: by the height of its cell, at random, and later if it is small.
-        by_height: Lerp = Lerp(0.36, 0.06),
+        by_height: Lerp = Lerp(0.33, 0.06),
         delay: f64 = 0.1,
         small: Smoothstep = Smoothstep(0.13, 0.05),
         small_delay: f64 = 0.02,
         /// It takes this long to fill its cell, fast at first.
-        growth: f64 = 0.36,
+        growth: f64 = 0.33,
         /// How deep a scoop is at first, as a fraction of its cell, and the age by which it fills it.
         first_scoop: f64 = 0.8,
         scooped: f64 = 0.5,
         /// The fingers between them narrow.
         narrowing: Smoothstep = Smoothstep(0.12, 0.58),
         /// The webs in the corners of the cells go last.
-        webs: Smoothstep = Smoothstep(0.46, 0.74),
+        webs: Smoothstep = Smoothstep(0.42, 0.68),
         /// Thick liquid's scoops go only this deep.
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
@@ -66,7 +66,8 @@ pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
         // A triangle from the middle of a cell would cut across the hollow curve of the sheet's side.
         let bands = if border.iter().any(|at| at.x.abs() > 0.99) { TEARING.side_bands } else { 1 };
         let line = |band: u32| {
-            let between = border.iter().zip(&edge).map(|(side, &hole)| side.lerp(hole, f64::from(band) / f64::from(bands)));
+            let between =
+                border.iter().zip(&edge).map(|(side, &hole)| side.lerp(hole, f64::from(band) / f64::from(bands)));
             Vec::from_iter(between.map(|at| flight.place(at, now).drawn))
         };
         let lines = Vec::from_iter((0..=bands).map(line));

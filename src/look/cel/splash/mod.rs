@@ -49,7 +49,7 @@ settings! {
         core_shift: f64 = 0.5,
         /// By how far it has torn.
         lacy: Smoothstep = Smoothstep(-0.3, 0.4),
-        beading: Smoothstep = Smoothstep(0.58, 0.8),
+        beading: Smoothstep = Smoothstep(0.5, 0.68),
         glinting: Smoothstep = Smoothstep(0.75, 0.95),
         /// A large head glints sooner, by this much for each unit of its radius.
         head_start: f64 = 9.0,
@@ -181,12 +181,15 @@ impl Painter<'_> {
         if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
             let foot = flight.place(Point::new(1.0, 0.0), now).aside;
             sheet = Coat::of(&coverage.outlines(), launch, dials, |at| self.inked(at, foot));
-            let (torn, streaks) = (membrane::torn(launch, launch.age()), dressing::streaks(&flight, now, dials.flow_lines));
+            let (torn, streaks) =
+                (membrane::torn(launch, launch.age()), dressing::streaks(&flight, now, dials.flow_lines));
             let depth = match half {
                 Half::Far => SPLASH.shade_depth.at(SPLASH.beading.at(torn)),
                 Half::Near => SPLASH.lit_depth * dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn)),
             };
-            let core = |away: f64| coverage.core(depth * launch.detail, dials.towards_light(launch.foot) * -away * depth * launch.detail);
+            let core = |away: f64| {
+                coverage.core(depth * launch.detail, dials.towards_light(launch.foot) * -away * depth * launch.detail)
+            };
             match half {
                 Half::Far if !membrane::is_gone(launch) => {
                     sheet.add_shade(&core(SPLASH.core_shift), dials);
@@ -200,7 +203,12 @@ impl Painter<'_> {
                     sheet.add_streaks(&streaks, dials);
                 }
             }
-            let glinting = |comma: &Comma| Circle::new(comma.head().center, comma.radius * SPLASH.glinting.at(torn + SPLASH.head_start * comma.radius / launch.detail));
+            let glinting = |comma: &Comma| {
+                Circle::new(
+                    comma.head().center,
+                    comma.radius * SPLASH.glinting.at(torn + SPLASH.head_start * comma.radius / launch.detail),
+                )
+            };
             sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(glinting), dials);
         }
         let (collar, crest) = dressing::collar(&flight, now, dials);

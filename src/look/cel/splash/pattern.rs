@@ -32,6 +32,8 @@ settings! {
         elongation: f64 = 1.4,
         /// The sheet's mean width, as a fraction of its width at the rim.
         mean_width: f64 = 0.72,
+        /// The near half is foreshortened, so it has fewer cells across and up.
+        near: [f64; 2] = [0.85, 0.6],
         /// Thick liquid has larger cells.
         thick: Lerp = Lerp(1.0, 1.2),
     }
@@ -66,6 +68,8 @@ pub struct Knot {
     pub key: u64,
     /// For the tip of a finger: 0 for the greatest, and then upwards.
     pub rank: Option<usize>,
+    /// How far it is to the nearest knot above it, in the launch's `detail`.
+    pub room: f64,
     /// The strand that leads most nearly to the root, and that becomes its drop's tail.
     pub tail: Option<usize>,
 }
@@ -84,6 +88,8 @@ impl Pattern {
         let detail = launch.detail * CELLS.thick.at(launch.thick);
         let metric =
             Vec2::new(CELLS.mean_width * Flight::half_span(&natural), natural.height / CELLS.elongation) / detail;
+        let metric =
+            if half == Half::Near { Vec2::new(CELLS.near[0] * metric.x, CELLS.near[1] * metric.y) } else { metric };
         let mut sites = scoops(seed, metric);
         add_holes(&mut sites, seed, metric);
 
@@ -95,12 +101,19 @@ impl Pattern {
         }
         pattern.rank_tips();
         pattern.choose_tails();
+        pattern.measure_room();
         pattern
     }
 
     fn knot(&mut self, at: Point, seed: u64) -> usize {
         self.knots.iter().position(|knot| knot.at.distance(at) < SAME).unwrap_or_else(|| {
-            self.knots.push(Knot { at, key: random::mix(!seed, self.knots.len() as u64), rank: None, tail: None });
+            self.knots.push(Knot {
+                at,
+                key: random::mix(!seed, self.knots.len() as u64),
+                rank: None,
+                room: 0.0,
+                tail: None,
+            });
             self.knots.len() - 1
         })
     }
@@ -126,9 +139,19 @@ impl Pattern {
     /// The greatest finger is neither in the middle nor at the side.
     fn rank_tips(&mut self) {
         let mut tips: Vec<&mut Knot> = self.knots.iter_mut().filter(|knot| knot.at.y > 1.0 - SAME).collect();
-        let order = |knot: &Knot| chance(knot.key, 0) + (knot.at.x.abs() - 0.45).abs();
+        let order = |knot: &Knot| 0.6 * chance(knot.key, 0) + (knot.at.x.abs() - 0.5).abs();
         tips.sort_by(|one, other| order(one).total_cmp(&order(other)));
         tips.into_iter().enumerate().for_each(|(rank, tip)| tip.rank = Some(rank));
+    }
+
+    fn measure_room(&mut self) {
+        let places = Vec::from_iter(
+            self.knots.iter().map(|knot| Point::new(knot.at.x * self.metric.x, knot.at.y * self.metric.y)),
+        );
+        for (knot, at) in self.knots.iter_mut().zip(&places) {
+            knot.room =
+                places.iter().filter(|other| other.y > at.y).map(|other| other.distance(*at)).fold(f64::MAX, f64::min);
+        }
     }
 
     fn choose_tails(&mut self) {
@@ -168,10 +191,7 @@ fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2) {
         let radius = radius * scale;
         for dart in 0..(density * area / (scale * scale)).ceil() as u64 {
             let key = random::mix(seed, 100 * (1 + size) + dart);
-            let at = Point::new(
-                metric.x * CELLS.across.at(chance(key, 0)),
-                metric.y * CELLS.up.at(chance(key, 1)),
-            );
+            let at = Point::new(metric.x * CELLS.across.at(chance(key, 0)), metric.y * CELLS.up.at(chance(key, 1)));
             let is_clear = |site: &Circle| site.center.distance(at) > CELLS.packing * (site.radius + radius);
             if sites.len() < most && sites.iter().all(is_clear) {
                 sites.push(Circle::new(at, radius));
