@@ -63,7 +63,7 @@ pub fn check(file: &Path) -> Outcome {
         ExportError::Missing(missing) => missing.to_string(),
         error => format!("{}: export: {error}", file.display()),
     })?;
-    FrozenTake::open(renderer.scene())?.iter().try_for_each(FrozenTake::verify)?;
+    FrozenTake::open(renderer.scene())?.iter().try_for_each(|take| take.verify())?;
     terminal::say(format_args!("{} is a valid scene", file.display()));
     // The canvas shows the reference even where the export doesn't.
     let gaps = renderer.gaps().filter(|gaps| !notices.contains(gaps));

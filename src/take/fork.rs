@@ -40,7 +40,7 @@ impl Fork {
                     return Err(Stopped::Cancelled);
                 }
             }
-            Ok(Arc::new(simulation.record()))
+            Ok(simulation.shared_record())
         })
     }
 }

@@ -1,8 +1,21 @@
 //! Where liquid has struck something, or been struck. The cel look draws a splash for each.
 
+mod choice;
+mod finder;
+mod flow;
+mod grid;
+mod history;
+mod jets;
+mod scale;
+mod solids;
+mod strikes;
+mod surges;
+
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub use crate::scene::notes::splash::SplashShape;
+pub use finder::Finder;
 
 /// Lengths are canvas pixels and times are seconds. Only `age` changes from one frame to the next, so that the splash
 /// is a function of its launch and its age alone.
@@ -50,4 +63,9 @@ pub enum ImpactKind {
 impl Impact {
     /// A record keeps an impact until it is this old, when the last of its rings has gone.
     pub const LONGEST_LIFE: f64 = 4.0;
+
+    /// Where its foot has drifted to.
+    fn foot(&self) -> Vec2 {
+        (DVec2::from(self.at) + DVec2::from(self.drift) * self.age).as_vec2()
+    }
 }

@@ -14,7 +14,14 @@ impl Record {
 
     /// The same frame with other liquid.
     pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
-        Self { liquid: self.liquid.with_particles(particles), ..self.clone() }
+        Self {
+            frame: self.frame,
+            floats: self.floats.clone(),
+            liquid: self.liquid.with_particles(particles),
+            particle_systems: self.particle_systems.clone(),
+            cloth: self.cloth.clone(),
+            impacts: self.impacts.clone(),
+        }
     }
 }
 
@@ -73,6 +80,11 @@ pub enum Role {
 impl Particle {
     pub const FROTH_HALF_LIFE: f32 = 0.75;
     pub const CHURN_SECONDS: f32 = 2.5;
+
+    /// As the solver left it, before `impact::Finder` had seen it.
+    pub fn without_history(&self) -> Self {
+        Self { flown: 0.0, launch: [0.0; 2], landed: 0.0, thrown: 0.0, froth: 0.0, churned: 0.0, ..*self }
+    }
 
     /// A number that all the particles of one element share.
     pub fn maker(&self) -> u64 {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::error::{MAX_STEPS, TakeError};
-use super::frozen::{Bookmark, FrozenTake};
+use super::frozen::FrozenTake;
+use super::impact::Finder;
 use super::media::{Media, Record, States, StepContext};
 use super::pool;
 use crate::interrupt::Interrupt;
@@ -13,53 +14,57 @@ use crate::stage::evaluator::StageEvaluator;
 pub struct Simulation {
     evaluator: StageEvaluator,
     pub media: Media,
-    frame: Frame,
+    finder: Finder,
+    /// That of the frame that it stands on.
+    record: Arc<Record>,
     /// It was interrupted or failed in the middle of a frame, and its state means nothing.
     is_spent: bool,
-    /// While it stands on a frozen frame.
-    bookmark: Option<Bookmark>,
+    /// While there are frozen frames to come.
+    frozen: Option<Arc<FrozenTake>>,
 }
 
 /// Everything that the frames after it depend on, but the scene.
 #[derive(Clone, Default)]
 pub struct Checkpoint {
-    pub(super) frame: Frame,
     pub(super) states: States,
-    pub(super) bookmark: Option<Bookmark>,
+    pub(super) record: Arc<Record>,
+    pub(super) frozen: Option<Arc<FrozenTake>>,
 }
 
 impl Checkpoint {
     pub fn frame(&self) -> Frame {
-        self.frame
+        self.record.frame
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.bytes() + self.bookmark.as_ref().map_or(0, |mark| mark.record.bytes())
+        self.states.bytes() + self.record.bytes()
     }
 }
 
 impl Simulation {
     /// A simulation that stands on the scene's first frame. Frozen frames it reads, rather than simulates.
     pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
-        if let Some(take) = FrozenTake::open(&scene)? {
-            return Ok(Self::resume(scene.clone(), &take.checkpoint(scene.start())?));
+        let (frozen, start) = (FrozenTake::open(&scene)?, scene.start());
+        let record = Arc::new(Record { frame: start, ..Record::default() });
+        let mut simulation = Self::resume(scene, &Checkpoint { record, ..Checkpoint::default() });
+        match frozen {
+            Some(take) => simulation.read(take, start)?,
+            None => simulation.arrive(start)?,
         }
-        let empty = Checkpoint { frame: scene.start(), ..Checkpoint::default() };
-        let mut simulation = Self::resume(scene, &empty);
-        simulation.spawn()?;
         Ok(simulation)
     }
 
     /// Carries on from a checkpoint of any scene that agrees with this one up to its frame.
     pub fn resume(scene: Arc<Scene>, checkpoint: &Checkpoint) -> Self {
-        let mut evaluator = StageEvaluator::new(scene);
-        let media = Media::resume(&checkpoint.states, &evaluator);
-        media.floats.carry(&mut evaluator, checkpoint.frame, 0.0);
-        Self { evaluator, media, frame: checkpoint.frame, is_spent: false, bookmark: checkpoint.bookmark.clone() }
+        let Checkpoint { states, record, frozen } = checkpoint.clone();
+        let mut evaluator = StageEvaluator::new(scene.clone());
+        let media = Media::resume(&states, &evaluator);
+        media.floats.carry(&mut evaluator, record.frame, 0.0);
+        Self { evaluator, media, finder: Finder::new(scene), record, is_spent: false, frozen }
     }
 
     pub fn frame(&self) -> Frame {
-        self.frame
+        self.record.frame
     }
 
     pub fn advance(&mut self) -> Result<(), TakeError> {
@@ -70,8 +75,8 @@ impl Simulation {
     /// from a checkpoint, so where it was interrupted can't matter.
     pub fn advance_unless(&mut self, interrupted: &(dyn Fn() -> bool + Sync)) -> Result<bool, TakeError> {
         assert!(!self.is_spent, "a simulation was advanced after it had stopped");
-        if let Some(Bookmark { take, .. }) = self.bookmark.take().filter(|mark| self.frame < mark.take.through()) {
-            *self = Self::resume(self.evaluator.scene.original().clone(), &take.checkpoint(self.frame + 1)?);
+        if let Some(take) = self.frozen.clone() {
+            self.read(take, self.frame() + 1)?;
             return Ok(true);
         }
         let interrupt = Interrupt::new(interrupted);
@@ -81,18 +86,17 @@ impl Simulation {
             return Ok(false);
         }
         stepped?;
-        self.frame += 1;
-        pool::run(|| self.spawn())?;
+        pool::run(|| self.arrive(self.frame() + 1))?;
         self.is_spent = false;
         Ok(true)
     }
 
     /// What is left of the frame is cut into equal sub-steps, anew after each, since speeds change on the way.
     fn step_frame(&mut self, interrupt: &Interrupt) -> Result<(), TakeError> {
-        let Self { evaluator, media, frame, .. } = self;
+        let (frame, Self { evaluator, media, .. }) = (self.frame(), self);
         let holders = media.holders();
-        let limits = evaluator.limits(*frame, &holders);
-        let now = &mut StepContext { frame: *frame, span: [0.0; 2], evaluator, interrupt };
+        let limits = evaluator.limits(frame, &holders);
+        let now = &mut StepContext { frame, span: [0.0; 2], evaluator, interrupt };
         media.begin_frame(now);
         while now.span[1] < 1.0 && !interrupt.poll() {
             let (done, per_frame) = (now.span[1], media.sub_steps(&limits, now.evaluator));
@@ -110,20 +114,41 @@ impl Simulation {
         Ok(())
     }
 
-    fn spawn(&mut self) -> Result<(), TakeError> {
-        let Self { evaluator, media, frame, .. } = self;
-        media.spawn(&mut StepContext { frame: *frame, span: [0.0; 2], evaluator, interrupt: &Interrupt::never() })
+    /// Adds what appears on `frame`, and makes its record.
+    fn arrive(&mut self, frame: Frame) -> Result<(), TakeError> {
+        let Self { evaluator, media, .. } = self;
+        media.spawn(&mut StepContext { frame, span: [0.0; 2], evaluator, interrupt: &Interrupt::never() })?;
+        let mut record = media.record(frame, evaluator);
+        self.finder.complete(&self.record, &mut record);
+        self.record = Arc::new(record);
+        Ok(())
+    }
+
+    /// Stands on a frozen frame. Only on the last does it need the solvers' state.
+    fn read(&mut self, take: Arc<FrozenTake>, frame: Frame) -> Result<(), TakeError> {
+        let mut record = take.record(frame)?;
+        if frame == take.through() {
+            self.media = Media::resume(&take.states()?, &self.evaluator);
+            self.media.floats.carry(&mut self.evaluator, frame, 0.0);
+        }
+        if !take.has_impacts() {
+            self.finder.complete(&self.record, &mut record);
+        }
+        (self.record, self.frozen) = (Arc::new(record), (frame < take.through()).then_some(take));
+        Ok(())
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
         assert!(!self.is_spent, "a checkpoint was asked of a simulation that had stopped");
-        Checkpoint { frame: self.frame, states: self.media.states(), bookmark: self.bookmark.clone() }
+        Checkpoint { states: self.media.states(), record: self.record.clone(), frozen: self.frozen.clone() }
     }
 
     pub fn record(&self) -> Record {
-        match &self.bookmark {
-            Some(bookmark) => Record::clone(&bookmark.record),
-            None => self.media.record(self.frame, &self.evaluator),
-        }
+        Record::clone(&self.record)
+    }
+
+    /// The same record, with no copy made.
+    pub fn shared_record(&self) -> Arc<Record> {
+        self.record.clone()
     }
 }

@@ -95,10 +95,10 @@ impl Store {
         is_due && !self.checkpoints.contains_key(&frame)
     }
 
-    pub fn keep_record(&mut self, record: Record) {
+    pub fn keep_record(&mut self, record: Arc<Record>) {
         self.largest_record = self.largest_record.max(bytes(&record));
         self.record_bytes += bytes(&record);
-        self.record_bytes -= self.records.insert(record.frame, Arc::new(record)).map_or(0, |old| bytes(&old));
+        self.record_bytes -= self.records.insert(record.frame, record).map_or(0, |old| bytes(&old));
     }
 
     pub fn keep_checkpoint(&mut self, checkpoint: Checkpoint) {

@@ -195,13 +195,13 @@ impl Shared {
         };
         self.keep(
             revision,
-            wants_record.then(|| simulation.record()),
+            wants_record.then(|| simulation.shared_record()),
             wants_checkpoint.then(|| simulation.checkpoint()),
         );
         Ok(Some((run, simulation)))
     }
 
-    fn keep(&self, revision: u64, record: Option<Record>, checkpoint: Option<Checkpoint>) {
+    fn keep(&self, revision: u64, record: Option<Arc<Record>>, checkpoint: Option<Checkpoint>) {
         let state = &mut *self.lock();
         if state.revision == revision {
             record.into_iter().for_each(|record| state.store.keep_record(record));

@@ -5,6 +5,7 @@
 
 mod cloth;
 mod floats;
+mod impacts;
 mod keys;
 mod lap;
 mod liquid;
@@ -21,6 +22,7 @@ use crate::evaluated::Evaluated;
 use crate::scene::{Frame, Scene};
 pub use cloth::ClothLoop;
 pub use floats::FloatLoop;
+pub use impacts::ImpactLoop;
 pub use lap::Lap;
 use lap::LapClock;
 pub use liquid::LiquidLoop;

@@ -4,11 +4,12 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Index;
 use super::blocks::Writer;
-use super::{FrozenTake, Index};
 use crate::disk;
 use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
+use crate::take::record::{Particle, Record};
 use crate::take::{Simulation, TakeError};
 
 #[derive(Debug, thiserror::Error)]
@@ -47,8 +48,9 @@ pub fn freeze(
     let scene_file = std::path::absolute(scene_file)?;
     let (folder, unfrozen) = (scene_file.parent().unwrap_or(&scene_file), Scene { frozen: None, ..scene.clone() });
     // A store has the solvers' state only on its last frame, so a shorter one must be simulated, and checked.
-    let longer = FrozenTake::open(scene).map_err(TakeError::from)?.filter(|take| take.through() > through);
-    let mut simulation = Simulation::new(Arc::new(if longer.is_some() { &unfrozen } else { scene }.clone()))?;
+    let is_shorter = scene.frozen.as_ref().is_some_and(|frozen| frozen.through > through);
+    let mut longer = is_shorter.then(|| Simulation::new(Arc::new(scene.clone()))).transpose()?;
+    let mut simulation = Simulation::new(Arc::new(if is_shorter { &unfrozen } else { scene }.clone()))?;
 
     // Its name is known only once it is whole.
     let unnamed = Frozen::file_beside(&scene_file, 0);
@@ -59,11 +61,15 @@ pub fn freeze(
         if cancelled() || frame > simulation.frame() && !simulation.advance_unless(cancelled)? {
             return Err(FreezeError::Cancelled);
         }
-        let record = simulation.record();
-        if let Some(take) = &longer
-            && take.record(frame).map_err(TakeError::from)? != record
-        {
-            return Err(FreezeError::Unrepeatable(frame));
+        let mut record = simulation.shared_record();
+        if let Some(approved) = &mut longer {
+            if frame > approved.frame() {
+                approved.advance()?;
+            }
+            if as_simulated(&approved.shared_record()) != as_simulated(&record) {
+                return Err(FreezeError::Unrepeatable(frame));
+            }
+            record = approved.shared_record();
         }
         frames.push(writer.add(&record.store())?);
         progress(frames.len() as f32 / (through - scene.start() + 1) as f32);
@@ -73,8 +79,15 @@ pub fn freeze(
         scene: unfrozen.with_relative_links(folder).to_json(),
         frames,
         checkpoint: writer.add(&simulation.checkpoint().states)?,
+        has_impacts: true,
     };
     let checksum = writer.finish(&index)?.checksum;
     let file = draft.finish().and_then(|whole| whole.publish_as(Frozen::file_beside(&scene_file, checksum)));
     Ok(Frozen { through, file: file.map_err(io::Error::from)?, checksum })
+}
+
+/// A record without what was found in it afterwards. Another version may find other impacts in the same motion.
+fn as_simulated(record: &Record) -> Record {
+    let particles = record.liquid.particles.iter().map(Particle::without_history).collect();
+    Record { impacts: Vec::new(), ..record.with_particles(particles) }
 }

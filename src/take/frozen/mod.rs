@@ -13,7 +13,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Checkpoint;
 use super::media::{Record, States};
 use crate::evaluated::invalidation::first_invalidated;
 use crate::scene::frozen::Frozen;
@@ -71,6 +70,9 @@ struct Index {
     frames: Vec<Block>,
     /// The solvers' state on the last of them.
     checkpoint: Block,
+    /// Whether the frames hold their impacts and their particles' history. If not, those are found as they are read.
+    #[serde(default)]
+    has_impacts: bool,
 }
 
 pub struct FrozenTake {
@@ -78,13 +80,6 @@ pub struct FrozenTake {
     first: Frame,
     reader: Reader,
     index: Index,
-}
-
-/// The place of a simulation among frozen frames.
-#[derive(Clone)]
-pub(super) struct Bookmark {
-    pub take: Arc<FrozenTake>,
-    pub record: Arc<Record>,
 }
 
 impl FrozenTake {
@@ -113,12 +108,17 @@ impl FrozenTake {
         self.frozen.through
     }
 
-    /// Reads the whole file, to find any damage.
-    pub fn verify(self: &Arc<Self>) -> Result<(), FrozenError> {
-        (self.first..=self.through()).try_for_each(|frame| self.checkpoint(frame).map(drop))
+    pub(super) fn has_impacts(&self) -> bool {
+        self.index.has_impacts
     }
 
-    fn record(&self, frame: Frame) -> Result<Record, FrozenError> {
+    /// Reads the whole file, to find any damage.
+    pub fn verify(&self) -> Result<(), FrozenError> {
+        (self.first..=self.through()).try_for_each(|frame| self.record(frame).map(drop))?;
+        self.states().map(drop)
+    }
+
+    pub(super) fn record(&self, frame: Frame) -> Result<Record, FrozenError> {
         let read = || {
             let (block, what) = (self.index.frames[(frame - self.first) as usize], format!("frame {frame}"));
             let stored = match self.reader.format {
@@ -131,22 +131,17 @@ impl FrozenTake {
         read().map_err(|flaw| blame(&self.frozen, flaw))
     }
 
-    fn states(&self) -> Result<States, Flaw> {
+    /// The solvers' state on the last frame.
+    pub(super) fn states(&self) -> Result<States, FrozenError> {
         let (block, what) = (self.index.checkpoint, "the state of its last frame");
-        match self.reader.format {
+        let read = || match self.reader.format {
             1 => {
                 let upgraded = self.reader.read::<format_1::OldStates>(block, what)?.upgrade();
                 upgraded.map_err(|error| Flaw::Damaged(format!("{what} can't be decoded: {error}")))
             }
             _ => self.reader.read(block, what),
-        }
-    }
-
-    /// Where a simulation stands on one of the frozen frames. Only on the last does it need the solvers' state.
-    pub(super) fn checkpoint(self: &Arc<Self>, frame: Frame) -> Result<Checkpoint, FrozenError> {
-        let bookmark = Some(Bookmark { take: self.clone(), record: Arc::new(self.record(frame)?) });
-        let states = if frame == self.through() { self.states() } else { Ok(States::default()) };
-        Ok(Checkpoint { frame, states: states.map_err(|flaw| blame(&self.frozen, flaw))?, bookmark })
+        };
+        read().map_err(|flaw| blame(&self.frozen, flaw))
     }
 }
 

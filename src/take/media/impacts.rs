@@ -1,53 +1,10 @@
-//! Impacts as a medium.
+//! Impacts as part of a record. They have no solver: `impact::Finder` finds them in the rest of it.
 
-use super::{Media, Medium, Record, Snapshot, StepContext, Table};
-use crate::scene::{Frame, Scene};
-use crate::stage::evaluator::StageEvaluator;
-use crate::take::TakeError;
+use super::{Record, Snapshot, Table};
+use crate::scene::Scene;
 use crate::take::between::Tween;
-use crate::take::cycle::{Lap, Looper};
+use crate::take::cycle::ImpactLoop;
 use crate::take::impact::Impact;
-
-pub struct ImpactMedium(Vec<Impact>);
-
-impl Medium for ImpactMedium {
-    type State = Vec<Impact>;
-    type Snapshot = Vec<Impact>;
-
-    fn resume(state: Vec<Impact>, _: &StageEvaluator) -> Self {
-        Self(state)
-    }
-
-    fn state(&self) -> &Vec<Impact> {
-        &self.0
-    }
-
-    fn bytes(state: &Vec<Impact>) -> usize {
-        size_of_val(&state[..])
-    }
-
-    fn spawn(_: &mut Media, _: &mut StepContext) -> Result<(), TakeError> {
-        Ok(())
-    }
-
-    fn snapshot(&self, _: Frame, _: &StageEvaluator) -> Vec<Impact> {
-        self.0.clone()
-    }
-}
-
-pub struct ImpactLoop;
-
-impl Looper for ImpactLoop {
-    type Snapshot = Vec<Impact>;
-
-    fn new(_: &Lap) -> Self {
-        Self
-    }
-
-    fn close(self, lap: &Lap) -> Vec<Vec<Impact>> {
-        vec![Vec::new(); lap.floats.len()]
-    }
-}
 
 impl Snapshot for Vec<Impact> {
     type Looper = ImpactLoop;

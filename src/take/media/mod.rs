@@ -16,13 +16,86 @@ use serde::{Deserialize, Serialize};
 use super::TakeError;
 use super::between::Tween;
 use super::cycle::{Lap, Looper};
+use super::impact::Impact;
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
 use crate::stage::evaluator::{StageEvaluator, StepLimits};
 pub use liquid::LiquidSnapshot;
 pub use medium::{Medium, Snapshot, StepContext, Table};
 
-type SnapshotOf<M> = <M as Medium>::Snapshot;
+/// A record has a part for each medium, and the impacts that are found in those.
+macro_rules! record {
+    ($($name:ident: $part:ty,)*) => {
+        /// One frame of a take, as the looks and exports read it.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct Record {
+            pub frame: Frame,
+            $(pub $name: $part,)*
+        }
+
+        /// A record as a frozen take stores it.
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct StoredRecord {
+            $(pub $name: <$part as Snapshot>::Stored,)*
+        }
+
+        pub struct Loopers {
+            $($name: <$part as Snapshot>::Looper,)*
+        }
+
+        /// Each of these is the `Snapshot` method of the same name, for every part.
+        impl Record {
+            pub fn tables() -> impl Iterator<Item = &'static Table> {
+                [$(<$part>::TABLES,)*].into_iter().flatten()
+            }
+
+            pub(super) fn between(ends: [&Self; 2], span: Tween, scene: &Scene) -> Self {
+                Self { frame: ends[0].frame, $($name: Snapshot::between(ends, span, scene),)* }
+            }
+
+            pub(super) fn store(&self) -> StoredRecord {
+                StoredRecord { $($name: self.$name.store(),)* }
+            }
+
+            pub(super) fn restore(frame: Frame, stored: StoredRecord) -> Option<Self> {
+                Some(Self { frame, $($name: Snapshot::restore(stored.$name)?,)* })
+            }
+
+            pub fn population(&self) -> usize {
+                0 $(+ self.$name.population())*
+            }
+
+            pub fn bytes(&self) -> usize {
+                0 $(+ Snapshot::bytes(&self.$name))*
+            }
+        }
+
+        /// Each of these is the `Looper` method of the same name, for every part.
+        impl Loopers {
+            pub fn new(lap: &Lap) -> Self {
+                Self { $($name: Looper::new(lap),)* }
+            }
+
+            pub fn follow(&mut self, time: usize, record: &Record) {
+                $(self.$name.follow(time, record);)*
+            }
+
+            pub fn is_pending(&self) -> bool {
+                $(self.$name.is_pending())||*
+            }
+
+            pub fn size(&self) -> usize {
+                0 $(+ self.$name.size())*
+            }
+
+            pub fn close(self, lap: &Lap) -> Vec<Record> {
+                $(let mut $name = self.$name.close(lap).into_iter();)*
+                (lap.first..).map_while(|frame| Some(Record { frame, $($name: $name.next()?,)* })).collect()
+            }
+        }
+    };
+}
 
 macro_rules! media {
     ($($name:ident: $medium:ty,)*) => {
@@ -36,24 +109,6 @@ macro_rules! media {
         #[serde(default)]
         pub struct States {
             $(pub $name: Arc<<$medium as Medium>::State>,)*
-        }
-
-        /// One frame of a take, as the looks and exports read it.
-        #[derive(Clone, Debug, Default, PartialEq)]
-        pub struct Record {
-            pub frame: Frame,
-            $(pub $name: SnapshotOf<$medium>,)*
-        }
-
-        /// A record as a frozen take stores it.
-        #[derive(Default, Serialize, Deserialize)]
-        #[serde(default)]
-        pub struct StoredRecord {
-            $(pub $name: <SnapshotOf<$medium> as Snapshot>::Stored,)*
-        }
-
-        pub struct Loopers {
-            $($name: <SnapshotOf<$medium> as Snapshot>::Looper,)*
         }
 
         /// Each of these is the `Medium` method of the same name, for every medium in turn.
@@ -94,8 +149,9 @@ macro_rules! media {
                 Ok(())
             }
 
+            /// It has yet to be completed by an `impact::Finder`.
             pub fn record(&self, frame: Frame, evaluator: &StageEvaluator) -> Record {
-                Record { frame, $($name: self.$name.snapshot(frame, evaluator),)* }
+                Record { frame, impacts: Vec::new(), $($name: self.$name.snapshot(frame, evaluator),)* }
             }
         }
 
@@ -105,55 +161,9 @@ macro_rules! media {
             }
         }
 
-        /// Each of these is the `Snapshot` method of the same name, for every medium.
-        impl Record {
-            pub fn tables() -> impl Iterator<Item = &'static Table> {
-                [$(<SnapshotOf<$medium>>::TABLES,)*].into_iter().flatten()
-            }
-
-            pub(super) fn between(ends: [&Self; 2], span: Tween, scene: &Scene) -> Self {
-                Self { frame: ends[0].frame, $($name: Snapshot::between(ends, span, scene),)* }
-            }
-
-            pub(super) fn store(&self) -> StoredRecord {
-                StoredRecord { $($name: self.$name.store(),)* }
-            }
-
-            pub(super) fn restore(frame: Frame, stored: StoredRecord) -> Option<Self> {
-                Some(Self { frame, $($name: Snapshot::restore(stored.$name)?,)* })
-            }
-
-            pub fn population(&self) -> usize {
-                0 $(+ self.$name.population())*
-            }
-
-            pub fn bytes(&self) -> usize {
-                0 $(+ Snapshot::bytes(&self.$name))*
-            }
-        }
-
-        /// Each of these is the `Looper` method of the same name, for every medium.
-        impl Loopers {
-            pub fn new(lap: &Lap) -> Self {
-                Self { $($name: Looper::new(lap),)* }
-            }
-
-            pub fn follow(&mut self, time: usize, record: &Record) {
-                $(self.$name.follow(time, record);)*
-            }
-
-            pub fn is_pending(&self) -> bool {
-                $(self.$name.is_pending())||*
-            }
-
-            pub fn size(&self) -> usize {
-                0 $(+ self.$name.size())*
-            }
-
-            pub fn close(self, lap: &Lap) -> Vec<Record> {
-                $(let mut $name = self.$name.close(lap).into_iter();)*
-                (lap.first..).map_while(|frame| Some(Record { frame, $($name: $name.next()?,)* })).collect()
-            }
+        record! {
+            $($name: <$medium as Medium>::Snapshot,)*
+            impacts: Vec<Impact>,
         }
     };
 }
@@ -164,5 +174,4 @@ media! {
     liquid: liquid::LiquidMedium,
     particle_systems: particle_systems::ParticleMedium,
     cloth: cloth::ClothMedium,
-    impacts: impacts::ImpactMedium,
 }

@@ -42,7 +42,7 @@ fn the_take_is_the_same_on_any_threads_in_any_order_and_from_a_stored_checkpoint
     let mut stored = Vec::new();
     ciborium::into_writer(&simulation.checkpoint().states, &mut stored).unwrap();
     let checkpoint =
-        crate::take::Checkpoint { frame: 5, states: ciborium::from_reader(&stored[..]).unwrap(), bookmark: None };
+        crate::take::Checkpoint { states: ciborium::from_reader(&stored[..]).unwrap(), ..simulation.checkpoint() };
     assert!(end == record_of(&mut Simulation::resume(scene, &checkpoint), 8));
 }
 

@@ -1,0 +1,158 @@
+//! Which blows are worth a splash: one for each event, and irregular pulses for one that lasts.
+
+use glam::Vec2;
+
+use super::jets::remoteness;
+use super::scale::Scale;
+use super::solids::Solids;
+use super::{Impact, ImpactKind};
+use crate::geom::random;
+use crate::stage::space::widen;
+
+/// The narrowest foot: in pixels, and in particle spacings.
+const LEAST_WIDTH: (f32, f32) = (14.0, 2.5);
+/// The lowest splash. The bar rises without limit as the impacts that live at once near `MOST_ALIVE`.
+const LEAST_HEIGHT: f32 = 45.0;
+pub const MOST_ALIVE: usize = 40;
+/// At the side or the top of the picture half of a splash is cut off, so only a great one is drawn.
+const LEAST_HEIGHT_AT_WALL: f32 = 220.0;
+/// The time from one pulse to the next: the least, and the most.
+const PAUSE: [f32; 2] = [0.24, 0.5];
+/// A blow that comes this soon after another in its place is of the same event.
+const EVENT_SECONDS: f32 = 0.9;
+/// A blow that throws this many times as high as another is an event of its own.
+const OUTDOING: f32 = 2.0;
+/// The ranges of a pulse's width and speed over its blow's, and how far aside it may stand, in widths.
+const PULSE_WIDTH: [f32; 2] = [0.85, 1.35];
+const PULSE_SPEED: [f32; 2] = [0.65, 0.9];
+const PULSE_SHIFT: f32 = 0.5;
+/// A pour splashes no higher than this fraction of its vessel's width.
+const IN_VESSEL: f32 = 0.18;
+/// A jet that falls back is drawn as spray, so it strikes with this fraction of its width and speed.
+const FALLING_BACK: f32 = 0.45;
+
+/// What could be an impact. Its fields are those of one.
+#[derive(Clone, Copy, Debug)]
+pub struct Blow {
+    pub kind: ImpactKind,
+    pub material: u8,
+    pub at: Vec2,
+    pub normal: Vec2,
+    pub axis: Vec2,
+    pub width: f32,
+    pub speed: f32,
+    pub drift: Vec2,
+    pub age: f32,
+    /// Whether it is on one of the world's own walls.
+    pub is_at_wall: bool,
+    pub supply: Supply,
+}
+
+/// What strikes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Supply {
+    /// A drop or a solid.
+    Lump,
+    /// More is coming.
+    Stream,
+    /// What an earlier impact threw.
+    Jet,
+}
+
+/// Adds to `impacts` those of `blows` that deserve it, the greatest first. Their ids come from `key`.
+pub fn admit(mut blows: Vec<Blow>, impacts: &mut Vec<Impact>, key: u64, solids: &Solids, scale: &Scale) {
+    for blow in blows.iter_mut().filter(|blow| blow.supply == Supply::Jet) {
+        (blow.width, blow.speed) = (FALLING_BACK * blow.width, FALLING_BACK * blow.speed);
+    }
+    blows.sort_by(|one, other| other.height(scale).total_cmp(&one.height(scale)));
+    let mut born = 0;
+    for blow in blows {
+        let id = random::mix(key, born) >> (u64::BITS - f64::MANTISSA_DIGITS);
+        if let Some(blow) = blow.judged(impacts, id, solids, scale) {
+            impacts.push(blow.impact(id));
+            born += 1;
+        }
+    }
+}
+
+fn between([low, high]: [f32; 2], fraction: f32) -> f32 {
+    low + (high - low) * fraction
+}
+
+impl Blow {
+    fn height(&self, scale: &Scale) -> f32 {
+        scale.height(self.width, self.speed)
+    }
+
+    fn judged(mut self, impacts: &[Impact], id: u64, solids: &Solids, scale: &Scale) -> Option<Self> {
+        let is_seen = scale.canvas.inset(f64::from(0.5 * self.width)).contains(widen(self.at));
+        if !is_seen || self.width < (LEAST_WIDTH.0 * scale.length).max(LEAST_WIDTH.1 * scale.spacing) {
+            return None;
+        }
+        let others = || impacts.iter().filter(|other| other.depth == 0.0);
+        let is_repeat =
+            others().any(|other| self.is_at(other, scale) && (other.age as f32) < EVENT_SECONDS * scale.time);
+        if self.kind != ImpactKind::Surge && (is_repeat || self.supply != Supply::Lump) {
+            self.confine(solids, scale);
+        }
+        let height = self.height(scale);
+        let is_beside = self.is_at_wall && (self.kind == ImpactKind::Surge || self.normal.dot(scale.up) < 0.5);
+        let least = if is_beside { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
+        let room = 1.0 - others().count() as f32 / MOST_ALIVE as f32;
+        let is_lesser = |other: &Impact| height < OUTDOING * scale.height(other.width as f32, other.speed as f32);
+        if height * room < least || others().any(|other| self.is_part_of(other, scale) && is_lesser(other)) {
+            return None;
+        }
+        let is_pulse = self.supply != Supply::Lump
+            && others().any(|other| {
+                self.is_at(other, scale) && (other.age as f32) < EVENT_SECONDS * scale.time && is_lesser(other)
+            });
+        Some(if is_pulse { self.pulse(id, solids, scale) } else { self })
+    }
+
+    fn is_at(&self, other: &Impact, scale: &Scale) -> bool {
+        self.at.distance(other.foot()) < 0.9 * (self.width + other.width as f32) + 3.0 * scale.step
+    }
+
+    /// Whether it is more of the blow that made `other`, or a jet that `other` has sent up.
+    fn is_part_of(&self, other: &Impact, scale: &Scale) -> bool {
+        if self.kind == ImpactKind::Surge && other.kind != ImpactKind::Surge {
+            return remoteness(other, self.at, scale) < 1.0;
+        }
+        let going_in = 2.0 * (other.width / other.speed) as f32;
+        let pause = match self.supply {
+            Supply::Lump => 0.5 * PAUSE[0] * scale.time + going_in,
+            Supply::Stream | Supply::Jet => (between(PAUSE, random::unit(other.id, 0)) * scale.time).max(going_in),
+        };
+        self.is_at(other, scale) && (other.age as f32) < pause
+    }
+
+    /// Slows it until its splash suits the vessel that it is in.
+    fn confine(&mut self, solids: &Solids, scale: &Scale) {
+        let (height, over) = (self.height(scale), self.at + 2.0 * scale.step * self.normal);
+        let room = |side: f32| solids.room(over, side * self.normal.perp(), height / IN_VESSEL);
+        self.speed *= libm::powf((IN_VESSEL * (room(-1.0) + room(1.0)) / height).min(1.0), 1.25);
+    }
+
+    fn pulse(self, id: u64, solids: &Solids, scale: &Scale) -> Self {
+        let at = self.at + self.normal.perp() * (PULSE_SHIFT * self.width * random::signed(id, 1));
+        Self {
+            at: if solids.covers(at + scale.step * self.normal) || self.kind == ImpactKind::Surge {
+                self.at
+            } else {
+                at
+            },
+            axis: (self.axis + 0.2 * random::signed(id, 2) * self.axis.perp()).normalize(),
+            width: self.width * between(PULSE_WIDTH, random::unit(id, 3)),
+            speed: self.speed * between(PULSE_SPEED, random::unit(id, 4)),
+            ..self
+        }
+    }
+
+    fn impact(self, id: u64) -> Impact {
+        let [at, normal, axis, drift] = [self.at, self.normal, self.axis, self.drift].map(|it| it.as_dvec2().into());
+        let [width, speed, age] = [self.width, self.speed, self.age].map(f64::from);
+        let Self { kind, material, .. } = self;
+        Impact { id, material, kind, at, normal, axis, width, speed, drift, age, ..Impact::default() }
+    }
+}

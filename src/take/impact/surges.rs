@@ -1,0 +1,100 @@
+//! Liquid that is driven up out of a pool: by a rock, another wave, a hull, or from below.
+//!
+//! These have no moment of first touch, so each is known by the jet that it sends up, and sized by the flow behind that.
+
+use glam::Vec2;
+
+use super::ImpactKind;
+use super::choice::{Blow, Supply};
+use super::flow::Flow;
+use super::grid::{Means, flood};
+use super::scale::Scale;
+use super::solids::Solids;
+
+/// A slower jet is only a wave. It would rise 110 px.
+const LEAST_SPEED: f32 = 660.0;
+/// The least acceleration that has driven it, over gravity.
+const KICKED: f32 = 1.2;
+/// A jet is in the open where liquid and solids fill less than this of the square round it.
+const BURIED: f32 = 0.8;
+/// It comes out of a pool where standing liquid fills more than this of the square within `ROOT` of it.
+const ROOTED: f32 = 0.16;
+const ROOT: f32 = 70.0;
+/// How far off a flow still feeds it.
+const FETCH: f32 = 220.0;
+/// Its width over the side of a square of liquid that has the flow's energy at the jet's speed.
+const SPREAD: f32 = 1.5;
+/// Liquid this near to a stroke or a target is being dragged by it.
+const WAKE: f32 = 90.0;
+
+pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
+    let (squares, root) = (&flow.squares, (ROOT * scale.length).max(2.0 * scale.step));
+    let out_of_pool = |at: Vec2| if scale.up == Vec2::ZERO { flow.standing.outward(at, root) } else { Some(scale.up) };
+    let jet = |index: usize| {
+        let (square, all) = (&squares.values[index], squares.values[index].all());
+        let is_driven = all.fill > 0.4
+            && square.impact > KICKED * scale.pull * scale.seconds * all.fill
+            && square.thrown < 0.5 * all.fill
+            && all.velocity().length() > LEAST_SPEED * scale.speed;
+        let rise = all.velocity().dot(is_driven.then(|| out_of_pool(all.centre()))??);
+        (rise > LEAST_SPEED * scale.speed && flow.standing.at(all.centre(), root) > ROOTED).then_some((index, rise))
+    };
+    let mut jets = Vec::from_iter((0..squares.values.len()).filter_map(jet));
+    if jets.is_empty() {
+        return Vec::new();
+    }
+    let (mut closed, inside) =
+        (squares.map(|square| square.all().fill.min(1.0)), solids.touching(squares.lattice, 0.0));
+    closed.values.iter_mut().zip(inside.values).filter(|(_, inside)| *inside).for_each(|(fill, _)| *fill = 1.0);
+    let closed = Means::of(&closed, scale.watched);
+    jets.retain(|&(index, _)| closed.at(squares.values[index].all().centre(), 2.0 * scale.step) < BURIED);
+    jets.sort_by(|one, other| other.1.total_cmp(&one.1));
+
+    let mut is_spent = vec![false; squares.values.len()];
+    let blow = |&(index, _): &(usize, f32)| {
+        let tip = squares.values[index].all().centre();
+        let feed = flood(squares.lattice, [index], |near| {
+            let all = squares.values[near].all();
+            let belongs = all.fill > 0.3 && all.centre().distance(tip) < FETCH * scale.length;
+            belongs && !std::mem::replace(&mut is_spent[near], true)
+        });
+        if feed.is_empty() || flow.near(tip, WAKE * scale.length).any(|square| square.steered > 0.0) {
+            return None;
+        }
+        let drift = solids.velocity_near(tip, root).unwrap_or_default();
+        surge(flow, &feed, out_of_pool(tip)?, drift, solids, scale)
+    };
+    jets.iter().filter_map(blow).collect()
+}
+
+/// `feed` is the squares whose liquid drives it, from its tip outwards. `drift` is the velocity of any solid there.
+fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids, scale: &Scale) -> Option<Blow> {
+    let tip = &flow.squares.values[feed[0]];
+    let jet =
+        flow.near(tip.all().centre(), 1.5 * scale.step).map(|square| square.all()).reduce(|all, one| all.join(one))?;
+    // A vessel that is lifted takes its liquid with it, and throws none.
+    let lift = drift.dot(normal).max(0.0) * normal;
+    let (way, speed) = (jet.velocity() - lift).normalize_and_length();
+    if way.dot(normal) * speed < 0.85 * LEAST_SPEED * scale.speed {
+        return None;
+    }
+    let energy = |&index: &usize| {
+        let all = flow.squares.values[index].all();
+        all.fill * all.velocity().distance_squared(lift).min(speed * speed)
+    };
+    let width = SPREAD * scale.step * feed.iter().map(energy).sum::<f32>().sqrt() / speed;
+    let [left, right] = [-1.0, 1.0].map(|side| jet.centre() + side * normal.perp() * (2.0 * scale.step));
+    Some(Blow {
+        kind: ImpactKind::Surge,
+        material: tip.material,
+        at: jet.centre(),
+        normal,
+        axis: (way + 0.5 * normal).normalize(),
+        width,
+        speed,
+        drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),
+        age: 0.75 * scale.seconds,
+        is_at_wall: solids.is_past_walls(left) || solids.is_past_walls(right),
+        supply: Supply::Stream,
+    })
+}
