@@ -31,6 +31,7 @@ use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
+use cel::plane::Planes;
 pub use cel::splash::Launch;
 use cluster::{Cluster, Kernel};
 pub use drawing::{Drawing, Layer, Mark, Pass};
@@ -59,18 +60,27 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let reveals = artwork::reveals(scene, frame);
 
     let [far_splashes, near_splashes] = draw_splashes(&subject);
+    let planes = Planes::of(&subject);
 
-    let mut layers = rig::draw(&subject, pictures, false);
-    layers.extend(cloth::draw(scene, pictures, frame, cloth));
+    let mut layers = planes.layers();
+    layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
+    layers.extend(planes.cut_solids(cloth::draw(scene, pictures, frame, cloth)));
     layers.extend(far_splashes);
-    layers.extend(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals)));
+    layers.extend(planes.cut_liquid(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals))));
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
-    layers.extend(cel::match_pixel_art(solids.painted(), scene, frame));
-    layers.extend(rig::draw(&subject, pictures, true));
+    layers.extend(planes.solids());
+    layers.extend(planes.cut_solids(rig::draw(&subject, pictures, true)));
     layers.extend(near_splashes);
-    layers.extend(particles::draw(scene, pictures, frame, particle_systems));
+    layers.extend(particles::draw(scene, pictures, frame, particle_systems, |at| planes.hides(at)));
     let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
-    Drawing { layers, solids: solids.obstacle_shapes(), behind }
+    Drawing { layers, solids: planes.holdouts(), behind }
+}
+
+/// The height in the slice of the pool or the floor whose plane is drawn at `at`. From the side there is none.
+pub fn plane_level(scene: &Scene, frame: Frame, now: &Record, at: Point) -> Option<f64> {
+    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
+    let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
+    Planes::of(&Subject { scene, frame, solids, behind, now, before: &[], material: 0 }).level_at(at)
 }
 
 /// Each material in its own look, with later ones in front.

@@ -17,7 +17,6 @@ const MAX_SCALE: f64 = 16.0;
 pub struct Perspective {
     /// The height of a level circle's ellipse, over its width. It is 0 from the side.
     pub squash: f64,
-    /// The depth over which things grow by a factor of e, in pixels.
     distance: f64,
 }
 
@@ -43,6 +42,11 @@ impl Perspective {
     /// How large a thing is drawn at `depth`.
     pub fn scale(self, depth: f64) -> f64 {
         libm::exp(depth / self.distance).clamp(MAX_SCALE.recip(), MAX_SCALE)
+    }
+
+    /// The depth over which things grow by a factor of e.
+    pub fn distance(self) -> f64 {
+        self.distance
     }
 
     /// How far a level plane's horizon is drawn above its line in the slice.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Line, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::{Layer, Mark, Pass};
-use crate::evaluated::Evaluated;
+use crate::evaluated::{Evaluated, Posed};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::sites::{Sites, bounds_of};
 use crate::geom::{fit::direction, polyline::Polyline};
@@ -38,6 +38,8 @@ const PIECE_LENGTH: f64 = 8.0;
 const GLANCING: f64 = 0.3;
 /// Two walls make a corner if the sine between them is more than this.
 const CORNER: f64 = 0.4;
+/// The seconds over which a keyed solid's velocity is measured.
+const LATELY: f64 = 0.6;
 
 pub struct FrameSolids {
     solids: Vec<SolidShape>,
@@ -45,16 +47,44 @@ pub struct FrameSolids {
     min_radius: f64,
 }
 
-struct SolidShape {
-    lines: Vec<Polyline>,
-    bounds: Rect,
+pub struct SolidShape {
+    pub lines: Vec<Polyline>,
+    pub bounds: Rect,
     /// Half the thickness of its lines; without it they are closed, and filled.
-    radius: Option<f64>,
-    kind: SolidKind,
+    pub radius: Option<f64>,
+    pub kind: SolidKind,
+    pub motion: Motion,
+}
+
+/// What a wake needs to know of a solid.
+#[derive(Clone, Copy, Default)]
+pub struct Motion {
+    /// Its element's `ElementId::key`.
+    pub key: u64,
+    /// Whether it ever moves.
+    pub moves: bool,
+    /// Its mean velocity of late.
+    pub velocity: Vec2,
+}
+
+impl Motion {
+    fn of(element: Posed, frame: Frame, scene: &Evaluated) -> Self {
+        let common = &element.common;
+        let is_keyed = !(common.offset.keys().is_empty() && common.rotation.keys().is_empty());
+        let frames = (LATELY * scene.canvas.fps).ceil();
+        let velocity = match is_keyed && !element.is_afloat() {
+            // An in-between changes the keys of its own frame, so that one is left out.
+            true => {
+                (element.anchor(frame - 1) - element.anchor(frame - 1 - frames as Frame)) * (scene.canvas.fps / frames)
+            }
+            false => Vec2::ZERO,
+        };
+        Self { key: element.id.key(), moves: is_keyed || element.parent().is_some(), velocity }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum SolidKind {
+pub enum SolidKind {
     CanvasEdge,
     /// Each with its shaded and its lit colour, if it is painted.
     Obstacle(Option<[Color; 2]>),
@@ -72,9 +102,10 @@ impl FrameSolids {
                 Kind::Obstacle(it) if it.visible => Some(it.color.map_or([SHADED, LIT], tones)),
                 _ => None,
             });
-            solids.extend(SolidShape::new(filled, None, kind));
+            let motion = Motion::of(element, frame, scene);
+            solids.extend(SolidShape::new(filled, None, kind, motion));
             let thickness = solidity.thickness.map_or(0.0, |it| it.at(frame.into())) * element.scale(frame, 0.0);
-            solids.extend(SolidShape::new(open, Some(0.5 * thickness), kind));
+            solids.extend(SolidShape::new(open, Some(0.5 * thickness), kind, motion));
         }
         for element in scene.posed_elements().filter(|element| element.is_active(frame)) {
             let Kind::Float(float) = &element.kind else { continue };
@@ -85,6 +116,7 @@ impl FrameSolids {
                 lines.collect(),
                 None,
                 SolidKind::Float(float.visible.then_some(tones(float.color))),
+                Motion { key: pose.key, moves: true, velocity: Vec2::new(pose.velocity[0], pose.velocity[1]) },
             ));
         }
         let (edges, canvas, far) =
@@ -97,33 +129,19 @@ impl FrameSolids {
         ];
         for (_, Rect { x0, y0, x1, y1 }) in slabs.into_iter().filter(|(edge, _)| *edge == Edge::Wall) {
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
-            solids.extend(SolidShape::new(vec![Polyline::new(corners.into(), true)], None, SolidKind::CanvasEdge));
+            solids.extend(SolidShape::new(
+                vec![Polyline::new(corners.into(), true)],
+                None,
+                SolidKind::CanvasEdge,
+                Motion::default(),
+            ));
         }
         Self { solids, min_radius: THINNEST_WALL * scene.world.cell }
     }
 
-    /// The visible obstacles and floats. Filled ones are lit from the top left.
-    pub fn painted(&self) -> Vec<Layer> {
-        let mut layers = Vec::new();
-        for solid in &self.solids {
-            let (name, [shaded, lit]) = match solid.kind {
-                SolidKind::Obstacle(Some(tones)) => ("obstacle", tones),
-                SolidKind::Float(Some(tones)) => ("float", tones),
-                _ => continue,
-            };
-            let shape = Arc::new(solid.shape());
-            layers.push(Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape.clone(), shaded)]));
-            if solid.radius.is_none() {
-                let shift = (FACE_SHIFT * solid.bounds.size().min_side()).min(MAX_FACE_SHIFT);
-                let face = Mark::fill(Affine::translate((-shift, -FACE_RISE * shift)) * &*shape, lit);
-                layers.push(Layer::new(&format!("{name} face"), Pass::Obstacles, vec![face]).inside(&shape));
-            }
-        }
-        layers
-    }
-
-    pub fn obstacle_shapes(&self) -> Vec<BezPath> {
-        self.solids.iter().filter(|solid| solid.kind != SolidKind::CanvasEdge).map(SolidShape::shape).collect()
+    /// The obstacles and the floats.
+    pub fn shapes(&self) -> impl Iterator<Item = &SolidShape> {
+        self.solids.iter().filter(|solid| solid.kind != SolidKind::CanvasEdge)
     }
 
     /// The solids as `lattice` sees them. Distances are known up to `reach`.
@@ -159,16 +177,38 @@ fn tones(lit @ Color([red, green, blue, alpha]): Color) -> [Color; 2] {
 }
 
 impl SolidShape {
-    fn new(lines: Vec<Polyline>, radius: Option<f64>, kind: SolidKind) -> Option<Self> {
+    fn new(lines: Vec<Polyline>, radius: Option<f64>, kind: SolidKind, motion: Motion) -> Option<Self> {
         let bounds = bounds_of(&lines).inset(radius.unwrap_or(0.0));
-        (!lines.is_empty()).then_some(Self { lines, bounds, radius, kind })
+        (!lines.is_empty()).then_some(Self { lines, bounds, radius, kind, motion })
     }
 
-    fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
+    /// Its shaded and its lit colour, if it is painted.
+    pub fn colors(&self) -> Option<[Color; 2]> {
+        match self.kind {
+            SolidKind::Obstacle(colors) | SolidKind::Float(colors) => colors,
+            SolidKind::CanvasEdge => None,
+        }
+    }
+
+    /// A filled one is lit from the top left.
+    pub fn painted(&self) -> Vec<Layer> {
+        let Some([shaded, lit]) = self.colors() else { return Vec::new() };
+        let name = if matches!(self.kind, SolidKind::Float(_)) { "float" } else { "obstacle" };
+        let shape = Arc::new(self.shape());
+        let mut layers = vec![Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape.clone(), shaded)])];
+        if self.radius.is_none() {
+            let shift = (FACE_SHIFT * self.bounds.size().min_side()).min(MAX_FACE_SHIFT);
+            let face = Mark::fill(Affine::translate((-shift, -FACE_RISE * shift)) * &*shape, lit);
+            layers.push(Layer::new(&format!("{name} face"), Pass::Obstacles, vec![face]).inside(&shape));
+        }
+        layers
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
         self.lines.iter().flat_map(Polyline::segments)
     }
 
-    fn shape(&self) -> BezPath {
+    pub fn shape(&self) -> BezPath {
         let lines = self.lines.iter().flat_map(Polyline::to_curves);
         match self.radius {
             Some(radius) => kurbo::stroke(lines, &Stroke::new(2.0 * radius), &StrokeOpts::default(), TOLERANCE),

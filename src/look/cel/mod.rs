@@ -17,6 +17,7 @@ mod foam;
 mod hiding;
 mod ink;
 mod pixels;
+pub(super) mod plane;
 mod prop;
 mod shine;
 mod silhouette;

@@ -3,8 +3,11 @@
 mod figures;
 mod stamps;
 
+use std::borrow::Cow;
+
 use kurbo::{BezPath, Circle, Point};
 
+use super::perspective::Perspective;
 use super::{Layer, Mark, Pass};
 use crate::assets::Pictures;
 use crate::evaluated::{Evaluated, Posed};
@@ -14,6 +17,7 @@ use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Born, Emitter, ParticleLook, ParticleShape};
 use crate::scene::{Frame, Scene};
 use crate::sketch::{self, particles::ParticleSnapshot};
+use crate::stage::space::{narrow, widen};
 use figures::ParticleFigure;
 
 /// A blended row of colours is painted in this many flat steps.
@@ -22,7 +26,7 @@ const BLENDS: usize = 16;
 const TWINKLING: f32 = 12.0;
 /// Anything smaller, in pixels, is left out.
 const SMALLEST: f64 = 0.15;
-/// How far back a secondary emitter looks for colours.
+/// How far back a secondary emitter looks for colours and a depth.
 const MAX_GENERATIONS: usize = 16;
 const HAIR: Color = Color([0x4a, 0x2c, 0x24, 0xff]);
 const WHITE: Color = Color([255; 4]);
@@ -36,14 +40,21 @@ const HALO_OPACITIES: [f64; 2] = [0.07, 0.16];
 /// A wire's width, in those of the ink.
 const WIRE_WIDTH: f64 = 1.5;
 
-/// Later emitters in the scene's list are in front.
-pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketch::particles::Record) -> Vec<Layer> {
+/// Later emitters in the scene's list are in front. `is_hidden` says whether a place in the slice is out of sight.
+pub fn draw(
+    scene: &Evaluated,
+    pictures: &Pictures,
+    frame: Frame,
+    record: &sketch::particles::Record,
+    is_hidden: impl Fn(Point) -> bool,
+) -> Vec<Layer> {
     let layer = |element: Posed| {
         let Kind::Emitter(emitter) = &element.kind else { return None };
         let swarm = record.swarms.iter().find(|swarm| swarm.emitter == element.id)?;
         let (look, dials) = (&emitter.look, EmitterDials::new(scene, &emitter.look, frame));
         let colors = colors(scene, emitter);
-        let batches = by_color(&swarm.particles, look, &colors, &dials);
+        let particles = seen(&swarm.particles, emitter, scene, frame, &is_hidden);
+        let batches = by_color(&particles, look, &colors, &dials);
         let mut marks = Vec::from_iter(wire(element, emitter, frame, &dials));
         match look.picture.as_ref().and_then(|path| pictures.get(path)).filter(|_| look.shape == ParticleShape::Sprite)
         {
@@ -55,21 +66,45 @@ pub fn draw(scene: &Evaluated, pictures: &Pictures, frame: Frame, record: &sketc
     scene.posed_elements().filter_map(layer).collect()
 }
 
+/// The particles that can be seen, where they are drawn at their depths.
+fn seen<'a>(
+    particles: &'a [ParticleSnapshot],
+    emitter: &Emitter,
+    scene: &Scene,
+    frame: Frame,
+    is_hidden: impl Fn(Point) -> bool,
+) -> Cow<'a, [ParticleSnapshot]> {
+    let (view, deep) = (Perspective::of(scene, frame), ancestors(scene, emitter).find(|it| it.depth.is_some()));
+    if view.is_side_view() && deep.is_none() {
+        return particles.into();
+    }
+    let projected = |particle: &ParticleSnapshot| {
+        let depth = deep.and_then(|deep| deep.depth_of(particle.family)).unwrap_or(0.0);
+        let (position, scale) = (narrow(view.project(widen(particle.position), depth)), view.scale(depth) as f32);
+        ParticleSnapshot { position, velocity: particle.velocity * scale, radius: particle.radius * scale, ..*particle }
+    };
+    particles.iter().filter(|particle| !is_hidden(widen(particle.position))).map(projected).collect()
+}
+
 /// An emitter's own rows of colours, or else those of its nearest ancestor that has any.
 fn colors(scene: &Scene, emitter: &Emitter) -> Vec<Vec<Color>> {
+    ancestors(scene, emitter).find_map(|ancestor| ancestor.look.colors.clone()).unwrap_or_else(|| vec![vec![WHITE]])
+}
+
+/// An emitter, the one that it is born of, and so on.
+fn ancestors<'a>(scene: &'a Scene, emitter: &'a Emitter) -> impl Iterator<Item = &'a Emitter> {
     let emitters = || {
         scene
             .elements
             .iter()
             .filter_map(|element| if let Kind::Emitter(it) = &element.kind { Some(&**it) } else { None })
     };
-    let parent = |child: &&Emitter| {
+    let parent = move |child: &&Emitter| {
         let is_secondary = child.born.is_of_particles() && !child.of.is_empty();
         emitters().find(|other| is_secondary && other.group == child.of && !std::ptr::eq(*other, *child))
     };
     // Groups may be born of each other in a ring.
-    let mut ancestors = std::iter::successors(Some(emitter), parent).take(MAX_GENERATIONS);
-    ancestors.find_map(|ancestor| ancestor.look.colors.clone()).unwrap_or_else(|| vec![vec![WHITE]])
+    std::iter::successors(Some(emitter), parent).take(MAX_GENERATIONS)
 }
 
 /// A look on one frame.

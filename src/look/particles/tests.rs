@@ -32,7 +32,7 @@ fn picture_in(folder: &Path, look: Value, particle: ParticleSnapshot) -> RgbaIma
     let scene = Scene::from_json(&document.to_string(), Path::new("test")).unwrap();
     let mut record = sketch::particles::Record::default();
     record.swarms.push(Swarm { emitter: scene.elements[0].id.clone(), particles: vec![particle] });
-    let layers = draw(&Evaluated::new(scene.clone()), &Pictures::load(&scene, folder).unwrap(), 1, &record);
+    let layers = draw(&Evaluated::new(scene.clone()), &Pictures::load(&scene, folder).unwrap(), 1, &record, |_| false);
     let view = View { passes: vec![Pass::Particles], ..View::whole(&scene.canvas, 1.0) };
     raster(&Drawing { layers, ..Drawing::default() }, &view)
 }

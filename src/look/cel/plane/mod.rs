@@ -1,0 +1,325 @@
+//! The view from above: pools and floors as planes, with rings, collars and wakes on them.
+//!
+//! The planes are painted first. Then the slice is drawn as it is from the side, less what they hide.
+
+mod columns;
+mod cut;
+mod floor;
+mod ground;
+mod patch;
+mod pool;
+mod rings;
+mod strokes;
+mod surface;
+mod vessel;
+mod waterline;
+
+use kurbo::{BezPath, Point, Rect};
+
+use super::brush::Polygon;
+use super::dials::Dials;
+use super::pixels;
+use super::splash::Launch;
+use crate::look::perspective::Perspective;
+use crate::look::solids::SolidShape;
+use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
+use crate::look::{Layer, Pass, Subject};
+use crate::scene::{look::LookKind, style::Style};
+use crate::take::impact::{Impact, ImpactKind};
+use columns::{Columns, Profile};
+use cut::Cut;
+use floor::Floor;
+use ground::Section;
+use pool::{Grid, Pool};
+use rings::Rings;
+use strokes::{curves, layer, mixed};
+use surface::{Marks, Painter};
+use waterline::Waterline;
+
+settings! {
+    PLANE: PlaneSettings {
+        /// A column's width, unless that is fewer than this many of the particles' spacings.
+        column: f64 = 8.0,
+        min_column: f64 = 2.0,
+        /// By the view's squash: marks grow from nothing as it leaves the side view.
+        opened: Smoothstep = Smoothstep(0.0, 0.12),
+        /// Planes are painted this far past the canvas.
+        bleed: f64 = 48.0,
+        /// A solid's reflection has this much of the liquid's colour.
+        reflection_tint: f64 = 0.55,
+        /// By viscosity.
+        ringing: Smoothstep = Smoothstep(9.0, 3.0),
+        /// The thickness of a ring on a dry floor.
+        dry_ring: f64 = 0.5,
+    }
+}
+
+settings! {
+    /// What a plane hides of the slice's liquid.
+    HIDDEN: HiddenSettings {
+        /// It hides this much over a calm surface, and so its line.
+        margin: f64 = 13.0,
+        /// By a wave's height, it hides less: the wave is drawn down to this far under its surface.
+        wave: Smoothstep = Smoothstep(28.0, 110.0),
+        skin: f64 = 50.0,
+        /// By the plane's reach.
+        present: Smoothstep = Smoothstep(2.0, 16.0),
+        /// By the thickness: nothing of a puddle shows under its plane, down to this far into its bed.
+        shallow: Smoothstep = Smoothstep(60.0, 30.0),
+        tuck: f64 = 8.0,
+        /// An impact is on a pool if it is no further than this from its liquid.
+        near: f64 = 70.0,
+    }
+}
+
+/// The planes of one frame. From the side there are none.
+pub struct Planes<'a> {
+    subject: &'a Subject<'a>,
+    view: Perspective,
+    unit: f64,
+    sections: Vec<Section<'a>>,
+    floors: Vec<Floor>,
+    pools: Vec<Surface>,
+    over_liquid: Cut,
+    over_solids: Cut,
+}
+
+/// A pool, and what passes through it.
+struct Surface {
+    pool: Pool,
+    waterlines: Vec<Waterline>,
+    streams: Profile,
+}
+
+impl<'a> Planes<'a> {
+    pub fn of(subject: &'a Subject<'a>) -> Self {
+        let (scene, view) = (subject.scene, Perspective::of(subject.scene, subject.frame));
+        let unit = mark_scale(&scene.canvas);
+        let (sections, floors, pools, over_liquid, over_solids) = Default::default();
+        let mut planes = Self { subject, view, unit, sections, floors, pools, over_liquid, over_solids };
+        if view.is_side_view() {
+            return planes;
+        }
+        let step = (PLANE.column * unit).max(PLANE.min_column * subject.spacing());
+        let columns = Columns::across(scene.canvas.width.into(), step);
+        planes.sections = Section::all(subject.solids, columns);
+        planes.floors = Floor::all(&planes.sections, columns, view, unit);
+        let (grid, beds) = (Grid::of(subject, columns, unit), ground::beds(&planes.sections, scene, columns));
+        for pool in Pool::all(&beds, &grid, columns, view, unit) {
+            let waterlines = planes.sections.iter().flat_map(|it| Waterline::of_solid(it, &pool, unit)).collect();
+            planes.pools.push(Surface { streams: waterline::streams(&pool, &grid, columns, unit), waterlines, pool });
+        }
+        let world = scene.world_bounds().inset(scene.canvas.bounds().size().max_side());
+        let cut = |hidden: fn(&Self, &Surface) -> Polygon| {
+            let by_pools = planes.pools.iter().map(|surface| hidden(&planes, surface));
+            Cut::new(&Vec::from_iter(by_pools.chain(planes.floors.iter().map(Floor::hidden))), world)
+        };
+        let cuts = (cut(Self::hidden_liquid), cut(Self::hidden_solids));
+        (planes.over_liquid, planes.over_solids) = cuts;
+        planes
+    }
+
+    fn opened(&self) -> f64 {
+        PLANE.opened.at(self.view.squash)
+    }
+
+    fn page(&self) -> Rect {
+        self.subject.scene.canvas.bounds().inset(PLANE.bleed * self.unit)
+    }
+
+    /// The height down to which a pool hides the slice.
+    fn hidden_to(&self, pool: &Pool, x: f64) -> f64 {
+        let shallow = if pool.is_in_vessel { 0.0 } else { HIDDEN.shallow.at(pool.thickness.at(x) / self.unit) };
+        let (near, bed) = (pool.patch.edges(x)[1], pool.bed.at(x) + HIDDEN.tuck * self.unit);
+        Lerp(near, bed.max(near)).at(shallow.max(pool.sunken.at(x)) * self.opened())
+    }
+
+    fn hidden_liquid(&self, Surface { pool, streams, .. }: &Surface) -> Polygon {
+        pool.patch.band(|x| {
+            let (swell, level) = (pool.swell(x), pool.patch.level.at(x));
+            let shown = Lerp(-HIDDEN.margin, HIDDEN.skin).at(HIDDEN.wave.at(swell / self.unit)) * self.unit;
+            let calm = level - swell.max(0.0) + shown;
+            // A stream is drawn all the way in.
+            let entry = waterline::height(pool, x, self.unit) + self.view.squash * streams.at(x);
+            let top = Lerp(calm, entry.max(calm)).at(HIDDEN.present.at(streams.at(x) / self.unit));
+            let present = HIDDEN.present.at(pool.patch.reach.at(x) / self.unit) * self.opened();
+            [Lerp(level, top).at(present), self.hidden_to(pool, x)]
+        })
+    }
+
+    fn hidden_solids(&self, Surface { pool, waterlines, .. }: &Surface) -> Polygon {
+        pool.patch.band(|x| {
+            let bulge = waterlines.iter().map(|waterline| waterline.bulge(x)).fold(0.0, f64::max);
+            [waterline::height(pool, x, self.unit) + self.view.squash * bulge, self.hidden_to(pool, x)]
+        })
+    }
+
+    /// Whether a place in the slice is under a pool's plane.
+    pub fn hides(&self, at: Point) -> bool {
+        let is_under = |Surface { pool, .. }: &Surface| {
+            pool.patch.spans(at.x) && (pool.surface.at(at.x)..pool.bed.at(at.x)).contains(&at.y)
+        };
+        self.opened() > 0.5 && self.pools.iter().any(is_under)
+    }
+
+    /// The height in the slice of the highest plane that is drawn at `at`.
+    pub fn level_at(&self, at: Point) -> Option<f64> {
+        let patches = self.pools.iter().map(|it| &it.pool.patch).chain(self.floors.iter().map(|floor| &floor.patch));
+        let under = patches.filter(|it| it.spans(at.x) && it.edges(at.x)[0] <= at.y && at.y <= it.edges(at.x)[1]);
+        under.map(|patch| patch.level.at(at.x)).reduce(f64::min)
+    }
+
+    pub fn cut_liquid(&self, layers: Vec<Layer>) -> Vec<Layer> {
+        self.in_pixels(self.over_liquid.layers(layers))
+    }
+
+    pub fn cut_solids(&self, layers: Vec<Layer>) -> Vec<Layer> {
+        self.in_pixels(self.over_solids.layers(layers))
+    }
+
+    /// Pixel art that has been cut is made of whole squares again.
+    fn in_pixels(&self, layers: Vec<Layer>) -> Vec<Layer> {
+        let redraw = |layer: Layer| match layer.crisp && layer.clip.is_some() {
+            true => pixels::match_pixel_art(vec![layer], self.subject.scene, self.subject.frame),
+            false => vec![layer],
+        };
+        layers.into_iter().flat_map(redraw).collect()
+    }
+
+    /// The obstacles and floats that are painted in the slice.
+    pub fn solids(&self) -> Vec<Layer> {
+        let painted = |section: &Section| match &section.vessel {
+            Some(vessel) => vessel.layers(section.solid, self.view.squash)[1].clone(),
+            None => self.over_solids.layers(section.solid.painted()),
+        };
+        let layers = match self.view.is_side_view() {
+            true => self.subject.solids.shapes().flat_map(SolidShape::painted).collect(),
+            false => self.sections.iter().flat_map(painted).collect(),
+        };
+        pixels::match_pixel_art(layers, self.subject.scene, self.subject.frame)
+    }
+
+    /// What can be seen of every obstacle and float, painted or not.
+    pub fn holdouts(&self) -> Vec<BezPath> {
+        self.subject.solids.shapes().map(|solid| self.over_solids.shape(&solid.shape())).collect()
+    }
+
+    /// All that is painted behind the slice.
+    pub fn layers(&self) -> Vec<Layer> {
+        let (scene, frame) = (self.subject.scene, self.subject.frame);
+        if self.view.is_side_view() {
+            return Vec::new();
+        }
+        let struck = &self.subject.now.impacts;
+        let landings = struck.iter().flat_map(|impact| Launch::of(impact, scene, frame).landings());
+        let impacts = &Vec::from_iter(struck.iter().copied().chain(landings));
+        let as_solids = |layers: Vec<Layer>| pixels::match_pixel_art(layers, scene, frame);
+        let floors = self.floors.iter().flat_map(|floor| floor.layers(self.page(), self.unit));
+        let mut layers = as_solids(self.pools.iter().filter_map(|it| self.earth(&it.pool)).chain(floors).collect());
+        let [in_vessels, in_the_open] = [true, false].map(|is_in_vessel| {
+            let cels = scene.materials.iter().zip(0..).filter(|(material, _)| material.look.kind == LookKind::Cel);
+            let painted = cels.flat_map(|(material, index)| {
+                let (style, subject) = (&material.look.cel, Subject { material: index, ..*self.subject });
+                let dials = Dials::of(style, &subject);
+                let layers = self.liquid(index, is_in_vessel, impacts, style, &dials).into_iter();
+                let named = layers.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer });
+                named.map(move |layer| match dials.pixel {
+                    Some(side) => pixels::pixelate(layer, side, scene.world_bounds()),
+                    None => layer,
+                })
+            });
+            Vec::from_iter(painted)
+        });
+        let glass =
+            |section: &Section| Some(section.vessel.as_ref()?.layers(section.solid, self.view.squash)[0].clone());
+        layers.extend(in_the_open);
+        layers.extend(as_solids(self.sections.iter().filter_map(glass).flatten().collect()));
+        layers.extend(in_vessels);
+        layers
+    }
+
+    /// The ground in front of a sunken pool.
+    fn earth(&self, pool: &Pool) -> Option<Layer> {
+        let depth = |x: f64| Lerp(pool.patch.level.at(x), self.hidden_to(pool, x) + self.unit).at(pool.sunken.at(x));
+        let shape = pool.patch.band(|x| [pool.patch.level.at(x), depth(x).min(self.page().y1)]);
+        let earth = pool.earth.filter(|_| pool.sunken.largest() > 0.0 && self.opened() >= 1.0)?;
+        layer("obstacle", Pass::Obstacles, earth, curves(&[shape], self.unit), None)
+    }
+
+    /// The pool that an impact is on.
+    fn struck(&self, impact: &Impact) -> Option<&Pool> {
+        let ([x, y], near) = ([0, 1].map(|it| impact.at[it] + impact.drift[it] * impact.age), HIDDEN.near * self.unit);
+        let is_struck = |pool: &&Pool| {
+            pool.patch.spans(x)
+                && (pool.surface.at(x).min(pool.patch.level.at(x)) - near..pool.bed.at(x) + near).contains(&y)
+        };
+        self.pools.iter().rev().map(|surface| &surface.pool).find(is_struck)
+    }
+
+    /// The planes of one material, either in vessels or not, and what lies on them.
+    fn liquid(&self, material: u8, is_in_vessel: bool, impacts: &[Impact], style: &Style, dials: &Dials) -> Vec<Layer> {
+        let (unit, opened) = (dials.unit, self.opened());
+        let is_own = |pool: &Pool| pool.material == material && pool.is_in_vessel == is_in_vessel;
+        let (mut marks, mut rings, mut dry) = (Marks::default(), Rings::default(), Rings::default());
+        let viscosity = self.subject.scene.materials[usize::from(material)].viscosity.at(self.subject.frame.into());
+        let weight = opened * PLANE.ringing.at(viscosity);
+        for impact in impacts {
+            match (self.struck(impact), impact.kind) {
+                (Some(pool), _) if is_own(pool) => rings.add(impact, self.view, unit, weight),
+                (None, ImpactKind::Plunge) if impact.material == material && !is_in_vessel => {
+                    dry.add(impact, self.view, unit, weight)
+                }
+                (None, ImpactKind::Splat) if impact.material == material && !is_in_vessel => {
+                    let small = Smoothstep(60.0, 20.0).at(impact.width / unit);
+                    dry.add(impact, self.view, unit, weight * small * PLANE.dry_ring)
+                }
+                (_, ImpactKind::Plunge | ImpactKind::Splat | ImpactKind::Surge) => {}
+            }
+        }
+        let (mut foam, mut reflections) = (rings.froth, Vec::new());
+        for Surface { pool, waterlines, streams } in self.pools.iter().filter(|surface| is_own(&surface.pool)) {
+            Painter { pool, dials, page: self.page() }.paint(&mut marks);
+            marks.side.push(self.side(pool));
+            for waterline in waterlines {
+                foam.push(waterline.collar(pool, dials));
+                foam.extend(waterline.wake(pool, dials));
+                rings.whole.extend(waterline.ripples(pool, dials));
+            }
+            foam.extend(waterline::churn(pool, streams, dials));
+            let mirrored = |section: &Section| {
+                let color = mixed(section.solid.colors()?[0], style.shade, PLANE.reflection_tint);
+                Some((color, waterline::reflection(section, pool, self.unit)))
+            };
+            reflections.extend(self.sections.iter().filter_map(mirrored));
+        }
+        let top = curves(&marks.top, unit);
+        let free = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), None);
+        let on_top = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), Some(&top));
+        let mut layers = vec![
+            free("rings", Pass::Fill, style.fill, &dry.whole),
+            free("ring froth", Pass::Highlights, style.lit, &dry.froth),
+            free("plane side", Pass::Fill, style.shade, &marks.side),
+            layer("plane", Pass::Fill, style.fill, top.clone(), None),
+            on_top("plane depths", Pass::Tones, style.shade, &marks.dark),
+            on_top("plane ripples", Pass::Tones, style.fill, &marks.light),
+            on_top("plane sheen", Pass::Tones, style.lit, &marks.sheen),
+            on_top("plane glints", Pass::Highlights, style.highlight, &marks.glints),
+            free("plane line", Pass::Line, style.ink, &marks.line),
+            free("ridges", Pass::Fill, style.fill, &marks.ridges),
+            free("ridge crests", Pass::Tones, style.lit, &marks.crests),
+        ];
+        layers.extend(reflections.iter().map(|(color, shapes)| on_top("reflection", Pass::Tones, *color, shapes)));
+        layers.push(on_top("rings", Pass::Tones, style.lit, &rings.whole));
+        layers.push(on_top("plane foam", Pass::Highlights, style.froth, &foam));
+        layers.into_iter().flatten().collect()
+    }
+
+    /// The liquid under a pool's plane, down to the near half of its bottom.
+    fn side(&self, pool: &Pool) -> Polygon {
+        pool.patch.band(|x| {
+            let deep = if pool.is_in_vessel { 1.0 } else { 1.0 - HIDDEN.shallow.at(pool.thickness.at(x) / self.unit) };
+            let foot = self.view.project(Point::new(x, pool.bed.at(x)), pool.foot.at(x)).y.min(self.page().y1);
+            [pool.patch.level.at(x), Lerp(pool.patch.level.at(x), foot).at(deep * (1.0 - pool.sunken.at(x)))]
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! An open line in the shape of a cup, seen from above as a round glass.
+
+use std::f64::consts::TAU;
+
+use kurbo::{BezPath, Point, Stroke, StrokeOpts, Vec2};
+
+use super::strokes::mixed;
+use crate::geom::{fit::direction, polyline::Polyline};
+use crate::look::solids::SolidShape;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Layer, Mark, Pass};
+use crate::scene::color::Color;
+
+settings! {
+    VESSEL: VesselSettings {
+        /// A line is a vessel if it dips by this fraction of its mouth, and its mouth is this fraction of that dip.
+        min_depth: f64 = 0.22,
+        min_mouth: f64 = 0.1,
+        /// It is round only if its two sides are alike: the furthest that they reach differs by less than this fraction.
+        max_lopsidedness: f64 = 0.35,
+        /// By its height over its lowest point, in depths: how far a point is part of the bottom.
+        bottom: Smoothstep = Smoothstep(0.1, 0.02),
+        /// The rim's thickness, in those of the wall.
+        rim: f64 = 0.7,
+        /// The opacity of the glass.
+        tint: f64 = 0.3,
+        points: usize = 160,
+        /// How far an outline may stray, in pixels.
+        tolerance: f64 = 0.1,
+    }
+}
+
+pub struct Vessel {
+    /// From one lip to the other.
+    wall: Vec<Point>,
+    mouth: Point,
+    /// From the middle of the mouth to the last lip.
+    half: Vec2,
+    /// Into it, at length 1.
+    axis: Vec2,
+}
+
+impl Vessel {
+    pub fn of(solid: &SolidShape) -> Option<Self> {
+        let [line] = solid.lines.as_slice() else { return None };
+        let (first, last) = (line.points[0], line.points[line.points.len() - 1]);
+        if line.closed || solid.radius.is_none() || first == last {
+            return None;
+        }
+        let (wall, mouth, half) = (line.resampled(VESSEL.points), first.midpoint(last), 0.5 * (last - first));
+        let (across, normal) = (direction(half), direction(half).turn_90());
+        let axis = normal * (wall[VESSEL.points / 2] - mouth).dot(normal).signum();
+        let furthest = |way: Vec2| wall.iter().map(|&point| (point - mouth).dot(way)).fold(0.0, f64::max);
+        let (depth, width, [left, right]) = (furthest(axis), 2.0 * half.length(), [-across, across].map(furthest));
+        let aside = (wall[VESSEL.points / 2] - mouth).dot(across).abs();
+        let is_round = (left - right).abs().max(aside) < VESSEL.max_lopsidedness * left.max(right);
+        let is_cup = depth > VESSEL.min_depth * width && width > VESSEL.min_mouth * depth;
+        (is_round && is_cup && furthest(-axis) < 0.1 * depth).then_some(Self { wall, mouth, half, axis })
+    }
+
+    /// Its outline from lip to lip, with the near half of its bottom in place of the slice's.
+    fn outline(&self, squash: f64) -> Vec<Point> {
+        let place = |point: Point| [direction(self.half), self.axis].map(|way| (point - self.mouth).dot(way));
+        let depth = self.wall.iter().map(|&point| place(point)[1]).fold(0.0, f64::max);
+        let bottom = |point: Point| VESSEL.bottom.at(1.0 - place(point)[1] / depth);
+        let flat = self.wall.iter().filter(|&&point| bottom(point) > 0.5).map(|&point| place(point)[0]);
+        let [left, right] = flat.fold([f64::MAX, f64::MIN], |[left, right], x| [left.min(x), right.max(x)]);
+        let rounded = |&point: &Point| {
+            let x = place(point)[0];
+            let reach = ((x - left) * (right - x)).max(0.0).sqrt() * f64::from(bottom(point) > 0.0);
+            point + Vec2::new(0.0, squash * reach * self.axis.y)
+        };
+        self.wall.iter().map(rounded).collect()
+    }
+
+    /// The far half of its rim or the near, from the last lip to the first.
+    fn rim(&self, squash: f64, side: f64) -> Vec<Point> {
+        let point = |index: usize| {
+            let (sin, cos) = libm::sincos(0.5 * TAU * index as f64 / (VESSEL.points / 4) as f64);
+            self.mouth + self.half * cos + Vec2::new(0.0, side * squash * self.half.length() * sin)
+        };
+        (0..=VESSEL.points / 4).map(point).collect()
+    }
+
+    /// What is painted behind the liquid, and what in front.
+    pub fn layers(&self, solid: &SolidShape, squash: f64) -> [Vec<Layer>; 2] {
+        let (Some([shaded, lit]), Some(radius)) = (solid.colors(), solid.radius) else { return Default::default() };
+        let layer =
+            |name: &str, shape: BezPath, color| Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape, color)]);
+        let line = |points: Vec<Point>, width: f64| {
+            let curves = Polyline::new(points, false).to_curves();
+            kurbo::stroke(curves, &Stroke::new(width), &StrokeOpts::default(), VESSEL.tolerance)
+        };
+        let seen = Smoothstep(0.0, 0.1).at(squash);
+        let rim = |side: f64| line(self.rim(squash, side), 2.0 * radius * VESSEL.rim * seen);
+        let glass = [self.outline(squash), self.rim(squash, -self.axis.y.signum())].concat();
+        let Color([red, green, blue, alpha]) = mixed(lit, Color([255; 4]), 0.3);
+        let tint = Color([red, green, blue, Lerp(0.0, alpha.into()).at(VESSEL.tint * seen) as u8]);
+        let back = [
+            layer("obstacle glass", Polyline::new(glass, true).to_curves(), tint),
+            layer("obstacle", rim(-1.0), shaded),
+        ];
+        let front =
+            [layer("obstacle", line(self.outline(squash), 2.0 * radius), shaded), layer("obstacle rim", rim(1.0), lit)];
+        [back.into(), front.into()]
+    }
+}
