@@ -31,6 +31,7 @@ use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
 use crate::take::record::{Particle, Record};
 use behind::Behind;
+pub use cel::as_drawn;
 use cel::plane::Planes;
 pub use cel::splash::Launch;
 use cluster::{Cluster, Kernel};

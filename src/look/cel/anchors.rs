@@ -15,6 +15,8 @@ settings! {
         min_area: f64 = 90.0,
         /// A mark that has shrunk to this size is left out.
         min_size: f64 = 0.08,
+        /// By its particle's weight, so that a mark goes with liquid that fades.
+        weight: Smoothstep = Smoothstep(0.0, 0.25),
         /// Two marks leave each other alone at this many times the sum of their radii.
         clearance: f64 = 1.3,
         /// The later one's size, by their distance as a fraction of that.
@@ -114,7 +116,7 @@ impl<'a> Anchors<'a> {
         let own = self.all.iter().map(|anchor| Anchor { key: random::mix(anchor.key, kind as u64), ..*anchor });
         let sized = own
             .filter(|anchor| anchor.random(u64::MAX) * area < self.area)
-            .map(|anchor| Anchor { size: size(&anchor), ..anchor });
+            .map(|anchor| Anchor { size: size(&anchor) * ANCHOR.weight.at(anchor.particle.weight.into()), ..anchor });
         let mut picked: Vec<_> = sized.filter(|anchor| anchor.size > ANCHOR.min_size).collect();
         picked.sort_by_key(|anchor| anchor.key);
         picked

@@ -31,6 +31,8 @@ settings! {
 pub struct Dials {
     /// The length that the look's settings count in: a pixel at 1080p, and less on a small canvas.
     pub unit: f64,
+    /// The same without the style's `size`, which may be keyed.
+    pub canvas_unit: f64,
     /// The side of the square that one particle stands for.
     pub spacing: f64,
     pub seed: u64,
@@ -65,6 +67,7 @@ impl Dials {
         let runny = RUNNY.at(subject.scene.materials[usize::from(subject.material)].viscosity.at(frame));
         Self {
             unit: scale * style.size.at(frame),
+            canvas_unit: scale,
             spacing: subject.spacing(),
             seed: random::mix(subject.scene.world.seed, subject.material.into()),
             gravity: Vec2::new(x, y),

@@ -14,10 +14,11 @@ settings! {
         onset: Onset = Onset { latest: 0.9, growth: 0.1 },
         /// Small, medium and large: the fraction of drops up to each, and its radius.
         sizes: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)],
-        /// By its distance from the surface.
-        apart: Smoothstep = Smoothstep(4.0, 22.0),
+        /// By the density and by the flow's coverage. Its distance from the surface would jump as a speck formed.
+        in_air: Smoothstep = Smoothstep(0.34, 0.16),
+        apart: Smoothstep = Smoothstep(0.5, 0.15),
         /// By the seconds that it has flown alone, and by those as a fraction of its life.
-        born: Smoothstep = Smoothstep(-0.04, 0.1),
+        born: Smoothstep = Smoothstep(0.0, 0.12),
         alive: Smoothstep = Smoothstep(1.0, 0.4),
         /// Its life is a random number of seconds, times `life_base` + its radius / `life_radius`.
         life: Lerp = Lerp(0.5, 1.1),
@@ -26,8 +27,6 @@ settings! {
         /// It keeps this many radii and this many units clear.
         clear_radii: f64 = 2.0,
         clear: f64 = 12.0,
-        /// By its particle's weight, which a dissolve takes away.
-        weight: Smoothstep = Smoothstep(0.0, 0.25),
         /// The tail's length past a circle's, in radii: the product of terms for speed and `stretch`.
         tail_speed: Smoothstep = Smoothstep(0.0, 800.0),
         tail: Lerp = Lerp(1.0, 4.0),
@@ -58,12 +57,13 @@ pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
     let full_radius =
         |anchor: &Anchor| SPRAY.sizes.iter().find(|size| anchor.random(0) < size.0).map_or(0.0, |size| size.1) * unit;
     let size = |anchor: &Anchor| {
-        if anchor.particle.alone == 0.0 || !liquid.is_air(anchor.at) {
+        if anchor.particle.alone == 0.0 {
             return 0.0;
         }
         let (alone, radius) = (f64::from(anchor.particle.alone), full_radius(anchor));
         let life = SPRAY.life.at(anchor.random(1)) * (SPRAY.life_base + radius / unit / SPRAY.life_radius);
-        SPRAY.apart.at(liquid.surface.depth(anchor.at).abs() / unit)
+        SPRAY.in_air.at(liquid.density.field.at(anchor.at).into())
+            * SPRAY.apart.at(liquid.flow.at(anchor.at).coverage)
             * SPRAY.onset.at(dials.drops, anchor.random(2))
             * SPRAY.born.at(alone)
             * SPRAY.alive.times(life).at(alone)
@@ -71,7 +71,7 @@ pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
     };
     let teardrop = |anchor: Anchor| {
         // Hiding acts only after the spacing, so that hiding one drop doesn't let its neighbours grow.
-        let radius = anchor.size * full_radius(&anchor) * SPRAY.weight.at(anchor.particle.shown_weight().into());
+        let radius = anchor.size * full_radius(&anchor) * f64::from(!anchor.particle.hidden);
         let tail_radii = 1.0 + SPRAY.tail_speed.at(dials.speed(anchor.velocity())) * SPRAY.tail.at(dials.stretch);
         Teardrop::straight(anchor.at, radius, -direction(anchor.velocity() + DOWNWARD_NUDGE) * radius * tail_radii)
     };

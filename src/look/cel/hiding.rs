@@ -6,6 +6,7 @@ use kurbo::{Point, Rect};
 use super::Marks;
 use super::brush::{Polygon, Teardrop};
 use super::dials::Dials;
+use super::gob::bounds;
 use super::silhouette::LEVEL;
 use crate::look::cluster::{Cluster, Density};
 use crate::look::outline::LiquidOutline;
@@ -53,8 +54,4 @@ pub fn erase(
         }
         flung.retain(|drop| !area.inset(DROP_REACH * drop.radius).contains(drop.head + drop.tail));
     }
-}
-
-fn bounds(points: &[Point]) -> Rect {
-    points.iter().map(|&point| Rect::from_points(point, point)).reduce(|all, one| all.union(one)).unwrap_or_default()
 }

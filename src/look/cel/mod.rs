@@ -8,12 +8,14 @@
 //! comment says otherwise, and a name in backticks is one of the style's dials.
 
 mod anchors;
+mod breakup;
 pub(super) mod brush;
 mod crossing;
 mod dials;
 mod drops;
 mod flow;
 mod foam;
+mod gob;
 mod hiding;
 mod ink;
 mod pixels;
@@ -39,6 +41,8 @@ use crate::geom::fit;
 use crate::scene::{color::Color, style::Style};
 use crate::take::record::Particle;
 use anchors::Anchors;
+use breakup::Breakup;
+pub use breakup::as_drawn;
 use brush::Polygon;
 use crossing::Crossings;
 use dials::Dials;
@@ -54,8 +58,12 @@ const HOLE_INK: f64 = 0.6;
 
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let dials = Dials::of(style, subject);
-    let clusters = subject.clusters(dials.kernel());
-    let marks: Vec<Marks> = clusters.par_iter().map(|cluster| marks_of(cluster, subject, &dials)).collect();
+    let breakup = Breakup::of(subject, &dials);
+    let clusters = breakup.clusters(subject, &dials);
+    let mut marks: Vec<Marks> = clusters.par_iter().map(|it| marks_of(it, &breakup, subject, &dials)).collect();
+    let mut spray = Marks::default();
+    drops::paint(&breakup.drops, &dials, &mut spray);
+    marks.push(spray);
     let layers = stack(&marks, style, &dials);
     match dials.pixel {
         Some(side) => {
@@ -102,9 +110,12 @@ struct Marks {
     line: Vec<Polygon>,
 }
 
-fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
+fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dials) -> Marks {
+    let commas = breakup.commas_in(cluster);
+    let density_by =
+        |weight: fn(&Particle) -> f32| commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
     let (mut density, (flow, anchors, crossings)) = rayon::join(
-        || silhouette::density(cluster, subject, dials, |particle| particle.weight),
+        || density_by(|particle| particle.weight),
         || {
             (
                 FlowField::of(cluster, dials),
@@ -115,7 +126,7 @@ fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
     );
     let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
     let islands = hiding::islands(&outlines, cluster, &density, dials).unwrap_or_else(|| {
-        density = silhouette::density(cluster, subject, dials, Particle::shown_weight);
+        density = density_by(Particle::shown_weight);
         outlines = silhouette::outlines(&density, &flow, &crossings, dials);
         Vec::new()
     });
@@ -147,6 +158,7 @@ fn marks_of(cluster: &Cluster, subject: &Subject, dials: &Dials) -> Marks {
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
+    commas.paint_overlaps(&liquid.density, dials, &mut marks);
     liquid.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);

@@ -4,6 +4,7 @@ use kurbo::{Point, Vec2};
 
 use super::dials::Dials;
 use super::flow::FlowField;
+use super::surface::normals;
 use crate::geom::fair::{Knot, fair};
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::look::outline;
@@ -39,7 +40,24 @@ settings! {
 }
 
 settings! {
-    /// A tip is a thin end of moving liquid. A notch is the hollow where two strands cross.
+    /// Smoothing takes out ripples, never shapes: a lobe that it flattened would spring back as it broke off.
+    STRAY: StraySettings {
+        /// How far a point may move: the sum of a term for the flow's coverage there, and one for the room round it.
+        covered: Smoothstep = Smoothstep(0.03, 0.3),
+        thin: Lerp = Lerp(0.7, 2.5),
+        roomy: f64 = 7.0,
+        /// Room is the coverage this far inside, less that as far outside.
+        reach: f64 = 20.0,
+        room: Smoothstep = Smoothstep(0.6, 1.0),
+        /// A point that strays n times too far is held n times as hard, and so are those beside it, by this much
+        /// less for each step.
+        falloff: f64 = 0.75,
+        passes: usize = 2,
+    }
+}
+
+settings! {
+    /// A tip is a thin end of moving liquid. A notch is the end of a slit, or the hollow where two strands cross.
     TIP: TipSettings {
         /// Either turns by at least this, and by more than this many points to each side.
         min_turn: f64 = 0.5,
@@ -51,6 +69,8 @@ settings! {
         narrow: Smoothstep = Smoothstep(1.25, 1.65),
         /// By the cosine between the way that it points and its motion.
         along_motion: Smoothstep = Smoothstep(0.25, 0.55),
+        /// By impact: churning liquid has no points.
+        unstruck: Smoothstep = Smoothstep(450.0, 200.0),
         /// By the length of an open line: a speck on a wall is a round bead.
         long_line: Smoothstep = Smoothstep(150.0, 350.0),
         /// A notch, by its nearness to a crossing and by its turn.
@@ -139,15 +159,17 @@ pub fn smooth(line: &mut Polyline, flow: &FlowField, crossed: impl Fn(Point) -> 
 
         let beside = |by: isize| turns[even.wrap(index + by)] * turn.signum();
         let is_peak = || (1..=TIP.neighbours).all(|by| turn.abs() > beside(-by) && turn.abs() >= beside(by));
+        let is_streak = || {
+            let least = TIP.turn.at(dials.smoothness);
+            let is_sharp = Smoothstep(least, least + TIP.turn_range).at(turn.abs());
+            let along_motion = TIP.along_motion.at(direction(one - other).dot(direction(sample.velocity)).abs());
+            let narrow = TIP.narrow.at(turn_between([one, other]) * turn.signum());
+            is_sharp * narrow * moving * along_motion * is_long * TIP.unstruck.at(sample.impact / unit)
+        };
         let tip = match turn {
             _ if turn.abs() < TIP.min_turn || !is_peak() => 0.0,
-            ..0.0 => TIP.notch_nearness.at(crossed(at)) * TIP.notch_turn.at(-turn),
-            _ => {
-                let least = TIP.turn.at(dials.smoothness);
-                let is_sharp = Smoothstep(least, least + TIP.turn_range).at(turn);
-                let along_motion = TIP.along_motion.at(direction(one - other).dot(direction(sample.velocity)).abs());
-                is_sharp * TIP.narrow.at(turn_between([one, other])) * moving * along_motion * is_long
-            }
+            ..0.0 => is_streak().max(TIP.notch_nearness.at(crossed(at)) * TIP.notch_turn.at(-turn)),
+            _ => is_streak(),
         };
         let [one, other] = even.arms(index, SMOOTHING.short_arm * unit);
         let extension = if turn > 0.0 { TIP.extension * dials.stretch } else { TIP.notch_extension };
@@ -162,7 +184,38 @@ pub fn smooth(line: &mut Polyline, flow: &FlowField, crossed: impl Fn(Point) -> 
     if !line.closed {
         pin_ends(&mut knots, &even, dials.up());
     }
-    line.points = fair(&knots, line.closed);
+    line.points = fair_closely(knots, &even, flow, unit);
+}
+
+/// Fairs the line, and again with a firmer hold on the points that strayed too far from it.
+fn fair_closely(mut knots: Vec<Knot>, line: &EvenLine, flow: &FlowField, unit: f64) -> Vec<Point> {
+    let normals: Vec<Vec2> = normals(&line.points, line.closed).collect();
+    let allowed = |(&at, &normal): (&Point, &Vec2)| {
+        let coverage = |out: f64| flow.at(at + normal * (out * unit)).coverage;
+        let room = STRAY.room.at(coverage(-STRAY.reach) - coverage(STRAY.reach));
+        (STRAY.thin.at(STRAY.covered.at(coverage(0.0))) + STRAY.roomy * room) * unit
+    };
+    let allowed: Vec<f64> = line.points.iter().zip(&normals).map(allowed).collect();
+    let mut points = fair(&knots, line.closed);
+    for _ in 0..STRAY.passes {
+        let excess = |index: usize| (points[index] - knots[index].at).dot(normals[index]).abs() / allowed[index] - 1.0;
+        let mut excesses: Vec<f64> = (0..knots.len()).map(|index| excess(index).max(0.0)).collect();
+        if excesses.iter().all(|&excess| excess == 0.0) {
+            break;
+        }
+        // Twice round, so that it spreads past the start of a closed line.
+        let indices = 0..line.count() * if line.closed { 2 } else { 1 };
+        for (index, from) in indices.clone().map(|index| (index, -1)).chain(indices.rev().map(|index| (index, 1))) {
+            let (index, from) = (line.wrap(index), line.wrap(index + from));
+            excesses[index] = excesses[index].max(STRAY.falloff * excesses[from]);
+        }
+        for (knot, excess) in knots.iter_mut().zip(excesses) {
+            knot.grip *= 1.0 + excess;
+            knot.stiffness /= (1.0 + excess).sqrt().sqrt();
+        }
+        points = fair(&knots, line.closed);
+    }
+    points
 }
 
 /// The blur has rounded every tip. Loosening the points beside one lets its sides run straight into it.

@@ -1,5 +1,7 @@
 //! Fast liquid tears: its edge into hooks and scallops, and its thin sheets into holes.
 
+use kurbo::Vec2;
+
 use super::Analysis;
 use super::anchors::{Anchor, MarkKind, Onset, Scatter};
 use super::brush::{self, Polygon, Teardrop};
@@ -16,6 +18,8 @@ settings! {
         spacing: f64 = 0.55,
         /// By the anchor's distance from the edge.
         near_edge: Smoothstep = Smoothstep(24.0, 16.0),
+        /// By that in half-widths. One that crosses the middle of a strand must not take its scallop across.
+        off_centre: Smoothstep = Smoothstep(0.95, 0.6),
         onset: Onset = Onset { latest: 0.9, growth: 0.1 },
         /// By the anchor's size.
         grown: Smoothstep = Smoothstep(0.2, 0.9),
@@ -33,19 +37,13 @@ settings! {
 }
 
 settings! {
-    /// How far an edge tears, as the product of these.
+    /// How far an edge tears, as the product of these. Only liquid that a stroke carries or has flung does.
     TEARING: TearingSettings {
         speed: Smoothstep = Smoothstep(150.0, 700.0),
         /// By half-width.
         thin: Smoothstep = Smoothstep(69.0, 45.0),
-        /// Unless a stroke has flung it, liquid tears by `falling` or `rising`, as its upward speed says.
-        upward_speed: Smoothstep = Smoothstep(0.0, 400.0),
-        falling: f64 = 0.45,
-        rising: f64 = 1.1,
-        /// By impact: falling liquid that has struck something foams instead.
+        /// By impact: liquid that has struck something foams instead.
         unstruck: Smoothstep = Smoothstep(300.0, 100.0),
-        /// By age: a stream leaves its nozzle smooth.
-        age: Smoothstep = Smoothstep(0.1, 0.6),
     }
 }
 
@@ -54,8 +52,10 @@ settings! {
         length: f64 = 160.0,
         /// The fraction of them that show is this times `tear` to the power 1.5.
         frequency: f64 = 2.0,
-        /// By the length of the edge, and by the distance along it from a wall.
-        long_edge: Smoothstep = Smoothstep(300.0, 700.0),
+        /// By the sum of the flow's coverages this far ahead and behind: a gob has no hooks.
+        strand_reach: f64 = 55.0,
+        strand: Smoothstep = Smoothstep(0.6, 1.3),
+        /// By the distance along the edge from a wall.
         from_wall: Smoothstep = Smoothstep(20.0, 80.0),
         /// Its depth is at most this, and at most this many half-widths.
         max_depth: f64 = 70.0,
@@ -114,6 +114,8 @@ settings! {
         length: Lerp = Lerp(5.0, 8.0),
         max_length: f64 = 80.0,
         min_half_width: f64 = 2.0,
+        /// In free liquid it is a pointed slit, this many times as long.
+        slit: f64 = 1.8,
         /// How much fatter its front is than its middle.
         lopsided: f64 = 0.35,
     }
@@ -128,56 +130,86 @@ pub struct Scallop {
     pub sweep: f64,
 }
 
+/// The point of one scallop.
+struct Crest {
+    near: SurfacePoint,
+    scallop: Scallop,
+}
+
 /// For each vertex of each edge, its part in scallops about `length` units long that travel with the liquid.
 /// Only a `fraction` of their points are kept.
 pub fn scallops(liquid: &Analysis, dials: &Dials, kind: MarkKind, length: f64, fraction: f64) -> Vec<Vec<Scallop>> {
+    scallops_and_crests(liquid, dials, kind, length, fraction).0
+}
+
+fn scallops_and_crests(
+    liquid: &Analysis,
+    dials: &Dials,
+    kind: MarkKind,
+    length: f64,
+    fraction: f64,
+) -> (Vec<Vec<Scallop>>, Vec<Crest>) {
     let (surface, unit) = (&liquid.surface, dials.unit);
     let mut rows: Vec<_> = surface.edges.iter().map(|edge| vec![Scallop::default(); edge.vertices.len()]).collect();
     let size = |anchor: &Anchor, near: SurfacePoint| {
-        SCALLOP.near_edge.at(near.depth.abs() / unit) * SCALLOP.onset.at(fraction, anchor.random(1))
+        SCALLOP.near_edge.at(near.depth.abs() / unit)
+            * SCALLOP.off_centre.at(near.depth / surface.vertex(near).half_width.max(unit))
+            * SCALLOP.onset.at(fraction, anchor.random(1))
     };
     let scatter = Scatter { kind, area: SCALLOP.area * length, spacing: SCALLOP.spacing * length };
+    let mut crests = Vec::new();
     for (anchor, near) in liquid.anchors.under(surface, scatter, size) {
         let speed = anchor.velocity().dot(surface.vertex(near).tangent());
         let (lean, scale) =
             ((speed / (SCALLOP.lean_speed * unit)).clamp(-1.0, 1.0), SCALLOP.scale.at(anchor.random(0)));
         let (reach, [a, b]) = (length * unit * scale, SCALLOP.profile);
+        let top = SCALLOP.grown.at(anchor.size) * scale;
+        crests.push(Crest { near, scallop: Scallop { height: top, sweep: -lean * top * top } });
         for (index, distance) in surface.edges[near.edge].around(near.index, SCALLOP.max_run * reach) {
             let run = reach * (SCALLOP.run + SCALLOP.lean * lean * distance.signum());
             let x = (1.0 - distance.abs() / run).max(0.0);
-            let height = SCALLOP.grown.at(anchor.size) * scale * (a * x + b * x * x * x) * x;
+            let height = top * (a * x + b * x * x * x) * x;
             let scallop = &mut rows[near.edge][index];
             *scallop = Scallop { height: scallop.height + height, sweep: scallop.sweep - lean * height * height };
         }
     }
-    rows
+    (rows, crests)
 }
 
 /// How far liquid tears here, from 0 to about 1.
 fn tearing(vertex: &SurfaceVertex, dials: &Dials) -> f64 {
     let (flow, unit) = (vertex.flow, dials.unit);
-    let rising = TEARING.upward_speed.at(flow.velocity.dot(dials.up()) / unit);
-    let falling = TEARING.falling * TEARING.unstruck.at(flow.impact / unit);
-    let free = Lerp(falling, TEARING.rising).at(rising) * TEARING.age.at(flow.age);
     TEARING.speed.at(dials.speed(flow.velocity))
         * TEARING.thin.at(vertex.half_width / unit)
-        * Lerp(free, 1.0).at(flow.carried + flow.thrown)
+        * (flow.carried + flow.thrown * TEARING.unstruck.at(flow.impact / unit))
         * (1.0 - flow.gathered)
 }
 
 /// Tears the edges into hooks, and gives the drops that fly from the longest.
 pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
-    let rows = scallops(liquid, dials, MarkKind::Hook, HOOK.length, HOOK.frequency * dials.tear * dials.tear.sqrt());
+    let (rows, crests) = scallops_and_crests(
+        liquid,
+        dials,
+        MarkKind::Hook,
+        HOOK.length,
+        HOOK.frequency * dials.tear * dials.tear.sqrt(),
+    );
     let (unit, mut drops) = (dials.unit, Vec::new());
-    for (edge, row) in liquid.surface.edges.iter_mut().zip(rows) {
-        let (count, is_long) = (edge.vertices.len(), HOOK.long_edge.at(edge.length() / unit));
+    for (number, (edge, row)) in liquid.surface.edges.iter_mut().zip(rows).enumerate() {
+        let count = edge.vertices.len();
         let depth = |(index, vertex): (usize, &SurfaceVertex)| {
+            let torn = tearing(vertex, dials);
+            if torn == 0.0 {
+                return 0.0;
+            }
+            let along = direction(vertex.flow.velocity) * (HOOK.strand_reach * unit);
+            let coverage = |by: Vec2| liquid.flow.at(vertex.inset(vertex.half_width) + by).coverage;
             let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
             let free = HOOK.from_wall.at(from_wall / unit) * (1.0 - liquid.crossings.nearness(vertex.at));
             let deepest = (HOOK.max_depth * unit).min(HOOK.max_half_widths * vertex.half_width);
             let ahead = edge.interpolate(index, HOOK.bend_length * unit);
-            let depth = tearing(vertex, dials)
-                * is_long
+            let depth = torn
+                * HOOK.strand.at(coverage(along) + coverage(-along))
                 * free
                 * deepest
                 * HOOK.depth.at(dials.tear)
@@ -187,14 +219,21 @@ pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
         };
         let depths = edge.blurred(edge.vertices.iter().enumerate().map(depth).collect(), HOOK.depth_blur * unit);
         for ((vertex, scallop), &depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
-            let outwards = vertex.normal * (scallop.height - HOOK.undercut);
-            vertex.torn = (outwards + vertex.tangent() * HOOK.sweep * scallop.sweep) * depth;
+            vertex.torn = hooked(vertex, *scallop) * depth;
         }
-        let is_point = |&index: &usize| row[index].height > row[index - 1].height.max(row[index + 1].height);
-        let drop = |index: usize| hook_drop(&edge.vertices[index], row[index].height * depths[index] / unit, dials);
-        drops.extend((1..count.max(1) - 1).filter(is_point).map(drop));
+        let drop = |&Crest { near, scallop }: &Crest| {
+            let (vertex, depth) = (&edge.vertices[near.index], depths[near.index]);
+            let tip = SurfaceVertex { torn: hooked(vertex, scallop) * depth, ..*vertex };
+            hook_drop(&tip, scallop.height * depth / unit, dials)
+        };
+        drops.extend(crests.iter().filter(|crest| crest.near.edge == number).map(drop));
     }
     drops
+}
+
+/// How far a hook one unit deep moves `vertex`.
+fn hooked(vertex: &SurfaceVertex, scallop: Scallop) -> Vec2 {
+    vertex.normal * (scallop.height - HOOK.undercut) + vertex.tangent() * HOOK.sweep * scallop.sweep
 }
 
 fn hook_drop(tip: &SurfaceVertex, height: f64, dials: &Dials) -> Teardrop {
@@ -223,7 +262,7 @@ pub fn holes(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
             * fits
             * wanted
             * (1.0 - vertex.flow.gathered)
-            * HOLE.age.at(anchor.particle.age.into())
+            * HOLE.age.at(vertex.flow.age)
     };
     let hole = |(anchor, near): (Anchor, SurfacePoint)| {
         let vertex = surface.vertex(near);
@@ -232,8 +271,11 @@ pub fn holes(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
         let middle = (near.depth / vertex.half_width).min(1.0);
         let width = anchor.size * middle * HOLE.width.at(anchor.random(1));
         let length = (width * vertex.half_width * HOLE.length.at(anchor.random(2))).min(HOLE.max_length * unit);
+        let free = 1.0 - vertex.flow.carried;
+        let length = length * Lerp(1.0, HOLE.slit).at(free);
         let mut polygon = brush::along(&surface.edges[near.edge], near, length, |vertex, x| {
-            let half = width * (1.0 - x * x).max(0.0).sqrt() * (1.0 + HOLE.lopsided * x * forwards);
+            let half =
+                width * libm::pow((1.0 - x * x).max(0.0), 0.5 + 0.7 * free) * (1.0 + HOLE.lopsided * x * forwards);
             [middle - half, middle + half].map(|depth| depth * vertex.half_width)
         });
         polygon.reverse();

@@ -1,0 +1,303 @@
+//! The pieces that flying liquid breaks into. Each rides beside one particle, with a heavy head, and a tail that lies
+//! along the path that it has flown. While they overlap, the gaps between them are the slits of a tearing sheet.
+
+use std::cmp::Reverse;
+use std::f64::consts::PI;
+
+use kurbo::{Point, Rect, Vec2};
+use rayon::prelude::*;
+
+use super::{Flight, flown, launch};
+use crate::geom::field::Lattice;
+use crate::geom::{fit::direction, random};
+use crate::look::cel::brush::Teardrop;
+use crate::look::cel::dials::Dials;
+use crate::look::cel::gob::bounds;
+use crate::look::cel::silhouette::LEVEL;
+use crate::look::cel::surface::normals;
+use crate::look::cluster::Density;
+use crate::look::solids::SolidField;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Subject, position, velocity};
+use crate::take::record::Particle;
+
+settings! {
+    /// Each array is for large commas, medium ones, and drops.
+    PIECE: PieceSettings {
+        /// The area of liquid for each.
+        area: [f64; 3] = [6500.0, 3200.0, 2400.0],
+        /// At random: the head's radius, and the seconds of flight by which it has shrunk away.
+        radius: [Lerp; 3] = [Lerp(17.0, 25.0), Lerp(9.0, 13.0), Lerp(3.5, 6.5)],
+        life: [Lerp; 3] = [Lerp(2.2, 3.4), Lerp(1.2, 2.4), Lerp(0.9, 1.9)],
+        /// By the fraction of that which has passed.
+        alive: Smoothstep = Smoothstep(1.0, 0.45),
+        /// By wear, over the liquid's hold plus `early`.
+        grown: Smoothstep = Smoothstep(0.05, 0.75),
+        loose: Smoothstep = Smoothstep(0.4, 0.9),
+        early: f64 = 0.2,
+        /// Thicker liquid gives larger pieces, by its bulk, but the heart of a great mass gives none.
+        thick: Smoothstep = Smoothstep(0.0, 0.3),
+        scale: Lerp = Lerp(0.55, 1.0),
+        outer: Smoothstep = Smoothstep(0.85, 0.6),
+        /// By `landed`, and by its particle's weight, which a dissolve takes away.
+        aloft: Smoothstep = Smoothstep(0.6, 0.0),
+        weight: Smoothstep = Smoothstep(0.0, 0.8),
+        /// The fraction that stay beside a splash.
+        beside_splash: f64 = 0.25,
+        /// The fraction of the drops that show is `drops` times this.
+        drop_gain: f64 = 1.4,
+    }
+}
+
+settings! {
+    /// A piece drifts from its particle, as it would if the slice were one of many through a cone of spray.
+    FAN: FanSettings {
+        /// Its greatest speed across its launch, as a fraction of the launch's, for each size; and along it, of that.
+        across: [f64; 3] = [0.13, 0.19, 0.27],
+        along: f64 = 0.45,
+        /// The least and the most that the launch's speed counts as.
+        speed: [f64; 2] = [700.0, 1700.0],
+        /// It peels away over this many seconds, and the air stops it over this many.
+        peel: f64 = 0.15,
+        drag: f64 = 1.5,
+        /// The step of the lattice that solids are measured on.
+        step: f64 = 16.0,
+        /// Its size, by the least clearance between it and its particle, in those steps.
+        clear: Smoothstep = Smoothstep(0.6, 2.6),
+    }
+}
+
+settings! {
+    TAIL: TailSettings {
+        /// Its length in radii: by the fraction of its life, times a random factor, times one by `stretch`.
+        length: Lerp = Lerp(12.0, 3.0),
+        ripe: Smoothstep = Smoothstep(0.05, 0.8),
+        variety: Lerp = Lerp(0.6, 1.3),
+        stretch: Lerp = Lerp(0.55, 1.3),
+        /// A drop's is this fraction of that.
+        drop: f64 = 0.5,
+        /// However slowly it flies, it reaches back no more seconds than this.
+        seconds: f64 = 0.26,
+        /// Behind the head it narrows over this many radii, to a random fraction of a straight taper.
+        neck: f64 = 2.2,
+        belly: Lerp = Lerp(0.3, 0.9),
+        /// A thin one swells again this far along, over this much of its length, by up to this fraction of the radius.
+        swell_at: f64 = 0.62,
+        swell_length: f64 = 0.17,
+        swell: f64 = 0.3,
+        /// The tip's radius, in steps of the density's lattice. A thinner line would fall between its nodes.
+        tip: f64 = 0.62,
+        /// The density falls from 1 to 0 across its edge in this many deviations of the blur.
+        edge: f64 = 2.5,
+    }
+}
+
+const SPINE_POINTS: usize = 16;
+const NOSE_SEGMENTS: u32 = 8;
+const DROP: usize = 2;
+/// 2^64 over the golden ratio. Its multiples spread evenly.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+pub struct Comma {
+    pub particle: Particle,
+    velocity: Vec2,
+    /// From 0 while it is part of the liquid, to 1 when that has worn away round it.
+    pub loose: f64,
+    /// From the middle of the head to the tip, and the radius at each point.
+    spine: [Point; SPINE_POINTS],
+    radii: [f64; SPINE_POINTS],
+}
+
+/// A piece, before it is given a shape.
+struct Piece<'a> {
+    particle: &'a Particle,
+    class: usize,
+    key: u64,
+    radius: f64,
+    /// The fraction of its life that has passed.
+    age: f64,
+    loose: f64,
+    /// The velocity with which it would leave its particle, if it did so at once.
+    fan: Vec2,
+}
+
+pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>, Vec<Teardrop>) {
+    let mut pieces: Vec<Piece> = flights.par_iter().filter_map(|flight| Piece::of(flight, dials)).collect();
+    let (mut commas, mut drops) = (Vec::new(), Vec::new());
+    if pieces.is_empty() {
+        return (commas, drops);
+    }
+    // The large ones lie in front.
+    pieces.sort_by_key(|piece| (Reverse(piece.class), piece.key));
+    let step = (FAN.step * dials.unit).max(dials.kernel().sigma);
+    let walls = subject.solids.on(Lattice::covering(subject.scene.world_bounds(), step), FAN.clear.1 * step);
+    for mut piece in pieces {
+        piece.radius *= FAN.clear.at(least_clearance(&walls, position(piece.particle), piece.path(0.0, dials)) / step);
+        match piece.class {
+            _ if piece.radius == 0.0 => {}
+            DROP if piece.particle.hidden => {}
+            DROP => drops.push(piece.drop(dials)),
+            _ => commas.push(piece.comma(dials)),
+        }
+    }
+    (commas, drops)
+}
+
+fn least_clearance(walls: &SolidField, from: Point, to: Point) -> f64 {
+    let steps = (2.0 * from.distance(to) / walls.clearance.lattice.step) as u32 + 1;
+    let clearance = |step: u32| walls.clearance.at(from.lerp(to, f64::from(step) / f64::from(steps)));
+    (0..=steps).map(clearance).fold(f32::MAX, f32::min).into()
+}
+
+impl<'a> Piece<'a> {
+    fn of(flight: &Flight<'a>, dials: &Dials) -> Option<Self> {
+        let &Flight { particle, thickness, wear, replaced } = flight;
+        if wear == 0.0 {
+            return None;
+        }
+        let (class, side) = pick(particle, dials)?;
+        let key = random::mix(!dials.seed, particle.id);
+        let random = |index: u64| f64::from(random::unit(key, index));
+        let age = flown(particle) / PIECE.life[class].at(random(0));
+        let wanted =
+            if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
+        let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
+            * PIECE.alive.at(age)
+            * PIECE.scale.at(PIECE.thick.at(thickness.bulk))
+            * PIECE.outer.at(thickness.bulk)
+            * PIECE.aloft.at(particle.landed.into())
+            * PIECE.weight.at(particle.weight.into())
+            * if random(2) < PIECE.beside_splash { wanted } else { wanted * (1.0 - replaced) };
+        // Liquid that merely falls has no launch to fan out from.
+        let heading = direction(launch(particle) + dials.gravity * FAN.peel);
+        let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * FAN.across[class];
+        let fan = (heading.turn_90() * side + heading * FAN.along * (2.0 * random(3) - 1.0)) * speed;
+        let radius = size * PIECE.radius[class].at(random(4)) * dials.unit;
+        let loose = PIECE.loose.at(wear / (thickness.hold + PIECE.early));
+        (radius > 0.0).then_some(Self { particle, class, key, radius, age, loose, fan })
+    }
+
+    fn random(&self, index: u64) -> f64 {
+        random::unit(self.key, index).into()
+    }
+
+    /// Where its head was `ago` seconds before now.
+    fn path(&self, ago: f64, dials: &Dials) -> Point {
+        let flown = (flown(self.particle) - ago).max(0.0);
+        let drift = flown * flown / ((flown + FAN.peel) * (1.0 + 0.5 * flown / FAN.drag));
+        position(self.particle) - velocity(self.particle) * ago + dials.gravity * (0.5 * ago * ago) + self.fan * drift
+    }
+
+    fn velocity(&self) -> Vec2 {
+        velocity(self.particle) + self.fan
+    }
+
+    /// The seconds that it takes to fly `fraction` of a comma's length.
+    fn tail_seconds(&self, fraction: f64, dials: &Dials) -> f64 {
+        let radii = TAIL.length.at(TAIL.ripe.at(self.age)) * TAIL.variety.at(self.random(5));
+        let length = fraction * self.radius * radii * TAIL.stretch.at(dials.stretch);
+        let seconds = length / (self.velocity().hypot2() + (length / TAIL.seconds).powi(2)).sqrt();
+        seconds.min(flown(self.particle))
+    }
+
+    fn drop(&self, dials: &Dials) -> Teardrop {
+        let head = self.path(0.0, dials);
+        Teardrop::straight(
+            head,
+            self.radius,
+            self.path(self.tail_seconds(TAIL.drop, dials), dials) - head + Vec2::new(0.0, -1e-3),
+        )
+    }
+
+    fn comma(&self, dials: &Dials) -> Comma {
+        let seconds = self.tail_seconds(1.0, dials);
+        // Closer together at the head, where the width changes fastest.
+        let along = |index: usize| {
+            (index as f64 / (SPINE_POINTS - 1) as f64).powi(2).midpoint(index as f64 / (SPINE_POINTS - 1) as f64)
+        };
+        let spine: [Point; SPINE_POINTS] = std::array::from_fn(|index| self.path(seconds * along(index), dials));
+        let mut behind = [0.0; SPINE_POINTS];
+        (1..SPINE_POINTS).for_each(|index| behind[index] = behind[index - 1] + spine[index].distance(spine[index - 1]));
+        let (length, belly) = (behind[SPINE_POINTS - 1].max(1e-6), TAIL.belly.at(self.random(6)));
+        let tip = (TAIL.tip * dials.kernel().step).min(self.radius);
+        let bump = |x: f64| libm::exp(-x * x);
+        let swell = TAIL.swell * (1.0 - self.random(6)) * (1.0 - TAIL.ripe.at(self.age));
+        let radii = behind.map(|behind| {
+            let taper = (1.0 - behind / length) * Lerp(belly, 1.0).at(bump(behind / (TAIL.neck * self.radius)));
+            Lerp(tip, self.radius).at(taper + swell * bump((behind / length - TAIL.swell_at) / TAIL.swell_length))
+        });
+        Comma { particle: *self.particle, velocity: self.velocity(), loose: self.loose, spine, radii }
+    }
+}
+
+/// The size of the piece that rides with this particle, if any does, and its side of the fan from -1 to 1. Each run
+/// of ids has one piece of each size, so that those of a jet come at a steady rate, and to either side in turn.
+fn pick(particle: &Particle, dials: &Dials) -> Option<(usize, f64)> {
+    PIECE.area.into_iter().enumerate().find_map(|(class, area)| {
+        let run = ((area * (dials.canvas_unit / dials.spacing).powi(2)) as u64).max(1);
+        let (key, number) = (random::mix(dials.seed, class as u64), particle.id / run);
+        let side = || number.wrapping_mul(GOLDEN).wrapping_add(key) as f64 / u64::MAX as f64;
+        (random::mix(key, number) % run == particle.id % run).then(|| (class, 2.0 * side() - 1.0))
+    })
+}
+
+impl Comma {
+    pub fn radius(&self) -> f64 {
+        self.radii[0]
+    }
+
+    pub fn bounds(&self) -> Rect {
+        bounds(&self.spine).inset(self.radius())
+    }
+
+    /// Clockwise, from the tip round the head and back.
+    pub fn outline(&self) -> Vec<Point> {
+        let sides = self.spine.iter().zip(self.radii).zip(normals(&self.spine, false));
+        let (one, other): (Vec<Point>, Vec<Point>) =
+            sides.map(|((&at, radius), normal)| (at - normal * radius, at + normal * radius)).unzip();
+        let aside = one[0] - self.spine[0];
+        let nose = (1..NOSE_SEGMENTS).map(|step| libm::sincos(PI * f64::from(step) / f64::from(NOSE_SEGMENTS)));
+        let nose = nose.map(|(sin, cos)| self.spine[0] + aside * cos + aside.turn_90() * sin);
+        one.into_iter().rev().chain(nose).chain(other).collect()
+    }
+
+    /// How far `point` is inside it; negative outside.
+    pub fn depth(&self, point: Point) -> f64 {
+        (1..SPINE_POINTS).map(|end| self.depth_in(end, point)).fold(f64::MIN, f64::max)
+    }
+
+    /// The same for the part of it that ends on that point of its spine.
+    #[inline]
+    fn depth_in(&self, end: usize, point: Point) -> f64 {
+        let (offset, chord) = (point - self.spine[end - 1], self.spine[end] - self.spine[end - 1]);
+        let part = (offset.dot(chord) / chord.hypot2().max(1e-12)).clamp(0.0, 1.0);
+        Lerp(self.radii[end - 1], self.radii[end]).at(part) - (offset - chord * part).length()
+    }
+
+    /// Weightless copies of its particle along its outline, so that clusters reach round it and the flow is known there.
+    pub fn markers(&self) -> impl Iterator<Item = Particle> {
+        self.outline().into_iter().chain([self.spine[0]]).map(|at| Particle {
+            position: [at.x as f32, at.y as f32],
+            velocity: [self.velocity.x as f32, self.velocity.y as f32],
+            shift: [0.0; 2],
+            weight: 0.0,
+            alone: 0.0,
+            impact: 0.0,
+            froth: 0.0,
+            ..self.particle
+        })
+    }
+
+    /// Raises the density so that its contour takes in the comma.
+    pub fn stamp(&self, density: &mut Density, dials: &Dials) {
+        let (lattice, edge) = (density.field.lattice, TAIL.edge * dials.kernel().sigma);
+        for end in 1..SPINE_POINTS {
+            let reach = self.radii[end - 1].max(self.radii[end]) + f64::from(LEVEL) * edge;
+            for (index, node) in lattice.nodes_in(bounds(&self.spine[end - 1..=end]).inset(reach)) {
+                let value =
+                    (LEVEL + (self.depth_in(end, node) / edge) as f32).min(1.0) * density.walls.open.values[index];
+                density.field.values[index] = density.field.values[index].max(value);
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! How much liquid flies near each place. Thin liquid breaks up first, and thick liquid from its edges.
+
+use std::f64::consts::PI;
+
+use kurbo::{Point, Rect};
+
+use crate::geom::field::{Field, Lattice};
+use crate::geom::random;
+use crate::look::cel::dials::Dials;
+use crate::look::tuning::{Smoothstep, settings};
+use crate::look::{Subject, position};
+use crate::take::record::Particle;
+
+settings! {
+    MASS: MassSettings {
+        /// The deviations of a near blur and a far one. Neither is less than this many of the particles' spacings.
+        sigmas: [f64; 2] = [17.0, 80.0],
+        min_spacings: f64 = 2.5,
+        steps_per_sigma: f64 = 1.5,
+        /// A lattice reaches this many deviations past the liquid.
+        margin: f64 = 3.0,
+        /// How much a particle counts, by the seconds that it has flown.
+        aloft: Smoothstep = Smoothstep(0.0, 0.06),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Thickness {
+    /// The fraction of the plane that flying liquid covers, by the far blur.
+    pub bulk: f64,
+    /// The mean of that and the same by the near blur: highest in the middle of the thickest liquid.
+    pub hold: f64,
+    /// Smooth noise of deviation 1, which travels with the liquid.
+    pub noise: f64,
+}
+
+pub struct FlyingMass {
+    near: Field,
+    far: Field,
+    /// The near blur of a random number for each particle, and its variance where liquid covers the plane.
+    noise: Field,
+    variance: f64,
+}
+
+impl FlyingMass {
+    pub fn of(flying: &[&Particle], subject: &Subject, dials: &Dials) -> Self {
+        let places = flying.iter().map(|particle| Rect::from_points(position(particle), position(particle)));
+        let bounds = places.reduce(|all, one| all.union(one)).unwrap_or_default();
+        let bounds = bounds.intersect(subject.scene.world_bounds());
+        let blurred = |sigma: f64, value: &dyn Fn(&Particle) -> f32| {
+            let step = sigma / MASS.steps_per_sigma;
+            let lattice = Lattice::covering(bounds.inset(MASS.margin * sigma), step);
+            let (mut field, inside) = (Field::filled(lattice, 0.0), lattice.bounds().inset(-2.0 * step));
+            for particle in flying.iter().filter(|particle| inside.contains(position(particle))) {
+                let aloft = MASS.aloft.at(particle.flown.into()) * f64::from(1.0 - particle.landed);
+                field.deposit(position(particle), (aloft * (dials.spacing / step).powi(2)) as f32 * value(particle));
+            }
+            let open = lattice.bounds().inset(-step);
+            field.blur(sigma, &Field::from_fn(lattice, |node| f32::from(open.contains(node))));
+            field
+        };
+        let [near, far] = MASS.sigmas.map(|sigma| (sigma * dials.unit).max(MASS.min_spacings * dials.spacing));
+        Self {
+            near: blurred(near, &|_| 1.0),
+            far: blurred(far, &|_| 1.0),
+            noise: blurred(near, &|particle| random::signed(dials.seed, particle.id)),
+            // Each number's is a third, and a Gaussian's square sums to 1 / 4πσ².
+            variance: (dials.spacing / near).powi(2) / (12.0 * PI),
+        }
+    }
+
+    pub fn at(&self, point: Point) -> Thickness {
+        let [near, far, noise] = [&self.near, &self.far, &self.noise].map(|field| f64::from(field.at(point)));
+        Thickness { bulk: far, hold: 0.5 * (near + far), noise: noise / (self.variance * near).sqrt().max(1e-6) }
+    }
+}

@@ -1,0 +1,182 @@
+//! Flying liquid breaks up. A slice can't fan out or bead, so the drawing does it: the liquid wears away from its edges
+//! inwards, while commas and drops swell out of it and fly apart.
+//!
+//! All of it is a smooth function of each particle's id and flight, and of how much flies near it.
+
+mod commas;
+mod mass;
+mod overlaps;
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::Marks;
+use super::brush::Teardrop;
+use super::dials::Dials;
+use crate::evaluated::Evaluated;
+use crate::look::behind::Behind;
+use crate::look::cluster::{Cluster, Density, clusters};
+use crate::look::solids::FrameSolids;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Subject, position, velocity};
+use crate::scene::{Frame, Scene, look::LookKind};
+use crate::take::record::{Particle, Record};
+use commas::Comma;
+use mass::FlyingMass;
+
+settings! {
+    /// Wear is how far liquid has broken up. It has gone when that passes its `Thickness::hold`.
+    WEAR: WearSettings {
+        /// At full `tear` and full vigour, wear grows by this much a second, after this many seconds of flight.
+        rate: f64 = 2.6,
+        delay: f64 = 0.06,
+        /// Vigour, by the speed of its launch. A pour has none.
+        launched: Smoothstep = Smoothstep(400.0, 1000.0),
+        /// How much that speed counts upwards, sideways and downwards.
+        ways: [f64; 3] = [1.4, 0.8, 0.5],
+        /// A long fall gives up to this much vigour, by its speed.
+        fallen: f64 = 0.4,
+        falling: Smoothstep = Smoothstep(1900.0, 2800.0),
+        /// A landing shortens `flown` by about e to this power.
+        forgotten: f64 = 1.25,
+        /// It stops here, so the heart of very thick liquid stays.
+        most: f64 = 0.95,
+        /// A particle fades over this much wear.
+        softness: f64 = 0.14,
+        /// How far its hold varies along a strand, which gives it waists.
+        uneven: f64 = 0.16,
+        /// A shape that the animator drew in the air stays whole, by the seconds between its birth and its launch.
+        relaunched: Smoothstep = Smoothstep(0.15, 0.45),
+        /// So does a gob: by its bulk, and by the fraction of its flight for which it has been alone.
+        small: Smoothstep = Smoothstep(0.075, 0.04),
+        lone: Smoothstep = Smoothstep(0.5, 0.9),
+        /// What is left of the jet of an impact, by `thrown` times `crown`.
+        unthrown: Smoothstep = Smoothstep(0.9, 0.0),
+    }
+}
+
+/// The liquid of one material as it is drawn.
+pub struct Breakup {
+    /// What is left of the particles that fly, and the weightless ones that mark out the commas.
+    particles: Vec<Particle>,
+    commas: Vec<Comma>,
+    /// The smallest pieces, which are too fine for the density.
+    pub drops: Vec<Teardrop>,
+}
+
+/// One particle in flight.
+struct Flight<'a> {
+    particle: &'a Particle,
+    thickness: mass::Thickness,
+    wear: f64,
+    /// How far a splash is drawn in its place.
+    replaced: f64,
+}
+
+fn is_flying(particle: &Particle) -> bool {
+    particle.thrown > 0.0 || (particle.flown > 0.0 && particle.landed < 1.0)
+}
+
+impl Breakup {
+    pub fn of(subject: &Subject, dials: &Dials) -> Self {
+        let flying: Vec<&Particle> = subject.particles().filter(|particle| is_flying(particle)).collect();
+        let (mass, bodies) = (FlyingMass::of(&flying, subject, dials), bodies(&flying));
+        let flight = |&particle| {
+            let thickness = mass.at(position(particle));
+            let wear = wear(particle, thickness.bulk, bodies.contains(&particle.maker()), dials);
+            Flight { particle, thickness, wear, replaced: f64::from(particle.thrown) * dials.crown }
+        };
+        let flights: Vec<Flight> = flying.par_iter().map(flight).collect();
+        let (commas, drops) = commas::shed(&flights, subject, dials);
+        let left = flights.iter().map(Flight::left).filter(|particle| particle.weight > 0.0);
+        Self { particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(), commas, drops }
+    }
+
+    pub fn particles<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = &'a Particle> {
+        subject.particles().filter(|particle| !is_flying(particle)).chain(&self.particles)
+    }
+
+    pub fn clusters<'a>(&'a self, subject: &'a Subject, dials: &Dials) -> Vec<Cluster<'a>> {
+        clusters(self.particles(subject), subject.scene.world_bounds(), dials.kernel().reach())
+    }
+
+    pub fn commas_in(&self, cluster: &Cluster) -> Commas<'_> {
+        if self.commas.is_empty() {
+            return Commas(Vec::new());
+        }
+        // A loop shows one particle at several ages.
+        let name = |particle: &Particle| (particle.id, particle.age.to_bits());
+        let own: HashSet<_> = cluster.particles.iter().filter(|one| one.weight == 0.0).map(|one| name(one)).collect();
+        Commas(self.commas.iter().filter(|comma| own.contains(&name(&comma.particle))).collect())
+    }
+}
+
+/// Those of one cluster, from the back to the front.
+pub struct Commas<'a>(Vec<&'a Comma>);
+
+impl Commas<'_> {
+    /// `density` with those joined to it whose particles have some `weight`.
+    pub fn join(&self, mut density: Density, dials: &Dials, weight: fn(&Particle) -> f32) -> Density {
+        self.0.iter().filter(|comma| weight(&comma.particle) > 0.0).for_each(|comma| comma.stamp(&mut density, dials));
+        density
+    }
+
+    pub fn paint_overlaps(&self, density: &Density, dials: &Dials, marks: &mut Marks) {
+        let shown = self.0.iter().copied().filter(|comma| !comma.particle.hidden);
+        overlaps::paint(&Vec::from_iter(shown), density, dials, marks);
+    }
+}
+
+/// `record` with its particles where they are drawn on `frame`. A comma is a ring of copies of the one that it rides with.
+pub fn as_drawn(scene: &Scene, frame: Frame, record: &Record) -> Record {
+    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &record.floats);
+    let (solids, behind) = (&FrameSolids::at(scene, frame, &record.floats), &Behind::of(scene));
+    let mut particles = Vec::new();
+    for (look, material) in scene.materials.iter().map(|material| &material.look).zip(0..) {
+        let subject = &Subject { scene, frame, solids, behind, now: record, before: &[], material };
+        match look.kind == LookKind::Cel {
+            true => particles.extend(Breakup::of(subject, &Dials::of(&look.cel, subject)).particles(subject)),
+            false => particles.extend(subject.particles()),
+        }
+    }
+    record.with_particles(particles)
+}
+
+impl Flight<'_> {
+    fn left(&self) -> Particle {
+        let hold = self.thickness.hold * (1.0 + WEAR.uneven * self.thickness.noise).max(0.0);
+        let unworn = Smoothstep(WEAR.softness, 0.0).at(self.wear.min(WEAR.most) - hold);
+        let left = Lerp(unworn, 1.0).at(self.particle.landed.into()) * WEAR.unthrown.at(self.replaced);
+        Particle { weight: self.particle.weight * left as f32, ..*self.particle }
+    }
+}
+
+/// The makers whose flying particles were all born at once.
+fn bodies(flying: &[&Particle]) -> HashSet<u64> {
+    let runs = flying.chunk_by(|one, next| one.maker() == next.maker() && one.age == next.age);
+    let mut births: Vec<(u64, u32)> = runs.map(|run| (run[0].maker(), run[0].age.to_bits())).collect();
+    births.sort_unstable();
+    births.dedup();
+    births.chunk_by(|one, next| one.0 == next.0).filter(|ages| ages.len() == 1).map(|ages| ages[0].0).collect()
+}
+
+fn wear(particle: &Particle, bulk: f64, is_of_a_body: bool, dials: &Dials) -> f64 {
+    let (flown, launch, [up, sideways, down]) = (flown(particle), launch(particle), WEAR.ways);
+    let rise = launch.dot(dials.up());
+    let counted = (launch - dials.up() * rise) * sideways + dials.up() * rise * if rise > 0.0 { up } else { down };
+    let falling = WEAR.fallen * WEAR.falling.at(dials.speed(velocity(particle)));
+    let vigour = WEAR.launched.at(dials.speed(counted)).max(falling);
+    let is_gob = WEAR.small.at(bulk) * WEAR.lone.at(f64::from(particle.alone) / flown.max(WEAR.delay));
+    let is_free = if is_of_a_body { WEAR.relaunched.at(f64::from(particle.age) - flown) } else { 1.0 };
+    WEAR.rate * dials.tear * vigour * (flown - WEAR.delay).max(0.0) * (1.0 - is_gob) * is_free
+}
+
+/// The seconds of its flight. The take runs them back down as it lands, which would draw a piece back to its particle.
+fn flown(particle: &Particle) -> f64 {
+    f64::from(particle.flown) * libm::exp(WEAR.forgotten * f64::from(particle.landed))
+}
+
+fn launch(particle: &Particle) -> kurbo::Vec2 {
+    kurbo::Vec2::new(particle.launch[0].into(), particle.launch[1].into())
+}
