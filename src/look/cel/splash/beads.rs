@@ -33,13 +33,15 @@ settings! {
         swelling: Smoothstep = Smoothstep(0.1, 0.62),
         /// It has shrunk to nothing by this age: by its radius, and at random.
         large: Smoothstep = Smoothstep(0.008, 0.03),
-        life: Lerp = Lerp(1.0, 1.8),
+        life: Lerp = Lerp(1.15, 1.85),
         life_chance: Lerp = Lerp(0.88, 1.1),
         shrinking: Smoothstep = Smoothstep(1.0, 0.42),
         /// One that is hidden shrinks away as it parts from the lace.
         hiding: Smoothstep = Smoothstep(0.76, 0.6),
+        /// Those of the lace mostly die in the air, and leave the fingers' heads to land.
+        lace_life: f64 = 0.8,
         /// A fan's drops die in the air.
-        fan_life: f64 = 0.85,
+        fan_life: f64 = 0.9,
     }
 }
 
@@ -62,9 +64,9 @@ settings! {
         /// A tail turns to trail along its drop's path in this time.
         turning: f64 = 0.22,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
-        trail: Lerp = Lerp(0.5, 0.06),
-        trail_radii: Lerp = Lerp(8.0, 3.0),
-        rounding: Smoothstep = Smoothstep(0.8, 1.4),
+        trail: Lerp = Lerp(0.5, 0.1),
+        trail_radii: Lerp = Lerp(8.0, 3.4),
+        rounding: Smoothstep = Smoothstep(0.7, 1.15),
     }
 }
 
@@ -152,6 +154,7 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
     let is_doubled = knot.at.x.abs() > 0.99 && flight.half == super::Half::Near;
     let full = if is_doubled { full.min(KNOTS.sizes[0].1) } else { full };
     let life = KNOTS.life.at(KNOTS.large.at(full)) * KNOTS.life_chance.at(chance(knot.key, 4));
+    let life = if knot.rank.is_some() { life } else { life * KNOTS.lace_life };
     let life = if launch.impact.kind == ImpactKind::Surge { KNOTS.fan_life * life } else { life };
     let side = if flight.half == super::Half::Near { KNOTS.near } else { 1.0 };
     // One that is still held by the film lasts as long as that does.

@@ -41,11 +41,13 @@ settings! {
     /// Ages are in lives, and lengths in heights.
     FLIGHT: FlightSettings {
         /// Upwards and outwards: the rate at which the first rush dies, and the speed that is left.
-        rise: [f64; 2] = [6.0, 0.14],
-        spread: [f64; 2] = [3.4, 0.36],
+        rise: [f64; 2] = [6.5, 0.36],
+        spread: [f64; 2] = [3.8, 0.55],
+        /// Factors on those, so that the rim is about one height up and one `spread` out as it hangs.
+        scales: [f64; 2] = [0.9, 0.9],
         /// It has fallen this far after one life. A power above 2 makes it hang.
-        fall: f64 = 0.56,
-        fall_power: f64 = 2.6,
+        fall: f64 = 0.62,
+        fall_power: f64 = 2.5,
         /// The height over which the flare dies away.
         flare_height: f64 = 0.08,
         /// By y⁴: the rim left first, so it has fallen further, and the fingers arch over.
@@ -59,7 +61,7 @@ settings! {
         downrange: f64 = 0.45,
         /// How lopsided it is by chance, in height and in lean.
         lopsided: f64 = 0.12,
-        sway: f64 = 0.1,
+        sway: f64 = 0.11,
         /// How much of the angle round the axis goes as x³. Holes would otherwise crowd at the sides.
         side_crowding: f64 = 0.5,
     }
@@ -156,8 +158,8 @@ impl<'a> Flight<'a> {
         let age = age.max(0.0);
         let rush = |[rate, speed]: [f64; 2]| 1.0 - libm::exp(-rate * age) + speed * age;
         Moment {
-            rise: rush(FLIGHT.rise) * self.launch.height * self.cone.height,
-            spread: rush(FLIGHT.spread) * Self::reach(self.launch) * self.cone.spread,
+            rise: rush(FLIGHT.rise) * FLIGHT.scales[0] * self.launch.height * self.cone.height,
+            spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
             fall: FLIGHT.fall * libm::pow(age, FLIGHT.fall_power) * self.launch.height * self.cone.height,
             foot: self.launch.foot_radius_at(age),
         }
