@@ -43,6 +43,9 @@ pub struct Impact {
     pub drift: [f64; 2],
     /// Since it struck.
     pub age: f64,
+    /// It was placed by hand, and stays where it was put. It is never so in the take itself.
+    #[serde(skip)]
+    pub is_placed: bool,
     /// What a note has made of its splash. It is the default in the take itself.
     #[serde(skip)]
     pub shape: SplashShape,

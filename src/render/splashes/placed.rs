@@ -39,6 +39,7 @@ pub fn impact(element: Posed, time: f64) -> Option<Impact> {
     let up = turn * (-gravity.normalize()).to_point();
     let foot = element.canvas_from_drawn(frame, fraction) * at;
     Some(Impact {
+        is_placed: true,
         id: id(element),
         material: splash.material.as_deref().and_then(|name| scene.material_index(name)).unwrap_or(0) as u8,
         kind: match splash.sort {

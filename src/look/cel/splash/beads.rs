@@ -29,6 +29,8 @@ settings! {
         /// The near half's are smaller.
         near: f64 = 0.88,
         thick: Lerp = Lerp(1.0, 1.55),
+        /// A small splash keeps its points.
+        small: Lerp = Lerp(1.0, 0.45),
         /// A fast finger is pointed, and its head swells as it slows.
         swelling: Smoothstep = Smoothstep(0.1, 0.62),
         /// It has shrunk to nothing by this age: by its radius, and at random.
@@ -76,6 +78,8 @@ settings! {
         satellites: f64 = 0.6,
         thrown: u64 = 2,
         radius: Lerp = Lerp(0.008, 0.018),
+        /// They are the only drops of a small splash.
+        small: Lerp = Lerp(1.0, 1.7),
         /// The y of one that is thrown ahead, and how far it strays in x.
         ahead: Lerp = Lerp(1.06, 1.3),
         stray: f64 = 0.16,
@@ -90,12 +94,11 @@ settings! {
 settings! {
     /// The small splash of a drop.
     LANDING: LandingSettings {
-        /// A drop makes one if its radius is at least this, as it lands. A splash has none if its height is less.
-        min_radius: f64 = 0.008,
-        min_height: f64 = 0.6,
+        /// A drop makes one if its radius is at least this, as it lands.
+        min_radius: f64 = 0.011,
         /// In its radii.
-        width: f64 = 3.0,
-        height: f64 = 6.5,
+        width: f64 = 3.2,
+        height: f64 = 5.0,
     }
 }
 
@@ -157,6 +160,7 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
     let life = if knot.rank.is_some() { life } else { life * KNOTS.lace_life };
     let life = if launch.impact.kind == ImpactKind::Surge { KNOTS.fan_life * life } else { life };
     let side = if flight.half == super::Half::Near { KNOTS.near } else { 1.0 };
+    let side = side * KNOTS.small.at(launch.small);
     // One that is still held by the film lasts as long as that does.
     let left = KNOTS.shrinking.at(torn(launch, age).min(age) / life).sqrt() * launch.left_at(age);
     let left = if is_hidden(flight, index) { left * KNOTS.hiding.at(torn(launch, age)) } else { left };
@@ -265,8 +269,11 @@ impl Lace<'_> {
             let (since, life) = (self.age - born, SPECKS.life.at(chance(key, 5)));
             let dealt = Smoothstep(0.0, 0.1).at(launch.specks * share * (1.0 - launch.thick) - chance(key, 6));
             let size = dealt * Smoothstep(0.0, SPECKS.growth).at(since) * Smoothstep(life, 0.4 * life).at(since);
-            let radius =
-                SPECKS.radius.at(chance(key, 7).powi(2)) * launch.weight() * size.sqrt() * launch.left_at(self.age);
+            let radius = SPECKS.small.at(launch.small)
+                * SPECKS.radius.at(chance(key, 7).powi(2))
+                * launch.weight()
+                * size.sqrt()
+                * launch.left_at(self.age);
             (radius > 0.0).then(|| {
                 let spine = self.trail(at, SPECKS.trail, radius * STRANDS.trail_radii.0);
                 Comma { spine, radius: radius * self.above(at, radius), waist: 0.0, is_tail: true }
@@ -281,9 +288,6 @@ impl Lace<'_> {
 /// The impacts of the drops that have come down on the surface that the sheet stands on.
 pub fn landings(flight: &Flight, pattern: &Pattern) -> Vec<Impact> {
     let (launch, age) = (flight.launch, flight.launch.age());
-    if launch.natural().height < LANDING.min_height * launch.detail {
-        return Vec::new();
-    }
     let (now, scale) = (flight.moment(age), launch.perspective.scale(launch.impact.depth));
     let landing = |(index, knot): (usize, &Knot)| {
         let is_down = |age: f64| flight.place(knot.at, flight.moment(age)).height < 0.0;
@@ -297,17 +301,19 @@ pub fn landings(flight: &Flight, pattern: &Pattern) -> Vec<Impact> {
         let is_drop = torn(launch, when) > STRANDS.tail_snap.1 + STRANDS.recoil;
         let at = Point::new(launch.impact.at[0], launch.impact.at[1]) + launch.across() * place.aside / scale;
         let [x, y] = launch.impact.drift.map(|speed| speed * when * launch.life);
-        (is_drop && when < age && radius * scale > LANDING.min_radius * launch.detail).then(|| Impact {
-            id: knot.key >> 11,
-            at: [at.x + x, at.y + y],
-            depth: launch.impact.depth + place.depth / scale,
-            axis: launch.impact.normal,
-            width: LANDING.width * radius,
-            speed: launch.speed_for(LANDING.width * radius, LANDING.height * radius),
-            age: (age - when) * launch.life,
-            shape: SplashShape::default(),
-            ..launch.impact
-        })
+        (is_drop && knot.rank.is_some() && when < age && radius * scale > LANDING.min_radius * launch.detail).then(
+            || Impact {
+                id: knot.key >> 11,
+                at: [at.x + x, at.y + y],
+                depth: launch.impact.depth + place.depth / scale,
+                axis: launch.impact.normal,
+                width: LANDING.width * radius,
+                speed: launch.speed_for(LANDING.width * radius, LANDING.height * radius),
+                age: (age - when) * launch.life,
+                shape: SplashShape::default(),
+                ..launch.impact
+            },
+        )
     };
     pattern
         .knots

@@ -5,7 +5,7 @@ use kurbo::Point;
 use super::comma::Comma;
 use super::launch::Launch;
 use super::pattern::chance;
-use super::walls::Walls;
+use super::surroundings::Surroundings;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
@@ -14,22 +14,25 @@ settings! {
     /// Times are fractions of its own life, heights are of its own height, and radii are in its `radius`.
     COLUMN: ColumnSettings {
         /// When it starts and ends, in the splash's lives.
-        span: [f64; 2] = [0.7, 2.1],
+        span: [f64; 2] = [0.72, 2.0],
         /// In the splash's heights, at random. A slanting blow or thick liquid gives less.
-        height: Lerp = Lerp(0.8, 1.05),
+        height: Lerp = Lerp(0.7, 0.92),
         upright: Smoothstep = Smoothstep(1.0, 0.2),
         thick: Lerp = Lerp(1.0, 0.6),
+        small: Lerp = Lerp(1.0, 0.6),
         /// In the splash's widths, and at most in its heights.
-        radius: f64 = 0.115,
-        max_radius: f64 = 0.055,
+        radius: f64 = 0.135,
+        max_radius: f64 = 0.07,
         /// The head's arc is this power of a parabola's distance from its top, so it hangs.
-        hang: f64 = 2.5,
+        hang: f64 = 2.1,
         /// The stem thins under the head until it parts, and has sunk by the second time.
-        parting: f64 = 0.3,
-        sunk: f64 = 0.82,
+        parting: f64 = 0.34,
+        sunk: f64 = 0.8,
         /// Its foot's radius, and the height in which that flare dies away.
         foot: f64 = 4.2,
         flare: f64 = 0.09,
+        /// From the side, it starts this far under the surface.
+        root: f64 = 0.05,
         /// The swellings that run up it: how deep, and how many.
         ripple: f64 = 0.2,
         ripples: Lerp = Lerp(1.6, 2.4),
@@ -44,12 +47,13 @@ settings! {
 }
 
 /// The stem, and the drops on it or over it. Empty unless a crown rebounds now.
-pub fn shapes(launch: &Launch, walls: Option<&Walls>) -> (Vec<Polygon>, Vec<Comma>) {
+pub fn shapes(launch: &Launch, round: &Surroundings) -> (Vec<Polygon>, Vec<Comma>) {
     let time = (launch.age() - COLUMN.span[0]) / (COLUMN.span[1] - COLUMN.span[0]);
     let height = launch.height
         * COLUMN.height.at(chance(launch.seed, 2))
         * COLUMN.upright.at(launch.lean.abs())
         * COLUMN.thick.at(launch.thick)
+        * COLUMN.small.at(launch.small)
         * launch.down.dot(-launch.up).max(0.0);
     if launch.impact.kind != ImpactKind::Plunge || !(0.0..1.0).contains(&time) || height <= 0.0 {
         return Default::default();
@@ -59,7 +63,7 @@ pub fn shapes(launch: &Launch, walls: Option<&Walls>) -> (Vec<Polygon>, Vec<Comm
     let sway = Lerp(-COLUMN.sway, COLUMN.sway).at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
     let place = |aside: f64, up: f64| -> Point {
         let (aside, up) = (aside + sway * height * up * up, up * height);
-        let (aside, up) = walls.map_or((aside, up), |walls| walls.confine(aside, up));
+        let (aside, up) = round.fit(aside, up);
         launch.foot + launch.across() * aside + launch.up * up
     };
     let arc = |time: f64| 1.0 - libm::pow((2.0 * time - 1.0).abs(), COLUMN.hang);
@@ -82,7 +86,8 @@ pub fn shapes(launch: &Launch, walls: Option<&Walls>) -> (Vec<Polygon>, Vec<Comm
         let blunt = Lerp(waist, 0.8 * (1.0 - t.powi(6)).sqrt()).at(Smoothstep(0.0, 0.4).at(parted));
         let flare = (COLUMN.foot - 1.0) * libm::exp(-t * top.max(0.3) / COLUMN.flare) * (1.0 - t * t);
         let half = radius * shown.sqrt() * (0.85 * blunt * swelling + flare);
-        [place(-half, t * top), place(half, t * top)]
+        let up = t * top - COLUMN.root * (1.0 - t).powi(8) * f64::from(u8::from(launch.perspective.is_side_view()));
+        [place(-half, up), place(half, up)]
     };
     let mut stems = vec![brush::between((0..=COLUMN.points).map(side))];
     stems.push(brush::oval(

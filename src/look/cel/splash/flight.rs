@@ -7,7 +7,7 @@ use kurbo::Point;
 use super::Half;
 use super::launch::Launch;
 use super::pattern::{Pattern, chance};
-use super::walls::Walls;
+use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
@@ -25,17 +25,51 @@ struct Cone {
     near: f64,
     /// How far the foot flares into the surface, in its radii.
     flare: f64,
+    /// How far its root lies under the surface.
+    sunk: f64,
+    /// The foot's radius, over that of a crown.
+    foot: f64,
     /// How far round the axis each half goes, in right angles, and how much of its depth is drawn. A fan is nearly flat.
     sweep: f64,
     roundness: f64,
 }
 
-const CROWN: Cone =
-    Cone { height: 1.0, spread: 0.7, trumpet: 0.42, dome: 0.1, near: 0.86, flare: 0.85, sweep: 1.0, roundness: 1.0 };
-const SPLAT: Cone =
-    Cone { height: 0.78, spread: 0.92, trumpet: 0.35, dome: 0.26, near: 0.85, flare: 0.4, sweep: 1.0, roundness: 0.8 };
-const FAN: Cone =
-    Cone { height: 1.25, spread: 1.15, trumpet: 0.28, dome: 0.62, near: 0.58, flare: 0.0, sweep: 0.58, roundness: 0.0 };
+const CROWN: Cone = Cone {
+    height: 1.0,
+    spread: 0.7,
+    trumpet: 0.42,
+    dome: 0.1,
+    near: 0.86,
+    flare: 0.85,
+    sunk: 0.0,
+    foot: 1.0,
+    sweep: 1.0,
+    roundness: 1.0,
+};
+const SPLAT: Cone = Cone {
+    height: 0.78,
+    spread: 0.92,
+    trumpet: 0.35,
+    dome: 0.26,
+    near: 0.85,
+    flare: 0.4,
+    sunk: 0.0,
+    foot: 1.0,
+    sweep: 1.0,
+    roundness: 0.8,
+};
+const FAN: Cone = Cone {
+    height: 1.25,
+    spread: 1.15,
+    trumpet: 0.28,
+    dome: 0.62,
+    near: 0.66,
+    flare: 0.0,
+    sunk: 0.12,
+    foot: 0.7,
+    sweep: 0.58,
+    roundness: 0.0,
+};
 
 settings! {
     /// Ages are in lives, and lengths in heights.
@@ -85,7 +119,7 @@ pub struct Flight<'a> {
     fingers: Vec<[f64; 3]>,
     lopsided: f64,
     lean: f64,
-    walls: Option<&'a Walls>,
+    round: &'a Surroundings,
 }
 
 /// What depends on the age alone.
@@ -119,7 +153,7 @@ impl Cone {
 }
 
 impl<'a> Flight<'a> {
-    pub fn new(launch: &'a Launch, half: Half, pattern: &Pattern, walls: Option<&'a Walls>) -> Self {
+    pub fn new(launch: &'a Launch, half: Half, pattern: &Pattern, round: &'a Surroundings) -> Self {
         let tips = pattern.knots.iter().filter_map(|knot| {
             let height = match knot.rank? {
                 0 => FINGERS.greatest[half as usize],
@@ -139,7 +173,7 @@ impl<'a> Flight<'a> {
             fingers,
             lopsided,
             lean: launch.lean + FLIGHT.sway * signed(1),
-            walls,
+            round,
         }
     }
 
@@ -161,7 +195,7 @@ impl<'a> Flight<'a> {
             rise: rush(FLIGHT.rise) * FLIGHT.scales[0] * self.launch.height * self.cone.height,
             spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
             fall: FLIGHT.fall * libm::pow(age, FLIGHT.fall_power) * self.launch.height * self.cone.height,
-            foot: self.launch.foot_radius_at(age),
+            foot: self.cone.foot * self.launch.foot_radius_at(age),
         }
     }
 
@@ -193,11 +227,11 @@ impl<'a> Flight<'a> {
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
         let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
-        let (aside, shown) = self.walls.map_or((aside, shown), |walls| walls.confine(aside, shown));
+        let (fitted, raised) = self.round.fit(aside, shown - self.cone.sunk * now.rise * (1.0 - y.min(1.0)));
 
         let level = launch.perspective.squash;
         let squash = Lerp(level, level.max(FLIGHT.squash)).at(FLIGHT.airborne.at(shown / launch.natural().height));
-        let drawn = launch.foot + launch.across() * aside + launch.up * (shown - squash * depth);
+        let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - squash * depth);
         Place { drawn, height, aside, depth }
     }
 }

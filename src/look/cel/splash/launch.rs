@@ -4,6 +4,7 @@ use kurbo::{Circle, Point, Rect, Vec2};
 
 use super::flight::Flight;
 use super::pattern::Pattern;
+use super::surroundings::Surroundings;
 use super::{Half, beads};
 use crate::geom::{fit::direction, random};
 use crate::look::perspective::Perspective;
@@ -30,6 +31,10 @@ settings! {
         detail_power: f64 = 0.62,
         /// The foot's radius in half-widths, by the square root of its age.
         foot: Lerp = Lerp(0.6, 1.15),
+        /// By its height in units: a small splash is a coronet that sinks back whole, and is quick about it.
+        small: Smoothstep = Smoothstep(150.0, 55.0),
+        small_tear: Lerp = Lerp(1.0, 0.1),
+        small_life: Lerp = Lerp(1.0, 0.7),
         /// As a tangent.
         max_lean: f64 = 1.2,
     }
@@ -64,6 +69,8 @@ pub struct Launch {
     pub(super) detail: f64,
     /// From 0 for water to 1 for slime.
     pub(super) thick: f64,
+    /// From 0 to 1 for a raindrop's.
+    pub(super) small: f64,
     /// From 0, a sheet that stays whole, through 1 to 2, which tears at once.
     pub(super) tear: f64,
     /// The style's `drops`.
@@ -100,6 +107,7 @@ impl Launch {
             .clamp(f64::EPSILON, SIZE.max_canvas_height * scene.canvas.bounds().size().max_side());
         let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
         let model = SIZE.model_height * mark_scale(&scene.canvas) * style.size.at(time);
+        let small = SIZE.small.at(natural / model * SIZE.model_height);
         let shown = if shape.hidden { 0.0 } else { style.crown.at(time) * THICK.splashes.at(viscosity) };
 
         let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| direction(Vec2::new(x, y)));
@@ -114,10 +122,12 @@ impl Launch {
             lean: libm::tan(lean.clamp(-1.5, 1.5)).clamp(-SIZE.max_lean, SIZE.max_lean),
             height: scale * natural * shape.height * shown * THICK.height.at(thick),
             width: scale * width * shape.width,
-            life: life.min(Impact::LONGEST_LIFE / Self::LIVES_SHOWN),
+            life: (life * SIZE.small_life.at(small)).min(Impact::LONGEST_LIFE / Self::LIVES_SHOWN),
             detail: scale * model * libm::pow(natural / model, SIZE.detail_power),
             thick,
-            tear: ((style.tear.at(time) / USUAL_TEAR).sqrt() * (1.0 - thick) + shape.tear).clamp(0.0, 2.0),
+            small,
+            tear: ((style.tear.at(time) / USUAL_TEAR).sqrt() * (1.0 - thick) * SIZE.small_tear.at(small) + shape.tear)
+                .clamp(0.0, 2.0),
             specks: style.drops.at(time),
             down: gravity / pull,
             perspective,
@@ -136,6 +146,11 @@ impl Launch {
     /// Half its width at the rim, when it is open.
     pub fn rim_radius(&self) -> f64 {
         Flight::half_span(self)
+    }
+
+    /// It has no inside, and meets no solids.
+    pub(super) fn is_small(&self) -> bool {
+        self.small > 0.9
     }
 
     /// The same with no note on its size, and `crown` at 1.
@@ -187,9 +202,13 @@ impl Launch {
     pub fn landings(&self) -> Vec<Impact> {
         let of_half = |half| {
             let pattern = Pattern::of(self, half);
-            beads::landings(&Flight::new(self, half, &pattern, None), &pattern)
+            beads::landings(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern)
         };
-        if self.height > 0.0 { Half::BOTH.into_iter().flat_map(of_half).collect() } else { Vec::new() }
+        if self.height > 0.0 && self.small < 0.5 {
+            Half::BOTH.into_iter().flat_map(of_half).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The head of each drop that has left the sheet, with the number that a note hides it by. Solids are left out, as
@@ -197,7 +216,7 @@ impl Launch {
     pub fn drops(&self) -> Vec<(usize, Circle)> {
         let of_half = |half| {
             let pattern = Pattern::of(self, half);
-            beads::of(&Flight::new(self, half, &pattern, None), &pattern).free
+            beads::of(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern).free
         };
         let halves = Half::BOTH.into_iter().filter(|_| self.is_shown());
         halves.flat_map(of_half).map(|(number, drop)| (number, drop.head())).collect()

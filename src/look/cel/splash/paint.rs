@@ -41,6 +41,7 @@ pub struct Coat {
     shade: BezPath,
     ribs: BezPath,
     edge: BezPath,
+    white_edge: BezPath,
     shadow: BezPath,
     lit: BezPath,
     streaks: BezPath,
@@ -75,11 +76,12 @@ impl Coat {
         curves(&mut self.shade, shapes, dials);
     }
 
-    /// Lights all but `core`.
-    pub fn add_lit_edge(&mut self, core: &[Polygon], dials: &Dials) {
+    /// Lights all but `core`, with foam if `is_white`.
+    pub fn add_lit_edge(&mut self, core: &[Polygon], is_white: bool, dials: &Dials) {
         let mut inside = BezPath::new();
         curves(&mut inside, core, dials);
-        self.edge.extend(self.fill.iter().chain(inside.reverse_subpaths()));
+        if is_white { &mut self.white_edge } else { &mut self.edge }
+            .extend(self.fill.iter().chain(inside.reverse_subpaths()));
     }
 
     /// Strokes of the fill's colour, on the shade.
@@ -109,11 +111,12 @@ impl Coat {
     }
 
     pub fn merge(&mut self, other: Self) {
-        let Self { fill, shade, ribs, edge, shadow, lit, streaks, glints, line, froth, froth_line } = other;
+        let Self { fill, shade, ribs, edge, white_edge, shadow, lit, streaks, glints, line, froth, froth_line } = other;
         self.fill.extend(fill);
         self.shade.extend(shade);
         self.ribs.extend(ribs);
         self.edge.extend(edge);
+        self.white_edge.extend(white_edge);
         self.froth_line.extend(froth_line);
         self.shadow.extend(shadow);
         self.lit.extend(lit);
@@ -134,6 +137,7 @@ impl Coat {
             (" shadow", Pass::Tones, style.shade, self.shadow.into(), true),
             (" flow lines", Pass::Tones, style.lit, self.streaks.into(), true),
             (" rim", Pass::Tones, style.lit, self.lit.into(), true),
+            (" white water", Pass::Highlights, style.froth, self.white_edge.into(), true),
             (" glints", Pass::Highlights, style.highlight, self.glints.into(), true),
             (" line", Pass::Line, style.ink, self.line.into(), false),
             (" foam", Pass::Highlights, style.froth, self.froth.into(), false),

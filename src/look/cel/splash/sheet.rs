@@ -1,0 +1,166 @@
+//! Draws one splash: its two halves, their drops, and the column between them.
+
+use kurbo::{Circle, Point, Rect};
+
+use super::comma::Comma;
+use super::flight::Flight;
+use super::launch::Launch;
+use super::paint::Coat;
+use super::pattern::Pattern;
+use super::surroundings::Surroundings;
+use super::union::Union;
+use super::{Half, beads, column, dressing, membrane};
+use crate::look::cel::dials::Dials;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::impact::ImpactKind;
+
+settings! {
+    /// Lengths are in the launch's `detail`.
+    SPLASH: SplashSettings {
+        /// The step of the lattice that outlines are traced on. Thick liquid's is larger, which blunts it.
+        step: f64 = 0.0062,
+        thick_step: Lerp = Lerp(1.0, 1.5),
+        /// How far inside its edge the far half's shade begins.
+        shade_depth: Lerp = Lerp(0.011, 0.045),
+        /// At full `rim`, how far the near half is lit from its edges as it turns to lace: a crown's, and a fan's.
+        lit_depth: [f64; 2] = [0.026, 0.06],
+        /// The middle tone lies away from the light by this fraction of those depths.
+        core_shift: f64 = 0.5,
+        /// By how far it has torn.
+        lacy: Smoothstep = Smoothstep(-0.3, 0.4),
+        beading: Smoothstep = Smoothstep(0.5, 0.68),
+        glinting: Smoothstep = Smoothstep(0.75, 0.95),
+        /// A large head glints sooner, by this much for each unit of its radius.
+        head_start: f64 = 9.0,
+        /// The line ends this far above the foot, so that the sheet joins the surface.
+        inked: Smoothstep = Smoothstep(0.012, 0.05),
+        /// A drop with a radius under this many units isn't drawn.
+        min_radius: f64 = 0.7,
+    }
+}
+
+/// One splash, from the back to the front.
+#[derive(Default)]
+pub struct Splash {
+    pub far_drops: Coat,
+    pub far: Coat,
+    pub column: Coat,
+    pub near: Coat,
+    pub near_drops: Coat,
+}
+
+impl Splash {
+    pub fn of(launch: &Launch, round: &Surroundings, dials: &Dials, world: Rect) -> Self {
+        let painter = Painter { launch, round, dials, world };
+        let ([far, far_drops], [near, near_drops]) =
+            rayon::join(|| painter.half(Half::Far), || painter.half(Half::Near));
+        Self { far_drops, far, column: painter.column(), near, near_drops }
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        self.far_drops.merge(other.far_drops);
+        self.far.merge(other.far);
+        self.column.merge(other.column);
+        self.near.merge(other.near);
+        self.near_drops.merge(other.near_drops);
+        self
+    }
+}
+
+struct Painter<'a> {
+    launch: &'a Launch,
+    round: &'a Surroundings,
+    dials: &'a Dials,
+    world: Rect,
+}
+
+impl Painter<'_> {
+    fn step(&self) -> f64 {
+        SPLASH.step * SPLASH.thick_step.at(self.launch.thick) * self.launch.detail
+    }
+
+    /// How much of the line is drawn at `at`: none along the near side of a foot of that radius.
+    fn inked(&self, at: Point, radius: f64) -> f64 {
+        let (launch, from_foot) = (self.launch, at - self.launch.foot);
+        let aside = from_foot.dot(launch.across());
+        let ellipse = launch.perspective.squash * (radius * radius - aside * aside).max(0.0).sqrt();
+        let gap = (from_foot.dot(launch.up) - self.round.fit(aside, 0.0).1 + ellipse).abs().max(aside.abs() - radius);
+        SPLASH.inked.at(gap / launch.detail)
+    }
+
+    /// The sheet, and the drops that have left it.
+    fn half(&self, half: Half) -> [Coat; 2] {
+        let Self { launch, dials, .. } = *self;
+        let pattern = Pattern::of(launch, half);
+        let flight = Flight::new(launch, half, &pattern, self.round);
+        let (now, beads) = (flight.moment(launch.age()), beads::of(&flight, &pattern));
+        let is_fan = launch.impact.kind == ImpactKind::Surge;
+        let mut union = Union::default();
+        membrane::add(&mut union, &flight, &pattern, now);
+        beads.joined.iter().for_each(|comma| union.add(&comma.polygon()));
+
+        let mut sheet = Coat::default();
+        if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
+            let foot = flight.place(Point::new(1.0, 0.0), now).aside;
+            sheet = Coat::of(&coverage.outlines(), launch, dials, |at| self.inked(at, foot));
+            let (torn, streaks) =
+                (membrane::torn(launch, launch.age()), dressing::streaks(&flight, now, dials.flow_lines));
+            let depth = match half {
+                Half::Far => SPLASH.shade_depth.at(SPLASH.beading.at(torn)),
+                Half::Near => {
+                    SPLASH.lit_depth[usize::from(is_fan)]
+                        * dials.rim
+                        * SPLASH.lacy.at(torn)
+                        * (1.0 - SPLASH.beading.at(torn))
+                }
+            };
+            let core = |away: f64| {
+                coverage.core(depth * launch.detail, dials.towards_light(launch.foot) * -away * depth * launch.detail)
+            };
+            match half {
+                Half::Far if !membrane::is_gone(launch) && !launch.is_small() => {
+                    sheet.add_shade(&core(SPLASH.core_shift), dials);
+                    sheet.add_ribs(&streaks, dials);
+                }
+                Half::Far => {}
+                Half::Near => {
+                    if depth > 0.0 {
+                        sheet.add_lit_edge(&core(SPLASH.core_shift), is_fan, dials);
+                    }
+                    sheet.add_streaks(&streaks, dials);
+                }
+            }
+            let glinting = |comma: &Comma| {
+                Circle::new(
+                    comma.head().center,
+                    comma.radius * SPLASH.glinting.at(torn + SPLASH.head_start * comma.radius / launch.detail),
+                )
+            };
+            sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(glinting), dials);
+        }
+        let (collar, crest) = dressing::collar(&flight, now, dials);
+        sheet.add_froth(collar, crest, dials);
+        [sheet, self.drops(beads.free.into_iter().map(|(_, drop)| drop).collect())]
+    }
+
+    fn drops(&self, mut drops: Vec<Comma>) -> Coat {
+        drops.retain(|drop| drop.radius > SPLASH.min_radius * self.dials.unit);
+        let mut coat = Coat::of(&Vec::from_iter(drops.iter().map(Comma::polygon)), self.launch, self.dials, |_| 1.0);
+        coat.add_glints(drops.iter().map(Comma::head), self.dials);
+        coat
+    }
+
+    fn column(&self) -> Coat {
+        let (stems, drops) = column::shapes(self.launch, self.round);
+        let mut union = Union::default();
+        stems
+            .into_iter()
+            .chain(drops.iter().filter(|drop| drop.radius > 0.0).map(Comma::polygon))
+            .for_each(|shape| union.add(&shape));
+        let Some(coverage) = union.coverage(self.step(), 0.0, self.world) else { return Coat::default() };
+        let mut coat =
+            Coat::of(&coverage.outlines(), self.launch, self.dials, |at| self.inked(at, 0.5 * self.launch.width));
+        coat.add_glints(drops.iter().map(Comma::head), self.dials);
+        coat
+    }
+}
