@@ -36,6 +36,8 @@ pub enum Options {
     Shape,
     /// The size and the first frame.
     Size,
+    /// The sort of splash, and its size.
+    Splash,
     Steadying,
     Stroke,
     /// Whether width or speed is dragged.

@@ -170,6 +170,7 @@ impl App {
         self.apply(ctx, actions);
         self.view.viewer.update(ctx, &self.session);
         self.session.apply(Action::SetWarnings(Topic::Canvas, self.view.viewer.warnings()));
+        self.session.apply(Action::SetRecordShown(self.view.viewer.record_shown(&self.session)));
 
         self.view.canvas.paint(ui, area, &self.session, &self.view.viewer);
         let actions = canvas::notices::show(ctx, area, &self.session);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::pipeline::Progress;
 use super::{ExportError, Result};
+use crate::render::splashes::noted;
 use crate::render::{self, Records, pick};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
@@ -25,7 +26,13 @@ pub struct Playback<'a> {
 impl<'a> Playback<'a> {
     /// `looped` are frames of the output.
     pub fn new(scene: &Arc<Scene>, looped: Option<&Frames>, progress: &'a Progress<'a>) -> Result<Self> {
-        let mut runner = Runner { scene: scene.clone(), simulation: None, stale: BTreeSet::new(), progress };
+        let mut runner = Runner {
+            scene: scene.clone(),
+            simulation: None,
+            stale: BTreeSet::new(),
+            stale_splashes: BTreeSet::new(),
+            progress,
+        };
         let close = |frames| render::close_loop(scene, frames, |frame| runner.record(frame, None));
         let cycle = looped.map(close).transpose()?;
         Ok(Self { runner, cycle, cache: RecordCache { capacity: BUDGET_BYTES, ..RecordCache::default() } })
@@ -53,11 +60,12 @@ impl<'a> Playback<'a> {
         }
     }
 
-    /// A notice for each hidden piece that the take has shown to be stale, and for what a loop can't close.
+    /// A notice for each hidden piece and each note on a splash that the take has shown to be stale, and for what a loop can't close.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        let Runner { scene, stale, .. } = &self.runner;
+        let Runner { scene, stale, stale_splashes, .. } = &self.runner;
         let unclosed = self.cycle.iter().flat_map(|closed| cycle::unclosed(scene, closed.ends()));
-        stale.iter().map(|&index| scene.notes.hidden[index].stale_notice()).chain(unclosed)
+        let splashes = stale_splashes.iter().map(|&index| scene.notes.splashes[index].stale_notice());
+        stale.iter().map(|&index| scene.notes.hidden[index].stale_notice()).chain(splashes).chain(unclosed)
     }
 }
 
@@ -65,23 +73,26 @@ impl<'a> Playback<'a> {
 struct Runner<'a> {
     scene: Arc<Scene>,
     simulation: Option<Simulation>,
-    /// Indices among the scene's hidden pieces.
+    /// Indices among the scene's hidden pieces, and among its notes on splashes.
     stale: BTreeSet<usize>,
+    stale_splashes: BTreeSet<usize>,
     progress: &'a Progress<'a>,
 }
 
 impl Runner<'_> {
     /// The frames that it passes on the way are cached, if they will be wanted.
     fn record(&mut self, frame: Frame, mut cache: Option<&mut RecordCache>) -> Result<Arc<Record>> {
-        let Self { scene, simulation, stale, progress } = self;
+        let Self { scene, simulation, stale, stale_splashes, progress } = self;
         let running = simulation.take().filter(|simulation| simulation.frame() <= frame);
         let simulation = simulation.insert(running.map_or_else(|| Simulation::new(scene.clone()), Ok)?);
-        let hidden = &scene.notes.hidden;
+        let (hidden, splashes) = (&scene.notes.hidden, &scene.notes.splashes);
         loop {
             let now = simulation.frame();
             let chosen = (0..hidden.len()).filter(|&index| hidden[index].frame == now);
             stale.extend(chosen.filter(|&index| pick::is_stale(scene, &hidden[index], &Arc::new(simulation.record()))));
             let record = || Arc::new(simulation.record());
+            let due = (0..splashes.len()).filter(|&index| noted::checked_on(scene, &splashes[index]) == now);
+            stale_splashes.extend(due.filter(|&index| noted::is_stale(scene, &splashes[index], &record())));
             match &mut cache {
                 _ if now >= frame => return Ok(record()),
                 Some(cache) if cache.lacks(now) => cache.put(record()),

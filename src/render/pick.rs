@@ -6,7 +6,7 @@ use kurbo::{BezPath, Circle, PathEl, Point, Shape, Vec2};
 
 use super::{Records, notes, window};
 use crate::assets::Pictures;
-use crate::look::{Drawing, Mark, Pass, position, velocity};
+use crate::look::{self, Drawing, Mark, Pass, position, velocity};
 use crate::scene::clock::Clock;
 use crate::scene::keys::rounded;
 use crate::scene::limits::MAX_FRAMES;
@@ -58,14 +58,14 @@ pub fn follow<E: From<Miss>>(
     trimmed(scene, Hidden { particles, flight, frame, at, trail: Vec::new() }, take)
 }
 
-/// Whether `piece` may no longer hide what was chosen: the take has moved it, or the look now draws its tip drop
-/// elsewhere. `record` is that of the frame on which it was chosen.
+/// Whether `piece` may no longer hide what was chosen: the take has moved it, or the look no longer draws its tip
+/// drop there. `record` is that of the frame on which it was chosen.
 pub fn is_stale(scene: &Scene, piece: &Hidden, record: &Arc<Record>) -> bool {
     let misses = |spot: Circle| {
         let mut unhidden = scene.clone();
         unhidden.notes.hidden.clear();
         let drops = tip_drops(&unhidden, piece.frame.into(), std::slice::from_ref(record));
-        !drops.is_empty() && drops.iter().all(|drop| drop.center.distance(spot.center) > spot.radius)
+        has_cel_look(scene) && drops.iter().all(|drop| drop.center.distance(spot.center) > spot.radius)
     };
     // A dissolve takes drops away by itself.
     let is_whole = scene.notes.dissolve.within(piece.frame, 0.0) == 0.0;
@@ -107,9 +107,13 @@ fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Res
     piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })
 }
 
-/// Only the liquid's outlines are read, so no picture is needed.
+/// Only the outlines of the take's own liquid are read, so it has no pictures and no splashes.
 fn draw(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Drawing {
-    super::draw(scene, &Pictures::default(), time, &Records::Take(records.into()))
+    let (scene, mut records) = notes::apply(scene, time, &Records::Take(records.into()));
+    if let Some(now) = records.last_mut() {
+        Arc::make_mut(now).impacts.iter_mut().for_each(|impact| impact.shape.hidden = true);
+    }
+    look::draw(&scene, &Pictures::default(), time.floor() as Frame, &records)
 }
 
 /// Each closed outline of the drawing's liquid, with its pass.
@@ -134,14 +138,18 @@ fn shape_at(drawing: &Drawing, at: Point, reach: f64) -> Option<(Pass, BezPath)>
     near.min_by(|one, other| around(&one.1).center.distance(at).total_cmp(&around(&other.1).center.distance(at)))
 }
 
+fn has_cel_look(scene: &Scene) -> bool {
+    scene.materials.iter().any(|liquid| liquid.look.kind == LookKind::Cel)
+}
+
 fn around(shape: &BezPath) -> Circle {
     let bounds = shape.bounding_box();
     Circle::new(bounds.center(), 0.5 * bounds.size().max_side())
 }
 
-/// The drops that the cel look adds to the tips of crowns and hooks, which have no particles.
+/// The drops that the cel look adds to the tips of hooks, which have no particles.
 fn tip_drops(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Vec<Circle> {
-    if scene.materials.iter().all(|liquid| liquid.look.kind != LookKind::Cel) {
+    if !has_cel_look(scene) {
         return Vec::new();
     }
     // With no particle alone, there is no spray.

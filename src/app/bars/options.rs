@@ -7,8 +7,8 @@ use crate::app::session::tool_settings::{Brush, Figure, ToolSettings};
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
 use crate::app::tool_ui::Options;
-use crate::app::tools;
 use crate::app::widgets::{self, theme};
+use crate::app::{kinds, tools};
 
 const ON_SELECTION: [Command; 6] =
     [Command::Duplicate, Command::Mirror, Command::Flip, Command::Reverse, Command::KeyPlacement, Command::Delete];
@@ -34,6 +34,12 @@ pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
             Options::Size => {
                 size(ui, &mut settings);
                 first_frame(ui, &mut settings, tool);
+            }
+            Options::Splash => {
+                for (sort, name) in kinds::splash::SORTS {
+                    ui.selectable_value(&mut settings.splash_sort, sort, name);
+                }
+                size(ui, &mut settings);
             }
             Options::Steadying => steadying(ui, &mut settings),
             Options::Stroke => {

@@ -2,6 +2,7 @@
 
 use kurbo::Shape;
 
+use crate::app::gesture::hit::{anchor, outline};
 use crate::app::kinds::{self, Outline};
 use crate::app::session::Session;
 use crate::app::viewer::Viewer;
@@ -21,10 +22,10 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer, is_pen_down:
             paint_outline(overlay, session, viewer, element, is_selected);
         }
         if shows_all && is_selected {
-            overlay.motion_path(&kinds::motion_keys(element), |frame| element.anchor(frame));
+            overlay.motion_path(&kinds::motion_keys(element), |frame| anchor(element, frame));
             // A bone's carrier is plain to see.
             if let Some(carrier) = element.parent().filter(|_| element.axis(frame).is_none()) {
-                overlay.tie([element.anchor(frame), carrier.anchor(frame)], theme::QUIET);
+                overlay.tie([anchor(element, frame), carrier.anchor(frame)], theme::QUIET);
             }
         }
     }
@@ -41,7 +42,7 @@ fn paint_warnings(overlay: &Overlay, session: &Session, viewer: &Viewer) {
     let mut placed = Vec::new();
     for element in session.evaluated().posed_elements() {
         if let Some(warning) = viewer.no_effect(&element) {
-            let middle = element.outline(session.frame()).bounding_box().center();
+            let middle = outline(element, session.frame()).bounding_box().center();
             placed.push(overlay.tag_in_view(middle, &warning, theme::WARNING, &placed));
         }
     }
@@ -51,7 +52,7 @@ fn paint_outline(overlay: &Overlay, session: &Session, viewer: &Viewer, element:
     let (scene, frame, kind) = (session.evaluated(), session.frame(), kinds::ui(&element.kind));
     let is_acting = if kind.acts_once() { element.span(scene.start())[0] == frame } else { element.is_active(frame) };
     let color = kind.color().gamma_multiply(if is_selected || is_acting { 1.0 } else { IDLE_OPACITY });
-    let curves = &element.outline(frame);
+    let curves = &outline(element, frame);
     kind.paint(overlay, &Outline { session, viewer, element, curves, color, is_selected, is_acting });
     overlay.outline(curves, (if is_selected { 2.0 } else { 1.2 }, color));
     if let Some([from, to]) = kinds::velocity_arrow(element, frame).filter(|[from, to]| from != to) {

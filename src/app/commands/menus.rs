@@ -177,6 +177,7 @@ fn notes() -> Vec<Vec<Entry>> {
             Note(Note::EndOnNothing), "End on nothing", Sparkles;
             Note(Note::GrowOn), "Grow on from nothing", Sprout;
         },
+        group! { Note(Note::Reseed), "Reseed the splash", Dices, SHIFT + P; },
         toolbars(&[Toolbar::Notes]),
     ]
 }

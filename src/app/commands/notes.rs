@@ -29,6 +29,7 @@ pub enum Note {
     ResetTiming,
     EndOnNothing,
     GrowOn,
+    Reseed,
 }
 
 impl Note {
@@ -51,6 +52,7 @@ impl Note {
             Self::ResetTiming => retime(label, |scene| (scene.notes.retime, scene.timeline.play) = (None, None)),
             Self::EndOnNothing => dissolve(whole_on(end - end / DISSOLVE_PARTS), end),
             Self::GrowOn => dissolve(whole_on(1 + end / DISSOLVE_PARTS), 1),
+            Self::Reseed => Action::all(session.selected_splash().map(|it| Action::Edit(session.reseed_splash(&it)))),
         }
     }
 }

@@ -28,7 +28,8 @@ impl Command {
         match self {
             Self::Undo => session.document.history.undo_label().is_some(),
             Self::Redo => session.document.history.redo_label().is_some(),
-            Self::Cut | Self::Copy | Self::Duplicate | Self::Delete | Self::Deselect => !session.selection.is_empty(),
+            Self::Cut | Self::Copy | Self::Duplicate => !session.selection.is_empty(),
+            Self::Delete | Self::Deselect => !session.selection.is_empty() || session.selection.splash.is_some(),
             Self::Mirror | Self::Flip | Self::Reverse | Self::KeyPlacement => !session.unlocked_selection().is_empty(),
             Self::Rename | Self::Mute | Self::Solo | Self::Lock => !session.selection.elements.is_empty(),
             Self::Trace => scene.reference.is_some() && is_free,
@@ -36,6 +37,7 @@ impl Command {
             Self::Unfreeze => scene.frozen.is_some(),
             Self::Draft => scene.frozen.is_none(),
             Self::Note(Note::SwitchClock | Note::ResetTiming) => scene.notes.retime.is_some(),
+            Self::Note(Note::Reseed) => session.selected_splash().is_some(),
             _ => true,
         }
     }
@@ -159,6 +161,8 @@ fn delete(session: &Session) -> Action {
         Action::edit("Delete keys", move |scene| scene.remove_keys(&keys))
     } else if !ids.is_empty() {
         Action::edit("Delete", move |scene| scene.elements.retain(|element| !ids.contains(&element.id)))
+    } else if let Some(which) = session.selected_splash() {
+        Action::Edit(session.change_splash("Hide a splash", &which, |shape| shape.hidden = true))
     } else {
         Action::tell("That is locked. Unlock it in the dope sheet first.")
     }

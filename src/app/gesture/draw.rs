@@ -131,7 +131,7 @@ impl Draw {
         }
         let span = if let Kind::Stroke(stroke) = &kind {
             [self.frame, self.frame + settings.lasts.max(stroke.draw_on as Frame) - 1]
-        } else if self.frame == 1 || settings.draws_from_start(session.tool()) {
+        } else if !matches!(kind, Kind::Splash(_)) && (self.frame == 1 || settings.draws_from_start(session.tool())) {
             [scene.start(), MAX_FRAMES]
         } else {
             [self.frame, MAX_FRAMES]

@@ -1,11 +1,13 @@
 //! What lies under the pen.
 
-use kurbo::{ParamCurveNearest, Point, Rect, Shape};
+use kurbo::{BezPath, ParamCurveNearest, Point, Rect, Shape};
 
 use crate::app::session::Session;
+use crate::app::session::splashes::ShownSplash;
 use crate::app::stroke_path::StrokePath;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::polyline::Polyline;
+use crate::scene::Frame;
 use crate::scene::kinds::Kind;
 
 /// The elements that the canvas's tools can take, from the front to the back.
@@ -13,10 +15,20 @@ pub fn within_reach(scene: &Evaluated) -> impl Iterator<Item = Posed<'_>> {
     scene.posed_elements().rev().filter(|element| !element.common.locked && !element.common.muted)
 }
 
+/// An element's outline as the canvas shows it. A splash's is its foot, which its depth takes across the plane.
+pub fn outline(element: Posed, frame: Frame) -> BezPath {
+    ShownSplash::placed(element, frame.into()).map_or_else(|| element.outline(frame), |it| it.cone.foot_outline())
+}
+
+/// Its pivot as the canvas shows it.
+pub fn anchor(element: Posed, frame: Frame) -> Point {
+    ShownSplash::placed(element, frame.into()).map_or_else(|| element.anchor(frame), |splash| splash.cone.foot)
+}
+
 /// The element whose line passes nearest to `point`, if any is within `reach`.
 pub fn line_under<'a>(session: &Session, scene: &'a Evaluated, point: Point, reach: f64) -> Option<Posed<'a>> {
     let gaps = within_reach(scene).map(|element| {
-        let outline = element.outline(session.frame());
+        let outline = outline(element, session.frame());
         let gap = outline.segments().map(|side| side.nearest(point, 1e-2).distance_sq).fold(f64::MAX, f64::min);
         (element, gap.sqrt())
     });
@@ -29,7 +41,7 @@ pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Optio
     let frame = session.frame();
     let covers = |element: &Posed| match &StrokePath::all(*element, frame)[..] {
         [] => {
-            let pieces = Polyline::flatten(&element.outline(frame));
+            let pieces = Polyline::flatten(&outline(*element, frame));
             let shape: kurbo::BezPath =
                 pieces.iter().filter(|piece| piece.closed).flat_map(Polyline::to_curves).collect();
             shape.contains(point)
@@ -44,7 +56,7 @@ pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Optio
 
 pub fn bounds_of_selection(session: &Session, scene: &Evaluated) -> Option<Rect> {
     let selected = session.selected(scene).filter(|element| !element.common.locked);
-    selected.map(|element| element.outline(session.frame()).bounding_box()).reduce(|a, b| a.union(b))
+    selected.map(|element| outline(element, session.frame()).bounding_box()).reduce(|a, b| a.union(b))
 }
 
 /// A place on a stroke.

@@ -4,6 +4,7 @@ mod area;
 pub mod draw;
 pub mod hit;
 pub mod pen_path;
+pub mod splash;
 
 use egui::{Modifiers, Pos2};
 use kurbo::{Point, Vec2};

@@ -7,6 +7,7 @@ mod material;
 mod notes;
 mod shot;
 mod sketch;
+mod splash;
 mod start;
 
 use egui::Ui;
@@ -47,7 +48,10 @@ impl Inspector {
         let list = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).content_margin(margin);
         let shown = list.show(ui, |ui| match tab {
             Tab::Start => self.start.show(ui, session, viewer),
-            Tab::Element => self.copy.show(ui, session, |form, scene| element::show(form, scene, viewer)),
+            Tab::Element => self.copy.show(ui, session, |form, scene| match &session.selection.splash {
+                Some(chosen) => splash::show(form, scene, chosen, viewer),
+                None => element::show(form, scene, viewer),
+            }),
             Tab::Material => self.copy.show(ui, session, material::show),
             Tab::Sketch => self.copy.show(ui, session, |form, scene| sketch::show(form, scene, viewer)),
             Tab::Scene => self.copy.show(ui, session, shot::show),

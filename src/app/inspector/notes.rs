@@ -2,6 +2,7 @@
 
 use egui::DragValue;
 
+use super::splash;
 use crate::app::commands::{Command, Note, PICK_LENGTH};
 use crate::app::session::Action;
 use crate::app::session::notices::Topic;
@@ -39,6 +40,7 @@ impl NotesTab {
     pub fn show(&mut self, form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
         timing(form, scene);
         hidden(form, &mut scene.notes.hidden, viewer);
+        splash::list(form, scene, viewer);
         dissolve(form, scene);
         camera(form, scene);
         self.drawings(form, scene);

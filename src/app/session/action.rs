@@ -7,13 +7,15 @@ use super::Session;
 use super::files::{AfterClose, FileUse};
 use super::notices::{Notice, Topic};
 use super::preferences::Preferences;
+use super::splashes::RecordShown;
+use super::tasks::Pointing;
 use super::tool_settings::ToolSettings;
 use super::viewport::Viewport;
 use super::workspace::{Tab, Tool};
 use crate::assets::svg::ImportAs;
-use crate::render::pick::Choice;
 use crate::scene::clock::Clock;
 use crate::scene::element::{Element, ElementId};
+use crate::scene::notes::splash::SplashNote;
 use crate::scene::track::KeySet;
 use crate::scene::{Frame, Scene};
 
@@ -40,6 +42,8 @@ pub enum Action {
     /// Selects these elements, and no keys.
     Select(BTreeSet<ElementId>),
     SelectKeys(KeySet),
+    /// Selects one of the take's splashes, and nothing else.
+    SelectSplash(SplashNote),
     SelectMaterial(usize),
     /// Starts or ends typing an element's name in the dope sheet.
     Rename(Option<ElementId>),
@@ -59,6 +63,7 @@ pub enum Action {
     SetToolSettings(ToolSettings),
     SetPreferences(Preferences),
     SetViewport(Viewport),
+    SetRecordShown(Option<RecordShown>),
     SetDraft(bool),
     SetSolo(BTreeSet<ElementId>),
 
@@ -90,8 +95,7 @@ pub enum Action {
 
     Freeze,
     TraceReference,
-    /// Hides what was pointed at, at this time of the take.
-    Hide(f64, Choice),
+    Hide(Pointing),
     CancelTask,
     Export,
     CancelExport,

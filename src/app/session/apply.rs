@@ -38,8 +38,16 @@ impl Session {
                 if !elements.is_empty() && self.workspace.tab != Tab::Sketch {
                     self.workspace.tab = Tab::Element;
                 }
-                self.selection.elements = elements;
+                (self.selection.elements, self.selection.splash) = (elements, None);
                 self.selection.keys.clear();
+            }
+            Action::SelectSplash(note) => {
+                // The Notes tab shows its settings too.
+                if self.workspace.tab != Tab::Notes {
+                    self.workspace.tab = Tab::Element;
+                }
+                self.apply_one(Action::select([]));
+                self.selection.splash = Some(note);
             }
             Action::SelectKeys(keys) => self.selection.keys = keys,
             Action::SelectMaterial(index) => self.selection.material = index,
@@ -57,6 +65,7 @@ impl Session {
             Action::SetToolSettings(settings) => self.tool_settings = settings,
             Action::SetPreferences(preferences) => self.preferences = preferences,
             Action::SetViewport(viewport) => self.viewport = viewport,
+            Action::SetRecordShown(shown) => self.record_shown = shown,
             Action::SetDraft(draft) => self.preview.draft = draft,
             Action::SetSolo(solo) => self.preview.solo = solo,
 
@@ -80,7 +89,7 @@ impl Session {
 
             Action::Freeze => self.start_freezing(),
             Action::TraceReference => self.start_tracing(),
-            Action::Hide(time, choice) => self.queue_hide(time, choice),
+            Action::Hide(pointing) => self.queue_hide(pointing),
             Action::CancelTask => self.document.tasks.cancel(),
             Action::Export => self.start_export(),
             Action::CancelExport => self.export.iter().for_each(|export| export.cancel()),

@@ -11,6 +11,7 @@ pub mod notices;
 pub mod preferences;
 pub mod preview;
 pub mod selection;
+pub mod splashes;
 pub mod tasks;
 pub mod tool_settings;
 pub mod transport;
@@ -36,6 +37,7 @@ use notices::{Notice, Notices, Topic};
 use preferences::{Folders, Preferences};
 use preview::Preview;
 use selection::Selection;
+use splashes::RecordShown;
 use tasks::ExportTask;
 use tool_settings::ToolSettings;
 use transport::Transport;
@@ -47,6 +49,8 @@ pub struct Session {
     pub selection: Selection,
     pub transport: Transport,
     pub preview: Preview,
+    /// None until the take has reached the playhead.
+    pub record_shown: Option<RecordShown>,
     pub viewport: Viewport,
     pub workspace: Workspace,
     pub tool_settings: ToolSettings,
@@ -84,6 +88,7 @@ impl Session {
             selection: Selection::default(),
             transport: Transport::new(false),
             preview: Preview::default(),
+            record_shown: None,
             viewport: Viewport::default(),
             workspace: Workspace::default(),
             tool_settings: ToolSettings::default(),

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::scene::Scene;
 use crate::scene::element::ElementId;
+use crate::scene::notes::splash::SplashNote;
 use crate::scene::track::KeySet;
 
 #[derive(Clone, Default)]
 pub struct Selection {
     pub elements: BTreeSet<ElementId>,
     pub keys: KeySet,
+    /// One of the take's splashes, in place of any elements, by the note that a change to it would add.
+    pub splash: Option<SplashNote>,
     /// The index of the material whose settings are shown, and that new elements are made of.
     pub material: usize,
     /// The element whose name is being typed.

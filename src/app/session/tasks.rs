@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::document::file_name;
 use super::notices::{Notice, Remedy, Topic};
+use super::splashes::SplashPart;
 use super::{Action, Change, Session};
 use crate::app::job::{Job, Outcome, Waker};
 use crate::assets::trace::trace;
@@ -18,6 +19,7 @@ use crate::scene::frozen::Frozen;
 use crate::scene::notes::hidden::Hidden;
 use crate::scene::{Frame, Scene};
 use crate::take::frozen::freeze;
+use crate::take::piece::Miss;
 use crate::take::record::Record;
 use crate::take::worker::Worker;
 
@@ -75,14 +77,23 @@ pub enum Finished {
     Traced(Vec<Element>),
 }
 
+/// What the hide tool has pointed at.
+pub struct Pointing {
+    /// Of the take.
+    pub time: f64,
+    pub choice: Choice,
+    /// These go with the liquid in a lasso. After a click, they go only if it finds no liquid to hide.
+    pub splashes: Vec<SplashPart>,
+}
+
 /// A document's tasks.
 #[derive(Default)]
 pub struct Tasks {
     /// One is frozen or traced at a time. The topic is that of its failure.
     running: Option<(Task<Finished>, Topic)>,
-    /// What has been pointed at to be hidden, and at what time of the take.
-    to_hide: VecDeque<(f64, Choice)>,
-    hiding: Option<Job<Hidden>>,
+    to_hide: VecDeque<Pointing>,
+    /// It finds the piece of liquid and the parts of splashes that are to go.
+    hiding: Option<Job<(Option<Hidden>, Vec<SplashPart>)>>,
 }
 
 impl Tasks {
@@ -159,8 +170,8 @@ impl Session {
         });
     }
 
-    pub(super) fn queue_hide(&mut self, time: f64, choice: Choice) {
-        self.document.tasks.to_hide.push_back((time, choice));
+    pub(super) fn queue_hide(&mut self, pointing: Pointing) {
+        self.document.tasks.to_hide.push_back(pointing);
     }
 
     /// Makes the edits of the tasks that have finished. `worker` has the take, as far as it is simulated.
@@ -175,20 +186,25 @@ impl Session {
             }
         }
         for found in Job::collect(&mut self.document.tasks.hiding) {
+            let moment = self.moment();
             self.apply(match found {
-                Ok(piece) => Action::edit("Hide a drop", |scene| scene.notes.hidden.push(piece)),
+                Ok((piece, parts)) => Action::edit(SplashPart::hiding_label(&parts), move |scene| {
+                    scene.notes.hidden.extend(piece);
+                    parts.iter().for_each(|part| part.set_hidden(scene, moment, true));
+                }),
                 Err(cause) => Action::tell(format!("Nothing was hidden: {cause}.")),
             });
         }
         if self.document.tasks.hiding.is_none()
-            && let Some((time, choice)) = self.document.tasks.to_hide.pop_front()
+            && let Some(pointing) = self.document.tasks.to_hide.pop_front()
         {
-            self.document.tasks.hiding = Some(self.follow_piece(worker, time, choice));
+            self.document.tasks.hiding = Some(self.follow_piece(worker, pointing));
         }
     }
 
     /// Follows what was chosen through the take, to find the frames of its flight.
-    fn follow_piece(&self, worker: &Worker, time: f64, choice: Choice) -> Job<Hidden> {
+    fn follow_piece(&self, worker: &Worker, pointing: Pointing) -> Job<(Option<Hidden>, Vec<SplashPart>)> {
+        let Pointing { time, choice, splashes } = pointing;
         let scene = self.settled().clone();
         // The worker may have been on a draft, or on the scene before the last edit.
         worker.set_scene(&scene);
@@ -207,7 +223,11 @@ impl Session {
                 reached = frame;
                 Ok(reel.insert(running.map_or_else(|| fork.reel(|| outbox.is_cancelled()), Ok)?)(frame)?)
             };
-            outbox.send(pick::follow(&scene, time, &choice, take)?);
+            outbox.send(match pick::follow(&scene, time, &choice, take) {
+                Ok(piece) => (Some(piece), if matches!(choice, Choice::Lasso(_)) { splashes } else { Vec::new() }),
+                Err(cause) if cause.is::<Miss>() && !splashes.is_empty() => (None, splashes),
+                Err(cause) => return Err(cause),
+            });
             Ok(())
         })
     }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::workspace::Tool;
 use crate::scene::kinds::Stroke;
+use crate::scene::kinds::splash::SplashSort;
 use crate::scene::{Canvas, Frame};
 
 /// What each step of `[` or `]` multiplies the size by.
@@ -86,6 +87,7 @@ pub struct ToolSettings {
     pub draw_on: bool,
     /// Whether the profile tool drags speed rather than width.
     pub drags_speed: bool,
+    pub splash_sort: SplashSort,
     pub auto_key: bool,
     /// The tools that have been switched from their own `draws_from_start`.
     pub switched: HashSet<Tool>,
@@ -105,6 +107,7 @@ impl Default for ToolSettings {
             width_from_pressure: false,
             draw_on: false,
             drags_speed: false,
+            splash_sort: SplashSort::Crown,
             auto_key: false,
             switched: HashSet::new(),
         }

@@ -12,6 +12,7 @@ mod reshaping;
 mod rigs;
 mod session;
 mod settings;
+mod splashes;
 mod sprites;
 mod survival;
 mod timing;

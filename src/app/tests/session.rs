@@ -4,6 +4,7 @@ use image::{Rgba, RgbaImage};
 
 use super::*;
 use crate::app::session::files::AfterClose;
+use crate::app::session::tasks::Pointing;
 use crate::app::tools;
 use crate::render::pick::Choice;
 
@@ -12,7 +13,13 @@ const DROP: &str = r#"{ "kind": "body", "name": "drop", "path": "M150 20 h20 v20
 #[test]
 fn a_pending_hide_does_not_land_in_the_next_document() {
     let mut desk = Desk::with(&[POOL, DROP]);
-    let hide = || Action::Hide(3.0, Choice::Click { at: (160.0, 32.0).into(), reach: 4.0 });
+    let hide = || {
+        Action::Hide(Pointing {
+            time: 3.0,
+            choice: Choice::Click { at: (160.0, 32.0).into(), reach: 4.0 },
+            splashes: Vec::new(),
+        })
+    };
     desk.apply(Action::all([hide(), hide()]));
     desk.harness.step();
     assert!(desk.session().document.tasks.is_hiding());

@@ -6,7 +6,8 @@ use egui::Key;
 use kurbo::Point;
 
 use crate::app::gesture::hit::{line_under, under};
-use crate::app::gesture::{Feedback, Gesture, Press, Touch};
+use crate::app::gesture::{Feedback, Gesture, Press, Touch, splash};
+use crate::app::session::splashes::{SplashPart, SplashRef};
 use crate::app::session::workspace::{Tool, Toolbar};
 use crate::app::session::{Action, Session};
 use crate::app::tool_ui::{Options, ToolUi};
@@ -51,7 +52,14 @@ impl Gesture for Erase {
 
     fn lift(&mut self, session: &Session, touch: Touch) -> Vec<Action> {
         if !touch.is_drag {
-            self.erased.extend(under(session, session.evaluated_settled(), touch.at).map(|element| element.id.clone()));
+            self.erased.extend(match splash::under_pen(session, touch.at).map(|splash| splash.which) {
+                Some(SplashRef::Found(found)) => {
+                    let part = SplashPart { which: SplashRef::Found(found), drop: None };
+                    return Action::Edit(session.hide_splash_parts(vec![part])).into();
+                }
+                Some(SplashRef::Placed(id)) => Some(id),
+                None => under(session, session.evaluated_settled(), touch.at).map(|element| element.id.clone()),
+            });
         }
         self.propose()
     }

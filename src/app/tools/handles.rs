@@ -32,6 +32,10 @@ struct Handles {
 
 impl Handles {
     fn of(session: &Session, scene: &Evaluated) -> Option<Self> {
+        // A splash has handles of its own.
+        if session.selected_splash().is_some() {
+            return None;
+        }
         let (grab, now) = (session.grab(), session.frame());
         let frame = bounds_of_selection(session, scene)?.inflate(grab, grab);
         let corners = [(frame.x0, frame.y0), (frame.x1, frame.y0), (frame.x1, frame.y1), (frame.x0, frame.y1)];

@@ -1,17 +1,20 @@
-//! The tool that selects and moves whole elements.
+//! The tool that selects and moves whole elements, and picks splashes.
 
 use std::collections::BTreeSet;
 
 use egui::Key;
-use kurbo::Rect;
+use kurbo::{Point, Rect};
 
 use super::handles;
-use crate::app::gesture::hit::{bounds_of_selection, under, within_reach};
-use crate::app::gesture::{Press, Touch};
+use crate::app::gesture::hit::{bounds_of_selection, outline, under, within_reach};
+use crate::app::gesture::{Press, Touch, splash};
+use crate::app::session::splashes::SplashRef;
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
 use crate::app::tool_ui::{Cursor, Options, ToolUi};
-use crate::app::widgets::theme::Icon;
+use crate::app::viewer::Viewer;
+use crate::app::widgets::overlay::Overlay;
+use crate::app::widgets::theme::{self, Icon};
 use crate::geom::polyline::Polyline;
 
 /// How many points of an outline are tried against the box.
@@ -26,23 +29,40 @@ pub const TOOL: ToolUi = ToolUi::new(
 .key(Key::V)
 .options(Options::Selection)
 .cursor(Cursor::Arrow)
-.painting(|overlay, session, _, _| handles::paint(overlay, session));
+.painting(paint);
 
 fn start(session: &Session, touch: Touch) -> Option<Press> {
-    if let Some(press) = handles::grab(session, touch) {
+    if let Some(press) = splash::grab(session, touch).or_else(|| handles::grab(session, touch)) {
         return Some(press);
     }
     let scene = session.evaluated_settled();
     let is_in_selection = bounds_of_selection(session, scene).is_some_and(|bounds| bounds.contains(touch.at));
-    let selected = match under(session, scene, touch.at) {
-        Some(element) => session.selection.elements_after_press(&element.id, touch.held.shift),
+    let pressed = match splash::under_pen(session, touch.at).map(|splash| splash.which) {
+        Some(SplashRef::Found(note)) => return Some(Press::only([Action::SelectSplash(note), Action::Pause])),
+        Some(SplashRef::Placed(id)) => Some(id),
+        None => under(session, scene, touch.at).map(|element| element.id.clone()),
+    };
+    let selected = match pressed {
+        Some(id) => session.selection.elements_after_press(&id, touch.held.shift),
         None if is_in_selection && !touch.held.shift => session.selection.elements.clone(),
         None => return Some(box_in(session, touch)),
     };
     let drag = Press::drag(|session, touch| {
-        Action::Propose(session.change_placement("Move", move |element, moment| element.shift(moment, touch.pull())))
+        Action::Propose(match session.selected_splash() {
+            Some(_) => splash::slide(session, touch),
+            None => session.change_placement("Move", move |element, moment| element.shift(moment, touch.pull())),
+        })
     });
     Some(drag.after([Action::Select(selected), Action::Pause]))
+}
+
+fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
+    let is_idle = !session.has_proposal();
+    if let Some(hovered) = pen.filter(|_| is_idle).and_then(|pen| splash::under_pen(session, pen)) {
+        splash::paint_cone(overlay, &hovered.cone, theme::TEXT);
+    }
+    handles::paint(overlay, session);
+    splash::paint(overlay, session);
 }
 
 /// Selects what the box touches.
@@ -52,7 +72,7 @@ fn box_in(session: &Session, touch: Touch) -> Press {
     let drag = Press::drag_box(move |session, touch| {
         let (scene, area) = (session.evaluated_settled(), Rect::from_points(touch.from, touch.at));
         let touched = within_reach(scene).filter(|element| {
-            let pieces = Polyline::flatten(&element.outline(session.frame()));
+            let pieces = Polyline::flatten(&outline(*element, session.frame()));
             pieces.iter().flat_map(|piece| piece.resampled(BOX_SAMPLES)).any(|point| area.contains(point))
         });
         Action::select(touched.map(|element| element.id.clone()).chain(kept.clone()))

@@ -16,12 +16,14 @@ use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::session::Session;
 use super::session::notices::{Notice, Remedy};
+use super::session::splashes::RecordShown;
 use super::widgets::{self, theme};
 use crate::render::{self, Records};
 use crate::scene::clock::Clock;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::Kind;
 use crate::scene::notes::hidden::Hidden;
+use crate::scene::notes::splash::SplashNote;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 use crate::take::store::Demand;
@@ -30,7 +32,7 @@ use cycle::LoopPreview;
 use frame_cache::{FrameCache, Request, Setup};
 use ghost::Ghost;
 use played::Played;
-use stale::StalePieces;
+use stale::{StalePieces, StaleSplashes};
 use survey::Survey;
 
 /// Finished pictures take one part in this many of the memory budget. The take has the rest.
@@ -47,6 +49,7 @@ pub struct Viewer {
     cycle: LoopPreview,
     ghost: Ghost,
     stale: StalePieces,
+    stale_splashes: StaleSplashes,
     pub survey: Survey,
     /// The frames of the onion skin, and their tints.
     onion: Vec<(Frame, Color32)>,
@@ -73,6 +76,7 @@ impl Viewer {
             cycle: LoopPreview::default(),
             ghost: Ghost::default(),
             stale: StalePieces::default(),
+            stale_splashes: StaleSplashes::default(),
             survey: Survey::default(),
             onion: Vec::new(),
             dry: BTreeSet::new(),
@@ -110,9 +114,10 @@ impl Viewer {
         self.worker.set_demand(self.demand(ctx, session, scene));
         self.request_pictures(ctx, session, scene);
         self.find_dry_strokes(scene);
-        // A draft or a solo is another take, which says nothing about the hidden pieces.
+        // A draft or a solo is another take, which says nothing about the notes.
         if session.shows_final_take() {
             self.stale.update(session.settled(), &self.worker);
+            self.stale_splashes.update(session.settled(), &self.worker);
         }
         self.show(ctx, session);
     }
@@ -128,9 +133,9 @@ impl Viewer {
     /// All that is now wrong with what the canvas shows.
     pub fn warnings(&self) -> Vec<Notice> {
         let failure = self.cache.failure.iter().map(|cause| format!("The frame can't be drawn: {cause}"));
-        let stale = self.stale.iter().map(|piece| {
-            Notice::warning(widgets::in_sentence(&piece.stale_notice()) + ".").with_remedy(Remedy::ShowNotes)
-        });
+        let splashes = self.stale_splashes.0.iter().map(SplashNote::stale_notice);
+        let stale = self.stale.iter().map(Hidden::stale_notice).chain(splashes);
+        let stale = stale.map(|text| Notice::warning(widgets::in_sentence(&text) + ".").with_remedy(Remedy::ShowNotes));
         failure
             .chain(self.cycle.warnings.clone())
             .map(Notice::warning)
@@ -221,6 +226,15 @@ impl Viewer {
         self.stale.iter().any(|stale| stale == piece)
     }
 
+    /// Whether the splash has a note that an edit has left with no impact.
+    pub fn is_splash_stale(&self, splash: &SplashNote) -> bool {
+        self.stale_splashes.0.iter().any(|stale| stale.impact == splash.impact)
+    }
+
+    pub fn has_stale_splashes(&self) -> bool {
+        !self.stale_splashes.0.is_empty()
+    }
+
     pub fn has_stale_pieces(&self) -> bool {
         self.stale.iter().next().is_some()
     }
@@ -237,6 +251,14 @@ impl Viewer {
 
     pub fn record(&self, frame: Frame) -> Option<Arc<Record>> {
         self.worker.records(frame..=frame)?.pop()
+    }
+
+    pub fn record_shown(&self, session: &Session) -> Option<RecordShown> {
+        let (frame, transport) = (session.time_shown().ceil() as Frame, &session.transport);
+        match self.cycle.covering(transport.position()).filter(|_| transport.clock == Clock::Output) {
+            Some(cycle) => Some(RecordShown { record: cycle.record(frame), lap: Some(cycle.ends()) }),
+            None => Some(RecordShown { record: self.record(frame)?, lap: None }),
+        }
     }
 
     pub fn worker(&self) -> &Worker {

@@ -1,11 +1,13 @@
-//! Notices when an edit has moved a hidden piece from where it was chosen.
+//! Notices when an edit has moved a hidden piece, or a splash that has a note, from where it was chosen.
 
 use std::sync::{Arc, Weak};
 
 use crate::render::pick;
+use crate::render::splashes::noted;
 use crate::scene::Scene;
 use crate::scene::look::Look;
 use crate::scene::notes::hidden::Hidden;
+use crate::scene::notes::splash::SplashNote;
 use crate::take::record::Record;
 use crate::take::worker::Worker;
 
@@ -38,5 +40,20 @@ impl StalePieces {
 
     pub fn iter(&self) -> impl Iterator<Item = &Hidden> {
         self.0.iter().filter(|check| check.is_stale).map(|check| &check.piece)
+    }
+}
+
+#[derive(Default)]
+pub struct StaleSplashes(pub Vec<SplashNote>);
+
+impl StaleSplashes {
+    /// A note whose frame is not simulated just now stays as it was last found.
+    pub fn update(&mut self, scene: &Scene, worker: &Worker) {
+        let is_stale = |note: &&SplashNote| {
+            let frame = noted::checked_on(scene, note);
+            let record = worker.records(frame..=frame).and_then(|mut one| one.pop());
+            record.map_or_else(|| self.0.contains(note), |record| noted::is_stale(scene, note, &record))
+        };
+        self.0 = scene.notes.splashes.iter().filter(is_stale).cloned().collect();
     }
 }

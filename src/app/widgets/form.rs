@@ -37,7 +37,8 @@ impl WorkingCopy {
         let kept = self.0.take().filter(|(old, old_tab, _)| Arc::ptr_eq(old, &source) && *old_tab == tab);
         let mut copy = kept.map_or_else(|| Scene::clone(&source), |(.., copy)| copy);
         // What is half typed into a field must not land on whatever is selected next.
-        let subject = (session.selection.elements.first(), session.selection.material);
+        let splash = session.selection.splash.as_ref().map(|chosen| chosen.impact);
+        let subject = (session.selection.elements.first(), session.selection.material, splash);
         let shown = ui.push_id(subject, |ui| {
             let mut form = Form { ui, session, moment: session.moment(), changed: None, actions: Vec::new() };
             rows(&mut form, &mut copy);

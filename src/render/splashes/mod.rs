@@ -1,5 +1,6 @@
 //! The splashes that are drawn: those of the take as the notes have changed them, and those that are placed by hand.
 
+pub mod cone;
 pub mod noted;
 pub mod placed;
 
@@ -23,7 +24,8 @@ pub fn shown(scene: &Scene, instant: Instant, now: &Record) -> Vec<Impact> {
     let mut impacts = noted::apply(scene, instant, &now.impacts);
     if scene.elements.iter().any(|element| matches!(element.kind, Kind::Splash(_))) {
         let evaluated = Evaluated::new(scene.clone()).at(instant.time, &now.floats);
-        impacts.extend(evaluated.posed_elements().flat_map(|element| placed::alive(element, instant)));
+        let elements = evaluated.posed_elements().filter(|element| !element.is_muted());
+        impacts.extend(elements.flat_map(|element| placed::alive(element, instant)));
     }
     impacts
 }

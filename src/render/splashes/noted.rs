@@ -21,14 +21,19 @@ const MOST_GROWTH: f64 = 2.0;
 /// By this many seconds after it strikes, an impact has been found.
 const FOUND_BY: f64 = 0.25;
 
-/// A note that leaves `impact` as it is. `time` is the take's frame on which the impact has its age.
-pub fn note_on(impact: &Impact, time: f64, fps: f64) -> SplashNote {
-    let (frame, size) = (rounded(time - impact.age * fps), rounded(impact.width));
+/// A note that leaves `impact` as it is. It has its age at `instant`.
+pub fn note_on(impact: &Impact, Instant { time, lap }: Instant, fps: f64) -> SplashNote {
+    let struck = time - impact.age * fps;
+    // What a loop shows as having struck on an earlier lap, the take has within the lap.
+    let in_lap = |[first, end]: [Frame; 2]| {
+        f64::from(first - 1) + (struck - f64::from(first - 1)).rem_euclid(f64::from(end - first))
+    };
+    let (frame, size) = (rounded(lap.map_or(struck, in_lap)), rounded(impact.width));
     SplashNote { impact: impact.id, frame, at: impact.at.map(rounded), size, shape: impact.shape }
 }
 
 /// `found` with each note's shape. An impact also takes the id in its note, and so keeps the drawing that was approved.
-pub(super) fn apply(scene: &Scene, instant: Instant, found: &[Impact]) -> Vec<Impact> {
+pub fn apply(scene: &Scene, instant: Instant, found: &[Impact]) -> Vec<Impact> {
     let mut impacts = found.to_vec();
     for note in &scene.notes.splashes {
         let Some(id) = meant(scene, note, instant, found) else { continue };

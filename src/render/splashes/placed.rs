@@ -5,6 +5,7 @@ use kurbo::{Affine, Vec2};
 use super::Instant;
 use crate::evaluated::Posed;
 use crate::geom::random;
+use crate::look::Launch;
 use crate::scene::keys::vector;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::splash::SplashSort;
@@ -13,18 +14,16 @@ use crate::take::impact::{Impact, ImpactKind};
 
 /// Speed² over gravity times size, which throws a sheet about 2.4 times as high as its foot is wide.
 const FROUDE: f64 = 5.1;
-/// Where there is none, a splash falls as under this gravity, in heights of the canvas a second each second.
-const USUAL_GRAVITY: f64 = 2000.0 / 1080.0;
 /// The bits of an impact's id.
 const ID_BITS: u32 = 53;
 
 /// The id of the element's impact.
-pub fn id(element: Posed) -> u64 {
+fn id(element: Posed) -> u64 {
     element.id.key() >> (u64::BITS - ID_BITS)
 }
 
 /// The frame on which a splash element is first seen. It may be one before the take begins.
-pub fn first_frame(element: Posed) -> Frame {
+fn first_frame(element: Posed) -> Frame {
     element.common.active.map_or(element.scene.start(), |[first, _]| first)
 }
 
@@ -34,9 +33,8 @@ pub fn impact(element: Posed, time: f64) -> Option<Impact> {
     let (scene, frame, fraction) = (element.scene, time.floor() as Frame, time - time.floor());
     let (at, first) = (vector(splash.at.within(frame, fraction)).to_point(), first_frame(element));
     let width = splash.size.within(frame, fraction) * element.scale(frame, fraction);
-    let gravity = gravity(scene, first);
     let turn = Affine::rotate(element.rotation(frame, fraction).to_radians());
-    let up = turn * (-gravity.normalize()).to_point();
+    let up = turn * upwards(scene, first).to_point();
     let foot = element.canvas_from_drawn(frame, fraction) * at;
     Some(Impact {
         is_placed: true,
@@ -52,7 +50,7 @@ pub fn impact(element: Posed, time: f64) -> Option<Impact> {
         normal: [up.x, up.y],
         axis: [up.x, up.y],
         width,
-        speed: (FROUDE * gravity.hypot() * width).sqrt(),
+        speed: (FROUDE * Launch::pull(scene, frame) * width).sqrt(),
         // It strikes on the frame before its first, so that its first drawing is not empty.
         age: (time - f64::from(first - 1)) / scene.canvas.fps,
         shape: splash.shape(frame, fraction),
@@ -61,8 +59,8 @@ pub fn impact(element: Posed, time: f64) -> Option<Impact> {
 }
 
 /// Its impact, while that lasts. A loop shows one that begins within the lap once for each lap that it lasts.
-pub(super) fn alive(element: Posed, Instant { time, lap }: Instant) -> Vec<Impact> {
-    let Some(impact) = impact(element, time).filter(|_| !element.is_muted()) else { return Vec::new() };
+pub fn alive(element: Posed, Instant { time, lap }: Instant) -> Vec<Impact> {
+    let Some(impact) = impact(element, time) else { return Vec::new() };
     let ages = match lap {
         None => vec![impact.age],
         Some([first, end]) if (first..end).contains(&first_frame(element)) => {
@@ -79,7 +77,8 @@ pub(super) fn alive(element: Posed, Instant { time, lap }: Instant) -> Vec<Impac
         .collect()
 }
 
-fn gravity(scene: &Scene, frame: Frame) -> Vec2 {
+/// Against gravity, or where there is none, up the page.
+fn upwards(scene: &Scene, frame: Frame) -> Vec2 {
     let gravity = vector(scene.world.gravity.within(frame, 0.0));
-    if gravity.hypot() > 0.0 { gravity } else { Vec2::new(0.0, USUAL_GRAVITY * f64::from(scene.canvas.height)) }
+    if gravity.hypot() > 0.0 { -gravity.normalize() } else { Vec2::new(0.0, -1.0) }
 }

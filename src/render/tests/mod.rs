@@ -1,6 +1,8 @@
 //! The renderer's pictures: read once, read again when they change, and named when they are missing.
 
+mod hooks;
 mod notes;
+mod splashes;
 
 use image::{Rgba, RgbaImage};
 use serde_json::json;

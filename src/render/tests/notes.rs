@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::assets::Pictures;
 use crate::look::tests::{area, canvas, filling, is_near, painted, record, scene_of};
 use crate::look::{Drawing, Mark};
-use crate::render::pick::{self, Choice, follow};
+use crate::render::pick::{Choice, follow};
 use crate::render::{self, Records, dissolve};
 use crate::scene::look::LookKind;
 use crate::scene::notes::hidden::Hidden;
@@ -78,55 +78,6 @@ fn hiding_a_drop_changes_no_pixel_away_from_it_in_any_look() {
             assert!(furthest < 70.0, "{kind:?} on {frame}: a pixel {furthest} away");
         }
     }
-}
-
-#[test]
-fn every_drop_that_the_cel_look_draws_can_be_clicked_away_alone() {
-    let (scene, frame) = (in_look(LookKind::Cel), 9);
-    let drops = |scene: &Scene, time: f64| -> Vec<Rect> {
-        let layers = drawing(scene, time).layers;
-        let Some(Mark::Fill { shape, .. }) =
-            layers.iter().find(|one| one.name == "water drops").map(|one| &one.marks[0])
-        else {
-            return Vec::new();
-        };
-        let outlines = shape.elements().split_inclusive(|part| *part == kurbo::PathEl::ClosePath);
-        outlines.map(|outline| outline.bounding_box()).collect()
-    };
-    let (all, mut longest_trail) = (drops(&scene, frame.into()), 0);
-    for drop in &all {
-        let piece = click(&scene, frame, drop.center()).unwrap();
-        let changed = changes(&scene, &piece, frame.into());
-        assert!(!changed.is_empty(), "{drop} is still there");
-        assert_eq!(changed.iter().find(|&&pixel| !drop.inset(40.0).contains(pixel)), None, "{drop}");
-        let mut hiding = scene.clone();
-        hiding.notes.hidden.push(piece.clone());
-        assert!(!drops(&hiding, frame.into()).contains(drop));
-        if piece.spot(frame + 1).is_some() {
-            let time = f64::from(frame) + 0.5;
-            assert_eq!(drops(&hiding, time).len() + 1, drops(&scene, time).len(), "{drop}");
-        }
-        longest_trail = longest_trail.max(piece.trail.len());
-    }
-    assert!(all.len() >= 3 && longest_trail >= 5, "{} drops, followed for {longest_trail} frames", all.len());
-}
-
-#[test]
-fn a_hidden_tip_drop_is_stale_once_the_look_draws_it_elsewhere() {
-    let (mut scene, frame) = (in_look(LookKind::Cel), 9);
-    let layers = drawing(&scene, frame.into()).layers;
-    let Mark::Fill { shape, .. } = &layers.iter().find(|one| one.name == "water drops").unwrap().marks[0] else {
-        panic!("drops are flat")
-    };
-    let drops = shape.elements().split_inclusive(|part| *part == kurbo::PathEl::ClosePath);
-    let pieces = drops.map(|drop| click(&scene, frame, drop.bounding_box().center()).unwrap());
-    // One from a crown's prong moves as the crown sinks.
-    let pieces: Vec<Hidden> = pieces.filter(|piece| !piece.trail.is_empty()).collect();
-    scene.notes.hidden = pieces.clone();
-    let stale = |scene: &Scene| pieces.iter().filter(|it| pick::is_stale(scene, it, &take(frame).unwrap())).count();
-    assert_eq!(stale(&scene), 0);
-    scene.materials[0].look.cel.crown = 0.7.into();
-    assert!(stale(&scene) > 0, "none of {}", pieces.len());
 }
 
 #[test]

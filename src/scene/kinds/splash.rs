@@ -13,6 +13,9 @@ use crate::scene::limits::Fault;
 use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR, WIDTH};
 use crate::scene::time::Frame;
 
+pub const SIZE: Spec =
+    Spec::new("Size", 1.0..=4000.0).slider(10.0..=400.0).tooltip("Across its foot, in canvas pixels.");
+
 /// It opens on its first frame, and then plays itself out. It needs no liquid, and moves none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -78,7 +81,7 @@ impl Splash {
 channels! {
     Splash {
         at => AT,
-        size => Spec::new("Size", 1.0..=4000.0).slider(10.0..=400.0).tooltip("Across its foot, in canvas pixels."),
+        size => SIZE,
         height => HEIGHT,
         width => WIDTH,
         tear => TEAR,

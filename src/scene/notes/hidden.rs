@@ -26,8 +26,8 @@ pub struct Hidden {
     pub frame: Frame,
     /// Where its middle was then. If it is no longer there, the choice is stale.
     pub at: Pair,
-    /// For a drop that the cel look adds, which has no particles: its middle and radius on each frame of the flight.
-    /// `particles` is then the liquid nearest to it, which stays.
+    /// For a drop that the cel look adds to a hook, which has no particles: its middle and radius on each frame of the
+    /// flight. `particles` is then the liquid nearest to it, which stays.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trail: Vec<[f64; 3]>,
 }

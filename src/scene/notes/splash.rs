@@ -8,6 +8,7 @@ use crate::scene::channel::{COORDINATE, Spec};
 use crate::scene::defaults::is_default;
 use crate::scene::keys::Pair;
 use crate::scene::limits::{Fault, MAX_FRAMES, at_most, in_range};
+use crate::scene::time::Frame;
 
 const MAX_NOTES: usize = 1000;
 
@@ -77,9 +78,14 @@ impl SplashNote {
         Point::new(self.at[0], self.at[1])
     }
 
+    /// The first frame of the take after it struck.
+    pub fn first_frame(&self) -> Frame {
+        self.frame.floor() as Frame + 1
+    }
+
     /// What to say when the take no longer has its impact.
     pub fn stale_notice(&self) -> String {
-        let ([x, y], frame) = (self.at, self.frame.ceil());
+        let ([x, y], frame) = (self.at, self.first_frame());
         format!(
             "the note on the splash at {x:.0}, {y:.0} on frame {frame} is stale: an edit has moved or removed that \
              splash, so the note changes nothing. Remove it and choose again"
@@ -118,10 +124,9 @@ impl DropSet {
         self.0.get(drop / 64).is_some_and(|word| (word >> (drop % 64)) & 1 == 1)
     }
 
-    /// Takes `drop` in, or out if it was in.
-    pub fn toggle(&mut self, drop: usize) {
+    pub fn set(&mut self, drop: usize, is_in: bool) {
         if let Some(word) = self.0.get_mut(drop / 64) {
-            *word ^= 1 << (drop % 64);
+            *word = *word & !(1 << (drop % 64)) | u64::from(is_in) << (drop % 64);
         }
     }
 
