@@ -37,9 +37,11 @@ pub enum MarkKind {
     Glint,
     Ripple,
     FlowLine,
-    Puff,
+    Lobe,
     Bubble,
     Drop,
+    Claw,
+    Lace,
 }
 
 /// How one kind of mark is strewn through the liquid.

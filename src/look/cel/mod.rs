@@ -10,6 +10,7 @@
 mod anchors;
 mod breakup;
 pub(super) mod brush;
+mod bubbles;
 mod crossing;
 mod dials;
 mod drops;
@@ -18,9 +19,12 @@ mod foam;
 mod gob;
 mod hiding;
 mod ink;
+mod meeting;
+pub(super) mod mist;
 mod pixels;
 pub(super) mod plane;
 mod prop;
+mod relief;
 mod shine;
 mod silhouette;
 mod smoothing;
@@ -80,6 +84,8 @@ struct Analysis<'a> {
     surface: FreeSurface,
     anchors: Anchors<'a>,
     crossings: Crossings,
+    /// A factor on the size of foam.
+    foam_scale: f64,
 }
 
 impl Analysis<'_> {
@@ -104,7 +110,9 @@ struct Marks {
     shadow: Vec<Polygon>,
     rim: Vec<Polygon>,
     flow: Vec<Polygon>,
-    foam: Vec<Polygon>,
+    foam: foam::Foam,
+    bubbles: Vec<Polygon>,
+    pockets: Vec<Polygon>,
     glint: Vec<Polygon>,
     cast: Vec<Polygon>,
     line: Vec<Polygon>,
@@ -137,22 +145,22 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
         &flow,
         dials,
     );
-    let mut liquid = Analysis { density, flow, surface, anchors, crossings };
+    let mut liquid = Analysis { density, flow, surface, anchors, crossings, foam_scale };
     let mut flung = tear::tear_edges(&mut liquid, dials);
-    let foam = foam::foam(&mut liquid, dials);
     for (line, edge) in outlines.iter_mut().flat_map(LiquidOutline::surfaces).zip(&liquid.surface.edges) {
         line.points = edge.drawn();
     }
 
-    let mut marks = Marks { foam, ..Marks::default() };
+    let mut marks = Marks::default();
     let (holes, spray) = rayon::scope(|scope| {
-        let Marks { line, deep, shallows, shadow, rim, flow, glint, .. } = &mut marks;
+        let Marks { line, deep, shallows, shadow, rim, flow, glint, foam, .. } = &mut marks;
         let liquid = &liquid;
         scope.spawn(move |_| *line = liquid.surface.edges.iter().flat_map(|edge| ink::ink_edge(edge, dials)).collect());
         scope.spawn(move |_| [*deep, *shallows] = tones::deeps(liquid, dials));
         scope.spawn(move |_| (*shadow, *rim) = (tones::shadows(liquid, dials), tones::rims(liquid, dials)));
         scope.spawn(move |_| *flow = [shine::ripples(liquid, dials), shine::flow_lines(liquid, dials)].concat());
         scope.spawn(move |_| *glint = shine::glints(liquid, dials));
+        scope.spawn(move |_| *foam = foam::foam(liquid, cluster, dials));
         (tear::holes(liquid, dials), drops::spray(liquid, dials))
     });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));
@@ -169,11 +177,13 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
 fn stack(clusters: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
     /// A layer's name, pass, colour and shapes, and the earlier layer that clips it.
     type Recipe = (&'static str, Pass, Color, fn(&Marks) -> &Vec<Polygon>, Option<usize>);
-    const FILL: Option<usize> = Some(3);
-    let recipes: [Recipe; 13] = [
+    const FILL: Option<usize> = Some(5);
+    let recipes: [Recipe; 18] = [
         ("drops", Pass::Drops, style.fill, |marks| &marks.drop_fill, None),
         ("drop glints", Pass::Drops, style.highlight, |marks| &marks.drop_glint, None),
         ("drop line", Pass::Drops, style.ink, |marks| &marks.drop_line, None),
+        ("claw line", Pass::Line, style.ink, |marks| &marks.foam.claw_line, None),
+        ("pockets", Pass::Fill, style.lit, |marks| &marks.pockets, None),
         ("fill", Pass::Fill, style.fill, |marks| &marks.fill, None),
         ("depths", Pass::Tones, style.shade, |marks| &marks.deep, FILL),
         ("shallows", Pass::Tones, style.fill, |marks| &marks.shallows, FILL),
@@ -181,9 +191,12 @@ fn stack(clusters: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
         ("rim", Pass::Tones, style.lit, |marks| &marks.rim, FILL),
         ("flow lines", Pass::Tones, style.lit, |marks| &marks.flow, FILL),
         ("cast shadow", Pass::Tones, style.shade, |marks| &marks.cast, FILL),
-        ("foam", Pass::Highlights, style.froth, |marks| &marks.foam, FILL),
+        ("bubbles", Pass::Highlights, style.lit, |marks| &marks.bubbles, FILL),
+        ("wash", Pass::Tones, style.lit, |marks| &marks.foam.wash, FILL),
+        ("foam", Pass::Highlights, style.froth, |marks| &marks.foam.white, FILL),
         ("glints", Pass::Highlights, style.highlight, |marks| &marks.glint, FILL),
         ("line", Pass::Line, style.ink, |marks| &marks.line, None),
+        ("claws", Pass::Highlights, style.froth, |marks| &marks.foam.claws, None),
     ];
     let curves = |recipe: &Recipe| {
         let mut path = BezPath::new();

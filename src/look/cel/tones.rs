@@ -5,6 +5,7 @@ use kurbo::{ParamCurve, Point, QuadBez};
 use super::Analysis;
 use super::anchors::{Anchor, MarkKind, Scatter};
 use super::brush::{self, Polygon};
+use super::bubbles;
 use super::dials::Dials;
 use super::surface::{SurfaceEdge, SurfacePoint, SurfaceVertex, normals};
 use super::tear::{Scallop, scallops};
@@ -74,6 +75,8 @@ settings! {
         /// In its own steps: the distance between the points of its outline, and their smoothing length.
         stride: f64 = 0.5,
         smoothing: f64 = 1.2,
+        /// Near a pocket, depth is measured to one vertex in this many.
+        vertex_step: usize = 6,
     }
 }
 
@@ -181,9 +184,21 @@ fn far_from_the_surface(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
         return Vec::new();
     }
     let lattice = Lattice::covering(liquid.density.field.lattice.bounds(), DEEP.step * liquid.flow.lattice().step);
+    // A pocket of air lets in no light, so it counts as further off.
+    let edges = &liquid.surface.edges;
+    let further: Vec<f64> = edges.iter().map(|edge| 2.0 * start * bubbles::pocketed(edge, dials.unit)).collect();
+    let past_pockets = |node: Point| {
+        let gaps = edges.iter().zip(&further).flat_map(|(edge, further)| {
+            edge.vertices.iter().step_by(DEEP.vertex_step).map(move |vertex| vertex.at.distance(node) + further)
+        });
+        gaps.fold(f64::INFINITY, f64::min)
+    };
     let depth = Field::from_fn(lattice, |node| {
-        let depth = liquid.surface.depth(node).abs().min(2.0 * start);
-        (if liquid.is_air(node) { -depth } else { depth }) as f32
+        let depth = match liquid.surface.nearest(node) {
+            Some(near) if further[near.edge] > 0.0 && near.depth < 2.0 * start => past_pockets(node),
+            near => near.map_or(f64::INFINITY, |near| near.depth.abs()) * if liquid.is_air(node) { -1.0 } else { 1.0 },
+        };
+        depth.clamp(-2.0 * start, 2.0 * start) as f32
     });
     let smoothed = |contour: Vec<contour::Crossing>| {
         let mut line = Polyline::new(contour.into_iter().map(|crossing| crossing.at).collect(), true);

@@ -1,0 +1,121 @@
+//! Air in the liquid: bubbles that rise from where it was churned, and pockets too small to be seen through.
+
+use std::f64::consts::TAU;
+
+use kurbo::{Point, Vec2};
+
+use super::anchors::{Anchor, MarkKind, Onset};
+use super::brush::{self, Polygon};
+use super::dials::Dials;
+use super::surface::{SurfaceEdge, SurfaceVertex};
+use super::{Analysis, Marks};
+use crate::geom::contour;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::record::Particle;
+
+settings! {
+    /// It sets out from a particle as that is churned, and rises through the liquid that carries it.
+    BUBBLE: BubbleSettings {
+        /// The area of churned liquid for each.
+        area: f64 = 1500.0,
+        onset: Onset = Onset { latest: 0.8, growth: 0.2 },
+        /// By the cube of a random number, so that most are small.
+        radius: Lerp = Lerp(3.5, 17.0),
+        min_radius: f64 = 0.8,
+        /// By the seconds since it was churned, and by those as a fraction of the most.
+        born: Smoothstep = Smoothstep(0.1, 0.45),
+        alive: Smoothstep = Smoothstep(1.0, 0.75),
+        /// It rises at this times the square root of its radius, as real ones do (Davies and Taylor 1950).
+        speed: f64 = 27.0,
+        /// From side to side: in radii, and in turns a second, at random.
+        sway: f64 = 0.55,
+        sway_rate: Lerp = Lerp(1.3, 2.2),
+        /// How much wider than tall it is, and how much that varies as it sways.
+        flat: f64 = 0.08,
+        wobble: f64 = 0.1,
+        /// By its depth in radii.
+        under: Smoothstep = Smoothstep(0.6, 2.6),
+        /// By its clearance from solids, in deviations of the blur.
+        clear: Smoothstep = Smoothstep(0.0, 2.0),
+        /// By its radius: a large one is a ring, which is this fraction open and thinnest towards the light.
+        hollow: Smoothstep = Smoothstep(3.0, 7.5),
+        opening: f64 = 0.76,
+        off_centre: f64 = 0.11,
+        /// In radii: how far its glint lies towards the light, and the glint's own two radii.
+        glint_offset: f64 = 0.42,
+        glint: [f64; 2] = [0.3, 0.18],
+    }
+}
+
+settings! {
+    /// A hole in thick liquid has liquid behind it.
+    POCKET: PocketSettings {
+        /// By the square root of its area: how much of its width is seen through.
+        open: Smoothstep = Smoothstep(52.0, 120.0),
+        /// By the mean half-width of the liquid round it.
+        walled: Smoothstep = Smoothstep(14.0, 30.0),
+    }
+}
+
+pub fn paint(liquid: &Analysis, dials: &Dials, marks: &mut Marks) {
+    let size = |anchor: &Anchor| {
+        let age = f64::from(anchor.particle.churned);
+        BUBBLE.born.at(age)
+            * BUBBLE.alive.at(age / f64::from(Particle::CHURN_SECONDS))
+            * BUBBLE.onset.at(dials.foam, anchor.random(0))
+    };
+    let unit = dials.unit * liquid.foam_scale.sqrt().sqrt();
+    for anchor in liquid.anchors.pick(MarkKind::Bubble, BUBBLE.area, size) {
+        let (age, full) = (f64::from(anchor.particle.churned), BUBBLE.radius.at(anchor.random(1).powi(3)));
+        let (sway, wobble) = libm::sincos(TAU * (anchor.random(2) + age * BUBBLE.sway_rate.at(anchor.random(3))));
+        let risen = dials.up() * BUBBLE.speed * full.sqrt() * age * unit;
+        let at = anchor.at + risen + dials.up().turn_90() * BUBBLE.sway * full * unit * sway;
+        let clear = BUBBLE.clear.at(liquid.clearance(at) / dials.kernel().sigma);
+        let radius = full * unit * anchor.size * clear * BUBBLE.under.at(liquid.surface.depth(at) / (full * unit));
+        if radius > BUBBLE.min_radius * unit && !liquid.is_air(at) {
+            bubble(at, radius, 1.0 + BUBBLE.flat + BUBBLE.wobble * wobble, dials, marks);
+        }
+    }
+    for edge in &liquid.surface.edges {
+        marks.pockets.extend(pocket(edge, dials));
+    }
+}
+
+fn bubble(at: Point, radius: f64, width: f64, dials: &Dials, marks: &mut Marks) {
+    let oval = |at: Point, radius: f64| brush::oval(at, Vec2::new(radius * width, 0.0), radius / width);
+    marks.bubbles.push(oval(at, radius));
+    let (hollow, light) = (radius * BUBBLE.hollow.at(radius / dials.unit), dials.towards_light(at));
+    if hollow > 0.0 {
+        marks.bubbles.push(oval(at + light * BUBBLE.off_centre * hollow, BUBBLE.opening * hollow).into_iter().rev().collect());
+        let [major, minor] = BUBBLE.glint.map(|size| size * hollow);
+        marks.glint.push(brush::oval(at + light * BUBBLE.glint_offset * radius, light.turn_90() * major, minor));
+    }
+}
+
+/// From 0 to 1, how far an edge is that of a pocket, and not a surface that is open to the air.
+pub fn pocketed(edge: &SurfaceEdge, unit: f64) -> f64 {
+    let area = if edge.closed { -contour::area(&edge.drawn()) } else { 0.0 };
+    if area <= 0.0 {
+        return 0.0;
+    }
+    let mean = |of: fn(&SurfaceVertex) -> f64| {
+        edge.vertices.iter().map(of).sum::<f64>() / edge.vertices.len() as f64
+    };
+    (1.0 - POCKET.open.at(area.sqrt() / unit))
+        * POCKET.walled.at(mean(|vertex| vertex.half_width) / unit)
+        * (1.0 - mean(|vertex| vertex.flow.carried.max(vertex.flow.gathered)))
+}
+
+/// The far side of a pocket, with an opening in it if the pocket is large.
+fn pocket(edge: &SurfaceEdge, dials: &Dials) -> Vec<Polygon> {
+    let closed = pocketed(edge, dials.unit);
+    if closed == 0.0 {
+        return Vec::new();
+    }
+    let hole = edge.drawn();
+    let centre = (hole.iter().map(|at| at.to_vec2()).sum::<Vec2>() / hole.len() as f64).to_point();
+    // It runs on under the liquid, so that no background shows between the two.
+    let whole = edge.vertices.iter().rev().map(|vertex| vertex.drawn() - vertex.normal * dials.kernel().step).collect();
+    let opening = (closed < 1.0).then(|| hole.iter().map(|&at| at.lerp(centre, closed)).collect());
+    [whole].into_iter().chain(opening).collect()
+}

@@ -1,0 +1,145 @@
+//! How much foam lies at each place along the surface.
+
+use kurbo::Point;
+
+use super::Amounts;
+use crate::geom::field::Field;
+use crate::look::cel::Analysis;
+use crate::look::cel::dials::Dials;
+use crate::look::cel::surface::{SurfaceEdge, SurfaceVertex};
+use crate::look::cluster::Cluster;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Subject, position};
+
+settings! {
+    /// Strength runs from 0, for clear liquid, to 1 for fresh foam. As it falls, foam first opens and then thins.
+    AMOUNT: AmountSettings {
+        /// The particles' `froth` at a strength of 0 and of 1. It goes by the logarithm, and so falls steadily in time.
+        froth: [f64; 2] = [85.0, 520.0],
+        /// That is sampled at the surface and this many half-widths under it.
+        under: f64 = 0.4,
+        strength_blur: f64 = 55.0,
+        /// By the cosine between the normal and up.
+        on_top: Smoothstep = Smoothstep(-0.9, 0.1),
+        /// By strength.
+        whole: Smoothstep = Smoothstep(0.15, 1.0),
+        deep: Smoothstep = Smoothstep(-0.35, 0.75),
+        shown: Smoothstep = Smoothstep(0.0, 0.2),
+        /// At full `foam`, and at most this many half-widths, or thin liquid would lose its colour.
+        depth: f64 = 135.0,
+        max_half_widths: f64 = 1.25,
+        /// By half-width: gobs and films stay clear.
+        thick: Smoothstep = Smoothstep(4.0, 26.0),
+        depth_blur: f64 = 30.0,
+        min_depth: f64 = 0.5,
+        /// By the side of a square that would hold all the liquid: a drink has less foam than a sea.
+        large: Smoothstep = Smoothstep(120.0, 520.0),
+        scale: Lerp = Lerp(0.25, 1.0),
+    }
+}
+
+settings! {
+    /// The top of a wave that runs fast and has grown steep.
+    CREST: CrestSettings {
+        /// By its speed along the level.
+        fast: Smoothstep = Smoothstep(220.0, 560.0),
+        /// By how far the surface turns, from `reach` before to `reach` after: 2 on a hairpin.
+        turning: Smoothstep = Smoothstep(0.22, 0.8),
+        reach: f64 = 75.0,
+        /// By the half-width of the liquid there, or at either end of that reach.
+        thick: Smoothstep = Smoothstep(22.0, 50.0),
+        /// By the age of the liquid.
+        age: Smoothstep = Smoothstep(0.1, 0.45),
+        blur: f64 = 40.0,
+        /// It leaves foam this far behind it, where the liquid moves along the surface at these speeds.
+        trail: f64 = 620.0,
+        trailing: Smoothstep = Smoothstep(-100.0, 200.0),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Amount {
+    /// How far it reaches into the liquid, in pixels.
+    pub depth: f64,
+    /// 1 where it has no holes, and 0 where they have left nothing.
+    pub whole: f64,
+    /// From 0 to 1, how far this is a crest.
+    pub crest: f64,
+}
+
+/// A factor on the size of all foam, by how much of the liquid there is.
+pub fn scale(subject: &Subject, unit: f64) -> f64 {
+    let weight: f32 = subject.particles().map(|particle| particle.weight).sum();
+    AMOUNT.scale.at(AMOUNT.large.at(f64::from(weight).sqrt() * subject.spacing() / unit))
+}
+
+pub fn along(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
+    let (unit, [least, most]) = (dials.unit, AMOUNT.froth);
+    let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec2::ZERO);
+    for &particle in &cluster.particles {
+        sums.deposit(position(particle), glam::vec2(particle.froth, 1.0) * particle.weight);
+    }
+    let froth = |at: Point| Some(sums.at(at)).map_or(0.0, |sum| f64::from(sum.x / sum.y.max(f32::EPSILON)) / unit);
+    let struck = |vertex: &SurfaceVertex| {
+        let froth = froth(vertex.at).max(froth(vertex.inset(AMOUNT.under * vertex.half_width)));
+        libm::log(froth.clamp(least, most) / least) / libm::log(most / least)
+    };
+    let free = |vertex: &SurfaceVertex| {
+        AMOUNT.on_top.at(vertex.normal.dot(dials.up())) * (1.0 - vertex.flow.carried.max(vertex.flow.gathered))
+    };
+    let amounts = |edge: &SurfaceEdge| {
+        let crests = (0..edge.vertices.len()).map(|index| crest(edge, index, dials) * free(&edge.vertices[index]));
+        let crests = edge.blurred(crests.collect(), CREST.blur * unit);
+        let strengths = edge.vertices.iter().zip(trailed(edge, &crests, unit));
+        let strengths = strengths.map(|(vertex, trail)| struck(vertex).max(trail) * free(vertex));
+        let strengths = edge.blurred(strengths.collect(), AMOUNT.strength_blur * unit);
+        let depth = |(vertex, &strength): (&SurfaceVertex, &f64)| {
+            let deepest = (AMOUNT.depth * unit * dials.foam).min(AMOUNT.max_half_widths * vertex.half_width);
+            deepest
+                * liquid.foam_scale
+                * AMOUNT.thick.at(vertex.half_width / unit)
+                * AMOUNT.deep.at(strength)
+                * AMOUNT.shown.at(strength)
+        };
+        let depths = edge.blurred(edge.vertices.iter().zip(&strengths).map(depth).collect(), AMOUNT.depth_blur * unit);
+        let amount = |((depth, strength), crest): ((f64, f64), f64)| Amount {
+            depth: (depth - AMOUNT.min_depth * unit).max(0.0),
+            whole: AMOUNT.whole.at(strength),
+            crest,
+        };
+        depths.into_iter().zip(strengths).zip(crests).map(amount).collect()
+    };
+    liquid.surface.edges.iter().map(amounts).collect()
+}
+
+fn crest(edge: &SurfaceEdge, index: usize, dials: &Dials) -> f64 {
+    let (vertex, unit) = (&edge.vertices[index], dials.unit);
+    let fast = CREST.fast.at(vertex.flow.velocity.cross(dials.up()).abs() / unit);
+    if fast == 0.0 {
+        return 0.0;
+    }
+    let steps = (CREST.reach * unit / edge.stride).round() as isize;
+    let beside = |by: isize, end: usize| &edge.vertices[edge.step(index, by).unwrap_or(end)];
+    let [before, after] = [beside(-steps, 0), beside(steps, edge.vertices.len() - 1)];
+    fast * CREST.turning.at((after.normal - before.normal).dot(vertex.tangent()))
+        * CREST.thick.at(vertex.half_width.max(before.half_width).max(after.half_width) / unit)
+        * CREST.age.at(vertex.flow.age)
+        * (1.0 - vertex.flow.thrown)
+}
+
+/// The strength of each crest, carried back along the edge against its motion, and dying away.
+fn trailed(edge: &SurfaceEdge, crests: &[f64], unit: f64) -> Vec<f64> {
+    let (count, loss) = (crests.len(), edge.stride / (CREST.trail * unit));
+    let mut trails = crests.to_vec();
+    for way in [1.0, -1.0] {
+        let mut trail = 0.0_f64;
+        for step in 0..count * if edge.closed { 2 } else { 1 } {
+            let index = if way > 0.0 { step % count } else { count - 1 - step % count };
+            let vertex = &edge.vertices[index];
+            let against = CREST.trailing.at(-way * vertex.flow.velocity.dot(vertex.tangent()) / unit);
+            trail = (trail - loss).max(crests[index] * against);
+            trails[index] = trails[index].max(trail);
+        }
+    }
+    trails
+}

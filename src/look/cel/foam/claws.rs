@@ -1,0 +1,161 @@
+//! Where foam stands out of the liquid: hooked claws that reach forward from a crest, and low billows elsewhere.
+
+use std::f64::consts::PI;
+
+use kurbo::{Point, Vec2};
+
+use super::Amounts;
+use crate::geom::fit::direction;
+use crate::look::cel::anchors::{Anchor, MarkKind, Scatter};
+use crate::look::cel::brush::{self, Polygon};
+use crate::look::cel::dials::Dials;
+use crate::look::cel::surface::{SurfacePoint, normals};
+use crate::look::cel::{Analysis, ink};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+
+settings! {
+    /// Lengths are in the foam's depths. Each `Lerp` runs from a billow to a claw.
+    CLAW: ClawSettings {
+        scatter: Scatter = Scatter { kind: MarkKind::Claw, area: 330.0, spacing: 50.0 },
+        /// By the anchor's distance from the surface in units, and by how whole the foam is.
+        near_edge: Smoothstep = Smoothstep(44.0, 22.0),
+        whole: Smoothstep = Smoothstep(0.55, 0.95),
+        /// By its clearance from solids, in deviations of the blur.
+        clear: Smoothstep = Smoothstep(0.0, 2.0),
+        /// It is a claw by how far the place is a crest, or by this fraction of that for its speed alone.
+        crest: Smoothstep = Smoothstep(0.1, 0.7),
+        speed: Smoothstep = Smoothstep(200.0, 600.0),
+        by_speed: f64 = 0.55,
+        /// A random factor on its size.
+        size: Lerp = Lerp(0.6, 1.15),
+        length: Lerp = Lerp(0.22, 1.55),
+        radius: Lerp = Lerp(0.42, 0.33),
+        /// As a fraction of that.
+        tip: Lerp = Lerp(0.85, 0.1),
+        /// Its root lies this many of its radii under the surface.
+        sunk: f64 = 1.0,
+        /// It sets out along the normal and this much of its velocity, which counts up to `full_speed`.
+        forward: f64 = 1.25,
+        full_speed: f64 = 450.0,
+        /// The most that it turns, in radians.
+        curl: Lerp = Lerp(0.8, 2.7),
+        /// The side to which it turns, by the sine from its heading to the way down.
+        side: Smoothstep = Smoothstep(-0.5, 0.5),
+        min_radius: f64 = 1.5,
+        segments: usize = 14,
+        tip_segments: usize = 8,
+        ink: f64 = 0.8,
+    }
+}
+
+settings! {
+    /// The lesser fingers on the back of a claw.
+    FINGER: FingerSettings {
+        /// For each: how far along the claw it starts, its size, and the radians by which it parts from it.
+        each: [[f64; 3]; 2] = [[0.22, 0.66, 0.62], [0.52, 0.42, 0.5]],
+        /// By how far it is a claw, less this much at random.
+        grown: Smoothstep = Smoothstep(0.2, 0.7),
+        random: f64 = 0.6,
+    }
+}
+
+/// A tapering arc that turns ever more tightly.
+#[derive(Clone, Copy)]
+struct Claw {
+    root: Point,
+    heading: f64,
+    length: f64,
+    /// At the root and at the tip.
+    radii: Lerp,
+    /// Clockwise, in radians.
+    curl: f64,
+}
+
+impl Claw {
+    fn heading_at(&self, t: f64) -> f64 {
+        self.heading + self.curl * t * t
+    }
+
+    fn spine(&self) -> Vec<Point> {
+        let pieces = CLAW.segments as f64;
+        let step = |at: &mut Point, index: usize| {
+            *at += towards(self.heading_at((index as f64 + 0.5) / pieces)) * self.length / pieces;
+            Some(*at)
+        };
+        [self.root].into_iter().chain((0..CLAW.segments).scan(self.root, step)).collect()
+    }
+
+    fn polygon(&self) -> Polygon {
+        let spine = self.spine();
+        // A half-disc closes each end.
+        let cap = |end: usize, t: f64, way: f64, index: usize| {
+            let (sin, cos) = libm::sincos(0.5 * PI * index as f64 / CLAW.tip_segments as f64);
+            let (ahead, radius) = (towards(self.heading_at(t)), self.radii.at(t));
+            [1.0, -1.0].map(|side| spine[end] + (ahead * way * sin + ahead.turn_90() * side * cos) * radius)
+        };
+        let sides = (0..=CLAW.segments).map(|index| cap(index, index as f64 / CLAW.segments as f64, 1.0, 0));
+        let root = (1..=CLAW.tip_segments).rev().map(|index| cap(0, 0.0, -1.0, index));
+        let tip = (1..=CLAW.tip_segments).map(|index| cap(CLAW.segments, 1.0, 1.0, index));
+        let mut polygon = brush::between(root.chain(sides).chain(tip));
+        polygon.dedup_by(|one, other| one.distance_squared(*other) < 1e-9);
+        polygon
+    }
+
+    fn finger(&self, [t, size, parting]: [f64; 3], grown: f64) -> Self {
+        let index = (t * CLAW.segments as f64) as usize;
+        let radius = (size * self.radii.0).min(self.radii.at(t)) * grown.sqrt();
+        Self {
+            root: self.spine()[index],
+            heading: self.heading_at(t) - parting * self.curl / CLAW.curl.1,
+            length: self.length * size * grown,
+            radii: Lerp(radius, radius * self.radii.1 / self.radii.0),
+            curl: self.curl * size.sqrt(),
+        }
+    }
+}
+
+fn towards(angle: f64) -> Vec2 {
+    let (sin, cos) = libm::sincos(angle);
+    Vec2::new(cos, sin)
+}
+
+/// Their shapes, and their line.
+pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> (Vec<Polygon>, Vec<Polygon>) {
+    let unit = dials.unit;
+    let size = |_: &Anchor, near: SurfacePoint| CLAW.near_edge.at(near.depth.abs() / unit);
+    let scatter = Scatter { spacing: CLAW.scatter.spacing * liquid.foam_scale, ..CLAW.scatter };
+    let mut claws = Vec::new();
+    for (anchor, near) in liquid.anchors.under(&liquid.surface, scatter, size) {
+        let (vertex, amount) = (liquid.surface.vertex(near), amounts[near.edge][near.index]);
+        let velocity = vertex.flow.velocity;
+        let hooked = CLAW.crest.at(amount.crest).max(CLAW.by_speed * CLAW.speed.at(dials.speed(velocity)));
+        let size = amount.depth * CLAW.size.at(anchor.random(0)) * anchor.size.sqrt() * CLAW.whole.at(amount.whole);
+        let size = size * CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
+        let radius = CLAW.radius.at(hooked) * size;
+        if radius < CLAW.min_radius * unit {
+            continue;
+        }
+        let sliding = velocity - vertex.normal * velocity.dot(vertex.normal).min(0.0);
+        let heading = direction(vertex.normal + sliding * CLAW.forward / sliding.length().max(CLAW.full_speed * unit));
+        let claw = Claw {
+            root: vertex.inset(CLAW.sunk * radius) + vertex.tangent() * near.along,
+            heading: libm::atan2(heading.y, heading.x),
+            length: CLAW.length.at(hooked) * size,
+            radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
+            curl: CLAW.curl.at(hooked) * (2.0 * CLAW.side.at(heading.cross(-dials.up())) - 1.0),
+        };
+        let fingers = FINGER.each.into_iter().zip(1..).map(|(finger, index)| {
+            claw.finger(finger, FINGER.grown.at(hooked - FINGER.random * anchor.random(index)))
+        });
+        claws.extend(fingers.filter(|finger| finger.radii.0 > CLAW.min_radius * unit).chain([claw]));
+    }
+    let shapes: Vec<Polygon> = claws.iter().map(Claw::polygon).collect();
+    let line = |shape: &Polygon| {
+        // Only what lies outside the claw shows.
+        let out = 0.5 * CLAW.ink * dials.line;
+        let grown = shape.iter().zip(normals(shape, true)).map(|(&at, normal)| at + normal * out).collect();
+        ink::ink_polygon(&grown, CLAW.ink, dials)
+    };
+    let line = shapes.iter().flat_map(line).collect();
+    (shapes, line)
+}

@@ -1,0 +1,63 @@
+//! White water, as one mass that slides over the liquid.
+//!
+//! `amount` says how much lies at each place along the surface. There `mass` hangs it from the surface in lobes, `lace`
+//! opens holes in it as it ages, and `claws` throws it forward off a crest.
+
+mod amount;
+mod claws;
+mod lace;
+mod mass;
+
+use kurbo::Rect;
+
+use super::Analysis;
+use super::brush::Polygon;
+use super::dials::Dials;
+use super::relief::{Capsule, Relief};
+use crate::look::cluster::Cluster;
+use amount::Amount;
+pub use amount::scale;
+use lace::Lace;
+
+/// The step of the lattice that it is traced on, in units.
+const STEP: f64 = 2.4;
+
+#[derive(Default)]
+pub struct Foam {
+    /// The pale water under it, which outlasts it.
+    pub wash: Vec<Polygon>,
+    /// What lies on the liquid.
+    pub white: Vec<Polygon>,
+    /// What stands out of the liquid. It is painted over the liquid's line, and its own line behind the liquid, so that
+    /// the two have one outline.
+    pub claws: Vec<Polygon>,
+    pub claw_line: Vec<Polygon>,
+}
+
+/// For each vertex of each edge.
+type Amounts = Vec<Vec<Amount>>;
+
+pub fn foam(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Foam {
+    if dials.foam == 0.0 {
+        return Foam::default();
+    }
+    let amounts = amount::along(liquid, cluster, dials);
+    if amounts.iter().flatten().all(|amount| amount.depth == 0.0) {
+        return Foam::default();
+    }
+    let (claws, claw_line) = claws::claws(liquid, &amounts, dials);
+    let mut foam = Foam { claws, claw_line, ..Foam::default() };
+    let lace = Lace::of(liquid, &amounts, dials);
+    for patch in mass::patches(liquid, &amounts, dials) {
+        let bounds = patch.wash.iter().map(Capsule::bounds).reduce(|all, one| all.union(one)).unwrap_or(Rect::ZERO);
+        let [mut wash, mut white] = [&patch.wash, &patch.white].map(|shapes| {
+            let mut relief = Relief::over(bounds, STEP * dials.unit);
+            shapes.iter().for_each(|shape| relief.add(shape));
+            relief
+        });
+        lace.open(&mut wash, &mut white);
+        foam.wash.extend(wash.outlines());
+        foam.white.extend(white.outlines());
+    }
+    foam
+}

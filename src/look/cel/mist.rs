@@ -1,0 +1,205 @@
+//! The mist of a hard impact: flat, lobed clouds that roll out from its foot and are eaten away, and specks among them.
+//!
+//! Like a splash sheet, it is a closed-form function of the impact and its age.
+
+use std::f64::consts::{PI, TAU};
+
+use kurbo::{BezPath, Circle, Point, Vec2};
+use rayon::prelude::*;
+
+use super::brush::{self, Polygon};
+use super::dials::Dials;
+use super::relief::{Capsule, Relief};
+use super::splash::Launch;
+use super::{TOLERANCE, foam, pixels};
+use crate::geom::{fit, random};
+use crate::look::perspective::Perspective;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::{Layer, Mark, Pass, Subject};
+use crate::scene::style::Style;
+use crate::take::impact::ImpactKind;
+
+settings! {
+    /// Lengths are in the splash's heights, and times in its lives.
+    MIST: MistSettings {
+        /// By the impact's speed times the square root of its width, both in units: the root of a Weber number.
+        hard: Smoothstep = Smoothstep(6500.0, 12000.0),
+        /// By `foam`, and by the scale of the liquid's foam.
+        dial: Smoothstep = Smoothstep(0.15, 0.75),
+        large: Smoothstep = Smoothstep(0.45, 0.9),
+        clouds: u64 = 8,
+        /// At random: when a cloud sets out, and how long it lasts.
+        birth: Lerp = Lerp(0.04, 0.4),
+        life: Lerp = Lerp(1.0, 1.7),
+        /// It covers all but e^(−`drag` t) of its way in t of its own life.
+        drag: f64 = 3.2,
+        /// At random: how far it rolls out and how far it climbs; and how far it drifts up in its life.
+        out: Lerp = Lerp(0.15, 0.8),
+        climb: Lerp = Lerp(0.0, 0.24),
+        drift: f64 = 0.12,
+        /// One behind a fan climbs this many times as far.
+        fan_climb: f64 = 2.6,
+        /// From one that rolls out the furthest to one that stays, and the factor for one in front.
+        radius: Lerp = Lerp(0.12, 0.27),
+        near_radius: f64 = 0.66,
+        /// By its age in its own lives.
+        born: Smoothstep = Smoothstep(-0.25, 0.25),
+        swell: Lerp = Lerp(0.7, 1.25),
+        min_radius: f64 = 1.5,
+    }
+}
+
+settings! {
+    /// Lengths are in the cloud's radii, and times in its lives.
+    CLOUD: CloudSettings {
+        core: f64 = 0.66,
+        lobes: u64 = 6,
+        /// At random.
+        lobe: Lerp = Lerp(0.26, 0.56),
+        /// How far from its middle they lie, across and up, and the radians that they roll in its life.
+        ring: [f64; 2] = [0.85, 0.52],
+        roll: f64 = 1.5,
+        /// Each lobe shrinks away over this time, and is gone at a random one.
+        shrinking: f64 = 0.4,
+        gone: Lerp = Lerp(0.75, 1.0),
+        /// A bite grows from below and behind it, to this radius.
+        bitten: Smoothstep = Smoothstep(0.3, 1.1),
+        bite: f64 = 1.55,
+        bite_offset: [f64; 2] = [0.45, 0.6],
+        /// The lit part of each lobe: its size, and how far it lies towards the light, in the lobe's radii.
+        lit: f64 = 0.8,
+        lit_offset: f64 = 0.15,
+        step: f64 = 0.07,
+    }
+}
+
+settings! {
+    SPECK: SpeckSettings {
+        /// For each cloud, with `drops` at 1.
+        count: f64 = 9.0,
+        /// In units, by the square of a random number.
+        radius: Lerp = Lerp(1.6, 4.6),
+        /// How far it flies from the cloud's middle, in the cloud's radii, at random.
+        flight: Lerp = Lerp(1.3, 2.8),
+        born: Smoothstep = Smoothstep(0.05, 0.3),
+        alive: Smoothstep = Smoothstep(1.0, 0.55),
+    }
+}
+
+struct Cloud {
+    key: u64,
+    is_near: bool,
+    centre: Point,
+    radius: f64,
+    up: Vec2,
+    /// The way that it rolls, and shorter for one that rolls towards the viewer or away.
+    out: Vec2,
+    /// In its own lives.
+    age: f64,
+}
+
+/// The layers behind a material's splashes, and those in front of them.
+pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
+    let (dials, squash) = (&Dials::of(style, subject), Perspective::of(subject.scene, subject.frame).squash);
+    let impacts = Vec::from_iter(subject.now.impacts.iter().filter(|impact| impact.material == subject.material));
+    if impacts.is_empty() {
+        return Default::default();
+    }
+    let wanted = MIST.dial.at(dials.foam) * MIST.large.at(foam::scale(subject, dials.unit));
+    let clouds = impacts.into_iter().flat_map(|impact| {
+        let size = wanted * MIST.hard.at(impact.speed / dials.unit * (impact.width / dials.unit).sqrt());
+        let launch = Launch::of(impact, subject.scene, subject.frame);
+        (0..MIST.clouds).filter_map(move |index| Cloud::of(&launch, index, size, squash, dials))
+    });
+    let (near, far): (Vec<Cloud>, Vec<Cloud>) =
+        clouds.filter(|cloud| cloud.radius > MIST.min_radius * dials.unit).partition(|cloud| cloud.is_near);
+    [("far mist", far), ("near mist", near)].map(|(name, clouds)| {
+        let shapes: Vec<[Vec<Polygon>; 2]> = clouds.par_iter().map(|cloud| cloud.shapes(dials)).collect();
+        let tones = [(name.to_string(), style.lit), (format!("{name} light"), style.froth)];
+        let layers = tones.into_iter().zip(0..).filter_map(|((name, color), tone): (_, usize)| {
+            let mut path = BezPath::new();
+            shapes.iter().flat_map(|it| &it[tone]).for_each(|it| fit::add_loop(&mut path, it, TOLERANCE * dials.unit));
+            (!path.is_empty()).then(|| Layer::new(&name, Pass::Drops, vec![Mark::fill(path, color)]))
+        });
+        let pixelated = |layer| match dials.pixel {
+            Some(side) => pixels::pixelate(layer, side, subject.scene.world_bounds()),
+            None => layer,
+        };
+        layers.map(pixelated).collect()
+    })
+}
+
+impl Cloud {
+    fn of(launch: &Launch, index: u64, size: f64, squash: f64, dials: &Dials) -> Option<Self> {
+        let key = random::mix(random::mix(!launch.impact.id, launch.impact.shape.seed.into()), index);
+        let random = |which| f64::from(random::unit(key, which));
+        let age = (launch.age() - MIST.birth.at(random(0))) / MIST.life.at(random(1));
+        if !(0.0..1.0).contains(&age) {
+            return None;
+        }
+        let (towards, aside) = libm::sincos(TAU * (index as f64 + random(2)) / MIST.clouds as f64);
+        let (gone, far) = (1.0 - libm::exp(-MIST.drag * age), random(3));
+        let is_fan = launch.impact.kind == ImpactKind::Surge;
+        let is_near = towards > 0.0 && !is_fan;
+        let reach = launch.height * size.sqrt();
+        let radius = reach
+            * MIST.radius.at(1.0 - far * aside.abs())
+            * if is_near { MIST.near_radius } else { 1.0 }
+            * (2.0 * MIST.born.at(age) - 1.0)
+            * MIST.swell.at(age);
+        let out = 0.5 * launch.width + reach * MIST.out.at(far) * gone;
+        let climb = MIST.climb.at(random(4)) * if is_fan { MIST.fan_climb } else { f64::from(!is_near) };
+        let centre = launch.foot
+            + launch.across() * aside * out
+            + launch.up * (reach * climb * gone + 0.5 * radius)
+            + dials.up() * reach * MIST.drift * age
+            + Vec2::new(0.0, squash * towards * out);
+        Some(Self { key, is_near, centre, radius, up: launch.up, out: launch.across() * aside, age })
+    }
+
+    fn random(&self, which: u64, index: u64) -> f64 {
+        random::unit(random::mix(self.key, which), index).into()
+    }
+
+    fn lobes(&self) -> impl Iterator<Item = Circle> {
+        let left = |index| {
+            let gone = CLOUD.gone.at(self.random(0, index));
+            Smoothstep(gone, gone - CLOUD.shrinking).at(self.age).sqrt()
+        };
+        let lobe = move |index: u64| {
+            let turn = TAU * (index as f64 + 0.5 * self.random(1, index)) / CLOUD.lobes as f64;
+            let (sin, cos) = libm::sincos(turn + CLOUD.roll * self.age * self.up.cross(self.out));
+            let offset = self.up.turn_90() * sin * CLOUD.ring[0] + self.up * cos * CLOUD.ring[1];
+            Circle::new(self.centre + offset * self.radius, self.radius * CLOUD.lobe.at(self.random(2, index)) * left(index))
+        };
+        (0..CLOUD.lobes).map(lobe).chain([Circle::new(self.centre, self.radius * CLOUD.core * left(CLOUD.lobes))])
+    }
+
+    /// The whole of it, and the part that is lit.
+    fn shapes(&self, dials: &Dials) -> [Vec<Polygon>; 2] {
+        let (light, [behind, below]) = (dials.towards_light(self.centre), CLOUD.bite_offset);
+        let bite = self.centre - (self.out * behind + self.up * below) * self.radius;
+        let bite_radius = self.radius * CLOUD.bite * CLOUD.bitten.at(self.age);
+        let bounds = Capsule::disc(self.centre, self.radius * (CLOUD.ring[0] + CLOUD.lobe.1)).bounds();
+        [(1.0, 0.0), (CLOUD.lit, CLOUD.lit_offset)].map(|(size, offset)| {
+            let mut relief = Relief::over(bounds, CLOUD.step * self.radius);
+            for Circle { center, radius } in self.lobes() {
+                relief.add(&Capsule::disc(center + light * offset * radius, size * radius));
+            }
+            relief.cut(&Capsule::disc(bite, bite_radius * (1.0 + offset)));
+            relief.outlines().into_iter().chain(self.specks(size, dials)).collect()
+        })
+    }
+
+    fn specks(&self, size: f64, dials: &Dials) -> impl Iterator<Item = Polygon> {
+        let (count, life) = (SPECK.count * dials.drops, SPECK.born.at(self.age) * SPECK.alive.at(self.age));
+        (0..count.ceil() as u64).map(move |index| {
+            let (sin, cos) = libm::sincos(PI * (self.random(3, index) - 0.5));
+            let flown = self.radius * SPECK.flight.at(self.random(4, index)) * self.age.sqrt();
+            let at = self.centre + (self.up * cos + self.up.turn_90() * sin + 0.5 * self.out) * flown;
+            let full = (SPECK.radius.at(self.random(5, index).powi(2)) * dials.unit).min(CLOUD.lobe.0 * self.radius);
+            let radius = full * size * life * (count - index as f64).min(1.0);
+            brush::oval(at, Vec2::new(radius, 0.0), radius)
+        })
+    }
+}
