@@ -28,12 +28,24 @@ pub struct Layer {
     pub clip: Option<Arc<BezPath>>,
     /// Painted with no antialiasing.
     pub crisp: bool,
+    /// It lies between the solids and the viewer, as the near half of a splash does, so holdouts don't cut it.
+    pub before_solids: bool,
     pub marks: Vec<Mark>,
 }
 
 impl Layer {
     pub fn new(name: &str, pass: Pass, marks: Vec<Mark>) -> Self {
-        Self { name: name.into(), pass, clip: None, crisp: false, marks }
+        Self { name: name.into(), pass, clip: None, crisp: false, before_solids: false, marks }
+    }
+
+    /// A box round all that it paints, unless that takes more than a look at its paths.
+    pub fn bounds(&self) -> Option<Rect> {
+        let each = self.marks.iter().map(|mark| match mark {
+            Mark::Fill { shape, .. } | Mark::Shaded { shape, .. } => Some(shape.control_box()),
+            Mark::Stroke { path, width, .. } => Some(path.control_box().inset(*width)),
+            Mark::Discs { .. } | Mark::Sprites { .. } | Mark::Stamps { .. } | Mark::Warped(_) => None,
+        });
+        each.reduce(|all, one| Some(all?.union(one?)))?
     }
 
     pub fn inside(self, shape: &Arc<BezPath>) -> Self {

@@ -37,6 +37,7 @@ pub use cel::splash::Launch;
 use cluster::{Cluster, Kernel};
 pub use drawing::{Drawing, Layer, Mark, Pass};
 pub use raster::{View, raster};
+pub use separation::Stacking;
 use solids::FrameSolids;
 
 /// Added to the layer of liquid that is in front of the character.
@@ -71,7 +72,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(planes.solids());
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, true)));
-    layers.extend(near_splashes);
+    layers.extend(near_splashes.into_iter().map(|layer| Layer { before_solids: true, ..layer }));
     layers.extend(particles::draw(scene, pictures, frame, particle_systems, |at| planes.hides(at)));
     let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
     Drawing { layers, solids: planes.holdouts(), behind }

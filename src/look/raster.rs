@@ -1,5 +1,6 @@
 //! Drawings to pixels, for the canvas and the exports alike.
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -45,9 +46,33 @@ impl View {
         }
     }
 
-    /// Whether a layer of `pass` cuts away what the view shows behind it, because its pass is stacked underneath.
-    pub fn is_hidden_by(&self, pass: Pass) -> bool {
-        self.stacking(pass) == Some(Stacking::Below)
+    /// The layers that bear on what it shows of `drawing`, from the back, each with where its pass is stacked.
+    pub fn layers<'a>(&self, drawing: &'a Drawing) -> Vec<(Stacking, Cow<'a, Layer>)> {
+        let layers = drawing.layers.iter().filter(|layer| !(self.holdout && layer.pass == Pass::Obstacles));
+        let placed = layers.filter_map(|layer| Some((self.stacking(layer.pass)?, Cow::Borrowed(layer))));
+        let is_cut = self.holdout && !drawing.solids.is_empty();
+        let (spared, mut placed): (Vec<_>, Vec<_>) = placed.partition(|(_, layer)| is_cut && layer.before_solids);
+        if is_cut {
+            // Holdouts take away all that is behind them, as a layer of a lower pass does.
+            let holes = drawing.solids.iter().map(|solid| Mark::fill(solid.clone(), BLACK));
+            placed.push((Stacking::Below, Cow::Owned(Layer::new("holdouts", Pass::Obstacles, holes.collect()))));
+        }
+        placed.extend(spared);
+        let end = placed.iter().rposition(|(stacking, _)| *stacking != Stacking::Above).map_or(0, |last| last + 1);
+        placed.into_iter().take(end).skip_while(|(stacking, _)| *stacking == Stacking::Below).collect()
+    }
+
+    /// The part of it that `layers` may paint on, and where that part begins.
+    fn round(&self, layers: &[(Stacking, Cow<Layer>)]) -> (Self, [u16; 2]) {
+        let whole = Rect::new(0.0, 0.0, self.size[0].max(1).into(), self.size[1].max(1).into());
+        let in_pixels =
+            |layer: &Layer| layer.bounds().map_or(whole, |it| self.pixels_from_canvas.transform_rect_bbox(it));
+        let part = layers.iter().map(|(_, layer)| in_pixels(layer)).reduce(|all, one| all.union(one)).unwrap_or(whole);
+        let part = Some(part.expand().intersect(whole)).filter(|part| part.area() > 0.0);
+        let part = part.unwrap_or(whole.with_size((1.0, 1.0)));
+        let pixels_from_canvas = self.pixels_from_canvas.then_translate(-part.origin().to_vec2());
+        let size = [part.width() as u16, part.height() as u16];
+        (Self { size, pixels_from_canvas, ..self.clone() }, [part.x0 as u16, part.y0 as u16])
     }
 
     /// `None` for a pass that is left out between two that are shown.
@@ -65,23 +90,14 @@ impl View {
 
 /// The drawing as sRGB with straight alpha.
 pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
-    let layers = drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles));
-    let mut placed: Vec<(Stacking, &Layer)> =
-        layers.filter_map(|layer| Some((view.stacking(layer.pass)?, layer))).collect();
-    // Holdouts take away all that is behind them, as a layer of a lower pass does.
-    let holes = drawing.solids.iter().filter(|_| view.holdout).map(|solid| Mark::fill(solid.clone(), BLACK));
-    let holes = Layer::new("holdouts", Pass::Obstacles, holes.collect());
-    placed.extend((!holes.marks.is_empty()).then_some((Stacking::Below, &holes)));
-
-    let first = placed.iter().position(|&(stacking, _)| stacking != Stacking::Below).unwrap_or(placed.len());
-    let end = placed.iter().rposition(|&(stacking, _)| stacking != Stacking::Above).map_or(0, |last| last + 1);
-    let placed = &placed[first..end.max(first)];
+    let placed = &view.layers(drawing);
     let pixels = if placed.iter().all(|&(stacking, _)| stacking == Stacking::Shown) {
         paint_layers(placed, view, view.background)
     } else {
         let mut separation = Separation::new(view.size.map(|side| side.max(1)));
         for run in placed.chunk_by(|one, next| one.0 == next.0) {
-            separation.add(run[0].0, &paint_layers(run, view, Color::CLEAR));
+            let (part, corner) = view.round(run);
+            separation.add(run[0].0, &paint_layers(run, &part, Color::CLEAR), corner);
         }
         separation.over(view.background)
     };
@@ -89,7 +105,7 @@ pub fn raster(drawing: &Drawing, view: &View) -> RgbaImage {
         .expect("a pixmap has four bytes a pixel")
 }
 
-fn paint_layers(layers: &[(Stacking, &Layer)], view: &View, background: Color) -> Pixmap {
+fn paint_layers(layers: &[(Stacking, Cow<Layer>)], view: &View, background: Color) -> Pixmap {
     let [width, height] = view.size.map(|side| side.max(1));
     // Each SIMD level rounds a little differently, and all the machines of a farm must give the same pixels.
     let mut pen = RenderContext::new_with(width, height, RenderSettings { level: Level::baseline(), num_threads: 0 });

@@ -29,9 +29,12 @@ impl Separation {
         Self { pixels: Pixmap::new(width, height), transmittance: vec![255; usize::from(width) * usize::from(height)] }
     }
 
-    /// Draws `layer` in front of those before.
-    pub fn add(&mut self, stacking: Stacking, layer: &Pixmap) {
-        let pixels = self.pixels.data_as_u8_slice_mut().as_chunks_mut::<4>().0.iter_mut().zip(&mut self.transmittance);
+    /// Draws `layer` in front of those before, with its top left at that pixel. It must fit.
+    pub fn add(&mut self, stacking: Stacking, layer: &Pixmap, [left, top]: [u16; 2]) {
+        let (width, columns) = (self.pixels.width().into(), usize::from(left)..usize::from(left + layer.width()));
+        let rows = self.pixels.data_as_u8_slice_mut().as_chunks_mut::<4>().0.chunks_mut(width);
+        let rows = rows.zip(self.transmittance.chunks_mut(width)).skip(top.into());
+        let pixels = rows.flat_map(|(pixels, open)| pixels[columns.clone()].iter_mut().zip(&mut open[columns.clone()]));
         let covered = pixels.zip(layer.data_as_u8_slice().as_chunks::<4>().0).filter(|(_, front)| front[3] > 0);
         for ((pixel, transmittance), front) in covered {
             // These count in 255ths of 255ths.

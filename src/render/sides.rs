@@ -15,7 +15,8 @@ pub enum Side {
 /// Layers that are `grey` where the drawing is behind the character, and the opposite grey over the solids that are painted on top.
 pub fn stencil(drawing: &Drawing, grey: u8) -> Vec<Layer> {
     let region = drawing.behind.iter().map(|region| Mark::fill(region.clone(), Color([grey, grey, grey, 255])));
-    let on_top = drawing.layers.iter().rev().take_while(|layer| !layer.pass.is_liquid());
+    let on_top = drawing.layers.iter().rev().filter(|layer| !layer.before_solids);
+    let on_top = on_top.take_while(|layer| !layer.pass.is_liquid());
     let region = Layer::new("behind", Pass::Fill, region.collect());
     [region].into_iter().chain(on_top.map(|layer| silhouette(layer, !grey))).collect()
 }

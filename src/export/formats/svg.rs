@@ -1,6 +1,7 @@
 //! SVG sequences: the drawing's own Béziers, a named group for each layer.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use crate::export::cel::Cel;
 use crate::export::exposure::Exposure;
 use crate::export::writer::{Destination, Writer};
 use crate::export::{Plan, Result, guard};
-use crate::look::{Layer, Mark, Pass, View};
+use crate::look::{Layer, Mark, Pass, Stacking, View};
 use crate::render::sides::{self, Side};
 use crate::render::silhouette;
 use crate::scene::color::Color;
@@ -55,15 +56,7 @@ impl Writer for SvgSequence {
         let page_from_pixels = Affine::new([page.width() / width, 0.0, 0.0, page.height() / height, page.x0, page.y0]);
         let has_camera = plan.scene.notes.camera != Camera::default();
         let camera = has_camera.then(|| page_from_pixels * cel.view.pixels_from_canvas);
-        Ok(SvgDocument {
-            page,
-            camera,
-            view: cel.view.clone(),
-            definitions: String::new(),
-            ids: HashSet::new(),
-            clips: Vec::new(),
-        }
-        .write(cel))
+        Ok(SvgDocument::new(page, camera, &cel.view).write(cel))
     }
 
     fn write(&mut self, to: &Destination, exposure: &Exposure, text: String) -> Result<()> {
@@ -81,9 +74,25 @@ struct SvgDocument {
     ids: HashSet<String>,
     /// The clip paths defined so far, with their ids.
     clips: Vec<(Arc<BezPath>, String)>,
+    /// The ids of the layers that have been defined in other coats.
+    copies: HashMap<(*const Layer, Coat), String>,
+}
+
+type Placed<'a> = (Stacking, Cow<'a, Layer>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Coat {
+    Black,
+    White,
+    Backing,
 }
 
 impl SvgDocument {
+    fn new(page: Rect, camera: Option<Affine>, view: &View) -> Self {
+        let (definitions, ids, clips, copies) = Default::default();
+        Self { page, view: view.clone(), camera, definitions, ids, clips, copies }
+    }
+
     fn write(mut self, cel: &Cel) -> String {
         let mut body = self.liquid(cel);
         body = self.split_by_character(body, cel);
@@ -107,21 +116,56 @@ impl SvgDocument {
         )
     }
 
-    /// The layers of the chosen passes, less what the rasteriser would erase from them.
+    /// The layers of the chosen passes, cut and backed so that the passes stack up to the picture.
     fn liquid(&mut self, Cel { drawing, view, .. }: &Cel) -> String {
-        let mut body = String::new();
-        for layer in drawing.layers.iter().filter(|layer| !(view.holdout && layer.pass == Pass::Obstacles)) {
-            if view.passes.contains(&layer.pass) {
-                body += &self.group(layer);
-            } else if view.is_hidden_by(layer.pass) && !body.is_empty() {
-                body = self.cut(&body, layer);
-            }
+        let layers = view.layers(drawing);
+        self.runs(&Vec::from_iter(layers.chunk_by(|one, next| one.0 == next.0)))
+    }
+
+    /// Each half is written by itself, and then mended for the other. Taking the runs one by one would nest a group for
+    /// each, and libxml2 refuses a depth of 256.
+    fn runs(&mut self, runs: &[&[Placed]]) -> String {
+        let (back, front) = match runs {
+            [_, _, ..] => runs.split_at(runs.len() / 2),
+            _ => return stacked(runs, Stacking::Shown).map(|layer| self.group(layer)).collect(),
+        };
+        let mut body = self.runs(back);
+        let holes: String = stacked(front, Stacking::Below).map(|layer| self.copy(layer, Coat::Black)).collect();
+        if !body.is_empty() && !holes.is_empty() {
+            body = self.masked(&body, u8::MAX, &holes);
         }
-        if view.holdout && !drawing.solids.is_empty() {
-            let holes = drawing.solids.iter().map(|solid| Mark::fill(solid.clone(), Color([0, 0, 0, 255])));
-            body = self.cut(&body, &Layer::new("holdouts", Pass::Obstacles, holes.collect()));
+        let own = self.runs(front);
+        body + &self.backing(back, front) + &own
+    }
+
+    /// A higher pass is cut where `front` covers it, by as much as that lets through. So that the background doesn't
+    /// show there, the shown layers of `front` are laid under it once more, opaque and a little wider.
+    fn backing(&mut self, back: &[&[Placed]], front: &[&[Placed]]) -> String {
+        if stacked(back, Stacking::Above).next().is_none() || stacked(front, Stacking::Shown).next().is_none() {
+            return String::new();
         }
-        body
+        let coat = |stacking| if stacking == Stacking::Above { Coat::White } else { Coat::Black };
+        let behind = back.iter().copied().flatten().skip_while(|(stacking, _)| *stacking != Stacking::Above);
+        let mut cover: String = behind.map(|(stacking, layer)| self.copy(layer, coat(*stacking))).collect();
+        cover.extend(stacked(front, Stacking::Below).map(|layer| self.copy(layer, Coat::Black)));
+        let backing: String = stacked(front, Stacking::Shown).rev().map(|it| self.copy(it, Coat::Backing)).collect();
+        self.masked(&backing, 0, &cover)
+    }
+
+    /// A use of `layer` in another coat, which is defined once.
+    fn copy(&mut self, layer: &Layer, coat: Coat) -> String {
+        let key = (std::ptr::from_ref(layer), coat);
+        if !self.copies.contains_key(&key) {
+            let copy = match coat {
+                Coat::Black => silhouette(layer, 0),
+                Coat::White => silhouette(layer, u8::MAX),
+                Coat::Backing => backing(layer, self.view.pixels_from_canvas.determinant().abs().sqrt().recip()),
+            };
+            let (id, group) = (self.id("copy"), self.group(&copy));
+            self.definitions += &format!("<g id=\"{id}\">\n{group}</g>\n");
+            self.copies.insert(key, id);
+        }
+        format!("<use xlink:href=\"#{}\"/>\n", self.copies[&key])
     }
 
     /// One side of `body`, or all of it that the character doesn't hide.
@@ -152,11 +196,6 @@ impl SvgDocument {
             }
             _ => body,
         }
-    }
-
-    fn cut(&mut self, body: &str, holes: &Layer) -> String {
-        let holes = self.group(&silhouette(holes, 0));
-        self.masked(body, u8::MAX, &holes)
     }
 
     /// `body`, as far as `marks` on a page of the grey `backdrop` are white.
@@ -280,6 +319,22 @@ impl SvgDocument {
     }
 }
 
+fn stacked<'a>(runs: &'a [&'a [Placed<'a>]], wanted: Stacking) -> impl DoubleEndedIterator<Item = &'a Layer> {
+    runs.iter().copied().flatten().filter(move |(stacking, _)| *stacking == wanted).map(|(_, layer)| &**layer)
+}
+
+/// The fills of `layer` made opaque, with a line `width` wide round them.
+fn backing(layer: &Layer, width: f64) -> Layer {
+    let marks = layer.marks.iter().flat_map(|mark| match *mark {
+        Mark::Fill { ref shape, color: Color([red, green, blue, 1..]) } => {
+            let color = Color([red, green, blue, u8::MAX]);
+            vec![Mark::fill(shape.clone(), color), Mark::Stroke { path: shape.clone(), width, color }]
+        }
+        _ => Vec::new(),
+    });
+    Layer { marks: marks.collect(), ..layer.clone() }
+}
+
 fn embedded(png: &[u8], place: Rect) -> String {
     let (data, place) = (base64::prelude::BASE64_STANDARD.encode(png), frame(place));
     let gap = " ".repeat(if png.len() > LARGE_BYTES { GAP_BYTES } else { 0 });
@@ -327,3 +382,6 @@ fn escape(text: &str) -> String {
     let text = text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
+
+#[cfg(test)]
+mod tests;

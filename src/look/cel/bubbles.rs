@@ -86,7 +86,9 @@ fn bubble(at: Point, radius: f64, width: f64, dials: &Dials, marks: &mut Marks) 
     marks.bubbles.push(oval(at, radius));
     let (hollow, light) = (radius * BUBBLE.hollow.at(radius / dials.unit), dials.towards_light(at));
     if hollow > 0.0 {
-        marks.bubbles.push(oval(at + light * BUBBLE.off_centre * hollow, BUBBLE.opening * hollow).into_iter().rev().collect());
+        marks
+            .bubbles
+            .push(oval(at + light * BUBBLE.off_centre * hollow, BUBBLE.opening * hollow).into_iter().rev().collect());
         let [major, minor] = BUBBLE.glint.map(|size| size * hollow);
         marks.glint.push(brush::oval(at + light * BUBBLE.glint_offset * radius, light.turn_90() * major, minor));
     }
@@ -98,9 +100,7 @@ pub fn pocketed(edge: &SurfaceEdge, unit: f64) -> f64 {
     if area <= 0.0 {
         return 0.0;
     }
-    let mean = |of: fn(&SurfaceVertex) -> f64| {
-        edge.vertices.iter().map(of).sum::<f64>() / edge.vertices.len() as f64
-    };
+    let mean = |of: fn(&SurfaceVertex) -> f64| edge.vertices.iter().map(of).sum::<f64>() / edge.vertices.len() as f64;
     (1.0 - POCKET.open.at(area.sqrt() / unit))
         * POCKET.walled.at(mean(|vertex| vertex.half_width) / unit)
         * (1.0 - mean(|vertex| vertex.flow.carried.max(vertex.flow.gathered)))

@@ -37,7 +37,8 @@ fn is_in_front(particle: &Particle, fronts: &[bool]) -> bool {
 /// The subject's clusters, each with room for the liquid that lies against it in front.
 pub fn clusters<'a>(subject: &Subject<'a>, dials: &Dials) -> Vec<Cluster<'a>> {
     let (fronts, is_own) = (fronts(subject), |particle: &&Particle| particle.liquid == subject.material);
-    let both = subject.now.liquid.particles.iter().filter(|particle| is_own(particle) || is_in_front(particle, &fronts));
+    let both =
+        subject.now.liquid.particles.iter().filter(|particle| is_own(particle) || is_in_front(particle, &fronts));
     let mut clusters = cluster::clusters(both, subject.scene.world_bounds(), dials.kernel().reach());
     clusters.retain_mut(|cluster| {
         cluster.particles.retain(is_own);

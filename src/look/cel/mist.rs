@@ -170,7 +170,10 @@ impl Cloud {
             let turn = TAU * (index as f64 + 0.5 * self.random(1, index)) / CLOUD.lobes as f64;
             let (sin, cos) = libm::sincos(turn + CLOUD.roll * self.age * self.up.cross(self.out));
             let offset = self.up.turn_90() * sin * CLOUD.ring[0] + self.up * cos * CLOUD.ring[1];
-            Circle::new(self.centre + offset * self.radius, self.radius * CLOUD.lobe.at(self.random(2, index)) * left(index))
+            Circle::new(
+                self.centre + offset * self.radius,
+                self.radius * CLOUD.lobe.at(self.random(2, index)) * left(index),
+            )
         };
         (0..CLOUD.lobes).map(lobe).chain([Circle::new(self.centre, self.radius * CLOUD.core * left(CLOUD.lobes))])
     }

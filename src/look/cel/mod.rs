@@ -178,11 +178,11 @@ fn stack(clusters: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
     /// A layer's name, pass, colour and shapes, and the earlier layer that clips it.
     type Recipe = (&'static str, Pass, Color, fn(&Marks) -> &Vec<Polygon>, Option<usize>);
     const FILL: Option<usize> = Some(5);
-    let recipes: [Recipe; 18] = [
+    let recipes: [Recipe; 19] = [
         ("drops", Pass::Drops, style.fill, |marks| &marks.drop_fill, None),
         ("drop glints", Pass::Drops, style.highlight, |marks| &marks.drop_glint, None),
         ("drop line", Pass::Drops, style.ink, |marks| &marks.drop_line, None),
-        ("claw line", Pass::Line, style.ink, |marks| &marks.foam.claw_line, None),
+        ("claw line", Pass::Line, style.ink, |marks| &marks.foam.claws.line, None),
         ("pockets", Pass::Fill, style.lit, |marks| &marks.pockets, None),
         ("fill", Pass::Fill, style.fill, |marks| &marks.fill, None),
         ("depths", Pass::Tones, style.shade, |marks| &marks.deep, FILL),
@@ -196,7 +196,8 @@ fn stack(clusters: &[Marks], style: &Style, dials: &Dials) -> Vec<Layer> {
         ("foam", Pass::Highlights, style.froth, |marks| &marks.foam.white, FILL),
         ("glints", Pass::Highlights, style.highlight, |marks| &marks.glint, FILL),
         ("line", Pass::Line, style.ink, |marks| &marks.line, None),
-        ("claws", Pass::Highlights, style.froth, |marks| &marks.foam.claws, None),
+        ("claw shade", Pass::Tones, style.lit, |marks| &marks.foam.claws.shade, None),
+        ("claws", Pass::Highlights, style.froth, |marks| &marks.foam.claws.white, None),
     ];
     let curves = |recipe: &Recipe| {
         let mut path = BezPath::new();

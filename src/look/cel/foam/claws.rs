@@ -16,7 +16,7 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 settings! {
     /// Lengths are in the foam's depths. Each `Lerp` runs from a billow to a claw.
     CLAW: ClawSettings {
-        scatter: Scatter = Scatter { kind: MarkKind::Claw, area: 330.0, spacing: 50.0 },
+        scatter: Scatter = Scatter { kind: MarkKind::Claw, area: 330.0, spacing: 66.0 },
         /// By the anchor's distance from the surface in units, and by how whole the foam is.
         near_edge: Smoothstep = Smoothstep(44.0, 22.0),
         whole: Smoothstep = Smoothstep(0.55, 0.95),
@@ -28,20 +28,26 @@ settings! {
         by_speed: f64 = 0.55,
         /// A random factor on its size.
         size: Lerp = Lerp(0.6, 1.15),
-        length: Lerp = Lerp(0.22, 1.55),
-        radius: Lerp = Lerp(0.42, 0.33),
+        length: Lerp = Lerp(0.22, 1.75),
+        radius: Lerp = Lerp(0.46, 0.37),
         /// As a fraction of that.
         tip: Lerp = Lerp(0.85, 0.1),
         /// Its root lies this many of its radii under the surface.
         sunk: f64 = 1.0,
         /// It sets out along the normal and this much of its velocity, which counts up to `full_speed`.
-        forward: f64 = 1.25,
+        forward: f64 = 1.05,
         full_speed: f64 = 450.0,
         /// The most that it turns, in radians.
-        curl: Lerp = Lerp(0.8, 2.7),
+        curl: Lerp = Lerp(0.8, 2.5),
         /// The side to which it turns, by the sine from its heading to the way down.
         side: Smoothstep = Smoothstep(-0.5, 0.5),
+        /// By its radius: a small one would only roughen the line.
+        large: Smoothstep = Smoothstep(5.0, 16.0),
         min_radius: f64 = 1.5,
+        /// A web fills the gap between the surface and this fraction of it.
+        web: f64 = 0.55,
+        /// Its white is this fraction as wide, on the side of the light.
+        lit: f64 = 0.76,
         segments: usize = 14,
         tip_segments: usize = 8,
         ink: f64 = 0.8,
@@ -52,7 +58,7 @@ settings! {
     /// The lesser fingers on the back of a claw.
     FINGER: FingerSettings {
         /// For each: how far along the claw it starts, its size, and the radians by which it parts from it.
-        each: [[f64; 3]; 2] = [[0.22, 0.66, 0.62], [0.52, 0.42, 0.5]],
+        each: [[f64; 3]; 2] = [[0.3, 0.6, 0.75], [0.58, 0.38, 0.6]],
         /// By how far it is a claw, less this much at random.
         grown: Smoothstep = Smoothstep(0.2, 0.7),
         random: f64 = 0.6,
@@ -85,13 +91,15 @@ impl Claw {
         [self.root].into_iter().chain((0..CLAW.segments).scan(self.root, step)).collect()
     }
 
-    fn polygon(&self) -> Polygon {
+    /// At a fraction of its `width`, and moved by `shift` times its radius.
+    fn polygon(&self, width: f64, shift: Vec2) -> Polygon {
         let spine = self.spine();
         // A half-disc closes each end.
         let cap = |end: usize, t: f64, way: f64, index: usize| {
             let (sin, cos) = libm::sincos(0.5 * PI * index as f64 / CLAW.tip_segments as f64);
             let (ahead, radius) = (towards(self.heading_at(t)), self.radii.at(t));
-            [1.0, -1.0].map(|side| spine[end] + (ahead * way * sin + ahead.turn_90() * side * cos) * radius)
+            [1.0, -1.0]
+                .map(|side| spine[end] + ((ahead * way * sin + ahead.turn_90() * side * cos) * width + shift) * radius)
         };
         let sides = (0..=CLAW.segments).map(|index| cap(index, index as f64 / CLAW.segments as f64, 1.0, 0));
         let root = (1..=CLAW.tip_segments).rev().map(|index| cap(0, 0.0, -1.0, index));
@@ -119,18 +127,26 @@ fn towards(angle: f64) -> Vec2 {
     Vec2::new(cos, sin)
 }
 
-/// Their shapes, and their line.
-pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> (Vec<Polygon>, Vec<Polygon>) {
+#[derive(Default)]
+pub struct Claws {
+    pub line: Vec<Polygon>,
+    /// The whole of them, in the colour of their shade.
+    pub shade: Vec<Polygon>,
+    pub white: Vec<Polygon>,
+}
+
+pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
     let unit = dials.unit;
     let size = |_: &Anchor, near: SurfacePoint| CLAW.near_edge.at(near.depth.abs() / unit);
     let scatter = Scatter { spacing: CLAW.scatter.spacing * liquid.foam_scale, ..CLAW.scatter };
-    let mut claws = Vec::new();
+    let (mut claws, mut webs) = (Vec::new(), Vec::new());
     for (anchor, near) in liquid.anchors.under(&liquid.surface, scatter, size) {
         let (vertex, amount) = (liquid.surface.vertex(near), amounts[near.edge][near.index]);
         let velocity = vertex.flow.velocity;
         let hooked = CLAW.crest.at(amount.crest).max(CLAW.by_speed * CLAW.speed.at(dials.speed(velocity)));
         let size = amount.depth * CLAW.size.at(anchor.random(0)) * anchor.size.sqrt() * CLAW.whole.at(amount.whole);
         let size = size * CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
+        let size = size * CLAW.large.at(CLAW.radius.at(hooked) * size / unit).sqrt();
         let radius = CLAW.radius.at(hooked) * size;
         if radius < CLAW.min_radius * unit {
             continue;
@@ -144,18 +160,22 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> (Vec<Polygo
             radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
             curl: CLAW.curl.at(hooked) * (2.0 * CLAW.side.at(heading.cross(-dials.up())) - 1.0),
         };
-        let fingers = FINGER.each.into_iter().zip(1..).map(|(finger, index)| {
-            claw.finger(finger, FINGER.grown.at(hooked - FINGER.random * anchor.random(index)))
-        });
+        let webbed = claw.spine().into_iter().take((CLAW.web * CLAW.segments as f64) as usize + 1);
+        let under = |at: Point| claw.root + vertex.tangent() * (at - claw.root).dot(vertex.tangent());
+        webs.push(brush::between(webbed.map(|at| [at, at.lerp(under(at), vertex.normal.dot(dials.up()).max(0.0))])));
+        let fingers =
+            FINGER.each.into_iter().zip(1..).map(|(finger, index)| {
+                claw.finger(finger, FINGER.grown.at(hooked - FINGER.random * anchor.random(index)))
+            });
         claws.extend(fingers.filter(|finger| finger.radii.0 > CLAW.min_radius * unit).chain([claw]));
     }
-    let shapes: Vec<Polygon> = claws.iter().map(Claw::polygon).collect();
+    let shapes: Vec<Polygon> = claws.iter().map(|claw| claw.polygon(1.0, Vec2::ZERO)).chain(webs.clone()).collect();
+    let white = claws.iter().map(|claw| claw.polygon(CLAW.lit, dials.towards_light(claw.root) * (1.0 - CLAW.lit)));
     let line = |shape: &Polygon| {
         // Only what lies outside the claw shows.
         let out = 0.5 * CLAW.ink * dials.line;
         let grown = shape.iter().zip(normals(shape, true)).map(|(&at, normal)| at + normal * out).collect();
         ink::ink_polygon(&grown, CLAW.ink, dials)
     };
-    let line = shapes.iter().flat_map(line).collect();
-    (shapes, line)
+    Claws { line: shapes.iter().flat_map(line).collect(), white: white.chain(webs).collect(), shade: shapes }
 }

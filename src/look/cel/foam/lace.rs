@@ -10,21 +10,24 @@ use kurbo::{Point, Rect, Vec2};
 use super::Amounts;
 use crate::geom::field::Field;
 use crate::look::cel::Analysis;
-use crate::look::cel::anchors::{Anchor, MarkKind};
+use crate::look::cel::anchors::{Anchor, MarkKind, space_out};
 use crate::look::cel::dials::Dials;
 use crate::look::cel::relief::Relief;
+use crate::look::position;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
     LACE: LaceSettings {
         /// The area of liquid for each hole.
-        area: f64 = 950.0,
+        area: f64 = 600.0,
+        /// About the distance that they keep from each other, across the surface.
+        spacing: f64 = 24.0,
         /// By the square of a random number: its radius across the surface when it is fully open.
-        radius: Lerp = Lerp(14.0, 30.0),
+        radius: Lerp = Lerp(15.0, 27.0),
         /// It is this many times as long.
         length: f64 = 2.1,
         /// By its depth in the foam's depths.
-        inside: Smoothstep = Smoothstep(1.7, 1.2),
+        inside: Smoothstep = Smoothstep(1.35, 0.95),
         /// Its radius is at most its depth, and this many more when the foam has all but gone.
         overreach: f64 = 14.0,
         /// It starts to open when the foam is this whole, at random, and deep ones this much sooner for each of the foam's depths.
@@ -35,9 +38,9 @@ settings! {
         min_radius: f64 = 0.6,
         /// From foam that has gone to whole foam, and the factor on that for the wash.
         stubborn: Lerp = Lerp(0.45, 4.5),
-        wash_stubborn: f64 = 2.6,
+        wash_stubborn: f64 = 1.9,
         /// A hole in the wash has the claim of one this fraction as wide.
-        wash_radius: f64 = 0.75,
+        wash_radius: f64 = 0.86,
         /// A claim ends this many radii out.
         reach: f64 = 1.9,
         /// About how far the outline moves as a claim doubles four times.
@@ -59,21 +62,32 @@ pub struct Lace {
 }
 
 impl Lace {
-    pub fn of(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Self {
+    pub fn of<'a>(liquid: &Analysis<'a>, amounts: &Amounts, dials: &Dials) -> Self {
         let unit = dials.unit * liquid.foam_scale.sqrt();
         let hole = |anchor: Anchor| {
-            let near = liquid.surface.nearest(anchor.at)?;
+            let centre = position(anchor.particle);
+            let near = liquid.surface.nearest(centre)?;
             let amount = Some(amounts[near.edge][near.index]).filter(|amount| amount.depth > 0.0)?;
             let deep = near.depth / amount.depth;
             let open = LACE.opening.at(LACE.start.at(anchor.random(0)) + LACE.sooner * deep - amount.whole);
             let widest = near.depth + LACE.overreach * unit * (1.0 - amount.whole).powi(2);
-            let radius = (LACE.radius.at(anchor.random(1).powi(2)) * unit * open.sqrt()).min(widest)
-                * LACE.inside.at(deep)
-                * anchor.size;
+            let radius =
+                (LACE.radius.at(anchor.random(1).powi(2)) * unit * open.sqrt()).min(widest) * anchor.size.sqrt();
             let (along, stubborn) = (liquid.surface.vertex(near).tangent(), LACE.stubborn.at(amount.whole));
-            (radius > LACE.min_radius * unit).then_some(Hole { centre: anchor.at, along, radius, stubborn })
+            (radius > LACE.min_radius * unit).then_some(Hole { centre, along, radius, stubborn })
         };
-        let anchors = liquid.anchors.pick(MarkKind::Lace, LACE.area * liquid.foam_scale, |_| 1.0);
+        let in_foam = |anchor: &Anchor| {
+            let near = liquid.surface.nearest(anchor.at);
+            near.map_or(0.0, |it| LACE.inside.at(it.depth / amounts[it.edge][it.index].depth.max(f64::EPSILON)))
+        };
+        // They are spaced in a picture that is squeezed along the level, where they are round.
+        let level = dials.up().turn_90();
+        let squeezed = |mut anchor: Anchor<'a>| {
+            anchor.at -= level * anchor.at.to_vec2().dot(level) * (1.0 - LACE.length.recip());
+            anchor
+        };
+        let anchors = liquid.anchors.pick(MarkKind::Lace, LACE.area * liquid.foam_scale, in_foam);
+        let anchors = space_out(anchors.into_iter().map(squeezed).collect(), |_| 0.5 * LACE.spacing * unit);
         Self { holes: anchors.into_iter().filter_map(hole).collect(), unit }
     }
 
@@ -95,7 +109,8 @@ impl Lace {
                     let (u, v) = (u + u_step * column as f32, v + v_step * column as f32);
                     let claim = (((u * u + v * v + f32::EPSILON).recip() - floor).max(0.0) / (1.0 - floor)).powi(2);
                     let weighed = claim * hole.stubborn as f32;
-                    *node = if claim > node.x { vec3(claim, node.y + node.z, weighed) } else { *node + Vec3::Y * weighed };
+                    *node =
+                        if claim > node.x { vec3(claim, node.y + node.z, weighed) } else { *node + Vec3::Y * weighed };
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! The body of the foam: a band along the surface, and lobes that hang from it and trail behind.
 
-use super::Amounts;
+use kurbo::{Point, Vec2};
+
+use super::{Amount, Amounts};
 use crate::look::cel::Analysis;
 use crate::look::cel::anchors::{Anchor, MarkKind, Scatter};
 use crate::look::cel::dials::Dials;
@@ -12,27 +14,27 @@ settings! {
     /// Lengths are in the foam's depths.
     MASS: MassSettings {
         /// The band is a row of discs that lie this far under the surface, with this radius.
-        inset: f64 = 0.16,
-        radius: f64 = 0.36,
+        inset: f64 = 0.22,
+        radius: f64 = 0.42,
         /// The distance between them, or in units if that is more.
         gap: f64 = 0.2,
         min_gap: f64 = 9.0,
         /// The wash lies this much deeper, and is this many times as thick.
-        wash_inset: f64 = 0.1,
-        wash: f64 = 1.3,
+        wash_inset: f64 = 0.07,
+        wash: f64 = 1.18,
     }
 }
 
 settings! {
     LOBE: LobeSettings {
-        scatter: Scatter = Scatter { kind: MarkKind::Lobe, area: 420.0, spacing: 62.0 },
+        scatter: Scatter = Scatter { kind: MarkKind::Lobe, area: 420.0, spacing: 72.0 },
         /// By the anchor's distance from the surface, in units.
         near_edge: Smoothstep = Smoothstep(46.0, 24.0),
         /// In the foam's depths, at random: how deep its end lies, and its radius there.
-        reach: Lerp = Lerp(0.4, 0.95),
-        radius: Lerp = Lerp(0.34, 0.2),
+        reach: Lerp = Lerp(0.3, 0.75),
+        radius: Lerp = Lerp(0.38, 0.24),
         /// Its radius where it leaves the band.
-        root: f64 = 0.42,
+        root: f64 = 0.36,
         /// How far it trails at `trail_speed` along the surface, in its own reaches.
         trail: f64 = 0.9,
         trail_speed: f64 = 500.0,
@@ -48,7 +50,7 @@ pub struct Patch {
 
 impl Patch {
     /// `ends` are each a place under `edge` and a radius.
-    fn add(&mut self, ends: [(kurbo::Point, f64); 2], deeper: kurbo::Vec2) {
+    fn add(&mut self, ends: [(Point, f64); 2], deeper: Vec2) {
         let white = Capsule { ends: ends.map(|end| end.0), radii: ends.map(|end| end.1) };
         self.wash.push(Capsule { ends: white.ends.map(|at| at + deeper), radii: white.radii.map(|it| MASS.wash * it) });
         self.white.push(white);
@@ -57,7 +59,7 @@ impl Patch {
 
 pub fn patches(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Patch> {
     let (unit, mut patches) = (dials.unit, Vec::new());
-    let mut bands = |(edge, amounts): (&SurfaceEdge, &Vec<super::Amount>)| {
+    let mut bands = |(edge, amounts): (&SurfaceEdge, &Vec<Amount>)| {
         let disc = |index: usize| {
             let depth = amounts[index].depth;
             (edge.vertices[index].inset(MASS.inset * depth), MASS.radius * depth)

@@ -30,8 +30,7 @@ pub struct Foam {
     pub white: Vec<Polygon>,
     /// What stands out of the liquid. It is painted over the liquid's line, and its own line behind the liquid, so that
     /// the two have one outline.
-    pub claws: Vec<Polygon>,
-    pub claw_line: Vec<Polygon>,
+    pub claws: claws::Claws,
 }
 
 /// For each vertex of each edge.
@@ -45,8 +44,7 @@ pub fn foam(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Foam {
     if amounts.iter().flatten().all(|amount| amount.depth == 0.0) {
         return Foam::default();
     }
-    let (claws, claw_line) = claws::claws(liquid, &amounts, dials);
-    let mut foam = Foam { claws, claw_line, ..Foam::default() };
+    let mut foam = Foam { claws: claws::claws(liquid, &amounts, dials), ..Foam::default() };
     let lace = Lace::of(liquid, &amounts, dials);
     for patch in mass::patches(liquid, &amounts, dials) {
         let bounds = patch.wash.iter().map(Capsule::bounds).reduce(|all, one| all.union(one)).unwrap_or(Rect::ZERO);
