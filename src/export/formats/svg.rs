@@ -326,7 +326,7 @@ fn stacked<'a>(runs: &'a [&'a [Placed<'a>]], wanted: Stacking) -> impl DoubleEnd
 /// The fills of `layer` made opaque, with a line `width` wide round them.
 fn backing(layer: &Layer, width: f64) -> Layer {
     let marks = layer.marks.iter().flat_map(|mark| match *mark {
-        Mark::Fill { ref shape, color: Color([red, green, blue, 1..]) } => {
+        Mark::Fill { ref shape, color: Color([red, green, blue, 1..=u8::MAX]) } => {
             let color = Color([red, green, blue, u8::MAX]);
             vec![Mark::fill(shape.clone(), color), Mark::Stroke { path: shape.clone(), width, color }]
         }

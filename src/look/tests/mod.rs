@@ -2,6 +2,7 @@
 
 mod behind;
 mod cel;
+mod foam;
 mod painting;
 mod paper;
 mod pictures;

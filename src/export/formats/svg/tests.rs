@@ -59,7 +59,6 @@ fn unlike_the_picture(drawing: &Drawing, holdout: bool, levels: u8) -> [f64; 2] 
 fn svg_passes_stack_up_to_the_picture_with_no_hairlines() {
     for seed in 0..6 {
         let [unlike, see_through] = unlike_the_picture(&discs(seed, 12), seed % 2 == 1, 32);
-        println!("{unlike} {see_through}");
         assert!(unlike < 0.01 && see_through < 0.002, "{unlike} and {see_through} with seed {seed}");
     }
 }
@@ -72,7 +71,7 @@ fn a_see_through_fill_over_a_line_stacks_up_too() {
         Layer::new("square", pass, vec![Mark::fill(shape, Color(color))])
     };
     let layers = vec![square(Pass::Line, 10.0, [0, 0, 0, 255]), square(Pass::Fill, 30.0, [0, 200, 255, 128])];
-    assert_eq!(unlike_the_picture(&Drawing { layers, ..Drawing::default() }, false, 4)[1], 0.0);
+    assert_eq!(unlike_the_picture(&Drawing { layers, ..Drawing::default() }, false, 4), [0.0; 2]);
 }
 
 #[test]
