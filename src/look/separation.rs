@@ -17,50 +17,52 @@ pub enum Stacking {
     Above,
 }
 
+/// It counts in 65535ths, since a splash has so many layers that roundings to a byte would add up.
 pub struct Separation {
-    /// Premultiplied.
-    pixels: Pixmap,
-    /// T for each pixel, over 255.
-    transmittance: Vec<u8>,
+    size: [u16; 2],
+    /// For each pixel, its premultiplied colour and then T.
+    pixels: Vec<[u16; 5]>,
 }
 
 impl Separation {
-    pub fn new([width, height]: [u16; 2]) -> Self {
-        Self { pixels: Pixmap::new(width, height), transmittance: vec![255; usize::from(width) * usize::from(height)] }
+    pub fn new(size @ [width, height]: [u16; 2]) -> Self {
+        Self { size, pixels: vec![[0, 0, 0, 0, u16::MAX]; usize::from(width) * usize::from(height)] }
     }
 
     /// Draws `layer` in front of those before, with its top left at that pixel. It must fit.
     pub fn add(&mut self, stacking: Stacking, layer: &Pixmap, [left, top]: [u16; 2]) {
-        let (width, columns) = (self.pixels.width().into(), usize::from(left)..usize::from(left + layer.width()));
-        let rows = self.pixels.data_as_u8_slice_mut().as_chunks_mut::<4>().0.chunks_mut(width);
-        let rows = rows.zip(self.transmittance.chunks_mut(width)).skip(top.into());
-        let pixels = rows.flat_map(|(pixels, open)| pixels[columns.clone()].iter_mut().zip(&mut open[columns.clone()]));
-        let covered = pixels.zip(layer.data_as_u8_slice().as_chunks::<4>().0).filter(|(_, front)| front[3] > 0);
-        for ((pixel, transmittance), front) in covered {
-            // These count in 255ths of 255ths.
-            let kept = u32::from(*transmittance) * u32::from(255 - front[3]);
-            let open = if stacking == Stacking::Above { kept } else { kept + 255 * u32::from(front[3]) };
+        let columns = usize::from(left)..usize::from(left + layer.width());
+        let rows = self.pixels.chunks_mut(self.size[0].into()).skip(top.into());
+        let pixels = rows.flat_map(|row| &mut row[columns.clone()]).zip(layer.data_as_u8_slice().as_chunks::<4>().0);
+        for ([pixel @ .., transmittance], front) in pixels.filter(|(_, front)| front[3] > 0) {
+            // These count in 255ths of 65535ths.
+            let kept = u64::from(*transmittance) * u64::from(255 - front[3]);
+            let open = if stacking == Stacking::Above { kept } else { kept + WHOLE * u64::from(front[3]) };
             if stacking != Stacking::Above {
-                let gain = if stacking == Stacking::Shown { 255 * 255 } else { 0 };
+                let gain = if stacking == Stacking::Shown { WHOLE * WHOLE } else { 0 };
                 for (channel, &paint) in pixel.iter_mut().zip(front) {
-                    *channel = divided(u32::from(*channel) * kept + u32::from(paint) * gain, open);
+                    *channel = divided(u64::from(*channel) * kept + u64::from(paint) * gain, open);
                 }
             }
             *transmittance = divided(open, 255);
         }
     }
 
-    pub fn over(mut self, Color([red, green, blue, alpha]): Color) -> Pixmap {
-        let ground = [red, green, blue, 255].map(|channel| divided(u32::from(channel) * u32::from(alpha), 255));
-        for pixel in self.pixels.data_as_u8_slice_mut().as_chunks_mut::<4>().0.iter_mut().filter(|_| alpha > 0) {
-            let through = u32::from(255 - pixel[3]);
-            *pixel = [0, 1, 2, 3].map(|i| divided(255 * u32::from(pixel[i]) + through * u32::from(ground[i]), 255));
+    pub fn over(self, Color([red, green, blue, alpha]): Color) -> Pixmap {
+        let ground = [red, green, blue, 255].map(|channel| u64::from(channel) * u64::from(alpha));
+        let mut all = Pixmap::new(self.size[0], self.size[1]);
+        for (out, pixel) in all.data_as_u8_slice_mut().as_chunks_mut::<4>().0.iter_mut().zip(self.pixels) {
+            let through = WHOLE - u64::from(pixel[3]);
+            *out =
+                [0, 1, 2, 3].map(|i| divided(255 * 255 * u64::from(pixel[i]) + through * ground[i], 255 * WHOLE) as u8);
         }
-        self.pixels
+        all
     }
 }
 
+const WHOLE: u64 = u16::MAX as u64;
+
 /// To the nearest level.
-fn divided(sum: u32, by: u32) -> u8 {
-    ((sum + by / 2) / by).min(255) as u8
+fn divided(sum: u64, by: u64) -> u16 {
+    ((sum + by / 2) / by).min(WHOLE) as u16
 }

@@ -1,12 +1,14 @@
 //! Where two liquids meet, the one behind runs on under the one in front. So nothing shows between them, only the front
 //! one's line parts them, and the one behind has no rim or foam there.
 
+use kurbo::Vec2;
+
 use super::dials::Dials;
 use crate::geom::field::Field;
 use crate::look::cluster::{self, Cluster, Density};
 use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{Subject, position};
-use crate::scene::look::LookKind;
+use crate::scene::look::{Look, LookKind};
 use crate::take::record::{Particle, Role};
 
 settings! {
@@ -26,7 +28,7 @@ settings! {
 /// For each material, whether it hides the subject's.
 fn fronts(subject: &Subject) -> Vec<bool> {
     let looks = subject.scene.materials.iter().map(|material| &material.look).zip(0..);
-    let hides = |look: &crate::scene::look::Look| look.kind == LookKind::Cel && look.cel.fill.0[3] == u8::MAX;
+    let hides = |look: &Look| look.kind == LookKind::Cel && look.cel.fill.0[3] == u8::MAX;
     looks.map(|(look, index)| index > subject.material && hides(look)).collect()
 }
 
@@ -34,14 +36,14 @@ fn is_in_front(particle: &Particle, fronts: &[bool]) -> bool {
     fronts.get(usize::from(particle.liquid)) == Some(&true) && matches!(particle.role, Role::Free | Role::Gathered)
 }
 
-/// The subject's clusters, each with room for the liquid that lies against it in front.
-pub fn clusters<'a>(subject: &Subject<'a>, dials: &Dials) -> Vec<Cluster<'a>> {
-    let (fronts, is_own) = (fronts(subject), |particle: &&Particle| particle.liquid == subject.material);
-    let both =
-        subject.now.liquid.particles.iter().filter(|particle| is_own(particle) || is_in_front(particle, &fronts));
+/// The clusters of the subject's `own` particles, each with room for the liquid that lies against it in front.
+pub fn clusters<'a>(own: impl Iterator<Item = &'a Particle>, subject: &'a Subject, dials: &Dials) -> Vec<Cluster<'a>> {
+    let fronts = fronts(subject);
+    let all = if fronts.contains(&true) { &subject.now.liquid.particles[..] } else { &[] };
+    let both = own.chain(all.iter().filter(|particle| is_in_front(particle, &fronts)));
     let mut clusters = cluster::clusters(both, subject.scene.world_bounds(), dials.kernel().reach());
     clusters.retain_mut(|cluster| {
-        cluster.particles.retain(is_own);
+        cluster.particles.retain(|particle| particle.liquid == subject.material);
         !cluster.particles.is_empty()
     });
     clusters
@@ -61,7 +63,7 @@ pub fn run_under(mut density: Density, cluster: &Cluster, subject: &Subject, dia
     }
     let weight = |particle: &Particle| particle.shown_weight() * MEETING.unflown.at(particle.flown.into()) as f32;
     let front = Cluster { particles, bounds: cluster.bounds };
-    let front = Density::of(&front, subject, kernel, |particle| (weight(particle), kurbo::Vec2::ZERO)).field;
+    let front = Density::of(&front, subject, kernel, |particle| (weight(particle), Vec2::ZERO)).field;
     let sums = density.field.values.iter().zip(&front.values).map(|(own, front)| own + front);
     let mut both = Field { lattice: front.lattice, values: sums.collect() };
     both.blur(MEETING.blur * kernel.sigma, &density.walls.open);

@@ -17,34 +17,38 @@ use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass, Subject};
 use crate::scene::style::Style;
-use crate::take::impact::ImpactKind;
+use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
-    /// Lengths are in the splash's heights, and times in its lives.
+    /// Lengths are in the mist's reach, and times in the time to fall that far from rest.
     MIST: MistSettings {
-        /// By the impact's speed times the square root of its width, both in units: the root of a Weber number.
-        hard: Smoothstep = Smoothstep(6500.0, 12000.0),
-        /// By `foam`, and by the scale of the liquid's foam.
+        /// Its reach is `reach` × width^(1 − `speed_power`) × (speed² / g)^`speed_power`, at most this many units.
+        reach: f64 = 0.62,
+        speed_power: f64 = 0.7,
+        max_reach: f64 = 480.0,
+        /// A factor on its area: by the impact's speed and width in units, by `foam`, and by the scale of the foam.
+        fast: Smoothstep = Smoothstep(520.0, 1000.0),
+        wide: Smoothstep = Smoothstep(12.0, 40.0),
         dial: Smoothstep = Smoothstep(0.15, 0.75),
         large: Smoothstep = Smoothstep(0.45, 0.9),
         clouds: u64 = 8,
         /// At random: when a cloud sets out, and how long it lasts.
-        birth: Lerp = Lerp(0.04, 0.4),
-        life: Lerp = Lerp(1.0, 1.7),
+        birth: Lerp = Lerp(0.03, 0.45),
+        life: Lerp = Lerp(1.35, 2.1),
         /// It covers all but e^(−`drag` t) of its way in t of its own life.
-        drag: f64 = 3.2,
+        drag: f64 = 3.0,
         /// At random: how far it rolls out and how far it climbs; and how far it drifts up in its life.
-        out: Lerp = Lerp(0.15, 0.8),
-        climb: Lerp = Lerp(0.0, 0.24),
-        drift: f64 = 0.12,
+        out: Lerp = Lerp(0.3, 1.05),
+        climb: Lerp = Lerp(0.0, 0.2),
+        drift: f64 = 0.08,
         /// One behind a fan climbs this many times as far.
-        fan_climb: f64 = 2.6,
+        fan_climb: f64 = 4.0,
         /// From one that rolls out the furthest to one that stays, and the factor for one in front.
-        radius: Lerp = Lerp(0.12, 0.27),
-        near_radius: f64 = 0.66,
+        radius: Lerp = Lerp(0.13, 0.3),
+        near_radius: f64 = 0.6,
         /// By its age in its own lives.
-        born: Smoothstep = Smoothstep(-0.25, 0.25),
-        swell: Lerp = Lerp(0.7, 1.25),
+        born: Smoothstep = Smoothstep(-0.3, 0.3),
+        swell: Lerp = Lerp(0.8, 1.2),
         min_radius: f64 = 1.5,
     }
 }
@@ -52,20 +56,20 @@ settings! {
 settings! {
     /// Lengths are in the cloud's radii, and times in its lives.
     CLOUD: CloudSettings {
-        core: f64 = 0.66,
-        lobes: u64 = 6,
+        core: f64 = 0.72,
+        lobes: u64 = 8,
         /// At random.
-        lobe: Lerp = Lerp(0.26, 0.56),
+        lobe: Lerp = Lerp(0.24, 0.52),
         /// How far from its middle they lie, across and up, and the radians that they roll in its life.
-        ring: [f64; 2] = [0.85, 0.52],
+        ring: [f64; 2] = [1.0, 0.55],
         roll: f64 = 1.5,
         /// Each lobe shrinks away over this time, and is gone at a random one.
-        shrinking: f64 = 0.4,
-        gone: Lerp = Lerp(0.75, 1.0),
+        shrinking: f64 = 0.3,
+        gone: Lerp = Lerp(0.85, 1.0),
         /// A bite grows from below and behind it, to this radius.
-        bitten: Smoothstep = Smoothstep(0.3, 1.1),
-        bite: f64 = 1.55,
-        bite_offset: [f64; 2] = [0.45, 0.6],
+        bitten: Smoothstep = Smoothstep(0.15, 1.15),
+        bite: f64 = 2.0,
+        bite_offset: [f64; 2] = [0.7, 0.8],
         /// The lit part of each lobe: its size, and how far it lies towards the light, in the lobe's radii.
         lit: f64 = 0.8,
         lit_offset: f64 = 0.15,
@@ -100,16 +104,23 @@ struct Cloud {
 
 /// The layers behind a material's splashes, and those in front of them.
 pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
-    let (dials, squash) = (&Dials::of(style, subject), Perspective::of(subject.scene, subject.frame).squash);
+    let (dials, view) = (&Dials::of(style, subject), Perspective::of(subject.scene, subject.frame));
     let impacts = Vec::from_iter(subject.now.impacts.iter().filter(|impact| impact.material == subject.material));
     if impacts.is_empty() {
         return Default::default();
     }
     let wanted = MIST.dial.at(dials.foam) * MIST.large.at(foam::scale(subject, dials.unit));
     let clouds = impacts.into_iter().flat_map(|impact| {
-        let size = wanted * MIST.hard.at(impact.speed / dials.unit * (impact.width / dials.unit).sqrt());
-        let launch = Launch::of(impact, subject.scene, subject.frame);
-        (0..MIST.clouds).filter_map(move |index| Cloud::of(&launch, index, size, squash, dials))
+        let (launch, pull) =
+            (Launch::of(impact, subject.scene, subject.frame), Launch::pull(subject.scene, subject.frame));
+        let size = wanted * MIST.fast.at(impact.speed / dials.unit) * MIST.wide.at(impact.width / dials.unit);
+        let froude = impact.speed * impact.speed / (pull * impact.width.max(f64::EPSILON));
+        let natural =
+            (MIST.reach * impact.width * libm::pow(froude, MIST.speed_power)).min(MIST.max_reach * dials.unit);
+        let reach = natural * (size * impact.shape.height).sqrt() * view.scale(impact.depth);
+        let age = impact.age / (2.0 * natural / pull).sqrt().min(Impact::LONGEST_LIFE / (MIST.birth.1 + MIST.life.1));
+        let count = if impact.shape.hidden || reach == 0.0 { 0 } else { MIST.clouds };
+        (0..count).filter_map(move |index| Cloud::of(&launch, index, [reach, age], view.squash, dials))
     });
     let (near, far): (Vec<Cloud>, Vec<Cloud>) =
         clouds.filter(|cloud| cloud.radius > MIST.min_radius * dials.unit).partition(|cloud| cloud.is_near);
@@ -130,10 +141,10 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
 }
 
 impl Cloud {
-    fn of(launch: &Launch, index: u64, size: f64, squash: f64, dials: &Dials) -> Option<Self> {
+    fn of(launch: &Launch, index: u64, [reach, age]: [f64; 2], squash: f64, dials: &Dials) -> Option<Self> {
         let key = random::mix(random::mix(!launch.impact.id, launch.impact.shape.seed.into()), index);
         let random = |which| f64::from(random::unit(key, which));
-        let age = (launch.age() - MIST.birth.at(random(0))) / MIST.life.at(random(1));
+        let age = (age - MIST.birth.at(random(0))) / MIST.life.at(random(1));
         if !(0.0..1.0).contains(&age) {
             return None;
         }
@@ -141,7 +152,6 @@ impl Cloud {
         let (gone, far) = (1.0 - libm::exp(-MIST.drag * age), random(3));
         let is_fan = launch.impact.kind == ImpactKind::Surge;
         let is_near = towards > 0.0 && !is_fan;
-        let reach = launch.height * size.sqrt();
         let radius = reach
             * MIST.radius.at(1.0 - far * aside.abs())
             * if is_near { MIST.near_radius } else { 1.0 }

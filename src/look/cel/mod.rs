@@ -63,8 +63,10 @@ const HOLE_INK: f64 = 0.6;
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let dials = Dials::of(style, subject);
     let breakup = Breakup::of(subject, &dials);
-    let clusters = breakup.clusters(subject, &dials);
-    let mut marks: Vec<Marks> = clusters.par_iter().map(|it| marks_of(it, &breakup, subject, &dials)).collect();
+    let clusters = meeting::clusters(breakup.particles(subject), subject, &dials);
+    let foam_scale = foam::scale(subject, dials.unit);
+    let mut marks: Vec<Marks> =
+        clusters.par_iter().map(|it| marks_of(it, &breakup, subject, &dials, foam_scale)).collect();
     let mut spray = Marks::default();
     drops::paint(&breakup.drops, &dials, &mut spray);
     marks.push(spray);
@@ -118,10 +120,12 @@ struct Marks {
     line: Vec<Polygon>,
 }
 
-fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dials) -> Marks {
+fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dials, foam_scale: f64) -> Marks {
     let commas = breakup.commas_in(cluster);
-    let density_by =
-        |weight: fn(&Particle) -> f32| commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
+    let density_by = |weight: fn(&Particle) -> f32| {
+        let own = commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
+        meeting::run_under(own, cluster, subject, dials)
+    };
     let (mut density, (flow, anchors, crossings)) = rayon::join(
         || density_by(|particle| particle.weight),
         || {
@@ -167,6 +171,7 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
     commas.paint_overlaps(&liquid.density, dials, &mut marks);
+    bubbles::paint(&liquid, dials, &mut marks);
     liquid.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);

@@ -51,10 +51,10 @@ fn foam_is_one_mass_that_opens_into_lace_and_thins_away() {
 
 #[test]
 fn the_holes_in_foam_travel_with_the_liquid() {
-    let raft = struck(Rect::new(300.0, 800.0, 1500.0, 1080.0), 0.6);
+    let raft = struck(Rect::new(300.0, 800.0, 1500.0, 1080.0), 0.9);
     let later = raft.iter().map(|particle| Particle { shift: [37.0, 0.0], ..*particle }).collect();
     let [now, later] = [raft, later].map(|particles| {
-        let holes = pieces(&drawn(&film(), particles), " foam").into_iter().filter(|piece| piece.area() < -200.0);
+        let holes = pieces(&drawn(&film(), particles), " foam").into_iter().filter(|piece| piece.area() < -100.0);
         Vec::from_iter(holes.map(|hole| hole.bounding_box().center()))
     });
     let kept = now.iter().filter(|&&hole| later.iter().any(|it| it.distance(hole + Vec2::new(37.0, 0.0)) < 4.0));
@@ -90,7 +90,7 @@ fn a_drink_has_far_less_foam_than_a_sea() {
         (900..1020).flat_map(|x| (800..1080).filter(move |&y| is_white(x, y))).count() as f64 / 120.0
     };
     let (sea, drink) = (depth(POOL), depth(Rect::new(840.0, 800.0, 1080.0, 1080.0)));
-    assert!(sea > 45.0 && (8.0..0.6 * sea).contains(&drink), "{sea} and {drink} px deep");
+    assert!(sea > 35.0 && (8.0..0.5 * sea).contains(&drink), "{sea} and {drink} px deep");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn bubbles_of_many_sizes_swell_rise_and_end_at_the_surface() {
     let sizes = discs(&drawings[6]);
     let [least, most] = [f64::min, f64::max].map(|pick| sizes.iter().copied().reduce(pick).unwrap());
     assert!(sizes.len() >= 5 && most > 4.0 * least, "{sizes:?}");
-    assert!(bounds(&drawings[18], "bubbles").center().y < bounds(&drawings[6], "bubbles").center().y - 40.0);
+    assert!(bounds(&drawings[18], "bubbles").y1 < bounds(&drawings[6], "bubbles").y1 - 40.0);
     assert!(drawings.iter().all(|drawing| discs(drawing).is_empty() || bounds(drawing, "bubbles").y0 > 795.0));
     let widths = Vec::from_iter(drawings.iter().map(|drawing| discs(drawing).iter().sum::<f64>().sqrt()));
     assert!(widths[0] == 0.0 && widths[30] == 0.0 && largest_step(&widths) < 0.45 * widths[6], "{widths:?}");

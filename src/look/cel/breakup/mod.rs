@@ -16,7 +16,7 @@ use super::brush::Teardrop;
 use super::dials::Dials;
 use crate::evaluated::Evaluated;
 use crate::look::behind::Behind;
-use crate::look::cluster::{Cluster, Density, clusters};
+use crate::look::cluster::{Cluster, Density};
 use crate::look::solids::FrameSolids;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position, velocity};
@@ -95,10 +95,6 @@ impl Breakup {
 
     pub fn particles<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = &'a Particle> {
         subject.particles().filter(|particle| !is_flying(particle)).chain(&self.particles)
-    }
-
-    pub fn clusters<'a>(&'a self, subject: &'a Subject, dials: &Dials) -> Vec<Cluster<'a>> {
-        clusters(self.particles(subject), subject.scene.world_bounds(), dials.kernel().reach())
     }
 
     pub fn commas_in(&self, cluster: &Cluster) -> Commas<'_> {

@@ -21,6 +21,9 @@ settings! {
         strength_blur: f64 = 55.0,
         /// By the cosine between the normal and up.
         on_top: Smoothstep = Smoothstep(-0.9, 0.1),
+        /// By the fraction that is liquid at these distances out from it. Air in a narrow cavity is drawn as bubbles.
+        roomy: Smoothstep = Smoothstep(0.7, 0.15),
+        room: [f64; 3] = [45.0, 90.0, 135.0],
         /// By strength.
         whole: Smoothstep = Smoothstep(0.15, 1.0),
         deep: Smoothstep = Smoothstep(-0.35, 0.75),
@@ -33,7 +36,7 @@ settings! {
         depth_blur: f64 = 30.0,
         min_depth: f64 = 0.5,
         /// By the side of a square that would hold all the liquid: a drink has less foam than a sea.
-        large: Smoothstep = Smoothstep(120.0, 520.0),
+        large: Smoothstep = Smoothstep(170.0, 540.0),
         scale: Lerp = Lerp(0.25, 1.0),
     }
 }
@@ -43,7 +46,7 @@ settings! {
     CREST: CrestSettings {
         /// By its speed along the level.
         fast: Smoothstep = Smoothstep(220.0, 560.0),
-        /// By how far the surface turns, from `reach` before to `reach` after: 2 on a hairpin.
+        /// By how far the surface turns, from `reach` before to `reach` after.
         turning: Smoothstep = Smoothstep(0.22, 0.8),
         reach: f64 = 75.0,
         /// By the half-width of the liquid there, or at either end of that reach.
@@ -79,13 +82,19 @@ pub fn along(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
     for &particle in &cluster.particles {
         sums.deposit(position(particle), glam::vec2(particle.froth, 1.0) * particle.weight);
     }
-    let froth = |at: Point| Some(sums.at(at)).map_or(0.0, |sum| f64::from(sum.x / sum.y.max(f32::EPSILON)) / unit);
+    let froth = |at: Point| {
+        let sum = sums.at(at);
+        f64::from(sum.x / sum.y.max(f32::EPSILON)) / unit
+    };
     let struck = |vertex: &SurfaceVertex| {
         let froth = froth(vertex.at).max(froth(vertex.inset(AMOUNT.under * vertex.half_width)));
         libm::log(froth.clamp(least, most) / least) / libm::log(most / least)
     };
     let free = |vertex: &SurfaceVertex| {
-        AMOUNT.on_top.at(vertex.normal.dot(dials.up())) * (1.0 - vertex.flow.carried.max(vertex.flow.gathered))
+        let beyond = AMOUNT.room.map(|distance| liquid.flow.at(vertex.inset(-distance * unit)).coverage);
+        AMOUNT.roomy.at(beyond.iter().sum::<f64>() / beyond.len() as f64)
+            * AMOUNT.on_top.at(vertex.normal.dot(dials.up()))
+            * (1.0 - vertex.flow.carried.max(vertex.flow.gathered))
     };
     let amounts = |edge: &SurfaceEdge| {
         let crests = (0..edge.vertices.len()).map(|index| crest(edge, index, dials) * free(&edge.vertices[index]));
@@ -118,10 +127,8 @@ fn crest(edge: &SurfaceEdge, index: usize, dials: &Dials) -> f64 {
     if fast == 0.0 {
         return 0.0;
     }
-    let steps = (CREST.reach * unit / edge.stride).round() as isize;
-    let beside = |by: isize, end: usize| &edge.vertices[edge.step(index, by).unwrap_or(end)];
-    let [before, after] = [beside(-steps, 0), beside(steps, edge.vertices.len() - 1)];
-    fast * CREST.turning.at((after.normal - before.normal).dot(vertex.tangent()))
+    let [before, after] = beside(edge, index, CREST.reach * unit);
+    fast * CREST.turning.at(turn(edge, index, CREST.reach * unit))
         * CREST.thick.at(vertex.half_width.max(before.half_width).max(after.half_width) / unit)
         * CREST.age.at(vertex.flow.age)
         * (1.0 - vertex.flow.thrown)
@@ -142,4 +149,16 @@ fn trailed(edge: &SurfaceEdge, crests: &[f64], unit: f64) -> Vec<f64> {
         }
     }
     trails
+}
+
+/// The vertices `reach` before and after `index`, or the ends.
+fn beside(edge: &SurfaceEdge, index: usize, reach: f64) -> [&SurfaceVertex; 2] {
+    let steps = (reach / edge.stride).round() as isize;
+    [(-steps, 0), (steps, edge.vertices.len() - 1)].map(|(by, end)| &edge.vertices[edge.step(index, by).unwrap_or(end)])
+}
+
+/// How far the surface turns between those two: 2 round a hairpin, and negative in a hollow.
+pub fn turn(edge: &SurfaceEdge, index: usize, reach: f64) -> f64 {
+    let [before, after] = beside(edge, index, reach);
+    (after.normal - before.normal).dot(edge.vertices[index].tangent())
 }

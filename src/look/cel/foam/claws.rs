@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use kurbo::{Point, Vec2};
 
 use super::Amounts;
+use super::amount::turn;
 use crate::geom::fit::direction;
 use crate::look::cel::anchors::{Anchor, MarkKind, Scatter};
 use crate::look::cel::brush::{self, Polygon};
@@ -22,6 +23,9 @@ settings! {
         whole: Smoothstep = Smoothstep(0.55, 0.95),
         /// By its clearance from solids, in deviations of the blur.
         clear: Smoothstep = Smoothstep(0.0, 2.0),
+        /// By how far the surface turns within this reach: a hollow has none.
+        bulging: Smoothstep = Smoothstep(-0.5, 0.1),
+        bulge_reach: f64 = 90.0,
         /// It is a claw by how far the place is a crest, or by this fraction of that for its speed alone.
         crest: Smoothstep = Smoothstep(0.1, 0.7),
         speed: Smoothstep = Smoothstep(200.0, 600.0),
@@ -29,7 +33,7 @@ settings! {
         /// A random factor on its size.
         size: Lerp = Lerp(0.6, 1.15),
         length: Lerp = Lerp(0.22, 1.75),
-        radius: Lerp = Lerp(0.46, 0.37),
+        radius: Lerp = Lerp(0.4, 0.36),
         /// As a fraction of that.
         tip: Lerp = Lerp(0.85, 0.1),
         /// Its root lies this many of its radii under the surface.
@@ -46,8 +50,9 @@ settings! {
         min_radius: f64 = 1.5,
         /// A web fills the gap between the surface and this fraction of it.
         web: f64 = 0.55,
-        /// Its white is this fraction as wide, on the side of the light.
-        lit: f64 = 0.76,
+        /// The fraction of its width that is in shade, and a factor on that along it.
+        shade: Lerp = Lerp(0.0, 0.42),
+        shaded: Smoothstep = Smoothstep(0.05, 0.45),
         segments: usize = 14,
         tip_segments: usize = 8,
         ink: f64 = 0.8,
@@ -75,6 +80,7 @@ struct Claw {
     radii: Lerp,
     /// Clockwise, in radians.
     curl: f64,
+    shade: f64,
 }
 
 impl Claw {
@@ -91,13 +97,15 @@ impl Claw {
         [self.root].into_iter().chain((0..CLAW.segments).scan(self.root, step)).collect()
     }
 
-    /// At a fraction of its `width`, and moved by `shift` times its radius.
-    fn polygon(&self, width: f64, shift: Vec2) -> Polygon {
+    /// Less its shade, unless the way to the `light` is zero.
+    fn polygon(&self, light: Vec2) -> Polygon {
         let spine = self.spine();
         // A half-disc closes each end.
         let cap = |end: usize, t: f64, way: f64, index: usize| {
             let (sin, cos) = libm::sincos(0.5 * PI * index as f64 / CLAW.tip_segments as f64);
             let (ahead, radius) = (towards(self.heading_at(t)), self.radii.at(t));
+            let shade = self.shade * CLAW.shaded.at(t) * light.length();
+            let (width, shift) = (1.0 - shade, light * shade);
             [1.0, -1.0]
                 .map(|side| spine[end] + ((ahead * way * sin + ahead.turn_90() * side * cos) * width + shift) * radius)
         };
@@ -118,6 +126,7 @@ impl Claw {
             length: self.length * size * grown,
             radii: Lerp(radius, radius * self.radii.1 / self.radii.0),
             curl: self.curl * size.sqrt(),
+            ..*self
         }
     }
 }
@@ -144,8 +153,9 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
         let (vertex, amount) = (liquid.surface.vertex(near), amounts[near.edge][near.index]);
         let velocity = vertex.flow.velocity;
         let hooked = CLAW.crest.at(amount.crest).max(CLAW.by_speed * CLAW.speed.at(dials.speed(velocity)));
+        let bulging = CLAW.bulging.at(turn(&liquid.surface.edges[near.edge], near.index, CLAW.bulge_reach * unit));
         let size = amount.depth * CLAW.size.at(anchor.random(0)) * anchor.size.sqrt() * CLAW.whole.at(amount.whole);
-        let size = size * CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
+        let size = size * bulging * CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
         let size = size * CLAW.large.at(CLAW.radius.at(hooked) * size / unit).sqrt();
         let radius = CLAW.radius.at(hooked) * size;
         if radius < CLAW.min_radius * unit {
@@ -158,6 +168,7 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
             heading: libm::atan2(heading.y, heading.x),
             length: CLAW.length.at(hooked) * size,
             radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
+            shade: CLAW.shade.at(hooked * hooked),
             curl: CLAW.curl.at(hooked) * (2.0 * CLAW.side.at(heading.cross(-dials.up())) - 1.0),
         };
         let webbed = claw.spine().into_iter().take((CLAW.web * CLAW.segments as f64) as usize + 1);
@@ -169,8 +180,8 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
             });
         claws.extend(fingers.filter(|finger| finger.radii.0 > CLAW.min_radius * unit).chain([claw]));
     }
-    let shapes: Vec<Polygon> = claws.iter().map(|claw| claw.polygon(1.0, Vec2::ZERO)).chain(webs.clone()).collect();
-    let white = claws.iter().map(|claw| claw.polygon(CLAW.lit, dials.towards_light(claw.root) * (1.0 - CLAW.lit)));
+    let shapes: Vec<Polygon> = claws.iter().map(|claw| claw.polygon(Vec2::ZERO)).chain(webs.clone()).collect();
+    let white = claws.iter().map(|claw| claw.polygon(dials.towards_light(claw.root)));
     let line = |shape: &Polygon| {
         // Only what lies outside the claw shows.
         let out = 0.5 * CLAW.ink * dials.line;
