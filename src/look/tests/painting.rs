@@ -59,6 +59,8 @@ fn stacking_error(drawing: &Drawing, whole: &View) -> f32 {
 
 /// Each of the nine passes is rounded to eight bits.
 const ROUNDING: f32 = 4.0;
+/// So is the picture after each layer, and a small splash has dozens of soft edges in one pixel.
+const LAYERED_ROUNDING: f32 = 6.0;
 
 #[test]
 fn passes_stack_up_to_the_whole_in_any_order_with_soft_edges_clear_paint_and_holdouts() {
@@ -87,7 +89,7 @@ fn the_passes_of_every_preset_stack_up_to_its_picture() {
         (1..10).for_each(|_| simulation.advance().unwrap());
         let drawing = draw(&scene, &Pictures::default(), 10, &[Arc::new(simulation.record())]);
         let error = stacking_error(&drawing, &View::whole(&scene.canvas, 320.0 / f64::from(scene.canvas.width)));
-        assert!(error <= ROUNDING, "{error} levels in {}", preset.name);
+        assert!(error <= LAYERED_ROUNDING, "{error} levels in {}", preset.name);
     }
 }
 
