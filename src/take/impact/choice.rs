@@ -22,6 +22,12 @@ const PAUSE: [f32; 2] = [0.24, 0.5];
 const EVENT_SECONDS: f32 = 0.9;
 /// A blow that throws this many times as high as another is an event of its own.
 const OUTDOING: f32 = 2.0;
+/// One that throws less than this fraction as high is lost in it.
+const STRAGGLING: f32 = 0.5;
+/// A plunge churns the pool this far round it.
+const CHURNING: f32 = 300.0;
+/// A stream thins twice as fast in a slice as it does in the round, so a foot narrower than this is widened.
+const STREAM_FOOT: f32 = 90.0;
 /// The ranges of a pulse's width and speed over its blow's, and how far aside it may stand, in widths.
 const PULSE_WIDTH: [f32; 2] = [0.85, 1.35];
 const PULSE_SPEED: [f32; 2] = [0.65, 0.9];
@@ -43,8 +49,6 @@ pub struct Blow {
     pub speed: f32,
     pub drift: Vec2,
     pub age: f32,
-    /// Whether it is on one of the world's own walls.
-    pub is_at_wall: bool,
     pub supply: Supply,
 }
 
@@ -55,6 +59,8 @@ pub enum Supply {
     Lump,
     /// More is coming.
     Stream,
+    /// A wave that a solid has stopped.
+    Breaker,
     /// What an earlier impact threw.
     Jet,
 }
@@ -89,42 +95,55 @@ impl Blow {
         if !is_seen || self.width < (LEAST_WIDTH.0 * scale.length).max(LEAST_WIDTH.1 * scale.spacing) {
             return None;
         }
+        if self.supply == Supply::Stream {
+            self.width = self.width.max((self.width * STREAM_FOOT * scale.length).sqrt());
+        }
         let others = || impacts.iter().filter(|other| other.depth == 0.0);
-        let is_repeat =
-            others().any(|other| self.is_at(other, scale) && (other.age as f32) < EVENT_SECONDS * scale.time);
+        let is_repeat = others().any(|other| self.follows(other, scale));
         if self.kind != ImpactKind::Surge && (is_repeat || self.supply != Supply::Lump) {
             self.confine(solids, scale);
         }
-        let height = self.height(scale);
-        let is_beside = self.is_at_wall && (self.kind == ImpactKind::Surge || self.normal.dot(scale.up) < 0.5);
-        let least = if is_beside { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
+        let least = if self.is_cut_off(solids, scale) { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
         let room = 1.0 - others().count() as f32 / MOST_ALIVE as f32;
-        let is_lesser = |other: &Impact| height < OUTDOING * scale.height(other.width as f32, other.speed as f32);
-        if height * room < least || others().any(|other| self.is_part_of(other, scale) && is_lesser(other)) {
+        if self.height(scale) * room < least || others().any(|other| self.is_part_of(other, scale)) {
             return None;
         }
-        let is_pulse = self.supply != Supply::Lump
-            && others().any(|other| {
-                self.is_at(other, scale) && (other.age as f32) < EVENT_SECONDS * scale.time && is_lesser(other)
-            });
-        Some(if is_pulse { self.pulse(id, solids, scale) } else { self })
+        let goes_on = |other: &Impact| self.follows(other, scale) && self.against(other, scale) < OUTDOING;
+        Some(if self.supply != Supply::Lump && others().any(goes_on) { self.pulse(id, solids, scale) } else { self })
     }
 
-    fn is_at(&self, other: &Impact, scale: &Scale) -> bool {
-        self.at.distance(other.foot()) < 0.9 * (self.width + other.width as f32) + 3.0 * scale.step
+    /// Its height over another's.
+    fn against(&self, other: &Impact, scale: &Scale) -> f32 {
+        self.height(scale) / scale.height(other.width as f32, other.speed as f32)
+    }
+
+    /// Whether it is at any of the world's walls but the floor.
+    fn is_cut_off(&self, solids: &Solids, scale: &Scale) -> bool {
+        let reach = (0.3 * self.width).max(3.0 * scale.step);
+        let mut ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|way| way.dot(scale.up) > -0.5);
+        ways.any(|way| solids.is_past_walls(self.at + way * reach))
+    }
+
+    /// Whether it comes soon after `other`, in the same place.
+    fn follows(&self, other: &Impact, scale: &Scale) -> bool {
+        let reach = 0.9 * (self.width + other.width as f32) + 3.0 * scale.step;
+        self.at.distance(other.foot()) < reach && (other.age as f32) < EVENT_SECONDS * scale.time
     }
 
     /// Whether it is more of the blow that made `other`, or a jet that `other` has sent up.
     fn is_part_of(&self, other: &Impact, scale: &Scale) -> bool {
+        let size = self.against(other, scale);
         if self.kind == ImpactKind::Surge && other.kind != ImpactKind::Surge {
-            return remoteness(other, self.at, scale) < 1.0;
+            let is_churned = self.supply != Supply::Breaker && self.at.distance(other.foot()) < CHURNING * scale.length;
+            return remoteness(other, self.at, scale) < 1.0 && (size < OUTDOING || is_churned);
         }
         let going_in = 2.0 * (other.width / other.speed) as f32;
-        let pause = match self.supply {
-            Supply::Lump => 0.5 * PAUSE[0] * scale.time + going_in,
-            Supply::Stream | Supply::Jet => (between(PAUSE, random::unit(other.id, 0)) * scale.time).max(going_in),
+        let pause = if self.supply == Supply::Lump {
+            0.5 * PAUSE[0] * scale.time + going_in
+        } else {
+            (between(PAUSE, random::unit(other.id, 0)) * scale.time).max(going_in)
         };
-        self.is_at(other, scale) && (other.age as f32) < pause
+        self.follows(other, scale) && (size < STRAGGLING || size < OUTDOING && (other.age as f32) < pause)
     }
 
     /// Slows it until its splash suits the vessel that it is in.

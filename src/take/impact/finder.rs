@@ -11,9 +11,6 @@ use crate::geom::random;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 
-/// Liquid this many steps from a solid clings to it.
-const CLINGING: f32 = 1.0;
-
 /// It keeps only what it could work out again, so a take can be resumed with a new one.
 pub struct Finder {
     scene: Arc<Scene>,
@@ -44,14 +41,13 @@ impl Finder {
         let kept = self.flow.take().filter(|(frame, _)| *frame == before.frame).map(|(_, flow)| flow);
         let earlier = kept.unwrap_or_else(|| {
             let (particles, scale) = (&before.liquid.particles, Scale::of(&self.scene, before.frame));
-            Flow::of(particles, lattice_round(particles, &scale), &scale)
+            Flow::of(particles, lattice_round(particles.iter().map(|one| one.position.into()), &scale), &scale)
         });
         choice::admit(strikes::find(&earlier, &solids, &scale), &mut now.impacts, key, &solids, &scale);
 
-        let lattice = lattice_round(&now.liquid.particles, &scale);
-        let touching = solids.touching(lattice, CLINGING * scale.step);
-        history::update(&before.liquid.particles, &mut now.liquid.particles, &touching, &now.impacts, &scale);
-        let flow = Flow::of(&now.liquid.particles, lattice, &scale);
+        let (was, particles) = (&before.liquid.particles, &mut now.liquid.particles);
+        let lattice = history::update(was, particles, &now.impacts, &solids, &scale);
+        let flow = Flow::of(particles, lattice, &scale);
         choice::admit(surges::find(&flow, &solids, &scale), &mut now.impacts, !key, &solids, &scale);
         self.flow = Some((now.frame, flow));
     }

@@ -5,6 +5,7 @@ use kurbo::Rect;
 
 use super::grid::{Means, Squares, square};
 use super::scale::Scale;
+use super::solids::Solids;
 use crate::geom::ease::smoothstep_between;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::sites::extent;
@@ -15,6 +16,12 @@ use crate::take::record::{Particle, Role};
 const LOOSENING: [f32; 2] = [0.04, 0.14];
 /// Liquid that is too young to have flown that long is loose if it is faster than this.
 const LAUNCHED: f32 = 300.0;
+
+/// Liquid is deep where it fills this much of the square within `DEPTH` of a place.
+const DEEP: f32 = 0.88;
+const DEPTH: f32 = 36.0;
+/// A place is in a hollow if deep liquid stands over it to both sides, within this distance.
+const HOLLOW: f32 = 420.0;
 
 /// Some of what is in a square.
 #[derive(Clone, Copy, Default)]
@@ -72,12 +79,11 @@ pub struct Flow {
     pub standing: Means,
 }
 
-/// The lattice round all of `particles` that are watched, with an empty rim.
-pub fn lattice_round(particles: &[Particle], scale: &Scale) -> Lattice {
-    let (low, high) = extent(particles.iter().map(|particle| particle.position.into()));
-    let area = if particles.is_empty() { Rect::ZERO } else { rect([low, high]).intersect(scale.watched) };
-    // Liquid that is all far off has no overlap, which is then anywhere.
-    let area = if area.overlaps(scale.watched) { area } else { Rect::ZERO };
+/// The lattice round all of `places` that are watched, with an empty rim.
+pub fn lattice_round(places: impl Iterator<Item = Vec2>, scale: &Scale) -> Lattice {
+    let (low, high) = extent(places);
+    let is_watched = low.cmple(high).all() && rect([low, high]).overlaps(scale.watched);
+    let area = if is_watched { rect([low, high]).intersect(scale.watched) } else { Rect::ZERO };
     Lattice::covering(area.inset(f64::from(scale.step)), scale.step.into())
 }
 
@@ -92,25 +98,39 @@ impl Flow {
         for particle in particles {
             let (at, velocity) = (Vec2::from(particle.position), Vec2::from(particle.velocity));
             let Some(square) = places.index(at).map(|index| &mut squares.values[index]) else { continue };
-            let is_launched = || particle.age < late && velocity.length() > LAUNCHED * scale.speed;
-            let loose = match particle.role {
-                Role::Free if !is_launched() => smoothstep_between(early, late, particle.flown),
-                Role::Free | Role::Strand | Role::Gob => 1.0,
-                Role::Gathered => 0.0,
-            };
-            if is_steered(particle) {
-                square.steered += share;
-            } else if loose < 1.0 {
-                square.standing.add(share * (1.0 - loose), at, velocity);
-            }
-            if loose > 0.0 {
+            if particle.role == Role::Free && particle.flown <= early && particle.age >= late {
+                square.standing.add(share, at, velocity);
+            } else {
+                let loose = match particle.role {
+                    Role::Free if particle.age < late && velocity.length() > LAUNCHED * scale.speed => 1.0,
+                    Role::Free => smoothstep_between(early, late, particle.flown),
+                    Role::Strand | Role::Gob => 1.0,
+                    Role::Gathered => 0.0,
+                };
+                let steered = f32::from(is_steered(particle));
                 square.loose.add(share * loose, at, velocity);
+                square.standing.add(share * (1.0 - loose) * (1.0 - steered), at, velocity);
+                square.steered += share * steered;
             }
             square.thrown += share * particle.thrown;
             square.impact += share * particle.impact;
             square.material = particle.liquid;
         }
         Self { standing: Means::of(&squares.map(|square| square.standing.fill), scale.watched), squares }
+    }
+
+    /// Whether a place is well inside a pool. A film on a solid is nowhere deep.
+    pub fn is_deep(&self, at: Vec2, scale: &Scale) -> bool {
+        self.standing.at(at, (DEPTH * scale.length).max(1.5 * scale.step)) > DEEP
+    }
+
+    /// Whether a place is down in a trough or a cavity, where the liquid in front would hide a splash.
+    pub fn is_sunken(&self, at: Vec2, solids: &Solids, scale: &Scale) -> bool {
+        let is_banked = |side: Vec2| {
+            let steps = (solids.room(at + scale.step * scale.up, side, HOLLOW * scale.length) / scale.step) as u32;
+            (1..=steps).any(|steps| self.is_deep(at + side * (steps as f32 * scale.step), scale))
+        };
+        is_banked(scale.up.perp()) && is_banked(-scale.up.perp())
     }
 
     pub fn near(&self, at: Vec2, reach: f32) -> impl Iterator<Item = &Square> {

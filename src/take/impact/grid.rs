@@ -1,5 +1,7 @@
 //! Coarse grids over the liquid, in canvas pixels.
 
+use std::ops::Add;
+
 use glam::Vec2;
 use kurbo::Rect;
 
@@ -41,6 +43,17 @@ pub fn node(lattice: Lattice, index: usize) -> Vec2 {
 
 pub fn square(at: Vec2, reach: f32) -> Rect {
     rect([at - reach, at + reach])
+}
+
+/// Each node summed with its eight neighbours, with binomial weights. It runs on from one row into the next, so the rim
+/// should be empty.
+pub fn blurred<T: Copy + Default + Add<Output = T>>(field: &Field<T>) -> Field<T> {
+    let blur = |values: &[T], stride: usize| {
+        let or_nil = |index: usize| values.get(index).copied().unwrap_or_default();
+        let sum = |at: usize| (or_nil(at.wrapping_sub(stride)) + values[at]) + (values[at] + or_nil(at + stride));
+        Vec::from_iter((0..values.len()).map(sum))
+    };
+    Field { lattice: field.lattice, values: blur(&blur(&field.values, 1), field.lattice.width) }
 }
 
 /// The nodes that can be reached from `seeds` by steps to any of the eight neighbours, through those that `enter` lets

@@ -1,15 +1,16 @@
 //! What each particle carries from one record to the next: its flight, its part in a splash, and its froth.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::Impact;
-use super::flow::is_steered;
-use super::grid::{Means, Squares, flood, node};
-use super::jets::Jets;
+use super::flow::{is_steered, lattice_round};
+use super::grid::{Means, Squares, blurred, flood, node};
+use super::jets::{self, Jets};
 use super::scale::Scale;
+use super::solids::Solids;
 use crate::geom::ease::{approach, smoothstep_between};
-use crate::geom::field::Field;
+use crate::geom::field::{Field, Lattice};
 use crate::geom::random;
 use crate::stage::space::widen;
 use crate::take::record::Particle;
@@ -25,6 +26,8 @@ const FORGETTING: f32 = 12.0;
 const LANDING_SECONDS: f32 = 0.1;
 /// The change of velocity that traps air, in px/s on a 1080p canvas.
 const CHURNING: f32 = 260.0;
+/// Liquid this many steps from a solid clings to it.
+const CLINGING: f32 = 1.0;
 /// The fewest particles worth a task.
 const GRAIN: usize = 4096;
 
@@ -60,45 +63,69 @@ impl<'a> ById<'a> {
     }
 }
 
-/// Fills in the history of each of `now`. `touching` is whether each node is at a solid.
-pub fn update(before: &[Particle], now: &mut [Particle], touching: &Field<bool>, impacts: &[Impact], scale: &Scale) {
-    let (before, lattice) = (ById::new(before), touching.lattice);
-    let places = Squares::of(lattice);
-    let inherit = |particle: &mut Particle| (places.index(particle.position.into()), inherit(particle, &before, scale));
-    let pushes: Vec<(Option<usize>, Vec3)> = now.par_iter_mut().with_min_len(GRAIN).map(inherit).collect();
+/// What the grids need of a particle.
+#[derive(Clone, Copy)]
+struct Sample {
+    at: Vec2,
+    /// The acceleration that it has had beyond gravity, and then 1; or zeros if that isn't known.
+    push: Vec3,
+    /// It lay in a pool or on a solid, and isn't on its way out.
+    was_settled: bool,
+}
 
-    let (mut fill, mut push) = (Field::filled(lattice, 0.0), Field::filled(lattice, Vec3::ZERO));
+/// Fills in the history of each of `now`. Returns the lattice round them.
+pub fn update(
+    before: &[Particle],
+    now: &mut [Particle],
+    impacts: &[Impact],
+    solids: &Solids,
+    scale: &Scale,
+) -> Lattice {
+    let before = ById::new(before);
+    let fading = 1.0 - approach(std::f32::consts::LN_2 / Particle::FROTH_HALF_LIFE, scale.seconds);
+    let inherit = |particle: &mut Particle| inherit(particle, &before, fading, scale);
+    let samples: Vec<Sample> = now.par_iter_mut().with_min_len(GRAIN).map(inherit).collect();
+
+    let lattice = lattice_round(samples.iter().map(|sample| sample.at), scale);
+    let (mut sums, places) = (Field::filled(lattice, Vec4::ZERO), Squares::of(lattice));
     let share = (scale.spacing / scale.step).powi(2);
-    for (index, own) in pushes.iter().filter_map(|&(index, own)| Some((index?, own))) {
-        fill.values[index] += share;
-        push.values[index] += own;
+    for (index, sample) in samples.iter().filter_map(|sample| Some((places.index(sample.at)?, sample))) {
+        sums.values[index] += sample.push.extend(share);
     }
-    let (support, jets) = (support(&push, touching, scale), Jets::new(impacts, Means::of(&fill, scale.watched), scale));
+    let support = support(&sums, &solids.touching(lattice, CLINGING * scale.step), scale);
+    let is_firm = blurred(&support.map(|support| 1.0 - support)).map(|slack| slack == 0.0);
+    let jets = Jets::new(impacts, Means::of(&sums.map(|sum| sum.w), scale.watched), scale);
     let has_weight = smoothstep_between(0.8 * WEIGHTLESS, WEIGHTLESS, scale.gravity.length() / scale.pull);
     let [slow, fast] = ADRIFT.map(|speed| speed * scale.speed);
-    now.par_iter_mut().zip(pushes).with_min_len(GRAIN).for_each(|(particle, (index, own))| {
-        let borne = if index.is_some() { support.at(widen(particle.position.into())) } else { bearing(own, scale) };
+    now.par_iter_mut().zip(samples).with_min_len(GRAIN).for_each(|(particle, sample)| {
+        let borne = match places.index(sample.at) {
+            Some(index) if sample.was_settled && is_firm.values[index] => return,
+            Some(_) => support.at(widen(sample.at)),
+            None => bearing(sample.push, scale),
+        };
         let resting = (1.0 - has_weight) * smoothstep_between(fast, slow, Vec2::from(particle.velocity).length());
         let held = if is_steered(particle) { 1.0 } else { borne.max(resting) };
         fly(particle, held, scale.seconds);
         particle.thrown = jets.thrown(particle, held);
     });
+    lattice
 }
 
-/// Takes over what the particle had a frame ago. Returns the acceleration that it has had beyond gravity, and then 1;
-/// or zeros if that isn't known.
-fn inherit(particle: &mut Particle, before: &ById, scale: &Scale) -> Vec3 {
-    let (was, seconds) = (before.find(particle), scale.seconds);
-    let Particle { flown, launch, landed, thrown, froth, churned, .. } = was.copied().unwrap_or_default();
-    let fading = 1.0 - approach(std::f32::consts::LN_2 / Particle::FROTH_HALF_LIFE, seconds);
+/// Takes over what the particle had a frame ago. `fading` is the fraction of its froth that lasts.
+#[inline]
+fn inherit(particle: &mut Particle, before: &ById, fading: f32, scale: &Scale) -> Sample {
+    let (was, unborn) = (before.find(particle), Particle::default());
+    let &Particle { flown, launch, landed, thrown, froth, churned, .. } = was.unwrap_or(&unborn);
     let is_churned = churned > 0.0 || particle.impact > CHURNING * scale.length;
     (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
     particle.launch = if flown > 0.0 { launch } else { particle.velocity };
     particle.froth = (froth * fading).max(particle.impact);
-    particle.churned = if is_churned && churned < Particle::CHURN_SECONDS { churned + seconds } else { 0.0 };
-    was.filter(|was| !is_steered(was) && !is_steered(particle)).map_or(Vec3::ZERO, |was| {
-        ((Vec2::from(particle.velocity) - Vec2::from(was.velocity)) / seconds - scale.gravity).extend(1.0)
-    })
+    particle.churned = if is_churned && churned < Particle::CHURN_SECONDS { churned + scale.seconds } else { 0.0 };
+    let push = was.filter(|was| !is_steered(was) && !is_steered(particle)).map_or(Vec3::ZERO, |was| {
+        ((Vec2::from(particle.velocity) - Vec2::from(was.velocity)) / scale.seconds - scale.gravity).extend(1.0)
+    });
+    let was_settled = flown == 0.0 && thrown == 0.0 && landed == 1.0 && !jets::is_rising(particle, scale);
+    Sample { at: particle.position.into(), push, was_settled }
 }
 
 fn fly(particle: &mut Particle, held: f32, frame: f32) {
@@ -106,7 +133,7 @@ fn fly(particle: &mut Particle, held: f32, frame: f32) {
     let kept = particle.flown * (1.0 - approach(FORGETTING * held, seconds));
     particle.flown = (kept + seconds * (1.0 - 2.0 * held)).max(0.0);
     let most = seconds / LANDING_SECONDS;
-    particle.landed += (held - particle.landed).clamp(-most, most);
+    particle.landed = held.max(particle.landed - most).min(particle.landed + most);
 }
 
 /// How far a sum of pushes holds its particles up.
@@ -117,16 +144,9 @@ fn bearing(push: Vec3, scale: &Scale) -> f32 {
 
 /// From 0 to 1 at each node: how far its liquid is held up by a solid, directly or through other liquid. A fountain
 /// that piles up on itself pushes on itself, but stands on nothing.
-fn support(push: &Field<Vec3>, touching: &Field<bool>, scale: &Scale) -> Field {
-    let (lattice, width) = (push.lattice, push.lattice.width);
-    // The rim is empty, so a blur may run on from one row into the next.
-    let blur = |values: &[Vec3], stride: usize| {
-        let or_nil = |index: usize| values.get(index).copied().unwrap_or_default();
-        Vec::from_iter(
-            (0..values.len()).map(|at| or_nil(at.wrapping_sub(stride)) + 2.0 * values[at] + or_nil(at + stride)),
-        )
-    };
-    let blurred = blur(&blur(&push.values, 1), width);
+fn support(sums: &Field<Vec4>, touching: &Field<bool>, scale: &Scale) -> Field {
+    let (lattice, push) = (sums.lattice, sums.map(Vec4::truncate));
+    let blurred = blurred(&push).values;
     let inner = scale.watched.inset(-f64::from(scale.step));
     let is_footing = |&index: &usize| {
         touching.values[index] || push.values[index].z > 0.0 && !inner.contains(widen(node(lattice, index)))

@@ -11,8 +11,8 @@ use crate::take::record::Particle;
 
 /// How long an impact goes on throwing liquid.
 const THROWING_SECONDS: f32 = 1.4;
-/// How far from it, in its widths: at first, and more for each second.
-const REACH: (f32, f32) = (2.0, 3.0);
+/// How far from it: this many widths at first, and spreading at this fraction of its speed.
+const REACH: (f32, f32) = (2.0, 0.5);
 /// Liquid is thin where it fills this much of the square within `PROBE` widths of it. A pool's surface fills half.
 const THIN: [f32; 2] = [0.4, 0.27];
 const PROBE: f32 = 0.7;
@@ -40,8 +40,13 @@ pub struct Jets<'a> {
 /// How near to the edge of an impact's influence a place is, from 0 at its foot to 1; or more.
 pub fn remoteness(impact: &Impact, at: Vec2, scale: &Scale) -> f32 {
     let age = impact.age as f32 / scale.time;
-    let reach = (impact.width as f32).max(2.0 * scale.step) * (REACH.0 + REACH.1 * age);
+    let reach = (impact.width as f32).max(2.0 * scale.step) * REACH.0 + REACH.1 * (impact.speed * impact.age) as f32;
     (at.distance(impact.foot()) / reach).max(age / THROWING_SECONDS)
+}
+
+#[inline]
+pub fn is_rising(particle: &Particle, scale: &Scale) -> bool {
+    scale.up.dot(particle.velocity.into()) > RISING[0] * scale.speed
 }
 
 impl<'a> Jets<'a> {

@@ -43,7 +43,6 @@ pub struct Meeting {
     pub normal: Vec2,
     /// The solid's own.
     pub velocity: Vec2,
-    pub is_wall: bool,
 }
 
 impl SolidPoser {
@@ -168,7 +167,7 @@ impl Solids {
             let slope =
                 |axis: Vec2| self.distance(solid, outside + 0.5 * axis) - self.distance(solid, outside - 0.5 * axis);
             let normal = Vec2::from(Vec2::AXES.map(slope)).try_normalize()?;
-            Some(Meeting { at, normal, velocity: own, is_wall: solid.is_none() })
+            Some(Meeting { at, normal, velocity: own })
         };
         self.each().filter_map(meet).min_by(|a, b| a.at.distance_squared(from).total_cmp(&b.at.distance_squared(from)))
     }

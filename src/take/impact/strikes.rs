@@ -32,8 +32,8 @@ const STREAM: f32 = 2.5;
 const SHALLOW: f32 = 0.35;
 /// How far the axis is tipped by a glancing blow, as a tangent.
 const SLANT: f32 = 0.7;
-/// A pool that is slower than this carries no splash along.
-const CURRENT: f32 = 150.0;
+/// A current carries a splash along by as much as it is faster than the first, up to the second.
+const CURRENT: [f32; 2] = [150.0, 200.0];
 
 #[derive(Clone, Copy, Default)]
 struct Striker {
@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
         let on_pool = self.waterline(from, ray).filter(|&at| !self.solids.covers(at)).and_then(|at| {
             let (normal, velocity) =
                 (self.pool_means.outward(at, 3.0 * scale.step)?, self.flow.standing_near(at, beyond).velocity());
-            Some(Meeting { at, normal, velocity, is_wall: false })
+            Some(Meeting { at, normal, velocity })
         });
         let (is_pool, meeting) = (on_pool.is_some(), on_pool.or(on_solid)?);
         let relative = velocity - meeting.velocity;
@@ -202,6 +202,9 @@ impl<'a> Search<'a> {
         if speed < LEAST_SPEED * scale.speed || is_solid && normal.dot(scale.up) < 0.5 * scale.up.length() {
             return None;
         }
+        if kind == ImpactKind::Splat && self.flow.is_sunken(surface.at + normal * scale.step, self.solids, scale) {
+            return None;
+        }
         // The foot is where the middle goes in, rather than where a corner first touches.
         let centre = whole.matter.centre();
         let entry = centre + relative * ((centre - surface.at).dot(normal) / speed);
@@ -215,9 +218,9 @@ impl<'a> Search<'a> {
             axis: (normal + SLANT * relative.normalize().reject_from_normalized(normal)).normalize(),
             width,
             speed,
-            drift: surface.velocity,
+            drift: if kind == ImpactKind::Plunge { self.carried(&surface) } else { surface.velocity },
             age: scale.seconds - contact.seconds,
-            is_at_wall: surface.is_wall,
+
             supply: match (whole.thrown > 0.3 * whole.matter.fill, !is_solid && length > STREAM * width) {
                 (true, _) => Supply::Jet,
                 (false, true) => Supply::Stream,
@@ -248,9 +251,20 @@ impl<'a> Search<'a> {
             return None;
         }
         let at = touch.at + normal * level.max(-0.5 * span);
-        let current = self.flow.standing_near(at, 3.0 * span).velocity();
-        let velocity = current * (1.0 - CURRENT * scale.speed / current.length()).max(0.0);
-        Some(Meeting { at, normal, velocity, is_wall: false })
+        let is_pool =
+            (1..=4).any(|steps| self.pool_means.at(at - normal * (steps as f32 * scale.step), 1.5 * scale.step) > 0.8);
+        if !is_pool {
+            return None;
+        }
+        Some(Meeting { at, normal, velocity: self.flow.standing_near(at, 3.0 * span).velocity() })
+    }
+
+    /// The velocity of a splash on a pool: that of a vessel that carries the pool, or a little of its current.
+    fn carried(&self, &Meeting { at, normal, velocity }: &Meeting) -> Vec2 {
+        let [least, most] = CURRENT.map(|speed| speed * self.scale.speed);
+        let vessel = self.solids.velocity_near(at, 0.0).filter(|own| own.distance(velocity) < 0.5 * own.length());
+        let (way, speed) = velocity.reject_from_normalized(normal).normalize_and_length();
+        vessel.unwrap_or(way * (speed - least).clamp(0.0, most))
     }
 }
 

@@ -11,8 +11,12 @@ use super::grid::{Means, flood};
 use super::scale::Scale;
 use super::solids::Solids;
 
-/// A slower jet is only a wave. It would rise 110 px.
-const LEAST_SPEED: f32 = 660.0;
+/// A slower jet is only a wave. It would rise 90 px.
+const LEAST_SPEED: f32 = 600.0;
+/// The tip of a jet is far faster than the mass behind it. A surge's speed is at most this many times the mass's.
+const OUTRUNNING: f32 = 1.7;
+/// A jet's foot is where standing liquid fills this much of the square within `ROOT`.
+const FOOT: f32 = 0.33;
 /// The least acceleration that has driven it, over gravity.
 const KICKED: f32 = 1.2;
 /// A jet is in the open where liquid and solids fill less than this of the square round it.
@@ -27,8 +31,12 @@ const SPREAD: f32 = 1.5;
 /// Liquid this near to a stroke or a target is being dragged by it.
 const WAKE: f32 = 90.0;
 
+fn root(scale: &Scale) -> f32 {
+    (ROOT * scale.length).max(2.0 * scale.step)
+}
+
 pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
-    let (squares, root) = (&flow.squares, (ROOT * scale.length).max(2.0 * scale.step));
+    let (squares, root) = (&flow.squares, root(scale));
     let out_of_pool = |at: Vec2| if scale.up == Vec2::ZERO { flow.standing.outward(at, root) } else { Some(scale.up) };
     let jet = |index: usize| {
         let (square, all) = (&squares.values[index], squares.values[index].all());
@@ -58,7 +66,9 @@ pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
             let belongs = all.fill > 0.3 && all.centre().distance(tip) < FETCH * scale.length;
             belongs && !std::mem::replace(&mut is_spent[near], true)
         });
-        if feed.is_empty() || flow.near(tip, WAKE * scale.length).any(|square| square.steered > 0.0) {
+        let is_deep = |&index: &usize| flow.is_deep(squares.values[index].all().centre(), scale);
+        let is_dragged = || flow.near(tip, WAKE * scale.length).any(|square| square.steered > 0.0);
+        if !feed.iter().any(is_deep) || is_dragged() || flow.is_sunken(tip, solids, scale) {
             return None;
         }
         let drift = solids.velocity_near(tip, root).unwrap_or_default();
@@ -78,23 +88,30 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     if way.dot(normal) * speed < 0.85 * LEAST_SPEED * scale.speed {
         return None;
     }
-    let energy = |&index: &usize| {
-        let all = flow.squares.values[index].all();
-        all.fill * all.velocity().distance_squared(lift).min(speed * speed)
-    };
-    let width = SPREAD * scale.step * feed.iter().map(energy).sum::<f32>().sqrt() / speed;
-    let [left, right] = [-1.0, 1.0].map(|side| jet.centre() + side * normal.perp() * (2.0 * scale.step));
+    let (mut mass, mut energy) = (0.0, 0.0);
+    for all in feed.iter().map(|&index| flow.squares.values[index].all()) {
+        (mass, energy) =
+            (mass + all.fill, energy + all.fill * all.velocity().distance_squared(lift).min(speed * speed));
+    }
+    let speed = speed.min(OUTRUNNING * (energy / mass).sqrt());
+    if speed < LEAST_SPEED * scale.speed {
+        return None;
+    }
+    let (root, width) = (root(scale), SPREAD * scale.step * energy.sqrt() / speed);
+    let back = (0..=(2.0 * root / scale.step) as u32).map(|steps| jet.centre() - way * (steps as f32 * scale.step));
+    let back = Vec::from_iter(back.take_while(|&at| !solids.covers(at)));
+    let at = *back.iter().find(|&&at| flow.standing.at(at, root) > FOOT).or(back.last())?;
+    let is_at_solid = [normal.perp(), -normal.perp()].into_iter().any(|side| solids.room(at, side, root) < root);
     Some(Blow {
         kind: ImpactKind::Surge,
         material: tip.material,
-        at: jet.centre(),
+        at,
         normal,
         axis: (way + 0.5 * normal).normalize(),
         width,
         speed,
         drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),
         age: 0.75 * scale.seconds,
-        is_at_wall: solids.is_past_walls(left) || solids.is_past_walls(right),
-        supply: Supply::Stream,
+        supply: if is_at_solid { Supply::Breaker } else { Supply::Stream },
     })
 }
