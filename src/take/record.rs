@@ -49,7 +49,7 @@ pub struct Particle {
     pub landed: f32,
     /// From 0 to 1: how far it is part of a jet that an impact has thrown, which the impact's splash stands in for.
     pub thrown: f32,
-    /// As `impact`, but it halves in `FROTH_HALF_LIFE`.
+    /// As `impact`, but a fast current raises it too, and it halves in `FROTH_HALF_LIFE`.
     pub froth: f32,
     /// The time since a hard blow trapped air in it, or 0. It goes back to 0 after `CHURN_SECONDS`.
     pub churned: f32,

@@ -16,6 +16,8 @@ const LEAST_HEIGHT: f32 = 45.0;
 pub const MOST_ALIVE: usize = 40;
 /// At the side or the top of the picture half of a splash is cut off, so only a great one is drawn.
 const LEAST_HEIGHT_AT_WALL: f32 = 220.0;
+/// Only a whole wave bursts there, and not a film that runs up it.
+const LEAST_SURGE_AT_WALL: f32 = 260.0;
 /// The time from one pulse to the next: the least, and the most.
 const PAUSE: [f32; 2] = [0.24, 0.5];
 /// A blow that comes this soon after another in its place is of the same event.
@@ -34,6 +36,9 @@ const PULSE_SPEED: [f32; 2] = [0.65, 0.9];
 const PULSE_SHIFT: f32 = 0.5;
 /// A pour splashes no higher than this fraction of its vessel's width.
 const IN_VESSEL: f32 = 0.18;
+const WIDEST_VESSEL: f32 = 600.0;
+/// A wave spends most of itself in its first burst, so a later one has this fraction of its width.
+const AFTERSURGE: f32 = 0.6;
 /// A jet that falls back is drawn as spray, so it strikes with this fraction of its width and speed.
 const FALLING_BACK: f32 = 0.45;
 
@@ -100,10 +105,14 @@ impl Blow {
         }
         let others = || impacts.iter().filter(|other| other.depth == 0.0);
         let is_repeat = others().any(|other| self.follows(other, scale));
-        if self.kind != ImpactKind::Surge && (is_repeat || self.supply != Supply::Lump) {
+        if is_repeat || self.supply != Supply::Lump {
             self.confine(solids, scale);
         }
-        let least = if self.is_cut_off(solids, scale) { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
+        let is_cut_off = self.is_cut_off(solids, scale);
+        if is_cut_off && self.kind == ImpactKind::Surge && self.width < LEAST_SURGE_AT_WALL * scale.length {
+            return None;
+        }
+        let least = if is_cut_off { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
         let room = 1.0 - others().count() as f32 / MOST_ALIVE as f32;
         if self.height(scale) * room < least || others().any(|other| self.is_part_of(other, scale)) {
             return None;
@@ -148,9 +157,13 @@ impl Blow {
 
     /// Slows it until its splash suits the vessel that it is in.
     fn confine(&mut self, solids: &Solids, scale: &Scale) {
-        let (height, over) = (self.height(scale), self.at + 2.0 * scale.step * self.normal);
-        let room = |side: f32| solids.room(over, side * self.normal.perp(), height / IN_VESSEL);
-        self.speed *= libm::powf((IN_VESSEL * (room(-1.0) + room(1.0)) / height).min(1.0), 1.25);
+        let across = if self.normal.dot(scale.up) > 0.3 { scale.up.perp() } else { self.normal.perp() };
+        let (over, widest) = (self.at + 2.0 * scale.step * self.normal, WIDEST_VESSEL * scale.length);
+        let span = solids.room(over, across, widest) + solids.room(over, -across, widest);
+        if span < widest {
+            self.width = self.width.min(IN_VESSEL * span);
+            self.speed *= libm::powf((IN_VESSEL * span / self.height(scale)).min(1.0), 1.25);
+        }
     }
 
     fn pulse(self, id: u64, solids: &Solids, scale: &Scale) -> Self {
@@ -162,7 +175,9 @@ impl Blow {
                 at
             },
             axis: (self.axis + 0.2 * random::signed(id, 2) * self.axis.perp()).normalize(),
-            width: self.width * between(PULSE_WIDTH, random::unit(id, 3)),
+            width: self.width
+                * between(PULSE_WIDTH, random::unit(id, 3))
+                * if self.kind == ImpactKind::Surge { AFTERSURGE } else { 1.0 },
             speed: self.speed * between(PULSE_SPEED, random::unit(id, 4)),
             ..self
         }

@@ -63,6 +63,8 @@ pub struct Square {
     pub loose: Matter,
     pub steered: f32,
     pub thrown: f32,
+    /// Counts 1 for each that has been churned.
+    pub churned: f32,
     pub impact: f32,
     /// That of any one of its particles.
     pub material: u8,
@@ -113,6 +115,7 @@ impl Flow {
                 square.steered += share * steered;
             }
             square.thrown += share * particle.thrown;
+            square.churned += if particle.churned > 0.0 { share } else { 0.0 };
             square.impact += share * particle.impact;
             square.material = particle.liquid;
         }

@@ -13,7 +13,7 @@ use crate::geom::ease::{approach, smoothstep_between};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::random;
 use crate::stage::space::widen;
-use crate::take::record::Particle;
+use crate::take::record::{Particle, Role};
 
 /// Liquid comes to be held up as what pushes on it goes from one of these fractions of its weight to the other.
 const BEARING: [f32; 2] = [0.3, 0.7];
@@ -26,6 +26,8 @@ const FORGETTING: f32 = 12.0;
 const LANDING_SECONDS: f32 = 0.1;
 /// The change of velocity that traps air, in px/s on a 1080p canvas.
 const CHURNING: f32 = 260.0;
+/// A current faster than the first, in px/s on a 1080p canvas, froths by this fraction of the excess.
+const RUNNING: (f32, f32) = (250.0, 0.45);
 /// Liquid this many steps from a solid clings to it.
 const CLINGING: f32 = 1.0;
 /// The fewest particles worth a task.
@@ -57,9 +59,11 @@ impl<'a> ById<'a> {
     #[inline]
     fn find(&self, like: &Particle) -> Option<&'a Particle> {
         let index = |number: u32| (number as usize).checked_sub(1);
-        let chain =
-            std::iter::successors(index(self.last[Self::slot(like, self.last.len())]), |&at| index(self.earlier[at]));
-        chain.map(|at| &self.particles[at]).find(|particle| particle.id == like.id)
+        let mut at = index(self.last[Self::slot(like, self.last.len())])?;
+        while self.particles[at].id != like.id {
+            at = index(self.earlier[at])?;
+        }
+        Some(&self.particles[at])
     }
 }
 
@@ -119,7 +123,9 @@ fn inherit(particle: &mut Particle, before: &ById, fading: f32, scale: &Scale) -
     let is_churned = churned > 0.0 || particle.impact > CHURNING * scale.length;
     (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
     particle.launch = if flown > 0.0 { launch } else { particle.velocity };
-    particle.froth = (froth * fading).max(particle.impact);
+    let running = Vec2::from(particle.velocity).length() - RUNNING.0 * scale.length;
+    let whipped = if particle.role == Role::Free { landed * RUNNING.1 * running } else { 0.0 };
+    particle.froth = (froth * fading).max(particle.impact).max(whipped);
     particle.churned = if is_churned && churned < Particle::CHURN_SECONDS { churned + scale.seconds } else { 0.0 };
     let push = was.filter(|was| !is_steered(was) && !is_steered(particle)).map_or(Vec3::ZERO, |was| {
         ((Vec2::from(particle.velocity) - Vec2::from(was.velocity)) / scale.seconds - scale.gravity).extend(1.0)

@@ -10,7 +10,7 @@ use crate::geom::ease::{approach, smoothstep_between};
 use crate::take::record::Particle;
 
 /// How long an impact goes on throwing liquid.
-const THROWING_SECONDS: f32 = 1.4;
+const THROWING_SECONDS: f32 = 1.9;
 /// How far from it: this many widths at first, and spreading at this fraction of its speed.
 const REACH: (f32, f32) = (2.0, 0.5);
 /// Liquid is thin where it fills this much of the square within `PROBE` widths of it. A pool's surface fills half.

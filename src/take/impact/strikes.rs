@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::ImpactKind;
 use super::choice::{Blow, Supply};
 use super::flow::{Flow, Matter};
-use super::grid::{Means, Squares, flood, node};
+use super::grid::{Means, flood, node};
 use super::scale::Scale;
 use super::solids::{Meeting, Solids};
 use crate::geom::field::{Field, Lattice};
@@ -14,6 +14,10 @@ use crate::stage::space::widen;
 
 /// Nothing slower splashes. It is the speed after a fall of 40 px.
 const LEAST_SPEED: f32 = 400.0;
+/// A square with less in it holds only spray.
+const LEAST_FILL: f32 = 0.3;
+/// What is narrower than this is debris, if it has been churned or falls into a cavity.
+const DEBRIS: f32 = 65.0;
 /// What has touched already is slowed before it gets there, so it is looked for this many steps further back.
 const CUSHION: f32 = 4.0;
 /// A pool's surface runs on across a gap this wide, where a stream or a solid goes in.
@@ -38,9 +42,10 @@ const CURRENT: [f32; 2] = [150.0, 200.0];
 #[derive(Clone, Copy, Default)]
 struct Striker {
     matter: Matter,
-    /// How much of its fill is a solid, and how much an impact's jet.
+    /// How much of its fill is a solid, how much an impact's jet, and how much has been churned.
     solid: f32,
     thrown: f32,
+    churned: f32,
     material: u8,
 }
 
@@ -87,14 +92,16 @@ impl<'a> Search<'a> {
         let (wet, least) = (flow.squares.lattice, 0.5 * LEAST_SPEED * scale.speed);
         let fast = solids.bounds_of_fast(least).filter(|fast| fast.overlaps(scale.watched));
         let fast = fast.map(|fast| fast.intersect(scale.watched));
-        if fast.is_none() && flow.squares.values.iter().all(|square| square.loose.fill == 0.0) {
+        let is_slow = |Matter { fill, momentum, .. }| fill < LEAST_FILL || momentum.length() < least * fill;
+        if fast.is_none() && flow.squares.values.iter().all(|square| is_slow(square.loose)) {
             return None;
         }
         let lattice = fast.map_or(wet, |fast| Lattice::covering(fast.union(wet.bounds()), wet.step));
         let (mut strikers, mut pools) = (Field::filled(lattice, Striker::default()), Field::filled(lattice, 0.0));
         for ((index, _), square) in lattice.nodes_in(wet.bounds()).zip(&flow.squares.values) {
-            let thrown = square.thrown.min(square.loose.fill);
-            strikers.values[index] = Striker { matter: square.loose, solid: 0.0, thrown, material: square.material };
+            let [thrown, churned] = [square.thrown, square.churned].map(|fill| fill.min(square.loose.fill));
+            strikers.values[index] =
+                Striker { matter: square.loose, solid: 0.0, thrown, churned, material: square.material };
             pools.values[index] = square.standing.fill.min(1.0);
         }
         for (index, fill, velocity) in solids.fast_squares(lattice, least) {
@@ -130,10 +137,10 @@ impl<'a> Search<'a> {
 
     fn contact(&self, index: usize) -> Option<Contact> {
         let (Striker { matter, solid, .. }, scale) = (self.strikers.values[index], self.scale);
-        let (from, is_solid) = (matter.centre(), solid > 0.5 * matter.fill);
-        if matter.fill < 0.2 || self.is_in_pool(from) {
+        if matter.fill < LEAST_FILL || self.is_in_pool(matter.centre()) {
             return None;
         }
+        let (from, is_solid) = (matter.centre(), solid > 0.5 * matter.fill);
         let velocity = matter.velocity() + 0.5 * scale.seconds * scale.gravity;
         let beyond = CUSHION * scale.step;
         let on_solid = if is_solid { None } else { self.solids.meeting(from, velocity, scale.seconds, beyond) };
@@ -171,6 +178,7 @@ impl<'a> Search<'a> {
             matter: all.matter.join(one.matter),
             solid: all.solid + one.solid,
             thrown: all.thrown + one.thrown,
+            churned: all.churned + one.churned,
             material: all.material,
         })?;
         let spread = |Striker { matter, .. }| matter.fill * (matter.centre() - whole.matter.centre()).dot(way).powi(2);
@@ -185,7 +193,9 @@ impl<'a> Search<'a> {
         let is_solid = whole.solid > 0.5 * whole.matter.fill;
         let fall = if is_solid { Vec2::ZERO } else { scale.gravity * contact.seconds };
         let velocity = whole.matter.velocity() + fall;
-        let depth = (SHALLOW * width).max(2.0 * scale.step);
+        // No pool stands on a wall: what lies there is the stream's own cushion.
+        let is_steep = touch.normal.dot(scale.up) < 0.5 * scale.up.length();
+        let depth = if is_steep { width + CUSHION * scale.step } else { (SHALLOW * width).max(2.0 * scale.step) };
         let way = (velocity - touch.velocity).normalize_or_zero();
         let bed = || {
             let probe = touch.velocity + (way - touch.normal) * velocity.length();
@@ -193,7 +203,9 @@ impl<'a> Search<'a> {
         };
         let (kind, surface) = match contact.is_pool.then(bed) {
             None => (ImpactKind::Splat, *touch),
-            Some(Some(bed)) if bed.normal.dot(way) < -0.3 => (ImpactKind::Splat, Meeting { at: touch.at, ..bed }),
+            Some(Some(bed)) if bed.normal.dot(way) < -0.3 => {
+                (ImpactKind::Splat, Meeting { at: touch.at.midpoint(bed.at), ..bed })
+            }
             Some(_) => (ImpactKind::Plunge, self.surface(touch, width, is_solid)?),
         };
         let (normal, relative) = (surface.normal, velocity - surface.velocity);
@@ -202,7 +214,12 @@ impl<'a> Search<'a> {
         if speed < LEAST_SPEED * scale.speed || is_solid && normal.dot(scale.up) < 0.5 * scale.up.length() {
             return None;
         }
-        if kind == ImpactKind::Splat && self.flow.is_sunken(surface.at + normal * scale.step, self.solids, scale) {
+        let (is_small, is_stream) = (!is_solid && width < DEBRIS * scale.length, !is_solid && length > STREAM * width);
+        let is_churned = whole.churned > 0.5 * whole.matter.fill;
+        let is_debris =
+            whole.thrown > 0.3 * whole.matter.fill || is_small && is_churned && length < 2.0 * STREAM * width;
+        let may_be_hidden = kind == ImpactKind::Splat || is_small && !is_stream || is_debris;
+        if may_be_hidden && self.flow.is_sunken(surface.at + normal * scale.step, self.solids, scale) {
             return None;
         }
         // The foot is where the middle goes in, rather than where a corner first touches.
@@ -221,7 +238,7 @@ impl<'a> Search<'a> {
             drift: if kind == ImpactKind::Plunge { self.carried(&surface) } else { surface.velocity },
             age: scale.seconds - contact.seconds,
 
-            supply: match (whole.thrown > 0.3 * whole.matter.fill, !is_solid && length > STREAM * width) {
+            supply: match (is_debris, is_stream) {
                 (true, _) => Supply::Jet,
                 (false, true) => Supply::Stream,
                 (false, false) => Supply::Lump,
@@ -270,20 +287,17 @@ impl<'a> Search<'a> {
 
 /// Fills each narrow gap that lies level between two stretches of a pool, unless a wall parts them.
 fn close_gaps(pools: &mut Field, solids: &Solids, scale: &Scale) {
-    let (lattice, places) = (pools.lattice, Squares::of(pools.lattice));
-    let way = if scale.up.x.abs() > scale.up.y.abs() { Vec2::Y } else { Vec2::X } * scale.step;
-    let (widest, open) = ((WIDEST_GAP * scale.length / scale.step) as i32, pools.values.clone());
-    for start in (0..open.len()).filter(|&index| open[index] >= 0.5) {
-        let from = node(lattice, start);
-        let index = |steps: i32| places.index(from + way * steps as f32);
-        let is_wet = |steps: i32| index(steps).is_some_and(|index| open[index] >= 0.5);
-        if is_wet(1) || !is_wet(-1) {
-            continue;
-        }
-        let Some(end) = (2..=widest + 1).find(|&steps| is_wet(steps)).filter(|&end| is_wet(end + 1)) else { continue };
-        if !solids.is_parted(from, from + way * end as f32) {
-            let fill = [-1, end + 1].into_iter().filter_map(index).map(|bank| open[bank]).fold(1.0, f32::min);
-            (1..end).filter_map(index).for_each(|index| pools.values[index] = fill);
+    let lattice = pools.lattice;
+    let (stride, count) =
+        if scale.up.x.abs() > scale.up.y.abs() { (lattice.width, lattice.height) } else { (1, lattice.width) };
+    let (widest, open) = ((WIDEST_GAP * scale.length / scale.step) as usize, pools.values.clone());
+    let is_wet = |index: usize| open.get(index).is_some_and(|&fill| fill >= 0.5);
+    for start in (stride..open.len()).filter(|&at| is_wet(at) && !is_wet(at + stride) && is_wet(at - stride)) {
+        let onwards = (start..).step_by(stride).take((widest + 2).min(count - start / stride % count));
+        let Some(end) = onwards.skip(2).find(|&at| is_wet(at)).filter(|&end| is_wet(end + stride)) else { continue };
+        if !solids.is_parted(node(lattice, start), node(lattice, end)) {
+            let fill = open[start - stride].min(open[end + stride]);
+            (start + stride..end).step_by(stride).for_each(|index| pools.values[index] = fill);
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::ImpactKind;
 use super::choice::{Blow, Supply};
-use super::flow::Flow;
+use super::flow::{Flow, Matter};
 use super::grid::{Means, flood};
 use super::scale::Scale;
 use super::solids::Solids;
@@ -14,7 +14,7 @@ use super::solids::Solids;
 /// A slower jet is only a wave. It would rise 90 px.
 const LEAST_SPEED: f32 = 600.0;
 /// The tip of a jet is far faster than the mass behind it. A surge's speed is at most this many times the mass's.
-const OUTRUNNING: f32 = 1.7;
+const OUTRUNNING: f32 = 1.35;
 /// A jet's foot is where standing liquid fills this much of the square within `ROOT`.
 const FOOT: f32 = 0.33;
 /// The least acceleration that has driven it, over gravity.
@@ -27,7 +27,11 @@ const ROOT: f32 = 70.0;
 /// How far off a flow still feeds it.
 const FETCH: f32 = 220.0;
 /// Its width over the side of a square of liquid that has the flow's energy at the jet's speed.
-const SPREAD: f32 = 1.5;
+const SPREAD: f32 = 1.8;
+/// Away from solids, a flow whose mean velocity along the surface is over this fraction of its speed has met nothing.
+const RUNNING_ON: f32 = 0.45;
+/// A flow of which more than this fraction is churned is what is left of another splash.
+const SPENT: f32 = 0.5;
 /// Liquid this near to a stroke or a target is being dragged by it.
 const WAKE: f32 = 90.0;
 
@@ -88,20 +92,22 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     if way.dot(normal) * speed < 0.85 * LEAST_SPEED * scale.speed {
         return None;
     }
-    let (mut mass, mut energy) = (0.0, 0.0);
-    for all in feed.iter().map(|&index| flow.squares.values[index].all()) {
-        (mass, energy) =
-            (mass + all.fill, energy + all.fill * all.velocity().distance_squared(lift).min(speed * speed));
+    let (mut whole, mut energy, mut churned) = (Matter::default(), 0.0, 0.0);
+    for square in feed.iter().map(|&index| &flow.squares.values[index]) {
+        energy += square.all().fill * square.all().velocity().distance_squared(lift).min(speed * speed);
+        (whole, churned) = (whole.join(square.all()), churned + square.churned);
     }
-    let speed = speed.min(OUTRUNNING * (energy / mass).sqrt());
-    if speed < LEAST_SPEED * scale.speed {
-        return None;
-    }
+    let mean_speed = (energy / whole.fill).sqrt();
+    let speed = speed.min(OUTRUNNING * mean_speed);
     let (root, width) = (root(scale), SPREAD * scale.step * energy.sqrt() / speed);
     let back = (0..=(2.0 * root / scale.step) as u32).map(|steps| jet.centre() - way * (steps as f32 * scale.step));
     let back = Vec::from_iter(back.take_while(|&at| !solids.covers(at)));
     let at = *back.iter().find(|&&at| flow.standing.at(at, root) > FOOT).or(back.last())?;
     let is_at_solid = [normal.perp(), -normal.perp()].into_iter().any(|side| solids.room(at, side, root) < root);
+    let is_running_on = !is_at_solid && whole.velocity().perp_dot(normal).abs() > RUNNING_ON * mean_speed;
+    if speed < 0.8 * LEAST_SPEED * scale.speed || is_running_on {
+        return None;
+    }
     Some(Blow {
         kind: ImpactKind::Surge,
         material: tip.material,
@@ -112,6 +118,6 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
         speed,
         drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),
         age: 0.75 * scale.seconds,
-        supply: if is_at_solid { Supply::Breaker } else { Supply::Stream },
+        supply: if is_at_solid && churned < SPENT * whole.fill { Supply::Breaker } else { Supply::Stream },
     })
 }
