@@ -1,7 +1,9 @@
 //! The staggered grid (Harlow and Welch 1965). It keeps nothing from one sub-step to the next.
 
 use fearless_simd::{f32x8, prelude::*};
+use glam::Vec2;
 
+use super::cavities::Cavity;
 use super::mouth::FixedFace;
 use crate::numerics::plane::Plane;
 use crate::numerics::region::{Faces, Region, load, zeroed};
@@ -47,6 +49,8 @@ pub struct Grid {
     /// The fraction of each cell's open part that is liquid.
     pub fill: Plane,
     pub fixed_faces: Vec<FixedFace>,
+    /// Air that is closing. Its fill is 1.
+    pub cavities: Vec<Cavity>,
     /// For any stage's working.
     pub spare: [Plane; 3],
 }
@@ -75,6 +79,7 @@ impl Grid {
             mass_density: Plane::default(),
             fill,
             fixed_faces: Vec::new(),
+            cavities: Vec::new(),
             spare: zeroed(cells),
         }
     }
@@ -102,6 +107,23 @@ impl Grid {
     pub fn face_density<S: Simd>(&self, simd: S, at: usize, step: usize) -> f32x8<S> {
         let mass_density = load(simd, &self.mass_density, at) + load(simd, &self.mass_density, at - step);
         (mass_density + 1e-9) / (load(simd, &self.density, at) + load(simd, &self.density, at - step) + 1e-9)
+    }
+
+    /// The mean of a cell's faces.
+    pub fn at_centre(&self, faces: &Faces, cell: usize) -> Vec2 {
+        0.5 * Vec2::new(faces[0][cell] + faces[0][cell + 1], faces[1][cell] + faces[1][cell + self.stride])
+    }
+
+    /// Changes the velocity of some cells that have particles. A face takes the mean of its two cells' changes, by mass.
+    pub fn accelerate(&mut self, changes: &[(usize, Vec2)]) {
+        for &(cell, change) in changes {
+            for (axis, step) in self.steps().into_iter().enumerate() {
+                for (face, beyond) in [(cell, cell - step), (cell + step, cell + step)] {
+                    let share = self.density[cell] / (self.density[cell] + self.density[beyond]);
+                    self.velocity[axis][face] += change[axis] * share;
+                }
+            }
+        }
     }
 
     /// From a cell to the next along each axis.

@@ -1,16 +1,21 @@
 //! The liquid solver: particles that carry the liquid, and a grid that keeps it incompressible.
 
 mod boundary;
+mod cavities;
 mod collide;
+mod eddies;
 mod emit;
 mod flags;
+mod friction;
 mod grid;
 mod history;
 mod mixture;
 mod mouth;
 pub mod particles;
+mod plunge;
 mod pressure;
 mod rows;
+mod sea;
 mod sort;
 mod speeds;
 mod steering;
@@ -32,6 +37,7 @@ use crate::stage::emitters::Fill;
 use crate::stage::evaluator::StepLimits;
 use crate::stage::space::Space;
 use collide::Collider;
+use eddies::Eddies;
 use grid::Grid;
 use mixture::Mixture;
 use particles::Particles;
@@ -82,6 +88,12 @@ pub struct Liquid {
     viscous_pressure: LastPressure,
     /// The speed that the next sub-step must be short enough for.
     speed: f32,
+    /// How many periods the swell has run for.
+    swell_cycles: f64,
+    /// Where streams are landing.
+    feet: Vec<plunge::Foot>,
+    /// The seconds since eddies were last damped.
+    undamped: f32,
     /// The sub-steps of this frame so far.
     #[serde(skip)]
     steps: u32,
@@ -105,6 +117,8 @@ pub struct Solver {
     sorter: Sorter,
     rows: Rows,
     grid: Grid,
+    cavities: cavities::Finder,
+    eddies: Eddies,
     projector: Projector,
     viscosity: Viscosity,
     mixture: Mixture,
@@ -118,6 +132,8 @@ impl Solver {
             sorter: Sorter::default(),
             rows: Rows::default(),
             grid: Grid::new(&space),
+            cavities: cavities::Finder::default(),
+            eddies: Eddies::new(&space),
             projector: Projector::new(&space),
             viscosity: Viscosity::new(space.columns, space.cells()),
             mixture: Mixture::new(space.cells()),
@@ -153,8 +169,10 @@ impl Solver {
         give_way: GiveWay,
         interrupt: &Interrupt,
     ) -> Result<(), SolveError> {
-        let Self { space, sorter, rows, grid, projector, viscosity, mixture, timings: clock, .. } = self;
-        let Liquid { particles, holders, pressure, viscous_pressure, speed, steps } = liquid;
+        let Self { space, sorter, rows, grid, cavities, eddies, projector, viscosity, mixture, timings: clock, .. } =
+            self;
+        let Liquid { particles, holders, pressure, viscous_pressure, speed, swell_cycles, feet, undamped, steps } =
+            liquid;
         let (dt, mass) = (stage.dt, space.spacing * space.spacing);
         let precision = Precision { tolerance: tolerance(stage, *speed), interrupt };
         let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
@@ -172,6 +190,9 @@ impl Solver {
         clock.time("to grid", || to_grid::scatter(simd, grid, particles, rows, stage, mass));
         clock.time("gravity", || to_grid::normalise(simd, grid, stage.gravity * dt));
         clock.time("surface", || surface::find_fill(simd, grid, stage.gravity));
+        clock.time("cavities", || cavities.flood(simd, grid, stage, space));
+        clock.time("plunge", || plunge::spread(simd, grid, feet, stage, space));
+        clock.time("eddies", || eddies.damp(simd, grid, stage, undamped))?;
         if is_tense {
             clock.time("tension", || tension::find_jumps(simd, grid, dt));
         }
@@ -195,6 +216,7 @@ impl Solver {
         } else {
             viscous_pressure.clear();
         }
+        clock.time("friction", || friction::apply(simd, grid, stage, space));
         if !projector.pressure.kicks.is_empty() {
             clock.time("floats", || give_way(&projector.pressure.kicks, stage));
             clock.time("walls", || grid.walls.follow(&stage.obstacles, dt, space));
@@ -208,6 +230,7 @@ impl Solver {
         if is_mixed {
             clock.time("mixture", || mixture.drift(particles, &collider, dt));
         }
+        clock.time("sea", || sea::relax(particles, swell_cycles, grid, stage, &collider, space))?;
         clock.time("emit", || {
             stage.nozzles.iter().try_for_each(|nozzle| emit::pour(particles, nozzle, stage, &collider, space))?;
             holders.feed(particles, grid, stage, &collider, space)

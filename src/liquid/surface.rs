@@ -10,7 +10,8 @@ use crate::stage::walls::Walls;
 /// A cell whose tent is less open than this is on a bank.
 const CLEAR: f32 = 0.95;
 /// The nearest that the surface is taken to be to a liquid cell's centre. Much more, and a pool never quite rests.
-const NEAREST: f32 = 1e-5;
+/// Much less, and rounding makes a surface that runs through the centres spit.
+const NEAREST: f32 = 5e-4;
 /// A cell less full than this is at the surface.
 const DEEP: f32 = 0.96;
 /// A thin cell among neighbours this full is a gap between particles, not a bubble.

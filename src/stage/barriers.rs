@@ -30,6 +30,15 @@ pub struct Barriers {
     /// All that stand still through the frame, as one.
     pub still: Option<Solid>,
     pub moving: Vec<Solid>,
+    /// Those among them that grip or wet, again.
+    finished: Vec<(Solid, Finish)>,
+}
+
+/// What a solid's surface does to liquid. Each is from 0 to 1.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Finish {
+    pub grip: f32,
+    pub wetness: f32,
 }
 
 impl Barriers {
@@ -52,9 +61,19 @@ impl Barriers {
         Nearby { still: self.still.as_ref(), moving: self.moving.iter().filter(is_near).collect() }
     }
 
+    pub fn has_finishes(&self) -> bool {
+        !self.finished.is_empty()
+    }
+
+    /// That of a solid within `reach` of `at`, if one grips or wets.
+    pub fn finish_at(&self, at: Vec2, reach: f32) -> Option<Finish> {
+        self.finished.iter().find(|(solid, _)| solid.covers(at, -reach)).map(|&(_, finish)| finish)
+    }
+
     /// The same solids, held where the sub-step leaves them.
     pub fn at_end(&self) -> Self {
-        Self { still: self.still.clone(), moving: self.moving.iter().map(Solid::at_end).collect() }
+        let finished = self.finished.iter().map(|(solid, finish)| (solid.at_end(), *finish)).collect();
+        Self { still: self.still.clone(), moving: self.moving.iter().map(Solid::at_end).collect(), finished }
     }
 }
 
@@ -78,7 +97,7 @@ impl<'a> Nearby<'a> {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct PlacedShape {
     figure: Figure,
     filled: bool,
@@ -98,7 +117,7 @@ pub(super) fn at_rest<'a>(elements: impl Iterator<Item = Placed<'a>>, clip: Rect
     let is_near = |shape: &PlacedShape| shape.figure.bounds().inset(shape.radius + THINNEST_WALL).overlaps(clip);
     let outlines: Vec<SolidOutline> = shapes.filter(is_near).map(|shape| shape.outline()).collect();
     let solid = || Solid::still(Sdf::new(&outlines, THINNEST_WALL, clip.inset(1.0)).into());
-    Barriers { still: (!outlines.is_empty()).then(solid), moving: Vec::new() }
+    Barriers { still: (!outlines.is_empty()).then(solid), ..Barriers::default() }
 }
 
 impl Placed<'_> {
@@ -128,10 +147,11 @@ pub struct BarrierEvaluator {
 }
 
 impl BarrierEvaluator {
-    /// Poses `elements` from their own moment to `until`, a later fraction of the same frame.
+    /// Poses `elements` from their own moment to `until`, a later fraction of the same frame. `slabs` are solid too.
     pub fn pose<'a>(
         &mut self,
         elements: impl Iterator<Item = Placed<'a>>,
+        slabs: &[Rect],
         until: f64,
         space: &Space,
         least: f64,
@@ -142,14 +162,21 @@ impl BarrierEvaluator {
                 Sdf::new(&shapes.iter().map(PlacedShape::outline).collect::<Vec<_>>(), least, *clip)
             })
         };
-        let (mut still, mut moving) = (Vec::new(), Vec::new());
+        let slab = |&rect| PlacedShape { figure: Figure::of_rect(rect), filled: true, radius: 0.0 };
+        let (mut still, mut moving, mut finished) = (Vec::from_iter(slabs.iter().map(slab)), Vec::new(), Vec::new());
+        let mut still_by_finish: Vec<(Vec<PlacedShape>, Finish)> = Vec::new();
         for placed in elements {
             let Some(path) = placed.element.kind.path() else { continue };
-            let is_afloat = placed.element.is_afloat();
+            let (is_afloat, finish) = (placed.element.is_afloat(), finish(&placed));
             let stays = placed.is_still() && thickness(&placed).is_none_or(|keyed| keyed.is_still(placed.frame));
             // A moving solid is sampled on another lattice, and an instant must not depend on what happens after it.
             if !is_afloat && (stays || placed.t == until) {
-                still.push(shape(&placed, placed.on_grid(path)));
+                let shape = shape(&placed, placed.on_grid(path));
+                match still_by_finish.iter_mut().find(|(_, shared)| Some(*shared) == finish) {
+                    Some((shapes, _)) => shapes.push(shape.clone()),
+                    None => still_by_finish.extend(finish.map(|finish| (vec![shape.clone()], finish))),
+                }
+                still.push(shape);
                 continue;
             }
             let clip = clip(&placed, path);
@@ -159,10 +186,19 @@ impl BarrierEvaluator {
             });
             let mut solid = Solid::new([start.0, end.0], [start.1, end.1]);
             solid.is_afloat = is_afloat;
+            finished.extend(finish.map(|finish| (solid.clone(), finish)));
             moving.push(solid);
         }
-        Barriers { still: (!still.is_empty()).then(|| Solid::still(sdf(still, space.bounds()))), moving }
+        let mut joined = |shapes| Solid::still(sdf(shapes, space.bounds()));
+        finished.extend(still_by_finish.into_iter().map(|(shapes, finish)| (joined(shapes), finish)));
+        Barriers { still: (!still.is_empty()).then(|| joined(still)), moving, finished }
     }
+}
+
+fn finish(placed: &Placed) -> Option<Finish> {
+    let Kind::Obstacle(obstacle) = &placed.element.kind else { return None };
+    let [grip, wetness] = [&obstacle.grip, &obstacle.wetness].map(|keyed| placed.value(keyed) as f32);
+    (grip > 0.0 || wetness > 0.0).then_some(Finish { grip, wetness })
 }
 
 fn thickness<'a>(placed: &Placed<'a>) -> Option<&'a Keyed<f64>> {

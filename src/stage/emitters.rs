@@ -73,6 +73,13 @@ impl Fill {
         }
     }
 
+    /// Still liquid in an outline on the grid.
+    pub(super) fn at_rest(key: u64, liquid: u8, outline: Polyline, space: &Space) -> Self {
+        let (outlines, through) = (vec![outline], widen(space.canvas[0] + 0.5 * space.spacing));
+        let lattice = Sites::covering(bounds_of(&outlines), through, space.spacing.into());
+        Self { key, liquid, outlines, lattice, velocity: Vec2::ZERO, spin: 0.0, pivot: Vec2::ZERO, star: None }
+    }
+
     pub fn area(&self) -> f64 {
         self.outlines.iter().map(|outline| outline.to_curves().area()).sum::<f64>().abs()
     }

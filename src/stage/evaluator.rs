@@ -1,12 +1,14 @@
 //! Turns the scene into a stage for each sub-step.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::barriers::{BarrierEvaluator, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
 use super::guide::GuideEvaluator;
 use super::material::LiquidParameters;
 use super::placed::Placed;
+use super::sea::swell::Swell;
+use super::sea::{Seas, Survey};
 use super::space::Space;
 use super::target::TargetEvaluator;
 use super::{Stage, layers};
@@ -31,6 +33,7 @@ pub struct StageEvaluator {
     sinks: BarrierEvaluator,
     guides: GuideEvaluator,
     targets: TargetEvaluator,
+    survey: OnceLock<Survey>,
 }
 
 /// What the scene does to the liquid during a frame, for choosing the length of its sub-steps.
@@ -66,6 +69,7 @@ impl StageEvaluator {
             sinks: BarrierEvaluator::default(),
             guides: GuideEvaluator::default(),
             targets: TargetEvaluator::default(),
+            survey: OnceLock::new(),
         }
     }
 
@@ -75,6 +79,7 @@ impl StageEvaluator {
     }
 
     /// The bodies that appear on `frame`, the smallest first, so that a drop drawn inside a pool keeps its own motion.
+    /// Then come the seas that they lead to.
     pub fn fills(&self, frame: Frame) -> Vec<Fill> {
         let appearing = placed(&self.scene, &self.order, &self.space, frame, 0.0)
             .filter(|placed| placed.element.span(self.scene.start())[0] == frame);
@@ -85,14 +90,24 @@ impl StageEvaluator {
             })
             .collect();
         fills.sort_by_cached_key(|fill| fill.area() as u64);
+        fills.extend(self.seas(frame).fills_since(&self.seas(frame - 1), &self.space));
         fills
+    }
+
+    fn seas(&self, frame: Frame) -> Seas {
+        let survey = self.survey.get_or_init(|| {
+            let (start, scene) = (self.scene.start(), Evaluated::new(self.scene.original().clone()));
+            Survey::new(placed(&scene.at(start.into(), &[]), &self.order, &self.space, start, 0.0))
+        });
+        survey.seas(frame)
     }
 
     /// The obstacles from one fraction of `frame` to another.
     pub fn obstacles(&mut self, frame: Frame, [from, until]: [f64; 2]) -> Barriers {
+        let basins = self.seas(frame).basins(&self.space);
         let obstacles = placed(&self.scene, &self.order, &self.space, frame, from)
             .filter(|placed| placed.element.is_active(frame) && placed.element.kind.solidity().is_some());
-        self.obstacles.pose(obstacles, until, &self.space, THINNEST_WALL)
+        self.obstacles.pose(obstacles, &basins, until, &self.space, THINNEST_WALL)
     }
 
     /// The stage from one fraction of `frame` to a later one. A stroke that has ended stays on it while it is
@@ -105,7 +120,7 @@ impl StageEvaluator {
         let on_stage = placed(scene, &self.order, space, frame, from)
             .filter(|placed| placed.element.is_active(frame) || is_running_on(placed, holding));
         let sinks = on_stage.clone().filter(|placed| matches!(placed.element.kind, Kind::Sink(_)));
-        let sinks = self.sinks.pose(sinks, until, space, THINNEST_SINK);
+        let sinks = self.sinks.pose(sinks, &[], until, space, THINNEST_SINK);
 
         self.guides.age();
         self.targets.age();
@@ -125,18 +140,23 @@ impl StageEvaluator {
             strokes.iter().flat_map(|(placed, stroke)| self.guides.pose(placed, until, stroke, scene)).collect();
         layers::stack(&mut guides);
 
+        let swell = scene.world.swell.as_ref().map(|swell| Swell::pose(swell, frame, middle, space));
+        let material = |liquid| {
+            let material = LiquidParameters::pose(liquid, frame, middle, dt, space);
+            // The drag that brings a pool to rest would wear a swell down before it had crossed the picture.
+            let is_rolling = swell.is_some_and(|swell| swell.height > 0.0);
+            LiquidParameters { settling: if is_rolling { 0.0 } else { material.settling }, ..material }
+        };
         Stage {
             dt: dt as f32,
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
             seed: scene.world.seed,
             gravity,
-            materials: scene
-                .materials
-                .iter()
-                .map(|liquid| LiquidParameters::pose(liquid, frame, middle, dt, space))
-                .collect(),
+            materials: scene.materials.iter().map(material).collect(),
             obstacles,
             sinks,
+            seas: self.seas(frame),
+            swell,
             nozzles,
             guides,
             targets,

@@ -26,6 +26,8 @@ pub struct LiquidParameters {
     pub kept: [Kept; 2],
     /// The fraction of its velocity that slow liquid loses to its bed.
     pub settling: f32,
+    /// 1 for liquid whose eddies break up and whose blows spread in depth, and 0 for an ideal one.
+    pub turbulence: f32,
     /// Cells² a second.
     pub viscosity: f32,
     /// Surface tension over density, in cells³ a second².
@@ -58,6 +60,7 @@ impl LiquidParameters {
             // Tension feeds ripples too short for the grid to see, and undamped they make a drop boil.
             kept: [0.0, RIPPLE_DAMPING * tension.sqrt()].map(kept),
             settling: if dial > THICK { 0.0 } else { 1.0 - left(SETTLING_RATE * dial.min(1.0)) },
+            turbulence: dial.min(1.0) as f32,
             viscosity: (UNIT_VISCOSITY * (libm::pow(VISCOSITY_BASE, dial - THICK) - 1.0).max(0.0)
                 / (space.cell * space.cell)) as f32,
             tension: tension as f32,

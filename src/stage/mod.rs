@@ -13,6 +13,7 @@ pub mod material;
 mod memo;
 mod placed;
 pub mod sdf;
+pub mod sea;
 pub mod solid;
 pub mod space;
 pub mod target;
@@ -24,6 +25,8 @@ use barriers::Barriers;
 use emitters::Nozzle;
 use guide::Guide;
 use material::LiquidParameters;
+use sea::Seas;
+use sea::swell::Swell;
 use target::TargetSlots;
 
 pub struct Stage {
@@ -36,6 +39,8 @@ pub struct Stage {
     pub materials: Vec<LiquidParameters>,
     pub obstacles: Barriers,
     pub sinks: Barriers,
+    pub seas: Seas,
+    pub swell: Option<Swell>,
     pub nozzles: Vec<Nozzle>,
     /// From the lowest layer up.
     pub guides: Vec<Guide>,
@@ -43,6 +48,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// How much of the losses to the third dimension the liquid has, from 0 to 1.
+    pub fn turbulence(&self) -> f32 {
+        self.materials.iter().map(|material| material.turbulence).fold(0.0, f32::max)
+    }
+
     pub fn is_thick(&self) -> bool {
         self.materials.iter().any(|material| material.viscosity > 0.0)
     }

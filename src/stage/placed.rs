@@ -1,7 +1,7 @@
 //! An element at one moment, in the grid's units.
 
 use glam::Vec2;
-use kurbo::{Affine, BezPath, Point, Rect};
+use kurbo::{Affine, BezPath, Point, Rect, Shape};
 
 use super::solid::Isometry;
 use super::space::{Space, narrow};
@@ -27,6 +27,10 @@ pub struct Figure {
 }
 
 impl Figure {
+    pub fn of_rect(rect: Rect) -> Self {
+        Self { path: Path::exact(rect.to_path(0.0)), placement: Affine::IDENTITY }
+    }
+
     pub fn curves(&self) -> BezPath {
         self.placement * self.path.curves()
     }

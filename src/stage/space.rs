@@ -152,6 +152,12 @@ pub fn has_escaped([low, high]: [Vec2; 2], furthest: f32, at: Vec2, velocity: Ve
         || !outward.abs().cmple(Vec2::splat(furthest)).all()
 }
 
+/// The unit vector along an axis that is nearest to `gravity`, if there is any.
+pub fn downward(gravity: Vec2) -> Option<Vec2> {
+    let axis = if gravity.x.abs() > gravity.y.abs() { Vec2::X } else { Vec2::Y };
+    (gravity != Vec2::ZERO).then(|| axis * gravity.dot(axis).signum())
+}
+
 pub fn rect([low, high]: [Vec2; 2]) -> Rect {
     Rect::from_points(widen(low), widen(high))
 }

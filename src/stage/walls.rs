@@ -15,6 +15,14 @@ const NARROWEST: f32 = 0.02;
 /// The middle of a face that is less open than this lies in the solid.
 pub const HALF_OPEN: f32 = 0.5;
 
+/// The way out through each of `Walls::sides`.
+pub const NORMALS: [Vec2; 4] = [Vec2::NEG_X, Vec2::X, Vec2::Y, Vec2::NEG_Y];
+
+/// The index among `Walls::sides` of the one that faces `way`, which is along an axis.
+pub fn side_towards(way: Vec2) -> usize {
+    NORMALS.iter().position(|&normal| normal == way).unwrap_or(0)
+}
+
 /// A pure function of the stage. Only the surroundings of what moves are worked out again.
 pub struct Walls {
     /// The signed distance at each cell's top left corner.

@@ -49,6 +49,10 @@ pub(super) fn even_out<S: Simd>(
             [excess.max(least) * above(load(simd, &level.inverse, at), 0.0) * MENDED, zero]
         },
     );
+    for cavity in &grid.cavities {
+        let unknowns = cavity.cells.iter().filter(|&&cell| level.inverse[cell] > 0.0);
+        unknowns.for_each(|&cell| right[cell] = -cavity.closed * grid.walls.open_fraction[cell]);
+    }
     springs.iter().for_each(|&(cell, _)| right[cell] = MENDED * OVERFULL);
     solve.run(simd, matrix, &Coupling::default(), STOP, &Interrupt::never());
     Push { potential: solve.solution(), faces: None, tension: false, cling: false }.apply(simd, grid, shift);

@@ -200,6 +200,13 @@ impl Pressure {
             },
         );
         self.springs.iter().filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
+        for cavity in &grid.cavities {
+            cavity
+                .cells
+                .iter()
+                .filter(|&&cell| grid.fill[cell] > WET)
+                .for_each(|&cell| right[cell] -= cavity.contraction);
+        }
         self.coupling.add_inflow(&self.kicks, right);
     }
 }

@@ -12,6 +12,8 @@ use crate::stage::space::Space;
 /// A solid pulls on a cell whose pressure is below zero by this many cells of depth, and this many tolerances.
 const SUCTION_DEPTH: f32 = 0.25;
 const SUCTION_TOLERANCES: f32 = 20.0;
+/// A fully wet solid holds on against this many more cells of depth.
+const CLINGING_DEPTH: f32 = 16.0;
 /// A wall is a ceiling if its normal points down by more than this.
 const OVERHANG: f32 = 0.1;
 
@@ -31,7 +33,9 @@ pub fn released<S: Simd>(
     let lets_go = |cell: usize| {
         let touches = walls.sides(cell).into_iter().any(|(axis, face, _)| walls.open[axis][face] < 1.0);
         let on_obstacle = || stage.obstacles.iter().any(|solid| solid.distance(space.corner(cell) + 0.5) < 1.0);
-        touches && grid.viscosity[cell] == 0.0 && (walls.outward(cell).dot(down) > OVERHANG || on_obstacle())
+        let wetness = stage.obstacles.finish_at(space.corner(cell) + 0.5, 1.0).unwrap_or_default().wetness;
+        let clings = pressure[cell] > suction - wetness * CLINGING_DEPTH * stage.gravity.length() * stage.dt;
+        touches && !clings && grid.viscosity[cell] == 0.0 && (walls.outward(cell).dot(down) > OVERHANG || on_obstacle())
     };
     let tiles = matrix.wet().with_any(
         simd,
