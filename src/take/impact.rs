@@ -6,6 +6,7 @@ mod flow;
 mod grid;
 mod history;
 mod jets;
+mod landings;
 mod scale;
 mod solids;
 mod strikes;

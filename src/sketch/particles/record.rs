@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::birth::EmitterState;
 use super::integrate::Phase;
+use super::landing::Landing;
 use super::pairs::Pairs;
 use super::particle::Particle;
 use super::settings::Class;
@@ -19,6 +20,9 @@ pub struct Record {
     pub energy: Energy,
     /// The `ElementId::key` of each stroke that carries any of them.
     pub holding: Vec<u64>,
+    /// Those since the frame before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landings: Vec<Landing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,7 +86,13 @@ impl Record {
         }
         let sum = |part: fn(&Energy) -> f64| systems.iter().map(|system| part(&system.energy)).sum();
         let holding = systems.iter().flat_map(|system| &system.holding).copied().collect();
-        Self { swarms, holding, energy: Energy { kinetic: sum(|it| it.kinetic), potential: sum(|it| it.potential) } }
+        let landings = systems.iter().flat_map(|system| &system.landings).copied().collect();
+        Self {
+            swarms,
+            holding,
+            landings,
+            energy: Energy { kinetic: sum(|it| it.kinetic), potential: sum(|it| it.potential) },
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -90,7 +100,7 @@ impl Record {
     }
 
     pub fn bytes(&self) -> usize {
-        self.count() * size_of::<ParticleSnapshot>()
+        self.count() * size_of::<ParticleSnapshot>() + size_of_val(&self.landings[..])
     }
 }
 

@@ -143,7 +143,7 @@ impl<'a> EmitterSettings<'a> {
             buoyancy: size(&emitter.buoyancy),
             bounce: size(&emitter.bounce).min(1.0),
             friction: size(&emitter.friction),
-            splashes: emitter.dies == Dies::OnImpact,
+            splashes: emitter.dies == Dies::OnImpact || emitter.depth.is_some(),
             behaviour,
         }
     }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::crowd::{self, Routes};
 use super::forces::ForceField;
 use super::integrate::{self, Phase};
+use super::landing::Landing;
 use super::offspring::Event;
 use super::pairs::Pairs;
 use super::particle::{Forcing, Particle, Status};
@@ -48,9 +49,16 @@ pub struct ParticleStep<'a> {
     pub interrupt: &'a Interrupt<'a>,
 }
 
+/// What has befallen the particles in one step.
+#[derive(Default)]
+pub struct Outcome {
+    pub events: Vec<Event>,
+    pub landings: Vec<Landing>,
+}
+
 impl ParticleStep<'_> {
-    /// Moves `particles`, which are all of their class unless it is free. Returns their deaths and impacts.
-    pub fn take(&self, particles: &mut [Particle], pairs: &mut Pairs) -> Vec<Event> {
+    /// Moves `particles`, which are all of their class unless it is free.
+    pub fn take(&self, particles: &mut [Particle], pairs: &mut Pairs) -> Outcome {
         let forcings = self.decide(particles);
         self.launch(particles, &forcings, pairs);
         let before: Vec<Phase> = particles.iter().map(|particle| particle.phase).collect();
@@ -235,14 +243,8 @@ impl ParticleStep<'_> {
         self.solids.has_escaped(particle.phase, acceleration)
     }
 
-    fn age(
-        &self,
-        particles: &mut [Particle],
-        before: &[Phase],
-        forcings: &[Forcing],
-        hits: &[Option<Hit>],
-    ) -> Vec<Event> {
-        let mut events = Vec::new();
+    fn age(&self, particles: &mut [Particle], before: &[Phase], forcings: &[Forcing], hits: &[Option<Hit>]) -> Outcome {
+        let (mut events, mut landings) = (Vec::new(), Vec::new());
         for ((particle, forcing), (&before, &hit)) in particles.iter_mut().zip(forcings).zip(before.iter().zip(hits)) {
             let (settings, at) = (particle.settings(self.emitters), particle.phase.position);
             if particle.status == Status::Gone
@@ -257,6 +259,7 @@ impl ParticleStep<'_> {
             if let Some((surface, hit)) = entry {
                 let on_surface = Particle { phase: Phase { position: surface, ..particle.phase }, ..*particle };
                 events.extend(Event::of(&on_surface, settings, Born::Impact, hit.normal, hit.speed));
+                landings.extend(Landing::of(&on_surface, settings, hit, true));
                 if settings.emitter.dies == Dies::OnImpact {
                     *particle = on_surface;
                 }
@@ -266,6 +269,7 @@ impl ParticleStep<'_> {
                 |hit: &Hit| entry.is_none() && !splash::is_under(self, at + hit.normal * self.space.cell as f32);
             let impact = hit.filter(|hit| hit.speed > RESTING_SPEED).filter(is_dry);
             events.extend(impact.and_then(|hit| Event::of(particle, settings, Born::Impact, hit.normal, hit.speed)));
+            landings.extend(impact.and_then(|hit| Landing::of(particle, settings, hit, false)));
             let is_dead = particle.age >= particle.life
                 || match settings.emitter.dies {
                     Dies::OfAge => false,
@@ -279,7 +283,7 @@ impl ParticleStep<'_> {
                 events.extend(Event::of(particle, settings, Born::Death, Vec2::ZERO, f32::INFINITY));
             }
         }
-        events
+        Outcome { events, landings }
     }
 
     /// Flies a newborn on for as long as it has lived, so that a stream is even and not a string of puffs.

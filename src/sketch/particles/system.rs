@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::birth::Spawner;
 use super::crowd::Routes;
 use super::forces::ForceField;
+use super::landing::Landing;
 use super::offspring::Event;
 use super::pairs::Pairs;
 use super::particle::{Particle, Status};
 use super::record::Energy;
 use super::settings::{Class, EmitterSettings};
 use super::solids::Solids;
-use super::step::{CARRYING, ParticleStep};
+use super::step::{CARRYING, Outcome, ParticleStep};
 use super::wire::Wires;
 use super::{clump, steer};
 use crate::evaluated::Evaluated;
@@ -41,6 +42,9 @@ pub struct ParticleSystem {
     pub energy: Energy,
     /// The keys of the strokes that carry any of them.
     pub holding: Vec<u64>,
+    /// Those of the last frame.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landings: Vec<Landing>,
 }
 
 impl ParticleSystem {
@@ -54,6 +58,7 @@ impl ParticleSystem {
         spawner: &mut Spawner,
     ) -> Result<Vec<Event>, String> {
         let (scene, frame, interrupt) = (spawner.scene, spawner.frame, around.interrupt);
+        self.landings.clear();
         let mut streams = Vec::new();
         for settings in emitters.iter().filter(|settings| settings.class == class && settings.element.is_active(frame))
         {
@@ -94,7 +99,11 @@ impl ParticleSystem {
                 wires,
                 interrupt,
             };
-            events.extend(self.take(&step, &mut pairs, spawner));
+            for Outcome { events: new, landings } in self.take(&step, &mut pairs, spawner) {
+                let age = (1.0 - span[1]) / scene.canvas.fps;
+                events.extend(new);
+                self.landings.extend(landings.into_iter().map(|landing| Landing { age, ..landing }));
+            }
             if interrupt.poll() {
                 return Ok(Vec::new());
             }
@@ -116,14 +125,14 @@ impl ParticleSystem {
         Ok(events)
     }
 
-    fn take(&mut self, step: &ParticleStep, pairs: &mut Pairs, spawner: &mut Spawner) -> Vec<Event> {
+    fn take(&mut self, step: &ParticleStep, pairs: &mut Pairs, spawner: &mut Spawner) -> Vec<Outcome> {
         let take = |particles: &mut [Particle], pairs: &mut Pairs| {
             if step.interrupt.poll() {
-                return (Vec::new(), 0);
+                return (Outcome::default(), 0);
             }
             (step.take(particles, pairs), particles.iter().filter(|particle| particle.status == Status::Gone).count())
         };
-        let runs: Vec<(Vec<Event>, usize)> = match step.class {
+        let runs: Vec<(Outcome, usize)> = match step.class {
             Class::Free => self.particles.par_chunks_mut(RUN).map(|run| take(run, &mut Pairs::default())).collect(),
             _ => vec![take(&mut self.particles, pairs)],
         };
@@ -132,7 +141,7 @@ impl ParticleSystem {
             self.particles.retain(|particle| particle.status != Status::Gone);
             spawner.living -= gone;
         }
-        runs.into_iter().flat_map(|run| run.0).collect()
+        runs.into_iter().map(|run| run.0).collect()
     }
 
     fn steps(&self, class: Class, emitters: &[EmitterSettings], scene: &Evaluated, frame: Frame) -> u32 {

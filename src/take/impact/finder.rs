@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::flow::{Flow, lattice_round};
 use super::scale::Scale;
 use super::solids::SolidPoser;
-use super::{Impact, choice, history, strikes, surges};
+use super::{Impact, choice, history, landings, strikes, surges};
 use crate::geom::random;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
@@ -33,6 +33,8 @@ impl Finder {
         if !now.liquid.particles.is_empty() {
             self.follow_liquid(before, now);
         }
+        let landings = landings::find(now, &self.scene);
+        now.impacts.extend(landings);
     }
 
     fn follow_liquid(&mut self, before: &Record, now: &mut Record) {

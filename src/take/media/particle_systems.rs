@@ -53,7 +53,8 @@ impl Snapshot for particles::Record {
 
     fn between([before, after]: [&Record; 2], span: Tween, _: &Scene) -> Self {
         let swarms = span.swarms(&before.particle_systems, &after.particle_systems);
-        Self { swarms, energy: before.particle_systems.energy, holding: before.particle_systems.holding.clone() }
+        let Self { energy, holding, .. } = &before.particle_systems;
+        Self { swarms, energy: *energy, holding: holding.clone(), landings: Vec::new() }
     }
 
     fn store(&self) -> Self {

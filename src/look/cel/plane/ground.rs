@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use super::columns::Columns;
+use super::columns::{self, Columns};
 use super::vessel::Vessel;
 use crate::look::solids::{FrameSolids, SolidKind, SolidShape};
 use crate::scene::{Edge, Scene, color::Color};
@@ -11,6 +11,9 @@ use crate::scene::{Edge, Scene, color::Color};
 const TOUCH: f64 = 1.5;
 /// A filled solid is hollow if its top dips by this fraction of its height.
 const HOLLOW: f64 = 0.3;
+/// The steepest that a ledge is, and the fewest columns that it crosses.
+const MAX_SLOPE: f64 = 0.4;
+const MIN_LEDGE: usize = 12;
 
 /// A top and a bottom.
 pub type Span = [f64; 2];
@@ -69,12 +72,27 @@ impl<'a> Section<'a> {
         self.solid.radius.is_none() && !self.solid.motion.moves && (self.is_endless || self.is_hollow)
     }
 
-    /// A loose lump holds no pool.
-    fn bed(&self) -> Option<Vec<Option<f64>>> {
-        match self.solid.radius.is_some() || self.is_hollow {
-            true => Some(self.spans.iter().map(|spans| Some(spans.last()?[0])).collect()),
-            false => (!self.solid.motion.moves).then(|| self.tops()),
+    /// What is not hollow holds liquid only where it is level, and a loose lump holds none.
+    fn bed(&self, step: f64) -> Option<Vec<Option<f64>>> {
+        let lowest = || Vec::from_iter(self.spans.iter().map(|spans| Some(spans.last()?[0])));
+        if self.is_hollow || self.vessel.is_some() {
+            return Some(lowest());
         }
+        let tops = match self.solid.radius {
+            Some(_) => lowest(),
+            None if self.solid.motion.moves => return None,
+            None if self.is_land() => return Some(self.tops()),
+            None => self.tops(),
+        };
+        let is_level = |column: usize| {
+            let mut beside = [column.wrapping_sub(1), column + 1].into_iter().filter_map(|other| *tops.get(other)?);
+            tops[column].is_some_and(|top| beside.any(|other| (other - top).abs() < MAX_SLOPE * step))
+        };
+        let mut bed = vec![None; tops.len()];
+        for run in columns::runs(tops.len(), is_level).into_iter().filter(|run| run.len() >= MIN_LEDGE) {
+            bed[run.clone()].copy_from_slice(&tops[run]);
+        }
+        Some(bed)
     }
 
     /// Whether it stands in liquid, and so has a waterline all round it.
@@ -111,7 +129,7 @@ pub fn beds(sections: &[Section], scene: &Scene, columns: Columns) -> Vec<Bed> {
     let mut order = Vec::from_iter(sections.iter().filter(|it| !matches!(it.solid.kind, SolidKind::Float(_))));
     order.sort_by(|one, other| other.solid.bounds.y1.total_cmp(&one.solid.bounds.y1));
     for section in order {
-        let Some(heights) = section.bed() else { continue };
+        let Some(heights) = section.bed(columns.step) else { continue };
         let mut bed = Bed::bare(heights, Some(section), sections);
         if section.solid.radius.is_none() {
             (bed.is_sunken, bed.earth) = (sunken(&bed.heights, false), section.solid.colors().map(|[_, lit]| lit));

@@ -5,10 +5,14 @@
 mod columns;
 mod cut;
 mod floor;
+mod grid;
 mod ground;
 mod patch;
 mod pool;
+mod ridges;
 mod rings;
+mod ripples;
+mod stream;
 mod strokes;
 mod surface;
 mod vessel;
@@ -26,13 +30,15 @@ use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
 use crate::look::{Layer, Pass, Subject};
 use crate::scene::{look::LookKind, style::Style};
 use crate::take::impact::{Impact, ImpactKind};
-use columns::{Columns, Profile};
+use columns::Columns;
 use cut::Cut;
 use floor::Floor;
+use grid::Grid;
 use ground::Section;
-use pool::{Grid, Pool};
+use pool::Pool;
 use rings::Rings;
-use strokes::{curves, layer, mixed};
+use stream::Streams;
+use strokes::{curves, layer, mixed, straight};
 use surface::{Marks, Painter};
 use waterline::Waterline;
 
@@ -47,6 +53,8 @@ settings! {
         bleed: f64 = 48.0,
         /// A solid's reflection has this much of the liquid's colour.
         reflection_tint: f64 = 0.55,
+        /// Its dark has this much of the ink.
+        darkening: f64 = 0.36,
         /// By viscosity.
         ringing: Smoothstep = Smoothstep(9.0, 3.0),
         /// The thickness of a ring on a dry floor.
@@ -57,11 +65,6 @@ settings! {
 settings! {
     /// What a plane hides of the slice's liquid.
     HIDDEN: HiddenSettings {
-        /// It hides this much over a calm surface, and so its line.
-        margin: f64 = 13.0,
-        /// By a wave's height, it hides less: the wave is drawn down to this far under its surface.
-        wave: Smoothstep = Smoothstep(28.0, 110.0),
-        skin: f64 = 50.0,
         /// By the plane's reach.
         present: Smoothstep = Smoothstep(2.0, 16.0),
         /// By the thickness: nothing of a puddle shows under its plane, down to this far into its bed.
@@ -88,7 +91,7 @@ pub struct Planes<'a> {
 struct Surface {
     pool: Pool,
     waterlines: Vec<Waterline>,
-    streams: Profile,
+    streams: Streams,
 }
 
 impl<'a> Planes<'a> {
@@ -107,14 +110,15 @@ impl<'a> Planes<'a> {
         let (grid, beds) = (Grid::of(subject, columns, unit), ground::beds(&planes.sections, scene, columns));
         for pool in Pool::all(&beds, &grid, columns, view, unit) {
             let waterlines = planes.sections.iter().flat_map(|it| Waterline::of_solid(it, &pool, unit)).collect();
-            planes.pools.push(Surface { streams: waterline::streams(&pool, &grid, columns, unit), waterlines, pool });
+            planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
         let world = scene.world_bounds().inset(scene.canvas.bounds().size().max_side());
-        let cut = |hidden: fn(&Self, &Surface) -> Polygon| {
+        let cut = |hidden: fn(&Self, &Surface) -> Polygon, more: Vec<Polygon>| {
             let by_pools = planes.pools.iter().map(|surface| hidden(&planes, surface));
-            Cut::new(&Vec::from_iter(by_pools.chain(planes.floors.iter().map(Floor::hidden))), world)
+            Cut::new(&Vec::from_iter(by_pools.chain(planes.floors.iter().map(Floor::hidden)).chain(more)), world)
         };
-        let cuts = (cut(Self::hidden_liquid), cut(Self::hidden_solids));
+        let bottoms = planes.pools.iter().filter(|it| it.pool.is_in_vessel).map(|it| planes.bottom(&it.pool));
+        let cuts = (cut(Self::hidden_liquid, bottoms.collect()), cut(Self::hidden_solids, Vec::new()));
         (planes.over_liquid, planes.over_solids) = cuts;
         planes
     }
@@ -136,14 +140,16 @@ impl<'a> Planes<'a> {
 
     fn hidden_liquid(&self, Surface { pool, streams, .. }: &Surface) -> Polygon {
         pool.patch.band(|x| {
-            let (swell, level) = (pool.swell(x), pool.patch.level.at(x));
-            let shown = Lerp(-HIDDEN.margin, HIDDEN.skin).at(HIDDEN.wave.at(swell / self.unit)) * self.unit;
-            let calm = level - swell.max(0.0) + shown;
-            // A stream is drawn all the way in.
-            let entry = waterline::height(pool, x, self.unit) + self.view.squash * streams.at(x);
-            let top = Lerp(calm, entry.max(calm)).at(HIDDEN.present.at(streams.at(x) / self.unit));
             let present = HIDDEN.present.at(pool.patch.reach.at(x) / self.unit) * self.opened();
-            [Lerp(level, top).at(present), self.hidden_to(pool, x)]
+            [Lerp(pool.patch.level.at(x), streams.cut(pool, x)).at(present), self.hidden_to(pool, x)]
+        })
+    }
+
+    /// The far half of a glass's bottom, which is seen through its liquid.
+    fn bottom(&self, pool: &Pool) -> Polygon {
+        pool.patch.band(|x| {
+            let rise = self.view.squash * pool.foot.at(x);
+            [pool.bed.at(x) - rise, pool.bed.at(x) + rise.min(HIDDEN.tuck * self.unit)]
         })
     }
 
@@ -243,7 +249,7 @@ impl<'a> Planes<'a> {
         let depth = |x: f64| Lerp(pool.patch.level.at(x), self.hidden_to(pool, x) + self.unit).at(pool.sunken.at(x));
         let shape = pool.patch.band(|x| [pool.patch.level.at(x), depth(x).min(self.page().y1)]);
         let earth = pool.earth.filter(|_| pool.sunken.largest() > 0.0 && self.opened() >= 1.0)?;
-        layer("obstacle", Pass::Obstacles, earth, curves(&[shape], self.unit), None)
+        layer("obstacle", Pass::Obstacles, earth, straight(&[shape], self.unit), None)
     }
 
     /// The pool that an impact is on.
@@ -276,31 +282,36 @@ impl<'a> Planes<'a> {
                 (_, ImpactKind::Plunge | ImpactKind::Splat | ImpactKind::Surge) => {}
             }
         }
-        let (mut foam, mut reflections) = (rings.froth, Vec::new());
+        let (mut foam, mut sides, mut reflections) = (rings.froth, Vec::new(), Vec::new());
         for Surface { pool, waterlines, streams } in self.pools.iter().filter(|surface| is_own(&surface.pool)) {
             Painter { pool, dials, page: self.page() }.paint(&mut marks);
-            marks.side.push(self.side(pool));
+            sides.push(self.side(pool));
             for waterline in waterlines {
                 foam.push(waterline.collar(pool, dials));
                 foam.extend(waterline.wake(pool, dials));
                 rings.whole.extend(waterline.ripples(pool, dials));
             }
-            foam.extend(waterline::churn(pool, streams, dials));
+            foam.extend(streams.churn(pool, dials));
+            marks.ridges.extend(streams.flare(pool));
             let mirrored = |section: &Section| {
                 let color = mixed(section.solid.colors()?[0], style.shade, PLANE.reflection_tint);
                 Some((color, waterline::reflection(section, pool, self.unit)))
             };
             reflections.extend(self.sections.iter().filter_map(mirrored));
         }
+        // Darker than the shade, so that the far side of a splash shows against it. Pixel art keeps to its palette.
+        let dark = mixed(style.shade, style.ink, if dials.pixel.is_some() { 0.0 } else { PLANE.darkening });
         let top = curves(&marks.top, unit);
         let free = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), None);
         let on_top = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), Some(&top));
         let mut layers = vec![
             free("rings", Pass::Fill, style.fill, &dry.whole),
             free("ring froth", Pass::Highlights, style.lit, &dry.froth),
-            free("plane side", Pass::Fill, style.shade, &marks.side),
+            layer("plane side", Pass::Fill, style.shade, straight(&sides, unit), None),
+            free("plane side", Pass::Fill, style.shade, &marks.lip),
             layer("plane", Pass::Fill, style.fill, top.clone(), None),
-            on_top("plane depths", Pass::Tones, style.shade, &marks.dark),
+            layer("plane depths", Pass::Tones, dark, straight(&marks.depths, unit), Some(&top)),
+            on_top("plane depths", Pass::Tones, dark, &marks.dark),
             on_top("plane ripples", Pass::Tones, style.fill, &marks.light),
             on_top("plane sheen", Pass::Tones, style.lit, &marks.sheen),
             on_top("plane glints", Pass::Highlights, style.highlight, &marks.glints),

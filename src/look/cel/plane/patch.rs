@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use kurbo::Point;
 
-use super::columns::{Columns, Profile};
-use crate::geom::polyline::Polyline;
+use super::columns::{Columns, Profile, furthest};
+use crate::geom::{ease::smoothstep, polyline::Polyline};
 use crate::look::cel::brush::Polygon;
 use crate::look::outline;
 use crate::look::perspective::Perspective;
+use crate::look::tuning::Lerp;
 
 /// It runs this many columns past a side of the picture.
 const OVERSHOOT: usize = 8;
@@ -21,10 +22,12 @@ pub struct Patch {
     pub xs: Vec<f64>,
     /// The height of its line in the slice.
     pub level: Profile,
+    /// The height that its far edge is drawn from.
+    pub far_level: Profile,
     /// How far it goes towards the viewer, and away.
     pub reach: Profile,
     pub view: Perspective,
-    step: f64,
+    pub columns: Columns,
 }
 
 impl Patch {
@@ -36,10 +39,11 @@ impl Patch {
         let reach = closed.clone().map(|index| if run.contains(&index) { reaches[index] } else { 0.0 });
         Self {
             xs: (run.start..run.end + left + right).map(x).collect(),
+            far_level: columns.profile(run.start, levels.clone()),
             level: columns.profile(run.start, levels),
             reach: columns.profile(closed.start, reach.collect()),
             view,
-            step: columns.step,
+            columns,
         }
     }
 
@@ -53,7 +57,8 @@ impl Patch {
 
     /// Where a place on it is drawn.
     pub fn project(&self, x: f64, depth: f64) -> Point {
-        self.view.project(Point::new(x, self.level.at(x)), depth)
+        let far = smoothstep(-depth / furthest(self.view));
+        self.view.project(Point::new(x, Lerp(self.level.at(x), self.far_level.at(x)).at(far)), depth)
     }
 
     /// The heights at which its far edge and its near edge are drawn.
@@ -66,7 +71,7 @@ impl Patch {
         let far = self.xs.iter().map(|&x| Point::new(x, -self.reach.at(x)));
         let near = self.xs.iter().rev().map(|&x| Point::new(x, self.reach.at(x)));
         let mut line = Polyline::new(far.chain(near).collect(), true);
-        outline::smooth(&mut line, STRIDE * self.step, SMOOTHING * self.step);
+        outline::smooth(&mut line, STRIDE * self.columns.step, SMOOTHING * self.columns.step);
         line.points
     }
 

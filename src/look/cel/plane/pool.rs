@@ -2,30 +2,17 @@
 
 use std::ops::Range;
 
-use kurbo::Point;
-
 use super::columns::{self, Columns, Profile};
+use super::grid::Grid;
 use super::ground::Bed;
 use super::patch::Patch;
-use crate::look::Subject;
 use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
-use crate::scene::{color::Color, look::LookKind};
-use crate::take::record::Role;
+use crate::scene::{color::Color, limits::MAX_MATERIALS};
 
 settings! {
     /// How thickly liquid lies in a column.
     LYING: LyingSettings {
-        /// By the seconds that a particle has flown.
-        landed: Smoothstep = Smoothstep(0.12, 0.0),
-        /// By the cosine between gravity and the way down the page.
-        upright: Smoothstep = Smoothstep(0.7, 0.95),
-        /// A cell is full from this fill, and counts as air by the next.
-        full: f32 = 0.65,
-        air: Smoothstep = Smoothstep(0.5, 0.1),
-        /// Liquid is left out by the air under it, over the sum of this many columns and the liquid under it.
-        gap: f64 = 3.0,
-        joined: Smoothstep = Smoothstep(1.0, 0.4),
         /// By the height of a solid over the liquid: how far it takes the place of the surface.
         covered: Smoothstep = Smoothstep(16.0, 4.0),
         /// A hollow is filled until its sides slope by this, and a peak is cut down until they slope by the next.
@@ -41,104 +28,26 @@ settings! {
 
 settings! {
     SPREAD: SpreadSettings {
-        /// A puddle's slack is this many times its thickness, and twice that at `deep`.
-        slack: f64 = 13.0,
-        deep: f64 = 40.0,
+        /// A puddle's slack is this many times the square root of its thickness, and twice that at `deep`.
+        slack: f64 = 62.0,
+        deep: f64 = 32.0,
+        /// By the thickness.
+        wet: Smoothstep = Smoothstep(0.5, 5.0),
+        /// A film up to this thick is blurred over this length, which joins the beads that it breaks into.
+        film: f64 = 7.0,
+        film_blur: f64 = 14.0,
         /// A shorter reach is dry.
         min_reach: f64 = 2.0,
         /// The surface is smoothed over this length, and this fraction of the thickness.
         smoothing: f64 = 10.0,
         deep_smoothing: f64 = 0.1,
-        /// A lake's level is smoothed over this many reaches. A smaller pool's follows its surface more closely.
+        /// A lake's level is smoothed over this many reaches. A smaller pool's is over fewer, down to the next.
         flatness: f64 = 5.0,
+        min_flatness: f64 = 0.4,
         /// By the reach, as a fraction of the furthest.
         lake: Smoothstep = Smoothstep(0.45, 0.95),
         /// The weight of a column whose surface can't be seen.
         min_weight: f64 = 0.01,
-    }
-}
-
-/// The liquid on a grid whose columns are the picture's.
-pub struct Grid {
-    top: f64,
-    step: f64,
-    rows: usize,
-    cells: Vec<Cell>,
-}
-
-/// Fractions of a cell's area.
-#[derive(Clone, Copy, Default)]
-pub struct Cell {
-    lying: f32,
-    /// Liquid that is on its way up or down.
-    pub passing: f32,
-    material: u8,
-}
-
-/// By a particle's upward or downward speed.
-const PASSING: Smoothstep = Smoothstep(120.0, 420.0);
-
-impl Grid {
-    pub fn of(subject: &Subject, columns: Columns, unit: f64) -> Self {
-        let (scene, step) = (subject.scene, columns.step);
-        let (top, bottom) = (-2.0 * step, f64::from(scene.canvas.height) + 2.0 * step);
-        let rows = ((bottom.max(scene.world_bounds().y1) - top) / step) as usize + 1;
-        let mut cells = vec![Cell::default(); rows * columns.count];
-        let [across, down] = scene.world.gravity.at(subject.frame.into());
-        let area = (subject.spacing() / step).powi(2) * LYING.upright.at(down / across.hypot(down).max(1e-9));
-        let is_cel = Vec::from_iter(scene.materials.iter().map(|material| material.look.kind == LookKind::Cel));
-        for particle in subject.now.liquid.particles.iter().filter(|it| is_cel[usize::from(it.liquid)]) {
-            let Point { x, y } = crate::look::position(particle);
-            let (column, row) = (x / step - 0.5, (y - top) / step - 0.5);
-            if !(-0.5..columns.count as f64 - 0.5).contains(&column) || !(0.0..(rows - 1) as f64).contains(&row) {
-                continue;
-            }
-            let area = area * f64::from(particle.shown_weight());
-            let is_free = matches!(particle.role, Role::Free | Role::Gob);
-            let lying = if is_free { area * LYING.landed.at(particle.flown.into()) } else { 0.0 };
-            let speed = f64::from(particle.velocity[1].abs()) / unit;
-            let passing = area * f64::from(1.0 - particle.thrown) * if is_free { PASSING.at(speed) } else { 1.0 };
-            let column = column.clamp(0.0, (columns.count - 1) as f64 - 1e-6);
-            let (right, lower) = (column - f64::from(column as u32), row - f64::from(row as u32));
-            for (column, share) in [(column as usize, 1.0 - right), (column as usize + 1, right)] {
-                for (row, share) in [(row as usize, share * (1.0 - lower)), (row as usize + 1, share * lower)] {
-                    let cell = &mut cells[column * rows + row];
-                    cell.lying += (lying * share) as f32;
-                    cell.passing += (passing * share) as f32;
-                    cell.material = particle.liquid;
-                }
-            }
-        }
-        Self { top, step, rows, cells }
-    }
-
-    fn row(&self, y: f64) -> f64 {
-        ((y - self.top) / self.step - 0.5).clamp(0.0, (self.rows - 1) as f64)
-    }
-
-    /// The fraction of a place that is liquid on its way up or down.
-    pub fn passing(&self, column: usize, y: f64) -> f64 {
-        let row = self.row(y);
-        let [upper, lower] =
-            [row as usize, row.ceil() as usize].map(|row| self.cells[column * self.rows + row].passing);
-        Lerp(upper.into(), lower.into()).at(row.fract())
-    }
-
-    /// The thickness of the liquid that lies on `bed`, under `ceiling`, and the material at its top.
-    fn lying(&self, column: usize, bed: f64, ceiling: f64) -> (f64, u8) {
-        let cells = &self.cells[column * self.rows..][..self.rows];
-        let (mut thickness, mut air, mut material) = (0.0, 0.0, 0);
-        for cell in cells[..=self.row(bed).ceil() as usize].iter().skip(self.row(ceiling) as usize).rev() {
-            let joined = LYING.joined.at(air / (LYING.gap * self.step + thickness));
-            if joined == 0.0 {
-                break;
-            }
-            let fill = f64::from((cell.lying / LYING.full).min(1.0));
-            material = if fill > 0.5 || thickness == 0.0 { cell.material } else { material };
-            thickness += joined * fill * self.step;
-            air += LYING.air.at(fill) * self.step;
-        }
-        (thickness.min(bed - ceiling), material)
     }
 }
 
@@ -150,6 +59,8 @@ pub struct Pool {
     pub surface: Profile,
     pub bed: Profile,
     pub thickness: Profile,
+    /// The same, smoothed over its reach.
+    pub bulk: Profile,
     /// The reach of its bottom, where that is level.
     pub foot: Profile,
     /// 1 where ground hides all that is under the plane, else 0.
@@ -171,15 +82,24 @@ impl Pool {
             for run in columns::runs(columns.count, |column| reaches[column] > SPREAD.min_reach * unit) {
                 let [surface, level] = lying.surface_and_level(run.clone(), &reaches, columns, view, unit);
                 let profile = |values: &[f64]| columns.profile(run.start, values[run.clone()].to_vec());
-                let mut votes = [0.0; crate::scene::limits::MAX_MATERIALS];
+                let mut votes = [0.0; MAX_MATERIALS];
                 run.clone().for_each(|column| votes[usize::from(lying.materials[column])] += lying.found[column]);
                 let material = (0..).zip(votes).max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |most| most.0);
+                let reach = |index: usize| reaches[run.start + index];
+                let bulk = columns.smoothed(&lying.even[run.clone()], &vec![1.0; run.len()], reach);
+                // The horizon is set by all the liquid there is, so that it holds still whatever is thrown about.
+                let rest = |column: usize| lying.bed[column] - grid.total(column, lying.bed[column]);
+                let rest = run.clone().map(rest).sum::<f64>() / run.len() as f64;
+                let far =
+                    |index: usize| Lerp(level[index], rest).at(SPREAD.lake.at(reach(index) / columns::furthest(view)));
+                let far_level = columns.profile(run.start, (0..run.len()).map(far).collect());
                 pools.push(Self {
-                    patch: Patch::new(columns, run.clone(), level, &reaches, view),
+                    patch: Patch { far_level, ..Patch::new(columns, run.clone(), level, &reaches, view) },
                     material,
                     surface: columns.profile(run.start, surface),
                     bed: profile(&lying.bed),
                     thickness: profile(&lying.even),
+                    bulk: columns.profile(run.start, bulk),
                     foot: profile(&feet),
                     sunken: columns.profile(run.start, run.clone().map(|it| f64::from(bed.is_sunken[it])).collect()),
                     earth: bed.earth,
@@ -233,7 +153,15 @@ impl Lying {
         };
         let level = (0..columns.count).map(|column| LYING.level.at(slope(column))).collect();
         let mut lying = Self { bed: heights, level, even: Vec::new(), found, covered, materials };
-        lying.even = lying.evened(columns.step);
+        let even = lying.evened(columns.step);
+        let film = Vec::from_iter(even.iter().map(|thickness| thickness.min(SPREAD.film * unit)));
+        let is_open = |column: usize| {
+            let beside = &lying.bed[column.saturating_sub(1)..(column + 2).min(columns.count)];
+            lying.covered[column] < 1.0 && beside.iter().all(|it| (it - lying.bed[column]).abs() < columns.step)
+        };
+        let blur = |column: usize| if is_open(column) { SPREAD.film_blur * unit } else { 0.0 };
+        let film = columns.smoothed(&film, &vec![1.0; columns.count], blur);
+        lying.even = even.into_iter().zip(film).map(|(even, film)| even.max(film)).collect();
         Some(lying)
     }
 
@@ -272,7 +200,12 @@ impl Lying {
             let lies = Lerp(self.level[column], 1.0).at(LYING.deep.at(thickness / unit));
             let open = if bed.is_roofed[column] { 1.0 - self.covered[column] } else { 1.0 };
             let thickness = thickness * lies * open * over.map(emerged).product::<f64>();
-            SPREAD.slack * thickness * (1.0 + (thickness / (SPREAD.deep * unit)).powi(2))
+            let thickness = thickness / unit;
+            SPREAD.slack
+                * unit
+                * thickness.sqrt()
+                * SPREAD.wet.at(thickness)
+                * (1.0 + (thickness / SPREAD.deep).powi(2))
         };
         (0..columns.count).map(slack).collect()
     }
@@ -288,7 +221,11 @@ impl Lying {
         let (furthest, reaches, even) = (columns::furthest(view), &reaches[run.clone()], &self.even[run.clone()]);
         let weights = Vec::from_iter(run.clone().map(|column| (1.0 - self.covered[column]).max(SPREAD.min_weight)));
         let short = |index: usize| (SPREAD.smoothing * unit + SPREAD.deep_smoothing * even[index]).min(reaches[index]);
-        let long = |index: usize| short(index) + SPREAD.flatness * furthest * (reaches[index] / furthest).powi(3);
+        let long = |index: usize| {
+            short(index)
+                + SPREAD.min_flatness * reaches[index]
+                + SPREAD.flatness * furthest * (reaches[index] / furthest).powi(3)
+        };
         let tops = Vec::from_iter(run.clone().map(|column| self.bed[column] - self.even[column]));
         // A cavity displaces as much as it raises, so a lake keeps its level best if neither is left out.
         let true_top = |(column, reach): (usize, &f64)| {
@@ -296,6 +233,12 @@ impl Lying {
             self.bed[column] - Lerp(self.even[column], self.found[column]).at(trust)
         };
         let true_tops = Vec::from_iter(run.clone().zip(reaches).map(true_top));
-        [columns.smoothed(&tops, &weights, short), columns.smoothed(&true_tops, &weights, long)]
+        let level = columns.smoothed(&true_tops, &weights, long);
+        // A cavity is filled up to the level, and no higher.
+        let top = |(index, column): (usize, usize)| {
+            let found = Lerp(self.bed[column] - self.found[column], tops[index]).at(self.covered[column]);
+            tops[index].max(found.min(level[index]))
+        };
+        [columns.smoothed(&Vec::from_iter(run.enumerate().map(top)), &weights, short), level]
     }
 }

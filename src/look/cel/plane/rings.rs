@@ -25,27 +25,29 @@ struct RingSettings {
 }
 
 const TRAIN: [RingSettings; 4] = [
-    RingSettings { delay: 0.0, life: 1.55, start: 1.1, travel: 1.0, thickness: 1.0, shown: Smoothstep(0.0, 1.0) },
-    RingSettings { delay: 0.3, life: 1.6, start: 0.7, travel: 0.82, thickness: 0.8, shown: Smoothstep(2.0, 5.0) },
-    RingSettings { delay: 0.72, life: 1.7, start: 0.25, travel: 0.74, thickness: 0.7, shown: Smoothstep(7.0, 16.0) },
-    RingSettings { delay: 1.25, life: 1.6, start: 0.1, travel: 0.55, thickness: 0.5, shown: Smoothstep(18.0, 36.0) },
+    RingSettings { delay: 0.0, life: 1.9, start: 1.15, travel: 1.0, thickness: 1.0, shown: Smoothstep(0.0, 1.0) },
+    RingSettings { delay: 0.28, life: 2.0, start: 0.9, travel: 0.78, thickness: 0.85, shown: Smoothstep(2.0, 5.0) },
+    RingSettings { delay: 0.7, life: 2.0, start: 0.4, travel: 0.66, thickness: 0.8, shown: Smoothstep(9.0, 18.0) },
+    RingSettings { delay: 1.2, life: 1.8, start: 0.2, travel: 0.5, thickness: 0.6, shown: Smoothstep(18.0, 36.0) },
 ];
 
 settings! {
     RING: RingShape {
         /// A foot of this radius has a beat of a second. It goes as the cube root, within these bounds.
         model_radius: f64 = 55.0,
-        beats: [f64; 2] = [0.3, 1.35],
+        beats: [f64; 2] = [0.3, 1.3],
         /// In one beat a ring travels this many times √(radius × unit), and this many radii.
-        travel: f64 = 16.0,
-        wide_travel: f64 = 0.9,
+        travel: f64 = 17.0,
+        wide_travel: f64 = 1.7,
         power: f64 = 0.62,
-        /// In √(radius × unit).
-        thickness: f64 = 2.5,
+        /// In √(radius × unit), and in radii.
+        thickness: f64 = 2.8,
+        wide_thickness: f64 = 0.28,
         /// By the fraction of its life.
         born: Smoothstep = Smoothstep(0.0, 0.07),
+        dying: Smoothstep = Smoothstep(1.0, 0.7),
         /// The brush lifts where its noise is under this, by the fraction of its life.
-        lift: Lerp = Lerp(-0.95, 1.0),
+        lift: Lerp = Lerp(-0.8, 0.85),
         /// How far it strays from a circle, and how far its middle does, in radii.
         wobble: f64 = 0.045,
         stray: f64 = 0.07,
@@ -57,7 +59,7 @@ settings! {
         /// It has this many points for each square root of a unit of its radius.
         points: f64 = 5.5,
         /// A ring is white for this fraction of the first one's life.
-        white: Smoothstep = Smoothstep(0.75, 0.25),
+        white: Smoothstep = Smoothstep(0.6, 0.15),
         /// By the cosine between the impact's normal and the way up the page.
         level: Smoothstep = Smoothstep(0.3, 0.8),
     }
@@ -95,13 +97,19 @@ impl Rings {
             let travel =
                 (RING.travel * root + RING.wide_travel * foot) * settings.travel * libm::pow(beats, RING.power);
             let radius = scale * (settings.start * foot + travel);
-            let thickness = scale * RING.thickness * root * settings.thickness * RING.born.at(spent) * shown * weight;
+            let thickness = scale
+                * (RING.thickness * root + RING.wide_thickness * foot)
+                * settings.thickness
+                * RING.born.at(spent)
+                * shown
+                * weight;
             let ring = Ring { centre: view.project(at, impact.depth), radius, spent, key, squash: view.squash };
-            let points = (RING.points * (scale * RING.travel * root / unit).sqrt()).clamp(16.0, 96.0) as u32;
-            self.whole.extend(ring.strokes(thickness.min(0.5 * radius), 0.0, points));
+            let points =
+                (RING.points * (scale * (RING.travel * root + 4.0 * foot) / unit).sqrt()).clamp(16.0, 96.0) as u32;
+            self.whole.extend(ring.strokes(thickness.min(0.4 * radius), 0.0, points));
             if index == 0 {
                 self.froth.extend(ring.strokes(
-                    thickness.min(0.5 * radius),
+                    thickness.min(0.4 * radius),
                     1.2 * (1.0 - RING.white.at(spent)),
                     points,
                 ));
@@ -130,7 +138,8 @@ impl Ring {
     fn strokes(&self, thickness: f64, lighter: f64, points: u32) -> Vec<Polygon> {
         let stray = Vec2::new(chance(self.key, 1) - 0.5, chance(self.key, 2) - 0.5) * (2.0 * RING.stray * self.radius);
         let (first, way) = (TAU * chance(self.key, 3), (chance(self.key, 4) - 0.5).signum());
-        let lift = RING.lift.at(self.spent.powf(0.8));
+        let thickness = thickness * RING.dying.at(self.spent);
+        let lift = RING.lift.at(self.spent);
         strokes((0..=points).map(|index| {
             let along = f64::from(index) / f64::from(points);
             let angle = first + way * TAU * RING.turns * along;

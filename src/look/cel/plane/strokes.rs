@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kurbo::{BezPath, Point, Vec2};
 
-use crate::geom::{fit, random};
+use crate::geom::{ease::smoothstep, fit, polyline::Polyline, random};
 use crate::look::cel::TOLERANCE;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::tuning::Lerp;
@@ -47,8 +47,8 @@ pub fn lens(centre: Point, size: Vec2, key: u64) -> Polygon {
     let [belly, wave, bow] = [0, 1, 2].map(|which| f64::from(random::signed(key, which)));
     brush::between((0..=LENS_SEGMENTS).map(|index| {
         let t = -libm::cos(PI * f64::from(index) / f64::from(LENS_SEGMENTS));
-        let half = 0.5 * size.y * (1.0 - t * t).powf(1.4) * (1.0 + 0.7 * belly * t);
-        let spine = size.y * (0.35 * wave * libm::sin(PI * t) - 0.3 * bow * t * t);
+        let half = 0.5 * size.y * libm::pow(1.0 - t * t, 1.15) * (1.0 + 0.7 * belly * t);
+        let spine = size.y * (0.4 * wave * libm::sin(PI * t) - 0.3 * bow * t * t);
         [-half, half].map(|side| centre + Vec2::new(0.5 * size.x * t, spine + side))
     }))
 }
@@ -61,13 +61,19 @@ pub fn chance(key: u64, which: u64) -> f64 {
 /// Smooth noise in `-1..1` along a line, with features about 1 long.
 pub fn wobble(key: u64, along: f64) -> f64 {
     let knot = |offset: i64| f64::from(random::signed(key, (along.floor() as i64 + offset) as u64));
-    Lerp(knot(0), knot(1)).at(crate::geom::ease::smoothstep(along - along.floor()))
+    Lerp(knot(0), knot(1)).at(smoothstep(along - along.floor()))
 }
 
 pub fn curves(shapes: &[Polygon], unit: f64) -> Arc<BezPath> {
     let mut path = BezPath::new();
     shapes.iter().for_each(|shape| fit::add_loop(&mut path, shape, TOLERANCE * unit));
     Arc::new(path)
+}
+
+/// For shapes whose points are too uneven to fit curves to.
+pub fn straight(shapes: &[Polygon], unit: f64) -> Arc<BezPath> {
+    let lines = shapes.iter().map(|shape| Polyline::new(Polyline::corners(shape, 0.3 * TOLERANCE * unit), true));
+    Arc::new(lines.flat_map(|line| line.to_curves()).collect())
 }
 
 /// `None` if there is nothing to paint.

@@ -4,9 +4,8 @@ use std::f64::consts::TAU;
 
 use kurbo::{Point, Vec2};
 
-use super::columns::{Columns, Profile};
 use super::ground::{self, Section, Span};
-use super::pool::{Grid, Pool};
+use super::pool::Pool;
 use super::strokes::{Dab, chance, lens, strokes, wobble};
 use crate::geom::random;
 use crate::look::cel::brush::Polygon;
@@ -21,8 +20,8 @@ settings! {
         /// By how far it stands out of the liquid, and how far in.
         crosses: Smoothstep = Smoothstep(0.0, 22.0),
         /// It sinks by this fraction of a trough, and by no more than the next.
-        trough: f64 = 0.7,
-        max_trough: f64 = 36.0,
+        trough: f64 = 0.85,
+        max_trough: f64 = 60.0,
         /// By the liquid's thickness: a film makes no foam.
         afloat: Smoothstep = Smoothstep(8.0, 40.0),
     }
@@ -31,7 +30,7 @@ settings! {
 settings! {
     COLLAR: CollarSettings {
         /// Its width, by the solid's speed.
-        width: Lerp = Lerp(11.0, 26.0),
+        width: Lerp = Lerp(14.0, 30.0),
         fast: Smoothstep = Smoothstep(0.0, 500.0),
         /// By `foam`.
         dial: Lerp = Lerp(0.45, 1.35),
@@ -53,10 +52,10 @@ settings! {
         moving: Smoothstep = Smoothstep(15.0, 140.0),
         /// The tangent of Kelvin's angle.
         spread: f64 = 0.354,
-        step: f64 = 52.0,
+        step: f64 = 64.0,
         /// At random.
-        length: Lerp = Lerp(90.0, 190.0),
-        thickness: Lerp = Lerp(5.0, 11.0),
+        length: Lerp = Lerp(70.0, 150.0),
+        thickness: Lerp = Lerp(7.0, 15.0),
     }
 }
 
@@ -69,18 +68,6 @@ settings! {
         stretch: f64 = 1.3,
         /// How far it slides at most.
         sway: f64 = 22.0,
-    }
-}
-
-settings! {
-    /// The foam where a stream goes in, or a jet comes out.
-    CHURN: ChurnSettings {
-        /// It is measured this far above the waterline.
-        height: f64 = 14.0,
-        /// By the fraction of that place which is moving liquid.
-        dense: Smoothstep = Smoothstep(0.15, 0.7),
-        /// The slack of the stream's own section, which is drawn no deeper than about this.
-        slack: f64 = 45.0,
     }
 }
 
@@ -102,13 +89,16 @@ pub fn height(pool: &Pool, x: f64, unit: f64) -> f64 {
     pool.patch.level.at(x) - swell.max(WATERLINE.trough * swell).max(-WATERLINE.max_trough * unit)
 }
 
+/// Where a segment crosses the level line at `place`, or the upright one, and which way.
+fn crossing((from, to): (Point, Point), place: f64, is_upright: bool) -> Option<(f64, f64)> {
+    let [from, to] = [from, to].map(|point| if is_upright { Point::new(point.y, point.x) } else { point });
+    let along = from.x + (to.x - from.x) * (place - from.y) / (to.y - from.y);
+    ((from.y < place) != (to.y < place)).then_some((along, (to.y - from.y).signum()))
+}
+
 /// Where a level line at `y` is inside `solid`.
 fn chords(solid: &SolidShape, y: f64) -> Vec<Span> {
-    let crossing = |(from, to): (Point, Point)| {
-        let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
-        ((from.y < y) != (to.y < y)).then_some((x, (to.y - from.y).signum()))
-    };
-    let crossings = solid.segments().filter_map(crossing);
+    let crossings = solid.segments().filter_map(|segment| crossing(segment, y, false));
     match solid.radius {
         Some(radius) => crossings.map(|(x, _)| [x - radius, x + radius]).collect(),
         None => ground::inside(crossings.collect()),
@@ -130,6 +120,10 @@ impl Waterline {
             let (half_width, most) = (0.5 * (right - left), WATERLINE.max_reach * unit);
             let reach = half_width / (1.0 + (half_width / most).powi(2)).sqrt();
             let centre = Point::new(left + half_width, y);
+            // It is drawn flat, so its ellipse must not show over it or under it.
+            let through = ground::inside(solid.segments().filter_map(|it| crossing(it, centre.x, true)).collect());
+            let room = through.iter().map(|[top, bottom]| (y - top).min(bottom - y)).fold(0.0, f64::max);
+            let reach = if solid.radius.is_some() { reach } else { reach.min(room / pool.patch.view.squash) };
             Self { centre, half_width, reach, strength, velocity: solid.motion.velocity, key: solid.motion.key }
         };
         chords(solid, y).into_iter().filter(|_| strength > 0.0).map(waterline).collect()
@@ -208,7 +202,7 @@ impl Waterline {
             let extent =
                 Vec2::new(WAKE.length.at(chance(key, 4)) * size.sqrt(), WAKE.thickness.at(chance(key, 5)) * size);
             let centre = view.project(Point::new(x, height(pool, x, unit)), depth);
-            let slant = -side * speed.signum() * 1.3 * WAKE.spread * view.squash;
+            let slant = -side * speed.signum() * 0.7 * WAKE.spread * view.squash;
             let slanted = |point: Point| point + Vec2::new(0.0, slant * (point.x - x));
             (size > 0.0).then(|| lens(centre, extent * (unit * scale), key).into_iter().map(slanted).collect())
         };
@@ -237,32 +231,4 @@ pub fn reflection(section: &Section, pool: &Pool, unit: f64) -> Vec<Polygon> {
         })
     };
     (0..REFLECTION.rows).flat_map(row).collect()
-}
-
-/// Half the depth of the moving liquid that passes through each column of a pool's surface.
-pub fn streams(pool: &Pool, grid: &Grid, columns: Columns, unit: f64) -> Profile {
-    let slack = |column: usize| {
-        let above = height(pool, columns.x(column), unit) - CHURN.height * unit;
-        let passing = grid.passing(column, above).min(grid.passing(column, above - CHURN.height * unit));
-        CHURN.slack * unit * CHURN.dense.at(passing)
-    };
-    columns.profile(pool.run.start, columns.reaches(&Vec::from_iter(pool.run.clone().map(slack)), pool.patch.view))
-}
-
-/// The foam round the streams, as a heap of ovals that lie on the plane.
-pub fn churn(pool: &Pool, streams: &Profile, dials: &Dials) -> Vec<Polygon> {
-    let (unit, squash) = (dials.unit, pool.patch.view.squash);
-    let ovals = |&x: &f64| {
-        let reach = streams.at(x) * COLLAR.dial.at(dials.foam) * WATERLINE.afloat.at(pool.thickness.at(x) / unit);
-        let y = height(pool, x, unit);
-        (0..2).filter(move |_| reach > unit).map(move |which| {
-            let key = random::mix(x.to_bits(), which);
-            // The stream's own unsteadiness stirs them.
-            let stir = |salt: u64| wobble(key ^ salt, (reach + y) / (14.0 * unit));
-            let centre = Point::new(x + 1.3 * reach * stir(1), y + reach * squash * (0.4 + 1.3 * stir(2)));
-            let radius = reach * Lerp(0.45, 0.95).at(chance(key, 3));
-            crate::look::cel::brush::oval(centre, Vec2::new(radius, 0.0), radius * Lerp(squash, 1.0).at(0.15))
-        })
-    };
-    pool.patch.xs.iter().flat_map(ovals).collect()
 }
