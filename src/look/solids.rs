@@ -190,6 +190,11 @@ impl SolidShape {
         }
     }
 
+    /// Whether it is painted in a colour of its own that can't be seen through.
+    pub fn is_opaque(&self) -> bool {
+        self.colors().is_some_and(|[_, lit]| lit != LIT && lit.0[3] == u8::MAX)
+    }
+
     /// A filled one is lit from the top left.
     pub fn painted(&self) -> Vec<Layer> {
         let Some([shaded, lit]) = self.colors() else { return Vec::new() };

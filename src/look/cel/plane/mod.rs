@@ -195,7 +195,7 @@ impl<'a> Planes<'a> {
     /// The obstacles and floats that are painted in the slice.
     pub fn solids(&self) -> Vec<Layer> {
         let painted = |section: &Section| match &section.vessel {
-            Some(vessel) => vessel.layers(section.solid, self.view.squash)[1].clone(),
+            Some(vessel) => vessel.layers(section.solid, self.view.squash, self.opened())[1].clone(),
             None => self.over_solids.layers(section.solid.painted()),
         };
         let layers = match self.view.is_side_view() {
@@ -236,8 +236,9 @@ impl<'a> Planes<'a> {
             });
             Vec::from_iter(painted)
         });
-        let glass =
-            |section: &Section| Some(section.vessel.as_ref()?.layers(section.solid, self.view.squash)[0].clone());
+        let glass = |section: &Section| {
+            Some(section.vessel.as_ref()?.layers(section.solid, self.view.squash, self.opened())[0].clone())
+        };
         layers.extend(in_the_open);
         layers.extend(as_solids(self.sections.iter().filter_map(glass).flatten().collect()));
         layers.extend(in_vessels);
@@ -257,6 +258,7 @@ impl<'a> Planes<'a> {
         let ([x, y], near) = ([0, 1].map(|it| impact.at[it] + impact.drift[it] * impact.age), HIDDEN.near * self.unit);
         let is_struck = |pool: &&Pool| {
             pool.patch.spans(x)
+                && impact.depth.abs() <= pool.patch.reach.at(x)
                 && (pool.surface.at(x).min(pool.patch.level.at(x)) - near..pool.bed.at(x) + near).contains(&y)
         };
         self.pools.iter().rev().map(|surface| &surface.pool).find(is_struck)

@@ -1,13 +1,15 @@
-//! An open line in the shape of a cup, seen from above as a round glass.
+//! An open line in the shape of a cup, seen from above as a round one. It is china if it has an opaque colour of its
+//! own, and otherwise glass.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
-use kurbo::{BezPath, Point, Stroke, StrokeOpts, Vec2};
+use kurbo::{Affine, BezPath, Point, Stroke, StrokeOpts, Vec2};
 
 use super::strokes::mixed;
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::look::solids::SolidShape;
-use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass};
 use crate::scene::color::Color;
 
@@ -22,8 +24,12 @@ settings! {
         bottom: Smoothstep = Smoothstep(0.1, 0.02),
         /// The rim's thickness, in those of the wall.
         rim: f64 = 0.7,
-        /// The opacity of the glass.
+        /// The opacity of glass, and how much whiter it is than its line.
         tint: f64 = 0.3,
+        tint_white: f64 = 0.3,
+        /// The width of china's shadow, in radii of the mouth, and how near its colour is to the line's.
+        shadow: f64 = 0.4,
+        half_tone: f64 = 0.5,
         points: usize = 160,
         /// How far an outline may stray, in pixels.
         tolerance: f64 = 0.1,
@@ -82,8 +88,8 @@ impl Vessel {
         (0..=VESSEL.points / 4).map(point).collect()
     }
 
-    /// What is painted behind the liquid, and what in front.
-    pub fn layers(&self, solid: &SolidShape, squash: f64) -> [Vec<Layer>; 2] {
+    /// What is painted behind the liquid, and what in front. `opened` runs from 0 to 1 as the view leaves the side.
+    pub fn layers(&self, solid: &SolidShape, squash: f64, opened: f64) -> [Vec<Layer>; 2] {
         let (Some([shaded, lit]), Some(radius)) = (solid.colors(), solid.radius) else { return Default::default() };
         let layer =
             |name: &str, shape: BezPath, color| Layer::new(name, Pass::Obstacles, vec![Mark::fill(shape, color)]);
@@ -91,17 +97,31 @@ impl Vessel {
             let curves = Polyline::new(points, false).to_curves();
             kurbo::stroke(curves, &Stroke::new(width), &StrokeOpts::default(), VESSEL.tolerance)
         };
-        let seen = Smoothstep(0.0, 0.1).at(squash);
-        let rim = |side: f64| line(self.rim(squash, side), 2.0 * radius * VESSEL.rim * seen);
-        let glass = [self.outline(squash), self.rim(squash, -self.axis.y.signum())].concat();
-        let Color([red, green, blue, alpha]) = mixed(lit, Color([255; 4]), 0.3);
-        let tint = Color([red, green, blue, Lerp(0.0, alpha.into()).at(VESSEL.tint * seen) as u8]);
-        let back = [
-            layer("obstacle glass", Polyline::new(glass, true).to_curves(), tint),
-            layer("obstacle", rim(-1.0), shaded),
-        ];
-        let front =
-            [layer("obstacle", line(self.outline(squash), 2.0 * radius), shaded), layer("obstacle rim", rim(1.0), lit)];
-        [back.into(), front.into()]
+        let rim = |side: f64| line(self.rim(squash, side), 2.0 * radius * VESSEL.rim * opened);
+        let up_to_rim =
+            |side: f64| Polyline::new([self.outline(squash), self.rim(squash, side)].concat(), true).to_curves();
+        let faded =
+            |Color([red, green, blue, alpha]): Color, by: f64| Color([red, green, blue, (f64::from(alpha) * by) as u8]);
+        let wall = layer("obstacle", line(self.outline(squash), 2.0 * radius), shaded);
+        let whole = up_to_rim(-self.axis.y.signum());
+        if !solid.is_opaque() {
+            let tint = faded(mixed(lit, Color([255; 4]), VESSEL.tint_white), VESSEL.tint * opened);
+            let back = vec![layer("obstacle glass", whole, tint), layer("obstacle", rim(-1.0), shaded)];
+            return [back, vec![wall, layer("obstacle rim", rim(1.0), lit)]];
+        }
+        // Its lit face is the shape moved up and to the left, as a filled obstacle's is.
+        let (side, shift) = (Arc::new(up_to_rim(1.0)), VESSEL.shadow * self.half.length());
+        let face = layer("obstacle face", Affine::translate((-shift, -0.6 * shift)) * &*side, faded(lit, opened));
+        let half_tone = faded(mixed(lit, shaded, VESSEL.half_tone), opened);
+        let back = vec![layer("obstacle inside", whole, half_tone), layer("obstacle", rim(-1.0), shaded)];
+        [
+            back,
+            vec![
+                layer("obstacle", (*side).clone(), half_tone),
+                face.inside(&side),
+                wall,
+                layer("obstacle", rim(1.0), shaded),
+            ],
+        ]
     }
 }
