@@ -61,8 +61,8 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before: &[], material: 0 };
     let reveals = artwork::reveals(scene, frame);
 
-    let [far_splashes, near_splashes] = draw_splashes(&subject);
     let planes = Planes::of(&subject);
+    let [far_splashes, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject });
 
     let mut layers = planes.layers();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));

@@ -56,11 +56,13 @@ pub struct SolidShape {
     pub motion: Motion,
 }
 
-/// What a wake needs to know of a solid.
+/// How a solid moves.
 #[derive(Clone, Copy, Default)]
 pub struct Motion {
     /// Its element's `ElementId::key`.
     pub key: u64,
+    /// That of what carries it.
+    pub carrier: Option<u64>,
     /// Whether it ever moves.
     pub moves: bool,
     /// Its mean velocity of late.
@@ -79,7 +81,8 @@ impl Motion {
             }
             false => Vec2::ZERO,
         };
-        Self { key: element.id.key(), moves: is_keyed || element.parent().is_some(), velocity }
+        let carrier = element.parent().map(|parent| parent.id.key());
+        Self { key: element.id.key(), carrier, moves: is_keyed || carrier.is_some(), velocity }
     }
 }
 
@@ -116,7 +119,12 @@ impl FrameSolids {
                 lines.collect(),
                 None,
                 SolidKind::Float(float.visible.then_some(tones(float.color))),
-                Motion { key: pose.key, moves: true, velocity: Vec2::new(pose.velocity[0], pose.velocity[1]) },
+                Motion {
+                    key: pose.key,
+                    carrier: None,
+                    moves: true,
+                    velocity: Vec2::new(pose.velocity[0], pose.velocity[1]),
+                },
             ));
         }
         let (edges, canvas, far) =

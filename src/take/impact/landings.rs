@@ -14,12 +14,17 @@ const MAX_RATE: f64 = 120.0;
 const WIDTH: f64 = 5.0;
 /// A particle that would rise less than this many radii at the speed of its landing leaves none.
 const MIN_RISE: f64 = 4.0;
+/// Rain is drawn far faster than it should splash, so speed² over gravity × width is held to this.
+const MAX_FROUDE: f64 = 2.5;
+/// Weaker gravity counts as this, in px/s².
+const MIN_GRAVITY: f64 = 500.0;
 /// The fraction of a slanting fall's sideways speed that tips its splash.
 const SLANT: f32 = 0.6;
 
 pub fn find(now: &Record, scene: &Scene) -> Vec<Impact> {
     let [across, down] = scene.world.gravity.at(now.frame.into());
-    let is_hard = |it: &&Landing| f64::from(it.speed * it.speed / it.radius) > 2.0 * MIN_RISE * across.hypot(down);
+    let gravity = libm::hypot(across, down).max(MIN_GRAVITY);
+    let is_hard = |it: &&Landing| f64::from(it.speed * it.speed / it.radius) > 2.0 * MIN_RISE * gravity;
     let is_seen = |it: &&Landing| (0.0..=f64::from(scene.canvas.width)).contains(&it.at.x.into());
     let id = |landing: &Landing| random::mix(landing.particle, now.frame as u64) >> 11;
     let mut landings = Vec::from_iter(now.particle_systems.landings.iter().filter(is_hard).filter(is_seen));
@@ -39,7 +44,7 @@ pub fn find(now: &Record, scene: &Scene) -> Vec<Impact> {
             normal,
             axis,
             width: WIDTH * f64::from(landing.radius),
-            speed: landing.speed.into(),
+            speed: f64::from(landing.speed).min((MAX_FROUDE * gravity * WIDTH * f64::from(landing.radius)).sqrt()),
             age: landing.age,
             ..Impact::default()
         }

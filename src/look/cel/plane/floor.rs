@@ -8,9 +8,9 @@ use super::columns::{self, Columns, Profile};
 use super::ground::{self, Section};
 use super::patch::Patch;
 use super::strokes::{curves, layer, mixed};
-use crate::look::cel::brush::Polygon;
+use crate::look::cel::brush::{self, Polygon};
 use crate::look::perspective::Perspective;
-use crate::look::tuning::settings;
+use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{Layer, Pass};
 use crate::scene::color::Color;
 
@@ -21,11 +21,27 @@ settings! {
         /// Level stretches are one floor if their heights differ by less. One that is sunk by more is no floor.
         max_step: f64 = 36.0,
         /// The top is this much whiter than the obstacle's lit colour, and its near edge this much, and this wide.
-        top_white: f64 = 0.1,
+        top_white: f64 = 0.04,
         edge_white: f64 = 0.32,
         edge: f64 = 3.0,
         /// The length over which its level is smoothed.
         smoothing: f64 = 400.0,
+        /// A floor that ends on both sides widens towards the viewer by this power of the scale, which keeps it round.
+        widening: f64 = 0.7,
+    }
+}
+
+settings! {
+    /// The shadow under a solid that stands on a floor, or is just over it.
+    SHADOW: ShadowSettings {
+        /// By its height over the floor, and by how far it is sunk in it.
+        near: Smoothstep = Smoothstep(260.0, 0.0),
+        sunk: Smoothstep = Smoothstep(40.0, 15.0),
+        /// Its radius and how far it falls to the right, in the solid's widths.
+        radius: f64 = 0.58,
+        offset: f64 = 0.08,
+        /// It has this much of the floor's shaded colour.
+        darkness: f64 = 0.55,
     }
 }
 
@@ -98,22 +114,46 @@ impl Floor {
         self.patch.band(|x| [self.top.at(x) - 1.0, self.patch.edges(x)[1] + self.thickness])
     }
 
-    pub fn layers(&self, page: Rect, unit: f64) -> impl Iterator<Item = Layer> {
-        let plan = self.patch.plan();
+    fn shadow(&self, section: &Section, unit: f64) -> Option<Polygon> {
+        let (bounds, x) = (section.solid.bounds, section.solid.bounds.center().x);
+        let height = (self.patch.level.at(x) - bounds.y1) / unit;
+        let radius = SHADOW.radius * bounds.width() * SHADOW.near.at(height) * SHADOW.sunk.at(-height);
+        let is_cast =
+            section.is_prop() && section.solid.colors().is_some() && bounds.y0 < self.patch.level.at(x) - unit;
+        let centre = self.patch.project(x + SHADOW.offset * bounds.width(), 0.0);
+        (is_cast && radius > 0.0).then(|| brush::oval(centre, Vec2::new(radius, 0.0), radius * self.patch.view.squash))
+    }
+
+    pub fn layers(&self, sections: &[Section], page: Rect, unit: f64) -> impl Iterator<Item = Layer> + use<> {
+        let (plan, [left, right]) = (self.patch.plan(), self.patch.ends());
+        let (middle, is_closed) =
+            (0.5 * (left + right), self.patch.reach.at(left).max(self.patch.reach.at(right)) < unit);
+        let widening = if is_closed { FLOOR.widening } else { 0.0 };
         let outline = |drop: f64| {
             let point = |place: &Point| {
                 let at = self.patch.project(place.x, place.y) + Vec2::new(0.0, if place.y > 0.0 { drop } else { 0.0 });
-                Point::new(at.x, at.y.min(page.y1))
+                Point::new(
+                    middle + (at.x - middle) * libm::pow(self.patch.view.scale(place.y), widening),
+                    at.y.min(page.y1),
+                )
             };
             curves(&[plan.iter().map(point).collect()], unit)
         };
         let [shaded, lit] = self.colors;
         let whiter = |by: f64| mixed(lit, Color([255, 255, 255, lit.0[3]]), by);
         let edge = (FLOOR.edge * unit).min(0.3 * self.thickness);
+        let (top, shadows) = (outline(0.0), Vec::from_iter(sections.iter().filter_map(|it| self.shadow(it, unit))));
         [
             layer("floor side", Pass::Obstacles, shaded, outline(self.thickness + unit), None),
             layer("floor edge", Pass::Obstacles, whiter(FLOOR.edge_white), outline(edge), None),
-            layer("floor", Pass::Obstacles, whiter(FLOOR.top_white), outline(0.0), None),
+            layer("floor", Pass::Obstacles, whiter(FLOOR.top_white), top.clone(), None),
+            layer(
+                "floor shadows",
+                Pass::Obstacles,
+                mixed(lit, shaded, SHADOW.darkness),
+                curves(&shadows, unit),
+                Some(&top),
+            ),
         ]
         .into_iter()
         .flatten()

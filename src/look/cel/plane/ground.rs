@@ -41,12 +41,17 @@ pub struct Bed {
     pub is_sunken: Vec<bool>,
     /// The colour of that ground, if it is painted.
     pub earth: Option<Color>,
-    pub is_vessel: bool,
+    /// If it is a vessel: from 0 when that lies on its side, to 1 when it stands.
+    pub upright: Option<f64>,
 }
 
 impl<'a> Section<'a> {
     pub fn all(solids: &'a FrameSolids, columns: Columns) -> Vec<Self> {
-        solids.shapes().map(|solid| Self::of(solid, columns)).collect()
+        let mut all = Vec::from_iter(solids.shapes().map(|solid| Self::of(solid, columns)));
+        // What rides on a vessel is its handle, however much it is shaped like another.
+        let vessels = Vec::from_iter(all.iter().filter(|it| it.vessel.is_some()).map(|it| Some(it.solid.motion.key)));
+        all.iter_mut().filter(|it| vessels.contains(&it.solid.motion.carrier)).for_each(|it| it.vessel = None);
+        all
     }
 
     fn of(solid: &'a SolidShape, columns: Columns) -> Self {
@@ -134,7 +139,7 @@ pub fn beds(sections: &[Section], scene: &Scene, columns: Columns) -> Vec<Bed> {
         if section.solid.radius.is_none() {
             (bed.is_sunken, bed.earth) = (sunken(&bed.heights, false), section.solid.colors().map(|[_, lit]| lit));
         }
-        beds.push(Bed { is_vessel: section.vessel.is_some(), ..bed });
+        beds.push(Bed { upright: section.vessel.as_ref().map(Vessel::upright), ..bed });
     }
     beds
 }
@@ -159,7 +164,7 @@ impl Bed {
         let ceilings = Vec::from_iter((0..heights.len()).map(lowest));
         let is_own = |column: usize| own.is_some_and(|own| ceiling(own, column) >= ceilings[column]);
         let is_roofed = (0..heights.len()).map(is_own).collect();
-        Self { is_sunken: vec![false; heights.len()], heights, ceilings, is_roofed, earth: None, is_vessel: false }
+        Self { is_sunken: vec![false; heights.len()], heights, ceilings, is_roofed, earth: None, upright: None }
     }
 }
 

@@ -18,25 +18,27 @@ mod surface;
 mod vessel;
 mod waterline;
 
+use std::borrow::Cow;
+
 use kurbo::{BezPath, Point, Rect};
 
 use super::brush::Polygon;
 use super::dials::Dials;
 use super::pixels;
-use super::splash::Launch;
 use crate::look::perspective::Perspective;
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
 use crate::look::{Layer, Pass, Subject};
 use crate::scene::{look::LookKind, style::Style};
 use crate::take::impact::{Impact, ImpactKind};
+use crate::take::record::Record;
 use columns::Columns;
 use cut::Cut;
 use floor::Floor;
 use grid::Grid;
 use ground::Section;
 use pool::Pool;
-use rings::Rings;
+use rings::{Rings, Source};
 use stream::Streams;
 use strokes::{curves, layer, mixed, straight};
 use surface::{Marks, Painter};
@@ -57,8 +59,6 @@ settings! {
         darkening: f64 = 0.36,
         /// By viscosity.
         ringing: Smoothstep = Smoothstep(9.0, 3.0),
-        /// The thickness of a ring on a dry floor.
-        dry_ring: f64 = 0.5,
     }
 }
 
@@ -68,10 +68,12 @@ settings! {
         /// By the plane's reach.
         present: Smoothstep = Smoothstep(2.0, 16.0),
         /// By the thickness: nothing of a puddle shows under its plane, down to this far into its bed.
-        shallow: Smoothstep = Smoothstep(60.0, 30.0),
+        shallow: Smoothstep = Smoothstep(130.0, 70.0),
         tuck: f64 = 8.0,
         /// An impact is on a pool if it is no further than this from its liquid.
         near: f64 = 70.0,
+        /// The same for its depth, in reaches.
+        shore: f64 = 0.9,
     }
 }
 
@@ -133,7 +135,7 @@ impl<'a> Planes<'a> {
 
     /// The height down to which a pool hides the slice.
     fn hidden_to(&self, pool: &Pool, x: f64) -> f64 {
-        let shallow = if pool.is_in_vessel { 0.0 } else { HIDDEN.shallow.at(pool.thickness.at(x) / self.unit) };
+        let shallow = if pool.is_in_vessel { 0.0 } else { HIDDEN.shallow.at(pool.bulk.at(x) / self.unit) };
         let (near, bed) = (pool.patch.edges(x)[1], pool.bed.at(x) + HIDDEN.tuck * self.unit);
         Lerp(near, bed.max(near)).at(shallow.max(pool.sunken.at(x)) * self.opened())
     }
@@ -216,18 +218,17 @@ impl<'a> Planes<'a> {
         if self.view.is_side_view() {
             return Vec::new();
         }
-        let struck = &self.subject.now.impacts;
-        let landings = struck.iter().flat_map(|impact| Launch::of(impact, scene, frame).landings());
-        let impacts = &Vec::from_iter(struck.iter().copied().chain(landings));
+        let sources = |impact: &Impact| Source::with_landings(&self.settled(impact), scene, frame, self.unit);
+        let sources = &Vec::from_iter(self.subject.now.impacts.iter().flat_map(sources));
         let as_solids = |layers: Vec<Layer>| pixels::match_pixel_art(layers, scene, frame);
-        let floors = self.floors.iter().flat_map(|floor| floor.layers(self.page(), self.unit));
+        let floors = self.floors.iter().flat_map(|floor| floor.layers(&self.sections, self.page(), self.unit));
         let mut layers = as_solids(self.pools.iter().filter_map(|it| self.earth(&it.pool)).chain(floors).collect());
         let [in_vessels, in_the_open] = [true, false].map(|is_in_vessel| {
             let cels = scene.materials.iter().zip(0..).filter(|(material, _)| material.look.kind == LookKind::Cel);
             let painted = cels.flat_map(|(material, index)| {
                 let (style, subject) = (&material.look.cel, Subject { material: index, ..*self.subject });
                 let dials = Dials::of(style, &subject);
-                let layers = self.liquid(index, is_in_vessel, impacts, style, &dials).into_iter();
+                let layers = self.liquid(index, is_in_vessel, sources, style, &dials).into_iter();
                 let named = layers.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer });
                 named.map(move |layer| match dials.pixel {
                     Some(side) => pixels::pixelate(layer, side, scene.world_bounds()),
@@ -253,35 +254,48 @@ impl<'a> Planes<'a> {
         layer("obstacle", Pass::Obstacles, earth, straight(&[shape], self.unit), None)
     }
 
+    /// Rain that falls in a pool's slice may lie at a depth that the pool doesn't reach. There it strikes the ground.
+    fn settled(&self, impact: &Impact) -> Impact {
+        let is_dry =
+            !impact.is_placed && impact.depth != 0.0 && !self.view.is_side_view() && self.struck(impact).is_none();
+        Impact { kind: if is_dry { ImpactKind::Splat } else { impact.kind }, ..*impact }
+    }
+
+    /// The record, with each impact as the planes have it.
+    pub fn record(&self) -> Cow<'a, Record> {
+        let now = self.subject.now;
+        let impacts = Vec::from_iter(now.impacts.iter().map(|impact| self.settled(impact)));
+        if impacts == now.impacts { Cow::Borrowed(now) } else { Cow::Owned(Record { impacts, ..now.clone() }) }
+    }
+
     /// The pool that an impact is on.
     fn struck(&self, impact: &Impact) -> Option<&Pool> {
-        let ([x, y], near) = ([0, 1].map(|it| impact.at[it] + impact.drift[it] * impact.age), HIDDEN.near * self.unit);
+        let (Point { x, y }, near) = (rings::place(impact), HIDDEN.near * self.unit);
         let is_struck = |pool: &&Pool| {
             pool.patch.spans(x)
-                && impact.depth.abs() <= pool.patch.reach.at(x)
+                && impact.depth.abs() <= HIDDEN.shore * pool.patch.reach.at(x)
                 && (pool.surface.at(x).min(pool.patch.level.at(x)) - near..pool.bed.at(x) + near).contains(&y)
         };
         self.pools.iter().rev().map(|surface| &surface.pool).find(is_struck)
     }
 
     /// The planes of one material, either in vessels or not, and what lies on them.
-    fn liquid(&self, material: u8, is_in_vessel: bool, impacts: &[Impact], style: &Style, dials: &Dials) -> Vec<Layer> {
+    fn liquid(&self, material: u8, is_in_vessel: bool, sources: &[Source], style: &Style, dials: &Dials) -> Vec<Layer> {
         let (unit, opened) = (dials.unit, self.opened());
         let is_own = |pool: &Pool| pool.material == material && pool.is_in_vessel == is_in_vessel;
         let (mut marks, mut rings, mut dry) = (Marks::default(), Rings::default(), Rings::default());
         let viscosity = self.subject.scene.materials[usize::from(material)].viscosity.at(self.subject.frame.into());
         let weight = opened * PLANE.ringing.at(viscosity);
-        for impact in impacts {
-            match (self.struck(impact), impact.kind) {
-                (Some(pool), _) if is_own(pool) => rings.add(impact, self.view, unit, weight),
-                (None, ImpactKind::Plunge) if impact.material == material && !is_in_vessel => {
-                    dry.add(impact, self.view, unit, weight)
+        for source @ Source { impact, .. } in sources {
+            match self.struck(impact) {
+                Some(pool) if is_own(pool) => rings.add(source, self.view, unit, weight),
+                None if impact.material == material && !is_in_vessel && impact.is_placed => {
+                    dry.add(source, self.view, unit, weight)
                 }
-                (None, ImpactKind::Splat) if impact.material == material && !is_in_vessel => {
-                    let small = Smoothstep(60.0, 20.0).at(impact.width / unit);
-                    dry.add(impact, self.view, unit, weight * small * PLANE.dry_ring)
+                None if impact.material == material && !is_in_vessel && impact.kind == ImpactKind::Splat => {
+                    dry.add(&source.on_dry_floor(unit), self.view, unit, weight)
                 }
-                (_, ImpactKind::Plunge | ImpactKind::Splat | ImpactKind::Surge) => {}
+                Some(_) | None => {}
             }
         }
         let (mut foam, mut sides, mut reflections) = (rings.froth, Vec::new(), Vec::new());
@@ -306,6 +320,10 @@ impl<'a> Planes<'a> {
         let top = curves(&marks.top, unit);
         let free = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), None);
         let on_top = |name, pass, color, shapes: &[Polygon]| layer(name, pass, color, curves(shapes, unit), Some(&top));
+        // A wave may stand over the plane's far edge, but not through the wall of a cup.
+        let raised = |name, pass, color, shapes: &[Polygon]| {
+            layer(name, pass, color, curves(shapes, unit), is_in_vessel.then_some(&top))
+        };
         let mut layers = vec![
             free("rings", Pass::Fill, style.fill, &dry.whole),
             free("ring froth", Pass::Highlights, style.lit, &dry.froth),
@@ -318,8 +336,8 @@ impl<'a> Planes<'a> {
             on_top("plane sheen", Pass::Tones, style.lit, &marks.sheen),
             on_top("plane glints", Pass::Highlights, style.highlight, &marks.glints),
             free("plane line", Pass::Line, style.ink, &marks.line),
-            free("ridges", Pass::Fill, style.fill, &marks.ridges),
-            free("ridge crests", Pass::Tones, style.lit, &marks.crests),
+            raised("ridges", Pass::Fill, style.fill, &marks.ridges),
+            raised("ridge crests", Pass::Tones, style.lit, &marks.crests),
         ];
         layers.extend(reflections.iter().map(|(color, shapes)| on_top("reflection", Pass::Tones, *color, shapes)));
         layers.push(on_top("rings", Pass::Tones, style.lit, &rings.whole));
@@ -330,9 +348,12 @@ impl<'a> Planes<'a> {
     /// The liquid under a pool's plane, down to the near half of its bottom.
     fn side(&self, pool: &Pool) -> Polygon {
         pool.patch.band(|x| {
-            let deep = if pool.is_in_vessel { 1.0 } else { 1.0 - HIDDEN.shallow.at(pool.thickness.at(x) / self.unit) };
+            let deep = if pool.is_in_vessel { 1.0 } else { 1.0 - HIDDEN.shallow.at(pool.bulk.at(x) / self.unit) };
             let foot = self.view.project(Point::new(x, pool.bed.at(x)), pool.foot.at(x)).y.min(self.page().y1);
             [pool.patch.level.at(x), Lerp(pool.patch.level.at(x), foot).at(deep * (1.0 - pool.sunken.at(x)))]
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -61,6 +61,8 @@ pub struct Pool {
     pub thickness: Profile,
     /// The same, smoothed over its reach.
     pub bulk: Profile,
+    /// The reach of its bed.
+    pub room: Profile,
     /// The reach of its bottom, where that is level.
     pub foot: Profile,
     /// 1 where ground hides all that is under the plane, else 0.
@@ -78,7 +80,10 @@ impl Pool {
             let slack = lying.slack(bed, &pools, columns, unit);
             let reaches = columns.reaches(&slack, view);
             let level_slack = Vec::from_iter(slack.iter().zip(&lying.level).map(|(slack, level)| slack * level));
-            let feet = columns.reaches(&level_slack, view);
+            let feet =
+                Vec::from_iter(columns.reaches(&level_slack, view).iter().map(|it| it * bed.upright.unwrap_or(1.0)));
+            let whole = Vec::from_iter(bed.heights.iter().map(|height| height.map_or(0.0, |_| f64::MAX)));
+            let rooms = columns.reaches(&whole, view);
             for run in columns::runs(columns.count, |column| reaches[column] > SPREAD.min_reach * unit) {
                 let [surface, level] = lying.surface_and_level(run.clone(), &reaches, columns, view, unit);
                 let profile = |values: &[f64]| columns.profile(run.start, values[run.clone()].to_vec());
@@ -100,10 +105,11 @@ impl Pool {
                     bed: profile(&lying.bed),
                     thickness: profile(&lying.even),
                     bulk: columns.profile(run.start, bulk),
+                    room: profile(&rooms),
                     foot: profile(&feet),
                     sunken: columns.profile(run.start, run.clone().map(|it| f64::from(bed.is_sunken[it])).collect()),
                     earth: bed.earth,
-                    is_in_vessel: bed.is_vessel,
+                    is_in_vessel: bed.upright.is_some(),
                     run,
                 });
             }
@@ -157,7 +163,7 @@ impl Lying {
         let film = Vec::from_iter(even.iter().map(|thickness| thickness.min(SPREAD.film * unit)));
         let is_open = |column: usize| {
             let beside = &lying.bed[column.saturating_sub(1)..(column + 2).min(columns.count)];
-            lying.covered[column] < 1.0 && beside.iter().all(|it| (it - lying.bed[column]).abs() < columns.step)
+            beside.iter().all(|it| (it - lying.bed[column]).abs() < columns.step)
         };
         let blur = |column: usize| if is_open(column) { SPREAD.film_blur * unit } else { 0.0 };
         let film = columns.smoothed(&film, &vec![1.0; columns.count], blur);

@@ -22,11 +22,14 @@ struct Scatter {
 
 /// Those by which the dark and the light interlock.
 const TONES: Scatter =
-    Scatter { salt: 0, cell: [480.0, 62.0], length: Lerp(380.0, 900.0), thickness: Lerp(50.0, 120.0), paired: 0.0 };
+    Scatter { salt: 0, cell: [700.0, 80.0], length: Lerp(500.0, 1200.0), thickness: Lerp(60.0, 140.0), paired: 0.0 };
 const SHEEN: Scatter =
     Scatter { salt: 1, cell: [700.0, 110.0], length: Lerp(500.0, 1300.0), thickness: Lerp(50.0, 130.0), paired: 0.0 };
 const CALM: Scatter =
     Scatter { salt: 2, cell: [520.0, 120.0], length: Lerp(150.0, 330.0), thickness: Lerp(17.0, 32.0), paired: 0.6 };
+/// What a puddle mirrors.
+const MIRRORED: Scatter =
+    Scatter { salt: 4, cell: [330.0, 130.0], length: Lerp(170.0, 380.0), thickness: Lerp(20.0, 46.0), paired: 0.7 };
 const GLINTS: Scatter =
     Scatter { salt: 3, cell: [150.0, 85.0], length: Lerp(45.0, 150.0), thickness: Lerp(14.0, 30.0), paired: 0.3 };
 
@@ -39,7 +42,7 @@ settings! {
         /// On a lake, a stroke slides and rises by these fractions of the swell.
         sway: Vec2 = Vec2::new(0.9, -0.25),
         /// By the distance from where the dark and the light meet, in reaches.
-        interlock: Smoothstep = Smoothstep(0.36, 0.0),
+        interlock: Smoothstep = Smoothstep(0.3, 0.0),
         /// By the depth, in reaches: the sky's reflection is brightest far off.
         sheen: Smoothstep = Smoothstep(-0.55, -1.05),
         /// The fraction of cells that have a calm ripple, and in the path of the light, a glint at full `shine`.
@@ -76,8 +79,8 @@ impl Painter<'_> {
         let sheen = |place: &Place| RIPPLES.sheen.at(place.out) * self.pool.lake(place.x) * dials.rim.sqrt();
         marks.sheen.extend(self.scatter(&SHEEN, sheen));
         marks.light.extend(self.scatter(&CALM, |place| RIPPLES.chosen.at(RIPPLES.calm - place.chance)));
-        let on_shallows = |place: &Place| RIPPLES.chosen.at(place.chance - RIPPLES.calm) * (1.0 - self.deep(place.x));
-        marks.sheen.extend(self.scatter(&CALM, |place| on_shallows(place) * dials.rim.sqrt()));
+        let mirrored = |place: &Place| RIPPLES.chosen.at(RIPPLES.calm - place.chance) * (1.0 - self.deep(place.x));
+        marks.sheen.extend(self.scatter(&MIRRORED, |place| mirrored(place) * dials.rim.sqrt()));
 
         let [left, right] = patch.ends();
         let (middle, half) = (0.5 * (left + right), 0.5 * (right - left));

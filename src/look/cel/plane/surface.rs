@@ -20,7 +20,11 @@ settings! {
         sunken: f64 = 0.6,
         /// The most that the reach is shortened by, as a fraction, and over what length.
         bay: f64 = 0.36,
-        bay_length: f64 = 170.0,
+        bay_length: f64 = 200.0,
+        /// Bays grow no deeper past this reach.
+        max_reach: f64 = 330.0,
+        /// By how much further its bed reaches: it keeps to a table.
+        roomy: Smoothstep = Smoothstep(20.0, 220.0),
         /// How far it is pushed sideways, and the width and the depth of the noise that does so.
         finger: f64 = 75.0,
         finger_size: [f64; 2] = [230.0, 75.0],
@@ -28,7 +32,7 @@ settings! {
         off_slice: Smoothstep = Smoothstep(0.0, 110.0),
         /// The distance between its points, and their smoothing length.
         stride: f64 = 6.0,
-        smoothing: f64 = 20.0,
+        smoothing: f64 = 28.0,
         /// The near edge shows this fraction of the thickness, up to a limit.
         lip: f64 = 0.7,
         max_lip: f64 = 7.0,
@@ -45,8 +49,8 @@ settings! {
         /// By the reach.
         large: Smoothstep = Smoothstep(5.0, 150.0),
         /// Widths on the plane, at full `shadow` and full `shine`.
-        shadow: f64 = 52.0,
-        gleam: f64 = 26.0,
+        shadow: f64 = 75.0,
+        gleam: f64 = 34.0,
         /// How far in the gleam lies, and the length of the noise that breaks it.
         inset: f64 = 26.0,
         gleam_length: f64 = 130.0,
@@ -57,7 +61,7 @@ settings! {
     /// The near water is dark, and the far water mirrors the sky.
     DEPTHS: DepthSettings {
         /// By the thickness, and by `shadow`.
-        deep: Smoothstep = Smoothstep(15.0, 90.0),
+        deep: Smoothstep = Smoothstep(12.0, 75.0),
         dial: Smoothstep = Smoothstep(0.0, 0.3),
         /// Where the dark begins, in reaches towards the viewer.
         start: Lerp = Lerp(1.1, -0.5),
@@ -116,10 +120,12 @@ impl Painter<'_> {
         let Dials { unit, seed, .. } = *self.dials;
         let [wide, deep] = LOBES.finger_size.map(|size| size * unit);
         let bent = |Point { x, y: depth }: Point| {
-            let lobed = self.lobed(x);
+            let reach = self.pool.patch.reach.at(x).max(unit);
+            let lobed = self.lobed(x) * LOBES.roomy.at((self.pool.room.at(x) - reach) / unit);
+            let bay_depth = LOBES.bay * (LOBES.max_reach * unit / reach).min(1.0);
             let bay = 0.5 + 0.5 * wobble(seed ^ u64::from(depth > 0.0), x / (LOBES.bay_length * unit));
             let push = noise(seed, Point::new(x / wide, depth / deep), 1.0) * LOBES.off_slice.at(depth.abs() / unit);
-            Point::new(x + LOBES.finger * unit * lobed * push, depth * (1.0 - LOBES.bay * lobed * bay))
+            Point::new(x + LOBES.finger * unit * lobed * push, depth * (1.0 - bay_depth * lobed * bay))
         };
         let mut line = Polyline::new(self.pool.patch.plan().into_iter().map(bent).collect(), true);
         if !self.pool.is_in_vessel {

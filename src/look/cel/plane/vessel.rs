@@ -22,6 +22,9 @@ settings! {
         max_lopsidedness: f64 = 0.35,
         /// By its height over its lowest point, in depths: how far a point is part of the bottom.
         bottom: Smoothstep = Smoothstep(0.1, 0.02),
+        /// By the cosine between its axis and the way down the page.
+        upright: Smoothstep = Smoothstep(0.9, 1.0),
+        open: Smoothstep = Smoothstep(-1.2, 0.8),
         /// The rim's thickness, in those of the wall.
         rim: f64 = 0.7,
         /// The opacity of glass, and how much whiter it is than its line.
@@ -64,6 +67,17 @@ impl Vessel {
         (is_round && is_cup && furthest(-axis) < 0.1 * depth).then_some(Self { wall, mouth, half, axis })
     }
 
+    /// From 0 when it lies on its side, to 1 when it stands.
+    pub fn upright(&self) -> f64 {
+        VESSEL.upright.at(self.axis.y)
+    }
+
+    /// How far a point of it is drawn from the slice for each pixel of depth. It turns with the vessel, as an animator
+    /// would cheat it, so that the mouth of one on its side stays open.
+    fn nearer(&self, squash: f64) -> Vec2 {
+        self.axis * squash * VESSEL.open.at(self.axis.y)
+    }
+
     /// Its outline from lip to lip, with the near half of its bottom in place of the slice's.
     fn outline(&self, squash: f64) -> Vec<Point> {
         let place = |point: Point| [direction(self.half), self.axis].map(|way| (point - self.mouth).dot(way));
@@ -74,7 +88,7 @@ impl Vessel {
         let rounded = |&point: &Point| {
             let x = place(point)[0];
             let reach = ((x - left) * (right - x)).max(0.0).sqrt() * f64::from(bottom(point) > 0.0);
-            point + Vec2::new(0.0, squash * reach * self.axis.y)
+            point + self.nearer(squash) * reach
         };
         self.wall.iter().map(rounded).collect()
     }
@@ -83,7 +97,7 @@ impl Vessel {
     fn rim(&self, squash: f64, side: f64) -> Vec<Point> {
         let point = |index: usize| {
             let (sin, cos) = libm::sincos(0.5 * TAU * index as f64 / (VESSEL.points / 4) as f64);
-            self.mouth + self.half * cos + Vec2::new(0.0, side * squash * self.half.length() * sin)
+            self.mouth + self.half * cos + self.nearer(squash) * (side * self.half.length() * sin)
         };
         (0..=VESSEL.points / 4).map(point).collect()
     }
@@ -103,7 +117,7 @@ impl Vessel {
         let faded =
             |Color([red, green, blue, alpha]): Color, by: f64| Color([red, green, blue, (f64::from(alpha) * by) as u8]);
         let wall = layer("obstacle", line(self.outline(squash), 2.0 * radius), shaded);
-        let whole = up_to_rim(-self.axis.y.signum());
+        let whole = up_to_rim(-1.0);
         if !solid.is_opaque() {
             let tint = faded(mixed(lit, Color([255; 4]), VESSEL.tint_white), VESSEL.tint * opened);
             let back = vec![layer("obstacle glass", whole, tint), layer("obstacle", rim(-1.0), shaded)];

@@ -50,6 +50,8 @@ settings! {
         seconds: f64 = 1.6,
         /// By the speed.
         moving: Smoothstep = Smoothstep(15.0, 140.0),
+        /// By its upward or downward speed: a diver leaves none.
+        skimming: Smoothstep = Smoothstep(520.0, 220.0),
         /// The tangent of Kelvin's angle.
         spread: f64 = 0.354,
         step: f64 = 64.0,
@@ -186,7 +188,10 @@ impl Waterline {
     pub fn wake(&self, pool: &Pool, dials: &Dials) -> Vec<Polygon> {
         let (unit, view, speed) = (dials.unit, pool.patch.view, self.velocity.x);
         let length = (WAKE.seconds * speed.abs()).min(pool.patch.reach.at(self.centre.x)) + self.half_width;
-        let (size, step) = (self.strength * WAKE.moving.at(speed.abs() / unit), WAKE.step * unit);
+        let (size, step) = (
+            self.strength * WAKE.moving.at(speed.abs() / unit) * WAKE.skimming.at(self.velocity.y.abs() / unit),
+            WAKE.step * unit,
+        );
         let bow = self.centre.x + self.half_width * speed.signum();
         let [one, other] = [bow, bow - (length + self.half_width) * speed.signum()].map(|x| (x / step) as i64);
         let places = (one.min(other)..=one.max(other) + 1).flat_map(|index| [-1.0, 0.0, 1.0].map(|side| (index, side)));

@@ -2,6 +2,7 @@
 
 mod births;
 mod company;
+mod landing;
 mod motion;
 mod timing;
 mod trust;

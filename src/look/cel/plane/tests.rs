@@ -1,0 +1,180 @@
+//! The view from above, measured on its pixels.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use kurbo::{Circle, Point, Rect, Shape};
+use serde_json::{Value, json};
+
+use super::columns::Columns;
+use crate::assets::Pictures;
+use crate::look::perspective::Perspective;
+use crate::look::tests::{area, filling, is_near, painted, record, scene_of};
+use crate::look::{Drawing, Pass, View, draw, plane_level, raster};
+use crate::scene::{Scene, color::Color, style::Style};
+use crate::take::impact::Impact;
+use crate::take::record::{Particle, Record};
+
+fn tilted(tilt: f64, elements: Value) -> Scene {
+    let mut scene = scene_of(json!({ "canvas": { "width": 640, "height": 360 }, "elements": elements }));
+    scene.canvas.tilt = tilt;
+    scene
+}
+
+fn drawn(scene: &Scene, record: Arc<Record>) -> Drawing {
+    draw(scene, &Pictures::default(), 1, &[record])
+}
+
+fn only(scene: &Scene, drawing: &Drawing, name: &str) -> RgbaImage {
+    let layers = drawing.layers.iter().filter(|layer| layer.name == name).cloned().collect();
+    painted(scene, &Drawing { layers, ..Drawing::default() })
+}
+
+fn extent(picture: &RgbaImage) -> Rect {
+    let inked = picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 127);
+    let squares = inked.map(|(x, y, _)| Rect::from_origin_size((f64::from(x), f64::from(y)), (1.0, 1.0)));
+    squares.reduce(|all, one| all.union(one)).unwrap_or_default()
+}
+
+fn lake() -> Vec<Particle> {
+    filling(Rect::new(0.0, 240.0, 640.0, 360.0))
+}
+
+fn splash(age: f64) -> Arc<Record> {
+    let up = [0.0, -1.0];
+    let impact =
+        Impact { at: [320.0, 240.0], normal: up, axis: up, width: 30.0, age, is_placed: true, ..Impact::default() };
+    Arc::new(Record { impacts: vec![impact], ..Record::default() })
+}
+
+#[test]
+fn a_patch_with_no_limit_to_its_slack_is_a_circle() {
+    let columns = Columns::across(400.0, 2.0);
+    let slack = Vec::from_iter((0..200).map(|column| if (51..150).contains(&column) { 1e6 } else { 0.0 }));
+    for (column, reach) in columns.reaches(&slack, Perspective::default()).into_iter().enumerate() {
+        let circle = (1e4 - (columns.x(column) - 201.0).powi(2)).max(0.0).sqrt();
+        assert!((reach - circle).abs() < 0.1, "{column}: {reach} against {circle}");
+    }
+}
+
+#[test]
+fn a_lake_fills_the_foreground_and_hides_its_cavity_and_its_horizon_holds_still() {
+    let (scene, cavity) = (tilted(20.0, json!([])), Circle::new((320.0, 240.0), 45.0));
+    let thrown = |particle: Particle| match cavity.contains(crate::look::position(&particle)) {
+        true => Particle { position: [particle.position[0], particle.position[1] - 220.0], flown: 1.0, ..particle },
+        false => particle,
+    };
+    let [calm, struck] = [lake(), lake().into_iter().map(thrown).collect()].map(|it| drawn(&scene, record(it)));
+    let plane = extent(&only(&scene, &calm, "water plane"));
+    assert!(plane.y0 < 150.0 && plane.y1 == 360.0 && plane.width() == 640.0, "{plane:?}");
+    assert!((extent(&only(&scene, &struck, "water plane")).y0 - plane.y0).abs() <= 1.0);
+    assert_eq!(area(&only(&scene, &calm, "water line")), 0.0);
+    assert!(extent(&only(&scene, &struck, "water line")).y1 < 240.0);
+    assert!(painted(&scene, &struck).enumerate_pixels().all(|(_, y, pixel)| y < 160 || pixel[3] == 255));
+    let level = plane_level(&scene, 1, &record(lake()), Point::new(100.0, 180.0)).unwrap();
+    assert!((level - 240.0).abs() < 4.0 && plane_level(&scene, 1, &record(lake()), Point::new(100.0, 20.0)).is_none());
+}
+
+#[test]
+fn a_drink_is_an_ellipse_as_wide_as_its_glass_and_as_tall_as_the_tilt_says() {
+    for tilt in [15.0, 35.0] {
+        let scene = tilted(tilt, json!([{ "kind": "obstacle", "path": "M240 100 V300 H400 V100", "thickness": 4 }]));
+        let drawing = drawn(&scene, record(filling(Rect::new(243.0, 180.0, 397.0, 297.0))));
+        let plane = extent(&only(&scene, &drawing, "water plane"));
+        assert!(is_near(plane.width(), 156.0, 0.06), "{plane:?}");
+        assert!(is_near(plane.height() / plane.width(), f64::to_radians(tilt).sin(), 0.12), "{plane:?}");
+    }
+}
+
+#[test]
+fn a_puddle_grows_with_its_volume_and_keeps_to_its_table() {
+    let scene = tilted(25.0, json!([{ "kind": "obstacle", "path": "M80 201 H560 V215 H80 Z", "visible": true }]));
+    let areas = [(40.0, 3.0), (120.0, 3.0), (120.0, 9.0), (239.0, 12.0)].map(|(half, thickness)| {
+        let drawing = drawn(&scene, record(filling(Rect::new(320.0 - half, 201.0 - thickness, 320.0 + half, 201.0))));
+        let [puddle, table] = ["water plane", "floor"].map(|name| only(&scene, &drawing, name));
+        let spilt = puddle.pixels().zip(table.pixels()).filter(|(puddle, table)| puddle[3] > 127 && table[3] == 0);
+        assert!((spilt.count() as f64) < 0.04 * area(&puddle));
+        area(&puddle)
+    });
+    assert!(areas[0] > 500.0 && areas.windows(2).all(|pair| pair[1] > 1.15 * pair[0]), "{areas:?}");
+}
+
+#[test]
+fn a_post_is_cut_at_an_elliptical_waterline_and_leaves_the_lake_whole() {
+    let scene = tilted(
+        30.0,
+        json!([{ "kind": "obstacle", "path": "M290 360 V150 L320 120 L350 150 V360 Z", "visible": true }]),
+    );
+    let beside = lake().into_iter().filter(|particle| (particle.position[0] - 320.0).abs() > 30.0);
+    let drawing = drawn(&scene, record(beside.collect()));
+    let post = only(&scene, &drawing, "obstacle");
+    let bottom = |x: u32| (0..360).rfind(|&y| post.get_pixel(x, y)[3] > 127).unwrap() as f64;
+    assert!((bottom(320) - 255.0).abs() < 5.0 && bottom(292) < bottom(320) - 6.0, "{} {}", bottom(320), bottom(292));
+    assert!(area(&only(&scene, &drawing, "water plane foam")) > 500.0);
+    assert_eq!(only(&scene, &drawing, "water plane").get_pixel(320, 359)[3], 255);
+    let holdout = View { holdout: true, ..View::whole(&scene.canvas, 1.0) };
+    assert_eq!([200, 300].map(|y| raster(&drawing, &holdout).get_pixel(320, y)[3]), [0, 255]);
+}
+
+#[test]
+fn rings_spread_as_a_power_of_time_in_the_proportions_of_the_view() {
+    let scene = tilted(30.0, json!([]));
+    let rings = |age: f64| only(&scene, &drawn(&scene, splash(age)), "water rings");
+    let [early, late] = [0.12, 0.36].map(|age| extent(&rings(age)));
+    assert!(is_near(late.height() / late.width(), 0.5, 0.2), "{late:?}");
+    // They start just outside the foot, and the brush adds to their width.
+    let travel = |rings: Rect| 0.5 * rings.width() - 20.0;
+    assert!(is_near(travel(late) / travel(early), 3f64.powf(0.62), 0.2), "{early:?} {late:?}");
+    let side = tilted(0.0, json!([]));
+    assert!(drawn(&side, splash(0.3)).layers.iter().all(|layer| !layer.name.contains("ring")));
+}
+
+#[test]
+fn rings_grow_from_nothing_and_thin_to_nothing() {
+    let scene = tilted(30.0, json!([]));
+    let ink = |step: u32| {
+        let drawing = drawn(&scene, splash(f64::from(step) / 100.0));
+        let rings = drawing.layers.iter().filter(|layer| layer.name == "water rings").flat_map(|layer| &layer.marks);
+        rings.map(|mark| if let crate::look::Mark::Fill { shape, .. } = mark { shape.area() } else { 0.0 }).sum::<f64>()
+    };
+    let inks = Vec::from_iter((0..400).map(ink));
+    let most = inks.iter().copied().fold(0.0, f64::max);
+    assert!(most > 500.0 && inks[0] == 0.0 && inks[399] == 0.0);
+    assert!(inks.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.12 * most), "{inks:?}");
+}
+
+#[test]
+fn a_slight_tilt_changes_the_side_view_slightly() {
+    let [side, tipped] =
+        [0.0, 0.2].map(|tilt| tilted(tilt, json!([]))).map(|it| painted(&it, &drawn(&it, record(lake()))));
+    let changed = side.pixels().zip(tipped.pixels()).filter(|(one, other)| one != other).count();
+    assert!((changed as f64) < 0.12 * area(&side), "{changed}");
+}
+
+#[test]
+fn with_gravity_sideways_no_liquid_lies_level() {
+    let mut scene = tilted(20.0, json!([]));
+    scene.world.gravity = [2000.0, 0.0].into();
+    assert!(drawn(&scene, record(lake())).layers.iter().all(|layer| !layer.name.contains("plane")));
+}
+
+#[test]
+fn a_lake_in_pixel_art_keeps_to_whole_squares_of_its_palette() {
+    let mut scene = tilted(20.0, json!([]));
+    let (_, mut style) = Style::ready().find(|(name, _)| *name == "pixel art").unwrap();
+    scene.materials[0].look.cel = style.clone();
+    let jet = filling(Rect::new(300.0, 100.0, 330.0, 240.0));
+    let drawing = drawn(&scene, record([lake(), jet].concat()));
+    assert!(drawing.layers.iter().any(|layer| layer.pass == Pass::Line));
+    let (picture, palette) = (painted(&scene, &drawing), Vec::from_iter(style.colors().into_iter().map(|it| *it.1)));
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        assert!(
+            pixel == picture.get_pixel(x / 4 * 4, y / 4 * 4) && (pixel[3] == 0 || palette.contains(&Color(pixel.0)))
+        );
+    }
+}
+
+#[test]
+fn the_tilt_changes_nothing_that_is_simulated() {
+    assert_eq!(tilted(30.0, json!([])).simulated(), tilted(0.0, json!([])).simulated());
+}
