@@ -15,7 +15,7 @@ const WIDTH: f64 = 5.0;
 /// A particle that would rise less than this many radii at the speed of its landing leaves none.
 const MIN_RISE: f64 = 4.0;
 /// Rain is drawn far faster than it should splash, so speed² over gravity × width is held to this.
-const MAX_FROUDE: f64 = 2.5;
+const MAX_FROUDE: f64 = 4.0;
 /// Weaker gravity counts as this, in px/s².
 const MIN_GRAVITY: f64 = 500.0;
 /// The fraction of a slanting fall's sideways speed that tips its splash.

@@ -26,8 +26,6 @@ settings! {
         edge: f64 = 3.0,
         /// The length over which its level is smoothed.
         smoothing: f64 = 400.0,
-        /// A floor that ends on both sides widens towards the viewer by this power of the scale, which keeps it round.
-        widening: f64 = 0.7,
     }
 }
 
@@ -86,7 +84,13 @@ impl Floor {
 
     fn of(ledges: &[Ledge], columns: Columns, view: Perspective, unit: f64) -> Self {
         let ends = |end: fn(&Ledge) -> usize| ledges.iter().map(end);
-        let run = ends(|it| it.run.start).min().unwrap_or(0)..ends(|it| it.run.end).max().unwrap_or(0);
+        let [start, end] = [ends(|it| it.run.start).min(), ends(|it| it.run.end).max()].map(|end| end.unwrap_or(0));
+        // It takes in a rounded edge.
+        let (edge, bounds) = (FLOOR.max_step * unit, ledges[0].section.solid.bounds);
+        let whole = columns.between(bounds.x0, bounds.x1);
+        let snapped =
+            |own: usize, whole: usize| if own.abs_diff(whole) as f64 * columns.step < edge { whole } else { own };
+        let run = snapped(start, whole.start).min(start)..snapped(end, whole.end).max(end);
         let span = |column: usize| {
             let spans = ledges.iter().filter_map(|ledge| ledge.section.spans[column].first());
             spans.min_by(|one, other| one[0].total_cmp(&other[0]))
@@ -125,17 +129,11 @@ impl Floor {
     }
 
     pub fn layers(&self, sections: &[Section], page: Rect, unit: f64) -> impl Iterator<Item = Layer> + use<> {
-        let (plan, [left, right]) = (self.patch.plan(), self.patch.ends());
-        let (middle, is_closed) =
-            (0.5 * (left + right), self.patch.reach.at(left).max(self.patch.reach.at(right)) < unit);
-        let widening = if is_closed { FLOOR.widening } else { 0.0 };
+        let plan = self.patch.plan();
         let outline = |drop: f64| {
             let point = |place: &Point| {
                 let at = self.patch.project(place.x, place.y) + Vec2::new(0.0, if place.y > 0.0 { drop } else { 0.0 });
-                Point::new(
-                    middle + (at.x - middle) * libm::pow(self.patch.view.scale(place.y), widening),
-                    at.y.min(page.y1),
-                )
+                Point::new(at.x, at.y.min(page.y1))
             };
             curves(&[plan.iter().map(point).collect()], unit)
         };
@@ -182,5 +180,8 @@ fn ledges<'a>(section: &'a Section, columns: Columns, unit: f64) -> Vec<Ledge<'a
         let height = tops[run.clone()].iter().flatten().sum::<f64>() / run.len() as f64;
         Ledge { section, run, height, colors }
     };
-    runs.filter(|run| run.len() as f64 * columns.step >= FLOOR.min_length * unit).map(ledge).collect()
+    let is_long = |run: &Range<usize>| {
+        run.len() as f64 * columns.step >= FLOOR.min_length * unit || run.start == 0 || run.end == columns.count
+    };
+    runs.filter(is_long).map(ledge).collect()
 }

@@ -240,9 +240,8 @@ impl<'a> Planes<'a> {
         let glass = |section: &Section| {
             Some(section.vessel.as_ref()?.layers(section.solid, self.view.squash, self.opened())[0].clone())
         };
-        layers.extend(in_the_open);
         layers.extend(as_solids(self.sections.iter().filter_map(glass).flatten().collect()));
-        layers.extend(in_vessels);
+        layers.extend(in_the_open.into_iter().chain(in_vessels));
         layers
     }
 
@@ -271,9 +270,16 @@ impl<'a> Planes<'a> {
     /// The pool that an impact is on.
     fn struck(&self, impact: &Impact) -> Option<&Pool> {
         let (Point { x, y }, near) = (rings::place(impact), HIDDEN.near * self.unit);
+        let drawn = self.view.project(Point::ZERO, impact.depth).y;
+        let is_between = |y: f64, [top, bottom]: [f64; 2]| top <= y && y <= bottom;
         let is_struck = |pool: &&Pool| {
             pool.patch.spans(x)
-                && impact.depth.abs() <= HIDDEN.shore * pool.patch.reach.at(x)
+                && is_between(
+                    drawn,
+                    [-1.0, 1.0].map(|side| {
+                        pool.patch.project(x, side * HIDDEN.shore * pool.patch.reach.at(x)).y - pool.patch.level.at(x)
+                    }),
+                )
                 && (pool.surface.at(x).min(pool.patch.level.at(x)) - near..pool.bed.at(x) + near).contains(&y)
         };
         self.pools.iter().rev().map(|surface| &surface.pool).find(is_struck)
@@ -285,7 +291,8 @@ impl<'a> Planes<'a> {
         let is_own = |pool: &Pool| pool.material == material && pool.is_in_vessel == is_in_vessel;
         let (mut marks, mut rings, mut dry) = (Marks::default(), Rings::default(), Rings::default());
         let viscosity = self.subject.scene.materials[usize::from(material)].viscosity.at(self.subject.frame.into());
-        let weight = opened * PLANE.ringing.at(viscosity);
+        let left = 1.0 - self.subject.scene.notes.dissolve.within(self.subject.frame, 0.0);
+        let weight = opened * PLANE.ringing.at(viscosity) * left;
         for source @ Source { impact, .. } in sources {
             match self.struck(impact) {
                 Some(pool) if is_own(pool) => rings.add(source, self.view, unit, weight),

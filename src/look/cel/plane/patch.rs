@@ -9,8 +9,10 @@ use crate::geom::{ease::smoothstep, polyline::Polyline};
 use crate::look::cel::brush::Polygon;
 use crate::look::outline;
 use crate::look::perspective::Perspective;
-use crate::look::tuning::Lerp;
+use crate::look::tuning::{Lerp, Smoothstep};
 
+/// By the reach, as a fraction of the furthest.
+pub const VAST: Smoothstep = Smoothstep(0.45, 0.95);
 /// It runs this many columns past a side of the picture.
 const OVERSHOOT: usize = 8;
 /// In columns: the distance between the points of its outline, and their smoothing length.
@@ -55,10 +57,16 @@ impl Patch {
         (self.ends()[0]..=self.ends()[1]).contains(&x)
     }
 
-    /// Where a place on it is drawn.
+    /// From 0 to 1: how nearly it runs to the horizon.
+    pub fn vast(&self, x: f64) -> f64 {
+        VAST.at(self.reach.at(x) / furthest(self.view))
+    }
+
+    /// Where a place on it is drawn. Only a vast one is foreshortened, so that a round one is a true ellipse.
     pub fn project(&self, x: f64, depth: f64) -> Point {
         let far = smoothstep(-depth / furthest(self.view));
-        self.view.project(Point::new(x, Lerp(self.level.at(x), self.far_level.at(x)).at(far)), depth)
+        let at = Point::new(x, Lerp(self.level.at(x), self.far_level.at(x)).at(far));
+        Point::new(x, Lerp(at.y + self.view.squash * depth, self.view.project(at, depth).y).at(self.vast(x)))
     }
 
     /// The heights at which its far edge and its near edge are drawn.

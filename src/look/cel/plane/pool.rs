@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::columns::{self, Columns, Profile};
 use super::grid::Grid;
 use super::ground::Bed;
-use super::patch::Patch;
+use super::patch::{Patch, VAST};
 use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::scene::{color::Color, limits::MAX_MATERIALS};
@@ -17,7 +17,7 @@ settings! {
         covered: Smoothstep = Smoothstep(16.0, 4.0),
         /// A hollow is filled until its sides slope by this, and a peak is cut down until they slope by the next.
         hollow_slope: f64 = 0.2,
-        peak_slope: f64 = 0.55,
+        peak_slope: f64 = 0.9,
         /// A film only lies level by its bed's slope, unless it is deep.
         level: Smoothstep = Smoothstep(0.4, 0.15),
         deep: Smoothstep = Smoothstep(12.0, 36.0),
@@ -35,7 +35,8 @@ settings! {
         wet: Smoothstep = Smoothstep(0.5, 5.0),
         /// A film up to this thick is blurred over this length, which joins the beads that it breaks into.
         film: f64 = 7.0,
-        film_blur: f64 = 14.0,
+        /// It creeps further under a solid.
+        film_blur: Lerp = Lerp(14.0, 50.0),
         /// A shorter reach is dry.
         min_reach: f64 = 2.0,
         /// The surface is smoothed over this length, and this fraction of the thickness.
@@ -44,8 +45,6 @@ settings! {
         /// A lake's level is smoothed over this many reaches. A smaller pool's is over fewer, down to the next.
         flatness: f64 = 5.0,
         min_flatness: f64 = 0.4,
-        /// By the reach, as a fraction of the furthest.
-        lake: Smoothstep = Smoothstep(0.45, 0.95),
         /// The weight of a column whose surface can't be seen.
         min_weight: f64 = 0.01,
     }
@@ -61,6 +60,8 @@ pub struct Pool {
     pub thickness: Profile,
     /// The same, smoothed over its reach.
     pub bulk: Profile,
+    /// From 0 to 1: how far a solid takes the place of its surface.
+    pub covered: Profile,
     /// The reach of its bed.
     pub room: Profile,
     /// The reach of its bottom, where that is level.
@@ -95,8 +96,7 @@ impl Pool {
                 // The horizon is set by all the liquid there is, so that it holds still whatever is thrown about.
                 let rest = |column: usize| lying.bed[column] - grid.total(column, lying.bed[column]);
                 let rest = run.clone().map(rest).sum::<f64>() / run.len() as f64;
-                let far =
-                    |index: usize| Lerp(level[index], rest).at(SPREAD.lake.at(reach(index) / columns::furthest(view)));
+                let far = |index: usize| Lerp(level[index], rest).at(VAST.at(reach(index) / columns::furthest(view)));
                 let far_level = columns.profile(run.start, (0..run.len()).map(far).collect());
                 pools.push(Self {
                     patch: Patch { far_level, ..Patch::new(columns, run.clone(), level, &reaches, view) },
@@ -105,6 +105,7 @@ impl Pool {
                     bed: profile(&lying.bed),
                     thickness: profile(&lying.even),
                     bulk: columns.profile(run.start, bulk),
+                    covered: profile(&lying.covered),
                     room: profile(&rooms),
                     foot: profile(&feet),
                     sunken: columns.profile(run.start, run.clone().map(|it| f64::from(bed.is_sunken[it])).collect()),
@@ -120,11 +121,6 @@ impl Pool {
     /// How far the slice's surface stands over the plane.
     pub fn swell(&self, x: f64) -> f64 {
         self.patch.level.at(x) - self.surface.at(x)
-    }
-
-    /// From 0 to 1: how nearly it runs to the horizon.
-    pub fn lake(&self, x: f64) -> f64 {
-        SPREAD.lake.at(self.patch.reach.at(x) / columns::furthest(self.patch.view))
     }
 }
 
@@ -165,7 +161,8 @@ impl Lying {
             let beside = &lying.bed[column.saturating_sub(1)..(column + 2).min(columns.count)];
             beside.iter().all(|it| (it - lying.bed[column]).abs() < columns.step)
         };
-        let blur = |column: usize| if is_open(column) { SPREAD.film_blur * unit } else { 0.0 };
+        let blur =
+            |column: usize| if is_open(column) { SPREAD.film_blur.at(lying.covered[column]) * unit } else { 0.0 };
         let film = columns.smoothed(&film, &vec![1.0; columns.count], blur);
         lying.even = even.into_iter().zip(film).map(|(even, film)| even.max(film)).collect();
         Some(lying)
@@ -235,7 +232,7 @@ impl Lying {
         let tops = Vec::from_iter(run.clone().map(|column| self.bed[column] - self.even[column]));
         // A cavity displaces as much as it raises, so a lake keeps its level best if neither is left out.
         let true_top = |(column, reach): (usize, &f64)| {
-            let trust = SPREAD.lake.at(reach / furthest) * (1.0 - self.covered[column]);
+            let trust = VAST.at(reach / furthest) * (1.0 - self.covered[column]);
             self.bed[column] - Lerp(self.even[column], self.found[column]).at(trust)
         };
         let true_tops = Vec::from_iter(run.clone().zip(reaches).map(true_top));

@@ -29,14 +29,16 @@ struct RingSettings {
 const TRAIN: [RingSettings; 4] = [
     RingSettings { delay: 0.0, life: 1.9, start: 1.15, travel: 1.0, thickness: 1.0, shown: Smoothstep(0.0, 1.0) },
     RingSettings { delay: 0.28, life: 2.0, start: 0.9, travel: 0.78, thickness: 0.85, shown: Smoothstep(2.0, 5.0) },
-    RingSettings { delay: 0.7, life: 2.0, start: 0.4, travel: 0.66, thickness: 0.8, shown: Smoothstep(9.0, 18.0) },
-    RingSettings { delay: 1.2, life: 1.8, start: 0.2, travel: 0.5, thickness: 0.6, shown: Smoothstep(18.0, 36.0) },
+    RingSettings { delay: 0.7, life: 2.0, start: 0.4, travel: 0.66, thickness: 0.8, shown: Smoothstep(14.0, 26.0) },
+    RingSettings { delay: 1.2, life: 1.8, start: 0.2, travel: 0.5, thickness: 0.6, shown: Smoothstep(30.0, 50.0) },
 ];
 
 settings! {
     RING: RingShape {
         /// A plunge's size is its foot's radius, or this fraction of its splash's height.
         size: f64 = 0.27,
+        /// A size under this is raised half-way to it, since rain is known by its rings.
+        small: f64 = 50.0,
         /// One of this size has a beat of a second. It goes as the cube root, within these bounds.
         model_size: f64 = 55.0,
         beats: [f64; 2] = [0.3, 1.3],
@@ -61,7 +63,7 @@ settings! {
         /// The brush goes this many times round, and ends this many radii further out than it began.
         turns: f64 = 1.12,
         spiral: f64 = 0.11,
-        /// Its front and back are drawn this much thicker than foreshortening would leave them.
+        /// Its front and back are drawn this much thicker than foreshortening would leave them, and its sides thinner.
         boldness: f64 = 0.2,
         /// It has this many points for each square root of a unit of its travel.
         points: f64 = 6.0,
@@ -105,7 +107,10 @@ impl Source {
         let height = launch.height / Perspective::of(scene, frame).scale(impact.depth);
         let foot = |impact: &Impact| 0.5 * impact.width * impact.shape.width;
         let (size, count) = match impact.kind {
-            ImpactKind::Plunge => (foot(impact).max(RING.size * height), TRAIN.len()),
+            ImpactKind::Plunge => {
+                let size = foot(impact).max(RING.size * height);
+                (size.max((size * RING.small * unit).sqrt()), TRAIN.len())
+            }
             ImpactKind::Splat | ImpactKind::Surge => (foot(impact), 2),
         };
         let own = (!impact.shape.hidden).then_some(Self { impact: *impact, size, count, weight: 1.0 });
@@ -189,7 +194,8 @@ impl Ring {
             let noise = Lerp(self.waves(2, [2.2, 3.7, 6.9], angle), sin).at(0.15);
             let pressure =
                 ((noise - lift) / (1.0 - 0.5 * lift.min(0.0))).min(12.0 * along.min(1.0 - along)).min(1.0) - lighter;
-            let side = Vec2::new(cos, sin * Lerp(self.squash, 1.0).at(RING.boldness)) * (0.5 * thickness);
+            let side = Vec2::new(cos * (1.0 - RING.boldness), sin * Lerp(self.squash, 1.0).at(RING.boldness))
+                * (0.5 * thickness);
             Dab { at: self.centre + Vec2::new(x, y * self.squash), side, pressure }
         }))
     }

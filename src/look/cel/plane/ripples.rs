@@ -76,7 +76,7 @@ impl Painter<'_> {
         };
         marks.dark.extend(self.scatter(&TONES, |place| if place.chance < 0.5 { interlock(place) } else { 0.0 }));
         marks.light.extend(self.scatter(&TONES, |place| if place.chance < 0.5 { 0.0 } else { interlock(place) }));
-        let sheen = |place: &Place| RIPPLES.sheen.at(place.out) * self.pool.lake(place.x) * dials.rim.sqrt();
+        let sheen = |place: &Place| RIPPLES.sheen.at(place.out) * self.pool.patch.vast(place.x) * dials.rim.sqrt();
         marks.sheen.extend(self.scatter(&SHEEN, sheen));
         marks.light.extend(self.scatter(&CALM, |place| RIPPLES.chosen.at(RIPPLES.calm - place.chance)));
         let mirrored = |place: &Place| RIPPLES.chosen.at(RIPPLES.calm - place.chance) * (1.0 - self.deep(place.x));
@@ -87,7 +87,7 @@ impl Painter<'_> {
         let glitter = middle + RIPPLES.glitter_offset * half * dials.towards_light(patch.project(middle, 0.0)).x;
         marks.glints.extend(self.scatter(&GLINTS, |place| {
             let lit = libm::exp(-((place.x - glitter) / (RIPPLES.glitter_width * half)).powi(2));
-            let far = Lerp(1.0, RIPPLES.glitter_far.at(place.depth / dials.unit)).at(self.pool.lake(place.x));
+            let far = Lerp(1.0, RIPPLES.glitter_far.at(place.depth / dials.unit)).at(self.pool.patch.vast(place.x));
             RIPPLES.chosen.at(RIPPLES.glints * dials.shine * lit * far - place.chance)
         }));
     }
@@ -110,7 +110,7 @@ impl Painter<'_> {
                 let large = RIPPLES.large.at(reach / unit) * unit * scale;
                 let [length, thickness] = [kind.length.at(chance(key, 4)), kind.thickness.at(chance(key, 5))];
                 let extent = Vec2::new(length * size.sqrt(), thickness * size * patch.view.squash) * large;
-                let swell = self.pool.swell(x + 0.5 * depth) * self.pool.lake(x) * scale;
+                let swell = self.pool.swell(x + 0.5 * depth) * self.pool.patch.vast(x) * scale;
                 let centre = patch.project(x, depth) + RIPPLES.sway * swell * libm::exp(-place.out.abs());
                 shapes.push(lens(centre, extent, key));
                 if chance(key, 7) < kind.paired {

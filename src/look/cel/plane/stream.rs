@@ -18,7 +18,7 @@ settings! {
         /// It hides this much over a calm surface, and so its line.
         margin: f64 = 13.0,
         /// By a wave's height, it hides less: the wave is drawn down to this far under its surface.
-        wave: Smoothstep = Smoothstep(28.0, 110.0),
+        wave: Smoothstep = Smoothstep(75.0, 170.0),
         skin: f64 = 50.0,
     }
 }
@@ -69,7 +69,7 @@ impl Streams {
                 let surface = pool.patch.level.at(columns.x(column)).min(pool.surface.at(columns.x(column)));
                 let fill =
                     |steps: f64| grid.moving(column, surface - (HIDDEN.margin + steps * FOOT.height) * unit)[which];
-                FOOT.slack * unit * FOOT.dense.at(fill(0.5).min(fill(1.5)))
+                FOOT.slack * unit * FOOT.dense.at(fill(0.5).min(fill(1.5)) * (1.0 - pool.covered.at(columns.x(column))))
             };
             let slack = Vec::from_iter(pool.run.clone().map(slack));
             columns.profile(pool.run.start, columns.reaches(&slack, pool.patch.view))

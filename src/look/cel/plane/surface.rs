@@ -112,7 +112,7 @@ impl Painter<'_> {
     fn lobed(&self, x: f64) -> f64 {
         let Pool { bulk, is_in_vessel, sunken, .. } = self.pool;
         let shallow = LOBES.shallow.at(bulk.at(x) / self.dials.unit).max(LOBES.sunken * sunken.largest());
-        if *is_in_vessel { 0.0 } else { shallow * (1.0 - self.pool.lake(x)) }
+        if *is_in_vessel { 0.0 } else { shallow * (1.0 - self.pool.patch.vast(x)) }
     }
 
     /// Its outline as a map has it, with its lobes.
@@ -147,7 +147,7 @@ impl Painter<'_> {
             self.drawn(place) + Vec2::new(0.0, lip * self.lobed(place.x) * facing)
         };
         let whole: Polygon = plan.iter().map(lowered).collect();
-        let weights = Vec::from_iter(plan.iter().map(|place| LOBES.ink.at(self.pool.lake(place.x))));
+        let weights = Vec::from_iter(plan.iter().map(|place| LOBES.ink.at(self.pool.patch.vast(place.x))));
         if weights.iter().any(|&weight| weight > 0.0) {
             marks.line.extend(ink::ink(whole.clone(), true, weights, self.dials));
         }
@@ -161,7 +161,8 @@ impl Painter<'_> {
         // Each lies between two insets, and its brush is pressed by the way that the edge faces.
         let stroke = |inset: f64, width: f64, pressure: &dyn Fn(Point, Vec2) -> f64| {
             strokes(plan.iter().zip(normals(plan, true)).map(|(&place, outwards)| {
-                let size = MENISCUS.large.at(patch.reach.at(place.x) / dials.unit) * (1.0 - self.pool.lake(place.x));
+                let size =
+                    MENISCUS.large.at(patch.reach.at(place.x) / dials.unit) * (1.0 - self.pool.patch.vast(place.x));
                 let [at, edge] = [0.0, 0.5 * width].map(|out| place - outwards * ((inset - out) * size * dials.unit));
                 Dab { at: self.drawn(at), side: self.drawn(edge) - self.drawn(at), pressure: pressure(place, outwards) }
             }))
