@@ -42,8 +42,16 @@ fn lake() -> Vec<Particle> {
 
 fn splash(age: f64) -> Arc<Record> {
     let up = [0.0, -1.0];
-    let impact =
-        Impact { at: [320.0, 240.0], normal: up, axis: up, width: 30.0, age, is_placed: true, ..Impact::default() };
+    let impact = Impact {
+        at: [320.0, 240.0],
+        normal: up,
+        axis: up,
+        width: 30.0,
+        speed: 120.0,
+        age,
+        is_placed: true,
+        ..Impact::default()
+    };
     Arc::new(Record { impacts: vec![impact], ..Record::default() })
 }
 
