@@ -6,12 +6,15 @@
 
 use kurbo::{Point, Vec2};
 
+use super::tuning::Smoothstep;
 use crate::scene::{Frame, Scene};
 
 /// The depth over which things grow by a factor of e, in lengths of the canvas's longer side.
 const DISTANCE: f64 = 0.8;
 /// Nothing is drawn more than this many times its size, or less than one over it.
 const MAX_SCALE: f64 = 16.0;
+/// By `squash`.
+const SIDE_ON: Smoothstep = Smoothstep(0.07, 0.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Perspective {
@@ -32,6 +35,11 @@ impl Perspective {
 
     pub fn is_side_view(self) -> bool {
         self.squash <= 0.0
+    }
+
+    /// 1 from the side, and 0 once the planes hide how the slice heaves.
+    pub fn side_on(self) -> f64 {
+        SIDE_ON.at(self.squash)
     }
 
     /// Where `at` is drawn when it lies `depth` pixels towards the viewer.

@@ -56,7 +56,7 @@ pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dial
             } else if line.closed {
                 shrink(line, OUTLINE.hole.at(-area).sqrt());
             }
-            boil(line, dials);
+            boil(&mut line.points, dials);
         }
     }
     outlines
@@ -74,9 +74,9 @@ fn shrink(line: &mut Polyline, factor: f64) {
 }
 
 /// The wander of a line traced again by hand.
-fn boil(line: &mut Polyline, dials: &Dials) {
+pub fn boil(points: &mut [Point], dials: &Dials) {
     let keys = [0, 1].map(|axis| random::mix(dials.seed, 2 * dials.tracing + axis));
-    for point in line.points.iter_mut().filter(|_| dials.boil > 0.0) {
+    for point in points.iter_mut().filter(|_| dials.boil > 0.0) {
         let [x, y] = keys.map(|key| noise(key, *point, OUTLINE.boil_length * dials.unit));
         *point += Vec2::new(x, y) * (OUTLINE.boil * dials.unit * dials.boil);
     }

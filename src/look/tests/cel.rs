@@ -125,12 +125,14 @@ fn a_resting_pool_holds_still_unless_its_line_boils() {
 }
 
 #[test]
-fn a_splash_has_a_far_wall_between_its_horns_and_foam_and_a_calm_pool_neither() {
+fn a_splash_has_a_sheet_and_foam_and_a_calm_pool_neither() {
     let (splash, calm) = (SPLASH.drawing(CROWNED, json!({})), CALM.drawing(30, json!({})));
-    let wall = layer(&splash, "far wall");
-    assert!(wall.contains(Point::new(960.0, 830.0)) && wall.bounding_box().y0 < 780.0, "{:?}", wall.bounding_box());
+    let [far, near] = ["far splash", "near splash"].map(|name| layer(&splash, name).bounding_box());
+    assert!(far.y0 < 500.0 && far.x0 < 800.0 && far.x1 > 1120.0, "{far:?}");
+    // Its foot goes down into the crater.
+    assert!(near.y1 > 880.0, "{near:?}");
     assert!(layer(&splash, "foam").area() > 2000.0);
-    assert!(["far wall", "foam", "drops"].iter().all(|name| layer(&calm, name).is_empty()));
+    assert!(["far splash", "foam", "drops"].iter().all(|name| layer(&calm, name).is_empty()));
     assert!(["depths", "rim", "flow lines", "glints"].iter().all(|name| !layer(&calm, name).is_empty()));
 }
 

@@ -48,9 +48,9 @@ const CROWN: Cone = Cone {
 };
 const SPLAT: Cone = Cone {
     height: 0.78,
-    spread: 0.92,
+    spread: 0.84,
     trumpet: 0.35,
-    dome: 0.26,
+    dome: 0.18,
     near: 0.85,
     flare: 0.4,
     sunk: 0.0,
@@ -232,6 +232,6 @@ impl<'a> Flight<'a> {
         let level = launch.perspective.squash;
         let squash = Lerp(level, level.max(FLIGHT.squash)).at(FLIGHT.airborne.at(shown / launch.natural().height));
         let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - squash * depth);
-        Place { drawn, height, aside, depth }
+        Place { drawn: self.round.stop(drawn), height, aside, depth }
     }
 }

@@ -25,8 +25,8 @@ settings! {
         low: Smoothstep = Smoothstep(1.5, 0.0),
         /// It is smoothed over this many samples either way.
         smoothing: usize = 2,
-        /// By the view's `squash`: from above, the plane hides the slice's heaving.
-        from_the_side: Smoothstep = Smoothstep(0.07, 0.0),
+        /// A splash stands this many steps deep in it, to cover the surface's line.
+        sunk: f64 = 0.4,
         /// The sheet follows it less and less up to this height, in heights.
         reach: Smoothstep = Smoothstep(1.0, -0.25),
     }
@@ -48,7 +48,7 @@ impl Ground {
     /// `None` where the splash stands on its own flat surface. The height is the mean depth at which a ray from above is
     /// stopped, which unlike the top particle varies smoothly.
     pub fn under(launch: &Launch, subject: &Subject) -> Option<Self> {
-        let shown = GROUND.from_the_side.at(launch.perspective.squash);
+        let shown = launch.perspective.side_on();
         if shown == 0.0 || launch.impact.kind == ImpactKind::Surge || launch.impact.is_placed {
             return None;
         }
@@ -80,7 +80,7 @@ impl Ground {
                 let solid =
                     GROUND.solid.at(f64::from(clearance.at(on_canvas(node))) / step) * GROUND.low.at(-node.y / step);
                 let stopped = passing * wet.max(solid);
-                (passing, depth) = (passing - stopped, depth + stopped * (node.y - 0.5 * step * wet));
+                (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let is_plunge = launch.impact.kind == ImpactKind::Plunge;

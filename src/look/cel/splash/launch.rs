@@ -35,6 +35,8 @@ settings! {
         small: Smoothstep = Smoothstep(150.0, 55.0),
         small_tear: Lerp = Lerp(1.0, 0.1),
         small_life: Lerp = Lerp(1.0, 0.7),
+        /// The crater in a flat simulation is this much wider than a round one. From the side, a crown must fill it.
+        crater: f64 = 1.6,
         /// As a tangent.
         max_lean: f64 = 1.2,
     }
@@ -115,6 +117,9 @@ impl Launch {
         let lean = libm::atan2(up.cross(axis), up.dot(axis)) + shape.lean.to_radians();
         let at = Point::new(impact.at[0], impact.at[1]) + Vec2::new(impact.drift[0], impact.drift[1]) * impact.age;
         let scale = perspective.scale(impact.depth);
+        let is_in_crater = impact.kind == ImpactKind::Plunge && !impact.is_placed;
+        let width =
+            width * Lerp(1.0, SIZE.crater).at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
         Self {
             impact: *impact,
             foot: perspective.project(at, impact.depth),

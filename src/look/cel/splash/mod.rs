@@ -17,6 +17,7 @@ mod launch;
 mod membrane;
 mod paint;
 mod pattern;
+mod screens;
 mod sheet;
 mod surroundings;
 mod union;
@@ -116,3 +117,6 @@ fn sides(launch: &Launch) -> [bool; 3] {
         ImpactKind::Plunge | ImpactKind::Splat => [false, is_from_above, is_from_above || !launch.is_small()],
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -8,6 +8,7 @@ use super::launch::Launch;
 use crate::geom::{contour, fit};
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::cel::dials::Dials;
+use crate::look::cel::silhouette::boil;
 use crate::look::cel::{TOLERANCE, ink};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass};
@@ -57,17 +58,18 @@ fn curves(path: &mut BezPath, shapes: &[Polygon], dials: &Dials) {
 
 impl Coat {
     /// `outlines` run clockwise round liquid. `inked` says how much of the line is drawn at a point.
-    pub fn of(outlines: &[Polygon], launch: &Launch, dials: &Dials, inked: impl Fn(Point) -> f64) -> Self {
+    pub fn of(mut outlines: Vec<Polygon>, launch: &Launch, dials: &Dials, inked: impl Fn(Point) -> f64) -> Self {
         let mut coat = Self::default();
-        curves(&mut coat.fill, outlines, dials);
+        outlines.iter_mut().for_each(|outline| boil(outline, dials));
+        curves(&mut coat.fill, &outlines, dials);
         let light = dials.towards_light(launch.foot + launch.up * 0.5 * launch.height);
         let depth = launch.weight() * TONES.thinning.at(TONES.aged.at(launch.age()));
         coat.lit = crescent(&coat.fill, -light * TONES.rim * dials.rim * depth);
         coat.shadow = crescent(&coat.fill, light * TONES.shadow * dials.shadow * depth);
         for outline in outlines {
-            let weight = TONES.ink * TONES.inked.at(contour::area(outline).abs().sqrt() / dials.unit);
+            let weight = TONES.ink * TONES.inked.at(contour::area(&outline).abs().sqrt() / dials.unit);
             let weights = outline.iter().map(|&at| weight * inked(at)).collect();
-            curves(&mut coat.line, &ink::ink(outline.clone(), true, weights, dials), dials);
+            curves(&mut coat.line, &ink::ink(outline, true, weights, dials), dials);
         }
         coat
     }

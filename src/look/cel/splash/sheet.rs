@@ -8,8 +8,9 @@ use super::launch::Launch;
 use super::paint::Coat;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
-use super::union::Union;
+use super::union::{Coverage, Union};
 use super::{Half, beads, column, dressing, membrane};
+use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
@@ -94,7 +95,6 @@ impl Painter<'_> {
         let pattern = Pattern::of(launch, half);
         let flight = Flight::new(launch, half, &pattern, self.round);
         let (now, beads) = (flight.moment(launch.age()), beads::of(&flight, &pattern));
-        let is_fan = launch.impact.kind == ImpactKind::Surge;
         let mut union = Union::default();
         membrane::add(&mut union, &flight, &pattern, now);
         beads.joined.iter().for_each(|comma| union.add(&comma.polygon()));
@@ -102,50 +102,47 @@ impl Painter<'_> {
         let mut sheet = Coat::default();
         if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
             let foot = flight.place(Point::new(1.0, 0.0), now).aside;
-            sheet = Coat::of(&coverage.outlines(), launch, dials, |at| self.inked(at, foot));
-            let (torn, streaks) =
-                (membrane::torn(launch, launch.age()), dressing::streaks(&flight, now, dials.flow_lines));
-            let depth = match half {
-                Half::Far => SPLASH.shade_depth.at(SPLASH.beading.at(torn)),
-                Half::Near => {
-                    SPLASH.lit_depth[usize::from(is_fan)]
-                        * dials.rim
-                        * SPLASH.lacy.at(torn)
-                        * (1.0 - SPLASH.beading.at(torn))
-                }
+            sheet = Coat::of(coverage.outlines(), launch, dials, |at| self.inked(at, foot));
+            self.add_tones(&mut sheet, &coverage, half, &dressing::streaks(&flight, now, dials.flow_lines));
+            let torn = membrane::torn(launch, launch.age());
+            let glinting = |head: Circle| {
+                let size = SPLASH.glinting.at(torn + SPLASH.head_start * head.radius / launch.detail);
+                Circle::new(head.center, size * head.radius)
             };
-            let core = |away: f64| {
-                coverage.core(depth * launch.detail, dials.towards_light(launch.foot) * -away * depth * launch.detail)
-            };
-            match half {
-                Half::Far if !membrane::is_gone(launch) && !launch.is_small() => {
-                    sheet.add_shade(&core(SPLASH.core_shift), dials);
-                    sheet.add_ribs(&streaks, dials);
-                }
-                Half::Far => {}
-                Half::Near => {
-                    if depth > 0.0 {
-                        sheet.add_lit_edge(&core(SPLASH.core_shift), is_fan, dials);
-                    }
-                    sheet.add_streaks(&streaks, dials);
-                }
-            }
-            let glinting = |comma: &Comma| {
-                Circle::new(
-                    comma.head().center,
-                    comma.radius * SPLASH.glinting.at(torn + SPLASH.head_start * comma.radius / launch.detail),
-                )
-            };
-            sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(glinting), dials);
+            sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(Comma::head).map(glinting), dials);
         }
         let (collar, crest) = dressing::collar(&flight, now, dials);
         sheet.add_froth(collar, crest, dials);
         [sheet, self.drops(beads.free.into_iter().map(|(_, drop)| drop).collect())]
     }
 
+    /// The far half is dark but for its edges, and the near half light at its edges. Both turn to plain fill as they bead.
+    fn add_tones(&self, sheet: &mut Coat, coverage: &Coverage, half: Half, streaks: &[Polygon]) {
+        let Self { launch, dials, .. } = *self;
+        let (torn, is_fan) = (membrane::torn(launch, launch.age()), launch.impact.kind == ImpactKind::Surge);
+        let core = |depth: f64| {
+            let depth = depth * launch.detail;
+            coverage.core(depth, -dials.towards_light(launch.foot) * SPLASH.core_shift * depth)
+        };
+        match half {
+            Half::Far if membrane::is_gone(launch) || launch.is_small() => {}
+            Half::Far => {
+                sheet.add_shade(&core(SPLASH.shade_depth.at(SPLASH.beading.at(torn))), dials);
+                sheet.add_ribs(streaks, dials);
+            }
+            Half::Near => {
+                let lit = dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn));
+                if lit > 0.0 && !launch.is_small() {
+                    sheet.add_lit_edge(&core(SPLASH.lit_depth[usize::from(is_fan)] * lit), is_fan, dials);
+                }
+                sheet.add_streaks(streaks, dials);
+            }
+        }
+    }
+
     fn drops(&self, mut drops: Vec<Comma>) -> Coat {
         drops.retain(|drop| drop.radius > SPLASH.min_radius * self.dials.unit);
-        let mut coat = Coat::of(&Vec::from_iter(drops.iter().map(Comma::polygon)), self.launch, self.dials, |_| 1.0);
+        let mut coat = Coat::of(drops.iter().map(Comma::polygon).collect(), self.launch, self.dials, |_| 1.0);
         coat.add_glints(drops.iter().map(Comma::head), self.dials);
         coat
     }
@@ -159,7 +156,7 @@ impl Painter<'_> {
             .for_each(|shape| union.add(&shape));
         let Some(coverage) = union.coverage(self.step(), 0.0, self.world) else { return Coat::default() };
         let mut coat =
-            Coat::of(&coverage.outlines(), self.launch, self.dials, |at| self.inked(at, 0.5 * self.launch.width));
+            Coat::of(coverage.outlines(), self.launch, self.dials, |at| self.inked(at, 0.5 * self.launch.width));
         coat.add_glints(drops.iter().map(Comma::head), self.dials);
         coat
     }

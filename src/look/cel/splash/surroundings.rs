@@ -1,22 +1,31 @@
 //! What a splash meets: the solids round it, and the surface under it.
 
+use kurbo::Point;
+
 use super::ground::Ground;
 use super::launch::Launch;
+use super::screens::Screens;
 use super::walls::Walls;
 use crate::look::Subject;
+use crate::take::impact::ImpactKind;
 
 #[derive(Default)]
 pub struct Surroundings {
     walls: Option<Walls>,
+    screens: Option<Screens>,
     pub ground: Option<Ground>,
 }
 
 impl Surroundings {
-    /// Only the slice is known, so a splash in front of it or behind meets nothing. Nor does a small one.
+    /// Only the slice is known, so a splash in front of it or behind meets nothing. A small one has no room to.
     pub fn of(launch: &Launch, subject: &Subject) -> Self {
-        match launch.impact.depth == 0.0 && !launch.is_small() && launch.height > 0.0 {
-            true => Self { walls: Walls::round(launch, subject.solids), ground: Ground::under(launch, subject) },
-            false => Self::default(),
+        if launch.impact.depth != 0.0 || launch.height <= 0.0 {
+            return Self::default();
+        }
+        Self {
+            walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
+            screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
+            ground: Ground::under(launch, subject),
         }
     }
 
@@ -24,5 +33,10 @@ impl Surroundings {
     pub fn fit(&self, aside: f64, height: f64) -> (f64, f64) {
         let (aside, height) = self.walls.as_ref().map_or((aside, height), |walls| walls.confine(aside, height));
         (aside, height + self.ground.as_ref().map_or(0.0, |ground| ground.lift(aside, height)))
+    }
+
+    /// `at` on the canvas, unless a thin wall is in the way.
+    pub fn stop(&self, at: Point) -> Point {
+        self.screens.as_ref().map_or(at, |screens| screens.stop(at))
     }
 }

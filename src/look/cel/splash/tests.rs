@@ -1,0 +1,240 @@
+//! Splashes on their own, from impacts that are made for the purpose.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use kurbo::{BezPath, PathEl, Rect, Shape};
+use serde_json::{Value, json};
+
+use super::pattern::Pattern;
+use super::{Half, Launch};
+use crate::assets::Pictures;
+use crate::geom::{contour, random};
+use crate::look::tests::{area, is_near, scene_of};
+use crate::look::{self, Drawing, Mark, Pass, View, raster};
+use crate::scene::Scene;
+use crate::scene::notes::splash::SplashShape;
+use crate::take::impact::{Impact, ImpactKind};
+use crate::take::record::Record;
+
+const KINDS: [ImpactKind; 3] = [ImpactKind::Plunge, ImpactKind::Splat, ImpactKind::Surge];
+const FOOT: [f64; 2] = [960.0, 900.0];
+
+/// A floor runs under the foot.
+fn scene(liquid: Value, mut elements: Vec<Value>) -> Scene {
+    elements.push(json!({ "kind": "obstacle", "path": "M-100 900 H2020 V1100 H-100 Z" }));
+    scene_of(json!({ "liquids": [liquid], "elements": elements }))
+}
+
+fn plain() -> Scene {
+    scene(json!({}), Vec::new())
+}
+
+fn impact(id: u64, kind: ImpactKind) -> Impact {
+    let up = [0.0, -1.0];
+    Impact { id, kind, at: FOOT, normal: up, axis: up, width: 150.0, speed: 1200.0, ..Impact::default() }
+}
+
+fn drawn(scene: &Scene, impact: Impact, lives: f64) -> Drawing {
+    let impacts = vec![Impact { age: lives * Launch::of(&impact, scene, 1).life, ..impact }];
+    let record = Record { impacts, ..Record::of_liquid(1, 3.0, Vec::new()) };
+    look::draw(scene, &Pictures::default(), 1, &[Arc::new(record)])
+}
+
+fn picture(scene: &Scene, drawing: &Drawing) -> RgbaImage {
+    raster(drawing, &View::whole(&scene.canvas, 0.25))
+}
+
+/// The outlines of the layers whose names end so.
+fn outlines(drawing: &Drawing, ending: &str) -> Vec<BezPath> {
+    let marks = drawing.layers.iter().filter(|layer| layer.name.ends_with(ending)).flat_map(|layer| &layer.marks);
+    let parts = marks.flat_map(|mark| match mark {
+        Mark::Fill { shape, .. } => shape.elements().split_inclusive(|part| *part == PathEl::ClosePath),
+        _ => unreachable!(),
+    });
+    parts.map(|parts| parts.iter().copied().collect()).collect()
+}
+
+fn bounds(drawing: &Drawing) -> Rect {
+    let all = [outlines(drawing, "splash"), outlines(drawing, "splash drops")].concat();
+    all.iter().map(Shape::bounding_box).reduce(|all, one| all.union(one)).unwrap()
+}
+
+#[test]
+fn the_cells_of_a_pattern_tile_its_sheet() {
+    for id in 0..200 {
+        let size = |which| 20.0 * 60_f64.powf(random::unit(id, which).into());
+        let launch = Launch::of(
+            &Impact { width: size(0), speed: 3.0 * size(1), ..impact(id, KINDS[id as usize % 3]) },
+            &plain(),
+            1,
+        );
+        let pattern = Pattern::of(&launch, Half::BOTH[id as usize % 2]);
+        let cells =
+            pattern.cells.iter().map(|cell| Vec::from_iter(cell.corners.iter().map(|&knot| pattern.knots[knot].at)));
+        assert!(is_near(cells.map(|corners| contour::area(&corners)).sum(), 2.0, 1e-6), "{id}");
+        assert!(pattern.knots.iter().filter(|knot| knot.rank.is_some()).count() >= 2, "{id}");
+    }
+}
+
+#[test]
+fn a_sheet_opens_whole_then_tears_then_beads_and_leaves_nothing() {
+    for (id, kind) in (0..6).zip(KINDS.into_iter().cycle()) {
+        let at = |lives| drawn(&plain(), impact(id, kind), lives);
+        let holes = |drawing| outlines(&drawing, "far splash").iter().filter(|piece| piece.area() < -100.0).count();
+        assert!(holes(at(0.1)) == 0 && holes(at(0.42)) >= 3, "{id}: {} holes", holes(at(0.42)));
+        let beaded = at(1.0);
+        let mut sizes = Vec::from_iter(outlines(&beaded, "splash drops").iter().map(|drop| drop.area().sqrt()));
+        sizes.sort_by(f64::total_cmp);
+        assert!(outlines(&beaded, "splash").is_empty(), "{id}");
+        assert!(sizes.len() >= 20 && sizes[sizes.len() - 1] > 2.5 * sizes[sizes.len() / 3], "{id}: {sizes:?}");
+        assert!([0.0, 3.0].into_iter().all(|lives| at(lives).layers.is_empty()), "{id}");
+    }
+}
+
+#[test]
+fn its_height_goes_as_a_power_of_the_froude_number_and_half_of_it_comes_in_a_seventh_of_its_life() {
+    let height = |width, speed, lives| {
+        FOOT[1] - bounds(&drawn(&plain(), Impact { width, speed, ..impact(1, ImpactKind::Plunge) }, lives)).y0
+    };
+    let usual = height(150.0, 1200.0, 0.5);
+    assert!(is_near(height(150.0, 1800.0, 0.5) / usual, 1.5_f64.powf(0.8), 0.15));
+    assert!(is_near(height(75.0, 1200.0, 0.5) / usual, 0.5_f64.powf(0.6), 0.15));
+    assert!(height(150.0, 1200.0, 0.14) > 0.5 * usual && is_near(height(150.0, 1200.0, 0.7), usual, 0.15));
+}
+
+#[test]
+fn no_two_are_alike() {
+    let scene = plain();
+    let pictures =
+        Vec::from_iter((0..5).map(|id| picture(&scene, &drawn(&scene, impact(id, ImpactKind::Plunge), 0.45))));
+    for (index, one) in pictures.iter().enumerate() {
+        for other in &pictures[..index] {
+            let count = |join: fn(u8, u8) -> u8| {
+                one.pixels().zip(other.pixels()).filter(|(a, b)| join(a[3], b[3]) > 127).count() as f64
+            };
+            assert!(count(u8::min) < 0.65 * count(u8::max));
+        }
+    }
+}
+
+#[test]
+fn it_follows_its_slant_and_its_notes() {
+    let (scene, usual) = (plain(), impact(2, ImpactKind::Plunge));
+    let noted = |shape| bounds(&drawn(&scene, Impact { shape, ..usual }, 0.45));
+    let (before, shape) = (noted(SplashShape::default()), SplashShape::default());
+    assert!(is_near(noted(SplashShape { height: 1.5, ..shape }).height() / before.height(), 1.5, 0.1));
+    assert!(is_near(noted(SplashShape { width: 1.5, ..shape }).width() / before.width(), 1.5, 0.1));
+    assert!(noted(SplashShape { lean: -25.0, ..shape }).center().x < before.center().x - 60.0);
+    assert!(
+        bounds(&drawn(&scene, Impact { axis: [0.5, -0.866], ..usual }, 0.45)).center().x > before.center().x + 60.0
+    );
+    let left =
+        |tear| area(&picture(&scene, &drawn(&scene, Impact { shape: SplashShape { tear, ..shape }, ..usual }, 0.4)));
+    assert!(left(-1.0) > 1.1 * left(0.0) && left(0.0) > 1.1 * left(1.0));
+    assert!(drawn(&scene, Impact { shape: SplashShape { hidden: true, ..shape }, ..usual }, 0.4).layers.is_empty());
+}
+
+#[test]
+fn thick_liquid_throws_a_low_slow_whole_sheet_and_honey_none() {
+    let (water, usual) = (plain(), impact(3, ImpactKind::Plunge));
+    let [slime, honey] = [6, 10].map(|viscosity| scene(json!({ "viscosity": viscosity }), Vec::new()));
+    assert!(Launch::of(&usual, &slime, 1).life > 1.3 * Launch::of(&usual, &water, 1).life);
+    let drawing = drawn(&slime, usual, 0.6);
+    assert!(bounds(&drawing).height() < 0.75 * bounds(&drawn(&water, usual, 0.6)).height());
+    assert!(outlines(&drawing, "splash").iter().all(|piece| piece.area() > -100.0));
+    assert!(drawn(&honey, usual, 0.6).layers.is_empty());
+}
+
+#[test]
+fn it_stays_in_a_glass_and_under_a_ceiling() {
+    let wall = |path| json!({ "kind": "obstacle", "path": path, "thickness": 12 });
+    let (glass, roofed) =
+        (scene(json!({}), vec![wall("M800 100 V900 M1120 100 V900")]), scene(json!({}), vec![wall("M300 680 H1600")]));
+    for (id, kind) in (0..).zip(KINDS) {
+        for lives in [0.2, 0.5, 0.8, 1.1] {
+            let [within, under] = [&glass, &roofed].map(|scene| bounds(&drawn(scene, impact(id, kind), lives)));
+            assert!(
+                within.x0 > 775.0 && within.x1 < 1145.0 && under.y0 > 655.0,
+                "{kind:?} {lives}: {within:?} {under:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn drops_land_with_small_splashes_and_a_column_rebounds_only_from_liquid() {
+    let scene = plain();
+    for kind in KINDS {
+        let usual = impact(4, kind);
+        let launch =
+            |lives| Launch::of(&Impact { age: lives * Launch::of(&usual, &scene, 1).life, ..usual }, &scene, 1);
+        let (early, late) = (launch(1.5).landings(), launch(2.0).landings());
+        assert!(launch(0.8).landings().is_empty() && (late.len() >= 3) == (kind != ImpactKind::Surge));
+        for landing in early {
+            let later = late.iter().find(|later| later.id == landing.id).unwrap();
+            assert!(later.at == landing.at && is_near(later.age - landing.age, 0.5 * launch(0.0).life, 1e-6));
+            assert!(Launch::of(&landing, &scene, 1).height < 0.25 * launch(0.0).height);
+        }
+        assert_eq!(outlines(&drawn(&scene, usual, 1.3), "splash column").is_empty(), kind != ImpactKind::Plunge);
+    }
+}
+
+/// In a 200th of its life, no paint comes or goes more than 24 px from the paint before or after.
+#[test]
+fn nothing_pops() {
+    for (id, kind, liquid) in
+        [(5, KINDS[0], json!({})), (6, KINDS[2], json!({})), (7, KINDS[1], json!({ "viscosity": 5 }))]
+    {
+        let scene = scene(liquid, Vec::new());
+        let view = View { passes: vec![Pass::Fill, Pass::Drops], ..View::whole(&scene.canvas, 0.25) };
+        let at = |step: u32| raster(&drawn(&scene, impact(id, kind), f64::from(step) / 200.0), &view);
+        let stray = |one: &RgbaImage, other: &RgbaImage| {
+            let is_near_paint = |x: u32, y: u32| {
+                let round =
+                    (x.saturating_sub(6)..x + 7).flat_map(|x| (y.saturating_sub(6)..y + 7).map(move |y| (x, y)));
+                round.into_iter().any(|(x, y)| other.get_pixel_checked(x, y).is_some_and(|pixel| pixel[3] > 0))
+            };
+            16 * one
+                .enumerate_pixels()
+                .filter(|(x, y, pixel)| pixel[3] > 127 && other[(*x, *y)][3] == 0 && !is_near_paint(*x, *y))
+                .count()
+        };
+        let mut before = at(1);
+        for step in 2..=445 {
+            let now = at(step);
+            assert!(stray(&now, &before) + stray(&before, &now) <= 100, "{kind:?} at {step}");
+            before = now;
+        }
+    }
+}
+
+#[test]
+fn any_impact_draws_finite_shapes_in_every_style() {
+    for (id, style) in
+        (0..90).zip(["anime water", "flat cartoon", "ink", "lava", "slime", "pixel art"].into_iter().cycle())
+    {
+        let chance = |which| f64::from(random::unit(id, which));
+        let mut scene =
+            scene(json!({ "look": { "cel": { "style": style } }, "viscosity": 8.0 * chance(0).powi(3) }), Vec::new());
+        scene.world.gravity = [[0.0, 2000.0], [0.0, 0.0], [-3000.0, 500.0]][id as usize / 6 % 3].into();
+        scene.canvas.tilt = 40.0 * (id / 18 % 2) as f64;
+        let turned = |which| [(6.3 * chance(which)).cos(), (6.3 * chance(which)).sin()];
+        let shape = SplashShape {
+            height: 0.1 + 3.9 * chance(1),
+            width: 0.1 + 3.9 * chance(2),
+            tear: 2.0 * chance(3) - 1.0,
+            ..SplashShape::default()
+        };
+        let (width, speed) = (3000_f64.powf(chance(4)), 20_000_f64.powf(chance(5)));
+        let odd = Impact {
+            width,
+            speed,
+            normal: turned(6),
+            axis: turned(7),
+            shape,
+            ..impact(id, KINDS[id as usize / 5 % 3])
+        };
+        assert!(outlines(&drawn(&scene, odd, 2.2 * chance(8)), "").iter().all(BezPath::is_finite), "{id}");
+    }
+}
