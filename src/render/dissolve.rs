@@ -18,7 +18,6 @@ use crate::look::position;
 use crate::look::tuning::{mark_scale, settings};
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
-use crate::scene::look::{Look, LookKind};
 use crate::take::record::{Particle, Record};
 use slits::Course;
 
@@ -42,8 +41,8 @@ settings! {
         thin_reach: f32 = 0.25,
         /// A particle's weight falls to nothing over this amount.
         softness: f32 = 0.08,
-        /// Splashes and artwork have gone by this amount.
-        dressing_gone: f64 = 0.24,
+        /// Artwork has gone by this amount.
+        artwork_gone: f64 = 0.24,
     }
 }
 
@@ -96,10 +95,6 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
         seed.value = stays * (BEAD.min_life + (1.0 - BEAD.min_life) * seed.value);
     }
     let beading = BEAD.pull * eased(BEAD.pulling, amount);
-    // The jets that splashes stand for must not come back as those are withdrawn.
-    let withdrawn = (2.0 * amount / LACE.dressing_gone as f32).min(1.0);
-    let crown = |look: &Look| f32::from(look.kind == LookKind::Cel) * look.cel.crown.at(record.frame.into()) as f32;
-    let crowns: Vec<f32> = scene.materials.iter().map(|material| withdrawn * crown(&material.look)).collect();
     let thin = |particle: &Particle| {
         let at = Vec2::from(particle.drawn_position());
         let in_lace = slits.at(point(at)).min(LACE.by_bulk[0] + LACE.by_bulk[1] * bulk(at).powi(2));
@@ -117,18 +112,16 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
         let spray_life = BEAD.spray_life[0] + BEAD.spray_life[1] * random::unit(key, particle.id);
         let as_spray = (particle.alone / BEAD.spray_seconds).min(1.0) * spray_life;
         let lasts = bead.map_or(0.0, kept).max(in_lace).max(as_spray).clamp(LACE.softness, 1.0);
-        let left = ((lasts - amount) / LACE.softness).min(1.0)
-            * (1.0 - particle.thrown * crowns[usize::from(particle.liquid)]);
+        let left = ((lasts - amount) / LACE.softness).min(1.0);
         let shift = Vec2::from(particle.shift) + bead.map_or(Vec2::ZERO, towards);
         (left > 0.0).then_some(Particle { weight: particle.weight * left, shift: shift.into(), ..*particle })
     };
     record.with_particles(record.liquid.particles.par_iter().filter_map(thin).collect())
 }
 
-/// Takes away splashes and artwork. They are not drawn from particles, so they would stay whole.
-pub fn withdraw_dressing(scene: &mut Scene, amount: f64) {
-    let left = |value: &f64| value * (1.0 - amount / LACE.dressing_gone).max(0.0);
-    scene.materials.iter_mut().for_each(|liquid| liquid.look.cel.crown.change_all(left));
+/// Takes away artwork. It is not drawn from particles, so it would stay whole.
+pub fn withdraw_artwork(scene: &mut Scene, amount: f64) {
+    let left = |value: &f64| value * (1.0 - amount / LACE.artwork_gone).max(0.0);
     for element in &mut scene.elements {
         if let Kind::Target(target) = &mut element.kind {
             target.artwork.iter_mut().for_each(|artwork| artwork.reveal.change_all(left));

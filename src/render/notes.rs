@@ -64,7 +64,7 @@ pub(super) fn apply<'a>(scene: &'a Scene, time: f64, records: &Records) -> (Cow<
     let amount = scene.notes.dissolve.within(frame, 0.0);
     if let Some(now) = records.last_mut().filter(|_| amount > 0.0) {
         *now = Arc::new(dissolve::dissolved(now, &scene, amount as f32));
-        dissolve::withdraw_dressing(scene.to_mut(), amount);
+        dissolve::withdraw_artwork(scene.to_mut(), amount);
     }
     (scene, records)
 }

@@ -5,7 +5,7 @@ use kurbo::Point;
 
 use super::comma::Comma;
 use super::flight::{Flight, Moment};
-use super::membrane::{age_when, torn};
+use super::membrane::torn;
 use super::pattern::{Knot, Pattern, Strand, chance};
 use crate::geom::random;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
@@ -259,14 +259,14 @@ impl Lace<'_> {
             (0..SPECKS.thrown).map(|which| {
                 let key = random::mix(tip.key, 10 + which);
                 let x = (tip.at.x + Lerp(-SPECKS.stray, SPECKS.stray).at(chance(key, 0))).clamp(-1.0, 1.0);
-                (key, Point::new(x, SPECKS.ahead.at(chance(key, 1))), SPECKS.born.at(chance(key, 2)), 1.0)
+                (key, Point::new(x, SPECKS.ahead.at(chance(key, 1))), self.age - SPECKS.born.at(chance(key, 2)), 1.0)
             })
         });
         let satellites = self.pattern.strands.iter().enumerate().map(|(index, strand)| {
-            (strand.key, self.waist(index), age_when(launch, self.snap(index) - 0.5 * SPECKS.growth), SPECKS.satellites)
+            (strand.key, self.waist(index), self.torn - self.snap(index) + 0.5 * SPECKS.growth, SPECKS.satellites)
         });
-        let speck = |(key, at, born, share): (u64, Point, f64, f64)| {
-            let (since, life) = (self.age - born, SPECKS.life.at(chance(key, 5)));
+        let speck = |(key, at, since, share): (u64, Point, f64, f64)| {
+            let life = SPECKS.life.at(chance(key, 5));
             let dealt = Smoothstep(0.0, 0.1).at(launch.specks * share * (1.0 - launch.thick) - chance(key, 6));
             let size = dealt * Smoothstep(0.0, SPECKS.growth).at(since) * Smoothstep(life, 0.4 * life).at(since);
             let radius = SPECKS.small.at(launch.small)

@@ -1,4 +1,6 @@
-//! The column that rebounds from a crown's crater (Worthington 1908), and the drop that it sheds.
+//! The column that rebounds from a crown's crater (Worthington 1908), and the drops that it sheds.
+
+use std::f64::consts::TAU;
 
 use kurbo::Point;
 
@@ -6,105 +8,177 @@ use super::comma::Comma;
 use super::launch::Launch;
 use super::pattern::chance;
 use super::surroundings::Surroundings;
+use crate::geom::ease::smoothstep;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
 
 settings! {
-    /// Times are fractions of its own life, heights are of its own height, and radii are in its `radius`.
     COLUMN: ColumnSettings {
         /// When it starts and ends, in the splash's lives.
-        span: [f64; 2] = [0.72, 2.0],
-        /// In the splash's heights, at random. A slanting blow or thick liquid gives less.
-        height: Lerp = Lerp(0.7, 0.92),
+        span: [f64; 2] = [0.76, 1.95],
+        /// In the splash's heights, at random. A slanting blow, thick liquid and a raindrop give less.
+        height: Lerp = Lerp(0.68, 0.95),
         upright: Smoothstep = Smoothstep(1.0, 0.2),
         thick: Lerp = Lerp(1.0, 0.6),
         small: Lerp = Lerp(1.0, 0.6),
-        /// In the splash's widths, and at most in its heights.
-        radius: f64 = 0.135,
-        max_radius: f64 = 0.07,
-        /// The head's arc is this power of a parabola's distance from its top, so it hangs.
-        hang: f64 = 2.1,
-        /// The stem thins under the head until it parts, and has sunk by the second time.
-        parting: f64 = 0.34,
-        sunk: f64 = 0.8,
+        /// In the splash's widths. It is kept between these fractions of its own height.
+        radius: f64 = 0.12,
+        slenderness: [f64; 2] = [0.045, 0.062],
+        small_radius: Lerp = Lerp(1.0, 2.2),
+        /// How far its top bends aside: by chance, and against the splash's lean.
+        sway: Lerp = Lerp(-0.16, 0.16),
+        lean: f64 = -0.3,
+    }
+}
+
+settings! {
+    /// Times are fractions of the column's life, places run from 0 at the foot to 1 at the top, and radii are in its own.
+    STEM: StemSettings {
+        grown: Smoothstep = Smoothstep(0.0, 0.14),
+        /// It thins under its head until that parts, and has sunk by the second time.
+        parting: f64 = 0.33,
+        sunk: f64 = 0.82,
+        /// The radius of its neck as it thins, and where the neck is.
+        neck: Lerp = Lerp(0.9, 0.1),
+        neck_place: Smoothstep = Smoothstep(0.4, 0.92),
+        /// By how far it has sunk: its top recoils by this fraction, rounds off, and at last goes.
+        recoiling: Smoothstep = Smoothstep(0.0, 0.25),
+        recoil: f64 = 0.25,
+        rounding: Smoothstep = Smoothstep(0.0, 0.35),
+        going: Smoothstep = Smoothstep(1.0, 0.6),
         /// Its foot's radius, and the height in which that flare dies away.
-        foot: f64 = 4.2,
-        flare: f64 = 0.09,
+        foot: f64 = 3.8,
+        flare: f64 = 0.17,
         /// From the side, it starts this far under the surface.
         root: f64 = 0.05,
-        /// The swellings that run up it: how deep, and how many.
-        ripple: f64 = 0.2,
-        ripples: Lerp = Lerp(1.6, 2.4),
-        /// How far it bends aside, by chance and by the splash's lean.
-        sway: f64 = 0.13,
-        lean: f64 = -0.3,
-        /// The second, smaller drop: its radius, and how far it lies from the stem to the head.
-        satellite: f64 = 0.42,
-        between: f64 = 0.45,
+        /// The swellings that run up each side: how deep, how many, how fast, and how far the two sides are out of step.
+        ripple: f64 = 0.26,
+        ripples: Lerp = Lerp(1.7, 2.6),
+        climb: f64 = 1.5,
+        stagger: f64 = 0.16,
         points: usize = 28,
     }
 }
 
-/// The stem, and the drops on it or over it. Empty unless a crown rebounds now.
-pub fn shapes(launch: &Launch, round: &Surroundings) -> (Vec<Polygon>, Vec<Comma>) {
-    let time = (launch.age() - COLUMN.span[0]) / (COLUMN.span[1] - COLUMN.span[0]);
-    let height = launch.height
-        * COLUMN.height.at(chance(launch.seed, 2))
-        * COLUMN.upright.at(launch.lean.abs())
-        * COLUMN.thick.at(launch.thick)
-        * COLUMN.small.at(launch.small)
-        * launch.down.dot(-launch.up).max(0.0);
-    if launch.impact.kind != ImpactKind::Plunge || !(0.0..1.0).contains(&time) || height <= 0.0 {
-        return Default::default();
+settings! {
+    HEAD: HeadSettings {
+        radius: f64 = 1.35,
+        /// Its tail in radii, pointing down as it parts and up as it falls, and the times over which each comes or goes.
+        tails: [f64; 2] = [-3.2, 2.6],
+        parted: Smoothstep = Smoothstep(0.52, 0.28),
+        falling: Smoothstep = Smoothstep(0.55, 0.95),
+        /// The small drop that the neck leaves: its radius, when it swells, and how far it lies from the stem to the head.
+        satellite: f64 = 0.45,
+        swelling: Smoothstep = Smoothstep(0.33, 0.43),
+        between: f64 = 0.5,
+        satellite_falls: Smoothstep = Smoothstep(0.95, 0.72),
     }
-    let radius =
-        (COLUMN.radius * launch.width).min(COLUMN.max_radius * height).max(0.04 * launch.weight()).min(0.2 * height);
-    let sway = Lerp(-COLUMN.sway, COLUMN.sway).at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
-    let place = |aside: f64, up: f64| -> Point {
-        let (aside, up) = (aside + sway * height * up * up, up * height);
-        let (aside, up) = round.fit(aside, up);
-        launch.foot + launch.across() * aside + launch.up * up
-    };
-    let arc = |time: f64| 1.0 - libm::pow((2.0 * time - 1.0).abs(), COLUMN.hang);
-    let head = arc(time);
-    let parted = ((time - COLUMN.parting) / (COLUMN.sunk - COLUMN.parting)).max(0.0);
-    let top = arc(time.min(COLUMN.parting))
-        * (1.0 - 0.25 * Smoothstep(0.0, 0.25).at(parted))
-        * (1.0 - parted * parted).max(0.0);
-    let (neck, shown) =
-        (Smoothstep(COLUMN.parting, 0.1).at(time), Smoothstep(0.0, 0.1).at(time) * Smoothstep(1.0, 0.75).at(parted));
-    let waves = COLUMN.ripples.at(chance(launch.seed, 4));
+}
 
-    let side = |step: usize| {
-        let t = step as f64 / COLUMN.points as f64;
-        let t = t * t * (3.0 - 2.0 * t);
-        let swelling =
-            1.0 + COLUMN.ripple * libm::sin(std::f64::consts::TAU * (waves * t - 1.5 * time + chance(launch.seed, 5)));
-        // Thin under the head while that parts, and round once it has.
-        let waist = Lerp(1.0, Lerp(0.12, 0.85).at(neck)).at(Smoothstep(0.35, 0.92).at(t));
-        let blunt = Lerp(waist, 0.8 * (1.0 - t.powi(6)).sqrt()).at(Smoothstep(0.0, 0.4).at(parted));
-        let flare = (COLUMN.foot - 1.0) * libm::exp(-t * top.max(0.3) / COLUMN.flare) * (1.0 - t * t);
-        let half = radius * shown.sqrt() * (0.85 * blunt * swelling + flare);
-        let up = t * top - COLUMN.root * (1.0 - t).powi(8) * f64::from(u8::from(launch.perspective.is_side_view()));
-        [place(-half, up), place(half, up)]
-    };
-    let mut stems = vec![brush::between((0..=COLUMN.points).map(side))];
-    stems.push(brush::oval(
-        launch.foot,
-        launch.across() * radius * COLUMN.foot * shown.sqrt(),
-        radius * COLUMN.foot * shown.sqrt() * launch.perspective.squash,
-    ));
+pub struct Column<'a> {
+    launch: &'a Launch,
+    round: &'a Surroundings,
+    /// From 0 to 1.
+    time: f64,
+    height: f64,
+    radius: f64,
+    sway: f64,
+}
 
-    let drop = |up: f64, radius: f64, trail: f64| Comma {
-        spine: vec![place(0.0, up), place(0.0, up + trail * radius / height)],
-        radius: radius * Smoothstep(0.0, 2.0 * radius).at(up * height).sqrt(),
-        waist: 0.0,
-        is_tail: true,
-    };
-    let trail =
-        Lerp(-3.2, 0.0).at(Smoothstep(COLUMN.parting - 0.05, 0.52).at(time)) + 2.6 * Smoothstep(0.55, 0.95).at(time);
-    let satellite = COLUMN.satellite * radius * Smoothstep(0.0, 0.2).at(parted) * (1.0 - launch.thick);
-    let second = Lerp(top, head).at(COLUMN.between) * Smoothstep(0.97, 0.8).at(time);
-    (stems, vec![drop(head, 1.25 * radius, trail), drop(second, satellite, 0.6 * trail)])
+/// The height of something thrown up at time 0, which is back at 1.
+fn arc(time: f64) -> f64 {
+    4.0 * time * (1.0 - time)
+}
+
+impl<'a> Column<'a> {
+    /// `None` unless a crown rebounds now.
+    pub fn of(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {
+        let time = (launch.age() - COLUMN.span[0]) / (COLUMN.span[1] - COLUMN.span[0]);
+        let height = launch.height
+            * COLUMN.height.at(chance(launch.seed, 2))
+            * COLUMN.upright.at(launch.lean.abs())
+            * COLUMN.thick.at(launch.thick)
+            * COLUMN.small.at(launch.small)
+            * launch.down.dot(-launch.up).max(0.0);
+        let [thinnest, thickest] = COLUMN.slenderness.map(|fraction| fraction * height);
+        let radius = (COLUMN.radius * launch.width).clamp(thinnest, thickest)
+            * COLUMN.small_radius.at(launch.small.max(launch.thick));
+        let sway = COLUMN.sway.at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
+        let rebounds = launch.impact.kind == ImpactKind::Plunge && (0.0..1.0).contains(&time) && height > 0.0;
+        rebounds.then_some(Self { launch, round, time, height, radius: radius * (1.0 - launch.dissolved), sway })
+    }
+
+    /// `up` is in its heights.
+    fn place(&self, aside: f64, up: f64) -> Point {
+        let (aside, up) = self.round.fit(aside + self.sway * self.height * up * up, up * self.height);
+        self.launch.foot + self.launch.across() * aside + self.launch.up * up
+    }
+
+    /// From 0 as the head parts to 1 when the stem has gone.
+    fn sunk(&self) -> f64 {
+        ((self.time - STEM.parting) / (STEM.sunk - STEM.parting)).clamp(0.0, 1.0)
+    }
+
+    fn top(&self) -> f64 {
+        arc(self.time.min(STEM.parting))
+            * (1.0 - STEM.recoil * STEM.recoiling.at(self.sunk()))
+            * (1.0 - self.sunk().powi(2))
+    }
+
+    fn stem_radius(&self) -> f64 {
+        self.radius * STEM.grown.at(self.time) * STEM.going.at(self.sunk())
+    }
+
+    pub fn foot_radius(&self) -> f64 {
+        STEM.foot * self.stem_radius()
+    }
+
+    /// The point of the stem at `t` from its foot, and `side` from -1 on its left edge to 1 on its right.
+    fn on_stem(&self, t: f64, side: f64) -> Point {
+        let phase =
+            STEM.ripples.at(chance(self.launch.seed, 4)) * t - STEM.climb * self.time + chance(self.launch.seed, 5);
+        let swelling = 1.0 + STEM.ripple * libm::sin(TAU * (phase + STEM.stagger * side));
+        let necked = Lerp(1.0, STEM.neck.at(smoothstep(self.time / STEM.parting))).at(STEM.neck_place.at(t));
+        let profile = Lerp(necked, (1.0 - t.powi(6)).sqrt()).at(STEM.rounding.at(self.sunk()));
+        let half = Lerp(profile * swelling, STEM.foot).at(libm::exp(-t / STEM.flare) * (1.0 - t));
+        let root = STEM.root * self.launch.perspective.side_on() * STEM.grown.at(self.time) * (1.0 - t).powi(8);
+        self.place(side * half * self.stem_radius(), t * self.top() - root)
+    }
+
+    /// The stem, and the ellipse that it stands on.
+    pub fn stem(&self) -> [Polygon; 2] {
+        let places = (0..=STEM.points).map(|step| smoothstep(step as f64 / STEM.points as f64));
+        let (launch, foot) = (self.launch, self.foot_radius());
+        [
+            brush::between(places.map(|t| [-1.0, 1.0].map(|side| self.on_stem(t, side)))),
+            brush::oval(self.place(0.0, 0.0), launch.across() * foot, foot * launch.perspective.squash),
+        ]
+    }
+
+    /// Slivers up the stem that swell in the middle, each between two sides and two places.
+    pub fn streaks(&self, slivers: &[([f64; 2], [f64; 2])]) -> Vec<Polygon> {
+        let sliver = |&([one, other], [from, to]): &([f64; 2], [f64; 2])| {
+            brush::between(
+                (0..=STEM.points / 2)
+                    .map(|step| 2.0 * step as f64 / STEM.points as f64)
+                    .map(|t| [one, Lerp(one, other).at(arc(t))].map(|side| self.on_stem(Lerp(from, to).at(t), side))),
+            )
+        };
+        slivers.iter().map(sliver).collect()
+    }
+
+    pub fn drops(&self) -> [Comma; 2] {
+        let time = self.time;
+        let tail = HEAD.tails[0] * HEAD.parted.at(time) + HEAD.tails[1] * HEAD.falling.at(time);
+        let drop = |up: f64, radius: f64| Comma {
+            spine: vec![self.place(0.0, up), self.place(0.0, up + tail * radius / self.height)],
+            radius: radius * Smoothstep(0.0, 2.0 * self.radius).at(up * self.height).sqrt(),
+            waist: 0.0,
+            is_tail: true,
+        };
+        let satellite = HEAD.satellite * HEAD.swelling.at(time) * (1.0 - self.launch.thick);
+        let between = Lerp(self.top(), arc(time)).at(HEAD.between) * HEAD.satellite_falls.at(time);
+        [drop(arc(time), HEAD.radius * self.radius), drop(between, satellite * self.radius)]
+    }
 }

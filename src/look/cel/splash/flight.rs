@@ -227,11 +227,11 @@ impl<'a> Flight<'a> {
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
         let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
-        let (fitted, raised) = self.round.fit(aside, shown - self.cone.sunk * now.rise * (1.0 - y.min(1.0)));
-
         let level = launch.perspective.squash;
-        let squash = Lerp(level, level.max(FLIGHT.squash)).at(FLIGHT.airborne.at(shown / launch.natural().height));
-        let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - squash * depth);
+        let steeper = (FLIGHT.squash - level).max(0.0) * FLIGHT.airborne.at(shown / launch.natural().height);
+        let sunk = self.cone.sunk * now.rise * (1.0 - y.min(1.0));
+        let (fitted, raised) = self.round.fit(aside, shown - steeper * depth - sunk);
+        let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - level * depth);
         Place { drawn: self.round.stop(drawn), height, aside, depth }
     }
 }

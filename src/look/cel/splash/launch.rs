@@ -71,6 +71,8 @@ pub struct Launch {
     pub(super) detail: f64,
     /// From 0 for water to 1 for slime.
     pub(super) thick: f64,
+    /// How far a note has dissolved it, from 0 to 1. It tears and shrinks where it is.
+    pub dissolved: f64,
     /// From 0 to 1 for a raindrop's.
     pub(super) small: f64,
     /// From 0, a sheet that stays whole, through 1 to 2, which tears at once.
@@ -89,6 +91,8 @@ pub struct Launch {
 
 /// The `tear` of a style at which a splash tears as the settings say.
 const USUAL_TEAR: f64 = 0.6;
+/// The dissolve at which nothing is left of a splash.
+const DISSOLVED: f64 = 0.9;
 
 impl Launch {
     /// How many lives it is drawn for, with its column and the last of its drops.
@@ -130,6 +134,7 @@ impl Launch {
             life: (life * SIZE.small_life.at(small)).min(Impact::LONGEST_LIFE / Self::LIVES_SHOWN),
             detail: scale * model * libm::pow(natural / model, SIZE.detail_power),
             thick,
+            dissolved: (scene.notes.dissolve.within(frame, 0.0) / DISSOLVED).min(1.0),
             small,
             tear: ((style.tear.at(time) / USUAL_TEAR).sqrt() * (1.0 - thick) * SIZE.small_tear.at(small) + shape.tear)
                 .clamp(0.0, 2.0),
@@ -163,9 +168,9 @@ impl Launch {
         Self { height: self.natural[0], width: self.natural[1], ..*self }
     }
 
-    /// The length that the thickness of its parts is measured in. They thin as `crown` takes the splash away.
+    /// The length that the thickness of its parts is measured in. They thin as `crown` or a dissolve takes the splash away.
     pub(super) fn weight(&self) -> f64 {
-        self.detail * (2.0 * self.height / self.natural[0]).min(1.0)
+        self.detail * (1.0 - self.dissolved.powi(2)) * (2.0 * self.height / self.natural[0]).min(1.0)
     }
 
     /// A factor on every part's size, which ends the splash however slowly it tears.
@@ -179,7 +184,7 @@ impl Launch {
     }
 
     pub fn is_shown(&self) -> bool {
-        self.height > 0.0 && self.age() > 0.0 && self.age() < Self::LIVES_SHOWN
+        self.height > 0.0 && self.dissolved < 1.0 && self.age() > 0.0 && self.age() < Self::LIVES_SHOWN
     }
 
     /// At right angles to `up`, and to the right when that is up the page.

@@ -29,6 +29,8 @@ settings! {
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
         pace: [f64; 3] = [0.0, 1.0, 1.6],
+        /// How far a whole dissolve tears it.
+        dissolve: f64 = 1.2,
         /// Points round a cell, for each unit of its length, and the fewest.
         density: f64 = 42.0,
         min_points: f64 = 18.0,
@@ -42,13 +44,12 @@ settings! {
 
 /// How far a sheet has torn by `age`: the age at which one with the usual `tear` has torn as far.
 pub fn torn(launch: &Launch, age: f64) -> f64 {
-    let [whole, usual, lace] = TEARING.pace;
-    age * if launch.tear < 1.0 { Lerp(whole, usual).at(launch.tear) } else { Lerp(usual, lace).at(launch.tear - 1.0) }
+    age * pace(launch) + TEARING.dissolve * launch.dissolved
 }
 
-/// The age at which it has torn as far as `torn`.
-pub fn age_when(launch: &Launch, torn_age: f64) -> f64 {
-    torn_age / torn(launch, 1.0)
+fn pace(launch: &Launch) -> f64 {
+    let [whole, usual, lace] = TEARING.pace;
+    if launch.tear < 1.0 { Lerp(whole, usual).at(launch.tear) } else { Lerp(usual, lace).at(launch.tear - 1.0) }
 }
 
 pub fn is_gone(launch: &Launch) -> bool {

@@ -2,6 +2,7 @@
 
 use kurbo::{Circle, Point, Rect};
 
+use super::column::Column;
 use super::comma::Comma;
 use super::flight::Flight;
 use super::launch::Launch;
@@ -9,7 +10,7 @@ use super::paint::Coat;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
 use super::union::{Coverage, Union};
-use super::{Half, beads, column, dressing, membrane};
+use super::{Half, beads, dressing, membrane};
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
@@ -35,6 +36,9 @@ settings! {
         head_start: f64 = 9.0,
         /// The line ends this far above the foot, so that the sheet joins the surface.
         inked: Smoothstep = Smoothstep(0.012, 0.05),
+        /// A streak of each tone on the column: from one side to another, with 1 towards the light, and from one height to another.
+        column_shade: ([f64; 2], [f64; 2]) = ([-1.1, 0.5], [0.0, 0.95]),
+        column_light: ([f64; 2], [f64; 2]) = ([0.75, -0.1], [0.02, 0.8]),
         /// A drop with a radius under this many units isn't drawn.
         min_radius: f64 = 0.7,
     }
@@ -55,7 +59,7 @@ impl Splash {
         let painter = Painter { launch, round, dials, world };
         let ([far, far_drops], [near, near_drops]) =
             rayon::join(|| painter.half(Half::Far), || painter.half(Half::Near));
-        Self { far_drops, far, column: painter.column(), near, near_drops }
+        Self { far_drops, far, column: painter.column().unwrap_or_default(), near, near_drops }
     }
 
     pub fn merged(mut self, other: Self) -> Self {
@@ -147,17 +151,21 @@ impl Painter<'_> {
         coat
     }
 
-    fn column(&self) -> Coat {
-        let (stems, drops) = column::shapes(self.launch, self.round);
-        let mut union = Union::default();
-        stems
-            .into_iter()
-            .chain(drops.iter().filter(|drop| drop.radius > 0.0).map(Comma::polygon))
-            .for_each(|shape| union.add(&shape));
-        let Some(coverage) = union.coverage(self.step(), 0.0, self.world) else { return Coat::default() };
-        let mut coat =
-            Coat::of(coverage.outlines(), self.launch, self.dials, |at| self.inked(at, 0.5 * self.launch.width));
-        coat.add_glints(drops.iter().map(Comma::head), self.dials);
-        coat
+    fn column(&self) -> Option<Coat> {
+        let Self { launch, dials, .. } = *self;
+        let column = Column::of(launch, self.round)?;
+        let (mut union, drops) = (Union::default(), column.drops());
+        column.stem().iter().for_each(|shape| union.add(shape));
+        drops.iter().filter(|drop| drop.radius > 0.0).for_each(|drop| union.add(&drop.polygon()));
+        let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines();
+        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, column.foot_radius()));
+        let lit = dials.towards_light(launch.foot).dot(launch.across()).signum();
+        let facing = |dial: f64, ([one, other], places): ([f64; 2], [f64; 2])| {
+            ([lit * one, lit * Lerp(one, other).at(dial)], places)
+        };
+        coat.add_shade(&column.streaks(&[facing(dials.shadow, SPLASH.column_shade)]), dials);
+        coat.add_streaks(&column.streaks(&[facing(dials.rim, SPLASH.column_light)]), dials);
+        coat.add_glints(drops.iter().map(Comma::head), dials);
+        Some(coat)
     }
 }
