@@ -23,12 +23,13 @@ pub mod warp;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Circle, Point, Vec2};
 
 use crate::assets::Pictures;
 use crate::evaluated::Evaluated;
 use crate::scene::look::LookKind;
 use crate::scene::{Frame, Scene};
+use crate::take::impact::Impact;
 use crate::take::record::{Particle, Record};
 use behind::Behind;
 pub use cel::as_drawn;
@@ -83,6 +84,13 @@ pub fn plane_level(scene: &Scene, frame: Frame, now: &Record, at: Point) -> Opti
     let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
     let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
     Planes::of(&Subject { scene, frame, solids, behind, now, before: &[], material: 0 }).level_at(at)
+}
+
+/// The head of each drop that has left the splash of `impact`, with the number that a note hides it by.
+pub fn splash_drops(scene: &Scene, frame: Frame, now: &Record, impact: &Impact) -> Vec<(usize, Circle)> {
+    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
+    let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
+    cel::splash::drops(&Subject { scene, frame, solids, behind, now, before: &[], material: impact.material }, impact)
 }
 
 /// Each material in its own look, with later ones in front.

@@ -67,7 +67,7 @@ impl Cone {
 
 /// The splash's drops that are in the air, hidden or not, each with its number.
 pub fn drops(impact: &Impact, scene: &Scene, frame: Frame) -> Vec<(usize, Circle)> {
-    Launch::of(&unhidden(impact), scene, frame).drops()
+    crate::look::splash_drops(scene, frame, &Default::default(), &unhidden(impact))
 }
 
 fn unhidden(impact: &Impact) -> Impact {

@@ -4,12 +4,13 @@
 use kurbo::Point;
 
 use super::comma::Comma;
-use super::flight::{Flight, Moment};
+use super::flight::{Flight, Moment, Place};
+use super::launch::Launch;
 use super::membrane::torn;
 use super::pattern::{Knot, Pattern, Strand, chance};
 use crate::geom::random;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
-use crate::take::impact::{Impact, ImpactKind, SplashShape};
+use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
     /// Radii are in the launch's `detail`, and ages in lives.
@@ -42,6 +43,8 @@ settings! {
         hiding: Smoothstep = Smoothstep(0.76, 0.6),
         /// Those of the lace mostly die in the air, and leave the fingers' heads to land.
         lace_life: f64 = 0.8,
+        /// A drop with at least this radius splashes as it lands.
+        splashing: f64 = 0.011,
         /// A fan's drops die in the air.
         fan_life: f64 = 0.9,
     }
@@ -65,6 +68,8 @@ settings! {
         tail_length: f64 = 0.9,
         /// A tail turns to trail along its drop's path in this time.
         turning: f64 = 0.22,
+        /// It is drawn as a drop by itself this long after, when what was too thin to show has been drawn in.
+        parted: f64 = 0.15,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
         trail: Lerp = Lerp(0.5, 0.1),
         trail_radii: Lerp = Lerp(8.0, 3.4),
@@ -91,19 +96,9 @@ settings! {
     }
 }
 
-settings! {
-    /// The small splash of a drop.
-    LANDING: LandingSettings {
-        /// A drop makes one if its radius is at least this, as it lands.
-        min_radius: f64 = 0.011,
-        /// In its radii.
-        width: f64 = 3.2,
-        height: f64 = 5.0,
-    }
-}
-
 /// The points of a strand's spine.
 const POINTS: usize = 9;
+const BISECTIONS: u32 = 14;
 
 #[derive(Default)]
 pub struct Beads {
@@ -211,7 +206,7 @@ impl Lace<'_> {
             let waist = full * grown * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt() * self.above(waist_at, full);
             let is_own_tail = knot.tail == Some(which);
             let left = if is_own_tail { 1.0 } else { (1.0 - since / STRANDS.recoil).clamp(0.0, 1.0).powi(2) };
-            is_free &= since > 0.0 && (is_own_tail || left == 0.0);
+            is_free &= since > if is_own_tail { STRANDS.parted } else { STRANDS.recoil };
             if left == 0.0 || radius.max(waist) <= 0.0 {
                 continue;
             }
@@ -285,41 +280,23 @@ impl Lace<'_> {
     }
 }
 
-/// The impacts of the drops that have come down on the surface that the sheet stands on.
+/// The impacts of the fingers' heads that have come down on the surface that the sheet stands on.
 pub fn landings(flight: &Flight, pattern: &Pattern) -> Vec<Impact> {
-    let (launch, age) = (flight.launch, flight.launch.age());
-    let (now, scale) = (flight.moment(age), launch.perspective.scale(launch.impact.depth));
+    let launch = flight.launch;
     let landing = |(index, knot): (usize, &Knot)| {
-        let is_down = |age: f64| flight.place(knot.at, flight.moment(age)).height < 0.0;
+        let place = |age: f64| flight.place(knot.at, flight.moment(age));
+        if knot.rank.is_none() || place(launch.age()).height >= 0.0 {
+            return None;
+        }
         // Bisection from fixed ends, so that every frame finds the same moment.
-        let halved = |[up, down]: [f64; 2], _| {
-            if is_down(0.5 * (up + down)) { [up, 0.5 * (up + down)] } else { [0.5 * (up + down), down] }
+        let halved = |[up, down]: [f64; 2], _| match f64::midpoint(up, down) {
+            middle if place(middle).height < 0.0 => [up, middle],
+            middle => [middle, down],
         };
-        let [_, when] = (0..14).fold([0.0, super::launch::Launch::LIVES_SHOWN], halved);
-        let (place, radius) =
-            (flight.place(knot.at, flight.moment(when)), radius(flight, pattern, index, when) / scale);
-        let is_drop = torn(launch, when) > STRANDS.tail_snap.1 + STRANDS.recoil;
-        let at = Point::new(launch.impact.at[0], launch.impact.at[1]) + launch.across() * place.aside / scale;
-        let [x, y] = launch.impact.drift.map(|speed| speed * when * launch.life);
-        (is_drop && knot.rank.is_some() && when < age && radius * scale > LANDING.min_radius * launch.detail).then(
-            || Impact {
-                id: knot.key >> 11,
-                at: [at.x + x, at.y + y],
-                depth: launch.impact.depth + place.depth / scale,
-                axis: launch.impact.normal,
-                width: LANDING.width * radius,
-                speed: launch.speed_for(LANDING.width * radius, LANDING.height * radius),
-                age: (age - when) * launch.life,
-                shape: SplashShape::default(),
-                ..launch.impact
-            },
-        )
+        let [_, when] = (0..BISECTIONS).fold([0.0, Launch::LIVES_SHOWN], halved);
+        let (Place { aside, depth, .. }, radius) = (place(when), radius(flight, pattern, index, when));
+        let is_drop = torn(launch, when) > STRANDS.tail_snap.1 && radius > KNOTS.splashing * launch.detail;
+        (is_drop && when < launch.age()).then(|| launch.landing(knot.key, when, radius, [aside, depth]))
     };
-    pattern
-        .knots
-        .iter()
-        .enumerate()
-        .filter(|(_, knot)| flight.place(knot.at, now).height < 0.0)
-        .filter_map(landing)
-        .collect()
+    pattern.knots.iter().enumerate().filter_map(landing).collect()
 }

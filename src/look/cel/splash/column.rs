@@ -11,7 +11,7 @@ use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
-use crate::take::impact::ImpactKind;
+use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
     COLUMN: ColumnSettings {
@@ -64,6 +64,8 @@ settings! {
 settings! {
     HEAD: HeadSettings {
         radius: f64 = 1.35,
+        /// By its height in radii, as it leaves the surface and goes back in.
+        clear: Smoothstep = Smoothstep(-0.2, 2.2),
         /// Its tail in radii, pointing down as it parts and up as it falls, and the times over which each comes or goes.
         tails: [f64; 2] = [-3.2, 2.6],
         parted: Smoothstep = Smoothstep(0.52, 0.28),
@@ -94,6 +96,17 @@ fn arc(time: f64) -> f64 {
 impl<'a> Column<'a> {
     /// `None` unless a crown rebounds now.
     pub fn of(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {
+        Self::at_any_time(launch, round).filter(|column| (0.0..1.0).contains(&column.time))
+    }
+
+    /// The impact of its head, once that has fallen back.
+    pub fn landing(launch: &Launch) -> Option<Impact> {
+        let round = Surroundings::default();
+        let column = Column::at_any_time(launch, &round).filter(|column| column.time > 1.0)?;
+        Some(launch.landing(!launch.seed, COLUMN.span[1], HEAD.radius * column.radius, [0.0; 2]))
+    }
+
+    fn at_any_time(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {
         let time = (launch.age() - COLUMN.span[0]) / (COLUMN.span[1] - COLUMN.span[0]);
         let height = launch.height
             * COLUMN.height.at(chance(launch.seed, 2))
@@ -105,7 +118,7 @@ impl<'a> Column<'a> {
         let radius = (COLUMN.radius * launch.width).clamp(thinnest, thickest)
             * COLUMN.small_radius.at(launch.small.max(launch.thick));
         let sway = COLUMN.sway.at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
-        let rebounds = launch.impact.kind == ImpactKind::Plunge && (0.0..1.0).contains(&time) && height > 0.0;
+        let rebounds = launch.impact.kind == ImpactKind::Plunge && height > 0.0;
         rebounds.then_some(Self { launch, round, time, height, radius: radius * (1.0 - launch.dissolved), sway })
     }
 
@@ -173,7 +186,7 @@ impl<'a> Column<'a> {
         let tail = HEAD.tails[0] * HEAD.parted.at(time) + HEAD.tails[1] * HEAD.falling.at(time);
         let drop = |up: f64, radius: f64| Comma {
             spine: vec![self.place(0.0, up), self.place(0.0, up + tail * radius / self.height)],
-            radius: radius * Smoothstep(0.0, 2.0 * self.radius).at(up * self.height).sqrt(),
+            radius: radius * HEAD.clear.times(self.radius).at(up * self.height),
             waist: 0.0,
             is_tail: true,
         };

@@ -1,7 +1,8 @@
 //! The size, pace and bearing of the splash that an impact throws.
 
-use kurbo::{Circle, Point, Rect, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
+use super::column::Column;
 use super::flight::Flight;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
@@ -10,7 +11,7 @@ use crate::geom::{fit::direction, random};
 use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, canvas_scale, mark_scale, settings};
 use crate::scene::{Frame, Scene};
-use crate::take::impact::{Impact, ImpactKind};
+use crate::take::impact::{Impact, ImpactKind, SplashShape};
 
 settings! {
     SIZE: SizeSettings {
@@ -37,6 +38,9 @@ settings! {
         small_life: Lerp = Lerp(1.0, 0.7),
         /// The crater in a flat simulation is this much wider than a round one. From the side, a crown must fill it.
         crater: f64 = 1.6,
+        /// The earliest age at which a drop lands, and the width and height of its own splash, in its radii.
+        first_landing: f64 = 0.6,
+        landing: [f64; 2] = [3.2, 5.0],
         /// As a tangent.
         max_lean: f64 = 1.2,
     }
@@ -158,6 +162,10 @@ impl Launch {
         Flight::half_span(self)
     }
 
+    pub(super) fn is_against_liquid(&self) -> bool {
+        !self.perspective.is_side_view() && self.impact.kind != ImpactKind::Splat
+    }
+
     /// It has no inside, and meets no solids.
     pub(super) fn is_small(&self) -> bool {
         self.small > 0.9
@@ -214,26 +222,29 @@ impl Launch {
             let pattern = Pattern::of(self, half);
             beads::landings(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern)
         };
-        if self.height > 0.0 && self.small < 0.5 {
-            Half::BOTH.into_iter().flat_map(of_half).collect()
-        } else {
-            Vec::new()
+        // No drop comes down before the sheet has torn, and a small splash has none that are large enough.
+        match self.height > 0.0 && self.small < 0.5 && self.age() > SIZE.first_landing {
+            true => Half::BOTH.into_iter().flat_map(of_half).chain(Column::landing(self)).collect(),
+            false => Vec::new(),
         }
     }
 
-    /// The head of each drop that has left the sheet, with the number that a note hides it by. Solids are left out, as
-    /// in `landings`.
-    pub fn drops(&self) -> Vec<(usize, Circle)> {
-        let of_half = |half| {
-            let pattern = Pattern::of(self, half);
-            beads::of(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern).free
-        };
-        let halves = Half::BOTH.into_iter().filter(|_| self.is_shown());
-        halves.flat_map(of_half).map(|(number, drop)| (number, drop.head())).collect()
-    }
-
-    /// The speed at which something `width` wide throws a splash `height` high.
-    pub(super) fn speed_for(&self, width: f64, height: f64) -> f64 {
-        (self.pull * width * libm::pow(height / (SIZE.height * width), SIZE.speed_power.recip())).sqrt()
+    /// The impact of a drop of its own that came down at `age`, to the right of the axis and towards the viewer.
+    pub(super) fn landing(&self, key: u64, age: f64, radius: f64, [aside, depth]: [f64; 2]) -> Impact {
+        let Impact { at, drift, normal, .. } = self.impact;
+        let (scale, seconds) = (self.perspective.scale(self.impact.depth), age * self.life);
+        let Vec2 { x, y } = self.across() * aside / scale + Vec2::new(drift[0], drift[1]) * seconds;
+        let [width, height] = SIZE.landing.map(|radii| radii * radius / scale);
+        Impact {
+            id: key >> (u64::BITS - f64::MANTISSA_DIGITS),
+            at: [at[0] + x, at[1] + y],
+            depth: self.impact.depth + depth / scale,
+            axis: normal,
+            width,
+            speed: (self.pull * width * libm::pow(height / (SIZE.height * width), SIZE.speed_power.recip())).sqrt(),
+            age: self.impact.age - seconds,
+            shape: SplashShape::default(),
+            ..self.impact
+        }
     }
 }

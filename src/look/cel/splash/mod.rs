@@ -23,7 +23,7 @@ mod surroundings;
 mod union;
 mod walls;
 
-use kurbo::Point;
+use kurbo::{Circle, Point};
 use rayon::prelude::*;
 
 use super::dials::Dials;
@@ -31,7 +31,10 @@ use super::pixels;
 use crate::look::{Layer, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
+use flight::Flight;
 pub use launch::Launch;
+use paint::Palette;
+use pattern::Pattern;
 use sheet::Splash;
 use surroundings::Surroundings;
 
@@ -58,7 +61,9 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
 
     // Rain would otherwise make hundreds of layers.
     let share_layers = |(one, _): &(Launch, _), (other, _): &(Launch, _)| {
-        one.is_small() && other.is_small() && sides(one) == sides(other)
+        one.is_small()
+            && other.is_small()
+            && (sides(one), one.is_against_liquid()) == (sides(other), other.is_against_liquid())
     };
     let groups = Vec::from_iter(launches.chunk_by(share_layers));
     let draw_group = |group: &&[(Launch, Surroundings)]| {
@@ -69,17 +74,30 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
     let mut stacks = [Vec::new(), Vec::new()];
     for (group, splash) in groups.iter().zip(groups.par_iter().map(draw_group).collect::<Vec<_>>()) {
         let [far, column, near] = sides(&group[0].0).map(usize::from);
-        stacks[far].extend(splash.far_drops.layers("far splash drops", true, style));
-        stacks[far].extend(splash.far.layers("far splash", false, style));
-        stacks[column].extend(splash.column.layers("splash column", false, style));
-        stacks[near].extend(splash.near.layers("near splash", false, style));
-        stacks[near].extend(splash.near_drops.layers("near splash drops", true, style));
+        let palette = &Palette::of(style, &group[0].0);
+        stacks[far].extend(splash.far_drops.layers("far splash drops", true, palette));
+        stacks[far].extend(splash.far.layers("far splash", false, palette));
+        stacks[column].extend(splash.column.layers("splash column", false, palette));
+        stacks[near].extend(splash.near.layers("near splash", false, palette));
+        stacks[near].extend(splash.near_drops.layers("near splash drops", true, palette));
     }
     let pixelated = |layer| match dials.pixel {
         Some(side) => pixels::pixelate(layer, side, world),
         None => layer,
     };
     stacks.map(|layers| layers.into_par_iter().map(pixelated).collect())
+}
+
+/// The head of each drop that has left the sheet of `impact`, with the number that a note hides it by.
+pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
+    let launch = Launch::of(impact, subject.scene, subject.frame);
+    let round = Surroundings::of(&launch, subject);
+    let of_half = |half| {
+        let pattern = Pattern::of(&launch, half);
+        beads::of(&Flight::new(&launch, half, &pattern, &round), &pattern).free
+    };
+    let halves = Half::BOTH.into_iter().filter(|_| launch.is_shown());
+    halves.flat_map(of_half).map(|(number, drop)| (number, drop.head())).collect()
 }
 
 /// The splash of `impact`, and the small ones of its drops, each if it shows now.

@@ -12,7 +12,7 @@ use crate::look::cel::silhouette::boil;
 use crate::look::cel::{TOLERANCE, ink};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass};
-use crate::scene::style::Style;
+use crate::scene::{color::Color, style::Style};
 
 settings! {
     /// Lengths are in the launch's `detail`.
@@ -32,6 +32,27 @@ settings! {
         /// In radii: how far a glint lies towards the light, and its own two radii.
         glint_offset: f64 = 0.42,
         glint: [f64; 2] = [0.44, 0.25],
+    }
+}
+
+/// A style's colours, as one splash uses them.
+pub struct Palette {
+    fill: Color,
+    shade: Color,
+    lit: Color,
+    highlight: Color,
+    froth: Color,
+    ink: Color,
+}
+
+impl Palette {
+    /// From above, a splash on a pool is seen against the pool, so each tone is one step lighter.
+    pub fn of(style: &Style, launch: &Launch) -> Self {
+        let Style { fill, shade, lit, highlight, froth, ink, .. } = *style;
+        match launch.is_against_liquid() {
+            true => Self { fill: lit, shade: fill, lit: froth, highlight, froth, ink },
+            false => Self { fill, shade, lit, highlight, froth, ink },
+        }
     }
 }
 
@@ -129,21 +150,21 @@ impl Coat {
     }
 
     /// Drops keep all their tones in their own pass.
-    pub fn layers(self, name: &str, are_drops: bool, style: &Style) -> Vec<Layer> {
+    pub fn layers(self, name: &str, are_drops: bool, palette: &Palette) -> Vec<Layer> {
         let fill = Arc::new(self.fill);
         let recipes = [
-            ("", Pass::Fill, style.fill, fill.clone(), false),
-            (" inside", Pass::Tones, style.shade, self.shade.into(), true),
-            (" ribs", Pass::Tones, style.fill, self.ribs.into(), true),
-            (" edge", Pass::Tones, style.lit, self.edge.into(), true),
-            (" shadow", Pass::Tones, style.shade, self.shadow.into(), true),
-            (" flow lines", Pass::Tones, style.lit, self.streaks.into(), true),
-            (" rim", Pass::Tones, style.lit, self.lit.into(), true),
-            (" white water", Pass::Highlights, style.froth, self.white_edge.into(), true),
-            (" glints", Pass::Highlights, style.highlight, self.glints.into(), true),
-            (" line", Pass::Line, style.ink, self.line.into(), false),
-            (" foam", Pass::Highlights, style.froth, self.froth.into(), false),
-            (" foam line", Pass::Line, style.ink, self.froth_line.into(), false),
+            ("", Pass::Fill, palette.fill, fill.clone(), false),
+            (" inside", Pass::Tones, palette.shade, self.shade.into(), true),
+            (" ribs", Pass::Tones, palette.fill, self.ribs.into(), true),
+            (" edge", Pass::Tones, palette.lit, self.edge.into(), true),
+            (" shadow", Pass::Tones, palette.shade, self.shadow.into(), true),
+            (" flow lines", Pass::Tones, palette.lit, self.streaks.into(), true),
+            (" rim", Pass::Tones, palette.lit, self.lit.into(), true),
+            (" white water", Pass::Highlights, palette.froth, self.white_edge.into(), true),
+            (" glints", Pass::Highlights, palette.highlight, self.glints.into(), true),
+            (" line", Pass::Line, palette.ink, self.line.into(), false),
+            (" foam", Pass::Highlights, palette.froth, self.froth.into(), false),
+            (" foam line", Pass::Line, palette.ink, self.froth_line.into(), false),
         ];
         let layers =
             recipes.into_iter().filter(|recipe| !recipe.3.is_empty()).map(|(part, pass, color, shape, is_clipped)| {

@@ -34,6 +34,8 @@ settings! {
         mean_width: f64 = 0.72,
         /// The near half is foreshortened, so it has fewer cells across and up.
         near: [f64; 2] = [0.85, 0.6],
+        /// The least and the greatest half-width or height of a pattern. Past those, its cells stretch.
+        extents: [f64; 2] = [0.05, 2.0],
         /// Thick liquid has larger cells.
         thick: Lerp = Lerp(1.0, 1.2),
     }
@@ -90,6 +92,8 @@ impl Pattern {
             Vec2::new(CELLS.mean_width * Flight::half_span(&natural), natural.height / CELLS.elongation) / detail;
         let metric =
             if half == Half::Near { Vec2::new(CELLS.near[0] * metric.x, CELLS.near[1] * metric.y) } else { metric };
+        let [least, most] = CELLS.extents;
+        let metric = Vec2::new(metric.x.clamp(least, most), metric.y.clamp(least, most));
         let mut sites = scoops(seed, metric);
         add_holes(&mut sites, seed, metric);
 

@@ -174,7 +174,7 @@ fn drops_land_with_small_splashes_and_a_column_rebounds_only_from_liquid() {
         for landing in early {
             let later = late.iter().find(|later| later.id == landing.id).unwrap();
             assert!(later.at == landing.at && is_near(later.age - landing.age, 0.5 * launch(0.0).life, 1e-6));
-            assert!(Launch::of(&landing, &scene, 1).height < 0.25 * launch(0.0).height);
+            assert!(Launch::of(&landing, &scene, 1).height < 0.4 * launch(0.0).height);
         }
         assert_eq!(outlines(&drawn(&scene, usual, 1.3), "splash column").is_empty(), kind != ImpactKind::Plunge);
     }
@@ -201,7 +201,7 @@ fn nothing_pops() {
                 .count()
         };
         let mut before = at(1);
-        for step in 2..=445 {
+        for step in 2..=480 {
             let now = at(step);
             assert!(stray(&now, &before) + stray(&before, &now) <= 100, "{kind:?} at {step}");
             before = now;
