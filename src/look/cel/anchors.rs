@@ -16,7 +16,7 @@ settings! {
         /// A mark that has shrunk to this size is left out.
         min_size: f64 = 0.08,
         /// By its particle's weight, so that a mark goes with liquid that fades.
-        weight: Smoothstep = Smoothstep(0.0, 0.25),
+        weight: Smoothstep = Smoothstep(0.0, 0.5),
         /// Two marks leave each other alone at this many times the sum of their radii.
         clearance: f64 = 1.3,
         /// The later one's size, by their distance as a fraction of that.

@@ -34,9 +34,9 @@ settings! {
         /// By cover: the size of the line and the cast shadow, and that of the tones.
         line: Smoothstep = Smoothstep(0.0, 0.3),
         tone: Smoothstep = Smoothstep(0.0, 0.15),
-        /// One vertex in this many marks a crossing, if it has this much cover.
+        /// One vertex in this many marks a crossing, as far as its cover says.
         marker_step: usize = 4,
-        marker_cover: f64 = 0.3,
+        marker_cover: Smoothstep = Smoothstep(0.05, 0.45),
         /// By the distance from the nearest of those.
         nearness: Smoothstep = Smoothstep(110.0, 35.0),
     }
@@ -55,8 +55,8 @@ settings! {
 pub struct Crossings {
     /// The sides of upper strands, each vertex with its cover.
     sides: Vec<(SurfaceEdge, Vec<f64>)>,
-    /// Some of the places where one lies over other liquid.
-    places: Vec<Point>,
+    /// Some of the places where one lies over other liquid, each with how far it does.
+    places: Vec<(Point, f64)>,
     unit: f64,
 }
 
@@ -72,16 +72,17 @@ impl Crossings {
         let sides: Vec<_> = uppers.flat_map(|upper| sides_over(&upper, cluster, subject, dials)).collect();
         let covering =
             sides.iter().flat_map(|(edge, cover)| edge.vertices.iter().zip(cover).step_by(CROSSING.marker_step));
-        let places =
-            covering.filter(|(_, cover)| **cover > CROSSING.marker_cover).map(|(vertex, _)| vertex.at).collect();
+        let places = covering.map(|(vertex, &cover)| (vertex.at, CROSSING.marker_cover.at(cover)));
+        let places = places.filter(|&(_, strength)| strength > 0.0).collect();
         Self { sides, places, unit: dials.unit }
     }
 
     /// 1 at a crossing, and 0 well away from any. Edges are left untorn there, so that the lines meet.
     #[inline]
     pub fn nearness(&self, point: Point) -> f64 {
-        let gap = self.places.iter().map(|place| place.distance_squared(point)).fold(f64::MAX, f64::min);
-        CROSSING.nearness.at(gap.sqrt() / self.unit)
+        let nearness = CROSSING.nearness.times(self.unit);
+        let near = self.places.iter().filter(|(place, _)| place.distance_squared(point) < nearness.0 * nearness.0);
+        near.map(|(place, strength)| strength * nearness.at(place.distance(point))).fold(0.0, f64::max)
     }
 
     pub fn paint(&self, dials: &Dials, marks: &mut Marks) {

@@ -15,10 +15,13 @@ settings! {
         /// Small, medium and large: the fraction of drops up to each, and its radius.
         sizes: [(f64, f64); 3] = [(0.5, 4.5), (0.84, 8.0), (1.0, 13.0)],
         /// By the density and by the flow's coverage. Its distance from the surface would jump as a speck formed.
-        in_air: Smoothstep = Smoothstep(0.34, 0.16),
+        in_air: Smoothstep = Smoothstep(0.4, 0.12),
         apart: Smoothstep = Smoothstep(0.5, 0.15),
-        /// By the seconds that it has flown alone, and by those as a fraction of its life.
-        born: Smoothstep = Smoothstep(0.0, 0.12),
+        /// It swells while it is alone for this many seconds and this fraction of its flight, so that spray which keeps
+        /// touching other liquid doesn't twinkle.
+        birth: [f64; 2] = [0.12, 0.4],
+        /// By the fraction of its life that has passed: the seconds that it has been alone, or this much of its flight.
+        aging: f64 = 0.7,
         alive: Smoothstep = Smoothstep(1.0, 0.4),
         /// Its life is a random number of seconds, times `life_base` + its radius / `life_radius`.
         life: Lerp = Lerp(0.5, 1.1),
@@ -61,12 +64,13 @@ pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
             return 0.0;
         }
         let (alone, radius) = (f64::from(anchor.particle.alone), full_radius(anchor));
+        let flown = f64::from(anchor.particle.flown);
         let life = SPRAY.life.at(anchor.random(1)) * (SPRAY.life_base + radius / unit / SPRAY.life_radius);
         SPRAY.in_air.at(liquid.density.field.at(anchor.at).into())
             * SPRAY.apart.at(liquid.flow.at(anchor.at).coverage)
             * SPRAY.onset.at(dials.drops, anchor.random(2))
-            * SPRAY.born.at(alone)
-            * SPRAY.alive.times(life).at(alone)
+            * Smoothstep(0.0, SPRAY.birth[0] + SPRAY.birth[1] * flown).at(alone)
+            * SPRAY.alive.times(life).at(alone.max(SPRAY.aging * flown))
             * Smoothstep(0.0, radius).at(liquid.clearance(anchor.at))
     };
     let teardrop = |anchor: Anchor| {

@@ -7,8 +7,8 @@ use super::dials::Dials;
 use super::flow::FlowField;
 use super::silhouette::mean;
 use crate::geom::{contour, fit::direction, polyline::Polyline};
+use crate::look::cluster::Density;
 use crate::look::outline::LiquidOutline;
-use crate::look::solids::SolidField;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
@@ -51,6 +51,9 @@ settings! {
         /// By the gap to other liquid, and by the area of that.
         gap: Smoothstep = Smoothstep(2.0, 34.0),
         other_area: Smoothstep = Smoothstep(40.0, 300.0),
+        /// By the density this many deviations of the blur beyond it: a thread that is nearly drawn still holds it.
+        beyond: f64 = 3.0,
+        thread: Smoothstep = Smoothstep(0.33, 0.1),
         /// By its clearance from solids, in steps of the density's lattice.
         clear: Smoothstep = Smoothstep(1.0, 3.0),
         /// By the width of its narrowest neck, and by the length of the outline beyond that.
@@ -60,8 +63,8 @@ settings! {
 }
 
 /// For each outline: 0 if it is about to join something or to part in two, or just has; 1 if it is far from either.
-pub fn apartness(outlines: &[LiquidOutline], walls: &SolidField, dials: &Dials) -> Vec<f64> {
-    let unit = dials.unit;
+pub fn apartness(outlines: &[LiquidOutline], density: &Density, dials: &Dials) -> Vec<f64> {
+    let (unit, walls) = (dials.unit, &density.walls);
     let lines: Vec<Vec<Point>> = outlines.iter().map(LiquidOutline::points).collect();
     let boxes: Vec<Rect> = lines.iter().map(|line| bounds(line)).collect();
     // Liquid further off than this may be in another cluster.
@@ -80,7 +83,10 @@ pub fn apartness(outlines: &[LiquidOutline], walls: &SolidField, dials: &Dials) 
         let others = (0..lines.len()).filter(|&other| other != index && boxes[other].overlaps(near));
         let clearance = own.iter().map(|&point| walls.clearance.at(point)).fold(f32::MAX, f32::min);
         let clear = APART.clear.at(f64::from(clearance) / walls.clearance.lattice.step);
-        others.map(from).fold(clear.min(wholeness(own, unit)), f64::min)
+        let (centre, out) = (mean(own), APART.beyond * dials.kernel().sigma);
+        let threads = own.iter().map(|&point| density.field.at(point + direction(point - centre) * out));
+        let loose = APART.thread.at(threads.fold(0.0, f32::max).into());
+        others.map(from).fold(clear.min(loose).min(wholeness(own, unit)), f64::min)
     };
     (0..outlines.len()).map(apart).collect()
 }

@@ -45,7 +45,7 @@ pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dial
     let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, OUTLINE.pit * dials.kernel().sigma);
     let square = dials.unit.max(OUTLINE.min_unit * dials.spacing).powi(2);
     outlines.retain(|it| !it.is_bubble(OUTLINE.hole.0 * square) && it.area.abs() > OUTLINE.min_island * square);
-    let apart = gob::apartness(&outlines, &density.walls, dials);
+    let apart = gob::apartness(&outlines, density, dials);
     for (outline, apart) in outlines.iter_mut().zip(apart) {
         let area = outline.area / square;
         for line in outline.surfaces() {

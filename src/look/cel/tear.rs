@@ -55,6 +55,9 @@ settings! {
         /// By the sum of the flow's coverages this far ahead and behind: a gob has no hooks.
         strand_reach: f64 = 55.0,
         strand: Smoothstep = Smoothstep(0.6, 1.3),
+        /// By the coverage at these heights over the edge: a hook must not run over other liquid.
+        outside: [f64; 2] = [26.0, 46.0],
+        clear: Smoothstep = Smoothstep(0.5, 0.05),
         /// By the distance along the edge from a wall.
         from_wall: Smoothstep = Smoothstep(20.0, 80.0),
         /// Its depth is at most this, and at most this many half-widths.
@@ -204,12 +207,14 @@ pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
             }
             let along = direction(vertex.flow.velocity) * (HOOK.strand_reach * unit);
             let coverage = |by: Vec2| liquid.flow.at(vertex.inset(vertex.half_width) + by).coverage;
+            let outside = HOOK.outside.map(|height| liquid.flow.at(vertex.inset(-height * unit)).coverage);
             let from_wall = if edge.closed { f64::MAX } else { index.min(count - 1 - index) as f64 * edge.stride };
             let free = HOOK.from_wall.at(from_wall / unit) * (1.0 - liquid.crossings.nearness(vertex.at));
             let deepest = (HOOK.max_depth * unit).min(HOOK.max_half_widths * vertex.half_width);
             let ahead = edge.interpolate(index, HOOK.bend_length * unit);
             let depth = torn
                 * HOOK.strand.at(coverage(along) + coverage(-along))
+                * HOOK.clear.at(outside[0].max(outside[1]))
                 * free
                 * deepest
                 * HOOK.depth.at(dials.tear)

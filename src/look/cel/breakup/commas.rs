@@ -21,24 +21,55 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position, velocity};
 use crate::take::record::Particle;
 
+/// One size of piece.
+struct Class {
+    /// The area of liquid for each.
+    area: f64,
+    /// At random: the head's radius, and the seconds of flight by which it has shrunk away.
+    radius: Lerp,
+    life: Lerp,
+    /// By the liquid's bulk: thick liquid tears into larger pieces.
+    bulk: [Smoothstep; 2],
+    /// Its greatest speed across its launch, as a fraction of the launch's.
+    fan: f64,
+}
+
+const ANY: Smoothstep = Smoothstep(-2.0, -1.0);
+/// From the front to the back. The last are drops, and the others commas.
+const CLASSES: [Class; 5] = [
+    Class {
+        area: 17000.0,
+        radius: Lerp(32.0, 44.0),
+        life: Lerp(2.6, 3.8),
+        bulk: [Smoothstep(0.1, 0.45), Smoothstep(1.0, 0.8)],
+        fan: 0.14,
+    },
+    Class {
+        area: 6500.0,
+        radius: Lerp(17.0, 26.0),
+        life: Lerp(2.6, 3.8),
+        bulk: [Smoothstep(-0.25, 0.25), Smoothstep(0.8, 0.45)],
+        fan: 0.17,
+    },
+    Class {
+        area: 3400.0,
+        radius: Lerp(9.0, 14.0),
+        life: Lerp(1.6, 3.0),
+        bulk: [Smoothstep(-0.3, 0.12), Smoothstep(0.7, 0.35)],
+        fan: 0.22,
+    },
+    Class { area: 1700.0, radius: Lerp(6.0, 9.0), life: Lerp(1.0, 2.2), bulk: [ANY, Smoothstep(0.25, 0.1)], fan: 0.12 },
+    Class { area: 2200.0, radius: Lerp(3.5, 6.5), life: Lerp(1.0, 2.4), bulk: [ANY, Smoothstep(0.9, 0.6)], fan: 0.3 },
+];
+
 settings! {
-    /// Each array is for large commas, medium ones, and drops.
     PIECE: PieceSettings {
-        /// The area of liquid for each.
-        area: [f64; 3] = [6500.0, 3200.0, 2400.0],
-        /// At random: the head's radius, and the seconds of flight by which it has shrunk away.
-        radius: [Lerp; 3] = [Lerp(17.0, 25.0), Lerp(9.0, 13.0), Lerp(3.5, 6.5)],
-        life: [Lerp; 3] = [Lerp(2.2, 3.4), Lerp(1.2, 2.4), Lerp(0.9, 1.9)],
-        /// By the fraction of that which has passed.
+        /// By the fraction of its life that has passed.
         alive: Smoothstep = Smoothstep(1.0, 0.45),
         /// By wear, over the liquid's hold plus `early`.
         grown: Smoothstep = Smoothstep(0.05, 0.75),
         loose: Smoothstep = Smoothstep(0.4, 0.9),
         early: f64 = 0.2,
-        /// Thicker liquid gives larger pieces, by its bulk, but the heart of a great mass gives none.
-        thick: Smoothstep = Smoothstep(0.0, 0.3),
-        scale: Lerp = Lerp(0.55, 1.0),
-        outer: Smoothstep = Smoothstep(0.85, 0.6),
         /// By `landed`, and by its particle's weight, which a dissolve takes away.
         aloft: Smoothstep = Smoothstep(0.6, 0.0),
         weight: Smoothstep = Smoothstep(0.0, 0.8),
@@ -52,8 +83,8 @@ settings! {
 settings! {
     /// A piece drifts from its particle, as it would if the slice were one of many through a cone of spray.
     FAN: FanSettings {
-        /// Its greatest speed across its launch, as a fraction of the launch's, for each size; and along it, of that.
-        across: [f64; 3] = [0.13, 0.19, 0.27],
+        /// Its least speed across its launch, and its greatest along it, as fractions of its greatest across.
+        least: f64 = 0.15,
         along: f64 = 0.45,
         /// The least and the most that the launch's speed counts as.
         speed: [f64; 2] = [700.0, 1700.0],
@@ -70,7 +101,7 @@ settings! {
 settings! {
     TAIL: TailSettings {
         /// Its length in radii: by the fraction of its life, times a random factor, times one by `stretch`.
-        length: Lerp = Lerp(12.0, 3.0),
+        length: Lerp = Lerp(13.0, 3.0),
         ripe: Smoothstep = Smoothstep(0.05, 0.8),
         variety: Lerp = Lerp(0.6, 1.3),
         stretch: Lerp = Lerp(0.55, 1.3),
@@ -78,13 +109,21 @@ settings! {
         drop: f64 = 0.5,
         /// However slowly it flies, it reaches back no more seconds than this.
         seconds: f64 = 0.26,
+        /// It is bent this much more than its path is.
+        sag: f64 = 0.6,
+        /// Its tip sways by this fraction of its length, counted up to so many radii, this many times a second. The
+        /// wave turns through this many radians along it.
+        sway: f64 = 0.07,
+        max_sway: f64 = 10.0,
+        sway_rate: f64 = 0.8,
+        sway_turn: f64 = 3.6,
         /// Behind the head it narrows over this many radii, to a random fraction of a straight taper.
-        neck: f64 = 2.2,
-        belly: Lerp = Lerp(0.3, 0.9),
+        neck: f64 = 2.0,
+        belly: Lerp = Lerp(0.15, 0.8),
         /// A thin one swells again this far along, over this much of its length, by up to this fraction of the radius.
         swell_at: f64 = 0.62,
         swell_length: f64 = 0.17,
-        swell: f64 = 0.3,
+        swell: f64 = 0.34,
         /// The tip's radius, in steps of the density's lattice. A thinner line would fall between its nodes.
         tip: f64 = 0.62,
         /// The density falls from 1 to 0 across its edge in this many deviations of the blur.
@@ -94,7 +133,7 @@ settings! {
 
 const SPINE_POINTS: usize = 16;
 const NOSE_SEGMENTS: u32 = 8;
-const DROP: usize = 2;
+const DROP: usize = CLASSES.len() - 1;
 /// 2^64 over the golden ratio. Its multiples spread evenly.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -151,28 +190,29 @@ fn least_clearance(walls: &SolidField, from: Point, to: Point) -> f64 {
 
 impl<'a> Piece<'a> {
     fn of(flight: &Flight<'a>, dials: &Dials) -> Option<Self> {
-        let &Flight { particle, thickness, wear, replaced } = flight;
+        let &Flight { particle, thickness, wear, spared, replaced } = flight;
         if wear == 0.0 {
             return None;
         }
         let (class, side) = pick(particle, dials)?;
         let key = random::mix(!dials.seed, particle.id);
         let random = |index: u64| f64::from(random::unit(key, index));
-        let age = flown(particle) / PIECE.life[class].at(random(0));
+        let age = flown(particle) / CLASSES[class].life.at(random(0));
         let wanted =
             if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
         let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
             * PIECE.alive.at(age)
-            * PIECE.scale.at(PIECE.thick.at(thickness.bulk))
-            * PIECE.outer.at(thickness.bulk)
+            * CLASSES[class].bulk.iter().map(|suits| suits.at(thickness.bulk)).product::<f64>()
+            * (1.0 - spared)
             * PIECE.aloft.at(particle.landed.into())
             * PIECE.weight.at(particle.weight.into())
             * if random(2) < PIECE.beside_splash { wanted } else { wanted * (1.0 - replaced) };
         // Liquid that merely falls has no launch to fan out from.
         let heading = direction(launch(particle) + dials.gravity * FAN.peel);
-        let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * FAN.across[class];
+        let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * CLASSES[class].fan;
+        let side = Lerp(FAN.least, 1.0).at(side.abs()).copysign(side);
         let fan = (heading.turn_90() * side + heading * FAN.along * (2.0 * random(3) - 1.0)) * speed;
-        let radius = size * PIECE.radius[class].at(random(4)) * dials.unit;
+        let radius = size * CLASSES[class].radius.at(random(4)) * dials.unit;
         let loose = PIECE.loose.at(wear / (thickness.hold + PIECE.early));
         (radius > 0.0).then_some(Self { particle, class, key, radius, age, loose, fan })
     }
@@ -215,7 +255,14 @@ impl<'a> Piece<'a> {
         let along = |index: usize| {
             (index as f64 / (SPINE_POINTS - 1) as f64).powi(2).midpoint(index as f64 / (SPINE_POINTS - 1) as f64)
         };
-        let spine: [Point; SPINE_POINTS] = std::array::from_fn(|index| self.path(seconds * along(index), dials));
+        let across = direction(self.velocity()).turn_90();
+        let sag = across * (0.5 * TAIL.sag * dials.gravity.dot(across) * seconds * seconds);
+        let sway = TAIL.sway * seconds * self.velocity().length().min(TAIL.max_sway * self.radius / seconds.max(1e-6));
+        let phase = 2.0 * PI * (self.random(7) - TAIL.sway_rate * flown(self.particle));
+        let spine: [Point; SPINE_POINTS] = std::array::from_fn(|index| {
+            let x = along(index);
+            self.path(seconds * x, dials) + sag * (x * x) + across * (sway * x * libm::sin(phase + TAIL.sway_turn * x))
+        });
         let mut behind = [0.0; SPINE_POINTS];
         (1..SPINE_POINTS).for_each(|index| behind[index] = behind[index - 1] + spine[index].distance(spine[index - 1]));
         let (length, belly) = (behind[SPINE_POINTS - 1].max(1e-6), TAIL.belly.at(self.random(6)));
@@ -233,7 +280,7 @@ impl<'a> Piece<'a> {
 /// The size of the piece that rides with this particle, if any does, and its side of the fan from -1 to 1. Each run
 /// of ids has one piece of each size, so that those of a jet come at a steady rate, and to either side in turn.
 fn pick(particle: &Particle, dials: &Dials) -> Option<(usize, f64)> {
-    PIECE.area.into_iter().enumerate().find_map(|(class, area)| {
+    CLASSES.iter().enumerate().find_map(|(class, Class { area, .. })| {
         let run = ((area * (dials.canvas_unit / dials.spacing).powi(2)) as u64).max(1);
         let (key, number) = (random::mix(dials.seed, class as u64), particle.id / run);
         let side = || number.wrapping_mul(GOLDEN).wrapping_add(key) as f64 / u64::MAX as f64;

@@ -19,6 +19,8 @@ settings! {
         steps_per_sigma: f64 = 1.5,
         /// A lattice reaches this many deviations past the liquid.
         margin: f64 = 3.0,
+        /// Spray that covers much less of the plane than this has no extent.
+        spray: f64 = 0.03,
         /// How much a particle counts, by the seconds that it has flown.
         aloft: Smoothstep = Smoothstep(0.0, 0.06),
     }
@@ -30,6 +32,8 @@ pub struct Thickness {
     pub bulk: f64,
     /// The mean of that and the same by the near blur: highest in the middle of the thickest liquid.
     pub hold: f64,
+    /// The far blur over the near one: about a fifth along a strand, and much less in a lone gob.
+    pub extent: f64,
     /// Smooth noise of deviation 1, which travels with the liquid.
     pub noise: f64,
 }
@@ -71,6 +75,11 @@ impl FlyingMass {
 
     pub fn at(&self, point: Point) -> Thickness {
         let [near, far, noise] = [&self.near, &self.far, &self.noise].map(|field| f64::from(field.at(point)));
-        Thickness { bulk: far, hold: 0.5 * (near + far), noise: noise / (self.variance * near).sqrt().max(1e-6) }
+        Thickness {
+            bulk: far,
+            extent: far / (near + MASS.spray),
+            hold: 0.5 * (near + far),
+            noise: noise / (self.variance * near).sqrt().max(1e-6),
+        }
     }
 }

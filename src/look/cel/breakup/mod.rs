@@ -48,9 +48,9 @@ settings! {
         uneven: f64 = 0.16,
         /// A shape that the animator drew in the air stays whole, by the seconds between its birth and its launch.
         relaunched: Smoothstep = Smoothstep(0.15, 0.45),
-        /// So does a gob: by its bulk, and by the fraction of its flight for which it has been alone.
-        small: Smoothstep = Smoothstep(0.075, 0.04),
-        lone: Smoothstep = Smoothstep(0.5, 0.9),
+        /// So does a gob, by its bulk and its extent.
+        small: Smoothstep = Smoothstep(0.1, 0.04),
+        compact: Smoothstep = Smoothstep(0.19, 0.11),
         /// What is left of the jet of an impact, by `thrown` times `crown`.
         unthrown: Smoothstep = Smoothstep(0.9, 0.0),
     }
@@ -70,6 +70,8 @@ struct Flight<'a> {
     particle: &'a Particle,
     thickness: mass::Thickness,
     wear: f64,
+    /// How far it is a gob, which doesn't break up.
+    spared: f64,
     /// How far a splash is drawn in its place.
     replaced: f64,
 }
@@ -84,8 +86,14 @@ impl Breakup {
         let (mass, bodies) = (FlyingMass::of(&flying, subject, dials), bodies(&flying));
         let flight = |&particle| {
             let thickness = mass.at(position(particle));
-            let wear = wear(particle, thickness.bulk, bodies.contains(&particle.maker()), dials);
-            Flight { particle, thickness, wear, replaced: f64::from(particle.thrown) * dials.crown }
+            let wear = wear(particle, bodies.contains(&particle.maker()), dials);
+            Flight {
+                particle,
+                thickness,
+                wear,
+                spared: WEAR.small.at(thickness.bulk) * WEAR.compact.at(thickness.extent),
+                replaced: f64::from(particle.thrown) * dials.crown,
+            }
         };
         let flights: Vec<Flight> = flying.par_iter().map(flight).collect();
         let (commas, drops) = commas::shed(&flights, subject, dials);
@@ -143,7 +151,7 @@ impl Flight<'_> {
     fn left(&self) -> Particle {
         let hold = self.thickness.hold * (1.0 + WEAR.uneven * self.thickness.noise).max(0.0);
         let unworn = Smoothstep(WEAR.softness, 0.0).at(self.wear.min(WEAR.most) - hold);
-        let left = Lerp(unworn, 1.0).at(self.particle.landed.into()) * WEAR.unthrown.at(self.replaced);
+        let left = Lerp(unworn, 1.0).at(self.spared.max(self.particle.landed.into())) * WEAR.unthrown.at(self.replaced);
         Particle { weight: self.particle.weight * left as f32, ..*self.particle }
     }
 }
@@ -157,15 +165,14 @@ fn bodies(flying: &[&Particle]) -> HashSet<u64> {
     births.chunk_by(|one, next| one.0 == next.0).filter(|ages| ages.len() == 1).map(|ages| ages[0].0).collect()
 }
 
-fn wear(particle: &Particle, bulk: f64, is_of_a_body: bool, dials: &Dials) -> f64 {
+fn wear(particle: &Particle, is_of_a_body: bool, dials: &Dials) -> f64 {
     let (flown, launch, [up, sideways, down]) = (flown(particle), launch(particle), WEAR.ways);
     let rise = launch.dot(dials.up());
     let counted = (launch - dials.up() * rise) * sideways + dials.up() * rise * if rise > 0.0 { up } else { down };
     let falling = WEAR.fallen * WEAR.falling.at(dials.speed(velocity(particle)));
     let vigour = WEAR.launched.at(dials.speed(counted)).max(falling);
-    let is_gob = WEAR.small.at(bulk) * WEAR.lone.at(f64::from(particle.alone) / flown.max(WEAR.delay));
     let is_free = if is_of_a_body { WEAR.relaunched.at(f64::from(particle.age) - flown) } else { 1.0 };
-    WEAR.rate * dials.tear * vigour * (flown - WEAR.delay).max(0.0) * (1.0 - is_gob) * is_free
+    WEAR.rate * dials.tear * vigour * (flown - WEAR.delay).max(0.0) * is_free
 }
 
 /// The seconds of its flight. The take runs them back down as it lands, which would draw a piece back to its particle.
