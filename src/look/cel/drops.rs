@@ -53,7 +53,7 @@ settings! {
 }
 
 /// Added to a velocity, so that a drop at rest has a direction.
-const DOWNWARD_NUDGE: Vec2 = Vec2::new(0.0, 1e-3);
+pub const DOWNWARD_NUDGE: Vec2 = Vec2::new(0.0, 1e-3);
 
 pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
     let unit = dials.unit;

@@ -44,8 +44,8 @@ settings! {
     STRAY: StraySettings {
         /// How far a point may move: the sum of a term for the flow's coverage there, and one for the room round it.
         covered: Smoothstep = Smoothstep(0.03, 0.3),
-        thin: Lerp = Lerp(0.7, 2.5),
-        roomy: f64 = 7.0,
+        thin: Lerp = Lerp(0.9, 4.5),
+        roomy: f64 = 6.0,
         /// Room is the coverage this far inside, less that as far outside.
         reach: f64 = 20.0,
         room: Smoothstep = Smoothstep(0.6, 1.0),

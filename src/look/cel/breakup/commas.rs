@@ -1,7 +1,6 @@
 //! The pieces that flying liquid breaks into. Each rides beside one particle, with a heavy head, and a tail that lies
 //! along the path that it has flown. While they overlap, the gaps between them are the slits of a tearing sheet.
 
-use std::cmp::Reverse;
 use std::f64::consts::PI;
 
 use kurbo::{Point, Rect, Vec2};
@@ -12,6 +11,7 @@ use crate::geom::field::Lattice;
 use crate::geom::{fit::direction, random};
 use crate::look::cel::brush::Teardrop;
 use crate::look::cel::dials::Dials;
+use crate::look::cel::drops::DOWNWARD_NUDGE;
 use crate::look::cel::gob::bounds;
 use crate::look::cel::silhouette::LEVEL;
 use crate::look::cel::surface::normals;
@@ -73,6 +73,11 @@ settings! {
         /// By `landed`, and by its particle's weight, which a dissolve takes away.
         aloft: Smoothstep = Smoothstep(0.6, 0.0),
         weight: Smoothstep = Smoothstep(0.0, 0.8),
+        /// It gives way to a comma in front, or would be a wart on it. By the gap from that to the middle of its head,
+        /// in its own radii and this many units; and by that one's radius over its own.
+        room: Smoothstep = Smoothstep(-0.3, 1.3),
+        elbow: f64 = 6.0,
+        outweighed: Smoothstep = Smoothstep(0.5, 1.8),
         /// The fraction that stay beside a splash.
         beside_splash: f64 = 0.25,
         /// The fraction of the drops that show is `drops` times this.
@@ -91,6 +96,10 @@ settings! {
         /// It peels away over this many seconds, and the air stops it over this many.
         peel: f64 = 0.15,
         drag: f64 = 1.5,
+        /// Its size, by its particle's distance from the world's edge over its own, which counts up to `far_inside`.
+        /// It must have gone when that leaves.
+        staying: Smoothstep = Smoothstep(0.0, 0.6),
+        far_inside: f64 = 300.0,
         /// The step of the lattice that solids are measured on.
         step: f64 = 16.0,
         /// Its size, by the least clearance between it and its particle, in those steps.
@@ -133,6 +142,8 @@ settings! {
 
 const SPINE_POINTS: usize = 16;
 const NOSE_SEGMENTS: u32 = 8;
+/// A gob sheds none of this class, nor of those after it.
+const MEDIUM: usize = 2;
 const DROP: usize = CLASSES.len() - 1;
 /// 2^64 over the golden ratio. Its multiples spread evenly.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -142,6 +153,7 @@ pub struct Comma {
     velocity: Vec2,
     /// From 0 while it is part of the liquid, to 1 when that has worn away round it.
     pub loose: f64,
+    pub bounds: Rect,
     /// From the middle of the head to the tip, and the radius at each point.
     spine: [Point; SPINE_POINTS],
     radii: [f64; SPINE_POINTS],
@@ -160,18 +172,22 @@ struct Piece<'a> {
     fan: Vec2,
 }
 
+/// The commas, from the back to the front, and the drops.
 pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>, Vec<Teardrop>) {
     let mut pieces: Vec<Piece> = flights.par_iter().filter_map(|flight| Piece::of(flight, dials)).collect();
     let (mut commas, mut drops) = (Vec::new(), Vec::new());
     if pieces.is_empty() {
         return (commas, drops);
     }
-    // The large ones lie in front.
-    pieces.sort_by_key(|piece| (Reverse(piece.class), piece.key));
-    let step = (FAN.step * dials.unit).max(dials.kernel().sigma);
-    let walls = subject.solids.on(Lattice::covering(subject.scene.world_bounds(), step), FAN.clear.1 * step);
+    pieces.sort_by_key(|piece| (piece.class, piece.key));
+    let (step, world) = ((FAN.step * dials.unit).max(dials.kernel().sigma), subject.scene.world_bounds());
+    let walls = subject.solids.on(Lattice::covering(world, step), FAN.clear.1 * step);
+    let inset = |at: Point| (at.x - world.x0).min(world.x1 - at.x).min(at.y - world.y0).min(world.y1 - at.y);
     for mut piece in pieces {
-        piece.radius *= FAN.clear.at(least_clearance(&walls, position(piece.particle), piece.path(0.0, dials)) / step);
+        let (rides, head) = (position(piece.particle), piece.path(0.0, dials));
+        piece.radius *= FAN.clear.at(least_clearance(&walls, rides, head) / step)
+            * FAN.staying.at(inset(rides) / inset(head).clamp(dials.unit, FAN.far_inside * dials.unit));
+        piece.radius *= piece.room(head, &commas, dials);
         match piece.class {
             _ if piece.radius == 0.0 => {}
             DROP if piece.particle.hidden => {}
@@ -179,6 +195,7 @@ pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>
             _ => commas.push(piece.comma(dials)),
         }
     }
+    commas.reverse();
     (commas, drops)
 }
 
@@ -203,7 +220,7 @@ impl<'a> Piece<'a> {
         let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
             * PIECE.alive.at(age)
             * CLASSES[class].bulk.iter().map(|suits| suits.at(thickness.bulk)).product::<f64>()
-            * (1.0 - spared)
+            * (1.0 - spared * f64::from(class >= MEDIUM))
             * PIECE.aloft.at(particle.landed.into())
             * PIECE.weight.at(particle.weight.into())
             * if random(2) < PIECE.beside_splash { wanted } else { wanted * (1.0 - replaced) };
@@ -219,6 +236,16 @@ impl<'a> Piece<'a> {
 
     fn random(&self, index: u64) -> f64 {
         random::unit(self.key, index).into()
+    }
+
+    fn room(&self, head: Point, in_front: &[Comma], dials: &Dials) -> f64 {
+        let reach = self.radius + PIECE.elbow * dials.unit;
+        let near = in_front.iter().filter(|comma| comma.bounds.inset(PIECE.room.1 * reach).contains(head));
+        let room = |comma: &Comma| {
+            let outweighed = PIECE.outweighed.at(comma.radius() / self.radius.max(f64::EPSILON));
+            Lerp(1.0, PIECE.room.at(-comma.depth(head) / reach)).at(outweighed)
+        };
+        near.map(room).product()
     }
 
     /// Where its head was `ago` seconds before now.
@@ -245,16 +272,15 @@ impl<'a> Piece<'a> {
         Teardrop::straight(
             head,
             self.radius,
-            self.path(self.tail_seconds(TAIL.drop, dials), dials) - head + Vec2::new(0.0, -1e-3),
+            self.path(self.tail_seconds(TAIL.drop, dials), dials) - head - DOWNWARD_NUDGE,
         )
     }
 
     fn comma(&self, dials: &Dials) -> Comma {
         let seconds = self.tail_seconds(1.0, dials);
         // Closer together at the head, where the width changes fastest.
-        let along = |index: usize| {
-            (index as f64 / (SPINE_POINTS - 1) as f64).powi(2).midpoint(index as f64 / (SPINE_POINTS - 1) as f64)
-        };
+        let evenly = |index: usize| index as f64 / (SPINE_POINTS - 1) as f64;
+        let along = |index: usize| evenly(index).midpoint(evenly(index).powi(2));
         let across = direction(self.velocity()).turn_90();
         let sag = across * (0.5 * TAIL.sag * dials.gravity.dot(across) * seconds * seconds);
         let sway = TAIL.sway * seconds * self.velocity().length().min(TAIL.max_sway * self.radius / seconds.max(1e-6));
@@ -273,7 +299,14 @@ impl<'a> Piece<'a> {
             let taper = (1.0 - behind / length) * Lerp(belly, 1.0).at(bump(behind / (TAIL.neck * self.radius)));
             Lerp(tip, self.radius).at(taper + swell * bump((behind / length - TAIL.swell_at) / TAIL.swell_length))
         });
-        Comma { particle: *self.particle, velocity: self.velocity(), loose: self.loose, spine, radii }
+        Comma {
+            particle: *self.particle,
+            velocity: self.velocity(),
+            loose: self.loose,
+            bounds: bounds(&spine).inset(self.radius),
+            spine,
+            radii,
+        }
     }
 }
 
@@ -291,10 +324,6 @@ fn pick(particle: &Particle, dials: &Dials) -> Option<(usize, f64)> {
 impl Comma {
     pub fn radius(&self) -> f64 {
         self.radii[0]
-    }
-
-    pub fn bounds(&self) -> Rect {
-        bounds(&self.spine).inset(self.radius())
     }
 
     /// Clockwise, from the tip round the head and back.

@@ -48,20 +48,10 @@ pub struct FlyingMass {
 
 impl FlyingMass {
     pub fn of(flying: &[&Particle], subject: &Subject, dials: &Dials) -> Self {
-        let places = flying.iter().map(|particle| Rect::from_points(position(particle), position(particle)));
-        let bounds = places.reduce(|all, one| all.union(one)).unwrap_or_default();
-        let bounds = bounds.intersect(subject.scene.world_bounds());
+        let area = bounds(flying, subject).unwrap_or_default();
         let blurred = |sigma: f64, value: &dyn Fn(&Particle) -> f32| {
-            let step = sigma / MASS.steps_per_sigma;
-            let lattice = Lattice::covering(bounds.inset(MASS.margin * sigma), step);
-            let (mut field, inside) = (Field::filled(lattice, 0.0), lattice.bounds().inset(-2.0 * step));
-            for particle in flying.iter().filter(|particle| inside.contains(position(particle))) {
-                let aloft = MASS.aloft.at(particle.flown.into()) * f64::from(1.0 - particle.landed);
-                field.deposit(position(particle), (aloft * (dials.spacing / step).powi(2)) as f32 * value(particle));
-            }
-            let open = lattice.bounds().inset(-step);
-            field.blur(sigma, &Field::from_fn(lattice, |node| f32::from(open.contains(node))));
-            field
+            let aloft = |particle: &Particle| MASS.aloft.at(particle.flown.into()) as f32 * (1.0 - particle.landed);
+            blurred(flying.iter().copied(), area, sigma, dials, |particle| aloft(particle) * value(particle))
         };
         let [near, far] = MASS.sigmas.map(|sigma| (sigma * dials.unit).max(MASS.min_spacings * dials.spacing));
         Self {
@@ -82,4 +72,30 @@ impl FlyingMass {
             noise: noise / (self.variance * near).sqrt().max(1e-6),
         }
     }
+}
+
+/// The part of the world that they span, unless there are none.
+pub fn bounds(particles: &[&Particle], subject: &Subject) -> Option<Rect> {
+    let places = particles.iter().map(|particle| Rect::from_points(position(particle), position(particle)));
+    Some(places.reduce(|all, one| all.union(one))?.intersect(subject.scene.world_bounds()))
+}
+
+/// Over `area`, the fraction of the plane that the particles cover, each counted `value` times.
+pub fn blurred<'a>(
+    particles: impl Iterator<Item = &'a Particle>,
+    area: Rect,
+    sigma: f64,
+    dials: &Dials,
+    value: impl Fn(&Particle) -> f32,
+) -> Field {
+    let step = sigma / MASS.steps_per_sigma;
+    let lattice = Lattice::covering(area.inset(MASS.margin * sigma), step);
+    let (mut field, share) = (Field::filled(lattice, 0.0), (dials.spacing / step).powi(2) as f32);
+    // The blur needs an empty rim.
+    let [open, inside] = [1.0, 2.0].map(|steps| lattice.bounds().inset(-steps * step));
+    for particle in particles.filter(|particle| inside.contains(position(particle))) {
+        field.deposit(position(particle), share * value(particle));
+    }
+    field.blur(sigma, &Field::from_fn(lattice, |node| f32::from(open.contains(node))));
+    field
 }

@@ -6,6 +6,7 @@
 mod commas;
 mod mass;
 mod overlaps;
+mod thrown;
 
 use std::collections::HashSet;
 
@@ -24,6 +25,7 @@ use crate::scene::{Frame, Scene, look::LookKind};
 use crate::take::record::{Particle, Record};
 use commas::Comma;
 use mass::FlyingMass;
+use thrown::Thrown;
 
 settings! {
     /// Wear is how far liquid has broken up. It has gone when that passes its `Thickness::hold`.
@@ -58,6 +60,8 @@ settings! {
 
 /// The liquid of one material as it is drawn.
 pub struct Breakup {
+    /// For each of the subject's particles.
+    is_flying: Vec<bool>,
     /// What is left of the particles that fly, and the weightless ones that mark out the commas.
     particles: Vec<Particle>,
     commas: Vec<Comma>,
@@ -76,13 +80,14 @@ struct Flight<'a> {
     replaced: f64,
 }
 
-fn is_flying(particle: &Particle) -> bool {
-    particle.thrown > 0.0 || (particle.flown > 0.0 && particle.landed < 1.0)
-}
-
 impl Breakup {
     pub fn of(subject: &Subject, dials: &Dials) -> Self {
-        let flying: Vec<&Particle> = subject.particles().filter(|particle| is_flying(particle)).collect();
+        let thrown = Thrown::of(subject, dials);
+        let replaced = |particle: &Particle| thrown.as_ref().map_or(0.0, |thrown| thrown.replaces(particle));
+        let is_flying =
+            |particle: &Particle| (particle.flown > 0.0 && particle.landed < 1.0) || replaced(particle) > 0.0;
+        let is_flying = Vec::from_iter(subject.particles().map(is_flying));
+        let flying = Vec::from_iter(subject.particles().zip(&is_flying).filter(|pair| *pair.1).map(|pair| pair.0));
         let (mass, bodies) = (FlyingMass::of(&flying, subject, dials), bodies(&flying));
         let flight = |&particle| {
             let thickness = mass.at(position(particle));
@@ -92,17 +97,17 @@ impl Breakup {
                 thickness,
                 wear,
                 spared: WEAR.small.at(thickness.bulk) * WEAR.compact.at(thickness.extent),
-                replaced: f64::from(particle.thrown) * dials.crown,
+                replaced: replaced(particle),
             }
         };
         let flights: Vec<Flight> = flying.par_iter().map(flight).collect();
         let (commas, drops) = commas::shed(&flights, subject, dials);
         let left = flights.iter().map(Flight::left).filter(|particle| particle.weight > 0.0);
-        Self { particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(), commas, drops }
+        Self { is_flying, particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(), commas, drops }
     }
 
     pub fn particles<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = &'a Particle> {
-        subject.particles().filter(|particle| !is_flying(particle)).chain(&self.particles)
+        subject.particles().zip(&self.is_flying).filter(|pair| !pair.1).map(|pair| pair.0).chain(&self.particles)
     }
 
     pub fn commas_in(&self, cluster: &Cluster) -> Commas<'_> {

@@ -31,11 +31,11 @@ settings! {
 
 /// `commas` run from the back to the front.
 pub fn paint(commas: &[&Comma], density: &Density, dials: &Dials, marks: &mut Marks) {
-    let (unit, boxes) = (dials.unit, Vec::from_iter(commas.iter().map(|comma| comma.bounds())));
+    let unit = dials.unit;
     for (index, comma) in commas.iter().enumerate() {
         let (outline, size) = (comma.outline(), comma.loose * OVERLAP.large.at(comma.radius() / unit));
-        let near = boxes[index].inset(OVERLAP.uncovered.1 * unit);
-        let in_front = Vec::from_iter((index + 1..commas.len()).filter(|&other| boxes[other].overlaps(near)));
+        let near = comma.bounds.inset(OVERLAP.uncovered.1 * unit);
+        let in_front = Vec::from_iter((index + 1..commas.len()).filter(|&other| commas[other].bounds.overlaps(near)));
         let weighed = outline.iter().zip(normals(&outline, false)).enumerate().map(|(place, (&at, normal))| {
             let from_nose = (2.0 * place as f64 / (outline.len() - 1) as f64 - 1.0).abs();
             let covering = OVERLAP.covering.at(density.field.at(at + normal * OVERLAP.beside * unit).into());
