@@ -36,6 +36,7 @@ pub fn follow<E: From<Miss>>(
     let frame = time.round() as Frame;
     let records = window(scene, time).map(&mut take).collect::<Result<Vec<_>, E>>()?;
     let now = notes::shown_at(scene, time, &Records::Take(records.clone())).pop().unwrap_or_default();
+    let now = look::as_drawn(scene, frame, &now);
     let particles = match *choice {
         Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
         Choice::Click { at, reach } => match shape_at(&draw(scene, time, &records), at, reach) {
@@ -51,7 +52,11 @@ pub fn follow<E: From<Miss>>(
     };
     let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
     let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
-    let minglings = (1.min(frame)..=last).map(|frame| Ok(piece::mingling(&*take(frame)?, &particles)));
+    // A comma flies apart from the particle that it rides with, whatever that touches.
+    let markers = now.liquid.particles.iter().filter(|one| one.weight == 0.0 && particles.contains(one.id));
+    let is_comma = Ids::of(markers.map(|one| one.id)).as_ref() == Some(&particles);
+    let mingling = |frame| Ok(if is_comma { 0.0 } else { piece::mingling(&*take(frame)?, &particles) });
+    let minglings = (1.min(frame)..=last).map(mingling);
     let [first, end] = piece::flight(&minglings.collect::<Result<Vec<_>, E>>()?, 1.min(frame), frame, scene.canvas.fps);
     // One that is still flying at the end of the shot stays hidden as the shot grows.
     let flight = [first, if end < last { end } else { MAX_FRAMES }];

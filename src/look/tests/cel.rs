@@ -49,14 +49,14 @@ static SPLASH: LazyLock<Shot> = LazyLock::new(|| {
 static CALM: LazyLock<Shot> = LazyLock::new(|| Shot::of(json!([{ "kind": "body", "path": POOL }]), 30));
 
 /// The shapes of the layer of that name, if there is one.
-fn layer(drawing: &Drawing, name: &str) -> BezPath {
+pub fn layer(drawing: &Drawing, name: &str) -> BezPath {
     match drawing.layers.iter().find(|layer| layer.name == format!("water {name}")).map(|layer| &layer.marks[0]) {
         Some(Mark::Fill { shape, .. }) => BezPath::clone(shape),
         _ => BezPath::new(),
     }
 }
 
-fn pieces(path: &BezPath) -> Vec<BezPath> {
+pub fn pieces(path: &BezPath) -> Vec<BezPath> {
     let closed = path.elements().split_inclusive(|part| *part == kurbo::PathEl::ClosePath);
     closed.map(|parts| parts.iter().copied().collect()).collect()
 }

@@ -1,6 +1,7 @@
 //! Every look, checked on the pixels and curves that it makes.
 
 mod behind;
+mod breakup;
 mod cel;
 mod foam;
 mod painting;

@@ -1,7 +1,10 @@
 //! The renderer's pictures: read once, read again when they change, and named when they are missing.
 
+mod commas;
 mod hooks;
 mod notes;
+mod slivers;
+mod slow_motion;
 mod splashes;
 
 use image::{Rgba, RgbaImage};

@@ -1,0 +1,126 @@
+//! Flying liquid in the cel look, on flights that are worked out from formulas.
+
+use kurbo::Circle;
+
+use super::cel::{layer, pieces};
+use super::*;
+
+const GRAVITY: f32 = 2000.0;
+
+fn open_air(material: Value, elements: Value) -> Scene {
+    scene_of(json!({ "world": { "gravity": [0, GRAVITY] }, "liquids": [material], "elements": elements }))
+}
+
+fn water() -> Scene {
+    open_air(json!({}), json!([]))
+}
+
+/// What has left a nozzle `width` wide in the last `seconds`, in free fall. Its ids count up as a source's do.
+fn stream(nozzle: [f32; 2], launch: [f32; 2], width: f32, seconds: f32) -> Vec<Particle> {
+    let [nozzle, launch, gravity] = [nozzle, launch, [0.0, GRAVITY]].map(glam::Vec2::from);
+    let (across, interval) = ((width / SPACING) as u64, SPACING / launch.length());
+    let particle = |id: u64| {
+        let flown = seconds - interval * ((id / across) as f32 + 0.5 * random::unit(id, 0));
+        let aside = launch.normalize().perp() * (SPACING * (id % across) as f32 - 0.5 * width);
+        Particle {
+            id,
+            position: (nozzle + aside + launch * flown + 0.5 * gravity * flown * flown).into(),
+            velocity: (launch + gravity * flown).into(),
+            launch: launch.into(),
+            weight: 1.0,
+            age: flown,
+            flown,
+            ..Particle::default()
+        }
+    };
+    (0..across * (seconds / interval) as u64).map(particle).collect()
+}
+
+fn jet() -> Vec<Particle> {
+    stream([200.0, 1000.0], [900.0, -1500.0], 48.0, 1.3)
+}
+
+fn islands(drawing: &Drawing) -> Vec<kurbo::BezPath> {
+    pieces(&layer(drawing, "fill")).into_iter().filter(|piece| piece.area() > 0.0).collect()
+}
+
+#[test]
+fn a_jet_leaves_its_nozzle_whole_then_fans_out_into_pieces_of_three_sizes() {
+    let drawing = drawn(&water(), jet());
+    let (fill, drops) = (layer(&drawing, "fill"), pieces(&layer(&drawing, "drops")));
+    assert!(jet().iter().filter(|one| (0.02..0.1).contains(&one.flown)).all(|one| fill.contains(position(one))));
+
+    let areas: Vec<f64> = islands(&drawing).iter().map(Shape::area).collect();
+    let count = |range: std::ops::Range<f64>| areas.iter().filter(|area| range.contains(area)).count();
+    assert!(count(1200.0..6000.0) >= 2 && count(200.0..1200.0) >= 5 && drops.len() >= 10, "{areas:?} {}", drops.len());
+
+    let from_the_slice = |piece: &kurbo::BezPath| {
+        let middle = piece.bounding_box().center();
+        jet().iter().map(|one| position(one).distance(middle)).fold(f64::MAX, f64::min)
+    };
+    assert!(islands(&drawing).iter().filter(|piece| from_the_slice(piece) > 50.0).count() >= 4);
+}
+
+#[test]
+fn a_pour_a_thick_jet_and_a_jet_with_no_tear_each_stay_in_one_piece() {
+    let pour = stream([500.0, 100.0], [200.0, 400.0], 48.0, 0.7);
+    let untorn = open_air(json!({ "look": { "cel": { "tear": 0 } } }), json!([]));
+    for (scene, particles) in
+        [(water(), pour), (open_air(json!({ "viscosity": 9 }), json!([])), jet()), (untorn, jet())]
+    {
+        let drawing = drawn(&scene, particles);
+        assert_eq!((islands(&drawing).len(), layer(&drawing, "drops").is_empty()), (1, true));
+    }
+}
+
+#[test]
+fn a_shape_that_is_drawn_in_the_air_stays_whole_until_something_flings_it() {
+    let count = |age: f32| {
+        let fly =
+            |particle| Particle { velocity: [900.0, 0.0], launch: [900.0, -1500.0], flown: 0.75, age, ..particle };
+        let drawing = drawn(&water(), filling(Circle::new((900.0, 400.0), 70.0)).into_iter().map(fly).collect());
+        islands(&drawing).len() + pieces(&layer(&drawing, "drops")).len()
+    };
+    assert!(count(0.75) == 1 && count(2.0) >= 5, "{} and {}", count(0.75), count(2.0));
+}
+
+#[test]
+fn no_piece_fans_through_a_wall() {
+    let wall = json!([{ "kind": "obstacle", "path": "M1020 0 V1080", "thickness": 6 }]);
+    let reach = |scene: Scene| {
+        let drawing = drawn(&scene, stream([960.0, 1000.0], [0.0, -1900.0], 48.0, 0.8));
+        layer(&drawing, "fill").bounding_box().union(layer(&drawing, "drops").bounding_box()).x1
+    };
+    assert!(reach(water()) > 1060.0 && reach(open_air(json!({}), wall)) < 1024.0);
+}
+
+#[test]
+fn the_jet_of_an_impact_gives_way_to_its_splash_as_far_as_the_crown_dial_says() {
+    let horn = filling(Rect::new(940.0, 500.0, 970.0, 900.0));
+    let top = |thrown: f32, crown: f64| {
+        let throw = |one: &Particle| Particle { thrown: thrown * (900.0 - one.position[1]) / 400.0, ..*one };
+        let particles = horn.iter().map(throw).chain(filling(Rect::new(700.0, 900.0, 1200.0, 1080.0))).collect();
+        let scene = open_air(json!({ "look": { "cel": { "crown": crown } } }), json!([]));
+        layer(&drawn(&scene, particles), "fill").bounding_box().y0
+    };
+    assert_eq!(top(1.0, 0.0), top(0.0, 1.0));
+    assert!(top(1.0, 0.0) < 505.0 && top(1.0, 0.6) > 540.0 && top(1.0, 1.0) > top(1.0, 0.6) + 40.0);
+}
+
+#[test]
+fn hiding_a_comma_leaves_every_other_piece_as_it_was() {
+    let before = islands(&drawn(&water(), jet()));
+    let shown = as_drawn(&water(), 1, &record(jet()));
+    let riders = |shape: &kurbo::BezPath| {
+        let inside = shown.liquid.particles.iter().filter(|one| shape.contains(position(one)));
+        inside.map(|one| one.id).collect::<std::collections::BTreeSet<u64>>()
+    };
+    let lone: Vec<_> = before.iter().filter(|shape| riders(shape).len() == 1).take(4).collect();
+    assert_eq!(lone.len(), 4);
+    for comma in lone {
+        let ids = riders(comma);
+        let hiding = jet().into_iter().map(|one| Particle { hidden: ids.contains(&one.id), ..one }).collect();
+        let others: Vec<_> = before.iter().filter(|shape| *shape != comma).cloned().collect();
+        assert!(islands(&drawn(&water(), hiding)) == others);
+    }
+}
