@@ -53,8 +53,7 @@ pub fn follow<E: From<Miss>>(
     let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
     let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
     // A comma flies apart from the particle that it rides with, whatever that touches.
-    let markers = now.liquid.particles.iter().filter(|one| one.weight == 0.0 && particles.contains(one.id));
-    let is_comma = Ids::of(markers.map(|one| one.id)).as_ref() == Some(&particles);
+    let is_comma = is_comma(&now, &particles);
     let mingling = |frame| Ok(if is_comma { 0.0 } else { piece::mingling(&*take(frame)?, &particles) });
     let minglings = (1.min(frame)..=last).map(mingling);
     let [first, end] = piece::flight(&minglings.collect::<Result<Vec<_>, E>>()?, 1.min(frame), frame, scene.canvas.fps);
@@ -101,12 +100,21 @@ fn trimmed<E>(
     Ok(piece)
 }
 
+/// Whether all of `ids` carry commas, in a record as it is drawn.
+fn is_comma(record: &Record, ids: &Ids) -> bool {
+    let markers = record.liquid.particles.iter().filter(|one| one.weight == 0.0 && ids.contains(one.id));
+    Ids::of(markers.map(|one| one.id)).as_ref() == Some(ids)
+}
+
 /// All the liquid that is joined to what is drawn as `shape`, or with no shape, to the particle under the pen.
 fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Result<Ids, Miss> {
     let spacing = f64::from(record.liquid.spacing);
     let Some((seeds, shape)) = shape.and_then(|shape| Some((piece::inside(record, &shape).ok()?, shape))) else {
         return piece::joined_to(record, &piece::nearest(record, at, reach + 2.0 * spacing)?);
     };
+    if is_comma(record, &seeds) {
+        return Ok(seeds);
+    }
     // A thread too thin to be drawn may still join a drop to the main body.
     let is_small = shape.area().abs() < SMALL_FRACTION * spacing * spacing * record.liquid.particles.len() as f64;
     piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })

@@ -40,6 +40,8 @@ settings! {
     /// How any drop is painted, whether it is spray or flies from a hook or a crown.
     DROP: DropSettings {
         min_radius: f64 = 1.2,
+        /// Between two frames a hidden one may stray this far outside its trail.
+        hiding: f64 = 6.0,
         /// Its line's weight, and a factor on that by its radius.
         ink: f64 = 0.6,
         inked: Smoothstep = Smoothstep(-2.0, 8.0),
@@ -86,7 +88,7 @@ pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
 pub fn paint(drops: &[Teardrop], dials: &Dials, marks: &mut Marks) {
     let is_hidden = |drop: &Teardrop| {
         let middle = drop.head + 0.5 * (drop.tail - direction(drop.tail) * drop.radius);
-        dials.hidden.iter().any(|circle| circle.center.distance(middle) <= circle.radius)
+        dials.hidden.iter().any(|circle| circle.center.distance(middle) <= circle.radius + DROP.hiding * dials.unit)
     };
     for drop in drops.iter().filter(|drop| drop.radius > DROP.min_radius * dials.unit && !is_hidden(drop)) {
         let (polygon, size) = (drop.polygon(), drop.radius / dials.unit);

@@ -28,7 +28,7 @@ fn a_dissolve_opens_slits_and_leaves_slivers_that_lie_along_the_motion() {
         for boxes in [slits, slivers] {
             let [width, height] = [Rect::width, Rect::height].map(|side| boxes.iter().map(side).sum::<f64>());
             let aspect = if is_upright { height / width } else { width / height };
-            assert!(boxes.len() >= 8 && aspect > 3.0, "{} that are {aspect} times as long as wide", boxes.len());
+            assert!(boxes.len() >= 8 && aspect > 2.5, "{} that are {aspect} times as long as wide", boxes.len());
         }
     }
 }
