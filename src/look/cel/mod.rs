@@ -170,7 +170,7 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
-    commas.paint_overlaps(&liquid.density, dials, &mut marks);
+    commas.paint_overlaps(&liquid, dials, &mut marks);
     bubbles::paint(&liquid, dials, &mut marks);
     liquid.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);

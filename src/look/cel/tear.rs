@@ -9,6 +9,7 @@ use super::dials::Dials;
 use super::surface::{SurfacePoint, SurfaceVertex};
 use crate::geom::fit::direction;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::record::Role;
 
 settings! {
     /// Scallops are a row of points along an edge, with hollow curves between. Hooks and tones both have them.
@@ -20,6 +21,8 @@ settings! {
         near_edge: Smoothstep = Smoothstep(24.0, 16.0),
         /// By that in half-widths. One that crosses the middle of a strand must not take its scallop across.
         off_centre: Smoothstep = Smoothstep(0.95, 0.6),
+        /// By its age, if a stroke has made it.
+        born: Smoothstep = Smoothstep(0.02, 0.25),
         onset: Onset = Onset { latest: 0.9, growth: 0.1 },
         /// By the anchor's size.
         grown: Smoothstep = Smoothstep(0.2, 0.9),
@@ -157,6 +160,7 @@ fn scallops_and_crests(
     let size = |anchor: &Anchor, near: SurfacePoint| {
         SCALLOP.near_edge.at(near.depth.abs() / unit)
             * SCALLOP.off_centre.at(near.depth / surface.vertex(near).half_width.max(unit))
+            * if anchor.particle.role == Role::Strand { SCALLOP.born.at(anchor.particle.age.into()) } else { 1.0 }
             * SCALLOP.onset.at(fraction, anchor.random(1))
     };
     let scatter = Scatter { kind, area: SCALLOP.area * length, spacing: SCALLOP.spacing * length };

@@ -103,7 +103,7 @@ settings! {
         /// The step of the lattice that solids are measured on.
         step: f64 = 16.0,
         /// Its size, by the least clearance between it and its particle, in those steps.
-        clear: Smoothstep = Smoothstep(0.6, 2.6),
+        clear: Smoothstep = Smoothstep(0.5, 4.2),
     }
 }
 

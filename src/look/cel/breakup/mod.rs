@@ -12,9 +12,9 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::Marks;
 use super::brush::Teardrop;
 use super::dials::Dials;
+use super::{Analysis, Marks};
 use crate::evaluated::Evaluated;
 use crate::look::behind::Behind;
 use crate::look::cluster::{Cluster, Density};
@@ -131,9 +131,9 @@ impl Commas<'_> {
         density
     }
 
-    pub fn paint_overlaps(&self, density: &Density, dials: &Dials, marks: &mut Marks) {
+    pub fn paint_overlaps(&self, liquid: &Analysis, dials: &Dials, marks: &mut Marks) {
         let shown = self.0.iter().copied().filter(|comma| !comma.particle.hidden);
-        overlaps::paint(&Vec::from_iter(shown), density, dials, marks);
+        overlaps::paint(&Vec::from_iter(shown), liquid, dials, marks);
     }
 }
 

@@ -6,8 +6,7 @@ use kurbo::Vec2;
 use super::commas::Comma;
 use crate::look::cel::dials::Dials;
 use crate::look::cel::surface::normals;
-use crate::look::cel::{Marks, brush, ink};
-use crate::look::cluster::Density;
+use crate::look::cel::{Analysis, Marks, brush, ink};
 use crate::look::tuning::{Smoothstep, settings};
 
 settings! {
@@ -15,6 +14,8 @@ settings! {
         /// By the density this far outside it.
         beside: f64 = 4.0,
         covering: Smoothstep = Smoothstep(0.2, 0.45),
+        /// By the flow's coverage: it has no line where it has dived into a pool.
+        afloat: Smoothstep = Smoothstep(0.7, 0.3),
         /// By the distance outside any comma that is in front of it.
         uncovered: Smoothstep = Smoothstep(-1.0, 5.0),
         /// By how far it is along the outline from the nose to the tip, and by the head's radius.
@@ -30,7 +31,7 @@ settings! {
 }
 
 /// `commas` run from the back to the front.
-pub fn paint(commas: &[&Comma], density: &Density, dials: &Dials, marks: &mut Marks) {
+pub fn paint(commas: &[&Comma], liquid: &Analysis, dials: &Dials, marks: &mut Marks) {
     let unit = dials.unit;
     for (index, comma) in commas.iter().enumerate() {
         let (outline, size) = (comma.outline(), comma.loose * OVERLAP.large.at(comma.radius() / unit));
@@ -38,8 +39,8 @@ pub fn paint(commas: &[&Comma], density: &Density, dials: &Dials, marks: &mut Ma
         let in_front = Vec::from_iter((index + 1..commas.len()).filter(|&other| commas[other].bounds.overlaps(near)));
         let weighed = outline.iter().zip(normals(&outline, false)).enumerate().map(|(place, (&at, normal))| {
             let from_nose = (2.0 * place as f64 / (outline.len() - 1) as f64 - 1.0).abs();
-            let covering = OVERLAP.covering.at(density.field.at(at + normal * OVERLAP.beside * unit).into());
-            let weight = size * covering * OVERLAP.along.at(from_nose);
+            let covering = OVERLAP.covering.at(liquid.density.field.at(at + normal * OVERLAP.beside * unit).into());
+            let weight = size * covering * OVERLAP.afloat.at(liquid.flow.at(at).coverage) * OVERLAP.along.at(from_nose);
             let depth = || in_front.iter().map(|&other| commas[other].depth(at)).fold(f64::MIN, f64::max);
             (at, normal, if weight > 0.0 { weight * OVERLAP.uncovered.at(-depth() / unit) } else { 0.0 })
         });
