@@ -10,7 +10,7 @@ use super::smoothing::smooth;
 use crate::geom::{polyline::Polyline, random};
 use crate::look::cluster::{Cluster, Density};
 use crate::look::outline::{self, LiquidOutline};
-use crate::look::tuning::{Smoothstep, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, velocity};
 use crate::take::record::Particle;
 
@@ -30,6 +30,8 @@ settings! {
         island: Smoothstep = Smoothstep(0.0, 160.0),
         /// A hole shrinks to nothing.
         hole: Smoothstep = Smoothstep(450.0, 1350.0),
+        /// It does so by the thickness of its thinnest wall, so that a slit keeps its size as it closes.
+        wall: Smoothstep = Smoothstep(1.0, 12.0),
         /// At full `boil`, how far the line wanders, and the length of one wander.
         boil: f64 = 4.0,
         boil_length: f64 = 45.0,
@@ -44,9 +46,13 @@ pub fn density(cluster: &Cluster, subject: &Subject, dials: &Dials, weight: impl
 pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dials: &Dials) -> Vec<LiquidOutline> {
     let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, OUTLINE.pit * dials.kernel().sigma);
     let square = dials.unit.max(OUTLINE.min_unit * dials.spacing).powi(2);
-    outlines.retain(|it| !it.is_bubble(OUTLINE.hole.0 * square) && it.area.abs() > OUTLINE.min_island * square);
+    outlines.retain(|it| it.area.abs() > OUTLINE.min_island * square);
+    let mut sizes = hole_sizes(&outlines, square, dials);
+    let mut kept = sizes.iter().map(|&size| size > 0.0);
+    outlines.retain(|_| kept.next() == Some(true));
+    sizes.retain(|&size| size > 0.0);
     let apart = gob::apartness(&outlines, density, dials);
-    for (outline, apart) in outlines.iter_mut().zip(apart) {
+    for ((outline, apart), size) in outlines.iter_mut().zip(apart).zip(sizes) {
         let area = outline.area / square;
         for line in outline.surfaces() {
             smooth(line, flow, |at| crossings.nearness(at), dials);
@@ -54,12 +60,29 @@ pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dial
                 gob::round(line, apart, flow, dials);
                 shrink(line, OUTLINE.island.at(area).sqrt());
             } else if line.closed {
-                shrink(line, OUTLINE.hole.at(-area).sqrt());
+                shrink(line, size.sqrt());
             }
             boil(&mut line.points, dials);
         }
     }
     outlines
+}
+
+/// The fraction of each outline's area that is drawn: 1 unless it is a small hole.
+fn hole_sizes(outlines: &[LiquidOutline], square: f64, dials: &Dials) -> Vec<f64> {
+    let size = |(index, hole): (usize, &LiquidOutline)| {
+        if !hole.is_bubble(OUTLINE.hole.1 * square) {
+            return 1.0;
+        }
+        let (own, area) = (hole.points(), -hole.area / square);
+        let near = gob::bounds(&own).inset(OUTLINE.wall.1 * dials.unit);
+        let others = outlines.iter().enumerate().filter(|&(other, it)| other != index && !it.is_bubble(-hole.area));
+        let points = others.flat_map(|(_, other)| &other.sections).flat_map(|section| &section.line.points);
+        let walls = points.filter(|at| near.contains(**at)).flat_map(|at| own.iter().map(|own| own.distance(*at)));
+        let closed = OUTLINE.wall.at(walls.fold(f64::MAX, f64::min) / dials.unit);
+        Lerp(OUTLINE.island.at(area), OUTLINE.hole.at(area)).at(closed)
+    };
+    outlines.iter().enumerate().map(size).collect()
 }
 
 pub fn mean(points: &[Point]) -> Point {

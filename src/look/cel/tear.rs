@@ -106,6 +106,8 @@ settings! {
         /// By half-width: a sheet is thin, but thick enough to hold a hole.
         thin: Smoothstep = Smoothstep(55.0, 40.0),
         thick: Smoothstep = Smoothstep(10.0, 18.0),
+        /// Free liquid must be thicker, so that a pour stays one ribbon.
+        thick_if_free: Smoothstep = Smoothstep(28.0, 38.0),
         /// A sheet has air this far past its other side, by the density and by the clearance from solids there.
         beyond: f64 = 14.0,
         air_beyond: Smoothstep = Smoothstep(0.6, 0.2),
@@ -262,6 +264,7 @@ pub fn holes(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
             * HOLE.clear_beyond.at(liquid.clearance(beyond) / unit);
         let is_sheet = HOLE.thin.at(vertex.half_width / unit)
             * HOLE.thick.at(vertex.half_width / unit)
+            * HOLE.thick_if_free.at(vertex.half_width / unit).max(vertex.flow.carried + vertex.flow.thrown)
             * in_air
             * surface.edges[near.edge].straightness(near.index, HOLE.straight * unit);
         let fits = HOLE.central.at(near.depth / vertex.half_width) * HOLE.clear.at(liquid.clearance(anchor.at) / unit);
