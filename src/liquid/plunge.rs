@@ -9,7 +9,7 @@ use super::grid::{Grid, WET};
 use crate::numerics::region::load;
 use crate::stage::Stage;
 use crate::stage::space::{Space, downward};
-use crate::stage::walls::side_towards;
+use crate::stage::walls::{HALF_OPEN, side_towards};
 
 /// Liquid is a stream if it has the speed of a fall of this many of its widths, and is this many widths long.
 const FALL: f32 = 3.0;
@@ -17,8 +17,10 @@ const LENGTH: f32 = 4.0;
 /// Round its foot, within this many widths, liquid loses its speed over this many.
 const REACH: f32 = 6.0;
 const STOPPING: f32 = 0.6;
-/// A foot outlasts its stream by the time that this many widths take to land, since the tail is too short to be found.
-const LINGERING: f32 = 20.0;
+/// A foot outlasts its stream by this fraction of the time that it fell for, since the tail is too short to be found.
+const LINGERING: f32 = 0.35;
+/// In seconds. Under weak gravity a stream's speed is its source's, and says nothing of its fall.
+const LONGEST_FALL: f32 = 1.5;
 
 /// A stream, cut across gravity.
 struct Section {
@@ -42,28 +44,29 @@ pub struct Foot {
 /// Brings `feet` up to date, and slows the liquid round each.
 pub fn spread<S: Simd>(simd: S, grid: &mut Grid, feet: &mut Vec<Foot>, stage: &Stage, space: &Space) {
     let Some(down) = downward(stage.gravity).filter(|_| stage.turbulence() > 0.0) else { return feet.clear() };
-    let [mut in_stream, mut drag, other] = std::mem::take(&mut grid.spare);
+    let [mut in_stream, mut drag, mut supported] = std::mem::take(&mut grid.spare);
     grid.region.clear(&mut in_stream);
     let sections = find_sections(simd, grid, down, stage.gravity.length(), &mut in_stream);
-    let found = Vec::from_iter(sections.iter().filter_map(|section| foot_of(section, grid, &in_stream, down, space)));
+    let found = Vec::from_iter(sections.iter().filter_map(|section| foot_of(section, grid, &in_stream, stage, space)));
     feet.retain_mut(|foot| {
         (foot.at, foot.seconds_left) = (foot.at + foot.ground * stage.dt, foot.seconds_left - stage.dt);
         foot.seconds_left > 0.0 && found.iter().all(|new| new.at.distance(foot.at) > 0.5 * REACH * new.width)
     });
     feet.extend(found);
     if !feet.is_empty() {
-        grid.region.clear(&mut drag);
-        let changes = slow(grid, feet, &in_stream, &mut drag, stage, space);
+        [&mut drag, &mut supported].into_iter().for_each(|values| grid.region.clear(values));
+        let is_slowed = |cell: usize| in_stream[cell] == 0.0 && is_supported(cell, grid, down, &mut supported);
+        let changes = slow(grid, feet, is_slowed, &mut drag, stage, space);
         grid.accelerate(&changes);
     }
-    grid.spare = [in_stream, drag, other];
+    grid.spare = [in_stream, drag, supported];
 }
 
-/// A quadratic drag against the ground, on all but the streams themselves. A cell feels the strongest of the feet.
+/// A quadratic drag against the ground. A cell feels the strongest of the feet.
 fn slow(
     grid: &Grid,
     feet: &[Foot],
-    in_stream: &[f32],
+    mut is_slowed: impl FnMut(usize) -> bool,
     drag: &mut [f32],
     stage: &Stage,
     space: &Space,
@@ -73,7 +76,7 @@ fn slow(
         let (reach, top_drag) = (REACH * foot.width, stage.turbulence() / (STOPPING * foot.width));
         for (cell, corner) in space.cells_near(foot.at, reach) {
             let nearness = 1.0 - (corner + 0.5).distance_squared(foot.at) / (reach * reach);
-            if nearness > 0.0 && grid.free[cell] > 0.0 && in_stream[cell] == 0.0 {
+            if nearness > 0.0 && grid.free[cell] > 0.0 && is_slowed(cell) {
                 let own = top_drag * nearness * nearness * grid.free[cell] / grid.density[cell];
                 slowed.extend((drag[cell] == 0.0 && own > 0.0).then_some((cell, foot.ground)));
                 drag[cell] = drag[cell].max(own);
@@ -86,6 +89,25 @@ fn slow(
         (cell, -velocity * decay / (1.0 + decay))
     };
     slowed.into_iter().map(change).collect()
+}
+
+/// Whether there is only liquid between a cell and a solid under it. Each answer is kept in `known`, as 1 or -1.
+fn is_supported(cell: usize, grid: &Grid, down: Vec2, known: &mut [f32]) -> bool {
+    let under = |cell: usize| grid.walls.sides(cell)[side_towards(down)];
+    let mut last = cell;
+    while known[last] == 0.0 {
+        let (axis, face, next) = under(last);
+        if grid.walls.open[axis][face] < HALF_OPEN {
+            known[last] = 1.0;
+        } else if grid.fill[next] <= WET {
+            known[last] = -1.0;
+        } else {
+            last = next;
+        }
+    }
+    let (answer, between) = (known[last], std::iter::successors(Some(cell), |&cell| Some(under(cell).2)));
+    between.take_while(|&cell| cell != last).for_each(|cell| known[cell] = answer);
+    answer > 0.0
 }
 
 /// Also marks their cells with 1.
@@ -124,8 +146,8 @@ fn find_sections<S: Simd>(simd: S, grid: &Grid, down: Vec2, gravity: f32, in_str
 }
 
 /// Its foot, if this is where a long stream meets a solid, or liquid that lies on one.
-fn foot_of(section: &Section, grid: &Grid, in_stream: &[f32], down: Vec2, space: &Space) -> Option<Foot> {
-    let mut cell = section.middle;
+fn foot_of(section: &Section, grid: &Grid, in_stream: &[f32], stage: &Stage, space: &Space) -> Option<Foot> {
+    let (mut cell, down) = (section.middle, downward(stage.gravity)?);
     let ground = loop {
         let (axis, face, next) = grid.walls.sides(cell)[side_towards(down)];
         if grid.walls.open[axis][face] == 0.0 {
@@ -138,7 +160,7 @@ fn foot_of(section: &Section, grid: &Grid, in_stream: &[f32], down: Vec2, space:
     let (middle, upstream) = (space.corner(section.middle) + 0.5, -section.velocity.normalize() * section.width);
     let is_stream =
         |widths: f32| space.cells_near(middle + upstream * widths, 1.0).any(|(cell, _)| in_stream[cell] > 0.0);
-    let seconds_left = LINGERING * section.width / section.velocity.length();
+    let seconds_left = LINGERING * (section.velocity.dot(down) / stage.gravity.length()).min(LONGEST_FALL);
     [0.5 * LENGTH, LENGTH].into_iter().all(is_stream).then_some(Foot {
         at: middle,
         width: section.width,

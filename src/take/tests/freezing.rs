@@ -49,6 +49,18 @@ fn late_drop(frame: Frame) -> impl Fn(&mut Scene) {
 }
 
 #[test]
+fn a_swell_and_a_pour_go_on_from_a_frozen_take_with_the_same_bits() {
+    let tap = json!({ "kind": "source", "at": [240, 100], "radius": 12, "velocity": [0, 900], "active": [1, 4] });
+    let plain = Scene::clone(&scene(json!({
+        "canvas": { "frames": 16 },
+        "world": { "cell": 10, "edges": { "left": "sea", "right": "sea" }, "swell": { "period": 0.8 } },
+        "elements": [body("M0 260 H480"), tap],
+    })));
+    let folder = TempDir::new().unwrap();
+    assert!(records(&frozen(&plain, THROUGH, &folder)).unwrap() == records(&plain).unwrap());
+}
+
+#[test]
 fn a_frozen_take_is_the_take_and_later_frames_go_on_from_it() {
     let (folder, mut plain) = (TempDir::new().unwrap(), busy());
     let mut approved = frozen(&plain, THROUGH, &folder);

@@ -44,6 +44,21 @@ fn a_tap_over_a_dry_floor_loops_with_as_much_liquid_as_its_range_has() {
 }
 
 #[test]
+fn a_swell_loops_with_its_waves_and_its_water() {
+    let world =
+        json!({ "cell": 10, "edges": { "left": "sea", "right": "sea" }, "swell": { "height": 24, "period": 1 } });
+    let (cycle, range) = looped(json!({ "world": world, "elements": [body("M0 240 H480")] }), 97..=120);
+    let column = |record: &Record| {
+        let inside = record.liquid.particles.iter().filter(|one| (60.0..120.0).contains(&at(one).x));
+        inside.map(|one| one.weight).sum::<f32>() * 25.0 / 60.0
+    };
+    for (frame, record) in (97..=120).zip(&range) {
+        assert_near(column(&cycle.record(frame)), column(record), 4.0);
+    }
+    assert!(seam(97..=120, |from, to| (column(&cycle.record(from)) - column(&cycle.record(to))).abs()) < 1.3);
+}
+
+#[test]
 fn a_drifting_float_closes_and_stays_in_its_water() {
     let raft = json!({ "kind": "float", "path": rect(90.0, 220.0, 190.0, 260.0), "velocity": [90, 0] });
     let sea = json!({ "kind": "body", "path": "M0 215 L480 265", "velocity": [60, 0] });

@@ -3,8 +3,10 @@
 mod afloat;
 mod bursting;
 mod careless;
+mod depth;
 mod directing;
 mod elements;
+mod finishes;
 mod formulas;
 mod freezing;
 mod interrupting;
@@ -14,6 +16,7 @@ mod pinned;
 mod repeatable;
 mod returning;
 mod rigs;
+mod sea;
 mod trails;
 mod trust;
 
