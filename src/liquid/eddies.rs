@@ -1,9 +1,9 @@
 //! Lets eddies break up, as they do in three dimensions and never in two.
 //!
-//! Vorticity that is being strained is lost at a rate in proportion to the strain, as in Smagorinsky's model (1963).
-//! The flow that it induced is taken away as the curl of a stream function that is zero on every surface and solid.
-//! That moves no surface and keeps momentum. Waves and falling liquid have no vorticity and rigid spin has no strain, so
-//! they are left alone.
+//! Let P give the rotational part of a flow: the curl of a stream function that is zero on every surface and solid. The
+//! velocity loses P α P u, where α grows with the rate of strain as in Smagorinsky's model (1963). That moves no
+//! surface, keeps momentum, and can only take energy away. Waves and falling liquid have no rotational part and rigid
+//! spin has no strain, so they are left alone.
 
 use fearless_simd::{f32x8, prelude::*};
 
@@ -19,14 +19,14 @@ use crate::stage::Stage;
 use crate::stage::space::Space;
 use crate::stage::walls::HALF_OPEN;
 
-/// The rate at which vorticity is lost, over the rate of strain.
-const DECAY: f32 = 0.15;
+/// The rate at which an eddy loses its speed, over its rate of strain. So it lasts for about one turn (Kolmogorov 1941).
+const DECAY: f32 = 1.0;
 /// They change slowly beside a sub-step, so they are damped only this often, in seconds.
-const INTERVAL: f32 = 1.0 / 40.0;
-/// What is left is seen again next time, so the solve can be rough.
+const INTERVAL: f32 = 1.0 / 32.0;
+/// What is left is seen again next time, so the solves can be rough.
 const STOP: StoppingCriteria = StoppingCriteria::after(1);
-/// A loss of vorticity under this, in radians a second each second, is not worth a solve.
-const FAINTEST: f32 = 1.0;
+/// A loss of vorticity under this, in radians a second each second, is not worth solving for.
+const FAINTEST: f32 = 4.0;
 
 /// Its unknowns are at the cells' top left corners.
 pub struct Eddies {
@@ -53,35 +53,35 @@ impl Eddies {
         if *undamped < INTERVAL {
             return Ok(());
         }
-        let (seconds, turbulence) = (std::mem::take(undamped), stage.turbulence());
-        let mut inside = std::mem::take(&mut grid.spare[0]);
+        let seconds = std::mem::take(undamped);
+        let [mut inside, mut lost, other] = std::mem::take(&mut grid.spare);
         find_inside(simd, grid, &mut inside);
-        let is_turbulent = self.measure_loss(simd, grid, &inside, turbulence * DECAY, seconds);
-        if is_turbulent {
+        if self.measure(simd, grid, &inside, &mut lost, DECAY * stage.turbulence(), seconds) {
             self.assemble(simd, &inside)?;
-        }
-        grid.spare[0] = inside;
-        if is_turbulent {
-            let region = &self.multigrid.levels[0].region;
-            let mut system = self.multigrid.system(simd, &mut self.workspace);
-            self.vectors.solve(simd, region, &mut system, STOP, &Interrupt::never());
+            self.solve(simd);
+            self.weigh(simd, &inside, &lost);
+            self.solve(simd);
             subtract_curl(simd, grid, &self.vectors.solution[0]);
-            self.vectors.clear(region);
+            self.vectors.clear(&self.multigrid.levels[0].region);
         }
+        grid.spare = [inside, lost, other];
         Ok(())
     }
 
-    /// Sets the right side to the vorticity that is lost, and returns whether any of it counts.
-    fn measure_loss<S: Simd>(&mut self, simd: S, grid: &Grid, inside: &[f32], strength: f32, seconds: f32) -> bool {
-        let (level, stride, [u, v]) = (&mut self.multigrid.levels[0], grid.stride, &grid.before);
-        level.move_to(grid.region.with_any(
+    /// Sets the right side to the vorticity, and `lost` to α. Returns whether there is any eddy to speak of.
+    fn measure<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        inside: &[f32],
+        lost: &mut [f32],
+        decay: f32,
+        seconds: f32,
+    ) -> bool {
+        let (stride, [u, v]) = (grid.stride, &grid.before);
+        let counted = grid.region.sum(
             simd,
-            #[inline(always)]
-            |at| load(simd, inside, at).simd_gt(0.0),
-        ));
-        let counted = level.region.sum(
-            simd,
-            [&mut self.vectors.residual[0]],
+            [&mut self.vectors.residual[0], lost],
             #[inline(always)]
             |at, _| {
                 let (du_dy, dv_dx) =
@@ -92,11 +92,17 @@ impl Eddies {
                 let strain = ((du_dy + dv_dx) * (du_dy + dv_dx) + stretch * stretch).sqrt();
                 // What a stroke or a target holds goes as it is told.
                 let (free, all) = (load(simd, &grid.free, at), load(simd, &grid.density, at));
-                let decay = strain * (strength * seconds) * (1.0 - ratio(all - free, all));
-                let loss = (dv_dx - du_dy) * decay / (decay + 1.0) * load(simd, inside, at);
-                ([loss], above(loss.abs(), FAINTEST * seconds))
+                let counts = (1.0 - ratio(all - free, all)) * load(simd, inside, at);
+                let (vorticity, decay) = ((dv_dx - du_dy) * counts, strain * (decay * seconds) * counts);
+                let lost = decay / (decay + 1.0);
+                ([vorticity, lost], above(vorticity.abs() * lost, FAINTEST * seconds))
             },
         );
+        self.multigrid.levels[0].move_to(grid.region.with_any(
+            simd,
+            #[inline(always)]
+            |at| load(simd, inside, at).simd_gt(0.0),
+        ));
         counted > 0.0
     }
 
@@ -115,6 +121,32 @@ impl Eddies {
         );
         level.find_diagonal(simd);
         self.multigrid.coarsen(simd).map_err(|_| SolveError::Diverged)
+    }
+
+    /// Finds the stream function whose vorticity is the right side.
+    fn solve<S: Simd>(&mut self, simd: S) {
+        let region = &self.multigrid.levels[0].region;
+        self.vectors.clear(region);
+        let mut system = self.multigrid.system(simd, &mut self.workspace);
+        self.vectors.solve(simd, region, &mut system, STOP, &Interrupt::never());
+    }
+
+    /// Sets the right side to the vorticity of the part of the solved flow that is lost.
+    fn weigh<S: Simd>(&mut self, simd: S, inside: &[f32], lost: &[f32]) {
+        let (level, [stream]) = (&self.multigrid.levels[0], &self.vectors.solution);
+        level.region.map(
+            simd,
+            [&mut self.vectors.residual[0]],
+            #[inline(always)]
+            |at, _| {
+                let mut circulation = f32x8::splat(simd, 0.0);
+                for near in [at - 1, at + 1, at - level.stride, at + level.stride] {
+                    let flow = load(simd, stream, at) - load(simd, stream, near);
+                    circulation += flow * (load(simd, lost, at) + load(simd, lost, near)) * 0.5;
+                }
+                [circulation * load(simd, inside, at)]
+            },
+        );
     }
 }
 

@@ -85,12 +85,17 @@ pub fn apply<S: Simd>(simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
     mouth::restore(grid);
 }
 
-/// That of the solid which is `distance` from `at`. `None` for a float, which would have to take the reaction.
+/// That of the solid which is `distance` from `at`. `None` near a float, which would have to take the reaction.
 fn solid_velocity(at: Vec2, distance: f32, stage: &Stage) -> Option<Vec2> {
-    match stage.obstacles.moving.iter().find(|solid| solid.covers(at, -distance - 0.5)) {
-        Some(solid) => solid.inertia.is_none().then(|| solid.travel(at) / stage.dt),
-        None => Some(Vec2::ZERO),
+    let mut velocity = Vec2::ZERO;
+    for solid in stage.obstacles.moving.iter().filter(|solid| solid.covers(at, -BLOW_REACH)) {
+        if solid.inertia.is_some() {
+            return None;
+        } else if solid.distance(at) < distance + 0.5 {
+            velocity = solid.travel(at) / stage.dt;
+        }
     }
+    Some(velocity)
 }
 
 impl Contact {

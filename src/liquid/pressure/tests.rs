@@ -11,9 +11,10 @@ use crate::numerics::region::Faces;
 use crate::scene::Scene;
 use crate::stage::evaluator::StageEvaluator;
 
-/// A solver just after the first sub-step, a tenth of a frame, in a walled 640 x 480 box with a cell of 5.
+/// A solver just after the first sub-step, a tenth of a frame, in a walled 640 x 480 box with a cell of 5. The
+/// liquid is ideal, so no friction follows the projection.
 fn stepped(elements: Value) -> (Solver, Stage) {
-    let scene = json!({ "format": 1, "canvas": { "width": 640, "height": 480 }, "world": { "cell": 5, "edges": { "top": "wall" } }, "elements": elements });
+    let scene = json!({ "format": 1, "canvas": { "width": 640, "height": 480 }, "world": { "cell": 5, "edges": { "top": "wall" } }, "liquids": [{ "viscosity": 0 }], "elements": elements });
     let mut evaluator = StageEvaluator::new(Arc::new(Scene::from_json(&scene.to_string(), Path::new("test")).unwrap()));
     let (mut solver, mut liquid, mut stage) =
         (Solver::new(evaluator.space.clone()), Liquid::default(), evaluator.stage(1, [0.0, 0.1], &[]));

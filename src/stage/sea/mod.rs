@@ -130,12 +130,17 @@ impl Sea {
 }
 
 impl Deep {
-    fn basin(&self) -> [Rect; 3] {
+    /// Its floor, and a wall at each end that does not open into one of `sides`.
+    fn basin(&self, sides: &[Sea]) -> impl Iterator<Item = Rect> {
         let (across, [near, far]) = (self.down.perp(), self.corners);
-        let (sink, span) = ((far - near).project_onto(self.down), (far - near).project_onto(across));
-        let (beneath, beside) = (self.down * WALL, span.normalize_or_zero() * WALL);
-        [(near, near + sink - beside + beneath), (near + sink, far + beneath), (near + span, far + beside + beneath)]
-            .map(|(one, other)| Rect::from_points(widen(one), widen(other)))
+        let (sink, beneath) = ((far - near).project_onto(self.down), self.down * WALL);
+        let is_walled = |&(top, out): &(Vec2, Vec2)| {
+            !sides.iter().any(|sea| sea.coast.out == out && sea.coast.offshore(top) > -0.5)
+        };
+        let ends = [(near, -across), (far - sink, across)].into_iter().filter(is_walled);
+        let walls = Vec::from_iter(ends.map(|(top, out)| (top, top + sink + beneath + out * WALL)));
+        let slabs = walls.into_iter().chain([(near + sink, far + beneath)]);
+        slabs.map(|(one, other)| Rect::from_points(widen(one), widen(other)))
     }
 
     fn fill(&self, space: &Space) -> Fill {
@@ -148,7 +153,11 @@ impl Deep {
 impl Seas {
     /// The solid slabs, on the grid, that hold them.
     pub(super) fn basins(&self, space: &Space) -> Vec<Rect> {
-        self.sides.iter().flat_map(|sea| sea.basin(space)).chain(self.deeps.iter().flat_map(Deep::basin)).collect()
+        self.sides
+            .iter()
+            .flat_map(|sea| sea.basin(space))
+            .chain(self.deeps.iter().flat_map(|deep| deep.basin(&self.sides)))
+            .collect()
     }
 
     /// The liquid that they have and `before` had not.

@@ -13,6 +13,7 @@ use crate::stage::placed::Placed;
 use crate::stage::space::{Space, downward, rect};
 
 /// How far a drawn shape may stop short of an edge or of the ground, as a fraction of the canvas's longer side.
+/// It is measured in columns, so it has a cell more.
 const PEN_ERROR: f32 = 0.01;
 /// A body is one of the sea's layers if it is this wide, beside the widest. A narrower one is a wave on top.
 const AS_WIDE: f32 = 0.9;
@@ -114,7 +115,8 @@ impl<'a> Profile<'a> {
     fn of(placed: Placed<'a>, body: &Body, elements: impl Iterator<Item = Placed<'a>>) -> Option<Self> {
         let Placed { frame, space, .. } = placed;
         let scene = placed.element.scene;
-        let (edges, pen_error) = (scene.world.edges, PEN_ERROR * (space.canvas[1] - space.canvas[0]).max_element());
+        let (edges, pen_error) =
+            (scene.world.edges, PEN_ERROR * (space.canvas[1] - space.canvas[0]).max_element() + 1.0);
         let has_sea = [edges.left, edges.right, edges.top, edges.bottom].contains(&Edge::Sea);
         let down = downward(space.vector(placed.value(&scene.world.gravity))).filter(|_| has_sea)?;
         let fill = Fill::pose(&placed, body, scene);

@@ -105,7 +105,10 @@ fn a_river_that_comes_in_on_a_ledge_never_runs_dry_and_leaves_by_a_side_with_no_
     let ledge = json!({ "kind": "obstacle", "path": "M0 150 H160" });
     let take = take(json!({ "world": sea(json!({})), "elements": [ledge, body(rect(0.0, 90.0, 160.0, 150.0))] }), 144);
     let on_ledge = |record: &Record| count(record, |one| (0.0..160.0).contains(&at(one).x) && at(one).y < 150.0);
-    assert!(on_ledge(&take[143]) as f32 > 0.5 * on_ledge(&take[0]) as f32);
+    // Behind a broken dam the depth settles at four ninths of the reservoir's (Ritter 1892).
+    for record in [&take[95], &take[143]] {
+        assert_near(on_ledge(record) as f32 / on_ledge(&take[0]) as f32, 4.0 / 9.0, 0.12);
+    }
     assert_eq!(count(&take[5], |one| at(one).x < 100.0 && at(one).y > 150.0), 0);
     let leaving = |one: &Particle| at(one).x > 480.0;
     assert!(count(&take[143], leaving) > 50 && thickness(&take[143], 480.0, 780.0) < 30.0);
