@@ -20,7 +20,9 @@ use crate::stage::space::Space;
 use crate::stage::walls::HALF_OPEN;
 
 /// The rate at which an eddy loses its speed, over its rate of strain. So it lasts for about one turn (Kolmogorov 1941).
-const DECAY: f32 = 1.0;
+const DECAY: f32 = 0.8;
+/// Strain counts only beyond this fraction of the vorticity (Weiss 1991), or a spin's least wobble would grow to stop it.
+const SPIN_SHELTER: f32 = 0.6;
 /// They change slowly beside a sub-step, so they are damped only this often, in seconds.
 const INTERVAL: f32 = 1.0 / 32.0;
 /// What is left is seen again next time, so the solves can be rough.
@@ -93,7 +95,10 @@ impl Eddies {
                 // What a stroke or a target holds goes as it is told.
                 let (free, all) = (load(simd, &grid.free, at), load(simd, &grid.density, at));
                 let counts = (1.0 - ratio(all - free, all)) * load(simd, inside, at);
-                let (vorticity, decay) = ((dv_dx - du_dy) * counts, strain * (decay * seconds) * counts);
+                let vorticity = (dv_dx - du_dy) * counts;
+                // At the very surface, strain is mostly the particles' grain.
+                let is_deep = above(around(simd, inside, at, stride), 3.5);
+                let decay = (strain - vorticity.abs() * SPIN_SHELTER).max(0.0) * (decay * seconds) * counts * is_deep;
                 let lost = decay / (decay + 1.0);
                 ([vorticity, lost], above(vorticity.abs() * lost, FAINTEST * seconds))
             },

@@ -60,9 +60,9 @@ fn an_eddy_dies_but_a_rigid_spin_does_not() {
     let [ideal, water] = [0.0, 1.0].map(|viscosity| kept(viscosity, stirred.clone()));
     assert!(water < 0.5 * ideal, "{water} against {ideal}");
 
-    let drum = json!({ "kind": "obstacle", "path": disc(240.0, 180.0, 84.0), "filled": false });
-    let [ideal, water] = [0.0, 1.0].map(|viscosity| kept(viscosity, json!([spinning, drum])));
-    assert!(water > 0.7 * ideal, "{water} against {ideal}");
+    let drop = json!({ "kind": "body", "path": disc(240.0, 180.0, 80.0), "spin": 90 });
+    let [ideal, water] = [0.0, 1.0].map(|viscosity| kept(viscosity, json!([drop])));
+    assert!(water > 0.9 * ideal, "{water} against {ideal}");
 }
 
 #[test]
