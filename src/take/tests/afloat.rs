@@ -81,7 +81,8 @@ fn a_sunken_stone_lies_still_and_keeps_the_liquid_out() {
 #[test]
 fn a_cork_that_starts_flat_on_the_floor_comes_up() {
     let elements = [body(rect(0.0, 200.0, 240.0, 360.0)), float(rect(70.0, 330.0, 170.0, 360.0), 0.5)];
-    let last = &take(json!({ "canvas": { "width": 240 }, "elements": elements }), 72)[71];
+    // It lets go after one to three seconds, as chance has it.
+    let last = &take(json!({ "canvas": { "width": 240 }, "elements": elements }), 144)[143];
     assert_near(centre(last, 0).y, 206.0, 12.0);
 }
 
