@@ -30,8 +30,10 @@ settings! {
         /// The near half's are smaller.
         near: f64 = 0.88,
         thick: Lerp = Lerp(1.0, 1.55),
+        /// By `holes`: with no lace, the fingers have all the water.
+        share: Lerp = Lerp(1.25, 1.0),
         /// A small splash keeps its points.
-        small: Lerp = Lerp(1.0, 0.45),
+        small: Lerp = Lerp(1.0, 0.7),
         /// A fast finger is pointed, and its head swells as it slows.
         swelling: Smoothstep = Smoothstep(0.1, 0.62),
         /// It has shrunk to nothing by this age: by its radius, and at random.
@@ -155,7 +157,7 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
     let life = if knot.rank.is_some() { life } else { life * KNOTS.lace_life };
     let life = if launch.impact.kind == ImpactKind::Surge { KNOTS.fan_life * life } else { life };
     let side = if flight.half == super::Half::Near { KNOTS.near } else { 1.0 };
-    let side = side * KNOTS.small.at(launch.small);
+    let side = side * KNOTS.small.at(launch.small) * KNOTS.share.at(launch.holes.max(launch.thick));
     // One that is still held by the film lasts as long as that does.
     let left = KNOTS.shrinking.at(torn(launch, age).min(age) / life).sqrt() * launch.left_at(age);
     let left = if is_hidden(flight, index) { left * KNOTS.hiding.at(torn(launch, age)) } else { left };

@@ -66,6 +66,8 @@ settings! {
         radius: f64 = 1.35,
         /// By its height in radii, as it leaves the surface and goes back in.
         clear: Smoothstep = Smoothstep(-0.2, 2.2),
+        /// When its underside meets the surface again.
+        touches: f64 = 0.975,
         /// Its tail in radii, pointing down as it parts and up as it falls, and the times over which each comes or goes.
         tails: [f64; 2] = [-3.2, 2.6],
         parted: Smoothstep = Smoothstep(0.52, 0.28),
@@ -102,8 +104,9 @@ impl<'a> Column<'a> {
     /// The impact of its head, once that has fallen back.
     pub fn landing(launch: &Launch) -> Option<Impact> {
         let round = Surroundings::default();
-        let column = Column::at_any_time(launch, &round).filter(|column| column.time > 1.0)?;
-        Some(launch.landing(!launch.seed, COLUMN.span[1], HEAD.radius * column.radius, [0.0; 2]))
+        let column = Column::at_any_time(launch, &round).filter(|column| column.time > HEAD.touches)?;
+        let age = Lerp(COLUMN.span[0], COLUMN.span[1]).at(HEAD.touches);
+        Some(launch.landing(!launch.seed, age, HEAD.radius * column.radius, [0.0; 2]))
     }
 
     fn at_any_time(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {

@@ -36,8 +36,14 @@ settings! {
         small: Smoothstep = Smoothstep(150.0, 55.0),
         small_tear: Lerp = Lerp(1.0, 0.1),
         small_life: Lerp = Lerp(1.0, 0.7),
+        /// How fast it tears, by the style's `tear` over the usual.
+        pace: Lerp = Lerp(0.8, 1.0),
         /// The crater in a flat simulation is this much wider than a round one. From the side, a crown must fill it.
         crater: f64 = 1.6,
+        /// It spreads from the point of first touch in about this fraction of its life.
+        touching: f64 = 0.02,
+        /// By then the splashes of its drops are over too.
+        lives_to_last_splash: f64 = 2.7,
         /// The earliest age at which a drop lands, and the width and height of its own splash, in its radii.
         first_landing: f64 = 0.6,
         landing: [f64; 2] = [3.2, 5.0],
@@ -81,6 +87,8 @@ pub struct Launch {
     pub(super) small: f64,
     /// From 0, a sheet that stays whole, through 1 to 2, which tears at once.
     pub(super) tear: f64,
+    /// The fraction of the usual number of holes that open in it. With none, it splits into fingers.
+    pub(super) holes: f64,
     /// The style's `drops`.
     pub(super) specks: f64,
     /// Gravity, at length 1 unless it is weak.
@@ -98,18 +106,24 @@ const USUAL_TEAR: f64 = 0.6;
 /// The dissolve at which nothing is left of a splash.
 const DISSOLVED: f64 = 0.9;
 
+fn pull(scene: &Scene, time: f64) -> f64 {
+    let [x, y] = scene.world.gravity.at(time);
+    x.hypot(y).max(SIZE.min_gravity * canvas_scale(&scene.canvas))
+}
+
 impl Launch {
     /// How many lives it is drawn for, with its column and the last of its drops.
     pub const LIVES_SHOWN: f64 = 2.2;
 
     pub fn of(impact: &Impact, scene: &Scene, frame: Frame) -> Self {
-        let (time, shape) = (f64::from(frame), impact.shape);
+        // Keys are read as it struck, so that it stays one splash. Only `crown` acts on it in flight.
+        let (time, shape) = (f64::from(frame) - impact.age * scene.canvas.fps, impact.shape);
         let material = &scene.materials[usize::from(impact.material)];
         let (style, viscosity) = (&material.look.cel, material.viscosity.at(time));
         let (thick, perspective) = (THICK.by_viscosity.at(viscosity), Perspective::of(scene, frame));
         let [x, y] = scene.world.gravity.at(time);
         let gravity = Vec2::new(x, y);
-        let pull = Self::pull(scene, frame);
+        let pull = pull(scene, time);
 
         let width = impact.width.max(f64::EPSILON);
         let froude = impact.speed * impact.speed / (pull * width);
@@ -118,13 +132,14 @@ impl Launch {
         let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
         let model = SIZE.model_height * mark_scale(&scene.canvas) * style.size.at(time);
         let small = SIZE.small.at(natural / model * SIZE.model_height);
-        let shown = if shape.hidden { 0.0 } else { style.crown.at(time) * THICK.splashes.at(viscosity) };
+        let shown = if shape.hidden { 0.0 } else { style.crown.at(frame.into()) * THICK.splashes.at(viscosity) };
 
         let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| direction(Vec2::new(x, y)));
         let up = if impact.kind == ImpactKind::Surge { axis } else { normal };
         let lean = libm::atan2(up.cross(axis), up.dot(axis)) + shape.lean.to_radians();
         let at = Point::new(impact.at[0], impact.at[1]) + Vec2::new(impact.drift[0], impact.drift[1]) * impact.age;
         let scale = perspective.scale(impact.depth);
+        let holes = style.tear.at(time) / USUAL_TEAR;
         let is_in_crater = impact.kind == ImpactKind::Plunge && !impact.is_placed;
         let width =
             width * Lerp(1.0, SIZE.crater).at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
@@ -135,13 +150,13 @@ impl Launch {
             lean: libm::tan(lean.clamp(-1.5, 1.5)).clamp(-SIZE.max_lean, SIZE.max_lean),
             height: scale * natural * shape.height * shown * THICK.height.at(thick),
             width: scale * width * shape.width,
-            life: (life * SIZE.small_life.at(small)).min(Impact::LONGEST_LIFE / Self::LIVES_SHOWN),
+            life: (life * SIZE.small_life.at(small)).min(Impact::LONGEST_LIFE / SIZE.lives_to_last_splash),
             detail: scale * model * libm::pow(natural / model, SIZE.detail_power),
             thick,
             dissolved: (scene.notes.dissolve.within(frame, 0.0) / DISSOLVED).min(1.0),
             small,
-            tear: ((style.tear.at(time) / USUAL_TEAR).sqrt() * (1.0 - thick) * SIZE.small_tear.at(small) + shape.tear)
-                .clamp(0.0, 2.0),
+            tear: (SIZE.pace.at(holes) * (1.0 - thick) * SIZE.small_tear.at(small) + shape.tear).clamp(0.0, 2.0),
+            holes: holes.min(1.0),
             specks: style.drops.at(time),
             down: gravity / pull,
             perspective,
@@ -153,8 +168,7 @@ impl Launch {
 
     /// The gravity that sets a splash's height and pace: the scene's, unless that is weak.
     pub fn pull(scene: &Scene, frame: Frame) -> f64 {
-        let [x, y] = scene.world.gravity.at(frame.into());
-        x.hypot(y).max(SIZE.min_gravity * canvas_scale(&scene.canvas))
+        pull(scene, frame.into())
     }
 
     /// Half its width at the rim, when it is open.
@@ -205,7 +219,7 @@ impl Launch {
     }
 
     pub(super) fn foot_radius_at(&self, age: f64) -> f64 {
-        0.5 * self.width * SIZE.foot.at(age.max(0.0).sqrt())
+        0.5 * self.width * SIZE.foot.at(age.max(0.0).sqrt()) * (1.0 - libm::exp(-age.max(0.0) / SIZE.touching))
     }
 
     /// About what the sheet covers when it is fully open.

@@ -18,14 +18,17 @@ settings! {
         small_delay: f64 = 0.02,
         /// It takes this long to fill its cell, fast at first.
         growth: f64 = 0.33,
-        /// How deep a scoop is at first, as a fraction of its cell, and the age by which it fills it.
-        first_scoop: f64 = 0.8,
+        /// How deep a scoop is, as a fraction of its cell, until the age by which it fills it.
+        scoop: Lerp = Lerp(0.8, 1.0),
         scooped: f64 = 0.5,
+        /// With no holes the cell runs down to the root, so the scoop starts shallow and deepens late.
+        split: Lerp = Lerp(0.45, 1.0),
+        splitting: Smoothstep = Smoothstep(0.2, 0.7),
         /// The fingers between them narrow.
         narrowing: Smoothstep = Smoothstep(0.12, 0.58),
         /// The webs in the corners of the cells go last.
         webs: Smoothstep = Smoothstep(0.42, 0.68),
-        /// Thick liquid's scoops go only this deep.
+        /// Those of thick liquid or a small splash go only this deep.
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
         pace: [f64; 3] = [0.0, 1.0, 1.6],
@@ -97,21 +100,25 @@ fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
     let (age, torn) = (launch.age(), torn(launch, launch.age()));
     let centre = (border.iter().map(|at| at.to_vec2()).sum::<Vec2>() / border.len() as f64).to_point();
     let open = match cell.is_scoop {
-        true => Lerp(TEARING.first_scoop, 1.0).at(ease_out(age / TEARING.scooped)),
+        true => Lerp(TEARING.split.at(TEARING.splitting.at(torn)), TEARING.scoop.at(ease_out(age / TEARING.scooped)))
+            .at(launch.holes),
         false => {
             let delay = TEARING.delay * chance(cell.key, 0) + TEARING.small_delay * TEARING.small.at(cell.radius);
             ease_out((torn - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
         }
     };
     let (rounding, grown_by) = match cell.is_scoop {
-        true => (TEARING.scoop_rounding, TEARING.narrowing.at(torn)),
+        true => (
+            TEARING.scoop_rounding,
+            Lerp(TEARING.splitting.at(torn).powi(2), TEARING.narrowing.at(torn)).at(launch.holes),
+        ),
         false => (TEARING.rounding, open * open),
     };
     let [young, grown] = rounding.map(|fraction| rounded(border, fraction, !cell.is_scoop));
     let point = |((&side, young), grown): ((&Point, Point), Point)| {
         let at = young.lerp(grown, grown_by);
         let at = match cell.is_scoop {
-            true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick))),
+            true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick.max(launch.small)))),
             false => centre.lerp(at, open),
         };
         at.lerp(side, TEARING.webs.at(torn).powi(2))

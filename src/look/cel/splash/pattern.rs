@@ -95,7 +95,7 @@ impl Pattern {
         let [least, most] = CELLS.extents;
         let metric = Vec2::new(metric.x.clamp(least, most), metric.y.clamp(least, most));
         let mut sites = scoops(seed, metric);
-        add_holes(&mut sites, seed, metric);
+        add_holes(&mut sites, seed, metric, launch.holes);
 
         let mut pattern = Self { cells: Vec::new(), knots: Vec::new(), strands: Vec::new(), metric };
         for (index, site) in sites.iter().enumerate() {
@@ -187,8 +187,8 @@ fn scoops(seed: u64, metric: Vec2) -> Vec<Circle> {
 }
 
 /// Dart throwing (Cook 1986), from the largest down.
-fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2) {
-    let (most, area) = (sites.len() + CELLS.max_holes, 2.0 * metric.x * metric.y);
+fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2, share: f64) {
+    let (most, area) = (sites.len() + (share * CELLS.max_holes as f64).round() as usize, 2.0 * metric.x * metric.y);
     // A very large splash has larger holes, rather than more of them.
     let scale = (area / 1.1).sqrt().max(1.0);
     for (size, (radius, density)) in (0..).zip(CELLS.holes) {

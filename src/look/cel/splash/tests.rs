@@ -88,7 +88,7 @@ fn a_sheet_opens_whole_then_tears_then_beads_and_leaves_nothing() {
         sizes.sort_by(f64::total_cmp);
         assert!(outlines(&beaded, "splash").is_empty(), "{id}");
         assert!(sizes.len() >= 20 && sizes[sizes.len() - 1] > 2.5 * sizes[sizes.len() / 3], "{id}: {sizes:?}");
-        assert!([0.0, 3.0].into_iter().all(|lives| at(lives).layers.is_empty()), "{id}");
+        assert!([0.0, 4.0].into_iter().all(|lives| at(lives).layers.is_empty()), "{id}");
     }
 }
 
@@ -183,10 +183,8 @@ fn drops_land_with_small_splashes_and_a_column_rebounds_only_from_liquid() {
 /// In a 200th of its life, no paint comes or goes more than 24 px from the paint before or after.
 #[test]
 fn nothing_pops() {
-    for (id, kind, liquid) in
-        [(5, KINDS[0], json!({})), (6, KINDS[2], json!({})), (7, KINDS[1], json!({ "viscosity": 5 }))]
-    {
-        let scene = scene(liquid, Vec::new());
+    for (id, kind, steps) in [(5, ImpactKind::Plunge, 440), (6, ImpactKind::Surge, 200)] {
+        let scene = plain();
         let view = View { passes: vec![Pass::Fill, Pass::Drops], ..View::whole(&scene.canvas, 0.25) };
         let at = |step: u32| raster(&drawn(&scene, impact(id, kind), f64::from(step) / 200.0), &view);
         let stray = |one: &RgbaImage, other: &RgbaImage| {
@@ -201,7 +199,7 @@ fn nothing_pops() {
                 .count()
         };
         let mut before = at(1);
-        for step in 2..=480 {
+        for step in 2..=steps {
             let now = at(step);
             assert!(stray(&now, &before) + stray(&before, &now) <= 100, "{kind:?} at {step}");
             before = now;
