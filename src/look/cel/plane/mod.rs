@@ -3,6 +3,7 @@
 //! The planes are painted first. Then the slice is drawn as it is from the side, less what they hide.
 
 mod columns;
+mod crater;
 mod cut;
 mod floor;
 mod grid;
@@ -70,9 +71,7 @@ settings! {
         /// By the thickness: nothing of a puddle shows under its plane, down to this far into its bed.
         shallow: Smoothstep = Smoothstep(130.0, 70.0),
         tuck: f64 = 8.0,
-        /// An impact is on a pool if it is no further than this from its liquid.
-        near: f64 = 70.0,
-        /// The same for its depth, in reaches.
+        /// An impact is on a pool up to this depth, in reaches.
         shore: f64 = 0.9,
     }
 }
@@ -110,7 +109,8 @@ impl<'a> Planes<'a> {
         planes.sections = Section::all(subject.solids, columns);
         planes.floors = Floor::all(&planes.sections, columns, view, unit);
         let (grid, beds) = (Grid::of(subject, columns, unit), ground::beds(&planes.sections, scene, columns));
-        for pool in Pool::all(&beds, &grid, columns, view, unit) {
+        for mut pool in Pool::all(&beds, &grid, columns, view, unit) {
+            crater::flatten(&mut pool, &subject.now.impacts, unit);
             let waterlines = planes.sections.iter().flat_map(|it| Waterline::of_solid(it, &pool, unit)).collect();
             planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
@@ -269,20 +269,13 @@ impl<'a> Planes<'a> {
 
     /// The pool that an impact is on.
     fn struck(&self, impact: &Impact) -> Option<&Pool> {
-        let (Point { x, y }, near) = (rings::place(impact), HIDDEN.near * self.unit);
-        let drawn = self.view.project(Point::ZERO, impact.depth).y;
-        let is_between = |y: f64, [top, bottom]: [f64; 2]| top <= y && y <= bottom;
-        let is_struck = |pool: &&Pool| {
-            pool.patch.spans(x)
-                && is_between(
-                    drawn,
-                    [-1.0, 1.0].map(|side| {
-                        pool.patch.project(x, side * HIDDEN.shore * pool.patch.reach.at(x)).y - pool.patch.level.at(x)
-                    }),
-                )
-                && (pool.surface.at(x).min(pool.patch.level.at(x)) - near..pool.bed.at(x) + near).contains(&y)
+        let (at, drawn) = (rings::place(impact), self.view.project(Point::ZERO, impact.depth).y);
+        let is_struck = |Pool { patch, .. }: &Pool| {
+            let shore =
+                |side: f64| patch.project(at.x, side * HIDDEN.shore * patch.reach.at(at.x)).y - patch.level.at(at.x);
+            impact.depth == 0.0 || (shore(-1.0)..=shore(1.0)).contains(&drawn)
         };
-        self.pools.iter().rev().map(|surface| &surface.pool).find(is_struck)
+        self.pools.iter().rev().map(|surface| &surface.pool).find(|pool| pool.is_near(at, self.unit) && is_struck(pool))
     }
 
     /// The planes of one material, either in vessels or not, and what lies on them.
@@ -307,7 +300,7 @@ impl<'a> Planes<'a> {
         }
         let (mut foam, mut sides, mut reflections) = (rings.froth, Vec::new(), Vec::new());
         for Surface { pool, waterlines, streams } in self.pools.iter().filter(|surface| is_own(&surface.pool)) {
-            Painter { pool, dials, page: self.page() }.paint(&mut marks);
+            Painter::new(pool, dials, self.page()).paint(&mut marks);
             sides.push(self.side(pool));
             for waterline in waterlines {
                 foam.push(waterline.collar(pool, dials));

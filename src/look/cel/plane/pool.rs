@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use kurbo::Point;
+
 use super::columns::{self, Columns, Profile};
 use super::grid::Grid;
 use super::ground::Bed;
@@ -45,6 +47,8 @@ settings! {
         /// A lake's level is smoothed over this many reaches. A smaller pool's is over fewer, down to the next.
         flatness: f64 = 5.0,
         min_flatness: f64 = 0.4,
+        /// An impact is on a pool if it is no further than this from its liquid.
+        near: f64 = 70.0,
         /// The weight of a column whose surface can't be seen.
         min_weight: f64 = 0.01,
     }
@@ -56,6 +60,10 @@ pub struct Pool {
     pub material: u8,
     /// The height of the slice's own surface, less its jets and cavities.
     pub surface: Profile,
+    /// The same with them.
+    pub top: Profile,
+    /// How far over its surface the slice is hidden, round a crater.
+    pub lift: Profile,
     pub bed: Profile,
     pub thickness: Profile,
     /// The same, smoothed over its reach.
@@ -102,6 +110,8 @@ impl Pool {
                     patch: Patch { far_level, ..Patch::new(columns, run.clone(), level, &reaches, view) },
                     material,
                     surface: columns.profile(run.start, surface),
+                    top: columns.profile(run.start, run.clone().map(|it| lying.bed[it] - lying.found[it]).collect()),
+                    lift: columns.profile(run.start, vec![0.0; run.len()]),
                     bed: profile(&lying.bed),
                     thickness: profile(&lying.even),
                     bulk: columns.profile(run.start, bulk),
@@ -116,6 +126,13 @@ impl Pool {
             }
         }
         pools
+    }
+
+    /// Whether a place in the slice is in its liquid, or nearly.
+    pub fn is_near(&self, Point { x, y }: Point, unit: f64) -> bool {
+        let near = SPREAD.near * unit;
+        self.patch.spans(x)
+            && (self.surface.at(x).min(self.patch.level.at(x)) - near..self.bed.at(x) + near).contains(&y)
     }
 
     /// How far the slice's surface stands over the plane.

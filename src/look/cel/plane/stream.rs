@@ -66,7 +66,8 @@ impl Streams {
     pub fn of(pool: &Pool, grid: &Grid, columns: Columns, unit: f64) -> Self {
         let [standing, passing] = [0, 1].map(|which| {
             let slack = |column: usize| {
-                let surface = pool.patch.level.at(columns.x(column)).min(pool.surface.at(columns.x(column)));
+                let surface = pool.patch.level.at(columns.x(column)).min(pool.surface.at(columns.x(column)))
+                    - pool.lift.at(columns.x(column));
                 let fill =
                     |steps: f64| grid.moving(column, surface - (HIDDEN.margin + steps * FOOT.height) * unit)[which];
                 FOOT.slack * unit * FOOT.dense.at(fill(0.5).min(fill(1.5)) * (1.0 - pool.covered.at(columns.x(column))))
@@ -81,7 +82,7 @@ impl Streams {
     pub fn cut(&self, pool: &Pool, x: f64) -> f64 {
         let (swell, reach) = (pool.swell(x), self.standing.at(x));
         let shown = Lerp(-HIDDEN.margin, HIDDEN.skin).at(HIDDEN.wave.at(swell / self.unit)) * self.unit;
-        let calm = pool.patch.level.at(x) - swell.max(0.0) + shown;
+        let calm = pool.patch.level.at(x) - swell.max(0.0) + shown - pool.lift.at(x);
         let entry = pool.patch.level.at(x) - swell.max(0.0) + 0.6 * pool.patch.view.squash * reach;
         Lerp(calm, entry.max(calm)).at(FOOT.present.at(reach / self.unit))
     }

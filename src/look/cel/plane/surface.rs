@@ -92,10 +92,18 @@ pub struct Painter<'a> {
     pub pool: &'a Pool,
     pub dials: &'a Dials,
     /// The part of the canvas that is worth painting.
-    pub page: Rect,
+    page: Rect,
+    /// From 0 to 1: whether any of it is sunk in the ground, and how nearly any of it runs to the horizon.
+    sunken: f64,
+    vast: f64,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(pool: &'a Pool, dials: &'a Dials, page: Rect) -> Self {
+        let vast = pool.patch.xs.iter().map(|&x| pool.patch.vast(x)).fold(0.0, f64::max);
+        Self { pool, dials, page, sunken: pool.sunken.largest(), vast }
+    }
+
     pub fn paint(&self, marks: &mut Marks) {
         let (patch, plan) = (&self.pool.patch, self.plan());
         self.outline(&plan, marks);
@@ -110,9 +118,9 @@ impl Painter<'_> {
 
     /// From 0 to 1: how far it is free to spread in lobes.
     fn lobed(&self, x: f64) -> f64 {
-        let Pool { bulk, is_in_vessel, sunken, .. } = self.pool;
-        let shallow = LOBES.shallow.at(bulk.at(x) / self.dials.unit).max(LOBES.sunken * sunken.largest());
-        if *is_in_vessel { 0.0 } else { shallow * (1.0 - self.pool.patch.vast(x)) }
+        let Pool { bulk, is_in_vessel, .. } = self.pool;
+        let shallow = LOBES.shallow.at(bulk.at(x) / self.dials.unit).max(LOBES.sunken * self.sunken);
+        if *is_in_vessel { 0.0 } else { shallow * (1.0 - self.vast) }
     }
 
     /// Its outline as a map has it, with its lobes.
@@ -140,10 +148,10 @@ impl Painter<'_> {
     }
 
     fn outline(&self, plan: &[Point], marks: &mut Marks) {
-        let (Pool { patch, bulk, sunken, .. }, unit) = (self.pool, self.dials.unit);
+        let (Pool { patch, bulk, .. }, unit) = (self.pool, self.dials.unit);
         let lowered = |&place: &Point| {
             let facing = LOBES.facing.at(place.y / patch.reach.at(place.x).max(unit));
-            let lip = (LOBES.lip * bulk.at(place.x)).min(LOBES.max_lip * unit) * (1.0 - sunken.largest());
+            let lip = (LOBES.lip * bulk.at(place.x)).min(LOBES.max_lip * unit) * (1.0 - self.sunken);
             self.drawn(place) + Vec2::new(0.0, lip * self.lobed(place.x) * facing)
         };
         let whole: Polygon = plan.iter().map(lowered).collect();

@@ -84,6 +84,18 @@ fn a_lake_fills_the_foreground_and_hides_its_cavity_and_its_horizon_holds_still(
 }
 
 #[test]
+fn the_lips_of_a_crater_are_hidden_while_its_crown_stands_for_them() {
+    let scene = tilted(20.0, json!([]));
+    let lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
+    let plunge = Impact { is_placed: false, width: 50.0, ..splash(0.4).impacts[0] };
+    let [bare, crowned] = [vec![], vec![plunge]].map(|impacts| {
+        let record = Record { impacts, ..Record::clone(&record([lake(), lips.clone()].concat())) };
+        area(&only(&scene, &drawn(&scene, record.into()), "water fill"))
+    });
+    assert!(bare > 300.0 && crowned == 0.0, "{bare} {crowned}");
+}
+
+#[test]
 fn a_drink_is_an_ellipse_as_wide_as_its_glass_and_as_tall_as_the_tilt_says() {
     for tilt in [15.0, 35.0] {
         let scene = tilted(tilt, json!([{ "kind": "obstacle", "path": "M240 100 V300 H400 V100", "thickness": 4 }]));
