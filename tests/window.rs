@@ -14,6 +14,7 @@ const NEW: Place = (358, 15);
 const OPEN: Place = (386, 15);
 const SAVE: Place = (414, 15);
 const UNDO: Place = (442, 15);
+const SPLASH_TOOL: Place = (22, 493);
 const STROKE_TOOL: Place = (22, 241);
 const BODY_TOOL: Place = (22, 277);
 const OBSTACLE_TOOL: Place = (22, 384);
@@ -199,6 +200,26 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     let last = image::open(&exported[11]).unwrap().into_rgba8();
     let lifted = last.enumerate_pixels().filter(|&(x, y, pixel)| x < 800 && y < 900 && pixel[3] > 0).count();
     assert!(lifted > 2000, "the stroke lifted only {lifted} pixels out of the pool");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_splash_is_dragged_out_and_shows_at_once() {
+    let (home, work) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let file = work.path().join("shot.plash");
+    std::fs::write(&file, r#"{ "elements": [{ "kind": "sink", "path": "M0 0 H9" }] }"#).unwrap();
+    let window = Window::open(home.path(), work.path(), Some("shot.plash"));
+    wait_until(|| window.title().contains("Plash"));
+    window.stop_playing();
+    let above_the_foot = [490, 380, 20, 8];
+    let empty = window.pixels(above_the_foot);
+    window.click(SPLASH_TOOL);
+    window.drag(&[(500, 400), (520, 400), (540, 400)]);
+    assert_ne!(window.pixels(above_the_foot), empty);
+    window.click(SAVE);
+    let scene: serde_json::Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+    let splash = &scene["elements"][1];
+    assert!(splash["kind"] == "splash" && (200.0..240.0).contains(&splash["size"].as_f64().unwrap()), "{splash}");
 }
 
 #[test]

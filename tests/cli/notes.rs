@@ -181,6 +181,13 @@ fn a_render_says_when_a_hidden_piece_is_stale() {
 }
 
 #[test]
+fn a_render_says_when_a_note_on_a_splash_is_stale() {
+    let note = json!({ "impact": 1, "frame": 2, "at": [5, 5], "size": 4, "shape": { "height": 2 } });
+    let notice = noted(json!({ "splashes": [note] })).render("a.gif", "").unwrap();
+    assert_mentions(&notice, &["splash at 5, 5 on frame 3 is stale"]);
+}
+
+#[test]
 fn a_loop_at_half_speed_has_the_same_drawings_with_one_between_each_pair() {
     let stream = |notes: Value| {
         let tap = json!({ "kind": "source", "at": [120, 10], "radius": 12, "velocity": [0, 200], "blobs": 6 });

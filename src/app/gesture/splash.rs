@@ -2,12 +2,13 @@
 
 use kurbo::{Point, Shape, Vec2};
 
-use super::hit::{line_under, under};
+use super::hit::under;
 use super::{Press, Touch};
 use crate::app::session::splashes::{ShownSplash, SplashRef};
 use crate::app::session::{Action, Change, Session};
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme;
+use crate::evaluated::Posed;
 use crate::geom::fit::direction;
 use crate::look::perspective::Perspective;
 use crate::render::splashes::cone::Cone;
@@ -32,20 +33,20 @@ enum Handle {
     Size,
 }
 
-/// The smallest splash that shows round `point`.
-pub fn round(session: &Session, point: Point) -> Option<ShownSplash> {
+/// The smallest of the splashes that show, and that `is_meant`.
+pub fn smallest(session: &Session, is_meant: impl Fn(&Cone) -> bool) -> Option<ShownSplash> {
     let shows = |splash: &ShownSplash| splash.cone.is_shown && !splash.impact.shape.hidden;
-    let round = session.splashes().into_iter().filter(|splash| shows(splash) && splash.cone.contains(point));
+    let meant = session.splashes().into_iter().filter(|splash| shows(splash) && is_meant(&splash.cone));
     let area = |splash: &ShownSplash| splash.cone.outline().bounding_box().area();
-    round.min_by(|one, other| area(one).total_cmp(&area(other)))
+    meant.min_by(|one, other| area(one).total_cmp(&area(other)))
 }
 
-/// The same, unless an element there comes first. A body's shape doesn't: its liquid has moved on.
+/// The splash at `point`, unless an element is there too. A body gives way unless it is selected: the splash is
+/// usually its own, and its liquid has moved on.
 pub fn under_pen(session: &Session, point: Point) -> Option<ShownSplash> {
-    let scene = session.evaluated_settled();
-    let is_covered = line_under(session, scene, point, session.grab()).is_some()
-        || under(session, scene, point).is_some_and(|element| !matches!(element.kind, Kind::Body(_)));
-    round(session, point).filter(|_| !is_covered)
+    let splash = smallest(session, |cone| cone.contains(point))?;
+    let comes_first = |element: Posed| !matches!(element.kind, Kind::Body(_)) || session.is_selected(&element);
+    (!under(session, session.evaluated_settled(), point).is_some_and(comes_first)).then_some(splash)
 }
 
 /// Those that would be out of view wait at its edge.
@@ -94,7 +95,7 @@ fn change(session: &Session, splash: &ShownSplash, handle: Handle, touch: Touch)
             session.change_splash("Width", which, move |shape| shape.width = width)
         }
         Handle::Lean => {
-            let lean = within(&LEAN, touch.snap_degrees(was.lean + touch.turn_about(cone.foot)));
+            let lean = within(&LEAN, touch.snap_degrees(was.lean + touch.turn_about(cone.foot)).round());
             session.change_splash("Lean", which, move |shape| shape.lean = lean)
         }
         Handle::Size => {

@@ -16,7 +16,7 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     let (before, selection) = (form.session.evaluated(), &form.session.selection.elements);
     let Some((element, was)) = selection.first().and_then(|id| scene.element_mut(id).zip(before.posed(id))) else {
         return form
-            .note("Nothing is selected. Draw something, or pick it with the select tool (V) or in the dope sheet.");
+            .note("Nothing is selected. Draw something, or pick an element or a splash with the select tool (V).");
     };
     if selection.len() > 1 {
         return form.note(&format!(
@@ -62,7 +62,9 @@ fn choose_material(form: &mut Form, kind: &mut Kind, scene: &Scene) {
 fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
     form.heading("Time");
     let [mut first, last] = element.span(scene.start());
-    let mut end = (last < MAX_FRAMES).then_some(last);
+    // A splash plays itself out.
+    let has_end = !matches!(element.kind, Kind::Splash(_));
+    let mut end = (has_end && last < MAX_FRAMES).then_some(last);
     let was = (first, end);
     form.number(
         "Starts on",
@@ -70,9 +72,11 @@ fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
         &mut first,
         scene.start()..=end.unwrap_or(MAX_FRAMES),
     );
-    form.optional("Has an end", "Otherwise it lasts to the end of the shot.", &mut end, || {
-        scene.canvas.frames.max(first)
-    });
+    if has_end {
+        form.optional("Has an end", "Otherwise it lasts to the end of the shot.", &mut end, || {
+            scene.canvas.frames.max(first)
+        });
+    }
     if let Some(last) = &mut end {
         form.number("Ends on", "", last, first..=MAX_FRAMES - 1);
     }

@@ -31,8 +31,8 @@ impl Desk {
         desk.go_to(9);
         desk.picture();
         desk.key(Key::V);
-        let cone = desk.splash().cone;
-        desk.draw(&[(cone.foot.lerp(cone.top, 0.9) + 0.7 * cone.rim_arm).into()]);
+        // Where the drop's own outline crosses it.
+        desk.draw(&[(160.0, 115.0)]);
         assert!(desk.has("SPLASH ON FRAME"));
         desk
     }
@@ -146,6 +146,7 @@ fn the_hide_tool_takes_one_drop_of_a_splash_or_all_of_it_and_its_marks_bring_the
     assert!(desk.picture() != whole);
     desk.in_one_step(|desk| desk.draw(&[disc.center.into()]));
     assert!(desk.picture() == whole);
+    assert!(!splash.cone.stands_at(splash.cone.top), "a click between its drops would hide it all");
 
     desk.go_to(4);
     let middle = splash.cone.foot.midpoint(splash.cone.top);

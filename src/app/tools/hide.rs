@@ -5,7 +5,7 @@ use kurbo::{Circle, Point, Shape};
 
 use crate::app::gesture::{Feedback, Gesture, Press, Touch, splash};
 use crate::app::session::notices::Topic;
-use crate::app::session::splashes::SplashPart;
+use crate::app::session::splashes::{ShownSplash, SplashPart};
 use crate::app::session::tasks::Pointing;
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
@@ -56,7 +56,7 @@ impl Gesture for Hide {
         } else if let Some((drop, _)) = splash_drop_under(session, at) {
             return Action::Edit(session.hide_splash_parts(vec![drop])).into();
         } else {
-            (Choice::Click { at, reach }, Vec::from_iter(splash::round(session, at).map(|splash| splash.whole())))
+            (Choice::Click { at, reach }, Vec::from_iter(standing_splash(session, at).map(|splash| splash.whole())))
         };
         vec![match refusal(session) {
             None => Action::Hide(Pointing { time: self.time, choice, splashes }),
@@ -78,6 +78,11 @@ fn refusal(session: &Session) -> Option<Action> {
     }
     let text = "Turn the seamless loop off to choose a drop. It stays hidden in the loop.";
     session.settled().export.looped.then(|| Action::warn(Topic::NeedsOpenTake, text))
+}
+
+/// A click that only misses a drop must not take the whole splash.
+fn standing_splash(session: &Session, point: Point) -> Option<ShownSplash> {
+    splash::smallest(session, |cone| cone.stands_at(point))
 }
 
 /// The drops of the splashes that show, which are hidden or else are not.
@@ -122,7 +127,7 @@ fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer, pen: Option<Poin
     if let Some((_, disc)) = pen.and_then(|pen| splash_drop_under(session, pen)) {
         let ring = Circle::new(disc.center, disc.radius + 0.5 * overlay.grab());
         overlay.outline(&ring.to_path(0.1), (1.5, theme::WARNING));
-    } else if let Some(splash) = pen.and_then(|pen| splash::round(session, pen)) {
+    } else if let Some(splash) = pen.and_then(|pen| standing_splash(session, pen)) {
         splash::paint_cone(overlay, &splash.cone, theme::WARNING);
     }
 }

@@ -23,7 +23,7 @@ const BOX_SAMPLES: usize = 256;
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::SELECT,
     Icon::MousePointer2,
-    "Drag to move, or to box things in. Corners scale, the knob turns, Ctrl+drag moves the pivot.",
+    "Click a shape or a splash. Drag to move, or to box things in. Corners scale, the knob turns, Ctrl+drag moves the pivot.",
     start,
 )
 .key(Key::V)

@@ -10,6 +10,8 @@ use crate::take::impact::Impact;
 
 /// Even from the side, a splash's foot is drawn at least this round.
 const FLATTEST: f64 = 0.25;
+/// The tallest fingers reach this many times as high as the rim.
+const FINGERS: f64 = 1.2;
 const TOLERANCE: f64 = 0.1;
 
 /// All of it is as drawn on the canvas.
@@ -24,6 +26,8 @@ pub struct Cone {
     squash: f64,
     /// Whether any of the splash is in the air just now, or would be if it were not hidden.
     pub is_shown: bool,
+    /// Whether its sheet has yet to break into drops. After that only its column is left to point at.
+    has_sheet: bool,
 }
 
 impl Cone {
@@ -37,6 +41,7 @@ impl Cone {
             rim_arm: launch.rim_radius() * across,
             squash: Perspective::of(scene, frame).squash.max(FLATTEST),
             is_shown: launch.is_shown(),
+            has_sheet: launch.age() < 1.0,
         }
     }
 
@@ -58,10 +63,17 @@ impl Cone {
         outline
     }
 
+    /// Whether `point` is within its sides, or among the fingers above its rim.
     pub fn contains(&self, point: Point) -> bool {
-        let mut sides = self.outline();
+        let mut sides = Self { top: self.foot.lerp(self.top, FINGERS), ..*self }.outline();
         sides.close_path();
         sides.contains(point) || self.foot_outline().contains(point)
+    }
+
+    /// Whether `point` is on what still stands of it, rather than in the air between its drops.
+    pub fn stands_at(&self, point: Point) -> bool {
+        let column = Self { top: self.foot.midpoint(self.top), rim_arm: 0.5 * self.foot_arm, ..*self };
+        if self.has_sheet { self.contains(point) } else { column.contains(point) }
     }
 }
 
