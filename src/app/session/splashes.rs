@@ -122,7 +122,10 @@ impl ShownSplash {
 
     /// Those of its drops that are in the air, and are hidden or else are not.
     pub fn drops(&self, session: &Session, hidden: bool) -> impl Iterator<Item = (SplashPart, Circle)> {
-        let drops = cone::drops(&self.impact, session.scene(), session.frame()).into_iter();
+        let may_have_any = self.cone.is_shown && (!hidden || self.impact.shape.hidden_drops.iter().next().is_some());
+        let now = session.record_shown.as_ref().filter(|_| may_have_any);
+        let drops = now.map(|now| cone::drops(&self.impact, session.scene(), session.frame(), &now.record));
+        let drops = drops.into_iter().flatten();
         let chosen = drops.filter(move |&(drop, _)| self.impact.shape.hidden_drops.contains(drop) == hidden);
         chosen.map(|(drop, disc)| (SplashPart { which: self.which.clone(), drop: Some(drop) }, disc))
     }

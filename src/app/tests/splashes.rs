@@ -160,6 +160,18 @@ fn the_hide_tool_takes_one_drop_of_a_splash_or_all_of_it_and_its_marks_bring_the
 }
 
 #[test]
+fn the_drops_of_a_splash_in_a_crater_are_picked_where_they_are_drawn() {
+    let mut desk = Desk::with_a_found_splash();
+    desk.go_to(16);
+    let (picture, splash) = (desk.picture(), desk.splash());
+    let scale = picture.width() as f64 / 320.0;
+    let large = Vec::from_iter(splash.drops(desk.session(), false).filter(|(_, disc)| disc.radius > 1.2));
+    let is_painted =
+        |at: Point| picture.pixels()[(at.y * scale) as usize * picture.width() + (at.x * scale) as usize].a() > 0;
+    assert!(large.len() >= 3 && large.iter().all(|(_, disc)| is_painted(disc.center)), "{large:?}");
+}
+
+#[test]
 fn a_frozen_take_takes_placed_splashes_and_notes_on_its_own() {
     let mut desk = Desk::with_a_found_splash();
     desk.apply(Action::Freeze);

@@ -2,11 +2,12 @@
 
 use kurbo::{BezPath, Circle, Ellipse, Point, Shape, Vec2};
 
-use crate::look::Launch;
 use crate::look::perspective::Perspective;
+use crate::look::{self, Launch};
 use crate::scene::notes::splash::{DropSet, SplashShape};
 use crate::scene::{Frame, Scene};
 use crate::take::impact::Impact;
+use crate::take::record::Record;
 
 /// Even from the side, a splash's foot is drawn at least this round.
 const FLATTEST: f64 = 0.25;
@@ -78,8 +79,8 @@ impl Cone {
 }
 
 /// The splash's drops that are in the air, hidden or not, each with its number.
-pub fn drops(impact: &Impact, scene: &Scene, frame: Frame) -> Vec<(usize, Circle)> {
-    crate::look::splash_drops(scene, frame, &Default::default(), &unhidden(impact))
+pub fn drops(impact: &Impact, scene: &Scene, frame: Frame, now: &Record) -> Vec<(usize, Circle)> {
+    look::splash_drops(scene, frame, now, &unhidden(impact))
 }
 
 fn unhidden(impact: &Impact) -> Impact {
