@@ -22,7 +22,7 @@ pub const PRESETS: &[Preset] = presets! {
     "dam-break-stroke": "The same, with a stroke on frame 12 that throws the wave up.",
     "steered-blob": "A stroke sweeps a falling blob to the right.",
     "small-splash": "A drop falls into a bed of water.",
-    "big-splash": "The same, made larger by two timed strokes.",
+    "big-splash": "The same, made larger by two timed strokes and a note on its crown.",
     "viscosity-1": "A drop of water digs a deep trough.",
     "viscosity-5": "A drop of syrup digs a shallower one.",
     "viscosity-10": "A drop of tar sits on the surface.",

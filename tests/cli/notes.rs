@@ -185,6 +185,8 @@ fn a_render_says_when_a_note_on_a_splash_is_stale() {
     let note = json!({ "impact": 1, "frame": 2, "at": [5, 5], "size": 4, "shape": { "height": 2 } });
     let notice = noted(json!({ "splashes": [note] })).render("a.gif", "").unwrap();
     assert_mentions(&notice, &["splash at 5, 5 on frame 3 is stale"]);
+    let preset = noted(json!({})).plash(&["render", "big-splash", "--frames", "21", "--scale", "0.1", "-o", "a.png"]);
+    assert!(!preset.unwrap().contains("stale"));
 }
 
 #[test]
