@@ -136,7 +136,7 @@ fn a_note_on_a_splash_outlasts_a_nudge_and_goes_stale_with_a_move() {
 #[test]
 fn the_hide_tool_takes_one_drop_of_a_splash_or_all_of_it_and_its_marks_bring_them_back() {
     let mut desk = Desk::with(&[PLACED]);
-    desk.go_to(16);
+    desk.go_to(23);
     desk.key(Key::X);
     let (whole, splash) = (desk.picture(), desk.splash());
     let drops = splash.drops(desk.session(), false);
@@ -162,7 +162,7 @@ fn the_hide_tool_takes_one_drop_of_a_splash_or_all_of_it_and_its_marks_bring_the
 #[test]
 fn the_drops_of_a_splash_in_a_crater_are_picked_where_they_are_drawn() {
     let mut desk = Desk::with_a_found_splash();
-    desk.go_to(16);
+    desk.go_to(23);
     let (picture, splash) = (desk.picture(), desk.splash());
     let scale = picture.width() as f64 / 320.0;
     let large = Vec::from_iter(splash.drops(desk.session(), false).filter(|(_, disc)| disc.radius > 1.2));
