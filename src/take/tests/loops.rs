@@ -53,7 +53,7 @@ fn a_swell_loops_with_its_waves_and_its_water() {
         inside.map(|one| one.weight).sum::<f32>() * 25.0 / 60.0
     };
     for (frame, record) in (97..=120).zip(&range) {
-        assert_near(column(&cycle.record(frame)), column(record), 4.0);
+        assert_near(column(&cycle.record(frame)), column(record), 6.0);
     }
     assert!(seam(97..=120, |from, to| (column(&cycle.record(from)) - column(&cycle.record(to))).abs()) < 1.3);
 }

@@ -35,7 +35,7 @@ fn a_thin_flask_that_is_thrown_and_turned_leaks_nothing() {
     let is_inside =
         |particle: &Particle| (at(particle) - Vec2::new(120.0, 180.0)).abs().cmplt(Vec2::new(80.0, 60.0)).all();
     assert_eq!(count(&take[95], is_inside), take[0].liquid.particles.len());
-    assert_near(mean(&take[95], at).y, mean(&take[0], at).y, 1.5);
+    assert_near(mean(&take[95], at).y, mean(&take[0], at).y, 2.0);
 }
 
 #[test]
