@@ -74,14 +74,15 @@ fn a_pour_a_thick_jet_and_a_jet_with_no_tear_each_stay_in_one_piece() {
 }
 
 #[test]
-fn a_shape_that_is_drawn_in_the_air_stays_whole_until_something_flings_it() {
-    let count = |age: f32| {
-        let fly =
-            |particle| Particle { velocity: [900.0, 0.0], launch: [900.0, -1500.0], flown: 0.75, age, ..particle };
+fn a_shape_that_is_dropped_stays_whole_and_one_that_is_flung_breaks_up() {
+    let count = |rise: f32, age: f32| {
+        let (launch, flown) = ([0.0, -rise], 0.9);
+        let fly = |particle| Particle { velocity: [0.0, GRAVITY * flown - rise], launch, flown, age, ..particle };
         let drawing = drawn(&water(), filling(Circle::new((900.0, 400.0), 70.0)).into_iter().map(fly).collect());
         islands(&drawing).len() + pieces(&layer(&drawing, "drops")).len()
     };
-    assert!(count(0.75) == 1 && count(2.0) >= 5, "{} and {}", count(0.75), count(2.0));
+    let [dropped, flung, flung_later] = [count(-1800.0, 0.9), count(1500.0, 0.9), count(-1800.0, 2.0)];
+    assert!(dropped == 1 && flung >= 5 && flung_later >= 5, "{dropped}, {flung} and {flung_later}");
 }
 
 #[test]

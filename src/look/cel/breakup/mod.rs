@@ -33,6 +33,8 @@ settings! {
         /// At full `tear` and full vigour, wear grows by this much a second, after this many seconds of flight.
         rate: f64 = 2.6,
         delay: f64 = 0.06,
+        /// A factor on it by `tear`, so that thick liquid hardly breaks at all.
+        runny: Smoothstep = Smoothstep(0.0, 0.6),
         /// Vigour, by the speed of its launch. A pour has none.
         launched: Smoothstep = Smoothstep(400.0, 1000.0),
         /// How much that speed counts upwards, sideways and downwards.
@@ -48,9 +50,12 @@ settings! {
         softness: f64 = 0.14,
         /// How far its hold varies along a strand, which gives it waists.
         uneven: f64 = 0.16,
-        /// A shape that the animator drew in the air stays whole, by the seconds between its birth and its launch.
+        /// A shape that the animator drew in the air stays whole for longer, and for good if it is dropped.
+        drawn_ways: [f64; 3] = [1.0, 0.6, 0.0],
+        drawn_delay: f64 = 0.25,
+        /// That ends once it has been flung again, by the seconds between its birth and its launch.
         relaunched: Smoothstep = Smoothstep(0.15, 0.45),
-        /// So does a gob, by its bulk and its extent.
+        /// A gob stays whole, by its bulk and its extent.
         small: Smoothstep = Smoothstep(0.1, 0.04),
         compact: Smoothstep = Smoothstep(0.19, 0.11),
         /// What is left of the jet of an impact, by `thrown` times `crown`.
@@ -171,13 +176,19 @@ fn bodies(flying: &[&Particle]) -> HashSet<u64> {
 }
 
 fn wear(particle: &Particle, is_of_a_body: bool, dials: &Dials) -> f64 {
-    let (flown, launch, [up, sideways, down]) = (flown(particle), launch(particle), WEAR.ways);
+    let (flown, launch) = (flown(particle), launch(particle));
     let rise = launch.dot(dials.up());
-    let counted = (launch - dials.up() * rise) * sideways + dials.up() * rise * if rise > 0.0 { up } else { down };
+    let vigour = |[up, sideways, down]: [f64; 3]| {
+        let counted = (launch - dials.up() * rise) * sideways + dials.up() * rise * if rise > 0.0 { up } else { down };
+        WEAR.launched.at(dials.speed(counted))
+    };
     let falling = WEAR.fallen * WEAR.falling.at(dials.speed(velocity(particle)));
-    let vigour = WEAR.launched.at(dials.speed(counted)).max(falling);
-    let is_free = if is_of_a_body { WEAR.relaunched.at(f64::from(particle.age) - flown) } else { 1.0 };
-    WEAR.rate * dials.tear * vigour * (flown - WEAR.delay).max(0.0) * is_free
+    let mut wear = vigour(WEAR.ways).max(falling) * (flown - WEAR.delay).max(0.0);
+    if is_of_a_body {
+        let as_drawn = vigour(WEAR.drawn_ways) * (flown - WEAR.drawn_delay).max(0.0);
+        wear = Lerp(as_drawn, wear).at(WEAR.relaunched.at(f64::from(particle.age) - flown));
+    }
+    WEAR.rate * dials.tear * WEAR.runny.at(dials.tear) * wear
 }
 
 /// The seconds of its flight. The take runs them back down as it lands, which would draw a piece back to its particle.
