@@ -125,3 +125,18 @@ fn hiding_a_comma_leaves_every_other_piece_as_it_was() {
         assert!(islands(&drawn(&water(), hiding)) == others);
     }
 }
+
+#[test]
+fn a_piece_that_breaks_off_eases_into_its_teardrop() {
+    let moving = |particle| Particle { velocity: [900.0, 0.0], ..particle };
+    let (strand, gob) = (filling(Rect::new(100.0, 520.0, 900.0, 600.0)), filling(Circle::new((500.0, 500.0), 20.0)));
+    // How far back its tail reaches, clear of the strand, as it is lifted away a pixel at a time.
+    let tail = |lift: i32| -> i32 {
+        let lifted = gob.iter().map(|one| Particle { shift: [0.0, -lift as f32], ..*one });
+        let fill = layer(&drawn(&water(), strand.iter().copied().chain(lifted).map(moving).collect()), "fill");
+        (380..500).find(|&x| fill.contains(Point::new(x.into(), f64::from(500 - lift)))).unwrap()
+    };
+    let tails = Vec::from_iter((0..56).map(tail));
+    assert!(tails[0] - tails[55] >= 12, "{tails:?}");
+    assert!(tails.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 3), "{tails:?}");
+}
