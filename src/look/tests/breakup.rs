@@ -63,7 +63,7 @@ fn a_jet_leaves_its_nozzle_whole_then_fans_out_into_pieces_of_three_sizes() {
 
 #[test]
 fn a_pour_a_thick_jet_and_a_jet_with_no_tear_each_stay_in_one_piece() {
-    let pour = stream([500.0, 100.0], [200.0, 400.0], 48.0, 0.7);
+    let pour = stream([500.0, 100.0], [200.0, 700.0], 48.0, 0.45);
     let untorn = open_air(json!({ "look": { "cel": { "tear": 0 } } }), json!([]));
     for (scene, particles) in
         [(water(), pour), (open_air(json!({ "viscosity": 9 }), json!([])), jet()), (untorn, jet())]
@@ -127,16 +127,24 @@ fn hiding_a_comma_leaves_every_other_piece_as_it_was() {
 }
 
 #[test]
-fn a_piece_that_breaks_off_eases_into_its_teardrop() {
-    let moving = |particle| Particle { velocity: [900.0, 0.0], ..particle };
-    let (strand, gob) = (filling(Rect::new(100.0, 520.0, 900.0, 600.0)), filling(Circle::new((500.0, 500.0), 20.0)));
-    // How far back its tail reaches, clear of the strand, as it is lifted away a pixel at a time.
-    let tail = |lift: i32| -> i32 {
-        let lifted = gob.iter().map(|one| Particle { shift: [0.0, -lift as f32], ..*one });
-        let fill = layer(&drawn(&water(), strand.iter().copied().chain(lifted).map(moving).collect()), "fill");
-        (380..500).find(|&x| fill.contains(Point::new(x.into(), f64::from(500 - lift)))).unwrap()
+fn a_falling_ball_has_a_tail_and_a_pour_has_a_round_head_and_a_thin_end() {
+    let widths = |particles: Vec<Particle>| {
+        let ball = json!([{ "kind": "body", "path": Circle::new((900.0, 100.0), 70.0).to_path(0.1).to_svg() }]);
+        let fill = layer(&drawn(&open_air(json!({}), ball), particles), "fill");
+        let Rect { x0, x1, y0, y1 } = fill.bounding_box();
+        move |y: f64| {
+            (x0 as i32..x1 as i32)
+                .filter(|&x| fill.contains(Point::new(x.into(), if y > 0.0 { y0 + y } else { y1 + y })))
+                .count()
+        }
     };
-    let tails = Vec::from_iter((0..56).map(tail));
-    assert!(tails[0] - tails[55] >= 12, "{tails:?}");
-    assert!(tails.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 3), "{tails:?}");
+    let fall = |particle| Particle { velocity: [0.0, 1400.0], flown: 0.7, age: 0.7, ..particle };
+    let ball = widths(filling(Circle::new((900.0, 500.0), 70.0)).into_iter().map(fall).collect());
+    assert!(2 * ball(40.0) < ball(-40.0), "{} and {}", ball(40.0), ball(-40.0));
+
+    let running = stream([500.0, 100.0], [0.0, 800.0], 48.0, 0.45);
+    let shut_off = widths(running.iter().copied().filter(|one| one.age > 0.22).collect());
+    let running = widths(running);
+    assert!(running(-28.0) > running(-200.0) + 8, "{} and {}", running(-28.0), running(-200.0));
+    assert!(running(60.0) >= 40 && shut_off(25.0) < 28, "{} and {}", running(60.0), shut_off(25.0));
 }

@@ -76,3 +76,10 @@ fn a_splash_with_no_sheet_sheds_its_drops_without_a_pop() {
     let elements = json!([{ "kind": "body", "path": "M0 960 H1920" }, drop]);
     assert_smooth(json!({ "liquids": [{ "look": { "cel": { "crown": 0 } } }], "elements": elements }), [2, 22]);
 }
+
+#[test]
+fn the_tail_of_a_falling_ball_follows_it_into_the_floor_without_a_pop() {
+    let ball =
+        json!({ "kind": "body", "path": "M900 600 a60 60 0 1 0 120 0 a60 60 0 1 0 -120 0Z", "velocity": [0, 400] });
+    assert_smooth(json!({ "liquids": [{ "look": { "cel": { "crown": 0 } } }], "elements": [ball] }), [1, 16]);
+}

@@ -133,6 +133,8 @@ settings! {
         swell_at: f64 = 0.62,
         swell_length: f64 = 0.17,
         swell: f64 = 0.34,
+        /// A straight one narrows as this power of the distance from its tip.
+        hollow: f64 = 1.2,
         /// The tip's radius, in steps of the density's lattice. A thinner line would fall between its nodes.
         tip: f64 = 0.62,
         /// The density falls from 1 to 0 across its edge in this many deviations of the blur.
@@ -207,7 +209,7 @@ fn least_clearance(walls: &SolidField, from: Point, to: Point) -> f64 {
 
 impl<'a> Piece<'a> {
     fn of(flight: &Flight<'a>, dials: &Dials) -> Option<Self> {
-        let &Flight { particle, thickness, wear, spared, replaced } = flight;
+        let &Flight { particle, thickness, wear, fanned, spared, replaced, .. } = flight;
         if wear == 0.0 {
             return None;
         }
@@ -228,7 +230,7 @@ impl<'a> Piece<'a> {
         let heading = direction(launch(particle) + dials.gravity * FAN.peel);
         let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * CLASSES[class].fan;
         let side = Lerp(FAN.least, 1.0).at(side.abs()).copysign(side);
-        let fan = (heading.turn_90() * side + heading * FAN.along * (2.0 * random(3) - 1.0)) * speed;
+        let fan = (heading.turn_90() * side + heading * FAN.along * (2.0 * random(3) - 1.0)) * speed * fanned;
         let radius = size * CLASSES[class].radius.at(random(4)) * dials.unit;
         let loose = PIECE.loose.at(wear / (thickness.hold + PIECE.early));
         (radius > 0.0).then_some(Self { particle, class, key, radius, age, loose, fan })
@@ -322,6 +324,17 @@ fn pick(particle: &Particle, dials: &Dials) -> Option<(usize, f64)> {
 }
 
 impl Comma {
+    /// A teardrop with this radius and length of tail.
+    pub fn straight(particle: &Particle, head: Point, velocity: Vec2, [radius, tail]: [f64; 2], dials: &Dials) -> Self {
+        let along = |index: usize| index as f64 / (SPINE_POINTS - 1) as f64;
+        let spine: [Point; SPINE_POINTS] = std::array::from_fn(|index| {
+            head - direction(velocity + DOWNWARD_NUDGE) * tail.max(f64::EPSILON.sqrt()) * along(index)
+        });
+        let tip = (TAIL.tip * dials.kernel().step).min(radius);
+        let radii = std::array::from_fn(|index| Lerp(tip, radius).at(libm::pow(1.0 - along(index), TAIL.hollow)));
+        Self { particle: *particle, velocity, loose: 0.0, bounds: bounds(&spine).inset(radius), spine, radii }
+    }
+
     pub fn radius(&self) -> f64 {
         self.radii[0]
     }

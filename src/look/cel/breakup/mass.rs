@@ -63,6 +63,10 @@ impl FlyingMass {
         }
     }
 
+    pub fn near(&self, point: Point) -> f64 {
+        self.near.at(point).into()
+    }
+
     pub fn at(&self, point: Point) -> Thickness {
         let [near, far, noise] = [&self.near, &self.far, &self.noise].map(|field| f64::from(field.at(point)));
         Thickness {

@@ -4,6 +4,7 @@
 //! All of it is a smooth function of each particle's id and flight, and of how much flies near it.
 
 mod commas;
+mod heads;
 mod mass;
 mod overlaps;
 mod thrown;
@@ -63,6 +64,19 @@ settings! {
     }
 }
 
+settings! {
+    END: EndSettings {
+        /// How far back along its path it looks, but no further than this fraction of its flight.
+        distances: [f64; 4] = [35.0, 85.0, 145.0, 215.0],
+        of_flight: f64 = 0.75,
+        /// It has this much wear with nothing there, and none with this fraction of its own thickness.
+        wear: f64 = 0.62,
+        followed: f64 = 0.85,
+        /// By the seconds that it has flown.
+        flown: Smoothstep = Smoothstep(0.05, 0.25),
+    }
+}
+
 /// The liquid of one material as it is drawn.
 pub struct Breakup {
     /// For each of the subject's particles.
@@ -78,7 +92,12 @@ pub struct Breakup {
 struct Flight<'a> {
     particle: &'a Particle,
     thickness: mass::Thickness,
+    is_of_a_body: bool,
+    /// 1 if it has flown since it was made, and 0 if it has been flung since.
+    first: f64,
     wear: f64,
+    /// The fraction of that which is not the thinning of a stream's end, whose beads fall in line.
+    fanned: f64,
     /// How far it is a gob, which doesn't break up.
     spared: f64,
     /// How far a splash is drawn in its place.
@@ -94,19 +113,26 @@ impl Breakup {
         let is_flying = Vec::from_iter(subject.particles().map(is_flying));
         let flying = Vec::from_iter(subject.particles().zip(&is_flying).filter(|pair| *pair.1).map(|pair| pair.0));
         let (mass, bodies) = (FlyingMass::of(&flying, subject, dials), bodies(&flying));
-        let flight = |&particle| {
-            let thickness = mass.at(position(particle));
-            let wear = wear(particle, bodies.contains(&particle.maker()), dials);
+        let flight = |index: usize| {
+            let particle = flying[index];
+            let (thickness, is_of_a_body) = (mass.at(position(particle)), bodies.contains(&particle.maker()));
+            let first = 1.0 - WEAR.relaunched.at(f64::from(particle.age) - flown(particle));
+            let torn = wear(particle, if is_of_a_body { first } else { 0.0 }, dials);
+            let thinned = if is_of_a_body { 0.0 } else { first * thinning(particle, &mass, dials) };
             Flight {
                 particle,
                 thickness,
-                wear,
+                is_of_a_body,
+                first,
+                wear: torn + thinned,
+                fanned: torn / (torn + thinned).max(f64::EPSILON),
                 spared: WEAR.small.at(thickness.bulk) * WEAR.compact.at(thickness.extent),
                 replaced: replaced(particle),
             }
         };
-        let flights: Vec<Flight> = flying.par_iter().map(flight).collect();
-        let (commas, drops) = commas::shed(&flights, subject, dials);
+        let flights: Vec<Flight> = (0..flying.len()).into_par_iter().map(flight).collect();
+        let (shed, drops) = commas::shed(&flights, subject, dials);
+        let commas = Vec::from_iter(heads::heads(&flights, subject, dials).into_iter().chain(shed));
         let left = flights.iter().map(Flight::left).filter(|particle| particle.weight > 0.0);
         Self { is_flying, particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(), commas, drops }
     }
@@ -175,7 +201,20 @@ fn bodies(flying: &[&Particle]) -> HashSet<u64> {
     births.chunk_by(|one, next| one.0 == next.0).filter(|ages| ages.len() == 1).map(|ages| ages[0].0).collect()
 }
 
-fn wear(particle: &Particle, is_of_a_body: bool, dials: &Dials) -> f64 {
+/// The wear on the end of a stream that has been shut off, which has nothing behind it on its path.
+fn thinning(particle: &Particle, mass: &FlyingMass, dials: &Dials) -> f64 {
+    let (at, velocity, flown) = (position(particle), velocity(particle), flown(particle));
+    let behind = END.distances.map(|distance| {
+        let ago = (distance / dials.speed(velocity).max(1.0)).min(END.of_flight * flown);
+        mass.near(at - velocity * ago + dials.gravity * (0.5 * ago * ago))
+    });
+    let own = mass.near(at).max(f64::EPSILON);
+    let followed = behind.iter().map(|behind| (behind / own).min(1.0)).sum::<f64>() / behind.len() as f64;
+    END.wear * ((END.followed - followed) / END.followed).max(0.0) * END.flown.at(flown) * WEAR.runny.at(dials.tear)
+}
+
+/// `as_drawn` is how far it is part of a body on its first flight.
+fn wear(particle: &Particle, as_drawn: f64, dials: &Dials) -> f64 {
     let (flown, launch) = (flown(particle), launch(particle));
     let rise = launch.dot(dials.up());
     let vigour = |[up, sideways, down]: [f64; 3]| {
@@ -183,11 +222,8 @@ fn wear(particle: &Particle, is_of_a_body: bool, dials: &Dials) -> f64 {
         WEAR.launched.at(dials.speed(counted))
     };
     let falling = WEAR.fallen * WEAR.falling.at(dials.speed(velocity(particle)));
-    let mut wear = vigour(WEAR.ways).max(falling) * (flown - WEAR.delay).max(0.0);
-    if is_of_a_body {
-        let as_drawn = vigour(WEAR.drawn_ways) * (flown - WEAR.drawn_delay).max(0.0);
-        wear = Lerp(as_drawn, wear).at(WEAR.relaunched.at(f64::from(particle.age) - flown));
-    }
+    let wear = vigour(WEAR.ways).max(falling) * (flown - WEAR.delay).max(0.0);
+    let wear = Lerp(wear, vigour(WEAR.drawn_ways) * (flown - WEAR.drawn_delay).max(0.0)).at(as_drawn);
     WEAR.rate * dials.tear * WEAR.runny.at(dials.tear) * wear
 }
 
