@@ -87,7 +87,7 @@ pub fn freeze(
 }
 
 /// A record without what was found in it afterwards. Another version may find other impacts in the same motion.
-fn as_simulated(record: &Record) -> Record {
+pub(super) fn as_simulated(record: &Record) -> Record {
     let particles = record.liquid.particles.iter().map(Particle::without_history).collect();
     Record { impacts: Vec::new(), ..record.with_particles(particles) }
 }

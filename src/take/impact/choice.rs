@@ -13,13 +13,13 @@ use crate::stage::space::widen;
 const LEAST_WIDTH: (f32, f32) = (14.0, 2.5);
 /// The lowest splash. The bar rises without limit as the impacts that live at once near `MOST_ALIVE`.
 const LEAST_HEIGHT: f32 = 45.0;
-pub const MOST_ALIVE: usize = 40;
+const MOST_ALIVE: usize = 40;
 /// At the side or the top of the picture half of a splash is cut off, so only a great one is drawn.
 const LEAST_HEIGHT_AT_WALL: f32 = 220.0;
 /// Only a whole wave bursts there, and not a film that runs up it.
-const LEAST_SURGE_AT_WALL: f32 = 260.0;
+const LEAST_SURGE_AT_WALL: f32 = 230.0;
 /// The time from one pulse to the next: the least, and the most.
-const PAUSE: [f32; 2] = [0.24, 0.5];
+const PAUSE: [f32; 2] = [0.24, 0.48];
 /// A blow that comes this soon after another in its place is of the same event.
 const EVENT_SECONDS: f32 = 0.9;
 /// A blow that throws this many times as high as another is an event of its own.
@@ -105,11 +105,10 @@ impl Blow {
         }
         let others = || impacts.iter().filter(|other| other.depth == 0.0);
         let is_repeat = others().any(|other| self.follows(other, scale));
-        if is_repeat || self.supply != Supply::Lump {
-            self.confine(solids, scale);
-        }
+        self.confine(is_repeat, solids, scale);
         let is_cut_off = self.is_cut_off(solids, scale);
-        if is_cut_off && self.kind == ImpactKind::Surge && self.width < LEAST_SURGE_AT_WALL * scale.length {
+        let is_whole_wave = self.supply == Supply::Breaker && self.width > LEAST_SURGE_AT_WALL * scale.length;
+        if is_cut_off && self.kind == ImpactKind::Surge && !is_whole_wave {
             return None;
         }
         let least = if is_cut_off { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
@@ -143,24 +142,26 @@ impl Blow {
     fn is_part_of(&self, other: &Impact, scale: &Scale) -> bool {
         let size = self.against(other, scale);
         if self.kind == ImpactKind::Surge && other.kind != ImpactKind::Surge {
-            let is_churned = self.supply != Supply::Breaker && self.at.distance(other.foot()) < CHURNING * scale.length;
+            let is_churned = other.kind == ImpactKind::Plunge
+                && self.supply != Supply::Breaker
+                && self.at.distance(other.foot()) < CHURNING * scale.length;
             return remoteness(other, self.at, scale) < 1.0 && (size < OUTDOING || is_churned);
         }
-        let going_in = 2.0 * (other.width / other.speed) as f32;
         let pause = if self.supply == Supply::Lump {
-            0.5 * PAUSE[0] * scale.time + going_in
+            // It slows as it goes in.
+            0.5 * PAUSE[0] * scale.time + 2.0 * (other.width / other.speed) as f32
         } else {
-            (between(PAUSE, random::unit(other.id, 0)) * scale.time).max(going_in)
+            between(PAUSE, random::unit(other.id, 0)) * scale.time
         };
         self.follows(other, scale) && (size < STRAGGLING || size < OUTDOING && (other.age as f32) < pause)
     }
 
-    /// Slows it until its splash suits the vessel that it is in.
-    fn confine(&mut self, solids: &Solids, scale: &Scale) {
+    /// Slows it until its splash suits the vessel that it is in, unless it is one large thing that has fallen in.
+    fn confine(&mut self, is_repeat: bool, solids: &Solids, scale: &Scale) {
         let across = if self.normal.dot(scale.up) > 0.3 { scale.up.perp() } else { self.normal.perp() };
         let (over, widest) = (self.at + 2.0 * scale.step * self.normal, WIDEST_VESSEL * scale.length);
         let span = solids.room(over, across, widest) + solids.room(over, -across, widest);
-        if span < widest {
+        if span < widest && (is_repeat || self.supply != Supply::Lump || self.width < IN_VESSEL * span) {
             self.width = self.width.min(IN_VESSEL * span);
             self.speed *= libm::powf((IN_VESSEL * span / self.height(scale)).min(1.0), 1.25);
         }

@@ -7,6 +7,7 @@ use super::grid::Means;
 use super::scale::Scale;
 use super::{Impact, ImpactKind};
 use crate::geom::ease::{approach, smoothstep_between};
+use crate::liquid::Trail;
 use crate::take::record::Particle;
 
 /// How long an impact goes on throwing liquid.
@@ -20,6 +21,8 @@ const PROBE: f32 = 0.7;
 const CLEAR: [f32; 2] = [0.05, 0.3];
 /// The acceleration that shows that liquid was thrown rather than passing by, over gravity.
 const KICKED: [f32; 2] = [0.15, 0.5];
+/// Liquid that a stroke has let go of is what the animator drew, so it takes this many times as much.
+const DIRECTED: f32 = 8.0;
 /// The speed at which liquid that is still held up is on its way into the air.
 const RISING: [f32; 2] = [100.0, 300.0];
 /// Liquid that was made less long before a surge is a fountain, and not the surge's jet.
@@ -64,7 +67,8 @@ impl<'a> Jets<'a> {
         }
         let rising = smoothstep_between(RISING[0], RISING[1], scale.up.dot(particle.velocity.into()) / scale.speed);
         let leaving = if is_steered(particle) { 0.0 } else { rising.max(1.0 - held) };
-        let kicked = smoothstep_between(KICKED[0], KICKED[1], particle.impact / (scale.seconds * scale.pull));
+        let unit = scale.seconds * scale.pull * if particle.trail == Trail::default() { 1.0 } else { DIRECTED };
+        let kicked = smoothstep_between(KICKED[0], KICKED[1], particle.impact / unit);
         if was == 0.0 && leaving * kicked == 0.0 {
             return 0.0;
         }

@@ -64,6 +64,8 @@ struct Body {
     whole: Striker,
     width: f32,
     length: f32,
+    /// Whether there is more of it than arrives in one blow.
+    goes_on: bool,
 }
 
 struct Search<'a> {
@@ -185,10 +187,11 @@ impl<'a> Search<'a> {
         let area = whole.matter.fill * scale.step * scale.step;
         // The length of a bar with the same variance. A sheet that lands flat is no wider for being thin.
         let length = (12.0 * parts().map(spread).sum::<f32>() / whole.matter.fill).sqrt().max(0.75 * area.sqrt());
-        Some(Body { whole, width: FLARE * area / length, length })
+        let goes_on = parts().any(|part| part.matter.centre().distance(front) > reach - scale.step);
+        Some(Body { whole, width: FLARE * area / length, length, goes_on })
     }
 
-    fn blow(&self, contact: &Contact, &Body { whole, width, length }: &Body) -> Option<Blow> {
+    fn blow(&self, contact: &Contact, &Body { whole, width, length, goes_on }: &Body) -> Option<Blow> {
         let (scale, touch) = (self.scale, &contact.meeting);
         let is_solid = whole.solid > 0.5 * whole.matter.fill;
         let fall = if is_solid { Vec2::ZERO } else { scale.gravity * contact.seconds };
@@ -214,7 +217,14 @@ impl<'a> Search<'a> {
         if speed < LEAST_SPEED * scale.speed || is_solid && normal.dot(scale.up) < 0.5 * scale.up.length() {
             return None;
         }
-        let (is_small, is_stream) = (!is_solid && width < DEBRIS * scale.length, !is_solid && length > STREAM * width);
+        let is_small = !is_solid && width < DEBRIS * scale.length;
+        let is_stream = !is_solid && length > width * if goes_on { 1.0 } else { STREAM };
+        // The top of a collapsing heap is weightless too, but no air parts it from the rest.
+        let flanks = [-0.4, 0.4].map(|widths| touch.at + normal * scale.step + normal.perp() * (widths * width));
+        let is_joined = contact.seconds == 0.0 && flanks.iter().any(|&at| self.filled.at(widen(at)) > 0.9);
+        if is_joined && kind == ImpactKind::Plunge && !is_stream && !is_solid {
+            return None;
+        }
         let is_churned = whole.churned > 0.5 * whole.matter.fill;
         let is_debris =
             whole.thrown > 0.3 * whole.matter.fill || is_small && is_churned && length < 2.0 * STREAM * width;

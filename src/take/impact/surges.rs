@@ -108,12 +108,14 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     if speed < 0.8 * LEAST_SPEED * scale.speed || is_running_on {
         return None;
     }
+    // It leans with its jet, but not into the solid that will turn the jet.
+    let leans = [0.5, 2.0, 5.0].map(|upright| (way + upright * normal).normalize());
     Some(Blow {
         kind: ImpactKind::Surge,
         material: tip.material,
         at,
         normal,
-        axis: (way + 0.5 * normal).normalize(),
+        axis: leans.into_iter().find(|&axis| solids.room(at, axis, 2.0 * root) == 2.0 * root).unwrap_or(normal),
         width,
         speed,
         drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),

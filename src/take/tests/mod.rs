@@ -9,6 +9,7 @@ mod elements;
 mod finishes;
 mod formulas;
 mod freezing;
+mod impacts;
 mod interrupting;
 mod loops;
 mod particles;
