@@ -1,6 +1,7 @@
 //! Where liquid has struck something, or been struck. The cel look draws a splash for each.
 
 mod choice;
+mod contacts;
 mod finder;
 mod flow;
 mod grid;

@@ -28,6 +28,8 @@ const OUTDOING: f32 = 2.0;
 const STRAGGLING: f32 = 0.5;
 /// A plunge churns the pool this far round it.
 const CHURNING: f32 = 300.0;
+/// What rises this far over a surge is its plume, and no place for another.
+const PLUME: f32 = 220.0;
 /// A stream thins twice as fast in a slice as it does in the round, so a foot narrower than this is widened.
 const STREAM_FOOT: f32 = 90.0;
 /// The ranges of a pulse's width and speed over its blow's, and how far aside it may stand, in widths.
@@ -146,6 +148,14 @@ impl Blow {
                 && self.supply != Supply::Breaker
                 && self.at.distance(other.foot()) < CHURNING * scale.length;
             return remoteness(other, self.at, scale) < 1.0 && (size < OUTDOING || is_churned);
+        }
+        let is_in_plume = other.kind == ImpactKind::Surge && self.kind == ImpactKind::Surge && {
+            let (along, aside) =
+                (self.normal.dot(self.at - other.foot()), self.normal.perp_dot(self.at - other.foot()));
+            along > PLUME * scale.length && aside.abs() < along && remoteness(other, self.at, scale) < 1.0
+        };
+        if is_in_plume {
+            return true;
         }
         let pause = if self.supply == Supply::Lump {
             // It slows as it goes in.

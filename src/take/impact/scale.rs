@@ -59,6 +59,11 @@ impl Scale {
         }
     }
 
+    /// Whether a surface that faces this way is too steep for liquid to stand on. Without gravity, none is.
+    pub fn is_steep(&self, normal: Vec2) -> bool {
+        normal.dot(self.up) < 0.5 * self.up.length()
+    }
+
     /// About how high a blow throws its splash.
     pub fn height(&self, width: f32, speed: f32) -> f32 {
         1.25 * libm::powf(width, 0.6) * libm::powf(speed * speed / self.pull, 0.4)

@@ -26,8 +26,11 @@ const ROOTED: f32 = 0.16;
 const ROOT: f32 = 70.0;
 /// How far off a flow still feeds it.
 const FETCH: f32 = 220.0;
-/// Its width over the side of a square of liquid that has the flow's energy at the jet's speed.
-const SPREAD: f32 = 1.8;
+/// Its width over the side of a square of liquid that has the flow's energy at the jet's speed: in the open, where it
+/// is fed from both sides, and at a solid.
+const SPREAD: [f32; 2] = [1.4, 1.8];
+/// Ahead of a solid that ploughs along at `LEAST_SPEED`, a jet need only rise at this fraction of that.
+const PLOUGHED: f32 = 0.35;
 /// Away from solids, a flow whose mean velocity along the surface is over this fraction of its speed has met nothing.
 const RUNNING_ON: f32 = 0.45;
 /// A flow of which more than this fraction is churned is what is left of another splash.
@@ -37,6 +40,13 @@ const WAKE: f32 = 90.0;
 
 fn root(scale: &Scale) -> f32 {
     (ROOT * scale.length).max(2.0 * scale.step)
+}
+
+/// How fast a jet must rise at a place.
+fn least_rise(at: Vec2, solids: &Solids, scale: &Scale) -> f32 {
+    let least = LEAST_SPEED * scale.speed;
+    let is_ploughing = solids.velocity_near(at, root(scale)).is_some_and(|own| own.perp_dot(scale.up).abs() > least);
+    if is_ploughing { PLOUGHED * least } else { least }
 }
 
 pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
@@ -49,7 +59,8 @@ pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
             && square.thrown < 0.5 * all.fill
             && all.velocity().length() > LEAST_SPEED * scale.speed;
         let rise = all.velocity().dot(is_driven.then(|| out_of_pool(all.centre()))??);
-        (rise > LEAST_SPEED * scale.speed && flow.standing.at(all.centre(), root) > ROOTED).then_some((index, rise))
+        (rise > least_rise(all.centre(), solids, scale) && flow.standing.at(all.centre(), root) > ROOTED)
+            .then_some((index, rise))
     };
     let mut jets = Vec::from_iter((0..squares.values.len()).filter_map(jet));
     if jets.is_empty() {
@@ -89,7 +100,7 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     // A vessel that is lifted takes its liquid with it, and throws none.
     let lift = drift.dot(normal).max(0.0) * normal;
     let (way, speed) = (jet.velocity() - lift).normalize_and_length();
-    if way.dot(normal) * speed < 0.85 * LEAST_SPEED * scale.speed {
+    if way.dot(normal) * speed < 0.85 * least_rise(jet.centre(), solids, scale) {
         return None;
     }
     let (mut whole, mut energy, mut churned) = (Matter::default(), 0.0, 0.0);
@@ -99,7 +110,7 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     }
     let mean_speed = (energy / whole.fill).sqrt();
     let speed = speed.min(OUTRUNNING * mean_speed);
-    let (root, width) = (root(scale), SPREAD * scale.step * energy.sqrt() / speed);
+    let root = root(scale);
     let back = (0..=(2.0 * root / scale.step) as u32).map(|steps| jet.centre() - way * (steps as f32 * scale.step));
     let back = Vec::from_iter(back.take_while(|&at| !solids.covers(at)));
     let at = *back.iter().find(|&&at| flow.standing.at(at, root) > FOOT).or(back.last())?;
@@ -116,7 +127,7 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
         at,
         normal,
         axis: leans.into_iter().find(|&axis| solids.room(at, axis, 2.0 * root) == 2.0 * root).unwrap_or(normal),
-        width,
+        width: SPREAD[usize::from(is_at_solid)] * scale.step * energy.sqrt() / speed,
         speed,
         drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),
         age: 0.75 * scale.seconds,

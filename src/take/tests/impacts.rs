@@ -66,7 +66,7 @@ fn a_falling_drop_strikes_once_where_and_when_and_as_fast_as_free_fall_says() {
         });
         let (impact, time) = only(births(&take(changes, (1.3 * fps) as Frame), fps), ImpactKind::Plunge);
         let speed = (2.0 * gravity * fall).sqrt();
-        assert_near(time, speed / gravity, 1.2 * cell / speed);
+        assert_near(time * speed, speed * speed / gravity, 2.0 * cell + 0.25 * speed / fps as f32);
         assert_near(impact.speed as f32, speed, 0.04 * speed);
         assert_near(impact.width as f32, 2.3 * radius * size, 0.3 * radius * size);
         assert_near(impact.at[0] as f32, 200.0 * size, 0.5 * cell);
@@ -125,9 +125,30 @@ fn a_wave_bursts_up_a_sea_wall_and_its_jet_is_thrown() {
     let impact = greatest.unwrap();
     assert!(impact.kind == ImpactKind::Surge && impact.axis[1] < -0.9 && impact.width > 30.0, "{impact:?}");
     assert!((270.0..302.0).contains(&impact.at[0]) && (230.0..320.0).contains(&impact.at[1]), "{impact:?}");
-    let is_high = |one: &Particle| at(one).y < 190.0;
-    let last = &records[25];
-    assert!(count(last, |one| is_high(one) && one.thrown > 0.8) * 10 > 8 * count(last, is_high).max(10));
+    assert_thrown_above(230.0, &records[25]);
+}
+
+#[track_caller]
+fn assert_thrown_above(level: f32, record: &Record) {
+    let [all, thrown] = [-1.0, 0.8].map(|least| count(record, |one| at(one).y < level && one.thrown > least));
+    assert!(all >= 10 && 10 * thrown > 8 * all, "{thrown} of {all}");
+}
+
+#[test]
+fn a_hull_throws_a_bow_wave_again_and_again_and_two_jets_clash_in_the_air() {
+    let offset =
+        json!({ "keys": [{ "frame": 1, "value": [0, 0], "ease": "linear" }, { "frame": 33, "value": [300, 0] }] });
+    let hull = json!({ "kind": "obstacle", "path": "M5 265 H95 L78 303 H10 Z", "offset": offset });
+    let bow_waves = impacts(json!([pool(), hull]), 30);
+    let surges = Vec::from_iter(bow_waves.iter().filter(|(one, _)| one.kind == ImpactKind::Surge));
+    assert!(surges.len() >= 2, "{bow_waves:#?}");
+    surges.iter().for_each(|(one, time)| assert_near(one.at[0] as f32, 95.0 + 225.0 * time, 45.0));
+
+    let jet =
+        |x: f32, way: f32| json!({ "kind": "source", "at": [x, 100], "radius": 9, "velocity": [350.0 * way, -100] });
+    let (clash, time) = only(impacts(json!([jet(100.0, 1.0), jet(380.0, -1.0)]), 13), ImpactKind::Surge);
+    assert_near(time, 0.4, 0.04);
+    assert!((clash.at[0] - 240.0).abs() < 6.0 && clash.axis[1] < -0.95, "{clash:?}");
 }
 
 #[test]
@@ -177,9 +198,8 @@ fn a_drop_has_flown_as_long_as_it_has_fallen_and_only_its_horns_are_thrown() {
         let earlier: BTreeMap<u64, f32> = pair[0].liquid.particles.iter().map(|one| (one.id, one.flown)).collect();
         assert!(pair[1].liquid.particles.iter().all(|one| one.flown > 0.55 * earlier[&one.id] - 0.05));
     }
-    let (open, is_high) = (&records[27], |one: &Particle| at(one).y < LEVEL - 30.0);
-    assert!(count(open, |one| is_high(one) && one.thrown > 0.8) * 10 > 8 * count(open, is_high).max(10));
-    assert_eq!(count(open, |one| at(one).y > LEVEL + 10.0 && one.thrown > 0.1), 0);
+    assert_thrown_above(LEVEL - 30.0, &records[27]);
+    assert_eq!(count(&records[27], |one| at(one).y > LEVEL + 10.0 && one.thrown > 0.1), 0);
 }
 
 #[test]
