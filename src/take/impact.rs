@@ -1,4 +1,7 @@
 //! Where liquid has struck something, or been struck. The cel look draws a splash for each.
+//!
+//! A `Finder` is given each record with the one before. `strikes` and `surges` offer blows, `choice` makes impacts of
+//! the few that deserve a splash, and `history` notes what has become of each particle.
 
 mod choice;
 mod contacts;

@@ -23,7 +23,7 @@ pub struct Simulation {
     frozen: Option<Arc<FrozenTake>>,
 }
 
-/// Everything that the frames after it depend on, but the scene.
+/// Everything that the frames after it depend on, but the scene. The next frame's impacts depend on its record.
 #[derive(Clone, Default)]
 pub struct Checkpoint {
     pub(super) states: States,

@@ -13,7 +13,7 @@ use crate::stage::space::widen;
 const LEAST_WIDTH: (f32, f32) = (14.0, 2.5);
 /// The lowest splash. The bar rises without limit as the impacts that live at once near `MOST_ALIVE`.
 const LEAST_HEIGHT: f32 = 45.0;
-const MOST_ALIVE: usize = 40;
+const MOST_ALIVE: usize = 48;
 /// At the side or the top of the picture half of a splash is cut off, so only a great one is drawn.
 const LEAST_HEIGHT_AT_WALL: f32 = 220.0;
 /// Only a whole wave bursts there, and not a film that runs up it.
@@ -114,12 +114,19 @@ impl Blow {
             return None;
         }
         let least = if is_cut_off { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
-        let room = 1.0 - others().count() as f32 / MOST_ALIVE as f32;
-        if self.height(scale) * room < least || others().any(|other| self.is_part_of(other, scale)) {
+        let room = 1.0 - (others().count() as f32 / MOST_ALIVE as f32).powi(3);
+        if self.height(scale) * room < least || others().any(|other| self.is_thrown_by(other, scale)) {
             return None;
         }
-        let goes_on = |other: &Impact| self.follows(other, scale) && self.against(other, scale) < OUTDOING;
-        Some(if self.supply != Supply::Lump && others().any(goes_on) { self.pulse(id, solids, scale) } else { self })
+        let event = || others().filter(|other| self.follows(other, scale));
+        let size = event().map(|other| self.against(other, scale)).fold(f32::INFINITY, f32::min);
+        if size >= OUTDOING {
+            Some(self)
+        } else if size < STRAGGLING || event().any(|other| (other.age as f32) < self.pause_after(other, scale)) {
+            None
+        } else {
+            Some(if self.supply == Supply::Lump { self } else { self.pulse(id, solids, scale) })
+        }
     }
 
     /// Its height over another's.
@@ -140,30 +147,29 @@ impl Blow {
         self.at.distance(other.foot()) < reach && (other.age as f32) < EVENT_SECONDS * scale.time
     }
 
-    /// Whether it is more of the blow that made `other`, or a jet that `other` has sent up.
-    fn is_part_of(&self, other: &Impact, scale: &Scale) -> bool {
-        let size = self.against(other, scale);
-        if self.kind == ImpactKind::Surge && other.kind != ImpactKind::Surge {
-            let is_churned = other.kind == ImpactKind::Plunge
-                && self.supply != Supply::Breaker
-                && self.at.distance(other.foot()) < CHURNING * scale.length;
-            return remoteness(other, self.at, scale) < 1.0 && (size < OUTDOING || is_churned);
+    /// Whether it is only a jet that `other` has sent up.
+    fn is_thrown_by(&self, other: &Impact, scale: &Scale) -> bool {
+        if self.kind != ImpactKind::Surge || remoteness(other, self.at, scale) >= 1.0 {
+            return false;
         }
-        let is_in_plume = other.kind == ImpactKind::Surge && self.kind == ImpactKind::Surge && {
-            let (along, aside) =
-                (self.normal.dot(self.at - other.foot()), self.normal.perp_dot(self.at - other.foot()));
-            along > PLUME * scale.length && aside.abs() < along && remoteness(other, self.at, scale) < 1.0
-        };
-        if is_in_plume {
-            return true;
+        let (offset, is_lesser) = (self.at - other.foot(), self.against(other, scale) < OUTDOING);
+        match other.kind {
+            ImpactKind::Plunge => {
+                is_lesser || self.supply != Supply::Breaker && offset.length() < CHURNING * scale.length
+            }
+            ImpactKind::Splat => is_lesser,
+            ImpactKind::Surge => self.normal.dot(offset) > self.normal.perp_dot(offset).abs().max(PLUME * scale.length),
         }
-        let pause = if self.supply == Supply::Lump {
-            // It slows as it goes in.
+    }
+
+    /// The time after `other` in which it is more of the same blow.
+    fn pause_after(&self, other: &Impact, scale: &Scale) -> f32 {
+        if self.supply == Supply::Lump {
+            // A drop slows as it goes in.
             0.5 * PAUSE[0] * scale.time + 2.0 * (other.width / other.speed) as f32
         } else {
             between(PAUSE, random::unit(other.id, 0)) * scale.time
-        };
-        self.follows(other, scale) && (size < STRAGGLING || size < OUTDOING && (other.age as f32) < pause)
+        }
     }
 
     /// Slows it until its splash suits the vessel that it is in, unless it is one large thing that has fallen in.

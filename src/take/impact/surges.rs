@@ -21,6 +21,8 @@ const FOOT: f32 = 0.33;
 const KICKED: f32 = 1.2;
 /// A jet is in the open where liquid and solids fill less than this of the square round it.
 const BURIED: f32 = 0.8;
+/// Nor may standing liquid fill more than this just over it, as under the lip of a wave.
+const OVERHUNG: f32 = 0.15;
 /// It comes out of a pool where standing liquid fills more than this of the square within `ROOT` of it.
 const ROOTED: f32 = 0.16;
 const ROOT: f32 = 70.0;
@@ -29,7 +31,7 @@ const FETCH: f32 = 220.0;
 /// Its width over the side of a square of liquid that has the flow's energy at the jet's speed: in the open, where it
 /// is fed from both sides, and at a solid.
 const SPREAD: [f32; 2] = [1.4, 1.8];
-/// Ahead of a solid that ploughs along at `LEAST_SPEED`, a jet need only rise at this fraction of that.
+/// Ahead of a solid that ploughs along at `LEAST_SPEED`, a jet needs only this fraction of its rise and its drive.
 const PLOUGHED: f32 = 0.35;
 /// Away from solids, a flow whose mean velocity along the surface is over this fraction of its speed has met nothing.
 const RUNNING_ON: f32 = 0.45;
@@ -42,11 +44,10 @@ fn root(scale: &Scale) -> f32 {
     (ROOT * scale.length).max(2.0 * scale.step)
 }
 
-/// How fast a jet must rise at a place.
-fn least_rise(at: Vec2, solids: &Solids, scale: &Scale) -> f32 {
-    let least = LEAST_SPEED * scale.speed;
-    let is_ploughing = solids.velocity_near(at, root(scale)).is_some_and(|own| own.perp_dot(scale.up).abs() > least);
-    if is_ploughing { PLOUGHED * least } else { least }
+/// The fraction of `LEAST_SPEED` and of `KICKED` that a jet needs at a place.
+fn ease(at: Vec2, solids: &Solids, scale: &Scale) -> f32 {
+    let is_ploughing = |own: Vec2| own.perp_dot(scale.up).abs() > LEAST_SPEED * scale.speed;
+    if solids.velocity_near(at, root(scale)).is_some_and(is_ploughing) { PLOUGHED } else { 1.0 }
 }
 
 pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
@@ -54,13 +55,15 @@ pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
     let out_of_pool = |at: Vec2| if scale.up == Vec2::ZERO { flow.standing.outward(at, root) } else { Some(scale.up) };
     let jet = |index: usize| {
         let (square, all) = (&squares.values[index], squares.values[index].all());
-        let is_driven = all.fill > 0.4
-            && square.impact > KICKED * scale.pull * scale.seconds * all.fill
-            && square.thrown < 0.5 * all.fill
-            && all.velocity().length() > LEAST_SPEED * scale.speed;
-        let rise = all.velocity().dot(is_driven.then(|| out_of_pool(all.centre()))??);
-        (rise > least_rise(all.centre(), solids, scale) && flow.standing.at(all.centre(), root) > ROOTED)
-            .then_some((index, rise))
+        if all.fill < 0.4 || all.momentum.length_squared() < (LEAST_SPEED * scale.speed * all.fill).powi(2) {
+            return None;
+        }
+        let (at, normal) = (all.centre(), out_of_pool(all.centre())?);
+        let (rise, ease) = (all.velocity().dot(normal), ease(at, solids, scale));
+        let is_driven = square.impact > ease * KICKED * scale.pull * scale.seconds * all.fill;
+        let is_clear = || flow.standing.at(at + normal * root, 0.5 * root) < OVERHUNG;
+        let is_jet = is_driven && rise > ease * LEAST_SPEED * scale.speed && flow.standing.at(at, root) > ROOTED;
+        (is_jet && is_clear()).then_some((index, rise))
     };
     let mut jets = Vec::from_iter((0..squares.values.len()).filter_map(jet));
     if jets.is_empty() {
@@ -100,7 +103,7 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     // A vessel that is lifted takes its liquid with it, and throws none.
     let lift = drift.dot(normal).max(0.0) * normal;
     let (way, speed) = (jet.velocity() - lift).normalize_and_length();
-    if way.dot(normal) * speed < 0.85 * least_rise(jet.centre(), solids, scale) {
+    if way.dot(normal) * speed < 0.85 * ease(jet.centre(), solids, scale) * LEAST_SPEED * scale.speed {
         return None;
     }
     let (mut whole, mut energy, mut churned) = (Matter::default(), 0.0, 0.0);
