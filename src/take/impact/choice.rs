@@ -7,7 +7,7 @@ use super::scale::Scale;
 use super::solids::Solids;
 use super::{Impact, ImpactKind};
 use crate::geom::random;
-use crate::stage::space::widen;
+use crate::stage::space::{narrow, widen};
 
 /// The narrowest foot: in pixels, and in particle spacings.
 const LEAST_WIDTH: (f32, f32) = (14.0, 2.5);
@@ -16,10 +16,11 @@ const LEAST_HEIGHT: f32 = 45.0;
 const MOST_ALIVE: usize = 48;
 /// At the side or the top of the picture half of a splash is cut off, so only a great one is drawn.
 const LEAST_HEIGHT_AT_WALL: f32 = 220.0;
+const EDGE: f32 = 60.0;
 /// Only a whole wave bursts there, and not a film that runs up it.
-const LEAST_SURGE_AT_WALL: f32 = 230.0;
+const LEAST_SURGE_AT_WALL: f32 = 200.0;
 /// The time from one pulse to the next: the least, and the most.
-const PAUSE: [f32; 2] = [0.24, 0.48];
+const PAUSE: [f32; 2] = [0.3, 0.55];
 /// A blow that comes this soon after another in its place is of the same event.
 const EVENT_SECONDS: f32 = 0.9;
 /// A blow that throws this many times as high as another is an event of its own.
@@ -108,7 +109,7 @@ impl Blow {
         let others = || impacts.iter().filter(|other| other.depth == 0.0);
         let is_repeat = others().any(|other| self.follows(other, scale));
         self.confine(is_repeat, solids, scale);
-        let is_cut_off = self.is_cut_off(solids, scale);
+        let is_cut_off = self.is_cut_off(scale);
         let is_whole_wave = self.supply == Supply::Breaker && self.width > LEAST_SURGE_AT_WALL * scale.length;
         if is_cut_off && self.kind == ImpactKind::Surge && !is_whole_wave {
             return None;
@@ -120,9 +121,14 @@ impl Blow {
         }
         let event = || others().filter(|other| self.follows(other, scale));
         let size = event().map(|other| self.against(other, scale)).fold(f32::INFINITY, f32::min);
+        // What was touching as the frame began, and is all but spent, is the tail of a stream.
+        let is_tail = self.supply == Supply::Lump && self.age > 0.97 * scale.seconds;
         if size >= OUTDOING {
             Some(self)
-        } else if size < STRAGGLING || event().any(|other| (other.age as f32) < self.pause_after(other, scale)) {
+        } else if is_tail
+            || size < STRAGGLING
+            || event().any(|other| (other.age as f32) < self.pause_after(other, scale))
+        {
             None
         } else {
             Some(if self.supply == Supply::Lump { self } else { self.pulse(id, solids, scale) })
@@ -134,11 +140,12 @@ impl Blow {
         self.height(scale) / scale.height(other.width as f32, other.speed as f32)
     }
 
-    /// Whether it is at any of the world's walls but the floor.
-    fn is_cut_off(&self, solids: &Solids, scale: &Scale) -> bool {
-        let reach = (0.3 * self.width).max(3.0 * scale.step);
-        let mut ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|way| way.dot(scale.up) > -0.5);
-        ways.any(|way| solids.is_past_walls(self.at + way * reach))
+    /// Whether it is at any edge of the picture but the floor.
+    fn is_cut_off(&self, scale: &Scale) -> bool {
+        let reach = (0.3 * self.width).max(EDGE * scale.length);
+        let far = narrow(scale.canvas.size().to_vec2().to_point()) - self.at;
+        let edges = [(Vec2::NEG_X, self.at.x), (Vec2::NEG_Y, self.at.y), (Vec2::X, far.x), (Vec2::Y, far.y)];
+        edges.into_iter().any(|(way, gap)| gap < reach && way.dot(scale.up) > -0.5)
     }
 
     /// Whether it comes soon after `other`, in the same place.
@@ -166,7 +173,7 @@ impl Blow {
     fn pause_after(&self, other: &Impact, scale: &Scale) -> f32 {
         if self.supply == Supply::Lump {
             // A drop slows as it goes in.
-            0.5 * PAUSE[0] * scale.time + 2.0 * (other.width / other.speed) as f32
+            0.4 * PAUSE[0] * scale.time + 2.0 * (other.width / other.speed) as f32
         } else {
             between(PAUSE, random::unit(other.id, 0)) * scale.time
         }

@@ -85,6 +85,8 @@ pub struct Body {
     pub length: f32,
     /// Whether there is more of it than arrives in one blow.
     pub goes_on: bool,
+    /// The mean width of its leading quarter, over that of the whole.
+    pub bluntness: f32,
 }
 
 /// The liquid and the fast solids as a frame begins.
@@ -233,7 +235,9 @@ impl<'a> Search<'a> {
         let length = (12.0 * parts().map(spread).sum::<f32>() / whole.matter.fill).sqrt();
         let length = length.max(FLATTEST[usize::from(whole.is_solid())] * area.sqrt());
         let goes_on = parts().any(|part| behind(&part.matter) > reach - scale.step);
-        Some(Body { whole, width: area / length, length, goes_on })
+        let leading: f32 =
+            parts().map(|part| part.matter).filter(|it| behind(it) < 0.25 * length).map(|it| it.fill).sum();
+        Some(Body { whole, width: area / length, length, goes_on, bluntness: 4.0 * leading / whole.matter.fill })
     }
 }
 

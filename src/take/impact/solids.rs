@@ -105,7 +105,7 @@ impl Solids {
         field
     }
 
-    pub fn is_past_walls(&self, at: Vec2) -> bool {
+    fn is_past_walls(&self, at: Vec2) -> bool {
         self.space.to_walls(self.on_grid(at)) < 0.0
     }
 

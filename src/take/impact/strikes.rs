@@ -13,6 +13,8 @@ use super::solids::{Meeting, Solids};
 const FLARE: f32 = 1.25;
 /// What is this many times as long as it is wide is a stream.
 const STREAM: f32 = 3.0;
+/// A stream whose front is less blunt than this sends a thread ahead of it, and strikes when its bulk arrives.
+const BLUNT: f32 = 0.65;
 /// What is narrower than this is debris, if it has been churned or falls into a cavity.
 const DEBRIS: f32 = 50.0;
 /// A pool that is shallower than this many widths is only a wet solid.
@@ -47,7 +49,7 @@ impl Strike<'_> {
     }
 
     fn supply(&self) -> Supply {
-        let Body { whole, width, length, goes_on } = self.body;
+        let Body { whole, width, length, goes_on, .. } = self.body;
         let is_debris = self.is_small() && whole.churned > 0.5 * whole.matter.fill && length < 2.0 * STREAM * width;
         if whole.thrown > 0.3 * whole.matter.fill || is_debris {
             Supply::Jet
@@ -72,6 +74,9 @@ impl Strike<'_> {
         let (speed, width) = (-relative.dot(normal), FLARE * self.body.width);
         // A solid that ploughs along throws a bow wave, which is a surge.
         if speed < LEAST_SPEED * scale.speed || whole.is_solid() && scale.is_steep(normal) {
+            return None;
+        }
+        if supply == Supply::Stream && self.body.bluntness < BLUNT {
             return None;
         }
         let may_be_hidden =
@@ -156,7 +161,9 @@ impl Strike<'_> {
         let offsets = (-4..=4).map(|halves| 0.5 * halves as f32 * span).filter(|at| (-room[0]..=room[1]).contains(at));
         let mut levels = Vec::from_iter(offsets.filter_map(level));
         levels.sort_by(f32::total_cmp);
-        let level = levels.get(levels.len() / 2)?.max(0.0);
+        // A stream heaps up the water that it lands on.
+        let lowest = if self.supply() == Supply::Stream { -0.5 * span } else { 0.0 };
+        let level = levels.get(levels.len() / 2)?.max(lowest);
         let (at, deepest) =
             (touch.at + normal * level, if self.body.whole.is_solid() { 0.4 * span } else { 0.8 * height });
         let is_full = |steps: u8| pool_means.at(at - normal * (f32::from(steps) * scale.step), 1.5 * scale.step) > 0.8;

@@ -47,7 +47,7 @@ fn root(scale: &Scale) -> f32 {
 /// The fraction of `LEAST_SPEED` and of `KICKED` that a jet needs at a place.
 fn ease(at: Vec2, solids: &Solids, scale: &Scale) -> f32 {
     let is_ploughing = |own: Vec2| own.perp_dot(scale.up).abs() > LEAST_SPEED * scale.speed;
-    if solids.velocity_near(at, root(scale)).is_some_and(is_ploughing) { PLOUGHED } else { 1.0 }
+    if solids.velocity_near(at, 2.0 * root(scale)).is_some_and(is_ploughing) { PLOUGHED } else { 1.0 }
 }
 
 pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
@@ -89,7 +89,7 @@ pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
         if !feed.iter().any(is_deep) || is_dragged() || flow.is_sunken(tip, solids, scale) {
             return None;
         }
-        let drift = solids.velocity_near(tip, root).unwrap_or_default();
+        let drift = solids.velocity_near(tip, 2.0 * root).unwrap_or_default();
         surge(flow, &feed, out_of_pool(tip)?, drift, solids, scale)
     };
     jets.iter().filter_map(blow).collect()
@@ -103,7 +103,8 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     // A vessel that is lifted takes its liquid with it, and throws none.
     let lift = drift.dot(normal).max(0.0) * normal;
     let (way, speed) = (jet.velocity() - lift).normalize_and_length();
-    if way.dot(normal) * speed < 0.85 * ease(jet.centre(), solids, scale) * LEAST_SPEED * scale.speed {
+    let ease = ease(jet.centre(), solids, scale);
+    if way.dot(normal) * speed < 0.85 * ease * LEAST_SPEED * scale.speed {
         return None;
     }
     let (mut whole, mut energy, mut churned) = (Matter::default(), 0.0, 0.0);
@@ -117,7 +118,8 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
     let back = (0..=(2.0 * root / scale.step) as u32).map(|steps| jet.centre() - way * (steps as f32 * scale.step));
     let back = Vec::from_iter(back.take_while(|&at| !solids.covers(at)));
     let at = *back.iter().find(|&&at| flow.standing.at(at, root) > FOOT).or(back.last())?;
-    let is_at_solid = [normal.perp(), -normal.perp()].into_iter().any(|side| solids.room(at, side, root) < root);
+    let is_at_solid =
+        ease < 1.0 || [normal.perp(), -normal.perp()].into_iter().any(|side| solids.room(at, side, root) < root);
     let is_running_on = !is_at_solid && whole.velocity().perp_dot(normal).abs() > RUNNING_ON * mean_speed;
     if speed < 0.8 * LEAST_SPEED * scale.speed || is_running_on {
         return None;
