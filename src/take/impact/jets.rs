@@ -25,8 +25,6 @@ const KICKED: [f32; 2] = [0.15, 0.5];
 const DIRECTED: f32 = 8.0;
 /// The speed at which liquid that is still held up is on its way into the air.
 const RISING: [f32; 2] = [100.0, 300.0];
-/// Liquid that was made less long before a surge is a fountain, and not the surge's jet.
-const FRESH_SECONDS: f32 = 0.25;
 /// The rates at which liquid comes to be thrown, is drawn on towards 1 in the air, and is itself again in a pool.
 const THROWING: f32 = 25.0;
 const DEEPENING: f32 = 10.0;
@@ -85,8 +83,8 @@ impl<'a> Jets<'a> {
     fn share(&self, impact: &Impact, particle: &Particle) -> f32 {
         let (at, scale) = (Vec2::from(particle.position), self.scale);
         let near = smoothstep_between(1.0, 0.8, remoteness(impact, at, scale));
-        let is_fountain =
-            impact.kind == ImpactKind::Surge && particle.age < impact.age as f32 + FRESH_SECONDS * scale.time;
+        // Liquid that has been made since a surge is a fountain, and not the surge's jet.
+        let is_fountain = impact.kind == ImpactKind::Surge && particle.age < impact.age as f32;
         if near == 0.0 || is_fountain {
             return 0.0;
         }
