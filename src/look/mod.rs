@@ -63,13 +63,14 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let reveals = artwork::reveals(scene, frame);
 
     let planes = Planes::of(&subject);
-    let [far_splashes, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject });
+    let [far_splashes, craters, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject });
 
     let mut layers = planes.layers();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
     layers.extend(planes.cut_solids(cloth::draw(scene, pictures, frame, cloth)));
     layers.extend(far_splashes);
     layers.extend(planes.cut_liquid(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals))));
+    layers.extend(craters);
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(planes.solids());
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, true)));
@@ -112,9 +113,9 @@ fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>])
     layers
 }
 
-/// What lies behind the liquid and the solids, and what in front. Only the cel look draws splashes.
-fn draw_splashes(subject: &Subject) -> [Vec<Layer>; 2] {
-    let mut stacks = [Vec::new(), Vec::new()];
+/// What lies behind the liquid, between it and the solids, and in front of both. Only the cel look draws splashes.
+fn draw_splashes(subject: &Subject) -> [Vec<Layer>; 3] {
+    let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
         let (subject, style) = (&Subject { material: index, ..*subject }, &material.look.cel);
         let ([far, near], [far_mist, near_mist]) =

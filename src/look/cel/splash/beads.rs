@@ -6,7 +6,7 @@ use kurbo::Point;
 use super::comma::Comma;
 use super::flight::{Flight, Moment, Place};
 use super::launch::Launch;
-use super::membrane::torn;
+use super::membrane::{torn, torn_at};
 use super::pattern::{Knot, Pattern, Strand, chance};
 use crate::geom::random;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
@@ -16,15 +16,15 @@ settings! {
     /// Radii are in the launch's `detail`, and ages in lives.
     KNOTS: KnotSettings {
         /// The heads of the greatest finger, the next, and the rest.
-        greatest: f64 = 0.05,
-        second: f64 = 0.036,
-        tips: Lerp = Lerp(0.02, 0.034),
+        greatest: f64 = 0.054,
+        second: f64 = 0.043,
+        tips: Lerp = Lerp(0.025, 0.038),
         /// Small, medium and large knots: the fraction up to each, and its radius.
         sizes: [(f64, f64); 3] = [(0.3, 0.014), (0.68, 0.025), (1.0, 0.038)],
         /// By x: knots at the sides are seen one behind another, so they are small.
         facing: Smoothstep = Smoothstep(1.5, 0.7),
         /// By y: the water has left the root for the tips.
-        high: Smoothstep = Smoothstep(-0.35, 0.55),
+        high: Smoothstep = Smoothstep(-0.1, 0.6),
         /// A radius is at most this fraction of the knot's room, so that two don't make a lump.
         crowding: f64 = 0.27,
         /// The near half's are smaller.
@@ -58,10 +58,8 @@ settings! {
         /// The radius at its waist, while the film holds.
         waist: Lerp = Lerp(0.005, 0.01),
         /// When it snaps, at random: one that is no tail, and one that is.
-        snap: Lerp = Lerp(0.54, 0.74),
-        tail_snap: Lerp = Lerp(0.62, 0.84),
-        /// How much of that goes by its height instead.
-        root_first: f64 = 0.4,
+        snap: Lerp = Lerp(0.56, 0.69),
+        tail_snap: Lerp = Lerp(0.64, 0.8),
         /// How long it thins before that, and how long its ends take to draw in.
         thinning: f64 = 0.2,
         recoil: f64 = 0.08,
@@ -74,8 +72,8 @@ settings! {
         parted: f64 = 0.15,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
         trail: Lerp = Lerp(0.5, 0.1),
-        trail_radii: Lerp = Lerp(8.0, 3.4),
-        rounding: Smoothstep = Smoothstep(0.7, 1.15),
+        trail_radii: Lerp = Lerp(7.0, 2.7),
+        rounding: Smoothstep = Smoothstep(0.62, 1.0),
     }
 }
 
@@ -169,13 +167,10 @@ fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64 {
 }
 
 impl Lace<'_> {
-    fn snap(&self, index: usize) -> f64 {
-        let strand = &self.pattern.strands[index];
-        let (height, span) = (
-            self.pattern.knots[strand.ends[0]].at.y,
-            if self.is_tail(index) { STRANDS.tail_snap } else { STRANDS.snap },
-        );
-        span.at(Lerp(chance(strand.key, 0), height).at(STRANDS.root_first))
+    /// How long ago a strand snapped; negative before.
+    fn since_snap(&self, index: usize) -> f64 {
+        let span = if self.is_tail(index) { STRANDS.tail_snap } else { STRANDS.snap };
+        self.torn - span.at(chance(self.pattern.strands[index].key, 0)) / torn_at(1.0, self.waist(index).y)
     }
 
     fn is_tail(&self, strand: usize) -> bool {
@@ -202,7 +197,7 @@ impl Lace<'_> {
         let mut arms = Vec::new();
         let mut is_free = super::membrane::is_gone(launch);
         for (which, strand) in self.pattern.strands.iter().enumerate().filter(|(_, it)| it.ends.contains(&index)) {
-            let (since, waist_at) = (self.torn - self.snap(which), self.waist(which));
+            let (since, waist_at) = (self.since_snap(which), self.waist(which));
             let full = STRANDS.waist.at(chance(strand.key, 2)) * launch.weight() * KNOTS.thick.at(launch.thick);
             let grown = KNOTS.swelling.at(self.age).sqrt() * launch.left_at(self.age);
             let waist = full * grown * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt() * self.above(waist_at, full);
@@ -260,7 +255,7 @@ impl Lace<'_> {
             })
         });
         let satellites = self.pattern.strands.iter().enumerate().map(|(index, strand)| {
-            (strand.key, self.waist(index), self.torn - self.snap(index) + 0.5 * SPECKS.growth, SPECKS.satellites)
+            (strand.key, self.waist(index), self.since_snap(index) + 0.5 * SPECKS.growth, SPECKS.satellites)
         });
         let speck = |(key, at, since, share): (u64, Point, f64, f64)| {
             let life = SPECKS.life.at(chance(key, 5));

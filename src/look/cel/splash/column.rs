@@ -26,6 +26,8 @@ settings! {
         radius: f64 = 0.12,
         slenderness: [f64; 2] = [0.045, 0.062],
         small_radius: Lerp = Lerp(1.0, 2.2),
+        /// How far it may go to meet the pool's own rebound, in the splash's widths.
+        drift: f64 = 0.8,
         /// How far its top bends aside: by chance, and against the splash's lean.
         sway: Lerp = Lerp(-0.16, 0.16),
         lean: f64 = -0.3,
@@ -48,10 +50,12 @@ settings! {
         rounding: Smoothstep = Smoothstep(0.0, 0.35),
         going: Smoothstep = Smoothstep(1.0, 0.6),
         /// Its foot's radius, and the height in which that flare dies away.
-        foot: f64 = 3.8,
-        flare: f64 = 0.17,
+        foot: f64 = 4.2,
+        flare: f64 = 0.2,
+        /// Even from the side, it ends in an ellipse at least this round.
+        squash: f64 = 0.2,
         /// From the side, it starts this far under the surface.
-        root: f64 = 0.05,
+        root: f64 = 0.025,
         /// The swellings that run up each side: how deep, how many, how fast, and how far the two sides are out of step.
         ripple: f64 = 0.26,
         ripples: Lerp = Lerp(1.7, 2.6),
@@ -88,6 +92,8 @@ pub struct Column<'a> {
     height: f64,
     radius: f64,
     sway: f64,
+    /// From the splash's axis to its foot.
+    aside: f64,
 }
 
 /// The height of something thrown up at time 0, which is back at 1.
@@ -122,12 +128,14 @@ impl<'a> Column<'a> {
             * COLUMN.small_radius.at(launch.small.max(launch.thick));
         let sway = COLUMN.sway.at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
         let rebounds = launch.impact.kind == ImpactKind::Plunge && height > 0.0;
-        rebounds.then_some(Self { launch, round, time, height, radius: radius * (1.0 - launch.dissolved), sway })
+        let aside =
+            round.ground.as_ref().filter(|_| rebounds).map_or(0.0, |ground| ground.mound(COLUMN.drift * launch.width));
+        rebounds.then_some(Self { aside, launch, round, time, height, radius: radius * (1.0 - launch.dissolved), sway })
     }
 
     /// `up` is in its heights.
     fn place(&self, aside: f64, up: f64) -> Point {
-        let (aside, up) = self.round.fit(aside + self.sway * self.height * up * up, up * self.height);
+        let (aside, up) = self.round.fit(self.aside + aside + self.sway * self.height * up * up, up * self.height);
         self.launch.foot + self.launch.across() * aside + self.launch.up * up
     }
 
@@ -168,7 +176,11 @@ impl<'a> Column<'a> {
         let (launch, foot) = (self.launch, self.foot_radius());
         [
             brush::between(places.map(|t| [-1.0, 1.0].map(|side| self.on_stem(t, side)))),
-            brush::oval(self.place(0.0, 0.0), launch.across() * foot, foot * launch.perspective.squash),
+            brush::oval(
+                self.on_stem(0.0, -1.0).midpoint(self.on_stem(0.0, 1.0)),
+                launch.across() * foot,
+                foot * launch.perspective.squash.max(STEM.squash),
+            ),
         ]
     }
 

@@ -1,6 +1,6 @@
 //! Where each point of a sheet is drawn at any age: out fast, hanging, and falling back.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use kurbo::Point;
 
@@ -84,6 +84,8 @@ settings! {
         fall_power: f64 = 2.5,
         /// The height over which the flare dies away.
         flare_height: f64 = 0.08,
+        /// Thick liquid sags back sooner in its longer life.
+        sag: Lerp = Lerp(1.0, 1.9),
         /// By y⁴: the rim left first, so it has fallen further, and the fingers arch over.
         arching: Lerp = Lerp(0.8, 1.15),
         /// By y: the root doesn't fall.
@@ -93,11 +95,25 @@ settings! {
         airborne: Smoothstep = Smoothstep(0.0, 0.7),
         /// How much taller it is on the side that it leans to, for each unit of lean.
         downrange: f64 = 0.45,
+        /// A slow wave bends the strands as it slackens: how far in x, by age, and how many waves across and up.
+        waver: f64 = 0.1,
+        wavering: Smoothstep = Smoothstep(-0.1, 0.7),
+        waves: [f64; 2] = [0.45, 1.05],
         /// How lopsided it is by chance, in height and in lean.
-        lopsided: f64 = 0.12,
+        lopsided: f64 = 0.2,
         sway: f64 = 0.11,
         /// How much of the angle round the axis goes as x³. Holes would otherwise crowd at the sides.
         side_crowding: f64 = 0.5,
+    }
+}
+
+settings! {
+    /// How far one splash's cone may differ from the usual: by a factor, or for `dome`, by a sum.
+    VARIETY: VarietySettings {
+        spread: Lerp = Lerp(0.72, 1.22),
+        trumpet: Lerp = Lerp(0.5, 1.6),
+        dome: Lerp = Lerp(-0.1, 0.2),
+        near: Lerp = Lerp(0.7, 1.12),
     }
 }
 
@@ -117,6 +133,7 @@ pub struct Flight<'a> {
     cone: Cone,
     /// Each finger's x, height and bend, from left to right.
     fingers: Vec<[f64; 3]>,
+    phase: f64,
     lopsided: f64,
     lean: f64,
     round: &'a Surroundings,
@@ -129,6 +146,7 @@ pub struct Moment {
     spread: f64,
     fall: f64,
     foot: f64,
+    waver: f64,
 }
 
 /// A point of a sheet in the air.
@@ -144,10 +162,18 @@ pub struct Place {
 
 impl Cone {
     fn of(launch: &Launch) -> Self {
-        match launch.impact.kind {
+        let usual = match launch.impact.kind {
             ImpactKind::Plunge => CROWN,
             ImpactKind::Splat => SPLAT,
             ImpactKind::Surge => FAN,
+        };
+        let dealt = |range: Lerp, which: u64| range.at(chance(launch.seed, 20 + which));
+        Self {
+            spread: usual.spread * dealt(VARIETY.spread, 0),
+            trumpet: usual.trumpet * dealt(VARIETY.trumpet, 1),
+            dome: usual.dome + dealt(VARIETY.dome, 2),
+            near: usual.near * dealt(VARIETY.near, 3),
+            ..usual
         }
     }
 }
@@ -171,6 +197,7 @@ impl<'a> Flight<'a> {
             half,
             cone: Cone::of(launch),
             fingers,
+            phase: chance(launch.seed, 6 + half as u64),
             lopsided,
             lean: launch.lean + FLIGHT.sway * signed(1),
             round,
@@ -194,7 +221,12 @@ impl<'a> Flight<'a> {
         Moment {
             rise: rush(FLIGHT.rise) * FLIGHT.scales[0] * self.launch.height * self.cone.height,
             spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
-            fall: FLIGHT.fall * libm::pow(age, FLIGHT.fall_power) * self.launch.height * self.cone.height,
+            fall: FLIGHT.fall
+                * FLIGHT.sag.at(self.launch.thick)
+                * libm::pow(age, FLIGHT.fall_power)
+                * self.launch.height
+                * self.cone.height,
+            waver: FLIGHT.waver * FLIGHT.wavering.at(age),
             foot: self.cone.foot * self.launch.foot_radius_at(age),
         }
     }
@@ -208,9 +240,11 @@ impl<'a> Flight<'a> {
     }
 
     pub fn place(&self, Point { x, y }: Point, now: Moment) -> Place {
+        let wave = libm::sin(TAU * (FLIGHT.waves[0] * x + FLIGHT.waves[1] * y + self.phase));
+        let (tip, x) = (x, x + now.waver * wave * (1.0 - x * x) * y.min(1.0).sqrt());
         let (launch, is_near) = (self.launch, self.half == Half::Near);
         let (sin, cos) = libm::sincos(self.cone.sweep * FRAC_PI_2 * Lerp(x, x * x * x).at(FLIGHT.side_crowding));
-        let [tall, bend] = self.rim(x);
+        let [tall, bend] = self.rim(tip);
         // All of a fan's near half is smaller, but a crown's two halves meet at the sides.
         let near = if is_near { Lerp(1.0, self.cone.near).at(Lerp(1.0, cos).at(self.cone.roundness)) } else { 1.0 };
         let out = y * Lerp(1.0, tall).at(y.min(1.0).powi(2));

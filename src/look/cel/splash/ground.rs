@@ -16,7 +16,7 @@ settings! {
         min_spacings: f64 = 2.0,
         /// How far it is looked for: above the foot and below it in heights, and aside in the rim's radii.
         above: f64 = 0.4,
-        below: f64 = 0.55,
+        below: f64 = 0.9,
         aside: f64 = 2.0,
         /// How much of the way down a sample stops, by the fraction of it that is liquid.
         wet: Smoothstep = Smoothstep(0.15, 0.75),
@@ -27,8 +27,25 @@ settings! {
         smoothing: usize = 2,
         /// A splash stands this many steps deep in it, to cover the surface's line.
         sunk: f64 = 0.4,
+        /// By age, how much of a rise in it the splash follows.
+        sunk_in: Smoothstep = Smoothstep(0.02, 0.6),
         /// The sheet follows it less and less up to this height, in heights.
-        reach: Smoothstep = Smoothstep(1.0, -0.25),
+        reach: Smoothstep = Smoothstep(2.4, -0.6),
+    }
+}
+
+settings! {
+    CRATER: CraterSettings {
+        /// Its near wall sinks as the sheet tears, by age, and ends by the distance from the axis in the rim's radii.
+        lasts: Smoothstep = Smoothstep(1.0, 0.5),
+        reach: Smoothstep = Smoothstep(1.6, 0.9),
+        /// It sags between the lips: its height as a fraction of theirs, from the axis out to the rim. It goes under the
+        /// slice's surface by this many times its own height, up to this fraction of the splash's.
+        lip: Lerp = Lerp(0.15, 1.0),
+        tuck: f64 = 2.0,
+        max_tuck: f64 = 0.14,
+        /// How strongly the column is drawn to the highest place near it.
+        sharpness: f64 = 22.0,
     }
 }
 
@@ -36,12 +53,22 @@ settings! {
 const MAX_COLUMNS: f64 = 160.0;
 
 pub struct Ground {
-    /// For each column: how far the surface is above the foot, and from 0 to 1 whether there is one at all.
-    columns: Vec<[f64; 2]>,
-    /// From the axis to the first column, and between two.
-    first: f64,
+    columns: Vec<Sounding>,
     step: f64,
     height: f64,
+}
+
+/// Heights are above the splash's foot.
+#[derive(Clone, Copy)]
+struct Sounding {
+    aside: f64,
+    /// Of the slice, and of what the splash stands on. They differ over the crater.
+    surface: f64,
+    stand: f64,
+    /// From 0 to 1, whether there is any surface.
+    support: f64,
+    /// Of the liquid under it.
+    thickness: f64,
 }
 
 impl Ground {
@@ -73,40 +100,93 @@ impl Ground {
         let clearance = subject.solids.on(round, step).clearance;
 
         let column = |column: usize| {
-            let (mut passing, mut depth) = (1.0, 0.0);
+            let (mut passing, mut depth, mut thickness) = (1.0, 0.0, 0.0);
             for row in 0..lattice.height {
                 let node = lattice.node(column, row);
                 let wet = GROUND.wet.at(liquid.values[row * lattice.width + column].into());
                 let solid =
                     GROUND.solid.at(f64::from(clearance.at(on_canvas(node))) / step) * GROUND.low.at(-node.y / step);
+                thickness += wet * step;
                 let stopped = passing * wet.max(solid);
                 (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let is_plunge = launch.impact.kind == ImpactKind::Plunge;
-            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing * shown]
+            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing * shown, thickness]
         };
         let found = Vec::from_iter((0..lattice.width).map(column));
         let smoothed = |index: usize| {
             let near = &found[index.saturating_sub(GROUND.smoothing)..(index + GROUND.smoothing + 1).min(found.len())];
-            [0, 1].map(|which| near.iter().map(|column| column[which]).sum::<f64>() / near.len() as f64)
+            [0, 1, 2].map(|which| near.iter().map(|column| column[which]).sum::<f64>() / near.len() as f64)
         };
-        Some(Self { columns: (0..found.len()).map(smoothed).collect(), first: lattice.node(0, 0).x, step, height })
+        let sounding = |index: usize| {
+            let [surface, support, thickness] = smoothed(index);
+            // What has yet to sink in is no ground, or the splash would sit on it like a hat.
+            let stand = surface.min(area.y0.abs() * GROUND.sunk_in.at(launch.age()));
+            Sounding { aside: lattice.node(index, 0).x, surface, stand, support, thickness }
+        };
+        let mut ground = Self { columns: (0..found.len()).map(sounding).collect(), step, height };
+        if launch.impact.kind == ImpactKind::Plunge {
+            ground.bridge_crater(launch);
+        }
+        Some(ground)
     }
 
-    fn at(&self, aside: f64, which: usize) -> f64 {
-        let place = ((aside - self.first) / self.step).clamp(0.0, (self.columns.len() - 1) as f64);
+    /// A round crater is hidden by the pool in front of it, which the slice lacks. The crown stands on that.
+    fn bridge_crater(&mut self, launch: &Launch) {
+        let highest = |so_far: &mut f64, column: &Sounding| {
+            *so_far = so_far.max(column.stand);
+            Some(*so_far)
+        };
+        let from_left = Vec::from_iter(self.columns.iter().scan(f64::MIN, highest));
+        let from_right = Vec::from_iter(self.columns.iter().rev().scan(f64::MIN, highest));
+        for ((column, left), right) in self.columns.iter_mut().zip(from_left).zip(from_right.into_iter().rev()) {
+            let lip = left.min(right);
+            let bridged = CRATER.lasts.at(launch.age()) * CRATER.reach.at(column.aside.abs() / launch.rim_radius());
+            column.stand += bridged
+                * (1.0 - launch.dissolved)
+                * (lip.min(CRATER.lip.at((column.aside / launch.rim_radius()).powi(2).min(1.0)) * lip) - column.stand)
+                    .max(0.0);
+        }
+    }
+
+    /// Each stretch of the crater's near wall: for each of its columns, the distance to the right of the axis, and the
+    /// heights of its top and of its bottom, which is just under the slice's surface.
+    pub fn crater(&self) -> impl Iterator<Item = Vec<[f64; 3]>> {
+        let wall = |column: &Sounding| {
+            let tuck = (CRATER.tuck * (column.stand - column.surface))
+                .clamp(0.0, (CRATER.max_tuck * self.height).min(column.thickness));
+            [column.aside, column.stand.max(column.surface), column.surface - tuck]
+        };
+        let runs = self.columns.chunk_by(|one, other| one.stand > one.surface || other.stand > other.surface);
+        runs.filter(|run| run.len() > 2).map(move |run| run.iter().map(wall).collect())
+    }
+
+    fn at(&self, aside: f64, value: fn(&Sounding) -> f64) -> f64 {
+        let place = ((aside - self.columns[0].aside) / self.step).clamp(0.0, (self.columns.len() - 1) as f64);
         let left = (place as usize).min(self.columns.len() - 2);
-        Lerp(self.columns[left][which], self.columns[left + 1][which]).at(place - left as f64)
+        Lerp(value(&self.columns[left]), value(&self.columns[left + 1])).at(place - left as f64)
     }
 
     /// What is added to the height of a place that is `aside` of the axis.
     pub fn lift(&self, aside: f64, height: f64) -> f64 {
-        self.at(aside, 0) * GROUND.reach.at(height / self.height) / GROUND.reach.at(0.0)
+        self.at(aside, |column| column.stand) * GROUND.reach.at(height / self.height) / GROUND.reach.at(0.0)
     }
 
     /// 0 where a drop would find nothing to land on.
     pub fn support(&self, aside: f64) -> f64 {
-        self.at(aside, 1)
+        self.at(aside, |column| column.support)
+    }
+
+    /// How far to the right of the axis the pool's own rebound is, if it is within about `reach`.
+    pub fn mound(&self, reach: f64) -> f64 {
+        let weight = |column: &Sounding| {
+            libm::exp(CRATER.sharpness * column.surface / self.height - (column.aside / reach).powi(2))
+        };
+        let (moment, total) = self
+            .columns
+            .iter()
+            .fold((0.0, f64::MIN_POSITIVE), |sums, it| (sums.0 + weight(it) * it.aside, sums.1 + weight(it)));
+        moment / total
     }
 }

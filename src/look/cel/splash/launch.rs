@@ -18,9 +18,11 @@ settings! {
         /// A sheet is `height` × width^(1 − `speed_power`) × (speed² / g)^`speed_power` high: a power of the Froude number.
         height: f64 = 1.25,
         speed_power: f64 = 0.4,
+        /// A wave has all its length behind it, so its fan is larger by this factor.
+        fan: f64 = 1.4,
         /// In widths, and in the canvas's longer sides.
         max_height: f64 = 4.5,
-        max_canvas_height: f64 = 0.55,
+        max_canvas_height: f64 = 0.42,
         /// Weaker gravity counts as this, in px/s² at 1080p.
         min_gravity: f64 = 1000.0,
         /// It lives this many times √(height / g), and within these seconds.
@@ -39,7 +41,7 @@ settings! {
         /// How fast it tears, by the style's `tear` over the usual.
         pace: Lerp = Lerp(0.8, 1.0),
         /// The crater in a flat simulation is this much wider than a round one. From the side, a crown must fill it.
-        crater: f64 = 1.6,
+        crater: f64 = 1.3,
         /// It spreads from the point of first touch in about this fraction of its life.
         touching: f64 = 0.02,
         /// By then the splashes of its drops are over too.
@@ -57,7 +59,7 @@ settings! {
     THICK: ThickSettings {
         by_viscosity: Smoothstep = Smoothstep(2.5, 6.5),
         height: Lerp = Lerp(1.0, 0.62),
-        life: Lerp = Lerp(1.0, 1.55),
+        life: Lerp = Lerp(1.0, 1.45),
         splashes: Smoothstep = Smoothstep(9.0, 6.0),
     }
 }
@@ -127,7 +129,8 @@ impl Launch {
 
         let width = impact.width.max(f64::EPSILON);
         let froude = impact.speed * impact.speed / (pull * width);
-        let natural = (width * (SIZE.height * libm::pow(froude, SIZE.speed_power)).min(SIZE.max_height))
+        let thrown = if impact.kind == ImpactKind::Surge { SIZE.fan } else { 1.0 };
+        let natural = (thrown * width * (SIZE.height * libm::pow(froude, SIZE.speed_power)).min(SIZE.max_height))
             .clamp(f64::EPSILON, SIZE.max_canvas_height * scene.canvas.bounds().size().max_side());
         let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
         let model = SIZE.model_height * mark_scale(&scene.canvas) * style.size.at(time);
@@ -176,8 +179,13 @@ impl Launch {
         Flight::half_span(self)
     }
 
-    pub(super) fn is_against_liquid(&self) -> bool {
-        !self.perspective.is_side_view() && self.impact.kind != ImpactKind::Splat
+    /// White water, a fleck of spray, or what is seen against its own pool.
+    pub(super) fn is_pale(&self) -> bool {
+        match self.impact.kind {
+            ImpactKind::Surge => true,
+            ImpactKind::Plunge => self.is_small() || !self.perspective.is_side_view(),
+            ImpactKind::Splat => self.is_small(),
+        }
     }
 
     /// It has no inside, and meets no solids.

@@ -12,7 +12,7 @@ settings! {
     /// Ages are in lives of a sheet with the usual `tear`.
     TEARING: TearingSettings {
         /// When a hole opens: by the height of its cell, at random, and later if it is small.
-        by_height: Lerp = Lerp(0.33, 0.06),
+        by_height: Lerp = Lerp(0.36, 0.1),
         delay: f64 = 0.1,
         small: Smoothstep = Smoothstep(0.13, 0.05),
         small_delay: f64 = 0.02,
@@ -32,6 +32,8 @@ settings! {
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
         pace: [f64; 3] = [0.0, 1.0, 1.6],
+        /// How much faster the root tears than the rim.
+        root_first: f64 = 0.62,
         /// How far a whole dissolve tears it.
         dissolve: f64 = 1.2,
         /// Points round a cell, for each unit of its length, and the fewest.
@@ -48,6 +50,11 @@ settings! {
 /// How far a sheet has torn by `age`: the age at which one with the usual `tear` has torn as far.
 pub fn torn(launch: &Launch, age: f64) -> f64 {
     age * pace(launch) + TEARING.dissolve * launch.dissolved
+}
+
+/// How far it has torn at height `y`. The root goes first, and the water is left in the tips.
+pub fn torn_at(torn: f64, y: f64) -> f64 {
+    torn * (1.0 + TEARING.root_first * (1.0 - y).max(0.0).powi(2))
 }
 
 fn pace(launch: &Launch) -> f64 {
@@ -104,7 +111,7 @@ fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
             .at(launch.holes),
         false => {
             let delay = TEARING.delay * chance(cell.key, 0) + TEARING.small_delay * TEARING.small.at(cell.radius);
-            ease_out((torn - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
+            ease_out((torn_at(torn, centre.y) - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
         }
     };
     let (rounding, grown_by) = match cell.is_scoop {
@@ -121,7 +128,7 @@ fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
             true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick.max(launch.small)))),
             false => centre.lerp(at, open),
         };
-        at.lerp(side, TEARING.webs.at(torn).powi(2))
+        at.lerp(side, TEARING.webs.at(torn_at(torn, side.y)).powi(2))
     };
     border.iter().zip(young).zip(grown).map(point).collect()
 }

@@ -49,8 +49,8 @@ impl Half {
     const BOTH: [Self; 2] = [Self::Far, Self::Near];
 }
 
-/// The layers of a material's splashes: those behind the simulated slice, and those in front of it.
-pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
+/// The layers of a material's splashes: those behind the liquid, between it and the solids, and in front of both.
+pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 3] {
     let (dials, world) = (Dials::of(style, subject), subject.scene.world_bounds());
     let impacts = subject.now.impacts.par_iter().filter(|impact| impact.material == subject.material);
     let mut launches: Vec<(Launch, Surroundings)> =
@@ -61,9 +61,7 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
 
     // Rain would otherwise make hundreds of layers.
     let share_layers = |(one, _): &(Launch, _), (other, _): &(Launch, _)| {
-        one.is_small()
-            && other.is_small()
-            && (sides(one), one.is_against_liquid()) == (sides(other), other.is_against_liquid())
+        one.is_small() && other.is_small() && (sides(one), one.is_pale()) == (sides(other), other.is_pale())
     };
     let groups = Vec::from_iter(launches.chunk_by(share_layers));
     let draw_group = |group: &&[(Launch, Surroundings)]| {
@@ -71,12 +69,13 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
             group.par_iter().map(|(launch, round)| Splash::of(launch, round, &dials, world)).collect();
         each.into_iter().reduce(Splash::merged).unwrap_or_default()
     };
-    let mut stacks = [Vec::new(), Vec::new()];
+    let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (group, splash) in groups.iter().zip(groups.par_iter().map(draw_group).collect::<Vec<_>>()) {
-        let [far, column, near] = sides(&group[0].0).map(usize::from);
+        let [far, column, near] = sides(&group[0].0).map(|is_in_front| if is_in_front { 2 } else { 0 });
         let palette = &Palette::of(style, &group[0].0);
         stacks[far].extend(splash.far_drops.layers("far splash drops", true, palette));
         stacks[far].extend(splash.far.layers("far splash", false, palette));
+        stacks[1].extend(splash.crater.layers("crater", false, palette));
         stacks[column].extend(splash.column.layers("splash column", false, palette));
         stacks[near].extend(splash.near.layers("near splash", false, palette));
         stacks[near].extend(splash.near_drops.layers("near splash drops", true, palette));
@@ -125,14 +124,17 @@ fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surrounding
     all
 }
 
-/// Whether its far half, its column and its near half are in front of the slice. From the side, what has no collar to
-/// hide its foot rises from behind the liquid.
+/// Whether its far half, its column and its near half are in front of the slice. From the side, a fan or a small
+/// splash rises from behind the liquid.
 fn sides(launch: &Launch) -> [bool; 3] {
     let (depth, is_from_above) = (launch.impact.depth, !launch.perspective.is_side_view());
     match launch.impact.kind {
         _ if depth != 0.0 && is_from_above => [depth > 0.0; 3],
         ImpactKind::Surge => [false; 3],
-        ImpactKind::Plunge | ImpactKind::Splat => [false, is_from_above, is_from_above || !launch.is_small()],
+        ImpactKind::Plunge | ImpactKind::Splat => {
+            let is_in_front = is_from_above || !launch.is_small();
+            [false, is_in_front, is_in_front]
+        }
     }
 }
 

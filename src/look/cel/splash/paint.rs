@@ -19,7 +19,7 @@ settings! {
     TONES: ToneSettings {
         /// At full dial, the depth of the lit rim and of the shadow. Both thin with age, to suit drops.
         rim: f64 = 0.046,
-        shadow: f64 = 0.03,
+        shadow: f64 = 0.024,
         aged: Smoothstep = Smoothstep(0.25, 0.9),
         thinning: Lerp = Lerp(1.0, 0.5),
         /// The line's weight, by the square root of the area that it goes round, in units.
@@ -46,10 +46,10 @@ pub struct Palette {
 }
 
 impl Palette {
-    /// From above, a splash on a pool is seen against the pool, so each tone is one step lighter.
+    /// In a pale splash each tone is one step lighter.
     pub fn of(style: &Style, launch: &Launch) -> Self {
         let Style { fill, shade, lit, highlight, froth, ink, .. } = *style;
-        match launch.is_against_liquid() {
+        match launch.is_pale() {
             true => Self { fill: lit, shade: fill, lit: froth, highlight, froth, ink },
             false => Self { fill, shade, lit, highlight, froth, ink },
         }
@@ -63,7 +63,6 @@ pub struct Coat {
     shade: BezPath,
     ribs: BezPath,
     edge: BezPath,
-    white_edge: BezPath,
     shadow: BezPath,
     lit: BezPath,
     streaks: BezPath,
@@ -86,7 +85,9 @@ impl Coat {
         let light = dials.towards_light(launch.foot + launch.up * 0.5 * launch.height);
         let depth = launch.weight() * TONES.thinning.at(TONES.aged.at(launch.age()));
         coat.lit = crescent(&coat.fill, -light * TONES.rim * dials.rim * depth);
-        coat.shadow = crescent(&coat.fill, light * TONES.shadow * dials.shadow * depth);
+        // Only at the side. Along the foot it would cut the sheet off from the surface.
+        let aside = launch.across() * light.dot(launch.across()).signum();
+        coat.shadow = crescent(&coat.fill, aside * TONES.shadow * dials.shadow * depth);
         for outline in outlines {
             let weight = TONES.ink * TONES.inked.at(contour::area(&outline).abs().sqrt() / dials.unit);
             let weights = outline.iter().map(|&at| weight * inked(at)).collect();
@@ -95,16 +96,27 @@ impl Coat {
         coat
     }
 
+    /// A stretch of a pool. Only its `top` has a line, with a weight at each point.
+    pub fn add_surface(&mut self, shape: Polygon, rim: Polygon, top: Vec<(Point, f64)>, dials: &Dials) {
+        curves(&mut self.fill, &[shape], dials);
+        curves(&mut self.lit, &[rim], dials);
+        let (points, weights) = top.into_iter().unzip();
+        curves(&mut self.line, &ink::ink(points, false, weights, dials), dials);
+    }
+
+    pub fn remove_shadow(&mut self) {
+        self.shadow = BezPath::new();
+    }
+
     pub fn add_shade(&mut self, shapes: &[Polygon], dials: &Dials) {
         curves(&mut self.shade, shapes, dials);
     }
 
-    /// Lights all but `core`, with foam if `is_white`.
-    pub fn add_lit_edge(&mut self, core: &[Polygon], is_white: bool, dials: &Dials) {
+    /// Lights all but `core`.
+    pub fn add_lit_edge(&mut self, core: &[Polygon], dials: &Dials) {
         let mut inside = BezPath::new();
         curves(&mut inside, core, dials);
-        if is_white { &mut self.white_edge } else { &mut self.edge }
-            .extend(self.fill.iter().chain(inside.reverse_subpaths()));
+        self.edge.extend(self.fill.iter().chain(inside.reverse_subpaths()));
     }
 
     /// Strokes of the fill's colour, on the shade.
@@ -134,12 +146,11 @@ impl Coat {
     }
 
     pub fn merge(&mut self, other: Self) {
-        let Self { fill, shade, ribs, edge, white_edge, shadow, lit, streaks, glints, line, froth, froth_line } = other;
+        let Self { fill, shade, ribs, edge, shadow, lit, streaks, glints, line, froth, froth_line } = other;
         self.fill.extend(fill);
         self.shade.extend(shade);
         self.ribs.extend(ribs);
         self.edge.extend(edge);
-        self.white_edge.extend(white_edge);
         self.froth_line.extend(froth_line);
         self.shadow.extend(shadow);
         self.lit.extend(lit);
@@ -160,7 +171,6 @@ impl Coat {
             (" shadow", Pass::Tones, palette.shade, self.shadow.into(), true),
             (" flow lines", Pass::Tones, palette.lit, self.streaks.into(), true),
             (" rim", Pass::Tones, palette.lit, self.lit.into(), true),
-            (" white water", Pass::Highlights, palette.froth, self.white_edge.into(), true),
             (" glints", Pass::Highlights, palette.highlight, self.glints.into(), true),
             (" line", Pass::Line, palette.ink, self.line.into(), false),
             (" foam", Pass::Highlights, palette.froth, self.froth.into(), false),

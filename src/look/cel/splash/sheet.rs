@@ -5,16 +5,16 @@ use kurbo::{Circle, Point, Rect};
 use super::column::Column;
 use super::comma::Comma;
 use super::flight::Flight;
+use super::ground::Ground;
 use super::launch::Launch;
 use super::paint::Coat;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
 use super::union::{Coverage, Union};
 use super::{Half, beads, dressing, membrane};
-use crate::look::cel::brush::Polygon;
+use crate::look::cel::brush::{self, Polygon};
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
-use crate::take::impact::ImpactKind;
 
 settings! {
     /// Lengths are in the launch's `detail`.
@@ -24,8 +24,8 @@ settings! {
         thick_step: Lerp = Lerp(1.0, 1.5),
         /// How far inside its edge the far half's shade begins.
         shade_depth: Lerp = Lerp(0.011, 0.045),
-        /// At full `rim`, how far the near half is lit from its edges as it turns to lace: a crown's, and a fan's.
-        lit_depth: [f64; 2] = [0.026, 0.06],
+        /// At full `rim`, how far the near half is lit from its edges as it turns to lace.
+        lit_depth: f64 = 0.026,
         /// The middle tone lies away from the light by this fraction of those depths.
         core_shift: f64 = 0.5,
         /// By how far it has torn.
@@ -39,6 +39,9 @@ settings! {
         /// A streak of each tone on the column: from one side to another, with 1 towards the light, and from one height to another.
         column_shade: ([f64; 2], [f64; 2]) = ([-1.1, 0.5], [0.0, 0.95]),
         column_light: ([f64; 2], [f64; 2]) = ([0.75, -0.1], [0.02, 0.8]),
+        /// In units: the depth of the lit rim over a crater at full `rim`, and its line's weight by the crater's depth.
+        crater_rim: f64 = 26.0,
+        crater_inked: Smoothstep = Smoothstep(0.0, 6.0),
         /// A drop with a radius under this many units isn't drawn.
         min_radius: f64 = 0.7,
     }
@@ -47,6 +50,7 @@ settings! {
 /// One splash, from the back to the front.
 #[derive(Default)]
 pub struct Splash {
+    pub crater: Coat,
     pub far_drops: Coat,
     pub far: Coat,
     pub column: Coat,
@@ -59,10 +63,18 @@ impl Splash {
         let painter = Painter { launch, round, dials, world };
         let ([far, far_drops], [near, near_drops]) =
             rayon::join(|| painter.half(Half::Far), || painter.half(Half::Near));
-        Self { far_drops, far, column: painter.column().unwrap_or_default(), near, near_drops }
+        Self {
+            crater: painter.crater(),
+            far_drops,
+            far,
+            column: painter.column().unwrap_or_default(),
+            near,
+            near_drops,
+        }
     }
 
     pub fn merged(mut self, other: Self) -> Self {
+        self.crater.merge(other.crater);
         self.far_drops.merge(other.far_drops);
         self.far.merge(other.far);
         self.column.merge(other.column);
@@ -89,7 +101,7 @@ impl Painter<'_> {
         let (launch, from_foot) = (self.launch, at - self.launch.foot);
         let aside = from_foot.dot(launch.across());
         let ellipse = launch.perspective.squash * (radius * radius - aside * aside).max(0.0).sqrt();
-        let gap = (from_foot.dot(launch.up) - self.round.fit(aside, 0.0).1 + ellipse).abs().max(aside.abs() - radius);
+        let gap = (from_foot.dot(launch.up) - self.round.fit(aside, 0.0).1 + ellipse).max(aside.abs() - radius);
         SPLASH.inked.at(gap / launch.detail)
     }
 
@@ -123,7 +135,7 @@ impl Painter<'_> {
     /// The far half is dark but for its edges, and the near half light at its edges. Both turn to plain fill as they bead.
     fn add_tones(&self, sheet: &mut Coat, coverage: &Coverage, half: Half, streaks: &[Polygon]) {
         let Self { launch, dials, .. } = *self;
-        let (torn, is_fan) = (membrane::torn(launch, launch.age()), launch.impact.kind == ImpactKind::Surge);
+        let torn = membrane::torn(launch, launch.age());
         let core = |depth: f64| {
             let depth = depth * launch.detail;
             coverage.core(depth, -dials.towards_light(launch.foot) * SPLASH.core_shift * depth)
@@ -137,11 +149,36 @@ impl Painter<'_> {
             Half::Near => {
                 let lit = dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn));
                 if lit > 0.0 && !launch.is_small() {
-                    sheet.add_lit_edge(&core(SPLASH.lit_depth[usize::from(is_fan)] * lit), is_fan, dials);
+                    sheet.add_lit_edge(&core(SPLASH.lit_depth * lit), dials);
                 }
                 sheet.add_streaks(streaks, dials);
             }
         }
+    }
+
+    /// The pool in front of the slice, which hides the crater. Only its top has a line and a rim.
+    fn crater(&self) -> Coat {
+        let Self { launch, dials, .. } = *self;
+        let mut coat = Coat::default();
+        for wall in self.round.ground.iter().flat_map(Ground::crater) {
+            let on_canvas = |aside: f64, height: f64| launch.foot + launch.across() * aside + launch.up * height;
+            let down_to = |depth: f64| {
+                brush::between(
+                    wall.iter()
+                        .map(|&[aside, top, bottom]| [top, bottom.max(top - depth)].map(|it| on_canvas(aside, it))),
+                )
+            };
+            let top = wall.iter().map(|&[aside, top, bottom]| {
+                (on_canvas(aside, top), SPLASH.crater_inked.at((top - bottom) / dials.unit))
+            });
+            coat.add_surface(
+                down_to(f64::MAX),
+                down_to(SPLASH.crater_rim * dials.rim * dials.unit),
+                top.collect(),
+                dials,
+            );
+        }
+        coat
     }
 
     fn drops(&self, mut drops: Vec<Comma>) -> Coat {
@@ -158,7 +195,8 @@ impl Painter<'_> {
         column.stem().iter().for_each(|shape| union.add(shape));
         drops.iter().filter(|drop| drop.radius > 0.0).for_each(|drop| union.add(&drop.polygon()));
         let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines();
-        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, column.foot_radius()));
+        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, launch.rim_radius()));
+        coat.remove_shadow();
         let lit = dials.towards_light(launch.foot).dot(launch.across()).signum();
         let facing = |dial: f64, ([one, other], places): ([f64; 2], [f64; 2])| {
             ([lit * one, lit * Lerp(one, other).at(dial)], places)

@@ -25,7 +25,7 @@ impl Surroundings {
         Self {
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
             screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
-            ground: Ground::under(launch, subject),
+            ground: (!launch.is_small()).then(|| Ground::under(launch, subject)).flatten(),
         }
     }
 
