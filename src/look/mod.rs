@@ -118,9 +118,9 @@ fn draw_splashes(subject: &Subject) -> [Vec<Layer>; 3] {
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
         let (subject, style) = (&Subject { material: index, ..*subject }, &material.look.cel);
-        let ([far, near], [far_mist, near_mist]) =
+        let ([far, craters, near], [far_mist, near_mist]) =
             rayon::join(|| cel::splash::draw(subject, style), || cel::mist::draw(subject, style));
-        let drawn = [[far_mist, far].concat(), [near, near_mist].concat()];
+        let drawn = [[far_mist, far].concat(), craters, [near, near_mist].concat()];
         let named = |layer: Layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer };
         stacks.iter_mut().zip(drawn).for_each(|(stack, layers)| stack.extend(layers.into_iter().map(named)));
     }

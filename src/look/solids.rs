@@ -154,14 +154,21 @@ impl FrameSolids {
 
     /// The solids as `lattice` sees them. Distances are known up to `reach`.
     pub fn on(&self, lattice: Lattice, reach: f64) -> SolidField {
+        self.some_on(lattice, reach, |_| true)
+    }
+
+    /// The same for the solids that `counts` picks.
+    pub fn some_on(&self, lattice: Lattice, reach: f64, counts: impl Fn(&SolidShape) -> bool) -> SolidField {
         let mut walls = SolidField {
             clearance: Field::filled(lattice, reach as f32),
             open: Field::filled(lattice, 1.0),
             nearest: Field::filled(lattice, u32::MAX),
             faces: Vec::new(),
         };
-        for solid in
-            self.solids.iter().filter(|solid| solid.bounds.inset(reach + self.min_radius).overlaps(lattice.bounds()))
+        for solid in self
+            .solids
+            .iter()
+            .filter(|solid| counts(solid) && solid.bounds.inset(reach + self.min_radius).overlaps(lattice.bounds()))
         {
             let radius = solid.radius.map_or(0.0, |radius| radius.max(self.min_radius));
             let tuck =

@@ -5,9 +5,11 @@ use kurbo::{Point, Rect};
 
 use super::launch::Launch;
 use crate::geom::field::{Field, Lattice};
+use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
 use crate::take::impact::ImpactKind;
+use crate::take::record::Role;
 
 settings! {
     GROUND: GroundSettings {
@@ -23,6 +25,8 @@ settings! {
         /// The same by its distance from a solid, in steps, and by its height in steps: a diver above the foot is no ground.
         solid: Smoothstep = Smoothstep(1.0, 0.3),
         low: Smoothstep = Smoothstep(1.5, 0.0),
+        /// The widest solid that may be what struck, in the splash's widths.
+        striker: f64 = 1.5,
         /// It is smoothed over this many samples either way.
         smoothing: usize = 2,
         /// A splash stands this many steps deep in it, to cover the surface's line.
@@ -41,7 +45,7 @@ settings! {
         reach: Smoothstep = Smoothstep(1.6, 0.9),
         /// It sags between the lips: its height as a fraction of theirs, from the axis out to the rim. It goes under the
         /// slice's surface by this many times its own height, up to this fraction of the splash's.
-        lip: Lerp = Lerp(0.15, 1.0),
+        lip: Lerp = Lerp(0.35, 1.0),
         tuck: f64 = 2.0,
         max_tuck: f64 = 0.14,
         /// How strongly the column is drawn to the highest place near it.
@@ -86,7 +90,7 @@ impl Ground {
         let lattice = Lattice::covering(area, step);
         let (mut liquid, bounds) = (Field::filled(lattice, 0.0), lattice.bounds());
         let (across, coverage) = (launch.across(), (subject.spacing() / step).powi(2) as f32);
-        for particle in &subject.now.liquid.particles {
+        for particle in subject.now.liquid.particles.iter().filter(|particle| particle.role == Role::Free) {
             let from_foot = position(particle) - launch.foot;
             let at = Point::new(from_foot.dot(across), -from_foot.dot(launch.up));
             if bounds.contains(at) {
@@ -97,7 +101,10 @@ impl Ground {
         let corners = [(bounds.x0, bounds.y0), (bounds.x1, bounds.y1), (bounds.x0, bounds.y1), (bounds.x1, bounds.y0)];
         let [a, b, c, d] = corners.map(|corner| on_canvas(corner.into()));
         let round = Lattice::covering(Rect::from_points(a, b).union(Rect::from_points(c, d)), step);
-        let clearance = subject.solids.on(round, step).clearance;
+        // What is no wider than the splash, and moves, is what made it.
+        let is_ground =
+            |solid: &SolidShape| !solid.motion.moves || solid.bounds.width() > GROUND.striker * launch.width;
+        let clearance = subject.solids.some_on(round, step, is_ground).clearance;
 
         let column = |column: usize| {
             let (mut passing, mut depth, mut thickness) = (1.0, 0.0, 0.0);

@@ -40,8 +40,8 @@ settings! {
         small_life: Lerp = Lerp(1.0, 0.7),
         /// How fast it tears, by the style's `tear` over the usual.
         pace: Lerp = Lerp(0.8, 1.0),
-        /// The crater in a flat simulation is this much wider than a round one. From the side, a crown must fill it.
-        crater: f64 = 1.3,
+        /// The crater in a flat simulation is this much wider than a round one, from water to slime. From the side, a crown must fill it.
+        crater: Lerp = Lerp(1.35, 1.9),
         /// It spreads from the point of first touch in about this fraction of its life.
         touching: f64 = 0.02,
         /// By then the splashes of its drops are over too.
@@ -58,7 +58,7 @@ settings! {
     /// Thick liquid throws a low, slow splash, and honey none.
     THICK: ThickSettings {
         by_viscosity: Smoothstep = Smoothstep(2.5, 6.5),
-        height: Lerp = Lerp(1.0, 0.62),
+        height: Lerp = Lerp(1.0, 0.74),
         life: Lerp = Lerp(1.0, 1.45),
         splashes: Smoothstep = Smoothstep(9.0, 6.0),
     }
@@ -144,8 +144,9 @@ impl Launch {
         let scale = perspective.scale(impact.depth);
         let holes = style.tear.at(time) / USUAL_TEAR;
         let is_in_crater = impact.kind == ImpactKind::Plunge && !impact.is_placed;
-        let width =
-            width * Lerp(1.0, SIZE.crater).at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
+        let width = width
+            * Lerp(1.0, SIZE.crater.at(thick))
+                .at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
         Self {
             impact: *impact,
             foot: perspective.project(at, impact.depth),

@@ -113,7 +113,9 @@ fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surrounding
         let aside = (Point::from((landing.impact.at[0], landing.impact.at[1]))
             - Point::from((impact.at[0], impact.at[1])))
         .dot(launch.across());
-        let (fitted, height) = round.fit(aside, 0.0);
+        // Its own rim must keep inside the walls too.
+        let rim = landing.rim_radius().copysign(aside);
+        let (fitted, height) = round.fit(round.fit(aside + rim, 0.0).0 - rim, 0.0);
         landing.foot += launch.across() * (fitted - aside) + launch.up * height;
         landing.height *= round.ground.as_ref().map_or(1.0, |ground| ground.support(fitted));
         (landing, Surroundings::default())

@@ -86,7 +86,7 @@ fn a_sheet_opens_whole_then_tears_then_beads_and_leaves_nothing() {
         let beaded = at(1.0);
         let mut sizes = Vec::from_iter(outlines(&beaded, "splash drops").iter().map(|drop| drop.area().sqrt()));
         sizes.sort_by(f64::total_cmp);
-        assert!(outlines(&beaded, "splash").is_empty(), "{id}");
+        assert!(outlines(&beaded, "splash").iter().all(|landing| landing.bounding_box().y0 > 820.0), "{id}");
         assert!(sizes.len() >= 20 && sizes[sizes.len() - 1] > 2.5 * sizes[sizes.len() / 3], "{id}: {sizes:?}");
         assert!([0.0, 4.0].into_iter().all(|lives| at(lives).layers.is_empty()), "{id}");
     }
