@@ -148,3 +148,19 @@ fn a_falling_ball_has_a_tail_and_a_pour_has_a_round_head_and_a_thin_end() {
     assert!(running(-28.0) > running(-200.0) + 8, "{} and {}", running(-28.0), running(-200.0));
     assert!(running(60.0) >= 40 && shut_off(25.0) < 28, "{} and {}", running(60.0), shut_off(25.0));
 }
+
+#[test]
+fn a_piece_that_breaks_off_eases_into_its_teardrop() {
+    let scene = scene_of(json!({ "world": { "gravity": [0, 0] } }));
+    let moving = |particle| Particle { velocity: [900.0, 0.0], ..particle };
+    let (strand, gob) = (filling(Rect::new(100.0, 520.0, 900.0, 600.0)), filling(Circle::new((500.0, 500.0), 20.0)));
+    // How far back its tail reaches, clear of the strand, as it is lifted away a pixel at a time.
+    let tail = |lift: i32| -> i32 {
+        let lifted = gob.iter().map(|one| Particle { shift: [0.0, -lift as f32], ..*one });
+        let fill = layer(&drawn(&scene, strand.iter().copied().chain(lifted).map(moving).collect()), "fill");
+        (380..500).find(|&x| (460 - lift..505 - lift).any(|y| fill.contains(Point::new(x.into(), y.into())))).unwrap()
+    };
+    let tails = Vec::from_iter((0..56).map(tail));
+    assert!(tails[0] - tails[55] >= 24, "{tails:?}");
+    assert!(tails.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 12), "{tails:?}");
+}
