@@ -40,7 +40,7 @@ pub enum MarkKind {
     Lobe,
     Bubble,
     Drop,
-    Claw,
+    Billow,
     Lace,
 }
 

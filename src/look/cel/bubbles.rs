@@ -9,12 +9,14 @@ use super::brush::{self, Polygon};
 use super::dials::Dials;
 use super::surface::{SurfaceEdge, SurfaceVertex};
 use super::{Analysis, Marks};
-use crate::geom::contour;
+use crate::geom::{contour, random};
+use crate::look::Subject;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::impact::{Impact, ImpactKind};
 use crate::take::record::Particle;
 
 settings! {
-    /// It sets out from a particle as that is churned, and rises through the liquid that carries it.
+    /// Most set out from a particle as that is churned, and rise through the liquid that carries it.
     BUBBLE: BubbleSettings {
         /// The area of churned liquid for each.
         area: f64 = 1500.0,
@@ -48,6 +50,21 @@ settings! {
 }
 
 settings! {
+    /// The air that a plunge drives down. Lengths are in the geometric mean of its width and `usual_width`.
+    PLUNGE: PlungeSettings {
+        usual_width: f64 = 110.0,
+        /// The most bubbles, and factors on that by its width and its speed in units.
+        count: f64 = 20.0,
+        wide: Smoothstep = Smoothstep(-20.0, 150.0),
+        fast: Smoothstep = Smoothstep(250.0, 900.0),
+        /// At random: where each sets out, and after how many seconds.
+        spread: f64 = 1.5,
+        depth: Lerp = Lerp(0.7, 1.9),
+        delay: Lerp = Lerp(0.1, 0.9),
+    }
+}
+
+settings! {
     /// A hole in thick liquid has liquid behind it.
     POCKET: PocketSettings {
         /// By the square root of its area: how much of its width is seen through.
@@ -57,21 +74,38 @@ settings! {
     }
 }
 
-pub fn paint(liquid: &Analysis, dials: &Dials, marks: &mut Marks) {
-    let size = |anchor: &Anchor| {
-        let age = f64::from(anchor.particle.churned);
-        BUBBLE.born.at(age)
-            * BUBBLE.alive.at(age / f64::from(Particle::CHURN_SECONDS))
-            * BUBBLE.onset.at(dials.foam, anchor.random(0))
-    };
+/// Where a bubble would be if it didn't rise.
+struct Source {
+    at: Point,
+    key: u64,
+    /// In seconds.
+    age: f64,
+    size: f64,
+}
+
+pub fn paint(liquid: &Analysis, subject: &Subject, dials: &Dials, marks: &mut Marks) {
+    let churned = liquid.anchors.pick(MarkKind::Bubble, BUBBLE.area, |it| f64::from(it.particle.churned > 0.0));
+    let churned = churned.into_iter().map(|Anchor { particle, at, size, .. }| Source {
+        at,
+        key: random::mix(dials.seed, particle.id),
+        age: particle.churned.into(),
+        size,
+    });
     let unit = dials.unit * liquid.foam_scale.sqrt().sqrt();
-    for anchor in liquid.anchors.pick(MarkKind::Bubble, BUBBLE.area, size) {
-        let (age, full) = (f64::from(anchor.particle.churned), BUBBLE.radius.at(anchor.random(1).powi(3)));
-        let (sway, wobble) = libm::sincos(TAU * (anchor.random(2) + age * BUBBLE.sway_rate.at(anchor.random(3))));
+    for Source { at, key, age, size } in churned.chain(under_plunges(subject, dials)) {
+        let random = |which| f64::from(random::unit(key, which));
+        let full = BUBBLE.radius.at(random(1).powi(3));
+        let (sway, wobble) = libm::sincos(TAU * (random(2) + age * BUBBLE.sway_rate.at(random(3))));
         let risen = dials.up() * BUBBLE.speed * full.sqrt() * age * unit;
-        let at = anchor.at + risen + dials.up().turn_90() * BUBBLE.sway * full * unit * sway;
-        let clear = BUBBLE.clear.at(liquid.clearance(at) / dials.kernel().sigma);
-        let radius = full * unit * anchor.size * clear * BUBBLE.under.at(liquid.surface.depth(at) / (full * unit));
+        let at = at + risen + dials.up().turn_90() * BUBBLE.sway * full * unit * sway;
+        let radius = full
+            * unit
+            * size
+            * BUBBLE.born.at(age)
+            * BUBBLE.alive.at(age / f64::from(Particle::CHURN_SECONDS))
+            * BUBBLE.onset.at(dials.foam, random(0))
+            * BUBBLE.clear.at(liquid.clearance(at) / dials.kernel().sigma)
+            * BUBBLE.under.at(liquid.surface.depth(at) / (full * unit));
         if radius > BUBBLE.min_radius * unit && !liquid.is_air(at) {
             bubble(at, radius, 1.0 + BUBBLE.flat + BUBBLE.wobble * wobble, dials, marks);
         }
@@ -79,6 +113,23 @@ pub fn paint(liquid: &Analysis, dials: &Dials, marks: &mut Marks) {
     for edge in &liquid.surface.edges {
         marks.pockets.extend(pocket(edge, dials));
     }
+}
+
+fn under_plunges<'a>(subject: &'a Subject, dials: &'a Dials) -> impl Iterator<Item = Source> {
+    let is_plunge = |it: &&Impact| it.kind == ImpactKind::Plunge && it.material == subject.material && it.depth == 0.0;
+    subject.now.impacts.iter().filter(is_plunge).filter(|impact| !impact.shape.hidden).flat_map(move |impact| {
+        let count =
+            PLUNGE.count * PLUNGE.wide.at(impact.width / dials.unit) * PLUNGE.fast.at(impact.speed / dials.unit);
+        let [axis, drift] = [impact.normal, impact.drift].map(|[x, y]| Vec2::new(x, y));
+        let foot = Point::new(impact.at[0], impact.at[1]) + drift * impact.age;
+        (0..count as u64).map(move |index| {
+            let key = random::mix(impact.id, index);
+            let random = |which| f64::from(random::unit(key, which));
+            let offset = axis.turn_90() * PLUNGE.spread * (random(4) - 0.5) - axis * PLUNGE.depth.at(random(5));
+            let reach = (impact.width * PLUNGE.usual_width * dials.unit).sqrt();
+            Source { at: foot + offset * reach, key, age: impact.age - PLUNGE.delay.at(random(6)), size: 1.0 }
+        })
+    })
 }
 
 fn bubble(at: Point, radius: f64, width: f64, dials: &Dials, marks: &mut Marks) {

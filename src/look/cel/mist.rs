@@ -66,10 +66,13 @@ settings! {
         /// Each lobe shrinks away over this time, and is gone at a random one.
         shrinking: f64 = 0.3,
         gone: Lerp = Lerp(0.85, 1.0),
-        /// A bite grows from below and behind it, to this radius.
-        bitten: Smoothstep = Smoothstep(0.15, 1.15),
-        bite: f64 = 2.0,
-        bite_offset: [f64; 2] = [0.7, 0.8],
+        /// Bites grow from below and behind it.
+        bitten: Smoothstep = Smoothstep(0.25, 1.1),
+        /// For each: how far behind its middle it lies, how far below, and its last radius; and the most that it strays.
+        bites: [[f64; 3]; 3] = [[0.8, 0.5, 1.5], [-0.3, 0.7, 1.25], [0.1, 0.1, 0.85]],
+        stray: f64 = 0.7,
+        /// The lit part has bites this much wider.
+        lit_bite: f64 = 0.05,
         /// The lit part of each lobe: its size, and how far it lies towards the light, in the lobe's radii.
         lit: f64 = 0.8,
         lit_offset: f64 = 0.15,
@@ -80,9 +83,9 @@ settings! {
 settings! {
     SPECK: SpeckSettings {
         /// For each cloud, with `drops` at 1.
-        count: f64 = 9.0,
+        count: f64 = 11.0,
         /// In units, by the square of a random number.
-        radius: Lerp = Lerp(1.6, 4.6),
+        radius: Lerp = Lerp(2.2, 6.0),
         /// How far it flies from the cloud's middle, in the cloud's radii, at random.
         flight: Lerp = Lerp(1.3, 2.8),
         born: Smoothstep = Smoothstep(0.05, 0.3),
@@ -151,7 +154,7 @@ impl Cloud {
         let (towards, aside) = libm::sincos(TAU * (index as f64 + random(2)) / MIST.clouds as f64);
         let (gone, far) = (1.0 - libm::exp(-MIST.drag * age), random(3));
         let is_fan = launch.impact.kind == ImpactKind::Surge;
-        let is_near = towards > 0.0 && !is_fan;
+        let is_near = towards > 0.0 && !is_fan && squash > 0.0;
         let radius = reach
             * MIST.radius.at(1.0 - far * aside.abs())
             * if is_near { MIST.near_radius } else { 1.0 }
@@ -190,16 +193,20 @@ impl Cloud {
 
     /// The whole of it, and the part that is lit.
     fn shapes(&self, dials: &Dials) -> [Vec<Polygon>; 2] {
-        let (light, [behind, below]) = (dials.towards_light(self.centre), CLOUD.bite_offset);
-        let bite = self.centre - (self.out * behind + self.up * below) * self.radius;
-        let bite_radius = self.radius * CLOUD.bite * CLOUD.bitten.at(self.age);
+        let (light, bitten) = (dials.towards_light(self.centre), CLOUD.bitten.at(self.age));
         let bounds = Capsule::disc(self.centre, self.radius * (CLOUD.ring[0] + CLOUD.lobe.1)).bounds();
-        [(1.0, 0.0), (CLOUD.lit, CLOUD.lit_offset)].map(|(size, offset)| {
+        [(1.0, 0.0, 0.0), (CLOUD.lit, CLOUD.lit_offset, CLOUD.lit_bite)].map(|(size, offset, margin)| {
             let mut relief = Relief::over(bounds, CLOUD.step * self.radius);
             for Circle { center, radius } in self.lobes() {
                 relief.add(&Capsule::disc(center + light * offset * radius, size * radius));
             }
-            relief.cut(&Capsule::disc(bite, bite_radius * (1.0 + offset)));
+            for ([behind, below, radius], index) in CLOUD.bites.into_iter().zip(0..) {
+                let stray = self.up.turn_90() * CLOUD.stray * (self.random(6, index) - 0.5);
+                let at = self.centre + (stray - self.out * behind - self.up * below) * self.radius;
+                // The innermost comes last.
+                let radius = radius * bitten.powi(1 + index as i32 / 2) + margin * bitten.sqrt();
+                relief.cut(&Capsule::disc(at, radius * self.radius));
+            }
             relief.outlines().into_iter().chain(self.specks(size, dials)).collect()
         })
     }

@@ -171,7 +171,7 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
     commas.paint_overlaps(&liquid, dials, &mut marks);
-    bubbles::paint(&liquid, dials, &mut marks);
+    bubbles::paint(&liquid, subject, dials, &mut marks);
     liquid.crossings.paint(dials, &mut marks);
     drops::paint(&spray, dials, &mut marks);
     drops::paint(&flung, dials, &mut marks);

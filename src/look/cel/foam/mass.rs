@@ -33,6 +33,8 @@ settings! {
         /// In the foam's depths, at random: how deep its end lies, and its radius there.
         reach: Lerp = Lerp(0.3, 0.75),
         radius: Lerp = Lerp(0.38, 0.24),
+        /// A factor on that depth, from foam that has gone to whole foam.
+        fresh: Lerp = Lerp(0.45, 1.1),
         /// Its radius where it leaves the band.
         root: f64 = 0.36,
         /// How far it trails at `trail_speed` along the surface, in its own reaches.
@@ -85,9 +87,9 @@ pub fn patches(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Patch
     let scatter = Scatter { spacing: LOBE.scatter.spacing * liquid.foam_scale, ..LOBE.scatter };
     for (anchor, near) in liquid.anchors.under(&liquid.surface, scatter, size) {
         let Some(patch) = patch_of[near.edge][near.index] else { continue };
-        let (vertex, depth) = (liquid.surface.vertex(near), amounts[near.edge][near.index].depth);
+        let (vertex, Amount { depth, whole, .. }) = (liquid.surface.vertex(near), amounts[near.edge][near.index]);
         let (long, grown) = (anchor.random(0), anchor.size.sqrt());
-        let reach = LOBE.reach.at(long) * depth * grown;
+        let reach = LOBE.reach.at(long) * LOBE.fresh.at(whole) * depth * grown;
         let speed = (anchor.velocity().dot(vertex.tangent()) / (LOBE.trail_speed * unit)).clamp(-1.0, 1.0);
         let root = vertex.inset(MASS.inset * depth) + vertex.tangent() * near.along;
         let end = root - (vertex.normal + vertex.tangent() * LOBE.trail * speed) * reach;

@@ -1,12 +1,13 @@
 //! White water, as one mass that slides over the liquid.
 //!
 //! `amount` says how much lies at each place along the surface. There `mass` hangs it from the surface in lobes, `lace`
-//! opens holes in it as it ages, and `claws` throws it forward off a crest.
+//! opens holes in it as it ages, and `claws` throws it forward off a crest, from the places that `roots` finds.
 
 mod amount;
 mod claws;
 mod lace;
 mod mass;
+mod roots;
 
 use kurbo::Rect;
 

@@ -1,0 +1,112 @@
+//! Where claws and billows stand on the surface.
+//!
+//! A billow rides with a particle. A claw can't, since liquid passes through a crest in a few frames. It stands where the
+//! crest faces a certain way, and so travels with the wave for as long as that lasts.
+
+use kurbo::Vec2;
+
+use super::amount::turn;
+use super::{Amount, Amounts};
+use crate::look::cel::Analysis;
+use crate::look::cel::anchors::{Anchor, MarkKind, Scatter};
+use crate::look::cel::dials::{Dials, noise};
+use crate::look::cel::surface::{SurfaceEdge, SurfacePoint, SurfaceVertex};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
+
+settings! {
+    BILLOW: BillowSettings {
+        scatter: Scatter = Scatter { kind: MarkKind::Billow, area: 330.0, spacing: 66.0 },
+        /// By the anchor's distance from the surface.
+        near_edge: Smoothstep = Smoothstep(60.0, 22.0),
+        /// By how far the surface turns within this reach: a hollow has none.
+        bulging: Smoothstep = Smoothstep(-0.5, 0.1),
+        reach: f64 = 90.0,
+        /// By how far the place is a crest, which has claws instead.
+        off_crest: Smoothstep = Smoothstep(1.0, 0.3),
+        /// At random.
+        size: Lerp = Lerp(0.6, 1.15),
+        /// It is up to this much of a claw, by its speed.
+        hooked: f64 = 0.4,
+        speed: Smoothstep = Smoothstep(200.0, 600.0),
+    }
+}
+
+settings! {
+    ROW: RowSettings {
+        /// For each claw: the radians by which the surface there faces forward of straight up, and its size.
+        claws: [[f64; 2]; 4] = [[-0.12, 0.62], [0.3, 0.9], [0.8, 1.2], [1.35, 0.75]],
+        /// The surface's normals are averaged over this distance.
+        blur: f64 = 48.0,
+        /// By how far those turn in 100 units. A claw is born and dies where they stop turning.
+        turning: Smoothstep = Smoothstep(0.05, 0.45),
+        /// By how far the place is a crest, and by its speed forward.
+        crest: Smoothstep = Smoothstep(0.1, 0.75),
+        speed: Smoothstep = Smoothstep(50.0, 300.0),
+        /// Each swells and shrinks by this fraction as the wave runs on, over about this distance.
+        breath: f64 = 0.3,
+        breath_length: f64 = 260.0,
+    }
+}
+
+pub struct Root {
+    pub vertex: SurfaceVertex,
+    pub amount: Amount,
+    /// 0 for a billow, and 1 for a claw.
+    pub hooked: f64,
+    /// In the foam's depths.
+    pub size: f64,
+}
+
+pub fn all(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Root> {
+    let mut roots = billows(liquid, amounts, dials);
+    for (edge, amounts) in liquid.surface.edges.iter().zip(amounts) {
+        if amounts.iter().any(|amount| ROW.crest.at(amount.crest) > 0.0) {
+            roots.extend(row(edge, amounts, dials));
+        }
+    }
+    roots
+}
+
+fn billows(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Root> {
+    let size = |_: &Anchor, near: SurfacePoint| BILLOW.near_edge.at(near.depth.abs() / dials.unit);
+    let scatter = Scatter { spacing: BILLOW.scatter.spacing * liquid.foam_scale, ..BILLOW.scatter };
+    let root = |(anchor, near): (Anchor, SurfacePoint)| {
+        let (edge, amount) = (&liquid.surface.edges[near.edge], amounts[near.edge][near.index]);
+        let vertex = edge.interpolate(near.index, near.along)?;
+        let size = BILLOW.size.at(anchor.random(0))
+            * anchor.size.sqrt()
+            * BILLOW.bulging.at(turn(edge, near.index, BILLOW.reach * dials.unit))
+            * BILLOW.off_crest.at(amount.crest);
+        Some(Root { vertex, amount, hooked: BILLOW.hooked * BILLOW.speed.at(dials.speed(vertex.flow.velocity)), size })
+    };
+    liquid.anchors.under(&liquid.surface, scatter, size).into_iter().filter_map(root).collect()
+}
+
+fn row(edge: &SurfaceEdge, amounts: &[Amount], dials: &Dials) -> Vec<Root> {
+    let mean = |of: fn(Vec2) -> f64| {
+        edge.blurred(edge.vertices.iter().map(|vertex| of(vertex.normal)).collect(), ROW.blur * dials.unit)
+    };
+    let normals = Vec::from_iter(mean(|it| it.x).into_iter().zip(mean(|it| it.y)).map(Vec2::from));
+    let mut roots = Vec::new();
+    for (way, ([angle, size], number)) in
+        [1.0, -1.0].into_iter().flat_map(|way| ROW.claws.into_iter().zip(0..).map(move |it| (way, it)))
+    {
+        let (forward, (sin, cos)) = (dials.up().turn_90() * way, libm::sincos(angle));
+        let facing = dials.up() * cos + forward * sin;
+        let root = |index: usize| {
+            let [before, after] = [index, edge.step(index, 1)?].map(|index| facing.cross(normals[index]));
+            if before >= 0.0 || after < 0.0 || normals[index].dot(facing) <= 0.0 {
+                return None;
+            }
+            let vertex = edge.interpolate(index, edge.stride * before / (before - after))?;
+            let size = size
+                * ROW.turning.at((after - before) * 100.0 * dials.unit / edge.stride)
+                * ROW.crest.at(amounts[index].crest)
+                * ROW.speed.at(vertex.flow.velocity.dot(forward) / dials.unit)
+                * (1.0 + ROW.breath * noise(dials.seed ^ number, vertex.at, ROW.breath_length * dials.unit));
+            Some(Root { vertex: SurfaceVertex { normal: facing, ..vertex }, amount: amounts[index], hooked: 1.0, size })
+        };
+        roots.extend((0..normals.len()).filter_map(root));
+    }
+    roots
+}
