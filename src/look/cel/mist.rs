@@ -22,13 +22,21 @@ use crate::take::impact::{Impact, ImpactKind};
 settings! {
     /// Lengths are in the mist's reach, and times in the time to fall that far from rest.
     MIST: MistSettings {
-        /// Its reach is `reach` × width^(1 − `speed_power`) × (speed² / g)^`speed_power`, at most this many units.
-        reach: f64 = 0.62,
+        /// Its reach is a gain × width^(1 − `speed_power`) × (speed² / g)^`speed_power`, at most this many units.
         speed_power: f64 = 0.7,
-        max_reach: f64 = 480.0,
+        max_reach: f64 = 520.0,
+        /// The gain for a fan, and for a fall from its first blow to a series of them.
+        fan_reach: f64 = 0.7,
+        fall_reach: Lerp = Lerp(0.6, 1.15),
+        /// A series, by the number of blows within this many widths and these seconds before.
+        series: Smoothstep = Smoothstep(0.3, 2.0),
+        near: f64 = 1.8,
+        lately: f64 = 1.25,
+        /// A single fall has mist only by the height of its splash, in units.
+        tall: Smoothstep = Smoothstep(500.0, 800.0),
         /// A factor on its area: by the impact's speed and width in units, by `foam`, and by the scale of the foam.
-        fast: Smoothstep = Smoothstep(520.0, 1000.0),
-        wide: Smoothstep = Smoothstep(12.0, 40.0),
+        fast: Smoothstep = Smoothstep(400.0, 900.0),
+        wide: Smoothstep = Smoothstep(15.0, 75.0),
         dial: Smoothstep = Smoothstep(0.15, 0.75),
         large: Smoothstep = Smoothstep(0.45, 0.9),
         clouds: u64 = 8,
@@ -45,7 +53,7 @@ settings! {
         fan_climb: f64 = 4.0,
         /// From one that rolls out the furthest to one that stays, and the factor for one in front.
         radius: Lerp = Lerp(0.13, 0.3),
-        near_radius: f64 = 0.6,
+        near_radius: f64 = 0.5,
         /// By its age in its own lives.
         born: Smoothstep = Smoothstep(-0.3, 0.3),
         swell: Lerp = Lerp(0.8, 1.2),
@@ -56,12 +64,13 @@ settings! {
 settings! {
     /// Lengths are in the cloud's radii, and times in its lives.
     CLOUD: CloudSettings {
-        core: f64 = 0.72,
+        /// The discs that fill it: each is this far across, with this radius.
+        cores: [[f64; 2]; 3] = [[0.0, 0.72], [-0.7, 0.52], [0.7, 0.52]],
         lobes: u64 = 8,
         /// At random.
-        lobe: Lerp = Lerp(0.24, 0.52),
+        lobe: Lerp = Lerp(0.22, 0.56),
         /// How far from its middle they lie, across and up, and the radians that they roll in its life.
-        ring: [f64; 2] = [1.0, 0.55],
+        ring: [f64; 2] = [1.25, 0.5],
         roll: f64 = 1.5,
         /// Each lobe shrinks away over this time, and is gone at a random one.
         shrinking: f64 = 0.3,
@@ -69,7 +78,7 @@ settings! {
         /// Bites grow from below and behind it.
         bitten: Smoothstep = Smoothstep(0.25, 1.1),
         /// For each: how far behind its middle it lies, how far below, and its last radius; and the most that it strays.
-        bites: [[f64; 3]; 3] = [[0.8, 0.5, 1.5], [-0.3, 0.7, 1.25], [0.1, 0.1, 0.85]],
+        bites: [[f64; 3]; 3] = [[1.0, 0.45, 1.5], [-0.5, 0.7, 1.35], [0.1, 0.1, 0.85]],
         stray: f64 = 0.7,
         /// The lit part has bites this much wider.
         lit_bite: f64 = 0.05,
@@ -93,6 +102,15 @@ settings! {
     }
 }
 
+/// The mist of one impact.
+#[derive(Clone, Copy)]
+struct Bank {
+    launch: Launch,
+    reach: f64,
+    age: f64,
+    kept_up: f64,
+}
+
 struct Cloud {
     key: u64,
     is_near: bool,
@@ -113,18 +131,25 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
         return Default::default();
     }
     let wanted = MIST.dial.at(dials.foam) * MIST.large.at(foam::scale(subject, dials.unit));
-    let clouds = impacts.into_iter().flat_map(|impact| {
-        let (launch, pull) =
-            (Launch::of(impact, subject.scene, subject.frame), Launch::pull(subject.scene, subject.frame));
+    let pull = Launch::pull(subject.scene, subject.frame);
+    let banks = impacts.iter().filter_map(|impact| {
         let size = wanted * MIST.fast.at(impact.speed / dials.unit) * MIST.wide.at(impact.width / dials.unit);
-        let froude = impact.speed * impact.speed / (pull * impact.width.max(f64::EPSILON));
-        let natural =
-            (MIST.reach * impact.width * libm::pow(froude, MIST.speed_power)).min(MIST.max_reach * dials.unit);
-        let reach = natural * (size * impact.shape.height).sqrt() * view.scale(impact.depth);
-        let age = impact.age / (2.0 * natural / pull).sqrt().min(Impact::LONGEST_LIFE / (MIST.birth.1 + MIST.life.1));
-        let count = if impact.shape.hidden || reach == 0.0 { 0 } else { MIST.clouds };
-        (0..count).filter_map(move |index| Cloud::of(&launch, index, [reach, age], view.squash, dials))
+        let launch = (size > 0.0 && !impact.shape.hidden).then(|| Launch::of(impact, subject.scene, subject.frame))?;
+        let kept_up = kept_up(impact, &impacts);
+        let (gain, raised) = match impact.kind {
+            ImpactKind::Surge => (MIST.fan_reach, 1.0),
+            ImpactKind::Plunge | ImpactKind::Splat => {
+                (MIST.fall_reach.at(kept_up), kept_up.max(MIST.tall.at(launch.height / dials.unit)))
+            }
+        };
+        let froude = impact.speed * impact.speed / (pull * impact.width);
+        let natural = (gain * impact.width * libm::pow(froude, MIST.speed_power)).min(MIST.max_reach * dials.unit);
+        let reach = natural * (size * raised * impact.shape.height).sqrt() * view.scale(impact.depth);
+        let longest = (Impact::LONGEST_LIFE - MIST.lately) / (MIST.birth.1 + MIST.life.1);
+        let age = impact.age / (2.0 * natural / pull).sqrt().min(longest);
+        Some(Bank { launch, reach: reach * (1.0 - launch.dissolved), age, kept_up })
     });
+    let clouds = banks.flat_map(|bank| (0..MIST.clouds).filter_map(move |it| Cloud::of(&bank, it, view.squash, dials)));
     let (near, far): (Vec<Cloud>, Vec<Cloud>) =
         clouds.filter(|cloud| cloud.radius > MIST.min_radius * dials.unit).partition(|cloud| cloud.is_near);
     [("far mist", far), ("near mist", near)].map(|(name, clouds)| {
@@ -143,8 +168,17 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
     })
 }
 
+/// From 0 for a single blow to 1 for one of a series, as under a waterfall.
+fn kept_up(impact: &Impact, all: &[&Impact]) -> f64 {
+    let is_near =
+        |other: &Impact| (other.at[0] - impact.at[0]).hypot(other.at[1] - impact.at[1]) < MIST.near * impact.width;
+    let is_lately = |other: &Impact| other.age > impact.age && other.age < impact.age + MIST.lately;
+    let before = all.iter().filter(|other| other.depth == impact.depth && is_near(other) && is_lately(other));
+    MIST.series.at(before.count() as f64)
+}
+
 impl Cloud {
-    fn of(launch: &Launch, index: u64, [reach, age]: [f64; 2], squash: f64, dials: &Dials) -> Option<Self> {
+    fn of(&Bank { ref launch, reach, age, kept_up }: &Bank, index: u64, squash: f64, dials: &Dials) -> Option<Self> {
         let key = random::mix(random::mix(!launch.impact.id, launch.impact.shape.seed.into()), index);
         let random = |which| f64::from(random::unit(key, which));
         let age = (age - MIST.birth.at(random(0))) / MIST.life.at(random(1));
@@ -154,7 +188,7 @@ impl Cloud {
         let (towards, aside) = libm::sincos(TAU * (index as f64 + random(2)) / MIST.clouds as f64);
         let (gone, far) = (1.0 - libm::exp(-MIST.drag * age), random(3));
         let is_fan = launch.impact.kind == ImpactKind::Surge;
-        let is_near = towards > 0.0 && !is_fan && squash > 0.0;
+        let is_near = towards > 0.0 && !is_fan && kept_up > 0.0;
         let radius = reach
             * MIST.radius.at(1.0 - far * aside.abs())
             * if is_near { MIST.near_radius } else { 1.0 }
@@ -175,7 +209,7 @@ impl Cloud {
     }
 
     fn lobes(&self) -> impl Iterator<Item = Circle> {
-        let left = |index| {
+        let left = move |index| {
             let gone = CLOUD.gone.at(self.random(0, index));
             Smoothstep(gone, gone - CLOUD.shrinking).at(self.age).sqrt()
         };
@@ -188,7 +222,10 @@ impl Cloud {
                 self.radius * CLOUD.lobe.at(self.random(2, index)) * left(index),
             )
         };
-        (0..CLOUD.lobes).map(lobe).chain([Circle::new(self.centre, self.radius * CLOUD.core * left(CLOUD.lobes))])
+        let cores = CLOUD.cores.into_iter().zip(CLOUD.lobes..).map(move |([across, radius], index)| {
+            Circle::new(self.centre + self.up.turn_90() * across * self.radius, radius * self.radius * left(index))
+        });
+        (0..CLOUD.lobes).map(lobe).chain(cores)
     }
 
     /// The whole of it, and the part that is lit.

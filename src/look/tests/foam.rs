@@ -4,7 +4,7 @@ use kurbo::{BezPath, Circle};
 
 use super::*;
 use crate::take::Simulation;
-use crate::take::impact::Impact;
+use crate::take::impact::{Impact, ImpactKind};
 
 const POOL: Rect = Rect::new(0.0, 800.0, 1920.0, 1080.0);
 
@@ -129,18 +129,19 @@ fn a_small_pocket_of_air_is_no_hole_and_a_large_one_opens_by_degrees() {
 }
 
 #[test]
-fn only_a_hard_impact_raises_mist_which_billows_and_is_eaten_away() {
-    let mist = |speed: f64, age: f64| {
+fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_billows_and_is_eaten_away() {
+    let mist = |kind, speed: f64, ages: &[f64]| {
         let up = [0.0, -1.0];
-        let impact =
-            Impact { id: 7, at: [960.0, 800.0], normal: up, axis: up, width: 140.0, speed, age, ..Impact::default() };
-        let record = Record { impacts: vec![impact], ..Record::of_liquid(0, 4.0 * SPACING, sparse(POOL)) };
+        let blow = Impact { kind, at: [960.0, 800.0], normal: up, axis: up, width: 140.0, speed, ..Impact::default() };
+        let impacts = ages.iter().zip(0..).map(|(&age, id)| Impact { id, age, ..blow }).collect();
+        let record = Record { impacts, ..Record::of_liquid(0, 4.0 * SPACING, sparse(POOL)) };
         covered(&draw(&film(), &Pictures::default(), 1, &[Arc::new(record)]), " mist")
     };
-    let areas = Vec::from_iter((0..60).map(|frame| mist(1400.0, f64::from(frame) / 24.0)));
+    let areas = Vec::from_iter((0..60).map(|frame| mist(ImpactKind::Surge, 1200.0, &[f64::from(frame) / 24.0])));
     let most = areas.iter().copied().fold(0.0, f64::max);
     assert!(most > 20_000.0 && areas[0] == 0.0 && areas[59] == 0.0 && largest_step(&areas) < 0.22 * most, "{areas:?}");
-    assert_eq!(mist(400.0, 0.4), 0.0);
+    assert!(mist(ImpactKind::Plunge, 1200.0, &[0.1, 0.4, 0.7, 1.0, 1.3]) > 20_000.0);
+    assert_eq!([mist(ImpactKind::Plunge, 1200.0, &[0.4]), mist(ImpactKind::Surge, 300.0, &[0.4])], [0.0; 2]);
 }
 
 /// One particle in sixteen.

@@ -54,6 +54,8 @@ settings! {
         /// By the age of the liquid.
         age: Smoothstep = Smoothstep(0.1, 0.45),
         blur: f64 = 40.0,
+        /// A thin lip is all foam: it counts as having this half-width.
+        half_width: f64 = 65.0,
         /// It leaves foam this far behind it, where the liquid moves along the surface at these speeds.
         trail: f64 = 620.0,
         trailing: Smoothstep = Smoothstep(-100.0, 200.0),
@@ -102,15 +104,17 @@ pub fn along(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
         let strengths = edge.vertices.iter().zip(trailed(edge, &crests, unit));
         let strengths = strengths.map(|(vertex, trail)| struck(vertex).max(trail) * free(vertex));
         let strengths = edge.blurred(strengths.collect(), AMOUNT.strength_blur * unit);
-        let depth = |(vertex, &strength): (&SurfaceVertex, &f64)| {
-            let deepest = (AMOUNT.depth * unit * dials.foam).min(AMOUNT.max_half_widths * vertex.half_width);
+        let depth = |((vertex, &strength), crest): ((&SurfaceVertex, &f64), &f64)| {
+            let half_width = vertex.half_width.max(CREST.half_width * unit * crest.max(0.0).sqrt());
+            let deepest = (AMOUNT.depth * unit * dials.foam).min(AMOUNT.max_half_widths * half_width);
             deepest
                 * liquid.foam_scale
-                * AMOUNT.thick.at(vertex.half_width / unit)
+                * AMOUNT.thick.at(half_width / unit)
                 * AMOUNT.deep.at(strength)
                 * AMOUNT.shown.at(strength)
         };
-        let depths = edge.blurred(edge.vertices.iter().zip(&strengths).map(depth).collect(), AMOUNT.depth_blur * unit);
+        let depths = edge
+            .blurred(edge.vertices.iter().zip(&strengths).zip(&crests).map(depth).collect(), AMOUNT.depth_blur * unit);
         let amount = |((depth, strength), crest): ((f64, f64), f64)| Amount {
             depth: (depth - AMOUNT.min_depth * unit).max(0.0),
             whole: AMOUNT.whole.at(strength),

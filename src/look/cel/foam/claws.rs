@@ -37,11 +37,12 @@ settings! {
         min_radius: f64 = 1.5,
         /// A web fills the gap between the surface and this fraction of it.
         web: f64 = 0.55,
-        /// The fraction of its width that is in shade, and a factor on that along it.
-        shade: Lerp = Lerp(0.0, 0.42),
-        shaded: Smoothstep = Smoothstep(0.05, 0.45),
+        /// The fraction of its width that is in shade, and factors on that by how far it is a claw, and along it.
+        shade: f64 = 0.42,
+        shading: Smoothstep = Smoothstep(0.5, 1.0),
+        shaded: Smoothstep = Smoothstep(0.15, 0.5),
         /// Its white is this much wider than that, so that no hairline of shade shows round it.
-        bleed: f64 = 0.03,
+        bleed: f64 = 0.05,
         segments: usize = 14,
         tip_segments: usize = 8,
         ink: f64 = 0.8,
@@ -150,7 +151,7 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
             heading: libm::atan2(heading.y, heading.x),
             length: CLAW.length.at(hooked) * size,
             radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
-            shade: CLAW.shade.at(hooked * hooked),
+            shade: CLAW.shade * CLAW.shading.at(hooked),
             curl: CLAW.curl.at(hooked) * (2.0 * CLAW.side.at(heading.cross(-dials.up())) - 1.0),
         };
         let webbed = claw.spine().into_iter().take((CLAW.web * CLAW.segments as f64) as usize + 1);
