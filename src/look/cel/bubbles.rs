@@ -71,6 +71,9 @@ settings! {
         open: Smoothstep = Smoothstep(52.0, 120.0),
         /// By the mean half-width of the liquid round it.
         walled: Smoothstep = Smoothstep(14.0, 30.0),
+        /// By the mean seconds that the liquid within this reach of it has flown: a flying sheet has true holes.
+        unflown: Smoothstep = Smoothstep(0.15, 0.03),
+        reach: f64 = 25.0,
     }
 }
 
@@ -110,8 +113,8 @@ pub fn paint(liquid: &Analysis, subject: &Subject, dials: &Dials, marks: &mut Ma
             bubble(at, radius, 1.0 + BUBBLE.flat + BUBBLE.wobble * wobble, dials, marks);
         }
     }
-    for edge in &liquid.surface.edges {
-        marks.pockets.extend(pocket(edge, dials));
+    for (edge, &closed) in liquid.surface.edges.iter().zip(&liquid.pockets).filter(|(_, closed)| **closed > 0.0) {
+        marks.pockets.extend(pocket(edge, closed, dials));
     }
 }
 
@@ -145,24 +148,30 @@ fn bubble(at: Point, radius: f64, width: f64, dials: &Dials, marks: &mut Marks) 
     }
 }
 
-/// From 0 to 1, how far an edge is that of a pocket, and not a surface that is open to the air.
-pub fn pocketed(edge: &SurfaceEdge, unit: f64) -> f64 {
-    let area = if edge.closed { -contour::area(&edge.drawn()) } else { 0.0 };
-    if area <= 0.0 {
-        return 0.0;
-    }
-    let mean = |of: fn(&SurfaceVertex) -> f64| edge.vertices.iter().map(of).sum::<f64>() / edge.vertices.len() as f64;
-    (1.0 - POCKET.open.at(area.sqrt() / unit))
-        * POCKET.walled.at(mean(|vertex| vertex.half_width) / unit)
-        * (1.0 - mean(|vertex| vertex.flow.carried.max(vertex.flow.gathered)))
+/// For each edge, from 0 to 1, how far it is that of a pocket, and not a surface that is open to the air.
+pub fn pockets(liquid: &Analysis, dials: &Dials) -> Vec<f64> {
+    let pocket = |edge: &SurfaceEdge| {
+        let area = if edge.closed { -contour::area(&edge.drawn()) } else { 0.0 };
+        let closed = if area > 0.0 { 1.0 - POCKET.open.at(area.sqrt() / dials.unit) } else { 0.0 };
+        if closed == 0.0 {
+            return 0.0;
+        }
+        let mean =
+            |of: fn(&SurfaceVertex) -> f64| edge.vertices.iter().map(of).sum::<f64>() / edge.vertices.len() as f64;
+        let centre = Point::new(mean(|vertex| vertex.at.x), mean(|vertex| vertex.at.y));
+        let is_near = |anchor: &Anchor| anchor.at.distance(centre) < area.sqrt() + POCKET.reach * dials.unit;
+        let near = liquid.anchors.pick(MarkKind::Bubble, 0.0, |anchor| f64::from(is_near(anchor)));
+        let flown = near.iter().map(|anchor| f64::from(anchor.particle.flown)).sum::<f64>() / near.len().max(1) as f64;
+        closed
+            * POCKET.walled.at(mean(|vertex| vertex.half_width) / dials.unit)
+            * POCKET.unflown.at(flown)
+            * (1.0 - mean(|vertex| (vertex.flow.carried + vertex.flow.gathered + vertex.flow.thrown).min(1.0)))
+    };
+    liquid.surface.edges.iter().map(pocket).collect()
 }
 
-/// The far side of a pocket, with an opening in it if the pocket is large.
-fn pocket(edge: &SurfaceEdge, dials: &Dials) -> Vec<Polygon> {
-    let closed = pocketed(edge, dials.unit);
-    if closed == 0.0 {
-        return Vec::new();
-    }
+/// The far side of a pocket, with an opening in it unless it is wholly `closed`.
+fn pocket(edge: &SurfaceEdge, closed: f64, dials: &Dials) -> Vec<Polygon> {
     let hole = edge.drawn();
     let centre = (hole.iter().map(|at| at.to_vec2()).sum::<Vec2>() / hole.len() as f64).to_point();
     // It runs on under the liquid, so that no background shows between the two.

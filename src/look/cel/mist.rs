@@ -48,7 +48,10 @@ settings! {
         /// At random: how far it rolls out and how far it climbs; and how far it drifts up in its life.
         out: Lerp = Lerp(0.3, 1.05),
         climb: Lerp = Lerp(0.0, 0.2),
-        drift: f64 = 0.08,
+        drift: f64 = 0.06,
+        /// Under a series it keeps low, and lies level: this is the weight of gravity against the surface's own slope.
+        low: Lerp = Lerp(1.0, 0.3),
+        levelling: f64 = 3.0,
         /// One behind a fan climbs this many times as far.
         fan_climb: f64 = 4.0,
         /// From one that rolls out the furthest to one that stays, and the factor for one in front.
@@ -196,12 +199,13 @@ impl Cloud {
             * MIST.swell.at(age);
         let out = 0.5 * launch.width + reach * MIST.out.at(far) * gone;
         let climb = MIST.climb.at(random(4)) * if is_fan { MIST.fan_climb } else { f64::from(!is_near) };
+        let up = fit::direction(launch.up + dials.up() * MIST.levelling * kept_up);
         let centre = launch.foot
-            + launch.across() * aside * out
-            + launch.up * (reach * climb * gone + 0.5 * radius)
+            + up.turn_90() * aside * out
+            + up * (reach * climb * gone + 0.5 * radius) * if is_fan { 1.0 } else { MIST.low.at(kept_up) }
             + dials.up() * reach * MIST.drift * age
             + Vec2::new(0.0, squash * towards * out);
-        Some(Self { key, is_near, centre, radius, up: launch.up, out: launch.across() * aside, age })
+        Some(Self { key, is_near, centre, radius, up, out: up.turn_90() * aside, age })
     }
 
     fn random(&self, which: u64, index: u64) -> f64 {

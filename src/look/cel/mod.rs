@@ -88,6 +88,9 @@ struct Analysis<'a> {
     crossings: Crossings,
     /// A factor on the size of foam.
     foam_scale: f64,
+    foam: foam::Amounts,
+    /// For each edge, from 0 to 1, how far it is that of a pocket of air.
+    pockets: Vec<f64>,
 }
 
 impl Analysis<'_> {
@@ -149,8 +152,10 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
         &flow,
         dials,
     );
-    let mut liquid = Analysis { density, flow, surface, anchors, crossings, foam_scale };
+    let mut liquid =
+        Analysis { density, flow, surface, anchors, crossings, foam_scale, foam: Vec::new(), pockets: Vec::new() };
     let mut flung = tear::tear_edges(&mut liquid, dials);
+    (liquid.foam, liquid.pockets) = (foam::amounts(&liquid, cluster, dials), bubbles::pockets(&liquid, dials));
     for (line, edge) in outlines.iter_mut().flat_map(LiquidOutline::surfaces).zip(&liquid.surface.edges) {
         line.points = edge.drawn();
     }
@@ -164,7 +169,7 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
         scope.spawn(move |_| (*shadow, *rim) = (tones::shadows(liquid, dials), tones::rims(liquid, dials)));
         scope.spawn(move |_| *flow = [shine::ripples(liquid, dials), shine::flow_lines(liquid, dials)].concat());
         scope.spawn(move |_| *glint = shine::glints(liquid, dials));
-        scope.spawn(move |_| *foam = foam::foam(liquid, cluster, dials));
+        scope.spawn(move |_| *foam = foam::foam(liquid, dials));
         (tear::holes(liquid, dials), drops::spray(liquid, dials))
     });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));

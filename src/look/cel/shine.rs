@@ -100,7 +100,8 @@ pub fn glints(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
     let large = |edge: &SurfaceEdge| if edge.closed { GLINT.large_island.at(edge.length() / unit) } else { 1.0 };
     let size = |anchor: &Anchor, near: SurfacePoint| {
         let edge = &surface.edges[near.edge];
-        let wanted = GLINT.onset.at(dials.shine, anchor.random(0)) * large(edge);
+        let wanted =
+            GLINT.onset.at(dials.shine, anchor.random(0)) * large(edge) * liquid.foam[near.edge][near.index].bare(unit);
         GLINT.shallow.at(near.depth / unit)
             * GLINT.lit.at(lit(surface.vertex(near)))
             * wanted

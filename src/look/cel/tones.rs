@@ -5,8 +5,8 @@ use kurbo::{ParamCurve, Point, QuadBez};
 use super::Analysis;
 use super::anchors::{Anchor, MarkKind, Scatter};
 use super::brush::{self, Polygon};
-use super::bubbles;
 use super::dials::Dials;
+use super::foam::Amount;
 use super::surface::{SurfaceEdge, SurfacePoint, SurfaceVertex, normals};
 use super::tear::{Scallop, scallops};
 use crate::geom::field::{Field, Lattice};
@@ -116,17 +116,23 @@ pub fn rim_depth(vertex: &SurfaceVertex, dials: &Dials) -> f64 {
 }
 
 pub fn shadows(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
-    bands(liquid, dials, &SHADOW, |vertex| shadow_depth(vertex, dials))
+    bands(liquid, dials, &SHADOW, |vertex, _| shadow_depth(vertex, dials))
 }
 
 pub fn rims(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
-    bands(liquid, dials, &RIM, |vertex| rim_depth(vertex, dials))
+    bands(liquid, dials, &RIM, |vertex, foam| rim_depth(vertex, dials) * foam.bare(dials.unit))
 }
 
-fn bands(liquid: &Analysis, dials: &Dials, tone: &ToneSettings, depth: impl Fn(&SurfaceVertex) -> f64) -> Vec<Polygon> {
+fn bands(
+    liquid: &Analysis,
+    dials: &Dials,
+    tone: &ToneSettings,
+    depth: impl Fn(&SurfaceVertex, &Amount) -> f64,
+) -> Vec<Polygon> {
     let unit = dials.unit;
-    let edge_bands = |(edge, row): (&SurfaceEdge, Vec<Scallop>)| {
-        let depths = edge.blurred(edge.vertices.iter().map(&depth).collect(), BAND.depth_blur * unit);
+    let edge_bands = |((edge, foam), row): ((&SurfaceEdge, &Vec<Amount>), Vec<Scallop>)| {
+        let depths = edge.vertices.iter().zip(foam).map(|(vertex, foam)| depth(vertex, foam));
+        let depths = edge.blurred(depths.collect(), BAND.depth_blur * unit);
         let inner = edge.vertices.iter().zip(depths).zip(row).map(|((vertex, depth), scallop)| {
             let scalloped = BAND.thick.at(vertex.half_width / unit)
                 * BAND.scalloped.at(BAND.tear.at(dials.tear))
@@ -139,7 +145,7 @@ fn bands(liquid: &Analysis, dials: &Dials, tone: &ToneSettings, depth: impl Fn(&
         band(edge, &inner.collect::<Vec<_>>(), unit)
     };
     let rows = scallops(liquid, dials, tone.kind, tone.scallop_length, 1.0);
-    liquid.surface.edges.iter().zip(rows).flat_map(edge_bands).collect()
+    liquid.surface.edges.iter().zip(&liquid.foam).zip(rows).flat_map(edge_bands).collect()
 }
 
 /// The polygons between an edge and the `inner` points, one for each run of them. They overshoot the edge by `bleed`,
@@ -186,7 +192,7 @@ fn far_from_the_surface(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
     let lattice = Lattice::covering(liquid.density.field.lattice.bounds(), DEEP.step * liquid.flow.lattice().step);
     // A pocket of air lets in no light, so it counts as further off.
     let edges = &liquid.surface.edges;
-    let further: Vec<f64> = edges.iter().map(|edge| 2.0 * start * bubbles::pocketed(edge, dials.unit)).collect();
+    let further: Vec<f64> = liquid.pockets.iter().map(|pocket| 2.0 * start * pocket).collect();
     let past_pockets = |node: Point| {
         let gaps = edges.iter().zip(&further).flat_map(|(edge, further)| {
             edge.vertices.iter().step_by(DEEP.vertex_step).map(move |vertex| vertex.at.distance(node) + further)

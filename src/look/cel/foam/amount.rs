@@ -35,6 +35,8 @@ settings! {
         thick: Smoothstep = Smoothstep(4.0, 26.0),
         depth_blur: f64 = 30.0,
         min_depth: f64 = 0.5,
+        /// By its depth: see `Amount::bare`.
+        bare: Smoothstep = Smoothstep(38.0, 6.0),
         /// By the side of a square that would hold all the liquid: a drink has less foam than a sea.
         large: Smoothstep = Smoothstep(170.0, 540.0),
         scale: Lerp = Lerp(0.25, 1.0),
@@ -72,13 +74,23 @@ pub struct Amount {
     pub crest: f64,
 }
 
+impl Amount {
+    /// A factor on the rim and the glints here, which would clutter the holes of lace.
+    pub fn bare(&self, unit: f64) -> f64 {
+        AMOUNT.bare.at(self.depth / unit)
+    }
+}
+
 /// A factor on the size of all foam, by how much of the liquid there is.
 pub fn scale(subject: &Subject, unit: f64) -> f64 {
     let weight: f32 = subject.particles().map(|particle| particle.weight).sum();
     AMOUNT.scale.at(AMOUNT.large.at(f64::from(weight).sqrt() * subject.spacing() / unit))
 }
 
-pub fn along(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
+pub fn amounts(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
+    if dials.foam == 0.0 {
+        return liquid.surface.edges.iter().map(|edge| vec![Amount::default(); edge.vertices.len()]).collect();
+    }
     let (unit, [least, most]) = (dials.unit, AMOUNT.froth);
     let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec2::ZERO);
     for &particle in &cluster.particles {

@@ -15,9 +15,7 @@ use super::Analysis;
 use super::brush::Polygon;
 use super::dials::Dials;
 use super::relief::{Capsule, Relief};
-use crate::look::cluster::Cluster;
-use amount::Amount;
-pub use amount::scale;
+pub use amount::{Amount, amounts, scale};
 use lace::Lace;
 
 /// The step of the lattice that it is traced on, in units.
@@ -35,19 +33,16 @@ pub struct Foam {
 }
 
 /// For each vertex of each edge.
-type Amounts = Vec<Vec<Amount>>;
+pub type Amounts = Vec<Vec<Amount>>;
 
-pub fn foam(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Foam {
-    if dials.foam == 0.0 {
-        return Foam::default();
-    }
-    let amounts = amount::along(liquid, cluster, dials);
+pub fn foam(liquid: &Analysis, dials: &Dials) -> Foam {
+    let amounts = &liquid.foam;
     if amounts.iter().flatten().all(|amount| amount.depth == 0.0) {
         return Foam::default();
     }
-    let mut foam = Foam { claws: claws::claws(liquid, &amounts, dials), ..Foam::default() };
-    let lace = Lace::of(liquid, &amounts, dials);
-    for patch in mass::patches(liquid, &amounts, dials) {
+    let mut foam = Foam { claws: claws::claws(liquid, amounts, dials), ..Foam::default() };
+    let lace = Lace::of(liquid, amounts, dials);
+    for patch in mass::patches(liquid, amounts, dials) {
         let bounds = patch.wash.iter().map(Capsule::bounds).reduce(|all, one| all.union(one)).unwrap_or(Rect::ZERO);
         let [mut wash, mut white] = [&patch.wash, &patch.white].map(|shapes| {
             let mut relief = Relief::over(bounds, STEP * dials.unit);
