@@ -1,4 +1,4 @@
-//! The mist of a hard impact: flat, lobed clouds that roll out from its foot and are eaten away, and specks among them.
+//! The mist of a hard impact: flat, lobed clouds that roll out from its foot and thin away to specks.
 //!
 //! Like a splash sheet, it is a closed-form function of the impact and its age.
 
@@ -42,18 +42,18 @@ settings! {
         clouds: u64 = 8,
         /// At random: when a cloud sets out, and how long it lasts.
         birth: Lerp = Lerp(0.03, 0.45),
-        life: Lerp = Lerp(1.35, 2.1),
+        life: Lerp = Lerp(1.4, 1.9),
         /// It covers all but e^(−`drag` t) of its way in t of its own life.
         drag: f64 = 3.0,
         /// At random: how far it rolls out and how far it climbs; and how far it drifts up in its life.
-        out: Lerp = Lerp(0.3, 1.05),
+        out: Lerp = Lerp(0.25, 0.9),
         climb: Lerp = Lerp(0.0, 0.2),
         drift: f64 = 0.06,
         /// Under a series it keeps low, and lies level: this is the weight of gravity against the surface's own slope.
         low: Lerp = Lerp(1.0, 0.3),
         levelling: f64 = 3.0,
         /// One behind a fan climbs this many times as far.
-        fan_climb: f64 = 4.0,
+        fan_climb: f64 = 2.6,
         /// From one that rolls out the furthest to one that stays, and the factor for one in front.
         radius: Lerp = Lerp(0.13, 0.3),
         near_radius: f64 = 0.5,
@@ -75,33 +75,33 @@ settings! {
         /// How far from its middle they lie, across and up, and the radians that they roll in its life.
         ring: [f64; 2] = [1.25, 0.5],
         roll: f64 = 1.5,
-        /// Each lobe shrinks away over this time, and is gone at a random one.
-        shrinking: f64 = 0.3,
-        gone: Lerp = Lerp(0.85, 1.0),
-        /// Bites grow from below and behind it.
-        bitten: Smoothstep = Smoothstep(0.25, 1.1),
-        /// For each: how far behind its middle it lies, how far below, and its last radius; and the most that it strays.
-        bites: [[f64; 3]; 3] = [[1.0, 0.45, 1.5], [-0.5, 0.7, 1.35], [0.1, 0.1, 0.85]],
-        stray: f64 = 0.7,
-        /// The lit part has bites this much wider.
-        lit_bite: f64 = 0.05,
+        /// A factor on that, from a cloud that has gone to a whole one, so that it stays one mass.
+        huddle: Lerp = Lerp(0.3, 1.0),
+        /// Each lobe shrinks away over this time, and is gone at a random one. The cores go last.
+        shrinking: f64 = 0.45,
+        gone: Lerp = Lerp(0.7, 1.0),
+        /// A stem with these radii joins it to the foot, and draws in by its age.
+        stem: [f64; 2] = [0.45, 0.7],
+        drawn_in: Smoothstep = Smoothstep(0.5, 0.95),
         /// The lit part of each lobe: its size, and how far it lies towards the light, in the lobe's radii.
         lit: f64 = 0.8,
         lit_offset: f64 = 0.15,
-        step: f64 = 0.07,
+        /// Of its lattice, and the most of them to a side.
+        step: f64 = 0.08,
+        max_steps: f64 = 80.0,
     }
 }
 
 settings! {
     SPECK: SpeckSettings {
         /// For each cloud, with `drops` at 1.
-        count: f64 = 11.0,
+        count: f64 = 14.0,
         /// In units, by the square of a random number.
         radius: Lerp = Lerp(2.2, 6.0),
         /// How far it flies from the cloud's middle, in the cloud's radii, at random.
         flight: Lerp = Lerp(1.3, 2.8),
         born: Smoothstep = Smoothstep(0.05, 0.3),
-        alive: Smoothstep = Smoothstep(1.0, 0.55),
+        alive: Smoothstep = Smoothstep(1.0, 0.75),
     }
 }
 
@@ -117,6 +117,7 @@ struct Bank {
 struct Cloud {
     key: u64,
     is_near: bool,
+    foot: Point,
     centre: Point,
     radius: f64,
     up: Vec2,
@@ -205,48 +206,52 @@ impl Cloud {
             + up * (reach * climb * gone + 0.5 * radius) * if is_fan { 1.0 } else { MIST.low.at(kept_up) }
             + dials.up() * reach * MIST.drift * age
             + Vec2::new(0.0, squash * towards * out);
-        Some(Self { key, is_near, centre, radius, up, out: up.turn_90() * aside, age })
+        Some(Self { key, is_near, foot: launch.foot, centre, radius, up, out: up.turn_90() * aside, age })
     }
 
     fn random(&self, which: u64, index: u64) -> f64 {
         random::unit(random::mix(self.key, which), index).into()
     }
 
+    /// A factor on the radius of a part that is `gone` at that age.
+    fn left(&self, gone: f64) -> f64 {
+        Smoothstep(gone, gone - CLOUD.shrinking).at(self.age)
+    }
+
     fn lobes(&self) -> impl Iterator<Item = Circle> {
-        let left = move |index| {
-            let gone = CLOUD.gone.at(self.random(0, index));
-            Smoothstep(gone, gone - CLOUD.shrinking).at(self.age).sqrt()
-        };
+        let left = move |index| self.left(CLOUD.gone.at(self.random(0, index)));
         let lobe = move |index: u64| {
             let turn = TAU * (index as f64 + 0.5 * self.random(1, index)) / CLOUD.lobes as f64;
             let (sin, cos) = libm::sincos(turn + CLOUD.roll * self.age * self.up.cross(self.out));
             let offset = self.up.turn_90() * sin * CLOUD.ring[0] + self.up * cos * CLOUD.ring[1];
             Circle::new(
-                self.centre + offset * self.radius,
+                self.centre + offset * self.radius * CLOUD.huddle.at(self.left(1.0)),
                 self.radius * CLOUD.lobe.at(self.random(2, index)) * left(index),
             )
         };
-        let cores = CLOUD.cores.into_iter().zip(CLOUD.lobes..).map(move |([across, radius], index)| {
-            Circle::new(self.centre + self.up.turn_90() * across * self.radius, radius * self.radius * left(index))
+        let cores = CLOUD.cores.into_iter().map(move |[across, radius]| {
+            Circle::new(
+                self.centre + self.up.turn_90() * across * self.radius * self.left(1.0),
+                radius * self.radius * self.left(1.0),
+            )
         });
         (0..CLOUD.lobes).map(lobe).chain(cores)
     }
 
     /// The whole of it, and the part that is lit.
     fn shapes(&self, dials: &Dials) -> [Vec<Polygon>; 2] {
-        let (light, bitten) = (dials.towards_light(self.centre), CLOUD.bitten.at(self.age));
-        let bounds = Capsule::disc(self.centre, self.radius * (CLOUD.ring[0] + CLOUD.lobe.1)).bounds();
-        [(1.0, 0.0, 0.0), (CLOUD.lit, CLOUD.lit_offset, CLOUD.lit_bite)].map(|(size, offset, margin)| {
-            let mut relief = Relief::over(bounds, CLOUD.step * self.radius);
-            for Circle { center, radius } in self.lobes() {
-                relief.add(&Capsule::disc(center + light * offset * radius, size * radius));
-            }
-            for ([behind, below, radius], index) in CLOUD.bites.into_iter().zip(0..) {
-                let stray = self.up.turn_90() * CLOUD.stray * (self.random(6, index) - 0.5);
-                let at = self.centre + (stray - self.out * behind - self.up * below) * self.radius;
-                // The innermost comes last.
-                let radius = radius * bitten.powi(1 + index as i32 / 2) + margin * bitten.sqrt();
-                relief.cut(&Capsule::disc(at, radius * self.radius));
+        let (light, left) = (dials.towards_light(self.centre), self.left(1.0));
+        let ends = [self.foot.lerp(self.centre, CLOUD.drawn_in.at(self.age)), self.centre];
+        let stem = Capsule { ends, radii: CLOUD.stem.map(|radius| radius * self.radius * left) };
+        let bounds =
+            Capsule::disc(self.centre, self.radius * (CLOUD.ring[0] + CLOUD.lobe.1)).bounds().union(stem.bounds());
+        let shapes = Vec::from_iter(self.lobes().map(|lobe| Capsule::disc(lobe.center, lobe.radius)).chain([stem]));
+        [(1.0, 0.0), (CLOUD.lit, CLOUD.lit_offset)].map(|(size, offset)| {
+            let mut relief =
+                Relief::over(bounds, (CLOUD.step * self.radius).max(bounds.size().max_side() / CLOUD.max_steps));
+            for Capsule { ends, radii } in &shapes {
+                let ends = [0, 1].map(|end| ends[end] + light * offset * radii[end]);
+                relief.add(&Capsule { ends, radii: radii.map(|radius| size * radius) });
             }
             relief.outlines().into_iter().chain(self.specks(size, dials)).collect()
         })

@@ -1,4 +1,4 @@
-//! Round shapes added to and cut from each other, as a field that is about the distance inside their common outline.
+//! Round shapes added to each other, as a field that is about the distance inside their common outline.
 
 use kurbo::{Point, Rect};
 
@@ -28,9 +28,8 @@ impl Capsule {
         one.union(other)
     }
 
-    /// Calls `visit` with the value of each node near it, and about how far inside it that node is.
-    #[inline]
-    fn each(&self, field: &mut Field, visit: impl Fn(&mut f32, f32)) {
+    /// Raises each node near it to about how far inside it that node is.
+    fn raise(&self, field: &mut Field) {
         let lattice = field.lattice;
         let [columns, rows] = lattice.within(self.bounds().inset(MARGIN * lattice.step));
         let (axis, [first, last]) = (self.ends[1] - self.ends[0], self.radii.map(|radius| radius as f32));
@@ -43,7 +42,7 @@ impl Capsule {
                 let x = left + step * column as f32;
                 let t = ((x * along_x + y * along_y) * per_square).clamp(0.0, 1.0);
                 let (x, y) = (x - t * along_x, y - t * along_y);
-                visit(value, first + t * (last - first) - (x * x + y * y).sqrt());
+                *value = value.max(first + t * (last - first) - (x * x + y * y).sqrt());
             }
         }
     }
@@ -59,11 +58,7 @@ impl Relief {
     }
 
     pub fn add(&mut self, shape: &Capsule) {
-        shape.each(&mut self.0, |value, inside| *value = value.max(inside));
-    }
-
-    pub fn cut(&mut self, shape: &Capsule) {
-        shape.each(&mut self.0, |value, inside| *value = value.min(-inside));
+        shape.raise(&mut self.0);
     }
 
     /// Clockwise round what is filled. Each point is averaged with its neighbours, which takes out the lattice's ripple.

@@ -129,7 +129,7 @@ fn a_small_pocket_of_air_is_no_hole_and_a_large_one_opens_by_degrees() {
 }
 
 #[test]
-fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_billows_and_is_eaten_away() {
+fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_billows_and_thins_away() {
     let mist = |kind, speed: f64, ages: &[f64]| {
         let up = [0.0, -1.0];
         let blow = Impact { kind, at: [960.0, 800.0], normal: up, axis: up, width: 140.0, speed, ..Impact::default() };
