@@ -80,8 +80,9 @@ settings! {
         /// Each lobe shrinks away over this time, and is gone at a random one. The cores go last.
         shrinking: f64 = 0.45,
         gone: Lerp = Lerp(0.7, 1.0),
-        /// A stem with these radii joins it to the foot, and draws in by its age.
-        stem: [f64; 2] = [0.45, 0.7],
+        /// A row of lobes with these radii, at random, joins it to the foot, and draws in by its age.
+        stem_lobes: u64 = 5,
+        stem: Lerp = Lerp(0.45, 0.85),
         drawn_in: Smoothstep = Smoothstep(0.5, 0.95),
         /// The lit part of each lobe: its size, and how far it lies towards the light, in the lobe's radii.
         lit: f64 = 0.8,
@@ -241,11 +242,13 @@ impl Cloud {
     /// The whole of it, and the part that is lit.
     fn shapes(&self, dials: &Dials) -> [Vec<Polygon>; 2] {
         let (light, left) = (dials.towards_light(self.centre), self.left(1.0));
-        let ends = [self.foot.lerp(self.centre, CLOUD.drawn_in.at(self.age)), self.centre];
-        let stem = Capsule { ends, radii: CLOUD.stem.map(|radius| radius * self.radius * left) };
-        let bounds =
-            Capsule::disc(self.centre, self.radius * (CLOUD.ring[0] + CLOUD.lobe.1)).bounds().union(stem.bounds());
-        let shapes = Vec::from_iter(self.lobes().map(|lobe| Capsule::disc(lobe.center, lobe.radius)).chain([stem]));
+        let start = self.foot.lerp(self.centre, CLOUD.drawn_in.at(self.age));
+        let stem = (0..CLOUD.stem_lobes).map(|index| {
+            let at = start.lerp(self.centre, (index as f64 + 0.5 * self.random(6, index)) / CLOUD.stem_lobes as f64);
+            Circle::new(at, CLOUD.stem.at(self.random(7, index)) * self.radius * left)
+        });
+        let shapes = Vec::from_iter(self.lobes().chain(stem).map(|lobe| Capsule::disc(lobe.center, lobe.radius)));
+        let bounds = shapes.iter().map(Capsule::bounds).reduce(|all, one| all.union(one)).unwrap_or_default();
         [(1.0, 0.0), (CLOUD.lit, CLOUD.lit_offset)].map(|(size, offset)| {
             let mut relief =
                 Relief::over(bounds, (CLOUD.step * self.radius).max(bounds.size().max_side() / CLOUD.max_steps));
