@@ -188,6 +188,7 @@ fn a_holdout_hides_the_far_half_of_a_splash_and_spares_the_near() {
         width: 140.0,
         speed: 1200.0,
         age: 0.25,
+        is_placed: true,
         ..Impact::default()
     };
     let drawing =
@@ -198,5 +199,6 @@ fn a_holdout_hides_the_far_half_of_a_splash_and_spares_the_near() {
         (945..975).flat_map(|x| (505..755).map(move |y| (x, y))).filter(|&at| picture[at][3] > 127).count()
     };
     let near = over_the_post(drawing.layers.iter().filter(|layer| layer.before_solids).cloned().collect(), false);
-    assert!(near > 0 && over_the_post(drawing.layers.clone(), true) == near);
+    let [whole, held_out] = [false, true].map(|holdout| over_the_post(drawing.layers.clone(), holdout));
+    assert!(near > 0 && held_out == near && whole > near, "{near} near, {held_out} held out, {whole} in all");
 }
