@@ -80,7 +80,7 @@ impl Ground {
     /// stopped, which unlike the top particle varies smoothly.
     pub fn under(launch: &Launch, subject: &Subject) -> Option<Self> {
         let shown = launch.perspective.side_on();
-        if shown == 0.0 || launch.impact.kind == ImpactKind::Surge || launch.impact.is_placed {
+        if launch.impact.kind == ImpactKind::Surge || launch.impact.is_placed {
             return None;
         }
         let (height, span) = (launch.height, GROUND.aside * launch.rim_radius());
@@ -119,7 +119,7 @@ impl Ground {
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let is_plunge = launch.impact.kind == ImpactKind::Plunge;
-            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing * shown, thickness]
+            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing, thickness]
         };
         let found = Vec::from_iter((0..lattice.width).map(column));
         let smoothed = |index: usize| {
@@ -183,6 +183,12 @@ impl Ground {
     /// 0 where a drop would find nothing to land on.
     pub fn support(&self, aside: f64) -> f64 {
         self.at(aside, |column| column.support)
+    }
+
+    /// The same for a whole foot of that radius, which needs only something to hold on to.
+    pub fn footing(&self, radius: f64) -> f64 {
+        let within = |column: &Sounding| column.support * Smoothstep(2.0 * radius, radius).at(column.aside.abs());
+        self.columns.iter().map(within).fold(0.0, f64::max)
     }
 
     /// How far to the right of the axis the pool's own rebound is, if it is within about `reach`.

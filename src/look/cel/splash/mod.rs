@@ -101,7 +101,7 @@ pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
 
 /// The splash of `impact`, and the small ones of its drops, each if it shows now.
 fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surroundings)> {
-    let launch = Launch::of(impact, subject.scene, subject.frame);
+    let mut launch = Launch::of(impact, subject.scene, subject.frame);
     let landings = Vec::from_iter(
         launch.landings().iter().map(|it| Launch::of(it, subject.scene, subject.frame)).filter(Launch::is_shown),
     );
@@ -109,6 +109,9 @@ fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surrounding
         return Vec::new();
     }
     let round = Surroundings::of(&launch, subject);
+    // Where a glass has moved on, or a pool has drained, what is left of its splash dissolves.
+    let footing = round.ground.as_ref().map_or(1.0, |ground| ground.footing(0.5 * launch.width));
+    launch.dissolved = launch.dissolved.max(1.0 - footing);
     let settled = |mut landing: Launch| {
         let aside = (Point::from((landing.impact.at[0], landing.impact.at[1]))
             - Point::from((impact.at[0], impact.at[1])))
