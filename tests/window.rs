@@ -148,7 +148,7 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
 fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     let (home, work) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let (folder, window) = (work.path(), Window::open(home.path(), work.path(), None));
-    wait_until(|| window.title().starts_with("dam-break"));
+    wait_until(|| window.title().starts_with("lake-dive"));
     // It opens playing, so it doesn't settle until the scene is empty.
     wait_until(|| {
         window.xdotool(&format!("mousemove {} {} sleep 0.5 click 1 sleep 0.5", NEW.0, NEW.1));

@@ -21,7 +21,7 @@ use super::viewer::Viewer;
 use super::widgets::{self, theme};
 use super::{bars, platform};
 
-const FIRST_PRESET: &str = "dam-break";
+const FIRST_PRESET: &str = "lake-dive";
 const SMALLEST_WINDOW: [f32; 2] = [960.0, 600.0];
 const INSPECTOR_WIDTHS: std::ops::RangeInclusive<f32> = 300.0..=520.0;
 const LOWEST_TIMELINE: f32 = 130.0;

@@ -37,8 +37,8 @@ settings! {
         /// The line ends this far above the foot, so that the sheet joins the surface.
         inked: Smoothstep = Smoothstep(0.012, 0.05),
         /// A streak of each tone on the column: from one side to another, with 1 towards the light, and from one height to another.
-        column_shade: ([f64; 2], [f64; 2]) = ([-1.1, 0.5], [0.0, 0.95]),
-        column_light: ([f64; 2], [f64; 2]) = ([0.75, -0.1], [0.02, 0.8]),
+        column_shade: ([f64; 2], [f64; 2]) = ([-1.1, 0.5], [0.14, 0.95]),
+        column_light: ([f64; 2], [f64; 2]) = ([0.75, -0.1], [0.1, 0.8]),
         /// In units: the depth of the lit rim over a crater at full `rim`, and its line's weight by the crater's depth.
         crater_rim: f64 = 26.0,
         crater_inked: Smoothstep = Smoothstep(0.0, 6.0),
