@@ -94,6 +94,13 @@ impl StageEvaluator {
         fills
     }
 
+    /// The height on the canvas at which a sea to the left or the right lies at rest. Of two, it is the higher.
+    pub fn sea_level(&self, frame: Frame) -> Option<f64> {
+        let upright = self.seas(frame).sides.into_iter().filter(|sea| sea.coast.down.y > 0.0);
+        let level = upright.map(|sea| sea.top().level).reduce(f32::min)?;
+        Some((self.space.grid_from_canvas().inverse() * kurbo::Point::new(0.0, level.into())).y)
+    }
+
     fn seas(&self, frame: Frame) -> Seas {
         let survey = self.survey.get_or_init(|| {
             let (start, scene) = (self.scene.start(), Evaluated::new(self.scene.original().clone()));

@@ -118,6 +118,11 @@ impl Floor {
         self.patch.band(|x| [self.top.at(x) - 1.0, self.patch.edges(x)[1] + self.thickness])
     }
 
+    /// Whether a place in the slice lies on it, at `depth`.
+    pub fn bears(&self, Point { x, y }: Point, depth: f64, unit: f64) -> bool {
+        (self.patch.level.at(x) - y).abs() < FLOOR.max_step * unit && depth.abs() < self.patch.reach.at(x)
+    }
+
     fn shadow(&self, section: &Section, unit: f64) -> Option<Polygon> {
         let (bounds, x) = (section.solid.bounds, section.solid.bounds.center().x);
         let height = (self.patch.level.at(x) - bounds.y1) / unit;
@@ -132,7 +137,9 @@ impl Floor {
         let plan = self.patch.plan();
         let outline = |drop: f64| {
             let point = |place: &Point| {
-                let at = self.patch.project(place.x, place.y) + Vec2::new(0.0, if place.y > 0.0 { drop } else { 0.0 });
+                // The far side is tucked under the top, or it would show as a hairline.
+                let drop = if place.y > 0.0 { drop } else { drop.min(FLOOR.edge * unit) };
+                let at = self.patch.project(place.x, place.y) + Vec2::new(0.0, drop);
                 Point::new(at.x, at.y.min(page.y1))
             };
             curves(&[plan.iter().map(point).collect()], unit)

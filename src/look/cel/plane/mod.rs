@@ -30,7 +30,8 @@ use crate::look::perspective::Perspective;
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
 use crate::look::{Layer, Pass, Subject};
-use crate::scene::{look::LookKind, style::Style};
+use crate::scene::{Edge, look::LookKind, style::Style};
+use crate::stage::evaluator::StageEvaluator;
 use crate::take::impact::{Impact, ImpactKind};
 use crate::take::record::Record;
 use columns::Columns;
@@ -109,8 +110,10 @@ impl<'a> Planes<'a> {
         planes.sections = Section::all(subject.solids, columns);
         planes.floors = Floor::all(&planes.sections, columns, view, unit);
         let (grid, beds) = (Grid::of(subject, columns, unit), ground::beds(&planes.sections, scene, columns));
-        for mut pool in Pool::all(&beds, &grid, columns, view, unit) {
-            crater::flatten(&mut pool, &subject.now.impacts, unit);
+        let has_sea = [scene.world.edges.left, scene.world.edges.right].contains(&Edge::Sea);
+        let sea = has_sea.then(|| StageEvaluator::new(scene.original().clone()).sea_level(subject.frame)).flatten();
+        for mut pool in Pool::all(&beds, &grid, sea, columns, view, unit) {
+            crater::flatten(&mut pool, subject, unit);
             let waterlines = planes.sections.iter().flat_map(|it| Waterline::of_solid(it, &pool, unit)).collect();
             planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
@@ -254,10 +257,21 @@ impl<'a> Planes<'a> {
     }
 
     /// Rain that falls in a pool's slice may lie at a depth that the pool doesn't reach. There it strikes the ground.
+    /// A crown stands upright on a plane, whatever the slope of the wave that it struck.
     fn settled(&self, impact: &Impact) -> Impact {
-        let is_dry =
-            !impact.is_placed && impact.depth != 0.0 && !self.view.is_side_view() && self.struck(impact).is_none();
-        Impact { kind: if is_dry { ImpactKind::Splat } else { impact.kind }, ..*impact }
+        if impact.is_placed || self.view.is_side_view() {
+            return *impact;
+        }
+        match self.struck(impact) {
+            None if impact.depth != 0.0 => Impact { kind: ImpactKind::Splat, ..*impact },
+            Some(_) if impact.kind == ImpactKind::Plunge => {
+                let slope = libm::atan2(impact.normal[0], -impact.normal[1]) * self.opened();
+                let (sin, cos) = libm::sincos(slope);
+                let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]);
+                Impact { normal, axis, ..*impact }
+            }
+            Some(_) | None => *impact,
+        }
     }
 
     /// The record, with each impact as the planes have it.
@@ -278,6 +292,10 @@ impl<'a> Planes<'a> {
         self.pools.iter().rev().map(|surface| &surface.pool).find(|pool| pool.is_near(at, self.unit) && is_struck(pool))
     }
 
+    fn is_on_a_floor(&self, impact: &Impact) -> bool {
+        self.floors.iter().any(|floor| floor.bears(rings::place(impact), impact.depth, self.unit))
+    }
+
     /// The planes of one material, either in vessels or not, and what lies on them.
     fn liquid(&self, material: u8, is_in_vessel: bool, sources: &[Source], style: &Style, dials: &Dials) -> Vec<Layer> {
         let (unit, opened) = (dials.unit, self.opened());
@@ -289,10 +307,9 @@ impl<'a> Planes<'a> {
         for source @ Source { impact, .. } in sources {
             match self.struck(impact) {
                 Some(pool) if is_own(pool) => rings.add(source, self.view, unit, weight),
-                None if impact.material == material && !is_in_vessel && impact.is_placed => {
-                    dry.add(source, self.view, unit, weight)
-                }
-                None if impact.material == material && !is_in_vessel && impact.kind == ImpactKind::Splat => {
+                None if impact.material != material || is_in_vessel => {}
+                None if impact.is_placed => dry.add(source, self.view, unit, weight),
+                None if impact.kind == ImpactKind::Splat && (source.is_rain || self.is_on_a_floor(impact)) => {
                     dry.add(&source.on_dry_floor(unit), self.view, unit, weight)
                 }
                 Some(_) | None => {}

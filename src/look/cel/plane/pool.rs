@@ -33,6 +33,9 @@ settings! {
         /// A puddle's slack is this many times the square root of its thickness, and twice that at `deep`.
         slack: f64 = 62.0,
         deep: f64 = 32.0,
+        /// It runs on past a side of the picture for this many times its thickness there, and twice that at `endless`.
+        run_on: f64 = 12.0,
+        endless: f64 = 40.0,
         /// By the thickness.
         wet: Smoothstep = Smoothstep(0.5, 5.0),
         /// A film up to this thick is blurred over this length, which joins the beads that it breaks into.
@@ -81,8 +84,15 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// The pools on each of `beds`, which run from the lowest up.
-    pub fn all(beds: &[Bed], grid: &Grid, columns: Columns, view: Perspective, unit: f64) -> Vec<Self> {
+    /// The pools on each of `beds`, which run from the lowest up. `sea` is the level of a sea past the picture's sides.
+    pub fn all(
+        beds: &[Bed],
+        grid: &Grid,
+        sea: Option<f64>,
+        columns: Columns,
+        view: Perspective,
+        unit: f64,
+    ) -> Vec<Self> {
         let mut pools = Vec::new();
         for bed in beds {
             let Some(lying) = Lying::on(bed, grid, columns, unit) else { continue };
@@ -102,8 +112,10 @@ impl Pool {
                 let reach = |index: usize| reaches[run.start + index];
                 let bulk = columns.smoothed(&lying.even[run.clone()], &vec![1.0; run.len()], reach);
                 // The horizon is set by all the liquid there is, so that it holds still whatever is thrown about.
+                // A sea's waves carry liquid in and out of the picture, but it has a level of its own.
                 let rest = |column: usize| lying.bed[column] - grid.total(column, lying.bed[column]);
-                let rest = run.clone().map(rest).sum::<f64>() / run.len() as f64;
+                let sea = sea.filter(|_| std::ptr::eq(bed, &beds[0]));
+                let rest = sea.unwrap_or_else(|| run.clone().map(rest).sum::<f64>() / run.len() as f64);
                 let far = |index: usize| Lerp(level[index], rest).at(VAST.at(reach(index) / columns::furthest(view)));
                 let far_level = columns.profile(run.start, (0..run.len()).map(far).collect());
                 pools.push(Self {
@@ -221,11 +233,14 @@ impl Lying {
             let open = if bed.is_roofed[column] { 1.0 - self.covered[column] } else { 1.0 };
             let thickness = thickness * lies * open * over.map(emerged).product::<f64>();
             let thickness = thickness / unit;
-            SPREAD.slack
+            let slack = SPREAD.slack
                 * unit
                 * thickness.sqrt()
                 * SPREAD.wet.at(thickness)
-                * (1.0 + (thickness / SPREAD.deep).powi(2))
+                * (1.0 + (thickness / SPREAD.deep).powi(2));
+            // This slack in the last column holds the outline as an end at that distance would.
+            let beyond = SPREAD.run_on * unit * thickness * (1.0 + (thickness / SPREAD.endless).powi(4));
+            if column == 0 || column + 1 == columns.count { slack.min((beyond * columns.step).sqrt()) } else { slack }
         };
         (0..columns.count).map(slack).collect()
     }

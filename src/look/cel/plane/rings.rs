@@ -91,6 +91,8 @@ pub struct Rings {
 /// An impact, as its rings know it.
 pub struct Source {
     pub impact: Impact,
+    /// It came from a particle with a depth, which implies a ground even where none is painted.
+    pub is_rain: bool,
     /// The radius that sets their pace and their weight.
     size: f64,
     /// How many of the train it leaves.
@@ -113,17 +115,19 @@ impl Source {
             }
             ImpactKind::Splat | ImpactKind::Surge => (foot(impact), 2),
         };
-        let own = (!impact.shape.hidden).then_some(Self { impact: *impact, size, count, weight: 1.0 });
+        let is_rain = impact.depth != 0.0;
+        let own = (!impact.shape.hidden).then_some(Self { impact: *impact, is_rain, size, count, weight: 1.0 });
         let weight = RING.landing_weight * RING.has_landings.at(height / unit);
         let landings = if weight > 0.0 { launch.landings() } else { Vec::new() };
-        let landing = |impact: Impact| Self { size: RING.landing_size * foot(&impact), impact, count: 1, weight };
+        let landing =
+            |impact: Impact| Self { size: RING.landing_size * foot(&impact), impact, is_rain, count: 1, weight };
         own.into_iter().chain(landings.into_iter().map(landing)).collect()
     }
 
     /// On a dry floor, only a small one leaves a ring, and that is slight.
     pub fn on_dry_floor(&self, unit: f64) -> Self {
         let weight = self.weight * RING.landing_weight * RING.dry.at(self.size / unit);
-        Self { impact: self.impact, size: RING.dry_size * self.size, count: 1, weight }
+        Self { size: RING.dry_size * self.size, count: 1, weight, ..*self }
     }
 }
 

@@ -11,8 +11,8 @@ use crate::assets::Pictures;
 use crate::look::perspective::Perspective;
 use crate::look::tests::{area, filling, is_near, painted, record, scene_of};
 use crate::look::{Drawing, Pass, View, draw, plane_level, raster};
-use crate::scene::{Scene, color::Color, style::Style};
-use crate::take::impact::Impact;
+use crate::scene::{Edge, Scene, color::Color, style::Style};
+use crate::take::impact::{Impact, ImpactKind};
 use crate::take::record::{Particle, Record};
 
 fn tilted(tilt: f64, elements: Value) -> Scene {
@@ -84,15 +84,37 @@ fn a_lake_fills_the_foreground_and_hides_its_cavity_and_its_horizon_holds_still(
 }
 
 #[test]
+fn the_horizon_of_a_sea_holds_still_while_a_wave_carries_liquid_away() {
+    let mut scene = tilted(20.0, json!([{ "kind": "body", "path": "M0 240 H640" }]));
+    (scene.world.edges.left, scene.world.edges.right) = (Edge::Sea, Edge::Sea);
+    let horizon = |scene: &Scene, liquid| extent(&only(scene, &drawn(scene, record(liquid)), "water plane")).y0;
+    let [calm, ebbed] = [lake(), filling(Rect::new(0.0, 260.0, 640.0, 360.0))].map(|it| horizon(&scene, it));
+    assert!((calm - ebbed).abs() <= 1.0, "{calm} {ebbed}");
+    assert!((calm - horizon(&tilted(20.0, json!([])), lake())).abs() <= 4.0, "{calm}");
+}
+
+#[test]
 fn the_lips_of_a_crater_are_hidden_while_its_crown_stands_for_them() {
     let scene = tilted(20.0, json!([]));
-    let lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
-    let plunge = Impact { is_placed: false, width: 50.0, ..splash(0.4).impacts[0] };
+    let mut lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
+    let curl = filling(Rect::new(370.0, 180.0, 420.0, 200.0));
+    lips.extend(curl.into_iter().map(|particle| Particle { flown: 0.2, launch: [0.0, -200.0], ..particle }));
+    let plunge = Impact { is_placed: false, width: 50.0, speed: 500.0, ..splash(0.4).impacts[0] };
     let [bare, crowned] = [vec![], vec![plunge]].map(|impacts| {
         let record = Record { impacts, ..Record::clone(&record([lake(), lips.clone()].concat())) };
         area(&only(&scene, &drawn(&scene, record.into()), "water fill"))
     });
     assert!(bare > 300.0 && crowned == 0.0, "{bare} {crowned}");
+}
+
+#[test]
+fn a_crown_on_the_slope_of_a_wave_stands_upright_on_the_plane() {
+    let scene = tilted(20.0, json!([]));
+    let [level, sloping] = [[0.0, -1.0], [0.6, -0.8]].map(|normal| {
+        let plunge = Impact { is_placed: false, speed: 500.0, normal, axis: normal, ..splash(0.15).impacts[0] };
+        painted(&scene, &drawn(&scene, Record { impacts: vec![plunge], ..Record::clone(&record(lake())) }.into()))
+    });
+    assert!(level.pixels().zip(sloping.pixels()).filter(|(one, other)| one != other).count() < 50);
 }
 
 #[test]
@@ -117,6 +139,18 @@ fn a_puddle_grows_with_its_volume_and_keeps_to_its_table() {
         area(&puddle)
     });
     assert!(areas[0] > 500.0 && areas.windows(2).all(|pair| pair[1] > 1.15 * pair[0]), "{areas:?}");
+}
+
+#[test]
+fn a_spill_keeps_growing_evenly_as_it_runs_out_of_the_picture() {
+    let scene = tilted(20.0, json!([]));
+    let areas = Vec::from_iter((0..8).map(|step| {
+        let half = 300.0 + 8.0 * f64::from(step);
+        let is_in = |it: &Particle| 360.0 - it.position[1] < 0.12 * (half as f32 - (it.position[0] - 320.0).abs());
+        let spill = filling(Rect::new(0.0, 330.0, 640.0, 360.0)).into_iter().filter(is_in).collect();
+        area(&only(&scene, &drawn(&scene, record(spill)), "water plane"))
+    }));
+    assert!(areas[0] > 5000.0 && areas.windows(2).all(|pair| is_near(pair[1], pair[0], 0.15)), "{areas:?}");
 }
 
 #[test]
@@ -147,6 +181,17 @@ fn rings_spread_as_a_power_of_time_in_the_proportions_of_the_view() {
     assert!(is_near(travel(late) / travel(early), 3f64.powf(0.62), 0.2), "{early:?} {late:?}");
     let side = tilted(0.0, json!([]));
     assert!(drawn(&side, splash(0.3)).layers.iter().all(|layer| !layer.name.contains("ring")));
+}
+
+#[test]
+fn a_splat_leaves_a_ring_on_a_table_but_none_in_the_air() {
+    let table = json!([{ "kind": "obstacle", "path": "M80 240 H560 V255 H80 Z", "visible": true }]);
+    let splat = Impact { kind: ImpactKind::Splat, is_placed: false, width: 10.0, ..splash(0.1).impacts[0] };
+    let has_rings = |scene: Scene| {
+        let drawing = drawn(&scene, Record { impacts: vec![splat], ..Record::default() }.into());
+        drawing.layers.iter().any(|layer| layer.name == "water rings")
+    };
+    assert_eq!([table, json!([])].map(|elements| has_rings(tilted(25.0, elements))), [true, false]);
 }
 
 #[test]
