@@ -31,7 +31,7 @@ fn seam(frames: RangeInclusive<Frame>, step: impl Fn(Frame, Frame) -> f32) -> f3
 
 #[test]
 fn a_tap_over_a_dry_floor_loops_with_as_much_liquid_as_its_range_has() {
-    for frames in [1..=24, 13..=30, 49..=72] {
+    for frames in [1..=24, 13..=30, 37..=60, 49..=72] {
         let tap = json!({ "kind": "source", "at": [200, 60], "velocity": [0, 250], "radius": 10 });
         let (cycle, range) = looped(json!({ "elements": [tap] }), frames.clone());
         let (least, most) = (amount(&range[0]), amount(&range[range.len() - 1]));
