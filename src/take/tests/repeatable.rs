@@ -117,10 +117,12 @@ fn every_preset_loads_and_has_liquid_in_its_world() {
         let mut scene = preset.scene();
         scene.world.cell *= 3.0;
         let (bounds, frame) = (scene.world_bounds(), scene.canvas.frames / 4);
+        // A placed splash is drawn without any particles.
+        let is_all_placed = !scene.elements.is_empty() && scene.elements.iter().all(|one| one.kind.name() == "splash");
         let record = record_of(&mut Simulation::new(Arc::new(scene)).unwrap(), frame);
         let is_within =
             |particle: &Particle| bounds.inflate(0.01, 0.01).contains(crate::stage::space::widen(at(particle)));
-        let has_something = record.population() > 0;
-        assert!(has_something && record.liquid.particles.iter().all(is_within), "{}", preset.name);
+        assert_eq!(record.population() == 0, is_all_placed, "{}", preset.name);
+        assert!(record.liquid.particles.iter().all(is_within), "{}", preset.name);
     }
 }
