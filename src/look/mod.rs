@@ -63,7 +63,7 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let reveals = artwork::reveals(scene, frame);
 
     let planes = Planes::of(&subject);
-    let [far_splashes, craters, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject });
+    let [far_splashes, craters, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject }, &planes);
 
     let mut layers = planes.layers();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
@@ -114,12 +114,12 @@ fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>])
 }
 
 /// What lies behind the liquid, between it and the solids, and in front of both. Only the cel look draws splashes.
-fn draw_splashes(subject: &Subject) -> [Vec<Layer>; 3] {
+fn draw_splashes(subject: &Subject, planes: &Planes) -> [Vec<Layer>; 3] {
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
         let (subject, style) = (&Subject { material: index, ..*subject }, &material.look.cel);
         let ([far, craters, near], [far_mist, near_mist]) =
-            rayon::join(|| cel::splash::draw(subject, style), || cel::mist::draw(subject, style));
+            rayon::join(|| cel::splash::draw(subject, style, planes), || cel::mist::draw(subject, style));
         let drawn = [[far_mist, far].concat(), craters, [near, near_mist].concat()];
         let named = |layer: Layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer };
         stacks.iter_mut().zip(drawn).for_each(|(stack, layers)| stack.extend(layers.into_iter().map(named)));

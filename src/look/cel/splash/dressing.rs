@@ -17,6 +17,7 @@ settings! {
     STREAKS: StreakSettings {
         /// At full `flow_lines`, for each `detail` across the sheet.
         density: f64 = 8.0,
+        across: Lerp = Lerp(-0.85, 0.85),
         start: Lerp = Lerp(-0.1, 0.3),
         length: Lerp = Lerp(0.3, 0.65),
         climb: f64 = 0.5,
@@ -31,11 +32,12 @@ settings! {
     /// A low skirt of white water, with hollows between its points. Lengths are in the launch's `detail`, and ages in lives.
     COLLAR: CollarSettings {
         /// Between two of its points, how far each may stray as a fraction of that, and how many there may be on a half.
-        spacing: f64 = 0.085,
+        spacing: f64 = 0.047,
         stray: Lerp = Lerp(-0.32, 0.32),
         counts: [f64; 2] = [3.0, 18.0],
-        /// A point's height at random, and how far those at the sides lean out.
+        /// A point's height at random, how far tall and short take turns, and how far those at the sides lean out.
         height: Lerp = Lerp(0.05, 0.17),
+        alternation: f64 = 0.4,
         splay: f64 = 0.8,
         /// A hollow's height, as a fraction of the lower point beside it, and how far the collar spreads on the surface.
         hollow: f64 = 0.3,
@@ -56,7 +58,7 @@ pub fn streaks(flight: &Flight, now: Moment, dial: f64) -> Vec<Polygon> {
     let count = (STREAKS.density * Flight::half_span(&launch.natural()) / launch.detail).floor().min(12.0);
     let streak = |index: u64| {
         let key = random::mix(launch.seed, 1000 + 100 * flight.half as u64 + index);
-        let x = Lerp(-0.85, 0.85).at((index as f64 + chance(key, 0)) / count);
+        let x = STREAKS.across.at((index as f64 + chance(key, 0)) / count);
         let (start, length) =
             (STREAKS.start.at(chance(key, 1)) + STREAKS.climb * age, STREAKS.length.at(chance(key, 2)));
         let width =
@@ -76,15 +78,13 @@ pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Poi
     if size == 0.0 || age >= COLLAR.life.1 || launch.impact.kind == ImpactKind::Surge {
         return Default::default();
     }
-    let count = (1.8 * launch.natural().width / (COLLAR.spacing * launch.detail))
-        .clamp(COLLAR.counts[0], COLLAR.counts[1])
-        .round();
+    let count =
+        (launch.natural().width / (COLLAR.spacing * launch.detail)).clamp(COLLAR.counts[0], COLLAR.counts[1]).round();
     let peak = |index: u64| {
         let key = random::mix(launch.seed, 2000 + 100 * flight.half as u64 + index);
         let is_end = index == 0 || index == count as u64;
         let x = Lerp(-1.0, 1.0).at((index as f64 + if is_end { 0.0 } else { COLLAR.stray.at(chance(key, 0)) }) / count);
-        // Tall and short take turns, more or less.
-        let tall = 0.6 * chance(key, 2).powi(2) + 0.4 * (index % 2) as f64;
+        let tall = Lerp(chance(key, 2).powi(2), (index % 2) as f64).at(COLLAR.alternation);
         (x, size * COLLAR.height.at(tall), COLLAR.sinking.at(age / COLLAR.life.at(chance(key, 1))))
     };
     let peaks = Vec::from_iter((0..=count as u64).map(peak));

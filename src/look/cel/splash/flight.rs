@@ -79,6 +79,8 @@ settings! {
         spread: [f64; 2] = [3.8, 0.55],
         /// Factors on those, so that the rim is about one height up and one `spread` out as it hangs.
         scales: [f64; 2] = [0.9, 0.9],
+        /// Its half-width when it is open, in the foot's widths and in its spread.
+        span: [f64; 2] = [0.6, 0.9],
         /// It has fallen this far after one life. A power above 2 makes it hang.
         fall: f64 = 0.62,
         fall_power: f64 = 2.5,
@@ -101,6 +103,7 @@ settings! {
         waves: [f64; 2] = [0.45, 1.05],
         /// How lopsided it is by chance, in height and in lean.
         lopsided: f64 = 0.2,
+        max_lopsided: f64 = 0.6,
         sway: f64 = 0.11,
         /// How much of the angle round the axis goes as x³. Holes would otherwise crowd at the sides.
         side_crowding: f64 = 0.5,
@@ -183,7 +186,7 @@ impl<'a> Flight<'a> {
         let tips = pattern.knots.iter().filter_map(|knot| {
             let height = match knot.rank? {
                 0 => FINGERS.greatest[half as usize],
-                _ if knot.at.x.abs() > 0.99 && half == Half::Near => FINGERS.others.0,
+                _ if knot.is_at_side() && half == Half::Near => FINGERS.others.0,
                 _ => FINGERS.others.at(chance(knot.key, 1)),
             };
             Some([knot.at.x, height, Lerp(-FINGERS.bend, FINGERS.bend).at(chance(knot.key, 2))])
@@ -191,7 +194,8 @@ impl<'a> Flight<'a> {
         let mut fingers: Vec<[f64; 3]> = tips.collect();
         fingers.sort_by(|one, other| one[0].total_cmp(&other[0]));
         let signed = |which| Lerp(-1.0, 1.0).at(chance(launch.seed, which));
-        let lopsided = (FLIGHT.lopsided * signed(0) + FLIGHT.downrange * launch.lean).clamp(-0.6, 0.6);
+        let lopsided = (FLIGHT.lopsided * signed(0) + FLIGHT.downrange * launch.lean)
+            .clamp(-FLIGHT.max_lopsided, FLIGHT.max_lopsided);
         Self {
             launch,
             half,
@@ -212,7 +216,7 @@ impl<'a> Flight<'a> {
 
     /// Half its width at the rim, when it is open.
     pub fn half_span(launch: &Launch) -> f64 {
-        0.6 * launch.width + 0.9 * Cone::of(launch).spread * Self::reach(launch)
+        FLIGHT.span[0] * launch.width + FLIGHT.span[1] * Cone::of(launch).spread * Self::reach(launch)
     }
 
     pub fn moment(&self, age: f64) -> Moment {

@@ -6,7 +6,7 @@ use super::column::Column;
 use super::flight::Flight;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
-use super::{Half, beads};
+use super::{Half, knots};
 use crate::geom::{fit::direction, random};
 use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, canvas_scale, mark_scale, settings};
@@ -22,7 +22,7 @@ settings! {
         fan: f64 = 1.4,
         /// In widths, and in the canvas's longer sides.
         max_height: f64 = 4.5,
-        max_canvas_height: f64 = 0.42,
+        max_canvas_height: f64 = 0.36,
         /// Weaker gravity counts as this, in px/s² at 1080p.
         min_gravity: f64 = 1000.0,
         /// It lives this many times √(height / g), and within these seconds.
@@ -36,6 +36,9 @@ settings! {
         foot: Lerp = Lerp(0.6, 1.15),
         /// By its height in units: a small splash is a coronet that sinks back whole, and is quick about it.
         small: Smoothstep = Smoothstep(150.0, 55.0),
+        /// Past these it has no drops that splash, and no inside.
+        dropless: f64 = 0.5,
+        plain: f64 = 0.9,
         small_tear: Lerp = Lerp(1.0, 0.1),
         small_life: Lerp = Lerp(1.0, 0.7),
         /// How fast it tears, by the style's `tear` over the usual.
@@ -44,13 +47,15 @@ settings! {
         crater: Lerp = Lerp(1.35, 1.9),
         /// It spreads from the point of first touch in about this fraction of its life.
         touching: f64 = 0.02,
+        /// What is left, by the fraction of the time that it is shown for.
+        ending: Smoothstep = Smoothstep(1.0, 0.75),
         /// By then the splashes of its drops are over too.
         lives_to_last_splash: f64 = 2.7,
         /// The earliest age at which a drop lands, and the width and height of its own splash, in its radii.
         first_landing: f64 = 0.6,
-        landing: [f64; 2] = [3.2, 5.0],
-        /// As a tangent.
-        max_lean: f64 = 1.2,
+        landing: [f64; 2] = [2.4, 4.0],
+        /// In radians.
+        max_lean: f64 = 0.9,
     }
 }
 
@@ -151,7 +156,7 @@ impl Launch {
             impact: *impact,
             foot: perspective.project(at, impact.depth),
             up,
-            lean: libm::tan(lean.clamp(-1.5, 1.5)).clamp(-SIZE.max_lean, SIZE.max_lean),
+            lean: libm::tan(lean.clamp(-SIZE.max_lean, SIZE.max_lean)),
             height: scale * natural * shape.height * shown * THICK.height.at(thick),
             width: scale * width * shape.width,
             life: (life * SIZE.small_life.at(small)).min(Impact::LONGEST_LIFE / SIZE.lives_to_last_splash),
@@ -191,7 +196,7 @@ impl Launch {
 
     /// It has no inside, and meets no solids.
     pub(super) fn is_small(&self) -> bool {
-        self.small > 0.9
+        self.small > SIZE.plain
     }
 
     /// The same with no note on its size, and `crown` at 1.
@@ -206,7 +211,7 @@ impl Launch {
 
     /// A factor on every part's size, which ends the splash however slowly it tears.
     pub(super) fn left_at(&self, age: f64) -> f64 {
-        Smoothstep(Self::LIVES_SHOWN, 0.75 * Self::LIVES_SHOWN).at(age)
+        SIZE.ending.times(Self::LIVES_SHOWN).at(age)
     }
 
     /// In lives.
@@ -243,10 +248,10 @@ impl Launch {
     pub fn landings(&self) -> Vec<Impact> {
         let of_half = |half| {
             let pattern = Pattern::of(self, half);
-            beads::landings(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern)
+            knots::landings(&Flight::new(self, half, &pattern, &Surroundings::default()), &pattern)
         };
         // No drop comes down before the sheet has torn, and a small splash has none that are large enough.
-        match self.height > 0.0 && self.small < 0.5 && self.age() > SIZE.first_landing {
+        match self.height > 0.0 && self.small < SIZE.dropless && self.age() > SIZE.first_landing {
             true => Half::BOTH.into_iter().flat_map(of_half).chain(Column::landing(self)).collect(),
             false => Vec::new(),
         }

@@ -63,7 +63,11 @@ fn pace(launch: &Launch) -> f64 {
 }
 
 pub fn is_gone(launch: &Launch) -> bool {
-    torn(launch, launch.age()) >= TEARING.webs.1
+    is_gone_by(launch, launch.age())
+}
+
+pub fn is_gone_by(launch: &Launch, age: f64) -> bool {
+    torn(launch, age) >= TEARING.webs.1
 }
 
 fn ease_out(t: f64) -> f64 {
@@ -75,7 +79,8 @@ pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
         let border = border(cell, pattern);
         let edge = edge(cell, &border, flight.launch);
         // A triangle from the middle of a cell would cut across the hollow curve of the sheet's side.
-        let bands = if border.iter().any(|at| at.x.abs() > 0.99) { TEARING.side_bands } else { 1 };
+        let bands =
+            if cell.corners.iter().any(|&knot| pattern.knots[knot].is_at_side()) { TEARING.side_bands } else { 1 };
         let line = |band: u32| {
             let between =
                 border.iter().zip(&edge).map(|(side, &hole)| side.lerp(hole, f64::from(band) / f64::from(bands)));

@@ -13,12 +13,14 @@ mod comma;
 mod dressing;
 mod flight;
 mod ground;
+mod knots;
 mod launch;
 mod membrane;
 mod paint;
 mod pattern;
 mod screens;
 mod sheet;
+mod specks;
 mod surroundings;
 mod union;
 mod walls;
@@ -28,6 +30,7 @@ use rayon::prelude::*;
 
 use super::dials::Dials;
 use super::pixels;
+use super::plane::Planes;
 use crate::look::{Layer, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
@@ -50,11 +53,11 @@ impl Half {
 }
 
 /// The layers of a material's splashes: those behind the liquid, between it and the solids, and in front of both.
-pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 3] {
+pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3] {
     let (dials, world) = (Dials::of(style, subject), subject.scene.world_bounds());
     let impacts = subject.now.impacts.par_iter().filter(|impact| impact.material == subject.material);
     let mut launches: Vec<(Launch, Surroundings)> =
-        impacts.flat_map_iter(|impact| with_landings(impact, subject)).collect();
+        impacts.flat_map_iter(|impact| with_landings(impact, subject, planes)).collect();
     launches.sort_by(|(one, _), (other, _)| {
         one.impact.depth.total_cmp(&other.impact.depth).then(one.seed.cmp(&other.seed))
     });
@@ -100,7 +103,7 @@ pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
 }
 
 /// The splash of `impact`, and the small ones of its drops, each if it shows now.
-fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surroundings)> {
+fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(Launch, Surroundings)> {
     let mut launch = Launch::of(impact, subject.scene, subject.frame);
     let landings = Vec::from_iter(
         launch.landings().iter().map(|it| Launch::of(it, subject.scene, subject.frame)).filter(Launch::is_shown),
@@ -123,7 +126,11 @@ fn with_landings(impact: &Impact, subject: &Subject) -> Vec<(Launch, Surrounding
         landing.height *= round.ground.as_ref().map_or(1.0, |ground| ground.support(fitted));
         (landing, Surroundings::default())
     };
-    let mut all = Vec::from_iter(landings.into_iter().map(settled));
+    // From above, a drop may come down past the edge of its pool. A placed splash needs no pool.
+    let is_on_plane = |landing: &Launch| {
+        impact.is_placed || landing.perspective.is_side_view() || planes.level_at(landing.foot).is_some()
+    };
+    let mut all = Vec::from_iter(landings.into_iter().filter(is_on_plane).map(settled));
     all.push((launch, round));
     all.retain(|(launch, _)| launch.is_shown());
     all

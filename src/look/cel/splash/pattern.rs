@@ -36,6 +36,13 @@ settings! {
         near: [f64; 2] = [0.85, 0.6],
         /// The least and the greatest half-width or height of a pattern. Past those, its cells stretch.
         extents: [f64; 2] = [0.05, 2.0],
+        /// Scoops are added until they fill this fraction of the rim.
+        filled: f64 = 0.9,
+        /// A sheet of more than this area has larger holes, rather than more of them.
+        max_area: f64 = 1.1,
+        /// The greatest finger is the one nearest to this x on either side, give or take the second.
+        greatest_place: f64 = 0.5,
+        greatest_chance: f64 = 0.6,
         /// Thick liquid has larger cells.
         thick: Lerp = Lerp(1.0, 1.2),
     }
@@ -74,6 +81,12 @@ pub struct Knot {
     pub room: f64,
     /// The strand that leads most nearly to the root, and that becomes its drop's tail.
     pub tail: Option<usize>,
+}
+
+impl Knot {
+    pub fn is_at_side(&self) -> bool {
+        self.at.x.abs() > 1.0 - SAME
+    }
 }
 
 pub struct Strand {
@@ -143,7 +156,8 @@ impl Pattern {
     /// The greatest finger is neither in the middle nor at the side.
     fn rank_tips(&mut self) {
         let mut tips: Vec<&mut Knot> = self.knots.iter_mut().filter(|knot| knot.at.y > 1.0 - SAME).collect();
-        let order = |knot: &Knot| 0.6 * chance(knot.key, 0) + (knot.at.x.abs() - 0.5).abs();
+        let order =
+            |knot: &Knot| CELLS.greatest_chance * chance(knot.key, 0) + (knot.at.x.abs() - CELLS.greatest_place).abs();
         tips.sort_by(|one, other| order(one).total_cmp(&order(other)));
         tips.into_iter().enumerate().for_each(|(rank, tip)| tip.rank = Some(rank));
     }
@@ -172,7 +186,7 @@ fn scoops(seed: u64, metric: Vec2) -> Vec<Circle> {
     let (first, [fewest, most]) = (random::mix(seed, 1) as usize % CELLS.scoops.len(), CELLS.scoop_counts);
     let stride = 1 + random::mix(seed, 2) as usize % (CELLS.scoops.len() - 1);
     let mut widths: Vec<f64> = Vec::new();
-    while widths.len() < fewest || (widths.len() < most && widths.iter().sum::<f64>() < 1.8 * metric.x) {
+    while widths.len() < fewest || (widths.len() < most && widths.iter().sum::<f64>() < CELLS.filled * 2.0 * metric.x) {
         let width = CELLS.scoops[(first + stride * widths.len()) % CELLS.scoops.len()];
         widths.push(width * CELLS.variation.at(chance(seed, 10 + widths.len() as u64)));
     }
@@ -189,8 +203,7 @@ fn scoops(seed: u64, metric: Vec2) -> Vec<Circle> {
 /// Dart throwing (Cook 1986), from the largest down.
 fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2, share: f64) {
     let (most, area) = (sites.len() + (share * CELLS.max_holes as f64).round() as usize, 2.0 * metric.x * metric.y);
-    // A very large splash has larger holes, rather than more of them.
-    let scale = (area / 1.1).sqrt().max(1.0);
+    let scale = (area / CELLS.max_area).sqrt().max(1.0);
     for (size, (radius, density)) in (0..).zip(CELLS.holes) {
         let radius = radius * scale;
         for dart in 0..(density * area / (scale * scale)).ceil() as u64 {

@@ -1,12 +1,14 @@
 //! Keeps a splash between the solids round it, and under any above it.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use kurbo::Rect;
 
 use super::flight::Flight;
 use super::launch::Launch;
 use crate::geom::field::Lattice;
 use crate::look::solids::FrameSolids;
-use crate::look::tuning::{Smoothstep, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
 
 settings! {
@@ -48,7 +50,7 @@ impl Walls {
         let top = (rows as f64 + WALLS.lowest) * step;
         let area =
             Rect::from_points(at(-span, 0.0), at(span, top)).union(Rect::from_points(at(span, 0.0), at(-span, top)));
-        let clearance = solids.on(Lattice::covering(area, 0.7 * step), reach).clearance;
+        let clearance = solids.on(Lattice::covering(area, FRAC_1_SQRT_2 * step), reach).clearance;
         // How far on the solid is: without end, from a sample that is out of its reach.
         let gap = |aside: f64, height: f64| {
             let near = f64::from(clearance.at(at(aside, height))) / reach;
@@ -90,13 +92,9 @@ impl Walls {
         let row = (height / self.step - WALLS.lowest).max(0.0);
         let (below, side) = ((row as usize).min(self.room.len() - 2), usize::from(aside > 0.0));
         let [low, high] = [below, below + 1].map(|row| self.room[row][side]);
-        (
-            soft_limit(
-                aside,
-                low + (high - low).max(if row > (below + 1) as f64 { 0.0 } else { f64::MIN }) * (row - below as f64),
-            ),
-            height,
-        )
+        // Above the last row the room goes on widening, but never narrows.
+        let room = Lerp(low, high).at(row - below as f64).max(low.min(high));
+        (soft_limit(aside, room), height)
     }
 }
 
