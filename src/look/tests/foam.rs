@@ -65,7 +65,8 @@ fn the_holes_in_foam_travel_with_the_liquid() {
 fn a_running_crest_has_claws_ahead_and_lace_behind_and_a_standing_one_neither() {
     let wave = BezPath::from_svg("M0 900 H700 C850 900 860 680 960 680 S1070 900 1220 900 H1920 V1080 H0 Z").unwrap();
     let running = |speed: f32| {
-        let particles = filling(&wave).into_iter().map(|it| Particle { velocity: [speed, 0.0], age: 1.0, ..it });
+        let particles =
+            filling(&wave).into_iter().map(|it| Particle { velocity: [speed, 0.0], age: 1.0, landed: 1.0, ..it });
         drawn(&film(), particles.collect())
     };
     assert!(["claws", " foam"].iter().all(|name| pieces(&running(0.0), name).is_empty()));

@@ -4,12 +4,14 @@ use kurbo::Point;
 
 use super::Amounts;
 use crate::geom::field::Field;
+use crate::look::Launch;
 use crate::look::cel::Analysis;
 use crate::look::cel::dials::Dials;
 use crate::look::cel::surface::{SurfaceEdge, SurfaceVertex};
 use crate::look::cluster::Cluster;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
+use crate::take::impact::ImpactKind;
 
 settings! {
     /// Strength runs from 0, for clear liquid, to 1 for fresh foam. As it falls, foam first opens and then thins.
@@ -58,9 +60,20 @@ settings! {
         blur: f64 = 40.0,
         /// A thin lip is all foam: it counts as having this half-width.
         half_width: f64 = 65.0,
+        /// By the `landed` of the liquid under it: a drop in the air is no wave.
+        landed: Smoothstep = Smoothstep(0.0, 0.25),
         /// It leaves foam this far behind it, where the liquid moves along the surface at these speeds.
         trail: f64 = 620.0,
         trailing: Smoothstep = Smoothstep(-100.0, 200.0),
+    }
+}
+
+settings! {
+    CROWN: CrownSettings {
+        /// By a crown's age in lives, and by the distance from its foot in its rim's radii.
+        risen: Smoothstep = Smoothstep(0.0, 0.04),
+        standing: Smoothstep = Smoothstep(1.25, 0.8),
+        near: Smoothstep = Smoothstep(2.2, 1.5),
     }
 }
 
@@ -87,19 +100,26 @@ pub fn scale(subject: &Subject, unit: f64) -> f64 {
     AMOUNT.scale.at(AMOUNT.large.at(f64::from(weight).sqrt() * subject.spacing() / unit))
 }
 
-pub fn amounts(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
+pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &Dials) -> Amounts {
     if dials.foam == 0.0 {
         return liquid.surface.edges.iter().map(|edge| vec![Amount::default(); edge.vertices.len()]).collect();
     }
     let (unit, [least, most]) = (dials.unit, AMOUNT.froth);
-    let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec2::ZERO);
+    let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec3::ZERO);
     for &particle in &cluster.particles {
-        sums.deposit(position(particle), glam::vec2(particle.froth, 1.0) * particle.weight);
+        sums.deposit(position(particle), glam::vec3(particle.froth, 1.0, particle.landed) * particle.weight);
     }
     let froth = |at: Point| {
         let sum = sums.at(at);
         f64::from(sum.x / sum.y.max(f32::EPSILON)) / unit
     };
+    let landed = |at: Point| {
+        let sum = sums.at(at);
+        f64::from(sum.z / sum.y.max(f32::EPSILON))
+    };
+    let plunges = subject.now.impacts.iter().filter(|impact| impact.kind == ImpactKind::Plunge && impact.depth == 0.0);
+    let crowns =
+        Vec::from_iter(plunges.map(|impact| Launch::of(impact, subject.scene, subject.frame)).filter(Launch::is_shown));
     let struck = |vertex: &SurfaceVertex| {
         let froth = froth(vertex.at).max(froth(vertex.inset(AMOUNT.under * vertex.half_width)));
         libm::log(froth.clamp(least, most) / least) / libm::log(most / least)
@@ -109,9 +129,13 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
         AMOUNT.roomy.at(beyond.iter().sum::<f64>() / beyond.len() as f64)
             * AMOUNT.on_top.at(vertex.normal.dot(dials.up()))
             * (1.0 - vertex.flow.carried.max(vertex.flow.gathered))
+            * crowns.iter().map(|crown| clear_of(crown, vertex.at)).product::<f64>()
     };
     let amounts = |edge: &SurfaceEdge| {
-        let crests = (0..edge.vertices.len()).map(|index| crest(edge, index, dials) * free(&edge.vertices[index]));
+        let crests = (0..edge.vertices.len()).map(|index| {
+            let vertex = &edge.vertices[index];
+            crest(edge, index, dials) * free(vertex) * CREST.landed.at(landed(vertex.inset(vertex.half_width)))
+        });
         let crests = edge.blurred(crests.collect(), CREST.blur * unit);
         let strengths = edge.vertices.iter().zip(trailed(edge, &crests, unit));
         let strengths = strengths.map(|(vertex, trail)| struck(vertex).max(trail) * free(vertex));
@@ -135,6 +159,12 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, dials: &Dials) -> Amounts {
         depths.into_iter().zip(strengths).zip(crests).map(amount).collect()
     };
     liquid.surface.edges.iter().map(amounts).collect()
+}
+
+/// 0 in the crater of a crown that still stands, and on its lips. The crown has a collar of its own.
+fn clear_of(crown: &Launch, at: Point) -> f64 {
+    let standing = CROWN.risen.at(crown.age()) * CROWN.standing.at(crown.age());
+    1.0 - standing * CROWN.near.at(at.distance(crown.foot) / crown.rim_radius())
 }
 
 fn crest(edge: &SurfaceEdge, index: usize, dials: &Dials) -> f64 {

@@ -16,8 +16,8 @@ settings! {
         /// The radius at its waist, while the film holds.
         waist: Lerp = Lerp(0.0065, 0.0115),
         /// When it snaps, at random: one that is no tail, and one that is.
-        snap: Lerp = Lerp(0.56, 0.69),
-        tail_snap: Lerp = Lerp(0.64, 0.8),
+        snap: Lerp = Lerp(0.52, 0.63),
+        tail_snap: Lerp = Lerp(0.6, 0.76),
         /// How long it thins before that, and how long its ends take to draw in.
         thinning: f64 = 0.2,
         recoil: f64 = 0.08,

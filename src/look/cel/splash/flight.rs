@@ -81,15 +81,18 @@ settings! {
         scales: [f64; 2] = [0.9, 0.9],
         /// Its half-width when it is open, in the foot's widths and in its spread.
         span: [f64; 2] = [0.6, 0.9],
-        /// It has fallen this far after one life. A power above 2 makes it hang.
+        /// It has fallen this far after one life. A power above 2 makes water hang, and one below makes slime sag.
         fall: f64 = 0.62,
-        fall_power: f64 = 2.5,
+        fall_power: Lerp = Lerp(2.5, 1.7),
         /// The height over which the flare dies away.
         flare_height: f64 = 0.08,
         /// Thick liquid sags back sooner in its longer life.
-        sag: Lerp = Lerp(1.0, 1.9),
+        sag: Lerp = Lerp(1.0, 1.5),
         /// By y⁴: the rim left first, so it has fallen further, and the fingers arch over.
         arching: Lerp = Lerp(0.8, 1.15),
+        /// On a crater's lips it is a taller slope, which dies away over this much of y. It reaches them by age.
+        shoulder_height: f64 = 0.24,
+        growing: Smoothstep = Smoothstep(0.0, 0.12),
         /// By y: the root doesn't fall.
         falls: Smoothstep = Smoothstep(0.0, 0.15),
         /// In the air, depth is drawn at least this steeply, even from the side. It eases in by height.
@@ -137,6 +140,8 @@ pub struct Flight<'a> {
     /// Each finger's x, height and bend, from left to right.
     fingers: Vec<[f64; 3]>,
     phase: f64,
+    /// 1 where it rises from the lips of a crater, and 0 where it stands on a flat surface.
+    shouldered: f64,
     lopsided: f64,
     lean: f64,
     round: &'a Surroundings,
@@ -150,6 +155,7 @@ pub struct Moment {
     fall: f64,
     foot: f64,
     waver: f64,
+    grown: f64,
 }
 
 /// A point of a sheet in the air.
@@ -201,6 +207,11 @@ impl<'a> Flight<'a> {
             half,
             cone: Cone::of(launch),
             fingers,
+            shouldered: if round.ground.is_some() && launch.impact.kind == ImpactKind::Plunge {
+                launch.perspective.side_on()
+            } else {
+                0.0
+            },
             phase: chance(launch.seed, 6 + half as u64),
             lopsided,
             lean: launch.lean + FLIGHT.sway * signed(1),
@@ -227,9 +238,10 @@ impl<'a> Flight<'a> {
             spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
             fall: FLIGHT.fall
                 * FLIGHT.sag.at(self.launch.thick)
-                * libm::pow(age, FLIGHT.fall_power)
+                * libm::pow(age, FLIGHT.fall_power.at(self.launch.thick))
                 * self.launch.height
                 * self.cone.height,
+            grown: FLIGHT.growing.at(age) * self.shouldered,
             waver: FLIGHT.waver * FLIGHT.wavering.at(age),
             foot: self.cone.foot * self.launch.foot_radius_at(age),
         }
@@ -259,7 +271,11 @@ impl<'a> Flight<'a> {
         let shown = if height.is_finite() { free.max(0.0) } else { free };
 
         let flare = self.cone.flare * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
-        let radius = now.foot * (1.0 + flare)
+        let root = now.foot * (1.0 + self.cone.flare);
+        let to_lips = self.round.ground.as_ref().map_or(0.0, |ground| ground.short_of_lips(root, sin)) * now.grown;
+        let shoulder = self.cone.flare * now.foot * self.shouldered + to_lips;
+        let radius = now.foot * (1.0 + flare * (1.0 - self.shouldered))
+            + shoulder * libm::exp(-y / FLIGHT.shoulder_height)
             + now.spread
                 * Lerp(near, 1.0).at(self.cone.roundness.sqrt())
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);

@@ -7,7 +7,7 @@ use super::launch::Launch;
 use crate::geom::field::{Field, Lattice};
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
-use crate::look::{Subject, position};
+use crate::look::{Subject, position, velocity};
 use crate::take::impact::ImpactKind;
 use crate::take::record::Role;
 
@@ -20,6 +20,8 @@ settings! {
         above: f64 = 0.4,
         below: f64 = 0.9,
         aside: f64 = 2.0,
+        /// Liquid in the air counts too unless it is falling in, by its upward speed over the impact's. A crater's lips are so.
+        staying: Smoothstep = Smoothstep(-0.4, -0.15),
         /// How much of the way down a sample stops, by the fraction of it that is liquid.
         wet: Smoothstep = Smoothstep(0.15, 0.75),
         /// The same by its distance from a solid, in steps, and by its height in steps: a diver above the foot is no ground.
@@ -33,6 +35,8 @@ settings! {
         sunk: f64 = 0.4,
         /// By age, how much of a rise in it the splash follows.
         sunk_in: Smoothstep = Smoothstep(0.02, 0.6),
+        /// The same by the distance from the axis, in widths.
+        beside: Smoothstep = Smoothstep(0.3, 0.65),
         /// The sheet follows it less and less up to this height, in heights.
         reach: Smoothstep = Smoothstep(2.4, -0.6),
     }
@@ -40,16 +44,18 @@ settings! {
 
 settings! {
     CRATER: CraterSettings {
-        /// Its near wall sinks as the sheet tears, by age, and ends by the distance from the axis in the rim's radii.
+        /// Its near wall sinks as the sheet tears, by age, and ends by the distance from the axis over that to the lip.
         lasts: Smoothstep = Smoothstep(1.0, 0.5),
-        reach: Smoothstep = Smoothstep(1.6, 0.9),
-        /// It sags between the lips: its height as a fraction of theirs, from the axis out to the rim. It goes under the
+        reach: Smoothstep = Smoothstep(1.35, 0.95),
+        /// The lips are looked for within this many of the rim's radii.
+        lips: f64 = 1.4,
+        /// It sags between the lips: its height as a fraction of theirs, from the axis out to them. It goes under the
         /// slice's surface by this many times its own height, up to this fraction of the splash's.
-        lip: Lerp = Lerp(0.35, 1.0),
+        lip: Lerp = Lerp(0.3, 1.0),
         tuck: f64 = 2.0,
         max_tuck: f64 = 0.14,
-        /// How strongly the column is drawn to the highest place near it.
-        sharpness: f64 = 22.0,
+        /// How strongly a peak is drawn to the highest place near it.
+        sharpness: f64 = 30.0,
     }
 }
 
@@ -58,6 +64,8 @@ const MAX_COLUMNS: f64 = 160.0;
 
 pub struct Ground {
     columns: Vec<Sounding>,
+    /// How far a crater's two lips are to the right of the axis, and from 0 to 1 how far the crown still stands on them.
+    lips: Option<([f64; 2], f64)>,
     step: f64,
     height: f64,
 }
@@ -94,7 +102,11 @@ impl Ground {
             let from_foot = position(particle) - launch.foot;
             let at = Point::new(from_foot.dot(across), -from_foot.dot(launch.up));
             if bounds.contains(at) {
-                liquid.deposit(at, coverage * particle.shown_weight() * particle.landed * (1.0 - particle.thrown));
+                let stays = GROUND.staying.at(velocity(particle).dot(launch.up) / launch.impact.speed) as f32;
+                liquid.deposit(
+                    at,
+                    coverage * particle.shown_weight() * particle.landed.max(stays) * (1.0 - particle.thrown),
+                );
             }
         }
         let on_canvas = |at: Point| launch.foot + across * at.x - launch.up * at.y;
@@ -129,10 +141,12 @@ impl Ground {
         let sounding = |index: usize| {
             let [surface, support, thickness] = smoothed(index);
             // What has yet to sink in is no ground, or the splash would sit on it like a hat.
-            let stand = surface.min(area.y0.abs() * GROUND.sunk_in.at(launch.age()));
-            Sounding { aside: lattice.node(index, 0).x, surface, stand, support, thickness }
+            let aside = lattice.node(index, 0).x;
+            let followed = GROUND.sunk_in.at(launch.age()).max(GROUND.beside.at(aside.abs() / launch.width));
+            let stand = surface.min(GROUND.above * height * followed);
+            Sounding { aside, surface, stand, support, thickness }
         };
-        let mut ground = Self { columns: (0..found.len()).map(sounding).collect(), step, height };
+        let mut ground = Self { columns: (0..found.len()).map(sounding).collect(), lips: None, step, height };
         if launch.impact.kind == ImpactKind::Plunge {
             ground.bridge_crater(launch);
         }
@@ -147,14 +161,15 @@ impl Ground {
         };
         let from_left = Vec::from_iter(self.columns.iter().scan(f64::MIN, highest));
         let from_right = Vec::from_iter(self.columns.iter().rev().scan(f64::MIN, highest));
+        let lasting = CRATER.lasts.at(launch.age()) * (1.0 - launch.dissolved);
+        let span = CRATER.lips * launch.rim_radius();
+        let lips = [-1.0, 1.0].map(|side| self.peak(0.5 * side * span, 0.5 * span, side));
         for ((column, left), right) in self.columns.iter_mut().zip(from_left).zip(from_right.into_iter().rev()) {
-            let lip = left.min(right);
-            let bridged = CRATER.lasts.at(launch.age()) * CRATER.reach.at(column.aside.abs() / launch.rim_radius());
-            column.stand += bridged
-                * (1.0 - launch.dissolved)
-                * (lip.min(CRATER.lip.at((column.aside / launch.rim_radius()).powi(2).min(1.0)) * lip) - column.stand)
-                    .max(0.0);
+            let (lip, out) = (left.min(right), column.aside / lips[usize::from(column.aside > 0.0)]);
+            let top = lip.min(CRATER.lip.at(out.powi(2).min(1.0)) * lip);
+            column.stand += lasting * CRATER.reach.at(out) * (top - column.stand).max(0.0);
         }
+        self.lips = Some((lips, lasting));
     }
 
     /// Each stretch of the crater's near wall: for each of its columns, the distance to the right of the axis, and the
@@ -193,13 +208,27 @@ impl Ground {
 
     /// How far to the right of the axis the pool's own rebound is, if it is within about `reach`.
     pub fn mound(&self, reach: f64) -> f64 {
+        self.peak(0.0, reach, 0.0)
+    }
+
+    /// Where the surface is highest within about `reach` of `near`, on `side` of the axis unless that is 0. It is a
+    /// weighted mean, which moves smoothly.
+    fn peak(&self, near: f64, reach: f64, side: f64) -> f64 {
         let weight = |column: &Sounding| {
-            libm::exp(CRATER.sharpness * column.surface / self.height - (column.aside / reach).powi(2))
+            libm::exp(CRATER.sharpness * column.surface / self.height - ((column.aside - near) / reach).powi(2))
         };
-        let (moment, total) = self
-            .columns
-            .iter()
-            .fold((0.0, f64::MIN_POSITIVE), |sums, it| (sums.0 + weight(it) * it.aside, sums.1 + weight(it)));
+        let columns = self.columns.iter().filter(|column| column.aside * side >= 0.0);
+        let start = (near * f64::MIN_POSITIVE, f64::MIN_POSITIVE);
+        let (moment, total) = columns.fold(start, |sums, it| (sums.0 + weight(it) * it.aside, sums.1 + weight(it)));
         moment / total
+    }
+
+    /// How much further out than `radius` the root of a crown must be to stand on the crater's lips, at `side` from -1 on
+    /// the left to 1 on the right.
+    pub fn short_of_lips(&self, radius: f64, side: f64) -> f64 {
+        let short = |([left, right], lasting): ([f64; 2], f64)| {
+            lasting * (Lerp(-left, right).at(0.5 + 0.5 * side) - radius).max(0.0)
+        };
+        self.lips.map_or(0.0, short)
     }
 }

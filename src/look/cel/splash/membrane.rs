@@ -17,7 +17,7 @@ settings! {
         small: Smoothstep = Smoothstep(0.13, 0.05),
         small_delay: f64 = 0.02,
         /// It takes this long to fill its cell, fast at first.
-        growth: f64 = 0.33,
+        growth: f64 = 0.31,
         /// How deep a scoop is, as a fraction of its cell, until the age by which it fills it.
         scoop: Lerp = Lerp(0.8, 1.0),
         scooped: f64 = 0.5,
@@ -27,13 +27,13 @@ settings! {
         /// The fingers between them narrow.
         narrowing: Smoothstep = Smoothstep(0.12, 0.58),
         /// The webs in the corners of the cells go last.
-        webs: Smoothstep = Smoothstep(0.42, 0.68),
+        webs: Smoothstep = Smoothstep(0.42, 0.63),
         /// Those of thick liquid or a small splash go only this deep.
         thick_scoop: Lerp = Lerp(1.0, 0.62),
         /// By `tear`: how fast all this goes, against the flight.
         pace: [f64; 3] = [0.0, 1.0, 1.6],
         /// How much faster the root tears than the rim.
-        root_first: f64 = 0.62,
+        root_first: f64 = 0.45,
         /// How far a whole dissolve tears it.
         dissolve: f64 = 1.2,
         /// Points round a cell, for each unit of its length, and the fewest.

@@ -30,7 +30,7 @@ settings! {
         core_shift: f64 = 0.5,
         /// By how far it has torn.
         lacy: Smoothstep = Smoothstep(-0.3, 0.4),
-        beading: Smoothstep = Smoothstep(0.5, 0.68),
+        beading: Smoothstep = Smoothstep(0.48, 0.63),
         glinting: Smoothstep = Smoothstep(0.75, 0.95),
         /// A large head glints sooner, by this much for each unit of its radius.
         head_start: f64 = 9.0,

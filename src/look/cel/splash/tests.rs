@@ -94,13 +94,16 @@ fn a_sheet_opens_whole_then_tears_then_beads_and_leaves_nothing() {
 
 #[test]
 fn its_height_goes_as_a_power_of_the_froude_number_and_half_of_it_comes_in_a_seventh_of_its_life() {
-    let height = |width, speed, lives| {
-        FOOT[1] - bounds(&drawn(&plain(), Impact { width, speed, ..impact(1, ImpactKind::Plunge) }, lives)).y0
-    };
-    let usual = height(150.0, 1200.0, 0.5);
-    assert!(is_near(height(150.0, 1800.0, 0.5) / usual, 1.5_f64.powf(0.8), 0.15));
-    assert!(is_near(height(75.0, 1200.0, 0.5) / usual, 0.5_f64.powf(0.6), 0.15));
-    assert!(height(150.0, 1200.0, 0.14) > 0.5 * usual && is_near(height(150.0, 1200.0, 0.7), usual, 0.15));
+    for (id, (width, speed)) in (0..).zip([(150.0, 1200.0), (150.0, 1800.0), (75.0, 1200.0), (300.0, 900.0)]) {
+        let stated = 1.25 * f64::powf(width, 0.6) * f64::powf(speed * speed / 2000.0, 0.4);
+        let height = |lives| {
+            let sheet =
+                outlines(&drawn(&plain(), Impact { width, speed, ..impact(id, ImpactKind::Plunge) }, lives), "splash");
+            sheet.iter().map(|piece| FOOT[1] - piece.bounding_box().y0).fold(0.0, f64::max)
+        };
+        assert!(is_near(height(0.5), stated, 0.3), "{} for {stated}", height(0.5));
+        assert!(height(0.14) > 0.5 * height(0.5) && is_near(height(0.62), height(0.5), 0.1));
+    }
 }
 
 #[test]
@@ -141,7 +144,7 @@ fn thick_liquid_throws_a_low_slow_whole_sheet_and_honey_none() {
     let [slime, honey] = [6, 10].map(|viscosity| scene(json!({ "viscosity": viscosity }), Vec::new()));
     assert!(Launch::of(&usual, &slime, 1).life > 1.3 * Launch::of(&usual, &water, 1).life);
     let drawing = drawn(&slime, usual, 0.6);
-    assert!(bounds(&drawing).height() < 0.75 * bounds(&drawn(&water, usual, 0.6)).height());
+    assert!(bounds(&drawing).height() < 0.85 * bounds(&drawn(&water, usual, 0.6)).height());
     assert!(outlines(&drawing, "splash").iter().all(|piece| piece.area() > -100.0));
     assert!(drawn(&honey, usual, 0.6).layers.is_empty());
 }
