@@ -274,7 +274,10 @@ impl<'a> Flight<'a> {
         let root = now.foot * (1.0 + self.cone.flare);
         let to_lips = self.round.ground.as_ref().map_or(0.0, |ground| ground.short_of_lips(root, sin)) * now.grown;
         let shoulder = self.cone.flare * now.foot * self.shouldered + to_lips;
-        let radius = now.foot * (1.0 + flare * (1.0 - self.shouldered))
+        // A fan's near half lies over the liquid, so it starts from a point.
+        let foot =
+            if is_near && launch.impact.kind == ImpactKind::Surge { now.foot * y.min(1.0).sqrt() } else { now.foot };
+        let radius = foot * (1.0 + flare * (1.0 - self.shouldered))
             + shoulder * libm::exp(-y / FLIGHT.shoulder_height)
             + now.spread
                 * Lerp(near, 1.0).at(self.cone.roundness.sqrt())

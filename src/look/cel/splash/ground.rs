@@ -54,6 +54,8 @@ settings! {
         lip: Lerp = Lerp(0.3, 1.0),
         tuck: f64 = 2.0,
         max_tuck: f64 = 0.14,
+        /// By its own height in the splash's, how far it goes on down over air under an overhang.
+        covering: Smoothstep = Smoothstep(0.0, 0.12),
         /// How strongly a peak is drawn to the highest place near it.
         sharpness: f64 = 30.0,
     }
@@ -81,6 +83,8 @@ struct Sounding {
     support: f64,
     /// Of the liquid under it.
     thickness: f64,
+    /// Of the lowest air, which may lie under an overhang.
+    cavity: f64,
 }
 
 impl Ground {
@@ -120,31 +124,34 @@ impl Ground {
 
         let column = |column: usize| {
             let (mut passing, mut depth, mut thickness) = (1.0, 0.0, 0.0);
+            let (mut open, mut deepest_air) = (1.0, 0.0_f64);
             for row in 0..lattice.height {
                 let node = lattice.node(column, row);
                 let wet = GROUND.wet.at(liquid.values[row * lattice.width + column].into());
                 let solid =
                     GROUND.solid.at(f64::from(clearance.at(on_canvas(node))) / step) * GROUND.low.at(-node.y / step);
                 thickness += wet * step;
+                open *= 1.0 - solid;
+                deepest_air = deepest_air.max(node.y * open * (1.0 - wet));
                 let stopped = passing * wet.max(solid);
                 (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let is_plunge = launch.impact.kind == ImpactKind::Plunge;
-            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing, thickness]
+            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing, thickness, -deepest_air]
         };
         let found = Vec::from_iter((0..lattice.width).map(column));
         let smoothed = |index: usize| {
             let near = &found[index.saturating_sub(GROUND.smoothing)..(index + GROUND.smoothing + 1).min(found.len())];
-            [0, 1, 2].map(|which| near.iter().map(|column| column[which]).sum::<f64>() / near.len() as f64)
+            [0, 1, 2, 3].map(|which| near.iter().map(|column| column[which]).sum::<f64>() / near.len() as f64)
         };
         let sounding = |index: usize| {
-            let [surface, support, thickness] = smoothed(index);
+            let [surface, support, thickness, cavity] = smoothed(index);
             // What has yet to sink in is no ground, or the splash would sit on it like a hat.
             let aside = lattice.node(index, 0).x;
             let followed = GROUND.sunk_in.at(launch.age()).max(GROUND.beside.at(aside.abs() / launch.width));
             let stand = surface.min(GROUND.above * height * followed);
-            Sounding { aside, surface, stand, support, thickness }
+            Sounding { aside, surface, stand, support, thickness, cavity }
         };
         let mut ground = Self { columns: (0..found.len()).map(sounding).collect(), lips: None, step, height };
         if launch.impact.kind == ImpactKind::Plunge {
@@ -178,7 +185,9 @@ impl Ground {
         let wall = |column: &Sounding| {
             let tuck = (CRATER.tuck * (column.stand - column.surface))
                 .clamp(0.0, (CRATER.max_tuck * self.height).min(column.thickness));
-            [column.aside, column.stand.max(column.surface), column.surface - tuck]
+            let covered = CRATER.covering.at((column.stand - column.surface) / self.height);
+            let bottom = Lerp(column.surface, column.surface.min(column.cavity)).at(covered);
+            [column.aside, column.stand.max(column.surface), bottom - tuck]
         };
         let runs = self.columns.chunk_by(|one, other| one.stand > one.surface || other.stand > other.surface);
         runs.filter(|run| run.len() > 2).map(move |run| run.iter().map(wall).collect())

@@ -52,7 +52,16 @@ impl Half {
     const BOTH: [Self; 2] = [Self::Far, Self::Near];
 }
 
-/// The layers of a material's splashes: those behind the liquid, between it and the solids, and in front of both.
+#[derive(Clone, Copy, PartialEq)]
+enum Stack {
+    /// Behind the liquid.
+    Back,
+    /// Between it and the solids.
+    Middle,
+    Front,
+}
+
+/// The layers of a material's splashes, in each `Stack`.
 pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3] {
     let (dials, world) = (Dials::of(style, subject), subject.scene.world_bounds());
     let impacts = subject.now.impacts.par_iter().filter(|impact| impact.material == subject.material);
@@ -74,11 +83,11 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
     };
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (group, splash) in groups.iter().zip(groups.par_iter().map(draw_group).collect::<Vec<_>>()) {
-        let [far, column, near] = sides(&group[0].0).map(|is_in_front| if is_in_front { 2 } else { 0 });
+        let [far, column, near] = sides(&group[0].0).map(|stack| stack as usize);
         let palette = &Palette::of(style, &group[0].0);
         stacks[far].extend(splash.far_drops.layers("far splash drops", true, palette));
         stacks[far].extend(splash.far.layers("far splash", false, palette));
-        stacks[1].extend(splash.crater.layers("crater", false, palette));
+        stacks[Stack::Middle as usize].extend(splash.crater.layers("crater", false, palette));
         stacks[column].extend(splash.column.layers("splash column", false, palette));
         stacks[near].extend(splash.near.layers("near splash", false, palette));
         stacks[near].extend(splash.near_drops.layers("near splash drops", true, palette));
@@ -136,17 +145,17 @@ fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(La
     all
 }
 
-/// Whether its far half, its column and its near half are in front of the slice. From the side, a fan or a small
-/// splash rises from behind the liquid.
-fn sides(launch: &Launch) -> [bool; 3] {
+/// The stacks of its far half, its column and its near half.
+fn sides(launch: &Launch) -> [Stack; 3] {
     let (depth, is_from_above) = (launch.impact.depth, !launch.perspective.is_side_view());
     match launch.impact.kind {
-        _ if depth != 0.0 && is_from_above => [depth > 0.0; 3],
-        ImpactKind::Surge => [false; 3],
-        ImpactKind::Plunge | ImpactKind::Splat => {
-            let is_in_front = is_from_above || !launch.is_small();
-            [false, is_in_front, is_in_front]
-        }
+        _ if depth > 0.0 && is_from_above => [Stack::Front; 3],
+        _ if depth < 0.0 && is_from_above => [Stack::Back; 3],
+        // With no collar to hide its foot, it rises from behind the liquid.
+        _ if launch.is_small() && !is_from_above => [Stack::Back; 3],
+        // Its near half covers the end of the wave that it comes from.
+        ImpactKind::Surge => [Stack::Back, Stack::Back, Stack::Middle],
+        ImpactKind::Plunge | ImpactKind::Splat => [Stack::Back, Stack::Front, Stack::Front],
     }
 }
 
