@@ -1,13 +1,13 @@
-//! `cargo bench --bench looks [-- SCENE...]`
+//! `cargo bench --bench looks [-- SCENE...]`. Scenes that are named are timed in the cel look alone.
 
 use std::error::Error;
 
-use plash::bench::look::looks;
+use plash::bench::look::{cel_look, every_look};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let scenes: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     match scenes.is_empty() {
-        true => ["big-splash", "water-whip", "dam-break"].into_iter().try_for_each(looks),
-        false => scenes.iter().try_for_each(|scene| looks(scene)),
+        true => ["big-splash", "water-whip", "dam-break"].into_iter().try_for_each(every_look),
+        false => scenes.iter().try_for_each(|scene| cel_look(scene)),
     }
 }
