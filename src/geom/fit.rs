@@ -1,8 +1,9 @@
 //! From lines of close points to a few Béziers, with their corners kept.
 
-use kurbo::{BezPath, CubicBez, ParamCurve, ParamCurveDeriv, Point, Vec2};
+use kurbo::{BezPath, CubicBez, Point, Vec2};
 
-use super::ease::smoothstep;
+/// A long run is first tried with at least this many of its points.
+const SAMPLES: usize = 8;
 
 /// `vector` at length 1, or zero if it has none.
 #[inline]
@@ -42,7 +43,7 @@ pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
     path.move_to(points[0]);
     for ends in corners(&points).windows(2) {
         let run = &points[ends[0]..=ends[1]];
-        add_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance, &tangent);
+        add_dense_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance);
     }
     path.close_path();
 }
@@ -65,46 +66,87 @@ pub(super) fn add_run(
     tolerance: f64,
     tangent: &impl Fn(&[Point], usize) -> Vec2,
 ) {
+    match one_cubic(run, tangents, tolerance) {
+        Ok(cubic) => path.curve_to(cubic.p1, cubic.p2, cubic.p3),
+        Err(worst) => {
+            for (part, tangents) in split(run, worst, tangents, tangent) {
+                add_run(path, part, tangents, tolerance, tangent);
+            }
+        }
+    }
+}
+
+/// The same for points that lie close together. Most long runs are split, and a few of their points show where.
+fn add_dense_run(path: &mut BezPath, run: &[Point], tangents: [Vec2; 2], tolerance: f64) {
+    let (stride, last) = (run.len() / SAMPLES, run.len() - 1);
+    if stride > 1 {
+        let sample = Vec::from_iter(run[..last].iter().step_by(stride).chain([&run[last]]).copied());
+        if let Err(worst) = one_cubic(&sample, tangents, tolerance) {
+            for (part, tangents) in split(run, worst * stride, tangents, &tangent) {
+                add_dense_run(path, part, tangents, tolerance);
+            }
+            return;
+        }
+    }
+    add_run(path, run, tangents, tolerance, &tangent);
+}
+
+fn split<'a>(
+    run: &'a [Point],
+    index: usize,
+    [leaving, arriving]: [Vec2; 2],
+    tangent: &impl Fn(&[Point], usize) -> Vec2,
+) -> [(&'a [Point], [Vec2; 2]); 2] {
+    // Kept off the ends, so that the recursion stays shallow.
+    let index = index.clamp(run.len() / 8, run.len() - 1 - run.len() / 8);
+    let middle = tangent(run, index);
+    [(&run[..=index], [leaving, middle]), (&run[index..], [middle, arriving])]
+}
+
+/// The cubic that keeps within `tolerance` of `run`, or else the index of the point that the best one misses most.
+fn one_cubic(run: &[Point], tangents: [Vec2; 2], tolerance: f64) -> Result<CubicBez, usize> {
     let mut times = vec![0.0; run.len()];
     (1..run.len()).for_each(|index| times[index] = times[index - 1] + run[index].distance(run[index - 1]));
     let length = times[run.len() - 1];
     times.iter_mut().for_each(|time| *time /= length);
     let mut worst = (0, 0.0);
     for _ in 0..3 {
-        let cubic = least_squares(run, &times, tangents, length);
-        let slope = cubic.deriv();
+        let cubic @ CubicBez { p0, p1, p2, p3 } = least_squares(run, &times, tangents, length);
+        // Its coefficients, for Horner's rule.
+        let (a, b, c) = (p3 - p0 + 3.0 * (p1 - p2), 3.0 * (p2 - p1 - (p1 - p0)), 3.0 * (p1 - p0));
+        let miss_at = |point: Point, t: f64| point - p0 - ((a * t + b) * t + c) * t;
         worst = (0, 0.0);
         for index in 1..run.len() - 1 {
-            let (miss, along) = (run[index] - cubic.eval(times[index]), slope.eval(times[index]).to_vec2());
-            times[index] = (times[index] + miss.dot(along) / along.hypot2().max(1e-12)).clamp(0.0, 1.0);
-            let error = run[index].distance_squared(cubic.eval(times[index]));
+            let (point, t) = (run[index], times[index]);
+            let along = (3.0 * a * t + 2.0 * b) * t + c;
+            times[index] = (t + miss_at(point, t).dot(along) / along.hypot2().max(1e-12)).clamp(0.0, 1.0);
+            let error = miss_at(point, times[index]).hypot2();
             if error > worst.1 {
                 worst = (index, error);
             }
         }
         if worst.1 <= tolerance * tolerance {
-            return path.curve_to(cubic.p1, cubic.p2, cubic.p3);
+            return Ok(cubic);
         }
         if worst.1 > 16.0 * tolerance * tolerance {
             break;
         }
     }
-    // Kept off the ends, so that the recursion stays shallow.
-    let split = worst.0.clamp(run.len() / 8, run.len() - 1 - run.len() / 8);
-    let middle = tangent(run, split);
-    add_run(path, &run[..=split], [tangents[0], middle], tolerance, tangent);
-    add_run(path, &run[split..], [middle, tangents[1]], tolerance, tangent);
+    Err(worst.0)
 }
 
 fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], length: f64) -> CubicBez {
     let (start, end) = (run[0], run[run.len() - 1]);
-    let (mut aa, mut ab, mut bb, mut a_miss, mut b_miss) = (0.0, 0.0, 0.0, 0.0, 0.0);
+    let (mut aa, mut ab, mut bb, mut a_miss, mut b_miss) = (0.0, 0.0, 0.0, Vec2::ZERO, Vec2::ZERO);
     for (&point, &t) in run.iter().zip(times) {
-        let (a, b) = (3.0 * t * (1.0 - t) * (1.0 - t) * leaving, -3.0 * t * t * (1.0 - t) * arriving);
-        let miss = point - start.lerp(end, smoothstep(t));
-        (aa, ab, bb) = (aa + a.dot(a), ab + a.dot(b), bb + b.dot(b));
-        (a_miss, b_miss) = (a_miss + a.dot(miss), b_miss + b.dot(miss));
+        // How far each handle moves this point, and the end's own weight in it.
+        let (a, b) = (3.0 * t * (1.0 - t) * (1.0 - t), 3.0 * t * t * (1.0 - t));
+        let miss = point - start - (end - start) * (b + t * t * t);
+        (aa, ab, bb) = (aa + a * a, ab + a * b, bb + b * b);
+        (a_miss, b_miss) = (a_miss + a * miss, b_miss + b * miss);
     }
+    let (aa, ab, bb) = (aa * leaving.hypot2(), -ab * leaving.dot(arriving), bb * arriving.hypot2());
+    let (a_miss, b_miss) = (a_miss.dot(leaving), -b_miss.dot(arriving));
     let handles = [a_miss * bb - b_miss * ab, b_miss * aa - a_miss * ab].map(|minor| minor / (aa * bb - ab * ab));
     let sound = run.len() > 3 && handles.iter().all(|handle| (0.05 * length..0.8 * length).contains(handle));
     let [first, second] = if sound { handles } else { [length / 3.0; 2] };
@@ -120,7 +162,7 @@ fn least_squares(run: &[Point], times: &[f64], [leaving, arriving]: [Vec2; 2], l
 mod tests {
     use std::f64::consts::PI;
 
-    use kurbo::{ParamCurveNearest, Shape};
+    use kurbo::{ParamCurve, ParamCurveNearest, Shape};
 
     use super::*;
 
@@ -133,6 +175,17 @@ mod tests {
         assert!(path.segments().count() <= 8, "{}", path.segments().count());
         assert!((path.area() / (PI * 20_000.0) - 1.0).abs() < 2e-3);
         assert!(path.segments().any(|curve| curve.end().distance(Point::new(-200.0, 0.0)) < 1e-6));
+        for &point in &points {
+            assert!(path.segments().any(|curve| curve.nearest(point, 1e-4).distance_sq <= 0.041));
+        }
+    }
+
+    #[test]
+    fn a_bump_between_the_sampled_points_is_kept() {
+        let rim = |i: i32| 300.0 + 2.0 * (-(f64::from(i - 437) / 4.0).powi(2)).exp();
+        let points = Vec::from_iter((0..2000).map(|i| (rim(i) * Vec2::from_angle(f64::from(i) * PI / 1e3)).to_point()));
+        let mut path = BezPath::new();
+        add_loop(&mut path, &points, 0.2);
         for &point in &points {
             assert!(path.segments().any(|curve| curve.nearest(point, 1e-4).distance_sq <= 0.041));
         }

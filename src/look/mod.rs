@@ -63,13 +63,15 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     let reveals = artwork::reveals(scene, frame);
 
     let planes = Planes::of(&subject);
-    let [far_splashes, craters, near_splashes] = draw_splashes(&Subject { now: &planes.record(), ..subject }, &planes);
+    let splashes = || draw_splashes(&Subject { now: &planes.record(), ..subject }, &planes);
+    let liquids = || planes.cut_liquid(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals)));
+    let (liquids, (mut layers, [far_splashes, craters, near_splashes])) =
+        rayon::join(liquids, || rayon::join(|| planes.layers(), splashes));
 
-    let mut layers = planes.layers();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
     layers.extend(planes.cut_solids(cloth::draw(scene, pictures, frame, cloth)));
     layers.extend(far_splashes);
-    layers.extend(planes.cut_liquid(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals))));
+    layers.extend(liquids);
     layers.extend(craters);
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     layers.extend(planes.solids());

@@ -118,9 +118,10 @@ impl Dials {
 /// Value noise in `-1..1`, with features about `size` across.
 pub fn noise(key: u64, at: Point, size: f64) -> f64 {
     let (x, y) = (at.x / size, at.y / size);
-    let corner = |right: i64, down: i64| {
-        f64::from(random::signed(random::mix(key, (x.floor() as i64 + right) as u64), (y.floor() as i64 + down) as u64))
-    };
-    let row = |down| Lerp(corner(0, down), corner(1, down)).at(smoothstep(x - x.floor()));
-    Lerp(row(0), row(1)).at(smoothstep(y - y.floor()))
+    let (left, top) = (x.floor(), y.floor());
+    let column = |right: i64| random::mix(key, (left as i64 + right) as u64);
+    let (one, other, across) = (column(0), column(1), smoothstep(x - left));
+    let corner = |column: u64, down: i64| f64::from(random::signed(column, (top as i64 + down) as u64));
+    let row = |down| Lerp(corner(one, down), corner(other, down)).at(across);
+    Lerp(row(0), row(1)).at(smoothstep(y - top))
 }

@@ -102,10 +102,13 @@ pub struct Profile {
 }
 
 impl Profile {
+    #[inline]
     pub fn at(&self, x: f64) -> f64 {
-        let place = ((x - self.first) / self.step).clamp(0.0, (self.values.len() - 1) as f64);
-        let [left, right] = [place as usize, place.ceil() as usize].map(|index| self.values[index]);
-        left + (right - left) * place.fract()
+        let last = self.values.len() - 1;
+        let place = ((x - self.first) / self.step).clamp(0.0, last as f64);
+        let index = place as usize;
+        let (left, fraction) = (self.values[index], place - index as f64);
+        if fraction > 0.0 { left + (self.values[index + 1] - left) * fraction } else { left }
     }
 
     pub fn largest(&self) -> f64 {

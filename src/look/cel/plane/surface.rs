@@ -166,13 +166,16 @@ impl<'a> Painter<'a> {
     fn meniscus(&self, plan: &[Point], marks: &mut Marks) {
         let (dials, patch) = (self.dials, &self.pool.patch);
         let light = dials.towards_light(patch.project(plan[0].x, 0.0));
+        let size = |x: f64| MENISCUS.large.at(patch.reach.at(x) / dials.unit) * (1.0 - patch.vast(x));
+        if plan.iter().all(|place| size(place.x) == 0.0) {
+            return;
+        }
         // Each lies between two insets, and its brush is pressed by the way that the edge faces.
         let stroke = |inset: f64, width: f64, pressure: &dyn Fn(Point, Vec2) -> f64| {
             strokes(plan.iter().zip(normals(plan, true)).map(|(&place, outwards)| {
-                let size =
-                    MENISCUS.large.at(patch.reach.at(place.x) / dials.unit) * (1.0 - self.pool.patch.vast(place.x));
-                let [at, edge] = [0.0, 0.5 * width].map(|out| place - outwards * ((inset - out) * size * dials.unit));
-                Dab { at: self.drawn(at), side: self.drawn(edge) - self.drawn(at), pressure: pressure(place, outwards) }
+                let inwards = -outwards * (size(place.x) * dials.unit);
+                let [at, edge] = [inset, inset - 0.5 * width].map(|inset| self.drawn(place + inwards * inset));
+                Dab { at, side: edge - at, pressure: pressure(place, outwards) }
             }))
         };
         let uneven = |place: Point, salt: u64| noise(dials.seed ^ salt, place, MENISCUS.gleam_length * dials.unit);

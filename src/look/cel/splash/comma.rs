@@ -67,8 +67,8 @@ impl Comma {
             Lerp(self.waist, self.radius).at(Lerp(bulb, 1.0 - t * t * (2.0 - t)).at(neck))
         };
         let sides = spine.iter().zip(normals(&spine, false)).zip(&places);
-        let sides: Vec<[Point; 2]> =
-            sides.map(|((&at, normal), &t)| [1.0, -1.0].map(|side| at + normal * side * half_width(t))).collect();
+        let sides = sides.map(|((&at, normal), &t)| (at, normal * half_width(t)));
+        let sides = Vec::from_iter(sides.map(|(at, half)| [at + half, at - half]));
         let (ahead, across) = (direction(spine[0] - spine[1]) * self.radius, sides[0][0] - head);
         let round =
             (1..COMMA.head_points).map(|step| libm::sincos(PI * f64::from(step) / f64::from(COMMA.head_points)));

@@ -118,7 +118,7 @@ impl Painter<'_> {
         let mut sheet = Coat::default();
         if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
             let foot = flight.place(Point::new(1.0, 0.0), now).aside;
-            sheet = Coat::of(coverage.outlines(), launch, dials, |at| self.inked(at, foot));
+            sheet = Coat::of(coverage.outlines(dials.unit), launch, dials, |at| self.inked(at, foot));
             self.add_tones(&mut sheet, &coverage, half, &dressing::streaks(&flight, now, dials.flow_lines));
             let torn = membrane::torn(launch, launch.age());
             let glinting = |head: Circle| {
@@ -194,7 +194,7 @@ impl Painter<'_> {
         let (mut union, drops) = (Union::default(), column.drops());
         column.stem().iter().for_each(|shape| union.add(shape));
         drops.iter().filter(|drop| drop.radius > 0.0).for_each(|drop| union.add(&drop.polygon()));
-        let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines();
+        let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines(dials.unit);
         let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, launch.rim_radius()));
         coat.remove_shadow();
         let lit = dials.towards_light(launch.foot).dot(launch.across()).signum();

@@ -15,6 +15,9 @@ const CORE_STEPS: usize = 2;
 const CORE_LEVEL: f32 = 0.88;
 /// Shapes that reach further from the picture than this many steps are pressed into it.
 const MAX_STEPS: f64 = 2048.0;
+/// On a fine lattice an outline keeps a point for about this many units, but at least this many points.
+const STRIDE: f64 = 2.0;
+const MIN_POINTS: usize = 16;
 
 #[derive(Default)]
 pub struct Union {
@@ -72,8 +75,11 @@ impl Union {
 
 impl Coverage {
     /// Clockwise round liquid.
-    pub fn outlines(&self) -> Vec<Polygon> {
-        traced(&self.0, 0.5)
+    pub fn outlines(&self, unit: f64) -> Vec<Polygon> {
+        let stride = (STRIDE * unit / self.0.lattice.step) as usize;
+        let thinned =
+            |line: Polygon| line.iter().step_by(stride.min(line.len() / MIN_POINTS).max(1)).copied().collect();
+        traced(&self.0, 0.5).into_iter().map(thinned).collect()
     }
 
     /// Round what lies more than about `depth` inside the outlines, moved by `shift`.
