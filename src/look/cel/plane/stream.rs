@@ -70,7 +70,9 @@ impl Streams {
                     - pool.lift.at(columns.x(column));
                 let fill =
                     |steps: f64| grid.moving(column, surface - (HIDDEN.margin + steps * FOOT.height) * unit)[which];
-                FOOT.slack * unit * FOOT.dense.at(fill(0.5).min(fill(1.5)) * (1.0 - pool.covered.at(columns.x(column))))
+                // A drink is no part of the puddle under its cup, but a wave over a reef is part of the lake.
+                let apart = pool.covered.at(columns.x(column)) * (1.0 - pool.patch.vast(columns.x(column)));
+                FOOT.slack * unit * FOOT.dense.at(fill(0.5).min(fill(1.5)) * (1.0 - apart))
             };
             let slack = Vec::from_iter(pool.run.clone().map(slack));
             columns.profile(pool.run.start, columns.reaches(&slack, pool.patch.view))

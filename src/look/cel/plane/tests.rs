@@ -171,6 +171,16 @@ fn a_post_is_cut_at_an_elliptical_waterline_and_leaves_the_lake_whole() {
 }
 
 #[test]
+fn a_crest_over_a_reef_flares_into_the_lake() {
+    let scene = tilted(20.0, json!([{ "kind": "obstacle", "path": "M260 362 L280 300 H360 L380 362 Z" }]));
+    let reef = Rect::new(270.0, 300.0, 370.0, 360.0);
+    let liquid = [lake(), filling(Rect::new(305.0, 140.0, 335.0, 240.0))].concat().into_iter();
+    let drawing = drawn(&scene, record(liquid.filter(|it| !reef.contains(crate::look::position(it))).collect()));
+    let flare = extent(&only(&scene, &drawing, "water ridges"));
+    assert!(flare.x0 < 300.0 && flare.x1 > 340.0, "{flare:?}");
+}
+
+#[test]
 fn rings_spread_as_a_power_of_time_in_the_proportions_of_the_view() {
     let scene = tilted(30.0, json!([]));
     let rings = |age: f64| only(&scene, &drawn(&scene, splash(age)), "water rings");
