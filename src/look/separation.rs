@@ -39,9 +39,9 @@ impl Separation {
             let kept = u64::from(*transmittance) * u64::from(255 - front[3]);
             let open = if stacking == Stacking::Above { kept } else { kept + WHOLE * u64::from(front[3]) };
             if stacking != Stacking::Above {
-                let gain = if stacking == Stacking::Shown { WHOLE * WHOLE } else { 0 };
                 for (channel, &paint) in pixel.iter_mut().zip(front) {
-                    *channel = divided(u64::from(*channel) * kept + u64::from(paint) * gain, open);
+                    let added = if stacking == Stacking::Shown { WHOLE * unbiased(paint, front[3]) } else { 0 };
+                    *channel = divided(u64::from(*channel) * kept + added, open);
                 }
             }
             *transmittance = divided(open, 255);
@@ -61,6 +61,13 @@ impl Separation {
 }
 
 const WHOLE: u64 = u16::MAX as u64;
+
+/// A premultiplied channel, in 255ths of 65535ths. On a soft edge the rasteriser takes x / 255 as (x + 255) / 256, which
+/// is half a level too high for faint paint. Stacked passes would grow paler with each such edge in a pixel.
+fn unbiased(paint: u8, alpha: u8) -> u64 {
+    let excess = if alpha < 255 { (WHOLE / 2).saturating_sub(WHOLE / 255 * u64::from(paint)) } else { 0 };
+    (WHOLE * u64::from(paint)).saturating_sub(excess)
+}
 
 /// To the nearest level.
 fn divided(sum: u64, by: u64) -> u16 {

@@ -81,6 +81,7 @@ fn passes_stack_up_to_the_whole_in_any_order_with_soft_edges_clear_paint_and_hol
 
 #[test]
 fn the_passes_of_every_preset_stack_up_to_its_picture() {
+    let mut faults = Vec::new();
     for preset in PRESETS {
         let mut scene = preset.scene();
         // Coarse and early, to be quick: only the order of the layers matters.
@@ -89,8 +90,9 @@ fn the_passes_of_every_preset_stack_up_to_its_picture() {
         (1..10).for_each(|_| simulation.advance().unwrap());
         let drawing = draw(&scene, &Pictures::default(), 10, &[Arc::new(simulation.record())]);
         let error = stacking_error(&drawing, &View::whole(&scene.canvas, 320.0 / f64::from(scene.canvas.width)));
-        assert!(error <= LAYERED_ROUNDING, "{error} levels in {}", preset.name);
+        faults.extend((error > LAYERED_ROUNDING).then(|| format!("{error} levels in {}", preset.name)));
     }
+    assert!(faults.is_empty(), "{faults:?}");
 }
 
 #[test]
