@@ -134,7 +134,7 @@ impl Launch {
 
         let width = impact.width.max(f64::EPSILON);
         let froude = impact.speed * impact.speed / (pull * width);
-        let thrown = if impact.kind == ImpactKind::Surge { SIZE.fan } else { 1.0 };
+        let thrown = if impact.kind == ImpactKind::Surge && !impact.is_placed { SIZE.fan } else { 1.0 };
         let natural = (thrown * width * (SIZE.height * libm::pow(froude, SIZE.speed_power)).min(SIZE.max_height))
             .clamp(f64::EPSILON, SIZE.max_canvas_height * scene.canvas.bounds().size().max_side());
         let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
