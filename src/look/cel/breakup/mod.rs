@@ -59,8 +59,8 @@ settings! {
         /// A gob stays whole, by its bulk and its extent.
         small: Smoothstep = Smoothstep(0.1, 0.04),
         compact: Smoothstep = Smoothstep(0.19, 0.11),
-        /// What is left of the jet of an impact, by `thrown` times `crown`.
-        unthrown: Smoothstep = Smoothstep(0.9, 0.0),
+        /// The `thrown` times `crown` at which nothing is left of the jet of an impact.
+        replaced: f64 = 0.9,
     }
 }
 
@@ -187,7 +187,9 @@ impl Flight<'_> {
     fn left(&self) -> Particle {
         let hold = self.thickness.hold * (1.0 + WEAR.uneven * self.thickness.noise).max(0.0);
         let unworn = Smoothstep(WEAR.softness, 0.0).at(self.wear.min(WEAR.most) - hold);
-        let left = Lerp(unworn, 1.0).at(self.spared.max(self.particle.landed.into())) * WEAR.unthrown.at(self.replaced);
+        // Steeply at first. A jet that grew before it faded would go along its whole length at once.
+        let unthrown = (1.0 - self.replaced / WEAR.replaced).max(0.0).powi(2);
+        let left = Lerp(unworn, 1.0).at(self.spared.max(self.particle.landed.into())) * unthrown;
         Particle { weight: self.particle.weight * left as f32, ..*self.particle }
     }
 }
