@@ -13,7 +13,7 @@ settings! {
         /// By the impact's width, its age, and the cosine between its axis and the way up the page.
         large: Smoothstep = Smoothstep(25.0, 55.0),
         begun: Smoothstep = Smoothstep(0.0, 0.08),
-        lasting: Smoothstep = Smoothstep(2.6, 1.6),
+        lasting: Smoothstep = Smoothstep(3.9, 2.7),
         steep: Smoothstep = Smoothstep(0.6, 0.8),
         /// It takes in this many widths each side, and spreads at this speed.
         widths: f64 = 3.5,
