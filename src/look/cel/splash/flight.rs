@@ -93,6 +93,8 @@ settings! {
         /// On a crater's lips it is a taller slope, which dies away over this much of y. It reaches them by age.
         shoulder_height: f64 = 0.24,
         growing: Smoothstep = Smoothstep(0.0, 0.12),
+        /// By its height, once that is under the surface.
+        afloat: Smoothstep = Smoothstep(-0.22, 0.0),
         /// By y: the root doesn't fall.
         falls: Smoothstep = Smoothstep(0.0, 0.15),
         /// In the air, depth is drawn at least this steeply, even from the side. It eases in by height.
@@ -117,6 +119,8 @@ settings! {
     /// How far one splash's cone may differ from the usual: by a factor, or for `dome`, by a sum.
     VARIETY: VarietySettings {
         spread: Lerp = Lerp(0.72, 1.22),
+        /// By how small it is.
+        small: Lerp = Lerp(1.0, 0.6),
         trumpet: Lerp = Lerp(0.5, 1.6),
         dome: Lerp = Lerp(-0.1, 0.2),
         near: Lerp = Lerp(0.7, 1.12),
@@ -178,7 +182,7 @@ impl Cone {
         };
         let dealt = |range: Lerp, which: u64| range.at(chance(launch.seed, 20 + which));
         Self {
-            spread: usual.spread * dealt(VARIETY.spread, 0),
+            spread: usual.spread * VARIETY.small.at(launch.small) * dealt(VARIETY.spread, 0),
             trumpet: usual.trumpet * dealt(VARIETY.trumpet, 1),
             dome: usual.dome + dealt(VARIETY.dome, 2),
             near: usual.near * dealt(VARIETY.near, 3),
@@ -282,6 +286,8 @@ impl<'a> Flight<'a> {
             + now.spread
                 * Lerp(near, 1.0).at(self.cone.roundness.sqrt())
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
+        // What has fallen in is gone, and must not lie on the surface.
+        let radius = Lerp(root.min(radius), radius).at(FLIGHT.afloat.at(height.min(0.0) / launch.height));
         let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
         let level = launch.perspective.squash;

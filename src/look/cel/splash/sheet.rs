@@ -195,7 +195,9 @@ impl Painter<'_> {
         column.stem().iter().for_each(|shape| union.add(shape));
         drops.iter().filter(|drop| drop.radius > 0.0).for_each(|drop| union.add(&drop.polygon()));
         let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines(dials.unit);
-        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, launch.rim_radius()));
+        // From the side it may have moved off the axis, to the pool's own rebound.
+        let foot = Lerp(column.foot_radius(), launch.rim_radius()).at(launch.perspective.side_on());
+        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, foot));
         coat.remove_shadow();
         let lit = dials.towards_light(launch.foot).dot(launch.across()).signum();
         let facing = |dial: f64, ([one, other], places): ([f64; 2], [f64; 2])| {
