@@ -9,6 +9,7 @@ use crate::format::presets::PRESETS;
 use crate::geom::path::Path;
 use crate::scene::frames::Frames;
 use crate::scene::style::Style;
+use crate::scene::{Edge, Swell};
 
 const NUMBERS: [&str; 12] = [
     "0",
@@ -111,6 +112,9 @@ impl Damage {
 fn a_damaged_scene_is_refused_or_read_as_one_that_saves_and_loads_the_same() {
     let mut samples = Vec::from_iter(PRESETS.iter().map(|preset| preset.scene().to_json()));
     samples.extend(FROZEN.map(String::from).into_iter().cycle().take(PRESETS.len()));
+    let mut at_sea = scenes::every_kind();
+    (at_sea.world.edges.left, at_sea.world.swell) = (Edge::Sea, Some(Swell::default()));
+    samples.extend(std::iter::repeat_n(at_sea.to_json(), PRESETS.len() / 4));
     proptest!(seeded(5000), |(sample in any::<Index>(), damage in damage())| {
         match parse(&damage.of(sample.get::<String>(&samples))) {
             Ok(scene) => assert_eq!(parse(&scene.to_json()), Ok(scene)),

@@ -14,8 +14,9 @@ use crate::edit::keying::Moment;
 use crate::edit::reshape::PosedMut;
 use crate::geom::path::Path;
 use crate::scene::channel::{ChannelMut, ValueMut};
+use crate::scene::kinds::Kind;
 use crate::scene::look::LookKind;
-use crate::scene::{Edge, Frame, Scene};
+use crate::scene::{Canvas, Depth, Edge, Frame, Scene, Side, Swell};
 
 /// Ranges up to this wide are dials, which are tried to their ends.
 const DIAL: f64 = 20.0;
@@ -81,6 +82,9 @@ enum Action {
     Look(LookKind),
     Preroll(u32),
     Floor(Edge),
+    Sea(Option<Side>),
+    Tilt(f64),
+    Depth([f64; 2]),
     Grid(f64, u32),
     Reseed,
     Set { owner: Index, channel: Index, to: NewValue },
@@ -115,6 +119,9 @@ pub fn random_edit() -> impl Strategy<Value = RandomEdit> {
         4 => select(LookKind::ALL.to_vec()).prop_map(Action::Look),
         1 => (0..3_u32).prop_map(Action::Preroll),
         1 => select(vec![Edge::Wall, Edge::Open]).prop_map(Action::Floor),
+        2 => select(vec![None, Some(Side::Left), Some(Side::Right)]).prop_map(Action::Sea),
+        4 => prop_oneof![0.0..Canvas::MAX_TILT, Just(Canvas::MAX_TILT)].prop_map(Action::Tilt),
+        3 => [-200.0..200.0, -200.0..200.0].prop_map(Action::Depth),
         1 => (6.0..14.0, 1..7_u32).prop_map(|(cell, count)| Action::Grid(cell, count)),
         1 => Just(Action::Reseed),
         44 => (index(), index(), value).prop_map(|(owner, channel, to)| Action::Set { owner, channel, to }),
@@ -152,6 +159,18 @@ impl RandomEdit {
                 Action::Look(kind) => scene.materials[0].look.kind = kind,
                 Action::Preroll(frames) => scene.world.preroll = frames,
                 Action::Floor(edge) => scene.world.edges.bottom = edge,
+                Action::Sea(swell) => {
+                    (scene.world.edges.left, scene.world.edges.right) = (Edge::Sea, Edge::Sea);
+                    scene.world.swell = swell.map(|from| Swell { from, ..Swell::default() });
+                }
+                Action::Tilt(degrees) => scene.canvas.tilt = degrees,
+                Action::Depth(ends) => {
+                    for element in &mut scene.elements {
+                        if let Kind::Emitter(emitter) = &mut element.kind {
+                            emitter.depth = Some(Depth::from_ends(ends));
+                        }
+                    }
+                }
                 Action::Grid(cell, count) => (scene.world.cell, scene.world.particles_per_cell) = (cell, count),
                 Action::Reseed => scene.world.seed += 1,
                 Action::Set { owner, channel, to } => {

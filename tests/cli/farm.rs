@@ -1,3 +1,6 @@
+use std::fs;
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::shot::{AWKWARD, PLASH, Shot, assert_mentions};
@@ -17,6 +20,38 @@ fn a_sequence_is_split_into_ranges_and_a_loop_or_a_single_file_is_not() {
     let shot = Shot::splash(json!({ "export": { "loop": true } }));
     shot.plash(&["farm", "shot.plash", "--chunk", "4"]).unwrap();
     assert_eq!(tasks(&shot), json!(["1-12"]));
+}
+
+/// Renders the whole shot, and then each range in a run of its own. Returns the SVG of every frame as one text.
+fn assert_ranges_equal_the_whole(shot: &Shot, ranges: &[&str]) -> String {
+    for format in ["png", "svg"] {
+        shot.render(&format!("whole-{format}/f.####.{format}"), "").unwrap();
+        for range in ranges {
+            shot.render(&format!("ranges-{format}/f.####.{format}"), &format!("--frames {range}")).unwrap();
+        }
+        assert!(shot.contents(&format!("ranges-{format}")) == shot.contents(&format!("whole-{format}")), "{format}");
+    }
+    String::from_iter(shot.contents("whole-svg").into_iter().map(|(_, bytes)| String::from_utf8(bytes).unwrap()))
+}
+
+#[test]
+fn ranges_that_cut_through_a_splash_equal_a_whole_render_from_the_side_and_from_above() {
+    for tilt in [0, 20] {
+        let shot = Shot::splash(json!({ "canvas": { "frames": 16, "tilt": tilt } }));
+        assert!(assert_ranges_equal_the_whole(&shot, &["13-16", "10-12", "1-9"]).contains("near-splash"));
+    }
+}
+
+#[test]
+fn a_take_frozen_in_format_1_goes_on_to_splash_alike_in_any_range() {
+    let shot = Shot::splash(json!({}));
+    for file in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen-1").read_dir().unwrap().flatten() {
+        fs::copy(file.path(), shot.path(file.file_name().to_str().unwrap())).unwrap();
+    }
+    let mut scene = shot.json("shot.plash");
+    scene["canvas"]["frames"] = json!(14);
+    shot.write("shot.plash", scene.to_string());
+    assert!(assert_ranges_equal_the_whole(&shot, &["10-14", "4-9", "1-3"]).contains("near-splash"));
 }
 
 #[test]
