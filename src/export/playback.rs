@@ -156,7 +156,8 @@ mod tests {
 
     /// The records of frames 8 down to 1 with a cache for `capacity` of them, and how many frames were simulated.
     fn backwards(capacity: usize) -> (Vec<Arc<Record>>, usize) {
-        let json = r#"{ "format": 1, "canvas": { "width": 100, "height": 100 },
+        // It falls too slowly to land, so no impact makes one record larger than another.
+        let json = r#"{ "format": 1, "canvas": { "width": 100, "height": 100 }, "world": { "gravity": [0, 200] },
                         "elements": [{ "kind": "body", "path": "M30 10 h30 v30 h-30 z" }] }"#;
         let (scene, steps) = (Arc::new(Scene::from_json(json, "test".as_ref()).unwrap()), AtomicUsize::new(0));
         let watcher = Watcher { progress: &|_| _ = steps.fetch_add(1, Ordering::Relaxed), cancelled: &|| false };
