@@ -87,11 +87,12 @@ fn liquid() -> Record {
     for particle in &mut particles {
         let [x, y] = particle.position;
         let height = ((400.0 - y) / 100.0).max(0.0);
-        particle.age = 2.0;
+        (particle.age, particle.landed) = (2.0, 1.0);
         if x < 380.0 {
             particle.velocity = [2.5 * (x - 230.0) * height, -350.0 * height];
         } else if x > 700.0 {
             (particle.velocity, particle.impact) = ([60.0, -200.0 * height], 5.0 * (x - 700.0));
+            particle.froth = 2.0 * particle.impact;
         }
     }
     particles.extend(strand(CubicBez::new((330.0, 200.0), (500.0, 40.0), (700.0, 60.0), (930.0, 130.0)), 56.0, 1));
@@ -111,7 +112,18 @@ fn liquid() -> Record {
             ..Particle::default()
         }
     }));
-    Record::of_liquid(FRAME, SPACING, particles)
+    let up = [0.0, -1.0];
+    let plunge = Impact {
+        id: 1,
+        at: [230.0, 380.0],
+        normal: up,
+        axis: up,
+        width: 90.0,
+        speed: 900.0,
+        age: 0.2,
+        ..Impact::default()
+    };
+    Record { impacts: vec![plunge], ..Record::of_liquid(FRAME, SPACING, particles) }
 }
 
 fn rock() -> Value {
@@ -128,9 +140,24 @@ fn each_cel_style() {
         let scene = stage(json!({ "cel": { "style": style } }), rock());
         let drawing = drawing_of(&scene, liquid());
         assert_as_stored(&format!("cel {style}"), &scene, &drawing);
-        // All sixteen of the look's layers, and the rock's two.
+        // The picture must have something of each kind of mark.
         let names: Vec<&str> = drawing.layers.iter().map(|layer| layer.name.as_str()).collect();
-        assert!(style != "anime water" || names.len() == 18, "{names:?}");
+        let kinds = [
+            "drops",
+            "fill",
+            "depths",
+            "shadow",
+            "rim",
+            "flow lines",
+            "cast shadow",
+            "foam",
+            "glints",
+            "line",
+            "far splash",
+            "near splash",
+        ];
+        let has = |kind: &&str| names.contains(&&*format!("water {kind}"));
+        assert!(style != "anime water" || kinds.iter().all(has), "{names:?}");
     }
 }
 
