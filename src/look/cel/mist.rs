@@ -11,6 +11,7 @@ use super::brush::{self, Polygon};
 use super::dials::Dials;
 use super::relief::{Capsule, Relief};
 use super::splash::Launch;
+use super::splash::Screens;
 use super::{TOLERANCE, foam, pixels};
 use crate::geom::{fit, random};
 use crate::look::perspective::Perspective;
@@ -107,15 +108,16 @@ settings! {
 }
 
 /// The mist of one impact.
-#[derive(Clone, Copy)]
 struct Bank {
+    screens: Screens,
     launch: Launch,
     reach: f64,
     age: f64,
     kept_up: f64,
 }
 
-struct Cloud {
+struct Cloud<'a> {
+    screens: &'a Screens,
     key: u64,
     is_near: bool,
     foot: Point,
@@ -152,9 +154,17 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
         let reach = natural * (size * raised * impact.shape.height).sqrt() * view.scale(impact.depth);
         let longest = (Impact::LONGEST_LIFE - MIST.lately) / (MIST.birth.1 + MIST.life.1);
         let age = impact.age / (2.0 * natural / pull).sqrt().min(longest);
-        Some(Bank { launch, reach: reach * (1.0 - launch.dissolved), age, kept_up })
+        Some(Bank {
+            screens: Screens::round(&launch, subject.solids),
+            launch,
+            reach: reach * (1.0 - launch.dissolved),
+            age,
+            kept_up,
+        })
     });
-    let clouds = banks.flat_map(|bank| (0..MIST.clouds).filter_map(move |it| Cloud::of(&bank, it, view.squash, dials)));
+    let banks = Vec::from_iter(banks);
+    let clouds =
+        banks.iter().flat_map(|bank| (0..MIST.clouds).filter_map(move |it| Cloud::of(bank, it, view.squash, dials)));
     let (near, far): (Vec<Cloud>, Vec<Cloud>) =
         clouds.filter(|cloud| cloud.radius > MIST.min_radius * dials.unit).partition(|cloud| cloud.is_near);
     [("far mist", far), ("near mist", near)].map(|(name, clouds)| {
@@ -182,8 +192,13 @@ fn kept_up(impact: &Impact, all: &[&Impact]) -> f64 {
     MIST.series.at(before.count() as f64)
 }
 
-impl Cloud {
-    fn of(&Bank { ref launch, reach, age, kept_up }: &Bank, index: u64, squash: f64, dials: &Dials) -> Option<Self> {
+impl<'a> Cloud<'a> {
+    fn of(
+        &Bank { ref launch, ref screens, reach, age, kept_up }: &'a Bank,
+        index: u64,
+        squash: f64,
+        dials: &Dials,
+    ) -> Option<Self> {
         let key = random::mix(random::mix(!launch.impact.id, launch.impact.shape.seed.into()), index);
         let random = |which| f64::from(random::unit(key, which));
         let age = (age - MIST.birth.at(random(0))) / MIST.life.at(random(1));
@@ -207,7 +222,7 @@ impl Cloud {
             + up * (reach * climb * gone + 0.5 * radius) * if is_fan { 1.0 } else { MIST.low.at(kept_up) }
             + dials.up() * reach * MIST.drift * age
             + Vec2::new(0.0, squash * towards * out);
-        Some(Self { key, is_near, foot: launch.foot, centre, radius, up, out: up.turn_90() * aside, age })
+        Some(Self { screens, key, is_near, foot: launch.foot, centre, radius, up, out: up.turn_90() * aside, age })
     }
 
     fn random(&self, which: u64, index: u64) -> f64 {
@@ -247,7 +262,8 @@ impl Cloud {
             let at = start.lerp(self.centre, (index as f64 + 0.5 * self.random(6, index)) / CLOUD.stem_lobes as f64);
             Circle::new(at, CLOUD.stem.at(self.random(7, index)) * self.radius * left)
         });
-        let shapes = Vec::from_iter(self.lobes().chain(stem).map(|lobe| Capsule::disc(lobe.center, lobe.radius)));
+        let lobes = self.lobes().chain(stem).map(|lobe| self.screens.keep_in(lobe));
+        let shapes = Vec::from_iter(lobes.map(|lobe| Capsule::disc(lobe.center, lobe.radius)));
         let bounds = shapes.iter().map(Capsule::bounds).reduce(|all, one| all.union(one)).unwrap_or_default();
         [(1.0, 0.0), (CLOUD.lit, CLOUD.lit_offset)].map(|(size, offset)| {
             let mut relief =
@@ -268,7 +284,8 @@ impl Cloud {
             let at = self.centre + (self.up * cos + self.up.turn_90() * sin + 0.5 * self.out) * flown;
             let full = (SPECK.radius.at(self.random(5, index).powi(2)) * dials.unit).min(CLOUD.lobe.0 * self.radius);
             let radius = full * size * life * (count - index as f64).min(1.0);
-            brush::oval(at, Vec2::new(radius, 0.0), radius)
+            let speck = self.screens.keep_in(Circle::new(at, radius));
+            brush::oval(speck.center, Vec2::new(speck.radius, 0.0), speck.radius)
         })
     }
 }

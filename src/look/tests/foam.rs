@@ -145,6 +145,30 @@ fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_billows_and_thins_away() {
     assert_eq!([mist(ImpactKind::Plunge, 1200.0, &[0.4]), mist(ImpactKind::Surge, 300.0, &[0.4])], [0.0; 2]);
 }
 
+#[test]
+fn mist_keeps_to_its_side_of_a_thin_wall() {
+    let walled = scene_of(json!({ "elements": [{ "kind": "obstacle", "path": "M1020 -200 V1200", "thickness": 20 }] }));
+    let up = [0.0, -1.0];
+    let blow = Impact {
+        kind: ImpactKind::Surge,
+        at: [960.0, 800.0],
+        normal: up,
+        axis: up,
+        width: 140.0,
+        speed: 1200.0,
+        ..Impact::default()
+    };
+    for age in [0.4, 0.7] {
+        let record = Arc::new(Record {
+            impacts: vec![Impact { age, ..blow }],
+            ..Record::of_liquid(0, 4.0 * SPACING, sparse(POOL))
+        });
+        let [free, kept] = [&film(), &walled]
+            .map(|scene| bounds(&draw(scene, &Pictures::default(), 1, std::slice::from_ref(&record)), " mist"));
+        assert!(free.x1 > 1060.0 && kept.x1 < 1030.0 && kept.x0 < 900.0, "{free:?} {kept:?}");
+    }
+}
+
 /// One particle in sixteen.
 fn sparse(shape: impl Shape) -> Vec<Particle> {
     filling(shape).into_iter().filter(|particle| particle.id & (3 << 20 | 3) == 0).collect()

@@ -38,6 +38,7 @@ use flight::Flight;
 pub use launch::Launch;
 use paint::Palette;
 use pattern::Pattern;
+pub use screens::Screens;
 use sheet::Splash;
 use surroundings::Surroundings;
 

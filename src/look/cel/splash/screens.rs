@@ -1,6 +1,6 @@
-//! Thin walls, which a fan must not show through. It may pass behind a filled solid, which hides it.
+//! Thin walls, which a fan or mist must not show through. It may pass behind a filled solid, which hides it.
 
-use kurbo::{Line, Point, Rect, Vec2};
+use kurbo::{Circle, Line, ParamCurveNearest, Point, Rect, Vec2};
 
 use super::launch::Launch;
 use crate::geom::polyline::Polyline;
@@ -45,6 +45,13 @@ impl Screens {
             }
         }
         Self { source, height: launch.height, stretches }
+    }
+
+    /// As much of a disc as can lie on this side of the walls.
+    pub fn keep_in(&self, disc: Circle) -> Circle {
+        let centre = self.stop(disc.center);
+        let gaps = self.stretches.iter().map(|(wall, _)| wall.nearest(centre, 0.0).distance_sq.sqrt());
+        Circle::new(centre, gaps.fold(disc.radius, f64::min))
     }
 
     /// `at`, or where the way there meets a wall.
