@@ -110,6 +110,6 @@ fn unposed(outline: &BezPath, bones: &[Posed], frame: Frame) -> BezPath {
         }
     }
     let mut drawn = BezPath::new();
-    guess.iter().for_each(|piece| fit::add_loop(&mut drawn, &piece.points, 0.5));
+    guess.iter().for_each(|piece| fit::add_compact_loop(&mut drawn, &piece.points, 0.5));
     drawn
 }

@@ -34,6 +34,16 @@ pub fn corners(points: &[Point]) -> Vec<usize> {
 
 /// Adds a closed piece to `path` that strays from `points` by no more than `tolerance`.
 pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
+    add_runs(path, points, |path, run, tangents| add_dense_run(path, run, tangents, tolerance));
+}
+
+/// The same in fewer curves, and more slowly. It suits a shape that is kept, and may be edited.
+pub fn add_compact_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
+    add_runs(path, points, |path, run, tangents| add_run(path, run, tangents, tolerance, &tangent));
+}
+
+/// Has `add` fit each run between two corners of a closed line.
+fn add_runs(path: &mut BezPath, points: &[Point], add: impl Fn(&mut BezPath, &[Point], [Vec2; 2])) {
     let mut points = points.to_vec();
     points.extend(points.first().copied());
     points.dedup_by(|one, other| one.distance_squared(*other) < 1e-4);
@@ -43,7 +53,7 @@ pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
     path.move_to(points[0]);
     for ends in corners(&points).windows(2) {
         let run = &points[ends[0]..=ends[1]];
-        add_dense_run(path, run, [tangent(run, 0), tangent(run, run.len() - 1)], tolerance);
+        add(path, run, [tangent(run, 0), tangent(run, run.len() - 1)]);
     }
     path.close_path();
 }

@@ -80,7 +80,7 @@ impl PaintedArea {
                 (0..count as usize).map(move |index| from.lerp(to, index as f64 / count))
             });
             let (straight, mut fitted) = (outline.to_curves(), BezPath::new());
-            fit::add_loop(&mut fitted, &samples.collect::<Vec<_>>(), 2.0 * TOLERANCE);
+            fit::add_compact_loop(&mut fitted, &samples.collect::<Vec<_>>(), 2.0 * TOLERANCE);
             // A polygon is better left as it is.
             if straight.area().abs() > TOLERANCE {
                 curves.extend(if fitted.elements().len() < contour.len() { fitted } else { straight });

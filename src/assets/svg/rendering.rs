@@ -119,7 +119,7 @@ pub fn trace(alpha: &Field) -> Result<PaintedArea, String> {
     for contour in contours {
         let points: Vec<Point> = contour.iter().map(|crossing| crossing.at).collect();
         if contour::area(&points).abs() > SPECK * step * step {
-            fit::add_loop(&mut curves, &points, TOLERANCE * step);
+            fit::add_compact_loop(&mut curves, &points, TOLERANCE * step);
         }
     }
     Ok(PaintedArea::inside(&curves, FillRule::NonZero))
