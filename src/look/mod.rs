@@ -84,16 +84,14 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
 
 /// The height in the slice of the pool or the floor whose plane is drawn at `at`. From the side there is none.
 pub fn plane_level(scene: &Scene, frame: Frame, now: &Record, at: Point) -> Option<f64> {
-    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
-    let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
-    Planes::of(&Subject { scene, frame, solids, behind, now, before: &[], material: 0 }).level_at(at)
+    Subject::with(scene, frame, now, |subject| Planes::of(subject).level_at(at))
 }
 
 /// The head of each drop that has left the splash of `impact`, with the number that a note hides it by.
 pub fn splash_drops(scene: &Scene, frame: Frame, now: &Record, impact: &Impact) -> Vec<(usize, Circle)> {
-    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
-    let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
-    cel::splash::drops(&Subject { scene, frame, solids, behind, now, before: &[], material: impact.material }, impact)
+    Subject::with(scene, frame, now, |subject| {
+        cel::splash::drops(&Subject { material: impact.material, ..*subject }, impact)
+    })
 }
 
 /// Each material in its own look, with later ones in front.
@@ -143,6 +141,13 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// Poses the scene on `frame`, and gives `read` its first material.
+    fn with<T>(scene: &Scene, frame: Frame, now: &Record, read: impl FnOnce(&Subject) -> T) -> T {
+        let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
+        let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
+        read(&Subject { scene, frame, solids, behind, now, before: &[], material: 0 })
+    }
+
     fn particles(&self) -> impl Iterator<Item = &Particle> {
         self.now.liquid.particles.iter().filter(|particle| particle.liquid == self.material)
     }

@@ -16,10 +16,7 @@ use rayon::prelude::*;
 use super::brush::Teardrop;
 use super::dials::Dials;
 use super::{Analysis, Marks};
-use crate::evaluated::Evaluated;
-use crate::look::behind::Behind;
 use crate::look::cluster::{Cluster, Density};
-use crate::look::solids::FrameSolids;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position, velocity};
 use crate::scene::{Frame, Scene, look::LookKind};
@@ -170,16 +167,16 @@ impl Commas<'_> {
 
 /// `record` with its particles where they are drawn on `frame`. A comma is a ring of copies of the one that it rides with.
 pub fn as_drawn(scene: &Scene, frame: Frame, record: &Record) -> Record {
-    let scene = &Evaluated::new(scene.clone()).at(frame.into(), &record.floats);
-    let (solids, behind) = (&FrameSolids::at(scene, frame, &record.floats), &Behind::of(scene));
     let mut particles = Vec::new();
-    for (look, material) in scene.materials.iter().map(|material| &material.look).zip(0..) {
-        let subject = &Subject { scene, frame, solids, behind, now: record, before: &[], material };
-        match look.kind == LookKind::Cel {
-            true => particles.extend(Breakup::of(subject, &Dials::of(&look.cel, subject)).particles(subject)),
-            false => particles.extend(subject.particles()),
+    Subject::with(scene, frame, record, |first| {
+        for (look, material) in first.scene.materials.iter().map(|material| &material.look).zip(0..) {
+            let subject = &Subject { material, ..*first };
+            match look.kind == LookKind::Cel {
+                true => particles.extend(Breakup::of(subject, &Dials::of(&look.cel, subject)).particles(subject)),
+                false => particles.extend(subject.particles()),
+            }
         }
-    }
+    });
     record.with_particles(particles)
 }
 
