@@ -20,6 +20,12 @@ pub fn unit(key: u64, value: u64) -> f32 {
     (mix(key, value) >> 40) as f32 / (1 << 24) as f32
 }
 
+/// The same number as `unit`, for arithmetic in `f64`.
+#[inline]
+pub fn chance(key: u64, value: u64) -> f64 {
+    unit(key, value).into()
+}
+
 /// Uniform in `-1..1`.
 #[inline]
 pub fn signed(key: u64, value: u64) -> f32 {

@@ -87,7 +87,7 @@ impl Anchor<'_> {
     /// Its `index`th random number in `0..1`, which is the same for life.
     #[inline]
     pub fn random(&self, index: u64) -> f64 {
-        random::unit(self.key, index).into()
+        random::chance(self.key, index)
     }
 }
 

@@ -96,7 +96,7 @@ pub fn paint(liquid: &Analysis, subject: &Subject, dials: &Dials, marks: &mut Ma
     });
     let unit = dials.unit * liquid.foam_scale.sqrt().sqrt();
     for Source { at, key, age, size } in churned.chain(under_plunges(subject, dials)) {
-        let random = |which| f64::from(random::unit(key, which));
+        let random = |which| random::chance(key, which);
         let full = BUBBLE.radius.at(random(1).powi(3));
         let (sway, wobble) = libm::sincos(TAU * (random(2) + age * BUBBLE.sway_rate.at(random(3))));
         let risen = dials.up() * BUBBLE.speed * full.sqrt() * age * unit;
@@ -127,7 +127,7 @@ fn under_plunges<'a>(subject: &'a Subject, dials: &'a Dials) -> impl Iterator<It
         let foot = Point::new(impact.at[0], impact.at[1]) + drift * impact.age;
         (0..count as u64).map(move |index| {
             let key = random::mix(impact.id, index);
-            let random = |which| f64::from(random::unit(key, which));
+            let random = |which| random::chance(key, which);
             let offset = axis.turn_90() * PLUNGE.spread * (random(4) - 0.5) - axis * PLUNGE.depth.at(random(5));
             let reach = (impact.width * PLUNGE.usual_width * dials.unit).sqrt();
             Source { at: foot + offset * reach, key, age: impact.age - PLUNGE.delay.at(random(6)), size: 1.0 }

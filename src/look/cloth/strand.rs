@@ -217,7 +217,7 @@ impl Ribbon {
     /// A line up each side of a lock, which sets in somewhere past its root.
     fn partings(&self, line: f64, number: u32) -> Vec<Vec<Point>> {
         let parting = |(salt, side): (u64, f64)| {
-            let start = HAIR.parting_start + HAIR.parting_spread * f64::from(random::unit(number.into(), salt));
+            let start = HAIR.parting_start + HAIR.parting_spread * random::chance(number.into(), salt);
             let ribs = &self.ribs[self.ribs.partition_point(|rib| rib.t < start)..];
             let spine: Vec<Point> = ribs.iter().map(|rib| rib.across(side)).collect();
             brush::stroke(&spine, |index| line * (HAIR.parting_growth * (ribs[index].t - start)).min(1.0))

@@ -117,7 +117,7 @@ impl<'a> ParticleFigure<'a> {
 
     /// A wave at about this rate, with a rate and a phase of its own.
     fn beat(&self, rate: f64) -> (f64, f64) {
-        let random = |which: u64| f64::from(random::unit(!self.particle.id, which));
+        let random = |which: u64| random::chance(!self.particle.id, which);
         libm::sincos(TAU * (random(0) + f64::from(self.particle.age) * rate * BEAT_RATE.at(random(1))))
     }
 

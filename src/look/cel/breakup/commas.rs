@@ -215,7 +215,7 @@ impl<'a> Piece<'a> {
         }
         let (class, side) = pick(particle, dials)?;
         let key = random::mix(!dials.seed, particle.id);
-        let random = |index: u64| f64::from(random::unit(key, index));
+        let random = |index: u64| random::chance(key, index);
         let age = flown(particle) / CLASSES[class].life.at(random(0));
         let wanted =
             if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
@@ -237,7 +237,7 @@ impl<'a> Piece<'a> {
     }
 
     fn random(&self, index: u64) -> f64 {
-        random::unit(self.key, index).into()
+        random::chance(self.key, index)
     }
 
     fn room(&self, head: Point, in_front: &[Comma], dials: &Dials) -> f64 {

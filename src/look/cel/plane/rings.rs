@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use kurbo::{Point, Vec2};
 
-use super::strokes::{Dab, chance, strokes};
-use crate::geom::random;
+use super::strokes::{Dab, strokes};
+use crate::geom::random::{self, chance};
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::splash::Launch;
 use crate::look::perspective::Perspective;

@@ -2,9 +2,9 @@
 
 use kurbo::Vec2;
 
-use super::strokes::{chance, lens};
+use super::strokes::lens;
 use super::surface::{Marks, Painter};
-use crate::geom::random;
+use crate::geom::random::{self, chance};
 use crate::look::cel::brush::Polygon;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 

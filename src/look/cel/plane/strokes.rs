@@ -53,11 +53,6 @@ pub fn lens(centre: Point, size: Vec2, key: u64) -> Polygon {
     }))
 }
 
-/// Uniform in `0..1`.
-pub fn chance(key: u64, which: u64) -> f64 {
-    random::unit(key, which).into()
-}
-
 /// Smooth noise in `-1..1` along a line, with features about 1 long.
 pub fn wobble(key: u64, along: f64) -> f64 {
     let knot = |offset: i64| f64::from(random::signed(key, (along.floor() as i64 + offset) as u64));

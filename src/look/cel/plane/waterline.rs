@@ -6,8 +6,8 @@ use kurbo::{Point, Vec2};
 
 use super::ground::{self, Section, Span};
 use super::pool::Pool;
-use super::strokes::{Dab, chance, lens, strokes, wobble};
-use crate::geom::random;
+use super::strokes::{Dab, lens, strokes, wobble};
+use crate::geom::random::{self, chance};
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::solids::SolidShape;
