@@ -65,14 +65,16 @@ impl Scene {
         self.redirect(&old, Some(name));
     }
 
-    /// Elements that named it fall back to the default.
+    /// Elements that named it fall back to the default, and corrections of it alone go with it.
     pub fn remove_material(&mut self, index: usize) {
         let old = self.materials.remove(index).name;
+        self.notes.retain_corrections(|correction| correction.material.as_ref() != Some(&old));
         self.redirect(&old, None);
     }
 
     fn redirect(&mut self, old: &str, new: Option<&str>) {
         let references = self.elements.iter_mut().filter_map(|element| element.kind.material_mut());
+        let references = references.chain(self.notes.corrections_mut().map(|correction| &mut correction.material));
         references.filter(|name| name.as_deref() == Some(old)).for_each(|name| *name = new.map(String::from));
     }
 }

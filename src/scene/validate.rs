@@ -27,7 +27,7 @@ impl Scene {
             .iter()
             .try_for_each(|reference| reference.validate().map_err(|fault| fault.within("reference")))?;
         self.frozen.iter().try_for_each(|frozen| frozen.validate().map_err(|fault| fault.within("frozen")))?;
-        self.notes.validate().map_err(|fault| fault.within("notes"))?;
+        self.notes.validate(&self.materials).map_err(|fault| fault.within("notes"))?;
         self.timeline.check().map_err(|fault| fault.within("timeline"))?;
         if self.materials.is_empty() {
             return Err(Fault::new("materials", "a scene needs at least one material"));

@@ -1,7 +1,9 @@
 //! A director's notes: changes to what is shown of a take, which never change the take.
 
 pub mod camera;
+pub mod correction;
 pub mod hidden;
+pub mod sculpt;
 pub mod splash;
 
 use std::ops::RangeInclusive;
@@ -13,8 +15,11 @@ use super::channel::{Channels, FRACTION, Section, Spec, channels};
 use super::defaults::is_default;
 use super::keys::Keyed;
 use super::limits::{Fault, MAX_FRAMES, check_channels, in_range};
+use super::material::Material;
 use camera::Camera;
+use correction::Correction;
 use hidden::Hidden;
+use sculpt::Sculpt;
 use splash::SplashNote;
 
 pub const HOLE_SIZES: RangeInclusive<f64> = 0.25..=4.0;
@@ -30,6 +35,8 @@ pub struct Notes {
     pub hidden: Vec<Hidden>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub splashes: Vec<SplashNote>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sculpts: Vec<Sculpt>,
     /// From 0, where the liquid is whole, to 1, where none is left. Its keys are on the take's clock.
     #[serde(skip_serializing_if = "is_default")]
     pub dissolve: Keyed<f64>,
@@ -41,8 +48,8 @@ pub struct Notes {
 
 impl Default for Notes {
     fn default() -> Self {
-        let (retime, hidden, splashes, dissolve, camera) = Default::default();
-        Self { retime, hidden, splashes, dissolve, hole_size: 1.0, camera }
+        let (retime, hidden, splashes, sculpts, dissolve, camera) = Default::default();
+        Self { retime, hidden, splashes, sculpts, dissolve, hole_size: 1.0, camera }
     }
 }
 
@@ -56,7 +63,19 @@ channels! {
 }
 
 impl Notes {
-    pub(super) fn validate(&self) -> Result<(), Fault> {
+    pub fn corrections(&self) -> impl Iterator<Item = &Correction> {
+        self.sculpts.iter().map(|sculpt| &sculpt.correction)
+    }
+
+    pub fn corrections_mut(&mut self) -> impl Iterator<Item = &mut Correction> {
+        self.sculpts.iter_mut().map(|sculpt| &mut sculpt.correction)
+    }
+
+    pub fn retain_corrections(&mut self, is_kept: impl Fn(&Correction) -> bool) {
+        self.sculpts.retain(|sculpt| is_kept(&sculpt.correction));
+    }
+
+    pub(super) fn validate(&self, materials: &[Material]) -> Result<(), Fault> {
         match self.retime.as_ref().map(Keyed::keys) {
             Some([]) => return Err(Fault::new("retime", "it needs keys, from the output's frames to the take's")),
             Some([first, ..]) => in_range("retime.keys[0].frame", first.frame, &(1..=MAX_FRAMES))?,
@@ -66,6 +85,7 @@ impl Notes {
         in_range("hole_size", self.hole_size, &HOLE_SIZES)?;
         check_channels(self.camera.channels()).map_err(|fault| fault.within("camera"))?;
         splash::validate(&self.splashes).map_err(|fault| fault.within("splashes"))?;
+        sculpt::validate(&self.sculpts, materials).map_err(|fault| fault.within("sculpts"))?;
         hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
     }
 }
