@@ -3,6 +3,7 @@
 pub mod camera;
 pub mod correction;
 pub mod hidden;
+pub mod paint;
 pub mod sculpt;
 pub mod splash;
 
@@ -19,6 +20,7 @@ use super::material::Material;
 use camera::Camera;
 use correction::Correction;
 use hidden::Hidden;
+use paint::Paint;
 use sculpt::Sculpt;
 use splash::SplashNote;
 
@@ -37,6 +39,8 @@ pub struct Notes {
     pub splashes: Vec<SplashNote>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sculpts: Vec<Sculpt>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paint: Vec<Paint>,
     /// From 0, where the liquid is whole, to 1, where none is left. Its keys are on the take's clock.
     #[serde(skip_serializing_if = "is_default")]
     pub dissolve: Keyed<f64>,
@@ -48,8 +52,8 @@ pub struct Notes {
 
 impl Default for Notes {
     fn default() -> Self {
-        let (retime, hidden, splashes, sculpts, dissolve, camera) = Default::default();
-        Self { retime, hidden, splashes, sculpts, dissolve, hole_size: 1.0, camera }
+        let (retime, hidden, splashes, sculpts, paint, dissolve, camera) = Default::default();
+        Self { retime, hidden, splashes, sculpts, paint, dissolve, hole_size: 1.0, camera }
     }
 }
 
@@ -64,15 +68,17 @@ channels! {
 
 impl Notes {
     pub fn corrections(&self) -> impl Iterator<Item = &Correction> {
-        self.sculpts.iter().map(|sculpt| &sculpt.correction)
+        self.sculpts.iter().map(|sculpt| &sculpt.correction).chain(self.paint.iter().map(|paint| &paint.correction))
     }
 
     pub fn corrections_mut(&mut self) -> impl Iterator<Item = &mut Correction> {
-        self.sculpts.iter_mut().map(|sculpt| &mut sculpt.correction)
+        let sculpts = self.sculpts.iter_mut().map(|sculpt| &mut sculpt.correction);
+        sculpts.chain(self.paint.iter_mut().map(|paint| &mut paint.correction))
     }
 
     pub fn retain_corrections(&mut self, is_kept: impl Fn(&Correction) -> bool) {
         self.sculpts.retain(|sculpt| is_kept(&sculpt.correction));
+        self.paint.retain(|paint| is_kept(&paint.correction));
     }
 
     pub(super) fn validate(&self, materials: &[Material]) -> Result<(), Fault> {
@@ -86,6 +92,7 @@ impl Notes {
         check_channels(self.camera.channels()).map_err(|fault| fault.within("camera"))?;
         splash::validate(&self.splashes).map_err(|fault| fault.within("splashes"))?;
         sculpt::validate(&self.sculpts, materials).map_err(|fault| fault.within("sculpts"))?;
+        paint::validate(&self.paint, materials).map_err(|fault| fault.within("paint"))?;
         hidden::validate(&self.hidden).map_err(|fault| fault.within("hidden"))
     }
 }

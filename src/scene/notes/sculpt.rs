@@ -257,7 +257,7 @@ impl HeldSplash {
     }
 }
 
-fn check_line(path: &Path) -> Result<(), Fault> {
+pub(super) fn check_line(path: &Path) -> Result<(), Fault> {
     check_path(path)?;
     in_range("length", Polyline::flatten(path.curves()).iter().map(Polyline::length).sum::<f64>().round(), &LENGTHS)
 }
