@@ -33,7 +33,7 @@ pub fn compare(name: &str) -> Result<(), Box<dyn Error>> {
         let window =
             render::window(&scene, frame.into()).map(|frame| records[(frame - scene.start()) as usize].clone());
         let drawing = renderer.draw(frame.into(), &Records::Take(window.collect()));
-        black_box(export::png::encode(&Cel::new(&scene, &drawing, None, ExportPass::Picture, frame).pixels()));
+        black_box(export::png::encode(&Cel::new(&scene, &drawing, None, &ExportPass::Picture, frame).pixels()));
     });
     let drawing = per_frame(started);
     drop(records);

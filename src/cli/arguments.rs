@@ -102,8 +102,7 @@ pub struct RenderFlags {
     /// The number in the first file's name
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub start_number: Option<i32>,
-    /// Write each of these to files of its own
-    #[arg(long, value_name = "PASS,..", value_delimiter = ',', value_parser = one_of(ExportPass::all(), ExportPass::name))]
+    #[arg(long, value_name = "PASS,..", value_delimiter = ',', value_parser = pass, help = passes_help())]
     pub passes: Option<Vec<ExportPass>>,
     /// Let obstacles cut holes in the picture
     #[arg(long)]
@@ -162,6 +161,14 @@ pub struct FarmFlags {
 fn output_help() -> String {
     let formats = Format::list();
     format!("Such as shot.####.png, with #### for the frame's number. The extension picks the format: {formats}")
+}
+
+fn passes_help() -> String {
+    format!("Write each of these to files of its own: {}", ExportPass::list())
+}
+
+fn pass(name: &str) -> Result<ExportPass, String> {
+    name.to_owned().try_into()
 }
 
 /// A flag that takes one of `values`, by name. The help and the errors list them.

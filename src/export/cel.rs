@@ -21,7 +21,7 @@ pub struct Cel<'a> {
 }
 
 impl<'a> Cel<'a> {
-    pub fn new(scene: &Scene, drawing: &'a Drawing, plate: Option<&'a Plate>, pass: ExportPass, frame: Frame) -> Self {
+    pub fn new(scene: &Scene, drawing: &'a Drawing, plate: Option<&'a Plate>, pass: &ExportPass, frame: Frame) -> Self {
         let view = |passes: &[Pass], background| View { passes: passes.into(), background, ..framing(scene, frame) };
         let hole = || plate.map(|plate| Cow::Owned(plate.unpainted()));
         let on_clear = |passes: &[Pass]| Self {
@@ -40,7 +40,9 @@ impl<'a> Cel<'a> {
             ExportPass::Front if is_all_behind => on_clear(&[]),
             ExportPass::Back => Self { side: Some(Side::Back), ..on_clear(&Pass::ALL) },
             ExportPass::Front => Self { side: Some(Side::Front), ..on_clear(&Pass::ALL) },
-            ExportPass::Only(pass) => Self { plate: hole(), ..on_clear(&[pass]) },
+            ExportPass::Only(pass) => Self { plate: hole(), ..on_clear(&[*pass]) },
+            ExportPass::Base => Self { plate: hole(), ..on_clear(&Pass::ALL) },
+            ExportPass::Effect(_) => on_clear(&[]),
             ExportPass::Matte => {
                 let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
                 let matte = Drawing { layers: drawing.layers.iter().map(shade).collect(), ..drawing.clone() };

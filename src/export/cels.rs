@@ -28,7 +28,7 @@ pub fn render_cels<Encoded: Send>(
             let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records), exposure.frames[0]);
             let plate = plan.plate(frame)?;
             let touches = scene.export.clear_border && border::is_touched(scene, &drawing, frame);
-            let encoded = passes.iter().map(|&pass| encode(&Cel::new(scene, &drawing, plate.as_ref(), pass, frame)));
+            let encoded = passes.iter().map(|pass| encode(&Cel::new(scene, &drawing, plate.as_ref(), pass, frame)));
             Ok((exposure, touches, encoded.collect::<Result<Vec<_>>>()?))
         },
         |(exposure, touches, encoded)| {

@@ -35,7 +35,7 @@ impl<'a> Journal<'a> {
         let file = output.path().with_file_name(format!(".plash-unfinished-{name:016x}"));
         let lines = fs::read_to_string(&file).unwrap_or_default();
         let lines: HashSet<&str> = lines.lines().collect();
-        let outputs = passes.map(|&pass| output.of_pass(pass)).collect();
+        let outputs = passes.map(|pass| output.of_pass(pass)).collect();
         let journal = Self { plan, outputs, file, sources, kept_files: 0 };
         let is_done = |exposure: &&Exposure| !lines.is_empty() && lines.contains(&*journal.line(exposure));
         let (done, due): (Vec<_>, Vec<_>) = plan.exposures.iter().partition(is_done);

@@ -34,10 +34,10 @@ impl Output {
     }
 
     /// `name.####.png` becomes `name.line.####.png`, and `name.gif` becomes `name.line.gif`.
-    pub fn of_pass(&self, pass: ExportPass) -> Self {
-        let (before, name) = (&self.before, pass.name());
+    pub fn of_pass(&self, pass: &ExportPass) -> Self {
+        let (before, name) = (&self.before, pass.in_file_names());
         let before = match before.chars().last() {
-            _ if pass == ExportPass::Picture => before.clone(),
+            _ if *pass == ExportPass::Picture => before.clone(),
             _ if self.digits == 0 => format!("{before}.{name}"),
             Some(separator @ ('.' | '_' | '-')) => format!("{before}{name}{separator}"),
             Some(_) => format!("{before}.{name}."),
@@ -108,10 +108,11 @@ mod tests {
             ("take #2.png", 9, ExportPass::Matte, "take #2.matte.0012.png"),
             ("still.png", 1, ExportPass::Picture, "still.png"),
             ("###.png", 9, ExportPass::Only(Pass::Fill), "fill.012.png"),
+            ("f.####.png", 9, ExportPass::Effect("../a#: é".into()), "f.effect-%2E%2E%2Fa%23%3A é.0012.png"),
             ("c#.gif", 9, ExportPass::Only(Pass::Line), "c#.line.gif"),
         ] {
             let output = Output::new(Path::new(path), &Frames::between(1, last)).unwrap();
-            assert_eq!(output.of_pass(pass).numbered(12), Path::new(wanted));
+            assert_eq!(output.of_pass(&pass).numbered(12), Path::new(wanted));
         }
     }
 }

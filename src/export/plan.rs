@@ -29,7 +29,8 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(renderer: &'a Renderer) -> Result<Self> {
         let (scene, settings) = (renderer.scene(), &renderer.scene().export);
-        settings.validate().map_err(|fault| ExportError::Refused(fault.within("export").to_string()))?;
+        let checked = settings.validate().and_then(|()| scene.check_effect_passes());
+        checked.map_err(|fault| ExportError::Refused(fault.within("export").to_string()))?;
         let (frames, size @ [width, height]) = (scene.exported_frames(), settings.size(&scene.canvas));
         check_output_frames(scene, &frames)?;
         if settings.looped && frames.has_gaps() {
@@ -93,7 +94,7 @@ fn uses_reference(scene: &Scene) -> bool {
     let Some(reference) = &scene.reference else { return false };
     scene.export.passes.iter().any(|pass| match pass {
         ExportPass::Picture => reference.exported || scene.has_liquid_behind(),
-        ExportPass::Only(_) | ExportPass::Matte => scene.has_liquid_behind(),
+        ExportPass::Only(_) | ExportPass::Matte | ExportPass::Base | ExportPass::Effect(_) => scene.has_liquid_behind(),
         ExportPass::Back | ExportPass::Front => false,
     })
 }

@@ -79,7 +79,7 @@ pub fn export<W: Writer>(mut plan: Plan, output: &Output, watcher: Watcher) -> R
     let too_fast = W::MAX_RATE.and_then(|rate| exposure::thin(&mut plan.exposures, plan.scene.canvas.fps, rate));
     let (plan, passes) = (&plan, &plan.scene.export.passes);
     let guard = claim::<W>(plan, output)?;
-    let destination = |&pass| Destination { plan, output: output.of_pass(pass), guard: &guard, watcher };
+    let destination = |pass| Destination { plan, output: output.of_pass(pass), guard: &guard, watcher };
     let destinations = Vec::from_iter(passes.iter().map(destination));
     let mut writers = destinations.iter().map(W::open).collect::<Result<Vec<_>>>()?;
 
@@ -106,19 +106,19 @@ pub fn export<W: Writer>(mut plan: Plan, output: &Output, watcher: Watcher) -> R
     notices.retain(|notice| seen.insert(notice.clone()));
     notices.extend(too_fast.into_iter().chain(journal.close()));
     (watcher.progress)(1.0);
-    Ok(Report { leftovers: leftovers::<W>(output, &files, &guard), files, notices })
+    Ok(Report { leftovers: leftovers::<W>(plan, output, &files, &guard), files, notices })
 }
 
 /// Refuses to replace what must be kept, and keeps other writers off the rest.
 fn claim<W: Writer>(plan: &Plan, output: &Output) -> Result<Guard> {
     let (inputs, mut claimed) = (guard::Inputs::of(plan.scene, plan.renderer.folder()), Vec::new());
-    for &pass in &plan.scene.export.passes {
+    for pass in &plan.scene.export.passes {
         let output = output.of_pass(pass);
         let (files, siblings, on_disk) = (plan.files(&output), W::siblings(&output), output.on_disk());
         // Frames with other numbers count, since adding to a reference's sequence changes it too.
         on_disk.iter().chain(&siblings).try_for_each(|file| inputs.protect(file))?;
         // The user named only the picture's files. A pass is judged as a whole, since a frame may have been retouched.
-        let is_unnamed = pass != ExportPass::Picture && !on_disk.iter().any(|file| W::recognises(file));
+        let is_unnamed = *pass != ExportPass::Picture && !on_disk.iter().any(|file| W::recognises(file));
         let unnamed = files.iter().filter(|_| is_unnamed).chain(&siblings);
         unnamed.into_iter().try_for_each(|file| guard::protect_unless(W::recognises, file))?;
         claimed.extend(files.into_iter().chain(siblings));
@@ -127,8 +127,9 @@ fn claim<W: Writer>(plan: &Plan, output: &Output) -> Result<Guard> {
 }
 
 /// Other frames and other passes under the same name.
-fn leftovers<W: Writer>(output: &Output, written: &[PathBuf], guard: &Guard) -> Vec<PathBuf> {
+fn leftovers<W: Writer>(plan: &Plan, output: &Output, written: &[PathBuf], guard: &Guard) -> Vec<PathBuf> {
     let written: HashSet<&PathBuf> = written.iter().collect();
-    let on_disk = ExportPass::all().flat_map(|pass| W::on_disk(&output.of_pass(pass)));
+    let passes = ExportPass::all().chain(plan.scene.effects.names().map(|name| ExportPass::Effect(name.into())));
+    let on_disk = passes.flat_map(|pass| W::on_disk(&output.of_pass(&pass)));
     on_disk.filter(|file| !written.contains(file) && !guard.inputs.contains(file)).collect()
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::json::{self, FileError, JsonText, MAX_MEGABYTES};
 use super::lenient::{read, read_with};
-use super::upgrade::upgrade;
+use super::nested::read_with_effects;
 use crate::scene::element::{Common, Element, ElementId};
 use crate::scene::kinds::Kind;
 use crate::scene::limits::{Fault, MAX_ELEMENTS, MAX_MATERIALS, at_most};
@@ -15,7 +15,7 @@ use crate::scene::{Scene, identity};
 impl Scene {
     pub fn load(file: &Path) -> Result<Self, FileError> {
         let mut scene = Self::from_bytes(&json::read(file, MAX_MEGABYTES)?, file)?;
-        scene.frozen.iter_mut().for_each(|frozen| frozen.anchor(file));
+        scene.frozen_takes_mut().for_each(|frozen| frozen.anchor(file));
         Ok(scene)
     }
 
@@ -26,9 +26,11 @@ impl Scene {
 
     /// Every scene enters here.
     fn from_bytes(bytes: &[u8], file: &Path) -> Result<Self, FileError> {
-        let (source, mut document) = JsonText::parse(bytes, file)?;
-        let renames = upgrade(&mut document).map_err(|fault| source.blame(fault))?;
-        read_scene(document).map_err(|fault| source.blame(renames.as_written(fault)))
+        let (source, document) = JsonText::parse(bytes, file)?;
+        let mut scene = read_with_effects(document, read_scene).map_err(|fault| source.blame(fault))?;
+        scene.confine_eases();
+        scene.effects.values_mut().for_each(Self::confine_eases);
+        Ok(scene.with_slashes_for('\\'))
     }
 
     pub fn to_json(&self) -> String {
@@ -58,9 +60,7 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
         }
     }
     identity::assign(&mut scene.elements, &lacking);
-    scene.validate()?;
-    scene.confine_eases();
-    Ok(scene.with_slashes_for('\\'))
+    Ok(scene)
 }
 
 fn read_element(fields: &Value) -> Result<Element, Fault> {

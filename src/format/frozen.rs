@@ -40,9 +40,14 @@ impl Frozen {
 }
 
 impl Scene {
+    /// Its own, and that of any scene that was frozen before it became an effect.
+    pub(super) fn frozen_takes_mut(&mut self) -> impl Iterator<Item = &mut Frozen> {
+        self.frozen.iter_mut().chain(self.effects.values_mut().flat_map(|effect| &mut effect.frozen))
+    }
+
     /// The scene as it is to be saved in `file`, with its frozen take copied to lie beside that, unless it does already.
     pub fn with_frozen_take_beside(mut self, file: &Path) -> Result<Self, FileError> {
-        let carried = self.frozen.iter_mut().try_for_each(|frozen| frozen.carry_to(file));
+        let carried = self.frozen_takes_mut().try_for_each(|frozen| frozen.carry_to(file));
         carried.map_err(|error| FileError::new(file, format!("can't be saved with its frozen take: {error}")))?;
         Ok(self)
     }

@@ -6,24 +6,28 @@ use std::path::{Path, PathBuf};
 use crate::scene::Scene;
 
 impl Scene {
-    fn links_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    fn links_mut(&mut self) -> Vec<&mut PathBuf> {
         let sprites = self.materials.iter_mut().filter_map(|material| material.look.sprites.picture.as_mut());
         let of_elements = self.elements.iter_mut().flat_map(|element| element.kind.links_mut());
         sprites
             .chain(of_elements)
             .chain(self.reference.as_mut().map(|reference| &mut reference.file))
             .chain(&mut self.export.output)
+            .chain(self.effects.values_mut().flat_map(Self::links_mut))
             // The pictures of presets are in the program, not in any folder.
             .filter(|link| !link.starts_with("preset:"))
+            .collect()
     }
 
     pub fn with_absolute_links(mut self, folder: &Path) -> Self {
-        self.links_mut().for_each(|link| *link = folder.join(&link));
+        self.links_mut().into_iter().for_each(|link| *link = folder.join(&link));
         self
     }
 
     pub fn with_relative_links(mut self, folder: &Path) -> Self {
-        self.links_mut().for_each(|link| *link = pathdiff::diff_paths(&link, folder).unwrap_or_else(|| link.clone()));
+        self.links_mut()
+            .into_iter()
+            .for_each(|link| *link = pathdiff::diff_paths(&link, folder).unwrap_or_else(|| link.clone()));
         self
     }
 
@@ -34,8 +38,8 @@ impl Scene {
                 *link = text.replace(separator, "/").into();
             }
         };
-        self.links_mut().for_each(respell);
-        self.frozen.iter_mut().for_each(|frozen| respell(&mut frozen.file));
+        self.links_mut().into_iter().for_each(respell);
+        self.frozen_takes_mut().for_each(|frozen| respell(&mut frozen.file));
         self
     }
 }

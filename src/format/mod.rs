@@ -8,6 +8,7 @@ mod killing;
 mod lenient;
 mod links;
 mod locate;
+mod nested;
 pub mod presets;
 pub mod schema;
 mod style;

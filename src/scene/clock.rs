@@ -13,6 +13,10 @@ use super::track::Owner;
 /// Times are rounded to this many parts of a frame, so that a curve that passes through a frame lands on it.
 const TICKS: f64 = 10_000.0;
 
+pub fn on_a_tick(time: f64) -> f64 {
+    (time * TICKS).round() / TICKS
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Clock {
     Output,
@@ -56,9 +60,20 @@ impl Scene {
 
     /// A frame of the output, were it on ones. The pre-roll is never retimed.
     pub fn curve_time(&self, frame: Frame) -> f64 {
+        self.curve_time_within(frame, 0.0)
+    }
+
+    /// The take's time that is shown at any moment of the output. A drawing that is held is held throughout.
+    pub fn take_time_at(&self, time: f64) -> f64 {
+        let frame = time.floor() as Frame;
+        let is_held = self.export.drawn_frame(frame) != frame || self.export.drawn_frame(frame + 1) == frame;
+        if is_held { self.take_time(frame) } else { self.curve_time_within(frame, time - time.floor()) }
+    }
+
+    fn curve_time_within(&self, frame: Frame, fraction: f64) -> f64 {
         let curve = self.notes.retime.as_ref().filter(|_| frame >= 1);
-        let time = curve.map_or(frame.into(), |curve| (curve.within(frame, 0.0) * TICKS).round() / TICKS);
-        time.max(self.start().into())
+        let time = curve.map_or(f64::from(frame) + fraction, |curve| curve.within(frame, fraction));
+        on_a_tick(time).max(self.start().into())
     }
 
     /// The first frame of the output that comes nearest to showing a frame of the take.

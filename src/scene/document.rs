@@ -1,5 +1,7 @@
 //! The scene as a whole.
 
+use std::collections::BTreeMap;
+
 use kurbo::{Affine, Rect, Vec2};
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
@@ -12,10 +14,12 @@ use super::export::Export;
 use super::frozen::Frozen;
 use super::id::ElementId;
 use super::kinds::Kind;
+use super::kinds::effect::Behind;
 use super::material::Material;
 use super::notes::Notes;
 use super::notes::camera::Camera;
 use super::reference::Reference;
+use super::table::Table;
 use super::time::Frame;
 use super::timeline::Timeline;
 use super::world::{Edge, Edges, World};
@@ -36,6 +40,11 @@ pub struct Scene {
     // Read one by one by the loader, so that an error can name the field inside an element.
     #[serde(deserialize_with = "elements_are_read_later")]
     pub elements: Vec<Element>,
+    /// The scenes that elements of the kind `effect` play, by name.
+    // The loader lifts those that a file has inside others into this table, so they have none of their own.
+    #[serde(skip_serializing_if = "Table::is_empty", deserialize_with = "effects_are_read_later")]
+    #[schemars(with = "BTreeMap<String, Scene>")]
+    pub effects: Table<Scene>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<Reference>,
     #[serde(skip_serializing_if = "is_default")]
@@ -52,6 +61,10 @@ fn elements_are_read_later<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Ele
     Vec::<IgnoredAny>::deserialize(list).map(|_| Vec::new())
 }
 
+fn effects_are_read_later<'de, D: Deserializer<'de>>(table: D) -> Result<Table<Scene>, D::Error> {
+    BTreeMap::<String, IgnoredAny>::deserialize(table).map(|_| Table::default())
+}
+
 impl Default for Scene {
     fn default() -> Self {
         Self {
@@ -61,6 +74,7 @@ impl Default for Scene {
             world: World::default(),
             materials: vec![Material::default()],
             elements: Vec::new(),
+            effects: Table::default(),
             reference: None,
             notes: Notes::default(),
             export: Export::default(),
@@ -96,8 +110,12 @@ impl Scene {
 
     /// Whether the reference stands between some of the liquid and the eye.
     pub fn has_liquid_behind(&self) -> bool {
-        let is_marked = |kind: &Kind| matches!(kind, Kind::Stroke(stroke) if !stroke.behind.0.is_empty());
-        self.elements.iter().any(|element| !element.common.muted && is_marked(&element.kind))
+        let is_marked = |element: &Element| {
+            matches!(&element.kind, Kind::Stroke(stroke) if !stroke.behind.0.is_empty())
+                || element.effect().is_some_and(|placed| placed.behind == Some(Behind::Character))
+        };
+        let mut elements = self.elements.iter().chain(self.effects.values().flat_map(|effect| &effect.elements));
+        elements.any(|element| !element.common.muted && is_marked(element))
     }
 
     /// Where the camera has carried the exported region, on a frame of the output.

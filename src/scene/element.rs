@@ -9,6 +9,7 @@ use super::defaults::{is_default, is_one};
 pub use super::id::ElementId;
 use super::keys::{Keyed, Pair};
 use super::kinds::Kind;
+use super::kinds::effect::PlacedEffect;
 use super::kinds::rig::Bone;
 use super::time::Frame;
 
@@ -121,6 +122,10 @@ impl Element {
 
     pub fn bone(&self) -> Option<&Bone> {
         if let Kind::Bone(bone) = &self.kind { Some(bone) } else { None }
+    }
+
+    pub fn effect(&self) -> Option<&PlacedEffect> {
+        if let Kind::Effect(placed) = &self.kind { Some(placed) } else { None }
     }
 
     /// The first and last frame on which it acts, in a simulation that begins on `start`.

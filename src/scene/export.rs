@@ -1,5 +1,6 @@
 //! How the shot is handed on. Nothing here affects the take.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -193,8 +194,13 @@ impl Export {
         }
         let is_repeat = |index: usize| self.passes[..index].contains(&self.passes[index]);
         if self.passes.is_empty() || (0..self.passes.len()).any(is_repeat) {
-            let names = ExportPass::names().join(", ");
+            let names = ExportPass::list();
             return Err(Fault::new("passes", format!("choose at least one, each only once, from {names}")));
+        }
+        let mut in_files = HashSet::new();
+        if let Some(pass) = self.passes.iter().find(|pass| !in_files.insert(pass.in_file_names().to_lowercase())) {
+            let cause = "differs from another only in its capitals, which many disks ignore; rename one of the effects";
+            return Err(Fault::new("passes", format!("{:?} {cause}", pass.name())));
         }
         self.atlas.validate().map_err(|fault| fault.within("atlas"))
     }

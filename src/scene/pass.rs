@@ -1,6 +1,8 @@
 //! The parts of a picture that a compositor can ask for one by one.
 
-use schemars::JsonSchema;
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 /// Every layer of a drawing belongs to one.
@@ -51,9 +53,8 @@ impl Pass {
 }
 
 /// What one exported file, or sequence of files, shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "String", into = "&str")]
-#[schemars(extend("enum" = ExportPass::names()))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum ExportPass {
     /// Everything, on the background.
     Picture,
@@ -63,25 +64,51 @@ pub enum ExportPass {
     /// What lies behind the character, and what in front. With her between, they make what the canvas shows.
     Back,
     Front,
+    /// All but the placed effects. Their passes stack on it, in the order of their names.
+    Base,
+    /// Every placement of the effect of this name.
+    Effect(String),
 }
 
+/// It comes before an effect's name in that of its pass.
+const EFFECT: &str = "effect:";
+
 impl ExportPass {
+    /// Those that every scene has.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Picture].into_iter().chain(Pass::ALL.map(Self::Only)).chain([Self::Matte, Self::Back, Self::Front])
+        let others = [Self::Matte, Self::Back, Self::Front, Self::Base];
+        [Self::Picture].into_iter().chain(Pass::ALL.map(Self::Only)).chain(others)
     }
 
-    pub fn names() -> Vec<&'static str> {
-        Self::all().map(Self::name).collect()
+    /// Their names, and what an effect's looks like.
+    pub fn list() -> String {
+        Vec::from_iter(Self::all().map(String::from).chain([format!("{EFFECT}NAME")])).join(", ")
     }
 
-    pub fn name(self) -> &'static str {
-        match self {
+    pub fn effect(&self) -> Option<&str> {
+        if let Self::Effect(name) = self { Some(name) } else { None }
+    }
+
+    pub fn name(&self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
             Self::Picture => "picture",
             Self::Only(pass) => pass.name(),
             Self::Matte => "matte",
             Self::Back => "back",
             Self::Front => "front",
-        }
+            Self::Base => "base",
+            Self::Effect(name) => return format!("{EFFECT}{name}").into(),
+        })
+    }
+
+    /// Its part of a file's name. Whatever a path or a frame's number could take for its own is spelt as in a URL.
+    pub fn in_file_names(&self) -> String {
+        let Some(name) = self.effect() else { return self.name().into() };
+        let spell = |letter: char| match letter.is_alphanumeric() || " -_".contains(letter) {
+            true => letter.to_string(),
+            false => letter.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+        };
+        format!("effect-{}", String::from_iter(name.chars().map(spell)))
     }
 }
 
@@ -89,13 +116,27 @@ impl TryFrom<String> for ExportPass {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let unknown = || format!("no pass is named {name:?}; there are {}", Self::names().join(", "));
+        if let Some((_, effect)) = name.split_at_checked(EFFECT.len()).filter(|it| it.0.eq_ignore_ascii_case(EFFECT)) {
+            return Ok(Self::Effect(effect.into()));
+        }
+        let unknown = || format!("no pass is named {name:?}; there are {}", Self::list());
         Self::all().find(|pass| pass.name().eq_ignore_ascii_case(&name)).ok_or_else(unknown)
     }
 }
 
-impl From<ExportPass> for &'static str {
+impl From<ExportPass> for String {
     fn from(pass: ExportPass) -> Self {
-        pass.name()
+        pass.name().into()
+    }
+}
+
+impl JsonSchema for ExportPass {
+    fn schema_name() -> Cow<'static, str> {
+        "ExportPass".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let names = Vec::from_iter(Self::all().map(String::from));
+        json_schema!({ "type": "string", "anyOf": [{ "enum": names }, { "pattern": format!("^{EFFECT}") }] })
     }
 }

@@ -23,6 +23,7 @@ impl Scene {
             schema: None,
             canvas: Canvas { frames, background, tilt, ..self.canvas.clone() },
             materials: self.materials.iter().enumerate().map(material).collect(),
+            effects: Default::default(),
             reference: None,
             notes: Default::default(),
             export: Default::default(),
@@ -30,6 +31,7 @@ impl Scene {
             frozen: None,
             ..self.clone()
         };
+        simulated.elements.retain(|element| element.effect().is_none());
         for Element { kind, common, .. } in &mut simulated.elements {
             (common.name, common.locked) = (String::new(), false);
             if let Some(Some(name)) = kind.material_mut() {

@@ -16,6 +16,12 @@ const MAX_CELLS: f64 = 8e6;
 const FRAMES: RangeInclusive<Frame> = -MAX_FRAMES..=MAX_FRAMES;
 impl Scene {
     pub fn validate(&self) -> Result<(), Fault> {
+        self.check_own_parts()?;
+        self.check_effects()
+    }
+
+    /// All but its effects.
+    pub(super) fn check_own_parts(&self) -> Result<(), Fault> {
         in_range("canvas.width", self.canvas.width, &(1..=MAX_SIDE))?;
         in_range("canvas.height", self.canvas.height, &(1..=MAX_SIDE))?;
         in_range("canvas.fps", self.canvas.fps, &(0.1..=1000.0))?;

@@ -31,7 +31,8 @@ pub fn button(ui: &mut Ui, session: &Session) -> bool {
 pub fn show(form: &mut Form, scene: &mut Scene) {
     let format = file(form, scene);
     timing(form, scene);
-    picture(form, &mut scene.export, &scene.canvas);
+    let passes = ExportPass::of(scene);
+    picture(form, &mut scene.export, &scene.canvas, passes);
     if format == Format::Atlas {
         let centre = pair(scene.export.region(&scene.canvas).center().to_vec2());
         atlas(form, &mut scene.export.atlas, centre);
@@ -111,7 +112,7 @@ fn timing(form: &mut Form, scene: &mut Scene) {
     }
 }
 
-fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
+fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas, passes: Vec<ExportPass>) {
     let [width, height] = export.size(canvas);
     form.heading(&format!("Picture: {width} × {height}"));
     form.number("Scale", "Exported pixels to a canvas pixel.", &mut export.scale, SCALES);
@@ -125,16 +126,19 @@ fn picture(form: &mut Form, export: &mut Export, canvas: &Canvas) {
     form.switch("Clear border", "Warn of frames on which the effect touches the edge.", &mut export.clear_border);
     form.row("Passes", "Each is written under a name of its own.", |ui| {
         let buttons = |ui: &mut egui::Ui| {
-            ExportPass::all()
+            passes
+                .iter()
                 .filter(|pass| {
-                    ui.add(egui::Button::new(in_words(pass.name())).selected(export.passes.contains(pass)))
+                    let label = pass.effect().map_or_else(|| in_words(&pass.name()), String::from);
+                    ui.add(egui::Button::new(label).selected(export.passes.contains(pass)))
                         .accessible_name(format!("Pass {}", pass.name()))
                         .clicked()
                 })
                 .last()
         };
         let Some(toggled) = ui.horizontal_wrapped(buttons).inner else { return false };
-        export.passes = ExportPass::all().filter(|pass| export.passes.contains(pass) != (*pass == toggled)).collect();
+        export.passes =
+            passes.iter().filter(|&pass| export.passes.contains(pass) != (pass == toggled)).cloned().collect();
         true
     });
 }

@@ -3,6 +3,7 @@
 
 mod body;
 mod cloth;
+mod effect;
 pub mod emitter;
 mod float;
 mod force;
@@ -57,6 +58,7 @@ kinds! {
     Target => target::TOOLS,
     Float => float::TOOLS,
     Splash => splash::TOOLS,
+    Effect => effect::TOOLS,
     Emitter => emitter::TOOLS,
     Force => force::TOOLS,
     Cloth => cloth::TOOLS,

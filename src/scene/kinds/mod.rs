@@ -4,6 +4,7 @@ pub mod artwork;
 mod body;
 pub mod burst;
 pub mod cloth;
+pub mod effect;
 pub mod float;
 mod obstacle;
 pub mod particles;
@@ -92,6 +93,7 @@ kinds! {
     "stroke" => Stroke(Stroke),
     "target" => Target(Target),
     "splash" => Splash(splash::Splash),
+    "effect" => Effect(effect::PlacedEffect),
     "cloth" => Cloth(Box<cloth::Cloth>),
     "pin" => Pin(cloth::Pin),
     "float" => Float(float::Float),

@@ -82,6 +82,7 @@ impl<'a> Survey<'a> {
                 self.lacks_area(element).then_some(NO_AREA).or(is_lost.then_some(OFF_CANVAS))
             }
             Kind::Splash(splash) => self.splash(splash),
+            Kind::Effect(_) => self.effect(element),
             Kind::Cloth(cloth) => self.cloth(element, cloth),
             Kind::Pin(_) => self.pin(element),
             Kind::Emitter(emitter) => return self.emitter(element, emitter),
@@ -105,6 +106,17 @@ impl<'a> Survey<'a> {
             // A body that was due before the take begins is there from the start, and a splash is under way.
             (last < first && !matches!(element.kind, Kind::Body(_) | Kind::Splash(_)))
                 .then(|| format!("it ends on frame {last}, before the first, {first}"))
+        }
+    }
+
+    fn effect(&self, element: Posed) -> Option<&'static str> {
+        let [first, last] = self.scene.effect_span(&element);
+        if self.scene.effects.get(&element.effect()?.of)?.elements.iter().all(|it| it.common.muted) {
+            Some("there is nothing in the effect that it places")
+        } else if last < first {
+            Some("it starts after the effect's last frame")
+        } else {
+            (last < 1).then_some("it has played to its end before the first frame")
         }
     }
 

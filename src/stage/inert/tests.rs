@@ -14,8 +14,7 @@ const ROCK: &str = "M100 100 H300 V300 H100 Z";
 
 /// A 480 x 360 box with an open top.
 fn scene(elements: &[Value]) -> Scene {
-    let document =
-        json!({ "format": 1, "canvas": { "width": 480, "height": 360, "frames": 12 }, "elements": elements });
+    let document = json!({ "format": 1, "canvas": { "width": 480, "height": 360, "frames": 12 }, "elements": elements, "effects": { "empty": {} } });
     Scene::from_json(&document.to_string(), "test".as_ref()).unwrap()
 }
 
@@ -66,6 +65,7 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
         (vec![drawn("float", "M100 100 h200")], "no area"),
         (vec![drawn("float", "M600 100 h50 v50 h-50 z")], "off the canvas"),
         (vec![json!({ "kind": "splash", "at": [50, 50], "active": [14, 20] })], "starts on frame 14"),
+        (vec![json!({ "kind": "effect", "of": "empty" })], "nothing in the effect"),
         (vec![drawn("cloth", "M900 100 h50 v50 h-50 z")], "off the canvas"),
         (vec![drawn("pin", "M400 50 h0"), drawn("cloth", ROCK)], "touches no cloth"),
         (vec![json!({ "kind": "emitter", "at": [50, 50] })], "both 0"),
