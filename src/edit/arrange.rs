@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::scene::element::{Element, ElementId};
+use crate::scene::kinds::Kind;
 use crate::scene::limits::MAX_FRAMES;
 use crate::scene::{Frame, Material, Scene};
 
 impl Element {
-    /// A span that covers the whole shot is left out, so that it goes on covering it.
+    /// A span that covers the whole shot is left out, so that it goes on covering it. A placed effect's is its delay.
     pub fn set_span(&mut self, [first, last]: [Frame; 2], start: Frame) {
-        self.common.active = (first > start || last < MAX_FRAMES).then_some([first, last.min(MAX_FRAMES)]);
+        let is_needed = first > start || last < MAX_FRAMES || self.effect().is_some();
+        self.common.active = is_needed.then_some([first, last.min(MAX_FRAMES)]);
     }
 }
 
@@ -26,10 +28,11 @@ impl Scene {
     /// A scene of only these elements, to be merged into this or another.
     pub fn excerpt(&self, ids: &BTreeSet<ElementId>) -> Scene {
         let elements = self.elements.iter().filter(|element| ids.contains(&element.id)).cloned().collect();
-        Scene { elements, materials: self.materials.clone(), ..Scene::default() }
+        let excerpt = Scene { elements, materials: self.materials.clone(), ..Scene::default() };
+        Scene { effects: self.effects_within(&excerpt), ..excerpt }
     }
 
-    /// Adds the elements of `other`, and those of its materials that they name and this scene lacks. Those that
+    /// Adds the elements of `other`, and those of its materials and effects that they name and this scene lacks. Those that
     /// were attached to each other still are.
     pub fn merge(&mut self, other: &Scene) -> BTreeSet<ElementId> {
         for name in other.elements.iter().filter_map(|element| element.kind.material()) {
@@ -39,8 +42,16 @@ impl Scene {
         }
         let first = self.elements.len();
         let copies: BTreeMap<_, _> = other.elements.iter().map(|old| (&old.id, self.add(old.clone()))).collect();
+        let effects = BTreeSet::from_iter(other.placed_effects().map(|placed| &placed.of)).into_iter();
+        let names: BTreeMap<_, _> =
+            effects.filter_map(|old| Some((old, self.adopt_effect(old, other.effect_alone(old)?)))).collect();
         for copy in &mut self.elements[first..] {
             copy.redirect(|id| Some(copies.get(id).unwrap_or(id).clone()));
+            if let Kind::Effect(placed) = &mut copy.kind
+                && let Some(name) = names.get(&placed.of)
+            {
+                placed.of.clone_from(name);
+            }
         }
         copies.into_values().collect()
     }

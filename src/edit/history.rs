@@ -5,29 +5,70 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use super::Edit;
+use super::level::Level;
 use crate::evaluated::Evaluated;
 use crate::scene::Scene;
+use crate::scene::element::ElementId;
 use crate::scene::frozen::Frozen;
+use crate::scene::limits::Fault;
 
 const MAX_STEPS: usize = 1000;
 
 /// A gesture proposes any number of edits, each in place of the last, and then commits one or none.
+///
+/// Every step is of the whole scene. While a placed effect is open, that is the scene that is read and changed.
 pub struct History {
     past: VecDeque<Edit>,
     present: Edit,
     future: Vec<Edit>,
     proposal: Option<Edit>,
+    /// The placed effects that are open, from the outermost, as the present step has them.
+    levels: Vec<Level>,
+    /// The same for the proposal, while there is one.
+    proposed_levels: Vec<Level>,
 }
 
 impl History {
     pub fn new(scene: Scene) -> Self {
         let present = Edit { label: String::new(), scene: Evaluated::new(scene) };
-        Self { past: VecDeque::new(), present, future: Vec::new(), proposal: None }
+        let (past, future, proposal, levels, proposed_levels) = Default::default();
+        Self { past, present, future, proposal, levels, proposed_levels }
+    }
+
+    /// The settled scene with all its effects, whichever is open. This is what is saved.
+    pub fn whole(&self) -> &Arc<Scene> {
+        self.present.scene.original()
+    }
+
+    /// `whole`, evaluated.
+    pub fn evaluated_whole(&self) -> &Evaluated {
+        &self.present.scene
+    }
+
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// Opens each of these placements inside the one before, as far as there are such. With none, it opens the whole.
+    pub fn open(&mut self, placements: Vec<ElementId>) {
+        self.commit();
+        self.levels = Level::along(self.whole(), placements);
+    }
+
+    fn placements(&self) -> Vec<ElementId> {
+        self.levels.iter().map(|level| level.placement.clone()).collect()
+    }
+
+    /// As `Edit::new`, on the settled scene.
+    pub fn attempt(&self, label: &str, change: impl FnOnce(&mut Scene)) -> Result<Edit, Fault> {
+        let edit = Edit::new(label, self.settled(), change)?;
+        let Some(level) = self.levels.last() else { return Ok(edit) };
+        Edit::new(label, self.whole(), |whole| level.put_back(Scene::clone(&edit.scene), whole))
     }
 
     /// The scene as the last finished gesture left it.
     pub fn settled(&self) -> &Arc<Scene> {
-        self.present.scene.original()
+        self.evaluated_settled().original()
     }
 
     /// The scene with the gesture in progress.
@@ -37,17 +78,19 @@ impl History {
 
     /// The settled scene, evaluated.
     pub fn evaluated_settled(&self) -> &Evaluated {
-        &self.present.scene
+        self.levels.last().map_or(&self.present.scene, |level| &level.scene)
     }
 
     /// The proposed scene, evaluated.
     pub fn evaluated(&self) -> &Evaluated {
-        &self.proposal.as_ref().unwrap_or(&self.present).scene
+        let Some(proposal) = &self.proposal else { return self.evaluated_settled() };
+        self.proposed_levels.last().map_or(&proposal.scene, |level| &level.scene)
     }
 
     pub fn propose(&mut self, edit: Edit) {
-        if edit.scene.original() != self.proposed() {
-            self.proposal = (edit.scene.original() != self.settled()).then_some(edit);
+        if edit.scene.original() != self.proposal.as_ref().unwrap_or(&self.present).scene.original() {
+            self.proposed_levels = Level::along(&edit.scene, self.placements());
+            self.proposal = (edit.scene.original() != self.whole()).then_some(edit);
         }
     }
 
@@ -60,6 +103,7 @@ impl History {
     pub fn commit(&mut self) -> bool {
         let Some(edit) = self.proposal.take() else { return false };
         self.past.push_back(replace(&mut self.present, edit));
+        self.levels = std::mem::take(&mut self.proposed_levels);
         if self.past.len() > MAX_STEPS {
             self.past.pop_front();
         }
@@ -71,6 +115,7 @@ impl History {
         self.commit();
         if let Some(earlier) = self.past.pop_back() {
             self.future.push(replace(&mut self.present, earlier));
+            self.open(self.placements());
         }
     }
 
@@ -78,6 +123,7 @@ impl History {
         self.commit();
         if let Some(later) = self.future.pop() {
             self.past.push_back(replace(&mut self.present, later));
+            self.open(self.placements());
         }
     }
 

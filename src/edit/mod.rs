@@ -3,8 +3,10 @@
 mod arrange;
 mod attach;
 mod dress;
+mod effects;
 pub mod history;
 pub mod keying;
+pub mod level;
 mod mirror;
 pub mod reshape;
 pub mod retime;

@@ -1,15 +1,17 @@
 //! A splash that is placed by hand, and only drawn.
 
+use std::ops::RangeInclusive;
+
 use kurbo::Circle;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::channel::{AT, Spec, channels};
+use crate::scene::channel::{ANGLE, AT, FRACTION, Spec, channels};
 use crate::scene::defaults::{fixed, is_default, is_one};
 use crate::scene::depth::Depth;
-use crate::scene::fields::Fields;
+use crate::scene::fields::{Fields, Mirror};
 use crate::scene::keys::{Keyed, Pair};
-use crate::scene::limits::Fault;
+use crate::scene::limits::{Fault, in_range};
 use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR, WIDTH};
 use crate::scene::time::Frame;
 
@@ -49,6 +51,35 @@ pub struct Splash {
     pub hidden_drops: DropSet,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<String>,
+    /// Given for a simulated splash that has been placed again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blow: Option<Blow>,
+}
+
+/// What threw a simulated splash. With it, the same splash is drawn with no liquid.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Blow {
+    /// The impact's id, which gives the splash its fingers and holes.
+    pub impact: u64,
+    /// Its speed squared, over gravity times its size.
+    pub froude: f64,
+    /// The surface that it struck, and the way that it threw, in degrees clockwise from level and from upright.
+    pub slope: f64,
+    pub slant: f64,
+    /// The fraction of the frame before its first that had gone by when it struck.
+    pub late: f64,
+}
+
+impl Blow {
+    pub const FROUDES: RangeInclusive<f64> = 0.0..=1e6;
+
+    fn validate(&self) -> Result<(), Fault> {
+        in_range("impact", self.impact, &(0..=(1 << f64::MANTISSA_DIGITS) - 1))?;
+        in_range("froude", self.froude, &Self::FROUDES)?;
+        in_range("slope", self.slope, &ANGLE).and(in_range("slant", self.slant, &ANGLE))?;
+        in_range("late", self.late, &FRACTION)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -65,9 +96,9 @@ pub enum SplashSort {
 
 impl Splash {
     pub fn new(at: Pair, size: f64) -> Self {
-        let (depth, sort, tear, lean, seed, hidden_drops, material) = Default::default();
+        let (depth, sort, tear, lean, seed, hidden_drops, material, blow) = Default::default();
         let (at, size, height, width) = (at.into(), size.into(), fixed::<1>(), fixed::<1>());
-        Self { at, size, depth, sort, height, width, tear, lean, seed, hidden_drops, material }
+        Self { at, size, depth, sort, height, width, tear, lean, seed, hidden_drops, material, blow }
     }
 
     /// `fraction` of the way from `frame` to the next.
@@ -111,7 +142,12 @@ impl Fields for Splash {
         false
     }
 
+    fn mirror(&mut self, _: Mirror) {
+        self.blow = self.blow.map(|blow| Blow { slope: -blow.slope, slant: -blow.slant, ..blow });
+    }
+
     fn check(&self) -> Result<(), Fault> {
+        self.blow.iter().try_for_each(|blow| blow.validate().map_err(|fault| fault.within("blow")))?;
         self.depth.validate()
     }
 }
