@@ -7,19 +7,19 @@ use super::comma::Comma;
 use super::flight::{Flight, Moment};
 use super::membrane::{self, torn, torn_at};
 use super::pattern::{Pattern, Strand, chance};
-use super::{knots, specks};
+use super::{gobs, knots, specks};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
     /// Ages are as `membrane::torn` gives them.
     STRANDS: StrandSettings {
         /// The radius at its waist, while the film holds.
-        waist: Lerp = Lerp(0.0065, 0.0115),
-        /// When it snaps, at random: one that is no tail, and one that is.
-        snap: Lerp = Lerp(0.52, 0.63),
-        tail_snap: Lerp = Lerp(0.6, 0.76),
+        waist: Lerp = Lerp(0.0065, 0.013),
+        /// When it snaps, at random: most, and a heavy knot's tail.
+        snap: Lerp = Lerp(0.45, 0.55),
+        tail_snap: Lerp = Lerp(0.52, 0.64),
         /// How long it thins before that, and how long its ends take to draw in.
-        thinning: f64 = 0.2,
+        thinning: f64 = 0.12,
         recoil: f64 = 0.08,
         /// Where it snaps, from its upper end.
         middle: Lerp = Lerp(0.38, 0.62),
@@ -28,13 +28,13 @@ settings! {
         clear: Smoothstep = Smoothstep(-1.0, 1.5),
         off_root: Smoothstep = Smoothstep(0.0, 0.1),
         /// A tail turns to trail along its drop's path in this time.
-        turning: f64 = 0.22,
+        turning: f64 = 0.17,
         /// It is drawn as a drop by itself this long after, when what was too thin to show has been drawn in.
         parted: f64 = 0.15,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
         trail: Lerp = Lerp(0.5, 0.1),
         trail_radii: Lerp = Lerp(7.0, 2.7),
-        rounding: Smoothstep = Smoothstep(0.62, 1.0),
+        rounding: Smoothstep = Smoothstep(0.58, 0.86),
     }
 }
 
@@ -63,6 +63,7 @@ pub fn of(flight: &Flight, pattern: &Pattern) -> Beads {
     let lace = Lace { flight, pattern, now: flight.moment(age), age, torn: torn(flight.launch, age) };
     let mut beads = Beads::default();
     (0..pattern.knots.len()).for_each(|knot| lace.add_knot(knot, &mut beads));
+    beads.joined.extend(gobs::of(&lace));
     beads.free.extend(specks::of(&lace));
     beads
 }
@@ -70,7 +71,12 @@ pub fn of(flight: &Flight, pattern: &Pattern) -> Beads {
 impl Lace<'_> {
     /// How long ago a strand snapped; negative before.
     pub fn since_snap(&self, index: usize) -> f64 {
-        let span = if self.is_tail(index) { STRANDS.tail_snap } else { STRANDS.snap };
+        let upper = &self.pattern.knots[self.pattern.strands[index].ends[0]];
+        let span = if self.is_tail(index) && knots::is_heavy(upper, self.flight.half) {
+            STRANDS.tail_snap
+        } else {
+            STRANDS.snap
+        };
         self.torn - span.at(chance(self.pattern.strands[index].key, 0)) / torn_at(1.0, self.waist(index).y)
     }
 
@@ -100,15 +106,17 @@ impl Lace<'_> {
         for (which, strand) in self.pattern.strands.iter().enumerate().filter(|(_, it)| it.ends.contains(&index)) {
             let (since, waist_at) = (self.since_snap(which), self.waist(which));
             let full = STRANDS.waist.at(chance(strand.key, 2)) * knots::swelling(launch, self.age);
-            let waist = full * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt() * self.above(waist_at, full);
+            let thinned = full * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt();
+            // A strand from a knot that has no water would be a hair, and would go all at once.
+            let (waist, radius) =
+                (thinned * self.above(waist_at, full), radius.max(thinned * self.above(knot.at, full)));
             let is_own_tail = knot.tail == Some(which);
             let left = if is_own_tail { 1.0 } else { (1.0 - since / STRANDS.recoil).clamp(0.0, 1.0).powi(2) };
             is_free &= since > if is_own_tail { STRANDS.parted } else { STRANDS.recoil };
             if left == 0.0 || radius.max(waist) <= 0.0 {
                 continue;
             }
-            let along = |step: usize| knot.at.lerp(waist_at, left * step as f64 / (POINTS - 1) as f64);
-            let mut spine = Vec::from_iter((0..POINTS).map(|step| self.flight.place(along(step), self.now).drawn));
+            let mut spine = self.line(knot.at, knot.at.lerp(waist_at, left));
             let turned =
                 if is_own_tail { 1.0 - (1.0 - (since / STRANDS.turning).clamp(0.0, 1.0)).powi(2) } else { 0.0 };
             if turned > 0.0 {
@@ -126,6 +134,12 @@ impl Lace<'_> {
             true => beads.free.extend(arms.into_iter().map(|drop| (knots::number(self.flight, index), drop))),
             false => beads.joined.extend(arms),
         }
+    }
+
+    /// A straight line of the pattern, as it is drawn.
+    pub fn line(&self, from: Point, to: Point) -> Vec<Point> {
+        let along = |step: usize| from.lerp(to, step as f64 / (POINTS - 1) as f64);
+        (0..POINTS).map(|step| self.flight.place(along(step), self.now).drawn).collect()
     }
 
     /// The path that `at` has flown in the last `time`, cut down to about `longest`.

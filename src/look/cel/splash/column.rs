@@ -28,6 +28,8 @@ settings! {
         small_radius: Lerp = Lerp(1.0, 2.2),
         /// How far it may go to meet the pool's own rebound, in the splash's widths.
         drift: f64 = 0.8,
+        /// A later blow smothers it if it is this fraction as wide, and no further off than this fraction of both widths.
+        smothering: f64 = 0.4,
         /// How far its top bends aside: by chance, and against the splash's lean.
         sway: Lerp = Lerp(-0.16, 0.16),
         lean: f64 = -0.3,
@@ -115,19 +117,34 @@ impl<'a> Column<'a> {
         Some(launch.landing(!launch.seed, age, HEAD.radius * column.radius, [0.0; 2]))
     }
 
+    /// Whether `other` struck the foot of `launch` after it did, but before its column could rise.
+    pub fn is_smothered_by(launch: &Launch, other: &Impact) -> bool {
+        let (own, later) = (&launch.impact, launch.impact.age - other.age);
+        let apart = Point::new(own.at[0], own.at[1]).distance(Point::new(other.at[0], other.at[1]));
+        !own.is_placed
+            && !other.is_placed
+            && later > 0.0
+            && later < COLUMN.span[0] * launch.life
+            && apart < COLUMN.smothering * (own.width + other.width)
+            && other.width > COLUMN.smothering * own.width
+    }
+
     fn at_any_time(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {
         let time = (launch.age() - COLUMN.span[0]) / (COLUMN.span[1] - COLUMN.span[0]);
+        // From the side, the mound that a thick pool heaves up is all the rebound that it has.
+        let in_slice = if launch.impact.is_placed { 0.0 } else { launch.perspective.side_on() };
         let height = launch.height
             * COLUMN.height.at(chance(launch.seed, 2))
             * COLUMN.upright.at(launch.lean.abs())
             * COLUMN.thick.at(launch.thick)
             * COLUMN.small.at(launch.small)
+            * (1.0 - launch.thick * in_slice)
             * launch.down.dot(-launch.up).max(0.0);
         let [thinnest, thickest] = COLUMN.slenderness.map(|fraction| fraction * height);
         let radius = (COLUMN.radius * launch.width).clamp(thinnest, thickest)
             * COLUMN.small_radius.at(launch.small.max(launch.thick));
         let sway = COLUMN.sway.at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
-        let rebounds = launch.impact.kind == ImpactKind::Plunge && height > 0.0;
+        let rebounds = launch.impact.kind == ImpactKind::Plunge && height > 0.0 && !launch.is_smothered;
         let aside =
             round.ground.as_ref().filter(|_| rebounds).map_or(0.0, |ground| ground.mound(COLUMN.drift * launch.width));
         rebounds.then_some(Self { aside, launch, round, time, height, radius: radius * (1.0 - launch.dissolved), sway })

@@ -12,9 +12,9 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 settings! {
     COMMA: CommaSettings {
         /// The length of the head's taper in its radii, for a tail and for any other strand.
-        taper: [f64; 2] = [4.6, 2.4],
+        taper: [f64; 2] = [4.8, 2.4],
         /// Past the taper a strand keeps this much of the head's radius, which thins evenly to the waist.
-        neck: f64 = 0.26,
+        neck: f64 = 0.27,
         /// The taper goes as (1 − t)^p (1 + pt). By its length in radii, p runs from a circle's to a hollow-sided tail's.
         long: Smoothstep = Smoothstep(0.6, 4.5),
         power: Lerp = Lerp(0.5, 2.1),

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use kurbo::Point;
 
+use super::Half;
 use super::flight::{Flight, Moment};
 use super::pattern::chance;
 use crate::geom::random;
@@ -39,6 +40,8 @@ settings! {
         height: Lerp = Lerp(0.05, 0.17),
         alternation: f64 = 0.4,
         splay: f64 = 0.8,
+        /// How much lower those are, so that the collar runs out into the surface.
+        low_ends: f64 = 0.6,
         /// A hollow's height, as a fraction of the lower point beside it, and how far the collar spreads on the surface.
         hollow: f64 = 0.3,
         skirt: f64 = 0.026,
@@ -50,6 +53,19 @@ settings! {
         /// The weight of its line, by its height in units.
         inked: Smoothstep = Smoothstep(2.0, 16.0),
         points: u32 = 7,
+    }
+}
+
+settings! {
+    /// A fan's collar is the white water of its crest, which hides where the two join.
+    CREST: CrestSettings {
+        /// Factors on a crown's: the spacing of its points, their height, and its life.
+        spacing: f64 = 0.8,
+        height: f64 = 1.25,
+        life: f64 = 0.85,
+        /// It hangs down the wave in a lobe under each hollow: its depth between two, and that of each at random.
+        skirt: f64 = 0.035,
+        lobes: Lerp = Lerp(0.015, 0.09),
     }
 }
 
@@ -75,17 +91,24 @@ pub fn streaks(flight: &Flight, now: Moment, dial: f64) -> Vec<Polygon> {
 pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Point, f64)>) {
     let (launch, age) = (flight.launch, flight.launch.age());
     let size = launch.weight() * COLLAR.dial.at(dials.foam) * COLLAR.grown.at(age).sqrt();
-    if size == 0.0 || age >= COLLAR.life.1 || launch.impact.kind == ImpactKind::Surge {
+    let is_fan = launch.impact.kind == ImpactKind::Surge;
+    let [spacing, tallness, life] = if is_fan { [CREST.spacing, CREST.height, CREST.life] } else { [1.0; 3] };
+    let age = age / life;
+    if size == 0.0 || age >= COLLAR.life.1 || (is_fan && flight.half == Half::Far) {
         return Default::default();
     }
-    let count =
-        (launch.natural().width / (COLLAR.spacing * launch.detail)).clamp(COLLAR.counts[0], COLLAR.counts[1]).round();
+    let spacing = spacing * COLLAR.spacing * launch.detail;
+    let count = (launch.natural().width / spacing).clamp(COLLAR.counts[0], COLLAR.counts[1]).round();
     let peak = |index: u64| {
         let key = random::mix(launch.seed, 2000 + 100 * flight.half as u64 + index);
         let is_end = index == 0 || index == count as u64;
         let x = Lerp(-1.0, 1.0).at((index as f64 + if is_end { 0.0 } else { COLLAR.stray.at(chance(key, 0)) }) / count);
         let tall = Lerp(chance(key, 2).powi(2), (index % 2) as f64).at(COLLAR.alternation);
-        (x, size * COLLAR.height.at(tall), COLLAR.sinking.at(age / COLLAR.life.at(chance(key, 1))))
+        (
+            x,
+            size * tallness * COLLAR.height.at(tall) * (1.0 - COLLAR.low_ends * x.powi(4)),
+            COLLAR.sinking.at(age / COLLAR.life.at(chance(key, 1))),
+        )
     };
     let peaks = Vec::from_iter((0..=count as u64).map(peak));
     let root = |x: f64| flight.place(Point::new(x, 0.0), now).drawn;
@@ -94,17 +117,19 @@ pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Poi
         root(x) + (launch.up + launch.across() * lean) * height / lean.hypot(1.0).sqrt()
     };
     let mut sides = Vec::new();
-    for pair in peaks.windows(2) {
+    for (pair, index) in peaks.windows(2).zip(0..) {
         let [(from, first, first_left), (to, second, second_left)] = [pair[0], pair[1]];
         let (heights, left) = ([first * first_left, second * second_left], Lerp(first_left, second_left));
         let hollow = COLLAR.hollow * heights[0].min(heights[1]);
+        let lobe = CREST.lobes.at(chance(launch.seed, 3000 + index).powi(2));
         for t in (0..COLLAR.points).map(|step| f64::from(step) / f64::from(COLLAR.points)) {
             let height = hollow + (heights[0] - hollow) * (1.0 - t).powi(4) + (heights[1] - hollow) * t.powi(4);
-            sides.push((Lerp(from, to).at(t), height, left.at(t)));
+            let skirt = if is_fan { CREST.skirt + lobe * (4.0 * t * (1.0 - t)).sqrt() } else { COLLAR.skirt };
+            sides.push((Lerp(from, to).at(t), height, skirt * left.at(t)));
         }
     }
-    sides.extend(peaks.last().map(|&(x, height, left)| (x, height * left, left)));
-    let below = |&(x, _, left): &(f64, f64, f64)| root(x) - launch.up * size * COLLAR.skirt * left * (1.0 - x.powi(6));
+    sides.extend(peaks.last().map(|&(x, height, left)| (x, height * left, 0.0)));
+    let below = |&(x, _, skirt): &(f64, f64, f64)| root(x) - launch.up * size * skirt * (1.0 - x.powi(6));
     let crest = sides.iter().map(|&(x, height, _)| (raised(x, height), COLLAR.inked.at(height / dials.unit)));
     (brush::between(sides.iter().map(|side| [raised(side.0, side.1), below(side)])), crest.collect())
 }

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use kurbo::Point;
 
 use super::Half;
+use super::character::Character;
 use super::launch::Launch;
 use super::pattern::{Pattern, chance};
 use super::surroundings::Surroundings;
@@ -41,7 +42,7 @@ const CROWN: Cone = Cone {
     dome: 0.1,
     near: 0.86,
     flare: 0.85,
-    sunk: 0.0,
+    sunk: 0.02,
     foot: 1.0,
     sweep: 1.0,
     roundness: 1.0,
@@ -62,11 +63,11 @@ const FAN: Cone = Cone {
     height: 1.25,
     spread: 1.15,
     trumpet: 0.28,
-    dome: 0.62,
-    near: 0.66,
-    flare: 0.0,
-    sunk: 0.12,
-    foot: 0.7,
+    dome: 0.56,
+    near: 0.56,
+    flare: 1.5,
+    sunk: 0.03,
+    foot: 0.8,
     sweep: 0.58,
     roundness: 0.0,
 };
@@ -76,18 +77,29 @@ settings! {
     FLIGHT: FlightSettings {
         /// Upwards and outwards: the rate at which the first rush dies, and the speed that is left.
         rise: [f64; 2] = [6.5, 0.36],
+        /// Thick liquid stretches slowly, so that rate is less by this factor.
+        thick_rush: Lerp = Lerp(1.0, 0.7),
         spread: [f64; 2] = [3.8, 0.55],
+        thick_spread: Lerp = Lerp(1.0, 0.68),
         /// Factors on those, so that the rim is about one height up and one `spread` out as it hangs.
         scales: [f64; 2] = [0.9, 0.9],
         /// Its half-width when it is open, in the foot's widths and in its spread.
         span: [f64; 2] = [0.6, 0.9],
-        /// It has fallen this far after one life. A power above 2 makes water hang, and one below makes slime sag.
+        /// It has fallen this far after one life. A power above 2 makes it hang.
         fall: f64 = 0.62,
-        fall_power: Lerp = Lerp(2.5, 1.7),
+        fall_power: Lerp = Lerp(2.5, 2.7),
         /// The height over which the flare dies away.
-        flare_height: f64 = 0.08,
-        /// Thick liquid sags back sooner in its longer life.
-        sag: Lerp = Lerp(1.0, 1.5),
+        flare_height: f64 = 0.11,
+        /// A factor on the flare, by the splash's height in its widths.
+        slender: Smoothstep = Smoothstep(1.5, 3.0),
+        slender_flare: Lerp = Lerp(1.0, 1.7),
+        /// A fan's root lies over its crest. That dies away over this much of y.
+        drape_height: f64 = 0.2,
+        /// Thick liquid is drawn back to its foot, by age, rather than falling. By y: a gob that has left it is not.
+        recoiling: Smoothstep = Smoothstep(0.36, 0.98),
+        held: Smoothstep = Smoothstep(1.22, 1.0),
+        /// It keeps this much of its spread, so it slumps outwards, and is spared as much of its fall.
+        slump: f64 = 0.55,
         /// By y⁴: the rim left first, so it has fallen further, and the fingers arch over.
         arching: Lerp = Lerp(0.8, 1.15),
         /// On a crater's lips it is a taller slope, which dies away over this much of y. It reaches them by age.
@@ -106,6 +118,8 @@ settings! {
         waver: f64 = 0.1,
         wavering: Smoothstep = Smoothstep(-0.1, 0.7),
         waves: [f64; 2] = [0.45, 1.05],
+        /// How many lobes a half's rim has.
+        lobes: f64 = 1.3,
         /// How lopsided it is by chance, in height and in lean.
         lopsided: f64 = 0.2,
         max_lopsided: f64 = 0.6,
@@ -116,24 +130,20 @@ settings! {
 }
 
 settings! {
-    /// How far one splash's cone may differ from the usual: by a factor, or for `dome`, by a sum.
-    VARIETY: VarietySettings {
-        spread: Lerp = Lerp(0.72, 1.22),
-        /// By how small it is.
-        small: Lerp = Lerp(1.0, 0.6),
-        trumpet: Lerp = Lerp(0.5, 1.6),
-        dome: Lerp = Lerp(-0.1, 0.2),
-        near: Lerp = Lerp(0.7, 1.12),
-    }
-}
-
-settings! {
     FINGERS: FingerSettings {
         /// The height of the greatest on the far half and on the near, and of the others at random.
         greatest: [f64; 2] = [1.08, 0.98],
         others: Lerp = Lerp(0.72, 1.0),
+        /// Those at the sides are seen edge on, and would be wires if they were long.
+        sides: [f64; 2] = [0.8, 0.66],
         /// How far one may bend aside.
         bend: f64 = 0.2,
+        /// It bends by at most this fraction of the way to the next, so that two don't cross.
+        room: f64 = 0.3,
+        /// They curl outwards as they slow: how far, by age and by y, and how far down for each unit of that.
+        curl: f64 = 0.2,
+        curling: Smoothstep = Smoothstep(0.0, 0.6),
+        droop: f64 = 0.45,
     }
 }
 
@@ -144,6 +154,7 @@ pub struct Flight<'a> {
     /// Each finger's x, height and bend, from left to right.
     fingers: Vec<[f64; 3]>,
     phase: f64,
+    twist: f64,
     /// 1 where it rises from the lips of a crater, and 0 where it stands on a flat surface.
     shouldered: f64,
     lopsided: f64,
@@ -158,6 +169,8 @@ pub struct Moment {
     spread: f64,
     fall: f64,
     foot: f64,
+    recoil: f64,
+    curl: f64,
     waver: f64,
     grown: f64,
 }
@@ -166,11 +179,16 @@ pub struct Moment {
 #[derive(Clone, Copy)]
 pub struct Place {
     pub drawn: Point,
-    /// Above the surface; negative once it has fallen in. A fan has no surface to fall into.
+    /// Above the surface; negative once it has fallen in. Only its own wave takes back a fan's drops.
     pub height: f64,
     /// From the axis: to the right, and towards the viewer.
     pub aside: f64,
     pub depth: f64,
+}
+
+/// How far a sheet of thick liquid has been drawn back to its foot.
+pub fn recoil(launch: &Launch, age: f64) -> f64 {
+    launch.thick * FLIGHT.recoiling.at(age)
 }
 
 impl Cone {
@@ -180,12 +198,14 @@ impl Cone {
             ImpactKind::Splat => SPLAT,
             ImpactKind::Surge => FAN,
         };
-        let dealt = |range: Lerp, which: u64| range.at(chance(launch.seed, 20 + which));
+        let own = Character::of(launch);
         Self {
-            spread: usual.spread * VARIETY.small.at(launch.small) * dealt(VARIETY.spread, 0),
-            trumpet: usual.trumpet * dealt(VARIETY.trumpet, 1),
-            dome: usual.dome + dealt(VARIETY.dome, 2),
-            near: usual.near * dealt(VARIETY.near, 3),
+            spread: usual.spread * own.spread * FLIGHT.thick_spread.at(launch.thick),
+            flare: usual.flare
+                * FLIGHT.slender_flare.at(FLIGHT.slender.at(launch.natural().height / launch.natural().width)),
+            trumpet: usual.trumpet * own.trumpet,
+            dome: usual.dome + own.dome,
+            near: usual.near * own.near,
             ..usual
         }
     }
@@ -193,16 +213,24 @@ impl Cone {
 
 impl<'a> Flight<'a> {
     pub fn new(launch: &'a Launch, half: Half, pattern: &Pattern, round: &'a Surroundings) -> Self {
+        let (own, phase) = (Character::of(launch), chance(launch.seed, 6 + half as u64));
         let tips = pattern.knots.iter().filter_map(|knot| {
+            let lobe = 1.0 + own.lobes * (libm::sin(TAU * (0.5 * FLIGHT.lobes * knot.at.x + phase)) - 0.5);
             let height = match knot.rank? {
-                0 => FINGERS.greatest[half as usize],
-                _ if knot.is_at_side() && half == Half::Near => FINGERS.others.0,
-                _ => FINGERS.others.at(chance(knot.key, 1)),
+                0 => FINGERS.greatest[half as usize] * own.horn,
+                _ if knot.is_at_side() => FINGERS.sides[half as usize],
+                _ => FINGERS.others.at(chance(knot.key, 1)) * lobe,
             };
             Some([knot.at.x, height, Lerp(-FINGERS.bend, FINGERS.bend).at(chance(knot.key, 2))])
         });
         let mut fingers: Vec<[f64; 3]> = tips.collect();
         fingers.sort_by(|one, other| one[0].total_cmp(&other[0]));
+        for index in 0..fingers.len() {
+            let [x, _, bend] = fingers[index];
+            let next = if bend < 0.0 { index.checked_sub(1) } else { Some(index + 1) };
+            let room = next.and_then(|next| fingers.get(next)).map_or(1.0, |next| FINGERS.room * (next[0] - x).abs());
+            fingers[index][2] = bend.clamp(-room, room);
+        }
         let signed = |which| Lerp(-1.0, 1.0).at(chance(launch.seed, which));
         let lopsided = (FLIGHT.lopsided * signed(0) + FLIGHT.downrange * launch.lean)
             .clamp(-FLIGHT.max_lopsided, FLIGHT.max_lopsided);
@@ -216,7 +244,8 @@ impl<'a> Flight<'a> {
             } else {
                 0.0
             },
-            phase: chance(launch.seed, 6 + half as u64),
+            phase,
+            twist: if half == Half::Far { own.twist } else { -own.twist },
             lopsided,
             lean: launch.lean + FLIGHT.sway * signed(1),
             round,
@@ -235,18 +264,19 @@ impl<'a> Flight<'a> {
     }
 
     pub fn moment(&self, age: f64) -> Moment {
-        let age = age.max(0.0);
-        let rush = |[rate, speed]: [f64; 2]| 1.0 - libm::exp(-rate * age) + speed * age;
+        let (age, slowed) = (age.max(0.0), FLIGHT.thick_rush.at(self.launch.thick));
+        let rush = |[rate, speed]: [f64; 2]| 1.0 - libm::exp(-rate * slowed * age) + speed * age;
         Moment {
             rise: rush(FLIGHT.rise) * FLIGHT.scales[0] * self.launch.height * self.cone.height,
             spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
+            recoil: recoil(self.launch, age),
+            curl: FINGERS.curl * FINGERS.curling.at(age),
             fall: FLIGHT.fall
-                * FLIGHT.sag.at(self.launch.thick)
                 * libm::pow(age, FLIGHT.fall_power.at(self.launch.thick))
                 * self.launch.height
                 * self.cone.height,
             grown: FLIGHT.growing.at(age) * self.shouldered,
-            waver: FLIGHT.waver * FLIGHT.wavering.at(age),
+            waver: FLIGHT.waver * FLIGHT.wavering.at(age) * (1.0 - self.launch.thick),
             foot: self.cone.foot * self.launch.foot_radius_at(age),
         }
     }
@@ -261,39 +291,48 @@ impl<'a> Flight<'a> {
 
     pub fn place(&self, Point { x, y }: Point, now: Moment) -> Place {
         let wave = libm::sin(TAU * (FLIGHT.waves[0] * x + FLIGHT.waves[1] * y + self.phase));
-        let (tip, x) = (x, x + now.waver * wave * (1.0 - x * x) * y.min(1.0).sqrt());
+        let (tip, x) =
+            (x, x + (1.0 - x * x) * (now.waver * wave * y.min(1.0).sqrt() + self.twist * y.min(1.0).powi(2)));
         let (launch, is_near) = (self.launch, self.half == Half::Near);
         let (sin, cos) = libm::sincos(self.cone.sweep * FRAC_PI_2 * Lerp(x, x * x * x).at(FLIGHT.side_crowding));
         let [tall, bend] = self.rim(tip);
         // All of a fan's near half is smaller, but a crown's two halves meet at the sides.
         let near = if is_near { Lerp(1.0, self.cone.near).at(Lerp(1.0, cos).at(self.cone.roundness)) } else { 1.0 };
         let out = y * Lerp(1.0, tall).at(y.min(1.0).powi(2));
+        let recoil = now.recoil * FLIGHT.held.at(y);
+        let curl = now.spread * now.curl * sin * y.min(1.0).powi(8) * (1.0 - recoil);
         let risen = now.rise * out * near * (1.0 - self.cone.dome * sin * sin * y) * (1.0 + self.lopsided * sin);
+        let risen = risen * (1.0 - recoil) - FINGERS.droop * curl * sin;
         let fallen = launch.down * now.fall * FLIGHT.falls.at(y) * FLIGHT.arching.at(y.min(1.0).powi(4));
+        let fallen = fallen * (1.0 - FLIGHT.slump * launch.thick * FLIGHT.held.at(y));
         let free = risen + fallen.dot(launch.up);
         let height = if launch.impact.kind == ImpactKind::Surge { f64::INFINITY } else { free };
         let shown = if height.is_finite() { free.max(0.0) } else { free };
 
-        let flare = self.cone.flare * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
+        let crest = self.round.crest();
+        let flare = crest.map_or(1.0, |crest| crest.footing_beside(sin * now.foot * (1.0 + self.cone.flare)))
+            * self.cone.flare
+            * libm::exp(-now.rise * y / (FLIGHT.flare_height * launch.height));
         let root = now.foot * (1.0 + self.cone.flare);
         let to_lips = self.round.ground.as_ref().map_or(0.0, |ground| ground.short_of_lips(root, sin)) * now.grown;
         let shoulder = self.cone.flare * now.foot * self.shouldered + to_lips;
-        // A fan's near half lies over the liquid, so it starts from a point.
-        let foot =
-            if is_near && launch.impact.kind == ImpactKind::Surge { now.foot * y.min(1.0).sqrt() } else { now.foot };
-        let radius = foot * (1.0 + flare * (1.0 - self.shouldered))
+        let radius = now.foot * (1.0 + flare * (1.0 - self.shouldered))
             + shoulder * libm::exp(-y / FLIGHT.shoulder_height)
             + now.spread
+                * Lerp(1.0, FLIGHT.slump).at(recoil)
                 * Lerp(near, 1.0).at(self.cone.roundness.sqrt())
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
         // What has fallen in is gone, and must not lie on the surface.
         let radius = Lerp(root.min(radius), radius).at(FLIGHT.afloat.at(height.min(0.0) / launch.height));
-        let aside = radius * sin + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
+        let aside =
+            radius * sin + curl + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
         let level = launch.perspective.squash;
         let steeper = (FLIGHT.squash - level).max(0.0) * FLIGHT.airborne.at(shown / launch.natural().height);
-        let sunk = self.cone.sunk * now.rise * (1.0 - y.min(1.0));
+        let sunk = self.cone.sunk * now.rise * (1.0 - y.min(1.0)) * (1.0 - x * x);
         let (fitted, raised) = self.round.fit(aside, shown - steeper * depth - sunk);
+        let raised = raised + crest.map_or(0.0, |crest| crest.drape(fitted) * libm::exp(-y / FLIGHT.drape_height));
+        let height = crest.map_or(height, |crest| raised + sunk - crest.stand(fitted));
         let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - level * depth);
         Place { drawn: self.round.stop(drawn), height, aside, depth }
     }

@@ -61,10 +61,25 @@ settings! {
     }
 }
 
+settings! {
+    CREST: CrestSettings {
+        /// A wave may heave up this far under its fan, in heights.
+        above: f64 = 0.8,
+        /// The fan follows that less and less up to this height.
+        reach: Smoothstep = Smoothstep(1.9, -0.9),
+        /// A fan's root goes no more steeply than this, down from its middle or up.
+        slopes: [f64; 2] = [-1.1, 0.9],
+        /// By the slope from its middle: it doesn't flare out over a drop.
+        flares: Smoothstep = Smoothstep(-1.7, -0.9),
+    }
+}
+
 /// More samples across than this would show nothing more.
 const MAX_COLUMNS: f64 = 160.0;
 
 pub struct Ground {
+    /// It is the top of a wave, under a fan.
+    pub is_crest: bool,
     columns: Vec<Sounding>,
     /// How far a crater's two lips are to the right of the axis, and from 0 to 1 how far the crown still stands on them.
     lips: Option<([f64; 2], f64)>,
@@ -92,13 +107,15 @@ impl Ground {
     /// stopped, which unlike the top particle varies smoothly.
     pub fn under(launch: &Launch, subject: &Subject) -> Option<Self> {
         let shown = launch.perspective.side_on();
-        if launch.impact.kind == ImpactKind::Surge || launch.impact.is_placed {
+        if launch.impact.is_placed {
             return None;
         }
         let (height, span) = (launch.height, GROUND.aside * launch.rim_radius());
         let step = (height / GROUND.samples).max(GROUND.min_spacings * subject.spacing()).max(2.0 * span / MAX_COLUMNS);
         // In the splash's own frame: x to the right of the axis, and y down from the foot.
-        let area = Rect::new(-span, -GROUND.above * height, span, GROUND.below * height);
+        let is_crest = launch.impact.kind == ImpactKind::Surge;
+        let above = height * if is_crest { CREST.above } else { GROUND.above };
+        let area = Rect::new(-span, -above, span, GROUND.below * height);
         let lattice = Lattice::covering(area, step);
         let (mut liquid, bounds) = (Field::filled(lattice, 0.0), lattice.bounds());
         let (across, coverage) = (launch.across(), (subject.spacing() / step).powi(2) as f32);
@@ -137,8 +154,8 @@ impl Ground {
                 (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
-            let is_plunge = launch.impact.kind == ImpactKind::Plunge;
-            [-shown * (depth + if is_plunge { passing * area.y1 } else { 0.0 }), 1.0 - passing, thickness, -deepest_air]
+            let unseen = if launch.impact.kind == ImpactKind::Splat { 0.0 } else { passing * area.y1 };
+            [-shown * (depth + unseen), 1.0 - passing, thickness, -deepest_air]
         };
         let found = Vec::from_iter((0..lattice.width).map(column));
         let smoothed = |index: usize| {
@@ -150,10 +167,11 @@ impl Ground {
             // What has yet to sink in is no ground, or the splash would sit on it like a hat.
             let aside = lattice.node(index, 0).x;
             let followed = GROUND.sunk_in.at(launch.age()).max(GROUND.beside.at(aside.abs() / launch.width));
-            let stand = surface.min(GROUND.above * height * followed);
+            let stand = surface.min(above * if is_crest { followed.sqrt() } else { followed });
             Sounding { aside, surface, stand, support, thickness, cavity }
         };
-        let mut ground = Self { columns: (0..found.len()).map(sounding).collect(), lips: None, step, height };
+        let columns = (0..found.len()).map(sounding).collect();
+        let mut ground = Self { columns, is_crest, lips: None, step, height };
         if launch.impact.kind == ImpactKind::Plunge {
             ground.bridge_crater(launch);
         }
@@ -199,9 +217,26 @@ impl Ground {
         Lerp(value(&self.columns[left]), value(&self.columns[left + 1])).at(place - left as f64)
     }
 
-    /// What is added to the height of a place that is `aside` of the axis.
+    /// The height of what a splash stands on, `aside` of its axis.
+    pub fn stand(&self, aside: f64) -> f64 {
+        self.at(aside, |column| column.stand)
+    }
+
+    /// What is added to the height of a place there. A fan overhangs its crest, so it goes with the middle.
     pub fn lift(&self, aside: f64, height: f64) -> f64 {
-        self.at(aside, |column| column.stand) * GROUND.reach.at(height / self.height) / GROUND.reach.at(0.0)
+        let (aside, reach) = if self.is_crest { (0.0, CREST.reach) } else { (aside, GROUND.reach) };
+        self.stand(aside) * reach.at(height.max(0.0) / self.height) / reach.at(0.0)
+    }
+
+    /// How much higher a fan's root is there than at its middle.
+    pub fn drape(&self, aside: f64) -> f64 {
+        let [down, up] = CREST.slopes.map(|slope| slope * aside.abs());
+        (self.stand(aside) - self.stand(0.0)).clamp(down, up)
+    }
+
+    /// From 0 to 1, whether a fan's root has something to flare into there.
+    pub fn footing_beside(&self, aside: f64) -> f64 {
+        CREST.flares.at((self.stand(aside) - self.stand(0.0)) / (aside.abs() + self.step))
     }
 
     /// 0 where a drop would find nothing to land on.

@@ -1,7 +1,7 @@
 //! The water that gathers at a sheet's knots: how large each drop is through its life, and where it lands.
 
 use super::Half;
-use super::flight::{Flight, Place};
+use super::flight::{Flight, Place, recoil};
 use super::launch::Launch;
 use super::membrane::{self, torn};
 use super::pattern::{Knot, Pattern, chance};
@@ -16,22 +16,23 @@ settings! {
         second: f64 = 0.043,
         tips: Lerp = Lerp(0.025, 0.038),
         /// Small, medium and large knots: the fraction up to each, and its radius.
-        sizes: [(f64, f64); 3] = [(0.3, 0.014), (0.68, 0.025), (1.0, 0.038)],
+        sizes: [(f64, f64); 3] = [(0.28, 0.016), (0.64, 0.029), (1.0, 0.043)],
+        heavy: f64 = 0.021,
         /// By x: knots at the sides are seen one behind another, so they are small.
         facing: Smoothstep = Smoothstep(1.5, 0.7),
         /// By y: the water has left the root for the tips.
         high: Smoothstep = Smoothstep(-0.1, 0.6),
         /// A radius is at most this fraction of the knot's room, so that two don't make a lump.
-        crowding: f64 = 0.27,
+        crowding: f64 = 0.3,
         /// The near half's are smaller.
         near: f64 = 0.88,
-        thick: Lerp = Lerp(1.0, 1.55),
+        thick: Lerp = Lerp(1.0, 1.15),
         /// By `holes`: with no lace, the fingers have all the water.
         share: Lerp = Lerp(1.25, 1.0),
         /// A small splash keeps its points.
         small: Lerp = Lerp(1.0, 0.7),
         /// A fast finger is pointed, and its head swells as it slows.
-        swelling: Smoothstep = Smoothstep(0.1, 0.62),
+        swelling: Smoothstep = Smoothstep(0.12, 0.54),
         /// Thick liquid's are blunt this much sooner.
         blunt: f64 = 0.25,
         /// It has shrunk to nothing by this age: by its radius, and at random.
@@ -40,13 +41,13 @@ settings! {
         life_chance: Lerp = Lerp(0.88, 1.1),
         shrinking: Smoothstep = Smoothstep(1.0, 0.42),
         /// One that is hidden shrinks away as it parts from the lace.
-        hiding: Smoothstep = Smoothstep(0.76, 0.6),
+        hiding: Smoothstep = Smoothstep(0.66, 0.5),
         /// Those of the lace mostly die in the air, and leave the fingers' heads to land.
         lace_life: f64 = 0.8,
         /// A drop with at least this radius splashes as it lands.
         splashing: f64 = 0.011,
-        /// A fan's drops die in the air.
-        fan_life: f64 = 0.9,
+        /// A fan's drops die in the air, and its near half's soonest.
+        fan_life: [f64; 2] = [0.9, 0.72],
     }
 }
 
@@ -65,6 +66,11 @@ pub fn is_hidden(flight: &Flight, index: usize) -> bool {
 pub fn swelling(launch: &Launch, age: f64) -> f64 {
     let grown = KNOTS.swelling.at(age + KNOTS.blunt * launch.thick).sqrt();
     launch.weight() * KNOTS.thick.at(launch.thick) * grown * launch.left_at(age)
+}
+
+/// Whether it has the water to hold on to a tail. A light one would be a kink in a stick.
+pub fn is_heavy(knot: &Knot, half: Half) -> bool {
+    full_radius(knot, half) > KNOTS.heavy
 }
 
 /// At its largest, in the launch's `detail`.
@@ -90,10 +96,11 @@ pub fn radius(flight: &Flight, pattern: &Pattern, index: usize, age: f64) -> f64
     let life = KNOTS.life.at(KNOTS.large.at(full))
         * KNOTS.life_chance.at(chance(knot.key, 4))
         * only(knot.rank.is_none(), KNOTS.lace_life)
-        * only(launch.impact.kind == ImpactKind::Surge, KNOTS.fan_life);
+        * only(launch.impact.kind == ImpactKind::Surge, KNOTS.fan_life[flight.half as usize]);
     // One that is still held by the film lasts as long as that does.
     let left = KNOTS.shrinking.at(torn.min(age) / life).sqrt() * only(is_hidden(flight, index), KNOTS.hiding.at(torn));
     let size = KNOTS.small.at(launch.small) * KNOTS.share.at(launch.holes.max(launch.thick));
+    let left = left * (1.0 - recoil(launch, age)).sqrt();
     full * size * only(flight.half == Half::Near, KNOTS.near) * swelling(launch, age) * left
 }
 

@@ -19,10 +19,10 @@ settings! {
         height: f64 = 1.25,
         speed_power: f64 = 0.4,
         /// A wave has all its length behind it, so its fan is larger by this factor.
-        fan: f64 = 1.4,
+        fan: f64 = 1.3,
         /// In widths, and in the canvas's longer sides.
         max_height: f64 = 4.5,
-        max_canvas_height: f64 = 0.36,
+        max_canvas_height: f64 = 0.32,
         /// Weaker gravity counts as this, in px/s² at 1080p.
         min_gravity: f64 = 1000.0,
         /// It lives this many times √(height / g), and within these seconds.
@@ -44,7 +44,7 @@ settings! {
         /// How fast it tears, by the style's `tear` over the usual.
         pace: Lerp = Lerp(0.8, 1.0),
         /// The crater in a flat simulation is this much wider than a round one, from water to slime. From the side, a crown must fill it.
-        crater: Lerp = Lerp(1.35, 1.9),
+        crater: Lerp = Lerp(1.35, 1.5),
         /// It spreads from the point of first touch in about this fraction of its life.
         touching: f64 = 0.02,
         /// What is left, by the fraction of the time that it is shown for.
@@ -63,7 +63,7 @@ settings! {
     /// Thick liquid throws a low, slow splash, and honey none.
     THICK: ThickSettings {
         by_viscosity: Smoothstep = Smoothstep(2.5, 6.5),
-        height: Lerp = Lerp(1.0, 0.74),
+        height: Lerp = Lerp(1.0, 0.98),
         life: Lerp = Lerp(1.0, 1.45),
         splashes: Smoothstep = Smoothstep(9.0, 6.0),
     }
@@ -102,6 +102,8 @@ pub struct Launch {
     pub(super) down: Vec2,
     pub(super) perspective: Perspective,
     pub(super) seed: u64,
+    /// More liquid has come down on its foot, so no column rebounds.
+    pub(super) is_smothered: bool,
     /// Its height and width before any note or dial.
     natural: [f64; 2],
     /// The gravity that its pace was found with.
@@ -170,6 +172,7 @@ impl Launch {
             down: gravity / pull,
             perspective,
             seed: random::mix(impact.id, shape.seed.into()),
+            is_smothered: false,
             natural: [scale * natural, scale * width],
             pull,
         }

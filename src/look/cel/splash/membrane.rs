@@ -12,24 +12,27 @@ settings! {
     /// Ages are in lives of a sheet with the usual `tear`.
     TEARING: TearingSettings {
         /// When a hole opens: by the height of its cell, at random, and later if it is small.
-        by_height: Lerp = Lerp(0.36, 0.1),
+        by_height: Lerp = Lerp(0.33, 0.09),
         delay: f64 = 0.1,
         small: Smoothstep = Smoothstep(0.13, 0.05),
         small_delay: f64 = 0.02,
         /// It takes this long to fill its cell, fast at first.
-        growth: f64 = 0.31,
+        growth: f64 = 0.27,
         /// How deep a scoop is, as a fraction of its cell, until the age by which it fills it.
         scoop: Lerp = Lerp(0.8, 1.0),
         scooped: f64 = 0.5,
         /// With no holes the cell runs down to the root, so the scoop starts shallow and deepens late.
         split: Lerp = Lerp(0.45, 1.0),
-        splitting: Smoothstep = Smoothstep(0.2, 0.7),
+        splitting: Smoothstep = Smoothstep(0.18, 0.6),
         /// The fingers between them narrow.
-        narrowing: Smoothstep = Smoothstep(0.12, 0.58),
+        narrowing: Smoothstep = Smoothstep(0.12, 0.54),
+        /// Those of thick liquid draw out at this pace, and narrow less.
+        thick_pace: f64 = 0.75,
+        thick_narrowing: Lerp = Lerp(1.0, 0.6),
         /// The webs in the corners of the cells go last.
-        webs: Smoothstep = Smoothstep(0.42, 0.63),
+        webs: Smoothstep = Smoothstep(0.38, 0.56),
         /// Those of thick liquid or a small splash go only this deep.
-        thick_scoop: Lerp = Lerp(1.0, 0.62),
+        thick_scoop: Lerp = Lerp(1.0, 0.7),
         /// By `tear`: how fast all this goes, against the flight.
         pace: [f64; 3] = [0.0, 1.0, 1.6],
         /// How much faster the root tears than the rim.
@@ -77,7 +80,7 @@ fn ease_out(t: f64) -> f64 {
 pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
     for cell in pattern.cells.iter().filter(|_| !is_gone(flight.launch)) {
         let border = border(cell, pattern);
-        let edge = edge(cell, &border, flight.launch);
+        let edge = edge(cell, &border, pattern.holes, flight.launch);
         // A triangle from the middle of a cell would cut across the hollow curve of the sheet's side.
         let bands =
             if cell.corners.iter().any(|&knot| pattern.knots[knot].is_at_side()) { TEARING.side_bands } else { 1 };
@@ -108,12 +111,12 @@ fn border(cell: &Cell, pattern: &Pattern) -> Vec<Point> {
 }
 
 /// The edge of a cell's scoop or hole, with a point for each of its border's.
-fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
+fn edge(cell: &Cell, border: &[Point], holes: f64, launch: &Launch) -> Vec<Point> {
     let (age, torn) = (launch.age(), torn(launch, launch.age()));
+    let split = TEARING.splitting.at(torn.max(TEARING.thick_pace * launch.thick * age));
     let centre = (border.iter().map(|at| at.to_vec2()).sum::<Vec2>() / border.len() as f64).to_point();
     let open = match cell.is_scoop {
-        true => Lerp(TEARING.split.at(TEARING.splitting.at(torn)), TEARING.scoop.at(ease_out(age / TEARING.scooped)))
-            .at(launch.holes),
+        true => Lerp(TEARING.split.at(split), TEARING.scoop.at(ease_out(age / TEARING.scooped))).at(holes),
         false => {
             let delay = TEARING.delay * chance(cell.key, 0) + TEARING.small_delay * TEARING.small.at(cell.radius);
             ease_out((torn_at(torn, centre.y) - TEARING.by_height.at(centre.y) - delay) / TEARING.growth)
@@ -122,7 +125,7 @@ fn edge(cell: &Cell, border: &[Point], launch: &Launch) -> Vec<Point> {
     let (rounding, grown_by) = match cell.is_scoop {
         true => (
             TEARING.scoop_rounding,
-            Lerp(TEARING.splitting.at(torn).powi(2), TEARING.narrowing.at(torn)).at(launch.holes),
+            Lerp(split.powi(2) * TEARING.thick_narrowing.at(launch.thick), TEARING.narrowing.at(torn)).at(holes),
         ),
         false => (TEARING.rounding, open * open),
     };

@@ -8,10 +8,12 @@
 //! point of it is drawn. `union` joins the pieces into outlines, and `paint` colours them.
 
 mod beads;
+mod character;
 mod column;
 mod comma;
 mod dressing;
 mod flight;
+mod gobs;
 mod ground;
 mod knots;
 mod launch;
@@ -34,6 +36,7 @@ use super::plane::Planes;
 use crate::look::{Layer, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
+use column::Column;
 use flight::Flight;
 pub use launch::Launch;
 use paint::Palette;
@@ -115,6 +118,7 @@ pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
 /// The splash of `impact`, and the small ones of its drops, each if it shows now.
 fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(Launch, Surroundings)> {
     let mut launch = Launch::of(impact, subject.scene, subject.frame);
+    launch.is_smothered = subject.now.impacts.iter().any(|other| Column::is_smothered_by(&launch, other));
     let landings = Vec::from_iter(
         launch.landings().iter().map(|it| Launch::of(it, subject.scene, subject.frame)).filter(Launch::is_shown),
     );
@@ -123,7 +127,8 @@ fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(La
     }
     let round = Surroundings::of(&launch, subject);
     // Where a glass has moved on, or a pool has drained, what is left of its splash dissolves.
-    let footing = round.ground.as_ref().map_or(1.0, |ground| ground.footing(0.5 * launch.width));
+    let pool = round.ground.as_ref().filter(|ground| !ground.is_crest);
+    let footing = pool.map_or(1.0, |ground| ground.footing(0.5 * launch.width));
     launch.dissolved = launch.dissolved.max(1.0 - footing);
     let settled = |mut landing: Launch| {
         let aside = (Point::from((landing.impact.at[0], landing.impact.at[1]))
@@ -154,7 +159,7 @@ fn sides(launch: &Launch) -> [Stack; 3] {
         _ if depth < 0.0 && is_from_above => [Stack::Back; 3],
         // With no collar to hide its foot, it rises from behind the liquid.
         _ if launch.is_small() && !is_from_above => [Stack::Back; 3],
-        // Its near half covers the end of the wave that it comes from.
+        // Its near half covers the line of the crest that it rises from.
         ImpactKind::Surge => [Stack::Back, Stack::Back, Stack::Middle],
         ImpactKind::Plunge | ImpactKind::Splat => [Stack::Back, Stack::Front, Stack::Front],
     }

@@ -6,10 +6,12 @@
 use kurbo::{Circle, Point, Vec2};
 
 use super::Half;
+use super::character::Character;
 use super::flight::Flight;
 use super::launch::Launch;
 use crate::geom::random;
 use crate::look::tuning::{Lerp, settings};
+use crate::take::impact::ImpactKind;
 
 settings! {
     /// Lengths are in the launch's `detail`.
@@ -20,12 +22,17 @@ settings! {
         scoop_counts: [usize; 2] = [2, 9],
         /// How far a scoop's site lies under the rim, in its radii.
         scoop_depth: Lerp = Lerp(0.45, 1.0),
+        /// The widest lies lower still, by the character's `cleft` of the rest of the way down or of this many radii.
+        max_cleft: f64 = 2.2,
         /// Large, medium and small holes: the radius, and how many are tried for each square of the sheet.
         holes: [(f64, f64); 3] = [(0.125, 12.0), (0.08, 30.0), (0.045, 16.0)],
-        max_holes: usize = 15,
+        /// On the far half, and on the near, where more would be clutter.
+        max_holes: [f64; 2] = [13.0, 6.0],
         /// Holes keep off the sides, where they would be seen edge on, and off the root.
         across: Lerp = Lerp(-0.82, 0.82),
         up: Lerp = Lerp(0.14, 0.74),
+        /// A fan is seen flat on, so its holes keep lower and leave it long fingers.
+        fan_up: Lerp = Lerp(0.14, 0.54),
         /// Two sites keep this fraction of their radii apart.
         packing: f64 = 0.84,
         /// Cells are this many times as tall as they are wide.
@@ -34,6 +41,8 @@ settings! {
         mean_width: f64 = 0.72,
         /// The near half is foreshortened, so it has fewer cells across and up.
         near: [f64; 2] = [0.85, 0.6],
+        /// A fan's is narrower too.
+        fan_near: f64 = 0.62,
         /// The least and the greatest half-width or height of a pattern. Past those, its cells stretch.
         extents: [f64; 2] = [0.05, 2.0],
         /// Scoops are added until they fill this fraction of the rim.
@@ -44,7 +53,7 @@ settings! {
         greatest_place: f64 = 0.5,
         greatest_chance: f64 = 0.6,
         /// Thick liquid has larger cells.
-        thick: Lerp = Lerp(1.0, 1.2),
+        thick: Lerp = Lerp(1.0, 1.25),
     }
 }
 
@@ -62,6 +71,8 @@ pub struct Pattern {
     pub strands: Vec<Strand>,
     /// The size of a unit of x and of y where cells are round.
     pub metric: Vec2,
+    /// The fraction of the usual number of holes that it has. With none, as on a fan's near half, it splits into fingers.
+    pub holes: f64,
 }
 
 pub struct Cell {
@@ -105,12 +116,19 @@ impl Pattern {
             Vec2::new(CELLS.mean_width * Flight::half_span(&natural), natural.height / CELLS.elongation) / detail;
         let metric =
             if half == Half::Near { Vec2::new(CELLS.near[0] * metric.x, CELLS.near[1] * metric.y) } else { metric };
+        let is_fan = launch.impact.kind == ImpactKind::Surge;
+        let metric = if is_fan && half == Half::Near { Vec2::new(CELLS.fan_near * metric.x, metric.y) } else { metric };
         let [least, most] = CELLS.extents;
         let metric = Vec2::new(metric.x.clamp(least, most), metric.y.clamp(least, most));
-        let mut sites = scoops(seed, metric);
-        add_holes(&mut sites, seed, metric, launch.holes);
+        let mut sites = scoops(seed, metric, Character::of(launch));
+        let (up, holes) = match (launch.impact.kind, half) {
+            (ImpactKind::Surge, Half::Near) => (CELLS.fan_up, 0.0),
+            (ImpactKind::Surge, Half::Far) => (CELLS.fan_up, launch.holes),
+            (ImpactKind::Plunge | ImpactKind::Splat, _) => (CELLS.up, launch.holes),
+        };
+        add_holes(&mut sites, seed, metric, up, (holes * CELLS.max_holes[half as usize]).round() as usize);
 
-        let mut pattern = Self { cells: Vec::new(), knots: Vec::new(), strands: Vec::new(), metric };
+        let mut pattern = Self { cells: Vec::new(), knots: Vec::new(), strands: Vec::new(), metric, holes };
         for (index, site) in sites.iter().enumerate() {
             let corners = power_cell(site, &sites, metric).into_iter();
             let corners = corners.map(|at| pattern.knot(Point::new(at.x / metric.x, at.y / metric.y), seed)).collect();
@@ -182,33 +200,35 @@ impl Pattern {
 }
 
 /// Discs side by side along the rim.
-fn scoops(seed: u64, metric: Vec2) -> Vec<Circle> {
+fn scoops(seed: u64, metric: Vec2, own: Character) -> Vec<Circle> {
     let (first, [fewest, most]) = (random::mix(seed, 1) as usize % CELLS.scoops.len(), CELLS.scoop_counts);
     let stride = 1 + random::mix(seed, 2) as usize % (CELLS.scoops.len() - 1);
     let mut widths: Vec<f64> = Vec::new();
     while widths.len() < fewest || (widths.len() < most && widths.iter().sum::<f64>() < CELLS.filled * 2.0 * metric.x) {
         let width = CELLS.scoops[(first + stride * widths.len()) % CELLS.scoops.len()];
-        widths.push(width * CELLS.variation.at(chance(seed, 10 + widths.len() as u64)));
+        widths.push(width * own.scoops * CELLS.variation.at(chance(seed, 10 + widths.len() as u64)));
     }
     let (fit, mut left) = (metric.x / widths.iter().sum::<f64>(), -metric.x);
+    let widest = widths.iter().copied().fold(0.0, f64::max);
     let disc = |(index, width): (u64, f64)| {
         let radius = width * fit;
         left += 2.0 * radius;
         let depth = (radius * CELLS.scoop_depth.at(chance(seed, 30 + index))).min(0.2 * metric.y);
-        Circle::new((left - radius, metric.y - depth), radius)
+        let cleft = if width == widest { own.cleft * (metric.y - depth).min(CELLS.max_cleft * radius) } else { 0.0 };
+        Circle::new((left - radius, metric.y - depth - cleft), radius)
     };
     (0..).zip(widths).map(disc).collect()
 }
 
 /// Dart throwing (Cook 1986), from the largest down.
-fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2, share: f64) {
-    let (most, area) = (sites.len() + (share * CELLS.max_holes as f64).round() as usize, 2.0 * metric.x * metric.y);
+fn add_holes(sites: &mut Vec<Circle>, seed: u64, metric: Vec2, up: Lerp, count: usize) {
+    let (most, area) = (sites.len() + count, 2.0 * metric.x * metric.y);
     let scale = (area / CELLS.max_area).sqrt().max(1.0);
     for (size, (radius, density)) in (0..).zip(CELLS.holes) {
         let radius = radius * scale;
         for dart in 0..(density * area / (scale * scale)).ceil() as u64 {
             let key = random::mix(seed, 100 * (1 + size) + dart);
-            let at = Point::new(metric.x * CELLS.across.at(chance(key, 0)), metric.y * CELLS.up.at(chance(key, 1)));
+            let at = Point::new(metric.x * CELLS.across.at(chance(key, 0)), metric.y * up.at(chance(key, 1)));
             let is_clear = |site: &Circle| site.center.distance(at) > CELLS.packing * (site.radius + radius);
             if sites.len() < most && sites.iter().all(is_clear) {
                 sites.push(Circle::new(at, radius));

@@ -15,6 +15,7 @@ use super::{Half, beads, dressing, membrane};
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::take::impact::ImpactKind;
 
 settings! {
     /// Lengths are in the launch's `detail`.
@@ -28,10 +29,12 @@ settings! {
         lit_depth: f64 = 0.026,
         /// The middle tone lies away from the light by this fraction of those depths.
         core_shift: f64 = 0.5,
+        /// By how thick it is: thick liquid has no lace to light.
+        runny: Smoothstep = Smoothstep(0.6, 0.0),
         /// By how far it has torn.
         lacy: Smoothstep = Smoothstep(-0.3, 0.4),
-        beading: Smoothstep = Smoothstep(0.48, 0.63),
-        glinting: Smoothstep = Smoothstep(0.75, 0.95),
+        beading: Smoothstep = Smoothstep(0.4, 0.56),
+        glinting: Smoothstep = Smoothstep(0.68, 0.88),
         /// A large head glints sooner, by this much for each unit of its radius.
         head_start: f64 = 9.0,
         /// The line ends this far above the foot, so that the sheet joins the surface.
@@ -100,8 +103,9 @@ impl Painter<'_> {
     fn inked(&self, at: Point, radius: f64) -> f64 {
         let (launch, from_foot) = (self.launch, at - self.launch.foot);
         let aside = from_foot.dot(launch.across());
-        let ellipse = launch.perspective.squash * (radius * radius - aside * aside).max(0.0).sqrt();
-        let gap = (from_foot.dot(launch.up) - self.round.fit(aside, 0.0).1 + ellipse).max(aside.abs() - radius);
+        let squash = if launch.impact.kind == ImpactKind::Surge { 0.0 } else { launch.perspective.squash };
+        let ellipse = squash * (radius * radius - aside * aside).max(0.0).sqrt();
+        let gap = (from_foot.dot(launch.up) - self.round.surface(aside) + ellipse).max(aside.abs() - radius);
         SPLASH.inked.at(gap / launch.detail)
     }
 
@@ -122,7 +126,8 @@ impl Painter<'_> {
             self.add_tones(&mut sheet, &coverage, half, &dressing::streaks(&flight, now, dials.flow_lines));
             let torn = membrane::torn(launch, launch.age());
             let glinting = |head: Circle| {
-                let size = SPLASH.glinting.at(torn + SPLASH.head_start * head.radius / launch.detail);
+                let size = SPLASH.glinting.at(torn.max(launch.thick * launch.age().min(SPLASH.beading.1))
+                    + SPLASH.head_start * head.radius / launch.detail);
                 Circle::new(head.center, size * head.radius)
             };
             sheet.add_glints(beads.joined.iter().filter(|comma| comma.is_tail).map(Comma::head).map(glinting), dials);
@@ -143,11 +148,12 @@ impl Painter<'_> {
         match half {
             Half::Far if membrane::is_gone(launch) || launch.is_small() => {}
             Half::Far => {
-                sheet.add_shade(&core(SPLASH.shade_depth.at(SPLASH.beading.at(torn))), dials);
+                sheet.add_shade(&core(SPLASH.shade_depth.at(SPLASH.beading.at(torn).max(launch.thick))), dials);
                 sheet.add_ribs(streaks, dials);
             }
             Half::Near => {
-                let lit = dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn));
+                let lit =
+                    dials.rim * SPLASH.lacy.at(torn) * (1.0 - SPLASH.beading.at(torn)) * SPLASH.runny.at(launch.thick);
                 if lit > 0.0 && !launch.is_small() {
                     sheet.add_lit_edge(&core(SPLASH.lit_depth * lit), dials);
                 }

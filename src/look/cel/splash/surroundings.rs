@@ -35,6 +35,16 @@ impl Surroundings {
         (aside, height + self.ground.as_ref().map_or(0.0, |ground| ground.lift(aside, height)))
     }
 
+    /// The ground under a fan.
+    pub fn crest(&self) -> Option<&Ground> {
+        self.ground.as_ref().filter(|ground| ground.is_crest)
+    }
+
+    /// The height of the surface at a distance to the right of the axis.
+    pub fn surface(&self, aside: f64) -> f64 {
+        self.ground.as_ref().map_or(0.0, |ground| ground.stand(aside))
+    }
+
     /// `at` on the canvas, unless a thin wall is in the way.
     pub fn stop(&self, at: Point) -> Point {
         self.screens.as_ref().map_or(at, |screens| screens.stop(at))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use image::RgbaImage;
-use kurbo::{BezPath, PathEl, Rect, Shape};
+use kurbo::{BezPath, ParamCurve, PathEl, Rect, Shape};
 use serde_json::{Value, json};
 
 use super::pattern::Pattern;
@@ -15,7 +15,7 @@ use crate::look::{self, Drawing, Mark, Pass, View, raster};
 use crate::scene::Scene;
 use crate::scene::notes::splash::SplashShape;
 use crate::take::impact::{Impact, ImpactKind};
-use crate::take::record::Record;
+use crate::take::record::{Particle, Record};
 
 const KINDS: [ImpactKind; 3] = [ImpactKind::Plunge, ImpactKind::Splat, ImpactKind::Surge];
 const FOOT: [f64; 2] = [960.0, 900.0];
@@ -82,7 +82,7 @@ fn a_sheet_opens_whole_then_tears_then_beads_and_leaves_nothing() {
     for (id, kind) in (0..6).zip(KINDS.into_iter().cycle()) {
         let at = |lives| drawn(&plain(), impact(id, kind), lives);
         let holes = |drawing| outlines(&drawing, "far splash").iter().filter(|piece| piece.area() < -100.0).count();
-        assert!(holes(at(0.1)) == 0 && holes(at(0.42)) >= 3, "{id}: {} holes", holes(at(0.42)));
+        assert!(holes(at(0.1)) == 0 && holes(at(0.35)) >= 3, "{id}: {} holes", holes(at(0.35)));
         let beaded = at(1.0);
         let mut sizes = Vec::from_iter(outlines(&beaded, "splash drops").iter().map(|drop| drop.area().sqrt()));
         sizes.sort_by(f64::total_cmp);
@@ -139,14 +139,67 @@ fn it_follows_its_slant_and_its_notes() {
 }
 
 #[test]
-fn thick_liquid_throws_a_low_slow_whole_sheet_and_honey_none() {
+fn thick_liquid_throws_a_slow_whole_sheet_and_honey_none() {
     let (water, usual) = (plain(), impact(3, ImpactKind::Plunge));
     let [slime, honey] = [6, 10].map(|viscosity| scene(json!({ "viscosity": viscosity }), Vec::new()));
     assert!(Launch::of(&usual, &slime, 1).life > 1.3 * Launch::of(&usual, &water, 1).life);
     let drawing = drawn(&slime, usual, 0.6);
-    assert!(bounds(&drawing).height() < 0.85 * bounds(&drawn(&water, usual, 0.6)).height());
+    assert!(bounds(&drawn(&slime, usual, 0.15)).height() < 0.85 * bounds(&drawn(&water, usual, 0.15)).height());
     assert!(outlines(&drawing, "splash").iter().all(|piece| piece.area() > -100.0));
     assert!(drawn(&honey, usual, 0.6).layers.is_empty());
+}
+
+#[test]
+fn thick_liquid_rises_sheds_gobs_and_draws_back() {
+    let slime = scene(json!({ "viscosity": 6.5 }), Vec::new());
+    for id in 0..4 {
+        let sheet = |lives| {
+            let pieces = outlines(&drawn(&slime, impact(id, ImpactKind::Splat), lives), "far splash");
+            let (rooted, gobs): (Vec<_>, Vec<_>) =
+                pieces.iter().map(Shape::bounding_box).partition(|piece| piece.y1 > FOOT[1] - 5.0);
+            (rooted.iter().map(|piece| FOOT[1] - piece.y0).fold(0.0, f64::max), gobs.len())
+        };
+        let [(young, none), (grown, _), (sunk, gobs)] = [0.1, 0.4, 0.85].map(sheet);
+        assert!(young < 0.55 * grown && sunk < 0.45 * grown, "{id}: {young} {grown} {sunk}");
+        assert!(none == 0 && gobs >= 2, "{id}: {gobs}");
+    }
+}
+
+#[test]
+fn a_fan_stands_on_its_crest_as_that_rises() {
+    let scene = plain();
+    for peak in [40.0, 160.0] {
+        let surface = |x: f64| FOOT[1] - peak + 0.5 * (x - FOOT[0]).abs();
+        let places = (100..220).flat_map(|x| (100..200).map(move |y| [6.0 * x as f32, 6.0 * y as f32]));
+        let wet = places.filter(|&[x, y]| f64::from(y) > surface(x.into()));
+        let particles = wet.map(|position| Particle { position, landed: 1.0, weight: 1.0, ..Particle::default() });
+        let fan = impact(2, ImpactKind::Surge);
+        let impacts = vec![Impact { age: 0.3 * Launch::of(&fan, &scene, 1).life, ..fan }];
+        let record = Record { impacts, ..Record::of_liquid(1, 6.0, particles.collect()) };
+        let drawing = look::draw(&scene, &Pictures::default(), 1, &[Arc::new(record)]);
+        let sheet = outlines(&drawing, "far splash");
+        let curves = sheet.iter().flat_map(BezPath::segments);
+        let ends = Vec::from_iter(curves.flat_map(|curve| (0..8).map(move |t| curve.eval(f64::from(t) / 8.0))));
+        for aside in [-70.0, 0.0, 70.0] {
+            let x = FOOT[0] + aside;
+            let root = ends.iter().filter(|at| (at.x - x).abs() < 30.0).map(|at| at.y - surface(at.x));
+            let root = root.fold(f64::MIN, f64::max);
+            assert!((0.0..40.0).contains(&root), "{peak} {aside}: {root}");
+        }
+    }
+}
+
+#[test]
+fn no_column_rebounds_under_a_second_blow() {
+    let (scene, first) = (plain(), impact(4, ImpactKind::Plunge));
+    let life = Launch::of(&first, &scene, 1).life;
+    let has_column = |aside: f64| {
+        let second = Impact { id: 5, at: [FOOT[0] + aside, FOOT[1]], age: 0.7 * life, ..first };
+        let impacts = vec![Impact { age: 1.2 * life, ..first }, second];
+        let record = Record { impacts, ..Record::of_liquid(1, 3.0, Vec::new()) };
+        !outlines(&look::draw(&scene, &Pictures::default(), 1, &[Arc::new(record)]), "splash column").is_empty()
+    };
+    assert!(!has_column(20.0) && has_column(500.0));
 }
 
 #[test]
