@@ -71,12 +71,11 @@ pub fn of(flight: &Flight, pattern: &Pattern) -> Beads {
 impl Lace<'_> {
     /// How long ago a strand snapped; negative before.
     pub fn since_snap(&self, index: usize) -> f64 {
-        let upper = &self.pattern.knots[self.pattern.strands[index].ends[0]];
-        let span = if self.is_tail(index) && knots::is_heavy(upper, self.flight.half) {
-            STRANDS.tail_snap
-        } else {
-            STRANDS.snap
-        };
+        let ends = self.pattern.strands[index].ends.map(|end| &self.pattern.knots[end]);
+        // The film at a side is seen edge on. Its strand outlasts it, or it would be left as a hair.
+        let lasts = (self.is_tail(index) && knots::is_heavy(ends[0], self.flight.half))
+            || ends.iter().all(|end| end.is_at_side());
+        let span = if lasts { STRANDS.tail_snap } else { STRANDS.snap };
         self.torn - span.at(chance(self.pattern.strands[index].key, 0)) / torn_at(1.0, self.waist(index).y)
     }
 
@@ -106,10 +105,7 @@ impl Lace<'_> {
         for (which, strand) in self.pattern.strands.iter().enumerate().filter(|(_, it)| it.ends.contains(&index)) {
             let (since, waist_at) = (self.since_snap(which), self.waist(which));
             let full = STRANDS.waist.at(chance(strand.key, 2)) * knots::swelling(launch, self.age);
-            let thinned = full * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt();
-            // A strand from a knot that has no water would be a hair, and would go all at once.
-            let (waist, radius) =
-                (thinned * self.above(waist_at, full), radius.max(thinned * self.above(knot.at, full)));
+            let waist = full * (-since / STRANDS.thinning).clamp(0.0, 1.0).sqrt() * self.above(waist_at, full);
             let is_own_tail = knot.tail == Some(which);
             let left = if is_own_tail { 1.0 } else { (1.0 - since / STRANDS.recoil).clamp(0.0, 1.0).powi(2) };
             is_free &= since > if is_own_tail { STRANDS.parted } else { STRANDS.recoil };

@@ -37,6 +37,9 @@ settings! {
         pace: [f64; 3] = [0.0, 1.0, 1.6],
         /// How much faster the root tears than the rim.
         root_first: f64 = 0.45,
+        /// A hole there bulges down by this much of y. It cuts the root from its middle out, and leaves no sliver.
+        root_bulge: f64 = 0.05,
+        at_root: Smoothstep = Smoothstep(0.15, 0.0),
         /// How far a whole dissolve tears it.
         dissolve: f64 = 1.2,
         /// Points round a cell, for each unit of its length, and the fewest.
@@ -134,7 +137,10 @@ fn edge(cell: &Cell, border: &[Point], holes: f64, launch: &Launch) -> Vec<Point
         let at = young.lerp(grown, grown_by);
         let at = match cell.is_scoop {
             true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick.max(launch.small)))),
-            false => centre.lerp(at, open),
+            false => {
+                let Point { x, y } = centre.lerp(at, open);
+                Point::new(x, (y - TEARING.root_bulge * open * TEARING.at_root.at(side.y)).max(0.0))
+            }
         };
         at.lerp(side, TEARING.webs.at(torn_at(torn, side.y)).powi(2))
     };

@@ -10,7 +10,7 @@ use super::character::Character;
 use super::flight::Flight;
 use super::launch::Launch;
 use crate::geom::random;
-use crate::look::tuning::{Lerp, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
 
 settings! {
@@ -52,7 +52,8 @@ settings! {
         /// The greatest finger is the one nearest to this x on either side, give or take the second.
         greatest_place: f64 = 0.5,
         greatest_chance: f64 = 0.6,
-        /// Thick liquid has larger cells.
+        /// Thick liquid has no holes, and larger cells.
+        runny: Smoothstep = Smoothstep(0.9, 0.4),
         thick: Lerp = Lerp(1.0, 1.25),
     }
 }
@@ -121,10 +122,11 @@ impl Pattern {
         let [least, most] = CELLS.extents;
         let metric = Vec2::new(metric.x.clamp(least, most), metric.y.clamp(least, most));
         let mut sites = scoops(seed, metric, Character::of(launch));
+        let holes = launch.holes * CELLS.runny.at(launch.thick);
         let (up, holes) = match (launch.impact.kind, half) {
             (ImpactKind::Surge, Half::Near) => (CELLS.fan_up, 0.0),
-            (ImpactKind::Surge, Half::Far) => (CELLS.fan_up, launch.holes),
-            (ImpactKind::Plunge | ImpactKind::Splat, _) => (CELLS.up, launch.holes),
+            (ImpactKind::Surge, Half::Far) => (CELLS.fan_up, holes),
+            (ImpactKind::Plunge | ImpactKind::Splat, _) => (CELLS.up, holes),
         };
         add_holes(&mut sites, seed, metric, up, (holes * CELLS.max_holes[half as usize]).round() as usize);
 

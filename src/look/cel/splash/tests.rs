@@ -145,7 +145,7 @@ fn thick_liquid_throws_a_slow_whole_sheet_and_honey_none() {
     assert!(Launch::of(&usual, &slime, 1).life > 1.3 * Launch::of(&usual, &water, 1).life);
     let drawing = drawn(&slime, usual, 0.6);
     assert!(bounds(&drawn(&slime, usual, 0.15)).height() < 0.85 * bounds(&drawn(&water, usual, 0.15)).height());
-    assert!(outlines(&drawing, "splash").iter().all(|piece| piece.area() > -100.0));
+    assert!(outlines(&drawing, "far splash").iter().all(|piece| piece.area() > -100.0));
     assert!(drawn(&honey, usual, 0.6).layers.is_empty());
 }
 
