@@ -10,6 +10,10 @@ use crate::scene::{Frame, Material, Scene};
 impl Element {
     /// A span that covers the whole shot is left out, so that it goes on covering it. A placed effect's is its delay.
     pub fn set_span(&mut self, [first, last]: [Frame; 2], start: Frame) {
+        if let Kind::Pose(pose) = &mut self.kind {
+            // A pose can't last to the end of the shot, and stays on its frame.
+            return pose.set_span([first, if last < MAX_FRAMES { last } else { pose.frame }]);
+        }
         let is_needed = first > start || last < MAX_FRAMES || self.effect().is_some();
         self.common.active = is_needed.then_some([first, last.min(MAX_FRAMES)]);
     }

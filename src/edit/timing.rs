@@ -26,6 +26,11 @@ impl Scene {
                 continue;
             };
             let Some(element) = self.element_mut(id) else { continue };
+            if let Kind::Pose(pose) = &mut element.kind {
+                // Its lead may reach back past the start of the take, and is kept whole.
+                pose.set_span([pose.frame - pose.lead, pose.frame].map(&map));
+                continue;
+            }
             let (first, last) = (shown[0], element.span(start)[1]);
             if let Kind::Effect(placed) = &mut element.kind {
                 let [old, new] = [shown, shown.map(&map)].map(|[first, last]| f64::from((last - first + 1).max(1)));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use kurbo::BezPath;
 
 use super::Evaluated;
+use super::key_poses::KeyPose;
 use super::posed::Posed;
 use super::skin::AT_REST;
 use crate::scene::channel::{Channel, ChannelMut, Channels, Value, ValueMut};
@@ -29,7 +30,8 @@ pub fn first_invalidated(before: &Scene, after: &Scene) -> Option<Frame> {
         let moved = mover_difference(pair, start)?;
         [before, after].into_iter().filter_map(|scene| first_moved_by(scene, id, moved, start)).min()
     });
-    let first = settings_difference(before, after, start).into_iter().chain(directly).chain(through_others).min()?;
+    let overall = [settings_difference(before, after, start), pose_difference(before, after)];
+    let first = overall.into_iter().flatten().chain(directly).chain(through_others).min()?;
     // A body fills only the room that solids leave it on the frame that it appears on.
     let appears = |element: &Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == first - 1;
     let is_refilled = before.elements.iter().any(appears) && solids(before, first - 1) != solids(after, first - 1);
@@ -53,6 +55,22 @@ fn settings_difference(before: &Scene, after: &Scene, start: Frame) -> Option<Fr
         other.owners().into_iter().filter_map(|it| reconcile(one.channels_mut(&it), other.channels(&it), start));
     let keyed = keyed.min();
     if one == other { keyed.map(|frame| frame + 1) } else { Some(start) }
+}
+
+/// Poses are compared as the take sees them, since each starts from the one before, and from where it is carried to.
+fn pose_difference(before: &Scene, after: &Scene) -> Option<Frame> {
+    if !before.elements.iter().chain(&after.elements).any(is_pose) {
+        return None;
+    }
+    let scenes = [before, after].map(|scene| Evaluated::new(scene.clone()));
+    let [one, other] = scenes.each_ref().map(Evaluated::key_poses);
+    let changed =
+        one.iter().filter(|pose| !other.contains(pose)).chain(other.iter().filter(|pose| !one.contains(pose)));
+    changed.map(KeyPose::first_effect).min()
+}
+
+fn is_pose(element: &Element) -> bool {
+    matches!(element.kind, Kind::Pose(_))
 }
 
 /// The first frame on which the take feels that the element `id` moves others differently from frame `moved` on.
@@ -96,9 +114,9 @@ fn mover_difference(versions: [Option<&Element>; 2], start: Frame) -> Option<Fra
     }
 }
 
-/// Whether it is in the take itself.
+/// Whether it is in the take itself, and is compared by its own fields.
 fn acts(element: &Element) -> bool {
-    !element.common.muted && element.kind.acts()
+    !element.common.muted && element.kind.acts() && !is_pose(element)
 }
 
 /// Between two versions of an element, either of which may be missing.

@@ -4,6 +4,7 @@
 //! A pose is a function of the scene, the time and the floats alone.
 
 pub mod invalidation;
+pub mod key_poses;
 mod posed;
 mod skeleton;
 mod skin;
@@ -11,12 +12,13 @@ mod skin;
 mod tests;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::scene::Scene;
 use crate::scene::element::ElementId;
 use crate::scene::hierarchy::Hierarchy;
 use crate::scene::kinds::float::FloatPose;
+use key_poses::KeyPose;
 pub use posed::Posed;
 use skeleton::PoseCache;
 use skin::Binding;
@@ -38,6 +40,7 @@ struct Rigging {
     /// One for each element that is a skin.
     bindings: Vec<Option<Arc<Binding>>>,
     has_anything_afloat: bool,
+    key_poses: OnceLock<Vec<KeyPose>>,
 }
 
 /// Where the take has the floats at `time`, in frames.
@@ -54,7 +57,8 @@ impl Evaluated {
         let bindings = (0..scene.elements.len()).map(|index| Binding::of(&scene, &hierarchy, index)).collect();
         let has_anything_afloat = (0..scene.elements.len()).any(|index| posed::is_afloat(&scene, &hierarchy, index));
         let poses = hierarchy.skeletons.iter().map(|_| PoseCache::default()).collect();
-        Self { scene, rigging: Arc::new(Rigging { hierarchy, bindings, has_anything_afloat }), floats: None, poses }
+        let rigging = Rigging { hierarchy, bindings, has_anything_afloat, key_poses: OnceLock::new() };
+        Self { scene, rigging: Arc::new(rigging), floats: None, poses }
     }
 
     /// The same with its floats at `floats`, which is where the take has them at `time`, in frames.
@@ -62,8 +66,12 @@ impl Evaluated {
         if !self.rigging.has_anything_afloat {
             return self.clone();
         }
-        let poses = self.poses.iter().map(|_| PoseCache::default()).collect();
+        let poses = self.fresh_poses();
         Self { floats: Some(Arc::new(FloatsAt { time, poses: floats.to_vec() })), poses, ..self.clone() }
+    }
+
+    fn fresh_poses(&self) -> Arc<[PoseCache]> {
+        self.poses.iter().map(|_| PoseCache::default()).collect()
     }
 
     pub fn original(&self) -> &Arc<Scene> {

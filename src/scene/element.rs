@@ -128,8 +128,12 @@ impl Element {
         if let Kind::Effect(placed) = &self.kind { Some(placed) } else { None }
     }
 
-    /// The first and last frame on which it acts, in a simulation that begins on `start`.
+    /// The first and last frame on which it acts, in a simulation that begins on `start`. A pose's are those of its
+    /// lead.
     pub fn span(&self, start: Frame) -> [Frame; 2] {
+        if let Kind::Pose(pose) = &self.kind {
+            return [(pose.frame - pose.lead).max(start), pose.frame];
+        }
         self.common.active.map_or([start, Frame::MAX], |[first, last]| [first.max(start), last])
     }
 

@@ -131,6 +131,8 @@ impl Draw {
         }
         let span = if let Kind::Stroke(stroke) = &kind {
             [self.frame, self.frame + settings.lasts.max(stroke.draw_on as Frame) - 1]
+        } else if let Kind::Pose(pose) = &kind {
+            [self.frame - pose.lead, self.frame]
         } else if !matches!(kind, Kind::Splash(_)) && (self.frame == 1 || settings.draws_from_start(session.tool())) {
             [scene.start(), MAX_FRAMES]
         } else {

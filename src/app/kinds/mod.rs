@@ -9,6 +9,7 @@ mod float;
 mod force;
 mod obstacle;
 mod pin;
+mod pose;
 mod rig;
 mod sink;
 mod source;
@@ -56,6 +57,7 @@ kinds! {
     Sink => sink::TOOLS,
     Obstacle => obstacle::TOOLS,
     Target => target::TOOLS,
+    Pose => pose::TOOLS,
     Float => float::TOOLS,
     Splash => splash::TOOLS,
     Effect => effect::TOOLS,

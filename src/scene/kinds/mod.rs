@@ -8,6 +8,7 @@ pub mod effect;
 pub mod float;
 mod obstacle;
 pub mod particles;
+mod pose;
 pub mod rig;
 mod sink;
 mod source;
@@ -25,6 +26,7 @@ use super::channel::{Channel, ChannelMut, Channels};
 use super::fields::Fields;
 pub use body::Body;
 pub use obstacle::Obstacle;
+pub use pose::Pose;
 pub use sink::Sink;
 pub use source::Source;
 pub use stroke::{Profile, Stroke};
@@ -92,6 +94,7 @@ kinds! {
     "obstacle" => Obstacle(Obstacle),
     "stroke" => Stroke(Stroke),
     "target" => Target(Target),
+    "pose" => Pose(Pose),
     "splash" => Splash(splash::Splash),
     "effect" => Effect(effect::PlacedEffect),
     "cloth" => Cloth(Box<cloth::Cloth>),

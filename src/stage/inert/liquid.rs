@@ -160,7 +160,8 @@ impl<'a> Survey<'a> {
 
     /// Whether anything but gravity and the walls can change the course of liquid.
     fn can_redirect(&self) -> bool {
-        self.elements().any(|it| matches!(it.kind, Kind::Stroke(_) | Kind::Target(_)) || it.kind.solidity().is_some())
+        let steers = |kind: &Kind| matches!(kind, Kind::Stroke(_) | Kind::Target(_) | Kind::Pose(_));
+        self.elements().any(|it| steers(&it.kind) || it.kind.solidity().is_some())
     }
 
     /// Whether the only liquid is one pool from side to side, at rest, with every stroke clear above its waves.

@@ -2,6 +2,7 @@
 
 mod liquid;
 mod particles;
+mod pose;
 #[cfg(test)]
 mod tests;
 
@@ -69,6 +70,7 @@ impl<'a> Survey<'a> {
             return None;
         }
         let reason = match &element.kind {
+            Kind::Pose(pose) => return self.pose(element, pose),
             _ if let Some(reason) = self.outside_the_shot(element) => return Some(reason),
             Kind::Body(body) => self.body(element, body),
             Kind::Source(source) => self.source(element, source),
