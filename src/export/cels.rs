@@ -1,10 +1,14 @@
 //! From the exposure sheet to finished cels: simulates, draws and frames each, in every pass.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use super::cel::Cel;
 use super::exposure::Exposure;
 use super::playback::Playback;
 use super::{Plan, Result, Watcher, pipeline};
-use crate::render::{self, border};
+use crate::render::{self, border, sculpt};
+use crate::scene::Scene;
 
 /// Cels are encoded on any thread, and written in order, an exposure's passes together. Returns notices for the user.
 pub fn render_cels<Encoded: Send>(
@@ -15,17 +19,22 @@ pub fn render_cels<Encoded: Send>(
     mut write: impl FnMut(&Exposure, Vec<Encoded>) -> Result<()> + Send,
 ) -> Result<Vec<String>> {
     let (scene, passes) = (plan.scene, &plan.scene.export.passes);
-    let window = |exposure: &&Exposure| render::window(scene, exposure.drawn);
-    let furthest = due.iter().map(|exposure| *window(exposure).end()).max().unwrap_or(1);
+    let window = |exposure: &&Exposure| render::frames(scene, exposure.drawn);
+    let furthest = due.iter().flat_map(window).max().unwrap_or(1);
     let progress = pipeline::Progress::new(watcher, scene, furthest, due.len());
     let mut playback = Playback::new(scene, scene.export.looped.then_some(&plan.frames), &progress)?;
     playback.expect(due.iter().map(window));
+    let sculpts = sculpts_to_check(scene, &due);
+    let stale = Mutex::new(BTreeSet::new());
     let mut touching = Vec::new();
     pipeline::run(
         due.into_iter().map(|exposure| Ok((exposure, playback.records(window(&exposure))?))),
         plan.picture_bytes() * passes.len(),
         |(exposure, records)| {
             let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records), exposure.frames[0]);
+            let checked = sculpts.iter().filter(|(_, time)| *time == exposure.drawn).map(|&(index, _)| index);
+            let found = Vec::from_iter(checked.filter(|&index| sculpt::is_stale(scene, index, &records)));
+            stale.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
             let plate = plan.plate(frame)?;
             let touches = scene.export.clear_border && border::is_touched(scene, &drawing, frame);
             let encoded = passes.iter().map(|pass| encode(&Cel::new(scene, &drawing, plate.as_ref(), pass, frame)));
@@ -37,5 +46,16 @@ pub fn render_cels<Encoded: Send>(
             progress.step()
         },
     )?;
-    Ok(plan.notices().into_iter().chain(playback.notices()).chain(border::warning(touching)).collect())
+    let stale = stale.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
+    let stale = stale.map(|index| scene.notes.sculpts[index].stale_notice());
+    Ok(plan.notices().into_iter().chain(playback.notices()).chain(stale).chain(border::warning(touching)).collect())
+}
+
+/// The index of each sculpt that shows in the export, with the first time that it does.
+fn sculpts_to_check(scene: &Scene, due: &[&Exposure]) -> Vec<(usize, f64)> {
+    let first_shown = |index: usize| {
+        let correction = &scene.notes.sculpts[index].correction;
+        Some((index, due.iter().find(|exposure| correction.weight(exposure.drawn) > 0.0)?.drawn))
+    };
+    (0..scene.notes.sculpts.len()).filter_map(first_shown).collect()
 }

@@ -1,7 +1,6 @@
 //! The records that an export draws from: the take as it is simulated, or a loop made from it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::pipeline::Progress;
@@ -39,16 +38,16 @@ impl<'a> Playback<'a> {
     }
 
     /// Says which windows will be asked for, in order, so that a record is kept for as long as it is wanted.
-    pub fn expect(&mut self, windows: impl Iterator<Item = RangeInclusive<Frame>>) {
+    pub fn expect(&mut self, windows: impl Iterator<Item = impl IntoIterator<Item = Frame>>) {
         for (turn, frame) in windows.flatten().enumerate() {
             self.cache.turns.entry(frame).or_default().push_back(turn);
         }
     }
 
-    pub fn records(&mut self, window: RangeInclusive<Frame>) -> Result<Records> {
+    pub fn records(&mut self, frames: Vec<Frame>) -> Result<Records> {
         Ok(match &self.cycle {
-            Some(cycle) => Records::looped(cycle, window),
-            None => Records::Take(window.map(|frame| self.simulated(frame)).collect::<Result<_>>()?),
+            Some(cycle) => Records::looped(cycle),
+            None => Records::Take(frames.into_iter().map(|frame| self.simulated(frame)).collect::<Result<_>>()?),
         })
     }
 

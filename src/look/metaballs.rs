@@ -80,17 +80,22 @@ impl RecentMotion {
         let particles = window.first().into_iter().flat_map(|record| &record.liquid.particles);
         let (frames, fps) = (window.len(), subject.scene.canvas.fps);
         let start =
-            |particle: &Particle| ((particle.id, age_in_frames(particle, fps) + frames as i64), position(particle));
+            |particle: &Particle| ((particle.id, age_in_frames(particle, fps) + frames as i64), simulated(particle));
         Self { starts: particles.map(start).collect(), frames, fps }
     }
 
     /// Its mean speed over the window, or its present speed if it is younger.
     fn speed(&self, particle: &Particle) -> f64 {
         match self.starts.get(&(particle.id, age_in_frames(particle, self.fps))) {
-            Some(start) => start.distance(position(particle)) * self.fps / self.frames as f64,
+            Some(start) => start.distance(simulated(particle)) * self.fps / self.frames as f64,
             None => velocity(particle).length(),
         }
     }
+}
+
+/// Where it is, rather than where it is drawn, so that a sculpt doesn't count as speed.
+fn simulated(particle: &Particle) -> Point {
+    Point::new(particle.position[0].into(), particle.position[1].into())
 }
 
 fn age_in_frames(particle: &Particle, fps: f64) -> i64 {

@@ -5,6 +5,7 @@ mod behind;
 mod cel;
 mod cloth;
 mod cluster;
+pub mod corrected;
 pub mod drawing;
 mod metaballs;
 mod outline;
@@ -20,6 +21,7 @@ mod squares;
 pub mod tuning;
 pub mod warp;
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -35,7 +37,10 @@ use behind::Behind;
 pub use cel::as_drawn;
 use cel::plane::Planes;
 pub use cel::splash::Launch;
+use cel::splash::sculpted::Outlined;
+pub use cel::{Blur, Piece, pieces};
 use cluster::{Cluster, Kernel};
+use corrected::{Corrected, spliced};
 pub use drawing::{Drawing, Layer, Mark, Pass};
 pub use raster::{View, raster};
 pub use separation::Stacking;
@@ -52,6 +57,17 @@ pub fn window(scene: &Scene, frame: Frame) -> RangeInclusive<Frame> {
 
 /// Draws the last of `records`, which are those of `window` in order, with keys and obstacles as they are on `frame`.
 pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Record>]) -> Drawing {
+    draw_corrected(scene, pictures, frame, records, &Corrected::default())
+}
+
+/// The same with the corrections that act on it.
+pub fn draw_corrected(
+    scene: &Scene,
+    pictures: &Pictures,
+    frame: Frame,
+    records: &[Arc<Record>],
+    corrected: &Corrected,
+) -> Drawing {
     let nothing = Record::default();
     let now = records.last().map_or(&nothing, |now| &**now);
     // No `..` here: a medium that is added to the record doesn't compile until it is drawn.
@@ -59,12 +75,20 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
 
     let scene = &Evaluated::new(scene.clone()).at(frame.into(), floats);
     let (solids, behind) = (FrameSolids::at(scene, frame, floats), Behind::of(scene));
-    let subject = Subject { scene, frame, solids: &solids, behind: &behind, now, before: &[], material: 0 };
+    let subject = Subject { scene, frame, solids: &solids, behind: &behind, corrected, now, before: &[], material: 0 };
     let reveals = artwork::reveals(scene, frame);
 
     let planes = Planes::of(&subject);
-    let splashes = || draw_splashes(&Subject { now: &planes.record(), ..subject }, &planes);
-    let liquids = || planes.cut_liquid(draw_liquids(&subject, pictures, &artwork::uncovered(records, &reveals)));
+    let splashes = || {
+        let touched = Vec::from_iter(corrected.sculpted.splashes.iter().map(|(_, warp)| warp.touched()));
+        spliced(&Subject { now: &planes.record(), ..subject }, &touched, |subject| draw_splashes(subject, &planes))
+    };
+    let liquids = || {
+        let touched = Vec::from_iter(corrected.sculpted.liquid.iter().map(|warp| warp.touched()));
+        let records = artwork::uncovered(records, &reveals);
+        let [layers] = spliced(&subject, &touched, |subject| [draw_liquids(subject, pictures, &records)]);
+        planes.cut_liquid(layers)
+    };
     let (liquids, (mut layers, [far_splashes, craters, near_splashes])) =
         rayon::join(liquids, || rayon::join(|| planes.layers(), splashes));
 
@@ -78,6 +102,8 @@ pub fn draw(scene: &Scene, pictures: &Pictures, frame: Frame, records: &[Arc<Rec
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, true)));
     layers.extend(near_splashes.into_iter().map(|layer| Layer { before_solids: true, ..layer }));
     layers.extend(particles::draw(scene, pictures, frame, particle_systems, |at| planes.hides(at)));
+    let shown = scene.has_liquid_behind().then(|| corrected.sculpted.record(now, scene.materials.len(), true));
+    let liquid = shown.as_ref().map_or(liquid, |shown| &shown.liquid);
     let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
     Drawing { layers, solids: planes.holdouts(), behind }
 }
@@ -94,12 +120,34 @@ pub fn splash_drops(scene: &Scene, frame: Frame, now: &Record, impact: &Impact) 
     })
 }
 
+/// The parts of the splash of `impact` as they are drawn, from the front to the back.
+pub fn splash_parts(
+    scene: &Scene,
+    frame: Frame,
+    now: &Record,
+    corrected: &Corrected,
+    impact: &Impact,
+) -> Vec<Outlined> {
+    Subject::with(scene, frame, now, |subject| {
+        let impact = Planes::of(subject).settled(impact);
+        cel::splash::sculpted::parts(&Subject { material: impact.material, corrected, ..*subject }, &impact)
+    })
+}
+
 /// Each material in its own look, with later ones in front.
 fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>]) -> Vec<Layer> {
     let Some((now, before)) = records.split_last() else { return Vec::new() };
     let mut layers = Vec::new();
     for (material, index) in subject.scene.materials.iter().zip(0..) {
-        let (subject, look) = (&Subject { now, before, material: index, ..*subject }, &material.look);
+        let (look, materials) = (&material.look, subject.scene.materials.len());
+        let sculpted = |joins| subject.corrected.sculpted.record(now, materials, joins);
+        let now = &match look.kind {
+            // It breaks the liquid up first.
+            LookKind::Cel => Cow::Borrowed(&**now),
+            LookKind::Metaballs | LookKind::Squares => sculpted(true),
+            LookKind::Sprites | LookKind::Points => sculpted(false),
+        };
+        let subject = &Subject { now, before, material: index, ..*subject };
         let drawn = match look.kind {
             LookKind::Cel => cel::draw(subject, &look.cel),
             LookKind::Metaballs => metaballs::draw(subject, &look.metaballs),
@@ -133,6 +181,7 @@ struct Subject<'a> {
     frame: Frame,
     solids: &'a FrameSolids,
     behind: &'a Behind<'a>,
+    corrected: &'a Corrected,
     now: &'a Record,
     /// The records that lead up to `now`.
     before: &'a [Arc<Record>],
@@ -145,7 +194,7 @@ impl Subject<'_> {
     fn with<T>(scene: &Scene, frame: Frame, now: &Record, read: impl FnOnce(&Subject) -> T) -> T {
         let scene = &Evaluated::new(scene.clone()).at(frame.into(), &now.floats);
         let (solids, behind) = (&FrameSolids::at(scene, frame, &now.floats), &Behind::of(scene));
-        read(&Subject { scene, frame, solids, behind, now, before: &[], material: 0 })
+        read(&Subject { scene, frame, solids, behind, corrected: &Corrected::default(), now, before: &[], material: 0 })
     }
 
     fn particles(&self) -> impl Iterator<Item = &Particle> {

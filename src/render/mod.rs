@@ -7,15 +7,16 @@
 pub mod border;
 mod cache;
 mod composite;
+pub mod corrections;
 mod dissolve;
 mod notes;
 pub mod pick;
 mod plate;
+pub mod sculpt;
 pub mod sides;
 pub mod splashes;
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -29,6 +30,7 @@ use crate::scene::{Frame, Scene};
 use crate::take::cycle;
 pub use cache::PictureCache;
 pub use composite::{composite, framing, silhouette};
+pub use corrections::{frames, window};
 pub use notes::{Records, close_loop};
 pub use plate::Plate;
 
@@ -137,16 +139,11 @@ impl Renderer {
     }
 }
 
-/// The frames whose records are needed to draw `time`, which counts the take's frames.
-pub fn window(scene: &Scene, time: f64) -> RangeInclusive<Frame> {
-    *look::window(scene, time.floor() as Frame).start()..=time.ceil() as Frame
-}
-
 /// The drawing of any instant of the take, on a frame or between two. `records` are those of [`window`].
 /// If they are a loop's, `scene` has its keys eased to close it.
 pub fn draw(scene: &Scene, pictures: &Pictures, time: f64, records: &Records) -> Drawing {
-    let (scene, records) = notes::apply(scene, time, records);
-    look::draw(&scene, pictures, time.floor() as Frame, &records)
+    let (scene, records, corrected) = notes::apply(scene, time, records);
+    look::draw_corrected(&scene, pictures, time.floor() as Frame, &records, &corrected)
 }
 
 #[cfg(test)]

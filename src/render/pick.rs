@@ -122,7 +122,7 @@ fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Res
 
 /// Only the outlines of the take's own liquid are read, so it has no pictures and no splashes.
 fn draw(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Drawing {
-    let (scene, mut records) = notes::apply(scene, time, &Records::Take(records.into()));
+    let (scene, mut records, _) = notes::apply(scene, time, &Records::Take(records.into()));
     if let Some(now) = records.last_mut() {
         Arc::make_mut(now).impacts.iter_mut().for_each(|impact| impact.shape.hidden = true);
     }

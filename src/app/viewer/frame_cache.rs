@@ -12,6 +12,8 @@ use crate::app::session::Session;
 use crate::app::session::notices::{Notice, Remedy};
 use crate::evaluated::invalidation::first_changed_picture;
 use crate::look::{self, Pass, View};
+use crate::render::corrections::Bearing;
+use crate::render::splashes::Instant;
 use crate::render::{AssetError, PictureCache, Records, Renderer, border, composite};
 use crate::scene::clock::Clock;
 use crate::scene::color::Color;
@@ -64,24 +66,33 @@ pub struct FrameCache {
 }
 
 impl FrameCache {
-    pub fn set_up(&mut self, setup: Setup, has_new_records: bool) {
+    /// `lap` gives the ends of the loop that a frame of the output is in.
+    pub fn set_up(&mut self, setup: Setup, has_new_records: bool, lap: impl Fn(Frame) -> Option<[Frame; 2]>) {
         let old = self.setup.as_ref().filter(|_| !has_new_records);
         if old.is_none_or(|old| !old.is(&setup)) {
-            self.forget_from(old.and_then(|old| old.first_changed(&setup)).unwrap_or(Frame::MIN));
+            let (first, old) = (old.and_then(|old| old.first_changed(&setup)).unwrap_or(Frame::MIN), old.cloned());
+            self.forget_from(first);
+            if let Some(old) = old {
+                self.forget(|frame| old.is_corrected_otherwise(&setup, frame, first, lap(frame)));
+            }
             (self.setup, self.failure) = (Some(setup), None);
         }
     }
 
     pub fn forget_from(&mut self, first: Frame) {
-        let dropped = Vec::from_iter(self.pictures.extract_if(|&frame, _| frame >= first));
+        self.forget(|frame| frame >= first);
+        self.pending.clear();
+        self.is_missing_stale |= first == Frame::MIN;
+    }
+
+    fn forget(&mut self, has_changed: impl Fn(Frame) -> bool) {
+        let dropped = Vec::from_iter(self.pictures.extract_if(|&frame, _| has_changed(frame)));
         // Freeing that many large blocks would hold up the window.
         if dropped.len() > BATCH {
             std::thread::spawn(move || drop(dropped));
         }
-        self.skins.retain(|&frame, _| frame < first);
-        self.touching.retain(|&frame| frame < first);
-        self.pending.clear();
-        self.is_missing_stale |= first == Frame::MIN;
+        self.skins.retain(|&frame, _| !has_changed(frame));
+        self.touching.retain(|&frame| !has_changed(frame));
     }
 
     pub fn collect(&mut self, ctx: &Context, session: &Session) {
@@ -205,10 +216,23 @@ impl Setup {
         Arc::ptr_eq(&self.scene, &other.scene) && (self.scale, self.clock) == (other.scale, other.clock)
     }
 
-    /// The first picture that differs, if they are of one size and on one clock.
+    /// The first picture that differs but for corrections, if they are of one size and on one clock.
     fn first_changed(&self, new: &Self) -> Option<Frame> {
         let is_alike = (self.scale, self.clock) == (new.scale, new.clock);
-        is_alike.then(|| first_changed_picture(&self.scene, &new.scene).unwrap_or(Frame::MAX))
+        let [old, new] = [self, new].map(|setup| {
+            let mut scene = Scene::clone(&setup.scene);
+            scene.notes.retain_corrections(|_| false);
+            scene
+        });
+        is_alike.then(|| first_changed_picture(&old, &new).unwrap_or(Frame::MAX))
+    }
+
+    /// Whether other corrections bear on `frame`, or one was drawn where the take differs, which is from `first` on.
+    fn is_corrected_otherwise(&self, new: &Self, frame: Frame, first: Frame, lap: Option<[Frame; 2]>) -> bool {
+        let instant =
+            Instant { time: new.scene.time_on(new.clock, frame), lap: lap.filter(|_| new.clock == Clock::Output) };
+        let [old, new] = [self, new].map(|setup| Bearing::on(&setup.scene, instant));
+        old != new || new.frames().any(|frame| frame >= first)
     }
 
     /// The first of the batch is always finished, so that a stream of changes still yields pictures.

@@ -107,7 +107,7 @@ impl Viewer {
         let (scene, transport) = (&self.played.drawn.clone(), &session.transport);
         let is_new_loop = self.cycle.update(&session.host.wake, &self.worker, scene);
         let setup = Setup { scale: scale(ctx, session, scene), scene: scene.clone(), clock: transport.clock };
-        self.cache.set_up(setup, is_new_loop);
+        self.cache.set_up(setup, is_new_loop, |frame| self.cycle.covering(frame).map(|cycle| cycle.ends()));
         self.onion = onion_frames(session, scene);
         let can_come = self.cache.failure.is_none() && self.worker.failure().is_none();
         self.is_awaited = can_come && !transport.playing && !self.cache.has(transport.position());
@@ -188,7 +188,7 @@ impl Viewer {
         }
         let clock = session.transport.clock;
         let records = |frame| match self.cycle.covering(frame).filter(|_| clock == Clock::Output) {
-            Some(cycle) => Some(Records::looped(cycle, window(scene, clock, frame))),
+            Some(cycle) => Some(Records::looped(cycle)),
             None => self.worker.records(window(scene, clock, frame)).map(Records::Take),
         };
         self.cache.request(&session.host.wake, &requests, records);

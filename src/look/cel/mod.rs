@@ -47,6 +47,7 @@ use crate::take::record::Particle;
 use anchors::Anchors;
 use breakup::Breakup;
 pub use breakup::as_drawn;
+pub use breakup::sculpted::{Blur, Piece, pieces};
 use brush::Polygon;
 use crossing::Crossings;
 use dials::Dials;
@@ -62,7 +63,7 @@ const HOLE_INK: f64 = 0.6;
 
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let dials = Dials::of(style, subject);
-    let breakup = Breakup::of(subject, &dials);
+    let breakup = Breakup::of(subject, &dials).sculpted(subject);
     let clusters = meeting::clusters(breakup.particles(subject), subject, &dials);
     let foam_scale = foam::scale(subject, dials.unit);
     let mut marks: Vec<Marks> =
@@ -145,6 +146,9 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
         outlines = silhouette::outlines(&density, &flow, &crossings, dials);
         Vec::new()
     });
+    for guide in subject.corrected.sculpted.guides(subject.material) {
+        outlines.iter_mut().flat_map(LiquidOutline::surfaces).for_each(|line| guide.snap(line));
+    }
     outlines.iter_mut().for_each(|outline| outline.tuck_into(&density.walls));
     let surface = FreeSurface::new(
         outlines.iter_mut().flat_map(LiquidOutline::surfaces).map(|line| &*line),

@@ -71,7 +71,7 @@ fn meant(scene: &Scene, note: &SplashNote, instant: Instant, found: &[Impact]) -
 }
 
 /// How far the impact is from where the note has it, as the largest fraction of any of the allowances.
-fn gap(note: &SplashNote, impact: &Impact, Instant { time, lap }: Instant, fps: f64) -> f64 {
+pub(in crate::render) fn gap(note: &SplashNote, impact: &Impact, Instant { time, lap }: Instant, fps: f64) -> f64 {
     let late = time - impact.age * fps - note.frame;
     let late = lap.map(|[first, end]| f64::from(end - first)).map_or(late, |lap| late - lap * (late / lap).round());
     let moved = Point::new(impact.at[0], impact.at[1]).distance(note.place());

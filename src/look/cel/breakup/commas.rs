@@ -3,7 +3,7 @@
 
 use std::f64::consts::PI;
 
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Circle, Point, Rect, Vec2};
 use rayon::prelude::*;
 
 use super::{Flight, flown, launch};
@@ -16,6 +16,7 @@ use crate::look::cel::gob::bounds;
 use crate::look::cel::silhouette::LEVEL;
 use crate::look::cel::surface::normals;
 use crate::look::cluster::Density;
+use crate::look::corrected::Moved;
 use crate::look::solids::SolidField;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position, velocity};
@@ -174,8 +175,8 @@ struct Piece<'a> {
     fan: Vec2,
 }
 
-/// The commas, from the back to the front, and the drops.
-pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>, Vec<Teardrop>) {
+/// The commas, from the back to the front, and the drops, each with the particle that it rides with.
+pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>, Vec<(Teardrop, Particle)>) {
     let mut pieces: Vec<Piece> = flights.par_iter().filter_map(|flight| Piece::of(flight, dials)).collect();
     let (mut commas, mut drops) = (Vec::new(), Vec::new());
     if pieces.is_empty() {
@@ -193,7 +194,7 @@ pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>
         match piece.class {
             _ if piece.radius == 0.0 => {}
             DROP if piece.particle.hidden => {}
-            DROP => drops.push(piece.drop(dials)),
+            DROP => drops.push((piece.drop(dials), *piece.particle)),
             _ => commas.push(piece.comma(dials)),
         }
     }
@@ -337,6 +338,16 @@ impl Comma {
 
     pub fn radius(&self) -> f64 {
         self.radii[0]
+    }
+
+    pub fn head(&self) -> Circle {
+        Circle::new(self.spine[0], self.radius())
+    }
+
+    pub fn displace(&mut self, moved: Moved) {
+        let (place, size) = (moved.about(self.spine[0]), moved.size());
+        (self.spine, self.radii) = (self.spine.map(|at| place * at), self.radii.map(|radius| radius * size));
+        (self.velocity, self.bounds) = (moved.turned(self.velocity), bounds(&self.spine).inset(self.radius()));
     }
 
     /// Clockwise, from the tip round the head and back.

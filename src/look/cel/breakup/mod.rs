@@ -7,6 +7,7 @@ mod commas;
 mod heads;
 mod mass;
 mod overlaps;
+pub mod sculpted;
 mod thrown;
 
 use std::collections::HashSet;
@@ -83,6 +84,8 @@ pub struct Breakup {
     commas: Vec<Comma>,
     /// The smallest pieces, which are too fine for the density.
     pub drops: Vec<Teardrop>,
+    /// The particle that each of those rides with.
+    riders: Vec<Particle>,
 }
 
 /// One particle in flight.
@@ -130,8 +133,15 @@ impl Breakup {
         let flights: Vec<Flight> = (0..flying.len()).into_par_iter().map(flight).collect();
         let (shed, drops) = commas::shed(&flights, subject, dials);
         let commas = Vec::from_iter(heads::heads(&flights, subject, dials).into_iter().chain(shed));
+        let (drops, riders) = drops.into_iter().unzip();
         let left = flights.iter().map(Flight::left).filter(|particle| particle.weight > 0.0);
-        Self { is_flying, particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(), commas, drops }
+        Self {
+            is_flying,
+            particles: left.chain(commas.iter().flat_map(Comma::markers)).collect(),
+            commas,
+            drops,
+            riders,
+        }
     }
 
     pub fn particles<'a>(&'a self, subject: &'a Subject) -> impl Iterator<Item = &'a Particle> {

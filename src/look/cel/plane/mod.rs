@@ -26,6 +26,8 @@ use kurbo::{BezPath, Point, Rect};
 use super::brush::Polygon;
 use super::dials::Dials;
 use super::pixels;
+use super::splash::Launch;
+use super::splash::sculpted::Warp;
 use crate::look::perspective::Perspective;
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
@@ -221,7 +223,11 @@ impl<'a> Planes<'a> {
         if self.view.is_side_view() {
             return Vec::new();
         }
-        let sources = |impact: &Impact| Source::with_landings(&self.settled(impact), scene, frame, self.unit);
+        let sources = |impact: &Impact| {
+            let moved = Warp::of(impact, self.subject).whole(&Launch::of(impact, scene, frame));
+            let (at, width) = ([impact.at[0] + moved.by.x, impact.at[1] + moved.by.y], impact.width * moved.size());
+            Source::with_landings(&Impact { at, width, ..self.settled(impact) }, scene, frame, self.unit)
+        };
         let sources = &Vec::from_iter(self.subject.now.impacts.iter().flat_map(sources));
         let as_solids = |layers: Vec<Layer>| pixels::match_pixel_art(layers, scene, frame);
         let floors = self.floors.iter().flat_map(|floor| floor.layers(&self.sections, self.page(), self.unit));
@@ -258,7 +264,7 @@ impl<'a> Planes<'a> {
 
     /// Rain that falls in a pool's slice may lie at a depth that the pool doesn't reach. There it strikes the ground.
     /// A crown stands upright on a plane, whatever the slope of the wave that it struck.
-    fn settled(&self, impact: &Impact) -> Impact {
+    pub fn settled(&self, impact: &Impact) -> Impact {
         if impact.is_placed || self.view.is_side_view() {
             return *impact;
         }

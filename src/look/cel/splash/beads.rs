@@ -92,7 +92,7 @@ impl Lace<'_> {
 
     /// 1 in the air, and 0 once `at` has fallen in.
     pub fn above(&self, at: Point, radius: f64) -> f64 {
-        STRANDS.clear.times(radius + f64::EPSILON).at(self.flight.place(at, self.now).height)
+        STRANDS.clear.times(radius + f64::EPSILON).at(self.flight.unsculpted(at, self.now).height)
             * STRANDS.off_root.at(at.y)
     }
 
@@ -126,8 +126,10 @@ impl Lace<'_> {
             let spine = self.trail(knot.at, STRANDS.trail.1, radius * STRANDS.trail_radii.1);
             arms.push(Comma { spine, radius, waist: 0.0, is_tail: true });
         }
+        let number = knots::number(self.flight, index);
+        let arms = arms.into_iter().map(|arm| self.flight.sculpted(arm, knot.at, Some(number)));
         match is_free {
-            true => beads.free.extend(arms.into_iter().map(|drop| (knots::number(self.flight, index), drop))),
+            true => beads.free.extend(arms.map(|drop| (number, drop))),
             false => beads.joined.extend(arms),
         }
     }
@@ -140,16 +142,16 @@ impl Lace<'_> {
 
     /// The path that `at` has flown in the last `time`, cut down to about `longest`.
     pub fn trail(&self, at: Point, time: f64, longest: f64) -> Vec<Point> {
-        let back = |time: f64| self.flight.place(at, self.flight.moment(self.age - time)).drawn;
+        let back = |time: f64| self.flight.unsculpted(at, self.flight.moment(self.age - time)).drawn;
         let [head, middle, end] = [0.0, 0.5 * time, time].map(back);
         let length = head.distance(middle) + middle.distance(end);
         let time = time * longest / length.hypot(longest).max(f64::EPSILON);
         let [middle, end] = [0.5 * time, time].map(back);
         // The parabola through the three.
-        let bow = 4.0 * (middle - head.midpoint(end));
+        let (bow, sculpted) = (4.0 * (middle - head.midpoint(end)), self.flight.moved(at).about(head));
         (0..POINTS)
             .map(|step| step as f64 / (POINTS - 1) as f64)
-            .map(|t| head.lerp(end, t) + bow * t * (1.0 - t))
+            .map(|t| sculpted * (head.lerp(end, t) + bow * t * (1.0 - t)))
             .collect()
     }
 }

@@ -10,7 +10,9 @@ use super::pattern::chance;
 use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
 use crate::look::cel::brush::{self, Polygon};
+use crate::look::corrected::Moved;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
@@ -175,8 +177,19 @@ impl<'a> Column<'a> {
         STEM.foot * self.stem_radius()
     }
 
-    /// The point of the stem at `t` from its foot, and `side` from -1 on its left edge to 1 on its right.
+    /// What sculpts have made of a point, which `place` gives for the column at any time.
+    fn moved(&self, place: impl Fn(&Self) -> Point) -> Moved {
+        let life = self.launch.life * (COLUMN.span[1] - COLUMN.span[0]);
+        let then = |seconds: f64| Self { time: (self.time + seconds / life).clamp(0.0, 1.0), ..*self };
+        self.round.warp.moved(SplashPart::Column, |seconds| place(&then(seconds)))
+    }
+
     fn on_stem(&self, t: f64, side: f64) -> Point {
+        self.unsculpted(t, side) + self.moved(|column| column.unsculpted(t, side)).by
+    }
+
+    /// The point of the stem at `t` from its foot, and `side` from -1 on its left edge to 1 on its right.
+    fn unsculpted(&self, t: f64, side: f64) -> Point {
         let phase =
             STEM.ripples.at(chance(self.launch.seed, 4)) * t - STEM.climb * self.time + chance(self.launch.seed, 5);
         let swelling = 1.0 + STEM.ripple * libm::sin(TAU * (phase + STEM.stagger * side));
@@ -216,14 +229,18 @@ impl<'a> Column<'a> {
     pub fn drops(&self) -> [Comma; 2] {
         let time = self.time;
         let tail = HEAD.tails[0] * HEAD.parted.at(time) + HEAD.tails[1] * HEAD.falling.at(time);
-        let drop = |up: f64, radius: f64| Comma {
-            spine: vec![self.place(0.0, up), self.place(0.0, up + tail * radius / self.height)],
-            radius: radius * HEAD.clear.times(self.radius).at(up * self.height),
-            waist: 0.0,
-            is_tail: true,
+        let drop = |height: fn(&Self) -> f64, radius: f64| {
+            let (up, moved) = (height(self), self.moved(|column| column.place(0.0, height(column))));
+            let spine = [up, up + tail * radius / self.height].map(|up| self.place(0.0, up));
+            Comma {
+                spine: spine.map(|at| moved.about(spine[0]) * at).into(),
+                radius: radius * moved.size() * HEAD.clear.times(self.radius).at(up * self.height),
+                waist: 0.0,
+                is_tail: true,
+            }
         };
         let satellite = HEAD.satellite * HEAD.swelling.at(time) * (1.0 - self.launch.thick);
-        let between = Lerp(self.top(), arc(time)).at(HEAD.between) * HEAD.satellite_falls.at(time);
-        [drop(arc(time), HEAD.radius * self.radius), drop(between, satellite * self.radius)]
+        let between = |it: &Self| Lerp(it.top(), arc(it.time)).at(HEAD.between) * HEAD.satellite_falls.at(it.time);
+        [drop(|it| arc(it.time), HEAD.radius * self.radius), drop(between, satellite * self.radius)]
     }
 }

@@ -10,6 +10,7 @@ use super::launch::Launch;
 use super::pattern::{Pattern, chance};
 use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
+use crate::look::corrected::Moved;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
 
@@ -159,7 +160,7 @@ pub struct Flight<'a> {
     shouldered: f64,
     lopsided: f64,
     lean: f64,
-    round: &'a Surroundings,
+    pub round: &'a Surroundings,
 }
 
 /// What depends on the age alone.
@@ -289,7 +290,18 @@ impl<'a> Flight<'a> {
         [1, 2].map(|index| Lerp(left[index], right[index]).at(t))
     }
 
-    pub fn place(&self, Point { x, y }: Point, now: Moment) -> Place {
+    pub fn place(&self, at: Point, now: Moment) -> Place {
+        let (place, moved) = (self.unsculpted(at, now), self.moved(at));
+        Place { drawn: place.drawn + moved.by, ..place }
+    }
+
+    /// What sculpts have made of a point, at the age that the splash has.
+    pub fn moved(&self, at: Point) -> Moved {
+        let then = |seconds: f64| self.moment(self.launch.age() + seconds / self.launch.life);
+        self.round.warp.moved(self.half.into(), |seconds| self.unsculpted(at, then(seconds)).drawn)
+    }
+
+    pub fn unsculpted(&self, Point { x, y }: Point, now: Moment) -> Place {
         let wave = libm::sin(TAU * (FLIGHT.waves[0] * x + FLIGHT.waves[1] * y + self.phase));
         let (tip, x) =
             (x, x + (1.0 - x * x) * (now.waver * wave * y.min(1.0).sqrt() + self.twist * y.min(1.0).powi(2)));

@@ -43,7 +43,8 @@ pub fn of(lace: &Lace) -> Vec<Comma> {
             let string = lace.line(head, tip.at).into_iter().zip(trail);
             let spine = string.map(|(held, free)| held.lerp(free, GOBS.recoiling.at(since))).collect();
             let radius = radius * lace.above(head, radius);
-            Comma { spine, radius, waist: radius * GOBS.string * GOBS.thinning.at(since), is_tail: true }
+            let waist = radius * GOBS.string * GOBS.thinning.at(since);
+            lace.flight.sculpted(Comma { spine, radius, waist, is_tail: true }, head, None)
         })
     };
     lace.pattern.knots.iter().filter_map(gob).collect()

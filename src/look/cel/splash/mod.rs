@@ -21,6 +21,7 @@ mod membrane;
 mod paint;
 mod pattern;
 mod screens;
+pub mod sculpted;
 mod sheet;
 mod specks;
 mod surroundings;
@@ -106,13 +107,15 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
 /// The head of each drop that has left the sheet of `impact`, with the number that a note hides it by.
 pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
     let launch = Launch::of(impact, subject.scene, subject.frame);
-    let round = Surroundings::of(&launch, subject);
+    commas(&launch, &Surroundings::of(&launch, subject)).iter().map(|(number, drop)| (*number, drop.head())).collect()
+}
+
+fn commas(launch: &Launch, round: &Surroundings) -> Vec<(usize, comma::Comma)> {
     let of_half = |half| {
-        let pattern = Pattern::of(&launch, half);
-        beads::of(&Flight::new(&launch, half, &pattern, &round), &pattern).free
+        let pattern = Pattern::of(launch, half);
+        beads::of(&Flight::new(launch, half, &pattern, round), &pattern).free
     };
-    let halves = Half::BOTH.into_iter().filter(|_| launch.is_shown());
-    halves.flat_map(of_half).map(|(number, drop)| (number, drop.head())).collect()
+    Half::BOTH.into_iter().filter(|_| launch.is_shown()).flat_map(of_half).collect()
 }
 
 /// The splash of `impact`, and the small ones of its drops, each if it shows now.
@@ -139,7 +142,7 @@ fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(La
         let (fitted, height) = round.fit(round.fit(aside + rim, 0.0).0 - rim, 0.0);
         landing.foot += launch.across() * (fitted - aside) + launch.up * height;
         landing.height *= round.ground.as_ref().map_or(1.0, |ground| ground.support(fitted));
-        (landing, Surroundings::default())
+        (round.warp.carried(landing), Surroundings::default())
     };
     // From above, a drop may come down past the edge of its pool. A placed splash needs no pool.
     let is_on_plane = |landing: &Launch| {

@@ -104,6 +104,10 @@ impl Coat {
         curves(&mut self.line, &ink::ink(points, false, weights, dials), dials);
     }
 
+    pub fn fill(&self) -> &BezPath {
+        &self.fill
+    }
+
     pub fn remove_shadow(&mut self) {
         self.shadow = BezPath::new();
     }

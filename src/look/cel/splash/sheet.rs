@@ -1,6 +1,6 @@
 //! Draws one splash: its two halves, their drops, and the column between them.
 
-use kurbo::{Circle, Point, Rect};
+use kurbo::{Affine, Circle, Point, Rect};
 
 use super::column::Column;
 use super::comma::Comma;
@@ -15,6 +15,7 @@ use super::{Half, beads, dressing, membrane};
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
+use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::ImpactKind;
 
 settings! {
@@ -63,7 +64,8 @@ pub struct Splash {
 
 impl Splash {
     pub fn of(launch: &Launch, round: &Surroundings, dials: &Dials, world: Rect) -> Self {
-        let painter = Painter { launch, round, dials, world };
+        let unmoved = round.warp.whole(launch).about(launch.foot).inverse();
+        let painter = Painter { launch, round, dials, world, unmoved };
         let ([far, far_drops], [near, near_drops]) =
             rayon::join(|| painter.half(Half::Far), || painter.half(Half::Near));
         Self {
@@ -92,6 +94,8 @@ struct Painter<'a> {
     round: &'a Surroundings,
     dials: &'a Dials,
     world: Rect,
+    /// Undoes a grab of the whole splash.
+    unmoved: Affine,
 }
 
 impl Painter<'_> {
@@ -101,7 +105,7 @@ impl Painter<'_> {
 
     /// How much of the line is drawn at `at`: none along the near side of a foot of that radius.
     fn inked(&self, at: Point, radius: f64) -> f64 {
-        let (launch, from_foot) = (self.launch, at - self.launch.foot);
+        let (launch, from_foot) = (self.launch, self.unmoved * at - self.launch.foot);
         let aside = from_foot.dot(launch.across());
         let squash = if launch.impact.kind == ImpactKind::Surge { 0.0 } else { launch.perspective.squash };
         let ellipse = squash * (radius * radius - aside * aside).max(0.0).sqrt();
@@ -122,7 +126,9 @@ impl Painter<'_> {
         let mut sheet = Coat::default();
         if let Some(coverage) = union.coverage(self.step(), SPLASH.shade_depth.0 * launch.detail, self.world) {
             let foot = flight.place(Point::new(1.0, 0.0), now).aside;
-            sheet = Coat::of(coverage.outlines(dials.unit), launch, dials, |at| self.inked(at, foot));
+            sheet = Coat::of(self.round.warp.guided(half.into(), coverage.outlines(dials.unit)), launch, dials, |at| {
+                self.inked(at, foot)
+            });
             self.add_tones(&mut sheet, &coverage, half, &dressing::streaks(&flight, now, dials.flow_lines));
             let torn = membrane::torn(launch, launch.age());
             let glinting = |head: Circle| {
@@ -203,7 +209,8 @@ impl Painter<'_> {
         let outlines = union.coverage(self.step(), 0.0, self.world)?.outlines(dials.unit);
         // From the side it may have moved off the axis, to the pool's own rebound.
         let foot = Lerp(column.foot_radius(), launch.rim_radius()).at(launch.perspective.side_on());
-        let mut coat = Coat::of(outlines, launch, dials, |at| self.inked(at, foot));
+        let mut coat =
+            Coat::of(self.round.warp.guided(SplashPart::Column, outlines), launch, dials, |at| self.inked(at, foot));
         coat.remove_shadow();
         let lit = dials.towards_light(launch.foot).dot(launch.across()).signum();
         let facing = |dial: f64, ([one, other], places): ([f64; 2], [f64; 2])| {

@@ -63,5 +63,6 @@ pub fn of(lace: &Lace) -> Vec<(usize, Comma)> {
         })
     };
     let shown = (lace.pattern.knots.len()..).zip(thrown.chain(satellites)).filter(|it| !is_hidden(lace.flight, it.0));
-    shown.filter_map(|(index, it)| Some((number(lace.flight, index), speck(it)?))).collect()
+    let numbered = shown.map(|(index, it)| (number(lace.flight, index), it));
+    numbered.filter_map(|(number, it)| Some((number, lace.flight.sculpted(speck(it)?, it.1, Some(number))))).collect()
 }

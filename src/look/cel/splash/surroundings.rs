@@ -5,6 +5,7 @@ use kurbo::Point;
 use super::ground::Ground;
 use super::launch::Launch;
 use super::screens::Screens;
+use super::sculpted::Warp;
 use super::walls::Walls;
 use crate::look::Subject;
 use crate::take::impact::ImpactKind;
@@ -14,15 +15,18 @@ pub struct Surroundings {
     walls: Option<Walls>,
     screens: Option<Screens>,
     pub ground: Option<Ground>,
+    pub warp: Warp,
 }
 
 impl Surroundings {
     /// Only the slice is known, so a splash in front of it or behind meets nothing. A small one has no room to.
     pub fn of(launch: &Launch, subject: &Subject) -> Self {
+        let warp = Warp::of(&launch.impact, subject);
         if launch.impact.depth != 0.0 || launch.height <= 0.0 {
-            return Self::default();
+            return Self { warp, ..Self::default() };
         }
         Self {
+            warp,
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
             screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
             ground: (!launch.is_small()).then(|| Ground::under(launch, subject)).flatten(),

@@ -1,0 +1,115 @@
+//! How a splash follows its sculpts, and which parts of it the pen can take hold of.
+
+use std::sync::Arc;
+
+use kurbo::{Circle, Point};
+
+use super::Half;
+use super::comma::Comma;
+use super::flight::Flight;
+use crate::look::cel::brush::Polygon;
+use crate::look::corrected::{Moved, SplashWarp};
+
+use super::launch::Launch;
+use super::sheet::Splash;
+use super::surroundings::Surroundings;
+use crate::geom::polyline::Polyline;
+use crate::look::Subject;
+use crate::look::cel::dials::Dials;
+use crate::scene::look::LookKind;
+use crate::scene::notes::sculpt::SplashPart;
+use crate::take::impact::Impact;
+
+/// Its mist and the splashes of its drops lie within this many times its size.
+const AFTERMATH: f64 = 1.0;
+/// A strand holds its bead fully while it is this thick, in the bead's radii.
+const TETHERING: f64 = 0.25;
+
+/// That of one splash, if it is sculpted.
+#[derive(Default)]
+pub struct Warp(Option<Arc<dyn SplashWarp>>);
+
+impl From<Half> for SplashPart {
+    fn from(half: Half) -> Self {
+        match half {
+            Half::Far => Self::Far,
+            Half::Near => Self::Near,
+        }
+    }
+}
+
+impl Warp {
+    pub fn of(impact: &Impact, subject: &Subject) -> Self {
+        Self(subject.corrected.sculpted.splash(impact).cloned())
+    }
+
+    #[inline]
+    pub(super) fn moved(&self, part: SplashPart, place: impl Fn(f64) -> Point) -> Moved {
+        self.0.as_ref().map_or_else(Moved::default, |warp| warp.moved(part, &place))
+    }
+
+    /// What grabs of the whole splash do at the foot of `launch`, which is its own or that of a drop that has landed.
+    pub fn whole(&self, launch: &Launch) -> Moved {
+        self.moved(SplashPart::Whole, |_| launch.foot)
+    }
+
+    /// `launch` as they leave it, for what has no sheet of its own to ride on.
+    pub fn carried(&self, mut launch: Launch) -> Launch {
+        let (before, moved) = (launch.bounds(), self.whole(&launch));
+        if let Some(warp) = self.0.as_ref().filter(|_| moved != Moved::default()) {
+            (launch.foot, launch.up) = (launch.foot + moved.by, moved.turned(launch.up));
+            (launch.height, launch.width) = (launch.height * moved.size(), launch.width * moved.size());
+            warp.touched().add([before, launch.bounds()].map(|area| area.inset(AFTERMATH * area.size().max_side())));
+        }
+        launch
+    }
+
+    /// `outlines` with the edges that have been redrawn on them.
+    pub(super) fn guided(&self, part: SplashPart, outlines: Vec<Polygon>) -> Vec<Polygon> {
+        let guides = Vec::from_iter(self.0.iter().flat_map(|warp| warp.guides(part)));
+        let guided = |outline: Polygon| {
+            let mut line = Polyline::new(outline, true);
+            guides.iter().for_each(|guide| guide.snap(&mut line));
+            line.points
+        };
+        outlines.into_iter().map(guided).collect()
+    }
+}
+
+impl Flight<'_> {
+    /// The bead at `at` of the pattern, sized as the sheet is there, and moved by any grab of its `number` alone.
+    pub(super) fn sculpted(&self, mut bead: Comma, at: Point, number: Option<usize>) -> Comma {
+        let Some(warp) = &self.round.warp.0 else { return bead };
+        let (head, tethered) = (bead.spine[0], (bead.waist / (TETHERING * bead.radius)).min(1.0));
+        let own = number.map_or_else(Moved::default, |number| warp.moved(SplashPart::Drop(number as u32), &|_| head));
+        if own != Moved::default() {
+            let (last, before) = ((bead.spine.len() - 1) as f64, bead.spine.clone());
+            for (point, index) in bead.spine.iter_mut().zip(0..) {
+                *point = (own.about(head) * *point).lerp(*point, tethered * f64::from(index) / last);
+            }
+            warp.touched().add_points(before.into_iter().chain(bead.spine.iter().copied()));
+        }
+        let size = self.moved(at).size();
+        Comma { radius: bead.radius * size * own.size(), waist: bead.waist * size, ..bead }
+    }
+}
+
+/// A part, its outlines, and its head if it is a drop.
+pub type Outlined = (SplashPart, Vec<Polyline>, Option<Circle>);
+
+/// From the front to the back, as they are drawn.
+pub fn parts(subject: &Subject, impact: &Impact) -> Vec<Outlined> {
+    let (launch, look) =
+        (Launch::of(impact, subject.scene, subject.frame), &subject.scene.materials[usize::from(impact.material)].look);
+    if !launch.is_shown() || look.kind != LookKind::Cel {
+        return Vec::new();
+    }
+    let round = Surroundings::of(&launch, subject);
+    let splash = Splash::of(&launch, &round, &Dials::of(&look.cel, subject), subject.scene.world_bounds());
+    let drops =
+        super::commas(&launch, &round).into_iter().filter(|(_, drop)| drop.radius > 0.0).map(|(number, drop)| {
+            (SplashPart::Drop(number as u32), vec![Polyline::new(drop.polygon(), true)], Some(drop.head()))
+        });
+    let sheets = [(SplashPart::Near, splash.near), (SplashPart::Column, splash.column), (SplashPart::Far, splash.far)];
+    drops.chain(sheets.map(|(part, coat)| (part, Polyline::flatten(coat.fill()), None))).collect()
+}

@@ -1,0 +1,143 @@
+//! Which stretch of an outline a drawn line replaces.
+
+use kurbo::Point;
+
+use super::lines::{self, nearest, normal};
+use crate::geom::contour::area;
+use crate::geom::polyline::Polyline;
+use crate::look::tuning::settings;
+
+settings! {
+    EDGE: EdgeSettings {
+        /// An end of the line that overshoots the outline is trimmed, by at most this fraction of the line.
+        overshoot: f64 = 0.12,
+        /// One that stops short is joined to the outline this many times that gap further on.
+        lead: f64 = 2.5,
+        /// A closed line is taken where the cosine between it and the surface is over this,
+        alike: f64 = 0.3,
+        /// for at least this many of its points,
+        shortest: usize = 4,
+        /// unless the surface goes this many times as far round.
+        detour: f64 = 3.0,
+    }
+}
+
+/// Both have the liquid on their right, and they start together and end together.
+pub struct Stretch {
+    pub old: Vec<Point>,
+    pub new: Vec<Point>,
+}
+
+/// What `line` does to `outlines`, whose points are `step` apart. Its ends must be within `reach` of one of them.
+pub fn stretches(outlines: &[Polyline], line: &Polyline, reach: f64, step: f64) -> Vec<Stretch> {
+    let mut points = line.points.clone();
+    points.extend(line.closed.then_some(points[0]));
+    let points = lines::divided(&points, step);
+    match line.closed {
+        true => along_loop(outlines, points, reach, step),
+        false => between_ends(outlines, points, reach, step).into_iter().collect(),
+    }
+}
+
+fn between_ends(outlines: &[Polyline], mut line: Vec<Point>, reach: f64, step: f64) -> Option<Stretch> {
+    let ends =
+        |line: &[Point], outline: &Polyline| [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at));
+    let gap = |outline: &Polyline| ends(&line, outline).map(|end| end.1).into_iter().fold(0.0, f64::max);
+    let (outline, _) =
+        outlines.iter().map(|it| (it, gap(it))).filter(|it| it.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    if outline.closed {
+        for _ in 0..2 {
+            let is_inside = |at: Point| lines::winding(&outline.points, at) != 0;
+            let first = is_inside(line[0]);
+            let mut start = line.iter().take((EDGE.overshoot * line.len() as f64) as usize);
+            let crossing = start.position(|&at| is_inside(at) != first);
+            line.drain(..crossing.unwrap_or(0));
+            line.reverse();
+        }
+    }
+    let [(one, _), (other, _)] = ends(&line, outline);
+    let enclosed = |from: usize, to: usize, line: &mut dyn Iterator<Item = &Point>| match outline.closed || from <= to {
+        true => area(&Vec::from_iter(arc(outline, from as isize, to as isize).into_iter().chain(line.copied()))).abs(),
+        false => f64::INFINITY,
+    };
+    // Of the two ways round, it replaces the one that changes less.
+    if enclosed(one, other, &mut line.iter().rev()) > enclosed(other, one, &mut line.iter()) {
+        line.reverse();
+    }
+    Some(Stretch::joining(outline, line, step))
+}
+
+/// The runs of a closed line that lie along a free surface.
+fn along_loop(outlines: &[Polyline], mut points: Vec<Point>, reach: f64, step: f64) -> Vec<Stretch> {
+    points.pop();
+    if area(&points) < 0.0 {
+        points.reverse();
+    }
+    let line = Polyline::new(points, true);
+    let near = lines::bounds(line.points.iter().copied()).unwrap_or_default().inset(reach);
+    let surface = outlines.iter().enumerate().flat_map(|(which, outline)| {
+        let points = outline.points.iter().enumerate().filter(|(_, at)| near.contains(**at));
+        points.map(move |(index, &at)| (which, at, normal(outline, index, 2)))
+    });
+    let surface = Vec::from_iter(surface);
+    let owner = |(index, &at): (usize, &Point)| {
+        let out = normal(&line, index, 2);
+        let fits = surface.iter().filter(|it| it.1.distance_squared(at) < reach * reach && it.2.dot(out) > EDGE.alike);
+        (fits.min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at))).map(|it| it.0), at)
+    };
+    let mut owned = Vec::from_iter(line.points.iter().enumerate().map(owner));
+    let Some(change) = owned.iter().position(|it| it.0 != owned[0].0) else {
+        let whole = owned.first().and_then(|&(which, first)| {
+            let outline = &outlines[which?];
+            let start = nearest(&outline.points, first).0 as isize;
+            let old = Vec::from_iter((0..=outline.points.len() as isize).map(|by| lines::point(outline, start + by)));
+            let is_all = outline.length() < EDGE.detour * line.length();
+            is_all.then(|| Stretch { old, new: line.points.iter().copied().chain([first]).collect() })
+        });
+        return whole.into_iter().collect();
+    };
+    owned.rotate_left(change);
+    let stretch = |run: &[(Option<usize>, Point)]| {
+        let stretch = Stretch::joining(&outlines[run[0].0?], run.iter().map(|it| it.1).collect(), step);
+        let [old, new] = [&stretch.old, &stretch.new].map(|line| Polyline::new(line.clone(), false).length());
+        (run.len() >= EDGE.shortest && old < EDGE.detour * new).then_some(stretch)
+    };
+    owned.chunk_by(|one, next| one.0 == next.0).filter_map(stretch).collect()
+}
+
+/// From one point of `outline` onwards to another.
+fn arc(outline: &Polyline, from: isize, to: isize) -> Vec<Point> {
+    let count = (to - from).rem_euclid(outline.points.len() as isize);
+    (from..=from + count).map(|index| lines::point(outline, index)).collect()
+}
+
+impl Stretch {
+    /// `line` runs the same way as `outline`.
+    fn joining(outline: &Polyline, line: Vec<Point>, step: f64) -> Self {
+        let [(from, before), (to, after)] = [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at));
+        let (from, count) = (from as isize, (to as isize - from as isize).rem_euclid(outline.points.len() as isize));
+        let spare = (outline.points.len() as isize - count - 1) / 2;
+        let [before, after] = [before, after].map(|gap| ((EDGE.lead * gap / step).ceil() as isize).min(spare));
+        let mut old = Vec::from_iter((from - before..=from + count + after).map(|index| lines::point(outline, index)));
+        old.dedup();
+        let new = Vec::from_iter([old[0]].into_iter().chain(line).chain([old[old.len() - 1]]));
+        Self { new: lines::divided(&new, step), old }
+    }
+
+    /// It goes clockwise round what is gained, and the other way round what is lost. Both lines are first moved `inset`
+    /// into the liquid.
+    pub fn between(&self, inset: f64) -> Vec<Point> {
+        let [old, new] = [&self.old, &self.new].map(|points| {
+            let line = Polyline::new(points.clone(), false);
+            Vec::from_iter(points.iter().enumerate().map(|(index, &at)| at - normal(&line, index, 2) * inset))
+        });
+        new.into_iter().chain(old.into_iter().rev()).collect()
+    }
+
+    /// Points of the old line, each with where it goes. The two are matched by length, in as many steps as the longer has.
+    pub fn pairs(&self) -> impl Iterator<Item = (Point, Point)> + use<> {
+        let count = self.old.len().max(self.new.len()).max(2);
+        let [old, new] = [&self.old, &self.new].map(|points| Polyline::new(points.clone(), false).resampled(count));
+        old.into_iter().zip(new)
+    }
+}

@@ -1,0 +1,142 @@
+//! Sculpts: corrections that displace what is drawn, with no new simulation.
+//!
+//! On its own frame a sculpt gives each thing that it holds a motion, which that thing carries through the frames either
+//! side. `cast` lists what can be held, `stack` applies the sculpts in order, and `track` eases and blends their motions.
+//! `liquid` and `splash` then tell the looks, which find outlines, tones and highlights afresh.
+
+mod cast;
+mod edge;
+mod grab;
+mod holding;
+mod horn;
+mod lines;
+mod liquid;
+mod picking;
+mod push;
+mod splash;
+mod stack;
+mod strain;
+mod track;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use kurbo::Point;
+
+use super::corrections::sculpts_on;
+use super::splashes::Instant;
+use super::{Records, notes};
+use crate::look::corrected::{LiquidWarp, Sculpted, SplashWarp};
+use crate::scene::notes::sculpt::{Holds, Sculpt, SculptKind};
+use crate::scene::{Frame, Scene};
+use crate::take::impact::Impact;
+use crate::take::record::Record;
+use cast::{Keys, narrow, widen};
+use grab::Grab;
+pub use picking::{along, grab_at, grab_splash, is_stale};
+use stack::{Carriers, Stack};
+
+/// Every sculpt that acts on the scene's drawings, in order.
+pub fn all(scene: &Scene) -> Vec<Cow<'_, Sculpt>> {
+    scene.notes.sculpts.iter().map(Cow::Borrowed).collect()
+}
+
+/// Where a grab puts the point that it took hold of. For any other sculpt, the middle of its line.
+pub fn handle(sculpt: &Sculpt) -> Point {
+    carried_by(sculpt, sculpt.place())
+}
+
+/// Where a grab puts a point of its frame that it holds firmly.
+pub fn carried_by(sculpt: &Sculpt, point: Point) -> Point {
+    Grab::of(sculpt).map_or(point, |grab| point + grab.moved(point, 1.0, 1.0).by)
+}
+
+/// What the looks need to draw the sculpts at `instant`. The particles and cloth of `now` are moved where they are.
+pub(super) fn apply(scene: &Scene, instant: Instant, records: &Records, now: &mut Arc<Record>) -> Sculpted {
+    let sculpts = sculpts_on(scene, instant, &[]);
+    if sculpts.is_empty() {
+        return Sculpted::default();
+    }
+    let (keys, splashes) = (Keys::new(scene, instant), splashes(scene, &sculpts, instant.time, now));
+    let own = in_the_take(sculpts);
+    if own.iter().all(|sculpt| sculpt.correction.weight(instant.time) == 0.0) {
+        return Sculpted { liquid: None, splashes };
+    }
+    let stack = Stack::new(scene, records, instant, now, own, &[]);
+    if now.particle_systems.count() > 0 || !now.cloth.drapes.is_empty() {
+        move_sketches(&stack, keys, instant.time, Arc::make_mut(now));
+    }
+    let liquid = liquid::Liquid::new(stack, keys, now, scene.materials.len());
+    Sculpted { liquid: liquid.map(|liquid| Arc::new(liquid) as Arc<dyn LiquidWarp>), splashes }
+}
+
+fn splashes(scene: &Scene, sculpts: &[(Sculpt, Frame)], time: f64, now: &Record) -> Vec<(Impact, Arc<dyn SplashWarp>)> {
+    let warp = |index: usize| {
+        let splash = splash::Splash::new(scene, sculpts, time, &now.impacts, index)?;
+        Some((now.impacts[index], Arc::new(splash) as Arc<dyn SplashWarp>))
+    };
+    (0..now.impacts.len()).filter_map(warp).collect()
+}
+
+/// Those that hold what is simulated. An edge eases no further than the frame of an earlier one in the same place, which
+/// must keep its line.
+fn in_the_take(sculpts: Vec<(Sculpt, Frame)>) -> Vec<Sculpt> {
+    let mut own: Vec<Sculpt> = Vec::new();
+    let area = |sculpt: &Sculpt| {
+        sculpt.path.as_ref().filter(|_| sculpt.kind == SculptKind::Edge).map(|path| path.bounds().inset(sculpt.radius))
+    };
+    for (mut sculpt, _) in sculpts.into_iter().filter(|it| !matches!(it.0.holds, Holds::Splash(_))) {
+        for earlier in &own {
+            let gap = earlier.correction.frame - sculpt.correction.frame;
+            if gap != 0 && area(earlier).zip(area(&sculpt)).is_some_and(|(one, other)| one.overlaps(other)) {
+                let ease = if gap < 0 { &mut sculpt.correction.before } else { &mut sculpt.correction.after };
+                *ease = (*ease).min(gap.abs() - 1);
+            }
+        }
+        own.push(sculpt);
+    }
+    own
+}
+
+fn move_sketches(stack: &Stack, keys: Keys, time: f64, now: &mut Record) {
+    for speck in now.particle_systems.swarms.iter_mut().flat_map(|swarm| &mut swarm.particles) {
+        let Some(moved) = stack.moved(keys.speck(speck.id, speck.age), time) else { continue };
+        let turned = |vector| narrow(moved.turned(widen(vector).to_vec2()).to_point());
+        (speck.position, speck.radius) = (narrow(widen(speck.position) + moved.by), speck.radius * moved.size() as f32);
+        (speck.velocity, speck.facing) = (turned(speck.velocity), turned(speck.facing));
+    }
+    for drape in &mut now.cloth.drapes {
+        for index in 0..drape.points.len() {
+            let Some(moved) = stack.moved(Keys::cloth(drape, index), time) else { continue };
+            drape.points[index] += glam::Vec4::new(moved.by.x as f32, moved.by.y as f32, 0.0, 0.0);
+        }
+    }
+}
+
+/// Takes points of the sculpted picture of one frame to where the liquid has carried them at another time.
+pub struct Carrier {
+    stack: Stack,
+    /// For each material.
+    carriers: Vec<Carriers>,
+}
+
+impl Carrier {
+    /// `records` are those that `time` is drawn from, and `frame` is that of a correction which bears on it.
+    pub fn new(scene: &Scene, records: &Records, frame: Frame, time: f64) -> Self {
+        let instant = Instant { time, lap: records.lap() };
+        let now = notes::shown_at(scene, time, records).pop().unwrap_or_default();
+        let stack =
+            Stack::new(scene, records, instant, &now, in_the_take(sculpts_on(scene, instant, &[frame])), &[frame]);
+        let carriers = stack.cast(frame).map_or_else(Vec::new, |cast| {
+            let placed = stack.placed(cast);
+            let own = |material: u8| placed.iter().filter(move |sample| sample.material == Some(material));
+            cast.blurs.iter().zip(0..).map(|(blur, material)| Carriers::among(own(material), blur.sigma)).collect()
+        });
+        Self { stack, carriers }
+    }
+
+    /// `None` if there is no liquid of that material round `point`, or if all of it has gone.
+    pub fn carry(&self, point: Point, material: u8) -> Option<Point> {
+        self.carriers.get(usize::from(material))?.carry(&self.stack, point, &self.stack.casts[0])
+    }
+}

@@ -1,0 +1,122 @@
+//! An outline that is pushed, by a brush or to a new line, and how the water behind it follows.
+
+use kurbo::{Point, Rect, Vec2};
+
+use super::edge::Stretch;
+use super::lines::{self, nearest};
+use crate::geom::ease::smoothstep;
+use crate::geom::polyline::Polyline;
+use crate::look::corrected::Moved;
+use crate::look::tuning::{Smoothstep, settings};
+use crate::scene::notes::sculpt::{Sculpt, SculptKind};
+
+settings! {
+    /// Lengths are in the brush's radius.
+    BRUSH: BrushSettings {
+        /// How much it does, by the distance from its stroke.
+        falloff: Smoothstep = Smoothstep(1.0, 0.25),
+        /// At full strength: how far it swells or thins, and the most of a strand's half-width that it takes.
+        depth: f64 = 0.4,
+        thinnest: f64 = 0.85,
+        /// A strand swells by at most this many of its half-widths, so that it keeps its taper.
+        fattest: f64 = 1.6,
+        /// The lengths over which normals are taken, and over which bumps are smoothed.
+        arm: f64 = 0.2,
+        smoothing: f64 = 0.9,
+        /// The logarithm of the factor on a drop's size.
+        growth: f64 = 0.8,
+    }
+}
+
+/// Where an edge is cut back, the water gives way to this many times that depth.
+const GIVE: f64 = 2.0;
+
+pub struct Push {
+    /// Points of the outline, each with how far it goes, and how deep that is felt.
+    points: Vec<(Point, Vec2, f64)>,
+    area: Rect,
+    /// A brush's stroke, its radius, and what it does to the size of a drop.
+    stroke: Vec<Point>,
+    radius: f64,
+    growth: f64,
+}
+
+impl Push {
+    pub fn to_line(stretches: &[Stretch], radius: f64) -> Self {
+        let points = stretches.iter().flat_map(|stretch| {
+            let (old, new): (Vec<Point>, Vec<Point>) = stretch.pairs().unzip();
+            let old = Polyline::new(old, false);
+            new.into_iter().enumerate().map(move |(index, to)| {
+                let (at, by) = (old.points[index], to - old.points[index]);
+                (at, by, radius + GIVE * (-by.dot(lines::normal(&old, index, 2))).max(0.0))
+            })
+        });
+        Self::of(points.collect(), Vec::new(), radius, 0.0)
+    }
+
+    /// `outlines` have their points `step` apart.
+    pub fn by_brush(sculpt: &Sculpt, outlines: &[Polyline], step: f64) -> Self {
+        let Sculpt { radius, strength, kind, .. } = *sculpt;
+        let strokes = sculpt.path.iter().flat_map(|path| Polyline::flatten(path.curves()));
+        let stroke = Vec::from_iter(strokes.flat_map(|line| lines::evenly(&line, BRUSH.arm * radius).points));
+        let near = lines::bounds(stroke.iter().copied()).unwrap_or_default().inset(2.0 * radius);
+        let all = Vec::from_iter(outlines.iter().flat_map(|line| &line.points).filter(|at| near.contains(**at)));
+        let arm = (BRUSH.arm * radius / step).ceil() as isize;
+        let sign = match kind {
+            SculptKind::Swell => 1.0,
+            SculptKind::Thin => -1.0,
+            SculptKind::Smooth | SculptKind::Grab | SculptKind::Edge => 0.0,
+        };
+        let mut points = Vec::new();
+        for line in outlines.iter().filter(|line| line.points.iter().any(|at| near.contains(*at))) {
+            let smooth = (sign == 0.0).then(|| lines::smoothed(line, BRUSH.smoothing * radius / step));
+            for (index, &at) in line.points.iter().enumerate().filter(|(_, at)| near.contains(**at)) {
+                let amount = BRUSH.falloff.at(nearest(&stroke, at).1 / radius);
+                let out = lines::normal(line, index, arm.min(line.points.len() as isize / 8).max(1));
+                let by = match &smooth {
+                    _ if amount == 0.0 => Vec2::ZERO,
+                    Some(smooth) => out * (smooth[index] - at).dot(out) * (2.0 * strength).min(1.0),
+                    None => {
+                        let most =
+                            half_width(&all, at, out, step) * if sign > 0.0 { BRUSH.fattest } else { BRUSH.thinnest };
+                        out * sign * strength * most.min(BRUSH.depth * radius)
+                    }
+                };
+                points.push((at, by * amount, radius));
+            }
+        }
+        // A stroke that lies deep in the water or out in the air still sizes the drops under it.
+        Self::of(points, stroke, radius, sign * strength * BRUSH.growth)
+    }
+
+    fn of(points: Vec<(Point, Vec2, f64)>, stroke: Vec<Point>, radius: f64, growth: f64) -> Self {
+        let moving = points.iter().filter(|point| point.1 != Vec2::ZERO);
+        let areas = moving.map(|&(at, _, depth)| Rect::from_points(at, at).inset(depth));
+        let area = areas.chain(lines::bounds(stroke.iter().copied()).map(|it| it.inset(radius)));
+        Self { area: area.reduce(|all, one| all.union(one)).unwrap_or_default(), points, stroke, radius, growth }
+    }
+
+    /// Inverse distance weighting (Shepard 1968), which is exact on the outline, and dies away with depth.
+    pub fn moved(&self, at: Point) -> Option<Moved> {
+        if !self.area.contains(at) {
+            return None;
+        }
+        let (mut sum, mut total, mut felt) = (Vec2::ZERO, f64::MIN_POSITIVE, 0.0_f64);
+        for &(point, by, depth) in &self.points {
+            let squared = point.distance_squared(at);
+            if squared < depth * depth {
+                let near = 1.0 - squared.sqrt() / depth;
+                let weight = (near / (squared + 1.0)).powi(2);
+                (sum, total, felt) = (sum + by * weight, total + weight, felt.max(near));
+            }
+        }
+        let growth = self.growth * BRUSH.falloff.at(nearest(&self.stroke, at).1 / self.radius);
+        Some(Moved { growth, ..Moved::by(sum / total * smoothstep(felt)) }).filter(|it| *it != Moved::default())
+    }
+}
+
+/// The radius of the largest disc inside the liquid that touches the outline at `at`.
+fn half_width(outline: &[&Point], at: Point, out: Vec2, step: f64) -> f64 {
+    let across = outline.iter().map(|&&other| at - other).filter(|way| way.dot(out) > step);
+    across.map(|way| way.hypot2() / (2.0 * way.dot(out))).fold(f64::INFINITY, f64::min)
+}
