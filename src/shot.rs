@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::export::{self, Report, Watcher};
+use crate::render::effects::EffectTakes;
 use crate::render::{PictureCache, Renderer};
 use crate::scene::Scene;
 use crate::scene::frames::Frames;
@@ -18,6 +19,7 @@ const UNWATCHED: Watcher = Watcher { progress: &|_| {}, cancelled: &|| false };
 pub struct Shot {
     scene: Arc<Scene>,
     pictures: PictureCache,
+    effects: EffectTakes,
     folder: PathBuf,
 }
 
@@ -81,13 +83,15 @@ impl Shot {
     }
 
     fn new(scene: Scene, folder: &Path) -> Result<Self, Error> {
-        let shot = Self { scene: Arc::new(scene), pictures: PictureCache::default(), folder: folder.into() };
+        let (pictures, effects) = Default::default();
+        let shot = Self { scene: Arc::new(scene), pictures, effects, folder: folder.into() };
         // Only an export can tell whether it needs the reference.
         let unreadable = shot.renderer(shot.scene.clone()).missing().find(|missing| !missing.is_reference()).cloned();
         unreadable.map_or(Ok(shot), |missing| Err(Error::new(missing)))
     }
 
     /// Simulates each frame as it is asked for, as `plash dump` does. It ends after the last frame, or an error.
+    /// The liquid of placed effects is not in it.
     pub fn simulate(&self) -> impl Iterator<Item = Result<Frame, Error>> + use<> {
         let (scene, mut simulation) = (self.scene.clone(), None);
         (1..=scene.canvas.frames).map_while(move |number| {
@@ -126,7 +130,7 @@ impl Shot {
     }
 
     fn renderer(&self, scene: Arc<Scene>) -> Renderer {
-        Renderer::new(scene, &self.folder, &self.pictures)
+        Renderer::new(scene, &self.folder, &self.pictures).with_takes(&self.effects)
     }
 }
 

@@ -54,15 +54,19 @@ pub fn picture_files(scene: &Scene) -> impl Iterator<Item = PathBuf> {
     named(scene).into_keys()
 }
 
-/// Each picture of the scene's looks and elements, and whether any of them draws it.
+/// Each picture of the looks and elements of the scene and its effects, and whether any of them draws it.
 fn named(scene: &Scene) -> BTreeMap<PathBuf, bool> {
     let mut named = BTreeMap::new();
     let mut name = |path: &PathBuf, is_drawn: bool| *named.entry(path.clone()).or_default() |= is_drawn;
-    for look in scene.materials.iter().map(|material| &material.look) {
-        look.sprites.picture.iter().for_each(|path| name(path, look.kind == LookKind::Sprites));
-    }
-    for element in &scene.elements {
-        element.kind.links().into_iter().for_each(|path| name(path, draws_its_picture(element)));
+    let placed = scene.effects_within(scene);
+    let effects = scene.effects.iter().map(|(title, effect)| (&**effect, placed.get(title).is_some()));
+    for (scene, is_shown) in [(scene, true)].into_iter().chain(effects) {
+        for look in scene.materials.iter().map(|material| &material.look) {
+            look.sprites.picture.iter().for_each(|path| name(path, is_shown && look.kind == LookKind::Sprites));
+        }
+        for element in &scene.elements {
+            element.kind.links().into_iter().for_each(|path| name(path, is_shown && draws_its_picture(element)));
+        }
     }
     named
 }

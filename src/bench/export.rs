@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::export::cel::Cel;
 use crate::export::{self, Watcher};
+use crate::render::effects::Playing;
 use crate::render::{self, PictureCache, Records, Renderer};
 use crate::scene::Scene;
 use crate::scene::pass::ExportPass;
@@ -32,7 +33,7 @@ pub fn compare(name: &str) -> Result<(), Box<dyn Error>> {
     (1..scene.canvas.frames + 1).into_par_iter().with_max_len(1).for_each(|frame| {
         let window =
             render::window(&scene, frame.into()).map(|frame| records[(frame - scene.start()) as usize].clone());
-        let drawing = renderer.draw(frame.into(), &Records::Take(window.collect()));
+        let drawing = renderer.draw(frame.into(), &Records::Take(window.collect()), &Playing::default());
         black_box(export::png::encode(&Cel::new(&scene, &drawing, None, &ExportPass::Picture, frame).pixels()));
     });
     let drawing = per_frame(started);

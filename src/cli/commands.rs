@@ -17,7 +17,7 @@ use crate::render::{PictureCache, Renderer};
 use crate::scene::frames::Frames;
 use crate::scene::limits::in_range;
 use crate::scene::{Scene, sprite};
-use crate::take::frozen::FrozenTake;
+use crate::take::frozen::{FrozenEffects, FrozenError, FrozenTake};
 
 pub fn render(flags: RenderFlags) -> Outcome {
     let (mut scene, file) = (open(&flags.take)?, &flags.take.scene);
@@ -28,7 +28,7 @@ pub fn render(flags: RenderFlags) -> Outcome {
 }
 
 fn override_settings(scene: &mut Scene, flags: &RenderFlags) -> Outcome {
-    for material in &mut scene.materials {
+    for material in scene.materials.iter_mut().chain(scene.effects.values_mut().flat_map(|it| &mut it.materials)) {
         material.look.kind = flags.look.unwrap_or(material.look.kind);
     }
     let export = &mut scene.export;
@@ -63,13 +63,23 @@ pub fn check(file: &Path) -> Outcome {
         ExportError::Missing(missing) => missing.to_string(),
         error => format!("{}: export: {error}", file.display()),
     })?;
-    FrozenTake::open(renderer.scene())?.iter().try_for_each(|take| take.verify())?;
+    verify_frozen_takes(renderer.scene())?;
     terminal::say(format_args!("{} is a valid scene", file.display()));
     // The canvas shows the reference even where the export doesn't.
     let gaps = renderer.gaps().filter(|gaps| !notices.contains(gaps));
     notices.extend(renderer.missing().map(ToString::to_string).chain(gaps));
     notices.iter().for_each(terminal::note);
     Ok(())
+}
+
+/// The shot's own, those of its effects that are stored with it, and any that an effect brought with it.
+fn verify_frozen_takes(scene: &Scene) -> Result<(), FrozenError> {
+    let (own, effects) = (FrozenTake::open(scene)?, FrozenEffects::open(scene)?);
+    let mut takes = Vec::from_iter(own.into_iter().chain(effects.takes().cloned()));
+    for effect in scene.effects_within(scene).values().filter(|effect| effect.frozen.is_some()) {
+        takes.extend(effects.take_of(effect)?);
+    }
+    takes.iter().try_for_each(|take| take.verify())
 }
 
 pub fn import(flags: ImportFlags) -> Outcome {

@@ -40,6 +40,11 @@ impl<'a> Posed<'a> {
         &self.scene.rigging.hierarchy.relations[self.index]
     }
 
+    /// Its place in the scene's list.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
     /// What carries it.
     pub fn parent(self) -> Option<Self> {
         self.relations().carrier.map(|index| self.scene.posed_at(index))

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use image::RgbaImage;
 
 use super::bleed::bleed;
-use crate::look::{Drawing, Layer, Pass, View};
+use crate::look::{Drawing, Layer, Part, Pass, View};
 use crate::render::sides::{self, Side};
 use crate::render::{Plate, composite, framing, silhouette};
 use crate::scene::color::Color;
@@ -30,6 +30,8 @@ impl<'a> Cel<'a> {
             plate: None,
             side: None,
         };
+        let only =
+            |part| Self { view: View { part, ..view(&Pass::ALL, Color::CLEAR) }, plate: hole(), ..on_clear(&[]) };
         let is_all_behind = scene.reference.as_ref().is_some_and(|reference| reference.in_front);
         match pass {
             ExportPass::Picture => {
@@ -41,8 +43,8 @@ impl<'a> Cel<'a> {
             ExportPass::Back => Self { side: Some(Side::Back), ..on_clear(&Pass::ALL) },
             ExportPass::Front => Self { side: Some(Side::Front), ..on_clear(&Pass::ALL) },
             ExportPass::Only(pass) => Self { plate: hole(), ..on_clear(&[*pass]) },
-            ExportPass::Base => Self { plate: hole(), ..on_clear(&Pass::ALL) },
-            ExportPass::Effect(_) => on_clear(&[]),
+            ExportPass::Base => only(Part::Base),
+            ExportPass::Effect(name) => only(Part::Effect(name.clone())),
             ExportPass::Matte => {
                 let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
                 let matte = Drawing { layers: drawing.layers.iter().map(shade).collect(), ..drawing.clone() };

@@ -6,14 +6,14 @@ use std::sync::{Mutex, PoisonError};
 use super::cel::Cel;
 use super::exposure::Exposure;
 use super::playback::Playback;
-use super::{Plan, Result, Watcher, pipeline};
+use super::{Plan, Result, Watcher, effects, pipeline};
 use crate::render::{self, border, sculpt};
 use crate::scene::Scene;
 
 /// Cels are encoded on any thread, and written in order, an exposure's passes together. Returns notices for the user.
-pub fn render_cels<Encoded: Send>(
+pub fn render_cels<'a, Encoded: Send>(
     plan: &Plan,
-    due: Vec<&Exposure>,
+    due: Vec<&'a Exposure>,
     watcher: Watcher,
     encode: impl Fn(&Cel) -> Result<Encoded> + Sync,
     mut write: impl FnMut(&Exposure, Vec<Encoded>) -> Result<()> + Send,
@@ -27,11 +27,15 @@ pub fn render_cels<Encoded: Send>(
     let sculpts = sculpts_to_check(scene, &due);
     let stale = Mutex::new(BTreeSet::new());
     let mut touching = Vec::new();
+    let simulate = |exposure: &'a Exposure| {
+        let records = playback.records(window(&exposure))?;
+        Ok((exposure, plan.renderer.play(exposure.drawn, &records, watcher.cancelled)?, records))
+    };
     pipeline::run(
-        due.into_iter().map(|exposure| Ok((exposure, playback.records(window(&exposure))?))),
+        due.into_iter().map(simulate),
         plan.picture_bytes() * passes.len(),
-        |(exposure, records)| {
-            let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records), exposure.frames[0]);
+        |(exposure, playing, records)| {
+            let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records, &playing), exposure.frames[0]);
             let checked = sculpts.iter().filter(|(_, time)| *time == exposure.drawn).map(|&(index, _)| index);
             let found = Vec::from_iter(checked.filter(|&index| sculpt::is_stale(scene, index, &records)));
             stale.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
@@ -48,7 +52,8 @@ pub fn render_cels<Encoded: Send>(
     )?;
     let stale = stale.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
     let stale = stale.map(|index| scene.notes.sculpts[index].stale_notice());
-    Ok(plan.notices().into_iter().chain(playback.notices()).chain(stale).chain(border::warning(touching)).collect())
+    let notices = plan.notices().into_iter().chain(playback.notices()).chain(stale);
+    Ok(notices.chain(effects::notices(plan.renderer, watcher)?).chain(border::warning(touching)).collect())
 }
 
 /// The index of each sculpt that shows in the export, with the first time that it does.

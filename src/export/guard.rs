@@ -84,9 +84,11 @@ impl Inputs {
 
 /// Whether or not they are drawn, and whether or not they are there.
 pub fn files_read(scene: &Scene, folder: &Path) -> Vec<(PathBuf, &'static str)> {
-    let footage = scene.reference.iter().filter_map(|reference| Footage::find(reference, folder).ok());
+    let scenes = || [scene].into_iter().chain(scene.effects.values().map(|effect| &**effect));
+    let footage =
+        scenes().flat_map(|scene| &scene.reference).filter_map(|reference| Footage::find(reference, folder).ok());
     let reference = footage.flat_map(Footage::into_files).map(|file| (file, "part of the scene's reference"));
-    let store = scene.frozen.iter().map(|frozen| (frozen.file.clone(), "the scene's frozen take"));
+    let store = scenes().flat_map(|scene| &scene.frozen).map(|frozen| (frozen.file.clone(), "the scene's frozen take"));
     let pictures = assets::picture_files(scene).map(|file| (folder.join(file), "a picture that the scene reads"));
     pictures.chain(reference).chain(store).collect()
 }

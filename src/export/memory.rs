@@ -12,7 +12,9 @@ const PICTURES_AT_ONCE: usize = 2;
 
 /// `picture_bytes` is the size of one picture in memory, or 0 if none is drawn.
 pub fn check(scene: &Scene, picture_bytes: usize) -> Result<()> {
-    let grids = (BYTES_PER_CELL * scene.world_bounds().area() / scene.world.cell.powi(2)) as usize;
+    let grids_of = |scene: &Scene| (BYTES_PER_CELL * scene.world_bounds().area() / scene.world.cell.powi(2)) as usize;
+    let largest_effect = scene.effects_within(scene).values().map(|effect| grids_of(effect)).max();
+    let grids = grids_of(scene) + largest_effect.unwrap_or(0);
     let pictures = PICTURES_AT_ONCE * picture_bytes;
     // Memory that is reserved and never touched costs nothing, and is given back at once.
     let mut probe = Vec::<u8>::new();

@@ -4,6 +4,7 @@ mod bleed;
 pub mod cel;
 mod cels;
 mod dump;
+mod effects;
 mod exposure;
 pub mod farm;
 mod formats;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 use image::RgbaImage;
 
 use crate::disk::WriteError;
+use crate::render::effects::EffectError;
 use crate::render::{AssetError, Renderer};
 use crate::scene::Frame;
 use cels::render_cels;
@@ -73,6 +75,15 @@ pub enum ExportError {
     Take(#[from] crate::take::TakeError),
     #[error(transparent)]
     Loop(#[from] crate::take::cycle::LoopTooLarge),
+}
+
+impl From<EffectError> for ExportError {
+    fn from(error: EffectError) -> Self {
+        match error {
+            EffectError::Cancelled => Self::Cancelled,
+            EffectError::Failed { .. } => Self::Refused(error.to_string()),
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, ExportError>;

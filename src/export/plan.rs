@@ -81,8 +81,17 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// A notice for each element that can have no effect.
+/// A notice for each element that can have no effect, in the scene and in the effects that it places.
 pub fn inert_notices(scene: &Arc<Scene>) -> Vec<String> {
+    let mut notices = own_inert_notices(scene);
+    for name in scene.effects_within(scene).names() {
+        let inner = scene.effect_alone(name).into_iter().flat_map(|effect| own_inert_notices(&Arc::new(effect)));
+        notices.extend(inner.map(|notice| format!("effects.{name}.{notice}")));
+    }
+    notices
+}
+
+fn own_inert_notices(scene: &Arc<Scene>) -> Vec<String> {
     let notice = |Inert { id, reason }| {
         let index = scene.elements.iter().position(|element| element.id == id)?;
         Some(format!("elements[{index}] ({:?}) has no effect: {reason}", scene.elements[index].title()))

@@ -7,6 +7,7 @@ use kurbo::{Affine, BezPath, Circle, Point, Rect};
 use super::warp::Warp;
 use crate::assets::picture::Picture;
 use crate::scene::color::Color;
+use crate::scene::element::ElementId;
 pub use crate::scene::pass::Pass;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,12 +31,51 @@ pub struct Layer {
     pub crisp: bool,
     /// It lies between the solids and the viewer, as the near half of a splash does, so holdouts don't cut it.
     pub before_solids: bool,
+    pub tier: Tier,
+    /// The placed effect that drew it, if any. Of effects inside one another, it is the outermost.
+    pub effect: Option<Arc<Origin>>,
     pub marks: Vec<Mark>,
+}
+
+/// The runs of layers that a placed effect can go between, from the back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Planes,
+    /// With cloth.
+    Rigs,
+    Liquid,
+    /// And all that is in front of them.
+    Solids,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub element: ElementId,
+    /// The effect's.
+    pub name: String,
+    /// `None` if it is on both sides of the character, as [`Drawing::behind`] tells.
+    pub side: Option<Side>,
+}
+
+/// Of the character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Back,
+    Front,
 }
 
 impl Layer {
     pub fn new(name: &str, pass: Pass, marks: Vec<Mark>) -> Self {
-        Self { name: name.into(), pass, clip: None, crisp: false, before_solids: false, marks }
+        Self {
+            name: name.into(),
+            pass,
+            clip: None,
+            crisp: false,
+            before_solids: false,
+            tier: Tier::Liquid,
+            effect: None,
+            marks,
+        }
     }
 
     /// A box round all that it paints, unless that takes more than a look at its paths.
@@ -86,6 +126,8 @@ pub enum Mark {
         shape: Arc<BezPath>,
         picture: Picture,
         place: Rect,
+        /// Where the picture is taken from there.
+        moved: Affine,
     },
     /// A picture bent over a mesh.
     Warped(Warp),

@@ -126,5 +126,5 @@ fn shaded(
         let [slow, fast] = [settings.slow, settings.fast].map(|color| color.0.map(f32::from));
         Rgba([0, 1, 2, 3].map(|channel| (slow[channel] + t * (fast[channel] - slow[channel])).round() as u8))
     });
-    Mark::Shaded { shape, picture: Arc::new(picture), place: lattice.bounds() }
+    Mark::Shaded { shape, picture: Arc::new(picture), place: lattice.bounds(), moved: kurbo::Affine::IDENTITY }
 }

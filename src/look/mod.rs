@@ -11,6 +11,7 @@ mod metaballs;
 mod outline;
 mod particles;
 pub mod perspective;
+pub mod placed;
 mod points;
 mod raster;
 mod rig;
@@ -34,15 +35,15 @@ use crate::scene::{Frame, Scene};
 use crate::take::impact::Impact;
 use crate::take::record::{Particle, Record};
 use behind::Behind;
-pub use cel::as_drawn;
 use cel::plane::Planes;
 pub use cel::splash::Launch;
 use cel::splash::sculpted::Outlined;
-pub use cel::{Blur, Piece, pieces};
+pub use cel::{Blur, Piece, as_drawn, pieces, pixel_side, pixelate};
 use cluster::{Cluster, Kernel};
 use corrected::{Corrected, spliced};
+use drawing::Tier;
 pub use drawing::{Drawing, Layer, Mark, Pass};
-pub use raster::{View, raster};
+pub use raster::{Part, View, raster};
 pub use separation::Stacking;
 use solids::FrameSolids;
 
@@ -92,20 +93,29 @@ pub fn draw_corrected(
     let (liquids, (mut layers, [far_splashes, craters, near_splashes])) =
         rayon::join(liquids, || rayon::join(|| planes.layers(), splashes));
 
+    set_tier(&mut layers, Tier::Planes);
+    let rigs = layers.len();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
     layers.extend(planes.cut_solids(cloth::draw(scene, pictures, frame, cloth)));
+    set_tier(&mut layers[rigs..], Tier::Rigs);
     layers.extend(far_splashes);
     layers.extend(liquids);
     layers.extend(craters);
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
+    let solids = layers.len();
     layers.extend(planes.solids());
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, true)));
     layers.extend(near_splashes.into_iter().map(|layer| Layer { before_solids: true, ..layer }));
     layers.extend(particles::draw(scene, pictures, frame, particle_systems, |at| planes.hides(at)));
+    set_tier(&mut layers[solids..], Tier::Solids);
     let shown = scene.has_liquid_behind().then(|| corrected.sculpted.record(now, scene.materials.len(), true));
     let liquid = shown.as_ref().map_or(liquid, |shown| &shown.liquid);
     let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
     Drawing { layers, solids: planes.holdouts(), behind }
+}
+
+fn set_tier(layers: &mut [Layer], tier: Tier) {
+    layers.iter_mut().for_each(|layer| layer.tier = tier);
 }
 
 /// The height in the slice of the pool or the floor whose plane is drawn at `at`. From the side there is none.

@@ -1,6 +1,7 @@
 //! Drawings to pixels, for the canvas and the exports alike.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -32,6 +33,32 @@ pub struct View {
     pub passes: Vec<Pass>,
     /// Obstacles cut holes, rather than being painted.
     pub holdout: bool,
+    pub part: Part,
+}
+
+/// Whose layers are painted. Like passes, parts stack up to the whole: the base, and then the effects by their names.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Whole,
+    /// The scene's own.
+    Base,
+    Effect(String),
+}
+
+impl Part {
+    fn stacking(&self, layer: &Layer) -> Stacking {
+        let effect = layer.effect.as_ref().map(|origin| &origin.name);
+        let order = match self {
+            Self::Whole => Ordering::Equal,
+            Self::Base => effect.cmp(&None),
+            Self::Effect(name) => effect.cmp(&Some(name)),
+        };
+        match order {
+            Ordering::Less => Stacking::Below,
+            Ordering::Equal => Stacking::Shown,
+            Ordering::Greater => Stacking::Above,
+        }
+    }
 }
 
 impl View {
@@ -43,13 +70,16 @@ impl View {
             background: canvas.background,
             passes: Pass::ALL.into(),
             holdout: false,
+            part: Part::Whole,
         }
     }
 
     /// The layers that bear on what it shows of `drawing`, from the back, each with where its pass is stacked.
     pub fn layers<'a>(&self, drawing: &'a Drawing) -> Vec<(Stacking, Cow<'a, Layer>)> {
-        let layers = drawing.layers.iter().filter(|layer| !(self.holdout && layer.pass == Pass::Obstacles));
-        let placed = layers.filter_map(|layer| Some((self.stacking(layer.pass)?, Cow::Borrowed(layer))));
+        // An effect's obstacles are part of it, not of the painted set.
+        let is_held_out = |layer: &Layer| self.holdout && layer.pass == Pass::Obstacles && layer.effect.is_none();
+        let layers = drawing.layers.iter().filter(|layer| !is_held_out(layer));
+        let placed = layers.filter_map(|layer| Some((self.stacking(layer)?, Cow::Borrowed(layer))));
         let is_cut = self.holdout && !drawing.solids.is_empty();
         let (spared, mut placed): (Vec<_>, Vec<_>) = placed.partition(|(_, layer)| is_cut && layer.before_solids);
         if is_cut {
@@ -76,10 +106,11 @@ impl View {
     }
 
     /// `None` for a pass that is left out between two that are shown.
-    fn stacking(&self, pass: Pass) -> Option<Stacking> {
+    fn stacking(&self, layer: &Layer) -> Option<Stacking> {
+        let pass = layer.pass;
         let level = |pass: Pass| Pass::ALL.iter().position(|&other| other == pass);
         if self.passes.contains(&pass) {
-            Some(Stacking::Shown)
+            Some(self.part.stacking(layer))
         } else if self.passes.iter().all(|&shown| level(pass) < level(shown)) {
             Some(Stacking::Below)
         } else {
@@ -156,9 +187,9 @@ fn paint_layer(pen: &mut RenderContext, layer: &Layer, view: &View) {
                     pen.fill_path(&(place * kurbo::Shape::to_path(&whole, 0.1)));
                 }
             }
-            Mark::Shaded { shape, picture, place } => {
+            Mark::Shaded { shape, picture, place, moved } => {
                 pen.set_paint(brush(picture));
-                pen.set_paint_transform(stretch(picture, *place));
+                pen.set_paint_transform(*moved * stretch(picture, *place));
                 pen.fill_path(shape);
             }
             Mark::Warped(warp) => {

@@ -7,7 +7,7 @@ use kurbo::Affine;
 
 use super::{Plate, sides};
 use crate::look::warp::Warp;
-use crate::look::{self, Drawing, Layer, Mark, Pass, View};
+use crate::look::{self, Drawing, Layer, Mark, Part, Pass, View};
 use crate::scene::color::Color;
 use crate::scene::{Frame, Scene};
 
@@ -24,6 +24,7 @@ pub fn framing(scene: &Scene, frame: Frame) -> View {
         background: scene.canvas.background,
         passes: Pass::ALL.into(),
         holdout: settings.holdouts,
+        part: Part::Whole,
     }
 }
 

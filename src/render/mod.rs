@@ -1,15 +1,18 @@
 //! The one way from a scene and a time to pixels, for the canvas, the exports and the library.
 //!
 //! 1. [`notes`] applies the director's notes to the take's records: hiding, in-betweens, splashes and the dissolve.
-//! 2. [`look::draw`] finds the shapes in those records, and marks them as a [`Drawing`].
-//! 3. [`composite`] paints the drawing, with the reference behind it or in front.
+//! 2. [`crate::look::draw`] finds the shapes in those records, and marks them as a [`Drawing`].
+//! 3. [`effects`] draws each placed effect in the same way, and puts its layers among those.
+//! 4. [`composite`] paints the drawing, with the reference behind it or in front.
 
 pub mod border;
 mod cache;
 mod composite;
 pub mod corrections;
 mod dissolve;
+pub mod effects;
 mod notes;
+mod own;
 pub mod pick;
 mod plate;
 pub mod sculpt;
@@ -24,14 +27,16 @@ use crate::assets::Pictures;
 use crate::assets::picture::PictureError;
 use crate::assets::reference::Footage;
 use crate::evaluated::Evaluated;
-use crate::look::{self, Drawing};
+use crate::look::Drawing;
 use crate::scene::reference::Reference;
 use crate::scene::{Frame, Scene};
 use crate::take::cycle;
 pub use cache::PictureCache;
 pub use composite::{composite, framing, silhouette};
 pub use corrections::{frames, window};
+use effects::{EffectError, EffectTakes, Played, Player, Playing};
 pub use notes::{Records, close_loop};
+pub use own::draw;
 pub use plate::Plate;
 
 /// A scene with the pictures that it draws. Any number of threads may draw with one.
@@ -43,6 +48,7 @@ pub struct Renderer {
     footage: Option<Footage>,
     missing: Vec<AssetError>,
     cache: PictureCache,
+    player: Player,
     /// The scene with its keys eased, for the ends of each loop that it has drawn.
     eased: Mutex<BTreeMap<[Frame; 2], Arc<Scene>>>,
 }
@@ -71,8 +77,14 @@ impl Renderer {
             let found = cache.footage(reference, folder);
             found.map_err(|error| missing.push(AssetError::Reference(error.to_string()))).ok()
         });
+        let player = Player::new(scene.clone(), &EffectTakes::default());
         let (scene, folder, cache) = (Evaluated::new(scene), folder.into(), cache.clone());
-        Self { scene, folder, pictures, footage, missing, cache, eased: Mutex::default() }
+        Self { scene, folder, pictures, footage, missing, cache, player, eased: Mutex::default() }
+    }
+
+    /// Keeps the takes of its effects in `takes`, where the next renderer can find them.
+    pub fn with_takes(self, takes: &EffectTakes) -> Self {
+        Self { player: Player::new(self.scene().clone(), takes), ..self }
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
@@ -98,10 +110,28 @@ impl Renderer {
         self.reference().is_some_and(|(reference, footage)| reference.moves() || footage.is_animated())
     }
 
-    /// As [`draw`], but it eases the keys of a loop itself.
-    pub fn draw(&self, time: f64, records: &Records) -> Drawing {
-        let scene = records.lap().map_or_else(|| self.scene().clone(), |ends| self.eased(ends));
-        draw(&scene, &self.pictures, time, records)
+    /// The placed effects that are on at `time`. It simulates on this thread whatever of them is lacking.
+    pub fn play(
+        &self,
+        time: f64,
+        records: &Records,
+        interrupted: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Playing, EffectError> {
+        self.player.play(&self.keyed_for(records), time, records.lap(), interrupted)
+    }
+
+    /// The effects that have been on so far.
+    pub fn played(&self) -> Vec<Arc<Played>> {
+        self.player.played()
+    }
+
+    /// As [`draw`], but with the effects that [`Self::play`] gave. It eases the keys of a loop itself.
+    pub fn draw(&self, time: f64, records: &Records, effects: &Playing) -> Drawing {
+        effects.draw(&self.keyed_for(records), &self.pictures, time, records)
+    }
+
+    fn keyed_for(&self, records: &Records) -> Arc<Scene> {
+        records.lap().map_or_else(|| self.scene().clone(), |ends| self.eased(ends))
     }
 
     fn eased(&self, ends: [Frame; 2]) -> Arc<Scene> {
@@ -137,13 +167,6 @@ impl Renderer {
     fn reference(&self) -> Option<(&Reference, &Footage)> {
         self.scene.reference.as_ref().zip(self.footage.as_ref())
     }
-}
-
-/// The drawing of any instant of the take, on a frame or between two. `records` are those of [`window`].
-/// If they are a loop's, `scene` has its keys eased to close it.
-pub fn draw(scene: &Scene, pictures: &Pictures, time: f64, records: &Records) -> Drawing {
-    let (scene, records, corrected) = notes::apply(scene, time, records);
-    look::draw_corrected(&scene, pictures, time.floor() as Frame, &records, &corrected)
 }
 
 #[cfg(test)]

@@ -37,6 +37,13 @@ impl Records {
         }
     }
 
+    pub(super) fn of_mut(&mut self, frame: Frame) -> Option<&mut Arc<Record>> {
+        match self {
+            Self::Take(records) => records.iter_mut().find(|record| record.frame == frame),
+            Self::Loop { lap, ends: [first, end] } => lap.get_mut((frame - *first).rem_euclid(*end - *first) as usize),
+        }
+    }
+
     /// That of `frame`, with the hidden pieces marked.
     pub(super) fn shown(&self, scene: &Scene, frame: Frame) -> Option<Arc<Record>> {
         self.of(frame).map(|record| self.marked(scene, record))

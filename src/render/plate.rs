@@ -37,8 +37,12 @@ impl Plate {
     }
 
     pub fn layer(&self) -> Layer {
-        let mark =
-            Mark::Shaded { shape: self.place.to_path(0.1).into(), picture: self.picture.clone(), place: self.place };
+        let mark = Mark::Shaded {
+            shape: self.place.to_path(0.1).into(),
+            picture: self.picture.clone(),
+            place: self.place,
+            moved: kurbo::Affine::IDENTITY,
+        };
         Layer::new("reference", Pass::Fill, vec![mark])
     }
 

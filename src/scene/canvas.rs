@@ -19,11 +19,15 @@ pub struct Canvas {
     /// Degrees above the side view. It changes only the drawing.
     #[serde(skip_serializing_if = "is_default")]
     pub tilt: f64,
+    /// Only on the copy that a placed effect is drawn from: its scale in the shot. Its pixel art is then marked for
+    /// pixels that will be of their usual size there, and is cut into squares once it is placed.
+    #[serde(skip)]
+    pub magnified: Option<f64>,
 }
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { width: 1920, height: 1080, fps: 24.0, frames: 72, background: Color::CLEAR, tilt: 0.0 }
+        Self { width: 1920, height: 1080, fps: 24.0, frames: 72, background: Color::CLEAR, tilt: 0.0, magnified: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod between;
 pub mod cycle;
+pub mod effects;
 mod error;
 pub mod fork;
 pub mod frozen;

@@ -44,7 +44,13 @@ impl Checkpoint {
 impl Simulation {
     /// A simulation that stands on the scene's first frame. Frozen frames it reads, rather than simulates.
     pub fn new(scene: Arc<Scene>) -> Result<Self, TakeError> {
-        let (frozen, start) = (FrozenTake::open(&scene)?, scene.start());
+        let frozen = FrozenTake::open(&scene)?;
+        Self::reading(scene, frozen)
+    }
+
+    /// The same with these frozen frames, whatever the scene names.
+    pub fn reading(scene: Arc<Scene>, frozen: Option<Arc<FrozenTake>>) -> Result<Self, TakeError> {
+        let start = scene.start();
         let record = Arc::new(Record { frame: start, ..Record::default() });
         let mut simulation = Self::resume(scene, &Checkpoint { record, ..Checkpoint::default() });
         match frozen {

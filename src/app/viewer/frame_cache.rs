@@ -3,16 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{self, Duration};
 
 use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 
 use super::silhouette::silhouette;
-use crate::app::job::{Job, Outbox, Waker};
+use crate::app::job::{Job, Outbox, Outcome, Waker};
 use crate::app::session::Session;
 use crate::app::session::notices::{Notice, Remedy};
 use crate::evaluated::invalidation::first_changed_picture;
 use crate::look::{self, Pass, View};
 use crate::render::corrections::Bearing;
+use crate::render::effects::{EffectError, EffectTakes};
 use crate::render::splashes::Instant;
 use crate::render::{AssetError, PictureCache, Records, Renderer, border, composite};
 use crate::scene::clock::Clock;
@@ -21,6 +23,8 @@ use crate::scene::{Frame, Scene};
 
 /// Pictures to a job. More would keep the records of frames that may never be shown.
 const BATCH: usize = 6;
+/// An effect is simulated for this long after its picture is no longer wanted, so that a drag can't keep it at its start.
+const PATIENCE: Duration = Duration::from_millis(250);
 /// Zoomed in past the export's size, the canvas shows the export's pixels.
 const SHARP: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
@@ -50,6 +54,7 @@ struct Rendered {
 #[derive(Default)]
 pub struct FrameCache {
     decoded: PictureCache,
+    pub effects: EffectTakes,
     setup: Option<Setup>,
     pictures: HashMap<Frame, Arc<ColorImage>>,
     skins: HashMap<Frame, TextureHandle>,
@@ -147,10 +152,10 @@ impl FrameCache {
             Some(_) => {}
             None => {
                 self.pending = batch.iter().map(|&(request, _)| request).collect();
-                let decoded = self.decoded.clone();
+                let (decoded, effects) = (self.decoded.clone(), self.effects.clone());
                 self.job = Some(Job::spawn(wake, move |outbox| {
-                    setup.render(batch, &decoded, outbox);
-                    Ok(())
+                    let renderer = Renderer::new(setup.scene.clone(), Path::new(""), &decoded).with_takes(&effects);
+                    setup.render(batch, &renderer, outbox)
                 }));
             }
         }
@@ -235,9 +240,10 @@ impl Setup {
         old != new || new.frames().any(|frame| frame >= first)
     }
 
-    /// The first of the batch is always finished, so that a stream of changes still yields pictures.
-    fn render(&self, batch: Vec<(Request, Records)>, decoded: &PictureCache, outbox: &Outbox<Rendered>) {
-        let (scene, renderer) = (&*self.scene, Renderer::new(self.scene.clone(), Path::new(""), decoded));
+    /// The first of the batch is finished once its effects are simulated, so that a stream of changes still yields pictures.
+    fn render(&self, batch: Vec<(Request, Records)>, renderer: &Renderer, outbox: &Outbox<Rendered>) -> Outcome {
+        let (scene, begun) = (&*self.scene, time::Instant::now());
+        let is_unwanted = || outbox.is_cancelled() && begun.elapsed() > PATIENCE;
         let notice = |error: &AssetError| match error.is_reference() {
             true => Notice::warning(error.to_string()).with_remedy(Remedy::RelinkReference),
             false => Notice::warning(error.to_string()),
@@ -248,7 +254,12 @@ impl Setup {
             let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
             let is_picture = request == Request::Picture(frame);
             let plate = || if is_picture { renderer.plate(output) } else { Ok(None) };
-            let (drawing, plate) = rayon::join(|| renderer.draw(scene.time_on(self.clock, frame), &records), plate);
+            let time = scene.time_on(self.clock, frame);
+            let effects = match renderer.play(time, &records, &is_unwanted) {
+                Err(EffectError::Cancelled) => break,
+                played => played?,
+            };
+            let (drawing, plate) = rayon::join(|| renderer.draw(time, &records, &effects), plate);
             let mut missing = lost.clone();
             let plate = plate.map_err(|error| missing.push(notice(&error))).unwrap_or_default();
             let image = if is_picture {
@@ -259,9 +270,10 @@ impl Setup {
             let touches_border = is_picture && scene.export.clear_border && border::is_touched(scene, &drawing, output);
             outbox.send(Rendered { request, image: Arc::new(image), touches_border, missing });
             if outbox.is_cancelled() {
-                return;
+                break;
             }
         }
+        Ok(())
     }
 }
 

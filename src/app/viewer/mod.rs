@@ -37,6 +37,8 @@ use survey::Survey;
 
 /// Finished pictures take one part in this many of the memory budget. The take has the rest.
 const PICTURE_PARTS: usize = 4;
+/// The takes of placed effects get one part in this many.
+const EFFECT_PARTS: usize = 4;
 /// A picture that is replaced sooner than this is not marked as out of date, or the canvas would flicker.
 const CATCH_UP_SECONDS: f64 = 0.2;
 const LONGEST_SIDE: f64 = 4096.0;
@@ -111,6 +113,7 @@ impl Viewer {
         self.onion = onion_frames(session, scene);
         let can_come = self.cache.failure.is_none() && self.worker.failure().is_none();
         self.is_awaited = can_come && !transport.playing && !self.cache.has(transport.position());
+        self.cache.effects.set_budget((session.preferences.memory_megabytes << 20) / EFFECT_PARTS);
         self.worker.set_demand(self.demand(ctx, session, scene));
         self.request_pictures(ctx, session, scene);
         self.find_dry_strokes(scene);
@@ -168,7 +171,7 @@ impl Viewer {
             soon: if self.ghost.is_working() || self.is_awaited { now.clone() } else { earliest..=*played.end() },
             now,
             rest: (!session.transport.playing && !is_scrubbing).then_some(session.frame()),
-            budget: budget - budget / PICTURE_PARTS,
+            budget: budget - budget / PICTURE_PARTS - if scene.effects.is_empty() { 0 } else { budget / EFFECT_PARTS },
         }
     }
 

@@ -19,12 +19,14 @@ const LONGEST_SIDE: f64 = 320.0;
 /// Simulates `scene` up to a frame of its take and draws that.
 pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool + Sync) -> Outcome<RgbaImage> {
     let scene = Arc::new(scene);
-    let reel = Fork::from_start(scene.clone()).reel(cancelled)?;
+    let reel = Fork::from_start(scene.clone()).reel(&cancelled)?;
     let records = render::window(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
     let renderer = Renderer::new(scene.clone(), Path::new(""), &PictureCache::default());
     let view = View::whole(&scene.canvas, LONGEST_SIDE / scene.canvas.bounds().size().max_side());
     let plate = renderer.plate(scene.output_frame(frame)).unwrap_or_default();
-    Ok(render::composite(&renderer.draw(frame.into(), &Records::Take(records)), &view, plate.as_ref()))
+    let records = Records::Take(records);
+    let effects = renderer.play(frame.into(), &records, &cancelled)?;
+    Ok(render::composite(&renderer.draw(frame.into(), &records, &effects), &view, plate.as_ref()))
 }
 
 /// A thumbnail to click, with its name on it.

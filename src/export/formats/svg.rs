@@ -1,7 +1,7 @@
 //! SVG sequences: the drawing's own Béziers, a named group for each layer.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -71,9 +71,10 @@ struct SvgDocument {
     /// From the canvas to the page, if a camera has moved it.
     camera: Option<Affine>,
     definitions: String,
-    ids: HashSet<String>,
+    /// Each with the highest number that has been put after it to make another.
+    ids: HashMap<String, usize>,
     /// The clip paths defined so far, with their ids.
-    clips: Vec<(Arc<BezPath>, String)>,
+    clips: HashMap<*const BezPath, (Arc<BezPath>, String)>,
     /// The ids of the layers that have been defined in other coats.
     copies: HashMap<(*const Layer, Coat), String>,
 }
@@ -255,8 +256,13 @@ impl SvgDocument {
                 };
                 places.iter().map(copy).collect()
             }
-            Mark::Shaded { shape, picture, place } => {
-                format!("<g{}>{}</g>\n", self.clip(shape), self.image(picture, *place))
+            Mark::Shaded { shape, picture, place, moved } => {
+                let (clip, mut image) = (self.clip(shape), self.image(picture, *place));
+                if *moved != Affine::IDENTITY {
+                    let matrix = moved.as_coeffs().map(|number| format!("{number:.6}")).join(" ");
+                    image = format!("<g transform=\"matrix({matrix})\">{image}</g>");
+                }
+                format!("<g{clip}>{image}</g>\n")
             }
             // SVG can't bend a picture, and a clipped copy for each triangle would show seams.
             Mark::Warped(warp) => {
@@ -294,11 +300,11 @@ impl SvgDocument {
 
     /// The attribute that clips to `shape`.
     fn clip(&mut self, shape: &Arc<BezPath>) -> String {
-        let known = self.clips.iter().find(|(known, _)| Arc::ptr_eq(known, shape)).map(|(_, id)| id.clone());
+        let known = self.clips.get(&Arc::as_ptr(shape)).map(|(_, id)| id.clone());
         let id = known.unwrap_or_else(|| {
             let id = self.id("clip");
             self.definitions += &format!("<clipPath id=\"{id}\"><path d=\"{}\"/></clipPath>\n", data(shape));
-            self.clips.push((shape.clone(), id.clone()));
+            self.clips.insert(Arc::as_ptr(shape), (shape.clone(), id.clone()));
             id
         });
         format!(" clip-path=\"url(#{id})\"")
@@ -310,11 +316,12 @@ impl SvgDocument {
         if !stem.starts_with(|first: char| first.is_ascii_alphabetic()) {
             stem.insert(0, '_');
         }
-        let (mut id, mut count) = (stem.clone(), 1);
-        while !self.ids.insert(id.clone()) {
-            count += 1;
+        let mut id = stem.clone();
+        while self.ids.contains_key(&id) {
+            let count = self.ids.entry(stem.clone()).and_modify(|count| *count += 1).or_default();
             id = format!("{stem}-{count}");
         }
+        self.ids.insert(id.clone(), 1);
         id
     }
 }

@@ -176,7 +176,7 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
             (!path.is_empty()).then(|| Layer::new(&name, Pass::Drops, vec![Mark::fill(path, color)]))
         });
         let pixelated = |layer| match dials.pixel {
-            Some(side) => pixels::pixelate(layer, side, subject.scene.world_bounds()),
+            Some(side) => pixels::pixelate(layer, side, subject.scene),
             None => layer,
         };
         layers.map(pixelated).collect()

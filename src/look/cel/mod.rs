@@ -52,7 +52,7 @@ use brush::Polygon;
 use crossing::Crossings;
 use dials::Dials;
 use flow::FlowField;
-pub use pixels::match_pixel_art;
+pub use pixels::{match_pixel_art, pixel_side, pixelate};
 pub use prop::prop;
 use surface::FreeSurface;
 
@@ -73,9 +73,7 @@ pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     marks.push(spray);
     let layers = stack(&marks, style, &dials);
     match dials.pixel {
-        Some(side) => {
-            layers.into_par_iter().map(|layer| pixels::pixelate(layer, side, subject.scene.world_bounds())).collect()
-        }
+        Some(side) => layers.into_par_iter().map(|layer| pixels::pixelate(layer, side, subject.scene)).collect(),
         None => layers,
     }
 }

@@ -2,16 +2,21 @@
 
 use kurbo::{Affine, BezPath, Rect, Shape};
 
-use crate::look::{Drawing, Layer, Mark, Pass, View, raster};
+use crate::look::{Drawing, Layer, Mark, Part, Pass, View, raster};
 use crate::scene::{Frame, Scene, color::Color, look::LookKind, style::Style};
 
 /// Redraws `layers` in the squares of the scene's pixel art, if any of its liquids is drawn so.
 pub fn match_pixel_art(layers: Vec<Layer>, scene: &Scene, frame: Frame) -> Vec<Layer> {
-    let cels = scene.materials.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
-    match cels.filter_map(|liquid| side(&liquid.look.cel, frame)).next() {
-        Some(side) => layers.into_iter().map(|layer| pixelate(layer, side, scene.world_bounds())).collect(),
+    match pixel_side(scene, frame) {
+        Some(side) => layers.into_iter().map(|layer| pixelate(layer, side, scene)).collect(),
         None => layers,
     }
+}
+
+/// The side of the scene's pixels, if any of its liquids is pixel art on `frame`.
+pub fn pixel_side(scene: &Scene, frame: Frame) -> Option<f64> {
+    let mut cels = scene.materials.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
+    cels.find_map(|liquid| side(&liquid.look.cel, frame))
 }
 
 /// The side of the style's pixels, if it is pixel art on `frame`.
@@ -20,21 +25,25 @@ pub fn side(style: &Style, frame: Frame) -> Option<f64> {
 }
 
 /// Redraws `layer`, whose marks are of one colour, as the squares `side` wide that it covers the most of.
-pub fn pixelate(layer: Layer, side: f64, world: Rect) -> Layer {
+pub fn pixelate(layer: Layer, side: f64, scene: &Scene) -> Layer {
     let fills = layer.marks.iter().filter_map(|mark| match mark {
         Mark::Fill { shape, color } if !shape.is_empty() => Some((shape.control_box(), *color)),
         _ => None,
     });
     let Some((bounds, color)) = fills.reduce(|one, other| (one.0.union(other.0), one.1)) else { return layer };
-    let area = bounds.intersect(world).scale_from_origin(side.recip()).expand();
+    if scene.canvas.magnified.is_some() {
+        return Layer { crisp: true, ..layer };
+    }
+    let area = bounds.intersect(scene.world_bounds()).scale_from_origin(side.recip()).expand();
     let view = View {
         size: [area.width() as u16, area.height() as u16],
         pixels_from_canvas: Affine::scale(side.recip()).then_translate(-area.origin().to_vec2()),
         background: Color::CLEAR,
         passes: Pass::ALL.into(),
         holdout: false,
+        part: Part::Whole,
     };
-    let (name, pass) = (layer.name.clone(), layer.pass);
+    let bare = Layer { crisp: true, clip: None, marks: Vec::new(), ..layer.clone() };
     let picture = raster(&Drawing { layers: vec![Layer { crisp: true, ..layer }], ..Drawing::default() }, &view);
     let mut squares = BezPath::new();
     for (y, row) in picture.chunks(4 * picture.width() as usize).enumerate() {
@@ -47,5 +56,5 @@ pub fn pixelate(layer: Layer, side: f64, world: Rect) -> Layer {
             x += run.len() as f64;
         }
     }
-    Layer { crisp: true, ..Layer::new(&name, pass, vec![Mark::fill(squares, color)]) }
+    Layer { marks: vec![Mark::fill(squares, color)], ..bare }
 }

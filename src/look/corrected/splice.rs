@@ -103,11 +103,16 @@ impl Windows {
         let parts = |marks: &[Mark], shape: &BezPath| {
             let mut left = Vec::from_iter(outlines(shape));
             let part = |mark: &Mark| {
-                let Mark::Shaded { shape: own, picture, place } = mark else { return None };
+                let Mark::Shaded { shape: own, picture, place, moved } = mark else { return None };
                 let own = own.control_box().inset(WINDOW.overlap * self.unit);
                 let taken = left.extract_if(.., |outline| own.contains_rect(outline.bounding_box()));
                 let shape = Arc::new(BezPath::from_iter(taken.flatten().copied()));
-                (!shape.is_empty()).then(|| Mark::Shaded { shape, picture: picture.clone(), place: *place })
+                (!shape.is_empty()).then(|| Mark::Shaded {
+                    shape,
+                    picture: picture.clone(),
+                    place: *place,
+                    moved: *moved,
+                })
             };
             // The smallest first, since a drop may lie within the bounds of a pool.
             let mut marks = Vec::from_iter(marks);

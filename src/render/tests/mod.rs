@@ -1,6 +1,7 @@
 //! The renderer's pictures: read once, read again when they change, and named when they are missing.
 
 mod commas;
+mod effects;
 mod hooks;
 mod notes;
 mod slivers;

@@ -56,6 +56,14 @@ impl Scene {
         Some(alone)
     }
 
+    /// The scene with no effects, and no element that places one.
+    pub fn without_effects(&self) -> Self {
+        let mut bare = Self { effects: Effects::default(), ..self.clone() };
+        bare.elements.retain(|element| element.effect().is_none());
+        bare.drop_passes_of_lost_effects();
+        bare
+    }
+
     /// Takes in a scene as an effect, with the effects that it places, and returns the name that it gets. An effect
     /// that is here already is used again, and one whose name is taken gets another.
     pub fn adopt_effect(&mut self, name: &str, mut effect: Self) -> String {

@@ -20,6 +20,8 @@ pub struct Timing<'a> {
     pub rate: f64,
     pub retime: Option<&'a Keyed<f64>>,
     start: f64,
+    /// It is under way on its first frame, as one with a pre-roll is.
+    is_steady: bool,
 }
 
 impl<'a> Timing<'a> {
@@ -35,7 +37,8 @@ impl<'a> Timing<'a> {
             let shown = on_a_tick((f64::from(end + 1) - placed.start) / rate).ceil().clamp(0.0, MAX_FRAMES.into());
             last = last.min(first + shown as Frame - 1);
         }
-        Some(Self { span: [first, last], frames, cycles, rate, retime, start: placed.start })
+        let is_steady = cycles || effect.world.preroll > 0;
+        Some(Self { span: [first, last], frames, cycles, rate, retime, start: placed.start, is_steady })
     }
 
     pub fn is_shown(&self, time: f64) -> bool {
@@ -44,8 +47,13 @@ impl<'a> Timing<'a> {
 
     /// Whether it is a steady part of a loop from `first` to the frame before `end`, rather than an event in it.
     pub fn runs_through(&self, [first, end]: [Frame; 2]) -> bool {
-        let is_under_way = self.span[0] < first || self.span[0] == first && self.cycles;
+        let is_under_way = self.span[0] < first || self.span[0] == first && self.is_steady;
         is_under_way && self.span[1] >= end - 1
+    }
+
+    /// Whether it is an event in such a loop. Whatever of it lies past one end then shows at the other.
+    pub fn comes_round(&self, ends @ [first, end]: [Frame; 2]) -> bool {
+        !self.runs_through(ends) && self.span[0] < end && (first..MAX_FRAMES).contains(&self.span[1])
     }
 
     /// The time in its output, if it is shown.

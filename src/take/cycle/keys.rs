@@ -42,10 +42,10 @@ pub fn close(scene: &Scene, ends: [Frame; 2]) -> Closed {
                 let (name, is_float) = (format!("{:?}", element.title()), matches!(element.kind, Kind::Float(_)));
                 // Solids and rigs are drawn from their keys. The rest have acted on the take, which is past easing.
                 let is_posed = !element.kind.acts() || element.kind.solidity().is_some();
-                // A splash or an effect wraps round the loop, wherever in it it begins.
-                let wraps = matches!(element.kind, Kind::Splash(_) | Kind::Effect(_)) && !element.common.muted;
-                // An effect takes its keys round with it, unless it is there throughout.
-                if scene.effect_timing(&element).is_some_and(|timing| !timing.runs_through(ends)) {
+                // A splash wraps round the loop, wherever in it it begins.
+                let wraps = matches!(element.kind, Kind::Splash(_)) && !element.common.muted;
+                // An effect that comes round takes its keys with it.
+                if scene.effect_timing(&element).is_some_and(|timing| timing.comes_round(ends)) {
                     continue;
                 }
                 match [ends[0], ends[1] - 1].map(|frame| wraps || element.is_active(frame)) {

@@ -3,6 +3,7 @@
 
 mod blocks;
 mod columns;
+mod effects;
 mod format_1;
 mod freeze;
 
@@ -19,6 +20,7 @@ use crate::scene::frozen::Frozen;
 use crate::scene::{Frame, Scene};
 use blocks::{Block, FORMAT, Reader};
 pub use columns::Columns;
+pub use effects::FrozenEffects;
 pub use freeze::freeze;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -73,12 +75,21 @@ struct Index {
     /// Whether the frames hold their impacts and their particles' history. If not, those are found as they are read.
     #[serde(default)]
     has_impacts: bool,
+    /// The takes of the scene's effects, whose blocks are in the same file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    effects: Vec<Index>,
+}
+
+impl Index {
+    fn approved(&self) -> Result<Scene, Flaw> {
+        Scene::from_json(&self.scene, Path::new("its scene")).map_err(|error| Flaw::Unreadable(error.to_string()))
+    }
 }
 
 pub struct FrozenTake {
     frozen: Frozen,
     first: Frame,
-    reader: Reader,
+    reader: Arc<Reader>,
     index: Index,
 }
 
@@ -90,18 +101,34 @@ impl FrozenTake {
     }
 
     fn read_index(scene: &Scene, frozen: &Frozen) -> Result<Self, Flaw> {
-        let reader = Reader::new(File::open(&frozen.file)?)?;
-        let index: Index = reader.read(reader.index, "its index")?;
-        let approved = Scene::from_json(&index.scene, Path::new("its scene"));
-        let approved = approved.map_err(|error| Flaw::Unreadable(error.to_string()))?;
+        let (reader, index) = open_file(frozen)?;
+        let approved = index.approved()?;
         let first = approved.start();
-        if reader.index.checksum != frozen.checksum || index.frames.len() != (first..=frozen.through).count() {
+        if index.frames.len() != (first..=frozen.through).count() {
             return Err(Flaw::Another);
         }
         match first_invalidated(&approved, scene).filter(|&invalidated| invalidated <= frozen.through) {
             Some(invalidated) => Err(Flaw::Outdated(invalidated)),
             None => Ok(Self { frozen: frozen.clone(), first, reader, index }),
         }
+    }
+
+    /// The takes of the effects in a store, each with the scene that it was made from.
+    fn effects_in(frozen: &Frozen) -> Result<Vec<(Scene, Arc<Self>)>, Flaw> {
+        let (reader, index) = open_file(frozen)?;
+        let open = |index: Index| {
+            let approved = index.approved()?;
+            let first = approved.start();
+            let frozen = Frozen { through: first + index.frames.len() as Frame - 1, ..frozen.clone() };
+            Ok((approved, Arc::new(Self { frozen, first, reader: reader.clone(), index })))
+        };
+        index.effects.into_iter().filter(|index| !index.frames.is_empty()).map(open).collect()
+    }
+
+    /// Tells its frames from those of any other take, whichever file they are in.
+    pub fn checksum(&self) -> u32 {
+        let blocks = self.index.frames.iter().chain([&self.index.checkpoint]);
+        crc32fast::hash(&Vec::from_iter(blocks.flat_map(|block| block.checksum.to_le_bytes())))
     }
 
     pub fn through(&self) -> Frame {
@@ -143,6 +170,12 @@ impl FrozenTake {
         };
         read().map_err(|flaw| blame(&self.frozen, flaw))
     }
+}
+
+fn open_file(frozen: &Frozen) -> Result<(Arc<Reader>, Index), Flaw> {
+    let reader = Reader::new(File::open(&frozen.file)?)?;
+    let index = reader.read(reader.index, "its index")?;
+    if reader.index.checksum == frozen.checksum { Ok((Arc::new(reader), index)) } else { Err(Flaw::Another) }
 }
 
 fn blame(frozen: &Frozen, flaw: Flaw) -> FrozenError {

@@ -84,7 +84,14 @@ fn a_store_keeps_its_impacts_and_one_that_has_none_is_given_those_of_the_take() 
         let mut writer = blocks::Writer::new(File::create(&file).unwrap()).unwrap();
         let frames = live[..through].iter().map(|record| writer.add(&stored(record).store()).unwrap()).collect();
         let checkpoint = writer.add(&simulation.checkpoint().states).unwrap();
-        let index = Index { written_by: String::new(), scene: scene.to_json(), frames, checkpoint, has_impacts };
+        let index = Index {
+            effects: Vec::new(),
+            written_by: String::new(),
+            scene: scene.to_json(),
+            frames,
+            checkpoint,
+            has_impacts,
+        };
         let frozen = Frozen { through: through as Frame, file, checksum: writer.finish(&index).unwrap().checksum };
         records(&Scene { frozen: Some(frozen), ..scene.clone() }, 12)
     };

@@ -18,7 +18,14 @@ fn svg(drawing: &Drawing, view: &View) -> String {
 
 fn view(passes: &[Pass], holdout: bool) -> View {
     let (size, pixels_from_canvas) = ([SIDE; 2], Affine::IDENTITY);
-    View { size, pixels_from_canvas, background: Color::CLEAR, passes: passes.into(), holdout }
+    View {
+        size,
+        pixels_from_canvas,
+        background: Color::CLEAR,
+        passes: passes.into(),
+        holdout,
+        part: crate::look::Part::Whole,
+    }
 }
 
 /// Opaque discs in random passes. The last three lie before the solid.

@@ -37,7 +37,7 @@ use crate::stage::evaluator::StageEvaluator;
 use crate::take::impact::{Impact, ImpactKind};
 use crate::take::record::Record;
 use columns::Columns;
-use cut::Cut;
+pub use cut::Cut;
 use floor::Floor;
 use grid::Grid;
 use ground::Section;
@@ -240,7 +240,7 @@ impl<'a> Planes<'a> {
                 let layers = self.liquid(index, is_in_vessel, sources, style, &dials).into_iter();
                 let named = layers.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer });
                 named.map(move |layer| match dials.pixel {
-                    Some(side) => pixels::pixelate(layer, side, scene.world_bounds()),
+                    Some(side) => pixels::pixelate(layer, side, scene),
                     None => layer,
                 })
             });

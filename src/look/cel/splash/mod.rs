@@ -98,7 +98,7 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
         stacks[near].extend(splash.near_drops.layers("near splash drops", true, palette));
     }
     let pixelated = |layer| match dials.pixel {
-        Some(side) => pixels::pixelate(layer, side, world),
+        Some(side) => pixels::pixelate(layer, side, subject.scene),
         None => layer,
     };
     stacks.map(|layers| layers.into_par_iter().map(pixelated).collect())
