@@ -7,8 +7,9 @@ use super::cel::Cel;
 use super::exposure::Exposure;
 use super::playback::Playback;
 use super::{Plan, Result, Watcher, effects, pipeline};
-use crate::render::{self, border, sculpt};
+use crate::render::{self, Records, border, paint, sculpt};
 use crate::scene::Scene;
+use crate::scene::notes::correction::Correction;
 
 /// Cels are encoded on any thread, and written in order, an exposure's passes together. Returns notices for the user.
 pub fn render_cels<'a, Encoded: Send>(
@@ -24,7 +25,7 @@ pub fn render_cels<'a, Encoded: Send>(
     let progress = pipeline::Progress::new(watcher, scene, furthest, due.len());
     let mut playback = Playback::new(scene, scene.export.looped.then_some(&plan.frames), &progress)?;
     playback.expect(due.iter().map(window));
-    let sculpts = sculpts_to_check(scene, &due);
+    let corrections = corrections_to_check(scene, &due);
     let stale = Mutex::new(BTreeSet::new());
     let mut touching = Vec::new();
     let simulate = |exposure: &'a Exposure| {
@@ -36,8 +37,8 @@ pub fn render_cels<'a, Encoded: Send>(
         plan.picture_bytes() * passes.len(),
         |(exposure, playing, records)| {
             let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records, &playing), exposure.frames[0]);
-            let checked = sculpts.iter().filter(|(_, time)| *time == exposure.drawn).map(|&(index, _)| index);
-            let found = Vec::from_iter(checked.filter(|&index| sculpt::is_stale(scene, index, &records)));
+            let checked = corrections.iter().filter(|(_, time)| *time == exposure.drawn).map(|&(index, _)| index);
+            let found = Vec::from_iter(checked.filter(|&index| is_stale(scene, index, &records)));
             stale.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
             let plate = plan.plate(frame)?;
             let touches = scene.export.clear_border && border::is_touched(scene, &drawing, frame);
@@ -51,16 +52,26 @@ pub fn render_cels<'a, Encoded: Send>(
         },
     )?;
     let stale = stale.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
-    let stale = stale.map(|index| scene.notes.sculpts[index].stale_notice());
+    let stale = stale.map(|index| match index.checked_sub(scene.notes.sculpts.len()) {
+        None => scene.notes.sculpts[index].stale_notice(),
+        Some(index) => scene.notes.paint[index].stale_notice(),
+    });
     let notices = plan.notices().into_iter().chain(playback.notices()).chain(stale);
     Ok(notices.chain(effects::notices(plan.renderer, watcher)?).chain(border::warning(touching)).collect())
 }
 
-/// The index of each sculpt that shows in the export, with the first time that it does.
-fn sculpts_to_check(scene: &Scene, due: &[&Exposure]) -> Vec<(usize, f64)> {
-    let first_shown = |index: usize| {
-        let correction = &scene.notes.sculpts[index].correction;
-        Some((index, due.iter().find(|exposure| correction.weight(exposure.drawn) > 0.0)?.drawn))
+/// `index` counts the sculpts, and then the strokes of paint.
+fn is_stale(scene: &Scene, index: usize, records: &Records) -> bool {
+    match index.checked_sub(scene.notes.sculpts.len()) {
+        None => sculpt::is_stale(scene, index, records),
+        Some(index) => paint::is_stale(scene, index, records),
+    }
+}
+
+/// The index of each correction that shows in the export, with the first time that it does.
+fn corrections_to_check(scene: &Scene, due: &[&Exposure]) -> Vec<(usize, f64)> {
+    let first_shown = |(index, correction): (usize, &Correction)| {
+        Some((index, due.iter().map(|exposure| exposure.drawn).find(|&time| correction.weight(time) > 0.0)?))
     };
-    (0..scene.notes.sculpts.len()).filter_map(first_shown).collect()
+    scene.notes.corrections().enumerate().filter_map(first_shown).collect()
 }

@@ -9,6 +9,7 @@ pub mod corrected;
 pub mod drawing;
 mod metaballs;
 mod outline;
+pub mod painted;
 mod particles;
 pub mod perspective;
 pub mod placed;
@@ -43,6 +44,7 @@ use cluster::{Cluster, Kernel};
 use corrected::{Corrected, spliced};
 use drawing::Tier;
 pub use drawing::{Drawing, Layer, Mark, Pass};
+use painted::Tracers;
 pub use raster::{Part, View, raster};
 pub use separation::Stacking;
 use solids::FrameSolids;
@@ -127,6 +129,27 @@ pub fn plane_level(scene: &Scene, frame: Frame, now: &Record, at: Point) -> Opti
 pub fn splash_drops(scene: &Scene, frame: Frame, now: &Record, impact: &Impact) -> Vec<(usize, Circle)> {
     Subject::with(scene, frame, now, |subject| {
         cel::splash::drops(&Subject { material: impact.material, ..*subject }, impact)
+    })
+}
+
+/// Points of the splash of `impact`, by which its water is followed.
+pub fn splash_tracers(scene: &Scene, frame: Frame, now: &Record, corrected: &Corrected, impact: &Impact) -> Tracers {
+    Subject::with(scene, frame, now, |subject| {
+        cel::splash::painted::tracers(&Subject { material: impact.material, corrected, ..*subject }, impact)
+    })
+}
+
+/// As `splash_drops`, but where the sculpts have put them, and with those of its column.
+pub fn all_splash_drops(
+    scene: &Scene,
+    frame: Frame,
+    now: &Record,
+    corrected: &Corrected,
+    impact: &Impact,
+) -> Vec<(usize, Circle)> {
+    Subject::with(scene, frame, now, |subject| {
+        let impact = Planes::of(subject).settled(impact);
+        cel::splash::painted::drops(&Subject { material: impact.material, corrected, ..*subject }, &impact)
     })
 }
 

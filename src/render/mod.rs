@@ -13,6 +13,7 @@ mod dissolve;
 pub mod effects;
 mod notes;
 mod own;
+pub mod paint;
 pub mod pick;
 mod plate;
 pub mod sculpt;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::corrections::drawn_from;
 use super::splashes::{self, Instant};
-use super::{dissolve, sculpt};
+use super::{dissolve, paint, sculpt};
 use crate::look::corrected::Corrected;
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
@@ -94,6 +94,7 @@ pub(super) fn apply<'a>(scene: &'a Scene, time: f64, all: &Records) -> (Cow<'a, 
             Arc::make_mut(now).impacts = impacts;
         }
         corrected.sculpted = sculpt::apply(&scene, instant, all, now);
+        corrected.painted = paint::apply(&scene, instant, all, now, &corrected);
     }
     if fraction > 0.0 {
         scene = Cow::Owned(scene.advanced(frame, fraction));

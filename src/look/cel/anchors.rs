@@ -42,11 +42,6 @@ pub enum MarkKind {
     Drop,
     Billow,
     Lace,
-    DarkStreak,
-    PaleStreak,
-    WhiteStreak,
-    Shed,
-    Slit,
 }
 
 /// How one kind of mark is strewn through the liquid.

@@ -14,7 +14,6 @@ mod bubbles;
 mod crossing;
 mod dials;
 mod drops;
-mod fall;
 mod flow;
 mod foam;
 mod gob;
@@ -22,19 +21,18 @@ mod hiding;
 mod ink;
 mod meeting;
 pub(super) mod mist;
+mod painted;
 mod pixels;
 pub(super) mod plane;
 mod prop;
 mod relief;
 mod shine;
 mod silhouette;
-mod slits;
 mod smoothing;
 pub(super) mod splash;
 mod surface;
 mod tear;
 mod tones;
-mod whip;
 
 use std::sync::Arc;
 
@@ -74,7 +72,8 @@ pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let mut spray = Marks::default();
     drops::paint(&breakup.drops, &dials, &mut spray);
     marks.push(spray);
-    let layers = stack(&marks, style, &dials);
+    let layers = painted::apply(stack(&marks, style, &dials), subject, style, &dials);
+    let layers = [painted::drops::layers(subject, style, &dials), layers].concat();
     match dials.pixel {
         Some(side) => layers.into_par_iter().map(|layer| pixels::pixelate(layer, side, subject.scene)).collect(),
         None => layers,
@@ -141,11 +140,9 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
             )
         },
     );
-    slits::cut(&mut density, &flow, &anchors, &crossings, dials);
     let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
     let islands = hiding::islands(&outlines, cluster, &density, dials).unwrap_or_else(|| {
         density = density_by(Particle::shown_weight);
-        slits::cut(&mut density, &flow, &anchors, &crossings, dials);
         outlines = silhouette::outlines(&density, &flow, &crossings, dials);
         Vec::new()
     });
@@ -181,8 +178,6 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
-    fall::paint(&liquid, dials, &mut marks);
-    flung.extend(whip::shed(&liquid, dials));
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
     commas.paint_overlaps(&liquid, dials, &mut marks);
     bubbles::paint(&liquid, subject, dials, &mut marks);

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Circle, Point, Vec2};
 
+use super::painted::Painted;
 use super::tuning::mark_scale;
 use super::{Layer, Subject};
 use crate::scene::notes::sculpt::SplashPart;
@@ -24,6 +25,7 @@ pub use touched::Touched;
 #[derive(Clone, Default)]
 pub struct Corrected {
     pub sculpted: Sculpted,
+    pub painted: Painted,
 }
 
 #[derive(Clone, Default)]
@@ -72,7 +74,7 @@ pub struct Moved {
 
 impl Corrected {
     pub fn with(&self, sculpted: Sculpted) -> Self {
-        Self { sculpted }
+        Self { sculpted, painted: self.painted.clone() }
     }
 }
 

@@ -8,7 +8,6 @@ mod painting;
 mod paper;
 mod pictures;
 mod rigs;
-mod streams;
 
 use std::f64::consts::PI;
 

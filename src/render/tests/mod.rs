@@ -4,6 +4,7 @@ mod commas;
 mod effects;
 mod hooks;
 mod notes;
+mod paint;
 mod slivers;
 mod slow_motion;
 mod splashes;

@@ -13,6 +13,7 @@ use crate::look::cel::brush::{self, Polygon};
 use crate::look::corrected::Moved;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::scene::notes::sculpt::SplashPart;
+use crate::scene::notes::splash::DropSet;
 use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
@@ -106,6 +107,9 @@ fn arc(time: f64) -> f64 {
 }
 
 impl<'a> Column<'a> {
+    /// Its two drops are numbered after all those of the sheet.
+    pub const FIRST_DROP: usize = DropSet::CAPACITY;
+
     /// `None` unless a crown rebounds now.
     pub fn of(launch: &'a Launch, round: &'a Surroundings) -> Option<Self> {
         Self::at_any_time(launch, round).filter(|column| (0.0..1.0).contains(&column.time))
@@ -184,7 +188,7 @@ impl<'a> Column<'a> {
         self.round.warp.moved(SplashPart::Column, |seconds| place(&then(seconds)))
     }
 
-    fn on_stem(&self, t: f64, side: f64) -> Point {
+    pub fn on_stem(&self, t: f64, side: f64) -> Point {
         self.unsculpted(t, side) + self.moved(|column| column.unsculpted(t, side)).by
     }
 
@@ -241,6 +245,7 @@ impl<'a> Column<'a> {
         };
         let satellite = HEAD.satellite * HEAD.swelling.at(time) * (1.0 - self.launch.thick);
         let between = |it: &Self| Lerp(it.top(), arc(it.time)).at(HEAD.between) * HEAD.satellite_falls.at(it.time);
-        [drop(|it| arc(it.time), HEAD.radius * self.radius), drop(between, satellite * self.radius)]
+        let radius = |which: usize| self.radius * self.round.left_of(Self::FIRST_DROP + which);
+        [drop(|it| arc(it.time), HEAD.radius * radius(0)), drop(between, satellite * radius(1))]
     }
 }

@@ -19,6 +19,7 @@ mod knots;
 mod launch;
 mod membrane;
 mod paint;
+pub mod painted;
 mod pattern;
 mod screens;
 pub mod sculpted;
@@ -97,6 +98,8 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
         stacks[near].extend(splash.near.layers("near splash", false, palette));
         stacks[near].extend(splash.near_drops.layers("near splash drops", true, palette));
     }
+    stacks[Stack::Front as usize].extend(painted::layers(subject, style, &dials));
+    let stacks = stacks.map(|layers| super::painted::apply(layers, subject, style, &dials));
     let pixelated = |layer| match dials.pixel {
         Some(side) => pixels::pixelate(layer, side, subject.scene),
         None => layer,

@@ -79,6 +79,7 @@ impl Warp {
 impl Flight<'_> {
     /// The bead at `at` of the pattern, sized as the sheet is there, and moved by any grab of its `number` alone.
     pub(super) fn sculpted(&self, mut bead: Comma, at: Point, number: Option<usize>) -> Comma {
+        bead.radius *= number.map_or(1.0, |number| self.round.left_of(number));
         let Some(warp) = &self.round.warp.0 else { return bead };
         let (head, tethered) = (bead.spine[0], (bead.waist / (TETHERING * bead.radius)).min(1.0));
         let own = number.map_or_else(Moved::default, |number| warp.moved(SplashPart::Drop(number as u32), &|_| head));

@@ -8,6 +8,7 @@ use super::screens::Screens;
 use super::sculpted::Warp;
 use super::walls::Walls;
 use crate::look::Subject;
+use crate::look::painted::RubbedDrop;
 use crate::take::impact::ImpactKind;
 
 #[derive(Default)]
@@ -16,17 +17,22 @@ pub struct Surroundings {
     screens: Option<Screens>,
     pub ground: Option<Ground>,
     pub warp: Warp,
+    /// Those of its drops that are being rubbed out.
+    rubbed: Vec<RubbedDrop>,
 }
 
 impl Surroundings {
     /// Only the slice is known, so a splash in front of it or behind meets nothing. A small one has no room to.
     pub fn of(launch: &Launch, subject: &Subject) -> Self {
         let warp = Warp::of(&launch.impact, subject);
+        let rubbed =
+            subject.corrected.painted.rubbed.iter().filter(|it| it.impact == launch.impact.id).copied().collect();
         if launch.impact.depth != 0.0 || launch.height <= 0.0 {
-            return Self { warp, ..Self::default() };
+            return Self { warp, rubbed, ..Self::default() };
         }
         Self {
             warp,
+            rubbed,
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
             screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
             ground: (!launch.is_small()).then(|| Ground::under(launch, subject)).flatten(),
@@ -37,6 +43,11 @@ impl Surroundings {
     pub fn fit(&self, aside: f64, height: f64) -> (f64, f64) {
         let (aside, height) = self.walls.as_ref().map_or((aside, height), |walls| walls.confine(aside, height));
         (aside, height + self.ground.as_ref().map_or(0.0, |ground| ground.lift(aside, height)))
+    }
+
+    /// The fraction of its radius that rubbing out has left the drop with this number.
+    pub fn left_of(&self, number: usize) -> f64 {
+        self.rubbed.iter().filter(|drop| drop.number == number).map(|drop| drop.left).product()
     }
 
     /// The ground under a fan.
