@@ -42,6 +42,11 @@ pub enum MarkKind {
     Drop,
     Billow,
     Lace,
+    DarkStreak,
+    PaleStreak,
+    WhiteStreak,
+    Shed,
+    Slit,
 }
 
 /// How one kind of mark is strewn through the liquid.

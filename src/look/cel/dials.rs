@@ -38,6 +38,8 @@ pub struct Dials {
     pub seed: u64,
     pub gravity: Vec2,
     light: Point,
+    /// From 1 for water to 0 for thick liquid.
+    pub runny: f64,
     pub smoothness: f64,
     pub stretch: f64,
     pub tear: f64,
@@ -72,6 +74,7 @@ impl Dials {
             seed: random::mix(subject.scene.world.seed, subject.material.into()),
             gravity: Vec2::new(x, y),
             light: Point::new(across * canvas.width(), down * canvas.height()),
+            runny,
             smoothness: style.smoothness.at(frame),
             stretch: runny * style.stretch.at(frame),
             tear: runny * style.tear.at(frame),

@@ -7,6 +7,8 @@ use kurbo::{Point, Vec2};
 
 use super::dials::Dials;
 use crate::geom::field::{Field, Lattice};
+use crate::geom::fit::direction;
+use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{cluster::Cluster, position};
 use crate::take::record::Role;
 
@@ -17,6 +19,18 @@ const LAYER_WEIGHT: f32 = 30.0;
 /// One that has faded away still counts this much, for the shapes that are drawn in its place.
 const FADED_WEIGHT: f32 = 0.02;
 const MIN_WEIGHT: f32 = 1e-6;
+
+settings! {
+    STREAMLINE: StreamlineSettings {
+        /// How far it follows the flow, rather than run straight on: by the coverage, and by the cosine of the turn,
+        /// which is sharp at a crossing.
+        covered: Smoothstep = Smoothstep(0.0, 0.2),
+        smooth: Smoothstep = Smoothstep(0.3, 0.8),
+        /// A stream's width is measured at this many places either side, this far apart.
+        probes: i32 = 4,
+        probe: f64 = 22.0,
+    }
+}
 
 /// Sums over particles: their weight, then what `FlowSample` lists.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +71,41 @@ pub struct FlowSample {
     pub age: f64,
 }
 
+/// One place on a streamline.
+pub struct Step {
+    pub at: Point,
+    /// Downstream, at length 1.
+    pub heading: Vec2,
+    /// Half a stride back towards where the streamline was started.
+    pub flow: FlowSample,
+}
+
+/// A smooth line upstream from some place.
+pub struct Course(Vec<Point>);
+
+impl Course {
+    /// From its start at 0 to its end at 1, by a quadratic B-spline.
+    pub fn at(&self, fraction: f64) -> Point {
+        let (points, last) = (&self.0, self.0.len() - 1);
+        let middle = ((fraction * last as f64).round() as usize).clamp(1, last - 1);
+        let [before, at, after] = [middle - 1, middle, middle + 1].map(|index| points[index].to_vec2());
+        let t = fraction * last as f64 - middle as f64 + 0.5;
+        let inside = t.clamp(0.0, 1.0);
+        let (leaving, arriving) = (at - before, after - at);
+        (at - leaving * (0.5 * (1.0 - inside).powi(2) - t.min(0.0))
+            + arriving * (0.5 * inside * inside + (t - 1.0).max(0.0)))
+        .to_point()
+    }
+}
+
+/// A stream's section through some place.
+pub struct Across {
+    /// As far as the probes reach.
+    pub width: f64,
+    /// Towards the nearer edge, at length 1 there and 0 in the middle.
+    pub outwards: Vec2,
+}
+
 pub struct FlowField {
     sums: Field<Sums>,
     /// The fraction of a node's square that one particle covers.
@@ -79,6 +128,35 @@ impl FlowField {
 
     pub fn lattice(&self) -> Lattice {
         self.sums.lattice
+    }
+
+    /// The streamline that leads to `from`, where the liquid has `velocity`, by the midpoint rule. It runs straight on
+    /// past the liquid, and downstream if `stride` is negative.
+    pub fn upstream(&self, from: Point, velocity: Vec2, stride: f64) -> impl Iterator<Item = Step> {
+        let (mut at, mut heading) = (from, direction(velocity));
+        std::iter::repeat_with(move || {
+            let flow = self.at(at - heading * (0.5 * stride));
+            let found = direction(flow.velocity);
+            let followed = STREAMLINE.covered.at(flow.coverage) * STREAMLINE.smooth.at(found.dot(heading));
+            heading = direction(heading.lerp(found, followed));
+            at -= heading * stride;
+            Step { at, heading, flow }
+        })
+    }
+
+    /// The same for `length`, in at least two `strides`.
+    pub fn course(&self, from: Point, velocity: Vec2, length: f64, strides: usize) -> Course {
+        let steps = self.upstream(from, velocity, length / strides as f64).take(strides);
+        Course([from].into_iter().chain(steps.map(|step| step.at)).collect())
+    }
+
+    pub fn across(&self, at: Point, heading: Vec2, unit: f64) -> Across {
+        let probe = heading.turn_90() * (STREAMLINE.probe * unit);
+        let coverage = |index: i32| f64::from((self.sums.at(at + probe * f64::from(index)).0.x * self.share).min(1.0));
+        let own = 0.5 * coverage(0);
+        let [left, right] = [-1, 1].map(|way| own + (1..=STREAMLINE.probes).map(|it| coverage(way * it)).sum::<f64>());
+        let lopsided = (left - right) / (left + right).max(f64::EPSILON);
+        Across { width: (left + right) * STREAMLINE.probe * unit, outwards: heading.turn_90() * lopsided }
     }
 
     pub fn at(&self, point: Point) -> FlowSample {

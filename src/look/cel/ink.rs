@@ -39,6 +39,13 @@ pub fn ink_polygon(polygon: &Polygon, weight: f64, dials: &Dials) -> Vec<Polygon
     ink(polygon.clone(), true, vec![weight; polygon.len()], dials)
 }
 
+/// For a shape that is painted over its line, so that only what lies outside it shows.
+pub fn ink_outside(polygon: &Polygon, weight: f64, dials: &Dials) -> Vec<Polygon> {
+    let out = 0.5 * weight * dials.line;
+    let grown = polygon.iter().zip(normals(polygon, true)).map(|(&at, normal)| at + normal * out).collect();
+    ink(grown, true, vec![weight; polygon.len()], dials)
+}
+
 /// `points` run clockwise round the liquid, and each has a weight that scales the line.
 pub fn ink(mut points: Vec<Point>, closed: bool, weights: Vec<f64>, dials: &Dials) -> Vec<Polygon> {
     if dials.line == 0.0 || points.len() < 2 {

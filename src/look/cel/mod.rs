@@ -14,6 +14,7 @@ mod bubbles;
 mod crossing;
 mod dials;
 mod drops;
+mod fall;
 mod flow;
 mod foam;
 mod gob;
@@ -28,11 +29,13 @@ mod prop;
 mod relief;
 mod shine;
 mod silhouette;
+mod slits;
 mod smoothing;
 pub(super) mod splash;
 mod surface;
 mod tear;
 mod tones;
+mod whip;
 
 use std::sync::Arc;
 
@@ -140,9 +143,11 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
             )
         },
     );
+    slits::cut(&mut density, &flow, &anchors, &crossings, dials);
     let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
     let islands = hiding::islands(&outlines, cluster, &density, dials).unwrap_or_else(|| {
         density = density_by(Particle::shown_weight);
+        slits::cut(&mut density, &flow, &anchors, &crossings, dials);
         outlines = silhouette::outlines(&density, &flow, &crossings, dials);
         Vec::new()
     });
@@ -178,6 +183,8 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     });
     marks.line.extend(holes.iter().flat_map(|hole| ink::ink_polygon(hole, HOLE_INK, dials)));
     marks.fill = outlines.iter().map(LiquidOutline::points).chain(holes).collect();
+    fall::paint(&liquid, dials, &mut marks);
+    flung.extend(whip::shed(&liquid, dials));
     hiding::erase(&islands, &outlines, &mut marks, &mut flung, dials);
     commas.paint_overlaps(&liquid, dials, &mut marks);
     bubbles::paint(&liquid, subject, dials, &mut marks);

@@ -1,6 +1,6 @@
-//! Round shapes added to each other, as a field that is about the distance inside their common outline.
+//! Round shapes added to each other and cut away, as a field that is about the distance inside their common outline.
 
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Vec2};
 
 use super::brush::Polygon;
 use crate::geom::contour::{self, Crossing};
@@ -19,19 +19,17 @@ pub struct Capsule {
 }
 
 impl Capsule {
-    pub fn disc(centre: Point, radius: f64) -> Self {
-        Self { ends: [centre; 2], radii: [radius; 2] }
-    }
-
     pub fn bounds(&self) -> Rect {
-        let [one, other] = [0, 1].map(|end| Rect::from_points(self.ends[end], self.ends[end]).inset(self.radii[end]));
+        let [one, other] =
+            [0, 1].map(|end| Rect::from_points(self.ends[end], self.ends[end]).inset(self.radii[end].max(0.0)));
         one.union(other)
     }
 
-    /// Raises each node near it to about how far inside it that node is.
-    fn raise(&self, field: &mut Field) {
+    /// Replaces each value within `margin` of it, given that and about how far inside it the node is.
+    #[inline]
+    pub fn combine(&self, field: &mut Field, margin: f64, with: impl Fn(f32, f32) -> f32) {
         let lattice = field.lattice;
-        let [columns, rows] = lattice.within(self.bounds().inset(MARGIN * lattice.step));
+        let [columns, rows] = lattice.within(self.bounds().inset(margin));
         let (axis, [first, last]) = (self.ends[1] - self.ends[0], self.radii.map(|radius| radius as f32));
         let ([along_x, along_y], step) = ([axis.x as f32, axis.y as f32], lattice.step as f32);
         let per_square = (along_x * along_x + along_y * along_y).max(f32::EPSILON).recip();
@@ -42,7 +40,7 @@ impl Capsule {
                 let x = left + step * column as f32;
                 let t = ((x * along_x + y * along_y) * per_square).clamp(0.0, 1.0);
                 let (x, y) = (x - t * along_x, y - t * along_y);
-                *value = value.max(first + t * (last - first) - (x * x + y * y).sqrt());
+                *value = with(*value, first + t * (last - first) - (x * x + y * y).sqrt());
             }
         }
     }
@@ -58,7 +56,28 @@ impl Relief {
     }
 
     pub fn add(&mut self, shape: &Capsule) {
-        shape.raise(&mut self.0);
+        let margin = MARGIN * self.0.lattice.step;
+        shape.combine(&mut self.0, margin, f32::max);
+    }
+
+    /// Takes `shape` away. One with no radius leaves the outline as it is.
+    pub fn cut(&mut self, shape: &Capsule) {
+        let margin = MARGIN * self.0.lattice.step;
+        if shape.radii != [0.0; 2] {
+            shape.combine(&mut self.0, margin, |value, depth| value.min(-depth));
+        }
+    }
+
+    /// The part that is `rim` inside the outline, and still is when it is moved `by` away from the light.
+    pub fn lit(&self, by: Vec2, rim: f64) -> Self {
+        let (mut lit, rim) = (self.0.map(|value| value - rim as f32), rim as f32);
+        let lattice = lit.lattice;
+        for (values, row) in lit.values.chunks_mut(lattice.width).zip(0..) {
+            for (value, column) in values.iter_mut().zip(0..).filter(|(value, _)| **value > -lattice.step as f32) {
+                *value = value.min(self.0.at(lattice.node(column, row) - by) - rim);
+            }
+        }
+        Self(lit)
     }
 
     /// Clockwise round what is filled. Each point is averaged with its neighbours, which takes out the lattice's ripple.

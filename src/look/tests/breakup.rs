@@ -11,12 +11,12 @@ fn open_air(material: Value, elements: Value) -> Scene {
     scene_of(json!({ "world": { "gravity": [0, GRAVITY] }, "liquids": [material], "elements": elements }))
 }
 
-fn water() -> Scene {
+pub fn water() -> Scene {
     open_air(json!({}), json!([]))
 }
 
 /// What has left a nozzle `width` wide in the last `seconds`, in free fall. Its ids count up as a source's do.
-fn stream(nozzle: [f32; 2], launch: [f32; 2], width: f32, seconds: f32) -> Vec<Particle> {
+pub fn stream(nozzle: [f32; 2], launch: [f32; 2], width: f32, seconds: f32) -> Vec<Particle> {
     let [nozzle, launch, gravity] = [nozzle, launch, [0.0, GRAVITY]].map(glam::Vec2::from);
     let (across, interval) = ((width / SPACING) as u64, SPACING / launch.length());
     let particle = |id: u64| {
@@ -40,7 +40,7 @@ fn jet() -> Vec<Particle> {
     stream([200.0, 1000.0], [900.0, -1500.0], 48.0, 1.3)
 }
 
-fn islands(drawing: &Drawing) -> Vec<kurbo::BezPath> {
+pub fn islands(drawing: &Drawing) -> Vec<kurbo::BezPath> {
     pieces(&layer(drawing, "fill")).into_iter().filter(|piece| piece.area() > 0.0).collect()
 }
 
@@ -62,15 +62,22 @@ fn a_jet_leaves_its_nozzle_whole_then_fans_out_into_pieces_of_three_sizes() {
 }
 
 #[test]
-fn a_pour_a_thick_jet_and_a_jet_with_no_tear_each_stay_in_one_piece() {
+fn a_pour_a_thick_jet_and_a_jet_with_no_tear_or_drops_each_stay_in_one_piece() {
     let pour = stream([500.0, 100.0], [200.0, 700.0], 48.0, 0.45);
-    let untorn = open_air(json!({ "look": { "cel": { "tear": 0 } } }), json!([]));
+    let untorn = open_air(json!({ "look": { "cel": { "tear": 0, "drops": 0 } } }), json!([]));
     for (scene, particles) in
         [(water(), pour), (open_air(json!({ "viscosity": 9 }), json!([])), jet()), (untorn, jet())]
     {
         let drawing = drawn(&scene, particles);
         assert_eq!((islands(&drawing).len(), layer(&drawing, "drops").is_empty()), (1, true));
     }
+}
+
+#[test]
+fn a_jet_beads_in_flat_cartoon_and_strings_in_slime() {
+    let count =
+        |style| islands(&drawn(&open_air(json!({ "look": { "cel": { "style": style } } }), json!([])), jet())).len();
+    assert!(count("flat cartoon") >= 5 && count("slime") == 1, "{} and {}", count("flat cartoon"), count("slime"));
 }
 
 #[test]

@@ -13,18 +13,18 @@ fn film() -> Scene {
 }
 
 /// The closed pieces of every layer whose name ends so.
-fn pieces(drawing: &Drawing, name: &str) -> Vec<BezPath> {
+pub fn pieces(drawing: &Drawing, name: &str) -> Vec<BezPath> {
     let marks = drawing.layers.iter().filter(|layer| layer.name.ends_with(name)).flat_map(|layer| &layer.marks);
     let paths = marks.filter_map(|mark| if let Mark::Fill { shape, .. } = mark { Some(shape) } else { None });
     let closed = paths.flat_map(|path| path.elements().split_inclusive(|part| *part == kurbo::PathEl::ClosePath));
     closed.map(|parts| parts.iter().copied().collect()).collect()
 }
 
-fn covered(drawing: &Drawing, name: &str) -> f64 {
+pub fn covered(drawing: &Drawing, name: &str) -> f64 {
     pieces(drawing, name).iter().map(Shape::area).sum()
 }
 
-fn bounds(drawing: &Drawing, name: &str) -> Rect {
+pub fn bounds(drawing: &Drawing, name: &str) -> Rect {
     pieces(drawing, name).iter().map(Shape::bounding_box).reduce(|all, one| all.union(one)).unwrap_or_default()
 }
 
@@ -34,7 +34,7 @@ fn struck(shape: impl Shape, seconds: f32) -> Vec<Particle> {
     filling(shape).into_iter().map(|particle| Particle { froth, age: 1.0, ..particle }).collect()
 }
 
-fn largest_step(values: &[f64]) -> f64 {
+pub fn largest_step(values: &[f64]) -> f64 {
     values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max)
 }
 
@@ -130,7 +130,7 @@ fn a_small_pocket_of_air_is_no_hole_and_a_large_one_opens_by_degrees() {
 }
 
 #[test]
-fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_billows_and_thins_away() {
+fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_swells_and_thins_away() {
     let mist = |kind, speed: f64, ages: &[f64]| {
         let up = [0.0, -1.0];
         let blow = Impact { kind, at: [960.0, 800.0], normal: up, axis: up, width: 140.0, speed, ..Impact::default() };
@@ -170,7 +170,7 @@ fn mist_keeps_to_its_side_of_a_thin_wall() {
 }
 
 /// One particle in sixteen.
-fn sparse(shape: impl Shape) -> Vec<Particle> {
+pub fn sparse(shape: impl Shape) -> Vec<Particle> {
     filling(shape).into_iter().filter(|particle| particle.id & (3 << 20 | 3) == 0).collect()
 }
 

@@ -8,6 +8,7 @@ mod painting;
 mod paper;
 mod pictures;
 mod rigs;
+mod streams;
 
 use std::f64::consts::PI;
 

@@ -5,6 +5,7 @@
 
 mod commas;
 mod heads;
+mod horns;
 mod mass;
 mod overlaps;
 pub mod sculpted;
@@ -23,6 +24,7 @@ use crate::look::{Subject, position, velocity};
 use crate::scene::{Frame, Scene, look::LookKind};
 use crate::take::record::{Particle, Record};
 use commas::Comma;
+use horns::Horns;
 use mass::FlyingMass;
 use thrown::Thrown;
 
@@ -34,6 +36,9 @@ settings! {
         delay: f64 = 0.06,
         /// A factor on it by `tear`, so that thick liquid hardly breaks at all.
         runny: Smoothstep = Smoothstep(0.0, 0.6),
+        /// Liquid that doesn't tear still beads, as if `tear` were this times `drops`, and a factor by `stretch`.
+        beading: f64 = 0.9,
+        pinching: Smoothstep = Smoothstep(0.2, 0.35),
         /// Vigour, by the speed of its launch. A pour has none.
         launched: Smoothstep = Smoothstep(400.0, 1000.0),
         /// How much that speed counts upwards, sideways and downwards.
@@ -59,6 +64,8 @@ settings! {
         compact: Smoothstep = Smoothstep(0.19, 0.11),
         /// The `thrown` times `crown` at which nothing is left of the jet of an impact.
         replaced: f64 = 0.9,
+        /// Wear grows this much faster, each second, in what flies from a crater's lip.
+        horn: f64 = 5.0,
     }
 }
 
@@ -102,14 +109,19 @@ struct Flight<'a> {
     spared: f64,
     /// How far a splash is drawn in its place.
     replaced: f64,
+    /// How far it is part of a horn beside a crown.
+    horn: f64,
 }
 
 impl Breakup {
     pub fn of(subject: &Subject, dials: &Dials) -> Self {
         let thrown = Thrown::of(subject, dials);
         let replaced = |particle: &Particle| thrown.as_ref().map_or(0.0, |thrown| thrown.replaces(particle));
-        let is_flying =
-            |particle: &Particle| (particle.flown > 0.0 && particle.landed < 1.0) || replaced(particle) > 0.0;
+        let horns = Horns::of(subject, dials);
+        let horn = |particle: &Particle| horns.as_ref().map_or(0.0, |horns| horns.share(particle));
+        let is_flying = |particle: &Particle| {
+            (particle.flown > 0.0 && particle.landed < 1.0) || replaced(particle) > 0.0 || horn(particle) > 0.0
+        };
         let is_flying = Vec::from_iter(subject.particles().map(is_flying));
         let flying = Vec::from_iter(subject.particles().zip(&is_flying).filter(|pair| *pair.1).map(|pair| pair.0));
         let (mass, bodies) = (FlyingMass::of(&flying, subject, dials), bodies(&flying));
@@ -117,7 +129,9 @@ impl Breakup {
             let particle = flying[index];
             let (thickness, is_of_a_body) = (mass.at(position(particle)), bodies.contains(&particle.maker()));
             let first = 1.0 - WEAR.relaunched.at(f64::from(particle.age) - flown(particle));
-            let torn = wear(particle, if is_of_a_body { first } else { 0.0 }, dials);
+            let horn = horn(particle);
+            let torn = wear(particle, if is_of_a_body { first } else { 0.0 }, dials)
+                + WEAR.horn * horn * flown(particle) * dials.runny;
             let thinned = if is_of_a_body { 0.0 } else { first * thinning(particle, &mass, dials) };
             Flight {
                 particle,
@@ -126,8 +140,9 @@ impl Breakup {
                 first,
                 wear: torn + thinned,
                 fanned: torn / (torn + thinned).max(f64::EPSILON),
-                spared: WEAR.small.at(thickness.bulk) * WEAR.compact.at(thickness.extent),
+                spared: WEAR.small.at(thickness.bulk) * WEAR.compact.at(thickness.extent) * (1.0 - horn),
                 replaced: replaced(particle),
+                horn,
             }
         };
         let flights: Vec<Flight> = (0..flying.len()).into_par_iter().map(flight).collect();
@@ -196,7 +211,7 @@ impl Flight<'_> {
         let unworn = Smoothstep(WEAR.softness, 0.0).at(self.wear.min(WEAR.most) - hold);
         // Steeply at first. A jet that grew before it faded would go along its whole length at once.
         let unthrown = (1.0 - self.replaced / WEAR.replaced).max(0.0).powi(2);
-        let left = Lerp(unworn, 1.0).at(self.spared.max(self.particle.landed.into())) * unthrown;
+        let left = Lerp(unworn, 1.0).at(self.spared.max(self.particle.landed.into())) * unthrown * (1.0 - self.horn);
         Particle { weight: self.particle.weight * left as f32, ..*self.particle }
     }
 }
@@ -219,7 +234,10 @@ fn thinning(particle: &Particle, mass: &FlyingMass, dials: &Dials) -> f64 {
     });
     let own = mass.near(at).max(f64::EPSILON);
     let followed = behind.iter().map(|behind| (behind / own).min(1.0)).sum::<f64>() / behind.len() as f64;
-    END.wear * ((END.followed - followed) / END.followed).max(0.0) * END.flown.at(flown) * WEAR.runny.at(dials.tear)
+    END.wear
+        * ((END.followed - followed) / END.followed).max(0.0)
+        * END.flown.at(flown)
+        * WEAR.runny.at(breaking(dials))
 }
 
 /// `as_drawn` is how far it is part of a body on its first flight.
@@ -233,7 +251,12 @@ fn wear(particle: &Particle, as_drawn: f64, dials: &Dials) -> f64 {
     let falling = WEAR.fallen * WEAR.falling.at(dials.speed(velocity(particle)));
     let wear = vigour(WEAR.ways).max(falling) * (flown - WEAR.delay).max(0.0);
     let wear = Lerp(wear, vigour(WEAR.drawn_ways) * (flown - WEAR.drawn_delay).max(0.0)).at(as_drawn);
-    WEAR.rate * dials.tear * WEAR.runny.at(dials.tear) * wear
+    WEAR.rate * breaking(dials) * WEAR.runny.at(breaking(dials)) * wear
+}
+
+/// The `tear` that flying liquid wears by.
+fn breaking(dials: &Dials) -> f64 {
+    dials.tear.max(WEAR.beading * dials.drops * WEAR.pinching.at(dials.stretch))
 }
 
 /// The seconds of its flight. The take runs them back down as it lands, which would draw a piece back to its particle.

@@ -6,10 +6,8 @@ use kurbo::{Point, Vec2};
 
 use super::Amounts;
 use super::roots::{self, Root};
-use crate::geom::fit::direction;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::cel::dials::Dials;
-use crate::look::cel::surface::normals;
 use crate::look::cel::{Analysis, ink};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
@@ -19,43 +17,37 @@ settings! {
         /// By how whole the foam is, and by its clearance from solids in deviations of the blur.
         whole: Smoothstep = Smoothstep(0.55, 0.95),
         clear: Smoothstep = Smoothstep(0.0, 2.0),
-        length: Lerp = Lerp(0.22, 1.75),
-        radius: Lerp = Lerp(0.4, 0.34),
-        /// As a fraction of that.
-        tip: Lerp = Lerp(0.85, 0.1),
-        /// Its root lies this many of its radii under the surface.
-        sunk: f64 = 1.0,
-        /// It sets out along the normal and this much of its velocity, which counts up to `full_speed`.
-        forward: f64 = 0.95,
-        full_speed: f64 = 450.0,
-        /// The most that it turns, in radians.
-        curl: Lerp = Lerp(0.8, 2.3),
-        /// The side to which it turns, by the sine from its heading to the way down.
-        side: Smoothstep = Smoothstep(-0.5, 0.5),
+        length: Lerp = Lerp(0.2, 2.1),
+        radius: Lerp = Lerp(0.42, 0.5),
+        /// As a fraction of that. It thins as this power of the way along it, so it stays fat for long.
+        tip: Lerp = Lerp(0.85, 0.24),
+        thinning: f64 = 1.25,
+        /// Its root lies this many of its radii under the surface, and this many of its lengths back along it.
+        sunk: f64 = 0.85,
+        back: f64 = 0.25,
+        /// In radians: how far it leans from the normal as it sets out, and how far it turns after that.
+        lean: f64 = 0.62,
+        curl: Lerp = Lerp(0.8, 2.0),
         /// By its radius: a small one would only roughen the line.
         large: Smoothstep = Smoothstep(5.0, 16.0),
         min_radius: f64 = 1.5,
-        /// A web fills the gap between the surface and this fraction of it.
-        web: f64 = 0.55,
         /// The fraction of its width that is in shade, and factors on that by how far it is a claw, and along it.
-        shade: f64 = 0.42,
+        shade: f64 = 0.36,
         shading: Smoothstep = Smoothstep(0.5, 1.0),
-        shaded: Smoothstep = Smoothstep(0.15, 0.5),
+        shaded: Smoothstep = Smoothstep(0.2, 0.6),
         /// Its white is this much wider than that, so that no hairline of shade shows round it.
-        bleed: f64 = 0.05,
-        segments: usize = 14,
-        tip_segments: usize = 8,
+        bleed: f64 = 0.03,
+        segments: usize = 16,
+        tip_segments: usize = 6,
         ink: f64 = 0.8,
     }
 }
 
 settings! {
-    /// The lesser fingers on the back of a claw.
-    FINGER: FingerSettings {
-        /// For each: how far along the claw it starts, its size, and the radians by which it parts from it.
-        each: [[f64; 3]; 2] = [[0.3, 0.6, 0.75], [0.58, 0.38, 0.6]],
-        /// By the claw's size in the foam's depths.
-        grown: [Smoothstep; 2] = [Smoothstep(0.45, 0.9), Smoothstep(0.8, 1.2)],
+    /// The round lobes on the back of a claw, which make it part of the mass.
+    KNUCKLE: KnuckleSettings {
+        /// For each: how far along the claw it is; then its radius and how far out it lies, in the claw's radii there.
+        each: [[f64; 3]; 2] = [[0.2, 0.72, 0.6], [0.46, 0.55, 0.72]],
     }
 }
 
@@ -77,6 +69,10 @@ impl Claw {
         self.heading + self.curl * t * t
     }
 
+    fn radius_at(&self, t: f64) -> f64 {
+        self.radii.at(libm::pow(t, CLAW.thinning))
+    }
+
     fn spine(&self) -> Vec<Point> {
         let pieces = CLAW.segments as f64;
         let step = |at: &mut Point, index: usize| {
@@ -92,7 +88,7 @@ impl Claw {
         // A half-disc closes each end.
         let cap = |end: usize, t: f64, way: f64, index: usize| {
             let (sin, cos) = libm::sincos(0.5 * PI * index as f64 / CLAW.tip_segments as f64);
-            let (ahead, radius) = (towards(self.heading_at(t)), self.radii.at(t));
+            let (ahead, radius) = (towards(self.heading_at(t)), self.radius_at(t));
             let shade = self.shade * CLAW.shaded.at(t) * light.length();
             let (width, shift) = (1.0 - shade + CLAW.bleed * light.length(), light * shade);
             [1.0, -1.0]
@@ -106,17 +102,10 @@ impl Claw {
         polygon
     }
 
-    fn finger(&self, [t, size, parting]: [f64; 3], grown: f64) -> Self {
-        let index = (t * CLAW.segments as f64) as usize;
-        let radius = (size * self.radii.0).min(self.radii.at(t)) * grown.sqrt();
-        Self {
-            root: self.spine()[index],
-            heading: self.heading_at(t) - parting * self.curl / CLAW.curl.1,
-            length: self.length * size * grown,
-            radii: Lerp(radius, radius * self.radii.1 / self.radii.0),
-            curl: self.curl * size.sqrt(),
-            ..*self
-        }
+    fn knuckle(&self, spine: &[Point], [t, size, out]: [f64; 3]) -> Polygon {
+        let (back, radius) = (-towards(self.heading_at(t)).turn_90() * self.curl.signum(), self.radius_at(t));
+        let centre = spine[(t * CLAW.segments as f64) as usize] + back * (out * radius);
+        brush::oval(centre, back * (size * radius), size * radius)
     }
 }
 
@@ -134,44 +123,29 @@ pub struct Claws {
 }
 
 pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
-    let (unit, mut claws, mut webs) = (dials.unit, Vec::new(), Vec::new());
-    for Root { vertex, amount, hooked, size: share } in roots::all(liquid, amounts, dials) {
-        let velocity = vertex.flow.velocity;
+    let (unit, mut claws) = (dials.unit, Claws::default());
+    for Root { vertex, amount, hooked, lean, size } in roots::all(liquid, amounts, dials) {
         let clear = CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
-        let size = share * amount.depth * CLAW.whole.at(amount.whole) * clear;
+        let size = size * amount.depth * CLAW.whole.at(amount.whole) * clear;
         let size = size * CLAW.large.at(CLAW.radius.at(hooked) * size / unit).sqrt();
-        let radius = CLAW.radius.at(hooked) * size;
+        let (radius, length) = (CLAW.radius.at(hooked) * size, CLAW.length.at(hooked) * size);
         if radius < CLAW.min_radius * unit {
             continue;
         }
-        let sliding = velocity - vertex.normal * velocity.dot(vertex.normal).min(0.0);
-        let heading = direction(vertex.normal + sliding * CLAW.forward / sliding.length().max(CLAW.full_speed * unit));
         let claw = Claw {
-            root: vertex.inset(CLAW.sunk * radius),
-            heading: libm::atan2(heading.y, heading.x),
-            length: CLAW.length.at(hooked) * size,
+            root: vertex.inset(CLAW.sunk * radius) - vertex.tangent() * (CLAW.back * length * lean),
+            heading: libm::atan2(vertex.normal.y, vertex.normal.x) + CLAW.lean * lean,
+            length,
             radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
             shade: CLAW.shade * CLAW.shading.at(hooked),
-            curl: CLAW.curl.at(hooked) * (2.0 * CLAW.side.at(heading.cross(-dials.up())) - 1.0),
+            curl: CLAW.curl.at(hooked) * lean,
         };
-        let webbed = claw.spine().into_iter().take((CLAW.web * CLAW.segments as f64) as usize + 1);
-        let under = |at: Point| claw.root + vertex.tangent() * (at - claw.root).dot(vertex.tangent());
-        webs.push(brush::between(webbed.map(|at| [at, at.lerp(under(at), vertex.normal.dot(dials.up()).max(0.0))])));
-        let fingers = FINGER.each.into_iter().zip(FINGER.grown);
-        let fingers = fingers.map(|(finger, grown)| claw.finger(finger, grown.at(share * hooked)));
-        claws.extend(fingers.filter(|finger| finger.radii.0 > CLAW.min_radius * unit).chain([claw]));
+        let (shape, spine) = (claw.polygon(Vec2::ZERO), claw.spine());
+        let knuckles = KNUCKLE.each.into_iter().filter(|_| hooked == 1.0).map(|it| claw.knuckle(&spine, it));
+        let knuckles = Vec::from_iter(knuckles);
+        claws.line.extend(knuckles.iter().chain([&shape]).flat_map(|it| ink::ink_outside(it, CLAW.ink, dials)));
+        claws.white.extend(knuckles.into_iter().chain([claw.polygon(dials.towards_light(claw.root))]));
+        claws.shade.extend((claw.shade > 0.0).then_some(shape));
     }
-    let shapes: Vec<Polygon> = claws.iter().map(|claw| claw.polygon(Vec2::ZERO)).collect();
-    let white = claws.iter().map(|claw| claw.polygon(dials.towards_light(claw.root)));
-    let line = |shape: &Polygon| {
-        // Only what lies outside the claw shows.
-        let out = 0.5 * CLAW.ink * dials.line;
-        let grown = shape.iter().zip(normals(shape, true)).map(|(&at, normal)| at + normal * out).collect();
-        ink::ink_polygon(&grown, CLAW.ink, dials)
-    };
-    Claws {
-        line: shapes.iter().chain(&webs).flat_map(line).collect(),
-        white: white.chain(webs).collect(),
-        shade: shapes,
-    }
+    claws
 }

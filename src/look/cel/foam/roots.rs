@@ -22,19 +22,19 @@ settings! {
         bulging: Smoothstep = Smoothstep(-0.5, 0.1),
         reach: f64 = 90.0,
         /// By how far the place is a crest, which has claws instead.
-        off_crest: Smoothstep = Smoothstep(1.0, 0.3),
+        off_crest: Smoothstep = Smoothstep(1.9, 0.2),
         /// At random.
         size: Lerp = Lerp(0.6, 1.15),
-        /// It is up to this much of a claw, by its speed.
-        hooked: f64 = 0.4,
-        speed: Smoothstep = Smoothstep(200.0, 600.0),
+        /// It is up to this much of a claw, by its speed along the surface.
+        hooked: f64 = 0.2,
+        speed: Smoothstep = Smoothstep(0.0, 600.0),
     }
 }
 
 settings! {
     ROW: RowSettings {
         /// For each claw: the radians by which the surface there faces forward of straight up, and its size.
-        claws: [[f64; 2]; 4] = [[-0.12, 0.62], [0.3, 0.9], [0.8, 1.2], [1.35, 0.75]],
+        claws: [[f64; 2]; 3] = [[0.0, 0.72], [0.6, 1.2], [1.35, 0.75]],
         /// The surface's normals are averaged over this distance.
         blur: f64 = 48.0,
         /// By how far those turn in 100 units. A claw is born and dies where they stop turning.
@@ -53,6 +53,8 @@ pub struct Root {
     pub amount: Amount,
     /// 0 for a billow, and 1 for a claw.
     pub hooked: f64,
+    /// From -1 to 1: how far it leans along its edge, and curls that way.
+    pub lean: f64,
     /// In the foam's depths.
     pub size: f64,
 }
@@ -77,7 +79,9 @@ fn billows(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Root> {
             * anchor.size.sqrt()
             * BILLOW.bulging.at(turn(edge, near.index, BILLOW.reach * dials.unit))
             * BILLOW.off_crest.at(amount.crest);
-        Some(Root { vertex, amount, hooked: BILLOW.hooked * BILLOW.speed.at(dials.speed(vertex.flow.velocity)), size })
+        let sliding = vertex.flow.velocity.dot(vertex.tangent()) / dials.unit;
+        let lean = BILLOW.speed.at(sliding.abs()).copysign(sliding);
+        Some(Root { vertex, amount, hooked: BILLOW.hooked * lean.abs(), lean, size })
     };
     liquid.anchors.under(&liquid.surface, scatter, size).into_iter().filter_map(root).collect()
 }
@@ -104,7 +108,13 @@ fn row(edge: &SurfaceEdge, amounts: &[Amount], dials: &Dials) -> Vec<Root> {
                 * ROW.crest.at(amounts[index].crest)
                 * ROW.speed.at(vertex.flow.velocity.dot(forward) / dials.unit)
                 * (1.0 + ROW.breath * noise(dials.seed ^ number, vertex.at, ROW.breath_length * dials.unit));
-            Some(Root { vertex: SurfaceVertex { normal: facing, ..vertex }, amount: amounts[index], hooked: 1.0, size })
+            Some(Root {
+                vertex: SurfaceVertex { normal: facing, ..vertex },
+                amount: amounts[index],
+                hooked: 1.0,
+                lean: way,
+                size,
+            })
         };
         roots.extend((0..normals.len()).filter_map(root));
     }

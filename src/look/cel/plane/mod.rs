@@ -61,6 +61,8 @@ settings! {
         reflection_tint: f64 = 0.55,
         /// Its dark has this much of the ink.
         darkening: f64 = 0.36,
+        /// By how far a plunge lies off its plane: how far it is put back. A near one stays still as the level wavers.
+        astray: Smoothstep = Smoothstep(10.0, 45.0),
         /// By viscosity.
         ringing: Smoothstep = Smoothstep(9.0, 3.0),
     }
@@ -94,7 +96,8 @@ pub struct Planes<'a> {
 /// A pool, and what passes through it.
 struct Surface {
     pool: Pool,
-    waterlines: Vec<Waterline>,
+    /// Those of each solid.
+    waterlines: Vec<Vec<Waterline>>,
     streams: Streams,
 }
 
@@ -116,7 +119,7 @@ impl<'a> Planes<'a> {
         let sea = has_sea.then(|| StageEvaluator::new(scene.original().clone()).sea_level(subject.frame)).flatten();
         for mut pool in Pool::all(&beds, &grid, sea, columns, view, unit) {
             crater::flatten(&mut pool, subject, unit);
-            let waterlines = planes.sections.iter().flat_map(|it| Waterline::of_solid(it, &pool, unit)).collect();
+            let waterlines = planes.sections.iter().map(|it| Waterline::of_solid(it, &pool, unit)).collect();
             planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
         let world = scene.world_bounds().inset(scene.canvas.bounds().size().max_side());
@@ -162,7 +165,7 @@ impl<'a> Planes<'a> {
 
     fn hidden_solids(&self, Surface { pool, waterlines, .. }: &Surface) -> Polygon {
         pool.patch.band(|x| {
-            let bulge = waterlines.iter().map(|waterline| waterline.bulge(x)).fold(0.0, f64::max);
+            let bulge = waterlines.iter().flatten().map(|waterline| waterline.bulge(x)).fold(0.0, f64::max);
             [waterline::height(pool, x, self.unit) + self.view.squash * bulge, self.hidden_to(pool, x)]
         })
     }
@@ -224,9 +227,10 @@ impl<'a> Planes<'a> {
             return Vec::new();
         }
         let sources = |impact: &Impact| {
+            let impact = &self.settled(impact);
             let moved = Warp::of(impact, self.subject).whole(&Launch::of(impact, scene, frame));
             let (at, width) = ([impact.at[0] + moved.by.x, impact.at[1] + moved.by.y], impact.width * moved.size());
-            Source::with_landings(&Impact { at, width, ..self.settled(impact) }, scene, frame, self.unit)
+            Source::with_landings(&Impact { at, width, ..*impact }, scene, frame, self.unit)
         };
         let sources = &Vec::from_iter(self.subject.now.impacts.iter().flat_map(sources));
         let as_solids = |layers: Vec<Layer>| pixels::match_pixel_art(layers, scene, frame);
@@ -264,18 +268,22 @@ impl<'a> Planes<'a> {
     }
 
     /// Rain that falls in a pool's slice may lie at a depth that the pool doesn't reach. There it strikes the ground.
-    /// A crown stands upright on a plane, whatever the slope of the wave that it struck.
+    /// A crown stands upright on a plane, whatever the slope of the wave that it struck, and however deep a
+    /// waterfall has dug its crater.
     pub fn settled(&self, impact: &Impact) -> Impact {
         if impact.is_placed || self.view.is_side_view() {
             return *impact;
         }
         match self.struck(impact) {
             None if impact.depth != 0.0 => Impact { kind: ImpactKind::Splat, ..*impact },
-            Some(_) if impact.kind == ImpactKind::Plunge => {
+            Some(pool) if impact.kind == ImpactKind::Plunge => {
                 let slope = libm::atan2(impact.normal[0], -impact.normal[1]) * self.opened();
                 let (sin, cos) = libm::sincos(slope);
                 let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]);
-                Impact { normal, axis, ..*impact }
+                let foot = rings::place(impact);
+                let below = foot.y - pool.patch.level.at(foot.x);
+                let raised = below * PLANE.astray.at(below.abs() / self.unit) * self.opened();
+                Impact { normal, axis, at: [impact.at[0], impact.at[1] - raised], ..*impact }
             }
             Some(_) | None => *impact,
         }
@@ -326,11 +334,12 @@ impl<'a> Planes<'a> {
         for Surface { pool, waterlines, streams } in self.pools.iter().filter(|surface| is_own(&surface.pool)) {
             Painter::new(pool, dials, self.page()).paint(&mut marks);
             sides.push(self.side(pool));
-            for waterline in waterlines {
+            for waterline in waterlines.iter().flatten() {
                 foam.push(waterline.collar(pool, dials));
                 foam.extend(waterline.wake(pool, dials));
-                rings.whole.extend(waterline.ripples(pool, dials));
             }
+            let round_each = waterlines.iter().filter_map(|own| Waterline::round_all(own));
+            rings.whole.extend(round_each.flat_map(|waterline| waterline.ripples(pool, dials)));
             foam.extend(streams.churn(pool, dials));
             marks.ridges.extend(streams.flare(pool));
             let mirrored = |section: &Section| {

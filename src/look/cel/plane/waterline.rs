@@ -19,6 +19,8 @@ settings! {
         max_reach: f64 = 150.0,
         /// By how far it stands out of the liquid, and how far in.
         crosses: Smoothstep = Smoothstep(0.0, 22.0),
+        /// The same for its ripples, in that distance plus what it travels up or down in these seconds.
+        rippling: f64 = 0.12,
         /// It sinks by this fraction of a trough, and by no more than the next.
         trough: f64 = 0.85,
         max_trough: f64 = 60.0,
@@ -81,6 +83,8 @@ pub struct Waterline {
     reach: f64,
     /// From 0 to 1, as it comes and goes.
     strength: f64,
+    /// The same for its ripples, which take longer.
+    rippled: f64,
     velocity: Vec2,
     key: u64,
 }
@@ -115,7 +119,10 @@ impl Waterline {
             return Vec::new();
         }
         let y = height(pool, middle, unit);
-        let strength = WATERLINE.crosses.at((y - bounds.y0).min(bounds.y1 - y) / unit)
+        let crossed = (y - bounds.y0).min(bounds.y1 - y);
+        let rippled = Smoothstep(0.0, WATERLINE.crosses.1 * unit + WATERLINE.rippling * solid.motion.velocity.y.abs())
+            .at(crossed);
+        let strength = WATERLINE.crosses.at(crossed / unit)
             * WATERLINE.afloat.at(pool.thickness.at(middle) / unit)
             * Smoothstep(0.5, 1.0).at(pool.patch.reach.at(middle) / (0.5 * bounds.width()));
         let waterline = |[left, right]: Span| {
@@ -126,9 +133,26 @@ impl Waterline {
             let through = ground::inside(solid.segments().filter_map(|it| crossing(it, centre.x, true)).collect());
             let room = through.iter().map(|[top, bottom]| (y - top).min(bottom - y)).fold(0.0, f64::max);
             let reach = if solid.radius.is_some() { reach } else { reach.min(room / pool.patch.view.squash) };
-            Self { centre, half_width, reach, strength, velocity: solid.motion.velocity, key: solid.motion.key }
+            Self {
+                centre,
+                half_width,
+                reach,
+                strength,
+                rippled,
+                velocity: solid.motion.velocity,
+                key: solid.motion.key,
+            }
         };
         chords(solid, y).into_iter().filter(|_| strength > 0.0).map(waterline).collect()
+    }
+
+    /// One round all of a solid's. It has their mean and their spread, so it doesn't jump as they join or part.
+    pub fn round_all(own: &[Self]) -> Option<Self> {
+        let total = Some(own.iter().map(|it| it.half_width).sum::<f64>()).filter(|&total| total > 0.0)?;
+        let mean = |of: &dyn Fn(&Self) -> f64| own.iter().map(|it| of(it) * it.half_width).sum::<f64>() / total;
+        let centre = Point::new(mean(&|it| it.centre.x), own[0].centre.y);
+        let half_width = mean(&|it| 3.0 * (it.centre.x - centre.x).powi(2) + it.half_width.powi(2)).sqrt();
+        Some(Self { centre, half_width, reach: mean(&|it| it.reach), ..own[0] })
     }
 
     /// How far below its middle its near side is drawn at `x`, over the view's squash.
@@ -176,10 +200,11 @@ impl Waterline {
                 let along = f64::from(index) / f64::from(COLLAR.points);
                 // It starts and ends behind the solid.
                 let angle = TAU * (along - 0.25);
-                let out = out * width * (1.0 + 0.15 * self.lobes(salt + 2, 5.0, angle, dials.unit));
+                let out =
+                    out * width * self.rippled.sqrt() * (1.0 + 0.15 * self.lobes(salt + 2, 5.0, angle, dials.unit));
                 let (at, outwards) = self.round(pool, dials.unit, angle, out);
                 let pressure = (self.lobes(salt, 7.0, angle, dials.unit) + 0.15).min(8.0 * along.min(1.0 - along));
-                Dab { at, side: outwards * (0.6 * thickness * width), pressure }
+                Dab { at, side: outwards * (0.6 * thickness * width), pressure: pressure - (1.0 - self.rippled) }
             }))
         };
         COLLAR.ripples.into_iter().zip(1..).flat_map(ripple).collect()

@@ -20,6 +20,9 @@ settings! {
         above: f64 = 0.4,
         below: f64 = 0.9,
         aside: f64 = 2.0,
+        /// A cavity may go deeper, at this fraction of the impact's speed, down to this many heights.
+        digging: f64 = 0.6,
+        deepest: f64 = 2.4,
         /// Liquid in the air counts too unless it is falling in, by its upward speed over the impact's. A crater's lips are so.
         staying: Smoothstep = Smoothstep(-0.4, -0.15),
         /// How much of the way down a sample stops, by the fraction of it that is liquid.
@@ -115,7 +118,8 @@ impl Ground {
         // In the splash's own frame: x to the right of the axis, and y down from the foot.
         let is_crest = launch.impact.kind == ImpactKind::Surge;
         let above = height * if is_crest { CREST.above } else { GROUND.above };
-        let area = Rect::new(-span, -above, span, GROUND.below * height);
+        let dug = if is_crest { 0.0 } else { GROUND.digging * launch.impact.speed * launch.impact.age };
+        let area = Rect::new(-span, -above, span, dug.clamp(GROUND.below * height, GROUND.deepest * height));
         let lattice = Lattice::covering(area, step);
         let (mut liquid, bounds) = (Field::filled(lattice, 0.0), lattice.bounds());
         let (across, coverage) = (launch.across(), (subject.spacing() / step).powi(2) as f32);
@@ -141,25 +145,36 @@ impl Ground {
 
         let column = |column: usize| {
             let (mut passing, mut depth, mut thickness) = (1.0, 0.0, 0.0);
-            let (mut open, mut deepest_air) = (1.0, 0.0_f64);
+            let (mut open, mut deepest_air, mut deepest_wet) = (1.0, 0.0_f64, 0.0_f64);
             for row in 0..lattice.height {
                 let node = lattice.node(column, row);
                 let wet = GROUND.wet.at(liquid.values[row * lattice.width + column].into());
                 let solid =
                     GROUND.solid.at(f64::from(clearance.at(on_canvas(node))) / step) * GROUND.low.at(-node.y / step);
                 thickness += wet * step;
+                // Air reaches right down to a floor that lies between two samples.
+                deepest_air = deepest_air.max((node.y + step * solid) * open * (1.0 - wet));
+                deepest_wet = deepest_wet.max((node.y + step) * wet);
                 open *= 1.0 - solid;
-                deepest_air = deepest_air.max(node.y * open * (1.0 - wet));
                 let stopped = passing * wet.max(solid);
                 (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let unseen = if launch.impact.kind == ImpactKind::Splat { 0.0 } else { passing * area.y1 };
-            [-shown * (depth + unseen), 1.0 - passing, thickness, -deepest_air]
+            [-shown * (depth + unseen), 1.0 - passing, thickness, -deepest_air, -deepest_wet]
         };
-        let found = Vec::from_iter((0..lattice.width).map(column));
+        let mut found = Vec::from_iter((0..lattice.width).map(column));
+        // Smoothing must not leave the foot of a steep cavity uncovered.
+        let beside =
+            |index: usize| index.saturating_sub(GROUND.smoothing)..(index + GROUND.smoothing + 1).min(lattice.width);
+        let deepest = |index: usize| found[beside(index)].iter().map(|column| column[3]).fold(0.0, f64::min);
+        // Air that has no liquid as deep on both sides of it is outside the pool.
+        let walled = |side: &[[f64; 5]]| side.iter().map(|column| column[4]).fold(0.0, f64::min);
+        let cavity = |index: usize| deepest(index).max(walled(&found[..=index])).max(walled(&found[index..]));
+        let cavities = Vec::from_iter((0..lattice.width).map(cavity));
+        found.iter_mut().zip(cavities).for_each(|(column, cavity)| column[3] = cavity);
         let smoothed = |index: usize| {
-            let near = &found[index.saturating_sub(GROUND.smoothing)..(index + GROUND.smoothing + 1).min(found.len())];
+            let near = &found[beside(index)];
             [0, 1, 2, 3].map(|which| near.iter().map(|column| column[which]).sum::<f64>() / near.len() as f64)
         };
         let sounding = |index: usize| {
