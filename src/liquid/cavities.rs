@@ -5,7 +5,7 @@
 //! draws them in by moving positions only, which adds no energy.
 
 use fearless_simd::prelude::*;
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::grid::{Grid, WET};
 use crate::numerics::region::{LANES, Region, load};
@@ -48,6 +48,8 @@ enum Mark {
 #[derive(Default)]
 pub struct Finder {
     marks: Vec<Mark>,
+    /// The cells whose neighbours have yet to be searched.
+    front: Vec<usize>,
 }
 
 /// A face between a pocket of air and the liquid round it.
@@ -68,7 +70,7 @@ impl Finder {
     pub fn flood<S: Simd>(&mut self, simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
         grid.cavities.clear();
         let Some(down) = downward(stage.gravity) else { return };
-        for pocket in self.pockets(simd, grid, down) {
+        for pocket in self.pockets(simd, grid, down, space) {
             let radius = (pocket.len() as f32 / std::f32::consts::PI).sqrt();
             let (lining, solid) = outline(grid, &pocket);
             if is_deep(grid, &lining, &solid, radius, down) {
@@ -90,40 +92,42 @@ impl Finder {
     }
 
     /// The cells of each body of air that has liquid over it and no way out.
-    fn pockets<S: Simd>(&mut self, simd: S, grid: &Grid, down: Vec2) -> Vec<Vec<usize>> {
+    fn pockets<S: Simd>(&mut self, simd: S, grid: &Grid, down: Vec2, space: &Space) -> Vec<Vec<usize>> {
         let (fill, upwards) = (&grid.fill, side_towards(-down));
-        let over = |cell: usize| grid.walls.sides(cell)[upwards];
-        let (wet, roofed) = (
-            grid.region.with_any(
-                simd,
-                #[inline(always)]
-                |at| load(simd, fill, at).simd_gt(WET),
-            ),
-            grid.region.with_any(
-                simd,
-                #[inline(always)]
-                |at| {
-                    let (axis, face, above) = over(at);
-                    load(simd, fill, at).simd_le(WET)
-                        & load(simd, fill, above).simd_gt(WET)
-                        & load(simd, &grid.walls.open[axis], face).simd_gt(0.0)
-                },
-            ),
+        // As offsets from the first cell that has all its neighbours.
+        let (axis, face, above) = grid.walls.sides(grid.stride)[upwards];
+        let (open, stride) = (&grid.walls.open[axis][..], grid.stride);
+        let roofed = grid.region.cells_where(
+            simd,
+            #[inline(always)]
+            |at| {
+                load(simd, fill, at).simd_le(WET)
+                    & load(simd, fill, at + above - stride).simd_gt(WET)
+                    & load(simd, open, at + face - stride).simd_gt(0.0)
+            },
         );
-        // Air that gets beyond all the liquid is free, and so is more air than there is liquid.
-        let place = |cell: usize| Vec2::new((cell % grid.stride) as f32, (cell / grid.stride) as f32);
-        let bounds = wet.tiles().map(place).fold([Vec2::MAX, Vec2::MIN], |[low, high], corner| {
-            [low.min(corner), high.max(corner + Vec2::X * (LANES - 1) as f32)]
+        if roofed.is_empty() {
+            return Vec::new();
+        }
+        let wet = grid.region.with_any(
+            simd,
+            #[inline(always)]
+            |at| load(simd, fill, at).simd_gt(WET),
+        );
+        // Air is free if it gets beyond all the liquid or up to the world's ceiling, or if there is more of it.
+        let place = |cell: usize| UVec2::new(cell as u32 % stride as u32, cell as u32 / stride as u32);
+        let [low, high] = wet.tiles().map(place).fold([UVec2::MAX, UVec2::MIN], |[low, high], corner| {
+            [low.min(corner), high.max(corner + UVec2::X * (LANES as u32 - 1))]
         });
-        let is_beyond = |cell: usize| place(cell).cmplt(bounds[0]).any() || place(cell).cmpgt(bounds[1]).any();
+        let low = UVec2::select(down.cmpgt(Vec2::ZERO), low.max((space.walls[0] + 1.0).as_uvec2()), low);
+        let high = UVec2::select(down.cmplt(Vec2::ZERO), high.min((space.walls[1] - 1.5).as_uvec2()), high);
+        let is_beyond = |cell: usize| (place(cell).cmplt(low) | place(cell).cmpgt(high)).any();
         let largest = wet.0.len() * LANES / 2;
 
         self.marks.resize(fill.len(), Mark::Unseen);
         let (mut pockets, mut seen) = (Vec::new(), Vec::new());
-        for seed in roofed.cells() {
-            let (axis, face, above) = over(seed);
-            let is_roofed = fill[seed] <= WET && fill[above] > WET && grid.walls.open[axis][face] > 0.0;
-            if is_roofed && self.marks[seed] == Mark::Unseen {
+        for seed in roofed {
+            if self.marks[seed] == Mark::Unseen {
                 let first = seen.len();
                 let is_closed = self
                     .search(grid, seed, upwards, &mut seen, |cell, count| count - first > largest || is_beyond(cell));
@@ -144,10 +148,11 @@ impl Finder {
         seen: &mut Vec<usize>,
         is_out: impl Fn(usize, usize) -> bool,
     ) -> bool {
-        let mut front = vec![seed];
+        self.front.clear();
+        self.front.push(seed);
         self.marks[seed] = Mark::Searching;
         seen.push(seed);
-        while let Some(cell) = front.pop() {
+        while let Some(cell) = self.front.pop() {
             if is_out(cell, seen.len()) {
                 return false;
             }
@@ -163,7 +168,7 @@ impl Finder {
                     Mark::Unseen => {
                         self.marks[next] = Mark::Searching;
                         seen.push(next);
-                        front.push(next);
+                        self.front.push(next);
                     }
                 }
             }

@@ -45,7 +45,7 @@ struct Contact {
 pub fn apply<S: Simd>(simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
     let bend_loss = BEND_LOSS * stage.turbulence();
     let (fall, has_finishes) = (stage.gravity * stage.dt, stage.obstacles.has_finishes());
-    let near = grid.region.with_any(
+    let near = grid.region.cells_where(
         simd,
         #[inline(always)]
         |at| {
@@ -80,7 +80,7 @@ pub fn apply<S: Simd>(simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
         // What a stroke or a target holds goes as it is told.
         Some((cell, change * grid.free[cell] / grid.density[cell]))
     };
-    let changes: Vec<(usize, Vec2)> = near.cells().filter_map(change).collect();
+    let changes: Vec<(usize, Vec2)> = near.into_iter().filter_map(change).collect();
     grid.accelerate(&changes);
     mouth::restore(grid);
 }

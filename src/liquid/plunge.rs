@@ -116,7 +116,7 @@ fn find_sections<S: Simd>(simd: S, grid: &Grid, down: Vec2, gravity: f32, in_str
     let (falling, across, step) = (&grid.before[axis], 1 - axis, grid.steps()[1 - axis]);
     let speed_for = |width: f32| (2.0 * gravity * FALL * width).sqrt();
     let (fill, slowest) = (&grid.fill, speed_for(1.0));
-    let left_sides = grid.region.with_any(
+    let left_sides = grid.region.cells_where(
         simd,
         #[inline(always)]
         |at| {
@@ -142,7 +142,7 @@ fn find_sections<S: Simd>(simd: S, grid: &Grid, down: Vec2, gravity: f32, in_str
             Section { middle: first + count / 2 * step, width, velocity }
         })
     };
-    left_sides.cells().filter(|&cell| fill[cell] > WET && fill[cell - step] <= WET).filter_map(section).collect()
+    left_sides.into_iter().filter_map(section).collect()
 }
 
 /// Its foot, if this is where a long stream meets a solid, or liquid that lies on one.

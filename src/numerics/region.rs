@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
+use super::lanes::set_bits;
 use super::plane::Plane;
 
 pub const LANES: usize = 8;
@@ -65,6 +66,22 @@ impl Region {
         );
         tiles.truncate(count);
         Self(tiles)
+    }
+
+    /// The cells in which `test` holds.
+    pub fn cells_where<S: Simd>(&self, simd: S, test: impl Fn(usize) -> mask32x8<S>) -> Vec<usize> {
+        let mut cells = Vec::new();
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for tile in self.tiles() {
+                    for lane in set_bits(test(tile).to_bitmask()) {
+                        cells.push(tile + lane);
+                    }
+                }
+            },
+        );
+        cells
     }
 
     pub fn without(&self, other: &Self) -> Self {

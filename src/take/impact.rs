@@ -1,7 +1,8 @@
 //! Where liquid has struck something, or been struck. The cel look draws a splash for each.
 //!
 //! A `Finder` is given each record with the one before. `strikes` and `surges` offer blows, `choice` makes impacts of
-//! the few that deserve a splash, and `history` notes what has become of each particle.
+//! the few that deserve a splash, `riding` takes them along with what they stand on, and `history` notes what has become
+//! of each particle.
 
 mod choice;
 mod contacts;
@@ -9,21 +10,24 @@ mod finder;
 mod flow;
 mod grid;
 mod history;
+mod ids;
 mod jets;
 mod landings;
+mod riding;
 mod scale;
 mod solids;
 mod strikes;
 mod surges;
 
-use glam::{DVec2, Vec2};
+use kurbo::Point;
 use serde::{Deserialize, Serialize};
 
 pub use crate::scene::notes::splash::SplashShape;
 pub use finder::Finder;
+pub use riding::Ride;
 
-/// Lengths are canvas pixels and times are seconds. Only `age` changes from one frame to the next, so that the splash
-/// is a function of its launch and its age alone.
+/// Lengths are canvas pixels and times are seconds. Only `age`, `carried` and `drift` change from one frame to the
+/// next, so that the splash is a function of its launch, its age and where its foot is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Impact {
@@ -44,13 +48,18 @@ pub struct Impact {
     pub width: f64,
     /// How fast the two met, in px/s.
     pub speed: f64,
-    /// The velocity that the whole splash is carried along with, as in a moving glass.
+    /// How far its foot has gone since, with a solid, a pool or the crest of a wave.
+    pub carried: [f64; 2],
+    /// The velocity of its foot, beyond that of any solid that carries it.
     pub drift: [f64; 2],
     /// Since it struck.
     pub age: f64,
     /// It was placed by hand, and stays where it was put. It is never so in the take itself.
     #[serde(skip)]
     pub is_placed: bool,
+    /// It is one of the take's, placed again, and keeps the size that it had. It is never so in the take itself.
+    #[serde(skip)]
+    pub is_copy: bool,
     /// What a note has made of its splash. It is the default in the take itself.
     #[serde(skip)]
     pub shape: SplashShape,
@@ -72,8 +81,8 @@ impl Impact {
     /// A record keeps an impact until it is this old, when the last of its rings has gone.
     pub const LONGEST_LIFE: f64 = 4.0;
 
-    /// Where its foot has drifted to.
-    fn foot(&self) -> Vec2 {
-        (DVec2::from(self.at) + DVec2::from(self.drift) * self.age).as_vec2()
+    /// Where its foot is now.
+    pub fn foot(&self) -> Point {
+        Point::new(self.at[0] + self.carried[0], self.at[1] + self.carried[1])
     }
 }

@@ -11,18 +11,6 @@ impl Record {
     pub fn of_liquid(frame: Frame, spacing: f32, particles: Vec<Particle>) -> Self {
         Self { frame, liquid: LiquidSnapshot { spacing, particles, held: Vec::new() }, ..Self::default() }
     }
-
-    /// The same frame with other liquid.
-    pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
-        Self {
-            frame: self.frame,
-            floats: self.floats.clone(),
-            liquid: self.liquid.with_particles(particles),
-            particle_systems: self.particle_systems.clone(),
-            cloth: self.cloth.clone(),
-            impacts: self.impacts.clone(),
-        }
-    }
 }
 
 /// Lengths are canvas pixels and times are seconds. A new field needs a line in `frozen/columns.rs`.

@@ -123,8 +123,7 @@ fn under_plunges<'a>(subject: &'a Subject, dials: &'a Dials) -> impl Iterator<It
     subject.now.impacts.iter().filter(is_plunge).filter(|impact| !impact.shape.hidden).flat_map(move |impact| {
         let count =
             PLUNGE.count * PLUNGE.wide.at(impact.width / dials.unit) * PLUNGE.fast.at(impact.speed / dials.unit);
-        let [axis, drift] = [impact.normal, impact.drift].map(|[x, y]| Vec2::new(x, y));
-        let foot = Point::new(impact.at[0], impact.at[1]) + drift * impact.age;
+        let (axis, foot) = (Vec2::new(impact.normal[0], impact.normal[1]), impact.foot());
         (0..count as u64).map(move |index| {
             let key = random::mix(impact.id, index);
             let random = |which| random::chance(key, which);

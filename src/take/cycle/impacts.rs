@@ -1,12 +1,19 @@
 //! Loops impacts. Each that strikes during the lap lives out its life, round the seam and for as many laps as it takes.
+//! It rides with the solids as the loop shows them.
 
-use std::collections::HashSet;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::liquid::drift_of_all;
 use super::{Lap, Looper};
-use crate::take::impact::Impact;
+use crate::take::impact::{Impact, Ride};
+use crate::take::record::Record;
+
+/// The rate at which an impact stops drifting, once the records have run out.
+const SLOWING: f64 = 2.0;
 
 pub struct ImpactLoop;
 
@@ -18,16 +25,25 @@ impl Looper for ImpactLoop {
     }
 
     fn close(self, lap: &Lap) -> Vec<Vec<Impact>> {
-        let (mut frames, mut drift) = (vec![Vec::new(); lap.clock.length], None);
+        let (mut frames, seconds) = (vec![Vec::new(); lap.clock.length], lap.scene.canvas.fps.recip());
+        let liquid_drift = LazyCell::new(|| drift_of_all(lap));
+        let rides = LazyCell::new(|| Ride::round_loop(lap.eased.original(), lap.first, &lap.floats));
+        let drifts = |record: &Arc<Record>| HashMap::from_iter(record.impacts.iter().map(|one| (one.id, one.drift)));
+        let drifts: Vec<HashMap<u64, [f64; 2]>> = lap.with_handover().map(drifts).collect();
         let mut known: HashSet<u64> = lap.records[0].impacts.iter().map(|impact| impact.id).collect();
-        for (time, record) in lap.records.iter().enumerate() {
-            for impact in record.impacts.iter().filter(|impact| known.insert(impact.id)) {
+        for (born, record) in lap.records.iter().enumerate() {
+            for mut impact in record.impacts.iter().copied().filter(|impact| known.insert(impact.id)) {
                 // It stands on the surface as the loop shows it.
-                let (drift, at) = (drift.get_or_insert_with(|| drift_of_all(lap)), DVec2::from(impact.at));
-                let at = (at + (drift.at(at.as_vec2()) * lap.clock.progress(time)).as_dvec2()).into();
-                let ages = (0..).map(|frames| impact.age + f64::from(frames) / lap.scene.canvas.fps);
-                for (time, age) in (time..).zip(ages.take_while(|&age| age < Impact::LONGEST_LIFE)) {
-                    frames[time % lap.clock.length].push(Impact { at, age, ..*impact });
+                let (at, first_age) = (DVec2::from(impact.at), impact.age);
+                impact.at = (at + (liquid_drift.at(at.as_vec2()) * lap.clock.progress(born)).as_dvec2()).into();
+                let mut time = born;
+                while impact.age < Impact::LONGEST_LIFE {
+                    frames[time % lap.clock.length].push(impact);
+                    impact.age = first_age + (time + 1 - born) as f64 * seconds;
+                    rides[time % lap.clock.length].carry(&mut impact);
+                    time += 1;
+                    let slowed = impact.drift.map(|speed| speed / (1.0 + SLOWING * seconds));
+                    impact.drift = drifts.get(time).and_then(|drifts| drifts.get(&impact.id)).map_or(slowed, |it| *it);
                 }
             }
         }

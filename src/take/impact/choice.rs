@@ -6,6 +6,7 @@ use super::jets::remoteness;
 use super::scale::Scale;
 use super::solids::Solids;
 use super::{Impact, ImpactKind};
+use crate::geom::ease::smoothstep_between;
 use crate::geom::random;
 use crate::stage::space::{narrow, widen};
 
@@ -25,25 +26,36 @@ const PAUSE: [f32; 2] = [0.3, 0.55];
 const EVENT_SECONDS: f32 = 0.9;
 /// A blow that throws this many times as high as another is an event of its own.
 const OUTDOING: f32 = 2.0;
-/// One that throws less than this fraction as high is lost in it.
-const STRAGGLING: f32 = 0.5;
+/// One that throws less than this fraction as high is lost in it: a lump, and a stream.
+const STRAGGLING: [f32; 2] = [0.5, 0.35];
 /// A plunge churns the pool this far round it.
 const CHURNING: f32 = 300.0;
 /// What rises this far over a surge is its plume, and no place for another.
 const PLUME: f32 = 220.0;
+/// A fan is whole for this long, and a lesser one within it would only be clutter.
+const WHOLE_SECONDS: f32 = 0.6;
 /// A stream thins twice as fast in a slice as it does in the round, so a foot narrower than this is widened.
 const STREAM_FOOT: f32 = 90.0;
 /// The ranges of a pulse's width and speed over its blow's, and how far aside it may stand, in widths.
 const PULSE_WIDTH: [f32; 2] = [0.85, 1.35];
 const PULSE_SPEED: [f32; 2] = [0.65, 0.9];
 const PULSE_SHIFT: f32 = 0.5;
-/// A pour splashes no higher than this fraction of its vessel's width.
-const IN_VESSEL: f32 = 0.18;
-const WIDEST_VESSEL: f32 = 600.0;
+/// A pour's splash is no wider and no higher than these fractions of its vessel's width.
+const IN_VESSEL: [f32; 2] = [0.22, 0.36];
+pub const WIDEST_VESSEL: f32 = 600.0;
+/// A stroke moves slowly enough to be read, and has all its length behind it. Its first splash is this many times as
+/// wide and as fast as a stream's, but less so between these widths, since a broad one is great enough.
+const FLOURISH: [f32; 2] = [1.5, 1.4];
+const BROAD: [f32; 2] = [110.0, 220.0];
+/// A pulse stands no more than this many widths under the one before, however deep a pit its stream has dug.
+const PULSE_DROP: f32 = 0.15;
 /// A wave spends most of itself in its first burst, so a later one has this fraction of its width.
 const AFTERSURGE: f32 = 0.6;
 /// A jet that falls back is drawn as spray, so it strikes with this fraction of its width and speed.
 const FALLING_BACK: f32 = 0.45;
+/// The air holds a bead back, so its speed² over gravity × width is at most this. The limit doubles at this width,
+/// and soon goes.
+const BEAD: (f32, f32) = (4.0, 60.0);
 
 /// What could be an impact. Its fields are those of one.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +79,10 @@ pub enum Supply {
     Lump,
     /// More is coming.
     Stream,
+    /// A stream that a stroke steers.
+    Whip,
+    /// A stream that lands in its own turmoil. It only keeps up the splash that is there.
+    Churning,
     /// A wave that a solid has stopped.
     Breaker,
     /// What an earlier impact threw.
@@ -103,12 +119,12 @@ impl Blow {
         if !is_seen || self.width < (LEAST_WIDTH.0 * scale.length).max(LEAST_WIDTH.1 * scale.spacing) {
             return None;
         }
-        if self.supply == Supply::Stream {
-            self.width = self.width.max((self.width * STREAM_FOOT * scale.length).sqrt());
-        }
         let others = || impacts.iter().filter(|other| other.depth == 0.0);
-        let is_repeat = others().any(|other| self.follows(other, scale));
-        self.confine(is_repeat, solids, scale);
+        let latest = others().rfind(|other| self.follows(other, scale));
+        let is_repeat = latest.is_some();
+        if matches!(self.supply, Supply::Stream | Supply::Whip | Supply::Churning) {
+            self = self.as_stream(latest, scale)?;
+        }
         let is_cut_off = self.is_cut_off(scale);
         let is_whole_wave = self.supply == Supply::Breaker && self.width > LEAST_SURGE_AT_WALL * scale.length;
         if is_cut_off && self.kind == ImpactKind::Surge && !is_whole_wave {
@@ -116,7 +132,15 @@ impl Blow {
         }
         let least = if is_cut_off { LEAST_HEIGHT_AT_WALL } else { LEAST_HEIGHT } * scale.length;
         let room = 1.0 - (others().count() as f32 / MOST_ALIVE as f32).powi(3);
-        if self.height(scale) * room < least || others().any(|other| self.is_thrown_by(other, scale)) {
+        if self.height(scale) * room < least {
+            return None;
+        }
+        self.confine(is_repeat, solids, scale);
+        if self.supply != Supply::Stream {
+            let froude = BEAD.0 * (1.0 + (self.width / (BEAD.1 * scale.length)).powi(4));
+            self.speed = self.speed.min((froude * scale.pull * self.width).sqrt());
+        }
+        if others().any(|other| self.is_thrown_by(other, scale)) {
             return None;
         }
         let event = || others().filter(|other| self.follows(other, scale));
@@ -126,13 +150,34 @@ impl Blow {
         if size >= OUTDOING {
             Some(self)
         } else if is_tail
-            || size < STRAGGLING
+            || size < STRAGGLING[usize::from(self.supply == Supply::Stream)]
             || event().any(|other| (other.age as f32) < self.pause_after(other, scale))
         {
             None
         } else {
             Some(if self.supply == Supply::Lump { self } else { self.pulse(id, solids, scale) })
         }
+    }
+
+    /// `latest` is the last impact of the same event.
+    fn as_stream(mut self, latest: Option<&Impact>, scale: &Scale) -> Option<Self> {
+        self.width = self.width.max((self.width * STREAM_FOOT * scale.length).sqrt());
+        match latest {
+            None if self.supply == Supply::Whip => {
+                let slender = smoothstep_between(BROAD[1], BROAD[0], self.width / scale.length);
+                self.width *= between([1.0, FLOURISH[0]], slender);
+                self.speed *= between([1.0, FLOURISH[1]], slender);
+            }
+            Some(latest) if latest.kind == ImpactKind::Plunge && self.kind == ImpactKind::Plunge => {
+                let under = (narrow(latest.foot()) - self.at).dot(self.normal);
+                let least =
+                    if self.supply == Supply::Churning { under } else { (under - PULSE_DROP * self.width).max(0.0) };
+                self.at += self.normal * least;
+            }
+            _ if self.supply == Supply::Churning => return None,
+            _ => {}
+        }
+        Some(Self { supply: Supply::Stream, ..self })
     }
 
     /// Its height over another's.
@@ -151,7 +196,7 @@ impl Blow {
     /// Whether it comes soon after `other`, in the same place.
     fn follows(&self, other: &Impact, scale: &Scale) -> bool {
         let reach = 0.9 * (self.width + other.width as f32) + 3.0 * scale.step;
-        self.at.distance(other.foot()) < reach && (other.age as f32) < EVENT_SECONDS * scale.time
+        self.at.distance(narrow(other.foot())) < reach && (other.age as f32) < EVENT_SECONDS * scale.time
     }
 
     /// Whether it is only a jet that `other` has sent up.
@@ -159,13 +204,18 @@ impl Blow {
         if self.kind != ImpactKind::Surge || remoteness(other, self.at, scale) >= 1.0 {
             return false;
         }
-        let (offset, is_lesser) = (self.at - other.foot(), self.against(other, scale) < OUTDOING);
+        let (offset, is_lesser) = (self.at - narrow(other.foot()), self.against(other, scale) < OUTDOING);
         match other.kind {
             ImpactKind::Plunge => {
                 is_lesser || self.supply != Supply::Breaker && offset.length() < CHURNING * scale.length
             }
             ImpactKind::Splat => is_lesser,
-            ImpactKind::Surge => self.normal.dot(offset) > self.normal.perp_dot(offset).abs().max(PLUME * scale.length),
+            ImpactKind::Surge => {
+                let is_hidden = is_lesser
+                    && (other.age as f32) < WHOLE_SECONDS * scale.time
+                    && offset.length() < other.width as f32;
+                is_hidden || self.normal.dot(offset) > self.normal.perp_dot(offset).abs().max(PLUME * scale.length)
+            }
         }
     }
 
@@ -182,11 +232,14 @@ impl Blow {
     /// Slows it until its splash suits the vessel that it is in, unless it is one large thing that has fallen in.
     fn confine(&mut self, is_repeat: bool, solids: &Solids, scale: &Scale) {
         let across = if self.normal.dot(scale.up) > 0.3 { scale.up.perp() } else { self.normal.perp() };
-        let (over, widest) = (self.at + 2.0 * scale.step * self.normal, WIDEST_VESSEL * scale.length);
-        let span = solids.room(over, across, widest) + solids.room(over, -across, widest);
-        if span < widest && (is_repeat || self.supply != Supply::Lump || self.width < IN_VESSEL * span) {
-            self.width = self.width.min(IN_VESSEL * span);
-            self.speed *= libm::powf((IN_VESSEL * span / self.height(scale)).min(1.0), 1.25);
+        let widest = WIDEST_VESSEL * scale.length;
+        let span = |height: f32| solids.span(self.at + height * self.normal, across, widest);
+        // Liquid that slops is at the brim already, so its vessel is measured further down.
+        let is_slop = self.kind == ImpactKind::Surge && !solids.covers(self.at - 0.5 * self.width * self.normal);
+        let span = span(2.0 * scale.step).min(if is_slop { span(-0.5 * self.width) } else { widest });
+        if span < widest && (is_repeat || self.supply != Supply::Lump || self.width < IN_VESSEL[0] * span) {
+            self.width = self.width.min(IN_VESSEL[0] * span);
+            self.speed *= libm::powf((IN_VESSEL[1] * span / self.height(scale)).min(1.0), 1.25);
         }
     }
 

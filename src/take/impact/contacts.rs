@@ -7,7 +7,6 @@ use super::grid::{Means, Squares, flood, node};
 use super::scale::Scale;
 use super::solids::{Meeting, Solids};
 use crate::geom::field::{Field, Lattice};
-use crate::stage::space::widen;
 
 /// Nothing slower splashes. It is the speed after a fall of 40 px.
 pub const LEAST_SPEED: f32 = 400.0;
@@ -32,7 +31,7 @@ pub struct Striker {
     pub matter: Matter,
     /// How much of its fill is a solid, is steered, is an impact's jet, and has been churned.
     solid: f32,
-    steered: f32,
+    pub steered: f32,
     pub thrown: f32,
     pub churned: f32,
     pub material: u8,
@@ -100,6 +99,7 @@ pub struct Search<'a> {
     /// How full it is of standing liquid, with narrow gaps closed.
     pools: Field,
     pub pool_means: Means,
+    places: Squares,
 }
 
 impl<'a> Search<'a> {
@@ -129,7 +129,8 @@ impl<'a> Search<'a> {
             strikers.values.iter().zip(&pools.values).map(|(striker, pool)| (striker.matter.fill + pool).min(1.0));
         let filled = Field { lattice, values: fills.collect() };
         close_gaps(&mut pools, solids, scale);
-        Some(Self { flow, solids, scale, strikers, filled, pool_means: Means::of(&pools, scale.watched), pools })
+        let (pool_means, places) = (Means::of(&pools, scale.watched), Squares::of(lattice));
+        Some(Self { flow, solids, scale, strikers, filled, pools, pool_means, places })
     }
 
     /// Each thing that strikes within the frame, with its first touch.
@@ -144,11 +145,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn striker_at(&self, at: Vec2) -> Striker {
-        Squares::of(self.strikers.lattice).index(at).map_or_else(Striker::default, |index| self.strikers.values[index])
+        self.places.index(at).map_or_else(Striker::default, |index| self.strikers.values[index])
     }
 
     fn is_in_pool(&self, at: Vec2) -> bool {
-        self.pools.at(widen(at)) >= 0.5
+        self.places.sample(&self.pools.values, at) >= 0.5
     }
 
     /// Where a ray from outside the pools first enters one.
@@ -156,14 +157,14 @@ impl<'a> Search<'a> {
         let count = (2.0 * ray.length() / self.scale.step).ceil().max(1.0);
         let place = |steps: f32| from + ray * (steps / count);
         let first = (0..=count as u32).map(|steps| steps as f32).find(|&steps| self.is_in_pool(place(steps)))?;
-        let [outside, inside] = [first - 1.0, first].map(|steps| self.pools.at(widen(place(steps))));
+        let [outside, inside] = [first - 1.0, first].map(|steps| self.places.sample(&self.pools.values, place(steps)));
         (first > 0.0).then(|| place(first - (inside - 0.5) / (inside - outside)))
     }
 
     /// How much of the way from one place to another is through air.
     fn air(&self, from: Vec2, to: Vec2) -> f32 {
         let count = (2.0 * from.distance(to) / self.scale.step).ceil().max(1.0);
-        let fill = |index: u32| self.filled.at(widen(from.lerp(to, (index as f32 + 0.5) / count)));
+        let fill = |index: u32| self.places.sample(&self.filled.values, from.lerp(to, (index as f32 + 0.5) / count));
         from.distance(to) * (1.0 - (0..count as u32).map(fill).sum::<f32>() / count)
     }
 
@@ -190,6 +191,10 @@ impl<'a> Search<'a> {
     }
 
     fn pool_meeting(&self, from: Vec2, ray: Vec2) -> Option<Meeting> {
+        // Most of what flies is nowhere near one.
+        if self.pool_means.roughly(from + 0.5 * ray, 0.5 * ray.abs() + 1.5 * self.scale.step).0 < 0.25 {
+            return None;
+        }
         let (at, step) = (self.waterline(from, ray).filter(|&at| !self.solids.covers(at))?, self.scale.step);
         let velocity = self.flow.standing_near(at, CUSHION * step).velocity();
         Some(Meeting { at, normal: self.pool_means.outward(at, 3.0 * step)?, velocity })
@@ -201,11 +206,12 @@ impl<'a> Search<'a> {
         let (way, length) = ray.normalize_and_length();
         let ahead =
             (1..(2.0 * length / self.scale.step) as u32).map(|steps| from + way * (steps as f32 * self.scale.step));
-        let is_oncoming = |other: &Striker| {
-            let theirs = other.matter.velocity().dot(way);
-            other.can_clash() && theirs < 0.0 && velocity.length() - theirs > CLASHING.0 * self.scale.speed
+        let is_oncoming = |other: &&Striker| {
+            let theirs = || other.matter.velocity().dot(way);
+            other.can_clash() && theirs() < 0.0 && velocity.length() - theirs() > CLASHING.0 * self.scale.speed
         };
-        let other = ahead.map(|at| self.striker_at(at)).find(is_oncoming)?.matter;
+        let other =
+            ahead.filter_map(|at| Some(&self.strikers.values[self.places.index(at)?])).find(is_oncoming)?.matter;
         Some(Meeting {
             at: other.centre(),
             normal: (other.velocity() - velocity).normalize(),

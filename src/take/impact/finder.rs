@@ -4,6 +4,9 @@
 use std::sync::Arc;
 
 use super::flow::{Flow, lattice_round};
+use super::history::Earlier;
+use super::ids::{self, IdTable};
+use super::riding::Ride;
 use super::scale::Scale;
 use super::solids::SolidPoser;
 use super::{Impact, choice, history, landings, strikes, surges};
@@ -15,13 +18,13 @@ use crate::take::record::Record;
 pub struct Finder {
     scene: Arc<Scene>,
     solids: SolidPoser,
-    /// That of the record that it last completed.
-    flow: Option<(Frame, Flow)>,
+    /// Those of the record that it last completed.
+    kept: Option<(Frame, Flow, IdTable)>,
 }
 
 impl Finder {
     pub fn new(scene: Arc<Scene>) -> Self {
-        Self { solids: SolidPoser::new(scene.clone()), scene, flow: None }
+        Self { solids: SolidPoser::new(scene.clone()), scene, kept: None }
     }
 
     /// Gives `now` its impacts, and its particles their history. `before` is the record of the frame before, or an
@@ -30,27 +33,35 @@ impl Finder {
         let frame = self.scene.canvas.fps.recip();
         let older = before.impacts.iter().map(|impact| Impact { age: impact.age + frame, ..*impact });
         now.impacts = older.filter(|impact| impact.age < Impact::LONGEST_LIFE).collect();
-        if !now.liquid.particles.is_empty() {
-            self.follow_liquid(before, now);
+        if !now.liquid.particles.is_empty() || now.impacts.iter().any(|impact| impact.depth == 0.0) {
+            let solids = self.solids.between([before.frame, now.frame], [&before.floats, &now.floats]);
+            let ride = Ride { solids, scale: Scale::of(&self.scene, now.frame) };
+            now.impacts.iter_mut().for_each(|impact| ride.carry(impact));
+            if !now.liquid.particles.is_empty() {
+                self.follow_liquid(before, now, &ride);
+            }
         }
         let landings = landings::find(now, &self.scene);
         now.impacts.extend(landings);
     }
 
-    fn follow_liquid(&mut self, before: &Record, now: &mut Record) {
-        let (scale, solids) = (Scale::of(&self.scene, now.frame), self.solids.between(before, now));
-        let key = random::mix(self.scene.world.seed, now.frame as u64);
-        let kept = self.flow.take().filter(|(frame, _)| *frame == before.frame).map(|(_, flow)| flow);
-        let earlier = kept.unwrap_or_else(|| {
-            let (particles, scale) = (&before.liquid.particles, Scale::of(&self.scene, before.frame));
-            Flow::of(particles, lattice_round(particles.iter().map(|one| one.position.into()), &scale), &scale)
+    fn follow_liquid(&mut self, before: &Record, now: &mut Record, ride @ Ride { solids, scale }: &Ride) {
+        let (was, key) = (&before.liquid.particles, random::mix(self.scene.world.seed, now.frame as u64));
+        let kept = self.kept.take().filter(|kept| kept.0 == before.frame).map(|(_, flow, ids)| (flow, ids));
+        let (flow, ids) = kept.unwrap_or_else(|| {
+            let scale = &Scale::of(&self.scene, before.frame);
+            let lattice = lattice_round(was.iter().map(|one| one.position.into()), scale);
+            (Flow::of(was, lattice, scale), IdTable::new(was.iter().map(ids::hash)))
         });
-        choice::admit(strikes::find(&earlier, &solids, &scale), &mut now.impacts, key, &solids, &scale);
+        let known = now.impacts.len();
+        choice::admit(strikes::find(&flow, solids, scale), &mut now.impacts, key, solids, scale);
+        now.impacts[known..].iter_mut().for_each(|impact| ride.carry(impact));
 
-        let (was, particles) = (&before.liquid.particles, &mut now.liquid.particles);
-        let lattice = history::update(was, particles, &now.impacts, &solids, &scale);
-        let flow = Flow::of(particles, lattice, &scale);
-        choice::admit(surges::find(&flow, &solids, &scale), &mut now.impacts, !key, &solids, &scale);
-        self.flow = Some((now.frame, flow));
+        let (earlier, particles) = (Earlier { particles: was, ids: &ids, flow: &flow }, &mut now.liquid.particles);
+        let (lattice, ids) = history::update(&earlier, particles, &now.impacts, solids, scale);
+        let flow = Flow::of(particles, lattice, scale);
+        ride.follow(&mut now.impacts[..known], &flow);
+        choice::admit(surges::find(&flow, solids, scale), &mut now.impacts, !key, solids, scale);
+        self.kept = Some((now.frame, flow, ids));
     }
 }

@@ -4,15 +4,14 @@ use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::Impact;
-use super::flow::{is_steered, lattice_round};
-use super::grid::{Means, Squares, blurred, flood, node};
+use super::flow::{Flow, is_steered, lattice_round};
+use super::grid::{Squares, blurred, flood, node};
+use super::ids::{self, IdTable};
 use super::jets::{self, Jets};
 use super::scale::Scale;
 use super::solids::Solids;
 use crate::geom::ease::{approach, smoothstep_between};
 use crate::geom::field::{Field, Lattice};
-use crate::geom::random;
-use crate::stage::space::widen;
 use crate::take::record::{Particle, Role};
 
 /// Liquid comes to be held up as what pushes on it goes from one of these fractions of its weight to the other.
@@ -30,116 +29,159 @@ const CHURNING: f32 = 260.0;
 const RUNNING: (f32, f32) = (250.0, 0.45);
 /// Liquid this many steps from a solid clings to it.
 const CLINGING: f32 = 1.0;
+/// A square was a pocket of air if it was emptier than the first, and those within `POCKET` steps were fuller than the
+/// second. Liquid that fills it has trapped some.
+const TRAPPING: [f32; 2] = [0.25, 0.72];
+const POCKET: f32 = 3.5;
 /// The fewest particles worth a task.
 const GRAIN: usize = 4096;
 
-/// Finds a particle by its id. Serial numbers run on, so they fill a table evenly with no hashing.
-struct ById<'a> {
-    particles: &'a [Particle],
-    /// One more than the index of the last particle in each slot, and of the one before each particle in its slot.
-    last: Vec<u32>,
-    earlier: Vec<u32>,
-}
-
-impl<'a> ById<'a> {
-    fn new(particles: &'a [Particle]) -> Self {
-        let mut last = vec![0; particles.len().next_power_of_two()];
-        let link = |(particle, number): (&Particle, u32)| {
-            let slot = Self::slot(particle, last.len());
-            std::mem::replace(&mut last[slot], number)
-        };
-        Self { particles, earlier: particles.iter().zip(1..).map(link).collect(), last }
-    }
-
-    #[inline]
-    fn slot(particle: &Particle, slots: usize) -> usize {
-        particle.id.wrapping_add(random::mix(0, particle.maker())) as usize & (slots - 1)
-    }
-
-    #[inline]
-    fn find(&self, like: &Particle) -> Option<&'a Particle> {
-        let index = |number: u32| (number as usize).checked_sub(1);
-        let mut at = index(self.last[Self::slot(like, self.last.len())])?;
-        while self.particles[at].id != like.id {
-            at = index(self.earlier[at])?;
-        }
-        Some(&self.particles[at])
-    }
+/// The liquid of the record before.
+pub struct Earlier<'a> {
+    pub particles: &'a [Particle],
+    pub ids: &'a IdTable,
+    pub flow: &'a Flow,
 }
 
 /// What the grids need of a particle.
 #[derive(Clone, Copy)]
 struct Sample {
     at: Vec2,
-    /// The acceleration that it has had beyond gravity, and then 1; or zeros if that isn't known.
-    push: Vec3,
-    /// It lay in a pool or on a solid, and isn't on its way out.
+    /// The acceleration that it has had beyond gravity, if that is known.
+    push: Vec2,
+    is_push_known: bool,
+    /// It lay in a pool or on a solid.
     was_settled: bool,
+    is_rising: bool,
+    hash: u32,
 }
 
-/// Fills in the history of each of `now`. Returns the lattice round them.
+/// What all particles share in one frame.
+struct Inheritance<'a> {
+    earlier: &'a Earlier<'a>,
+    /// The fraction of its froth that lasts.
+    fading: f32,
+    per_second: f32,
+    scale: &'a Scale,
+}
+
+/// What `blurred` makes of ones.
+const WHOLE: f32 = 16.0;
+
+/// Fills in the history of each of `now`. Returns the lattice round them, and the table of their ids.
 pub fn update(
-    before: &[Particle],
+    earlier: &Earlier,
     now: &mut [Particle],
     impacts: &[Impact],
     solids: &Solids,
     scale: &Scale,
-) -> Lattice {
-    let before = ById::new(before);
+) -> (Lattice, IdTable) {
     let fading = 1.0 - approach(std::f32::consts::LN_2 / Particle::FROTH_HALF_LIFE, scale.seconds);
-    let inherit = |particle: &mut Particle| inherit(particle, &before, fading, scale);
-    let samples: Vec<Sample> = now.par_iter_mut().with_min_len(GRAIN).map(inherit).collect();
+    let inheritance = Inheritance { earlier, fading, per_second: scale.seconds.recip(), scale };
+    let samples: Vec<Sample> = now.par_iter_mut().with_min_len(GRAIN).map(|one| inheritance.pass_on(one)).collect();
 
     let lattice = lattice_round(samples.iter().map(|sample| sample.at), scale);
     let (mut sums, places) = (Field::filled(lattice, Vec4::ZERO), Squares::of(lattice));
-    let share = (scale.spacing / scale.step).powi(2);
-    for (index, sample) in samples.iter().filter_map(|sample| Some((places.index(sample.at)?, sample))) {
-        sums.values[index] += sample.push.extend(share);
+    let (share, mut is_stirred) = ((scale.spacing / scale.step).powi(2), vec![false; sums.values.len()]);
+    for sample in &samples {
+        let Some(index) = places.index(sample.at) else { continue };
+        sums.values[index] += sample.weighed().extend(share);
+        is_stirred[index] |= sample.is_rising | !sample.was_settled;
     }
     let support = support(&sums, &solids.touching(lattice, CLINGING * scale.step), scale);
-    let is_firm = blurred(&support.map(|support| 1.0 - support)).map(|slack| slack == 0.0);
-    let jets = Jets::new(impacts, Means::of(&sums.map(|sum| sum.w), scale.watched), scale);
+    let (round, fill) = (blurred(&support).values, sums.map(|sum| sum.w));
+    let is_stirred = |index: usize| is_stirred[index] || fill.values[index] > 0.0 && round[index] < WHOLE;
+    let (jets, is_trapping) = (Jets::new(impacts, &fill, is_stirred, scale), trapping(&fill, earlier.flow, scale));
     let has_weight = smoothstep_between(0.8 * WEIGHTLESS, WEIGHTLESS, scale.gravity.length() / scale.pull);
     let [slow, fast] = ADRIFT.map(|speed| speed * scale.speed);
-    now.par_iter_mut().zip(samples).with_min_len(GRAIN).for_each(|(particle, sample)| {
-        let borne = match places.index(sample.at) {
-            Some(index) if sample.was_settled && is_firm.values[index] => return,
-            Some(_) => support.at(widen(sample.at)),
-            None => bearing(sample.push, scale),
+    let finish = |particle: &mut Particle, sample: &Sample| {
+        let square = places.index(sample.at);
+        if square.is_some_and(|index| is_trapping[index]) && particle.churned == 0.0 {
+            particle.churned = scale.seconds;
+        }
+        let mut held = match square {
+            Some(index) if round[index] == WHOLE && sample.was_settled && !jets.is_in(index) => return,
+            Some(index) if round[index] == WHOLE || round[index] == 0.0 => round[index] / WHOLE,
+            Some(_) => places.sample(&support.values, sample.at),
+            None => bearing(sample.weighed(), scale),
         };
-        let resting = (1.0 - has_weight) * smoothstep_between(fast, slow, Vec2::from(particle.velocity).length());
-        let held = if is_steered(particle) { 1.0 } else { borne.max(resting) };
+        if is_steered(particle) {
+            held = 1.0;
+        } else if has_weight < 1.0 {
+            held =
+                held.max((1.0 - has_weight) * smoothstep_between(fast, slow, Vec2::from(particle.velocity).length()));
+        }
         fly(particle, held, scale.seconds);
-        particle.thrown = jets.thrown(particle, held);
+        particle.thrown = jets.thrown(particle, square, held);
+    };
+    now.par_chunks_mut(GRAIN).zip(samples.par_chunks(GRAIN)).for_each(|(particles, samples)| {
+        particles.iter_mut().zip(samples).for_each(|(particle, sample)| finish(particle, sample));
     });
-    lattice
+    (lattice, IdTable::new(samples.iter().map(|sample| sample.hash)))
 }
 
-/// Takes over what the particle had a frame ago. `fading` is the fraction of its froth that lasts.
+impl Sample {
+    /// Its push and then 1, or zeros.
+    #[inline]
+    fn weighed(&self) -> Vec3 {
+        self.push.extend(f32::from(self.is_push_known))
+    }
+}
+
+impl Inheritance<'_> {
+    /// Gives a particle what it had a frame ago.
+    #[inline]
+    fn pass_on(&self, particle: &mut Particle) -> Sample {
+        let (scale, velocity, unborn) = (self.scale, Vec2::from(particle.velocity), Particle::default());
+        let was = self.earlier.ids.find(particle, self.earlier.particles);
+        let &Particle { flown, launch, landed, thrown, froth, churned, .. } = was.unwrap_or(&unborn);
+        let is_churned = (churned > 0.0) | (particle.impact > CHURNING * scale.length);
+        (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
+        particle.launch = if flown > 0.0 { launch } else { particle.velocity };
+        let running = velocity.length() - RUNNING.0 * scale.length;
+        let whipped = if particle.role == Role::Free { landed * RUNNING.1 * running } else { 0.0 };
+        particle.froth = (froth * self.fading).max(particle.impact).max(whipped);
+        particle.churned = if is_churned & (churned < Particle::CHURN_SECONDS) { churned + scale.seconds } else { 0.0 };
+        let free = was.filter(|was| !is_steered(was) && !is_steered(particle));
+        Sample {
+            at: particle.position.into(),
+            push: free
+                .map_or(Vec2::ZERO, |was| (velocity - Vec2::from(was.velocity)) * self.per_second - scale.gravity),
+            is_push_known: free.is_some(),
+            was_settled: (flown == 0.0) & (thrown == 0.0) & (landed == 1.0),
+            is_rising: jets::is_rising(particle, scale),
+            hash: ids::hash(particle),
+        }
+    }
+}
+
 #[inline]
-fn inherit(particle: &mut Particle, before: &ById, fading: f32, scale: &Scale) -> Sample {
-    let (was, unborn) = (before.find(particle), Particle::default());
-    let &Particle { flown, launch, landed, thrown, froth, churned, .. } = was.unwrap_or(&unborn);
-    let is_churned = churned > 0.0 || particle.impact > CHURNING * scale.length;
-    (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
-    particle.launch = if flown > 0.0 { launch } else { particle.velocity };
-    let running = Vec2::from(particle.velocity).length() - RUNNING.0 * scale.length;
-    let whipped = if particle.role == Role::Free { landed * RUNNING.1 * running } else { 0.0 };
-    particle.froth = (froth * fading).max(particle.impact).max(whipped);
-    particle.churned = if is_churned && churned < Particle::CHURN_SECONDS { churned + scale.seconds } else { 0.0 };
-    let push = was.filter(|was| !is_steered(was) && !is_steered(particle)).map_or(Vec3::ZERO, |was| {
-        ((Vec2::from(particle.velocity) - Vec2::from(was.velocity)) / scale.seconds - scale.gravity).extend(1.0)
-    });
-    let was_settled = flown == 0.0 && thrown == 0.0 && landed == 1.0 && !jets::is_rising(particle, scale);
-    Sample { at: particle.position.into(), push, was_settled }
-}
-
 fn fly(particle: &mut Particle, held: f32, frame: f32) {
     let seconds = frame.min(particle.age);
-    let kept = particle.flown * (1.0 - approach(FORGETTING * held, seconds));
-    particle.flown = (kept + seconds * (1.0 - 2.0 * held)).max(0.0);
-    let most = seconds / LANDING_SECONDS;
+    let kept = if held > 0.0 { 1.0 - approach(FORGETTING * held, seconds) } else { 1.0 };
+    particle.flown = (particle.flown * kept + seconds * (1.0 - 2.0 * held)).max(0.0);
+    let most = seconds * LANDING_SECONDS.recip();
     particle.landed = held.max(particle.landed - most).min(particle.landed + most);
+}
+
+/// Whether each square has closed on a pocket of air since `before`. That leaves bubbles, however gently it is done.
+fn trapping(fill: &Field, before: &Flow, scale: &Scale) -> Vec<bool> {
+    let (was, shared) = (&before.squares, fill.lattice.bounds().intersect(before.squares.lattice.bounds()));
+    let ([columns, rows], [old_columns, old_rows]) = (fill.lattice.within(shared), was.lattice.within(shared));
+    let mut is_trapping = vec![false; fill.values.len()];
+    for (row, old_row) in rows.zip(old_rows) {
+        for (column, old_column) in columns.clone().zip(old_columns.clone()) {
+            let index = row * fill.lattice.width + column;
+            let is_deep = || {
+                let (sum, count) = before.standing.roughly(node(fill.lattice, index), Vec2::splat(POCKET * scale.step));
+                sum > TRAPPING[1] * count
+            };
+            is_trapping[index] = fill.values[index] > 2.0 * TRAPPING[0]
+                && was.values[old_row * was.lattice.width + old_column].all().fill < TRAPPING[0]
+                && is_deep();
+        }
+    }
+    is_trapping
 }
 
 /// How far a sum of pushes holds its particles up.
@@ -151,19 +193,23 @@ fn bearing(push: Vec3, scale: &Scale) -> f32 {
 /// From 0 to 1 at each node: how far its liquid is held up by a solid, directly or through other liquid. A fountain
 /// that piles up on itself pushes on itself, but stands on nothing.
 fn support(sums: &Field<Vec4>, touching: &Field<bool>, scale: &Scale) -> Field {
-    let (lattice, push) = (sums.lattice, sums.map(Vec4::truncate));
-    let blurred = blurred(&push).values;
-    let inner = scale.watched.inset(-f64::from(scale.step));
-    let is_footing = |&index: &usize| {
-        touching.values[index] || push.values[index].z > 0.0 && !inner.contains(widen(node(lattice, index)))
-    };
+    let (lattice, round) = (sums.lattice, blurred(sums).values);
+    let [columns, rows] = lattice.within(scale.watched.inset(-f64::from(scale.step)));
+    let mut footings = Vec::new();
+    for (row, (sums, touching)) in
+        sums.values.chunks(lattice.width).zip(touching.values.chunks(lattice.width)).enumerate()
+    {
+        let is_outside = |column: usize| !rows.contains(&row) || !columns.contains(&column);
+        let is_footing = |&column: &usize| touching[column] || is_outside(column) && sums[column].z > 0.0;
+        footings.extend((0..lattice.width).filter(is_footing).map(|column| row * lattice.width + column));
+    }
+    let mut is_open = Vec::from_iter(round.iter().map(|sum| sum.z > 0.0));
     let mut support = Field::filled(lattice, 0.0);
-    flood(lattice, (0..blurred.len()).filter(is_footing), |index| {
-        if support.values[index] > 0.0 || blurred[index].z == 0.0 {
-            return false;
+    flood(lattice, footings, |index| {
+        std::mem::take(&mut is_open[index]) && {
+            support.values[index] = if touching.values[index] { 1.0 } else { bearing(round[index].truncate(), scale) };
+            support.values[index] > 0.0
         }
-        support.values[index] = if touching.values[index] { 1.0 } else { bearing(blurred[index], scale) };
-        support.values[index] > 0.0
     });
     support
 }

@@ -9,13 +9,13 @@ use kurbo::{Affine, Point, Rect};
 use super::grid::square;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::polyline::Polyline;
-use crate::scene::Scene;
+use crate::scene::{Frame, Scene};
 use crate::stage::barriers::{Barriers, THINNEST_WALL};
 use crate::stage::evaluator::StageEvaluator;
 use crate::stage::sdf::{BAND, Sdf, SolidOutline};
 use crate::stage::solid::{Isometry, Solid};
 use crate::stage::space::{Space, narrow, rect, widen};
-use crate::take::record::{FloatPose, Record};
+use crate::take::record::FloatPose;
 
 /// A ray has met a solid this many of the solver's cells from it. It strides no less far.
 const TOUCH: f32 = 0.2;
@@ -45,16 +45,24 @@ pub struct Meeting {
     pub velocity: Vec2,
 }
 
+/// A solid on a ray.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub distance: f32,
+    pub velocity: Vec2,
+}
+
 impl SolidPoser {
     pub fn new(scene: Arc<Scene>) -> Self {
         Self { evaluator: StageEvaluator::new(scene), hulls: HashMap::new() }
     }
 
-    pub fn between(&mut self, before: &Record, now: &Record) -> Solids {
-        self.evaluator.carry(before.frame, 0.0, &before.floats);
-        let mut barriers = self.evaluator.obstacles(before.frame, [0.0, f64::from(now.frame - before.frame)]);
-        barriers.moving.extend(before.floats.iter().filter_map(|from| {
-            let to = now.floats.iter().find(|to| to.key == from.key)?;
+    /// From one frame to the same or the next, each with its floats.
+    pub fn between(&mut self, [first, last]: [Frame; 2], [before, now]: [&[FloatPose]; 2]) -> Solids {
+        self.evaluator.carry(first, 0.0, before);
+        let mut barriers = self.evaluator.obstacles(first, [0.0, f64::from(last - first)]);
+        barriers.moving.extend(before.iter().filter_map(|from| {
+            let to = now.iter().find(|to| to.key == from.key)?;
             let hull = self.hulls.entry(from.key).or_insert_with(|| hull(&self.evaluator, from)).clone()?;
             Some(Solid::new([hull.clone(), hull], [from, to].map(|pose| isometry(pose, &self.evaluator.space))))
         }));
@@ -96,7 +104,11 @@ impl Solids {
     pub fn touching(&self, lattice: Lattice, reach: f32) -> Field<bool> {
         // A distance is known only a few cells from a solid.
         let reach = (reach / self.cell).min(BAND - TOUCH);
-        let mut field = Field::from_fn(lattice, |node| self.space.to_walls(self.on_grid(narrow(node))) < reach);
+        let mut field = Field::filled(lattice, true);
+        let clear = rect(self.space.walls.map(|corner| (corner - self.origin) * self.cell))
+            .intersect(lattice.bounds().inset(f64::from(reach * self.cell)));
+        let [columns, rows] = lattice.within(clear.inset(-f64::from(reach * self.cell)));
+        rows.for_each(|row| field.values[row * lattice.width..][columns.clone()].fill(false));
         for solid in self.barriers.at_end().iter() {
             for (index, node) in lattice.nodes_in(self.bounds(solid)) {
                 field.values[index] |= solid.distance(self.on_grid(narrow(node))) < reach;
@@ -118,6 +130,29 @@ impl Solids {
         let near = self.barriers.moving.iter().filter(|solid| self.bounds(solid).overlaps(square(at, reach)));
         let gap = |solid: &&Solid| solid.distance(self.on_grid(at));
         near.min_by(|one, other| gap(one).total_cmp(&gap(other))).map(|solid| self.velocity(solid, at))
+    }
+
+    pub fn any_moves(&self) -> bool {
+        !self.barriers.moving.is_empty()
+    }
+
+    /// Where a ray enters each solid or wall that it begins outside, with the velocity of that place.
+    pub fn hits(&self, from: Vec2, ray: Vec2) -> impl Iterator<Item = Hit> {
+        self.each().filter(move |&solid| self.distance(solid, self.on_grid(from)) >= 0.0).filter_map(move |solid| {
+            let at = self.march(solid, from, ray)?;
+            let velocity = solid.map_or(Vec2::ZERO, |solid| self.velocity(solid, at));
+            Some(Hit { distance: at.distance(from), velocity })
+        })
+    }
+
+    /// The same for the moving solids that it meets before any still one, with the velocity that each would give `at`.
+    pub fn movers(&self, from: Vec2, ray: Vec2, at: Vec2) -> Vec<Hit> {
+        let outside = self.barriers.moving.iter().filter(|solid| !solid.covers(self.on_grid(from), 0.0));
+        let hit = |solid: &Solid| {
+            let met = self.march(Some(solid), from, ray).filter(|&met| !self.is_parted(from, met))?;
+            Some(Hit { distance: met.distance(from), velocity: self.velocity(solid, at) })
+        };
+        outside.filter_map(hit).collect()
     }
 
     /// Whether a solid that stands still lies between two places.
@@ -149,6 +184,11 @@ impl Solids {
     pub fn room(&self, from: Vec2, way: Vec2, most: f32) -> f32 {
         let hits = self.each().filter_map(|solid| self.march(solid, from, way * most));
         hits.map(|at| at.distance(from)).fold(most, f32::min)
+    }
+
+    /// How far it is from solid to solid through `at`, or more than `most`.
+    pub fn span(&self, at: Vec2, way: Vec2, most: f32) -> f32 {
+        self.room(at, way, most) + self.room(at, -way, most)
     }
 
     /// The first that is met within `seconds`, or `beyond` pixels further, by what is at `from` with this `velocity`.

@@ -6,6 +6,7 @@ use super::ImpactKind;
 use super::choice::{Blow, Supply};
 use super::contacts::{Body, CUSHION, Contact, LEAST_SPEED, Search, Struck, WIDEST_GAP};
 use super::flow::Flow;
+use super::riding::current;
 use super::scale::Scale;
 use super::solids::{Meeting, Solids};
 
@@ -21,15 +22,15 @@ const DEBRIS: f32 = 50.0;
 const SHALLOW: f32 = 0.45;
 /// How far the axis is tipped by a glancing blow, as a tangent.
 const SLANT: f32 = 0.7;
-/// A current carries a splash along by as much as it is faster than the first, up to the second.
-const CURRENT: [f32; 2] = [150.0, 200.0];
+/// This fraction of a glancing blow's speed along the surface is thrown up too.
+const GLANCING: f32 = 0.7;
 /// Two flights that clash throw a fan this many times as wide as one of them.
 const CLASH_FLARE: f32 = 2.2;
 
 pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
     let Some(search) = Search::new(flow, solids, scale) else { return Vec::new() };
-    let blow = |(contact, body)| Strike { search: &search, contact, body }.blow();
-    search.strikes().into_iter().filter_map(blow).collect()
+    let strikes = search.strikes().into_iter().map(|(contact, body)| Strike { search: &search, contact, body });
+    strikes.filter_map(|strike| strike.blow().or_else(|| strike.churning())).collect()
 }
 
 struct Strike<'a> {
@@ -46,6 +47,12 @@ impl Strike<'_> {
 
     fn is_small(&self) -> bool {
         !self.body.whole.is_solid() && self.body.width < DEBRIS * self.search.scale.length
+    }
+
+    /// A whole strand, rather than a bead that one has shed.
+    fn is_whip(&self) -> bool {
+        let Body { whole, width, length, .. } = self.body;
+        whole.steered > 0.25 * whole.matter.fill && length > width
     }
 
     fn supply(&self) -> Supply {
@@ -88,6 +95,8 @@ impl Strike<'_> {
         let centre = whole.matter.centre();
         let entry = centre + relative * ((centre - surface.at).dot(normal) / speed);
         let at = surface.at + (entry - surface.at).clamp_length_max(0.5 * width);
+        let glancing = if whole.is_solid() || self.is_small() { 0.0 } else { GLANCING };
+        let is_adrift = kind == ImpactKind::Plunge && solids.velocity_near(at, 0.0).is_none();
         let pool = flow.material_near(self.contact.meeting.at, WIDEST_GAP * scale.length);
         Some(Blow {
             kind,
@@ -96,10 +105,30 @@ impl Strike<'_> {
             normal,
             axis: (normal + SLANT * relative.normalize().reject_from_normalized(normal)).normalize(),
             width,
-            speed,
-            drift: if kind == ImpactKind::Plunge { self.carried(&surface) } else { surface.velocity },
+            speed: Vec2::new(speed, glancing * relative.perp_dot(normal)).length(),
+            drift: if is_adrift { current(surface.velocity, normal, scale) } else { Vec2::ZERO },
             age: scale.seconds - self.contact.seconds,
-            supply,
+            supply: if self.is_whip() { Supply::Whip } else { supply },
+        })
+    }
+
+    /// A stream that goes on falling churns its pool until no surface can be found there.
+    fn churning(&self) -> Option<Blow> {
+        let (scale, at, (way, speed)) =
+            (self.search.scale, self.contact.meeting.at, self.velocity().normalize_and_length());
+        let is_falling = self.supply() == Supply::Stream && !self.is_small() && way.dot(scale.up) < -0.7;
+        let centre = self.body.whole.matter.centre();
+        (is_falling && matches!(self.contact.with, Struck::Pool)).then_some(Blow {
+            kind: ImpactKind::Plunge,
+            material: self.body.whole.material,
+            at: centre + way * (at - centre).dot(way),
+            normal: scale.up,
+            axis: scale.up,
+            width: FLARE * self.body.width,
+            speed,
+            drift: Vec2::ZERO,
+            age: scale.seconds - self.contact.seconds,
+            supply: Supply::Churning,
         })
     }
 
@@ -169,14 +198,5 @@ impl Strike<'_> {
         let is_full = |steps: u8| pool_means.at(at - normal * (f32::from(steps) * scale.step), 1.5 * scale.step) > 0.8;
         let is_open_pool = level < deepest && (1..=4).any(is_full);
         is_open_pool.then(|| Meeting { at, normal, velocity: flow.standing_near(at, 3.0 * span).velocity() })
-    }
-
-    /// The velocity of a splash on a pool: that of a vessel that carries the pool, or a little of its current.
-    fn carried(&self, &Meeting { at, normal, velocity }: &Meeting) -> Vec2 {
-        let [least, most] = CURRENT.map(|speed| speed * self.search.scale.speed);
-        let vessel =
-            self.search.solids.velocity_near(at, 0.0).filter(|own| own.distance(velocity) < 0.5 * own.length());
-        let (way, speed) = velocity.reject_from_normalized(normal).normalize_and_length();
-        vessel.unwrap_or(way * (speed - least).clamp(0.0, most))
     }
 }

@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::ImpactKind;
-use super::choice::{Blow, Supply};
+use super::choice::{Blow, Supply, WIDEST_VESSEL};
 use super::flow::{Flow, Matter};
 use super::grid::{Means, flood};
 use super::scale::Scale;
@@ -89,28 +89,31 @@ pub fn find(flow: &Flow, solids: &Solids, scale: &Scale) -> Vec<Blow> {
         if !feed.iter().any(is_deep) || is_dragged() || flow.is_sunken(tip, solids, scale) {
             return None;
         }
-        let drift = solids.velocity_near(tip, 2.0 * root).unwrap_or_default();
-        surge(flow, &feed, out_of_pool(tip)?, drift, solids, scale)
+        let own = solids.velocity_near(tip, 2.0 * root).unwrap_or_default();
+        surge(flow, &feed, out_of_pool(tip)?, own, solids, scale)
     };
     jets.iter().filter_map(blow).collect()
 }
 
-/// `feed` is the squares whose liquid drives it, from its tip outwards. `drift` is the velocity of any solid there.
-fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids, scale: &Scale) -> Option<Blow> {
+/// `feed` is the squares whose liquid drives it, from its tip outwards. `own` is the velocity of any solid there.
+fn surge(flow: &Flow, feed: &[usize], normal: Vec2, own: Vec2, solids: &Solids, scale: &Scale) -> Option<Blow> {
     let tip = &flow.squares.values[feed[0]];
     let jet =
         flow.near(tip.all().centre(), 1.5 * scale.step).map(|square| square.all()).reduce(|all, one| all.join(one))?;
-    // A vessel that is lifted takes its liquid with it, and throws none.
-    let lift = drift.dot(normal).max(0.0) * normal;
+    // A vessel takes its liquid with it, which throws none. Nor does a floor that is lifted.
+    let whole = feed.iter().map(|&index| flow.squares.values[index].all()).fold(Matter::default(), Matter::join);
+    let widest = WIDEST_VESSEL * scale.length;
+    let is_in_vessel = own != Vec2::ZERO && solids.span(whole.centre(), normal.perp(), widest) < widest;
+    let lift = if is_in_vessel { own } else { own.dot(normal).max(0.0) * normal };
     let (way, speed) = (jet.velocity() - lift).normalize_and_length();
-    let ease = ease(jet.centre(), solids, scale);
+    let ease = if is_in_vessel { 1.0 } else { ease(jet.centre(), solids, scale) };
     if way.dot(normal) * speed < 0.85 * ease * LEAST_SPEED * scale.speed {
         return None;
     }
-    let (mut whole, mut energy, mut churned) = (Matter::default(), 0.0, 0.0);
+    let (mut energy, mut churned) = (0.0, 0.0);
     for square in feed.iter().map(|&index| &flow.squares.values[index]) {
         energy += square.all().fill * square.all().velocity().distance_squared(lift).min(speed * speed);
-        (whole, churned) = (whole.join(square.all()), churned + square.churned);
+        churned += square.churned;
     }
     let mean_speed = (energy / whole.fill).sqrt();
     let speed = speed.min(OUTRUNNING * mean_speed);
@@ -134,7 +137,7 @@ fn surge(flow: &Flow, feed: &[usize], normal: Vec2, drift: Vec2, solids: &Solids
         axis: leans.into_iter().find(|&axis| solids.room(at, axis, 2.0 * root) == 2.0 * root).unwrap_or(normal),
         width: SPREAD[usize::from(is_at_solid)] * scale.step * energy.sqrt() / speed,
         speed,
-        drift: lift + 0.5 * (drift - lift).reject_from_normalized(normal),
+        drift: Vec2::ZERO,
         age: 0.75 * scale.seconds,
         supply: if is_at_solid && churned < SPENT * whole.fill { Supply::Breaker } else { Supply::Stream },
     })

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Media, Medium, Record, Snapshot, StepContext, Table};
@@ -16,6 +17,9 @@ use crate::take::between::Tween;
 use crate::take::cycle::LiquidLoop;
 use crate::take::frozen::Columns;
 use crate::take::record::{Particle, Role};
+
+/// The fewest particles worth a task.
+const GRAIN: usize = 4096;
 
 pub struct LiquidMedium {
     pub liquid: Liquid,
@@ -100,7 +104,7 @@ impl Medium for LiquidMedium {
         };
         LiquidSnapshot {
             spacing: evaluator.scene.world.spacing() as f32,
-            particles: particles.motions.iter().zip(&particles.tags).map(particle).collect(),
+            particles: particles.motions.par_iter().zip(&particles.tags).with_min_len(GRAIN).map(particle).collect(),
             held: self.liquid.holders.held(),
         }
     }

@@ -17,11 +17,22 @@ use super::TakeError;
 use super::between::Tween;
 use super::cycle::{Lap, Looper};
 use super::impact::Impact;
+use super::record::Particle;
 use crate::scene::{Frame, Scene};
 use crate::stage::Stage;
 use crate::stage::evaluator::{StageEvaluator, StepLimits};
 pub use liquid::LiquidSnapshot;
 pub use medium::{Medium, Snapshot, StepContext, Table};
+
+/// A part of a record whose liquid has other `particles`.
+macro_rules! with_particles {
+    (liquid, $part:expr, $particles:expr) => {
+        $part.with_particles($particles)
+    };
+    ($other:ident, $part:expr, $particles:expr) => {
+        $part.clone()
+    };
+}
 
 /// A record has a part for each medium, and the impacts that are found in those.
 macro_rules! record {
@@ -31,6 +42,13 @@ macro_rules! record {
         pub struct Record {
             pub frame: Frame,
             $(pub $name: $part,)*
+        }
+
+        impl Record {
+            /// The same frame with other liquid.
+            pub fn with_particles(&self, particles: Vec<Particle>) -> Self {
+                Self { frame: self.frame, $($name: with_particles!($name, self.$name, particles),)* }
+            }
         }
 
         /// A record as a frozen take stores it.

@@ -9,17 +9,17 @@ use crate::take::impact::{Impact, ImpactKind};
 
 /// A quarter of 1080p, under a quarter of its gravity, so that things take as long as they do there.
 const GRAVITY: f32 = 500.0;
-const LEVEL: f32 = 290.0;
+pub(super) const LEVEL: f32 = 290.0;
 
-fn shot(elements: Value) -> Value {
+pub(super) fn shot(elements: Value) -> Value {
     json!({ "world": { "cell": 4, "gravity": [0, GRAVITY] }, "elements": elements })
 }
 
-fn pool() -> Value {
+pub(super) fn pool() -> Value {
     body(rect(0.0, LEVEL, 480.0, 360.0))
 }
 
-fn moving(path: String, velocity: [f32; 2]) -> Value {
+pub(super) fn moving(path: String, velocity: [f32; 2]) -> Value {
     json!({ "kind": "body", "path": path, "velocity": velocity })
 }
 
@@ -175,10 +175,56 @@ fn a_waterfall_pulses_unevenly_and_the_same_pour_in_a_glass_stays_low() {
     assert!(pulses.iter().all(|(pulse, _)| (pulse.at[0] - 240.0).abs() < 30.0), "{pulses:#?}");
 
     let glass = json!({ "kind": "obstacle", "path": "M200 200 V340 H280 V200", "thickness": 6 });
-    let height =
-        |(one, _): &(Impact, f32)| 1.25 * one.width.powf(0.6) * (one.speed.powi(2) / f64::from(GRAVITY)).powf(0.4);
     let poured = impacts(json!([glass, tap]), 40);
-    assert!(poured.iter().all(|one| height(one) < 0.5 * height(&pulses[0])), "{poured:#?}");
+    assert!(!poured.is_empty());
+    assert!(poured.iter().all(|(one, _)| height(one) < 0.5 * height(&pulses[0].0)), "{poured:#?}");
+}
+
+/// About how high its splash is drawn.
+fn height(impact: &Impact) -> f64 {
+    1.25 * impact.width.powf(0.6) * (impact.speed.powi(2) / f64::from(GRAVITY)).powf(0.4)
+}
+
+#[test]
+fn a_whip_throws_a_splash_several_times_its_girth_and_a_bead_one_no_larger_than_a_few_of_itself() {
+    let whip = json!({ "kind": "stroke", "path": "M150 120 L300 285", "width": 20, "speed": 250, "feed": true });
+    let (first, _) = impacts(json!([pool(), whip]), 26)[0];
+    assert!(height(&first) > 4.0 * 20.0 && first.width > 1.5 * 20.0 && first.axis[0] > 0.2, "{first:?}");
+
+    let mut bead = shot(json!([pool(), moving(disc(240.0, 240.0, 3.5), [0.0, 500.0])]));
+    bead["world"]["cell"] = 2.into();
+    let (impact, _) = births(&take(bead, 5), 24.0)[0];
+    assert!((1.5 * 7.0..3.2 * 7.0).contains(&height(&impact)), "{impact:?}");
+}
+
+#[test]
+fn a_broad_fall_keeps_up_its_beat_at_the_level_of_its_pool() {
+    let fall = json!({ "kind": "source", "at": [240, 100], "radius": 26, "velocity": [0, 200] });
+    let mut changes = shot(json!([pool(), fall]));
+    changes["world"]["edges"] = json!({ "left": "sea", "right": "sea" });
+    let mut pulses = births(&take(changes, 84), 24.0);
+    pulses.retain(|(one, _)| one.kind == ImpactKind::Plunge && (one.at[0] - 240.0).abs() < 50.0);
+    let times = Vec::from_iter(pulses.iter().map(|pulse| pulse.1).chain([83.0 / 24.0]));
+    assert!(times.len() > 5 && times.windows(2).all(|pair| pair[1] - pair[0] < 0.65), "{times:?}");
+    assert!(pulses.iter().all(|(one, _)| one.at[1] < f64::from(LEVEL) + 25.0), "{pulses:#?}");
+}
+
+#[test]
+fn the_film_that_a_hose_sends_up_a_wall_is_thrown() {
+    let wall = json!({ "kind": "obstacle", "path": rect(350.0, 40.0, 370.0, 370.0) });
+    let hose = json!({ "kind": "source", "at": [200, 200], "radius": 9, "velocity": [480, -100] });
+    assert_thrown_above(130.0, &take(shot(json!([wall, hose])), 17)[16]);
+}
+
+#[test]
+fn a_pocket_of_air_leaves_churned_liquid_however_gently_it_closes() {
+    let holed = format!("{} M232 322 V338 H248 V322 Z", rect(0.0, LEVEL, 480.0, 360.0));
+    let record = take(shot(json!([body(holed)])), 20).pop().unwrap();
+    let churned = |near: bool| {
+        count(&record, |one| one.churned > 0.0 && (at(one).distance(Vec2::new(240.0, 330.0)) < 25.0) == near)
+    };
+    assert!(churned(true) >= 10 && churned(false) == 0, "{} and {}", churned(true), churned(false));
+    assert!(record.liquid.particles.iter().all(|one| one.impact < 60.0));
 }
 
 fn dropped() -> Value {
@@ -211,9 +257,10 @@ fn an_impact_starts_from_nothing_and_only_ages_and_its_id_follows_the_seed_but_n
             let age = (f64::from(pair[0].frame - 1) + fraction) / 24.0 - f64::from(time);
             let shown = between(&pair[0], &pair[1], fraction, &scene).impacts;
             assert_eq!(shown.len(), usize::from(age > 0.0));
-            assert!(
-                shown.iter().all(|one| (one.age - age).abs() < 1e-6 && Impact { age: impact.age, ..*one } == impact)
-            );
+            for one in shown {
+                assert!((one.age - age).abs() < 1e-6 && one.foot().distance(impact.foot()) < 0.1 * impact.width);
+                assert_eq!(Impact { age: impact.age, carried: impact.carried, drift: impact.drift, ..one }, impact);
+            }
         }
     }
     let (mut reseeded, mut edited) = (dropped(), dropped());

@@ -16,6 +16,7 @@ mod particles;
 mod pinned;
 mod repeatable;
 mod returning;
+mod riding;
 mod rigs;
 mod sea;
 mod trails;

@@ -13,7 +13,7 @@ use crate::take::record::Record;
 
 /// A change that is meant to move any bit of a take or a record moves this too. Other systems' maths libraries may
 /// give another.
-const ON_LINUX_X86_64: u64 = 0xc75d_1669_2407_e888;
+const ON_LINUX_X86_64: u64 = 0xa9ff_3629_64ce_9c8b;
 
 fn every_kind() -> Scene {
     let text = include_str!("../../../tests/every-kind.plash");

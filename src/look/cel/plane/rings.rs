@@ -164,7 +164,7 @@ impl Rings {
 
 /// Where an impact has drifted to, in the slice.
 pub fn place(impact: &Impact) -> Point {
-    Point::new(impact.at[0], impact.at[1]) + Vec2::new(impact.drift[0], impact.drift[1]) * impact.age
+    impact.foot()
 }
 
 struct Ring {

@@ -147,7 +147,6 @@ impl Launch {
         let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| direction(Vec2::new(x, y)));
         let up = if impact.kind == ImpactKind::Surge { axis } else { normal };
         let lean = libm::atan2(up.cross(axis), up.dot(axis)) + shape.lean.to_radians();
-        let at = Point::new(impact.at[0], impact.at[1]) + Vec2::new(impact.drift[0], impact.drift[1]) * impact.age;
         let scale = perspective.scale(impact.depth);
         let holes = style.tear.at(time) / USUAL_TEAR;
         let is_in_crater = impact.kind == ImpactKind::Plunge && !impact.is_placed;
@@ -156,7 +155,7 @@ impl Launch {
                 .at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
         Self {
             impact: *impact,
-            foot: perspective.project(at, impact.depth),
+            foot: perspective.project(impact.foot(), impact.depth),
             up,
             lean: libm::tan(lean.clamp(-SIZE.max_lean, SIZE.max_lean)),
             height: scale * natural * shape.height * shown * THICK.height.at(thick),
@@ -262,9 +261,9 @@ impl Launch {
 
     /// The impact of a drop of its own that came down at `age`, to the right of the axis and towards the viewer.
     pub(super) fn landing(&self, key: u64, age: f64, radius: f64, [aside, depth]: [f64; 2]) -> Impact {
-        let Impact { at, drift, normal, .. } = self.impact;
+        let Impact { at, normal, .. } = self.impact;
         let (scale, seconds) = (self.perspective.scale(self.impact.depth), age * self.life);
-        let Vec2 { x, y } = self.across() * aside / scale + Vec2::new(drift[0], drift[1]) * seconds;
+        let Vec2 { x, y } = self.across() * aside / scale;
         let [width, height] = SIZE.landing.map(|radii| radii * radius / scale);
         Impact {
             id: key >> (u64::BITS - f64::MANTISSA_DIGITS),
