@@ -65,7 +65,7 @@ impl Window {
     fn open(name: &str, frames: Option<Frame>) -> Result<Self, Box<dyn Error>> {
         let (ctx, (request, requests)) = (Context::default(), channel());
         ctx.set_request_repaint_callback(move |asked| _ = request.send(asked.delay));
-        let folders = Folders { settings: None, cache: None, backups: None };
+        let folders = Folders::default();
         let mut app = App::new(&ctx, folders, Document::open(name.as_ref())?, Tab::Element);
         app.session
             .apply(Action::edit("Lengthen", move |scene| scene.canvas.frames = frames.unwrap_or(scene.canvas.frames)));

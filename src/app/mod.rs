@@ -7,6 +7,8 @@
 mod job;
 mod stroke_path;
 
+mod records;
+
 mod session;
 
 // What panels and tools are built from.

@@ -32,7 +32,7 @@ pub fn run(file_or_preset: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
     if !platform::has_display() {
         return Err("there is no display to open a window on; `plash render SCENE -o OUT` needs none".into());
     }
-    let tab = if file_or_preset.is_some() { Tab::Element } else { Tab::Start };
+    let tab = if file_or_preset.is_some() { Tab::Element } else { Tab::Library };
     let folders = Folders::of_user();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("plash")
@@ -65,6 +65,8 @@ pub struct App {
 pub struct DocumentView {
     serial: u64,
     pub viewer: Viewer,
+    /// While effects are open, those of the scenes further out, from the whole scene's. They keep their takes.
+    pub outer: Vec<Viewer>,
     pub timeline: Timeline,
     canvas: Canvas,
 }
@@ -72,7 +74,21 @@ pub struct DocumentView {
 impl DocumentView {
     fn new(ctx: &Context, session: &Session) -> Self {
         let (serial, viewer) = (session.document.serial, Viewer::new(ctx, session));
-        Self { serial, viewer, timeline: Timeline::default(), canvas: Canvas::default() }
+        Self { serial, viewer, outer: Vec::new(), timeline: Timeline::default(), canvas: Canvas::default() }
+    }
+
+    /// Goes in and out of effects with the session.
+    fn follow_levels(&mut self, ctx: &Context, session: &Session) {
+        let depth = session.levels().len();
+        if depth != self.outer.len() {
+            self.timeline = Timeline::default();
+        }
+        if let Some(viewer) = self.outer.drain(depth.min(self.outer.len())..).next() {
+            self.viewer = viewer;
+        }
+        while self.outer.len() < depth {
+            self.outer.push(std::mem::replace(&mut self.viewer, Viewer::new(ctx, session)));
+        }
     }
 }
 
@@ -112,6 +128,7 @@ impl App {
         if self.view.serial != self.session.document.serial {
             self.view = DocumentView::new(ctx, &self.session);
         }
+        self.view.follow_levels(ctx, &self.session);
     }
 
     fn read_input(&mut self, ctx: &Context) {
@@ -171,9 +188,13 @@ impl App {
         self.view.viewer.update(ctx, &self.session);
         self.session.apply(Action::SetWarnings(Topic::Canvas, self.view.viewer.warnings()));
         self.session.apply(Action::SetRecordShown(self.view.viewer.record_shown(&self.session)));
+        self.session.apply(Action::SetFootprints(self.view.viewer.footprints()));
+        self.view.outer.iter_mut().take(1).for_each(|shot| shot.update_backdrop(ctx, &self.session));
 
-        self.view.canvas.paint(ui, area, &self.session, &self.view.viewer);
-        let actions = canvas::notices::show(ctx, area, &self.session);
+        let backdrop = self.view.outer.first().and_then(Viewer::backdrop);
+        self.view.canvas.paint(ui, area, &self.session, &self.view.viewer, backdrop);
+        let mut actions = canvas::breadcrumb::show(ctx, area, &self.session);
+        actions.extend(canvas::notices::show(ctx, area, &self.session));
         self.apply(ctx, actions);
     }
 

@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Ui};
 
-use crate::app::commands::{self, Command};
+use crate::app::commands::{self, Command, Effect};
 use crate::app::session::tool_settings::{Brush, Figure, ToolSettings};
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
@@ -10,8 +10,16 @@ use crate::app::tool_ui::Options;
 use crate::app::widgets::{self, theme};
 use crate::app::{kinds, tools};
 
-const ON_SELECTION: [Command; 6] =
-    [Command::Duplicate, Command::Mirror, Command::Flip, Command::Reverse, Command::KeyPlacement, Command::Delete];
+const ON_SELECTION: [Command; 8] = [
+    Command::Effect(Effect::Make),
+    Command::Effect(Effect::PlaceAgain),
+    Command::Duplicate,
+    Command::Mirror,
+    Command::Flip,
+    Command::Reverse,
+    Command::KeyPlacement,
+    Command::Delete,
+];
 
 pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
     let (mut settings, mut actions) = (session.tool_settings.clone(), Vec::new());

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, session: &Session, viewer: &Viewer) -> Vec<Action> {
                 actions.push(Action::CancelTask);
             }
             actions.extend(memory(ui, session, viewer));
-            let zoom = session.viewport.zoom * f64::from(ui.pixels_per_point());
+            let zoom = session.viewport.of_shot().zoom * f64::from(ui.pixels_per_point());
             ui.weak(format!("{:.0}%", 100.0 * zoom)).on_hover_text("Zoom");
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| hint(ui, tools::in_hand(session)));
         });

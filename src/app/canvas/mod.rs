@@ -1,11 +1,12 @@
 //! The canvas: the picture, what is drawn over it, and the pen's work on it.
 
+pub mod breadcrumb;
 mod guides;
 pub mod notices;
 mod outlines;
 mod picture;
 
-use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui};
+use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, TextureHandle, Ui};
 
 use super::gesture::{GestureArea, Press, Touch};
 use super::session::viewport::Viewport;
@@ -34,7 +35,8 @@ impl Canvas {
         let response = ui.allocate_rect(area, Sense::drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Drawing area"));
         let on_screen = kurbo::Rect::from_points(widgets::to_point(whole.min), widgets::to_point(whole.max));
-        let viewport = navigated(ui, &response, session.viewport.placed(on_screen, session.scene().canvas.bounds()));
+        let viewport = session.viewport.onto(session.setting(0).outer_from_effect);
+        let viewport = navigated(ui, &response, viewport.placed(on_screen, session.shot_canvas().bounds()));
 
         let (tool, is_panning) = (tools::in_hand(session), ui.input(|input| input.key_down(Key::Space)));
         self.pen = response.hover_pos().filter(|_| !is_panning);
@@ -53,8 +55,10 @@ impl Canvas {
         actions
     }
 
-    pub fn paint(&self, ui: &Ui, whole: Rect, session: &Session, viewer: &Viewer) {
+    /// `backdrop` is the shot round the effect that is open.
+    pub fn paint(&self, ui: &Ui, whole: Rect, session: &Session, viewer: &Viewer, backdrop: Option<&TextureHandle>) {
         let overlay = &Overlay { painter: ui.painter_at(whole), viewport: session.viewport };
+        picture::paint_ground(overlay, session, viewer, backdrop);
         picture::paint(overlay, session, viewer);
         outlines::paint(overlay, session, viewer, self.gestures.is_active());
         tools::framing::paint_shade(overlay, session);

@@ -12,7 +12,8 @@ pub fn show(ctx: &Context, over: Rect, session: &Session) -> Vec<Action> {
     let (notices, mut actions) = (session.notices.shown(), Vec::new());
     if !notices.is_empty() {
         let area = egui::Area::new(egui::Id::unique("notices")).pivot(Align2::CENTER_TOP).fade_in(false);
-        area.fixed_pos(over.center_top() + vec2(0.0, theme::GAP)).show(ctx, |ui| {
+        let below = if session.is_inside() { super::breadcrumb::HEIGHT } else { 0.0 };
+        area.fixed_pos(over.center_top() + vec2(0.0, theme::GAP + below)).show(ctx, |ui| {
             ui.set_max_width(theme::DIALOG_WIDTH.min(0.8 * over.width()));
             for notice in notices {
                 actions.extend(egui::Frame::popup(ui.style()).show(ui, |ui| show_notice(ui, notice)).inner);

@@ -2,41 +2,52 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, Color32, Painter, Rect, TextureHandle, pos2, vec2};
-use kurbo::{Point, Vec2};
+use egui::{Align2, Color32, Painter, TextureHandle, vec2};
+use kurbo::{Point, Rect, Shape, Vec2};
 
+use super::breadcrumb;
 use crate::app::session::Session;
 use crate::app::session::workspace::Tool;
 use crate::app::tool_ui::ToolUi;
-use crate::app::tools;
 use crate::app::viewer::Viewer;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::{self, theme};
+use crate::app::{kinds, tools};
 use crate::scene::clock::Clock;
 use crate::scene::{Edge, Scene};
 use crate::take::record::Record;
 
 const CHECKER_SIDE: f32 = 12.0;
 const STALE_OPACITY: f32 = 0.6;
+const BACKDROP_OPACITY: f32 = 0.35;
 /// Points between velocity arrows.
 const ARROW_SPACING: f64 = 22.0;
 
+/// The shot's canvas, and while an effect is open, the rest of the shot on it.
+pub fn paint_ground(overlay: &Overlay, session: &Session, viewer: &Viewer, backdrop: Option<&TextureHandle>) {
+    let overlay = Overlay { painter: overlay.painter.clone(), viewport: overlay.viewport.of_shot() };
+    let page = session.shot_canvas().bounds();
+    overlay.image(&viewer.checker, page, overlay.rect_on_screen(page).size() / (2.0 * CHECKER_SIDE), Color32::WHITE);
+    if let Some(backdrop) = backdrop {
+        overlay.image(backdrop, page, vec2(1.0, 1.0), Color32::WHITE.gamma_multiply(BACKDROP_OPACITY));
+    }
+}
+
 pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer) {
     let scene = session.scene();
-    let page = overlay.rect_on_screen(scene.canvas.bounds());
-    let lay = |texture: &TextureHandle, tint: Color32, repeats: egui::Vec2| {
-        overlay.painter.image(texture.id(), page, Rect::from_min_size(pos2(0.0, 0.0), repeats), tint);
-    };
-    lay(&viewer.checker, Color32::WHITE, page.size() / (2.0 * CHECKER_SIDE));
+    let lay = |texture: &TextureHandle, tint| overlay.image(texture, scene.canvas.bounds(), vec2(1.0, 1.0), tint);
     if let Some(texture) = viewer.picture() {
         let opacity = if viewer.is_catching_up { STALE_OPACITY } else { 1.0 };
-        lay(texture, Color32::WHITE.gamma_multiply(opacity), vec2(1.0, 1.0));
+        lay(texture, Color32::WHITE.gamma_multiply(opacity));
     }
-    viewer.skins().for_each(|(texture, tint)| lay(texture, tint, vec2(1.0, 1.0)));
-    paint_walls(overlay, scene, page);
+    viewer.skins().for_each(|(texture, tint)| lay(texture, tint));
+    if session.is_inside() {
+        overlay.outline(&scene.canvas.bounds().to_path(0.1), (1.0, kinds::effect::COLOR.gamma_multiply(0.6)));
+    }
+    paint_walls(overlay, scene);
     if viewer.touching().any(|frame| frame == session.transport.position()) {
-        let border = overlay.rect_on_screen(scene.export.region(&scene.canvas));
-        overlay.painter.rect_stroke(border, 0, (2.0, theme::WARNING), egui::StrokeKind::Outside);
+        let border = scene.export.region(&scene.canvas).inset(1.0 / overlay.viewport.zoom);
+        overlay.outline(&border.to_path(0.1), (2.0, theme::WARNING));
     }
     if let Some(record) = viewer.record(session.frame()).filter(|_| session.preferences.velocity) {
         paint_velocities(overlay, &record, 1.0 / scene.canvas.fps);
@@ -46,9 +57,10 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer) {
     }
 }
 
-fn paint_walls(overlay: &Overlay, scene: &Scene, page: Rect) {
-    let (edges, rim) = (scene.world.edges, page.expand(1.5));
-    let corners = [rim.left_top(), rim.right_top(), rim.right_bottom(), rim.left_bottom()];
+fn paint_walls(overlay: &Overlay, scene: &Scene) {
+    let (edges, Rect { x0, y0, x1, y1 }) =
+        (scene.world.edges, scene.canvas.bounds().inset(1.5 / overlay.viewport.zoom));
+    let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(|corner| overlay.on_screen(corner.into()));
     for (index, edge) in [edges.top, edges.right, edges.bottom, edges.left].into_iter().enumerate() {
         if edge == Edge::Wall {
             overlay
@@ -79,7 +91,10 @@ fn paint_velocities(overlay: &Overlay, record: &Record, seconds: f64) {
 fn paint_welcome(painter: &Painter, tool: &ToolUi) {
     let middle = painter.clip_rect().center();
     let (title, more) = if tool.tool == Tool::STROKE {
-        ("Draw a line, and water follows it", "Or draw a pool first (L), or drop an SVG or a picture here.")
+        (
+            "Draw a line, and water follows it",
+            "Or draw a pool first (L), or drag in an effect from the library (Ctrl+L).",
+        )
     } else {
         ("An empty scene", tool.hint)
     };
@@ -107,6 +122,7 @@ pub fn paint_status(painter: &Painter, session: &Session, viewer: &Viewer) {
         session.tool_settings.auto_key.then_some(("Auto-key", theme::PAST)),
     ];
     let mut corner = painter.clip_rect().left_top() + vec2(theme::GAP, theme::GAP);
+    corner.y += if session.is_inside() { breadcrumb::HEIGHT } else { 0.0 };
     for (text, color) in tags.into_iter().flatten() {
         corner.y = widgets::paint_tag(painter, corner, Align2::LEFT_TOP, text, color).bottom() + 2.0;
     }

@@ -2,8 +2,8 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::{Command, entries};
-use crate::app::session::Action;
+use super::{Command, Effect, entries};
+use crate::app::session::{Action, Session};
 use crate::app::widgets;
 
 /// Space held for longer than this was meant for panning, even if the pen never came down.
@@ -40,7 +40,7 @@ impl Keyboard {
                 }
                 _ if is_dragging => {}
                 Event::Key { key: Key::Escape, pressed: true, .. } if !self.was_typing => {
-                    actions.push(Action::select([]))
+                    actions.push(Action::deferred(escape))
                 }
                 Event::Key { key: Key::Space, repeat, .. } if repeat || is_focused => {}
                 Event::Key { key: Key::Space, pressed: true, .. } => self.space_since = Some(now),
@@ -61,6 +61,12 @@ impl Keyboard {
         }
         actions
     }
+}
+
+/// Lets go of the selection, or with none, leaves the effect that is open.
+fn escape(session: &Session) -> Action {
+    let has_selection = Command::Deselect.is_possible(session);
+    if session.is_inside() && !has_selection { Command::Effect(Effect::Leave).action() } else { Action::select([]) }
 }
 
 fn matches(shortcut: &KeyboardShortcut, key: Key, held: Modifiers) -> bool {

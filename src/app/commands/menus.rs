@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui::{KeyboardShortcut, Modifiers};
 
-use super::{Command, Entry, Note};
+use super::{Command, Effect, Entry, Note};
 use crate::app::session::tool_settings::{Brush, Figure};
 use crate::app::session::workspace::{Sketch, Toolbar};
 use crate::app::tool_ui::ToolUi;
@@ -35,13 +35,14 @@ macro_rules! group {
     };
 }
 
-pub static MENUS: LazyLock<[Menu; 7]> = LazyLock::new(|| {
+pub static MENUS: LazyLock<[Menu; 8]> = LazyLock::new(|| {
     [
         ("File", file()),
         ("Edit", edit()),
         ("Tools", drawing()),
         ("Time", time()),
         ("Notes", notes()),
+        ("Effects", effects()),
         ("Sketch", sketch()),
         ("View", view()),
     ]
@@ -64,7 +65,6 @@ fn file() -> Vec<Vec<Entry>> {
             New, "New scene", FilePlus, CTRL + N;
             NewSprite, "New sprite effect", Sparkles;
             Open, "Open…", FolderOpen, CTRL + O;
-            Start, "Presets and recent files", House;
         },
         group! {
             Save, "Save", Save, CTRL + S;
@@ -179,6 +179,28 @@ fn notes() -> Vec<Vec<Entry>> {
         },
         group! { Note(Note::Reseed), "Reseed the splash", Dices, SHIFT + P; },
         toolbars(&[Toolbar::Notes]),
+    ]
+}
+
+fn effects() -> Vec<Vec<Entry>> {
+    vec![
+        group! {
+            Library, "Library of effects and presets", LibraryBig, CTRL + L;
+            Effect(Effect::PlaceFile), "Place a scene as an effect…", FileInput;
+        },
+        group! {
+            Effect(Effect::Make), "Make an effect", Component, CTRL + G;
+            Effect(Effect::PlaceAgain), "Place again", Stamp, CTRL_SHIFT + D;
+        },
+        group! {
+            Effect(Effect::Enter), "Edit the effect in place", Pencil, CTRL + Enter;
+            Effect(Effect::Leave), "Leave the effect", ArrowLeft, CTRL_SHIFT + Enter;
+            Effect(Effect::MakeUnique), "Make this copy unique", Unlink;
+        },
+        group! {
+            Effect(Effect::AddToLibrary), "Add the effect to my library", BookmarkPlus;
+            Effect(Effect::RemoveUnused), "Remove unused effects", Trash;
+        },
     ]
 }
 

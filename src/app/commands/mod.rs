@@ -1,5 +1,6 @@
 //! Everything that a menu, a button or a key can ask for.
 
+mod effects;
 mod keyboard;
 mod menus;
 mod notes;
@@ -14,6 +15,7 @@ use super::session::workspace::Tool;
 use super::session::{Action, Session};
 use super::widgets;
 use super::widgets::theme::{self, Icon};
+pub use effects::Effect;
 pub use keyboard::Keyboard;
 pub use menus::MENUS;
 pub use notes::{Note, PICK_LENGTH};
@@ -23,7 +25,7 @@ pub enum Command {
     New,
     NewSprite,
     Open,
-    Start,
+    Library,
     Save,
     SaveAs,
     ImportSvg,
@@ -67,6 +69,7 @@ pub enum Command {
     KeyPlacement,
     AutoKey,
     Note(Note),
+    Effect(Effect),
     Freeze,
     Unfreeze,
     Fit,

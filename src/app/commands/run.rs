@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use kurbo::Vec2;
 
-use super::{Command, Note};
+use super::{Command, Effect, Note};
 use crate::app::gesture::hit::bounds_of_selection;
 use crate::app::kinds;
 use crate::app::session::files::{AfterClose, FileUse};
@@ -28,16 +28,19 @@ impl Command {
         match self {
             Self::Undo => session.document.history.undo_label().is_some(),
             Self::Redo => session.document.history.redo_label().is_some(),
-            Self::Cut | Self::Copy | Self::Duplicate => !session.selection.is_empty(),
-            Self::Delete | Self::Deselect => !session.selection.is_empty() || session.selection.splash.is_some(),
+            Self::Cut => !session.selection.is_empty(),
+            Self::Copy | Self::Duplicate | Self::Delete | Self::Deselect => {
+                !session.selection.is_empty() || session.selection.splash.is_some()
+            }
             Self::Mirror | Self::Flip | Self::Reverse | Self::KeyPlacement => !session.unlocked_selection().is_empty(),
             Self::Rename | Self::Mute | Self::Solo | Self::Lock => !session.selection.elements.is_empty(),
             Self::Trace => scene.reference.is_some() && is_free,
-            Self::Freeze => is_free,
+            Self::Freeze => is_free && !session.is_inside(),
             Self::Unfreeze => scene.frozen.is_some(),
             Self::Draft => scene.frozen.is_none(),
             Self::Note(Note::SwitchClock | Note::ResetTiming) => scene.notes.retime.is_some(),
             Self::Note(Note::Reseed) => session.selected_splash().is_some(),
+            Self::Effect(effect) => effect.is_possible(session),
             _ => true,
         }
     }
@@ -73,7 +76,7 @@ impl Command {
             Self::New => Action::Close(AfterClose::New),
             Self::NewSprite => Action::Close(AfterClose::NewSprite(sprite::USUAL_SIDE)),
             Self::Open => Action::ChooseFile(FileUse::OpenScene),
-            Self::Start => Action::ShowTab(Tab::Start),
+            Self::Library => Action::ShowTab(Tab::Library),
             Self::Save => Action::Save(None),
             Self::SaveAs => Action::ChooseFile(FileUse::SaveScene(None)),
             Self::ImportSvg => Action::ChooseFile(FileUse::ImportSvg),
@@ -87,6 +90,7 @@ impl Command {
             Self::Cut => Action::all([Action::Copy, delete(session)]),
             Self::Copy => Action::Copy,
             Self::Paste => Action::RequestPaste,
+            Self::Duplicate if session.selection.splash.is_some() => Self::Effect(Effect::PlaceAgain).action(),
             Self::Duplicate => Action::Edit(duplicate(session)),
             Self::Delete => delete(session),
             Self::SelectAll => Action::select(scene.elements.iter().map(|element| element.id.clone())),
@@ -125,6 +129,7 @@ impl Command {
             Self::Freeze => Action::Freeze,
             Self::Unfreeze => Action::unfreeze(),
             Self::Note(note) => note.run(session),
+            Self::Effect(effect) => effect.run(session),
 
             Self::Fit => Action::SetViewport(session.viewport.fitted()),
             Self::ZoomIn => Action::SetViewport(session.viewport.zoomed(ZOOM_STEP, None)),

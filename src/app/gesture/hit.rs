@@ -1,14 +1,20 @@
 //! What lies under the pen.
 
-use kurbo::{BezPath, ParamCurveNearest, Point, Rect, Shape};
+use std::f64::consts::FRAC_PI_4;
+
+use kurbo::{Affine, BezPath, ParamCurveNearest, Point, Rect, Shape};
 
 use crate::app::session::Session;
 use crate::app::session::splashes::ShownSplash;
 use crate::app::stroke_path::StrokePath;
 use crate::evaluated::{Evaluated, Posed};
 use crate::geom::polyline::Polyline;
+use crate::render::effects::canvas_from_effect;
 use crate::scene::Frame;
 use crate::scene::kinds::Kind;
+
+/// The side of the mark that stands for a placed effect, as a fraction of the canvas's longer side.
+const MARK: f64 = 0.008;
 
 /// The elements that the canvas's tools can take, from the front to the back.
 pub fn within_reach(scene: &Evaluated) -> impl Iterator<Item = Posed<'_>> {
@@ -16,12 +22,21 @@ pub fn within_reach(scene: &Evaluated) -> impl Iterator<Item = Posed<'_>> {
 }
 
 /// An element's outline as the canvas shows it. A splash's is its foot, which its depth takes across the plane.
+/// A placed effect's is a mark at its pivot.
 pub fn outline(element: Posed, frame: Frame) -> BezPath {
+    if element.effect().is_some() {
+        let side = MARK * element.scene.canvas.bounds().size().max_side();
+        let square = Rect::from_center_size(Point::ZERO, (side, side)).to_path(0.1);
+        return Affine::rotate(FRAC_PI_4).then_translate(anchor(element, frame).to_vec2()) * square;
+    }
     ShownSplash::placed(element, frame.into()).map_or_else(|| element.outline(frame), |it| it.cone.foot_outline())
 }
 
 /// Its pivot as the canvas shows it.
 pub fn anchor(element: Posed, frame: Frame) -> Point {
+    if element.effect().is_some() {
+        return canvas_from_effect(element, frame, 0.0) * element.pivot(frame, 0.0);
+    }
     ShownSplash::placed(element, frame.into()).map_or_else(|| element.anchor(frame), |splash| splash.cone.foot)
 }
 
@@ -36,7 +51,13 @@ pub fn line_under<'a>(session: &Session, scene: &'a Evaluated, point: Point, rea
     gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(element, _)| element)
 }
 
-/// A line under the pen, or else the frontmost shape round it.
+/// The frontmost placed effect that draws something at `point`.
+fn effect_under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<Posed<'a>> {
+    let in_front = session.footprints.iter().rev().filter_map(|footprint| scene.posed(&footprint.placement));
+    in_front.filter(|element| !element.common.locked).find(|&element| session.draws_at(element, point))
+}
+
+/// A line under the pen, or else a placed effect, or else the frontmost shape round it.
 pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<Posed<'a>> {
     let frame = session.frame();
     let covers = |element: &Posed| match &StrokePath::all(*element, frame)[..] {
@@ -51,12 +72,17 @@ pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Optio
             gap <= path.radius(fraction, frame)
         }),
     };
-    line_under(session, scene, point, session.grab()).or_else(|| within_reach(scene).find(covers))
+    let (line, effect) = (line_under(session, scene, point, session.grab()), effect_under(session, scene, point));
+    // A body's liquid has moved on from its line, and an effect often stands on that.
+    let line = line.filter(|line| effect.is_none() || !matches!(line.kind, Kind::Body(_)) || session.is_selected(line));
+    line.or(effect).or_else(|| within_reach(scene).find(covers))
 }
 
 pub fn bounds_of_selection(session: &Session, scene: &Evaluated) -> Option<Rect> {
     let selected = session.selected(scene).filter(|element| !element.common.locked);
-    selected.map(|element| outline(element, session.frame()).bounding_box()).reduce(|a, b| a.union(b))
+    let boxes =
+        |element| [outline(element, session.frame()).bounding_box()].into_iter().chain(session.drawn_bounds(element));
+    selected.flat_map(boxes).reduce(|a, b| a.union(b))
 }
 
 /// A place on a stroke.

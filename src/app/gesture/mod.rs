@@ -1,5 +1,6 @@
 //! What the pen does between coming down and lifting, and what it finds on the canvas.
 
+pub mod again;
 mod area;
 pub mod draw;
 pub mod hit;

@@ -1,8 +1,9 @@
 //! The settings of the selected element.
 
-use crate::app::kinds;
+use crate::app::commands::{Command, Effect};
 use crate::app::viewer::Viewer;
 use crate::app::widgets::form::{Form, element_choices};
+use crate::app::{kinds, widgets};
 use crate::edit::reshape::PosedMut;
 use crate::evaluated::Evaluated;
 use crate::scene::Scene;
@@ -19,10 +20,15 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
             .note("Nothing is selected. Draw something, or pick an element or a splash with the select tool (V).");
     };
     if selection.len() > 1 {
-        return form.note(&format!(
+        form.note(&format!(
             "{} elements are selected. Move, turn, scale or retime them together, or select one to see its settings.",
             selection.len()
         ));
+        let entry = Command::Effect(Effect::Make).entry();
+        if widgets::labelled_button(form.ui, entry.icon, "Make them an effect").clicked() {
+            form.request(entry.command.action());
+        }
+        return;
     }
     form.heading(element.kind.name());
     if let Some(name) = form.text("Name", "", element.title()) {
@@ -61,7 +67,7 @@ fn choose_material(form: &mut Form, kind: &mut Kind, scene: &Scene) {
 
 fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
     form.heading("Time");
-    let [mut first, last] = element.span(scene.start());
+    let (mut first, last) = (scene.effect_span(element)[0], element.span(scene.start())[1]);
     // A splash plays itself out.
     let has_end = !matches!(element.kind, Kind::Splash(_));
     let mut end = (has_end && last < MAX_FRAMES).then_some(last);

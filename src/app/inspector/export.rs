@@ -29,6 +29,10 @@ pub fn button(ui: &mut Ui, session: &Session) -> bool {
 }
 
 pub fn show(form: &mut Form, scene: &mut Scene) {
+    if form.session.is_inside() {
+        form.note("An export is of the whole shot. Here you can hold this effect's drawings, or loop it.");
+        return timing(form, scene);
+    }
     let format = file(form, scene);
     timing(form, scene);
     let passes = ExportPass::of(scene);

@@ -3,12 +3,12 @@
 mod element;
 mod energy;
 mod export;
+mod library;
 mod material;
 mod notes;
 mod shot;
 mod sketch;
 mod splash;
-mod start;
 
 use egui::Ui;
 
@@ -17,11 +17,11 @@ use super::session::{Action, Session};
 use super::viewer::Viewer;
 use super::widgets::form::WorkingCopy;
 use super::widgets::theme;
+use library::LibraryTab;
 use notes::NotesTab;
-use start::StartTab;
 
 const TABS: [(Tab, &str); 7] = [
-    (Tab::Start, "Start"),
+    (Tab::Library, "Library"),
     (Tab::Element, "Element"),
     (Tab::Material, "Liquid"),
     (Tab::Sketch, "Sketch"),
@@ -34,7 +34,7 @@ const TAB_GAP: f32 = 2.0;
 #[derive(Default)]
 pub struct Inspector {
     copy: WorkingCopy,
-    start: StartTab,
+    library: LibraryTab,
     notes: NotesTab,
 }
 
@@ -47,7 +47,7 @@ impl Inspector {
         let margin = egui::Margin { right: 8, left: 2, ..Default::default() };
         let list = egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).content_margin(margin);
         let shown = list.show(ui, |ui| match tab {
-            Tab::Start => self.start.show(ui, session, viewer),
+            Tab::Library => self.library.show(ui, session, viewer),
             Tab::Element => self.copy.show(ui, session, |form, scene| match &session.selection.splash {
                 Some(chosen) => splash::show(form, scene, chosen, viewer),
                 None => element::show(form, scene, viewer),

@@ -3,7 +3,7 @@
 
 mod body;
 mod cloth;
-mod effect;
+pub mod effect;
 pub mod emitter;
 mod float;
 mod force;
@@ -28,7 +28,7 @@ use super::widgets::form::Form;
 use super::widgets::overlay::Overlay;
 use super::widgets::theme::Icon;
 use crate::evaluated::Posed;
-use crate::scene::Frame;
+use crate::scene::{Depth, Frame};
 
 use crate::edit::keying::{Keys, Moment};
 use crate::scene::fields::Fields;
@@ -60,7 +60,7 @@ kinds! {
     Pose => pose::TOOLS,
     Float => float::TOOLS,
     Splash => splash::TOOLS,
-    Effect => effect::TOOLS,
+    Effect => &[],
     Emitter => emitter::TOOLS,
     Force => force::TOOLS,
     Cloth => cloth::TOOLS,
@@ -128,6 +128,19 @@ pub struct Outline<'a> {
     pub is_selected: bool,
     /// On the playhead's frame.
     pub is_acting: bool,
+}
+
+/// The rows for how far something lies in front of the slice.
+fn depth(form: &mut Form, depth: &mut Depth) {
+    let help = "Pixels towards the viewer.";
+    match depth {
+        Depth::At(depth) => form.number("Depth", help, depth, Depth::RANGE),
+        Depth::Between(ends) => form.numbers("Depth", help, ends.each_mut(), Depth::RANGE),
+    };
+    let (mut varies, [one, other]) = (matches!(depth, Depth::Between(_)), depth.ends());
+    if form.switch("Depth varies", "Its seed then picks a depth between two.", &mut varies) {
+        *depth = if varies { Depth::Between([one, other]) } else { Depth::At(0.5 * (one + other)) };
+    }
 }
 
 /// From where an element throws or blows things, to where they would soon be.

@@ -5,7 +5,7 @@ use kurbo::Point;
 
 use super::KindUi;
 use crate::app::gesture::draw::{Draw, Drawn};
-use crate::app::gesture::splash;
+use crate::app::gesture::{again, splash};
 use crate::app::session::splashes::SplashRef;
 use crate::app::session::workspace::{Tool, Toolbar};
 use crate::app::session::{Action, Session};
@@ -71,6 +71,11 @@ pub fn buttons(form: &mut Form, which: &SplashRef) {
         Some(_) => form.request(Action::Edit(session.change_splash(label, which, |it| it.hidden = !it.hidden))),
         None => {}
     }
+    match form.buttons("Use it again", "As an effect, which can be placed anywhere.", &["Place again", "Make effect"]) {
+        Some(0) => form.request(Action::deferred(again::beside)),
+        Some(_) => form.request(Action::MakeEffect),
+        None => {}
+    }
     let count = shape.hidden_drops.iter().count();
     if count > 0 && form.buttons("Hidden drops", "", &[&format!("Bring back {count}")]).is_some() {
         let change = session.change_splash("Bring back drops", which, |it| it.hidden_drops = Default::default());
@@ -91,15 +96,7 @@ impl KindUi for Splash {
         let help = "A crown stands in a pool, a splat on a floor, and a fan against a rock.";
         form.choice("Sort", help, &mut self.sort, &SORTS);
         form.channels(self.channels_mut());
-        let help = "Pixels towards the viewer.";
-        match &mut self.depth {
-            Depth::At(depth) => form.number("Depth", help, depth, Depth::RANGE),
-            Depth::Between(ends) => form.numbers("Depth", help, ends.each_mut(), Depth::RANGE),
-        };
-        let (mut varies, [one, other]) = (matches!(self.depth, Depth::Between(_)), self.depth.ends());
-        if form.switch("Depth varies", "Its seed then picks a depth between two.", &mut varies) {
-            self.depth = if varies { Depth::Between([one, other]) } else { Depth::At(0.5 * (one + other)) };
-        }
+        super::depth(form, &mut self.depth);
         form.number("Seed", "Another number gives another splash of the same size.", &mut self.seed, 0..=u32::MAX);
         buttons(form, &SplashRef::Placed(element.id.clone()));
     }

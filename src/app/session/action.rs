@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::Session;
 use super::files::{AfterClose, FileUse};
+use super::footprint::Footprint;
 use super::notices::{Notice, Topic};
 use super::preferences::Preferences;
 use super::splashes::RecordShown;
@@ -48,6 +50,16 @@ pub enum Action {
     /// Starts or ends typing an element's name in the dope sheet.
     Rename(Option<ElementId>),
 
+    /// Of the selection.
+    MakeEffect,
+    /// Opens a placed effect, to edit it in its place.
+    Enter(ElementId),
+    /// Closes all but this many of the effects that are open.
+    LeaveTo(usize),
+    /// The scene's effect of this name.
+    AddToLibrary(String),
+    RemoveFromLibrary(PathBuf),
+
     TogglePlay,
     Pause,
     /// A frame of the clock that the playhead runs on.
@@ -64,6 +76,7 @@ pub enum Action {
     SetPreferences(Preferences),
     SetViewport(Viewport),
     SetRecordShown(Option<RecordShown>),
+    SetFootprints(Arc<[Footprint]>),
     SetDraft(bool),
     SetSolo(BTreeSet<ElementId>),
 
@@ -153,6 +166,8 @@ pub type SceneEdit = Box<dyn FnOnce(&mut Scene) -> Vec<Action>>;
 pub struct Change {
     pub(super) label: String,
     pub(super) edit: SceneEdit,
+    /// It is given the whole scene, even while an effect is open.
+    pub(super) is_of_whole: bool,
 }
 
 impl Change {
@@ -164,7 +179,11 @@ impl Change {
     }
 
     pub fn with_follow_up(label: impl Into<String>, edit: impl FnOnce(&mut Scene) -> Vec<Action> + 'static) -> Self {
-        Self { label: label.into(), edit: Box::new(edit) }
+        Self { label: label.into(), edit: Box::new(edit), is_of_whole: false }
+    }
+
+    pub fn of_whole(self) -> Self {
+        Self { is_of_whole: true, ..self }
     }
 
     /// A change that selects the elements that `add` returns.
@@ -183,6 +202,7 @@ impl Change {
 
     /// The same change, with `action` to follow unless it is refused.
     pub fn then(self, action: Action) -> Self {
-        Self::with_follow_up(self.label, |scene| (self.edit)(scene).into_iter().chain([action]).collect())
+        let edit = self.edit;
+        Self { edit: Box::new(|scene| edit(scene).into_iter().chain([action]).collect()), ..self }
     }
 }

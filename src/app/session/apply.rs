@@ -11,8 +11,11 @@ impl Session {
         if actions.is_empty() {
             return;
         }
-        let (before, document) = (self.scene().clone(), self.document.serial);
+        let (before, document, depth) = (self.scene().clone(), self.document.serial, self.levels().len());
         actions.into_iter().for_each(|action| self.apply_one(action));
+        if self.levels().len() != depth {
+            self.forget_level();
+        }
         self.forget_removed(&before);
         if self.document.serial == document {
             self.clear_stale_notices(&before);
@@ -53,6 +56,12 @@ impl Session {
             Action::SelectMaterial(index) => self.selection.material = index,
             Action::Rename(id) => self.selection.renaming = id,
 
+            Action::MakeEffect => self.make_effect(),
+            Action::Enter(placement) => self.enter(placement),
+            Action::LeaveTo(depth) => self.leave_to(depth),
+            Action::AddToLibrary(name) => self.add_to_library(&name),
+            Action::RemoveFromLibrary(file) => self.remove_from_library(&file),
+
             Action::TogglePlay => self.transport.toggle(self.document.history.settled()),
             Action::Pause => self.transport.playing = false,
             Action::StopOn(position) => self.transport.stop_on(position, self.document.history.settled()),
@@ -66,6 +75,7 @@ impl Session {
             Action::SetPreferences(preferences) => self.preferences = preferences,
             Action::SetViewport(viewport) => self.viewport = viewport,
             Action::SetRecordShown(shown) => self.record_shown = shown,
+            Action::SetFootprints(footprints) => self.footprints = footprints,
             Action::SetDraft(draft) => self.preview.draft = draft,
             Action::SetSolo(solo) => self.preview.solo = solo,
 
@@ -81,7 +91,10 @@ impl Session {
             Action::UseFile(purpose, file) => self.use_file(purpose, file),
             Action::DropFile(file) => self.use_dropped_file(file),
             Action::Import(file, kind) => self.import(&file, kind),
-            Action::CheckFiles => self.check_frozen_take(),
+            Action::CheckFiles => {
+                self.check_frozen_take();
+                self.library.read();
+            }
             Action::Recover(index) => self.recover(index),
             Action::DiscardBackup(index) => self.discard_backup(index),
             Action::ShowCommands => self.dialog = Some(Dialog::Commands),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::effects::Original;
 use super::notices::{Notice, Topic};
 use super::{Action, Change, Session, WindowRequest};
 use crate::scene::Scene;
@@ -21,6 +22,11 @@ impl Session {
         let text = if !self.selection.keys.is_empty() {
             self.copied_keys = Some(CopiedKeys { source: self.settled().clone(), keys: self.selection.keys.clone() });
             KEYS_TOKEN.into()
+        } else if self.selection.splash.is_some() {
+            let Some(Original::Splash(effect)) = self.original_to_place() else { return };
+            let mut copy = Scene::default();
+            copy.place_effect("splash", Scene::clone(&effect));
+            copy.to_json()
         } else {
             let mut copies = self.settled().excerpt(&self.selection.elements);
             copies.forget_removed(self.settled());

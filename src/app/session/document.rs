@@ -88,7 +88,7 @@ impl Document {
 
     pub(super) fn save_as(&mut self, file: &Path) -> Result<(), FileError> {
         self.history.commit();
-        let (scene, file) = (self.history.settled(), absolute(file));
+        let (scene, file) = (self.history.whole(), absolute(file));
         let written =
             Scene::clone(scene).with_relative_links(&folder_of(Some(&file))).with_frozen_take_beside(&file)?;
         written.save(&file)?;
@@ -97,13 +97,13 @@ impl Document {
             frozen.anchor(&file);
             self.history.relink(&frozen);
         }
-        self.saved = Some(self.history.settled().clone());
+        self.saved = Some(self.history.whole().clone());
         self.origin = Origin { name: stem(&file), file: Some(file), digest };
         Ok(())
     }
 
     pub fn is_unsaved(&self) -> bool {
-        let settled = self.history.settled();
+        let settled = self.history.whole();
         self.saved.as_ref().is_none_or(|saved| !Arc::ptr_eq(saved, settled) && saved != settled)
     }
 
@@ -124,7 +124,8 @@ impl Document {
 
     /// Where an export goes.
     pub fn output(&self) -> PathBuf {
-        self.history.proposed().export.path(&self.folder(), &self.origin.name)
+        let scene = if self.history.levels().is_empty() { self.history.proposed() } else { self.history.whole() };
+        scene.export.path(&self.folder(), &self.origin.name)
     }
 }
 

@@ -34,12 +34,17 @@ impl Session {
         })
     }
 
-    pub(super) fn propose(&mut self, Change { label, edit }: Change) {
+    pub(super) fn propose(&mut self, Change { label, edit, is_of_whole }: Change) {
         if !self.document.begin_proposal(&label) {
             return;
         }
         let mut follow_up = Vec::new();
-        match Edit::new(&label, self.settled(), |scene| follow_up = edit(scene)) {
+        let change = |scene: &mut Scene| follow_up = edit(scene);
+        let attempt = match is_of_whole {
+            true => Edit::new(&label, self.whole(), change),
+            false => self.document.history.attempt(&label, change),
+        };
+        match attempt {
             Ok(accepted) => {
                 self.document.history.propose(accepted);
                 self.notices.clear(Topic::Edit);
@@ -59,6 +64,9 @@ impl Session {
         if fault.place == Frozen::PLACE {
             let refusal = Notice::warning(format!("{label} was refused: {}", fault.cause));
             self.notices.warn(Topic::FrozenFrames, refusal.with_remedy(Remedy::Unfreeze));
+        } else if fault.place.ends_with(".of") {
+            // A ring, or nesting that is too deep. The cause names the effects.
+            self.notices.warn(Topic::Edit, Notice::warning(format!("{label} was refused: {}.", fault.cause)));
         } else {
             self.notices.warn(Topic::Edit, Notice::warning(format!("{label} was refused. {fault}")));
         }

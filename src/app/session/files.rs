@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::autosave::Backup;
 use super::document::{self, Document, file_name};
+use super::library::Entry;
 use super::notices::{Notice, Notices, Topic};
 use super::preferences::Folders;
 use super::selection::Selection;
@@ -55,6 +56,7 @@ pub enum FileUse {
     OpenScene,
     SaveScene(Option<AfterClose>),
     ImportSvg,
+    PlaceEffect,
     Reference,
     /// Of the selected material's sprite look.
     Sprite,
@@ -71,6 +73,7 @@ impl FileUse {
             Self::OpenScene => "Open a scene",
             Self::SaveScene(_) => "Save the scene",
             Self::ImportSvg => "Import an SVG file",
+            Self::PlaceEffect => "Choose a scene to place as an effect",
             Self::Reference => "Choose a picture, or any frame of a sequence",
             Self::Sprite | Self::ElementPicture(..) => "Choose a picture",
             Self::LoadStyle => "Load a style",
@@ -82,7 +85,7 @@ impl FileUse {
     /// A new file gets the first.
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
-            Self::OpenScene | Self::SaveScene(_) => vec![document::EXTENSION],
+            Self::OpenScene | Self::SaveScene(_) | Self::PlaceEffect => vec![document::EXTENSION],
             Self::ImportSvg => svg::EXTENSIONS.into(),
             Self::Reference | Self::Sprite | Self::ElementPicture(..) => PICTURES.into(),
             Self::LoadStyle | Self::SaveStyle => vec![Style::EXTENSION],
@@ -131,7 +134,7 @@ impl Session {
         self.transport = Transport::new(!scene.elements.is_empty());
         self.transport.output = scene.play_range()[0];
         (self.selection, self.viewport, self.notices) = (Selection::default(), Viewport::default(), Notices::default());
-        self.preview.solo.clear();
+        self.forget_level();
         self.tool_settings.reset_for(&scene.canvas);
         if scene.elements.is_empty() {
             self.workspace.tool = Tool::STROKE;
@@ -172,7 +175,7 @@ impl Session {
             FileUse::SaveScene(_) => named(&self.document.origin.name),
             FileUse::SaveStyle => named(&self.scene().materials[self.selection.material].name),
             FileUse::Export(_) => Some(self.document.output()),
-            FileUse::OpenScene | FileUse::ImportSvg | FileUse::LoadStyle => None,
+            FileUse::OpenScene | FileUse::ImportSvg | FileUse::PlaceEffect | FileUse::LoadStyle => None,
             FileUse::Reference | FileUse::Sprite | FileUse::ElementPicture(..) => None,
         };
         self.dialog = Some(Dialog::ChooseFile(FileRequest { purpose, folder, suggestion }));
@@ -195,7 +198,14 @@ impl Session {
             FileUse::OpenScene => self.ask_to_close(AfterClose::Open(file)),
             FileUse::SaveScene(then) => self.save_as(&file, then),
             FileUse::ImportSvg => self.dialog = Some(Dialog::ImportAs(file)),
+            FileUse::PlaceEffect => {
+                if let Some(entry) = self.notices.report(Topic::File, Entry::load(&file)) {
+                    self.apply_one(self.placing(&entry, None));
+                }
+            }
             FileUse::Reference => {
+                // It is the shot's, not an effect's.
+                self.leave_to(0);
                 let chosen = reference::choose(&file);
                 self.edit(Change::new("Reference", move |scene| {
                     let reference = scene.reference.get_or_insert(chosen.clone());

@@ -6,11 +6,16 @@ pub mod autosave;
 mod clipboard;
 pub mod document;
 mod editing;
+pub mod effects;
 pub mod files;
+pub mod footprint;
+mod inside;
+pub mod library;
 pub mod notices;
 pub mod preferences;
 pub mod preview;
 pub mod selection;
+mod sorting;
 pub mod splashes;
 pub mod tasks;
 pub mod tool_settings;
@@ -33,6 +38,8 @@ use autosave::Autosave;
 use clipboard::CopiedKeys;
 use document::Document;
 use files::Dialog;
+use footprint::Footprint;
+use library::Library;
 use notices::{Notice, Notices, Topic};
 use preferences::{Folders, Preferences};
 use preview::Preview;
@@ -51,10 +58,13 @@ pub struct Session {
     pub preview: Preview,
     /// None until the take has reached the playhead.
     pub record_shown: Option<RecordShown>,
+    /// Of the placed effects in the picture that is on show.
+    pub footprints: Arc<[Footprint]>,
     pub viewport: Viewport,
     pub workspace: Workspace,
     pub tool_settings: ToolSettings,
     pub preferences: Preferences,
+    pub library: Library,
     pub dialog: Option<Dialog>,
     pub notices: Notices,
     /// It works on its own copy of the scene and never edits, so it goes on when another scene is opened.
@@ -89,10 +99,12 @@ impl Session {
             transport: Transport::new(false),
             preview: Preview::default(),
             record_shown: None,
+            footprints: Arc::default(),
             viewport: Viewport::default(),
             workspace: Workspace::default(),
             tool_settings: ToolSettings::default(),
             preferences: Preferences::load(&folders),
+            library: Library::in_folder(folders.library.clone()),
             dialog: Dialog::offering_recovery(&folders),
             notices: Notices::default(),
             export: None,
@@ -104,7 +116,7 @@ impl Session {
         session
     }
 
-    /// The scene as it looks now, with the gesture in progress.
+    /// The scene as it looks now, with the gesture in progress. While an effect is open, it is that effect.
     pub fn scene(&self) -> &Arc<Scene> {
         self.document.history.proposed()
     }

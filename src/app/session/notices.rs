@@ -15,6 +15,7 @@ pub enum Topic {
     /// A file that can't be opened or used.
     File,
     Import,
+    Library,
     Freezing,
     Tracing,
     Export,

@@ -18,6 +18,8 @@ pub struct Folders {
     pub cache: Option<PathBuf>,
     /// For unsaved work.
     pub backups: Option<PathBuf>,
+    /// For the user's own effects.
+    pub library: Option<PathBuf>,
 }
 
 impl Folders {
@@ -26,6 +28,7 @@ impl Folders {
             settings: Some(folders.config_dir().into()),
             cache: Some(folders.cache_dir().into()),
             backups: Some(folders.data_local_dir().join("unsaved")),
+            library: Some(folders.data_dir().join("effects")),
         })
     }
 

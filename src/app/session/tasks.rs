@@ -1,10 +1,11 @@
-//! Slow work that goes on in the background: freezing, tracing and hiding, which end in an edit, and exporting.
+//! Slow work that goes on in the background: what ends in an edit, such as freezing or hiding, and exporting.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::document::file_name;
+use super::effects::Made;
 use super::notices::{Notice, Remedy, Topic};
 use super::splashes::SplashPart;
 use super::{Action, Change, Session};
@@ -75,6 +76,7 @@ pub enum Finished {
     /// With the scene that was approved.
     Frozen(Arc<Scene>, Frozen),
     Traced(Vec<Element>),
+    Effect(Box<Made>),
 }
 
 /// What the hide tool has pointed at.
@@ -89,7 +91,7 @@ pub struct Pointing {
 /// A document's tasks.
 #[derive(Default)]
 pub struct Tasks {
-    /// One is frozen or traced at a time. The topic is that of its failure.
+    /// One runs at a time. The topic is that of its failure.
     running: Option<(Task<Finished>, Topic)>,
     to_hide: VecDeque<Pointing>,
     /// It finds the piece of liquid and the parts of splashes that are to go.
@@ -114,6 +116,10 @@ impl Tasks {
     pub(super) fn cancel(&mut self) {
         self.running = None;
     }
+
+    pub(super) fn stop_hiding(&mut self) {
+        (self.hiding, self.to_hide) = Default::default();
+    }
 }
 
 impl Session {
@@ -123,7 +129,7 @@ impl Session {
         self.frame().max(self.time_shown().ceil() as Frame).max(1)
     }
 
-    fn start_task(
+    pub(super) fn start_task(
         &mut self,
         doing: &'static str,
         topic: Topic,
@@ -182,6 +188,7 @@ impl Session {
                 Some(Finished::Traced(pieces)) => self.apply(Action::Edit(Change::adding("Trace", |scene| {
                     Vec::from_iter(pieces.into_iter().map(|piece| scene.add(piece)))
                 }))),
+                Some(Finished::Effect(made)) => self.finish_making(*made),
                 None => {}
             }
         }
@@ -237,7 +244,7 @@ impl Session {
         self.document.history.commit();
         self.notices.clear(Topic::Export);
         // The scene's links are absolute while it is open.
-        let (scene, output, folder) = (self.settled().clone(), self.document.output(), Path::new(""));
+        let (scene, output, folder) = (self.whole().clone(), self.document.output(), Path::new(""));
         self.export = Some(Task::start("Exporting", &self.host.wake, move |watcher| {
             let renderer = Renderer::new(scene, folder, &PictureCache::default());
             match export::run(&renderer, &output, watcher) {

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tab {
-    Start,
+    Library,
     Element,
     Material,
     Sketch,
@@ -71,7 +71,7 @@ pub struct Workspace {
 
 impl Default for Workspace {
     fn default() -> Self {
-        Self { tab: Tab::Start, sketch: Sketch::Particles, tool: Tool::STROKE }
+        Self { tab: Tab::Library, sketch: Sketch::Particles, tool: Tool::STROKE }
     }
 }
 
@@ -81,7 +81,7 @@ impl Workspace {
         match self.tab {
             Tab::Sketch => Toolbar::Sketch(self.sketch),
             Tab::Notes => Toolbar::Notes,
-            Tab::Start | Tab::Element | Tab::Material | Tab::Scene | Tab::Export => Toolbar::Material,
+            Tab::Library | Tab::Element | Tab::Material | Tab::Scene | Tab::Export => Toolbar::Material,
         }
     }
 

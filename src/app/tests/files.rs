@@ -68,7 +68,7 @@ fn a_typed_path_saves_asks_before_replacing_and_opens() {
     assert!(desk.has("There is no"));
     desk.type_text("shot.plash");
     assert_eq!(desk.names(), ["pool"]);
-    desk.choose("Start tab", "take two.plash");
+    desk.choose("Library tab", "take two.plash");
     assert_eq!(desk.scene(), saved);
 }
 
@@ -88,7 +88,7 @@ fn a_bad_file_and_a_failed_save_are_reported_and_cost_nothing() {
 #[test]
 fn a_preset_opens_playing_from_the_start_screen() {
     let mut desk = Desk::with(&[]);
-    desk.choose("Start tab", "Dam break");
+    desk.choose("Library tab", "Dam break");
     assert_eq!(*desk.scene(), Preset::named("dam-break").unwrap().scene());
     assert!(desk.session().transport.playing && desk.session().document.origin.file.is_none());
 }

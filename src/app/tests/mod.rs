@@ -3,8 +3,10 @@
 mod character;
 mod cloth;
 mod drawing;
+mod effects;
 mod files;
 mod freezing;
+mod library;
 mod monkey;
 mod notes;
 mod particles;
@@ -74,8 +76,9 @@ impl Desk {
 
     fn in_folder(folder: TempDir) -> Self {
         let document = Document::open(&folder.path().join("shot.plash")).unwrap();
-        let [settings, backups] = ["settings", "unsaved"].map(|name| Some(folder.path().join(name)));
-        let folders = Folders { settings, backups, cache: None };
+        let [settings, backups, library] =
+            ["settings", "unsaved", "effects"].map(|name| Some(folder.path().join(name)));
+        let folders = Folders { settings, backups, library, cache: None };
         // Tall enough that no settings are scrolled out of sight.
         let builder = Harness::builder().with_size([1280.0, 1000.0]).with_step_dt(1.0 / 60.0);
         let harness = builder.build_eframe(|window| App::new(&window.egui_ctx, folders, document, Tab::Element));

@@ -66,7 +66,7 @@ impl Desk {
         let file = self.file("shot.plash");
         let session = &mut self.harness.state_mut().session;
         session.dialog.take_if(|dialog| matches!(dialog, Dialog::ChooseFile(_)));
-        if session.workspace.tab == Tab::Start {
+        if session.workspace.tab == Tab::Library {
             session.workspace.tab = Tab::Element;
         }
         if session.document.origin.file.as_ref() != Some(&file) {
@@ -81,13 +81,19 @@ fn no_series_of_events_panics_or_makes_a_scene_that_cannot_be_saved() {
         let folder = TempDir::new().unwrap();
         scene.build().save(&folder.path().join("shot.plash")).unwrap();
         let mut desk = Desk::in_folder(folder);
+        // Every other run begins inside an effect of the whole scene.
+        if antics.len() % 2 == 1 {
+            [Key::A, Key::G].into_iter().for_each(|key| desk.chord(CTRL, key));
+            desk.wait_until(|desk| desk.session().document.tasks.running().is_none());
+            desk.chord(CTRL, Key::Enter);
+        }
         for antic in antics {
             desk.perform(antic);
             desk.fence_in();
             let failure = desk.viewer().failure().unwrap_or_default();
             assert!(!failure.contains("a bug") && !desk.has("a bug in Plash"), "{failure}");
         }
-        let scene = desk.session().scene().clone();
+        let scene = desk.session().whole().clone();
         assert_eq!(Scene::from_json(&scene.to_json(), "saved".as_ref()).unwrap(), *scene);
         desk.harness.state_mut().session.shut_down().unwrap();
     });

@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn the_sprite_template_bursts_and_warns_once_it_touches_the_border() {
     let mut desk = Desk::with(&[]);
-    desk.choose("Start tab", "Sprite of 64 pixels");
+    desk.choose("Library tab", "Sprite of 64 pixels");
     desk.key(Key::End);
     assert!(desk.scene().canvas.width == 64 && desk.session().tool_settings.size < 10.0);
     assert!(painted(&desk.picture()) > 0 && desk.viewer().border_warning().is_none());

@@ -8,18 +8,18 @@ const OFFER: &str = "Recover unsaved work?";
 
 impl Desk {
     /// Ends the app with no goodbye, as a crash does, and starts it again.
-    fn crashed(self) -> Self {
+    pub(super) fn crashed(self) -> Self {
         let Self { harness, folder } = self;
         drop(harness);
         Self::in_folder(folder)
     }
 
-    fn restarted(mut self) -> Self {
+    pub(super) fn restarted(mut self) -> Self {
         self.harness.state_mut().on_exit(None);
         self.crashed()
     }
 
-    fn backups(&self) -> Vec<Scene> {
+    pub(super) fn backups(&self) -> Vec<Scene> {
         let folders = self.file("unsaved").read_dir().into_iter().flatten().flatten();
         folders.filter_map(|folder| Scene::load(&folder.path().join("unsaved.plash")).ok()).collect()
     }

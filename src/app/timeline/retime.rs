@@ -7,6 +7,7 @@ use crate::app::gesture::Press;
 use crate::app::session::selection::Selection;
 use crate::app::session::{Action, Change};
 use crate::scene::element::ElementId;
+use crate::scene::kinds::Kind;
 use crate::scene::limits::MAX_FRAMES;
 use crate::scene::track::{KeySet, Owner};
 use crate::scene::{Frame, Scene};
@@ -89,12 +90,18 @@ impl Selected {
             Action::propose("Trim", move |scene| {
                 let (start, frames) = (scene.start(), scene.canvas.frames);
                 for id in &elements {
+                    let rate =
+                        scene.element(id).and_then(|it| scene.effect_timing(it)).map_or(0.0, |timing| timing.rate);
                     let (Some([first, last]), Some(element)) = (scene.bar(id), scene.element_mut(id)) else { continue };
                     let span = match (end, last + touch.frames()) {
                         (0, _) => [(first + touch.frames()).clamp(start, last), element.span(start)[1]],
                         (_, last) => [first, if last >= frames { MAX_FRAMES } else { last.max(first) }],
                     };
                     element.set_span(span, start);
+                    // What is left of a placed effect stays on its frames.
+                    if let Kind::Effect(placed) = &mut element.kind {
+                        placed.start = (placed.start + f64::from(span[0] - first) * rate).max(1.0);
+                    }
                 }
             })
         })

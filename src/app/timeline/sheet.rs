@@ -178,16 +178,27 @@ fn start(session: &Session, touch: Touch, rows: &[Row], axis: &Axis) -> Press {
             selected.slide(scene, copies).unwrap_or_default().after(Action::SelectKeys(keys))
         }
         (None, Some((element, bar))) if end.is_some() || bar.x_range().contains(touch.screen.x) => {
+            if touch.is_double && element.effect().is_some() && !row.is_locked() {
+                return Press::only(Action::Enter(element.id.clone()));
+            }
             let elements = selection.elements_after_press(&element.id, touch.held.shift);
             let selected = Selected::of(scene, &Selection { elements: elements.clone(), ..Selection::default() });
             let drag = match end {
-                Some((_, end)) => selected.trim(end),
+                Some((_, end)) => match scene.bar(&element.id).filter(|_| !copies && is_stretched(scene, element)) {
+                    Some(ends) => selected.stretch(ends[1 - end], ends[end]),
+                    None => selected.trim(end),
+                },
                 None => selected.slide(scene, copies).unwrap_or_default(),
             };
             drag.after(Action::Select(elements))
         }
         _ => box_in(session, touch, rows),
     }
+}
+
+/// Whether pulling an end of its bar changes its speed, rather than how much of it is shown.
+fn is_stretched(scene: &Scene, element: &Element) -> bool {
+    scene.effect_timing(element).is_some_and(|timing| !timing.cycles && timing.span[0] < timing.span[1])
 }
 
 /// Selects the keys in the box, or if there are none, the bars that it touches.

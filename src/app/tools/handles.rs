@@ -3,7 +3,7 @@
 use kurbo::{Point, Rect, Shape};
 
 use crate::app::gesture::draw::ARROW_SECONDS;
-use crate::app::gesture::hit::bounds_of_selection;
+use crate::app::gesture::hit::{anchor, bounds_of_selection};
 use crate::app::gesture::{Press, Touch};
 use crate::app::kinds::{self, motion_keys, velocity_arrow};
 use crate::app::session::{Action, Change, Session};
@@ -43,7 +43,7 @@ impl Handles {
         handles.push((Handle::Turn, Point::new(frame.center().x, frame.y0 - 2.5 * grab)));
         let mut centre = frame.center();
         if let [element] = session.selected(scene).collect::<Vec<_>>()[..] {
-            centre = element.anchor(now);
+            centre = anchor(element, now);
             handles.push((Handle::Pivot, centre));
             let tip = velocity_arrow(element, now).filter(|[from, to]| from.distance(*to) > grab);
             handles.extend(tip.map(|[_, to]| (Handle::Throw, to)));
@@ -63,12 +63,14 @@ pub fn grab(session: &Session, touch: Touch) -> Option<Press> {
 }
 
 fn change(session: &Session, handle: Handle, centre: Point, touch: Touch) -> Change {
+    // Its depth takes a placed effect's pivot across the plane.
+    let in_slice = session.selected_placement().map_or(centre, |element| element.anchor(session.frame()));
     match handle {
         Handle::Scale => session.change_placement("Scale", move |element, moment| {
-            element.turn_and_scale(moment, centre, 0.0, touch.growth_about(centre));
+            element.turn_and_scale(moment, in_slice, 0.0, touch.growth_about(centre));
         }),
         Handle::Turn => session.change_placement("Turn", move |element, moment| {
-            element.turn_and_scale(moment, centre, touch.snap_degrees(touch.turn_about(centre)), 1.0);
+            element.turn_and_scale(moment, in_slice, touch.snap_degrees(touch.turn_about(centre)), 1.0);
         }),
         Handle::Pivot => {
             session.change_selected("Move the pivot", move |element, moment| element.move_pivot(moment.frame, touch.at))

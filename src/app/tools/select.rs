@@ -7,7 +7,7 @@ use kurbo::{Point, Rect};
 
 use super::handles;
 use crate::app::gesture::hit::{bounds_of_selection, outline, under, within_reach};
-use crate::app::gesture::{Press, Touch, splash};
+use crate::app::gesture::{Press, Touch, again, splash};
 use crate::app::session::splashes::SplashRef;
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
@@ -23,7 +23,7 @@ const BOX_SAMPLES: usize = 256;
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::SELECT,
     Icon::MousePointer2,
-    "Click a shape or a splash. Drag to move, or to box things in. Corners scale, the knob turns, Ctrl+drag moves the pivot.",
+    "Click a shape, a splash or an effect. Drag to move, or to box things in. Corners scale, the knob turns, Alt+drag copies, Ctrl+drag moves the pivot.",
     start,
 )
 .key(Key::V)
@@ -32,21 +32,32 @@ pub const TOOL: ToolUi = ToolUi::new(
 .painting(paint);
 
 fn start(session: &Session, touch: Touch) -> Option<Press> {
-    if let Some(press) = splash::grab(session, touch).or_else(|| handles::grab(session, touch)) {
+    if let Some(press) = [again::grab, splash::grab, handles::grab].into_iter().find_map(|grab| grab(session, touch)) {
         return Some(press);
     }
     let scene = session.evaluated_settled();
     let is_in_selection = bounds_of_selection(session, scene).is_some_and(|bounds| bounds.contains(touch.at));
     let pressed = match splash::under_pen(session, touch.at).map(|splash| splash.which) {
-        Some(SplashRef::Found(note)) => return Some(Press::only([Action::SelectSplash(note), Action::Pause])),
+        Some(SplashRef::Found(note)) => {
+            let drag = if touch.held.alt { again::drag(false) } else { Press::default() };
+            return Some(drag.after([Action::SelectSplash(note), Action::Pause]));
+        }
         Some(SplashRef::Placed(id)) => Some(id),
         None => under(session, scene, touch.at).map(|element| element.id.clone()),
     };
     let selected = match pressed {
+        Some(id)
+            if touch.is_double && !touch.held.shift && scene.element(&id).is_some_and(|it| it.effect().is_some()) =>
+        {
+            return Some(Press::only(Action::Enter(id)));
+        }
         Some(id) => session.selection.elements_after_press(&id, touch.held.shift),
         None if is_in_selection && !touch.held.shift => session.selection.elements.clone(),
         None => return Some(box_in(session, touch)),
     };
+    if touch.held.alt {
+        return Some(again::drag(false).after([Action::Select(selected), Action::Pause]));
+    }
     let drag = Press::drag(|session, touch| {
         Action::Propose(match session.selected_splash() {
             Some(_) => splash::slide(session, touch),
@@ -63,6 +74,7 @@ fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
     }
     handles::paint(overlay, session);
     splash::paint(overlay, session);
+    again::paint(overlay, session, pen);
 }
 
 /// Selects what the box touches.
@@ -74,6 +86,7 @@ fn box_in(session: &Session, touch: Touch) -> Press {
         let touched = within_reach(scene).filter(|element| {
             let pieces = Polyline::flatten(&outline(*element, session.frame()));
             pieces.iter().flat_map(|piece| piece.resampled(BOX_SAMPLES)).any(|point| area.contains(point))
+                || session.drawn_bounds(*element).is_some_and(|drawn| area.contains(drawn.center()))
         });
         Action::select(touched.map(|element| element.id.clone()).chain(kept.clone()))
     });

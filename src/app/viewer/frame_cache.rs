@@ -10,6 +10,7 @@ use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 use super::silhouette::silhouette;
 use crate::app::job::{Job, Outbox, Outcome, Waker};
 use crate::app::session::Session;
+use crate::app::session::footprint::Footprint;
 use crate::app::session::notices::{Notice, Remedy};
 use crate::evaluated::invalidation::first_changed_picture;
 use crate::look::{self, Pass, View};
@@ -41,11 +42,14 @@ pub struct Setup {
     pub scale: f64,
     /// The clock that the requests count frames on.
     pub clock: Clock,
+    /// An effect is drawn over the shot, with no background of its own.
+    pub is_clear: bool,
 }
 
 struct Rendered {
     request: Request,
     image: Arc<ColorImage>,
+    footprints: Arc<[Footprint]>,
     touches_border: bool,
     /// The files that it had to do without.
     missing: Vec<Notice>,
@@ -56,7 +60,7 @@ pub struct FrameCache {
     decoded: PictureCache,
     pub effects: EffectTakes,
     setup: Option<Setup>,
-    pictures: HashMap<Frame, Arc<ColorImage>>,
+    pictures: HashMap<Frame, (Arc<ColorImage>, Arc<[Footprint]>)>,
     skins: HashMap<Frame, TextureHandle>,
     job: Option<Job<Rendered>>,
     /// What the job was asked for; empty once the setup has changed under it.
@@ -64,6 +68,8 @@ pub struct FrameCache {
     /// Why drawing failed. It isn't tried again until the setup changes.
     pub failure: Option<String>,
     shown: Option<(Arc<ColorImage>, TextureHandle)>,
+    /// Of the picture that is shown.
+    pub footprints: Arc<[Footprint]>,
     pub missing: Vec<Notice>,
     /// `missing` is of an earlier setup. It stands until the next picture, so that its notices don't flicker.
     is_missing_stale: bool,
@@ -106,7 +112,7 @@ impl FrameCache {
                 Ok(rendered) if self.pending.contains(&rendered.request) => self.keep(ctx, rendered),
                 // Already out of date, but nearer to a dial that is being dragged than what is on show.
                 Ok(rendered) if rendered.request == Request::Picture(session.transport.position()) => {
-                    self.upload(ctx, session, rendered.image);
+                    self.upload(ctx, session, (rendered.image, rendered.footprints));
                 }
                 Ok(_) => {}
                 Err(cause) => self.failure = (!self.pending.is_empty()).then_some(cause),
@@ -114,7 +120,7 @@ impl FrameCache {
         }
     }
 
-    fn keep(&mut self, ctx: &Context, Rendered { request, image, touches_border, mut missing }: Rendered) {
+    fn keep(&mut self, ctx: &Context, Rendered { request, image, footprints, touches_border, mut missing }: Rendered) {
         if std::mem::take(&mut self.is_missing_stale) {
             self.missing.clear();
         }
@@ -122,7 +128,7 @@ impl FrameCache {
         self.missing.extend(missing);
         match request {
             Request::Picture(frame) => {
-                self.pictures.insert(frame, image);
+                self.pictures.insert(frame, (image, footprints));
                 self.touching.extend(touches_border.then_some(frame));
             }
             Request::OnionSkin(frame) => {
@@ -180,7 +186,8 @@ impl FrameCache {
         picture.map(|picture| self.upload(ctx, session, picture)).is_some()
     }
 
-    fn upload(&mut self, ctx: &Context, session: &Session, picture: Arc<ColorImage>) {
+    fn upload(&mut self, ctx: &Context, session: &Session, (picture, footprints): (Arc<ColorImage>, Arc<[Footprint]>)) {
+        self.footprints = footprints;
         let on_screen =
             session.viewport.zoom * f64::from(ctx.pixels_per_point() * session.settled().canvas.width as f32);
         let options = if on_screen > 1.9 * picture.width() as f64 { SHARP } else { TextureOptions::LINEAR };
@@ -198,6 +205,10 @@ impl FrameCache {
         self.pictures.contains_key(&frame)
     }
 
+    pub fn picture(&self, frame: Frame) -> Option<&Arc<ColorImage>> {
+        self.pictures.get(&frame).map(|(picture, _)| picture)
+    }
+
     pub fn texture(&self) -> Option<&TextureHandle> {
         self.shown.as_ref().map(|(_, texture)| texture)
     }
@@ -212,7 +223,7 @@ impl FrameCache {
     }
 
     pub fn bytes(&self) -> usize {
-        self.pictures.values().map(|picture| picture.as_raw().len()).sum()
+        self.pictures.values().map(|(picture, _)| picture.as_raw().len()).sum()
     }
 }
 
@@ -249,7 +260,8 @@ impl Setup {
             false => Notice::warning(error.to_string()),
         };
         let lost = Vec::from_iter(renderer.missing().map(notice).chain(renderer.gaps().map(Notice::warning)));
-        let view = View { holdout: scene.export.holdouts, ..View::whole(&scene.canvas, self.scale) };
+        let background = if self.is_clear { Color::CLEAR } else { scene.canvas.background };
+        let view = View { holdout: scene.export.holdouts, background, ..View::whole(&scene.canvas, self.scale) };
         for (request @ (Request::Picture(frame) | Request::OnionSkin(frame)), records) in batch {
             let output = if self.clock == Clock::Take { scene.output_frame(frame) } else { frame };
             let is_picture = request == Request::Picture(frame);
@@ -268,7 +280,8 @@ impl Setup {
                 onion_skin(&drawing, &view)
             };
             let touches_border = is_picture && scene.export.clear_border && border::is_touched(scene, &drawing, output);
-            outbox.send(Rendered { request, image: Arc::new(image), touches_border, missing });
+            let footprints = Footprint::all(&self.scene, scene.time_on(self.clock, frame), &drawing);
+            outbox.send(Rendered { request, image: Arc::new(image), footprints, touches_border, missing });
             if outbox.is_cancelled() {
                 break;
             }

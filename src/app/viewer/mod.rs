@@ -1,5 +1,6 @@
 //! Keeps the take, and the pictures made from it, in step with the session. It never waits, and never edits.
 
+mod backdrop;
 mod cycle;
 mod frame_cache;
 mod ghost;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::session::Session;
+use super::session::footprint::Footprint;
 use super::session::notices::{Notice, Remedy};
 use super::session::splashes::RecordShown;
 use super::widgets::{self, theme};
@@ -28,6 +30,7 @@ use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 use crate::take::store::Demand;
 use crate::take::worker::Worker;
+use backdrop::Backdrop;
 use cycle::LoopPreview;
 use frame_cache::{FrameCache, Request, Setup};
 use ghost::Ghost;
@@ -48,6 +51,7 @@ pub struct Viewer {
     worker: Worker,
     played: Played,
     cache: FrameCache,
+    backdrop: Backdrop,
     cycle: LoopPreview,
     ghost: Ghost,
     stale: StalePieces,
@@ -75,6 +79,7 @@ impl Viewer {
             worker: Worker::start(played.simulated.clone(), demand, move || wake()),
             played,
             cache: FrameCache::default(),
+            backdrop: Backdrop::default(),
             cycle: LoopPreview::default(),
             ghost: Ghost::default(),
             stale: StalePieces::default(),
@@ -101,6 +106,7 @@ impl Viewer {
 
     /// Asks for what the session now needs, and puts up the playhead's picture if there is one.
     pub fn update(&mut self, ctx: &Context, session: &Session) {
+        self.backdrop = Backdrop::default();
         self.played.follow(session);
         self.worker.set_scene(&self.played.simulated);
         let forecast = self.played.forecast.clone().filter(|_| session.preferences.ghost);
@@ -108,7 +114,12 @@ impl Viewer {
         self.ghost.update(ctx, session, &self.worker, &self.survey, forecast);
         let (scene, transport) = (&self.played.drawn.clone(), &session.transport);
         let is_new_loop = self.cycle.update(&session.host.wake, &self.worker, scene);
-        let setup = Setup { scale: scale(ctx, session, scene), scene: scene.clone(), clock: transport.clock };
+        let setup = Setup {
+            scale: scale(ctx, session.viewport.zoom, scene),
+            scene: scene.clone(),
+            clock: transport.clock,
+            is_clear: session.is_inside(),
+        };
         self.cache.set_up(setup, is_new_loop, |frame| self.cycle.covering(frame).map(|cycle| cycle.ends()));
         self.onion = onion_frames(session, scene);
         let can_come = self.cache.failure.is_none() && self.worker.failure().is_none();
@@ -247,6 +258,11 @@ impl Viewer {
         self.cache.texture()
     }
 
+    /// Of the placed effects in that picture, from the back.
+    pub fn footprints(&self) -> Arc<[Footprint]> {
+        self.cache.footprints.clone()
+    }
+
     /// The onion skins and the ghost, each with its tint.
     pub fn skins(&self) -> impl Iterator<Item = (&TextureHandle, Color32)> {
         self.onion.iter().filter_map(|&(frame, tint)| Some((self.cache.skin(frame)?, tint))).chain(self.ghost.poses())
@@ -324,8 +340,8 @@ fn window(scene: &Scene, clock: Clock, frame: Frame) -> std::ops::RangeInclusive
 }
 
 /// As many pixels as the screen shows, but no more than an export would have.
-fn scale(ctx: &Context, session: &Session, scene: &Scene) -> f64 {
-    let on_screen = session.viewport.zoom * f64::from(ctx.pixels_per_point());
+fn scale(ctx: &Context, zoom: f64, scene: &Scene) -> f64 {
+    let on_screen = zoom * f64::from(ctx.pixels_per_point());
     let longest = LONGEST_SIDE.min(ctx.input(|input| input.max_texture_side) as f64);
     let most = scene.export.scale.max(1.0).min(longest / scene.canvas.bounds().size().max_side());
     // In steps, so that dragging a panel's edge doesn't redraw every frame.

@@ -8,25 +8,47 @@ use image::RgbaImage;
 
 pub use super::frame_cache::to_egui;
 use crate::app::job::Outcome;
+use crate::app::records::Excerpt;
 use crate::app::widgets::{self, theme};
-use crate::look::View;
-use crate::render::{self, PictureCache, Records, Renderer};
+use crate::look::{Drawing, View};
+use crate::render::{self, PictureCache, Renderer};
 use crate::scene::{Frame, Scene};
-use crate::take::fork::Fork;
+use crate::take::fork::Stopped;
 
 const LONGEST_SIDE: f64 = 320.0;
 
 /// Simulates `scene` up to a frame of its take and draws that.
 pub fn render(scene: Scene, frame: Frame, cancelled: impl Fn() -> bool + Sync) -> Outcome<RgbaImage> {
-    let scene = Arc::new(scene);
-    let reel = Fork::from_start(scene.clone()).reel(&cancelled)?;
-    let records = render::window(&scene, frame.into()).map(reel).collect::<Result<Vec<_>, _>>()?;
-    let renderer = Renderer::new(scene.clone(), Path::new(""), &PictureCache::default());
+    let shown = [(scene.output_frame(frame), frame.into())];
+    Ok(pictures(scene, &shown, cancelled)?.remove(0))
+}
+
+/// The same for these frames of its output.
+pub fn render_all(scene: Scene, frames: &[Frame], cancelled: impl Fn() -> bool + Sync) -> Outcome<Vec<RgbaImage>> {
+    let shown = Vec::from_iter(frames.iter().map(|&frame| (frame, scene.take_time(frame))));
+    pictures(scene, &shown, cancelled)
+}
+
+/// `shown` has frames of the output, each with the take's time that it shows.
+fn pictures(scene: Scene, shown: &[(Frame, f64)], cancelled: impl Fn() -> bool + Sync) -> Outcome<Vec<RgbaImage>> {
     let view = View::whole(&scene.canvas, LONGEST_SIDE / scene.canvas.bounds().size().max_side());
-    let plate = renderer.plate(scene.output_frame(frame)).unwrap_or_default();
-    let records = Records::Take(records);
-    let effects = renderer.play(frame.into(), &records, &cancelled)?;
-    Ok(render::composite(&renderer.draw(frame.into(), &records, &effects), &view, plate.as_ref()))
+    let renderer = Renderer::new(Arc::new(scene), Path::new(""), &PictureCache::default());
+    let drawings = drawings(&renderer, &Vec::from_iter(shown.iter().map(|&(_, time)| time)), cancelled)?;
+    let plates = shown.iter().map(|&(frame, _)| renderer.plate(frame).unwrap_or_default());
+    Ok(drawings.iter().zip(plates).map(|(drawing, plate)| render::composite(drawing, &view, plate.as_ref())).collect())
+}
+
+/// Simulates the renderer's scene, and draws these times of its take.
+pub fn drawings(renderer: &Renderer, times: &[f64], cancelled: impl Fn() -> bool + Sync) -> Outcome<Vec<Drawing>> {
+    let take = Excerpt::simulate(renderer.scene(), times, &cancelled)?;
+    let draw = |&time: &f64| {
+        if cancelled() {
+            return Err(Stopped::Cancelled.into());
+        }
+        let records = take.to_draw(renderer.scene(), time);
+        Ok(renderer.draw(time, &records, &renderer.play(time, &records, &cancelled)?))
+    };
+    times.iter().map(draw).collect()
 }
 
 /// A thumbnail to click, with its name on it.

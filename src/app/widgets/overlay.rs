@@ -1,7 +1,7 @@
 //! Paints overlays, given in canvas pixels. Fills with holes and ribbons of varying width are meshed by lyon.
 
 use egui::epaint::Vertex;
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2};
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, pos2};
 use kurbo::{BezPath, Point, Vec2};
 use lyon::tessellation::{
     BuffersBuilder, FillOptions, FillTessellator, FillVertex, StrokeOptions, StrokeTessellator, StrokeVertex,
@@ -31,6 +31,19 @@ impl Overlay {
 
     pub fn rect_on_screen(&self, rect: kurbo::Rect) -> Rect {
         Rect::from_two_pos(self.on_screen(rect.origin()), self.on_screen(Point::new(rect.x1, rect.y1)))
+    }
+
+    /// Lays `texture` over `rect`, this many times across and down.
+    pub fn image(&self, texture: &TextureHandle, rect: kurbo::Rect, repeats: egui::Vec2, color: Color32) {
+        let corner = |(across, down): (f32, f32)| Vertex {
+            pos: self.on_screen(
+                rect.origin() + Vec2::new(f64::from(across) * rect.width(), f64::from(down) * rect.height()),
+            ),
+            uv: pos2(across * repeats.x, down * repeats.y),
+            color,
+        };
+        let vertices = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(corner).into();
+        self.painter.add(Mesh { vertices, indices: vec![0, 1, 2, 0, 2, 3], texture_id: texture.id() });
     }
 
     /// The size of a handle's reach, in canvas pixels. Marks measured in it keep their size on the screen.

@@ -47,7 +47,7 @@ impl Autosave {
         if let Some(recovered) = document.recovered_from.take() {
             self.order(Order::Replace(Some(recovered)));
         }
-        let wanted = (document.is_unsaved() && !is_given_up).then(|| document.history.settled().clone());
+        let wanted = (document.is_unsaved() && !is_given_up).then(|| document.history.whole().clone());
         if wanted.as_ref().map(Arc::as_ptr) != self.kept.as_ref().map(Arc::as_ptr) {
             let keep = |scene| Order::Keep(document.origin.clone(), scene);
             self.order(wanted.clone().map_or(Order::Replace(None), keep));
