@@ -1,0 +1,66 @@
+//! Which plane each impact is on, and how it stands there.
+
+use std::borrow::Cow;
+
+use kurbo::Point;
+
+use super::pool::Pool;
+use super::{Planes, rings};
+use crate::look::tuning::{Smoothstep, settings};
+use crate::take::impact::{Impact, ImpactKind};
+use crate::take::record::Record;
+
+settings! {
+    STRUCK: StruckSettings {
+        /// An impact is on a pool up to this depth, in reaches.
+        shore: f64 = 0.9,
+        /// By how far a plunge lies off its plane: how far it is put back. A near one stays still as the level wavers.
+        astray: Smoothstep = Smoothstep(10.0, 45.0),
+    }
+}
+
+impl<'a> Planes<'a> {
+    /// Rain that falls in a pool's slice may lie at a depth that the pool doesn't reach. There it strikes the ground.
+    /// A crown stands upright on a plane, whatever the slope of the wave that it struck, and however deep a
+    /// waterfall has dug its crater.
+    pub fn settled(&self, impact: &Impact) -> Impact {
+        if impact.is_placed || self.view.is_side_view() {
+            return *impact;
+        }
+        match self.struck(impact) {
+            None if impact.depth != 0.0 => Impact { kind: ImpactKind::Splat, ..*impact },
+            Some(pool) if impact.kind == ImpactKind::Plunge => {
+                let slope = libm::atan2(impact.normal[0], -impact.normal[1]) * self.opened();
+                let (sin, cos) = libm::sincos(slope);
+                let [normal, axis] = [impact.normal, impact.axis].map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]);
+                let foot = rings::place(impact);
+                let below = foot.y - pool.patch.level.at(foot.x);
+                let raised = below * STRUCK.astray.at(below.abs() / self.unit) * self.opened();
+                Impact { normal, axis, at: [impact.at[0], impact.at[1] - raised], ..*impact }
+            }
+            Some(_) | None => *impact,
+        }
+    }
+
+    /// The record, with each impact as the planes have it.
+    pub fn record(&self) -> Cow<'a, Record> {
+        let now = self.subject.now;
+        let impacts = Vec::from_iter(now.impacts.iter().map(|impact| self.settled(impact)));
+        if impacts == now.impacts { Cow::Borrowed(now) } else { Cow::Owned(Record { impacts, ..now.clone() }) }
+    }
+
+    /// The pool that an impact is on.
+    pub(super) fn struck(&self, impact: &Impact) -> Option<&Pool> {
+        let (at, drawn) = (rings::place(impact), self.view.project(Point::ZERO, impact.depth).y);
+        let is_struck = |Pool { patch, .. }: &Pool| {
+            let shore =
+                |side: f64| patch.project(at.x, side * STRUCK.shore * patch.reach.at(at.x)).y - patch.level.at(at.x);
+            impact.depth == 0.0 || (shore(-1.0)..=shore(1.0)).contains(&drawn)
+        };
+        self.pools.iter().rev().map(|surface| &surface.pool).find(|pool| pool.is_near(at, self.unit) && is_struck(pool))
+    }
+
+    pub(super) fn is_on_a_floor(&self, impact: &Impact) -> bool {
+        self.floors.iter().any(|floor| floor.bears(rings::place(impact), impact.depth, self.unit))
+    }
+}
