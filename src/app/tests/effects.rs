@@ -148,7 +148,7 @@ fn a_simulated_splash_is_placed_again_smaller_and_later_and_the_rest_stays_as_it
     let above_the_pool = 160 * 112;
     let (original, again) = (columns(&before, 0..160), columns(&copy, 160..320));
     let alike = overlap(&original[..above_the_pool], &again[..above_the_pool]);
-    assert!(alike > 0.4, "{alike}");
+    assert!(alike > 0.6, "{alike}");
     assert!(columns(&copy, 0..150) == columns(&before, 0..150));
 
     let (foot, grab) = (anchor(desk.posed("splash"), 9), desk.session().grab());

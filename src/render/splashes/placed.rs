@@ -42,6 +42,7 @@ pub fn impact(element: Posed, time: f64) -> Option<Impact> {
     let foot = element.canvas_from_drawn(frame, fraction) * at;
     Some(Impact {
         is_placed: true,
+        is_copy: splash.blow.is_some(),
         id: blow.impact,
         material: splash.material.as_deref().and_then(|name| scene.material_index(name)).unwrap_or(0) as u8,
         kind: match splash.sort {

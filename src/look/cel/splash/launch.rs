@@ -136,7 +136,8 @@ impl Launch {
 
         let width = impact.width.max(f64::EPSILON);
         let froude = impact.speed * impact.speed / (pull * width);
-        let thrown = if impact.kind == ImpactKind::Surge && !impact.is_placed { SIZE.fan } else { 1.0 };
+        let was_simulated = !impact.is_placed || impact.is_copy;
+        let thrown = if impact.kind == ImpactKind::Surge && was_simulated { SIZE.fan } else { 1.0 };
         let natural = (thrown * width * (SIZE.height * libm::pow(froude, SIZE.speed_power)).min(SIZE.max_height))
             .clamp(f64::EPSILON, SIZE.max_canvas_height * scene.canvas.bounds().size().max_side());
         let life = (SIZE.life * (natural / pull).sqrt()).clamp(SIZE.lives[0], SIZE.lives[1]) * THICK.life.at(thick);
@@ -149,7 +150,7 @@ impl Launch {
         let lean = libm::atan2(up.cross(axis), up.dot(axis)) + shape.lean.to_radians();
         let scale = perspective.scale(impact.depth);
         let holes = style.tear.at(time) / USUAL_TEAR;
-        let is_in_crater = impact.kind == ImpactKind::Plunge && !impact.is_placed;
+        let is_in_crater = impact.kind == ImpactKind::Plunge && was_simulated;
         let width = width
             * Lerp(1.0, SIZE.crater.at(thick))
                 .at(if is_in_crater { perspective.side_on() } else { 0.0 } * (1.0 - small));
