@@ -5,6 +5,7 @@ mod effects;
 mod hooks;
 mod notes;
 mod paint;
+mod sculpts;
 mod slivers;
 mod slow_motion;
 mod splashes;
