@@ -4,6 +4,7 @@ pub mod cloth;
 pub mod export;
 pub mod look;
 pub mod particles;
+pub mod sculpt;
 pub mod solver;
 
 #[cfg(feature = "app")]

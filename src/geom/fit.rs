@@ -1,9 +1,12 @@
 //! From lines of close points to a few Béziers, with their corners kept.
 
-use kurbo::{BezPath, CubicBez, Point, Vec2};
+use kurbo::{BezPath, CubicBez, ParamCurve, PathSeg, Point, Vec2};
 
 /// A long run is first tried with at least this many of its points.
 const SAMPLES: usize = 8;
+/// A drawn curve longer than this many tolerances is divided, into at most this many parts.
+const LONGEST: f64 = 360.0;
+const MAX_PARTS: f64 = 256.0;
 
 /// `vector` at length 1, or zero if it has none.
 #[inline]
@@ -33,8 +36,23 @@ pub fn corners(points: &[Point]) -> Vec<usize> {
 }
 
 /// Adds a closed piece to `path` that strays from `points` by no more than `tolerance`.
+///
+/// No curve of it is long. One that is cut is flattened afresh, so every pixel along it may change.
 pub fn add_loop(path: &mut BezPath, points: &[Point], tolerance: f64) {
+    let start = path.elements().len();
     add_runs(path, points, |path, run, tangents| add_dense_run(path, run, tangents, tolerance));
+    let parts = |curve: PathSeg| (curve.start().distance(curve.end()) / (LONGEST * tolerance)).ceil().min(MAX_PARTS);
+    let curves = || kurbo::segments(path.elements()[start..].iter().copied());
+    if curves().any(|curve| parts(curve) > 1.0) {
+        let divided = curves().flat_map(|curve| {
+            let count = parts(curve).max(1.0);
+            (0..count as u32).map(move |part| curve.subsegment(f64::from(part) / count..f64::from(part + 1) / count))
+        });
+        let divided = Vec::from_iter(divided.map(|curve| curve.as_path_el()));
+        path.truncate(start + 1);
+        path.extend(divided);
+        path.close_path();
+    }
 }
 
 /// The same in fewer curves, and more slowly. It suits a shape that is kept, and may be edited.

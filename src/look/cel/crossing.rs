@@ -140,7 +140,7 @@ fn sides_over(upper: &Cluster, all: &Cluster, subject: &Subject, dials: &Dials) 
     };
     let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, 0.0);
     outlines.retain(|outline| outline.area > CROSSING.min_area * dials.unit * dials.unit);
-    outlines.iter_mut().flat_map(LiquidOutline::surfaces).for_each(|line| smooth(line, &flow, |_| 0.0, dials));
+    outlines.iter_mut().flat_map(LiquidOutline::surfaces).for_each(|line| smooth(line, &flow, |_| 0.0, |_| 0.0, dials));
     let lines = outlines.iter_mut().flat_map(LiquidOutline::surfaces).map(|line| &*line);
     let side = |edge: SurfaceEdge| {
         let covers = edge.blurred(edge.vertices.iter().map(cover).collect(), CROSSING.cover_blur * dials.unit);

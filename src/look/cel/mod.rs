@@ -144,16 +144,13 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
         },
     );
     slits::cut(&mut density, &flow, &anchors, &crossings, dials);
-    let mut outlines = silhouette::outlines(&density, &flow, &crossings, dials);
+    let mut outlines = silhouette::outlines(&density, &flow, &crossings, subject, dials);
     let islands = hiding::islands(&outlines, cluster, &density, dials).unwrap_or_else(|| {
         density = density_by(Particle::shown_weight);
         slits::cut(&mut density, &flow, &anchors, &crossings, dials);
-        outlines = silhouette::outlines(&density, &flow, &crossings, dials);
+        outlines = silhouette::outlines(&density, &flow, &crossings, subject, dials);
         Vec::new()
     });
-    for guide in subject.corrected.sculpted.guides(subject.material) {
-        outlines.iter_mut().flat_map(LiquidOutline::surfaces).for_each(|line| guide.snap(line));
-    }
     outlines.iter_mut().for_each(|outline| outline.tuck_into(&density.walls));
     let surface = FreeSurface::new(
         outlines.iter_mut().flat_map(LiquidOutline::surfaces).map(|line| &*line),

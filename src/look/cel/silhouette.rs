@@ -43,7 +43,14 @@ pub fn density(cluster: &Cluster, subject: &Subject, dials: &Dials, weight: impl
     Density::of(cluster, subject, dials.kernel(), |particle| (weight(particle), velocity(particle) * seconds))
 }
 
-pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dials: &Dials) -> Vec<LiquidOutline> {
+pub fn outlines(
+    density: &Density,
+    flow: &FlowField,
+    crossings: &Crossings,
+    subject: &Subject,
+    dials: &Dials,
+) -> Vec<LiquidOutline> {
+    let sculpted = &subject.corrected.sculpted;
     let mut outlines = outline::trace(&density.field, LEVEL, &density.walls, OUTLINE.pit * dials.kernel().sigma);
     let square = dials.unit.max(OUTLINE.min_unit * dials.spacing).powi(2);
     outlines.retain(|it| it.area.abs() > OUTLINE.min_island * square);
@@ -55,13 +62,15 @@ pub fn outlines(density: &Density, flow: &FlowField, crossings: &Crossings, dial
     for ((outline, apart), size) in outlines.iter_mut().zip(apart).zip(sizes) {
         let area = outline.area / square;
         for line in outline.surfaces() {
-            smooth(line, flow, |at| crossings.nearness(at), dials);
+            smooth(line, flow, |at| crossings.nearness(at), |at| sculpted.reshaped(at), dials);
             if line.closed && area > 0.0 {
-                gob::round(line, apart, flow, dials);
+                let reshaped = line.points.iter().map(|&at| sculpted.reshaped(at)).fold(0.0, f64::max);
+                gob::round(line, apart * (1.0 - reshaped), flow, dials);
                 shrink(line, OUTLINE.island.at(area).sqrt());
             } else if line.closed {
                 shrink(line, size.sqrt());
             }
+            sculpted.guides(subject.material).iter().for_each(|guide| guide.snap(line));
             boil(&mut line.points, dials);
         }
     }

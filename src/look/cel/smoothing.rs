@@ -29,7 +29,7 @@ settings! {
         level_length: Lerp = Lerp(70.0, 40.0),
         /// A factor on it, by `smoothness`.
         dial: Lerp = Lerp(0.4, 1.6),
-        /// Shorter in a target, so that its shape reads, and in a sharp turn.
+        /// Shorter in a target or a sculpt, so that its shape reads, and in a sharp turn.
         gathered_length: f64 = 11.0,
         sharp_length: f64 = 7.5,
         sharp: Smoothstep = Smoothstep(0.7, 1.5),
@@ -138,8 +138,14 @@ fn turn_between([one, other]: [Vec2; 2]) -> f64 {
     (other - one).length().copysign(one.cross(other)) * one.hypot2() * other.hypot2()
 }
 
-/// `crossed` is 1 where two strands cross, and 0 far from there.
-pub fn smooth(line: &mut Polyline, flow: &FlowField, crossed: impl Fn(Point) -> f64, dials: &Dials) {
+/// `crossed` is 1 where two strands cross, and 0 far from there. `reshaped` is 1 where a sculpt has shaped the line.
+pub fn smooth(
+    line: &mut Polyline,
+    flow: &FlowField,
+    crossed: impl Fn(Point) -> f64,
+    reshaped: impl Fn(Point) -> f64,
+    dials: &Dials,
+) {
     let (points, stride) = outline::evenly(line, dials.stride());
     let even = EvenLine { points, stride, closed: line.closed };
     let (count, unit) = (even.count(), dials.unit);
@@ -154,7 +160,8 @@ pub fn smooth(line: &mut Polyline, flow: &FlowField, crossed: impl Fn(Point) -> 
         let [one, other] = even.arms(index, SMOOTHING.long_arm * unit);
         let level = SMOOTHING.level.at(one.cross(dials.up()).min(other.cross(dials.up())).abs());
         let length = Lerp(SMOOTHING.sloping_length.at(moving), SMOOTHING.level_length.at(moving)).at(level);
-        let length = Lerp(length * SMOOTHING.dial.at(dials.smoothness), SMOOTHING.gathered_length).at(sample.gathered);
+        let length = Lerp(length * SMOOTHING.dial.at(dials.smoothness), SMOOTHING.gathered_length)
+            .at(sample.gathered.max(reshaped(at)));
         let length = Lerp(length, SMOOTHING.sharp_length).at(SMOOTHING.sharp.at(turn.abs()));
 
         let beside = |by: isize| turns[even.wrap(index + by)] * turn.signum();

@@ -3,6 +3,7 @@
 //! A look's curves are fitted and smoothed whole, so a change at one place stirs them everywhere. What a sculpt touches
 //! is therefore drawn twice, with it and without, and `splice` takes from the first only the part round what has moved.
 
+mod cut;
 mod guide;
 mod splice;
 mod touched;
@@ -44,6 +45,9 @@ pub trait LiquidWarp: Send + Sync {
     fn comma(&self, particle: &Particle, head: Circle, loose: bool) -> Moved;
 
     fn guides(&self, material: u8) -> &[Guide];
+
+    /// How far the liquid that is drawn at `at` has been given a new shape, from 0 to 1. A look must not smooth that away.
+    fn reshaped(&self, at: Point) -> f64;
 
     fn touched(&self) -> &Touched;
 }
@@ -133,6 +137,11 @@ impl Sub for Moved {
 impl Sculpted {
     pub fn guides(&self, material: u8) -> &[Guide] {
         self.liquid.as_ref().map_or(&[], |warp| warp.guides(material))
+    }
+
+    #[inline]
+    pub fn reshaped(&self, at: Point) -> f64 {
+        self.liquid.as_ref().map_or(0.0, |warp| warp.reshaped(at))
     }
 
     /// `record` with its liquid where it is drawn. See [`LiquidWarp::particles`].

@@ -1,14 +1,14 @@
 //! One drawing from two: the sculpted one inside some windows, and the plain one, curve for curve, outside them.
 //!
-//! Each outline is cut where it crosses a window's frame, and the loose ends are joined along that frame. The two
-//! drawings all but agree there, so the joins are too short to see, and the shapes stay whole, with no clip or seam.
+//! The two all but agree on a window's frame, so the shapes stay whole, with no clip or seam.
 
 use std::sync::Arc;
 
-use kurbo::{BezPath, Line, ParamCurve, PathEl, PathSeg, Point, Rect, Shape};
+use kurbo::{BezPath, Rect, Shape};
 use rayon::prelude::*;
 
 use super::Touched;
+use super::cut::{Cut, outlines};
 use crate::look::tuning::settings;
 use crate::look::{Layer, Mark};
 
@@ -20,8 +20,15 @@ settings! {
     WINDOW: WindowSettings {
         /// How far it reaches past what has moved. Each shape takes the first at which no join is longer than `unseen`,
         /// or else the one at which the longest is shortest.
-        margins: [f64; 5] = [24.0, 40.0, 60.0, 85.0, 115.0],
+        margins: [f64; 3] = [28.0, 45.0, 70.0],
         unseen: f64 = 0.6,
+        /// A shape that lies far from what moves it, as the tone of the depths does, may need these to come under `step`.
+        deep_margins: [f64; 2] = [120.0, 190.0],
+        /// A mark up to this long, which the two drawings differ on by more than this, is taken whole from one of them.
+        mark: f64 = 240.0,
+        differing: f64 = 2.0,
+        /// On larger shapes, a step up to this high is smoothed away inside the window.
+        step: f64 = 40.0,
         /// Its frame lies this many pixels off the grid, so that no square of pixel art runs along it.
         off_grid: f64 = 0.0137,
         /// A shaded shape is two, since each has a picture of its own. They overlap by this many pixels.
@@ -96,9 +103,9 @@ impl Windows {
     fn shaded(&self, plain: &[Mark], sculpted: &[Mark], shape: &BezPath) -> Vec<Mark> {
         let frames = Vec::from_iter(self.areas.iter().map(|&area| self.frame(area, WINDOW.margins[0])));
         let nothing = &BezPath::new();
-        let outside = frames.iter().fold(shape.clone(), |left, &frame| Cut::of(&left, nothing, frame).joined().0);
+        let outside = frames.iter().fold(shape.clone(), |left, &frame| Cut::of(&left, nothing, frame).joined(0.0));
         let inside = frames.iter().fold(BezPath::new(), |found, frame| {
-            Cut::of(&found, shape, frame.inset(WINDOW.overlap * self.unit)).joined().0
+            Cut::of(&found, shape, frame.inset(WINDOW.overlap * self.unit)).joined(0.0)
         });
         let parts = |marks: &[Mark], shape: &BezPath| {
             let mut left = Vec::from_iter(outlines(shape));
@@ -124,15 +131,23 @@ impl Windows {
 
     fn shape(&self, plain: &BezPath, sculpted: &BezPath) -> BezPath {
         self.areas.iter().fold(plain.clone(), |shape, &area| {
-            let mut best = (BezPath::new(), f64::INFINITY);
-            for margin in WINDOW.margins {
-                let joined = Cut::of(&shape, sculpted, self.frame(area, margin)).joined();
-                best = if joined.1 < best.1 { joined } else { best };
-                if best.1 < WINDOW.unseen * self.unit {
-                    break;
+            let cut = |margin: f64| {
+                let is_mark = |bounds: Rect, join: f64| {
+                    bounds.size().max_side() < WINDOW.mark * self.unit && join > WINDOW.differing * self.unit
+                };
+                let mut cut = Cut::of(&shape, sculpted, self.frame(area, margin));
+                cut.spare(|bounds, join| is_mark(bounds, join).then(|| bounds.overlaps(area)));
+                (cut.longest_join(), cut)
+            };
+            let mut best = cut(WINDOW.margins[0]);
+            let wider = WINDOW.margins[1..].iter().map(|&margin| (margin, WINDOW.unseen));
+            for (margin, enough) in wider.chain(WINDOW.deep_margins.map(|margin| (margin, WINDOW.step))) {
+                if best.0 > enough * self.unit {
+                    best = std::cmp::min_by(best, cut(margin), |one, other| one.0.total_cmp(&other.0));
                 }
             }
-            best.0
+            // Pixel art has only steps.
+            best.1.joined(if self.grain > 1.0 { 0.0 } else { WINDOW.step * self.unit })
         })
     }
 }
@@ -142,10 +157,6 @@ fn outline(mark: &Mark) -> Option<&BezPath> {
         Mark::Fill { shape, .. } | Mark::Shaded { shape, .. } | Mark::Stroke { path: shape, .. } => Some(shape),
         Mark::Discs { .. } | Mark::Sprites { .. } | Mark::Stamps { .. } | Mark::Warped(_) => None,
     }
-}
-
-fn outlines(shape: &BezPath) -> impl Iterator<Item = &[PathEl]> {
-    shape.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)))
 }
 
 /// The layers of both in order, with those of one name side by side. A look leaves out a layer that is empty.
@@ -162,159 +173,4 @@ fn paired<'a>(mut plain: &'a [Layer], mut sculpted: &'a [Layer]) -> Vec<[Option<
         });
     }
     pairs
-}
-
-/// The parts of one shape that lie outside a frame, and those of another that lie inside.
-struct Cut {
-    frame: Rect,
-    /// The outlines that don't cross it.
-    whole: BezPath,
-    /// Each starts and ends on the frame.
-    runs: Vec<Vec<PathSeg>>,
-    /// How many times more the inner shape winds round the frame's first corner than the outer one.
-    winding: i32,
-}
-
-impl Cut {
-    fn of(outer: &BezPath, inner: &BezPath, frame: Rect) -> Self {
-        let mut cut = Self { frame, whole: BezPath::new(), runs: Vec::new(), winding: 0 };
-        outlines(outer).for_each(|outline| cut.add(outline, false));
-        outlines(inner).for_each(|outline| cut.add(outline, true));
-        cut
-    }
-
-    fn add(&mut self, outline: &[PathEl], keeps_inside: bool) {
-        let points = outline.iter().flat_map(|part| match *part {
-            PathEl::MoveTo(a) | PathEl::LineTo(a) => [a; 3].map(Some),
-            PathEl::QuadTo(a, b) => [a, b, b].map(Some),
-            PathEl::CurveTo(a, b, c) => [a, b, c].map(Some),
-            PathEl::ClosePath => [None; 3],
-        });
-        let Some(bounds) = bounds(points.flatten()) else { return };
-        let (frame, is_inside) = (self.frame, self.frame.contains_rect(bounds));
-        if is_inside || !frame.overlaps(bounds) {
-            return self.whole.extend(outline.iter().copied().filter(|_| is_inside == keeps_inside));
-        }
-        let closed = || outline.iter().copied().chain([PathEl::ClosePath]);
-        self.winding += BezPath::from_iter(closed()).winding(frame.origin()) * if keeps_inside { 1 } else { -1 };
-        let mut pieces = Vec::from_iter(kurbo::segments(closed()).flat_map(|segment| pieces(segment, frame)));
-        let is_kept = |piece: &PathSeg| frame.contains(piece.eval(0.5)) == keeps_inside;
-        let Some(gap) = pieces.iter().position(|piece| !is_kept(piece)) else {
-            return self.whole.extend(outline.iter().copied());
-        };
-        pieces.rotate_left(gap);
-        self.runs.extend(pieces.split(|piece| !is_kept(piece)).filter(|run| !run.is_empty()).map(Vec::from));
-    }
-
-    fn corners(&self) -> [Point; 4] {
-        let Rect { x0, y0, x1, y1 } = self.frame;
-        [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from)
-    }
-
-    /// From 0 to 4 clockwise round the frame, with a whole number at each corner.
-    fn place(&self, Point { x, y }: Point) -> f64 {
-        let Rect { x0, y0, x1, y1 } = self.frame;
-        let (across, down) = (((x - x0) / (x1 - x0)).clamp(0.0, 1.0), ((y - y0) / (y1 - y0)).clamp(0.0, 1.0));
-        let sides = [(y - y0, across), (x - x1, 1.0 + down), (y - y1, 3.0 - across), (x - x0, 4.0 - down)];
-        sides.into_iter().min_by(|one, other| one.0.abs().total_cmp(&other.0.abs())).map_or(0.0, |side| side.1)
-    }
-
-    /// The shape, and the length of its longest join.
-    ///
-    /// Along the frame, as many joins run clockwise as the inner shape winds more than the outer. That number rises
-    /// where a run ends and falls where one starts, so ends and starts pair off like brackets.
-    fn joined(mut self) -> (BezPath, f64) {
-        let ends = self.runs.iter().enumerate().flat_map(|(index, run)| {
-            [(self.place(run[0].start()), -1, index), (self.place(run[run.len() - 1].end()), 1, index)]
-        });
-        let mut ends = Vec::from_iter(ends);
-        ends.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let counts = ends.iter().scan(self.winding, |count, end| Some(std::mem::replace(count, *count + end.1)));
-        let (first, laps) = counts.enumerate().min_by_key(|it| it.1.abs()).unwrap_or((0, self.winding));
-        ends[..first].iter_mut().for_each(|end| end.0 += 4.0);
-        ends.rotate_left(first);
-
-        let (corners, mut open, mut joins) = (self.corners(), Vec::new(), vec![(0, Vec::new()); self.runs.len()]);
-        for end in ends {
-            let Some(other) = open.pop_if(|other: &mut (f64, i32, usize)| other.1 != end.1) else {
-                open.push(end);
-                continue;
-            };
-            let mut passed = Vec::from_iter((other.0 as usize + 1..=end.0 as usize).map(|it| corners[it % 4]));
-            let [from, to] = if end.1 < 0 { [other.2, end.2] } else { [end.2, other.2] };
-            if end.1 > 0 {
-                passed.reverse();
-            }
-            passed.push(self.runs[to][0].start());
-            joins[from] = (to, passed);
-        }
-
-        let mut longest = if laps == 0 { 0.0 } else { self.frame.perimeter(0.0) };
-        let round = if laps > 0 { self.frame.to_path(0.0) } else { self.frame.to_path(0.0).reverse_subpaths() };
-        (0..laps.abs()).for_each(|_| self.whole.extend(round.iter()));
-        while let Some(mut index) = self.runs.iter().position(|run| !run.is_empty()) {
-            let start = self.runs[index][0].start();
-            self.whole.move_to(start);
-            while let Some(mut at) = self.runs[index].last().map(PathSeg::end) {
-                self.whole.extend(self.runs[index].drain(..).map(|piece| piece.as_path_el()));
-                let (next, passed) = &joins[index];
-                longest = longest.max(passed.iter().map(|&to| std::mem::replace(&mut at, to).distance(to)).sum());
-                self.whole.extend(passed.iter().map(|&to| PathEl::LineTo(to)));
-                index = *next;
-            }
-            self.whole.close_path();
-        }
-        (self.whole, longest)
-    }
-}
-
-fn bounds(points: impl Iterator<Item = Point>) -> Option<Rect> {
-    points.map(|point| Rect::from_points(point, point)).reduce(|all, one| all.union(one))
-}
-
-/// `segment`, cut wherever it crosses `frame`.
-fn pieces(segment: PathSeg, frame: Rect) -> Vec<PathSeg> {
-    let cubic = segment.to_cubic();
-    let hull = bounds([cubic.p0, cubic.p1, cubic.p2, cubic.p3].into_iter()).unwrap_or_default();
-    if frame.contains_rect(hull) || !frame.overlaps(hull) {
-        return vec![segment];
-    }
-    let Rect { x0, y0, x1, y1 } = frame;
-    let sides = [((x0, y0), (x1, y0)), ((x1, y0), (x1, y1)), ((x1, y1), (x0, y1)), ((x0, y1), (x0, y0))];
-    let crossings = sides.into_iter().flat_map(|(from, to)| segment.intersect_line(Line::new(from, to)));
-    let mut times = Vec::from_iter(crossings.map(|crossing| crossing.segment_t).filter(|t| (0.0..1.0).contains(t)));
-    if times.is_empty() {
-        return vec![segment];
-    }
-    times.extend([0.0, 1.0]);
-    times.sort_by(f64::total_cmp);
-    times.dedup();
-    times.windows(2).map(|pair| segment.subsegment(pair[0]..pair[1])).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use kurbo::Circle;
-
-    use super::*;
-    use crate::geom::random::chance;
-
-    #[test]
-    fn a_point_is_wound_as_in_the_inner_shape_inside_the_frame_and_as_in_the_outer_outside() {
-        let frame = Rect::new(30.0, 35.0, 70.0, 60.0);
-        for seed in 0..200 {
-            let point = |key: u64| Point::new(100.0 * chance(seed, 2 * key), 100.0 * chance(seed, 2 * key + 1));
-            let discs = |first: u64| {
-                let disc = |key: u64| Circle::new(point(key), 2.0 + 70.0 * chance(!seed, key).powi(2)).to_path(0.01);
-                let each =
-                    (first..first + 4).map(|key| if key % 4 == 0 { disc(key).reverse_subpaths() } else { disc(key) });
-                BezPath::from_iter(each.flatten())
-            };
-            let (outer, inner) = (discs(0), discs(4));
-            let (spliced, _) = Cut::of(&outer, &inner, frame).joined();
-            for at in (8..60).map(point) {
-                assert_eq!(spliced.winding(at), if frame.contains(at) { &inner } else { &outer }.winding(at), "{seed}");
-            }
-        }
-    }
 }

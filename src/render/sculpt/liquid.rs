@@ -4,8 +4,10 @@ use kurbo::{Circle, Point, Vec2};
 use rayon::prelude::*;
 
 use super::cast::{ByKey, Key, Keys, Kind, Sample, stored};
+use super::lines;
 use super::stack::Stack;
 use super::strain::Strains;
+use crate::geom::field::{Field, Lattice};
 use crate::geom::random::mix;
 use crate::liquid::particles::Particles;
 use crate::look::corrected::{Guide, LiquidWarp, Moved, Touched};
@@ -15,6 +17,9 @@ use crate::take::record::{Particle, Record};
 
 /// How strongly a redrawn edge draws the outline, by its weight. Part of the way, the particles know better.
 const GUIDING: Smoothstep = Smoothstep(0.35, 0.95);
+/// How far liquid counts as reshaped, by its distortion. That is felt this many spacings away.
+const RESHAPED: Smoothstep = Smoothstep(0.02, 0.3);
+const RESHAPED_REACH: f64 = 5.0;
 /// Particles that cover less than this are left out.
 const FAINTEST: f64 = 0.01;
 
@@ -25,6 +30,7 @@ pub struct Liquid {
     added: Vec<Particle>,
     /// For each material.
     guides: Vec<Vec<Guide>>,
+    reshaped: Option<Field>,
     touched: Touched,
 }
 
@@ -60,16 +66,35 @@ impl Liquid {
                 guides[usize::from(line.material)].push(Guide { points, reach: line.reach });
             }
         }
+        let distorted = own.iter().filter_map(|sample| {
+            let strain = strains.get(sample.key)?;
+            Some((sample.at + strain.moved.by, RESHAPED.at(strain.distortion()) as f32))
+        });
+        let drawn = added.iter().map(|particle| (position(particle), particle.weight));
+        let reshaped = spread(distorted.chain(drawn).filter(|it| it.1 > 0.0).collect(), cast.spacing);
         let commas = stack.casts[1..].iter().flat_map(|cast| &cast.commas);
         let moves_commas = commas.filter_map(|comma| stack.moved(comma.0, cast.time)).any(|it| it != Moved::default());
         let is_moved =
             moves_commas || !strains.is_empty() || !added.is_empty() || guides.iter().any(|it| !it.is_empty());
-        is_moved.then_some(Self { stack, keys, strains, added, guides, touched })
+        is_moved.then_some(Self { stack, keys, strains, added, guides, reshaped, touched })
     }
 
     fn time(&self) -> f64 {
         self.stack.casts[0].time
     }
+}
+
+/// At each node, the greatest of the values near it.
+fn spread(values: Vec<(Point, f32)>, spacing: f64) -> Option<Field> {
+    let step = RESHAPED_REACH * spacing;
+    let lattice = Lattice::covering(lines::bounds(values.iter().map(|it| it.0))?.inset(2.0 * step), step);
+    let mut field = Field::filled(lattice, 0.0_f32);
+    for (at, value) in values {
+        for (index, weight) in lattice.corners(at) {
+            field.values[index] = field.values[index].max(value * (4.0 * weight).min(1.0));
+        }
+    }
+    Some(field)
 }
 
 /// A new id, of the same maker as `id`.
@@ -131,6 +156,10 @@ impl LiquidWarp for Liquid {
 
     fn guides(&self, material: u8) -> &[Guide] {
         &self.guides[usize::from(material)]
+    }
+
+    fn reshaped(&self, at: Point) -> f64 {
+        self.reshaped.as_ref().map_or(0.0, |field| field.at(at).into())
     }
 
     fn touched(&self) -> &Touched {

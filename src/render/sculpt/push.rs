@@ -22,7 +22,7 @@ settings! {
         fattest: f64 = 1.6,
         /// The lengths over which normals are taken, and over which bumps are smoothed.
         arm: f64 = 0.2,
-        smoothing: f64 = 0.9,
+        smoothing: f64 = 1.3,
         /// The logarithm of the factor on a drop's size.
         growth: f64 = 0.8,
     }

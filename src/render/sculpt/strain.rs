@@ -119,15 +119,27 @@ impl Strain {
         Self { moved: Moved { by: own.by + Vec2::new(x, y), ..own }, gradient: DMat2::IDENTITY + guess + slope }
     }
 
-    /// The square that the particle stands for, as it is stretched, cut into squares of the usual size: for each its
-    /// place in the grid, its offset, and how much of it is covered. Those at the ends grow from nothing.
-    pub fn parts(&self, spacing: f64) -> impl Iterator<Item = ([i32; 2], Vec2, f64)> + use<> {
+    /// The greatest factor on a length and the least, and the angle of the greatest.
+    fn axes(&self) -> ([f64; 2], f64) {
         let shape = self.gradient * self.gradient.transpose();
         let (half_gap, shear) = (0.5 * (shape.x_axis.x - shape.y_axis.y), shape.x_axis.y);
         let long = (0.5 * (shape.x_axis.x + shape.y_axis.y) + half_gap.hypot(shear)).sqrt().max(f64::EPSILON);
         // Liquid that is folded over lies under other liquid.
         let lengths = [long, self.gradient.determinant().max(0.0) / long].map(|length| length.min(FIT.max_stretch));
-        let (sin, cos) = libm::sincos(0.5 * libm::atan2(shear, half_gap));
+        (lengths, 0.5 * libm::atan2(shear, half_gap))
+    }
+
+    /// 0 where it is only moved, turned or scaled, and up to 1 as it is squashed flat.
+    pub fn distortion(&self) -> f64 {
+        let ([long, short], _) = self.axes();
+        1.0 - short / long
+    }
+
+    /// The square that the particle stands for, as it is stretched, cut into squares of the usual size: for each its
+    /// place in the grid, its offset, and how much of it is covered. Those at the ends grow from nothing.
+    pub fn parts(&self, spacing: f64) -> impl Iterator<Item = ([i32; 2], Vec2, f64)> + use<> {
+        let (lengths, angle) = self.axes();
+        let (sin, cos) = libm::sincos(angle);
         let cells = move |length: f64| {
             let most = (0.5 * length - 0.5).ceil() as i32;
             (-most..=most).map(move |cell| {

@@ -60,7 +60,7 @@ pub struct Sculpt {
     #[serde(default, skip_serializing_if = "is_default")]
     pub bend: f64,
     /// The part of the radius over which a grab fades out, from 0 to 1.
-    #[serde(default = "half", skip_serializing_if = "is_half")]
+    #[serde(default = "one", skip_serializing_if = "is_one")]
     pub softness: f64,
     /// A brush's stroke, or the line that an edge takes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -176,7 +176,7 @@ impl Sculpt {
 
     fn blank(correction: Correction, kind: SculptKind, radius: f64) -> Self {
         let (holds, at, root, by, turn, bend, path, from) = Default::default();
-        let (scale, softness, strength) = (one(), half(), half());
+        let (scale, softness, strength) = (one(), one(), half());
         Self { correction, kind, radius, holds, at, root, by, turn, scale, bend, softness, path, from, strength }
     }
 
@@ -232,7 +232,7 @@ impl Sculpt {
             ("turn", self.turn != 0.0, is_grab, false),
             ("scale", !is_one(&self.scale), is_grab, false),
             ("bend", self.bend != 0.0, is_grab, false),
-            ("softness", !is_half(&self.softness), is_grab, false),
+            ("softness", !is_one(&self.softness), is_grab, false),
             ("path", self.path.is_some(), !is_grab, !is_grab),
             ("from", self.from.is_some(), !is_grab && is_on_splash, !is_grab && is_on_splash),
             ("strength", !is_half(&self.strength), !is_grab && self.kind != SculptKind::Edge, false),
