@@ -160,7 +160,7 @@ fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dia
     );
     let mut liquid =
         Analysis { density, flow, surface, anchors, crossings, foam_scale, foam: Vec::new(), pockets: Vec::new() };
-    let mut flung = tear::tear_edges(&mut liquid, dials);
+    let mut flung = tear::tear_edges(&mut liquid, subject.corrected.sculpted.guides(subject.material), dials);
     (liquid.foam, liquid.pockets) = (foam::amounts(&liquid, cluster, subject, dials), bubbles::pockets(&liquid, dials));
     for (line, edge) in outlines.iter_mut().flat_map(LiquidOutline::surfaces).zip(&liquid.surface.edges) {
         line.points = edge.drawn();

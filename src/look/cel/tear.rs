@@ -8,6 +8,7 @@ use super::brush::{self, Polygon, Teardrop};
 use super::dials::Dials;
 use super::surface::{SurfacePoint, SurfaceVertex};
 use crate::geom::fit::direction;
+use crate::look::corrected::Guide;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::record::Role;
 
@@ -195,7 +196,7 @@ fn tearing(vertex: &SurfaceVertex, dials: &Dials) -> f64 {
 }
 
 /// Tears the edges into hooks, and gives the drops that fly from the longest.
-pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
+pub fn tear_edges(liquid: &mut Analysis, guides: &[Guide], dials: &Dials) -> Vec<Teardrop> {
     let (rows, crests) = scallops_and_crests(
         liquid,
         dials,
@@ -228,7 +229,15 @@ pub fn tear_edges(liquid: &mut Analysis, dials: &Dials) -> Vec<Teardrop> {
                 * HOOK.switched_on.at(dials.tear);
             depth * HOOK.deep_enough.at(depth / unit)
         };
-        let depths = edge.blurred(edge.vertices.iter().enumerate().map(depth).collect(), HOOK.depth_blur * unit);
+        let mut depths = edge.blurred(edge.vertices.iter().enumerate().map(depth).collect(), HOOK.depth_blur * unit);
+        // An edge that has been redrawn keeps its line.
+        for guide in guides {
+            depths
+                .iter_mut()
+                .zip(&edge.vertices)
+                .filter(|it| *it.0 != 0.0)
+                .for_each(|(depth, vertex)| *depth *= 1.0 - guide.pull_near(vertex.at));
+        }
         for ((vertex, scallop), &depth) in edge.vertices.iter_mut().zip(&row).zip(&depths) {
             vertex.torn = hooked(vertex, *scallop) * depth;
         }

@@ -12,6 +12,8 @@ settings! {
     SNAP: SnapSettings {
         /// How far a point goes, by its distance.
         near: Smoothstep = Smoothstep(1.0, 0.6),
+        /// How far the outline is spared the look's own hooks, by its distance.
+        spared: Smoothstep = Smoothstep(1.5, 0.3),
         /// The least cosine between the ways that the two lines run. The far side of a strand runs the other way.
         alike: f64 = -0.2,
         /// The longest stretch that may lie between two neighbouring points, as round a fine tip.
@@ -42,6 +44,14 @@ impl Guide {
     pub fn bounds(&self) -> Rect {
         let each = self.points.iter().map(|&(at, _)| Rect::from_points(at, at));
         each.reduce(|all, one| all.union(one)).unwrap_or_default()
+    }
+
+    /// How firmly it holds an outline that passes through `at`, from 0 to 1.
+    pub fn pull_near(&self, at: Point) -> f64 {
+        self.points
+            .iter()
+            .map(|&(point, pull)| pull * SNAP.spared.at(point.distance(at) / self.reach))
+            .fold(0.0, f64::max)
     }
 
     /// `line` runs clockwise round liquid.

@@ -11,7 +11,7 @@ use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::geom::random::chance;
 use crate::look::tests::{painted, scene_of};
-use crate::look::{self, Drawing, Mark, Pass, View, position};
+use crate::look::{Drawing, Mark, Pass, position};
 use crate::render::{self, Records, sculpt};
 use crate::scene::frames::Frames;
 use crate::scene::look::LookKind;
