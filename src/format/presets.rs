@@ -37,6 +37,7 @@ pub const PRESETS: &[Preset] = presets! {
     "rock-splash": "A wave rolls in from the sea and bursts on a rock, on twos.",
     "waterfall-pool": "A waterfall plunges into a pool and raises mist, seen from a little above.",
     "lake-dive": "A diver enters a lake, seen from above.",
+    "skipping-stone": "A stone skips over a lake, from one splash that is placed five times.",
     "rain-on-a-puddle": "A seamless loop of rain, with a splash and rings for each drop.",
     "spilt-coffee": "A mug tips over, and its coffee spreads to the table's edge.",
     "game-waterfall": "A seamless loop of 16 drawings, 256 x 512, exported as an atlas.",

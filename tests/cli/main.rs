@@ -6,6 +6,7 @@ mod animations;
 mod atlas;
 mod character;
 mod commands;
+mod effects;
 mod farm;
 mod freezing;
 mod imports;

@@ -7,15 +7,29 @@ use kurbo::Point;
 use crate::geom::ease::smoothstep_between;
 use crate::look::position;
 use crate::render::notes::Records;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Edge, Frame, Scene};
 use crate::take::record::{Particle, Record};
 
 /// Liquid wears away over this part of the margin, so that none is left to vanish at its end.
-const WEARING: [f64; 2] = [0.4, 0.95];
-/// With no liquid to simulate, splashes are drawn this many lengths of the canvas past its edges.
-const SPLASH_ROOM: f64 = 2.0;
+const WEARING: [f64; 2] = [0.5, 1.0];
+/// What flies on past the margin is drawn this many lengths of the canvas further.
+const ROOM: f64 = 2.0;
 
-/// Wears away what nears the end of the world, on the frames that `time` is on or between.
+/// Widens the world of a scene that is about to be drawn, for its splashes and for the liquid that will fall back.
+pub fn make_room(scene: &mut Scene) {
+    if can_be_widened(scene) {
+        scene.world.margin += ROOM * scene.canvas.bounds().size().max_side();
+    }
+}
+
+/// A dissolve's pattern and the level of a sea's plane depend on the size of the world.
+fn can_be_widened(scene: &Scene) -> bool {
+    let has_sea = [scene.world.edges.left, scene.world.edges.right].contains(&Edge::Sea);
+    let depends = scene.notes.dissolve != 0.0.into() || has_sea && scene.canvas.tilt > 0.0;
+    !(depends && scene.elements.iter().any(|element| element.kind.makes_liquid() && !element.common.muted))
+}
+
+/// Wears away what is about to be lost, on the frames that `time` is on or between.
 pub fn wear(records: &mut Records, scene: &Scene, time: f64) {
     for frame in time.floor() as Frame..=time.ceil() as Frame {
         if let Some(record) = records.of_mut(frame) {
@@ -26,11 +40,16 @@ pub fn wear(records: &mut Records, scene: &Scene, time: f64) {
 
 fn worn(record: Arc<Record>, scene: &Scene) -> Arc<Record> {
     let (canvas, world) = (scene.canvas.bounds(), scene.world_bounds());
+    // The take keeps what gravity will bring back.
+    let [across, down] = if can_be_widened(scene) { scene.world.gravity.at(record.frame.into()) } else { [0.0; 2] };
+    let past = |at: f64, [edge, end]: [f64; 2], pull: f64| match end == edge || pull * (end - edge) < 0.0 {
+        true => 0.0,
+        false => (at - edge) / (end - edge),
+    };
     let left = |Point { x, y }: Point| {
-        let past = |at: f64, edge: f64, end: f64| if end == edge { 0.0 } else { (at - edge) / (end - edge) };
-        let across = past(x, canvas.x0, world.x0).max(past(x, canvas.x1, world.x1));
-        let down = past(y, canvas.y0, world.y0).max(past(y, canvas.y1, world.y1));
-        1.0 - smoothstep_between::<f64>(WEARING[0], WEARING[1], across.max(down)) as f32
+        let sideways = past(x, [canvas.x0, world.x0], across).max(past(x, [canvas.x1, world.x1], across));
+        let upright = past(y, [canvas.y0, world.y0], down).max(past(y, [canvas.y1, world.y1], down));
+        1.0 - smoothstep_between::<f64>(WEARING[0], WEARING[1], sideways.max(upright)) as f32
     };
     let particles = record.liquid.particles.iter();
     if particles.clone().all(|particle| left(position(particle)) == 1.0) {
@@ -38,11 +57,4 @@ fn worn(record: Arc<Record>, scene: &Scene) -> Arc<Record> {
     }
     let worn = particles.map(|particle| Particle { weight: particle.weight * left(position(particle)), ..*particle });
     Arc::new(record.with_particles(worn.filter(|particle| particle.weight > 0.0).collect()))
-}
-
-/// Opens the world of an effect that is only splashes, for drawing it. They know nothing of its ends.
-pub fn make_room(scene: &mut Scene) {
-    if scene.elements.iter().all(|element| !element.kind.acts() || element.common.muted) {
-        scene.world.margin = scene.world.margin.max(SPLASH_ROOM * scene.canvas.bounds().size().max_side());
-    }
 }

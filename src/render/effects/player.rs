@@ -61,7 +61,7 @@ pub struct Player {
 pub struct Played {
     pub name: String,
     pub seed: u32,
-    /// As it is drawn, with the effects that it places. While it lives, its frames share the weights of its skins.
+    /// With the effects that it places. While it lives, its frames share the weights of its skins.
     pub scene: Evaluated,
     take: EffectTake,
     furthest: AtomicI32,
@@ -131,8 +131,7 @@ impl Player {
         }
         let effect = self.shot.effects.get(of).expect("one that has a timing is in the shot").reseeded(*seed);
         let take = self.takes.take_of(&self.shot, &effect).map_err(|error| Stopped::Failed(error.into()))?;
-        let mut scene = Scene { effects: self.shot.effects_within(&effect), ..Scene::clone(&effect) };
-        ends::make_room(&mut scene);
+        let scene = Scene { effects: self.shot.effects_within(&effect), ..Scene::clone(&effect) };
         let (name, scene, furthest) = (of.clone(), Evaluated::new(scene), AtomicI32::new(Frame::MIN));
         let played = Played { name, seed: *seed, scene, take, furthest, loops: Mutex::default() };
         Ok(lock(&self.played).entry(key).or_insert(Arc::new(played)).clone())

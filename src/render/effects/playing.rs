@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath};
 use rayon::prelude::*;
 
+use super::ends;
 use super::placement::{behind, depth_of, keyed_at};
 use crate::assets::Pictures;
 use crate::evaluated::{Evaluated, Posed};
@@ -91,6 +92,7 @@ impl Instant {
     fn draw(&self, pictures: &Pictures, magnified: Option<f64>) -> Drawing {
         let mut scene = Scene::clone(&self.scene);
         scene.canvas.magnified = magnified;
+        ends::make_room(&mut scene);
         let drawing = self.inner.draw(&scene, pictures, self.time, &self.records);
         Drawing { layers: within_walls(drawing.layers, &scene), ..drawing }
     }

@@ -192,7 +192,37 @@ fn liquid_goes_on_past_an_open_edge_and_has_worn_away_before_its_world_ends() {
     assert_eq!(painted(&shot.picture(15.0)), None);
 }
 
-/// Blue liquid, with a green obstacle over its right half, and a red effect over both.
+#[test]
+fn liquid_that_will_fall_back_is_drawn_however_far_it_flies() {
+    let tossed = json!({ "canvas": { "width": 60, "height": 60 }, "world": { "cell": 4, "margin": 20, "gravity": [0, 800] },
+        "elements": [{ "kind": "body", "path": "M20 20 h20 v20 h-20 z", "velocity": [0, -400] }] });
+    let shot = Screen::of(shot(json!([placed("up", json!({ "offset": [0, 100] }))]), json!({ "up": tossed })));
+    // After half a second it is at the top of its flight, 400² / (2 · 800) pixels up.
+    let area = painted(&shot.picture(13.0)).unwrap();
+    assert!((area.center().y - 30.0).abs() < 4.0 && area.height() > 16.0, "{area}");
+}
+
+#[test]
+fn an_effect_keeps_its_corrections() {
+    let grab = json!({ "frame": 2, "at": [45, 52], "by": [20, -25], "radius": 30 });
+    let sculpted = merged(splash(), json!({ "notes": { "sculpts": [grab] } }));
+    let shot = Screen::of(shot(json!([placed("hit", json!({ "active": [4, 24] }))]), json!({ "hit": sculpted })));
+    let found = imageops::crop_imm(&shot.picture(4.0), 0, 0, 100, 120).to_image();
+    assert!(unlike(&found, &Screen::of(sculpted).picture(1.0)) < 0.05);
+    assert!(unlike(&found, &Screen::of(splash()).picture(1.0)) > 5.0);
+}
+
+#[test]
+fn an_effect_rides_on_a_float_between_frames_too() {
+    let raft = json!({ "id": "raft", "kind": "float", "path": "M20 60 h30 v20 h-30 z", "velocity": [480, 0], "visible": false });
+    let shot = Screen::of(shot(
+        json!([raft, placed("box", json!({ "attach": "raft" }))]),
+        json!({ "box": square("#ff0000") }),
+    ));
+    assert_eq!(painted(&shot.picture(3.5)).map(|area| area.x0), Some(2.5 * (20.0 + 2.0)));
+}
+
+/// A red effect over a green rig, blue liquid, and a green rig that is in front of that.
 fn overlapping(behind: &str) -> Screen {
     let rock = json!({ "kind": "skin", "path": "M100 40 h60 v60 h-60 z", "solid": false,
         "paint": { "color": "#00ff00", "line": 0, "front": true, "shading": 0 } });
