@@ -16,7 +16,7 @@ pub struct Excerpt(BTreeMap<Frame, Arc<Record>>);
 impl Excerpt {
     /// Simulates `scene`, and keeps only what it takes to draw these times.
     pub fn simulate(scene: &Arc<Scene>, times: &[f64], cancelled: impl Fn() -> bool + Sync) -> Outcome<Self> {
-        let frames = BTreeSet::from_iter(times.iter().flat_map(|&time| render::window(scene, time)));
+        let frames = BTreeSet::from_iter(times.iter().flat_map(|&time| render::frames(scene, time)));
         let mut reel = Fork::from_start(scene.clone()).reel(cancelled)?;
         frames.into_iter().map(|frame| Ok((frame, reel(frame)?))).collect::<Outcome<_>>().map(Self)
     }
@@ -27,6 +27,6 @@ impl Excerpt {
     }
 
     pub fn to_draw(&self, scene: &Scene, time: f64) -> Records {
-        Records::Take(render::window(scene, time).map(|frame| self.record(scene, frame)).collect())
+        Records::Take(render::frames(scene, time).into_iter().map(|frame| self.record(scene, frame)).collect())
     }
 }

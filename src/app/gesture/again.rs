@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Shape};
 
 use super::hit::bounds_of_selection;
 use super::{Gesture, Press, Touch};
-use crate::app::session::effects::Original;
+use crate::app::session::effects::{NO_SPLASH, Original};
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
 use crate::app::widgets;
@@ -95,7 +95,7 @@ pub fn beside(session: &Session) -> Action {
     let (scene, splash) = (session.evaluated_settled(), session.selected_splash_shown());
     let bounds = splash.map(|it| it.cone.outline().bounding_box()).or(bounds_of_selection(session, scene));
     let (Some(bounds), Some(original)) = (bounds, session.original_to_place()) else {
-        return Action::tell("Go to a frame on which that splash shows.");
+        return Action::tell(NO_SPLASH);
     };
     let canvas = scene.canvas.bounds();
     let [least, most] = ASIDE_IN_CANVAS.map(|fraction| fraction * canvas.width());

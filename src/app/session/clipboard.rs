@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::effects::Original;
+use super::effects::{Original, SPLASH};
 use super::notices::{Notice, Topic};
 use super::{Action, Change, Session, WindowRequest};
 use crate::scene::Scene;
@@ -25,7 +25,7 @@ impl Session {
         } else if self.selection.splash.is_some() {
             let Some(Original::Splash(effect)) = self.original_to_place() else { return };
             let mut copy = Scene::default();
-            copy.place_effect("splash", Scene::clone(&effect));
+            copy.place_effect(SPLASH, Scene::clone(&effect));
             copy.to_json()
         } else {
             let mut copies = self.settled().excerpt(&self.selection.elements);

@@ -25,10 +25,10 @@ use crate::scene::limits::MAX_FRAMES;
 use crate::scene::{Frame, Scene};
 use crate::take::impact::Impact;
 
-const MAKING: &str = "Make an effect";
-const SPLASH: &str = "splash";
+pub const NO_SPLASH: &str = "Go to a frame on which that splash shows.";
+pub(super) const SPLASH: &str = "splash";
 /// After this many of its lives, a splash seen from the side has left nothing.
-const SPLASH_LIVES: f64 = 3.0;
+const SPLASH_LIVES: f64 = 2.7;
 
 /// What a copy is made from. It is settled when the pen comes down, since the copy is selected from then on.
 #[derive(Clone)]
@@ -62,11 +62,12 @@ impl Original {
     }
 }
 
-/// An effect that is about to take the place of some elements.
-pub struct Made {
+/// What is needed to put a new effect in the place of what it was made of.
+pub struct Making {
     from: Arc<Scene>,
-    ids: BTreeSet<ElementId>,
-    sorted: Sorted,
+    rest: Scene,
+    name: String,
+    behind: Option<Behind>,
 }
 
 impl Session {
@@ -87,14 +88,15 @@ impl Session {
 
     pub fn original_to_place(&self) -> Option<Original> {
         if self.selected_splash().is_some() {
-            return self.splash_alone(&self.selected_splash_shown()?).map(|it| Original::Splash(Arc::new(it.effect)));
+            let effect = self.splash_alone(&self.selected_splash_shown()?)?;
+            return Some(Original::Splash(Arc::new(sorting::without_a_take(effect).effect)));
         }
         let (scene, ids) = (self.evaluated_settled().clone(), self.unlocked_selection());
         (!ids.is_empty()).then(|| Original::Elements { scene, ids, frame: self.frame() })
     }
 
-    /// An effect that draws this splash and nothing else, with the corrections that were made to it.
-    fn splash_alone(&self, splash: &ShownSplash) -> Option<Sorted> {
+    /// An effect that draws this splash and nothing else.
+    fn splash_alone(&self, splash: &ShownSplash) -> Option<Scene> {
         let scene = self.settled();
         let mut effect = match &splash.which {
             SplashRef::Placed(id) => scene.effect_of(&[id.clone()].into()),
@@ -113,59 +115,51 @@ impl Session {
         let seconds = if effect.canvas.tilt > 0.0 { Impact::LONGEST_LIFE } else { SPLASH_LIVES * life };
         effect.canvas.frames = (first + (seconds * effect.canvas.fps).ceil() as Frame).min(MAX_FRAMES);
         (effect.export.atlas.pivot, effect.world.swell) = (Some(pair(foot.to_vec2())), None);
-        Some(sorting::without_a_take(effect))
+        Some(effect)
+    }
+
+    /// The selection as an effect, and the scene without it. Both still have all the notes.
+    fn parted(&self) -> Option<(Scene, Making)> {
+        let from = self.settled().clone();
+        let mut rest = Scene::clone(&from);
+        let (effect, name, behind) = if self.selected_splash().is_some() {
+            let splash = self.selected_splash_shown()?;
+            match &splash.which {
+                SplashRef::Found(_) => splash.whole().set_hidden(&mut rest, self.moment(), true),
+                SplashRef::Placed(id) => rest.elements.retain(|element| element.id != *id),
+            }
+            (self.splash_alone(&splash)?, SPLASH, None)
+        } else {
+            let ids = from.with_dependants(&self.unlocked_selection());
+            rest.elements.retain(|element| !ids.contains(&element.id));
+            let members = || from.elements.iter().filter(|element| ids.contains(&element.id));
+            let maker = members().find(|element| element.kind.makes_liquid());
+            // Liquid is drawn behind the solids, and so it stays.
+            (from.effect_of(&ids), maker.or(members().next())?.title(), maker.map(|_| Behind::Solids))
+        };
+        rest.forget_removed(&from);
+        Some((effect, Making { name: name.into(), behind, rest, from }))
     }
 
     pub(super) fn make_effect(&mut self) {
-        if self.selected_splash().is_some() {
-            return self.make_effect_of_splash();
-        }
-        let from = self.settled().clone();
-        let ids = from.with_dependants(&self.unlocked_selection());
-        let effect = from.effect_of(&ids);
-        if !sorting::has_any(&from) {
-            return self.finish_making(Made { from, ids, sorted: sorting::without_a_take(effect) });
+        let Some((effect, making)) = self.parted() else { return self.notices.tell(NO_SPLASH) };
+        if !sorting::has_any(&effect) {
+            return self.finish_making(making, sorting::without_a_take(effect));
         }
         self.start_task("Making the effect", Topic::Edit, move |watcher| {
-            let mut rest = Scene { frozen: None, ..Scene::clone(&from) };
-            rest.elements.retain(|element| !ids.contains(&element.id));
-            rest.forget_removed(&from);
-            let sorted = sorting::by_their_takes(effect, rest, watcher)?;
-            Ok(Finished::Effect(Box::new(Made { from, ids, sorted })))
+            let sorted = sorting::by_their_takes(effect, making.rest.clone(), watcher)?;
+            Ok(Finished::Effect(Box::new((making, sorted))))
         });
     }
 
-    /// A simulated splash is hidden, and the effect plays in its place.
-    fn make_effect_of_splash(&mut self) {
-        let alone = self.selected_splash_shown().and_then(|splash| Some((self.splash_alone(&splash)?, splash)));
-        let Some((sorted, splash)) = alone else {
-            return self.notices.tell("Go to a frame on which that splash shows.");
-        };
-        let moment = self.moment();
-        let make = Change::adding(MAKING, move |scene| {
-            sorted.take_notes_from(&mut scene.notes);
-            match &splash.which {
-                SplashRef::Found(_) => splash.whole().set_hidden(scene, moment, true),
-                SplashRef::Placed(id) => scene.elements.retain(|element| element.id != *id),
-            }
-            [scene.place_effect(SPLASH, sorted.effect)]
-        });
-        self.edit(make.then(Action::SetTool(Tool::SELECT)));
-    }
-
-    pub(super) fn finish_making(&mut self, Made { from, ids, sorted }: Made) {
+    pub(super) fn finish_making(&mut self, Making { from, rest, name, behind }: Making, sorted: Sorted) {
         if *self.settled() != from {
             let text = "No effect was made, since the scene was changed meanwhile.";
             return self.notices.warn(Topic::Edit, Notice::warning(text));
         }
-        let members = || from.elements.iter().filter(|element| ids.contains(&element.id));
-        let maker = members().find(|element| element.kind.makes_liquid());
-        let name = maker.or(members().next()).map_or("effect", Element::title).to_owned();
-        // That is where its liquid was drawn.
-        let behind = maker.map(|_| Behind::Solids);
-        let make = Change::adding(MAKING, move |scene| {
+        let make = Change::adding("Make an effect", move |scene| {
+            *scene = rest;
             sorted.take_notes_from(&mut scene.notes);
-            scene.elements.retain(|element| !ids.contains(&element.id));
             let id = scene.place_effect(&name, sorted.effect);
             if let Some(Kind::Effect(placed)) = scene.element_mut(&id).map(|element| &mut element.kind) {
                 placed.behind = behind;

@@ -54,12 +54,6 @@ impl Footprint {
     }
 }
 
-/// The box round all that a drawing paints within `area`.
-pub fn painted_bounds(drawing: &Drawing, area: Rect) -> Option<Rect> {
-    let (canvas_from_cells, columns, cells) = mask(drawing.layers.clone(), area)?;
-    Some(canvas_from_cells.transform_rect_bbox(painted(columns, &cells)?))
-}
-
 /// Where the cells lie, how many make a row, and whether each is painted.
 fn mask(layers: Vec<Layer>, within: Rect) -> Option<(Affine, usize, Vec<bool>)> {
     let boxes = layers.iter().filter(|layer| !layer.marks.is_empty()).map(|layer| layer.bounds().unwrap_or(within));

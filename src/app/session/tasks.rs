@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::document::file_name;
-use super::effects::Made;
+use super::effects::Making;
 use super::notices::{Notice, Remedy, Topic};
+use super::sorting::Sorted;
 use super::splashes::SplashPart;
 use super::{Action, Change, Session};
 use crate::app::job::{Job, Outcome, Waker};
@@ -76,7 +77,7 @@ pub enum Finished {
     /// With the scene that was approved.
     Frozen(Arc<Scene>, Frozen),
     Traced(Vec<Element>),
-    Effect(Box<Made>),
+    Effect(Box<(Making, Sorted)>),
 }
 
 /// What the hide tool has pointed at.
@@ -188,7 +189,7 @@ impl Session {
                 Some(Finished::Traced(pieces)) => self.apply(Action::Edit(Change::adding("Trace", |scene| {
                     Vec::from_iter(pieces.into_iter().map(|piece| scene.add(piece)))
                 }))),
-                Some(Finished::Effect(made)) => self.finish_making(*made),
+                Some(Finished::Effect(made)) => self.finish_making(made.0, made.1),
                 None => {}
             }
         }

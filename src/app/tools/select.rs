@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use egui::Key;
-use kurbo::{Point, Rect};
+use kurbo::{Point, Rect, Shape};
 
 use super::handles;
 use crate::app::gesture::hit::{bounds_of_selection, outline, under, within_reach};
 use crate::app::gesture::{Press, Touch, again, splash};
+use crate::app::kinds;
 use crate::app::session::splashes::SplashRef;
 use crate::app::session::workspace::Tool;
 use crate::app::session::{Action, Session};
@@ -71,6 +72,10 @@ fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
     let is_idle = !session.has_proposal();
     if let Some(hovered) = pen.filter(|_| is_idle).and_then(|pen| splash::under_pen(session, pen)) {
         splash::paint_cone(overlay, &hovered.cone, theme::TEXT);
+    }
+    let hovered = pen.filter(|_| is_idle && !session.transport.playing).and_then(|pen| under(session, session.evaluated(), pen));
+    if let Some(drawn) = hovered.filter(|element| !session.is_selected(element)).and_then(|it| session.drawn_bounds(it)) {
+        overlay.outline(&drawn.inset(session.grab()).to_path(0.1), (1.0, kinds::effect::COLOR));
     }
     handles::paint(overlay, session);
     splash::paint(overlay, session);

@@ -8,7 +8,6 @@ use kurbo::{Affine, Rect};
 
 use super::thumbnails::Shelf;
 use crate::app::job::Outcome;
-use crate::app::session::footprint::painted_bounds;
 use crate::app::session::library::Entry;
 use crate::app::session::preview::draft_of;
 use crate::app::viewer::thumbnail;
@@ -29,10 +28,12 @@ const RATE: f64 = 12.0;
 const MOST_PICTURES: usize = 30;
 /// Of an effect's pictures, in pixels.
 const SIDE: u16 = 160;
-/// An effect is framed on the frames that are at least this full, so that stray drops don't make it small.
+/// An effect is framed on the frames that are at least this full,
 const FULL: f64 = 0.6;
+/// less this fraction of their paint on each side, so that stray drops don't make it small.
+const STRAYS: f64 = 0.015;
 /// The room round it, as a fraction of its size.
-const MARGIN: f64 = 0.1;
+const MARGIN: f64 = 0.15;
 
 #[derive(Clone)]
 pub struct Order {
@@ -123,18 +124,37 @@ fn close_up(effect: &Arc<Scene>, frames: &[Frame], cancelled: impl Fn() -> bool 
     let renderer = Renderer::new(effect.clone(), Path::new(""), &PictureCache::default());
     let times = Vec::from_iter(frames.iter().map(|&frame| effect.take_time(frame)));
     let (drawings, world) = (thumbnail::drawings(&renderer, &times, cancelled)?, effect.world_bounds());
-    let paint = |drawing, area: Rect| {
-        let side = area.size().max_side() * (1.0 + 2.0 * MARGIN);
-        let corner = Rect::from_center_size(area.center(), (side, side)).origin().to_vec2();
-        let pixels_from_canvas = Affine::translate(-corner).then_scale(f64::from(SIDE) / side);
-        let view = View::whole(&effect.canvas, 1.0);
-        look::raster(drawing, &View { size: [SIDE; 2], pixels_from_canvas, background: Color::CLEAR, ..view })
-    };
-    let covers = Vec::from_iter(drawings.iter().map(|drawing| cover(&paint(drawing, world)) as f64));
-    let least = FULL * covers.iter().copied().fold(0.0, f64::max);
-    let full = drawings.iter().zip(covers).filter(|(_, cover)| *cover >= least);
-    let area = full.filter_map(|(drawing, _)| painted_bounds(drawing, world)).reduce(|all, one| all.union(one));
-    Ok(drawings.iter().map(|drawing| paint(drawing, area.unwrap_or(world))).collect())
+    let view = View { size: [SIDE; 2], background: Color::CLEAR, ..View::whole(&effect.canvas, 1.0) };
+    let paint = |drawing, area| look::raster(drawing, &View { pixels_from_canvas: framing(area), ..view.clone() });
+    let wide = Vec::from_iter(drawings.iter().map(|drawing| paint(drawing, world)));
+    let least = FULL * wide.iter().map(cover).max().unwrap_or(0) as f64;
+    let bulk = bulk(wide.iter().filter(|picture| cover(picture) as f64 >= least));
+    let area = bulk.map_or(world, |bulk| framing(world).inverse().transform_rect_bbox(bulk));
+    Ok(drawings.iter().map(|drawing| paint(drawing, area)).collect())
+}
+
+/// From the canvas to a picture that has `area` in its middle.
+fn framing(area: Rect) -> Affine {
+    let side = area.size().max_side() * (1.0 + 2.0 * MARGIN);
+    Affine::translate(-Rect::from_center_size(area.center(), (side, side)).origin().to_vec2()).then_scale(f64::from(SIDE) / side)
+}
+
+/// The box that holds all the paint of these pictures but the strays.
+fn bulk<'a>(pictures: impl Iterator<Item = &'a RgbaImage>) -> Option<Rect> {
+    let mut sums = [[0.0; SIDE as usize]; 2];
+    for (x, y, pixel) in pictures.flat_map(RgbaImage::enumerate_pixels) {
+        sums.iter_mut().zip([x, y]).for_each(|(sums, at)| sums[at as usize] += f64::from(pixel[3]));
+    }
+    let [across, down] = sums.map(|sums| {
+        let (all, mut so_far) = (sums.iter().sum::<f64>(), 0.0);
+        let running = sums.map(|sum| {
+            so_far += sum;
+            so_far
+        });
+        let [first, last] = [STRAYS, 1.0 - STRAYS].map(|fraction| running.iter().position(|&sum| sum > fraction * all));
+        Some([first? as f64, last? as f64 + 1.0])
+    });
+    across.zip(down).map(|([left, right], [top, bottom])| Rect::new(left, top, right, bottom))
 }
 
 fn cover(picture: &RgbaImage) -> u64 {

@@ -90,6 +90,7 @@ impl LibraryTab {
 
 fn new_scenes(ui: &mut Ui, session: &Session) -> Vec<Action> {
     let mut actions = Vec::new();
+    ui.weak("Tap Space to stop on a frame, draw through the water, and tap it again.");
     ui.horizontal(|ui| {
         for (command, name) in [(Command::New, "Empty scene"), (Command::Open, "Open a file…")] {
             actions
