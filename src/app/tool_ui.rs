@@ -34,6 +34,8 @@ pub enum Options {
     None,
     /// The figure, steadying, the size and the first frame.
     Shape,
+    /// The figure and steadying.
+    Outline,
     /// The size and the first frame.
     Size,
     /// The sort of splash, and its size.

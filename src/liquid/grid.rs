@@ -51,6 +51,8 @@ pub struct Grid {
     pub fixed_faces: Vec<FixedFace>,
     /// Air that is closing. Its fill is 1.
     pub cavities: Vec<Cavity>,
+    /// The cells of posed liquid, and the divergence that each is to have.
+    pub sources: Vec<(usize, f32)>,
     /// For any stage's working.
     pub spare: [Plane; 3],
 }
@@ -80,6 +82,7 @@ impl Grid {
             fill,
             fixed_faces: Vec::new(),
             cavities: Vec::new(),
+            sources: Vec::new(),
             spare: zeroed(cells),
         }
     }

@@ -13,6 +13,7 @@ mod mixture;
 mod mouth;
 pub mod particles;
 mod plunge;
+mod posing;
 mod pressure;
 mod rows;
 mod sea;
@@ -41,6 +42,7 @@ use eddies::Eddies;
 use grid::Grid;
 use mixture::Mixture;
 use particles::Particles;
+use posing::Poses;
 use pressure::{LastPressure, Projector};
 use rows::Rows;
 use sort::Sorter;
@@ -83,6 +85,7 @@ pub enum SolveError {
 pub struct Liquid {
     pub particles: Particles,
     pub holders: Holders,
+    pub poses: Poses,
     pressure: LastPressure,
     /// In thick liquid, the part of the pressure that viscous stress calls for.
     viscous_pressure: LastPressure,
@@ -171,14 +174,25 @@ impl Solver {
     ) -> Result<(), SolveError> {
         let Self { space, sorter, rows, grid, cavities, eddies, projector, viscosity, mixture, timings: clock, .. } =
             self;
-        let Liquid { particles, holders, pressure, viscous_pressure, speed, swell_cycles, feet, undamped, steps } =
-            liquid;
+        let Liquid {
+            particles,
+            holders,
+            poses,
+            pressure,
+            viscous_pressure,
+            speed,
+            swell_cycles,
+            feet,
+            undamped,
+            steps,
+        } = liquid;
         let (dt, mass) = (stage.dt, space.spacing * space.spacing);
         let precision = Precision { tolerance: tolerance(stage, *speed), interrupt };
         let (is_tense, is_mixed) = (stage.is_tense(), stage.is_mixed());
 
         // Before pressure, so that strokes and targets can't squash the liquid.
         clock.time("steer", || holders.steer(particles, stage, space));
+        let strides = clock.time("pose", || poses.take_hold(particles, stage));
         if steps.is_multiple_of(SORT_EVERY) {
             clock.time("sort", || sorter.sort(particles, space));
         }
@@ -193,6 +207,7 @@ impl Solver {
         clock.time("cavities", || cavities.flood(simd, grid, stage, space));
         clock.time("plunge", || plunge::spread(simd, grid, feet, stage, space));
         clock.time("eddies", || eddies.damp(simd, grid, stage, undamped))?;
+        clock.time("pose", || Poses::drive(&strides, grid, stage, space));
         if is_tense {
             clock.time("tension", || tension::find_jumps(simd, grid, dt));
         }
@@ -227,6 +242,7 @@ impl Solver {
 
         let (obstacles, sinks) = (stage.obstacles.at_end(), stage.sinks.at_end());
         let collider = Collider::new(&obstacles, &sinks, dt, space);
+        clock.time("pose", || poses.carry(&strides, particles, grid, (stage, &collider), space))?;
         if is_mixed {
             clock.time("mixture", || mixture.drift(particles, &collider, dt));
         }
@@ -248,6 +264,7 @@ impl Solver {
             if !stage.obstacles.moving.is_empty() {
                 collide::remove_covered(&mut liquid.particles, &stage.obstacles.at_end(), CRUSHED);
             }
+            liquid.poses.end_frame(&mut liquid.particles, &self.grid, stage, &self.space, seconds);
             liquid.particles.compact();
             history::update(&mut liquid.particles, stage, &self.space, seconds);
             liquid.holders.end_frame(&mut liquid.particles, &self.grid, stage, &self.space, seconds);
@@ -280,6 +297,7 @@ impl Liquid {
         collide::remove_covered(&mut self.particles, &stage.obstacles, 1.0);
         self.steps = 0;
         self.holders.begin_frame(&mut self.particles, stage, space);
+        self.poses.begin_frame(&mut self.particles, stage, space);
     }
 
     /// The longest sub-step that is safe, in seconds.

@@ -53,7 +53,7 @@ impl Tag {
     #[inline]
     pub fn leave_grid(&mut self) {
         match &mut self.state {
-            ParticleState::Free => {
+            ParticleState::Free | ParticleState::Posed { .. } | ParticleState::Eased { .. } => {
                 (self.state, self.holder) =
                     (ParticleState::Gob { shaping: Vec2::ZERO, time_left: 0.0 }, Self::NO_HOLDER)
             }
@@ -103,6 +103,13 @@ pub enum ParticleState {
         /// On its way there. Pulled up through the grid, it would tear the pool into threads.
         flying: bool,
     },
+    /// In a pose, which is its holder among those that act.
+    Posed {
+        /// Where it was as the sub-step started.
+        from: Vec2,
+    },
+    /// Let go by a pose, and getting its weight back over `seconds`.
+    Eased { seconds: f32, left: f32 },
     /// To be removed.
     Gone,
 }

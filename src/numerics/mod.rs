@@ -5,6 +5,7 @@ pub mod grid_system;
 pub mod lanes;
 pub mod multigrid;
 pub mod neighbours;
+pub mod network;
 pub mod noise;
 pub mod plane;
 pub mod region;

@@ -7,12 +7,14 @@ use super::emitters::{Fill, Nozzle};
 use super::guide::GuideEvaluator;
 use super::material::LiquidParameters;
 use super::placed::Placed;
+use super::pose::Cue;
 use super::sea::swell::Swell;
 use super::sea::{Seas, Survey};
 use super::space::Space;
 use super::target::TargetEvaluator;
 use super::{Stage, layers};
 use crate::evaluated::Evaluated;
+use crate::evaluated::key_poses::KeyPose;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::float::FloatPose;
 use crate::scene::{Frame, Scene};
@@ -20,7 +22,7 @@ use crate::scene::{Frame, Scene};
 /// The most that a wall may move in a sub-step, in cells. One that changes shape can't be swept in its own frame.
 const RIGID_STRIDE: f64 = 1.0;
 const SUPPLE_STRIDE: f64 = 0.4;
-/// A target's spring would ring with fewer.
+/// A target's spring would ring with fewer, and a pose would set out in strides that are too long.
 const TARGET_STEPS_A_SECOND: f64 = 60.0;
 
 pub struct StageEvaluator {
@@ -94,6 +96,16 @@ impl StageEvaluator {
         fills
     }
 
+    /// The poses that have no way to go, being on the take's first frame, if that is `frame`.
+    pub fn first_poses(&self, frame: Frame) -> Vec<Cue> {
+        let first = self.scene.key_poses().iter().filter(|pose| pose.from == frame && pose.frame == frame);
+        first.map(|pose| Cue::new(pose, [frame.into(); 2], self.scene.canvas.fps, &self.space)).collect()
+    }
+
+    fn acting_poses(&self, frame: Frame) -> impl Iterator<Item = &KeyPose> {
+        self.scene.key_poses().iter().filter(move |pose| (pose.from..pose.frame).contains(&frame))
+    }
+
     /// The height on the canvas at which a sea to the left or the right lies at rest. Of two, it is the higher.
     pub fn sea_level(&self, frame: Frame) -> Option<f64> {
         let upright = self.seas(frame).sides.into_iter().filter(|sea| sea.coast.down.y > 0.0);
@@ -154,6 +166,7 @@ impl StageEvaluator {
             let is_rolling = swell.is_some_and(|swell| swell.height > 0.0);
             LiquidParameters { settling: if is_rolling { 0.0 } else { material.settling }, ..material }
         };
+        let cue = |pose| Cue::new(pose, [from, until].map(|t| f64::from(frame) + t), scene.canvas.fps, space);
         Stage {
             dt: dt as f32,
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
@@ -167,6 +180,7 @@ impl StageEvaluator {
             nozzles,
             guides,
             targets,
+            poses: self.acting_poses(frame).map(cue).collect(),
         }
     }
 
@@ -181,6 +195,9 @@ impl StageEvaluator {
         };
         let gravity = most(&|t| size(scene.world.gravity.within(frame, t)));
         let mut limits = StepLimits { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
+        if self.acting_poses(frame).next().is_some() {
+            limits.least_steps = limits.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
+        }
         for placed in placed(scene, &self.order, space, frame, 0.0) {
             if !placed.element.is_active(frame) && !is_running_on(&placed, holding) {
                 continue;

@@ -12,6 +12,7 @@ mod layers;
 pub mod material;
 mod memo;
 mod placed;
+pub mod pose;
 pub mod sdf;
 pub mod sea;
 pub mod solid;
@@ -25,6 +26,7 @@ use barriers::Barriers;
 use emitters::Nozzle;
 use guide::Guide;
 use material::LiquidParameters;
+use pose::Cue;
 use sea::Seas;
 use sea::swell::Swell;
 use target::TargetSlots;
@@ -45,6 +47,7 @@ pub struct Stage {
     /// From the lowest layer up.
     pub guides: Vec<Guide>,
     pub targets: Vec<TargetSlots>,
+    pub poses: Vec<Cue>,
 }
 
 impl Stage {

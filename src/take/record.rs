@@ -63,6 +63,8 @@ pub enum Role {
     Gob,
     /// Held by a target.
     Gathered,
+    /// In a pose, or just let go by one.
+    Posed,
 }
 
 impl Particle {

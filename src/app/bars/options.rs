@@ -39,6 +39,10 @@ pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
                 size(ui, &mut settings);
                 first_frame(ui, &mut settings, tool);
             }
+            Options::Outline => {
+                actions = commands::buttons(ui, session, Figure::ALL.map(Command::Figure));
+                steadying(ui, &mut settings);
+            }
             Options::Size => {
                 size(ui, &mut settings);
                 first_frame(ui, &mut settings, tool);

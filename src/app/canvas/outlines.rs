@@ -50,7 +50,8 @@ fn paint_warnings(overlay: &Overlay, session: &Session, viewer: &Viewer) {
 
 fn paint_outline(overlay: &Overlay, session: &Session, viewer: &Viewer, element: Posed, is_selected: bool) {
     let (scene, frame, kind) = (session.evaluated(), session.frame(), kinds::ui(&element.kind));
-    let is_acting = if kind.acts_once() { element.span(scene.start())[0] == frame } else { element.is_active(frame) };
+    let only_frame = kinds::pose::frame_of(&element).or(kind.acts_once().then(|| element.span(scene.start())[0]));
+    let is_acting = only_frame.map_or_else(|| element.is_active(frame), |only| only == frame);
     let color = kind.color().gamma_multiply(if is_selected || is_acting { 1.0 } else { IDLE_OPACITY });
     let curves = &outline(element, frame);
     kind.paint(overlay, &Outline { session, viewer, element, curves, color, is_selected, is_acting });

@@ -195,7 +195,7 @@ fn toggle(session: &Session, label: &str, switch: fn(&mut Common) -> &mut bool) 
     })
 }
 
-/// The frames of every key and marker, on one clock.
+/// The frames of every key, pose and marker, on one clock.
 fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
     let keys = scene.owners().into_iter().flat_map(|owner| scene.keys_of(&owner));
     let markers = scene.timeline.markers.iter().map(|marker| (Clock::Output, marker.frame));
@@ -204,7 +204,8 @@ fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
         Clock::Take => scene.output_frame(frame),
         Clock::Output => scene.curve_time(frame).round() as Frame,
     };
-    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).map(on_clock).collect()
+    let poses = scene.elements.iter().filter_map(|element| Some((Clock::Take, kinds::pose::frame_of(element)?)));
+    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).chain(poses).map(on_clock).collect()
 }
 
 fn key_placement(element: &mut PosedMut, moment: Moment) {

@@ -40,6 +40,11 @@ pub fn anchor(element: Posed, frame: Frame) -> Point {
     ShownSplash::placed(element, frame.into()).map_or_else(|| element.anchor(frame), |splash| splash.cone.foot)
 }
 
+/// Whether it is a pose of another frame. Such is taken only by its line, and only where no other is near.
+fn is_onion_skin(element: Posed, frame: Frame) -> bool {
+    matches!(&element.kind, Kind::Pose(pose) if pose.frame != frame)
+}
+
 /// The element whose line passes nearest to `point`, if any is within `reach`.
 pub fn line_under<'a>(session: &Session, scene: &'a Evaluated, point: Point, reach: f64) -> Option<Posed<'a>> {
     let gaps = within_reach(scene).map(|element| {
@@ -47,7 +52,11 @@ pub fn line_under<'a>(session: &Session, scene: &'a Evaluated, point: Point, rea
         let gap = outline.segments().map(|side| side.nearest(point, 1e-2).distance_sq).fold(f64::MAX, f64::min);
         (element, gap.sqrt())
     });
-    let rank = |&(element, gap): &(Posed, f64)| if session.is_selected(&element) { gap - reach } else { gap };
+    let rank = |&(element, gap): &(Posed, f64)| match is_onion_skin(element, session.frame()) {
+        true => gap + reach,
+        false if session.is_selected(&element) => gap - reach,
+        false => gap,
+    };
     gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(element, _)| element)
 }
 
@@ -61,6 +70,7 @@ fn effect_under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Op
 pub fn under<'a>(session: &Session, scene: &'a Evaluated, point: Point) -> Option<Posed<'a>> {
     let frame = session.frame();
     let covers = |element: &Posed| match &StrokePath::all(*element, frame)[..] {
+        [] if is_onion_skin(*element, frame) => false,
         [] => {
             let pieces = Polyline::flatten(&outline(*element, frame));
             let shape: kurbo::BezPath =

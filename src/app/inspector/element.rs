@@ -67,6 +67,9 @@ fn choose_material(form: &mut Form, kind: &mut Kind, scene: &Scene) {
 
 fn timing(form: &mut Form, element: &mut Element, scene: &Scene) {
     form.heading("Time");
+    if let Kind::Pose(_) = element.kind {
+        return;
+    }
     let (mut first, last) = (scene.effect_span(element)[0], element.span(scene.start())[1]);
     // A splash plays itself out.
     let has_end = !matches!(element.kind, Kind::Splash(_));

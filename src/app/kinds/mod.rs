@@ -9,7 +9,7 @@ mod float;
 mod force;
 mod obstacle;
 mod pin;
-mod pose;
+pub mod pose;
 mod rig;
 mod sink;
 mod source;

@@ -10,6 +10,7 @@ mod library;
 mod monkey;
 mod notes;
 mod particles;
+mod poses;
 mod reshaping;
 mod rigs;
 mod session;

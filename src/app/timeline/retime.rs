@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::app::gesture::Press;
+use crate::app::kinds::pose;
 use crate::app::session::selection::Selection;
 use crate::app::session::{Action, Change};
 use crate::scene::element::ElementId;
@@ -61,7 +62,9 @@ impl Selected {
 
     /// Moves it, or with `copies` leaves it and moves a copy.
     pub fn slide(self, scene: &Scene, copies: bool) -> Option<Press> {
-        let firsts = self.elements.iter().filter_map(|id| Some(scene.bar(id)?[0]));
+        // A pose's lead gives way to the start of the shot.
+        let first = |id| scene.element(id).and_then(pose::frame_of).or_else(|| Some(scene.bar(id)?[0]));
+        let firsts = self.elements.iter().filter_map(first);
         let furthest_back = (scene.start() - firsts.chain(self.keys.iter().map(|&(_, frame)| frame)).min()?).min(0);
         Some(Press::drag(move |session, touch| {
             let by = touch.frames().max(furthest_back);

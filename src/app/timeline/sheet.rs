@@ -8,11 +8,12 @@ use super::axis::Axis;
 use super::names::{self, Names};
 use super::retime::Selected;
 use crate::app::gesture::{GestureArea, Press, Touch};
-use crate::app::kinds;
+use crate::app::kinds::{self, pose};
 use crate::app::session::selection::Selection;
 use crate::app::session::{Action, Session};
 use crate::app::viewer::Viewer;
 use crate::app::widgets::{self, theme};
+use crate::evaluated::Evaluated;
 use crate::scene::clock::Clock;
 use crate::scene::element::Element;
 use crate::scene::track::{KeySet, Owner};
@@ -41,9 +42,10 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     /// The element whose bar it shows.
-    fn bar(&self, scene: &Scene, axis: &Axis) -> Option<(&Element, Rect)> {
+    fn bar(&self, scene: &Evaluated, axis: &Axis) -> Option<(&Element, Rect)> {
         let element = self.element.filter(|_| self.channel.is_none())?;
-        Some((element, Rect::from_x_y_ranges(axis.cells(scene.bar(&element.id)?), self.rect.y_range().shrink(3.0))))
+        let frames = pose::bar(scene, element).or_else(|| scene.bar(&element.id))?;
+        Some((element, Rect::from_x_y_ranges(axis.cells(frames), self.rect.y_range().shrink(3.0))))
     }
 
     fn is_locked(&self) -> bool {
@@ -120,7 +122,7 @@ impl Sheet {
 
 fn paint_row(ui: &Ui, painter: &Painter, row: &Row, session: &Session, scene: &Scene, axis: &Axis) {
     let title = names::title(scene, &row.owner, row.channel);
-    if let Some((element, bar)) = row.bar(scene, axis) {
+    if let Some((element, bar)) = row.bar(session.evaluated(), axis) {
         let is_selected = session.is_selected(element);
         let is_silent = element.common.muted || session.preview.silences(&element.id);
         let opacity = if is_silent {
@@ -142,6 +144,11 @@ fn paint_row(ui: &Ui, painter: &Painter, row: &Row, session: &Session, scene: &S
             painter.rect_stroke(bar, theme::RADIUS, (1.0, theme::BRIGHT), egui::StrokeKind::Inside);
         }
         widgets::name_area(ui, bar, (&row.owner, "bar"), &format!("Span of {title}"));
+        if let Some(frame) = pose::frame_of(element) {
+            let key = Rect::from_center_size(pos2(axis.x(frame.into()), bar.center().y), vec2(REACH, REACH));
+            widgets::paint_diamond(painter, key.center(), theme::BRIGHT, theme::WELL);
+            widgets::name_area(ui, key, (&row.owner, "pose"), &format!("Key of {title} on {frame}"));
+        }
         for (end, x) in [("start", bar.left()), ("end", bar.right())] {
             let grip = Rect::from_center_size(pos2(x, bar.center().y), vec2(REACH, bar.height()))
                 .intersect(painter.clip_rect());
@@ -167,10 +174,11 @@ fn start(session: &Session, touch: Touch, rows: &[Row], axis: &Axis) -> Press {
     let gap = |x: f32| (x - touch.screen.x).abs();
     let nearest =
         row.keys.iter().map(|&(_, frame)| (gap(axis.x(frame.into())), frame)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let bar = row.bar(scene, axis);
+    let bar = row.bar(session.evaluated(), axis);
     let end = bar
         .map(|(_, bar)| if gap(bar.left()) < gap(bar.right()) { (gap(bar.left()), 0) } else { (gap(bar.right()), 1) });
     let end = end.filter(|&(gap, _)| gap <= REACH.min(bar.map_or(0.0, |(_, bar)| bar.width() / 3.0)));
+    let end = end.filter(|&(_, end)| row.element.is_none_or(|it| pose::may_trim(session.evaluated(), it, end)));
     match (nearest.filter(|key| key.0 <= REACH && end.is_none_or(|end| key.0 <= end.0) && !row.is_locked()), bar) {
         (Some((_, frame)), _) => {
             let keys = selection.keys_after_press(row.keys_within(frame.into()..=frame.into()), touch.held.shift);

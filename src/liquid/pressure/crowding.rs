@@ -53,6 +53,8 @@ pub(super) fn even_out<S: Simd>(
         let unknowns = cavity.cells.iter().filter(|&&cell| level.inverse[cell] > 0.0);
         unknowns.for_each(|&cell| right[cell] = -cavity.closed * grid.walls.open_fraction[cell]);
     }
+    // A pose keeps its own density.
+    grid.sources.iter().for_each(|&(cell, _)| right[cell] = 0.0);
     springs.iter().for_each(|&(cell, _)| right[cell] = MENDED * OVERFULL);
     solve.run(simd, matrix, &Coupling::default(), STOP, &Interrupt::never());
     Push { potential: solve.solution(), faces: None, tension: false, cling: false }.apply(simd, grid, shift);

@@ -199,7 +199,8 @@ impl Pressure {
                 [inflow * above(load(simd, &grid.fill, at), WET)]
             },
         );
-        self.springs.iter().filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
+        let sources = self.springs.iter().chain(&grid.sources);
+        sources.filter(|(cell, _)| grid.fill[*cell] > WET).for_each(|&(cell, rate)| right[cell] += rate);
         for cavity in &grid.cavities {
             cavity
                 .cells

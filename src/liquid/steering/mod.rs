@@ -120,6 +120,7 @@ impl Holders {
                 ParticleState::Gathered { .. } => {
                     gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space)
                 }
+                ParticleState::Posed { .. } | ParticleState::Eased { .. } => {}
                 ParticleState::Free | ParticleState::Gob { .. } | ParticleState::Gone => {}
             }
             if !space.contains(motion.position) {

@@ -63,7 +63,7 @@ pub struct FlowSample {
     pub impact: f64,
     /// The fraction that a stroke carries.
     pub carried: f64,
-    /// The fraction that a target holds.
+    /// The fraction that a target or a pose holds.
     pub gathered: f64,
     /// The fraction that a stroke has thrown off.
     pub thrown: f64,
@@ -120,7 +120,8 @@ impl FlowField {
             let [x, y] = particle.velocity;
             let is = |role| f32::from(particle.role == role);
             let weight = particle.weight.max(FADED_WEIGHT) * (1.0 + LAYER_WEIGHT * f32::from(particle.layer).powi(2));
-            let roles = vec4(is(Role::Strand), is(Role::Gathered), is(Role::Gob), particle.age.min(1.0));
+            let roles =
+                vec4(is(Role::Strand), is(Role::Gathered) + is(Role::Posed), is(Role::Gob), particle.age.min(1.0));
             sums.deposit(position(particle), Sums(vec4(1.0, x, y, particle.impact), roles) * weight);
         }
         Self { sums, share: (dials.spacing / step).powi(2) as f32 }

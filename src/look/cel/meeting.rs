@@ -33,7 +33,8 @@ fn fronts(subject: &Subject) -> Vec<bool> {
 }
 
 fn is_in_front(particle: &Particle, fronts: &[bool]) -> bool {
-    fronts.get(usize::from(particle.liquid)) == Some(&true) && matches!(particle.role, Role::Free | Role::Gathered)
+    fronts.get(usize::from(particle.liquid)) == Some(&true)
+        && matches!(particle.role, Role::Free | Role::Gathered | Role::Posed)
 }
 
 /// The clusters of the subject's `own` particles, each with room for the liquid that lies against it in front.

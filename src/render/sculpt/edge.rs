@@ -13,6 +13,8 @@ settings! {
         overshoot: f64 = 0.12,
         /// One that stops short is joined to the outline this many times that gap further on.
         lead: f64 = 2.5,
+        /// The same for a run of a closed line, which leaves a surface that may lie just beside it.
+        closed_lead: f64 = 12.0,
         /// A closed line is taken where the cosine between it and the surface is over this,
         alike: f64 = 0.3,
         /// for at least this many of its points,
@@ -64,7 +66,7 @@ fn between_ends(outlines: &[Polyline], mut line: Vec<Point>, reach: f64, step: f
     if enclosed(one, other, &mut line.iter().rev()) > enclosed(other, one, &mut line.iter()) {
         line.reverse();
     }
-    Some(Stretch::joining(outline, line, step))
+    Some(Stretch::joining(outline, line, EDGE.lead, step))
 }
 
 /// The runs of a closed line that lie along a free surface.
@@ -98,7 +100,8 @@ fn along_loop(outlines: &[Polyline], mut points: Vec<Point>, reach: f64, step: f
     };
     owned.rotate_left(change);
     let stretch = |run: &[(Option<usize>, Point)]| {
-        let stretch = Stretch::joining(&outlines[run[0].0?], run.iter().map(|it| it.1).collect(), step);
+        let stretch =
+            Stretch::joining(&outlines[run[0].0?], run.iter().map(|it| it.1).collect(), EDGE.closed_lead, step);
         let [old, new] = [&stretch.old, &stretch.new].map(|line| Polyline::new(line.clone(), false).length());
         (run.len() >= EDGE.shortest && old < EDGE.detour * new).then_some(stretch)
     };
@@ -113,11 +116,11 @@ fn arc(outline: &Polyline, from: isize, to: isize) -> Vec<Point> {
 
 impl Stretch {
     /// `line` runs the same way as `outline`.
-    fn joining(outline: &Polyline, line: Vec<Point>, step: f64) -> Self {
+    fn joining(outline: &Polyline, line: Vec<Point>, lead: f64, step: f64) -> Self {
         let [(from, before), (to, after)] = [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at));
         let (from, count) = (from as isize, (to as isize - from as isize).rem_euclid(outline.points.len() as isize));
         let spare = (outline.points.len() as isize - count - 1) / 2;
-        let [before, after] = [before, after].map(|gap| ((EDGE.lead * gap / step).ceil() as isize).min(spare));
+        let [before, after] = [before, after].map(|gap| ((lead * gap / step).ceil() as isize).min(spare));
         let mut old = Vec::from_iter((from - before..=from + count + after).map(|index| lines::point(outline, index)));
         old.dedup();
         let new = Vec::from_iter([old[0]].into_iter().chain(line).chain([old[old.len() - 1]]));

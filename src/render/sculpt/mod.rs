@@ -12,6 +12,7 @@ mod horn;
 mod lines;
 mod liquid;
 mod picking;
+mod poses;
 mod push;
 mod splash;
 mod stack;
@@ -36,9 +37,9 @@ use grab::Grab;
 pub use picking::{along, grab_at, grab_splash, is_stale};
 use stack::{Carriers, Stack};
 
-/// Every sculpt that acts on the scene's drawings, in order.
+/// Every sculpt that acts on the scene's drawings, in order. Those that finish its poses come first.
 pub fn all(scene: &Scene) -> Vec<Cow<'_, Sculpt>> {
-    scene.notes.sculpts.iter().map(Cow::Borrowed).collect()
+    poses::edges(scene).into_iter().map(Cow::Owned).chain(scene.notes.sculpts.iter().map(Cow::Borrowed)).collect()
 }
 
 /// Where a grab puts the point that it took hold of. For any other sculpt, the middle of its line.

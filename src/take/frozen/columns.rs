@@ -17,7 +17,7 @@ macro_rules! real {
     };
 }
 
-const ROLES: [Role; 4] = [Role::Free, Role::Strand, Role::Gob, Role::Gathered];
+const ROLES: [Role; 5] = [Role::Free, Role::Strand, Role::Gob, Role::Gathered, Role::Posed];
 
 const COLUMNS: &[Column] = &[
     ("id low", |one| one.id as u32, |one, bits| one.id |= u64::from(bits)),

@@ -90,7 +90,7 @@ pub fn lattice_round(places: impl Iterator<Item = Vec2>, scale: &Scale) -> Latti
 }
 
 pub fn is_steered(particle: &Particle) -> bool {
-    matches!(particle.role, Role::Strand | Role::Gathered)
+    matches!(particle.role, Role::Strand | Role::Gathered | Role::Posed)
 }
 
 impl Flow {
@@ -107,7 +107,7 @@ impl Flow {
                     Role::Free if particle.age < late && velocity.length() > LAUNCHED * scale.speed => 1.0,
                     Role::Free => smoothstep_between(early, late, particle.flown),
                     Role::Strand | Role::Gob => 1.0,
-                    Role::Gathered => 0.0,
+                    Role::Gathered | Role::Posed => 0.0,
                 };
                 let steered = f32::from(is_steered(particle));
                 square.loose.add(share * loose, at, velocity);

@@ -27,6 +27,8 @@ const LANDING_SECONDS: f32 = 0.1;
 const CHURNING: f32 = 260.0;
 /// A current faster than the first, in px/s on a 1080p canvas, froths by this fraction of the excess.
 const RUNNING: (f32, f32) = (250.0, 0.45);
+/// The same in a pose, where it is the tips that go so fast.
+const POSED: (f32, f32) = (520.0, 1.1);
 /// Liquid this many steps from a solid clings to it.
 const CLINGING: f32 = 1.0;
 /// A square was a pocket of air if it was emptier than the first, and those within `POCKET` steps were fuller than the
@@ -138,8 +140,12 @@ impl Inheritance<'_> {
         let is_churned = (churned > 0.0) | (particle.impact > CHURNING * scale.length);
         (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
         particle.launch = if flown > 0.0 { launch } else { particle.velocity };
-        let running = velocity.length() - RUNNING.0 * scale.length;
-        let whipped = if particle.role == Role::Free { landed * RUNNING.1 * running } else { 0.0 };
+        let excess = |(least, fraction): (f32, f32)| fraction * (velocity.length() - least * scale.length);
+        let whipped = match particle.role {
+            Role::Free => landed * excess(RUNNING),
+            Role::Posed => excess(POSED),
+            Role::Strand | Role::Gob | Role::Gathered => 0.0,
+        };
         particle.froth = (froth * self.fading).max(particle.impact).max(whipped);
         particle.churned = if is_churned & (churned < Particle::CHURN_SECONDS) { churned + scale.seconds } else { 0.0 };
         let free = was.filter(|was| !is_steered(was) && !is_steered(particle));

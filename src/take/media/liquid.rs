@@ -67,12 +67,17 @@ impl Medium for LiquidMedium {
 
     fn spawn(Media { liquid: own, floats, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
         let (fills, time) = (now.evaluator.fills(now.frame), time(now.frame, now.evaluator));
-        if fills.is_empty() {
+        let poses = now.evaluator.first_poses(now.frame);
+        if fills.is_empty() && poses.is_empty() {
             return Ok(());
         }
         let mut obstacles = now.evaluator.obstacles(now.frame, [0.0; 2]);
         obstacles.moving.extend(floats.state().solids(&now.evaluator.space, 0.0));
         let added = fills.iter().try_for_each(|fill| own.liquid.add_body(fill, &obstacles, &now.evaluator.space, time));
+        let (Liquid { poses: posed, particles, .. }, space) = (&mut own.liquid, &now.evaluator.space);
+        let gravity = space.vector(now.evaluator.scene.world.gravity.within(now.frame, 0.0));
+        let place = |cue| posed.place(cue, particles, (&obstacles, gravity), space, time);
+        let added = added.and_then(|()| poses.iter().try_for_each(place));
         added.map_err(|error| TakeError::Liquid(now.frame, error))
     }
 
@@ -85,6 +90,7 @@ impl Medium for LiquidMedium {
                 ParticleState::Strand { layer, .. } => (Role::Strand, layer),
                 ParticleState::Gob { .. } => (Role::Gob, 0),
                 ParticleState::Gathered { .. } => (Role::Gathered, 0),
+                ParticleState::Posed { .. } | ParticleState::Eased { .. } => (Role::Posed, 0),
             };
             Particle {
                 id: life.id,

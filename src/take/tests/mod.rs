@@ -14,6 +14,7 @@ mod interrupting;
 mod loops;
 mod particles;
 mod pinned;
+mod poses;
 mod repeatable;
 mod returning;
 mod riding;

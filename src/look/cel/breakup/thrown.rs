@@ -45,7 +45,7 @@ impl Thrown {
     #[inline]
     pub fn replaces(&self, particle: &Particle) -> f64 {
         let (at, own, Lerp(none, all)) = (position(particle), f64::from(particle.thrown), THROWN.mean);
-        if !self.area.contains(at) || matches!(particle.role, Role::Strand | Role::Gathered) {
+        if !self.area.contains(at) || matches!(particle.role, Role::Strand | Role::Gathered | Role::Posed) {
             return own * self.crown;
         }
         let mean = ((f64::from(self.mean.at(at)) - none) / (all - none)).clamp(0.0, 1.0);

@@ -3,6 +3,7 @@
 use kurbo::Point;
 
 use super::Amounts;
+use super::posed::Taming;
 use crate::geom::field::Field;
 use crate::look::Launch;
 use crate::look::cel::Analysis;
@@ -12,6 +13,7 @@ use crate::look::cluster::Cluster;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
 use crate::take::impact::ImpactKind;
+use crate::take::record::Role;
 
 settings! {
     /// Strength runs from 0, for clear liquid, to 1 for fresh foam. As it falls, foam first opens and then thins.
@@ -85,6 +87,8 @@ pub struct Amount {
     pub whole: f64,
     /// From 0 to 1, how far this is a crest.
     pub crest: f64,
+    /// From 0 to 1, how much smaller a pose keeps whatever stands out of the liquid.
+    pub tamed: f64,
 }
 
 impl Amount {
@@ -105,9 +109,10 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         return liquid.surface.edges.iter().map(|edge| vec![Amount::default(); edge.vertices.len()]).collect();
     }
     let (unit, [least, most]) = (dials.unit, AMOUNT.froth);
-    let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec3::ZERO);
+    let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec4::ZERO);
     for &particle in &cluster.particles {
-        sums.deposit(position(particle), glam::vec3(particle.froth, 1.0, particle.landed) * particle.weight);
+        let posed = f32::from(particle.role == Role::Posed);
+        sums.deposit(position(particle), glam::vec4(particle.froth, 1.0, particle.landed, posed) * particle.weight);
     }
     let froth = |at: Point| {
         let sum = sums.at(at);
@@ -116,6 +121,11 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
     let landed = |at: Point| {
         let sum = sums.at(at);
         f64::from(sum.z / sum.y.max(f32::EPSILON))
+    };
+    // A pose keeps its shape as a target does, but its liquid flows, and so has foam.
+    let held_still = |vertex: &SurfaceVertex| {
+        let sum = sums.at(vertex.at);
+        vertex.flow.gathered - f64::from(sum.w / sum.y.max(f32::EPSILON))
     };
     let plunges = subject.now.impacts.iter().filter(|impact| impact.kind == ImpactKind::Plunge && impact.depth == 0.0);
     let crowns =
@@ -128,9 +138,10 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         let beyond = AMOUNT.room.map(|distance| liquid.flow.at(vertex.inset(-distance * unit)).coverage);
         AMOUNT.roomy.at(beyond.iter().sum::<f64>() / beyond.len() as f64)
             * AMOUNT.on_top.at(vertex.normal.dot(dials.up()))
-            * (1.0 - vertex.flow.carried.max(vertex.flow.gathered))
+            * (1.0 - vertex.flow.carried.max(held_still(vertex)))
             * crowns.iter().map(|crown| clear_of(crown, vertex.at)).product::<f64>()
     };
+    let taming = Taming::of(subject);
     let amounts = |edge: &SurfaceEdge| {
         let crests = (0..edge.vertices.len()).map(|index| {
             let vertex = &edge.vertices[index];
@@ -151,12 +162,13 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         };
         let depths = edge
             .blurred(edge.vertices.iter().zip(&strengths).zip(&crests).map(depth).collect(), AMOUNT.depth_blur * unit);
-        let amount = |((depth, strength), crest): ((f64, f64), f64)| Amount {
+        let amount = |(((depth, strength), crest), vertex): (((f64, f64), f64), &SurfaceVertex)| Amount {
             depth: (depth - AMOUNT.min_depth * unit).max(0.0),
             whole: AMOUNT.whole.at(strength),
             crest,
+            tamed: taming.at(vertex.at, depth),
         };
-        depths.into_iter().zip(strengths).zip(crests).map(amount).collect()
+        depths.into_iter().zip(strengths).zip(crests).zip(&edge.vertices).map(amount).collect()
     };
     liquid.surface.edges.iter().map(amounts).collect()
 }

@@ -126,7 +126,7 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
     let (unit, mut claws) = (dials.unit, Claws::default());
     for Root { vertex, amount, hooked, lean, size } in roots::all(liquid, amounts, dials) {
         let clear = CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
-        let size = size * amount.depth * CLAW.whole.at(amount.whole) * clear;
+        let size = size * amount.depth * (1.0 - amount.tamed) * CLAW.whole.at(amount.whole) * clear;
         let size = size * CLAW.large.at(CLAW.radius.at(hooked) * size / unit).sqrt();
         let (radius, length) = (CLAW.radius.at(hooked) * size, CLAW.length.at(hooked) * size);
         if radius < CLAW.min_radius * unit {

@@ -7,6 +7,7 @@ mod amount;
 mod claws;
 mod lace;
 mod mass;
+mod posed;
 mod roots;
 
 use kurbo::Rect;
