@@ -28,6 +28,9 @@ const HELD: f32 = 0.1;
 /// Liquid keeps its holes as it falls, until this fraction of what is under them lies on a solid.
 const GROUNDED: f32 = 0.25;
 
+/// A gap under a float is a slit if it is narrower than this many cells. Particles can't fill one evenly.
+const SLIT: f32 = 2.5;
+
 /// Air that is closing.
 pub struct Cavity {
     pub cells: Vec<usize>,
@@ -70,10 +73,13 @@ impl Finder {
     pub fn flood<S: Simd>(&mut self, simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
         grid.cavities.clear();
         let Some(down) = downward(stage.gravity) else { return };
-        for pocket in self.pockets(simd, grid, down, space) {
+        let slits = slits(grid, stage, space);
+        for pocket in self.pockets(simd, grid, &slits, down, space) {
             let radius = (pocket.len() as f32 / std::f32::consts::PI).sqrt();
             let (lining, solid) = outline(grid, &pocket);
-            if is_deep(grid, &lining, &solid, radius, down) {
+            // Left as air, it would hold a cork to the floor like a suction cup.
+            let is_slit = !lining.is_empty() && pocket.iter().all(|cell| slits.binary_search(cell).is_ok());
+            if is_slit || is_deep(grid, &lining, &solid, radius, down) {
                 let contraction = set_flow(grid, &pocket, &lining, stage, space);
                 let closed = (2.0 * CLOSING * (stage.gravity.length() / radius).sqrt() * stage.dt).min(MOST_CLOSED);
                 pocket.iter().for_each(|&cell| grid.fill[cell] = 1.0);
@@ -91,8 +97,15 @@ impl Finder {
         }
     }
 
-    /// The cells of each body of air that has liquid over it and no way out.
-    fn pockets<S: Simd>(&mut self, simd: S, grid: &Grid, down: Vec2, space: &Space) -> Vec<Vec<usize>> {
+    /// The cells of each body of air that has no way out, and has liquid over it or lies in `slits`.
+    fn pockets<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        slits: &[usize],
+        down: Vec2,
+        space: &Space,
+    ) -> Vec<Vec<usize>> {
         let (fill, upwards) = (&grid.fill, side_towards(-down));
         // As offsets from the first cell that has all its neighbours.
         let (axis, face, above) = grid.walls.sides(grid.stride)[upwards];
@@ -106,7 +119,7 @@ impl Finder {
                     & load(simd, open, at + face - stride).simd_gt(0.0)
             },
         );
-        if roofed.is_empty() {
+        if roofed.is_empty() && slits.is_empty() {
             return Vec::new();
         }
         let wet = grid.region.with_any(
@@ -126,7 +139,7 @@ impl Finder {
 
         self.marks.resize(fill.len(), Mark::Unseen);
         let (mut pockets, mut seen) = (Vec::new(), Vec::new());
-        for seed in roofed {
+        for &seed in roofed.iter().chain(slits) {
             if self.marks[seed] == Mark::Unseen {
                 let first = seen.len();
                 let is_closed = self
@@ -175,6 +188,28 @@ impl Finder {
         }
         true
     }
+}
+
+/// The dry cells in the slits between floats and what stands still, in order.
+fn slits(grid: &Grid, stage: &Stage, space: &Space) -> Vec<usize> {
+    let mut slits = Vec::new();
+    for float in stage.obstacles.moving.iter().filter(|solid| solid.inertia.is_some()) {
+        let is_dry = |cell: usize| {
+            let is_open = |(axis, face, _): (usize, usize, usize)| grid.walls.open[axis][face] > 0.0;
+            grid.walls.open_fraction[cell] > 0.0
+                && grid.walls.distance[cell] < SLIT
+                && grid.fill[cell] <= WET
+                && grid.walls.sides(cell).into_iter().any(is_open)
+        };
+        let is_narrow = |at: Vec2| {
+            let still = stage.obstacles.still.iter().fold(space.to_walls(at), |gap, still| gap.min(still.distance(at)));
+            still < SLIT && still + float.distance(at) < SLIT
+        };
+        let cells = space.cells_within(float.reach).filter(|&(cell, corner)| is_dry(cell) && is_narrow(corner + 0.5));
+        slits.extend(cells.map(|(cell, _)| cell));
+    }
+    slits.sort_unstable();
+    slits
 }
 
 /// The faces at which a pocket meets liquid, and the normals of those at which it meets solid.

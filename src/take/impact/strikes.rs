@@ -71,6 +71,8 @@ impl Strike<'_> {
         let (Search { flow, solids, scale, .. }, whole) = (self.search, &self.body.whole);
         let (kind, surface) = match self.contact.with {
             Struck::Flight => return self.clash(),
+            // A glass that is shoved only pushes the liquid that lies against it.
+            Struck::Solid if self.has_touched() && self.is_overtaken() => return None,
             Struck::Solid => (ImpactKind::Splat, self.contact.meeting),
             Struck::Pool => match self.bed() {
                 Some(bed) => (ImpactKind::Splat, bed),
@@ -164,13 +166,22 @@ impl Strike<'_> {
         (bed.normal.dot(way) < -0.3 && !is_itself).then_some(Meeting { at: touch.at.midpoint(bed.at), ..bed })
     }
 
+    /// Whether it was touching as the frame began.
+    fn has_touched(&self) -> bool {
+        self.contact.seconds * self.velocity().length() < 0.2 * self.search.scale.step
+    }
+
+    /// Whether it is moving away from what it meets, which is catching up with it.
+    fn is_overtaken(&self) -> bool {
+        self.velocity().dot(self.contact.meeting.normal) > 0.0
+    }
+
     /// The top of a collapsing heap is loose too, but no air parts it from the rest.
     fn is_part_of_pool(&self) -> bool {
         let (Meeting { at, normal, .. }, step) = (self.contact.meeting, self.search.scale.step);
         let aside = normal.perp() * (self.body.width * if self.supply() == Supply::Stream { 1.2 } else { 0.5 });
         let is_wet = |flank: Vec2| self.search.striker_at(at + normal * step + flank).matter.fill > 0.8;
-        let has_touched = self.contact.seconds * self.velocity().length() < 0.2 * step;
-        has_touched && !self.body.whole.is_solid() && (is_wet(aside) || is_wet(-aside))
+        self.has_touched() && !self.body.whole.is_solid() && (is_wet(aside) || is_wet(-aside))
     }
 
     /// The pool's surface, as it lies to either side of any cavity. `None` if the touch is far under that, or the pool

@@ -80,10 +80,12 @@ fn a_sunken_stone_lies_still_and_keeps_the_liquid_out() {
 
 #[test]
 fn a_cork_that_starts_flat_on_the_floor_comes_up() {
-    let elements = [body(rect(0.0, 200.0, 240.0, 360.0)), float(rect(70.0, 330.0, 170.0, 360.0), 0.5)];
-    // It lets go after one to three seconds, as chance has it.
-    let last = &take(json!({ "canvas": { "width": 240 }, "elements": elements }), 144)[143];
-    assert_near(centre(last, 0).y, 206.0, 12.0);
+    for left in [70.0, 73.0, 61.0] {
+        let elements = [body(rect(0.0, 200.0, 240.0, 360.0)), float(rect(left, 330.0, left + 100.0, 360.0), 0.5)];
+        let records = take(json!({ "canvas": { "width": 240 }, "elements": elements }), 72);
+        assert!(centre(&records[23], 0).y < 320.0, "from {left}, it has only got to {}", centre(&records[23], 0));
+        assert_near(centre(&records[71], 0).y, 206.0, 12.0);
+    }
 }
 
 /// The kinematic viscosity at a setting of the dial, in px²/s, as the manual gives it.

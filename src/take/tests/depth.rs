@@ -48,6 +48,31 @@ fn the_air_behind_a_waterfall_and_under_a_lid_is_left_alone() {
 }
 
 #[test]
+fn a_barrel_keeps_its_air_until_its_lip_falls_in() {
+    let wave = "M0 310 H60 C130 300 160 208 240 208 C280 208 297 240 297 275 V310 H480 V360 H0 Z";
+    let [barrel, deep] = [wave.into(), rect(0.0, 150.0, 480.0, 360.0)].map(|shape| {
+        let changes =
+            json!({ "world": { "gravity": [0, 500] }, "elements": [body(holed(shape, [240.0, 265.0, 45.0]))] });
+        particles_within(&take(changes, 6)[5], Vec2::new(240.0, 275.0), 30.0) as f32 * AREA / 2827.0
+    });
+    assert!(barrel < 0.06 && deep > 0.5, "{barrel} and {deep}");
+}
+
+#[test]
+fn water_spins_on_in_a_drum_as_an_ideal_liquid_does() {
+    let drum = json!({ "kind": "obstacle", "path": disc(240.0, 180.0, 120.0), "filled": false });
+    let water = json!({ "kind": "body", "path": disc(240.0, 180.0, 120.0), "spin": 360 });
+    for gravity in [0, 2000] {
+        let [ideal, water] = [0, 1].map(|viscosity| {
+            let (world, liquids) = (json!({ "gravity": [0, gravity] }), json!([{ "viscosity": viscosity }]));
+            let last = take(json!({ "world": world, "liquids": liquids, "elements": [drum, water] }), 49).remove(48);
+            mean(&last, |one| Vec2::X * (at(one) - Vec2::new(240.0, 180.0)).perp_dot(velocity(one))).x
+        });
+        assert!(water > 0.75 * ideal, "{water} against {ideal}, under {gravity}");
+    }
+}
+
+#[test]
 fn an_eddy_dies_but_a_rigid_spin_does_not() {
     let energy = |record: &Record| mean(record, |one| velocity(one).powf(2.0)).element_sum();
     let spinning = json!({ "kind": "body", "path": disc(240.0, 180.0, 80.0), "spin": 360 });

@@ -65,6 +65,15 @@ fn a_splat_goes_with_a_tray_and_with_a_raft_but_no_crown_sinks_with_its_stone() 
 }
 
 #[test]
+fn a_glass_that_is_shoved_throws_no_fan_that_is_too_large_for_it() {
+    let offset = keys(&[(2, json!([0, 0])), (14, json!([150, -30]))]);
+    let glass = json!({ "kind": "obstacle", "path": "M60 250 V330 H120 V250", "thickness": 6, "offset": offset });
+    for record in take(shot(json!([glass, body(rect(63.0, 258.0, 117.0, 327.0))])), 9) {
+        assert!(record.impacts.iter().all(|one| one.width < 20.0), "{:#?}", record.impacts);
+    }
+}
+
+#[test]
 fn a_crown_rises_with_a_glass_that_is_filling() {
     let glass = json!({ "kind": "obstacle", "path": "M200 150 V340 H280 V150", "thickness": 6 });
     let tap = json!({ "kind": "source", "at": [240, 200], "radius": 8, "velocity": [0, 200], "active": [1, 30] });

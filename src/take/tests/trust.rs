@@ -31,11 +31,12 @@ fn a_thin_flask_that_is_thrown_and_turned_leaks_nothing() {
         "offset": keys(&[(1, json!([0, 0])), (5, json!([240, -20])), (9, json!([0, 20])), (13, json!([200, 0])), (18, json!([0, 0]))]),
         "rotation": keys(&[(1, json!(0)), (18, json!(720))]),
     });
-    let take = take(json!({ "elements": [flask, body("M52 180 H188 L197 238 H43 Z")] }), 96);
+    let take = take(json!({ "elements": [flask, body("M52 180 H188 L197 238 H43 Z")] }), 120);
     let is_inside =
         |particle: &Particle| (at(particle) - Vec2::new(120.0, 180.0)).abs().cmplt(Vec2::new(80.0, 60.0)).all();
-    assert_eq!(count(&take[95], is_inside), take[0].liquid.particles.len());
-    assert_near(mean(&take[95], at).y, mean(&take[0], at).y, 2.0);
+    assert_eq!(count(&take[119], is_inside), take[0].liquid.particles.len());
+    // It rocks for four seconds.
+    assert_near(mean(&take[119], at).y, mean(&take[0], at).y, 1.5);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use kurbo::{Point, Rect, Vec2};
 
 use super::pool::Pool;
 use super::strokes::{Dab, strokes, wobble};
-use crate::geom::polyline::Polyline;
+use crate::geom::{polyline::Polyline, random};
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::{Dials, noise};
 use crate::look::cel::ink;
@@ -19,12 +19,16 @@ settings! {
         shallow: Smoothstep = Smoothstep(150.0, 30.0),
         sunken: f64 = 0.6,
         /// The most that the reach is shortened by, as a fraction, and over what length.
-        bay: f64 = 0.36,
-        bay_length: f64 = 200.0,
+        bay: f64 = 0.46,
+        bay_length: f64 = 170.0,
+        /// In bay lengths: how far a lobe is out of step, and its half-length. The shortest falls this far into a bay.
+        uneven: f64 = 0.3,
+        half_length: f64 = 0.56,
+        stunted: f64 = 0.6,
         /// Bays grow no deeper past this reach.
         max_reach: f64 = 330.0,
         /// By how much further its bed reaches: it keeps to a table.
-        roomy: Smoothstep = Smoothstep(20.0, 220.0),
+        roomy: Smoothstep = Smoothstep(10.0, 120.0),
         /// How far it is pushed sideways, and the width and the depth of the noise that does so.
         finger: f64 = 75.0,
         finger_size: [f64; 2] = [230.0, 75.0],
@@ -98,6 +102,17 @@ pub struct Painter<'a> {
     vast: f64,
 }
 
+/// From 0 on a lobe to 1 in a bay. Lobes are round and unequal, about 1 long, and meet in creases.
+fn bay(key: u64, along: f64) -> f64 {
+    let along = along + LOBES.uneven * wobble(key, along);
+    let lobe = |number: f64| {
+        let short = LOBES.stunted * random::chance(key, number as i64 as u64).powi(2);
+        let aside = (along - number) / LOBES.half_length;
+        short + 1.0 - (1.0 - aside * aside).max(0.0).sqrt()
+    };
+    lobe(along.floor()).min(lobe(along.floor() + 1.0)).min(1.0)
+}
+
 impl<'a> Painter<'a> {
     pub fn new(pool: &'a Pool, dials: &'a Dials, page: Rect) -> Self {
         let vast = pool.patch.xs.iter().map(|&x| pool.patch.vast(x)).fold(0.0, f64::max);
@@ -131,7 +146,7 @@ impl<'a> Painter<'a> {
             let reach = self.pool.patch.reach.at(x).max(unit);
             let lobed = self.lobed(x) * LOBES.roomy.at((self.pool.room.at(x) - reach) / unit);
             let bay_depth = LOBES.bay * (LOBES.max_reach * unit / reach).min(1.0);
-            let bay = 0.5 + 0.5 * wobble(seed ^ u64::from(depth > 0.0), x / (LOBES.bay_length * unit));
+            let bay = bay(seed ^ u64::from(depth > 0.0), x / (LOBES.bay_length * unit));
             let push = noise(seed, Point::new(x / wide, depth / deep), 1.0) * LOBES.off_slice.at(depth.abs() / unit);
             Point::new(x + LOBES.finger * unit * lobed * push, depth * (1.0 - bay_depth * lobed * bay))
         };
