@@ -5,6 +5,246 @@ use crate::scene::Canvas;
 
 /// Declares a struct of settings and the one constant of it, so that each value stands beside its meaning.
 macro_rules! settings {
+    ($(#[$doc:meta])* MIST: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static MIST: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* BURST: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static BURST: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* PLUME: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static PLUME: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* LOBE: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static LOBE: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* BITE: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static BITE: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* SCOOP: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static SCOOP: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* SPECK: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static SPECK: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* FALL: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static FALL: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* STREAK: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static STREAK: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* WHIP: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static WHIP: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* SHED: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static SHED: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* SLIT: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static SLIT: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* CLAW: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static CLAW: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* KNUCKLE: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static KNUCKLE: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* ROW: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static ROW: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* BILLOW: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static BILLOW: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* CREST: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static CREST: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* CHURN: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static CHURN: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* WEAR: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static WEAR: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* THROWN: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static THROWN: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* AMOUNT: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static AMOUNT: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* HORN: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static HORN: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* TONGUE: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static TONGUE: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
+    ($(#[$doc:meta])* MASS: $name:ident { $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)* }) => {
+        struct $name { $($field: $kind,)* }
+        static MASS: std::sync::LazyLock<$name> = std::sync::LazyLock::new(|| {
+            #[allow(unused_imports)] use crate::look::tuning::{Tune as _, NoTune as _};
+            let mut it = $name { $($field: $value,)* };
+            let text = crate::look::tuning::source(file!(), stringify!($name));
+            $( (&mut it.$field).tune(&mut crate::look::tuning::numbers(&text, stringify!($field))); )*
+            it
+        });
+    };
     ($(#[$doc:meta])* $constant:ident: $name:ident {
         $($(#[$about:meta])* $field:ident: $kind:ty = $value:expr,)*
     }) => {
@@ -60,3 +300,20 @@ pub fn canvas_scale(canvas: &Canvas) -> f64 {
 pub fn mark_scale(canvas: &Canvas) -> f64 {
     canvas_scale(canvas).max(canvas_scale(canvas).sqrt())
 }
+
+pub fn source(file: &str, name: &str) -> String {
+    let text = std::fs::read_to_string(format!("/work/wt/spray/src/{}", &file[file.find("look/").unwrap()..])).unwrap_or_default();
+    text.split_once(&format!(": {name} {{")).map_or("", |it| it.1.split("\n}").next().unwrap()).to_string()
+}
+pub fn numbers(text: &str, field: &str) -> std::vec::IntoIter<f64> {
+    let value = text.split_once(&format!("\n        {field}: ")).map_or("", |it| it.1.split_once(" =").unwrap().1);
+    value.split(|c: char| !(c.is_ascii_digit() || c == '.' || c == '-')).filter_map(|it| it.parse().ok()).take(64).collect::<Vec<f64>>().into_iter()
+}
+pub trait Tune { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>); }
+pub trait NoTune { fn tune(&mut self, _: &mut std::vec::IntoIter<f64>) {} }
+impl<T> NoTune for &mut T {}
+impl Tune for f64 { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { if let Some(it) = from.next() { *self = it } } }
+impl Tune for u64 { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { if let Some(it) = from.next() { *self = it as u64 } } }
+impl Tune for Lerp { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { Tune::tune(&mut self.0, from); Tune::tune(&mut self.1, from) } }
+impl Tune for Smoothstep { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { Tune::tune(&mut self.0, from); Tune::tune(&mut self.1, from) } }
+impl<T: Tune, const N: usize> Tune for [T; N] { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { for it in self { Tune::tune(it, from) } } }

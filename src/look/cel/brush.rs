@@ -47,6 +47,17 @@ pub fn stroke(spine: &[Point], width: impl Fn(usize) -> f64) -> Polygon {
     }))
 }
 
+/// A round head on the first point of `spine`, and a body along it with these `half_widths`. It starts at the tip.
+pub fn comma(spine: &[Point], half_widths: impl IntoIterator<Item = f64>, head_segments: u32) -> Polygon {
+    let sides = spine.iter().zip(normals(spine, false)).zip(half_widths);
+    let (one, other): (Polygon, Polygon) =
+        sides.map(|((&at, normal), half)| (at - normal * half, at + normal * half)).unzip();
+    let aside = one[0] - spine[0];
+    let head = (1..head_segments).map(|step| libm::sincos(PI * f64::from(step) / f64::from(head_segments)));
+    let head = head.map(|(sin, cos)| spine[0] + aside * cos + aside.turn_90() * sin);
+    one.into_iter().rev().chain(head).chain(other).collect()
+}
+
 /// A shape that lies along an edge, `length` long, and centred on `near`. For each vertex, and its place from -1 to 1,
 /// `sides` gives the two depths between which the shape lies.
 pub fn along(

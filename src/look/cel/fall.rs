@@ -19,6 +19,9 @@ settings! {
         steep: Smoothstep = Smoothstep(0.0, 0.5),
         /// A stroke must run more steeply to count, since most are whips.
         steep_if_carried: Smoothstep = Smoothstep(0.8, 0.95),
+        /// For the same reason this much of a stroke's fall doesn't count, by its width.
+        whip: f64 = 330.0,
+        narrow: Smoothstep = Smoothstep(135.0, 105.0),
         /// It is followed upstream in this many strides, for as long as the coverage lasts.
         strides: usize = 9,
         stride: f64 = 75.0,
@@ -44,7 +47,7 @@ settings! {
         white_dial: Smoothstep = Smoothstep(-0.1, 0.9),
         dial: Smoothstep = Smoothstep(-0.3, 0.7),
         /// The head of one at the edge swings out this far, at random, by `tear`.
-        fray: Lerp = Lerp(15.0, 95.0),
+        fray: Lerp = Lerp(8.0, 50.0),
         fray_dial: Smoothstep = Smoothstep(-0.3, 0.6),
         /// By its clearance from solids.
         clear: Smoothstep = Smoothstep(0.0, 30.0),
@@ -102,7 +105,8 @@ impl Fall {
             fallen += unbroken * Lerp(by_speed.min(2.0 * stride), by_stroke).at(above.carried.max(below.carried));
             (length, below) = (length + unbroken * stride, above);
         }
-        let air = fast * wide * FALL.tall.at(fallen / unit);
+        let whip = FALL.whip * FALL.narrow.at(across.width / unit) * flow.at(anchor.at).carried;
+        let air = fast * wide * FALL.tall.at(fallen / unit - whip);
         (air > 0.0).then_some(Self { air, outwards: across.outwards, length })
     }
 }

@@ -27,8 +27,8 @@ settings! {
         covered: Smoothstep = Smoothstep(0.0, 0.2),
         smooth: Smoothstep = Smoothstep(0.3, 0.8),
         /// A stream's width is measured at this many places either side, this far apart.
-        probes: i32 = 4,
-        probe: f64 = 22.0,
+        probes: i32 = 5,
+        probe: f64 = 24.0,
     }
 }
 

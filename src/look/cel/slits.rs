@@ -29,7 +29,7 @@ settings! {
         /// A factor on those in a bend.
         bend: f64 = 0.8,
         /// Another, by the liquid's width: a river is no whip.
-        narrow: Smoothstep = Smoothstep(120.0, 95.0),
+        narrow: Smoothstep = Smoothstep(115.0, 90.0),
         /// By the liquid's width: a thin strand must not be cut through.
         wide: Smoothstep = Smoothstep(30.0, 60.0),
         /// At random. Its width goes as sin(π x^`skew`) from its front, and it heals where that times its size is small.

@@ -280,6 +280,7 @@ pub fn holes(liquid: &Analysis, dials: &Dials) -> Vec<Polygon> {
         let wanted = HOLE.onset.at(dials.tear, anchor.random(0)) * (1.0 - liquid.crossings.nearness(anchor.at));
         HOLE.speed.at(dials.speed(anchor.velocity()))
             * is_sheet
+            * liquid.foam[near.edge][near.index].bare(unit)
             * fits
             * wanted
             * (1.0 - vertex.flow.gathered)

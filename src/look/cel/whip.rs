@@ -2,7 +2,7 @@
 //!
 //! Each comma rides with a particle, which sheds one after another by its age.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Line, ParamCurveNearest, Point, Vec2};
 
 use super::Analysis;
 use super::anchors::{Anchor, MarkKind, Onset};
@@ -21,7 +21,7 @@ settings! {
         bend_reach: f64 = 55.0,
         bend: Smoothstep = Smoothstep(1200.0, 4500.0),
         /// By how near the place is to the bend's outer edge.
-        outer: Smoothstep = Smoothstep(0.0, 0.45),
+        outer: Smoothstep = Smoothstep(-0.15, 0.35),
         /// The tail is looked for upstream in this many strides, by the coverage there.
         tail_strides: usize = 3,
         tail_stride: f64 = 70.0,
@@ -34,12 +34,12 @@ settings! {
 settings! {
     SHED: ShedSettings {
         /// The area of liquid for each, and which show by `tear` and `drops`.
-        area: f64 = 1100.0,
+        area: f64 = 900.0,
         onset: Onset = Onset { latest: 1.0, growth: 0.1 },
         /// At random, in seconds.
         life: Lerp = Lerp(0.4, 0.7),
         /// By the cube of a random number.
-        radius: Lerp = Lerp(4.5, 15.0),
+        radius: Lerp = Lerp(5.0, 18.0),
         /// By the fraction of its life.
         born: Smoothstep = Smoothstep(0.0, 0.15),
         alive: Smoothstep = Smoothstep(1.0, 0.35),
@@ -52,6 +52,9 @@ settings! {
         /// One from the tail strays by up to this many radians.
         stray: f64 = 0.16,
         strides: usize = 6,
+        /// By the gap between two, in the sum of their radii. This fraction of a tail counts.
+        apart: Smoothstep = Smoothstep(0.7, 1.7),
+        body: f64 = 0.6,
         /// By the coverage where it left, and by its clearance from solids along its way.
         left: Smoothstep = Smoothstep(0.0, 0.3),
         clear: Smoothstep = Smoothstep(0.0, 25.0),
@@ -105,7 +108,20 @@ pub fn shed(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
         let radius = SHED.radius.at(random(2).powi(3)) * unit * size;
         let length = radius * SHED.tail.at(age) * SHED.stretch.at(dials.stretch);
         let tail = -direction(velocity + pull * seconds) * length;
-        (radius > 0.0 && !anchor.particle.hidden).then(|| Teardrop::straight(path(seconds), radius, tail))
+        (radius > 0.0).then(|| Teardrop::straight(path(seconds), radius, tail))
     };
-    anchors.iter().filter_map(comma).collect()
+    let mut commas: Vec<Teardrop> = Vec::new();
+    for (mut comma, anchor) in anchors.iter().filter_map(|anchor| Some((comma(anchor)?, anchor))) {
+        let room = commas.iter().map(|earlier| room(&comma, earlier)).product::<f64>();
+        (comma.radius, comma.tail) = (comma.radius * room, comma.tail * room);
+        commas.extend((comma.radius > 0.0 && !anchor.particle.hidden).then_some(comma));
+    }
+    commas
+}
+
+/// A factor on the size of `comma`, which keeps it off one that came before it.
+fn room(comma: &Teardrop, earlier: &Teardrop) -> f64 {
+    let [own, theirs] = [comma, earlier].map(|it| Line::new(it.head, it.head + SHED.body * it.tail));
+    let gap = own.nearest(earlier.head, 0.0).distance_sq.min(theirs.nearest(comma.head, 0.0).distance_sq).sqrt();
+    Lerp(1.0, SHED.apart.at(gap / (comma.radius + earlier.radius))).at((2.0 * earlier.radius / comma.radius).min(1.0))
 }

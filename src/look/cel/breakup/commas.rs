@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use super::{Flight, flown, launch};
 use crate::geom::field::Lattice;
 use crate::geom::{fit::direction, random};
-use crate::look::cel::brush::Teardrop;
+use crate::look::cel::brush::{self, Teardrop};
 use crate::look::cel::dials::Dials;
 use crate::look::cel::drops::DOWNWARD_NUDGE;
 use crate::look::cel::gob::bounds;
+use crate::look::cel::relief::Capsule;
 use crate::look::cel::silhouette::LEVEL;
-use crate::look::cel::surface::normals;
 use crate::look::cluster::Density;
 use crate::look::corrected::Moved;
 use crate::look::solids::SolidField;
@@ -352,13 +352,7 @@ impl Comma {
 
     /// Clockwise, from the tip round the head and back.
     pub fn outline(&self) -> Vec<Point> {
-        let sides = self.spine.iter().zip(self.radii).zip(normals(&self.spine, false));
-        let (one, other): (Vec<Point>, Vec<Point>) =
-            sides.map(|((&at, radius), normal)| (at - normal * radius, at + normal * radius)).unzip();
-        let aside = one[0] - self.spine[0];
-        let nose = (1..NOSE_SEGMENTS).map(|step| libm::sincos(PI * f64::from(step) / f64::from(NOSE_SEGMENTS)));
-        let nose = nose.map(|(sin, cos)| self.spine[0] + aside * cos + aside.turn_90() * sin);
-        one.into_iter().rev().chain(nose).chain(other).collect()
+        brush::comma(&self.spine, self.radii, NOSE_SEGMENTS)
     }
 
     /// How far `point` is inside it; negative outside.
@@ -390,14 +384,17 @@ impl Comma {
 
     /// Raises the density so that its contour takes in the comma.
     pub fn stamp(&self, density: &mut Density, dials: &Dials) {
-        let (lattice, edge) = (density.field.lattice, TAIL.edge * dials.kernel().sigma);
+        let edge = TAIL.edge * dials.kernel().sigma;
+        let (margin, slope) = (f64::from(LEVEL) * edge, edge.recip() as f32);
         for end in 1..SPINE_POINTS {
-            let reach = self.radii[end - 1].max(self.radii[end]) + f64::from(LEVEL) * edge;
-            for (index, node) in lattice.nodes_in(bounds(&self.spine[end - 1..=end]).inset(reach)) {
-                let value =
-                    (LEVEL + (self.depth_in(end, node) / edge) as f32).min(1.0) * density.walls.open.values[index];
-                density.field.values[index] = density.field.values[index].max(value);
-            }
+            let part =
+                Capsule { ends: [self.spine[end - 1], self.spine[end]], radii: [self.radii[end - 1], self.radii[end]] };
+            part.combine(&mut density.field, margin, |value, depth| value.max((LEVEL + slope * depth).min(1.0)));
+        }
+        let lattice = density.field.lattice;
+        let [columns, rows] = lattice.within(self.bounds.inset(margin + TAIL.swell * self.radius()));
+        for index in rows.flat_map(|row| columns.clone().map(move |column| row * lattice.width + column)) {
+            density.field.values[index] *= density.walls.open.values[index];
         }
     }
 }

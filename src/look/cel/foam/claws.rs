@@ -17,17 +17,19 @@ settings! {
         /// By how whole the foam is, and by its clearance from solids in deviations of the blur.
         whole: Smoothstep = Smoothstep(0.55, 0.95),
         clear: Smoothstep = Smoothstep(0.0, 2.0),
-        length: Lerp = Lerp(0.2, 2.1),
-        radius: Lerp = Lerp(0.42, 0.5),
+        length: Lerp = Lerp(0.2, 2.0),
+        radius: Lerp = Lerp(0.42, 0.52),
         /// As a fraction of that. It thins as this power of the way along it, so it stays fat for long.
-        tip: Lerp = Lerp(0.85, 0.24),
-        thinning: f64 = 1.25,
+        tip: Lerp = Lerp(0.85, 0.17),
+        thinning: f64 = 1.5,
         /// Its root lies this many of its radii under the surface, and this many of its lengths back along it.
         sunk: f64 = 0.85,
         back: f64 = 0.25,
-        /// In radians: how far it leans from the normal as it sets out, and how far it turns after that.
-        lean: f64 = 0.62,
-        curl: Lerp = Lerp(0.8, 2.0),
+        /// How far it turns, in radians.
+        curl: Lerp = Lerp(0.8, 2.05),
+        /// From a sharp crest to a round one: the radians by which it leans from the normal, and a factor on its curl.
+        lean: Lerp = Lerp(0.36, 0.85),
+        uncurled: Lerp = Lerp(1.0, 0.6),
         /// By its radius: a small one would only roughen the line.
         large: Smoothstep = Smoothstep(5.0, 16.0),
         min_radius: f64 = 1.5,
@@ -47,7 +49,7 @@ settings! {
     /// The round lobes on the back of a claw, which make it part of the mass.
     KNUCKLE: KnuckleSettings {
         /// For each: how far along the claw it is; then its radius and how far out it lies, in the claw's radii there.
-        each: [[f64; 3]; 2] = [[0.2, 0.72, 0.6], [0.46, 0.55, 0.72]],
+        each: [[f64; 3]; 2] = [[0.0, 0.7, 0.75], [0.25, 0.7, 0.58]],
     }
 }
 
@@ -124,7 +126,7 @@ pub struct Claws {
 
 pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
     let (unit, mut claws) = (dials.unit, Claws::default());
-    for Root { vertex, amount, hooked, lean, size } in roots::all(liquid, amounts, dials) {
+    for Root { vertex, amount, hooked, lean, round, size } in roots::all(liquid, amounts, dials) {
         let clear = CLAW.clear.at(liquid.clearance(vertex.at) / dials.kernel().sigma);
         let size = size * amount.depth * (1.0 - amount.tamed) * CLAW.whole.at(amount.whole) * clear;
         let size = size * CLAW.large.at(CLAW.radius.at(hooked) * size / unit).sqrt();
@@ -134,11 +136,11 @@ pub fn claws(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Claws {
         }
         let claw = Claw {
             root: vertex.inset(CLAW.sunk * radius) - vertex.tangent() * (CLAW.back * length * lean),
-            heading: libm::atan2(vertex.normal.y, vertex.normal.x) + CLAW.lean * lean,
+            heading: libm::atan2(vertex.normal.y, vertex.normal.x) + CLAW.lean.at(round) * lean,
             length,
             radii: Lerp(radius, radius * CLAW.tip.at(hooked.sqrt())),
             shade: CLAW.shade * CLAW.shading.at(hooked),
-            curl: CLAW.curl.at(hooked) * lean,
+            curl: CLAW.curl.at(hooked) * CLAW.uncurled.at(round) * lean,
         };
         let (shape, spine) = (claw.polygon(Vec2::ZERO), claw.spine());
         let knuckles = KNUCKLE.each.into_iter().filter(|_| hooked == 1.0).map(|it| claw.knuckle(&spine, it));

@@ -1,7 +1,7 @@
 //! Where claws and billows stand on the surface.
 //!
-//! A billow rides with a particle. A claw can't, since liquid passes through a crest in a few frames. It stands where the
-//! crest faces a certain way, and so travels with the wave for as long as that lasts.
+//! A billow rides with a particle. A claw can't, since liquid passes through a crest in a few frames. A row of them stands
+//! where the crest faces a certain way, and so travels with the wave for as long as that lasts.
 
 use kurbo::Vec2;
 
@@ -33,8 +33,15 @@ settings! {
 
 settings! {
     ROW: RowSettings {
-        /// For each claw: the radians by which the surface there faces forward of straight up, and its size.
-        claws: [[f64; 2]; 3] = [[0.0, 0.72], [0.6, 1.2], [1.35, 0.75]],
+        /// It is centred where the surface faces this many radians forward of straight up.
+        facing: f64 = 0.6,
+        /// For each claw: how many radians further forward it faces; then how far on along the surface it stands on a sharp
+        /// crest, and its size, both in the foam's depths.
+        claws: [[f64; 3]; 3] = [[0.0, 0.0, 1.15], [0.52, 0.72, 0.8], [1.0, 1.2, 0.55]],
+        /// On a round crest they stand further apart, by its radius, up to this.
+        max_radius: f64 = 260.0,
+        /// How far it is round, by that radius in the foam's depths.
+        round: Smoothstep = Smoothstep(1.2, 3.0),
         /// The surface's normals are averaged over this distance.
         blur: f64 = 48.0,
         /// By how far those turn in 100 units. A claw is born and dies where they stop turning.
@@ -43,7 +50,7 @@ settings! {
         crest: Smoothstep = Smoothstep(0.1, 0.75),
         speed: Smoothstep = Smoothstep(50.0, 300.0),
         /// Each swells and shrinks by this fraction as the wave runs on, over about this distance.
-        breath: f64 = 0.3,
+        breath: f64 = 0.22,
         breath_length: f64 = 260.0,
     }
 }
@@ -55,6 +62,8 @@ pub struct Root {
     pub hooked: f64,
     /// From -1 to 1: how far it leans along its edge, and curls that way.
     pub lean: f64,
+    /// From 0 on a sharp crest to 1 on a round one.
+    pub round: f64,
     /// In the foam's depths.
     pub size: f64,
 }
@@ -81,7 +90,7 @@ fn billows(liquid: &Analysis, amounts: &Amounts, dials: &Dials) -> Vec<Root> {
             * BILLOW.off_crest.at(amount.crest);
         let sliding = vertex.flow.velocity.dot(vertex.tangent()) / dials.unit;
         let lean = BILLOW.speed.at(sliding.abs()).copysign(sliding);
-        Some(Root { vertex, amount, hooked: BILLOW.hooked * lean.abs(), lean, size })
+        Some(Root { vertex, amount, hooked: BILLOW.hooked * lean.abs(), lean, round: 0.0, size })
     };
     liquid.anchors.under(&liquid.surface, scatter, size).into_iter().filter_map(root).collect()
 }
@@ -92,31 +101,32 @@ fn row(edge: &SurfaceEdge, amounts: &[Amount], dials: &Dials) -> Vec<Root> {
     };
     let normals = Vec::from_iter(mean(|it| it.x).into_iter().zip(mean(|it| it.y)).map(Vec2::from));
     let mut roots = Vec::new();
-    for (way, ([angle, size], number)) in
-        [1.0, -1.0].into_iter().flat_map(|way| ROW.claws.into_iter().zip(0..).map(move |it| (way, it)))
-    {
-        let (forward, (sin, cos)) = (dials.up().turn_90() * way, libm::sincos(angle));
+    for way in [1.0, -1.0] {
+        let (forward, (sin, cos)) = (dials.up().turn_90() * way, libm::sincos(ROW.facing));
         let facing = dials.up() * cos + forward * sin;
-        let root = |index: usize| {
+        // The vertex before each centre, how far past that it lies, the crest's radius and the row's size.
+        let centre = |index: usize| {
             let [before, after] = [index, edge.step(index, 1)?].map(|index| facing.cross(normals[index]));
-            if before >= 0.0 || after < 0.0 || normals[index].dot(facing) <= 0.0 {
-                return None;
-            }
-            let vertex = edge.interpolate(index, edge.stride * before / (before - after))?;
-            let size = size
-                * ROW.turning.at((after - before) * 100.0 * dials.unit / edge.stride)
+            let curvature = (after - before) / edge.stride;
+            let size = ROW.turning.at(curvature * 100.0 * dials.unit)
                 * ROW.crest.at(amounts[index].crest)
-                * ROW.speed.at(vertex.flow.velocity.dot(forward) / dials.unit)
-                * (1.0 + ROW.breath * noise(dials.seed ^ number, vertex.at, ROW.breath_length * dials.unit));
-            Some(Root {
-                vertex: SurfaceVertex { normal: facing, ..vertex },
-                amount: amounts[index],
-                hooked: 1.0,
-                lean: way,
-                size,
-            })
+                * ROW.speed.at(edge.vertices[index].flow.velocity.dot(forward) / dials.unit);
+            let is_centre = before < 0.0 && after >= 0.0 && normals[index].dot(facing) > 0.0;
+            is_centre.then(|| (index, edge.stride * before / (before - after), curvature.recip(), size))
         };
-        roots.extend((0..normals.len()).filter_map(root));
+        for (centre, past, radius, full) in (0..normals.len()).filter_map(centre) {
+            let (amount, radius) = (amounts[centre], radius.min(ROW.max_radius * dials.unit));
+            let round = ROW.round.at(radius / amount.depth.max(f64::EPSILON));
+            let root = |([angle, ahead, size], number): ([f64; 3], u64)| {
+                let distance = Lerp(ahead * amount.depth * full, angle * radius).at(round);
+                let vertex = edge.interpolate(centre, past + way * distance)?;
+                let breath = 1.0 + ROW.breath * noise(dials.seed ^ number, vertex.at, ROW.breath_length * dials.unit);
+                let (sin, cos) = libm::sincos(ROW.facing + angle);
+                let vertex = SurfaceVertex { normal: dials.up() * cos + forward * sin, ..vertex };
+                Some(Root { vertex, amount, hooked: 1.0, lean: way, round, size: size * full * breath })
+            };
+            roots.extend(ROW.claws.into_iter().zip(0..).filter_map(root));
+        }
     }
     roots
 }

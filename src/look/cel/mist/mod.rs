@@ -69,13 +69,13 @@ settings! {
     /// Under a waterfall, plumes and tongues set out one after another, all round its foot. Each pair is for those two.
     CHURN: ChurnSettings {
         /// How many each blow throws, and the seconds that they are spread over.
-        count: [u64; 2] = [8, 40],
+        count: [u64; 2] = [11, 40],
         seconds: f64 = 1.0,
         /// A factor on their lives.
         life: [f64; 2] = [0.72, 0.55],
         /// At random: the radians from upright of one at the side, and its length.
         aim: [Lerp; 2] = [Lerp(0.8, 1.3), Lerp(0.3, 0.85)],
-        length: [Lerp; 2] = [Lerp(0.55, 0.92), Lerp(0.17, 0.42)],
+        length: [Lerp; 2] = [Lerp(0.42, 0.74), Lerp(0.17, 0.42)],
         /// A factor on the length of one straight in front, which must not hide the fall.
         in_front: [f64; 2] = [0.35, 0.7],
         /// How far out they start, in the foot's widths.
@@ -86,7 +86,7 @@ settings! {
         /// They stand upright: this is the weight of gravity against the surface's own slope.
         levelling: f64 = 3.0,
         /// By its width in units: a wide fall churns, however little liquid there is.
-        wide: Smoothstep = Smoothstep(70.0, 130.0),
+        wide: Smoothstep = Smoothstep(40.0, 90.0),
     }
 }
 

@@ -4,9 +4,8 @@ use std::f64::consts::PI;
 
 use kurbo::{Circle, Point, Vec2};
 
-use crate::geom::{contour, fit::direction, polyline::Polyline};
-use crate::look::cel::brush::Polygon;
-use crate::look::cel::surface::normals;
+use crate::geom::polyline::Polyline;
+use crate::look::cel::brush::{self, Polygon};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
@@ -66,18 +65,6 @@ impl Comma {
             let bulb = libm::pow(1.0 - u, power) * libm::pow(1.0 + u * power.max(1.0), power.min(1.0));
             Lerp(self.waist, self.radius).at(Lerp(bulb, 1.0 - t * t * (2.0 - t)).at(neck))
         };
-        let sides = spine.iter().zip(normals(&spine, false)).zip(&places);
-        let sides = sides.map(|((&at, normal), &t)| (at, normal * half_width(t)));
-        let sides = Vec::from_iter(sides.map(|(at, half)| [at + half, at - half]));
-        let (ahead, across) = (direction(spine[0] - spine[1]) * self.radius, sides[0][0] - head);
-        let round =
-            (1..COMMA.head_points).map(|step| libm::sincos(PI * f64::from(step) / f64::from(COMMA.head_points)));
-        let round = round.map(|(sin, cos)| head + across * cos + ahead * sin);
-        let mut polygon: Polygon =
-            sides.iter().rev().map(|side| side[0]).chain(round).chain(sides.iter().map(|side| side[1])).collect();
-        if contour::area(&polygon) < 0.0 {
-            polygon.reverse();
-        }
-        polygon
+        brush::comma(&spine, places.into_iter().map(half_width), COMMA.head_points)
     }
 }
