@@ -26,6 +26,8 @@ const EXPORT_NOW: Place = (1118, 82);
 /// The left, top, width and height of the first name in the dope sheet.
 const FIRST_NAME: [usize; 4] = [88, 566, 80, 18];
 const ROW_HEIGHT: usize = 22;
+/// Of a frame on the ruler, in a shot of 72.
+const FRAME_WIDTH: f64 = 9.62;
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -239,4 +241,167 @@ fn names_in_japanese_korean_and_hindi_are_shown() {
         let rows = [0, 1, 2].map(|row| window.pixels([left, top + row * ROW_HEIGHT, width, height]));
         assert!(rows[0] != rows[1] && rows[0] != rows[2] && rows[1] != rows[2], "{sinks:?}");
     }
+}
+
+/// A scene of 72 frames on a paper that nothing else in the window has the colour of, open in the window.
+struct Correcting {
+    window: Window,
+    file: PathBuf,
+    /// The canvas's left and top on the screen, and the pixels there to each of its own.
+    corner: [f64; 2],
+    zoom: f64,
+    gestures: std::cell::Cell<usize>,
+    _folders: [tempfile::TempDir; 2],
+}
+
+const PAPER: [u8; 3] = [0xfd, 0xe8, 0xd0];
+
+impl Correcting {
+    fn open(elements: serde_json::Value) -> Self {
+        let [home, work] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let file = work.path().join("shot.plash");
+        let canvas = serde_json::json!({ "width": 960, "height": 540, "background": "#fde8d0" });
+        let scene = serde_json::json!({ "canvas": canvas, "world": { "gravity": [0, 900] }, "elements": elements });
+        std::fs::write(&file, scene.to_string()).unwrap();
+        let window = Window::open(home.path(), work.path(), Some("shot.plash"));
+        wait_until(|| window.title().contains("Plash"));
+        window.stop_playing();
+        Self { window, file, corner: [0.0; 2], zoom: 1.0, gestures: 0.into(), _folders: [home, work] }
+    }
+
+    fn count(&self) -> &Window {
+        self.gestures.set(self.gestures.get() + 1);
+        &self.window
+    }
+
+    /// Two gestures: a click on the ruler, and the tool's key.
+    fn stop_with(&mut self, frame: i32, key: &str) {
+        self.count().click((RULER[1].0 + (f64::from(frame - 5) * FRAME_WIDTH) as i32 + 3, RULER[1].1));
+        self.count().act(&format!("key {key}"));
+        let screen = self.window.pixels([0, 0, 1280, 720]);
+        let paper = screen.chunks(4).enumerate().filter(|(_, pixel)| [pixel[2], pixel[1], pixel[0]] == PAPER);
+        let (across, down): (Vec<usize>, Vec<usize>) = paper.map(|(at, _)| (at % 1280, at / 1280)).unzip();
+        let (left, right) = (*across.iter().min().unwrap(), across.iter().max().unwrap() + 1);
+        (self.corner, self.zoom) = ([left as f64, down[0] as f64], (right - left) as f64 / 960.0);
+    }
+
+    fn drag(&self, places: &[[f64; 2]]) {
+        let on_screen =
+            |at: &[f64; 2]| [0, 1].map(|axis| (self.corner[axis] + at[axis] * self.zoom).round() as i32).into();
+        self.count().drag(&Vec::from_iter(places.iter().map(on_screen)));
+    }
+
+    /// The scene as it is saved now.
+    fn saved(&self) -> serde_json::Value {
+        self.window.act("key ctrl+s");
+        serde_json::from_slice(&std::fs::read(&self.file).unwrap()).unwrap()
+    }
+
+    fn render(&self, frame: i32) -> image::RgbaImage {
+        let (mut render, out) = (Command::new(env!("CARGO_BIN_EXE_plash")), self.file.with_file_name("####.png"));
+        assert!(
+            render
+                .arg("render")
+                .arg(&self.file)
+                .arg("-o")
+                .arg(out)
+                .args(["--frames", &frame.to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
+        image::open(self.file.with_file_name(format!("{frame:04}.png"))).unwrap().into_rgba8()
+    }
+}
+
+/// The places where something is drawn, from the top.
+fn water(picture: &image::RgbaImage) -> impl Iterator<Item = [f64; 2]> {
+    picture.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 200).map(|(x, y, _)| [x.into(), y.into()])
+}
+
+fn changed(one: &image::RgbaImage, other: &image::RgbaImage) -> Vec<[f64; 2]> {
+    let pairs = one.enumerate_pixels().zip(other.pixels());
+    pairs.filter(|((.., one), other)| one != other).map(|((x, y, _), _)| [x.into(), y.into()]).collect()
+}
+
+fn a_splash() -> serde_json::Value {
+    serde_json::json!([{ "kind": "splash", "at": [480, 500], "size": 110 }])
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_left_horn_is_made_taller_and_curled_in_four_gestures() {
+    let mut shot = Correcting::open(a_splash());
+    let before = [6, 14].map(|frame| shot.render(frame));
+    // A speck may fly higher, so the horn is the highest thing on the left with water all down the line to the foot.
+    let is_wet = |[x, y]: [f64; 2]| before[0][(x as u32, y as u32)][0] < 200;
+    let is_horn = |&[x, y]: &[f64; 2]| {
+        x < 440.0 && (0..30).all(|down| (0..16).any(|by| is_wet([x + f64::from(by), y + f64::from(down)])))
+    };
+    let [x, y] = water(&before[0]).find(is_horn).unwrap();
+
+    shot.stop_with(6, "u");
+    shot.drag(&[[x + 2.0, y + 5.0], [x + 2.0, y - 20.0], [x + 2.0, y - 55.0]]);
+    let grab = &shot.saved()["notes"]["sculpts"][0];
+    let [at, by, root] = ["at", "by", "root"].map(|name| [0, 1].map(|axis| grab[name][axis].as_f64().expect("a horn")));
+    let taller = shot.render(6);
+    assert!(changed(&before[0], &taller).iter().any(|at| at[1] < y - 50.0));
+    // The handle that bends it stands this many points beyond its tip.
+    let (tip, reach) = ([at[0] + by[0], at[1] + by[1]], 40.0 / shot.zoom);
+    let round = |degrees: f64| {
+        let (sin, cos) = ((tip[1] - root[1]).atan2(tip[0] - root[0]) + degrees.to_radians()).sin_cos();
+        [tip[0] + reach * cos, tip[1] + reach * sin]
+    };
+    shot.drag(&[0.0, -40.0, -80.0, -120.0].map(round));
+
+    let sculpts = shot.saved()["notes"]["sculpts"].clone();
+    assert!(
+        sculpts.as_array().unwrap().len() == 1 && (sculpts[0]["bend"].as_f64().unwrap() + 120.0).abs() < 8.0,
+        "{sculpts}"
+    );
+    let curled = shot.render(6);
+    assert!(curled != taller && changed(&before[0], &curled).iter().all(|at| at[0] < 500.0));
+    assert!(shot.render(14) == before[1] && shot.gestures.get() == 4);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_blob_is_moved_right_on_frame_18_in_three_gestures() {
+    let blob = |x: i32| serde_json::json!({ "kind": "body", "path": format!("M{x} 400 a30 30 0 1 0 0 -1Z"), "velocity": [0, -500] });
+    let mut shot = Correcting::open(serde_json::json!([blob(200), blob(700)]));
+    let before = [11, 18, 25].map(|frame| shot.render(frame));
+    let middle = |picture: &image::RgbaImage| {
+        let own = Vec::from_iter(water(picture).filter(|at| at[0] < 560.0));
+        [0, 1].map(|axis| own.iter().map(|at| at[axis]).sum::<f64>() / own.len() as f64)
+    };
+    let [x, y] = middle(&before[1]);
+
+    shot.stop_with(18, "u");
+    shot.drag(&[[x, y], [x + 50.0, y], [x + 120.0, y]]);
+
+    assert_eq!(shot.saved()["notes"]["sculpts"][0]["frame"], 18);
+    let after = [11, 18, 25].map(|frame| shot.render(frame));
+    let [moved_x, moved_y] = middle(&after[1]);
+    assert!(
+        (moved_x - x - 120.0).hypot(moved_y - y) < 4.0 && changed(&before[1], &after[1]).iter().all(|at| at[0] < 560.0)
+    );
+    assert!(after[0] == before[0] && after[2] == before[2] && shot.gestures.get() == 3);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn more_small_drops_are_painted_in_three_gestures() {
+    let mut shot = Correcting::open(a_splash());
+    let before = [3, 8, 34].map(|frame| shot.render(frame));
+
+    shot.stop_with(8, "y");
+    shot.drag(&[[700.0, 200.0], [740.0, 250.0], [770.0, 330.0]]);
+
+    assert_eq!(shot.saved()["notes"]["paint"][0]["kind"], "drops");
+    let after = [3, 8, 34].map(|frame| shot.render(frame));
+    let drops = changed(&before[1], &after[1]);
+    assert!(
+        drops.len() > 400 && drops.iter().all(|at| (630.0..830.0).contains(&at[0]) && (140.0..400.0).contains(&at[1]))
+    );
+    assert!(after[0] == before[0] && after[2] == before[2] && shot.gestures.get() == 3);
 }

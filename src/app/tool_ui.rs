@@ -47,6 +47,11 @@ pub enum Options {
     /// Buttons that duplicate, mirror and delete the selection.
     Selection,
     AutoKey,
+    /// Those of the tools that draw on the result.
+    Grabbing,
+    Shaping,
+    Edge,
+    Painting,
 }
 
 #[derive(Clone, Copy, PartialEq)]

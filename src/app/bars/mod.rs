@@ -1,5 +1,6 @@
 //! The strips round the window: menus, tools, the tool's options, and status.
 
+mod correcting;
 pub mod menu;
 pub mod options;
 pub mod status;
@@ -15,9 +16,10 @@ use super::widgets::theme;
 
 pub fn toolbar(ui: &mut Ui, session: &Session) -> Vec<Action> {
     let mut actions = Vec::new();
-    for toolbar in [Toolbar::Editing, session.workspace.toolbar(), Toolbar::Erasing] {
+    for toolbar in [Toolbar::Editing, Toolbar::Correcting, session.workspace.toolbar(), Toolbar::Erasing] {
         let button = |described: &ToolUi| Command::Tool(described.tool).button(ui, session, theme::TOOL_BUTTON);
-        actions.extend(tools::on(toolbar).filter_map(button));
+        let is_folded = toolbar == Toolbar::Correcting && session.workspace.toolbar() != Toolbar::Notes;
+        actions.extend(tools::on(toolbar).take(if is_folded { 1 } else { usize::MAX }).filter_map(button));
         ui.separator();
     }
     actions

@@ -2,6 +2,7 @@
 
 use egui::{DragValue, Ui};
 
+use super::correcting;
 use crate::app::commands::{self, Command, Effect};
 use crate::app::session::tool_settings::{Brush, Figure, ToolSettings};
 use crate::app::session::workspace::Tool;
@@ -64,23 +65,27 @@ pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
                 ui.selectable_value(&mut settings.drags_speed, true, "Drag speed");
             }
             Options::Selection => actions = commands::buttons(ui, session, ON_SELECTION),
+            Options::Grabbing => correcting::grabbing(ui, &mut settings),
+            Options::Shaping => actions = correcting::shaping(ui, session, &mut settings),
+            Options::Edge => correcting::edge(ui, &mut settings),
+            Options::Painting => actions = correcting::painting(ui, session, &mut settings),
             Options::AutoKey => actions = commands::buttons(ui, session, [Command::AutoKey]),
         }
     });
     (settings != session.tool_settings).then(|| Action::SetToolSettings(settings)).into_iter().chain(actions).collect()
 }
 
-fn number(ui: &mut Ui, name: &str, help: &str, value: DragValue) {
+pub(super) fn number(ui: &mut Ui, name: &str, help: &str, value: DragValue) {
     ui.weak(name);
     ui.add(value.max_decimals(0)).accessible_name(format!("Brush {}", name.to_lowercase())).on_hover_text(help);
 }
 
-fn size(ui: &mut Ui, settings: &mut ToolSettings) {
+pub(super) fn size(ui: &mut Ui, settings: &mut ToolSettings) {
     let field = DragValue::new(&mut settings.size).range(ToolSettings::SIZES).suffix(" px");
     number(ui, "Size", "In canvas pixels.  [ and ] change it.", field);
 }
 
-fn steadying(ui: &mut Ui, settings: &mut ToolSettings) {
+pub(super) fn steadying(ui: &mut Ui, settings: &mut ToolSettings) {
     let percent = DragValue::from_get_set(|typed| {
         settings.steadying = typed.map_or(settings.steadying, |percent| percent / 100.0);
         100.0 * settings.steadying

@@ -116,6 +116,7 @@ pub fn paint_status(painter: &Painter, session: &Session, viewer: &Viewer) {
         session.document.tasks.is_hiding().then_some(("Following the drop…", theme::TEXT)),
         viewer.has_stale_pieces().then_some(("A hidden piece is stale", theme::WARNING)),
         viewer.has_stale_splashes().then_some(("A note on a splash is stale", theme::WARNING)),
+        viewer.has_stale_corrections().then_some(("A correction is stale", theme::WARNING)),
         (session.transport.clock == Clock::Take).then_some(("The take, as simulated", theme::SIMULATED)),
         session.is_draft().then_some(("Draft", theme::WARNING)),
         (!session.preview.solo.is_empty()).then_some(("Solo", theme::WARNING)),

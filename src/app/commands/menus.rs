@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use egui::{KeyboardShortcut, Modifiers};
 
-use super::{Command, Effect, Entry, Note};
+use super::{Command, Correct, Effect, Entry, Note};
 use crate::app::session::tool_settings::{Brush, Figure};
 use crate::app::session::workspace::{Sketch, Toolbar};
 use crate::app::tool_ui::ToolUi;
 use crate::app::tools;
 use crate::app::widgets::theme::Icon;
+use crate::scene::notes::paint::PaintKind;
+use crate::scene::notes::sculpt::SculptKind;
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -35,7 +37,7 @@ macro_rules! group {
     };
 }
 
-pub static MENUS: LazyLock<[Menu; 8]> = LazyLock::new(|| {
+pub static MENUS: LazyLock<[Menu; 9]> = LazyLock::new(|| {
     [
         ("File", file()),
         ("Edit", edit()),
@@ -43,6 +45,7 @@ pub static MENUS: LazyLock<[Menu; 8]> = LazyLock::new(|| {
         ("Time", time()),
         ("Notes", notes()),
         ("Effects", effects()),
+        ("Correct", correcting()),
         ("Sketch", sketch()),
         ("View", view()),
     ]
@@ -200,6 +203,25 @@ fn effects() -> Vec<Vec<Entry>> {
         group! {
             Effect(Effect::AddToLibrary), "Add the effect to my library", BookmarkPlus;
             Effect(Effect::RemoveUnused), "Remove unused effects", Trash;
+        },
+    ]
+}
+
+fn correcting() -> Vec<Vec<Entry>> {
+    vec![
+        toolbars(&[Toolbar::Correcting]),
+        group! {
+            Correct(Correct::Shape(SculptKind::Swell)), "Swell brush", Expand;
+            Correct(Correct::Shape(SculptKind::Thin)), "Thin brush", Shrink;
+            Correct(Correct::Shape(SculptKind::Smooth)), "Smooth brush", Spline;
+        },
+        group! {
+            Correct(Correct::Paint(PaintKind::Drops)), "Paint drops", Droplets;
+            Correct(Correct::Paint(PaintKind::Foam)), "Paint foam", Cloud;
+            Correct(Correct::Paint(PaintKind::Highlights)), "Paint highlights", Sparkle;
+            Correct(Correct::Paint(PaintKind::Holes)), "Paint holes", Donut;
+            Correct(Correct::Paint(PaintKind::FlowLines)), "Paint flow lines", Wind;
+            Correct(Correct::RubOut), "Rub out", Eraser, SHIFT + Y;
         },
     ]
 }

@@ -1,5 +1,6 @@
 //! Everything that a menu, a button or a key can ask for.
 
+mod correcting;
 mod effects;
 mod keyboard;
 mod menus;
@@ -15,6 +16,7 @@ use super::session::workspace::Tool;
 use super::session::{Action, Session};
 use super::widgets;
 use super::widgets::theme::{self, Icon};
+pub use correcting::Correct;
 pub use effects::Effect;
 pub use keyboard::Keyboard;
 pub use menus::MENUS;
@@ -69,6 +71,7 @@ pub enum Command {
     KeyPlacement,
     AutoKey,
     Note(Note),
+    Correct(Correct),
     Effect(Effect),
     Freeze,
     Unfreeze,

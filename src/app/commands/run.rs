@@ -7,6 +7,7 @@ use kurbo::Vec2;
 use super::{Command, Effect, Note};
 use crate::app::gesture::hit::bounds_of_selection;
 use crate::app::kinds;
+use crate::app::session::corrections::CorrectionId;
 use crate::app::session::files::{AfterClose, FileUse};
 use crate::app::session::workspace::{Tab, Tool};
 use crate::app::session::{Action, Change, Session};
@@ -26,6 +27,8 @@ impl Command {
     pub fn is_possible(self, session: &Session) -> bool {
         let (scene, is_free) = (session.settled(), session.document.tasks.running().is_none());
         match self {
+            Self::Delete | Self::Deselect | Self::Mute if session.selection.correction.is_some() => true,
+            Self::Deselect if session.selection.held.is_some() => true,
             Self::Undo => session.document.history.undo_label().is_some(),
             Self::Redo => session.document.history.redo_label().is_some(),
             Self::Cut => !session.selection.is_empty(),
@@ -50,6 +53,7 @@ impl Command {
             Self::Tool(tool) => session.tool() == tool,
             Self::Brush(brush) => kinds::stroke::brush(session) == brush,
             Self::Figure(figure) => session.tool_settings.figure == figure,
+            Self::Correct(choice) => choice.is_chosen(session),
             Self::Looping => session.preferences.looping,
             Self::Outlines => session.preferences.outlines,
             Self::Onion => session.preferences.onion,
@@ -92,13 +96,16 @@ impl Command {
             Self::Paste => Action::RequestPaste,
             Self::Duplicate if session.selection.splash.is_some() => Self::Effect(Effect::PlaceAgain).action(),
             Self::Duplicate => Action::Edit(duplicate(session)),
-            Self::Delete => delete(session),
+            Self::Delete => session.selection.correction.map_or_else(|| delete(session), CorrectionId::delete),
             Self::SelectAll => Action::select(scene.elements.iter().map(|element| element.id.clone())),
             Self::Deselect => Action::select([]),
             Self::Rename => Action::Rename(selected.first().cloned()),
             Self::Mirror | Self::Flip => Action::all(mirror(session, self == Self::Mirror)),
             Self::Reverse => Action::Edit(session.change_selected("Reverse", |element, _| element.reverse())),
-            Self::Mute => toggle(session, "Mute", |common| &mut common.muted),
+            Self::Mute => match session.selection.correction {
+                Some(id) => id.mute(),
+                None => toggle(session, "Mute", |common| &mut common.muted),
+            },
             Self::Lock => toggle(session, "Lock", |common| &mut common.locked),
             Self::Solo if session.preview.solo == *selected => Action::SetSolo(BTreeSet::new()),
             Self::Solo => Action::SetSolo(selected.clone()),
@@ -129,6 +136,7 @@ impl Command {
             Self::Freeze => Action::Freeze,
             Self::Unfreeze => Action::unfreeze(),
             Self::Note(note) => note.run(session),
+            Self::Correct(choice) => choice.run(session),
             Self::Effect(effect) => effect.run(session),
 
             Self::Fit => Action::SetViewport(session.viewport.fitted()),
@@ -195,17 +203,18 @@ fn toggle(session: &Session, label: &str, switch: fn(&mut Common) -> &mut bool) 
     })
 }
 
-/// The frames of every key, pose and marker, on one clock.
+/// The frames of every key, pose, marker and correction, on one clock.
 fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
     let keys = scene.owners().into_iter().flat_map(|owner| scene.keys_of(&owner));
     let markers = scene.timeline.markers.iter().map(|marker| (Clock::Output, marker.frame));
+    let corrections = scene.notes.corrections().map(|correction| (Clock::Take, correction.frame));
     let on_clock = |(own, frame): (Clock, Frame)| match own {
         _ if own == clock => frame,
         Clock::Take => scene.output_frame(frame),
         Clock::Output => scene.curve_time(frame).round() as Frame,
     };
     let poses = scene.elements.iter().filter_map(|element| Some((Clock::Take, kinds::pose::frame_of(element)?)));
-    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).chain(poses).map(on_clock).collect()
+    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).chain(poses).chain(corrections).map(on_clock).collect()
 }
 
 fn key_placement(element: &mut PosedMut, moment: Moment) {

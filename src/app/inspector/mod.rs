@@ -1,5 +1,6 @@
 //! The settings panel. Everything that a scene file can say has a control on one of its tabs.
 
+mod corrections;
 mod element;
 mod energy;
 mod export;

@@ -2,7 +2,7 @@
 
 use egui::DragValue;
 
-use super::splash;
+use super::{corrections, splash};
 use crate::app::commands::{Command, Note, PICK_LENGTH};
 use crate::app::session::Action;
 use crate::app::session::notices::Topic;
@@ -38,6 +38,7 @@ impl Default for NotesTab {
 
 impl NotesTab {
     pub fn show(&mut self, form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
+        corrections::show(form, scene, viewer);
         timing(form, scene);
         hidden(form, &mut scene.notes.hidden, viewer);
         splash::list(form, scene, viewer);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Session;
+use super::corrections::CorrectionId;
 use super::files::{AfterClose, FileUse};
 use super::footprint::Footprint;
 use super::notices::{Notice, Topic};
@@ -17,6 +18,7 @@ use super::workspace::{Tab, Tool};
 use crate::assets::svg::ImportAs;
 use crate::scene::clock::Clock;
 use crate::scene::element::{Element, ElementId};
+use crate::scene::notes::sculpt::Sculpt;
 use crate::scene::notes::splash::SplashNote;
 use crate::scene::track::KeySet;
 use crate::scene::{Frame, Scene};
@@ -46,6 +48,10 @@ pub enum Action {
     SelectKeys(KeySet),
     /// Selects one of the take's splashes, and nothing else.
     SelectSplash(SplashNote),
+    /// Selects one correction, and nothing else.
+    SelectCorrection(CorrectionId),
+    /// Shows the handles of a grab that has yet to move anything, and selects nothing else.
+    Hold(Sculpt),
     SelectMaterial(usize),
     /// Starts or ends typing an element's name in the dope sheet.
     Rename(Option<ElementId>),

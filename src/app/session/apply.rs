@@ -42,6 +42,7 @@ impl Session {
                     self.workspace.tab = Tab::Element;
                 }
                 (self.selection.elements, self.selection.splash) = (elements, None);
+                (self.selection.correction, self.selection.held) = (None, None);
                 self.selection.keys.clear();
             }
             Action::SelectSplash(note) => {
@@ -51,6 +52,14 @@ impl Session {
                 }
                 self.apply_one(Action::select([]));
                 self.selection.splash = Some(note);
+            }
+            Action::SelectCorrection(id) => {
+                self.apply_one(Action::select([]));
+                (self.selection.correction, self.workspace.tab) = (Some(id), Tab::Notes);
+            }
+            Action::Hold(grab) => {
+                self.apply_one(Action::select([]));
+                self.selection.held = Some(grab);
             }
             Action::SelectKeys(keys) => self.selection.keys = keys,
             Action::SelectMaterial(index) => self.selection.material = index,

@@ -79,6 +79,7 @@ impl Session {
         self.preview.solo.retain(|id| scene.element(id).is_some());
         if !Arc::ptr_eq(before, scene) {
             self.selection.keep_keys_within(scene);
+            self.selection.held = None;
         }
     }
 

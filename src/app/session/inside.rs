@@ -111,6 +111,7 @@ impl Session {
         (self.record_shown, self.footprints) = (None, Arc::default());
         self.viewport = self.viewport.onto(self.setting(0).outer_from_effect);
         self.preview.solo.clear();
+        (self.selection.correction, self.selection.held) = (None, None);
         self.document.tasks.stop_hiding();
     }
 }

@@ -4,6 +4,7 @@ mod action;
 mod apply;
 pub mod autosave;
 mod clipboard;
+pub mod corrections;
 pub mod document;
 mod editing;
 pub mod effects;

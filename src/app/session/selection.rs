@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::corrections::CorrectionId;
 use crate::scene::Scene;
 use crate::scene::element::ElementId;
+use crate::scene::notes::sculpt::Sculpt;
 use crate::scene::notes::splash::SplashNote;
 use crate::scene::track::KeySet;
 
@@ -13,6 +15,9 @@ pub struct Selection {
     pub keys: KeySet,
     /// One of the take's splashes, in place of any elements, by the note that a change to it would add.
     pub splash: Option<SplashNote>,
+    pub correction: Option<CorrectionId>,
+    /// A grab that is added to the scene once one of its handles is dragged.
+    pub held: Option<Sculpt>,
     /// The index of the material whose settings are shown, and that new elements are made of.
     pub material: usize,
     /// The element whose name is being typed.
@@ -37,6 +42,7 @@ impl Selection {
 
     pub(super) fn keep_within(&mut self, scene: &Scene) {
         self.elements.retain(|id| scene.element(id).is_some());
+        self.correction.take_if(|id| id.get(scene).is_none());
         self.renaming.take_if(|id| scene.element(id).is_none());
         self.material = self.material.min(scene.materials.len() - 1);
     }

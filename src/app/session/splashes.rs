@@ -7,6 +7,7 @@ use kurbo::Circle;
 use super::{Change, Session};
 use crate::edit::keying::Moment;
 use crate::evaluated::Posed;
+use crate::render::Records;
 use crate::render::splashes::cone::{self, Cone};
 use crate::render::splashes::{Instant, noted, placed};
 use crate::scene::element::ElementId;
@@ -24,6 +25,9 @@ pub struct RecordShown {
     pub record: Arc<Record>,
     /// A loop's first frame, and the one after its last.
     pub lap: Option<[Frame; 2]>,
+    /// The take's time that is shown, and all the records that it is drawn from, once there are all.
+    pub time: f64,
+    pub records: Option<Records>,
 }
 
 /// Names one splash from frame to frame.

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use super::workspace::Tool;
 use crate::scene::kinds::Stroke;
 use crate::scene::kinds::splash::SplashSort;
+use crate::scene::notes::paint::PaintKind;
+use crate::scene::notes::sculpt::SculptKind;
 use crate::scene::{Canvas, Frame};
 
 /// What each step of `[` or `]` multiplies the size by.
@@ -69,6 +71,36 @@ impl Figure {
     pub const ALL: [Self; 4] = [Self::Freehand, Self::Line, Self::Rectangle, Self::Ellipse];
 }
 
+/// What the grab tool takes hold of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    /// The drop or the horn under the pen, or else a patch.
+    Part,
+    Patch,
+    Splash,
+}
+
+/// The settings of the tools that draw on the result.
+#[derive(Clone, PartialEq)]
+pub struct Correcting {
+    pub takes: Takes,
+    /// Swell, thin or smooth, and how much a stroke does.
+    pub shaping: SculptKind,
+    pub strength: f64,
+    pub marks: PaintKind,
+    pub rub_out: bool,
+    /// A stroke of paint's `size` and `amount`.
+    pub mark_size: f64,
+    pub amount: f64,
+}
+
+impl Default for Correcting {
+    fn default() -> Self {
+        let (takes, shaping, marks) = (Takes::Part, SculptKind::Swell, PaintKind::Drops);
+        Self { takes, shaping, strength: 0.5, marks, rub_out: false, mark_size: 1.0, amount: 1.0 }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct ToolSettings {
     /// Until one is chosen, the scene decides.
@@ -88,6 +120,7 @@ pub struct ToolSettings {
     /// Whether the profile tool drags speed rather than width.
     pub drags_speed: bool,
     pub splash_sort: SplashSort,
+    pub correcting: Correcting,
     pub auto_key: bool,
     /// The tools that have been switched from their own `draws_from_start`.
     pub switched: HashSet<Tool>,
@@ -108,6 +141,7 @@ impl Default for ToolSettings {
             draw_on: false,
             drags_speed: false,
             splash_sort: SplashSort::Crown,
+            correcting: Correcting::default(),
             auto_key: false,
             switched: HashSet::new(),
         }

@@ -27,6 +27,8 @@ impl Sketch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Toolbar {
     Editing,
+    /// Shown whole with the notes. At other times its first tool stands for it.
+    Correcting,
     Material,
     Sketch(Sketch),
     Notes,
@@ -51,6 +53,10 @@ impl Tool {
     pub const BEHIND: Self = Self::new("Behind the character", Toolbar::Editing);
     pub const STROKE: Self = Self::new("Stroke", Toolbar::Material);
     pub const POSE: Self = Self::new("Pose", Toolbar::Sketch(Sketch::Rigs));
+    pub const GRAB: Self = Self::new("Grab", Toolbar::Correcting);
+    pub const SHAPE: Self = Self::new("Swell, thin or smooth", Toolbar::Correcting);
+    pub const EDGE: Self = Self::new("Redraw an edge", Toolbar::Correcting);
+    pub const PAINT: Self = Self::new("Paint", Toolbar::Correcting);
     pub const HIDE: Self = Self::new("Hide a drop", Toolbar::Notes);
 
     pub const fn new(name: &'static str, toolbar: Toolbar) -> Self {
@@ -90,7 +96,7 @@ impl Workspace {
         self.tool = tool;
         match tool.toolbar {
             Toolbar::Sketch(sketch) => (self.sketch, self.tab) = (sketch, Tab::Sketch),
-            Toolbar::Notes => self.tab = Tab::Notes,
+            Toolbar::Notes | Toolbar::Correcting => self.tab = Tab::Notes,
             Toolbar::Material if self.toolbar() != Toolbar::Material => self.tab = Tab::Element,
             Toolbar::Material | Toolbar::Editing | Toolbar::Erasing => {}
         }

@@ -2,6 +2,7 @@
 
 mod character;
 mod cloth;
+mod correcting;
 mod drawing;
 mod effects;
 mod files;

@@ -6,6 +6,8 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::app::session::files::{AfterClose, Dialog};
+use crate::app::tools::correcting;
+use crate::scene::notes::paint::PaintKind;
 use crate::tests::{random_scene, seeded};
 
 const EVENTS: usize = 250;
@@ -23,7 +25,7 @@ struct Antic {
 
 fn antic() -> impl Strategy<Value = Antic> {
     let places = proptest::array::uniform3([0.0..1_f32, 0.0..1_f32]);
-    let parts = (0..16_usize, any::<Index>(), any::<Index>(), any::<bool>(), places);
+    let parts = (0..19_usize, any::<Index>(), any::<Index>(), any::<bool>(), places);
     parts.prop_map(|(kind, choice, modifiers, on_page, places)| Antic { kind, choice, modifiers, on_page, places })
 }
 
@@ -48,6 +50,14 @@ impl Desk {
             14 => {
                 let (button, pressed) = (*choice.get(&[PointerButton::Secondary, PointerButton::Middle]), on_page);
                 self.harness.event(Event::PointerButton { pos: places[0], button, pressed, modifiers: held });
+            }
+            // A gesture of a tool that draws on the result, which has something to hold only once the frame is there.
+            15..18 => {
+                let (shortcut, marks) =
+                    (choice.get(correcting::TOOLS).shortcut.unwrap(), *modifiers.get(&PaintKind::ALL));
+                self.apply(self.session().change_tool_settings(|settings| settings.correcting.marks = marks));
+                self.chord(shortcut.modifiers, shortcut.logical_key);
+                self.sweep(held, &places);
             }
             _ => {
                 let delta = (places[0] - places[1]).clamp(vec2(-99.0, -99.0), vec2(99.0, 99.0));

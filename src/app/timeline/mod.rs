@@ -2,6 +2,7 @@
 
 mod axis;
 mod clocks;
+mod corrections;
 mod graph;
 mod lane;
 mod names;

@@ -14,7 +14,7 @@ use crate::scene::Scene;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::track::Owner;
 
-const SWITCH: f32 = 20.0;
+pub const SWITCH: f32 = 20.0;
 
 #[derive(Default)]
 pub struct Names {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use egui::{CursorIcon, Painter, Rect, Sense, Ui, pos2, vec2};
 
 use super::axis::Axis;
+use super::corrections;
 use super::names::{self, Names};
 use super::retime::Selected;
 use crate::app::gesture::{GestureArea, Press, Touch};
@@ -20,7 +21,7 @@ use crate::scene::track::{KeySet, Owner};
 use crate::scene::{Frame, Scene};
 
 /// How near the pen must come to a key or to the end of a bar, in points.
-const REACH: f32 = 6.0;
+pub const REACH: f32 = 6.0;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -69,7 +70,12 @@ impl Sheet {
         list.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let rows = self.lay_out(ui, scene);
-            let is_new = std::mem::replace(&mut self.row_count, rows.len()) < rows.len();
+            let corrections = corrections::lay_out(ui, scene);
+            let count = rows.len() + corrections.len();
+            let is_new = std::mem::replace(&mut self.row_count, count) < count;
+            if let Some(row) = corrections.iter().find(|row| is_new && row.is_selected(session)) {
+                ui.scroll_to_rect(row.rect, None);
+            }
             let is_selected = |row: &&Row| row.element.is_some_and(|element| session.is_selected(element));
             if let Some(row) = rows.iter().rfind(is_selected).filter(|_| is_new || session.selection.renaming.is_some())
             {
@@ -84,11 +90,15 @@ impl Sheet {
                 axis.paint_playhead(&painter, row.rect.y_range(), session, clock);
                 actions.extend(self.names.show(ui, row, session, viewer));
             }
+            for row in corrections.iter().filter(|row| pane.intersects(row.rect)) {
+                actions.extend(row.show(ui, frames, session, viewer, axis));
+            }
             actions.extend(self.names.reorder(ui, &rows));
             // The scroll bar lies over the right end.
             let area =
                 frames.with_max_x(frames.right() - if ui.min_rect().height() > pane.height() { 10.0 } else { 0.0 });
-            let press = |touch| Some(start(session, touch, &rows, axis));
+            let correct = |touch| corrections.iter().find_map(|row| row.press(touch, viewer, axis));
+            let press = |touch| correct(touch).or_else(|| Some(start(session, touch, &rows, axis)));
             actions.extend(self.gestures.follow(ui, area, session, |place| axis.units(place), press));
         });
         self.gestures.paint(&ui.painter_at(frames));

@@ -2,6 +2,7 @@
 
 mod attach;
 mod behind;
+pub mod correcting;
 mod erase;
 pub mod framing;
 mod handles;
@@ -20,7 +21,7 @@ const EDITING: &[ToolUi] = &[select::TOOL, nodes::TOOL, redraw::TOOL, profile::T
 const OTHERS: &[ToolUi] = &[attach::TOOL, hide::TOOL, framing::CAMERA, framing::REFERENCE, erase::TOOL];
 
 pub fn all() -> impl Iterator<Item = &'static ToolUi> {
-    EDITING.iter().chain(kinds::TOOLS.iter().copied().flatten()).chain(OTHERS)
+    EDITING.iter().chain(kinds::TOOLS.iter().copied().flatten()).chain(correcting::TOOLS).chain(OTHERS)
 }
 
 pub fn on(toolbar: Toolbar) -> impl Iterator<Item = &'static ToolUi> {

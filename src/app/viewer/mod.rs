@@ -1,6 +1,7 @@
 //! Keeps the take, and the pictures made from it, in step with the session. It never waits, and never edits.
 
 mod backdrop;
+mod corrections;
 mod cycle;
 mod frame_cache;
 mod ghost;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::session::Session;
+use super::session::corrections::{CorrectionId, Simulated};
 use super::session::footprint::Footprint;
 use super::session::notices::{Notice, Remedy};
 use super::session::splashes::RecordShown;
@@ -31,6 +33,7 @@ use crate::take::record::Record;
 use crate::take::store::Demand;
 use crate::take::worker::Worker;
 use backdrop::Backdrop;
+use corrections::StaleCorrections;
 use cycle::LoopPreview;
 use frame_cache::{FrameCache, Request, Setup};
 use ghost::Ghost;
@@ -56,6 +59,7 @@ pub struct Viewer {
     ghost: Ghost,
     stale: StalePieces,
     stale_splashes: StaleSplashes,
+    stale_corrections: StaleCorrections,
     pub survey: Survey,
     /// The frames of the onion skin, and their tints.
     onion: Vec<(Frame, Color32)>,
@@ -84,6 +88,7 @@ impl Viewer {
             ghost: Ghost::default(),
             stale: StalePieces::default(),
             stale_splashes: StaleSplashes::default(),
+            stale_corrections: StaleCorrections::default(),
             survey: Survey::default(),
             onion: Vec::new(),
             dry: BTreeSet::new(),
@@ -132,6 +137,7 @@ impl Viewer {
         if session.shows_final_take() {
             self.stale.update(session.settled(), &self.worker);
             self.stale_splashes.update(session.settled(), &self.worker);
+            self.stale_corrections.update(session, &self.worker, self.is_awaited || widgets::is_pen_down(ctx));
         }
         self.show(ctx, session);
     }
@@ -148,7 +154,7 @@ impl Viewer {
     pub fn warnings(&self) -> Vec<Notice> {
         let failure = self.cache.failure.iter().map(|cause| format!("The frame can't be drawn: {cause}"));
         let splashes = self.stale_splashes.0.iter().map(SplashNote::stale_notice);
-        let stale = self.stale.iter().map(Hidden::stale_notice).chain(splashes);
+        let stale = self.stale.iter().map(Hidden::stale_notice).chain(splashes).chain(self.stale_corrections.notice());
         let stale = stale.map(|text| Notice::warning(widgets::in_sentence(&text) + ".").with_remedy(Remedy::ShowNotes));
         failure
             .chain(self.cycle.warnings.clone())
@@ -245,6 +251,15 @@ impl Viewer {
         self.stale_splashes.0.iter().any(|stale| stale.impact == splash.impact)
     }
 
+    /// Whether an edit has taken away what the correction was drawn on.
+    pub fn is_correction_stale(&self, id: CorrectionId) -> bool {
+        self.stale_corrections.iter().any(|stale| stale == id)
+    }
+
+    pub fn has_stale_corrections(&self) -> bool {
+        self.stale_corrections.iter().next().is_some()
+    }
+
     pub fn has_stale_splashes(&self) -> bool {
         !self.stale_splashes.0.is_empty()
     }
@@ -274,10 +289,18 @@ impl Viewer {
 
     pub fn record_shown(&self, session: &Session) -> Option<RecordShown> {
         let (frame, transport) = (session.time_shown().ceil() as Frame, &session.transport);
-        match self.cycle.covering(transport.position()).filter(|_| transport.clock == Clock::Output) {
-            Some(cycle) => Some(RecordShown { record: cycle.record(frame), lap: Some(cycle.ends()) }),
-            None => Some(RecordShown { record: self.record(frame)?, lap: None }),
-        }
+        let (time, frames) = (session.time_shown(), render::window(session.settled(), session.time_shown()));
+        let (record, lap, records) =
+            match self.cycle.covering(transport.position()).filter(|_| transport.clock == Clock::Output) {
+                Some(cycle) => (cycle.record(frame), Some(cycle.ends()), Some(Records::looped(cycle))),
+                None => (self.record(frame)?, None, self.worker.records(frames).map(Records::Take)),
+            };
+        Some(RecordShown { record, lap, time, records })
+    }
+
+    pub fn records_simulated(&self) -> Simulated {
+        let runs = self.simulated().into_iter().filter_map(|[first, last]| self.worker.records(first..=last));
+        runs.flatten().map(|record| (record.frame, record)).collect()
     }
 
     pub fn worker(&self) -> &Worker {

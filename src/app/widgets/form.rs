@@ -15,7 +15,7 @@ use crate::app::session::{Action, Session};
 use crate::app::widgets;
 use crate::edit::keying::{Keys, Moment};
 use crate::scene::Scene;
-use crate::scene::channel::{ChannelMut, ValueMut};
+use crate::scene::channel::{ChannelMut, Spec, ValueMut};
 use crate::scene::color::Color;
 use crate::scene::element::{Element, ElementId};
 
@@ -38,7 +38,8 @@ impl WorkingCopy {
         let mut copy = kept.map_or_else(|| Scene::clone(&source), |(.., copy)| copy);
         // What is half typed into a field must not land on whatever is selected next.
         let splash = session.selection.splash.as_ref().map(|chosen| chosen.impact);
-        let subject = (session.selection.elements.first(), session.selection.material, splash);
+        let subject =
+            (session.selection.elements.first(), session.selection.material, session.selection.correction, splash);
         let shown = ui.push_id(subject, |ui| {
             let mut form = Form { ui, session, moment: session.moment(), changed: None, actions: Vec::new() };
             rows(&mut form, &mut copy);
@@ -113,6 +114,11 @@ impl Form<'_> {
     /// For a number that can't be keyed.
     pub fn slider(&mut self, label: &str, help: &str, value: &mut f64, range: RangeInclusive<f64>) -> bool {
         self.row(label, help, |ui| slider(ui, label, value, range.clone(), range))
+    }
+
+    /// The same for one that has a `Spec`.
+    pub fn dial(&mut self, spec: Spec, value: &mut f64) -> bool {
+        self.row(spec.label, spec.tooltip, |ui| slider(ui, spec.label, value, spec.slider, spec.range))
     }
 
     pub fn numbers<N: Numeric>(

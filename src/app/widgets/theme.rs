@@ -23,6 +23,7 @@ pub const WARNING: Color32 = Color32::from_rgb(0xff, 0xa9, 0x4d);
 pub const SIMULATED: Color32 = Color32::from_rgb(0x4f, 0xb8, 0x86);
 pub const FROZEN: Color32 = Color32::from_rgb(0xc4, 0xec, 0xff);
 pub const BEHIND: Color32 = Color32::from_rgb(0xd9, 0xb3, 0xff);
+pub const CORRECTION: Color32 = Color32::from_rgb(0xc6, 0xf0, 0x5a);
 pub const MARKER: Color32 = Color32::from_rgb(0xf2, 0x8f, 0xc4);
 pub const SHADE: Color32 = Color32::from_black_alpha(120);
 /// The two squares that stand for a clear background.
