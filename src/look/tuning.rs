@@ -302,18 +302,56 @@ pub fn mark_scale(canvas: &Canvas) -> f64 {
 }
 
 pub fn source(file: &str, name: &str) -> String {
-    let text = std::fs::read_to_string(format!("/work/wt/spray/src/{}", &file[file.find("look/").unwrap()..])).unwrap_or_default();
+    let text = std::fs::read_to_string(format!("/work/wt/spray/src/{}", &file[file.find("look/").unwrap()..]))
+        .unwrap_or_default();
     text.split_once(&format!(": {name} {{")).map_or("", |it| it.1.split("\n}").next().unwrap()).to_string()
 }
 pub fn numbers(text: &str, field: &str) -> std::vec::IntoIter<f64> {
     let value = text.split_once(&format!("\n        {field}: ")).map_or("", |it| it.1.split_once(" =").unwrap().1);
-    value.split(|c: char| !(c.is_ascii_digit() || c == '.' || c == '-')).filter_map(|it| it.parse().ok()).take(64).collect::<Vec<f64>>().into_iter()
+    value
+        .split(|c: char| !(c.is_ascii_digit() || c == '.' || c == '-'))
+        .filter_map(|it| it.parse().ok())
+        .take(64)
+        .collect::<Vec<f64>>()
+        .into_iter()
 }
-pub trait Tune { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>); }
-pub trait NoTune { fn tune(&mut self, _: &mut std::vec::IntoIter<f64>) {} }
+pub trait Tune {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>);
+}
+pub trait NoTune {
+    fn tune(&mut self, _: &mut std::vec::IntoIter<f64>) {}
+}
 impl<T> NoTune for &mut T {}
-impl Tune for f64 { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { if let Some(it) = from.next() { *self = it } } }
-impl Tune for u64 { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { if let Some(it) = from.next() { *self = it as u64 } } }
-impl Tune for Lerp { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { Tune::tune(&mut self.0, from); Tune::tune(&mut self.1, from) } }
-impl Tune for Smoothstep { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { Tune::tune(&mut self.0, from); Tune::tune(&mut self.1, from) } }
-impl<T: Tune, const N: usize> Tune for [T; N] { fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) { for it in self { Tune::tune(it, from) } } }
+impl Tune for f64 {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) {
+        if let Some(it) = from.next() {
+            *self = it
+        }
+    }
+}
+impl Tune for u64 {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) {
+        if let Some(it) = from.next() {
+            *self = it as u64
+        }
+    }
+}
+impl Tune for Lerp {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) {
+        Tune::tune(&mut self.0, from);
+        Tune::tune(&mut self.1, from)
+    }
+}
+impl Tune for Smoothstep {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) {
+        Tune::tune(&mut self.0, from);
+        Tune::tune(&mut self.1, from)
+    }
+}
+impl<T: Tune, const N: usize> Tune for [T; N] {
+    fn tune(&mut self, from: &mut std::vec::IntoIter<f64>) {
+        for it in self {
+            Tune::tune(it, from)
+        }
+    }
+}

@@ -214,7 +214,12 @@ fn landmarks(scene: &Scene, clock: Clock) -> BTreeSet<Frame> {
         Clock::Output => scene.curve_time(frame).round() as Frame,
     };
     let poses = scene.elements.iter().filter_map(|element| Some((Clock::Take, kinds::pose::frame_of(element)?)));
-    keys.map(|(track, frame)| (track.owner.clock(), frame)).chain(markers).chain(poses).chain(corrections).map(on_clock).collect()
+    keys.map(|(track, frame)| (track.owner.clock(), frame))
+        .chain(markers)
+        .chain(poses)
+        .chain(corrections)
+        .map(on_clock)
+        .collect()
 }
 
 fn key_placement(element: &mut PosedMut, moment: Moment) {

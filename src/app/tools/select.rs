@@ -73,8 +73,10 @@ fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
     if let Some(hovered) = pen.filter(|_| is_idle).and_then(|pen| splash::under_pen(session, pen)) {
         splash::paint_cone(overlay, &hovered.cone, theme::TEXT);
     }
-    let hovered = pen.filter(|_| is_idle && !session.transport.playing).and_then(|pen| under(session, session.evaluated(), pen));
-    if let Some(drawn) = hovered.filter(|element| !session.is_selected(element)).and_then(|it| session.drawn_bounds(it)) {
+    let hovered =
+        pen.filter(|_| is_idle && !session.transport.playing).and_then(|pen| under(session, session.evaluated(), pen));
+    if let Some(drawn) = hovered.filter(|element| !session.is_selected(element)).and_then(|it| session.drawn_bounds(it))
+    {
         overlay.outline(&drawn.inset(session.grab()).to_path(0.1), (1.0, kinds::effect::COLOR));
     }
     handles::paint(overlay, session);

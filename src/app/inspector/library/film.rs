@@ -136,7 +136,8 @@ fn close_up(effect: &Arc<Scene>, frames: &[Frame], cancelled: impl Fn() -> bool 
 /// From the canvas to a picture that has `area` in its middle.
 fn framing(area: Rect) -> Affine {
     let side = area.size().max_side() * (1.0 + 2.0 * MARGIN);
-    Affine::translate(-Rect::from_center_size(area.center(), (side, side)).origin().to_vec2()).then_scale(f64::from(SIDE) / side)
+    Affine::translate(-Rect::from_center_size(area.center(), (side, side)).origin().to_vec2())
+        .then_scale(f64::from(SIDE) / side)
 }
 
 /// The box that holds all the paint of these pictures but the strays.
