@@ -1,6 +1,6 @@
-//! Round shapes added to each other and cut away, as a field that is about the distance inside their common outline.
+//! Round shapes added to each other, as a field that is about the distance inside their common outline.
 
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Point, Rect};
 
 use super::brush::Polygon;
 use crate::geom::contour::{self, Crossing};
@@ -58,26 +58,6 @@ impl Relief {
     pub fn add(&mut self, shape: &Capsule) {
         let margin = MARGIN * self.0.lattice.step;
         shape.combine(&mut self.0, margin, f32::max);
-    }
-
-    /// Takes `shape` away. One with no radius leaves the outline as it is.
-    pub fn cut(&mut self, shape: &Capsule) {
-        let margin = MARGIN * self.0.lattice.step;
-        if shape.radii != [0.0; 2] {
-            shape.combine(&mut self.0, margin, |value, depth| value.min(-depth));
-        }
-    }
-
-    /// The part that is `rim` inside the outline, and still is when it is moved `by` away from the light.
-    pub fn lit(&self, by: Vec2, rim: f64) -> Self {
-        let (mut lit, rim) = (self.0.map(|value| value - rim as f32), rim as f32);
-        let lattice = lit.lattice;
-        for (values, row) in lit.values.chunks_mut(lattice.width).zip(0..) {
-            for (value, column) in values.iter_mut().zip(0..).filter(|(value, _)| **value > -lattice.step as f32) {
-                *value = value.min(self.0.at(lattice.node(column, row) - by) - rim);
-            }
-        }
-        Self(lit)
     }
 
     /// Clockwise round what is filled. Each point is averaged with its neighbours, which takes out the lattice's ripple.

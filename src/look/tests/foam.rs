@@ -146,8 +146,9 @@ fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_swells_and_thins_away() {
 }
 
 #[test]
-fn mist_keeps_to_its_side_of_a_thin_wall() {
-    let walled = scene_of(json!({ "elements": [{ "kind": "obstacle", "path": "M1020 -200 V1200", "thickness": 20 }] }));
+fn mist_keeps_to_its_side_of_a_wall_whether_thin_or_filled() {
+    let [thin, filled] = ["M1020 -200 V1200", "M1020 -200 V1200 H1050 V-200 Z"]
+        .map(|path| scene_of(json!({ "elements": [{ "kind": "obstacle", "path": path, "thickness": 20 }] })));
     let up = [0.0, -1.0];
     let blow = Impact {
         kind: ImpactKind::Surge,
@@ -158,12 +159,12 @@ fn mist_keeps_to_its_side_of_a_thin_wall() {
         speed: 1200.0,
         ..Impact::default()
     };
-    for age in [0.4, 0.7] {
+    for (age, walled) in [(0.4, &thin), (0.7, &thin), (0.4, &filled), (0.7, &filled)] {
         let record = Arc::new(Record {
             impacts: vec![Impact { age, ..blow }],
             ..Record::of_liquid(0, 4.0 * SPACING, sparse(POOL))
         });
-        let [free, kept] = [&film(), &walled]
+        let [free, kept] = [&film(), walled]
             .map(|scene| bounds(&draw(scene, &Pictures::default(), 1, std::slice::from_ref(&record)), " mist"));
         assert!(free.x1 > 1060.0 && kept.x1 < 1030.0 && kept.x0 < 900.0, "{free:?} {kept:?}");
     }

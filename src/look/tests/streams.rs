@@ -114,7 +114,7 @@ fn a_fast_whip_keeps_its_line_and_sheds_outside_its_bend_and_behind_its_tail() {
 }
 
 #[test]
-fn mist_is_thrown_fast_finishes_slowly_and_shreds() {
+fn mist_is_thrown_fast_finishes_slowly_and_thins() {
     let at = |frame: u32| {
         struck(vec![Impact { age: f64::from(frame) / 24.0, ..blow(ImpactKind::Surge) }], 4.0 * SPACING, sparse(POOL))
     };
@@ -127,6 +127,29 @@ fn mist_is_thrown_fast_finishes_slowly_and_shreds() {
         areas.fold(0.0, f64::max)
     };
     assert!(largest(5 * count / 6) < 0.3 * largest(count / 3), "{} {}", largest(5 * count / 6), largest(count / 3));
+}
+
+#[test]
+fn mist_is_a_few_unequal_billows_whose_weight_is_in_their_heads() {
+    let drawing = struck(vec![Impact { age: 0.4, ..blow(ImpactKind::Surge) }], 4.0 * SPACING, sparse(POOL));
+    let mut billows = Vec::from_iter(pieces(&drawing, " mist").into_iter().filter(|piece| piece.area() > 600.0));
+    billows.sort_by(|one, other| other.area().total_cmp(&one.area()));
+    assert!((3..=4).contains(&billows.len()) && billows[0].area() > 2.5 * billows[2].area(), "{}", billows.len());
+    let distances =
+        Vec::from_iter(filling(&billows[0]).iter().map(|it| position(it).distance(Point::new(960.0, 800.0))));
+    let halfway = 0.5 * distances.iter().copied().fold(0.0, f64::max);
+    assert!(3 * distances.iter().filter(|&&distance| distance < halfway).count() < distances.len());
+}
+
+#[test]
+fn white_water_needs_a_pool_and_not_a_wall_or_a_floor() {
+    let white = |kind, normal: [f64; 2]| {
+        let nth =
+            |id: u32| Impact { id: id.into(), age: 0.3 + 0.5 * f64::from(id), normal, axis: normal, ..blow(kind) };
+        covered(&struck((0..4).map(nth).collect(), 4.0 * SPACING, sparse(POOL)), "front mist")
+    };
+    assert!(white(ImpactKind::Plunge, UP) > 2000.0);
+    assert_eq!([white(ImpactKind::Plunge, [-1.0, 0.0]), white(ImpactKind::Splat, UP)], [0.0; 2]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
-//! The mist of a hard impact: plumes of white spray that are thrown out from its foot.
+//! The mist of a hard impact: billows of white spray that are thrown out from its foot.
 //!
-//! Like a splash sheet, it is a closed-form function of the impact and its age. This file aims its parts, and `plume`
-//! and `tongue` shape them.
+//! Like a splash sheet, it is a closed-form function of the impact and its age. This file aims its parts, and `billow`,
+//! `boil` and `tongue` shape them.
 
-mod plume;
+mod billow;
+mod boil;
 mod tongue;
 
 use std::f64::consts::TAU;
@@ -21,7 +22,7 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
-use plume::Plume;
+use billow::Billow;
 
 settings! {
     /// Lengths are in the mist's reach, and times in the time to fall that far from rest.
@@ -43,18 +44,18 @@ settings! {
         wide: Smoothstep = Smoothstep(15.0, 75.0),
         dial: Smoothstep = Smoothstep(0.15, 0.75),
         large: Smoothstep = Smoothstep(0.45, 0.9),
-        /// A plume shrinks away, by its length in units.
+        /// A billow shrinks away, by its length in units.
         long_enough: Smoothstep = Smoothstep(25.0, 90.0),
-        /// From a short plume to a long one.
+        /// From a short billow to a long one.
         life: Lerp = Lerp(1.0, 1.75),
     }
 }
 
 settings! {
-    /// One blow throws its plumes together, behind its sheet.
+    /// One blow throws its billows together, behind its sheet.
     BURST: BurstSettings {
         /// For each: the radians from the axis, its length, and when it sets out.
-        plumes: [[f64; 3]; 6] = [[0.5, 1.0, 0.02], [-0.72, 0.8, 0.05], [1.05, 0.62, 0.1], [-0.15, 0.66, 0.2], [-1.2, 0.42, 0.16], [0.7, 0.36, 0.42]],
+        billows: [[f64; 3]; 4] = [[0.55, 0.9, 0.02], [-0.66, 0.66, 0.05], [1.12, 0.45, 0.14], [-1.15, 0.33, 0.2]],
         /// At random: radians added, and a factor on the length.
         aim: Lerp = Lerp(-0.14, 0.14),
         length: Lerp = Lerp(0.85, 1.1),
@@ -66,25 +67,26 @@ settings! {
 }
 
 settings! {
-    /// Under a waterfall, plumes and tongues set out one after another, all round its foot. Each pair is for those two.
+    /// Under a waterfall, parts set out one after another, all round its foot. Each array is for the three shapes.
     CHURN: ChurnSettings {
         /// How many each blow throws, and the seconds that they are spread over.
-        count: [u64; 2] = [11, 40],
+        count: [u64; 3] = [3, 12, 52],
         seconds: f64 = 1.0,
         /// A factor on their lives.
-        life: [f64; 2] = [0.72, 0.55],
+        life: [f64; 3] = [0.9, 0.5, 0.95],
         /// At random: the radians from upright of one at the side, and its length.
-        aim: [Lerp; 2] = [Lerp(0.8, 1.3), Lerp(0.3, 0.85)],
-        length: [Lerp; 2] = [Lerp(0.42, 0.74), Lerp(0.17, 0.42)],
+        aim: [Lerp; 3] = [Lerp(0.5, 0.95), Lerp(0.45, 0.9), Lerp(0.6, 1.5)],
+        length: [Lerp; 3] = [Lerp(0.7, 1.0), Lerp(0.36, 0.6), Lerp(0.27, 0.66)],
         /// A factor on the length of one straight in front, which must not hide the fall.
-        in_front: [f64; 2] = [0.35, 0.7],
+        in_front: f64 = 0.58,
         /// How far out they start, in the foot's widths.
-        foot: [f64; 2] = [0.5, 0.72],
+        foot: [f64; 3] = [0.55, 0.62, 0.68],
         /// The sine of the angle towards the viewer past which they are of the front rank.
         front: f64 = 0.72,
-        girth: f64 = 1.15,
         /// They stand upright: this is the weight of gravity against the surface's own slope.
         levelling: f64 = 3.0,
+        /// By the cosine between the surface's normal and the way up: a jet on a wall makes none.
+        level: Smoothstep = Smoothstep(0.55, 0.8),
         /// By its width in units: a wide fall churns, however little liquid there is.
         wide: Smoothstep = Smoothstep(40.0, 90.0),
     }
@@ -92,13 +94,16 @@ settings! {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
-    Plume,
+    Billow,
     Tongue,
+    Boil,
 }
 
 /// The parts of one rank run together into one shape.
 #[derive(Clone, Copy, PartialEq)]
 enum Rank {
+    /// Billows are behind all else.
+    Air,
     Far,
     Near,
     Front,
@@ -111,7 +116,7 @@ struct Bank {
     reach: f64,
     /// The seconds that times are counted in.
     beat: f64,
-    /// From 0 to 1: how far it is a burst, and how far one of a series.
+    /// From 0 to 1: how far it is a burst, and how far one of a series that falls into a pool.
     burst: f64,
     kept_up: f64,
 }
@@ -126,8 +131,6 @@ struct Throw {
     /// Clockwise from `up`, in radians.
     angle: f64,
     length: f64,
-    /// A factor on its thickness.
-    girth: f64,
     /// In its own lives.
     age: f64,
 }
@@ -142,17 +145,19 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
     let large = MIST.large.at(foam::scale(subject, dials.unit));
     let banks = Vec::from_iter(impacts.iter().filter_map(|it| Bank::of(it, &impacts, large, subject, dials)));
     let throws = banks.iter().flat_map(|bank| {
-        let throws = [Shape::Plume, Shape::Tongue].map(|shape| bank.churn(shape, view.squash, dials));
+        let throws = [Shape::Billow, Shape::Tongue, Shape::Boil].map(|shape| bank.churn(shape, view.squash, dials));
         let throws = bank.burst().chain(throws.into_iter().flatten());
         throws.filter(|it| it.length > 0.0 && it.age > 0.0 && it.age < 1.0).map(|throw| (throw, &bank.screens))
     });
     let shapes = |(throw, screens): (Throw, &Screens)| match throw.shape {
-        Shape::Plume => (throw.rank, Plume::new(throw, screens, dials).shapes(dials)),
+        Shape::Billow => (Rank::Air, Billow::new(&throw, screens, dials).shapes(dials)),
+        Shape::Boil => (throw.rank, boil::shapes(&throw, screens, dials)),
         Shape::Tongue => (throw.rank, tongue::shapes(&throw, screens, dials)),
     };
     let shapes: Vec<(Rank, [BezPath; 2])> = Vec::from_iter(throws).into_par_iter().map(shapes).collect();
-    let ranks = [(Rank::Far, "far mist"), (Rank::Near, "near mist"), (Rank::Front, "front mist")];
-    let [far, near, front] = ranks.map(|(rank, name)| {
+    let ranks =
+        [(Rank::Air, "high mist"), (Rank::Far, "far mist"), (Rank::Near, "near mist"), (Rank::Front, "front mist")];
+    let [air, far, near, front] = ranks.map(|(rank, name)| {
         let tones = [(name.to_string(), style.lit), (format!("{name} light"), style.froth)];
         let layers = tones.into_iter().zip(0..).filter_map(|((name, color), tone): (_, usize)| {
             let path = BezPath::from_iter(shapes.iter().filter(|it| it.0 == rank).flat_map(|it| it.1[tone].iter()));
@@ -164,7 +169,7 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
         };
         Vec::from_iter(layers.map(pixelated))
     });
-    [far, [near, front].concat()]
+    [[air, far].concat(), [near, front].concat()]
 }
 
 impl Bank {
@@ -179,7 +184,9 @@ impl Bank {
             ImpactKind::Surge => (MIST.fan_reach, 1.0, 0.0),
             ImpactKind::Plunge | ImpactKind::Splat => {
                 let kept_up = kept_up(impact, all);
-                (MIST.fall_reach.at(kept_up), MIST.tall.at(launch.height / dials.unit) * (1.0 - kept_up), kept_up)
+                let in_pool = f64::from(impact.kind == ImpactKind::Plunge) * CHURN.level.at(launch.up.dot(dials.up()));
+                let burst = MIST.tall.at(launch.height / dials.unit) * (1.0 - kept_up);
+                (MIST.fall_reach.at(kept_up), burst, kept_up * in_pool)
             }
         };
         let size = size * large.max(kept_up * CHURN.wide.at(impact.width / dials.unit));
@@ -189,10 +196,11 @@ impl Bank {
         let scale = Perspective::of(subject.scene, subject.frame).scale(impact.depth);
         // It must be over while the blows before it are still known.
         let longest = (Impact::LONGEST_LIFE - MIST.lately - CHURN.seconds) / MIST.life.1;
-        (size * (burst + kept_up) > 0.0).then(|| Self {
-            screens: Screens::round(&launch, subject.solids),
+        let reach = natural * (size * impact.shape.height).sqrt() * scale * (1.0 - launch.dissolved);
+        (reach * (burst + kept_up) > 0.0).then(|| Self {
+            screens: Screens::of_every_wall(&launch, reach, subject.solids),
             launch,
-            reach: natural * (size * impact.shape.height).sqrt() * scale * (1.0 - launch.dissolved),
+            reach,
             beat: (2.0 * natural / pull).sqrt().min(longest),
             burst,
             kept_up,
@@ -207,18 +215,17 @@ impl Bank {
         let launch = &self.launch;
         let spread = if launch.impact.kind == ImpactKind::Surge { 1.0 } else { BURST.crown_spread };
         let hand = (random::chance(self.key(0), 2) - 0.5).signum();
-        BURST.plumes.into_iter().zip(0..).map(move |([angle, length, birth], index)| {
+        BURST.billows.into_iter().zip(0..).map(move |([angle, length, birth], index)| {
             let key = self.key(index);
             let angle = hand * spread * angle + BURST.aim.at(random::chance(key, 0));
             Throw {
-                shape: Shape::Plume,
+                shape: Shape::Billow,
                 key,
-                rank: Rank::Far,
+                rank: Rank::Air,
                 foot: launch.foot + launch.across() * (BURST.foot * launch.width * libm::sin(angle)),
                 up: launch.up,
                 angle: angle + libm::atan(launch.lean),
                 length: self.reach * self.burst.sqrt() * length * BURST.length.at(random::chance(key, 1)),
-                girth: 1.0,
                 age: (launch.impact.age / self.beat - birth) / MIST.life.at(length),
             }
         })
@@ -233,9 +240,10 @@ impl Bank {
             let key = random::mix(self.key(index), !(shape as u64));
             let (towards, aside) = libm::sincos(TAU * (first + GOLDEN_TURN * index as f64));
             let birth = CHURN.seconds * (index as f64 + random::chance(key, 2)) / count as f64;
-            let length = CHURN.length[which].at(random::chance(key, 1).powi(2))
-                * Lerp(1.0, CHURN.in_front[which]).at(towards.max(0.0));
+            let length =
+                CHURN.length[which].at(random::chance(key, 1).powi(2)) * Lerp(1.0, CHURN.in_front).at(towards.max(0.0));
             let out = up.turn_90() * aside + Vec2::new(0.0, squash * towards);
+            let splay = if shape == Shape::Billow { 1.0 } else { aside.abs().sqrt() };
             Throw {
                 shape,
                 key,
@@ -243,9 +251,8 @@ impl Bank {
                     [usize::from(towards > 0.0) + usize::from(towards > CHURN.front)],
                 foot: launch.foot + out * (CHURN.foot[which] * launch.width),
                 up,
-                angle: CHURN.aim[which].at(random::chance(key, 0)) * aside.abs().sqrt().copysign(aside),
+                angle: CHURN.aim[which].at(random::chance(key, 0)) * splay.copysign(aside),
                 length: self.reach * self.kept_up.sqrt() * length,
-                girth: CHURN.girth,
                 age: (launch.impact.age - birth) / (self.beat * CHURN.life[which] * MIST.life.at(length)),
             }
         })

@@ -23,6 +23,8 @@ settings! {
         /// By a wave's height, as a fraction of the crown's or of the next: a great one is no part of the crater.
         low: Smoothstep = Smoothstep(1.0, 0.72),
         min_height: f64 = 210.0,
+        /// However low its crown is drawn, it counts as this many of its widths high.
+        heap: f64 = 2.0,
         /// By how fast liquid in the air set off upwards. What is poured or dropped is no part of a lip.
         risen: Smoothstep = Smoothstep(40.0, 160.0),
         /// A lip is hidden with what lies within this many columns of it, and this much more over it.
@@ -34,7 +36,7 @@ settings! {
 /// Flattens the waves of `pool` round each plunge into it, and hides their crests.
 pub fn flatten(pool: &mut Pool, subject: &Subject, unit: f64) {
     let is_plunge = |it: &&Impact| it.kind == ImpactKind::Plunge && it.depth == 0.0 && !it.is_placed;
-    let is_on = |it: &&Impact| pool.is_near(rings::place(it), unit);
+    let is_on = |it: &&Impact| pool.is_near(it, unit);
     let plunges = subject.now.impacts.iter().filter(is_plunge).filter(is_on);
     let crowns = Vec::from_iter(plunges.map(|impact| Launch::of(impact, subject.scene, subject.frame)));
     if crowns.is_empty() {
@@ -48,15 +50,16 @@ pub fn flatten(pool: &mut Pool, subject: &Subject, unit: f64) {
             * CRATER.lasting.at(impact.age)
             * CRATER.steep.at(-impact.axis[1])
     };
+    let height = |crown: &Launch| crown.height.max(CRATER.heap * crown.impact.width);
     let xs = Vec::from_iter(pool.run.clone().map(|column| pool.patch.columns.x(column)));
-    let tallest = |&x: &f64| crowns.iter().map(|crown| crown.height * strength(crown, x)).fold(0.0, f64::max);
+    let tallest = |&x: &f64| crowns.iter().map(|crown| height(crown) * strength(crown, x)).fold(0.0, f64::max);
     let curls = curls(pool, subject, &Vec::from_iter(xs.iter().map(tallest)), unit);
     for (index, &x) in xs.iter().enumerate() {
         let level = pool.patch.level.values[index];
         let beside = index.saturating_sub(CRATER.columns)..(index + CRATER.columns + 1).min(xs.len());
         let wave = pool.top.values[beside.clone()].iter().map(|top| level - top).fold(0.0, f64::max);
         let flat =
-            |crown: &Launch| strength(crown, x) * CRATER.low.at(wave / crown.height.max(CRATER.min_height * unit));
+            |crown: &Launch| strength(crown, x) * CRATER.low.at(wave / height(crown).max(CRATER.min_height * unit));
         let flat = crowns.iter().map(flat).fold(0.0, f64::max) * pool.patch.vast(x);
         let lip = curls[beside].iter().copied().fold(wave, f64::max);
         pool.surface.values[index] = Lerp(pool.surface.values[index], level).at(flat);

@@ -19,6 +19,8 @@ settings! {
         /// A cell is full from this fill, and counts as air by the next.
         full: f32 = 0.65,
         air: Smoothstep = Smoothstep(0.5, 0.1),
+        /// Where it is measured by volume, it is full from this.
+        packed: f32 = 0.85,
         /// Liquid is left out by the air under it, over the sum of this many columns and the liquid under it.
         gap: f64 = 3.0,
         joined: Smoothstep = Smoothstep(1.0, 0.4),
@@ -27,7 +29,7 @@ settings! {
 
 pub struct Grid {
     top: f64,
-    step: f64,
+    pub step: f64,
     rows: usize,
     /// Column by column.
     cells: Vec<Cell>,
@@ -99,9 +101,28 @@ impl Grid {
             .map(|[upper, lower]| Lerp(upper.into(), lower.into()).at(row.fract()))
     }
 
+    /// The fraction of a place that is liquid, and the material there.
+    pub fn at(&self, Point { x, y }: Point) -> (f64, u8) {
+        let last = self.cells.len() / self.rows - 1;
+        let place = (x / self.step - 0.5).clamp(0.0, last as f64);
+        let [left, right] = [place as usize, place.ceil() as usize].map(|column| self.moving(column, y)[0]);
+        let nearest = self.cells[place.round() as usize * self.rows + self.row(y).round() as usize];
+        (Lerp(left, right).at(place.fract()), nearest.material)
+    }
+
     /// How thickly all the liquid over `bed` would lie on it.
     pub fn total(&self, column: usize, bed: f64) -> f64 {
         self.over(column, bed).iter().map(|cell| f64::from(cell.all)).sum::<f64>() * self.step
+    }
+
+    /// How much of a column, from the height `top` down to `bottom`, is liquid that lies.
+    pub fn lying_between(&self, column: usize, top: f64, bottom: f64) -> f64 {
+        let [first, last] = [top, bottom].map(|y| self.row(y) + 0.5);
+        let filled = |row: usize| {
+            let share = (last.min(row as f64 + 1.0) - first.max(row as f64)).max(0.0);
+            share * f64::from((self.cells[column * self.rows + row].lying / GRID.packed).min(1.0))
+        };
+        (first as usize..=last as usize).map(filled).sum::<f64>() * self.step
     }
 
     /// The thickness of the liquid that lies on `bed`, under `ceiling`, and the material at its top.

@@ -78,9 +78,14 @@ impl<'a> Section<'a> {
     }
 
     /// What is not hollow holds liquid only where it is level, and a loose lump holds none.
-    fn bed(&self, step: f64) -> Option<Vec<Option<f64>>> {
+    fn bed(&self, columns: Columns) -> Option<Vec<Option<f64>>> {
         let lowest = || Vec::from_iter(self.spans.iter().map(|spans| Some(spans.last()?[0])));
-        if self.is_hollow || self.vessel.is_some() {
+        if let Some(vessel) = &self.vessel {
+            let inside =
+                |(top, column): (Option<f64>, _)| top.filter(|&y| vessel.holds(Point::new(columns.x(column), y)));
+            return Some(lowest().into_iter().zip(0..).map(inside).collect());
+        }
+        if self.is_hollow {
             return Some(lowest());
         }
         let tops = match self.solid.radius {
@@ -91,7 +96,7 @@ impl<'a> Section<'a> {
         };
         let is_level = |column: usize| {
             let mut beside = [column.wrapping_sub(1), column + 1].into_iter().filter_map(|other| *tops.get(other)?);
-            tops[column].is_some_and(|top| beside.any(|other| (other - top).abs() < MAX_SLOPE * step))
+            tops[column].is_some_and(|top| beside.any(|other| (other - top).abs() < MAX_SLOPE * columns.step))
         };
         let mut bed = vec![None; tops.len()];
         for run in columns::runs(tops.len(), is_level).into_iter().filter(|run| run.len() >= MIN_LEDGE) {
@@ -134,7 +139,7 @@ pub fn beds(sections: &[Section], scene: &Scene, columns: Columns) -> Vec<Bed> {
     let mut order = Vec::from_iter(sections.iter().filter(|it| !matches!(it.solid.kind, SolidKind::Float(_))));
     order.sort_by(|one, other| other.solid.bounds.y1.total_cmp(&one.solid.bounds.y1));
     for section in order {
-        let Some(heights) = section.bed(columns.step) else { continue };
+        let Some(heights) = section.bed(columns) else { continue };
         let mut bed = Bed::bare(heights, Some(section), sections);
         if section.solid.radius.is_none() {
             (bed.is_sunken, bed.earth) = (sunken(&bed.heights, false), section.solid.colors().map(|[_, lit]| lit));

@@ -57,7 +57,11 @@ impl<'a> Planes<'a> {
                 |side: f64| patch.project(at.x, side * STRUCK.shore * patch.reach.at(at.x)).y - patch.level.at(at.x);
             impact.depth == 0.0 || (shore(-1.0)..=shore(1.0)).contains(&drawn)
         };
-        self.pools.iter().rev().map(|surface| &surface.pool).find(|pool| pool.is_near(at, self.unit) && is_struck(pool))
+        self.pools
+            .iter()
+            .rev()
+            .map(|surface| &surface.pool)
+            .find(|pool| pool.is_near(impact, self.unit) && is_struck(pool))
     }
 
     pub(super) fn is_on_a_floor(&self, impact: &Impact) -> bool {

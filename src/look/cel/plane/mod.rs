@@ -5,6 +5,7 @@
 mod columns;
 mod crater;
 mod cut;
+mod drink;
 mod floor;
 mod grid;
 mod ground;
@@ -59,6 +60,8 @@ pub struct Planes<'a> {
     sections: Vec<Section<'a>>,
     floors: Vec<Floor>,
     pools: Vec<Surface>,
+    /// Each material that lies against the bottom of a vessel, which is drawn deeper than the slice has it.
+    dregs: Vec<(u8, Polygon)>,
     over_liquid: Cut,
     over_solids: Cut,
 }
@@ -75,8 +78,8 @@ impl<'a> Planes<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Self {
         let (scene, view) = (subject.scene, Perspective::of(subject.scene, subject.frame));
         let unit = mark_scale(&scene.canvas);
-        let (sections, floors, pools, over_liquid, over_solids) = Default::default();
-        let mut planes = Self { subject, view, unit, sections, floors, pools, over_liquid, over_solids };
+        let (sections, floors, pools, dregs, over_liquid, over_solids) = Default::default();
+        let mut planes = Self { subject, view, unit, sections, floors, pools, dregs, over_liquid, over_solids };
         if view.is_side_view() {
             return planes;
         }
@@ -92,6 +95,8 @@ impl<'a> Planes<'a> {
             let waterlines = planes.sections.iter().map(|it| Waterline::of_solid(it, &pool, unit)).collect();
             planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
+        let vessels = planes.sections.iter().filter_map(|it| Some((it.vessel.as_ref()?, it.solid.radius?)));
+        planes.dregs = vessels.filter_map(|(vessel, radius)| vessel.dregs(radius, &grid, view.squash)).collect();
         let world = scene.world_bounds().inset(scene.canvas.bounds().size().max_side());
         let cut = |hidden: fn(&Self, &Surface) -> Polygon, more: Vec<Polygon>| {
             let by_pools = planes.pools.iter().map(|surface| hidden(&planes, surface));

@@ -129,6 +129,7 @@ impl Planes<'_> {
             };
             reflections.extend(self.sections.iter().filter_map(mirrored));
         }
+        sides.extend(self.dregs.iter().filter(|it| is_in_vessel && it.0 == material).map(|it| it.1.clone()));
         // Darker than the shade, so that the far side of a splash shows against it. Pixel art keeps to its palette.
         let dark = mixed(style.shade, style.ink, if dials.pixel.is_some() { 0.0 } else { PAINT.darkening });
         let top = curves(&marks.top, unit);

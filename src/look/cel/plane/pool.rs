@@ -5,12 +5,14 @@ use std::ops::Range;
 use kurbo::Point;
 
 use super::columns::{self, Columns, Profile};
+use super::drink;
 use super::grid::Grid;
 use super::ground::Bed;
 use super::patch::{Patch, VAST};
 use crate::look::perspective::Perspective;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::scene::{color::Color, limits::MAX_MATERIALS};
+use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
     /// How thickly liquid lies in a column.
@@ -42,6 +44,8 @@ settings! {
         film: f64 = 7.0,
         /// It creeps further under a solid.
         film_blur: Lerp = Lerp(14.0, 50.0),
+        /// The square of this is taken from that of a puddle's reach, so that it ends roundly and not in a thread.
+        bead: f64 = 24.0,
         /// A shorter reach is dry.
         min_reach: f64 = 2.0,
         /// The surface is smoothed over this length, and this fraction of the thickness.
@@ -97,14 +101,21 @@ impl Pool {
         for bed in beds {
             let Some(lying) = Lying::on(bed, grid, columns, unit) else { continue };
             let slack = lying.slack(bed, &pools, columns, unit);
-            let reaches = columns.reaches(&slack, view);
+            let mut reaches = columns.reaches(&slack, view);
             let level_slack = Vec::from_iter(slack.iter().zip(&lying.level).map(|(slack, level)| slack * level));
             let feet =
                 Vec::from_iter(columns.reaches(&level_slack, view).iter().map(|it| it * bed.upright.unwrap_or(1.0)));
+            for (column, reach) in reaches.iter_mut().enumerate() {
+                *reach = match bed.upright {
+                    // Its near edge keeps inside the vessel's lower wall.
+                    Some(_) => reach.min(feet[column] + lying.even[column] / view.squash),
+                    None => (reach.powi(2) - (SPREAD.bead * unit).powi(2)).max(0.0).sqrt(),
+                };
+            }
             let whole = Vec::from_iter(bed.heights.iter().map(|height| height.map_or(0.0, |_| f64::MAX)));
             let rooms = columns.reaches(&whole, view);
             for run in columns::runs(columns.count, |column| reaches[column] > SPREAD.min_reach * unit) {
-                let [surface, level] = lying.surface_and_level(run.clone(), &reaches, columns, view, unit);
+                let [surface, mut level] = lying.surface_and_level(run.clone(), &reaches, columns, view, unit);
                 let profile = |values: &[f64]| columns.profile(run.start, values[run.clone()].to_vec());
                 let mut votes = [0.0; MAX_MATERIALS];
                 run.clone().for_each(|column| votes[usize::from(lying.materials[column])] += lying.found[column]);
@@ -117,7 +128,11 @@ impl Pool {
                 let sea = sea.filter(|_| std::ptr::eq(bed, &beds[0]));
                 let rest = sea.unwrap_or_else(|| run.clone().map(rest).sum::<f64>() / run.len() as f64);
                 let far = |index: usize| Lerp(level[index], rest).at(VAST.at(reach(index) / columns::furthest(view)));
-                let far_level = columns.profile(run.start, (0..run.len()).map(far).collect());
+                let far = Vec::from_iter((0..run.len()).map(far));
+                if sea.is_some() {
+                    level.clone_from(&far);
+                }
+                let far_level = columns.profile(run.start, far);
                 pools.push(Self {
                     patch: Patch { far_level, ..Patch::new(columns, run.clone(), level, &reaches, view) },
                     material,
@@ -140,11 +155,17 @@ impl Pool {
         pools
     }
 
-    /// Whether a place in the slice is in its liquid, or nearly.
-    pub fn is_near(&self, Point { x, y }: Point, unit: f64) -> bool {
+    /// Whether an impact is in its liquid or nearly, or was when it struck. A fall heaps up the lake that it lands in.
+    pub fn is_near(&self, impact: &Impact, unit: f64) -> bool {
         let near = SPREAD.near * unit;
-        self.patch.spans(x)
-            && (self.surface.at(x).min(self.patch.level.at(x)) - near..self.bed.at(x) + near).contains(&y)
+        let is_near = |Point { x, y }: Point| {
+            let heap = impact.width * self.patch.vast(x) * f64::from(impact.kind == ImpactKind::Plunge);
+            let top = self.surface.at(x).min(self.patch.level.at(x) - heap);
+            (top - near..self.bed.at(x) + near).contains(&y)
+        };
+        let struck = Point::new(impact.at[0], impact.at[1]);
+        self.patch.spans(impact.foot().x)
+            && (is_near(impact.foot()) || self.patch.vast(struck.x) > 0.5 && is_near(struck))
     }
 
     /// How far the slice's surface stands over the plane.
@@ -184,6 +205,15 @@ impl Lying {
         };
         let level = (0..columns.count).map(|column| LYING.level.at(slope(column))).collect();
         let mut lying = Self { bed: heights, level, even: Vec::new(), found, covered, materials };
+        if bed.upright.is_some() {
+            let surface = drink::surface(bed, grid, columns, unit)?;
+            for (column, surface) in surface.into_iter().enumerate() {
+                lying.found[column] = (lying.bed[column] - surface).max(0.0);
+                lying.covered[column] = LYING.covered.at((surface - bed.ceilings[column].max(-1e7)) / unit);
+            }
+            lying.even = lying.found.clone();
+            return Some(lying);
+        }
         let even = lying.evened(columns.step);
         let film = Vec::from_iter(even.iter().map(|thickness| thickness.min(SPREAD.film * unit)));
         let is_open = |column: usize| {

@@ -67,6 +67,8 @@ settings! {
         /// By the thickness, and by `shadow`.
         deep: Smoothstep = Smoothstep(12.0, 75.0),
         dial: Smoothstep = Smoothstep(0.0, 0.3),
+        /// A factor on that for a drink, which is lit from the side too.
+        drink: f64 = 0.4,
         /// Where the dark begins, in reaches towards the viewer.
         start: Lerp = Lerp(1.1, -0.5),
         /// How far that wanders, in reaches, and over what length.
@@ -204,7 +206,8 @@ impl<'a> Painter<'a> {
 
     /// From 0 to 1: how much of the pool the dark takes.
     pub fn deep(&self, x: f64) -> f64 {
-        DEPTHS.deep.at(self.pool.bulk.at(x) / self.dials.unit) * DEPTHS.dial.at(self.dials.shadow)
+        let most = if self.pool.is_in_vessel { DEPTHS.drink } else { 1.0 };
+        DEPTHS.deep.at(self.pool.bulk.at(x) / self.dials.unit) * DEPTHS.dial.at(self.dials.shadow) * most
     }
 
     /// The depth from which the water is dark.

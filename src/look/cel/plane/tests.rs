@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use image::RgbaImage;
-use kurbo::{Circle, Point, Rect, Shape};
+use kurbo::{Affine, Circle, Point, Rect, Shape};
 use serde_json::{Value, json};
 
 use super::columns::Columns;
 use crate::assets::Pictures;
 use crate::look::perspective::Perspective;
 use crate::look::tests::{area, filling, is_near, painted, record, scene_of};
-use crate::look::{Drawing, Pass, View, draw, plane_level, raster};
+use crate::look::{Drawing, Pass, Subject, View, draw, plane_level, raster};
 use crate::scene::{Edge, Scene, color::Color, style::Style};
 use crate::take::impact::{Impact, ImpactKind};
 use crate::take::record::{Particle, Record};
@@ -125,6 +125,53 @@ fn a_drink_is_an_ellipse_as_wide_as_its_glass_and_as_tall_as_the_tilt_says() {
         let plane = extent(&only(&scene, &drawing, "water plane"));
         assert!(is_near(plane.width(), 156.0, 0.06), "{plane:?}");
         assert!(is_near(plane.height() / plane.width(), f64::to_radians(tilt).sin(), 0.12), "{plane:?}");
+    }
+}
+
+#[test]
+fn a_drink_keeps_its_level_and_its_ellipse_inside_a_glass_that_leans() {
+    for degrees in [-9.0, -3.0, 2.0, 6.0, 14.0, 30.0] {
+        let turn = Affine::rotate_about(f64::to_radians(degrees), Point::new(320.0, 200.0));
+        let [a, b, c, d] =
+            [(250.0, 80.0), (258.0, 300.0), (382.0, 300.0), (390.0, 80.0)].map(|it| turn * Point::from(it));
+        let path = format!("M{} {} L{} {} L{} {} L{} {}", a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
+        let scene = tilted(20.0, json!([{ "kind": "obstacle", "path": path, "thickness": 4, "visible": true }]));
+        let inside = kurbo::BezPath::from_svg("M253 80 L261 297 H379 L387 80 Z").map(|it| turn * it).unwrap();
+        let drink = filling(inside).into_iter().filter(|it| it.position[1] > 170.0);
+        let drawing = drawn(&scene, record(drink.collect()));
+        let [top, side, glass] =
+            ["water plane", "water plane side", "obstacle glass"].map(|it| only(&scene, &drawing, it));
+        let plane = extent(&top);
+        assert!(plane.width() > 120.0 && (plane.center().y - 170.0).abs() < 5.0, "{degrees}: {plane:?}");
+        assert!(is_near(plane.height() / plane.width(), f64::to_radians(20.0).sin(), 0.2), "{degrees}: {plane:?}");
+        let spilt = side.pixels().zip(glass.pixels()).filter(|(side, glass)| side[3] > 127 && glass[3] == 0).count();
+        let Point { x, y } = turn * Point::new(320.0, 310.0);
+        assert!(spilt < 150 && side.get_pixel(x as u32, y as u32)[3] == 255, "{degrees}: {spilt}");
+    }
+}
+
+#[test]
+fn a_film_that_trails_from_a_puddle_is_not_drawn_as_a_thread() {
+    let scene = tilted(25.0, json!([{ "kind": "obstacle", "path": "M80 201 H560 V215 H80 Z", "visible": true }]));
+    for every in [2, 3, 4, 6] {
+        let film = filling(Rect::new(120.0, 198.0, 340.0, 201.0)).into_iter().step_by(every);
+        let liquid = film.chain(filling(Rect::new(340.0, 192.0, 500.0, 201.0)));
+        let plane = only(&scene, &drawn(&scene, record(liquid.collect())), "water plane");
+        let heights = (0..640).map(|x| (0..360).filter(|&y| plane.get_pixel(x, y)[3] > 0).count());
+        let thin = heights.filter(|height| (1..5).contains(height)).count();
+        assert!(area(&plane) > 2000.0 && thin < 30, "{every}: {thin}");
+    }
+}
+
+#[test]
+fn a_plunge_that_rides_up_on_a_heap_stays_on_the_level_of_the_sea() {
+    let mut scene = tilted(20.0, json!([{ "kind": "body", "path": "M0 240 H640" }]));
+    (scene.world.edges.left, scene.world.edges.right) = (Edge::Sea, Edge::Sea);
+    for (top, lifted) in [(240.0, 60.0), (225.0, 110.0), (260.0, 160.0)] {
+        let plunge = Impact { is_placed: false, carried: [0.0, -lifted], ..splash(0.4).impacts[0] };
+        let now = record(filling(Rect::new(0.0, top, 640.0, 360.0)));
+        let foot = Subject::with(&scene, 1, &now, |subject| super::Planes::of(subject).settled(&plunge).foot());
+        assert!((foot.y - 240.0).abs() < 2.0, "{top}: {foot:?}");
     }
 }
 

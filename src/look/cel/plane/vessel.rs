@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, Point, Stroke, StrokeOpts, Vec2};
 
+use super::grid::Grid;
 use super::strokes::mixed;
 use crate::geom::{fit::direction, polyline::Polyline};
+use crate::look::cel::brush::{self, Polygon};
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass};
@@ -25,6 +27,9 @@ settings! {
         /// By the cosine between its axis and the way down the page.
         upright: Smoothstep = Smoothstep(0.9, 1.0),
         open: Smoothstep = Smoothstep(-1.2, 0.8),
+        /// By the fraction of liquid this many columns inside its bottom: how far that is wet.
+        wet: Smoothstep = Smoothstep(0.15, 0.7),
+        sounding: f64 = 1.2,
         /// The rim's thickness, in those of the wall.
         rim: f64 = 0.7,
         /// The opacity of glass, and how much whiter it is than its line.
@@ -67,6 +72,15 @@ impl Vessel {
         (is_round && is_cup && furthest(-axis) < 0.1 * depth).then_some(Self { wall, mouth, half, axis })
     }
 
+    /// Whether a place is between its walls and inside its mouth.
+    pub fn holds(&self, at: Point) -> bool {
+        let edges = self.wall.iter().zip(self.wall.iter().cycle().skip(1));
+        let is_over = |(from, to): &(&Point, &Point)| {
+            (from.x < at.x) != (to.x < at.x) && from.lerp(**to, (at.x - from.x) / (to.x - from.x)).y < at.y
+        };
+        edges.filter(is_over).count() % 2 == 1
+    }
+
     /// From 0 when it lies on its side, to 1 when it stands.
     pub fn upright(&self) -> f64 {
         VESSEL.upright.at(self.axis.y)
@@ -91,6 +105,18 @@ impl Vessel {
             point + self.nearer(squash) * reach
         };
         self.wall.iter().map(rounded).collect()
+    }
+
+    /// The material that lies against its bottom, and as much of the near half of that as is wet. `radius` is its wall's.
+    pub fn dregs(&self, radius: f64, grid: &Grid, squash: f64) -> Option<(u8, Polygon)> {
+        let inwards = -self.axis * (radius + VESSEL.sounding * grid.step);
+        let bottom = self.wall.iter().zip(self.outline(squash)).filter(|(slice, drawn)| *slice != drawn);
+        let bottom = Vec::from_iter(bottom.map(|(&slice, drawn)| (slice, drawn, grid.at(slice + inwards))));
+        let (_, _, (fill, material)) = *bottom.iter().max_by(|one, other| one.2.0.total_cmp(&other.2.0))?;
+        let sides = |&(slice, drawn, (fill, _)): &(Point, Point, (f64, u8))| {
+            [slice + inwards, drawn].map(|side| slice.lerp(side, VESSEL.wet.at(fill)))
+        };
+        (VESSEL.wet.at(fill) > 0.0).then(|| (material, brush::between(bottom.iter().map(sides))))
     }
 
     /// The far half of its rim or the near, from the last lip to the first.

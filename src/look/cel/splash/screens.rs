@@ -1,10 +1,10 @@
-//! Thin walls, which a fan or mist must not show through. It may pass behind a filled solid, which hides it.
+//! The walls that a fan or mist must not show through.
 
-use kurbo::{Circle, Line, ParamCurveNearest, Point, Rect, Vec2};
+use kurbo::{Circle, Line, ParamCurveNearest, Point, Rect, Shape, Vec2};
 
 use super::launch::Launch;
 use crate::geom::polyline::Polyline;
-use crate::look::solids::FrameSolids;
+use crate::look::solids::{FrameSolids, SolidKind, SolidShape};
 use crate::look::tuning::{Smoothstep, settings};
 
 settings! {
@@ -27,12 +27,27 @@ pub struct Screens {
 }
 
 impl Screens {
+    /// Only thin walls: a fan may pass behind a filled solid, which hides it.
     pub fn round(launch: &Launch, solids: &FrameSolids) -> Self {
+        Self::among(launch, launch.height, solids, |_, _| false)
+    }
+
+    /// Filled obstacles too, unless they move or the splash stands in them. It is thrown about `height` from its foot.
+    pub fn of_every_wall(launch: &Launch, height: f64, solids: &FrameSolids) -> Self {
+        Self::among(launch, height, solids, |solid, source| {
+            matches!(solid.kind, SolidKind::Obstacle(_)) && !solid.motion.moves && !solid.shape().contains(source)
+        })
+    }
+
+    fn among(launch: &Launch, height: f64, solids: &FrameSolids, also: fn(&SolidShape, Point) -> bool) -> Self {
         let [x, y] = launch.impact.normal;
-        let source = launch.foot + (launch.up + Vec2::new(x, y)) * SCREENS.source * launch.height;
-        let near = Rect::from_origin_size(source, (0.0, 0.0)).inset(SCREENS.reach * launch.height);
+        let source = launch.foot + (launch.up + Vec2::new(x, y)) * SCREENS.source * height;
+        let near = Rect::from_origin_size(source, (0.0, 0.0)).inset(SCREENS.reach * height);
         let mut stretches = Vec::new();
-        let lines = solids.shapes().filter(|solid| solid.radius.is_some()).flat_map(|solid| &solid.lines);
+        let lines = solids
+            .shapes()
+            .filter(|solid| solid.radius.is_some() || also(solid, source))
+            .flat_map(|solid| &solid.lines);
         for line @ Polyline { closed, .. } in lines {
             let (length, mut along) = (line.length(), 0.0);
             for (from, to) in line.segments() {
@@ -40,11 +55,11 @@ impl Screens {
                 along = ends[1];
                 let ends = if *closed { [f64::MAX; 2] } else { [ends[0], length - ends[1]] };
                 if Rect::from_points(from, to).overlaps(near) {
-                    stretches.push((Line::new(from, to), ends.map(|distance| distance / launch.height)));
+                    stretches.push((Line::new(from, to), ends.map(|distance| distance / height)));
                 }
             }
         }
-        Self { source, height: launch.height, stretches }
+        Self { source, height, stretches }
     }
 
     /// As much of a disc as can lie on this side of the walls.
