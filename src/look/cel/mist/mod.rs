@@ -70,13 +70,13 @@ settings! {
     /// Under a waterfall, parts set out one after another, all round its foot. Each array is for the three shapes.
     CHURN: ChurnSettings {
         /// How many each blow throws, and the seconds that they are spread over.
-        count: [u64; 3] = [3, 12, 52],
+        count: [u64; 3] = [3, 16, 46],
         seconds: f64 = 1.0,
         /// A factor on their lives.
         life: [f64; 3] = [0.9, 0.5, 0.95],
         /// At random: the radians from upright of one at the side, and its length.
-        aim: [Lerp; 3] = [Lerp(0.5, 0.95), Lerp(0.45, 0.9), Lerp(0.6, 1.5)],
-        length: [Lerp; 3] = [Lerp(0.7, 1.0), Lerp(0.36, 0.6), Lerp(0.27, 0.66)],
+        aim: [Lerp; 3] = [Lerp(0.5, 0.95), Lerp(0.4, 0.75), Lerp(0.6, 1.5)],
+        length: [Lerp; 3] = [Lerp(0.7, 1.0), Lerp(0.36, 0.54), Lerp(0.27, 0.6)],
         /// A factor on the length of one straight in front, which must not hide the fall.
         in_front: f64 = 0.58,
         /// How far out they start, in the foot's widths.

@@ -14,7 +14,7 @@ settings! {
     /// Lengths are in the half-width of its base, and times in its life.
     TONGUE: TongueSettings {
         /// That half-width, in its length. It swells as this power of its height.
-        base: f64 = 0.46,
+        base: f64 = 0.5,
         swelling: f64 = 0.45,
         /// Its height goes as sin(π t^`rush`), so it is up sooner than it is down.
         rush: f64 = 0.62,
@@ -22,7 +22,7 @@ settings! {
         lean: Lerp = Lerp(0.55, 1.35),
         slide: f64 = 1.1,
         /// The radius of its tip, as it slows; and a random factor.
-        tip: Lerp = Lerp(0.03, 0.3),
+        tip: Lerp = Lerp(0.02, 0.07),
         blunt: Lerp = Lerp(0.2, 1.0),
         /// How far its base bulges under its foot.
         belly: f64 = 0.42,

@@ -14,7 +14,7 @@ settings! {
         max_slope: f64 = 2.5,
         /// Waves are looked for up to this fraction of the vessel's width from the line, and smoothed over the next.
         swell: f64 = 0.16,
-        smoothing: f64 = 0.1,
+        smoothing: f64 = 0.16,
         /// By the room over the line and under it, in that distance.
         clear: Smoothstep = Smoothstep(0.3, 1.3),
         min_weight: f64 = 0.02,

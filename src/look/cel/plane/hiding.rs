@@ -21,9 +21,14 @@ settings! {
 }
 
 impl Planes<'_> {
+    /// How far into its bed the slice's liquid is drawn.
+    pub(super) fn tuck(&self) -> f64 {
+        HIDDEN.tuck * self.unit
+    }
+
     /// The height down to which a pool hides the slice.
     pub(super) fn hidden_to(&self, pool: &Pool, x: f64) -> f64 {
-        let (near, bed) = (pool.patch.edges(x)[1], pool.bed.at(x) + HIDDEN.tuck * self.unit);
+        let (near, bed) = (pool.patch.edges(x)[1], pool.bed.at(x) + self.tuck());
         Lerp(near, bed.max(near)).at(self.shallow(pool, x).max(pool.sunken.at(x)) * self.opened())
     }
 
@@ -38,7 +43,7 @@ impl Planes<'_> {
     pub(super) fn bottom(&self, pool: &Pool) -> Polygon {
         pool.patch.band(|x| {
             let rise = self.view.squash * pool.foot.at(x);
-            [pool.bed.at(x) - rise, pool.bed.at(x) + rise.min(HIDDEN.tuck * self.unit)]
+            [pool.bed.at(x) - rise, pool.bed.at(x) + rise.min(self.tuck())]
         })
     }
 

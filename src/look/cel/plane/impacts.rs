@@ -7,7 +7,7 @@ use kurbo::Point;
 use super::pool::Pool;
 use super::{Planes, rings};
 use crate::look::tuning::{Smoothstep, settings};
-use crate::take::impact::{Impact, ImpactKind};
+use crate::take::impact::{Impact, ImpactKind, SplashShape};
 use crate::take::record::Record;
 
 settings! {
@@ -16,6 +16,8 @@ settings! {
         shore: f64 = 0.9,
         /// By how far a plunge lies off its plane: how far it is put back. A near one stays still as the level wavers.
         astray: Smoothstep = Smoothstep(10.0, 45.0),
+        /// A blow on a solid this far under a lake's plane is hidden by it.
+        drowned: f64 = 90.0,
     }
 }
 
@@ -38,8 +40,16 @@ impl<'a> Planes<'a> {
                 let raised = below * STRUCK.astray.at(below.abs() / self.unit) * self.opened();
                 Impact { normal, axis, at: [impact.at[0], impact.at[1] - raised], ..*impact }
             }
+            Some(pool) if self.is_drowned(impact, pool) => {
+                Impact { shape: SplashShape { hidden: true, ..impact.shape }, ..*impact }
+            }
             Some(_) | None => *impact,
         }
+    }
+
+    /// Whether it struck deep in a cavity of the slice, which the plane hides.
+    fn is_drowned(&self, &Impact { at: [x, y], .. }: &Impact, Pool { patch, .. }: &Pool) -> bool {
+        self.opened() * patch.vast(x) > 0.5 && y - patch.level.at(x) > STRUCK.drowned * self.unit
     }
 
     /// The record, with each impact as the planes have it.

@@ -115,7 +115,11 @@ impl Pool {
             let whole = Vec::from_iter(bed.heights.iter().map(|height| height.map_or(0.0, |_| f64::MAX)));
             let rooms = columns.reaches(&whole, view);
             for run in columns::runs(columns.count, |column| reaches[column] > SPREAD.min_reach * unit) {
-                let [surface, mut level] = lying.surface_and_level(run.clone(), &reaches, columns, view, unit);
+                let [surface, mut level] = match bed.upright {
+                    // A drink's plane tips with its surface.
+                    Some(_) => [(); 2].map(|()| run.clone().map(|it| lying.bed[it] - lying.even[it]).collect()),
+                    None => lying.surface_and_level(run.clone(), &reaches, columns, view, unit),
+                };
                 let profile = |values: &[f64]| columns.profile(run.start, values[run.clone()].to_vec());
                 let mut votes = [0.0; MAX_MATERIALS];
                 run.clone().for_each(|column| votes[usize::from(lying.materials[column])] += lying.found[column]);

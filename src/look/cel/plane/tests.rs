@@ -151,6 +151,21 @@ fn a_drink_keeps_its_level_and_its_ellipse_inside_a_glass_that_leans() {
 }
 
 #[test]
+fn a_round_bowl_is_drawn_as_the_ball_that_it_is_half_of_and_holds_its_liquid() {
+    let bowl =
+        json!([{ "kind": "obstacle", "path": "M200 140 A120 120 0 0 0 440 140", "thickness": 4, "visible": true }]);
+    let (scene, liquid) = (tilted(30.0, bowl), filling(Circle::new((320.0, 140.0), 117.0)));
+    let drawing = drawn(&scene, record(liquid.into_iter().filter(|it| it.position[1] > 180.0).collect()));
+    let [glass, side] = ["obstacle glass", "water plane side"].map(|name| only(&scene, &drawing, name));
+    // Heights are not foreshortened, so it is an ellipse that is √(1 + squash²) as tall.
+    for aside in [0_u32, 30, 60, 90] {
+        let bottom = |picture: &RgbaImage| (0..360).rfind(|&y| picture.get_pixel(320 + aside, y)[3] > 127).unwrap();
+        let ellipse = 140.0 + (1.25 * f64::from(120 * 120 - aside * aside)).sqrt();
+        assert!([&glass, &side].iter().all(|it| (f64::from(bottom(it)) - ellipse).abs() < 3.0), "{aside}");
+    }
+}
+
+#[test]
 fn a_film_that_trails_from_a_puddle_is_not_drawn_as_a_thread() {
     let scene = tilted(25.0, json!([{ "kind": "obstacle", "path": "M80 201 H560 V215 H80 Z", "visible": true }]));
     for every in [2, 3, 4, 6] {
@@ -249,6 +264,22 @@ fn a_splat_leaves_a_ring_on_a_table_but_none_in_the_air() {
         drawing.layers.iter().any(|layer| layer.name == "water rings")
     };
     assert_eq!([table, json!([])].map(|elements| has_rings(tilted(25.0, elements))), [true, false]);
+}
+
+#[test]
+fn a_splat_on_the_bed_of_a_lake_is_hidden_by_its_plane() {
+    let splat = Impact {
+        kind: ImpactKind::Splat,
+        at: [320.0, 358.0],
+        is_placed: false,
+        speed: 500.0,
+        ..splash(0.15).impacts[0]
+    };
+    let has_splash = |liquid| {
+        let now = Record { impacts: vec![splat], ..Record::clone(&record(liquid)) };
+        drawn(&tilted(20.0, json!([])), now.into()).layers.iter().any(|layer| layer.name.contains("splash"))
+    };
+    assert_eq!([Vec::new(), lake()].map(has_splash), [true, false]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::strokes::mixed;
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::solids::SolidShape;
-use crate::look::tuning::{Smoothstep, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass};
 use crate::scene::color::Color;
 
@@ -22,8 +22,6 @@ settings! {
         min_mouth: f64 = 0.1,
         /// It is round only if its two sides are alike: the furthest that they reach differs by less than this fraction.
         max_lopsidedness: f64 = 0.35,
-        /// By its height over its lowest point, in depths: how far a point is part of the bottom.
-        bottom: Smoothstep = Smoothstep(0.1, 0.02),
         /// By the cosine between its axis and the way down the page.
         upright: Smoothstep = Smoothstep(0.9, 1.0),
         open: Smoothstep = Smoothstep(-1.2, 0.8),
@@ -92,19 +90,20 @@ impl Vessel {
         self.axis * squash * VESSEL.open.at(self.axis.y)
     }
 
-    /// Its outline from lip to lip, with the near half of its bottom in place of the slice's.
+    /// Its outline from lip to lip. Each two points that face each other lie on a circle, and it takes in the near half of that.
     fn outline(&self, squash: f64) -> Vec<Point> {
-        let place = |point: Point| [direction(self.half), self.axis].map(|way| (point - self.mouth).dot(way));
-        let depth = self.wall.iter().map(|&point| place(point)[1]).fold(0.0, f64::max);
-        let bottom = |point: Point| VESSEL.bottom.at(1.0 - place(point)[1] / depth);
-        let flat = self.wall.iter().filter(|&&point| bottom(point) > 0.5).map(|&point| place(point)[0]);
-        let [left, right] = flat.fold([f64::MAX, f64::MIN], |[left, right], x| [left.min(x), right.max(x)]);
-        let rounded = |&point: &Point| {
-            let x = place(point)[0];
-            let reach = ((x - left) * (right - x)).max(0.0).sqrt() * f64::from(bottom(point) > 0.0);
-            point + self.nearer(squash) * reach
+        let (across, nearer) = (direction(self.half), self.nearer(squash).length());
+        let place = |&point: &Point| [across, self.axis].map(|way| (point - self.mouth).dot(way));
+        let places = Vec::from_iter(self.wall.iter().map(place));
+        let rounded = |(index, &[x, depth]): (usize, &[f64; 2])| {
+            let circles = places.iter().zip(places.iter().rev()).take(index.min(places.len() - 1 - index));
+            let lowest = circles.filter(|(left, right)| left[0] < x && x < right[0]).map(|(left, right)| {
+                let slice = Lerp(left[1], right[1]).at((x - left[0]) / (right[0] - left[0]));
+                slice + nearer * ((x - left[0]) * (right[0] - x)).sqrt()
+            });
+            self.wall[index] + self.axis * (lowest.fold(depth, f64::max) - depth)
         };
-        self.wall.iter().map(rounded).collect()
+        places.iter().enumerate().map(rounded).collect()
     }
 
     /// The material that lies against its bottom, and as much of the near half of that as is wet. `radius` is its wall's.
@@ -138,11 +137,11 @@ impl Vessel {
             kurbo::stroke(curves, &Stroke::new(width), &StrokeOpts::default(), VESSEL.tolerance)
         };
         let rim = |side: f64| line(self.rim(squash, side), 2.0 * radius * VESSEL.rim * opened);
-        let up_to_rim =
-            |side: f64| Polyline::new([self.outline(squash), self.rim(squash, side)].concat(), true).to_curves();
+        let outline = self.outline(squash);
+        let up_to_rim = |side: f64| Polyline::new([outline.clone(), self.rim(squash, side)].concat(), true).to_curves();
         let faded =
             |Color([red, green, blue, alpha]): Color, by: f64| Color([red, green, blue, (f64::from(alpha) * by) as u8]);
-        let wall = layer("obstacle", line(self.outline(squash), 2.0 * radius), shaded);
+        let wall = layer("obstacle", line(outline.clone(), 2.0 * radius), shaded);
         let whole = up_to_rim(-1.0);
         if !solid.is_opaque() {
             let tint = faded(mixed(lit, Color([255; 4]), VESSEL.tint_white), VESSEL.tint * opened);
