@@ -129,7 +129,7 @@ impl<'a> Billow<'a> {
         let tip = Lerp(1.0, BILLOW.last).at(BILLOW.uncurling.at(age));
         let crease = |index: usize| {
             let stray = LOBE.stray * f64::from(random::signed(key, 8 + index as u64));
-            LOBE.creases[index] + if index % (LOBE.creases.len() - 1) == 0 { 0.0 } else { stray }
+            LOBE.creases[index] + if index == 0 || index + 1 == LOBE.creases.len() { 0.0 } else { stray }
         };
         let bulge = LOBE.bulge * LOBE.flattened.at(age) * MIST.long_enough.at(length / dials.unit);
         let mut sides = vec![[self.at(tail); 2]];

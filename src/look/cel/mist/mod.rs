@@ -234,6 +234,9 @@ impl Bank {
     fn churn(&self, shape: Shape, squash: f64, dials: &Dials) -> impl Iterator<Item = Throw> {
         let launch = &self.launch;
         let up = direction(launch.up + dials.up() * CHURN.levelling);
+        // It stays under the fall, though the current carries each blow away.
+        let middle =
+            launch.foot - up.turn_90() * Vec2::from(<(f64, f64)>::from(launch.impact.carried)).dot(up.turn_90());
         let (first, which) = (random::chance(self.key(0), 3), shape as usize);
         let count = if self.kept_up > 0.0 { CHURN.count[which] } else { 0 };
         (0..count).map(move |index| {
@@ -249,7 +252,7 @@ impl Bank {
                 key,
                 rank: [Rank::Far, Rank::Near, Rank::Front]
                     [usize::from(towards > 0.0) + usize::from(towards > CHURN.front)],
-                foot: launch.foot + out * (CHURN.foot[which] * launch.width),
+                foot: middle + out * (CHURN.foot[which] * launch.width),
                 up,
                 angle: CHURN.aim[which].at(random::chance(key, 0)) * splay.copysign(aside),
                 length: self.reach * self.kept_up.sqrt() * length,

@@ -7,11 +7,13 @@
 use super::columns::Columns;
 use super::grid::Grid;
 use super::ground::Bed;
-use crate::look::tuning::{Smoothstep, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
     DRINK: DrinkSettings {
         max_slope: f64 = 2.5,
+        /// By its mean depth over its width: the first splash in a glass that stands is drawn level.
+        deep: Smoothstep = Smoothstep(0.08, 0.6),
         /// Waves are looked for up to this fraction of the vessel's width from the line, and smoothed over the next.
         swell: f64 = 0.16,
         smoothing: f64 = 0.16,
@@ -43,16 +45,18 @@ pub fn surface(bed: &Bed, grid: &Grid, columns: Columns, unit: f64) -> Option<Ve
     let filled = |slope: f64| {
         [bisect(lowest - amount - span, lowest + span, |height| under([height, slope])[0] > amount), slope]
     };
-    let best = filled(bisect(-DRINK.max_slope, DRINK.max_slope, |slope| {
+    let slope = bisect(-DRINK.max_slope, DRINK.max_slope, |slope| {
         let [amount, moment] = under(filled(slope));
         moment > middle * amount
-    }));
+    });
+    let free = Lerp(1.0, DRINK.deep.at(amount * columns.step / (width * width))).at(bed.upright.unwrap_or(0.0));
+    let best = filled(free * slope);
 
     let (mut swells, mut weights) = (vec![0.0; columns.count], vec![DRINK.min_weight; columns.count]);
     for &(column, bed, ceiling) in &inside {
         let (y, reach) = (line(best, column), DRINK.swell * width);
         let (clear, bottom) = (DRINK.clear.at((bed - y).min(y - ceiling) / reach), (y + reach).min(bed));
-        swells[column] = clear * (grid.lying_between(column, (y - reach).max(ceiling), bottom) - (bottom - y));
+        swells[column] = free * clear * (grid.lying_between(column, (y - reach).max(ceiling), bottom) - (bottom - y));
         weights[column] += clear;
     }
     let swells = columns.smoothed(&swells, &weights, |_| DRINK.smoothing * width);

@@ -165,7 +165,11 @@ impl Bed {
             let above = section.spans[column].iter().filter(|span| span[0] < height - 1.0);
             above.map(|span| span[1].min(height)).fold(f64::MIN, f64::max)
         };
-        let lowest = |column: usize| sections.iter().map(|it| ceiling(it, column)).fold(f64::MIN, f64::max);
+        // A handle is no ceiling, or the drink would seem to run on under it.
+        let vessel = own.filter(|own| own.vessel.is_some()).map(|own| own.solid.motion.key);
+        let is_apart = |section: &&Section| vessel.is_none() || section.solid.motion.carrier != vessel;
+        let lowest =
+            |column: usize| sections.iter().filter(is_apart).map(|it| ceiling(it, column)).fold(f64::MIN, f64::max);
         let ceilings = Vec::from_iter((0..heights.len()).map(lowest));
         let is_own = |column: usize| own.is_some_and(|own| ceiling(own, column) >= ceilings[column]);
         let is_roofed = (0..heights.len()).map(is_own).collect();

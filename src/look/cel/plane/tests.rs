@@ -151,6 +151,19 @@ fn a_drink_keeps_its_level_and_its_ellipse_inside_a_glass_that_leans() {
 }
 
 #[test]
+fn a_drink_that_climbs_the_wall_of_a_leaning_mug_does_not_show_through_its_handle() {
+    let mug = json!({ "kind": "obstacle", "id": "mug", "path": "M320 80 L220 260 L320 315 L420 135", "thickness": 4, "visible": true });
+    let handle =
+        json!({ "kind": "obstacle", "path": "M300 116 C220 80 190 190 250 206", "thickness": 16, "attach": "mug" });
+    let inside = kurbo::BezPath::from_svg("M321 85 L224 259 L319 311 L375 210 Z").unwrap();
+    let scene = tilted(20.0, json!([handle, mug]));
+    let drawing = drawn(&scene, record(filling(inside)));
+    let [side, glass] = ["water plane side", "obstacle glass"].map(|name| only(&scene, &drawing, name));
+    let spilt = side.pixels().zip(glass.pixels()).filter(|(side, glass)| side[3] > 127 && glass[3] == 0).count();
+    assert!(area(&side) > 2000.0 && spilt < 100, "{spilt}");
+}
+
+#[test]
 fn a_round_bowl_is_drawn_as_the_ball_that_it_is_half_of_and_holds_its_liquid() {
     let bowl =
         json!([{ "kind": "obstacle", "path": "M200 140 A120 120 0 0 0 440 140", "thickness": 4, "visible": true }]);
@@ -159,7 +172,7 @@ fn a_round_bowl_is_drawn_as_the_ball_that_it_is_half_of_and_holds_its_liquid() {
     let [glass, side] = ["obstacle glass", "water plane side"].map(|name| only(&scene, &drawing, name));
     // Heights are not foreshortened, so it is an ellipse that is √(1 + squash²) as tall.
     for aside in [0_u32, 30, 60, 90] {
-        let bottom = |picture: &RgbaImage| (0..360).rfind(|&y| picture.get_pixel(320 + aside, y)[3] > 127).unwrap();
+        let bottom = |picture: &RgbaImage| (0..360).rfind(|&y| picture.get_pixel(320 + aside, y)[3] > 40).unwrap();
         let ellipse = 140.0 + (1.25 * f64::from(120 * 120 - aside * aside)).sqrt();
         assert!([&glass, &side].iter().all(|it| (f64::from(bottom(it)) - ellipse).abs() < 3.0), "{aside}");
     }
