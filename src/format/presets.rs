@@ -39,7 +39,7 @@ pub const PRESETS: &[Preset] = presets! {
     "lake-dive": "A diver enters a lake, seen from above.",
     "skipping-stone": "A stone skips over a lake, from one splash that is placed five times.",
     "rain-on-a-puddle": "A seamless loop of rain, with a splash and rings for each drop.",
-    "spilt-coffee": "A mug tips over, and its coffee spreads to the table's edge.",
+    "spilt-coffee": "A mug is knocked over. Its coffee splashes, spreads and drips off the table.",
     "game-waterfall": "A seamless loop of 16 drawings, 256 x 512, exported as an atlas.",
     "word": "A word forms from a pool, and collapses.",
     "moving-glass": "A glass catches a pour, carries it off and tips it out.",
