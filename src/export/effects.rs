@@ -1,9 +1,9 @@
 //! What the user should know about the effects that an export has played.
 
 use super::{Result, Watcher};
+use crate::render::Renderer;
 use crate::render::effects::Played;
-use crate::render::splashes::noted;
-use crate::render::{self, Records, Renderer, pick, sculpt};
+use crate::render::stale::Note;
 use crate::take::cycle;
 
 /// Each names its effect.
@@ -26,21 +26,9 @@ pub fn notices(renderer: &Renderer, watcher: Watcher) -> Result<Vec<String>> {
 /// Its stale notes, as far as it has been shown, and what its loops can't close.
 fn of_notes(effect: &Played, watcher: Watcher) -> Result<Vec<String>> {
     let (scene, furthest, mut notices) = (&effect.scene, effect.furthest(), Vec::new());
-    let record = |frame| effect.record(frame, watcher.cancelled);
-    for piece in scene.notes.hidden.iter().filter(|piece| piece.frame <= furthest) {
-        notices.extend(pick::is_stale(scene, piece, &record(piece.frame)?).then(|| piece.stale_notice()));
-    }
-    for note in scene.notes.splashes.iter().filter(|note| noted::checked_on(scene, note) <= furthest) {
-        let is_stale = noted::is_stale(scene, note, &*record(noted::checked_on(scene, note))?);
-        notices.extend(is_stale.then(|| note.stale_notice()));
-    }
-    for (index, sculpt) in scene.notes.sculpts.iter().enumerate() {
-        let frame = sculpt.correction.frame;
-        if !sculpt.correction.muted && (scene.start()..=furthest).contains(&frame) {
-            let records = render::frames(scene, frame.into()).into_iter().map(record);
-            let records = Records::Take(records.collect::<std::result::Result<_, _>>()?);
-            notices.extend(sculpt::is_stale(scene, index, &records).then(|| sculpt.stale_notice()));
-        }
+    for note in Note::all(&scene.notes).filter(|note| (scene.start()..=furthest).contains(&note.frame(scene))) {
+        let is_stale = note.is_stale(scene, |frame| effect.record(frame, watcher.cancelled))?;
+        notices.extend(is_stale.then(|| note.stale_notice(&scene.notes)));
     }
     notices.extend(effect.laps().into_iter().flat_map(|ends| cycle::unclosed(scene, ends)));
     Ok(notices)

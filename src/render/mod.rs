@@ -19,6 +19,7 @@ mod plate;
 pub mod sculpt;
 pub mod sides;
 pub mod splashes;
+pub mod stale;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
