@@ -81,7 +81,7 @@ impl From<EffectError> for ExportError {
     fn from(error: EffectError) -> Self {
         match error {
             EffectError::Cancelled => Self::Cancelled,
-            EffectError::Failed { .. } => Self::Refused(error.to_string()),
+            EffectError::Failed { .. } | EffectError::TooMany => Self::Refused(error.to_string()),
         }
     }
 }

@@ -104,7 +104,9 @@ impl ExportPass {
     /// Its part of a file's name. Whatever a path or a frame's number could take for its own is spelt as in a URL.
     pub fn in_file_names(&self) -> String {
         let Some(name) = self.effect() else { return self.name().into() };
-        let spell = |letter: char| match letter.is_alphanumeric() || " -_".contains(letter) {
+        // Spelling out other scripts too could make a name longer than a disk allows.
+        let is_plain = |letter: char| letter.is_alphanumeric() || !(letter.is_ascii() || letter.is_control());
+        let spell = |letter: char| match is_plain(letter) || " -_".contains(letter) {
             true => letter.to_string(),
             false => letter.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
         };

@@ -5,6 +5,7 @@ use std::fs;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value, json};
 
+use crate::farm::assert_ranges_equal_the_whole;
 use crate::shot::{AWKWARD, Shot, area, assert_mentions, differing};
 
 /// A blob that falls for eight frames, on a canvas with no walls.
@@ -30,6 +31,33 @@ fn a_frame_is_the_same_alone_in_a_range_and_at_any_thread_count() {
     let all = shot.frames("--threads 3");
     assert!([4, 7].into_iter().all(|frame| shot.frame(frame, "--threads 1") == all[frame as usize - 1]));
     assert!(area(&all[3]) > area(&shot.frame(4, "--passes base")) + 1000.0);
+}
+
+#[test]
+fn a_farms_ranges_that_cut_through_effects_equal_a_whole_render_frozen_or_not() {
+    let shot = with_effect("drip", drip());
+    let simulated = assert_ranges_equal_the_whole(&shot, &["9-12", "4-8", "1-3"]);
+    let frozen = with_effect("drip", drip());
+    frozen.run("freeze shot.plash").unwrap();
+    assert!(simulated.contains("drip: ") && assert_ranges_equal_the_whole(&frozen, &["6-12", "1-5"]) == simulated);
+}
+
+#[test]
+fn in_a_looped_export_an_effect_comes_round_and_its_pass_with_it() {
+    let late = json!([{ "kind": "effect", "of": "drip", "offset": [20, 30], "active": [9, 99] }]);
+    let shot = Shot::splash(json!({ "effects": { "drip": drip() }, "elements": late }));
+    let looped = shot.frames("--loop --passes effect:drip");
+    let unlooped = Shot::splash(json!({ "canvas": { "frames": 17 }, "effects": { "drip": drip() }, "elements": late }));
+    let once = unlooped.frames("--frames 9-17");
+    assert!(area(&looped[0]) > 500.0 && looped[8..] == once[..4] && looped[..5] == once[4..]);
+}
+
+#[test]
+fn the_longest_name_in_any_script_makes_a_pass_that_can_be_written() {
+    let name = "💧".repeat(48);
+    let shot = with_effect(&name, drip());
+    shot.render("out/f.#.png", &format!("--frames 2 --passes picture,effect:{name}")).unwrap();
+    assert_eq!(shot.names_in("out"), ["f.2.png".into(), format!("f.effect-{name}.2.png")]);
 }
 
 #[test]
@@ -77,10 +105,11 @@ fn an_effects_picture_is_found_named_when_missing_and_never_replaced() {
 fn notices_name_the_effect_that_they_are_about() {
     let mut effect = drip();
     effect["elements"].as_array_mut().unwrap().push(json!({ "kind": "source", "at": [30, 30], "rate": 0 }));
-    effect["notes"] = json!({ "sculpts": [{ "frame": 2, "at": [30, 95], "by": [9, 0], "radius": 5 }] });
+    effect["notes"] = json!({ "sculpts": [{ "frame": 2, "at": [30, 95], "by": [9, 0], "radius": 5 }],
+        "paint": [{ "frame": 3, "kind": "highlights", "path": "M5 95 h9", "radius": 3 }] });
     let shot = with_effect("drip", effect);
     assert_mentions(&shot.run("check shot.plash").unwrap(), &["effects.drip.elements[1]", "rate is 0"]);
-    assert_mentions(&shot.render("f.png", "--frames 4").unwrap(), &["in the effect \"drip\", ", "frame 2"]);
+    assert_mentions(&shot.render("f.png", "--frames 4").unwrap(), &["in the effect \"drip\", ", "frame 2", "frame 3"]);
 }
 
 #[test]
@@ -115,7 +144,8 @@ fn a_frozen_scene_of_format_1_plays_its_frozen_frames_as_an_effect() {
     let placed =
         json!({ "canvas": old["canvas"], "elements": [{ "kind": "effect", "of": "old" }], "effects": { "old": old } });
     shot.write("shot.plash", placed.to_string());
-    assert!(differing(&shot.frame(4, ""), &alone, 8) < 0.002);
+    // Only the smoothing of hairlines differs.
+    assert_eq!(differing(&shot.frame(4, ""), &alone, 48), 0.0);
     fs::remove_file(shot.path(old["frozen"]["file"].as_str().unwrap())).unwrap();
     assert_mentions(&shot.render("f.png", "--frames 4").unwrap_err(), &["in the effect \"old\"", "is missing"]);
 }

@@ -23,7 +23,7 @@ fn a_sequence_is_split_into_ranges_and_a_loop_or_a_single_file_is_not() {
 }
 
 /// Renders the whole shot, and then each range in a run of its own. Returns the SVG of every frame as one text.
-fn assert_ranges_equal_the_whole(shot: &Shot, ranges: &[&str]) -> String {
+pub fn assert_ranges_equal_the_whole(shot: &Shot, ranges: &[&str]) -> String {
     for format in ["png", "svg"] {
         shot.render(&format!("whole-{format}/f.####.{format}"), "").unwrap();
         for range in ranges {

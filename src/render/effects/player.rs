@@ -11,6 +11,7 @@ use super::playing::{Instant, Placement, Playing};
 use crate::evaluated::Evaluated;
 use crate::render::corrections::frames;
 use crate::render::notes::{Records, close_loop};
+use crate::scene::effects::MAX_PLACEMENTS;
 use crate::scene::frames::Frames;
 use crate::scene::kinds::effect::PlacedEffect;
 use crate::scene::{Frame, Scene};
@@ -27,6 +28,10 @@ pub enum EffectError {
     Cancelled,
     #[error("in the effect {name:?}, {cause}")]
     Failed { name: String, cause: String },
+    #[error(
+        "over {MAX_PLACEMENTS} placed effects are on at once, counting each that comes round a loop; that is the limit"
+    )]
+    TooMany,
 }
 
 /// Why an effect stops short, before it is known by name.
@@ -94,20 +99,25 @@ impl Player {
         lap: Option<[Frame; 2]>,
         interrupted: Interrupted,
     ) -> Result<Playing, EffectError> {
-        let mut instants = BTreeMap::new();
+        let (mut instants, mut count) = (BTreeMap::new(), 0);
         for (index, element) in holder.elements.iter().enumerate().filter(|(_, element)| !element.common.muted) {
             let Some((placed, timing)) = element.effect().zip(holder.effect_timing(element)) else { continue };
             for moment in moments(&timing, time, lap) {
                 // Like copies that are at the same moment share a drawing too.
                 let key = (&placed.of, placed.seed, moment.own.to_bits(), moment.looped);
-                let (_, placements) = match instants.entry(key) {
+                let (instant, placements) = match instants.entry(key) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => new.insert((self.instant(placed, moment, interrupted)?, Vec::new())),
                 };
                 placements.push(Placement { index, keyed: moment.keyed });
+                // Validation counts each once, but the laps of loops within loops multiply them.
+                count += 1 + instant.inner.count;
+                if count > MAX_PLACEMENTS {
+                    return Err(EffectError::TooMany);
+                }
             }
         }
-        Ok(Playing(instants.into_values().collect()))
+        Ok(Playing { instants: instants.into_values().collect(), count })
     }
 
     /// Those that have been on so far, in the order of their names.

@@ -22,7 +22,11 @@ use crate::take::record::{FloatPose, Record};
 
 /// The effects that are on at one moment of a scene, each with the elements that show it so.
 #[derive(Clone, Default)]
-pub struct Playing(pub(super) Vec<(Instant, Vec<Placement>)>);
+pub struct Playing {
+    pub(super) instants: Vec<(Instant, Vec<Placement>)>,
+    /// Of the placements, with those inside them.
+    pub(super) count: usize,
+}
 
 /// One moment of one effect, with all that it is drawn from.
 #[derive(Clone)]
@@ -51,13 +55,15 @@ struct Placed<'a> {
 impl Playing {
     /// The drawing of `time` in the take of `scene`, with these effects in it.
     pub(in crate::render) fn draw(&self, scene: &Scene, pictures: &Pictures, time: f64, records: &Records) -> Drawing {
-        if self.0.is_empty() {
+        if self.instants.is_empty() {
             return own::draw(scene, pictures, time, records);
         }
         let posed = &Evaluated::new(scene.clone()).at(time, &floats_at(scene, time, records));
         let effects = || {
-            let each =
-                self.0.par_iter().flat_map(|(instant, placements)| instant.place(placements, posed, time, pictures));
+            let each = self
+                .instants
+                .par_iter()
+                .flat_map(|(instant, placements)| instant.place(placements, posed, time, pictures));
             each.collect::<Vec<_>>()
         };
         let (mut drawing, mut effects) = rayon::join(|| own::draw(scene, pictures, time, records), effects);
@@ -68,7 +74,7 @@ impl Playing {
 
     /// The side of the pixels of the first that is pixel art.
     fn pixel_side(&self) -> Option<f64> {
-        self.0.iter().find_map(|(instant, _)| instant.pixel_side())
+        self.instants.iter().find_map(|(instant, _)| instant.pixel_side())
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::look::perspective::Perspective;
 use crate::look::tests::scene_of;
 use crate::look::{Drawing, Part, Pass, View, raster};
-use crate::render::effects::EffectTakes;
+use crate::render::effects::{EffectError, EffectTakes};
 use crate::render::{self, PictureCache, Records, Renderer, sides};
 use crate::scene::frames::Frames;
 use crate::scene::{Frame, Scene};
@@ -197,9 +197,9 @@ fn liquid_that_will_fall_back_is_drawn_however_far_it_flies() {
     let tossed = json!({ "canvas": { "width": 60, "height": 60 }, "world": { "cell": 4, "margin": 20, "gravity": [0, 800] },
         "elements": [{ "kind": "body", "path": "M20 20 h20 v20 h-20 z", "velocity": [0, -400] }] });
     let shot = Screen::of(shot(json!([placed("up", json!({ "offset": [0, 100] }))]), json!({ "up": tossed })));
-    // After half a second it is at the top of its flight, 400² / (2 · 800) pixels up.
+    // After half a second its top has risen 400² / (2 · 800) pixels, less up to half a frame's travel.
     let area = painted(&shot.picture(13.0)).unwrap();
-    assert!((area.center().y - 30.0).abs() < 4.0 && area.height() > 16.0, "{area}");
+    assert!((20.0..29.0).contains(&area.y0) && area.height() > 16.0, "{area}");
 }
 
 #[test]
@@ -294,6 +294,21 @@ fn an_effect_that_loops_plays_for_as_long_as_it_is_placed_and_fits_the_shots_loo
     // Two laps of 8 frames are slowed to fill 18.
     let [start, halfway, next] = &shot.looped([1, 18], &[1.0, 10.0, 2.0])[..] else { unreachable!() };
     assert!(*start == first && *halfway == first && *next != first);
+}
+
+#[test]
+fn loops_within_loops_that_would_multiply_an_effect_past_the_limit_are_refused() {
+    // It lasts 30 laps of its holder, so it shows there 30 times over.
+    let lap = |of: &str| {
+        json!({ "canvas": { "width": 20, "height": 20, "frames": 2 }, "export": { "loop": true },
+            "elements": [placed(of, json!({ "active": [2, 61], "speed": 0.1 }))] })
+    };
+    let count = |outermost: &str| {
+        let effects = json!({ "a": lap("b"), "b": lap("c"), "c": lap("box"), "box": square("#ff0000") });
+        let screen = Screen::of(shot(json!([placed(outermost, json!({}))]), effects));
+        screen.renderer.play(1.0, &Records::Take(Vec::new()), &|| false).map(drop)
+    };
+    assert!(count("b").is_ok() && matches!(count("a"), Err(EffectError::TooMany)));
 }
 
 #[test]
