@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kurbo::{Point, Rect, Shape, Size};
+use kurbo::{PathEl, Point, Rect, Shape, Size};
 
 use crate::evaluated::Evaluated;
 use crate::scene::color::Color;
@@ -72,18 +72,24 @@ impl Scene {
         self
     }
 
-    /// The point by which it is placed as an effect: its export's pivot, or else under the middle of its elements.
+    /// The point by which it is placed as an effect: its export's pivot, or else where its one stroke or source sets
+    /// off, or else under the middle of its elements.
     pub fn foot(&self) -> Point {
         if let Some(pivot) = self.export.atlas.pivot {
             return vector(pivot).to_point();
         }
         let (scene, canvas) = (Evaluated::new(self.clone()), self.canvas.bounds());
-        let boxes = scene.posed_elements().filter(|element| !element.common.muted).map(|element| {
+        let shown = Vec::from_iter(scene.posed_elements().filter(|element| !element.common.muted));
+        let boxes = shown.iter().map(|element| {
             let first = self.effect_span(element.original)[0];
-            match element.kind {
-                Kind::Splash(_) | Kind::Effect(_) => Rect::from_origin_size(element.anchor(first), Size::ZERO),
-                _ => element.outline(first).bounding_box(),
-            }
+            let outline = element.outline(first);
+            let spot = match element.kind {
+                Kind::Splash(_) | Kind::Effect(_) => Some(element.anchor(first)),
+                Kind::Source(_) if shown.len() == 1 => Some(outline.bounding_box().center()),
+                Kind::Stroke(_) if shown.len() == 1 => outline.elements().first().and_then(PathEl::end_point),
+                _ => None,
+            };
+            spot.map_or_else(|| outline.bounding_box(), |spot| Rect::from_origin_size(spot, Size::ZERO))
         });
         let all = boxes.reduce(|all, one| all.union(one)).unwrap_or(canvas);
         Point::new(all.center().x.clamp(canvas.x0, canvas.x1), all.y1.clamp(canvas.y0, canvas.y1))
@@ -189,6 +195,16 @@ mod tests {
         assert_eq!((foot, shot.bar(&placed)), (Point::new(500.0, 300.0), Some([7, 26])));
         shot.make_unique(&placed);
         assert_eq!((shot.placements_of("drop"), shot.placements_of("drop 2")), (2, 1));
+    }
+
+    #[test]
+    fn a_lone_stroke_or_source_is_held_where_its_liquid_sets_off() {
+        let shot = read(json!({ "format": 2, "elements": [
+            { "kind": "stroke", "id": "whip", "path": "M100 300 L500 400" },
+            { "kind": "source", "id": "tap", "at": [700, 200], "radius": 20 }] }));
+        let foot = |ids: &[&str]| shot.effect_of(&ids.iter().copied().map(id).collect()).foot().round();
+        let feet = [&["whip"][..], &["tap"], &["whip", "tap"]].map(foot);
+        assert_eq!(feet, [(100.0, 300.0), (700.0, 200.0), (410.0, 400.0)].map(Point::from));
     }
 
     #[test]

@@ -46,5 +46,5 @@ fn remark(session: &Session) -> String {
         2 => "The other copy follows. ".into(),
         copies => format!("All {copies} copies follow. "),
     };
-    format!("{copies}{}Esc leads out.", if is_reseeded { "It is shown with its own seed. " } else { "" })
+    format!("{copies}{}Esc leads out.", if is_reseeded { "This copy's seed is left out. " } else { "" })
 }

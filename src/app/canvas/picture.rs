@@ -19,7 +19,8 @@ use crate::take::record::Record;
 
 const CHECKER_SIDE: f32 = 12.0;
 const STALE_OPACITY: f32 = 0.6;
-const BACKDROP_OPACITY: f32 = 0.35;
+/// Of the veil over the shot, round an effect that is open.
+const VEIL_OPACITY: f32 = 0.55;
 /// Points between velocity arrows.
 const ARROW_SPACING: f64 = 22.0;
 
@@ -29,7 +30,8 @@ pub fn paint_ground(overlay: &Overlay, session: &Session, viewer: &Viewer, backd
     let page = session.shot_canvas().bounds();
     overlay.image(&viewer.checker, page, overlay.rect_on_screen(page).size() / (2.0 * CHECKER_SIDE), Color32::WHITE);
     if let Some(backdrop) = backdrop {
-        overlay.image(backdrop, page, vec2(1.0, 1.0), Color32::WHITE.gamma_multiply(BACKDROP_OPACITY));
+        overlay.image(backdrop, page, vec2(1.0, 1.0), Color32::WHITE);
+        overlay.painter.rect_filled(overlay.rect_on_screen(page), 0.0, theme::PANEL.gamma_multiply(VEIL_OPACITY));
     }
 }
 

@@ -52,8 +52,11 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
     form.heading("Place");
     attachment(form, element, before);
     form.channels(element.common.channels_mut());
-    let centre = pair(element.pivot(form.moment.frame, 0.0).to_vec2());
-    form.optional("Own pivot", "Otherwise it turns about its middle.", &mut element.common.pivot, || centre.into());
+    // A placed effect has no middle to go back to.
+    if element.effect().is_none() || element.common.pivot.is_none() {
+        let centre = pair(element.pivot(form.moment.frame, 0.0).to_vec2());
+        form.optional("Own pivot", "Otherwise it turns about its middle.", &mut element.common.pivot, || centre.into());
+    }
 }
 
 fn choose_material(form: &mut Form, kind: &mut Kind, scene: &Scene) {

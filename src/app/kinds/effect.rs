@@ -61,7 +61,7 @@ impl KindUi for PlacedEffect {
     fn time_settings(&mut self, form: &mut Form, element: Posed, _: &Viewer) {
         if self.retime.is_none() {
             form.number("Speed", "2 is twice as fast. Stretching its bar sets this too.", &mut self.speed, SPEEDS);
-            form.number("Opens on", "The effect's own frame that is shown first.", &mut self.start, TAKE_TIMES);
+            form.number("From its frame", "The effect's own frame that is shown first.", &mut self.start, TAKE_TIMES);
         }
         let help = "Key the effect's frame, to hold it, ease it or play it backwards.";
         form.optional("Own timing", help, &mut self.retime, || present_timing(element));

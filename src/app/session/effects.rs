@@ -17,7 +17,7 @@ use crate::geom::similar;
 use crate::look::Launch;
 use crate::look::perspective::Perspective;
 use crate::render::splashes::placed;
-use crate::scene::element::{Element, ElementId};
+use crate::scene::element::ElementId;
 use crate::scene::keys::{pair, rounded, vector};
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::effect::Behind;

@@ -24,12 +24,13 @@ impl Desk {
 }
 
 #[test]
-fn each_built_in_effect_comes_from_little_and_ends_on_nothing() {
+fn each_built_in_effect_shows_at_once_grows_and_ends_on_nothing() {
     for entry in BUILT_IN.iter() {
         let last = entry.scene.last_frame(Clock::Output);
-        let pictures = thumbnail::render_all(Scene::clone(&entry.scene), &[1, last / 4, last], || false).unwrap();
+        let frames = [entry.scene.opening(), last / 4, last];
+        let pictures = thumbnail::render_all(Scene::clone(&entry.scene), &frames, || false).unwrap();
         let [first, peak, last] = [0, 1, 2].map(|at| pictures[at].pixels().filter(|pixel| pixel[3] > 0).count());
-        assert!(first < peak && last == 0, "{}: {first}, {peak}, {last}", entry.name);
+        assert!((1..peak).contains(&first) && last == 0, "{}: {first}, {peak}, {last}", entry.name);
     }
 }
 
@@ -90,6 +91,22 @@ fn an_effect_is_kept_in_the_users_library_for_other_scenes_until_it_is_removed()
     desk.hover("---a-b, mine");
     desk.click("Remove ---a-b from my library");
     assert!(!desk.has("---a-b, mine") && desk.file("effects/removed/---a-b.plash").exists());
+}
+
+#[test]
+fn the_library_never_replaces_a_file_when_an_effect_is_added_or_removed() {
+    let mut desk = Desk::with_an_effect(&[]);
+    let (kept, removed) = (desk.file("effects/blob.plash"), desk.file("effects/removed/blob 2.plash"));
+    std::fs::create_dir_all(removed.parent().unwrap()).unwrap();
+    [&kept, &removed].into_iter().for_each(|file| std::fs::write(file, "someone's work").unwrap());
+    desk.click("Add to my library");
+    desk.apply(Action::RemoveFromLibrary(desk.file("effects/blob 2.plash")));
+    assert!([&kept, &removed].into_iter().all(|file| std::fs::read(file).unwrap() == b"someone's work"));
+    assert_eq!(Scene::load(&desk.file("effects/removed/blob 2 2.plash")).ok(), desk.scene().effect_alone("blob"));
+
+    desk.enter("Effect's name", "Nul");
+    desk.click("Add to my library");
+    assert!(desk.file("effects/Nul 2.plash").exists(), "Windows would have written it to a device");
 }
 
 #[test]

@@ -190,16 +190,11 @@ impl Cards<'_> {
     fn effect(&mut self, ui: &mut Ui, size: Vec2, entry: &Entry, shelf: Shelf) -> Response {
         let name = if shelf == Shelf::BuiltIn { widgets::in_words(&entry.name) } else { entry.name.clone() };
         let card = self.card(ui, size, entry, shelf, &name, false);
-        let label = format!(
-            "{name}, {}",
-            if shelf == Shelf::BuiltIn {
-                "built in"
-            } else if shelf == Shelf::Own {
-                "mine"
-            } else {
-                "in this scene"
-            }
-        );
+        let label = match shelf {
+            Shelf::BuiltIn | Shelf::Presets => format!("{name}, built in"),
+            Shelf::Scene => format!("{name}, in this scene"),
+            Shelf::Own => format!("{name}, mine"),
+        };
         card.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &label));
         if card.clicked() {
             self.place(entry, None);

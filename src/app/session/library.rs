@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::Session;
 use super::document::{EXTENSION, stem};
-use super::notices::{Notice, Topic};
+use super::notices::Topic;
 use crate::app::job::Outcome;
 use crate::disk;
 use crate::scene::Scene;
@@ -23,7 +23,7 @@ pub struct Entry {
 
 macro_rules! built_in {
     ($($name:literal: $about:literal,)*) => {
-        [$(($name, $about, include_str!(concat!($name, ".plash"))),)*]
+        [$(($name, $about, include_str!(concat!("../../../presets/effects/", $name, ".plash"))),)*]
     };
 }
 
@@ -132,9 +132,17 @@ impl Entry {
 /// A file that `folder` lacks, named as nearly like `name` as every system allows.
 fn free_file(folder: &Path, name: &str) -> PathBuf {
     let name = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|."#.contains(letter), "-");
-    let names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+    let plain = (!is_a_device(&name)).then(|| name.clone());
+    let names = plain.into_iter().chain((2..).map(|number| format!("{name} {number}")));
     let mut files = names.map(|name| folder.join(name).with_added_extension(EXTENSION));
     files.find(|file| file.symlink_metadata().is_err()).expect("there are more numbers than files")
+}
+
+/// Windows takes these names for devices, whatever their extension.
+fn is_a_device(name: &str) -> bool {
+    let name = name.trim_end().to_ascii_lowercase();
+    let port = name.strip_suffix(|letter: char| letter.is_ascii_digit());
+    matches!(name.as_str(), "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 impl Session {
@@ -147,11 +155,10 @@ impl Session {
     }
 
     pub(super) fn remove_from_library(&mut self, file: &Path) {
-        match self.library.remove(file) {
-            Ok(folder) => self.notices.tell(format!("Moved \"{}\" to {}", stem(file), folder.display())),
-            Err(cause) => self
-                .notices
-                .warn(Topic::Library, Notice::warning(format!("\"{}\" can't be removed: {cause}", stem(file)))),
+        let name = stem(file);
+        let removed = self.library.remove(file).map_err(|cause| format!("\"{name}\" can't be removed: {cause}"));
+        if let Some(folder) = self.notices.report(Topic::Library, removed) {
+            self.notices.tell(format!("Moved \"{name}\" to {}", folder.display()));
         }
     }
 }
