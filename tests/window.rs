@@ -106,7 +106,8 @@ impl Window {
     fn stop_playing(&self) {
         wait_until(|| {
             self.xdotool(&format!("sleep 0.5 mousemove {} {} click 1", RULER[1].0, RULER[1].1));
-            self.is_quiet()
+            // On a busy machine, the click itself keeps it awake for a while.
+            (0..1000).any(|_| self.is_quiet())
         });
     }
 
@@ -225,6 +226,36 @@ fn a_splash_is_dragged_out_and_shows_at_once() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_same_splash_is_placed_again_smaller_and_six_frames_later_in_five_gestures() {
+    let mut shot = Correcting::open(serde_json::json!([
+        { "kind": "body", "path": "M0 450 H960" },
+        { "kind": "body", "path": "M190 380 a35 35 0 1 0 0 -1Z", "velocity": [0, 600] },
+    ]));
+    let before = [8, 14].map(|frame| shot.render(frame));
+    let foot = [225.0 + 520.0, 450.0];
+    let top_left = |places: &[[f64; 2]]| [0, 1].map(|axis| places.iter().map(|at| at[axis]).fold(f64::MAX, f64::min));
+
+    shot.stop_with(8, "v");
+    shot.window.act("keydown alt");
+    shot.drag(&[[225.0, 420.0], [400.0, 420.0], [745.0, 420.0]]);
+    shot.window.act("keyup alt");
+    let first = shot.saved()["elements"][2]["active"][0].as_i64().expect("a copy");
+    let full_size = top_left(&changed(&before[0], &shot.render(8)));
+    // The box's corner stands this many points clear of the drawing.
+    let corner = full_size.map(|along| along - 8.0 / shot.zoom);
+    shot.drag(&[1.0, 0.8, 0.5].map(|size| [0, 1].map(|axis| foot[axis] + size * (corner[axis] - foot[axis]))));
+    let row = (FIRST_NAME[1] + 2 * ROW_HEIGHT + FIRST_NAME[3] / 2) as i32;
+    shot.count().drag(&[0.0, 3.0, 6.0].map(|frames| (500 + (frames * FRAME_WIDTH).round() as i32, row)));
+
+    assert_eq!((shot.saved()["elements"][2]["active"][0].as_i64(), shot.gestures.get()), (Some(first + 6), 5));
+    let copy = changed(&before[1], &shot.render(14));
+    let size = (foot[1] - top_left(&copy)[1]) / (foot[1] - full_size[1]);
+    assert!((size - 0.5).abs() < 0.05 && copy.iter().all(|at| (at[0] - foot[0]).abs() < 150.0), "{size}");
+    assert!(shot.render(8) == before[0]);
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool and the Noto fonts"]
 fn names_in_japanese_korean_and_hindi_are_shown() {
     // Each pair would be the same two boxes in a font that lacks its script.
@@ -266,6 +297,8 @@ impl Correcting {
         let window = Window::open(home.path(), work.path(), Some("shot.plash"));
         wait_until(|| window.title().contains("Plash"));
         window.stop_playing();
+        // With no window manager, nothing else gives it the keyboard.
+        window.act("search --name Plash windowfocus");
         Self { window, file, corner: [0.0; 2], zoom: 1.0, gestures: 0.into(), _folders: [home, work] }
     }
 
