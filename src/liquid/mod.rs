@@ -207,7 +207,7 @@ impl Solver {
         clock.time("cavities", || cavities.flood(simd, grid, stage, space));
         clock.time("plunge", || plunge::spread(simd, grid, feet, stage, space));
         clock.time("eddies", || eddies.damp(simd, grid, stage, undamped))?;
-        clock.time("pose", || Poses::drive(&strides, grid, stage, space));
+        clock.time("pose", || posing::drive(&strides, grid, stage, space));
         if is_tense {
             clock.time("tension", || tension::find_jumps(simd, grid, dt));
         }

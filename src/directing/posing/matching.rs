@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::outline::{Outline, VERTICES, blur, divide, headings, turn};
+use super::outline::{Outline, VERTICES, Vertex, blur, divide, headings, turn};
 use super::survey::Pool;
 
 /// How many vertices paired outlines have.
@@ -78,7 +78,7 @@ fn thin<const COUNT: usize>(outlines: [Outline; COUNT]) -> [Outline; COUNT] {
 
 fn features(outline: &Outline, size: f32, pool: Option<Pool>) -> Vec<Feature> {
     let (middle, chords) = (outline.middle(), (0..VERTICES).map(|index| outline.chord(index, VERTICES / STARTS)));
-    let feature = |(vertex, heading): (&super::outline::Vertex, f32)| Feature {
+    let feature = |(vertex, heading): (&Vertex, f32)| Feature {
         heading,
         place: (vertex.at - middle) / size,
         tip: vertex.tip,

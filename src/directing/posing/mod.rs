@@ -16,6 +16,7 @@ mod region;
 mod silhouette;
 mod start;
 mod survey;
+mod swell;
 #[cfg(test)]
 mod tests;
 

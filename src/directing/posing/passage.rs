@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::outline::{Outline, Vertex, blur};
 use super::region::Region;
 use super::survey::{Level, Pool, Survey, Upright};
-use super::{flow, inbetween, matching, silhouette, start};
+use super::{flow, inbetween, matching, silhouette, start, swell};
 use crate::geom::ease::smoothstep;
 use crate::geom::field::Field;
 use crate::geom::polyline::Polyline;
@@ -28,8 +28,6 @@ const SMOOTHING: usize = 12;
 const EASE_IN: (f32, f32) = (0.15, 0.4);
 /// At full `flow`, the fraction of the material at a tip that runs out of it each second.
 const DRAINING: f32 = 25.0;
-/// The fraction of the outline's height above the pool that is its foot.
-const FOOT: f32 = 0.35;
 /// A drawing is followed for this many of the world's sizes beyond it.
 const BEYOND: f64 = 0.5;
 
@@ -149,24 +147,12 @@ impl Passage {
     pub fn stride(&self, progress: [f32; 2], dt: f32) -> Stride {
         let [mut now, next] = progress.map(|progress| self.outline(progress));
         now.0.iter_mut().zip(&next.0).for_each(|(now, next)| now.velocity = (next.at - now.at) / dt);
-        self.calm_foot(&mut now);
+        let steepness = self.pool.map_or(1.0, |pool| swell::calm(&mut now, pool));
         let regions = [&now, &next].map(|outline| self.region_of(outline));
-        let draining = DRAINING * (self.flows[0] + (self.flows[1] - self.flows[0]) * progress[0]);
+        let draining = DRAINING * steepness * (self.flows[0] + (self.flows[1] - self.flows[0]) * progress[0]);
         let eased = (progress[1] * self.seconds / EASE_IN.0).max(progress[1] / EASE_IN.1);
         let strength = if self.is_first { smoothstep(eased) } else { 1.0 };
         Stride { flow: flow::inside(&now, &regions[0], draining), regions, strength }
-    }
-
-    /// Near the pool the outline only rises and falls, as the foot of a real wave does. What slid along there would
-    /// plough into the still water ahead once it was let go.
-    fn calm_foot(&self, outline: &mut Outline) {
-        let reach = FOOT * self.pool.map_or(0.0, |pool| pool.level - outline.bounds()[0].y).max(1.0);
-        for index in 0..outline.len() {
-            let (outward, vertex) = (outline.outward(index), &mut outline.0[index]);
-            let across = if vertex.is_hidden(self.pool) { Vec2::ZERO } else { outward * outward.dot(vertex.velocity) };
-            vertex.velocity =
-                across.lerp(vertex.velocity, smoothstep(-Pool::depth(self.pool, vertex.at).max(-reach) / reach));
-        }
     }
 
     /// That of the pose itself.

@@ -61,16 +61,20 @@ impl Region {
         let to_edges = raster::distance(edges.filter(shows), lattice, HOLD[1].into());
         let [over, under] = [-HAIR, HAIR]
             .map(|hair| raster::winding_at(&points, lattice, pool.map_or(0.0, |pool| pool.level + hair).into()));
+        let crosses = |column: usize| over[column] != 0 || under[column] != 0;
+        let mut to_root = Vec::from_iter((0..lattice.width).map(|column| if crosses(column) { 0.0 } else { HOLD[1] }));
+        spread_gaps(&mut to_root);
 
         let (mut distance, mut hold) = (to_edges.clone(), to_edges);
         for (index, node) in lattice.nodes().enumerate() {
             let (column, depth, to_edge) = (index % lattice.width, depth(node), distance.values[index]);
-            let is_level = over[column] == 0 && under[column] == 0;
-            let to_surface = if is_level { to_edge.min(depth.abs()) } else { to_edge };
+            let to_surface = if crosses(column) { to_edge } else { to_edge.min(depth.abs()) };
             let to_body = match depth > 0.0 {
                 true if over[column] > 0 => to_edge.min(depth),
                 false if turns.values[index] > 0 => 0.0,
-                true | false => to_edge,
+                // The pool is left alone under what only hangs over it, so that a dive strikes still water.
+                _ if depth > -to_edge => to_edge.max(to_root[column]),
+                _ => to_edge,
             };
             distance.values[index] = if wet.values[index] > 0.0 { -to_surface } else { to_surface };
             hold.values[index] = smoothstep_between(HOLD[1], HOLD[0], to_body);
@@ -126,11 +130,14 @@ impl Region {
             }
         }
         // Gaps are measured sideways, since a lip is no better held up for being near the water under it.
-        for row in gaps.values.chunks_mut(width) {
-            (1..width).for_each(|column| row[column] = row[column].min(row[column - 1] + 1.0));
-            (1..width).rev().for_each(|column| row[column - 1] = row[column - 1].min(row[column] + 1.0));
-        }
+        gaps.values.chunks_mut(width).for_each(spread_gaps);
         let upright = self.upright;
         move |at| smoothstep_between(reach, 0.0, gaps.at(widen(upright.of(at))))
     }
+}
+
+/// Makes each of a row of distances no more than one above its neighbours.
+fn spread_gaps(row: &mut [f32]) {
+    (1..row.len()).for_each(|column| row[column] = row[column].min(row[column - 1] + 1.0));
+    (1..row.len()).rev().for_each(|column| row[column - 1] = row[column - 1].min(row[column] + 1.0));
 }

@@ -24,6 +24,8 @@ const NEARLY_CLOSED: f64 = 0.15;
 const NEARLY_TOUCHING: (f32, f32) = (0.12, 3.0);
 /// Its underside is where the cosine between its normal and down is above this.
 const UNDERSIDE: f32 = 0.75;
+/// An open line that ends no deeper under the level than this fraction of its size has only overshot.
+const OVERSHOOT: f64 = 0.04;
 /// An open line's end is led to the level over this many times its height.
 const SKIRT: f64 = 2.0;
 
@@ -66,15 +68,17 @@ fn surface(mut points: Vec<Point>, level: f64) -> Vec<Point> {
     if points[0].x > points[points.len() - 1].x {
         points.reverse();
     }
+    let overshoot = OVERSHOOT * bounds_of([&Polyline::new(points.clone(), false)]).size().max_side();
     for outwards in [1.0, -1.0] {
         let end = points[points.len() - 1];
         let shore = points.iter().rposition(|point| point.y < level).filter(|_| end.y >= level).map(|index| {
             let (above, below) = (points[index], points[index + 1]);
             (index, above.lerp(below, (level - above.y) / (below.y - above.y)))
         });
+        let is_shallow = |from: usize| points[from..].iter().all(|point| point.y < level + overshoot);
         match shore {
-            // A line that dives in has gone too far. One that slopes in is a trough.
-            Some((index, shore)) if end.y - level > outwards * (end.x - shore.x) => {
+            // A line that dives in has gone too far. One that slopes in, and goes deep, is a trough.
+            Some((index, shore)) if is_shallow(index) || end.y - level > outwards * (end.x - shore.x) => {
                 points.truncate(index + 1);
                 points.push(shore);
             }

@@ -7,8 +7,10 @@ use super::outline::Outline;
 use super::silhouette::ROOT;
 use super::survey::{Pool, Survey};
 
-/// A wave that leans has come from behind: from this many times its lean, and at most this fraction of its width.
-const RUN_UP: (f32, f32) = (4.0, 0.5);
+/// A wave that leans has come from this many times its lean behind, and from no further than these multiples of its
+/// width and its height.
+const RUN_UP: f32 = 4.0;
+const LONGEST_RUN_UP: Vec2 = Vec2::new(0.5, 1.5);
 /// A level start's root reaches its full depth within the inverse of this of its width.
 const SHELVING: f32 = 12.0;
 /// A shape leaps from a pool that is within this many of its sizes. It starts this much narrower.
@@ -56,8 +58,9 @@ fn levelled(pose: &Outline, pool: Pool) -> Outline {
 
     let last = first + (last + count - first) % count;
     let (left, width) = (pose.at(first).x, (pose.at(last).x - pose.at(first).x).max(1.0));
-    let run_up = RUN_UP.0 * crest(pose, pool).map_or(0.0, |crest| crest - (left + 0.5 * width));
-    let left = left - run_up.clamp(-RUN_UP.1 * width, RUN_UP.1 * width);
+    let run_up = RUN_UP * crest(pose, pool).map_or(0.0, |crest| crest - (left + 0.5 * width));
+    let longest = (LONGEST_RUN_UP * Vec2::new(width, pool.level - pose.bounds()[0].y)).min_element().max(0.0);
+    let left = left - run_up.clamp(-longest, longest);
     let mut start = moved(pose, |at| at);
     for (run, is_top) in [(first..last, true), (last..first + count, false)] {
         let length = run.clone().map(|index| pose.edge(index).length()).sum::<f32>().max(1e-6);

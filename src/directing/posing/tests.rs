@@ -14,7 +14,7 @@ const SWELL: &str = "M8 84 C32 82 46 64 62 64 C76 64 78 82 96 84";
 const CURL: &str = "M30 84 C66 80 72 30 106 28 C124 28 134 40 134 52 C126 43 114 41 107 48 C96 60 104 84 128 84";
 
 /// The passages through `paths`, half a second each, over a pool or with none.
-pub(super) fn passages(paths: &[&str], has_pool: bool) -> Vec<Passage> {
+fn passages(paths: &[&str], has_pool: bool) -> Vec<Passage> {
     let sites = (0..400 * 52).map(|site| Vec2::new((site % 400) as f32, (site / 400) as f32));
     let pool = sites.filter(|_| has_pool).map(|site| (0.5 * site + 0.25 + LEVEL * Vec2::Y, Vec2::ZERO, 0));
     let is_solid = |at: Vec2| at.y > WORLD[1].y;
@@ -122,4 +122,22 @@ fn a_careless_drawing_gives_the_outline_that_was_meant() {
         let wrong = cells.filter(|&at| (region.distance(at) < 0.0) != (clean.distance(at) < 0.0)).count();
         assert!(wrong < 90, "{careless}: {wrong}");
     }
+}
+
+#[test]
+fn a_line_that_slopes_a_little_way_into_the_pool_digs_no_trough() {
+    let region = passages(&["M30 87 L60 83 L100 50 L140 83 L170 87"], true).remove(0).region();
+    assert!([32.5, 167.5].into_iter().all(|x| region.distance(Vec2::new(x, LEVEL + 1.5)) < 0.0));
+}
+
+#[test]
+fn the_water_of_a_swell_is_slower_than_its_crest_and_that_of_a_breaker_keeps_up() {
+    let shared = |path: &str, top: Vec2| {
+        let moved = (kurbo::Affine::translate((20.0, 0.0)) * BezPath::from_svg(path).unwrap()).to_svg();
+        let stride = passages(&[path, &moved], true).remove(1).stride([0.98, 1.0], 0.01);
+        stride.velocity(top + 20.0 * Vec2::X).x / 40.0
+    };
+    let swell = shared("M20 84 C50 84 55 68 80 68 C105 68 110 84 140 84", Vec2::new(80.0, 70.0));
+    let breaker = shared(CURL, Vec2::new(110.0, 33.0));
+    assert!((0.1..0.7).contains(&swell) && (0.85..1.15).contains(&breaker), "{swell} and {breaker}");
 }

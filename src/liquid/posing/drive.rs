@@ -15,7 +15,7 @@ const INSIDE: f32 = 1.0;
 ///
 /// Weight is borne by a gradient, which swaps the pressure of depth under the pool's level for that of depth under the
 /// pose's own surface. So the pool has no wish to run into a trough or out from under a wave, and a float rides on top.
-pub fn all(strides: &[Stride], grid: &mut Grid, stage: &Stage, space: &Space) {
+pub fn drive(strides: &[Stride], grid: &mut Grid, stage: &Stage, space: &Space) {
     let mut sources = Vec::new();
     for (index, stride) in strides.iter().enumerate() {
         let (region, datum) = (&stride.regions[0], stride.regions[0].datum());

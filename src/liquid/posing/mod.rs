@@ -3,7 +3,9 @@
 //! Posed liquid goes where that flow takes it. It stays on the grid, with its weight borne and its sources declared, so that
 //! the pool, floats and loose liquid feel it, and yet nothing is drawn out of the pool to fill it.
 
+mod debt;
 mod drive;
+mod fill;
 mod release;
 mod upkeep;
 
@@ -21,7 +23,8 @@ use crate::stage::Stage;
 use crate::stage::barriers::Barriers;
 use crate::stage::pose::Cue;
 use crate::stage::space::{Space, is_within};
-use release::Debt;
+use debt::Debt;
+pub use drive::drive;
 
 /// Liquid is taken this many cells outside a pose, and kept this many.
 const TAKEN: f32 = 0.3;
@@ -68,7 +71,7 @@ impl Poses {
         time: f64,
     ) -> Result<(), SolveError> {
         let mut acting = Acting::new(cue, None, particles, (obstacles, gravity), space);
-        upkeep::fill(&mut acting, particles, obstacles, space, time)?;
+        fill::fill(&mut acting, particles, obstacles, space, time)?;
         self.acting.push(acting);
         Ok(())
     }
@@ -103,11 +106,10 @@ impl Poses {
         }
         let bounds = Vec::from_iter(strides.iter().map(|stride| stride.regions[0].bounds()));
         particles.motions.par_iter().zip(&mut particles.tags).with_min_len(GRAIN).for_each(|(motion, tag)| {
-            let (at, reach) = match tag.state {
-                ParticleState::Posed { .. } => (motion.position, KEPT),
-                ParticleState::Free | ParticleState::Gob { .. } | ParticleState::Eased { .. } => {
-                    (motion.position, TAKEN)
-                }
+            let at = motion.position;
+            let was_held = match tag.state {
+                ParticleState::Posed { .. } => true,
+                ParticleState::Free | ParticleState::Gob { .. } | ParticleState::Eased { .. } => false,
                 ParticleState::Strand { .. } | ParticleState::Gathered { .. } | ParticleState::Gone => return,
             };
             let holds = |reach: f32, index: usize| {
@@ -118,18 +120,13 @@ impl Poses {
                     && region.distance(at) < reach
             };
             let first = |reach: f32| (0..strides.len()).find(|&index| holds(reach, index));
-            match first(TAKEN).or_else(|| first(reach)) {
+            match first(TAKEN).or_else(|| first(KEPT).filter(|_| was_held)) {
                 Some(index) => (tag.state, tag.holder) = (ParticleState::Posed { from: at }, index as u16),
-                None if reach == KEPT => tag.state = ParticleState::Free,
+                None if was_held => tag.state = ParticleState::Free,
                 None => {}
             }
         });
         strides
-    }
-
-    /// Gives the grid the poses' flow, before pressure.
-    pub fn drive(strides: &[Stride], grid: &mut Grid, stage: &Stage, space: &Space) {
-        drive::all(strides, grid, stage, space);
     }
 
     /// Moves posed liquid along the flow, and keeps each outline just full.

@@ -1,16 +1,10 @@
-//! After the last pose of a motion: the liquid gets its weight back, and the pool its level.
+//! After the last pose of a motion, the liquid gets its weight back.
 
-use glam::Vec2;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{AGE, Acting, is_solid};
-use crate::directing::posing::Level;
-use crate::geom::ease::{approach, smoothstep};
-use crate::geom::random;
-use crate::liquid::MAX_PARTICLES;
-use crate::liquid::grid::Grid;
-use crate::liquid::particles::{Motion, ParticleState, Particles, Tag};
+use super::{Acting, is_solid};
+use crate::geom::ease::smoothstep;
+use crate::liquid::particles::{ParticleState, Particles};
 use crate::liquid::sort::GRAIN;
 use crate::stage::Stage;
 use crate::stage::space::Space;
@@ -20,12 +14,6 @@ const OVERHANG: f32 = 0.2;
 /// Liquid is let go at no more than this many of its pose's sizes a second, or this many px/s if that is more. A pose that
 /// was reached in a frame or two would otherwise explode.
 const TOP_SPEED: (f32, f64) = (3.0, 900.0);
-/// The seconds before a debt starts to be paid, and the rate at which it then is.
-const GRACE: f32 = 0.7;
-const REPAYING: f32 = 1.8;
-/// It is paid from down to this many cells under the level, and from at most one particle in this many each frame.
-const SKIN: f32 = 3.0;
-const SPARED: usize = 8;
 
 /// Frees the liquid of the pose that was at `index` among those that act.
 pub fn let_go(particles: &mut Particles, acting: &Acting, index: usize, stage: &Stage, space: &Space) {
@@ -42,72 +30,16 @@ pub fn let_go(particles: &mut Particles, acting: &Acting, index: usize, stage: &
     }
 }
 
-/// Bears part of the weight of what has been let go, through a sub-step.
+/// Bears part of the weight of what has been let go, through a sub-step. What still rises has all of its weight, or it
+/// would sail on up out of the shape.
 pub fn ease(particles: &mut Particles, stage: &Stage, is_over: bool) {
+    let (down, fall) = (stage.gravity * stage.dt).normalize_and_length();
     particles.motions.par_iter_mut().zip(&mut particles.tags).with_min_len(GRAIN).for_each(|(motion, tag)| {
         let ParticleState::Eased { seconds, left } = &mut tag.state else { return };
         *left -= stage.dt;
-        motion.velocity -= stage.gravity * (stage.dt * smoothstep(*left / *seconds));
+        motion.velocity -= down * (motion.velocity.dot(down) + fall).clamp(0.0, fall * smoothstep(*left / *seconds));
         if *left <= 0.0 || is_over {
             tag.state = ParticleState::Free;
         }
     });
-}
-
-/// The particles that a motion has added to its pool. They are taken from inside whatever stands above the level, so
-/// the pool does not sink elsewhere. If it has removed more than it made, they are put back.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Debt {
-    key: u64,
-    material: u8,
-    particles: i64,
-    level: Level,
-    seconds: f32,
-}
-
-impl Debt {
-    pub fn of(acting: &Acting) -> Option<Self> {
-        let (level, material) = (acting.passage.level()?, acting.passage.material);
-        Some(Self { key: acting.key, material, particles: acting.made, level, seconds: 0.0 })
-    }
-
-    /// Pays what is due in a frame of `seconds`. Returns whether any is left.
-    pub fn repay(
-        &mut self,
-        particles: &mut Particles,
-        grid: &Grid,
-        stage: &Stage,
-        space: &Space,
-        seconds: f32,
-    ) -> bool {
-        self.seconds += seconds;
-        if self.seconds < GRACE {
-            return true;
-        }
-        let (mut raised, mut unseen) = (0, Vec::new());
-        for (index, (motion, tag)) in particles.motions.iter().zip(&particles.tags).enumerate() {
-            if tag.state == ParticleState::Free && tag.liquid == self.material {
-                let depth = self.level.depth(motion.position);
-                raised += i64::from(depth < 0.0);
-                unseen.extend((depth < SKIN && grid.depth[space.cell_at(motion.position)] == 2.0).then_some(index));
-            }
-        }
-        // A sea or a sink may have paid some already.
-        self.particles = self.particles.min(raised);
-        let due = (self.particles.abs() as f32 * approach(REPAYING, seconds)).ceil() as usize;
-        let (due, key) = (due.min(unseen.len() / SPARED), random::mix(self.key, stage.time.to_bits()));
-        for part in 0..due {
-            let index = unseen[(part * unseen.len() + random::mix(key, part as u64) as usize % unseen.len()) / due];
-            if self.particles > 0 {
-                particles.tags[index].state = ParticleState::Gone;
-            } else if particles.len() < MAX_PARTICLES {
-                let (maker, twin) = (particles.enrol(self.key), particles.motions[index]);
-                let aside = 0.01 * Vec2::new(random::signed(key, index as u64), random::signed(!key, index as u64));
-                let tag = Tag { liquid: self.material, ..Tag::default() };
-                particles.add(maker, Motion { position: twin.position + aside, ..twin }, tag, stage.time - AGE);
-            }
-        }
-        self.particles -= self.particles.signum() * due as i64;
-        due > 0
-    }
 }

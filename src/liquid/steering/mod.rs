@@ -120,8 +120,11 @@ impl Holders {
                 ParticleState::Gathered { .. } => {
                     gather::steer(motion, tag, targets[usize::from(tag.holder)], stage, space)
                 }
-                ParticleState::Posed { .. } | ParticleState::Eased { .. } => {}
-                ParticleState::Free | ParticleState::Gob { .. } | ParticleState::Gone => {}
+                ParticleState::Free
+                | ParticleState::Gob { .. }
+                | ParticleState::Posed { .. }
+                | ParticleState::Eased { .. }
+                | ParticleState::Gone => {}
             }
             if !space.contains(motion.position) {
                 tag.leave_grid();

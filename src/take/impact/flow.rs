@@ -16,6 +16,8 @@ use crate::take::record::{Particle, Role};
 const LOOSENING: [f32; 2] = [0.04, 0.14];
 /// Liquid that is too young to have flown that long is loose if it is faster than this.
 const LAUNCHED: f32 = 300.0;
+/// Posed liquid comes loose as it dives at one of these speeds to the other, and so may splash.
+const DIVING: [f32; 2] = [150.0, 300.0];
 
 /// Liquid is deep where it fills this much of the square within `DEPTH` of a place.
 const DEEP: f32 = 0.88;
@@ -107,7 +109,8 @@ impl Flow {
                     Role::Free if particle.age < late && velocity.length() > LAUNCHED * scale.speed => 1.0,
                     Role::Free => smoothstep_between(early, late, particle.flown),
                     Role::Strand | Role::Gob => 1.0,
-                    Role::Gathered | Role::Posed => 0.0,
+                    Role::Posed => smoothstep_between(DIVING[0], DIVING[1], -velocity.dot(scale.up) / scale.speed),
+                    Role::Gathered => 0.0,
                 };
                 let steered = f32::from(is_steered(particle));
                 square.loose.add(share * loose, at, velocity);

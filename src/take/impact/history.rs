@@ -27,8 +27,11 @@ const LANDING_SECONDS: f32 = 0.1;
 const CHURNING: f32 = 260.0;
 /// A current faster than the first, in px/s on a 1080p canvas, froths by this fraction of the excess.
 const RUNNING: (f32, f32) = (250.0, 0.45);
-/// The same in a pose, where it is the tips that go so fast.
-const POSED: (f32, f32) = (520.0, 1.1);
+/// The same in a pose that stands on something, by the speed at which liquid pitches over: a lip is white, and a neck that
+/// rears is clear.
+const PITCHING: (f32, f32) = (130.0, 0.8);
+/// The weight of a speed upwards, which counts against that.
+const RISING: f32 = 0.6;
 /// Liquid this many steps from a solid clings to it.
 const CLINGING: f32 = 1.0;
 /// A square was a pocket of air if it was emptier than the first, and those within `POCKET` steps were fuller than the
@@ -101,6 +104,10 @@ pub fn update(
         if square.is_some_and(|index| is_trapping[index]) && particle.churned == 0.0 {
             particle.churned = scale.seconds;
         }
+        if particle.role == Role::Posed {
+            particle.froth =
+                particle.froth.max(square.map_or(0.0, |index| round[index] / WHOLE) * pitched(particle, scale));
+        }
         let mut held = match square {
             Some(index) if round[index] == WHOLE && sample.was_settled && !jets.is_in(index) => return,
             Some(index) if round[index] == WHOLE || round[index] == 0.0 => round[index] / WHOLE,
@@ -140,25 +147,31 @@ impl Inheritance<'_> {
         let is_churned = (churned > 0.0) | (particle.impact > CHURNING * scale.length);
         (particle.flown, particle.landed, particle.thrown) = (flown, landed, thrown);
         particle.launch = if flown > 0.0 { launch } else { particle.velocity };
-        let excess = |(least, fraction): (f32, f32)| fraction * (velocity.length() - least * scale.length);
-        let whipped = match particle.role {
-            Role::Free => landed * excess(RUNNING),
-            Role::Posed => excess(POSED),
-            Role::Strand | Role::Gob | Role::Gathered => 0.0,
-        };
+        let running = velocity.length() - RUNNING.0 * scale.length;
+        let whipped = if particle.role == Role::Free { landed * RUNNING.1 * running } else { 0.0 };
         particle.froth = (froth * self.fading).max(particle.impact).max(whipped);
         particle.churned = if is_churned & (churned < Particle::CHURN_SECONDS) { churned + scale.seconds } else { 0.0 };
         let free = was.filter(|was| !is_steered(was) && !is_steered(particle));
+        let push = free.map(|was| (velocity - Vec2::from(was.velocity)) * self.per_second - scale.gravity);
+        // A pose bears its liquid's weight, and passes that on to whatever it stands on.
+        let push = push.or((particle.role == Role::Posed).then_some(-scale.gravity));
         Sample {
             at: particle.position.into(),
-            push: free
-                .map_or(Vec2::ZERO, |was| (velocity - Vec2::from(was.velocity)) * self.per_second - scale.gravity),
-            is_push_known: free.is_some(),
+            push: push.unwrap_or_default(),
+            is_push_known: push.is_some(),
             was_settled: (flown == 0.0) & (thrown == 0.0) & (landed == 1.0),
             is_rising: jets::is_rising(particle, scale),
             hash: ids::hash(particle),
         }
     }
+}
+
+/// The froth of posed liquid that goes forward, and more so down.
+#[inline]
+fn pitched(particle: &Particle, scale: &Scale) -> f32 {
+    let velocity = Vec2::from(particle.velocity);
+    let (across, down) = (velocity.perp_dot(scale.up).abs(), -velocity.dot(scale.up));
+    PITCHING.1 * (across + (RISING * down).max(down).min(across) - PITCHING.0 * scale.length)
 }
 
 #[inline]

@@ -26,12 +26,12 @@ fn busy() -> Scene {
     })))
 }
 
-fn frozen(scene: &Scene, through: Frame, folder: &TempDir) -> Scene {
+pub(super) fn frozen(scene: &Scene, through: Frame, folder: &TempDir) -> Scene {
     let frozen = freeze(scene, through, &folder.path().join("shot.plash"), &|_| {}, &|| false).unwrap();
     Scene { frozen: Some(frozen), ..scene.clone() }
 }
 
-fn records(scene: &Scene) -> Result<Vec<Record>, String> {
+pub(super) fn records(scene: &Scene) -> Result<Vec<Record>, String> {
     let mut simulation = Simulation::new(Arc::new(scene.clone())).map_err(|error| error.to_string())?;
     let mut records = vec![simulation.record()];
     while simulation.frame() < scene.canvas.frames {

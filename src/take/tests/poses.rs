@@ -2,6 +2,7 @@
 
 use kurbo::{BezPath, Point, Shape};
 
+use super::freezing::{frozen, records};
 use super::*;
 use crate::evaluated::invalidation::first_invalidated;
 use crate::take::record::Role;
@@ -140,6 +141,87 @@ fn a_later_pose_changes_nothing_up_to_the_one_before_and_checkpoints_change_no_b
         simulation.record()
     });
     assert!(resumed == record_of(&mut Simulation::new(both).unwrap(), 28));
+}
+
+#[test]
+fn a_pose_changes_nothing_before_its_lead() {
+    let drop = body(disc(400.0, 200.0, 25.0));
+    let [with, without] = [vec![drop.clone(), pose(1, SWELL, 20)], vec![drop]].map(|all| take(over_a_pool(&all), 12));
+    assert!(with[..8] == without[..8] && with[11] != without[11]);
+}
+
+#[test]
+fn a_wave_takes_its_drawings_at_any_cell_and_frame_rate() {
+    for (cell, fps) in [(4, 12), (8, 60)] {
+        let mut changes = over_a_pool(&[pose(1, SWELL, 1 + fps / 2), pose(2, CURL, 1 + fps)]);
+        (changes["world"]["cell"], changes["canvas"]) = (cell.into(), json!({ "fps": fps }));
+        let record = take(changes, 1 + fps).remove(fps as usize);
+        let (filled, spilt) = fit(&record, CURL, LEVEL - 3.0);
+        let weight = (cell * cell) as f32 / (4.0 * AREA);
+        assert!((filled * weight - 1.0).abs() < 0.06 && spilt * weight < 0.04, "{cell}, {fps}: {filled}, {spilt}");
+    }
+}
+
+#[test]
+fn gentle_humps_throw_no_jets_when_they_are_let_go() {
+    let humps =
+        "M30 288 C90 288 100 258 140 258 C180 258 190 300 230 300 C270 300 290 248 330 248 C370 248 380 288 440 288";
+    let records = take(over_a_pool(&[pose(1, humps, 13)]), 30);
+    let top = records.iter().map(|record| quantile(record, 0.0, |it| at(it).y)).fold(f32::MAX, f32::min);
+    assert!((228.0..252.0).contains(&top), "{top}");
+}
+
+#[test]
+fn a_lip_froths_and_neither_a_neck_that_rears_nor_a_blob_that_flies_does() {
+    let froth = |record: &Record, place: Vec2| {
+        let near = record.liquid.particles.iter().filter(|it| at(it).distance(place) < 15.0);
+        near.map(|it| it.froth).reduce(f32::max).unwrap()
+    };
+    assert!(froth(&take(wave(), 25)[24], Vec2::new(325.0, 155.0)) > 130.0);
+    let neck = take(over_a_pool(&[pose(1, "M200 288 L220 100 H260 L280 288 Z", 13)]), 13);
+    assert!(froth(&neck[12], Vec2::new(240.0, 160.0)) < 20.0);
+    let [first, second] = [100.0, 300.0].map(|x| disc(x, 120.0, 40.0));
+    let blob = take(json!({ "elements": [pose(1, &first, 13), pose(2, &second, 25)] }), 25);
+    assert!(froth(&blob[24], Vec2::new(300.0, 120.0)) < 20.0);
+}
+
+#[test]
+fn a_posed_dive_splashes_where_it_goes_in() {
+    let [high, low] = [80.0, 300.0].map(|y| ellipse(240.0, y, 25.0, 40.0));
+    let record = take(over_a_pool(&[pose(1, &high, 1), pose(2, &low, 13)]), 13).remove(12);
+    let places = Vec::from_iter(record.impacts.iter().map(|impact| Vec2::from(impact.at.map(|part| part as f32))));
+    assert!(places.len() == 1 && places[0].distance(Vec2::new(240.0, LEVEL)) < 20.0, "{places:?}");
+}
+
+#[test]
+fn a_frozen_take_goes_on_from_within_a_motion_and_from_its_release() {
+    let mut changes = wave();
+    (changes["world"]["cell"], changes["canvas"]) = (12.into(), json!({ "frames": 48 }));
+    let (plain, folder) = (Scene::clone(&scene(changes)), tempfile::TempDir::new().unwrap());
+    let live = records(&plain).unwrap();
+    for through in [13, 18, 28] {
+        assert!(records(&frozen(&plain, through, &folder)).unwrap() == live, "{through}");
+    }
+}
+
+#[test]
+fn a_bad_pose_is_refused_by_its_field() {
+    let pieces = "M0 0 h9 v9 z".repeat(17);
+    for (field, value) in [
+        ("frame", json!(200_000)),
+        ("frame", json!(2.5)),
+        ("lead", json!(0)),
+        ("release", json!(-1)),
+        ("flow", json!(2)),
+        ("material", json!("ink")),
+        ("path", json!(pieces)),
+    ] {
+        let mut bad = pose(1, SWELL, 13);
+        bad[field] = value;
+        let text = json!({ "format": 2, "elements": [bad] }).to_string();
+        let error = Scene::from_json(&text, Path::new("test")).unwrap_err().to_string();
+        assert!(error.contains("elements[0]") && error.contains(field), "{error}");
+    }
 }
 
 #[test]
