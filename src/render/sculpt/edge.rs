@@ -21,6 +21,8 @@ settings! {
         shortest: usize = 4,
         /// unless the surface goes this many times as far round.
         detour: f64 = 3.0,
+        /// An end of it that dives into the liquid at more than this slope has overshot, and is left out.
+        diving: f64 = 0.15,
     }
 }
 
@@ -82,14 +84,16 @@ fn along_loop(outlines: &[Polyline], mut points: Vec<Point>, reach: f64, step: f
         points.map(move |(index, &at)| (which, at, normal(outline, index, 2)))
     });
     let surface = Vec::from_iter(surface);
+    // The outline that each point lies along, the point, and its depth in the liquid.
     let owner = |(index, &at): (usize, &Point)| {
         let out = normal(&line, index, 2);
         let fits = surface.iter().filter(|it| it.1.distance_squared(at) < reach * reach && it.2.dot(out) > EDGE.alike);
-        (fits.min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at))).map(|it| it.0), at)
+        let nearest = fits.min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)));
+        (nearest.map(|it| it.0), at, nearest.map_or(0.0, |it| (it.1 - at).dot(it.2)))
     };
     let mut owned = Vec::from_iter(line.points.iter().enumerate().map(owner));
     let Some(change) = owned.iter().position(|it| it.0 != owned[0].0) else {
-        let whole = owned.first().and_then(|&(which, first)| {
+        let whole = owned.first().and_then(|&(which, first, _)| {
             let outline = &outlines[which?];
             let start = nearest(&outline.points, first).0 as isize;
             let old = Vec::from_iter((0..=outline.points.len() as isize).map(|by| lines::point(outline, start + by)));
@@ -99,7 +103,18 @@ fn along_loop(outlines: &[Polyline], mut points: Vec<Point>, reach: f64, step: f
         return whole.into_iter().collect();
     };
     owned.rotate_left(change);
-    let stretch = |run: &[(Option<usize>, Point)]| {
+    let stretch = |mut run: &[(Option<usize>, Point, f64)]| {
+        let dives = |depth: f64, inner: f64| depth > 0.0 && depth - inner > EDGE.diving * step;
+        while let [end, inner, ..] = run
+            && dives(end.2, inner.2)
+        {
+            run = &run[1..];
+        }
+        while let [.., inner, end] = run
+            && dives(end.2, inner.2)
+        {
+            run = &run[..run.len() - 1];
+        }
         let stretch =
             Stretch::joining(&outlines[run[0].0?], run.iter().map(|it| it.1).collect(), EDGE.closed_lead, step);
         let [old, new] = [&stretch.old, &stretch.new].map(|line| Polyline::new(line.clone(), false).length());

@@ -5,6 +5,7 @@ mod effects;
 mod hooks;
 mod notes;
 mod paint;
+mod poses;
 mod sculpts;
 mod slivers;
 mod slow_motion;

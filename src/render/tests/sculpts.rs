@@ -22,8 +22,8 @@ use crate::take::Simulation;
 use crate::take::cycle::LoopTooLarge;
 use crate::take::record::Record;
 
-struct Shot {
-    scene: Scene,
+pub(super) struct Shot {
+    pub(super) scene: Scene,
     records: Vec<Arc<Record>>,
 }
 
@@ -34,7 +34,7 @@ impl Shot {
         Self { records: records.collect(), scene }
     }
 
-    fn with(gravity: f64, elements: Value, last: Frame) -> Self {
+    pub(super) fn with(gravity: f64, elements: Value, last: Frame) -> Self {
         let (canvas, world) = (json!({ "width": 960, "height": 540 }), json!({ "cell": 6, "gravity": [0, gravity] }));
         Self::of(scene_of(json!({ "canvas": canvas, "world": world, "elements": elements })), last)
     }
@@ -51,7 +51,7 @@ impl Shot {
         render::draw(scene, &Pictures::default(), time, &self.records(scene, time))
     }
 
-    fn picture(&self, scene: &Scene, time: f64) -> RgbaImage {
+    pub(super) fn picture(&self, scene: &Scene, time: f64) -> RgbaImage {
         painted(scene, &self.drawing(scene, time))
     }
 

@@ -3,7 +3,8 @@
 use kurbo::Point;
 
 use super::Amounts;
-use super::posed::Taming;
+use super::crest::{crest, trailed, turn};
+use super::posed::Posing;
 use crate::geom::field::Field;
 use crate::look::Launch;
 use crate::look::cel::Analysis;
@@ -28,6 +29,16 @@ settings! {
         /// By the fraction that is liquid at these distances out from it. Air in a narrow cavity is drawn as bubbles.
         roomy: Smoothstep = Smoothstep(0.7, 0.15),
         room: [f64; 3] = [45.0, 90.0, 135.0],
+        /// In a pose, by how far the surface turns within this reach.
+        bulging: Smoothstep = Smoothstep(-0.45, -0.05),
+        bulge_reach: f64 = 75.0,
+        /// A crest, by the `landed` of the liquid under it: a drop in the air is no wave. In a pose it goes by the
+        /// strength of its froth instead.
+        landed: Smoothstep = Smoothstep(0.0, 0.25),
+        lip: Smoothstep = Smoothstep(0.35, 1.0),
+        crest_blur: f64 = 40.0,
+        /// A thin crest is all foam: it counts as having this half-width.
+        crest_half_width: f64 = 65.0,
         /// By strength.
         whole: Smoothstep = Smoothstep(0.15, 1.0),
         deep: Smoothstep = Smoothstep(-0.35, 0.75),
@@ -48,29 +59,6 @@ settings! {
 }
 
 settings! {
-    /// The top of a wave that runs fast and has grown steep.
-    CREST: CrestSettings {
-        /// By its speed along the level.
-        fast: Smoothstep = Smoothstep(220.0, 560.0),
-        /// By how far the surface turns, from `reach` before to `reach` after.
-        turning: Smoothstep = Smoothstep(0.22, 0.8),
-        reach: f64 = 75.0,
-        /// By the half-width of the liquid there, or at either end of that reach.
-        thick: Smoothstep = Smoothstep(22.0, 50.0),
-        /// By the age of the liquid.
-        age: Smoothstep = Smoothstep(0.1, 0.45),
-        blur: f64 = 40.0,
-        /// A thin lip is all foam: it counts as having this half-width.
-        half_width: f64 = 65.0,
-        /// By the `landed` of the liquid under it: a drop in the air is no wave.
-        landed: Smoothstep = Smoothstep(0.0, 0.25),
-        /// It leaves foam this far behind it, where the liquid moves along the surface at these speeds.
-        trail: f64 = 620.0,
-        trailing: Smoothstep = Smoothstep(-100.0, 200.0),
-    }
-}
-
-settings! {
     CROWN: CrownSettings {
         /// By a crown's age in lives, and by the distance from its foot in its rim's radii.
         risen: Smoothstep = Smoothstep(0.0, 0.04),
@@ -87,7 +75,8 @@ pub struct Amount {
     pub whole: f64,
     /// From 0 to 1, how far this is a crest.
     pub crest: f64,
-    /// From 0 to 1, how much smaller a pose keeps whatever stands out of the liquid.
+    /// From 0 to 1: how far a pose shapes the liquid, and how much smaller it keeps claws.
+    pub posed: f64,
     pub tamed: f64,
 }
 
@@ -134,25 +123,33 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         let froth = froth(vertex.at).max(froth(vertex.inset(AMOUNT.under * vertex.half_width)));
         libm::log(froth.clamp(least, most) / least) / libm::log(most / least)
     };
-    let free = |vertex: &SurfaceVertex| {
+    let free = |edge: &SurfaceEdge, index: usize, posed: f64| {
+        let vertex = &edge.vertices[index];
+        let clear = crowns.iter().map(|crown| clear_of(crown, vertex.at)).product::<f64>();
+        // A posed wave has a clean barrel, and stays white as it crashes.
+        let bulging = || AMOUNT.bulging.at(turn(edge, index, AMOUNT.bulge_reach * unit));
         let beyond = AMOUNT.room.map(|distance| liquid.flow.at(vertex.inset(-distance * unit)).coverage);
         AMOUNT.roomy.at(beyond.iter().sum::<f64>() / beyond.len() as f64)
             * AMOUNT.on_top.at(vertex.normal.dot(dials.up()))
             * (1.0 - vertex.flow.carried.max(held_still(vertex)))
-            * crowns.iter().map(|crown| clear_of(crown, vertex.at)).product::<f64>()
+            * if posed > 0.0 { Lerp(clear, bulging()).at(posed) } else { clear }
     };
-    let taming = Taming::of(subject);
+    let posing = Posing::of(subject, dials.foam);
     let amounts = |edge: &SurfaceEdge| {
+        let posed = Vec::from_iter(edge.vertices.iter().map(|vertex| posing.at(vertex.at)));
+        let frees = Vec::from_iter((0..posed.len()).map(|index| free(edge, index, posed[index])));
         let crests = (0..edge.vertices.len()).map(|index| {
             let vertex = &edge.vertices[index];
-            crest(edge, index, dials) * free(vertex) * CREST.landed.at(landed(vertex.inset(vertex.half_width)))
+            let wave = crest(edge, index, dials) * AMOUNT.landed.at(landed(vertex.inset(vertex.half_width)));
+            frees[index]
+                * if posed[index] > 0.0 { Lerp(wave, AMOUNT.lip.at(struck(vertex))).at(posed[index]) } else { wave }
         });
-        let crests = edge.blurred(crests.collect(), CREST.blur * unit);
-        let strengths = edge.vertices.iter().zip(trailed(edge, &crests, unit));
-        let strengths = strengths.map(|(vertex, trail)| struck(vertex).max(trail) * free(vertex));
+        let crests = edge.blurred(crests.collect(), AMOUNT.crest_blur * unit);
+        let strengths = edge.vertices.iter().zip(trailed(edge, &crests, unit)).zip(frees);
+        let strengths = strengths.map(|((vertex, trail), free)| struck(vertex).max(trail) * free);
         let strengths = edge.blurred(strengths.collect(), AMOUNT.strength_blur * unit);
         let depth = |((vertex, &strength), crest): ((&SurfaceVertex, &f64), &f64)| {
-            let half_width = vertex.half_width.max(CREST.half_width * unit * crest.max(0.0).sqrt());
+            let half_width = vertex.half_width.max(AMOUNT.crest_half_width * unit * crest.max(0.0).sqrt());
             let deepest = (AMOUNT.depth * unit * dials.foam).min(AMOUNT.max_half_widths * half_width);
             deepest
                 * liquid.foam_scale
@@ -162,13 +159,14 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         };
         let depths = edge
             .blurred(edge.vertices.iter().zip(&strengths).zip(&crests).map(depth).collect(), AMOUNT.depth_blur * unit);
-        let amount = |(((depth, strength), crest), vertex): (((f64, f64), f64), &SurfaceVertex)| Amount {
-            depth: (depth - AMOUNT.min_depth * unit).max(0.0),
-            whole: AMOUNT.whole.at(strength),
-            crest,
-            tamed: taming.at(vertex.at, depth),
+        let amount = |(index, vertex): (usize, &SurfaceVertex)| Amount {
+            depth: (depths[index] - AMOUNT.min_depth * unit).max(0.0),
+            whole: AMOUNT.whole.at(strengths[index]),
+            crest: crests[index],
+            posed: posed[index],
+            tamed: posing.taming(vertex.at, depths[index]),
         };
-        depths.into_iter().zip(strengths).zip(crests).zip(&edge.vertices).map(amount).collect()
+        edge.vertices.iter().enumerate().map(amount).collect()
     };
     liquid.surface.edges.iter().map(amounts).collect()
 }
@@ -177,46 +175,4 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
 fn clear_of(crown: &Launch, at: Point) -> f64 {
     let standing = CROWN.risen.at(crown.age()) * CROWN.standing.at(crown.age());
     1.0 - standing * CROWN.near.at(at.distance(crown.foot) / crown.rim_radius())
-}
-
-fn crest(edge: &SurfaceEdge, index: usize, dials: &Dials) -> f64 {
-    let (vertex, unit) = (&edge.vertices[index], dials.unit);
-    let fast = CREST.fast.at(vertex.flow.velocity.cross(dials.up()).abs() / unit);
-    if fast == 0.0 {
-        return 0.0;
-    }
-    let [before, after] = beside(edge, index, CREST.reach * unit);
-    fast * CREST.turning.at(turn(edge, index, CREST.reach * unit))
-        * CREST.thick.at(vertex.half_width.max(before.half_width).max(after.half_width) / unit)
-        * CREST.age.at(vertex.flow.age)
-        * (1.0 - vertex.flow.thrown)
-}
-
-/// The strength of each crest, carried back along the edge against its motion, and dying away.
-fn trailed(edge: &SurfaceEdge, crests: &[f64], unit: f64) -> Vec<f64> {
-    let (count, loss) = (crests.len(), edge.stride / (CREST.trail * unit));
-    let mut trails = crests.to_vec();
-    for way in [1.0, -1.0] {
-        let mut trail = 0.0_f64;
-        for step in 0..count * if edge.closed { 2 } else { 1 } {
-            let index = if way > 0.0 { step % count } else { count - 1 - step % count };
-            let vertex = &edge.vertices[index];
-            let against = CREST.trailing.at(-way * vertex.flow.velocity.dot(vertex.tangent()) / unit);
-            trail = (trail - loss).max(crests[index] * against);
-            trails[index] = trails[index].max(trail);
-        }
-    }
-    trails
-}
-
-/// The vertices `reach` before and after `index`, or the ends.
-fn beside(edge: &SurfaceEdge, index: usize, reach: f64) -> [&SurfaceVertex; 2] {
-    let steps = (reach / edge.stride).round() as isize;
-    [(-steps, 0), (steps, edge.vertices.len() - 1)].map(|(by, end)| &edge.vertices[edge.step(index, by).unwrap_or(end)])
-}
-
-/// How far the surface turns between those two: 2 round a hairpin, and negative in a hollow.
-pub fn turn(edge: &SurfaceEdge, index: usize, reach: f64) -> f64 {
-    let [before, after] = beside(edge, index, reach);
-    (after.normal - before.normal).dot(edge.vertices[index].tangent())
 }

@@ -1,10 +1,12 @@
 //! White water, as one mass that slides over the liquid.
 //!
-//! `amount` says how much lies at each place along the surface. There `mass` hangs it from the surface in lobes, `lace`
+//! `amount` says how much lies at each place along the surface, with the help of `crest` and `posed`.
+//! There `mass` hangs it from the surface in lobes, `lace`
 //! opens holes in it as it ages, and `claws` throws it forward off a crest, from the places that `roots` finds.
 
 mod amount;
 mod claws;
+mod crest;
 mod lace;
 mod mass;
 mod posed;

@@ -1,4 +1,4 @@
-//! Keeps claws and billows small on posed liquid, so that its silhouette is the one that was drawn.
+//! Where poses shape the liquid. Claws are kept in proportion there, so that the silhouette is the one that was drawn.
 
 use kurbo::{Point, Rect};
 
@@ -11,18 +11,18 @@ use crate::look::tuning::{Smoothstep, settings};
 
 settings! {
     POSED: PosedSettings {
-        /// They are no larger than foam would make them that was this deep, over the root of the pose's area.
-        depth: f64 = 0.085,
+        /// At full `foam`, claws are no larger than those of foam this deep, over the root of the pose's area.
+        depth: f64 = 0.19,
         /// By the distance from its bounds, over their longer side.
         near: Smoothstep = Smoothstep(0.7, 0.2),
         /// By the seconds since its motion began, and since that ended.
         taking: Smoothstep = Smoothstep(0.0, 0.15),
-        keeping: Smoothstep = Smoothstep(0.25, 0.0),
+        keeping: Smoothstep = Smoothstep(0.7, 0.35),
     }
 }
 
 /// The poses that act now, or have just let go.
-pub struct Taming(Vec<Restraint>);
+pub struct Posing(Vec<Restraint>);
 
 struct Restraint {
     bounds: Rect,
@@ -30,8 +30,8 @@ struct Restraint {
     weight: f64,
 }
 
-impl Taming {
-    pub fn of(subject: &Subject) -> Self {
+impl Posing {
+    pub fn of(subject: &Subject, foam: f64) -> Self {
         let (poses, frame, fps) = (subject.scene.key_poses(), subject.frame, subject.scene.canvas.fps);
         let measure = |pose: &KeyPose| (bounds_of([&pose.line]), contour::area(&pose.line.points).abs().sqrt());
         let restraint = |pose: &KeyPose| {
@@ -43,7 +43,7 @@ impl Taming {
             let t = if past >= 0.0 { 1.0 } else { smoothstep(since / (since - past)) };
             let corners = [|it: Rect| it.origin(), |it: Rect| Point::new(it.x1, it.y1)];
             let [low, high] = corners.map(|corner| corner(was).lerp(corner(will), t));
-            let depth = POSED.depth * (was_size + t * (will_size - was_size));
+            let depth = POSED.depth * foam * (was_size + t * (will_size - was_size));
             let weight = taken * POSED.keeping.at(past / fps);
             (!is_over).then_some(Restraint { bounds: Rect::from_points(low, high), depth, weight })
         };
@@ -53,13 +53,22 @@ impl Taming {
         Self(poses.iter().filter(acts).filter_map(restraint).collect())
     }
 
-    /// The fraction of their size that they lose at a place where the foam is `depth` deep.
-    pub fn at(&self, at: Point, depth: f64) -> f64 {
-        let loss = |Restraint { bounds, depth: most, weight }: &Restraint| {
-            let nearest = Point::new(at.x.clamp(bounds.x0, bounds.x1), at.y.clamp(bounds.y0, bounds.y1));
-            let near = POSED.near.at(at.distance(nearest) / bounds.size().max_side().max(1.0));
-            weight * near * (1.0 - most / depth.max(*most).max(1e-9))
-        };
+    /// From 0 to 1, how far the liquid at a place has its shape from a pose.
+    pub fn at(&self, at: Point) -> f64 {
+        self.0.iter().map(|restraint| restraint.at(at)).fold(0.0, f64::max)
+    }
+
+    /// The fraction of their size that claws lose at a place where the foam is `depth` deep.
+    pub fn taming(&self, at: Point, depth: f64) -> f64 {
+        let loss = |it: &Restraint| it.at(at) * (1.0 - it.depth / depth.max(it.depth).max(1e-9));
         self.0.iter().map(loss).fold(0.0, f64::max)
+    }
+}
+
+impl Restraint {
+    fn at(&self, at: Point) -> f64 {
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        let gap = at.distance(Point::new(at.x.clamp(x0, x1), at.y.clamp(y0, y1)));
+        self.weight * POSED.near.at(gap / self.bounds.size().max_side().max(1.0))
     }
 }
