@@ -399,6 +399,40 @@ fn the_left_horn_is_made_taller_and_curled_in_four_gestures() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn a_breaking_wave_is_made_from_an_empty_scene_in_nine_gestures() {
+    let on_canvas = |places: &[(u16, u16)]| Vec::from_iter(places.iter().map(|&(x, y)| [x.into(), y.into()]));
+    let swell = [(70, 435), (170, 400), (270, 340), (330, 335), (390, 380), (460, 425)];
+    let back = [(200, 430), (320, 370), (400, 240), (480, 165), (570, 150), (650, 190), (685, 260)];
+    let face = [(630, 228), (565, 225), (530, 280), (540, 365), (630, 436)];
+    let mut shot = Correcting::open(serde_json::json!([]));
+    shot.stop_with(1, "l");
+    shot.drag(&on_canvas(&[(3, 430), (300, 430), (600, 430), (957, 430)]));
+    shot.stop_with(16, "shift+t");
+    shot.drag(&on_canvas(&swell));
+    shot.stop_with(36, "shift+t");
+    shot.drag(&on_canvas(&[&back[..], &face].concat()));
+
+    let frames = || Vec::from_iter(shot.saved()["elements"].as_array().unwrap().iter().map(|it| it["frame"].as_i64()));
+    assert!(frames() == [None, Some(16), Some(36)] && shot.gestures.get() == 9, "{:?}", frames());
+    let [rising, curled, fallen] = [16, 36, 44].map(|frame| shot.render(frame));
+    let is_wet = |picture: &image::RgbaImage, place: (u32, u32)| picture[place].0[..3] != PAPER;
+    assert!(is_wet(&rising, (300, 360)) && !is_wet(&rising, (500, 300)));
+    assert!(is_wet(&curled, (470, 280)) && is_wet(&curled, (630, 205)) && !is_wet(&curled, (600, 310)));
+    assert!(water(&fallen).any(|[x, y]| x > 740.0 && y < 400.0));
+
+    // The last pose's key is dragged four frames later, and each gesture is then undone by itself.
+    let key = |frame: f64| {
+        (RULER[1].0 + ((frame - 5.0) * FRAME_WIDTH) as i32 + 3, (FIRST_NAME[1] + 2 * ROW_HEIGHT + 9) as i32)
+    };
+    shot.window.drag(&[36.0, 38.0, 40.0].map(key));
+    for expected in [&[None, Some(16), Some(40)][..], &[None, Some(16), Some(36)], &[None, Some(16)]] {
+        assert_eq!(frames(), expected);
+        shot.window.act("key ctrl+z");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_blob_is_moved_right_on_frame_18_in_three_gestures() {
     let blob = |x: i32| serde_json::json!({ "kind": "body", "path": format!("M{x} 400 a30 30 0 1 0 0 -1Z"), "velocity": [0, -500] });
     let mut shot = Correcting::open(serde_json::json!([blob(200), blob(700)]));

@@ -35,6 +35,7 @@ pub const PRESETS: &[Preset] = presets! {
     "water-dance": "Water is bent round a dancer and thrown at a wall, under a pan.",
     "hit-splash": "A game's hit effect: 12 drawings of 256 px, from nothing to nothing.",
     "rock-splash": "A wave rolls in from the sea and bursts on a rock, on twos.",
+    "ocean-wave": "A wave rises through two drawings, curls, crashes on a beach and draws back.",
     "waterfall-pool": "A waterfall plunges into a pool and raises mist, seen from a little above.",
     "lake-dive": "A diver enters a lake, seen from above.",
     "skipping-stone": "A stone skips over a lake, from one splash that is placed five times.",

@@ -35,7 +35,7 @@ pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     "Draw the shape that the water has on this frame, or a line over a pool for its surface. Draw again to replace it.",
     |session, _| Draw::new(session, make).fitted(replace_redrawn).begin(),
 )
-.shift_key(Key::P)
+.shift_key(Key::T)
 .options(Options::Outline)];
 
 fn make(drawn: &Drawn) -> Option<Kind> {

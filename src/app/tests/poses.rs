@@ -41,7 +41,7 @@ fn wave() -> Desk {
     let mut desk = Desk::with(&[]);
     desk.key(Key::L);
     desk.draw(&[(0.0, 150.0), (320.0, 150.0)]);
-    desk.chord(SHIFT, Key::P);
+    desk.chord(SHIFT, Key::T);
     desk.go_to(10);
     desk.in_one_step(|desk| desk.draw(&SWELL));
     desk.go_to(20);
