@@ -92,7 +92,7 @@ pub fn draw_corrected(
         let [layers] = spliced(&subject, &touched, |subject| [draw_liquids(subject, pictures, &records)]);
         planes.cut_liquid(layers)
     };
-    let (liquids, (mut layers, [far_splashes, craters, near_splashes])) =
+    let (liquids, (mut layers, [far_splashes, fans, near_splashes])) =
         rayon::join(liquids, || rayon::join(|| planes.layers(), splashes));
 
     set_tier(&mut layers, Tier::Planes);
@@ -102,7 +102,7 @@ pub fn draw_corrected(
     set_tier(&mut layers[rigs..], Tier::Rigs);
     layers.extend(far_splashes);
     layers.extend(liquids);
-    layers.extend(craters);
+    layers.extend(fans);
     layers.extend(reveals.into_iter().map(|reveal| reveal.layer));
     let solids = layers.len();
     layers.extend(planes.solids());
@@ -199,9 +199,9 @@ fn draw_splashes(subject: &Subject, planes: &Planes) -> [Vec<Layer>; 3] {
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
         let (subject, style) = (&Subject { material: index, ..*subject }, &material.look.cel);
-        let ([far, craters, near], [far_mist, near_mist]) =
+        let ([far, fans, near], [far_mist, near_mist]) =
             rayon::join(|| cel::splash::draw(subject, style, planes), || cel::mist::draw(subject, style));
-        let drawn = [[far_mist, far].concat(), craters, [near, near_mist].concat()];
+        let drawn = [[far_mist, far].concat(), fans, [near, near_mist].concat()];
         let named = |layer: Layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer };
         stacks.iter_mut().zip(drawn).for_each(|(stack, layers)| stack.extend(layers.into_iter().map(named)));
     }

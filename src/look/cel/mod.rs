@@ -58,6 +58,7 @@ use dials::Dials;
 use flow::FlowField;
 pub use pixels::{match_pixel_art, pixel_side, pixelate};
 pub use prop::prop;
+use splash::Infill;
 use surface::FreeSurface;
 
 /// How far a fitted curve may stray from its points, in units.
@@ -68,10 +69,12 @@ const HOLE_INK: f64 = 0.6;
 pub fn draw(subject: &Subject, style: &Style) -> Vec<Layer> {
     let dials = Dials::of(style, subject);
     let breakup = Breakup::of(subject, &dials).sculpted(subject);
-    let clusters = meeting::clusters(breakup.particles(subject), subject, &dials);
+    let infills = Infill::all(subject, |_| true);
+    let markers = Vec::from_iter(infills.iter().flat_map(|infill| infill.markers(&dials)));
+    let clusters = meeting::clusters(breakup.particles(subject).chain(&markers), subject, &dials);
     let foam_scale = foam::scale(subject, dials.unit);
     let mut marks: Vec<Marks> =
-        clusters.par_iter().map(|it| marks_of(it, &breakup, subject, &dials, foam_scale)).collect();
+        clusters.par_iter().map(|it| marks_of(it, &breakup, &infills, subject, &dials, foam_scale)).collect();
     let mut spray = Marks::default();
     drops::paint(&breakup.drops, &dials, &mut spray);
     marks.push(spray);
@@ -127,10 +130,18 @@ struct Marks {
     line: Vec<Polygon>,
 }
 
-fn marks_of(cluster: &Cluster, breakup: &Breakup, subject: &Subject, dials: &Dials, foam_scale: f64) -> Marks {
+fn marks_of(
+    cluster: &Cluster,
+    breakup: &Breakup,
+    infills: &[Infill],
+    subject: &Subject,
+    dials: &Dials,
+    foam_scale: f64,
+) -> Marks {
     let commas = breakup.commas_in(cluster);
     let density_by = |weight: fn(&Particle) -> f32| {
-        let own = commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
+        let mut own = commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
+        infills.iter().filter(|infill| infill.is_in(cluster)).for_each(|infill| infill.stamp(&mut own, dials));
         meeting::run_under(own, cluster, subject, dials)
     };
     let (mut density, (flow, anchors, crossings)) = rayon::join(

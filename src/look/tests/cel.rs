@@ -129,7 +129,7 @@ fn a_splash_has_a_sheet_and_foam_and_a_calm_pool_neither() {
     let (splash, calm) = (SPLASH.drawing(CROWNED, json!({})), CALM.drawing(30, json!({})));
     let [far, near] = ["far splash", "near splash"].map(|name| layer(&splash, name).bounding_box());
     assert!(far.y0 < 500.0 && far.x0 < 800.0 && far.x1 > 1120.0, "{far:?}");
-    assert!(near.y0 > far.y0 && layer(&splash, "crater").contains(Point::new(960.0, 870.0)), "{near:?}");
+    assert!(near.y0 > far.y0 && layer(&splash, "fill").contains(Point::new(960.0, 870.0)), "{near:?}");
     assert!(layer(&splash, "near splash foam").area() > 2000.0);
     assert!(layer(&SPLASH.drawing(30, json!({})), "foam").area() > 2000.0);
     assert!(["far splash", "foam", "drops"].iter().all(|name| layer(&calm, name).is_empty()));

@@ -1,5 +1,6 @@
 //! Beside a crown, a slice of its crater has two lips that stand up as horns. A round crater has none, so they are
-//! worn down to swells, and what flies off them breaks up as fast as the sheet.
+//! worn down to swells, and what flies off them breaks up as fast as the sheet. So does the tongue that a wave
+//! throws after its fan.
 
 use kurbo::{Point, Rect};
 
@@ -35,6 +36,16 @@ settings! {
     }
 }
 
+settings! {
+    TONGUE: TongueSettings {
+        /// In place of a horn's. It is thicker, and the fan stands on it until that tears.
+        thin: Smoothstep = Smoothstep(0.85, 0.42),
+        risen: Smoothstep = Smoothstep(0.12, 0.5),
+        /// By the seconds that it has flown: the wave itself is held up.
+        flown: Smoothstep = Smoothstep(0.04, 0.22),
+    }
+}
+
 pub struct Horns {
     /// Each with its rim's radius, and how far it acts, from 0 to 1.
     crowns: Vec<(Launch, f64, f64)>,
@@ -47,11 +58,11 @@ impl Horns {
     /// `None` if no crown stands.
     pub fn of(subject: &Subject, dials: &Dials) -> Option<Self> {
         let own = subject.now.impacts.iter().filter(|impact| {
-            impact.material == subject.material && impact.kind == ImpactKind::Plunge && !impact.is_placed
+            impact.material == subject.material && impact.kind != ImpactKind::Splat && !impact.is_placed
         });
         let crown = |launch: Launch| {
             let strength = HORN.large.at(launch.height / dials.unit)
-                * HORN.risen.at(launch.age())
+                * if launch.impact.kind == ImpactKind::Surge { TONGUE.risen } else { HORN.risen }.at(launch.age())
                 * HORN.standing.at(launch.age());
             (strength > 0.0 && launch.impact.depth == 0.0).then(|| (launch, launch.rim_radius(), strength))
         };
@@ -71,19 +82,23 @@ impl Horns {
         }
         let shares = self.crowns.iter().map(|&(ref crown, rim, strength)| {
             let (height, impact) = ((at - crown.foot).dot(crown.up) / self.unit, &crown.impact);
-            if height <= HORN.above.0 {
+            let (above, thin) = match impact.kind {
+                ImpactKind::Surge => (TONGUE.flown.at(particle.flown.into()), TONGUE.thin),
+                _ => (HORN.above.at(height), HORN.thin),
+            };
+            if above == 0.0 {
                 return 0.0;
             }
             strength
-                * HORN.above.at(height)
+                * above
+                * thin.at(self.filled.at(at).into())
                 * HORN.low.at(height * self.unit / crown.height)
                 * HORN.near.at(at.distance(crown.foot) / rim)
                 * HORN.outward.at(-velocity(particle).dot(crown.up) / impact.speed)
                 * HORN.raised.at(impact.age - f64::from(particle.flown))
                 * HORN.older.at(f64::from(particle.age) - impact.age)
         });
-        let share = shares.fold(0.0, f64::max);
-        if share > 0.0 { share * HORN.thin.at(self.filled.at(at).into()) } else { 0.0 }
+        shares.fold(0.0, f64::max)
     }
 }
 

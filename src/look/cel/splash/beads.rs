@@ -6,8 +6,9 @@ use kurbo::Point;
 use super::comma::Comma;
 use super::flight::{Flight, Moment};
 use super::membrane::{self, torn, torn_at};
-use super::pattern::{Pattern, Strand, chance};
+use super::pattern::{Pattern, Strand};
 use super::{gobs, knots, specks};
+use crate::geom::random::chance;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {

@@ -2,7 +2,7 @@
 //! some a ragged comb. Each is dealt its place along these ranges by its seed.
 
 use super::launch::Launch;
-use super::pattern::chance;
+use crate::geom::random::chance;
 use crate::look::tuning::{Lerp, settings};
 
 settings! {

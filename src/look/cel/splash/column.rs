@@ -6,9 +6,9 @@ use kurbo::Point;
 
 use super::comma::Comma;
 use super::launch::Launch;
-use super::pattern::chance;
 use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
+use crate::geom::random::chance;
 use crate::look::cel::brush::{self, Polygon};
 use crate::look::corrected::Moved;
 use crate::look::tuning::{Lerp, Smoothstep, settings};

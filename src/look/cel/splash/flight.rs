@@ -7,9 +7,10 @@ use kurbo::Point;
 use super::Half;
 use super::character::Character;
 use super::launch::Launch;
-use super::pattern::{Pattern, chance};
+use super::pattern::Pattern;
 use super::surroundings::Surroundings;
 use crate::geom::ease::smoothstep;
+use crate::geom::random::chance;
 use crate::look::corrected::Moved;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
@@ -49,14 +50,14 @@ const CROWN: Cone = Cone {
     roundness: 1.0,
 };
 const SPLAT: Cone = Cone {
-    height: 0.78,
-    spread: 0.84,
+    height: 0.84,
+    spread: 0.95,
     trumpet: 0.35,
     dome: 0.18,
     near: 0.85,
     flare: 0.4,
     sunk: 0.0,
-    foot: 1.0,
+    foot: 1.3,
     sweep: 1.0,
     roundness: 0.8,
 };
@@ -318,8 +319,6 @@ impl<'a> Flight<'a> {
         let fallen = launch.down * now.fall * FLIGHT.falls.at(y) * FLIGHT.arching.at(y.min(1.0).powi(4));
         let fallen = fallen * (1.0 - FLIGHT.slump * launch.thick * FLIGHT.held.at(y));
         let free = risen + fallen.dot(launch.up);
-        let height = if launch.impact.kind == ImpactKind::Surge { f64::INFINITY } else { free };
-        let shown = if height.is_finite() { free.max(0.0) } else { free };
 
         let crest = self.round.crest();
         let flare = crest.map_or(1.0, |crest| crest.footing_beside(sin * now.foot * (1.0 + self.cone.flare)))
@@ -334,10 +333,15 @@ impl<'a> Flight<'a> {
                 * Lerp(1.0, FLIGHT.slump).at(recoil)
                 * Lerp(near, 1.0).at(self.cone.roundness.sqrt())
                 * Lerp(out, out.powi(2) * y.min(1.0).powi(2)).at(self.cone.trumpet);
+        let strayed = curl + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
+        let floor = match launch.impact.kind {
+            ImpactKind::Surge => f64::NEG_INFINITY,
+            _ => self.round.ground.as_ref().map_or(0.0, |ground| -ground.drop_off(radius * sin + strayed)),
+        };
+        let (height, shown) = (free - floor, free.max(floor));
         // What has fallen in is gone, and must not lie on the surface.
         let radius = Lerp(root.min(radius), radius).at(FLIGHT.afloat.at(height.min(0.0) / launch.height));
-        let aside =
-            radius * sin + curl + now.spread * bend * y.powi(4) + self.lean * risen + fallen.dot(launch.across());
+        let aside = radius * sin + strayed;
         let depth = self.cone.roundness * if is_near { radius * cos } else { -radius * cos };
         let level = launch.perspective.squash;
         let steeper = (FLIGHT.squash - level).max(0.0) * FLIGHT.airborne.at(shown / launch.natural().height);

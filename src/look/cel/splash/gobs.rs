@@ -4,7 +4,8 @@ use kurbo::Point;
 
 use super::beads::Lace;
 use super::comma::Comma;
-use super::pattern::{Knot, chance};
+use super::pattern::Knot;
+use crate::geom::random::chance;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {

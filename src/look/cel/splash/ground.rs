@@ -3,6 +3,7 @@
 
 use kurbo::{Point, Rect};
 
+use super::crater::Infill;
 use super::launch::Launch;
 use crate::geom::field::{Field, Lattice};
 use crate::look::solids::SolidShape;
@@ -42,6 +43,9 @@ settings! {
         beside: Smoothstep = Smoothstep(0.3, 0.65),
         /// The sheet follows it less and less up to this height, in heights.
         reach: Smoothstep = Smoothstep(2.4, -0.6),
+        /// It follows ground that falls away for this many heights. By how much further down that is, it can land on it.
+        max_descent: f64 = 0.15,
+        near: Smoothstep = Smoothstep(0.12, 0.0),
     }
 }
 
@@ -52,13 +56,10 @@ settings! {
         reach: Smoothstep = Smoothstep(1.35, 0.95),
         /// The lips are looked for within this many of the rim's radii.
         lips: f64 = 1.4,
-        /// It sags between the lips: its height as a fraction of theirs, from the axis out to them. It goes under the
-        /// slice's surface by this many times its own height, up to this fraction of the splash's.
+        /// It sags between the lips: its height as a fraction of theirs, from the axis out to them.
         lip: Lerp = Lerp(0.3, 1.0),
+        /// It goes this many steps under the lowest air.
         tuck: f64 = 2.0,
-        max_tuck: f64 = 0.14,
-        /// By its own height in the splash's, how far it goes on down over air under an overhang.
-        covering: Smoothstep = Smoothstep(0.0, 0.12),
         /// How strongly a peak is drawn to the highest place near it.
         sharpness: f64 = 30.0,
     }
@@ -74,6 +75,8 @@ settings! {
         slopes: [f64; 2] = [-1.1, 0.9],
         /// By the slope from its middle: it doesn't flare out over a drop.
         flares: Smoothstep = Smoothstep(-1.7, -0.9),
+        /// By the gap under its root, in heights.
+        touching: Smoothstep = Smoothstep(0.1, 0.0),
     }
 }
 
@@ -86,12 +89,14 @@ pub struct Ground {
     columns: Vec<Sounding>,
     /// How far a crater's two lips are to the right of the axis, and from 0 to 1 how far the crown still stands on them.
     lips: Option<([f64; 2], f64)>,
+    /// How far the infill of an earlier crater has lifted its foot. Its soundings are measured from there.
+    base: f64,
     step: f64,
     height: f64,
 }
 
 /// Heights are above the splash's foot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sounding {
     aside: f64,
     /// Of the slice, and of what the splash stands on. They differ over the crater.
@@ -103,16 +108,23 @@ struct Sounding {
     thickness: f64,
     /// Of the lowest air, which may lie under an overhang.
     cavity: f64,
+    /// Of the top and the bottom of what fills the crater in.
+    infill: [f64; 2],
+    /// How far the surface is under `stand`, past the edge of a ledge.
+    drop_off: f64,
 }
 
 impl Ground {
     /// `None` where the splash stands on its own flat surface. The height is the mean depth at which a ray from above is
-    /// stopped, which unlike the top particle varies smoothly.
-    pub fn under(launch: &Launch, subject: &Subject) -> Option<Self> {
+    /// stopped, which unlike the top particle varies smoothly. `infills` count as liquid.
+    pub fn under(launch: &Launch, subject: &Subject, infills: &[Infill]) -> Option<Self> {
         let shown = launch.perspective.side_on();
         if launch.impact.is_placed {
             return None;
         }
+        let depth_in_infill = |at: Point| infills.iter().filter_map(|it| it.depth(at)).fold(f64::MIN, f64::max);
+        let base = depth_in_infill(launch.foot).max(0.0);
+        let launch = &launch.raised(base);
         let (height, span) = (launch.height, GROUND.aside * launch.rim_radius());
         let step = (height / GROUND.samples).max(GROUND.min_spacings * subject.spacing()).max(2.0 * span / MAX_COLUMNS);
         // In the splash's own frame: x to the right of the axis, and y down from the foot.
@@ -135,6 +147,9 @@ impl Ground {
             }
         }
         let on_canvas = |at: Point| launch.foot + across * at.x - launch.up * at.y;
+        for (value, node) in liquid.values.iter_mut().zip(lattice.nodes()).filter(|_| !infills.is_empty()) {
+            *value = value.max((0.5 + depth_in_infill(on_canvas(node)) / step).clamp(0.0, 1.0) as f32);
+        }
         let corners = [(bounds.x0, bounds.y0), (bounds.x1, bounds.y1), (bounds.x0, bounds.y1), (bounds.x1, bounds.y0)];
         let [a, b, c, d] = corners.map(|corner| on_canvas(corner.into()));
         let round = Lattice::covering(Rect::from_points(a, b).union(Rect::from_points(c, d)), step);
@@ -183,47 +198,77 @@ impl Ground {
             let aside = lattice.node(index, 0).x;
             let followed = GROUND.sunk_in.at(launch.age()).max(GROUND.beside.at(aside.abs() / launch.width));
             let stand = surface.min(above * if is_crest { followed.sqrt() } else { followed });
-            Sounding { aside, surface, stand, support, thickness, cavity }
+            Sounding { aside, surface, stand, support, thickness, cavity, ..Sounding::default() }
         };
         let columns = (0..found.len()).map(sounding).collect();
-        let mut ground = Self { columns, is_crest, lips: None, step, height };
+        let mut ground = Self { columns, is_crest, lips: None, base, step, height };
+        if !is_crest {
+            ground.level_off(launch);
+        }
         if launch.impact.kind == ImpactKind::Plunge {
             ground.bridge_crater(launch);
         }
         Some(ground)
     }
 
-    /// A round crater is hidden by the pool in front of it, which the slice lacks. The crown stands on that.
-    fn bridge_crater(&mut self, launch: &Launch) {
+    /// Whether any of its crater is still hidden by the pool in front.
+    pub fn has_crater(launch: &Launch) -> bool {
+        let is_dug = launch.impact.kind == ImpactKind::Plunge && launch.impact.depth == 0.0 && !launch.is_small();
+        is_dug && launch.is_shown() && launch.perspective.side_on() * CRATER.lasts.at(launch.age()) > 0.0
+    }
+
+    /// For each column, the height to which the ground round it would hold liquid.
+    fn brims(&self) -> Vec<f64> {
         let highest = |so_far: &mut f64, column: &Sounding| {
             *so_far = so_far.max(column.stand);
             Some(*so_far)
         };
-        let from_left = Vec::from_iter(self.columns.iter().scan(f64::MIN, highest));
         let from_right = Vec::from_iter(self.columns.iter().rev().scan(f64::MIN, highest));
+        let from_left = self.columns.iter().scan(f64::MIN, highest);
+        from_left.zip(from_right.into_iter().rev()).map(|(left, right)| left.min(right)).collect()
+    }
+
+    /// Past the edge of a ledge there is nothing to stand on, and the splash flies on level.
+    fn level_off(&mut self, launch: &Launch) {
+        let brims = match launch.impact.kind {
+            ImpactKind::Plunge => self.brims(),
+            _ => self.columns.iter().map(|column| column.stand).collect(),
+        };
+        let lowest = brims.iter().copied().fold(f64::MIN, f64::max).min(0.0) - GROUND.max_descent * self.height;
+        for (column, brim) in self.columns.iter_mut().zip(brims) {
+            column.drop_off = (lowest - brim).max(0.0);
+            column.stand += column.drop_off;
+            column.support *= GROUND.near.at(column.drop_off / self.height);
+        }
+    }
+
+    /// The crown stands on the pool in front of its crater.
+    fn bridge_crater(&mut self, launch: &Launch) {
         let lasting = CRATER.lasts.at(launch.age()) * (1.0 - launch.dissolved);
-        let span = CRATER.lips * launch.rim_radius();
+        let (span, brims) = (CRATER.lips * launch.rim_radius(), self.brims());
         let lips = [-1.0, 1.0].map(|side| self.peak(0.5 * side * span, 0.5 * span, side));
-        for ((column, left), right) in self.columns.iter_mut().zip(from_left).zip(from_right.into_iter().rev()) {
-            let (lip, out) = (left.min(right), column.aside / lips[usize::from(column.aside > 0.0)]);
+        for (column, lip) in self.columns.iter_mut().zip(brims) {
+            let out = column.aside / lips[usize::from(column.aside > 0.0)];
             let top = lip.min(CRATER.lip.at(out.powi(2).min(1.0)) * lip);
-            column.stand += lasting * CRATER.reach.at(out) * (top - column.stand).max(0.0);
+            let (bridged, bottom) = (lasting * CRATER.reach.at(out), column.surface.min(column.cavity));
+            let level = Lerp(column.stand, top).at(bridged);
+            column.stand = column.stand.max(level);
+            // As it fades it sinks under the lowest air, so that the pool is then as it was.
+            let faded = 1.0 - bridged * launch.perspective.side_on() * GROUND.near.at(column.drop_off / self.height);
+            column.infill = [Lerp(level, bottom).at(faded * faded), bottom];
         }
         self.lips = Some((lips, lasting));
     }
 
-    /// Each stretch of the crater's near wall: for each of its columns, the distance to the right of the axis, and the
-    /// heights of its top and of its bottom, which is just under the slice's surface.
-    pub fn crater(&self) -> impl Iterator<Item = Vec<[f64; 3]>> {
-        let wall = |column: &Sounding| {
-            let tuck = (CRATER.tuck * (column.stand - column.surface))
-                .clamp(0.0, (CRATER.max_tuck * self.height).min(column.thickness));
-            let covered = CRATER.covering.at((column.stand - column.surface) / self.height);
-            let bottom = Lerp(column.surface, column.surface.min(column.cavity)).at(covered);
-            [column.aside, column.stand.max(column.surface), bottom - tuck]
+    /// Each stretch of the crater that is hidden: for each of its columns, the distance to the right of the axis, and
+    /// the heights of its top and of its bottom, which is just inside the slice's liquid.
+    pub fn infill(&self) -> impl Iterator<Item = Vec<[f64; 3]>> {
+        let filled = |&Sounding { aside, infill: [top, bottom], thickness, .. }: &Sounding| {
+            [aside, top, bottom - (CRATER.tuck * self.step).min(thickness + 0.5 * (top - bottom))]
         };
-        let runs = self.columns.chunk_by(|one, other| one.stand > one.surface || other.stand > other.surface);
-        runs.filter(|run| run.len() > 2).map(move |run| run.iter().map(wall).collect())
+        let is_filled = |column: &Sounding| column.infill[0] > column.infill[1];
+        let runs = self.columns.chunk_by(move |one, other| is_filled(one) || is_filled(other));
+        runs.filter(|run| run.len() > 2).map(move |run| run.iter().map(filled).collect())
     }
 
     fn at(&self, aside: f64, value: fn(&Sounding) -> f64) -> f64 {
@@ -234,13 +279,18 @@ impl Ground {
 
     /// The height of what a splash stands on, `aside` of its axis.
     pub fn stand(&self, aside: f64) -> f64 {
-        self.at(aside, |column| column.stand)
+        self.base + self.at(aside, |column| column.stand)
+    }
+
+    /// How much further than `stand` a drop can fall there.
+    pub fn drop_off(&self, aside: f64) -> f64 {
+        self.at(aside, |column| column.drop_off)
     }
 
     /// What is added to the height of a place there. A fan overhangs its crest, so it goes with the middle.
     pub fn lift(&self, aside: f64, height: f64) -> f64 {
         let (aside, reach) = if self.is_crest { (0.0, CREST.reach) } else { (aside, GROUND.reach) };
-        self.stand(aside) * reach.at(height.max(0.0) / self.height) / reach.at(0.0)
+        self.base + (self.stand(aside) - self.base) * reach.at(height.max(0.0) / self.height) / reach.at(0.0)
     }
 
     /// How much higher a fan's root is there than at its middle.
@@ -254,6 +304,11 @@ impl Ground {
         CREST.flares.at((self.stand(aside) - self.stand(0.0)) / (aside.abs() + self.step))
     }
 
+    /// From 0 to 1, whether a fan's root lies on anything there.
+    pub fn contact(&self, aside: f64) -> f64 {
+        CREST.touching.at((self.stand(0.0) + self.drape(aside) - self.stand(aside)) / self.height)
+    }
+
     /// 0 where a drop would find nothing to land on.
     pub fn support(&self, aside: f64) -> f64 {
         self.at(aside, |column| column.support)
@@ -262,7 +317,10 @@ impl Ground {
     /// The same for a whole foot of that radius, which needs only something to hold on to.
     pub fn footing(&self, radius: f64) -> f64 {
         let within = |column: &Sounding| column.support * Smoothstep(2.0 * radius, radius).at(column.aside.abs());
-        self.columns.iter().map(within).fold(0.0, f64::max)
+        // It may span a cavity that is deeper than it looks.
+        let (left, right) = self.columns.split_at(self.columns.len() / 2);
+        let [left, right] = [left, right].map(|side| side.iter().map(|column| column.support).fold(0.0, f64::max));
+        self.columns.iter().map(within).fold(left.min(right), f64::max)
     }
 
     /// How far to the right of the axis the pool's own rebound is, if it is within about `reach`.

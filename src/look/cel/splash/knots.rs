@@ -4,7 +4,8 @@ use super::Half;
 use super::flight::{Flight, Place, recoil};
 use super::launch::Launch;
 use super::membrane::{self, torn};
-use super::pattern::{Knot, Pattern, chance};
+use super::pattern::{Knot, Pattern};
+use crate::geom::random::chance;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::{Impact, ImpactKind};
 

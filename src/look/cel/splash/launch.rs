@@ -207,6 +207,10 @@ impl Launch {
         Self { height: self.natural[0], width: self.natural[1], ..*self }
     }
 
+    pub(super) fn raised(&self, height: f64) -> Self {
+        Self { foot: self.foot + self.up * height, ..*self }
+    }
+
     /// The length that the thickness of its parts is measured in. They thin as `crown` or a dissolve takes the splash away.
     pub(super) fn weight(&self) -> f64 {
         self.detail * (1.0 - self.dissolved.powi(2)) * (2.0 * self.height / self.natural[0]).min(1.0)

@@ -4,8 +4,9 @@ use kurbo::{Point, Vec2};
 
 use super::flight::{Flight, Moment};
 use super::launch::Launch;
-use super::pattern::{Cell, Pattern, chance};
+use super::pattern::{Cell, Pattern};
 use super::union::Union;
+use crate::geom::random::chance;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {

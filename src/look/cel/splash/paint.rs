@@ -96,14 +96,6 @@ impl Coat {
         coat
     }
 
-    /// A stretch of a pool. Only its `top` has a line, with a weight at each point.
-    pub fn add_surface(&mut self, shape: Polygon, rim: Polygon, top: Vec<(Point, f64)>, dials: &Dials) {
-        curves(&mut self.fill, &[shape], dials);
-        curves(&mut self.lit, &[rim], dials);
-        let (points, weights) = top.into_iter().unzip();
-        curves(&mut self.line, &ink::ink(points, false, weights, dials), dials);
-    }
-
     pub fn fill(&self) -> &BezPath {
         &self.fill
     }

@@ -9,7 +9,7 @@ use super::Half;
 use super::character::Character;
 use super::flight::Flight;
 use super::launch::Launch;
-use crate::geom::random;
+use crate::geom::random::{self, chance};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::take::impact::ImpactKind;
 
@@ -60,11 +60,6 @@ settings! {
 
 /// Vertices nearer than this are one.
 const SAME: f64 = 1e-6;
-
-/// A seeded number from 0 to 1.
-pub fn chance(key: u64, which: u64) -> f64 {
-    random::unit(key, which).into()
-}
 
 pub struct Pattern {
     pub cells: Vec<Cell>,

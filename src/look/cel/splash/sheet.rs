@@ -5,14 +5,13 @@ use kurbo::{Affine, Circle, Point, Rect};
 use super::column::Column;
 use super::comma::Comma;
 use super::flight::Flight;
-use super::ground::Ground;
 use super::launch::Launch;
 use super::paint::Coat;
 use super::pattern::Pattern;
 use super::surroundings::Surroundings;
 use super::union::{Coverage, Union};
 use super::{Half, beads, dressing, membrane};
-use crate::look::cel::brush::{self, Polygon};
+use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::scene::notes::sculpt::SplashPart;
@@ -43,9 +42,6 @@ settings! {
         /// A streak of each tone on the column: from one side to another, with 1 towards the light, and from one height to another.
         column_shade: ([f64; 2], [f64; 2]) = ([-1.1, 0.5], [0.14, 0.95]),
         column_light: ([f64; 2], [f64; 2]) = ([0.75, -0.1], [0.1, 0.8]),
-        /// In units: the depth of the lit rim over a crater at full `rim`, and its line's weight by the crater's depth.
-        crater_rim: f64 = 26.0,
-        crater_inked: Smoothstep = Smoothstep(0.0, 6.0),
         /// A drop with a radius under this many units isn't drawn.
         min_radius: f64 = 0.7,
     }
@@ -54,7 +50,6 @@ settings! {
 /// One splash, from the back to the front.
 #[derive(Default)]
 pub struct Splash {
-    pub crater: Coat,
     pub far_drops: Coat,
     pub far: Coat,
     pub column: Coat,
@@ -68,18 +63,10 @@ impl Splash {
         let painter = Painter { launch, round, dials, world, unmoved };
         let ([far, far_drops], [near, near_drops]) =
             rayon::join(|| painter.half(Half::Far), || painter.half(Half::Near));
-        Self {
-            crater: painter.crater(),
-            far_drops,
-            far,
-            column: painter.column().unwrap_or_default(),
-            near,
-            near_drops,
-        }
+        Self { far_drops, far, column: painter.column().unwrap_or_default(), near, near_drops }
     }
 
     pub fn merged(mut self, other: Self) -> Self {
-        self.crater.merge(other.crater);
         self.far_drops.merge(other.far_drops);
         self.far.merge(other.far);
         self.column.merge(other.column);
@@ -166,31 +153,6 @@ impl Painter<'_> {
                 sheet.add_streaks(streaks, dials);
             }
         }
-    }
-
-    /// The pool in front of the slice, which hides the crater. Only its top has a line and a rim.
-    fn crater(&self) -> Coat {
-        let Self { launch, dials, .. } = *self;
-        let mut coat = Coat::default();
-        for wall in self.round.ground.iter().flat_map(Ground::crater) {
-            let on_canvas = |aside: f64, height: f64| launch.foot + launch.across() * aside + launch.up * height;
-            let down_to = |depth: f64| {
-                brush::between(
-                    wall.iter()
-                        .map(|&[aside, top, bottom]| [top, bottom.max(top - depth)].map(|it| on_canvas(aside, it))),
-                )
-            };
-            let top = wall.iter().map(|&[aside, top, bottom]| {
-                (on_canvas(aside, top), SPLASH.crater_inked.at((top - bottom) / dials.unit))
-            });
-            coat.add_surface(
-                down_to(f64::MAX),
-                down_to(SPLASH.crater_rim * dials.rim * dials.unit),
-                top.collect(),
-                dials,
-            );
-        }
-        coat
     }
 
     fn drops(&self, mut drops: Vec<Comma>) -> Coat {

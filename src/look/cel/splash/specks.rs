@@ -5,8 +5,7 @@ use kurbo::Point;
 use super::beads::Lace;
 use super::comma::Comma;
 use super::knots::{is_hidden, number};
-use super::pattern::chance;
-use crate::geom::random;
+use crate::geom::random::{self, chance};
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {

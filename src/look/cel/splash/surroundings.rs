@@ -2,6 +2,7 @@
 
 use kurbo::Point;
 
+use super::crater::Infill;
 use super::ground::Ground;
 use super::launch::Launch;
 use super::screens::Screens;
@@ -35,7 +36,7 @@ impl Surroundings {
             rubbed,
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
             screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
-            ground: (!launch.is_small()).then(|| Ground::under(launch, subject)).flatten(),
+            ground: (!launch.is_small()).then(|| ground(launch, subject)).flatten(),
         }
     }
 
@@ -64,4 +65,12 @@ impl Surroundings {
     pub fn stop(&self, at: Point) -> Point {
         self.screens.as_ref().map_or(at, |screens| screens.stop(at))
     }
+}
+
+/// One that strikes in an earlier one's crater stands on the pool in front of that.
+fn ground(launch: &Launch, subject: &Subject) -> Option<Ground> {
+    let is_round_it = |other: &Launch| {
+        other.impact.age > launch.impact.age && other.foot.distance(launch.foot) < other.height + other.rim_radius()
+    };
+    Ground::under(launch, subject, &Infill::all(subject, is_round_it))
 }

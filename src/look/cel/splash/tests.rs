@@ -36,8 +36,18 @@ fn impact(id: u64, kind: ImpactKind) -> Impact {
 }
 
 fn drawn(scene: &Scene, impact: Impact, lives: f64) -> Drawing {
-    let impacts = vec![Impact { age: lives * Launch::of(&impact, scene, 1).life, ..impact }];
-    let record = Record { impacts, ..Record::of_liquid(1, 3.0, Vec::new()) };
+    drawn_on(scene, &[(impact, lives)], |_| f64::INFINITY)
+}
+
+/// Impacts of these ages in lives, on liquid with that surface.
+fn drawn_on(scene: &Scene, impacts: &[(Impact, f64)], surface: impl Fn(f64) -> f64) -> Drawing {
+    let places = (60..260).flat_map(|x| (60..200).map(move |y| [6.0 * x as f32, 6.0 * y as f32]));
+    let wet = places.filter(|&[x, y]| f64::from(y) > surface(x.into())).zip(0..);
+    let particles =
+        wet.map(|(position, id)| Particle { id, position, landed: 1.0, weight: 1.0, ..Particle::default() });
+    let aged = |&(impact, lives): &(Impact, f64)| Impact { age: lives * Launch::of(&impact, scene, 1).life, ..impact };
+    let record =
+        Record { impacts: impacts.iter().map(aged).collect(), ..Record::of_liquid(1, 6.0, particles.collect()) };
     look::draw(scene, &Pictures::default(), 1, &[Arc::new(record)])
 }
 
@@ -170,13 +180,7 @@ fn a_fan_stands_on_its_crest_as_that_rises() {
     let scene = plain();
     for peak in [40.0, 160.0] {
         let surface = |x: f64| FOOT[1] - peak + 0.5 * (x - FOOT[0]).abs();
-        let places = (100..220).flat_map(|x| (100..200).map(move |y| [6.0 * x as f32, 6.0 * y as f32]));
-        let wet = places.filter(|&[x, y]| f64::from(y) > surface(x.into()));
-        let particles = wet.map(|position| Particle { position, landed: 1.0, weight: 1.0, ..Particle::default() });
-        let fan = impact(2, ImpactKind::Surge);
-        let impacts = vec![Impact { age: 0.3 * Launch::of(&fan, &scene, 1).life, ..fan }];
-        let record = Record { impacts, ..Record::of_liquid(1, 6.0, particles.collect()) };
-        let drawing = look::draw(&scene, &Pictures::default(), 1, &[Arc::new(record)]);
+        let drawing = drawn_on(&scene, &[(impact(2, ImpactKind::Surge), 0.3)], surface);
         let sheet = outlines(&drawing, "far splash");
         let curves = sheet.iter().flat_map(BezPath::segments);
         let ends = Vec::from_iter(curves.flat_map(|curve| (0..8).map(move |t| curve.eval(f64::from(t) / 8.0))));
@@ -186,6 +190,50 @@ fn a_fan_stands_on_its_crest_as_that_rises() {
             let root = root.fold(f64::MIN, f64::max);
             assert!((0.0..40.0).contains(&root), "{peak} {aside}: {root}");
         }
+    }
+}
+
+/// A pool at 600, with a pit down to the floor.
+fn pitted(x: f64) -> f64 {
+    (920.0 - 0.012 * (x - FOOT[0]).powi(2)).max(600.0)
+}
+
+#[test]
+fn a_crater_is_filled_in_with_its_pool_and_sinks_back_evenly() {
+    let (scene, crown) = (plain(), Impact { at: [FOOT[0], 600.0], ..impact(3, ImpactKind::Plunge) });
+    let depth = |lives: f64| {
+        let pools = outlines(&drawn_on(&scene, &[(crown, lives)], pitted), "fill");
+        let is_wet = |y: &i32| pools.iter().any(|pool| pool.contains((FOOT[0], f64::from(*y)).into()));
+        (pools.len(), (500..900).find(is_wet).unwrap_or(900))
+    };
+    let depths = Vec::from_iter((8..=22).map(|step| depth(0.05 * f64::from(step))));
+    assert!(depths[0].0 == 1 && (590..620).contains(&depths[0].1) && depths[14] == (2, 900), "{depths:?}");
+    assert!(depths.windows(2).all(|pair| (-2..70).contains(&(pair[1].1 - pair[0].1))), "{depths:?}");
+}
+
+#[test]
+fn a_second_splash_in_a_crater_stands_on_the_pool_in_front() {
+    let first = Impact { at: [FOOT[0], 600.0], ..impact(3, ImpactKind::Plunge) };
+    for kind in [ImpactKind::Plunge, ImpactKind::Splat] {
+        let second = Impact { at: [FOOT[0], 860.0], width: 70.0, speed: 900.0, ..impact(4, kind) };
+        let both = drawn_on(&plain(), &[(first, 0.4), (second, 0.2)], pitted);
+        let collars = Vec::from_iter(outlines(&both, "near splash foam").iter().map(|it| it.bounding_box().y1));
+        assert!(collars.len() == 2 && collars.iter().all(|&foot| foot < 650.0), "{collars:?}");
+    }
+}
+
+#[test]
+fn a_splat_flies_on_level_past_the_edge_of_a_ledge_and_over_a_bump() {
+    let ledge = json!({ "kind": "obstacle", "path": "M800 600 H1120 V660 H800 Z" });
+    let bump = json!({ "kind": "obstacle", "path": "M1100 900 L1140 860 L1180 900 Z" });
+    for id in 0..4 {
+        let splat = impact(id, ImpactKind::Splat);
+        let open = bounds(&drawn(&plain(), splat, 0.4));
+        let raised = Impact { at: [FOOT[0], 600.0], ..splat };
+        let on_ledge = bounds(&drawn(&scene(json!({}), vec![ledge.clone()]), raised, 0.4));
+        assert!(on_ledge.y1 < 670.0 && is_near(on_ledge.width(), open.width(), 0.05), "{on_ledge:?}");
+        let [open, bumpy] = [plain(), scene(json!({}), vec![bump.clone()])].map(|it| bounds(&drawn(&it, splat, 1.1)));
+        assert!(is_near(bumpy.width(), open.width(), 0.05), "{bumpy:?} {open:?}");
     }
 }
 

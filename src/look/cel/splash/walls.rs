@@ -20,6 +20,9 @@ settings! {
         /// A sample feels a solid within this many steps. Those under `lowest` steps would feel the floor.
         reach: f64 = 1.0,
         lowest: f64 = 1.5,
+        /// What ends under this row, or widens by more than this for each unit of height up to it, is a bump in the floor.
+        kerb: usize = 2,
+        slope: f64 = 2.0,
         /// Past the end of a wall, the room widens by this much for each unit of height.
         opening: f64 = 1.3,
         /// By the distance from the axis, in the foot's half-widths: what stands in a crown is what made it.
@@ -74,8 +77,13 @@ impl Walls {
             [-1.0, -0.5, 0.0, 0.5, 1.0].map(|widths| over(widths * launch.width)).into_iter().fold(0.0, f64::max);
 
         let under_ceiling = |row: &usize| height(*row) + 2.0 * step < ceiling;
-        let rooms: Vec<[f64; 2]> =
+        let mut rooms: Vec<[f64; 2]> =
             (0..rows).take_while(under_ceiling).map(|row| [-1.0, 1.0].map(|side| room_on(side, row))).collect();
+        if let Some(&above) = rooms.get(WALLS.kerb) {
+            for (row, room) in rooms[..WALLS.kerb].iter_mut().enumerate() {
+                *room = [0, 1].map(|side| room[side].max(above[side] - WALLS.slope * step * (WALLS.kerb - row) as f64));
+            }
+        }
         let eased = |row: usize, side: usize| {
             let from =
                 |(other, room): (usize, &[f64; 2])| room[side] + WALLS.opening * step * row.abs_diff(other) as f64;

@@ -1,0 +1,95 @@
+//! A round crater is hidden by the pool in front of it, which the slice lacks. So the slice's crater is filled in while
+//! its crown stands, and the pool's own line and tones run on across it.
+
+use kurbo::Point;
+
+use super::ground::Ground;
+use super::launch::Launch;
+use crate::geom::polyline::Polyline;
+use crate::look::cel::dials::Dials;
+use crate::look::cel::gob::bounds;
+use crate::look::cel::silhouette::LEVEL;
+use crate::look::cluster::{Cluster, Density};
+use crate::look::tuning::Lerp;
+use crate::look::{Subject, position};
+use crate::take::impact::Impact;
+use crate::take::record::Particle;
+
+/// The density falls from 1 to 0 across its top in this many deviations of the blur, as it does across a pool's.
+const EDGE: f64 = 2.5;
+
+/// The liquid that fills one stretch of a crater.
+pub struct Infill {
+    launch: Launch,
+    /// At even steps: the distance to the right of the axis, and the heights of its top and its bottom.
+    columns: Vec<[f64; 3]>,
+}
+
+impl Infill {
+    /// Those of the subject's material, for the crowns that are wanted.
+    pub fn all(subject: &Subject, is_wanted: impl Fn(&Launch) -> bool) -> Vec<Self> {
+        let own = subject.now.impacts.iter().filter(|impact| impact.material == subject.material);
+        let launches = own.map(|impact| Launch::of(impact, subject.scene, subject.frame));
+        let launches = launches.filter(|launch| Ground::has_crater(launch) && is_wanted(launch));
+        let stretches = |launch: Launch| {
+            let ground = Ground::under(&launch, subject, &[]);
+            Vec::from_iter(ground.iter().flat_map(Ground::infill).map(|columns| Self { launch, columns }))
+        };
+        launches.flat_map(stretches).collect()
+    }
+
+    fn on_canvas(&self, aside: f64, height: f64) -> Point {
+        self.launch.foot + self.launch.across() * aside + self.launch.up * height
+    }
+
+    fn outline(&self) -> Vec<Point> {
+        let side = |which: usize| self.columns.iter().map(move |column| self.on_canvas(column[0], column[which]));
+        side(1).chain(side(2).rev()).collect()
+    }
+
+    /// How far `at` is under its top, unless it is off to one side.
+    pub fn depth(&self, at: Point) -> Option<f64> {
+        self.depths(at).map(|[under, _]| under)
+    }
+
+    /// How far `at` is under its top and over its bottom, unless it is off to one side.
+    #[inline]
+    fn depths(&self, at: Point) -> Option<[f64; 2]> {
+        let (offset, [first, second]) = (at - self.launch.foot, [0, 1].map(|index| self.columns[index][0]));
+        let place = (offset.dot(self.launch.across()) - first) / (second - first);
+        let pair = self.columns.get(place as usize..place as usize + 2).filter(|_| place >= 0.0)?;
+        let [top, bottom] = [1, 2].map(|which| Lerp(pair[0][which], pair[1][which]).at(place.fract()));
+        let height = offset.dot(self.launch.up);
+        Some([top - height, height - bottom])
+    }
+
+    /// Weightless particles round it, so that one cluster takes in all of it and the pool on both sides.
+    pub fn markers(&self, dials: &Dials) -> impl Iterator<Item = Particle> {
+        let (outline, Impact { id, material, .. }) = (Polyline::new(self.outline(), true), self.launch.impact);
+        let marker = move |at: Point| Particle {
+            id,
+            liquid: material,
+            position: [at.x as f32, at.y as f32],
+            ..Particle::default()
+        };
+        outline.resampled((outline.length() / dials.kernel().reach()) as usize + 2).into_iter().map(marker)
+    }
+
+    pub fn is_in(&self, cluster: &Cluster) -> bool {
+        let area = bounds(&self.outline()).inset(1.0);
+        let is_marker = |one: &&Particle| one.id == self.launch.impact.id && area.contains(position(one));
+        cluster.particles.iter().any(is_marker)
+    }
+
+    /// Raises the density so that its contour takes this in.
+    pub fn stamp(&self, density: &mut Density, dials: &Dials) {
+        let (lattice, edge) = (density.field.lattice, EDGE * dials.kernel().sigma);
+        // A contour needs an empty rim.
+        let area = bounds(&self.outline()).inset(edge).intersect(lattice.bounds().inset(-lattice.step));
+        for (index, node) in lattice.nodes_in(area) {
+            let Some([under, over]) = self.depths(node) else { continue };
+            let value = (LEVEL + (under.min(over) / edge) as f32).min(1.0) * density.walls.open.values[index];
+            density.field.values[index] = density.field.values[index].max(value);
+        }
+    }
+}
