@@ -16,9 +16,6 @@ use crate::stage::space::Space;
 /// so many cells, where the solid pushes harder than so many times gravity.
 const BLOW_REACH: f32 = 4.0;
 const GENTLE: f32 = 2.0;
-/// A spin is measured this many cells from the solid, and excuses this many times the push that it calls for.
-const SPIN_DEPTH: f32 = 6.0;
-const SPIN_ALLOWANCE: f32 = 1.6;
 /// The speed along the solid that it loses, over the speed that the blow takes from it.
 const BEND_LOSS: f32 = 0.7;
 /// Grip and wetness fade out at this many cells from the solid.
@@ -69,11 +66,8 @@ pub fn apply<S: Simd>(simd: S, grid: &mut Grid, stage: &Stage, space: &Space) {
     let change = |cell: usize| {
         let mut contact = Contact::at(cell, grid, stage)?;
         let middle = space.corner(cell) + 0.5;
-        let mut push = contact.push - GENTLE * fall.length();
-        if push > 0.0 {
-            push -= SPIN_ALLOWANCE * contact.centripetal(middle, grid, space) * stage.dt;
-        }
-        let blow = bend_loss * push.max(0.0) * (BLOW_REACH - contact.distance).min(1.0);
+        let blow =
+            bend_loss * (contact.push - GENTLE * fall.length()).max(0.0) * (BLOW_REACH - contact.distance).min(1.0);
         let finish = stage.obstacles.finish_at(middle, contact.distance + 0.5).filter(|_| contact.distance < FILM);
         if blow == 0.0 && finish.is_none() {
             return None;
@@ -114,21 +108,6 @@ impl Contact {
         let (normal, velocity) = (grid.walls.outward(cell).try_normalize()?, grid.at_centre(&grid.velocity, cell));
         let push = (velocity - grid.at_centre(&grid.before, cell) - stage.gravity * stage.dt).dot(normal);
         Some(Self { cell, distance, normal, velocity, push })
-    }
-
-    /// The acceleration off the solid that keeps it going round with the liquid further in, as far as that turns rigidly.
-    /// A drum gives that to the water that spins in it, and it is no blow.
-    fn centripetal(&self, middle: Vec2, grid: &Grid, space: &Space) -> f32 {
-        let inner = space.cell_at(middle + self.normal * (SPIN_DEPTH - self.distance));
-        if grid.depth[inner] < 2.0 {
-            return 0.0;
-        }
-        let [along_x, along_y] = grid.steps().map(|step| {
-            0.5 * (grid.at_centre(&grid.before, inner + step) - grid.at_centre(&grid.before, inner - step))
-        });
-        let (vorticity, strain) = (along_x.y - along_y.x, Vec2::new(along_x.x - along_y.y, along_x.y + along_y.x));
-        let spin = 0.5 * (vorticity.abs() - strain.length()).max(0.0).copysign(vorticity);
-        (spin * self.velocity.perp_dot(self.normal)).max(0.0)
     }
 
     /// The most speed that full grip takes in the sub-step.

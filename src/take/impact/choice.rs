@@ -147,7 +147,11 @@ impl Blow {
         let size = event().map(|other| self.against(other, scale)).fold(f32::INFINITY, f32::min);
         // What was touching as the frame began, and is all but spent, is the tail of a stream.
         let is_tail = self.supply == Supply::Lump && self.age > 0.97 * scale.seconds;
-        if size >= OUTDOING {
+        // Two drops that go in side by side have a crown each, though one may brush the other's lip first.
+        let is_beside =
+            |other: &Impact| self.at.distance(narrow(other.foot())) > 0.5 * (self.width + other.width as f32);
+        let is_own = self.supply == Supply::Lump && size > STRAGGLING[0] && event().all(is_beside);
+        if size >= OUTDOING || is_own {
             Some(self)
         } else if is_tail
             || size < STRAGGLING[usize::from(self.supply == Supply::Stream)]

@@ -18,12 +18,17 @@ const THROWING_SECONDS: f32 = 1.9;
 const REACH: (f32, f32) = (2.0, 0.5);
 /// Liquid is thin where it fills this much of a box round it. A pool's surface fills half.
 const THIN: [f32; 2] = [0.4, 0.27];
+/// Later it must be this much thinner, between these fractions of `THROWING_SECONDS`, or a pool's rebound would be cut flat.
+const LATE_THINNESS: f32 = 0.5;
+const LATE: [f32; 2] = [0.2, 0.45];
 /// The box reaches this many widths across a jet's way and along it. It is low, to find a jet down to its root.
 const PROBE: [f32; 2] = [0.7, 0.3];
 /// How far over the struck surface a jet begins, in widths.
 const CLEAR: [f32; 2] = [0.05, 0.3];
 /// A film that has run this many widths up a wall is a jet too.
 const CLIMBED: f32 = 0.8;
+/// It stays one as it stalls and heaps up there, so it may fill this much.
+const HEAPED: [f32; 2] = [0.7, 0.5];
 /// The acceleration that shows that liquid was thrown rather than passing by, over gravity.
 const KICKED: [f32; 2] = [0.15, 0.5];
 /// Liquid that a stroke has let go of is what the animator drew, so it takes this many times as much.
@@ -47,6 +52,7 @@ struct Thrower {
     /// The least `remoteness`, by its age.
     spent: f32,
     probe: Vec2,
+    thin: [f32; 2],
     /// Liquid that has been made since a surge is a fountain, and not the surge's jet.
     least_age: f32,
 }
@@ -77,13 +83,16 @@ impl Thrower {
         // A wall takes up half of the box.
         let (way, widening) = if scale.is_steep(normal) { (scale.up, 2.0) } else { (normal, 1.0) };
         let [across, along] = PROBE.map(|widths| (widths * width).max(1.5 * scale.step));
+        let spent = age / (THROWING_SECONDS * scale.time);
+        let late = if impact.kind == ImpactKind::Plunge { smoothstep_between(LATE[0], LATE[1], spent) } else { 0.0 };
         Self {
             foot: narrow(impact.foot()),
             normal,
             width,
             speed,
             reach: REACH.0 * width + REACH.1 * speed * age,
-            spent: age / (THROWING_SECONDS * scale.time),
+            spent,
+            thin: THIN.map(|fill| fill * (1.0 - LATE_THINNESS * late)),
             probe: (way.perp() * across * widening).abs().max((way * along).abs()),
             least_age: if impact.kind == ImpactKind::Surge { age } else { 0.0 },
         }
@@ -98,14 +107,16 @@ impl Thrower {
     #[inline]
     fn share(&self, at: Vec2, least: f32, liquid: &Means, scale: &Scale) -> Option<f32> {
         let offset = at - self.foot;
-        let height = offset.dot(self.normal).max(offset.dot(scale.up) - CLIMBED * self.width);
+        let climbed = offset.dot(scale.up) - CLIMBED * self.width;
+        let height = offset.dot(self.normal).max(climbed);
         if height <= CLEAR[0] * self.width || offset.length_squared() >= self.reach * self.reach {
             return None;
         }
         let placed = smoothstep_between(1.0, 0.8, self.remoteness(at))
             * smoothstep_between(CLEAR[0], CLEAR[1], height / self.width);
         let (sum, count) = (placed > least).then(|| liquid.roughly(at, self.probe))?;
-        Some(placed * smoothstep_between(THIN[0], THIN[1], sum / count)).filter(|&share| share > least)
+        let [thick, thin] = if climbed > 0.0 && scale.is_steep(self.normal) { HEAPED } else { self.thin };
+        Some(placed * smoothstep_between(thick, thin, sum / count)).filter(|&share| share > least)
     }
 }
 
@@ -162,6 +173,8 @@ impl<'a> Jets<'a> {
         let kicked = smoothstep_between(KICKED[0], KICKED[1], particle.impact / unit);
         // What is still on its way in is what struck.
         let outward = smoothstep_between(-0.25, -0.05, velocity.dot(thrower.normal) / thrower.speed);
-        if particle.age < thrower.least_age { 0.0 } else { share * rising.max(1.0 - held) * kicked * outward }
+        // A film on a wall would otherwise come back in mid-air, with no way there.
+        let kept = if scale.is_steep(thrower.normal) { particle.thrown } else { 0.0 };
+        if particle.age < thrower.least_age { 0.0 } else { share * kept.max(rising.max(1.0 - held) * kicked * outward) }
     }
 }

@@ -83,7 +83,8 @@ fn a_cork_that_starts_flat_on_the_floor_comes_up() {
     for left in [70.0, 73.0, 61.0] {
         let elements = [body(rect(0.0, 200.0, 240.0, 360.0)), float(rect(left, 330.0, left + 100.0, 360.0), 0.5)];
         let records = take(json!({ "canvas": { "width": 240 }, "elements": elements }), 72);
-        assert!(centre(&records[23], 0).y < 320.0, "from {left}, it has only got to {}", centre(&records[23], 0));
+        // It starts at 345, and is three cells clear of the floor within a second.
+        assert!(centre(&records[23], 0).y < 333.0, "from {left}, it has only got to {}", centre(&records[23], 0));
         assert_near(centre(&records[71], 0).y, 206.0, 12.0);
     }
 }

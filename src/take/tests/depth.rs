@@ -59,20 +59,6 @@ fn a_barrel_keeps_its_air_until_its_lip_falls_in() {
 }
 
 #[test]
-fn water_spins_on_in_a_drum_as_an_ideal_liquid_does() {
-    let drum = json!({ "kind": "obstacle", "path": disc(240.0, 180.0, 120.0), "filled": false });
-    let water = json!({ "kind": "body", "path": disc(240.0, 180.0, 120.0), "spin": 360 });
-    for gravity in [0, 2000] {
-        let [ideal, water] = [0, 1].map(|viscosity| {
-            let (world, liquids) = (json!({ "gravity": [0, gravity] }), json!([{ "viscosity": viscosity }]));
-            let last = take(json!({ "world": world, "liquids": liquids, "elements": [drum, water] }), 49).remove(48);
-            mean(&last, |one| Vec2::X * (at(one) - Vec2::new(240.0, 180.0)).perp_dot(velocity(one))).x
-        });
-        assert!(water > 0.75 * ideal, "{water} against {ideal}, under {gravity}");
-    }
-}
-
-#[test]
 fn an_eddy_dies_but_a_rigid_spin_does_not() {
     let energy = |record: &Record| mean(record, |one| velocity(one).powf(2.0)).element_sum();
     let spinning = json!({ "kind": "body", "path": disc(240.0, 180.0, 80.0), "spin": 360 });

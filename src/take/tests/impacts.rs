@@ -76,6 +76,19 @@ fn a_falling_drop_strikes_once_where_and_when_and_as_fast_as_free_fall_says() {
 }
 
 #[test]
+fn two_drops_that_land_side_by_side_have_a_crown_each() {
+    for (gap, higher) in [(52.0, 30.0), (60.0, 55.0)] {
+        let drops = [body(disc(200.0, LEVEL - 90.0, 13.0)), body(disc(200.0 + gap, LEVEL - 90.0 - higher, 17.0))];
+        let births = impacts(json!([pool(), drops[0], drops[1]]), 22);
+        for x in [200.0, 200.0 + gap] {
+            let is_there =
+                |(one, _): &&(Impact, f32)| one.kind == ImpactKind::Plunge && (one.at[0] as f32 - x).abs() < 12.0;
+            assert_eq!(births.iter().filter(is_there).count(), 1, "{births:#?}");
+        }
+    }
+}
+
+#[test]
 fn a_splash_stands_out_of_the_pool_whichever_way_gravity_pulls() {
     let elements = json!([body(rect(420.0, 0.0, 480.0, 360.0)), body(disc(300.0, 180.0, 20.0))]);
     let sideways = json!({ "world": { "cell": 4, "gravity": [GRAVITY, 0] }, "elements": elements });

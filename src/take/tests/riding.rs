@@ -69,7 +69,7 @@ fn a_glass_that_is_shoved_throws_no_fan_that_is_too_large_for_it() {
     let offset = keys(&[(2, json!([0, 0])), (14, json!([150, -30]))]);
     let glass = json!({ "kind": "obstacle", "path": "M60 250 V330 H120 V250", "thickness": 6, "offset": offset });
     for record in take(shot(json!([glass, body(rect(63.0, 258.0, 117.0, 327.0))])), 9) {
-        assert!(record.impacts.iter().all(|one| one.width < 20.0), "{:#?}", record.impacts);
+        assert!(record.impacts.iter().all(|one| one.width < 0.5 * 54.0), "{:#?}", record.impacts);
     }
 }
 

@@ -25,6 +25,8 @@ settings! {
         /// By the distance from its foot in its rim's radii, and the height over its foot in units.
         near: Smoothstep = Smoothstep(2.6, 1.9),
         above: Smoothstep = Smoothstep(5.0, 40.0),
+        /// By the distance from its axis in those radii: the pool's rebound is no lip.
+        aside: Smoothstep = Smoothstep(0.25, 0.5),
         /// By that height in the crown's own.
         low: Smoothstep = Smoothstep(1.0, 0.65),
         /// By the speed towards the surface, in the impact's own: what is still on its way in is what struck.
@@ -82,9 +84,10 @@ impl Horns {
         }
         let shares = self.crowns.iter().map(|&(ref crown, rim, strength)| {
             let (height, impact) = ((at - crown.foot).dot(crown.up) / self.unit, &crown.impact);
+            let aside = (at - crown.foot).dot(crown.across());
             let (above, thin) = match impact.kind {
                 ImpactKind::Surge => (TONGUE.flown.at(particle.flown.into()), TONGUE.thin),
-                _ => (HORN.above.at(height), HORN.thin),
+                _ => (HORN.above.at(height) * HORN.aside.at(aside.abs() / rim), HORN.thin),
             };
             if above == 0.0 {
                 return 0.0;

@@ -131,7 +131,7 @@ impl Breakup {
             let first = 1.0 - WEAR.relaunched.at(f64::from(particle.age) - flown(particle));
             let horn = horn(particle);
             let torn = wear(particle, if is_of_a_body { first } else { 0.0 }, dials)
-                + WEAR.horn * horn * flown(particle) * dials.runny;
+                + WEAR.horn * horn * flown(particle) * WEAR.runny.at(breaking(dials));
             let thinned = if is_of_a_body { 0.0 } else { first * thinning(particle, &mass, dials) };
             Flight {
                 particle,

@@ -33,6 +33,8 @@ settings! {
         low: Smoothstep = Smoothstep(1.5, 0.0),
         /// The widest solid that may be what struck, in the splash's widths.
         striker: f64 = 1.5,
+        /// A pool's surface stands at most this many steps higher than it would with no air under it.
+        hollow: f64 = 1.0,
         /// It is smoothed over this many samples either way.
         smoothing: usize = 2,
         /// A splash stands this many steps deep in it, to cover the surface's line.
@@ -161,6 +163,7 @@ impl Ground {
         let column = |column: usize| {
             let (mut passing, mut depth, mut thickness) = (1.0, 0.0, 0.0);
             let (mut open, mut deepest_air, mut deepest_wet) = (1.0, 0.0_f64, 0.0_f64);
+            let (mut bed, mut held) = (0.0_f64, 0.0);
             for row in 0..lattice.height {
                 let node = lattice.node(column, row);
                 let wet = GROUND.wet.at(liquid.values[row * lattice.width + column].into());
@@ -170,12 +173,16 @@ impl Ground {
                 // Air reaches right down to a floor that lies between two samples.
                 deepest_air = deepest_air.max((node.y + step * solid) * open * (1.0 - wet));
                 deepest_wet = deepest_wet.max((node.y + step) * wet);
+                (bed, held) = (bed.max((node.y + step) * wet * open), held + wet * open * step);
                 open *= 1.0 - solid;
                 let stopped = passing * wet.max(solid);
                 (passing, depth) = (passing - stopped, depth + stopped * (node.y + (GROUND.sunk - 0.5) * step * wet));
             }
             // Under a cavity that is deeper than it looks, the splash goes down as far as it can.
             let unseen = if launch.impact.kind == ImpactKind::Splat { 0.0 } else { passing * area.y1 };
+            // What only flies over a pool is no part of its surface.
+            let settled = bed - held - GROUND.hollow * step;
+            let depth = if launch.impact.kind == ImpactKind::Plunge { depth.max(settled) } else { depth };
             [-shown * (depth + unseen), 1.0 - passing, thickness, -deepest_air, -deepest_wet]
         };
         let mut found = Vec::from_iter((0..lattice.width).map(column));

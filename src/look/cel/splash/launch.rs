@@ -60,10 +60,10 @@ settings! {
 }
 
 settings! {
-    /// Thick liquid throws a low, slow splash, and honey none.
+    /// Thick liquid throws a slow splash, and honey none. It is launched higher, since it is soon drawn back.
     THICK: ThickSettings {
         by_viscosity: Smoothstep = Smoothstep(2.5, 6.5),
-        height: Lerp = Lerp(1.0, 0.98),
+        height: Lerp = Lerp(1.0, 1.3),
         life: Lerp = Lerp(1.0, 1.45),
         splashes: Smoothstep = Smoothstep(9.0, 6.0),
     }
