@@ -36,6 +36,8 @@ pub struct Impact {
     /// The index in the scene's materials of the liquid that is thrown.
     pub material: u8,
     pub kind: ImpactKind,
+    /// More is coming behind what struck.
+    pub is_stream: bool,
     /// The middle of the splash's foot, on the surface as it was before it was struck.
     pub at: [f64; 2],
     /// How far towards the viewer. The simulated slice is at 0.

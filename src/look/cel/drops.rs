@@ -1,6 +1,6 @@
 //! Spray: a few of the lone particles as teardrops, which swell out of the liquid and shrink away.
 
-use kurbo::Vec2;
+use kurbo::{Circle, Vec2};
 
 use super::anchors::{Anchor, MarkKind, Onset, space_out};
 use super::brush::{self, Teardrop};
@@ -86,11 +86,16 @@ pub fn spray(liquid: &Analysis, dials: &Dials) -> Vec<Teardrop> {
 }
 
 pub fn paint(drops: &[Teardrop], dials: &Dials, marks: &mut Marks) {
-    let is_hidden = |drop: &Teardrop| {
-        let middle = drop.head + 0.5 * (drop.tail - direction(drop.tail) * drop.radius);
-        dials.hidden.iter().any(|circle| circle.center.distance(middle) <= circle.radius + DROP.hiding * dials.unit)
+    let drops = Vec::from_iter(drops.iter().filter(|drop| drop.radius > DROP.min_radius * dials.unit));
+    // A spot hides one drop, and not those that pass by it.
+    let nearest = |spot: &Circle| {
+        let middle = |drop: &Teardrop| drop.head + 0.5 * (drop.tail - direction(drop.tail) * drop.radius);
+        let gaps = drops.iter().map(|drop| spot.center.distance(middle(drop))).enumerate();
+        let near = gaps.filter(|&(_, gap)| gap <= spot.radius + DROP.hiding * dials.unit);
+        near.min_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
     };
-    for drop in drops.iter().filter(|drop| drop.radius > DROP.min_radius * dials.unit && !is_hidden(drop)) {
+    let hidden = Vec::from_iter(dials.hidden.iter().filter_map(nearest));
+    for (_, drop) in drops.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
         let (polygon, size) = (drop.polygon(), drop.radius / dials.unit);
         marks.drop_line.extend(ink::ink_polygon(&polygon, DROP.ink * DROP.inked.at(size), dials));
         marks.drop_fill.push(polygon);

@@ -1,4 +1,4 @@
-//! Tapered slits that open along the flow: low in a fall, and in a whip's tail and the outside of its bends.
+//! Tapered slits that open along the flow, low in a fall.
 //!
 //! They are cut from the density, so one that reaches the edge splits a strand from it, with a line and tones of its own.
 
@@ -11,7 +11,6 @@ use super::fall::Fall;
 use super::flow::FlowField;
 use super::relief::Capsule;
 use super::silhouette::LEVEL;
-use super::whip;
 use crate::geom::fit::direction;
 use crate::look::cluster::Density;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
@@ -23,13 +22,8 @@ settings! {
         spacing: f64 = 42.0,
         /// By `tear`.
         onset: Onset = Onset { latest: 0.8, growth: 0.2 },
-        /// By the air in a fall, and by how near it is to a whip's tail.
+        /// By the air in the fall.
         air: Smoothstep = Smoothstep(0.25, 0.8),
-        tail: Smoothstep = Smoothstep(0.1, 0.6),
-        /// A factor on those in a bend.
-        bend: f64 = 0.8,
-        /// Another, by the liquid's width: a river is no whip.
-        narrow: Smoothstep = Smoothstep(115.0, 90.0),
         /// By the liquid's width: a thin strand must not be cut through.
         wide: Smoothstep = Smoothstep(30.0, 60.0),
         /// At random. Its width goes as sin(π x^`skew`) from its front, and it heals where that times its size is small.
@@ -50,14 +44,8 @@ pub fn cut(density: &mut Density, flow: &FlowField, anchors: &Anchors, crossings
         if wanted == 0.0 {
             return 0.0;
         }
-        let mut torn = Fall::at(anchor, flow, dials).map_or(0.0, |fall| SLIT.air.at(fall.air));
-        let whipping = whip::whipping(anchor, flow, dials);
         let width = || flow.across(anchor.at, direction(anchor.velocity()), unit).width / unit;
-        if whipping > 0.0 {
-            let in_bend = SLIT.bend * SLIT.narrow.at(width()) * whip::flung(anchor.at, anchor.velocity(), flow, dials);
-            torn = torn.max(whipping * in_bend.max(SLIT.tail.at(whip::trailing(anchor, flow, dials))));
-        }
-        if torn > 0.0 { wanted * torn * SLIT.wide.at(width()) } else { 0.0 }
+        Fall::at(anchor, flow, dials).map_or(0.0, |fall| wanted * SLIT.air.at(fall.air) * SLIT.wide.at(width()))
     };
     for anchor in space_out(anchors.pick(MarkKind::Slit, SLIT.area, size), |_| 0.5 * SLIT.spacing * unit) {
         let course = flow.course(anchor.at, anchor.velocity(), SLIT.length.at(anchor.random(1)) * unit, SLIT.strides);

@@ -62,13 +62,13 @@ settings! {
 }
 
 /// From 0 to 1: how far the liquid at `anchor` is part of a fast whip.
-pub fn whipping(anchor: &Anchor, flow: &FlowField, dials: &Dials) -> f64 {
+fn whipping(anchor: &Anchor, flow: &FlowField, dials: &Dials) -> f64 {
     let fast = WHIP.fast.at(dials.speed(anchor.velocity()));
     if fast > 0.0 { fast * WHIP.carried.at(flow.at(anchor.at).carried) } else { 0.0 }
 }
 
 /// From 0 to 1: how hard liquid is flung outwards there.
-pub fn flung(at: Point, velocity: Vec2, flow: &FlowField, dials: &Dials) -> f64 {
+fn flung(at: Point, velocity: Vec2, flow: &FlowField, dials: &Dials) -> f64 {
     let reach = WHIP.bend_reach * dials.unit;
     let heading = |stride: f64| flow.upstream(at, velocity, stride).nth(1).map_or(Vec2::ZERO, |step| step.heading);
     let outwards = (heading(0.5 * reach) - heading(-0.5 * reach)) / (1.5 * reach);
@@ -77,7 +77,7 @@ pub fn flung(at: Point, velocity: Vec2, flow: &FlowField, dials: &Dials) -> f64 
 }
 
 /// From 0 to 1 at the very end: how near `anchor` is to the tail.
-pub fn trailing(anchor: &Anchor, flow: &FlowField, dials: &Dials) -> f64 {
+fn trailing(anchor: &Anchor, flow: &FlowField, dials: &Dials) -> f64 {
     let behind = flow.upstream(anchor.at, anchor.velocity(), WHIP.tail_stride * dials.unit).take(WHIP.tail_strides);
     let followed = behind.map(|step| WHIP.followed.at(step.flow.coverage)).sum::<f64>() / WHIP.tail_strides as f64;
     (1.0 - followed) * WHIP.travelled.at(f64::from(anchor.particle.age) * dials.speed(anchor.velocity()))

@@ -134,7 +134,8 @@ fn a_wave_on_a_rock_and_a_waterfall_raise_mist_which_swells_and_thins_away() {
     let mist = |kind, speed: f64, ages: &[f64]| {
         let up = [0.0, -1.0];
         let blow = Impact { kind, at: [960.0, 800.0], normal: up, axis: up, width: 140.0, speed, ..Impact::default() };
-        let impacts = ages.iter().zip(0..).map(|(&age, id)| Impact { id, age, ..blow }).collect();
+        let impacts =
+            ages.iter().zip(0..).map(|(&age, id)| Impact { id, age, is_stream: ages.len() > 1, ..blow }).collect();
         let record = Record { impacts, ..Record::of_liquid(0, 4.0 * SPACING, sparse(POOL)) };
         covered(&draw(&film(), &Pictures::default(), 1, &[Arc::new(record)]), " mist")
     };

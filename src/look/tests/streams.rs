@@ -15,7 +15,16 @@ const RADIUS: f64 = 300.0;
 const HUB: Point = Point::new(960.0, 700.0);
 
 fn blow(kind: ImpactKind) -> Impact {
-    Impact { kind, at: [960.0, 800.0], normal: UP, axis: UP, width: 140.0, speed: 1200.0, ..Impact::default() }
+    Impact {
+        kind,
+        is_stream: true,
+        at: [960.0, 800.0],
+        normal: UP,
+        axis: UP,
+        width: 140.0,
+        speed: 1200.0,
+        ..Impact::default()
+    }
 }
 
 fn struck(impacts: Vec<Impact>, spacing: f32, particles: Vec<Particle>) -> Drawing {
@@ -150,6 +159,13 @@ fn white_water_needs_a_pool_and_not_a_wall_or_a_floor() {
     };
     assert!(white(ImpactKind::Plunge, UP) > 2000.0);
     assert_eq!([white(ImpactKind::Plunge, [-1.0, 0.0]), white(ImpactKind::Splat, UP)], [0.0; 2]);
+}
+
+#[test]
+fn drops_that_fall_in_one_place_make_no_white_water() {
+    let nth =
+        |id: u32| Impact { id: id.into(), age: 0.3 * f64::from(id), is_stream: false, ..blow(ImpactKind::Plunge) };
+    assert_eq!(covered(&struck((1..4).map(nth).collect(), 4.0 * SPACING, sparse(POOL)), " mist"), 0.0);
 }
 
 #[test]

@@ -26,6 +26,8 @@ const PAUSE: [f32; 2] = [0.3, 0.55];
 const EVENT_SECONDS: f32 = 0.9;
 /// A blow that throws this many times as high as another is an event of its own.
 const OUTDOING: f32 = 2.0;
+/// So is a drop beside it that throws this fraction as high.
+const RIVALLING: f32 = 0.8;
 /// One that throws less than this fraction as high is lost in it: a lump, and a stream.
 const STRAGGLING: [f32; 2] = [0.5, 0.35];
 /// A plunge churns the pool this far round it.
@@ -150,7 +152,7 @@ impl Blow {
         // Two drops that go in side by side have a crown each, though one may brush the other's lip first.
         let is_beside =
             |other: &Impact| self.at.distance(narrow(other.foot())) > 0.5 * (self.width + other.width as f32);
-        let is_own = self.supply == Supply::Lump && size > STRAGGLING[0] && event().all(is_beside);
+        let is_own = self.supply == Supply::Lump && size > RIVALLING && event().all(is_beside);
         if size >= OUTDOING || is_own {
             Some(self)
         } else if is_tail
@@ -268,6 +270,7 @@ impl Blow {
         let [at, normal, axis, drift] = [self.at, self.normal, self.axis, self.drift].map(|it| it.as_dvec2().into());
         let [width, speed, age] = [self.width, self.speed, self.age].map(f64::from);
         let Self { kind, material, .. } = self;
-        Impact { id, material, kind, at, normal, axis, width, speed, drift, age, ..Impact::default() }
+        let is_stream = self.supply == Supply::Stream;
+        Impact { id, material, kind, is_stream, at, normal, axis, width, speed, drift, age, ..Impact::default() }
     }
 }

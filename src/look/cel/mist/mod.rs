@@ -271,5 +271,5 @@ fn kept_up(impact: &Impact, all: &[&Impact]) -> f64 {
         |other: &Impact| (other.at[0] - impact.at[0]).hypot(other.at[1] - impact.at[1]) < MIST.near * impact.width;
     let is_lately = |other: &Impact| other.age > impact.age && other.age < impact.age + MIST.lately;
     let before = all.iter().filter(|other| other.depth == impact.depth && is_near(other) && is_lately(other));
-    MIST.series.at(before.count() as f64)
+    if impact.is_stream { MIST.series.at(before.count() as f64) } else { 0.0 }
 }

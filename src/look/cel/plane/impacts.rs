@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use kurbo::Point;
+use kurbo::{Point, Vec2};
 
 use super::pool::Pool;
 use super::{Planes, rings};
@@ -50,6 +50,13 @@ impl<'a> Planes<'a> {
     /// Whether it struck deep in a cavity of the slice, which the plane hides.
     fn is_drowned(&self, &Impact { at: [x, y], .. }: &Impact, Pool { patch, .. }: &Pool) -> bool {
         self.opened() * patch.vast(x) > 0.5 && y - patch.level.at(x) > STRUCK.drowned * self.unit
+    }
+
+    /// Whether it struck inside a vessel that can't be seen through.
+    pub fn is_in_china(&self, impact: &Impact) -> bool {
+        let mut vessels = self.sections.iter().filter(|it| it.solid.is_opaque()).filter_map(|it| it.vessel.as_ref());
+        let over_foot = impact.foot() + Vec2::from((impact.normal[0], impact.normal[1])) * self.unit;
+        vessels.any(|vessel| vessel.holds(over_foot))
     }
 
     /// The record, with each impact as the planes have it.

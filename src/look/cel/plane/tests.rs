@@ -344,3 +344,26 @@ fn a_lake_in_pixel_art_keeps_to_whole_squares_of_its_palette() {
 fn the_tilt_changes_nothing_that_is_simulated() {
     assert_eq!(tilted(30.0, json!([])).simulated(), tilted(0.0, json!([])).simulated());
 }
+
+#[test]
+fn china_hides_a_splash_inside_it_and_glass_does_not() {
+    let changed = |color: &str| {
+        let cup = json!({ "kind": "obstacle", "path": "M220 80 V340 H420 V80", "thickness": 6, "visible": true, "color": color });
+        let (scene, up) = (tilted(15.0, json!([cup])), [0.0, -1.0]);
+        let impact = Impact {
+            at: [320.0, 300.0],
+            normal: up,
+            axis: up,
+            width: 40.0,
+            speed: 500.0,
+            age: 0.2,
+            ..Impact::default()
+        };
+        let [calm, struck] = [Vec::new(), vec![impact]].map(|impacts| {
+            let drink = record(filling(Rect::new(223.0, 300.0, 417.0, 337.0)));
+            painted(&scene, &drawn(&scene, Arc::new(Record { impacts, ..Record::clone(&drink) })))
+        });
+        calm.pixels().zip(struck.pixels()).filter(|(one, other)| one != other).count()
+    };
+    assert!(changed("#fdf8ee") == 0 && changed("#fdf8ee80") > 500);
+}

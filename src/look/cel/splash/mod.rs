@@ -81,7 +81,9 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
 
     // Rain would otherwise make hundreds of layers.
     let share_layers = |(one, _): &(Launch, _), (other, _): &(Launch, _)| {
-        one.is_small() && other.is_small() && (sides(one), one.is_pale()) == (sides(other), other.is_pale())
+        one.is_small()
+            && other.is_small()
+            && (sides(one, planes), one.is_pale()) == (sides(other, planes), other.is_pale())
     };
     let groups = Vec::from_iter(launches.chunk_by(share_layers));
     let draw_group = |group: &&[(Launch, Surroundings)]| {
@@ -91,7 +93,7 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
     };
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
     for (group, splash) in groups.iter().zip(groups.par_iter().map(draw_group).collect::<Vec<_>>()) {
-        let [far, column, near] = sides(&group[0].0).map(|stack| stack as usize);
+        let [far, column, near] = sides(&group[0].0, planes).map(|stack| stack as usize);
         let palette = &Palette::of(style, &group[0].0);
         stacks[far].extend(splash.far_drops.layers("far splash drops", true, palette));
         stacks[far].extend(splash.far.layers("far splash", false, palette));
@@ -159,9 +161,10 @@ fn with_landings(impact: &Impact, subject: &Subject, planes: &Planes) -> Vec<(La
 }
 
 /// The stacks of its far half, its column and its near half.
-fn sides(launch: &Launch) -> [Stack; 3] {
+fn sides(launch: &Launch, planes: &Planes) -> [Stack; 3] {
     let (depth, is_from_above) = (launch.impact.depth, !launch.perspective.is_side_view());
     match launch.impact.kind {
+        _ if planes.is_in_china(&launch.impact) => [Stack::Back, Stack::Middle, Stack::Middle],
         _ if depth > 0.0 && is_from_above => [Stack::Front; 3],
         _ if depth < 0.0 && is_from_above => [Stack::Back; 3],
         // With no collar to hide its foot, it rises from behind the liquid.

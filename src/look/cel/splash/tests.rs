@@ -154,7 +154,8 @@ fn thick_liquid_throws_a_slow_whole_sheet_and_honey_none() {
     let [slime, honey] = [6, 10].map(|viscosity| scene(json!({ "viscosity": viscosity }), Vec::new()));
     assert!(Launch::of(&usual, &slime, 1).life > 1.3 * Launch::of(&usual, &water, 1).life);
     let drawing = drawn(&slime, usual, 0.6);
-    assert!(bounds(&drawn(&slime, usual, 0.15)).height() < 0.85 * bounds(&drawn(&water, usual, 0.15)).height());
+    let as_long = 0.15 * Launch::of(&usual, &water, 1).life / Launch::of(&usual, &slime, 1).life;
+    assert!(bounds(&drawn(&slime, usual, as_long)).height() < 0.85 * bounds(&drawn(&water, usual, 0.15)).height());
     assert!(outlines(&drawing, "far splash").iter().all(|piece| piece.area() > -100.0));
     assert!(drawn(&honey, usual, 0.6).layers.is_empty());
 }
