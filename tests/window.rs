@@ -10,14 +10,14 @@ use std::time::{Duration, Instant};
 type Place = (i32, i32);
 
 // Where things are in a fresh window of 1280 x 720.
-const NEW: Place = (358, 15);
-const OPEN: Place = (386, 15);
-const SAVE: Place = (414, 15);
-const UNDO: Place = (442, 15);
-const SPLASH_TOOL: Place = (22, 493);
-const STROKE_TOOL: Place = (22, 241);
-const BODY_TOOL: Place = (22, 277);
-const OBSTACLE_TOOL: Place = (22, 384);
+const NEW: Place = (478, 15);
+const OPEN: Place = (506, 15);
+const SAVE: Place = (534, 15);
+const UNDO: Place = (562, 15);
+const SPLASH_TOOL: Place = (22, 573);
+const STROKE_TOOL: Place = (22, 286);
+const BODY_TOOL: Place = (22, 322);
+const OBSTACLE_TOOL: Place = (22, 430);
 const RULER: [Place; 2] = [(400, 529), (309, 529)];
 const PLAY_RANGE_END: [Place; 2] = [(957, 505), (380, 505)];
 const EXPORT_TAB: Place = (1247, 46);

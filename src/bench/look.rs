@@ -60,7 +60,7 @@ fn report(label: &str, [drawing, rasterising]: [f64; 2]) {
     println!("  {label:10} draw {drawing:6.1} ms   rasterise {rasterising:6.1} ms   ratio {ratio:4.1}");
 }
 
-pub(super) fn milliseconds<T>(work: impl Fn() -> T) -> f64 {
+fn milliseconds<T>(work: impl Fn() -> T) -> f64 {
     let once = |_| {
         let start = Instant::now();
         black_box(work());

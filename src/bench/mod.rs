@@ -4,11 +4,10 @@ pub mod cloth;
 pub mod export;
 pub mod look;
 pub mod particles;
-pub mod sculpt;
 pub mod solver;
 
 #[cfg(feature = "app")]
-pub use crate::app::bench::{HEADING, direct};
+pub use crate::app::bench::{HEADING, correcting, direct};
 use crate::format::presets::PRESETS;
 
 /// The presets with liquid in them.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Action, Change, Session};
 use crate::geom::path::Path;
+use crate::render::sculpt::Shapes;
 use crate::render::{self, Records, paint, sculpt};
 use crate::scene::keys::{pair, rounded, vector};
 use crate::scene::notes::correction::Correction;
@@ -156,6 +157,11 @@ impl Session {
         let time = self.time_shown();
         let shown = self.record_shown.as_ref().filter(|shown| shown.time == time && time.fract() == 0.0);
         shown.filter(|_| self.shows_final_take())?.records.as_ref()
+    }
+
+    /// What the pen can take hold of in that picture.
+    pub fn shapes_to_correct(&self) -> Option<Shapes> {
+        Shapes::of(self.settled(), self.frame_to_correct(), self.records_to_correct()?)
     }
 
     /// The frame of the take that a new correction is on.

@@ -3,6 +3,8 @@
 //! On its own frame a sculpt gives each thing that it holds a motion, which that thing carries through the frames either
 //! side. `cast` lists what can be held, `stack` applies the sculpts in order, and `track` eases and blends their motions.
 //! `liquid` and `splash` then tell the looks, which find outlines, tones and highlights afresh.
+//!
+//! `shapes` lists what the pen can point at, and `picking` makes a sculpt of a gesture.
 
 mod cast;
 mod edge;
@@ -14,8 +16,11 @@ mod liquid;
 mod picking;
 mod poses;
 mod push;
+mod redrawing;
+mod shapes;
 mod splash;
 mod stack;
+mod stale;
 mod strain;
 mod track;
 
@@ -24,9 +29,9 @@ use std::sync::Arc;
 
 use kurbo::Point;
 
+use super::Records;
 use super::corrections::sculpts_on;
 use super::splashes::Instant;
-use super::{Records, notes};
 use crate::look::corrected::{LiquidWarp, Sculpted, SplashWarp};
 use crate::scene::notes::sculpt::{Holds, Sculpt, SculptKind};
 use crate::scene::{Frame, Scene};
@@ -34,8 +39,9 @@ use crate::take::impact::Impact;
 use crate::take::record::Record;
 use cast::{Keys, narrow, widen};
 use grab::Grab;
-pub use picking::{along, grab_at, grab_splash, is_stale};
-use stack::{Carriers, Stack};
+pub use shapes::Shapes;
+use stack::Stack;
+pub use stale::is_stale;
 
 /// Every sculpt that acts on the scene's drawings, in order. Those that finish its poses come first.
 pub fn all(scene: &Scene) -> Vec<Cow<'_, Sculpt>> {
@@ -44,11 +50,7 @@ pub fn all(scene: &Scene) -> Vec<Cow<'_, Sculpt>> {
 
 /// Where a grab puts the point that it took hold of. For any other sculpt, the middle of its line.
 pub fn handle(sculpt: &Sculpt) -> Point {
-    carried_by(sculpt, sculpt.place())
-}
-
-/// Where a grab puts a point of its frame that it holds firmly.
-pub fn carried_by(sculpt: &Sculpt, point: Point) -> Point {
+    let point = sculpt.place();
     Grab::of(sculpt).map_or(point, |grab| point + grab.moved(point, 1.0, 1.0).by)
 }
 
@@ -111,33 +113,5 @@ fn move_sketches(stack: &Stack, keys: Keys, time: f64, now: &mut Record) {
             let Some(moved) = stack.moved(Keys::cloth(drape, index), time) else { continue };
             drape.points[index] += glam::Vec4::new(moved.by.x as f32, moved.by.y as f32, 0.0, 0.0);
         }
-    }
-}
-
-/// Takes points of the sculpted picture of one frame to where the liquid has carried them at another time.
-pub struct Carrier {
-    stack: Stack,
-    /// For each material.
-    carriers: Vec<Carriers>,
-}
-
-impl Carrier {
-    /// `records` are those that `time` is drawn from, and `frame` is that of a correction which bears on it.
-    pub fn new(scene: &Scene, records: &Records, frame: Frame, time: f64) -> Self {
-        let instant = Instant { time, lap: records.lap() };
-        let now = notes::shown_at(scene, time, records).pop().unwrap_or_default();
-        let stack =
-            Stack::new(scene, records, instant, &now, in_the_take(sculpts_on(scene, instant, &[frame])), &[frame]);
-        let carriers = stack.cast(frame).map_or_else(Vec::new, |cast| {
-            let placed = stack.placed(cast);
-            let own = |material: u8| placed.iter().filter(move |sample| sample.material == Some(material));
-            cast.blurs.iter().zip(0..).map(|(blur, material)| Carriers::among(own(material), blur.sigma)).collect()
-        });
-        Self { stack, carriers }
-    }
-
-    /// `None` if there is no liquid of that material round `point`, or if all of it has gone.
-    pub fn carry(&self, point: Point, material: u8) -> Option<Point> {
-        self.carriers.get(usize::from(material))?.carry(&self.stack, point, &self.stack.casts[0])
     }
 }

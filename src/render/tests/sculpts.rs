@@ -76,13 +76,17 @@ impl Shot {
         middle(&self.picture(scene, time), area) - middle(&self.picture(&plain, time), area)
     }
 
+    fn shapes(&self, scene: &Scene, frame: Frame) -> sculpt::Shapes {
+        sculpt::Shapes::of(&Arc::new(scene.clone()), frame, &self.records(scene, frame.into())).unwrap()
+    }
+
     fn along(&self, scene: &Scene, frame: Frame, kind: SculptKind, data: &str, radius: f64) -> Sculpt {
         let path = Path::exact(BezPath::from_svg(data).unwrap());
-        sculpt::along(scene, frame.into(), &self.records(scene, frame.into()), kind, path, radius).unwrap()
+        self.shapes(scene, frame).along(kind, path, radius).unwrap()
     }
 
     fn grab_at(&self, frame: Frame, pen: Point) -> Sculpt {
-        sculpt::grab_at(&self.scene, frame.into(), &self.records(&self.scene, frame.into()), pen, 50.0).unwrap().0
+        self.shapes(&self.scene, frame).grab_at(pen, 50.0).unwrap().0
     }
 }
 
@@ -257,7 +261,7 @@ fn a_horn_is_found_under_the_pen_and_grows_from_its_root_while_the_near_half_sta
 #[test]
 fn a_whole_splash_moves_with_its_drops_and_leaves_the_pool() {
     let shot = &*CROWN;
-    let (whole, _) = sculpt::grab_splash(&shot.scene, 8.0, &shot.records(&shot.scene, 8.0), tallest(shot, 8)).unwrap();
+    let (whole, _) = shot.shapes(&shot.scene, 8).grab_splash(tallest(shot, 8)).unwrap();
     let scene = shot.sculpted([Sculpt { by: [-300.0, 0.0], ..whole }]);
     let shift = shot.shift(&scene, 8.0, CANVAS.with_size((960.0, 370.0)));
     assert!((shift - Vec2::new(-300.0, 0.0)).length() < 3.0, "{shift:?}");
@@ -384,7 +388,7 @@ fn a_sculpt_is_stale_once_what_it_was_drawn_on_has_gone() {
 
 #[test]
 fn a_grab_moves_an_emitters_particles() {
-    let emitter = json!({ "kind": "emitter", "path": "M200 200 h40", "velocity": [0, 0], "outward": 0 });
+    let emitter = json!({ "kind": "emitter", "path": "M200 200 h40", "rate": 90, "velocity": [0, 0], "outward": 0 });
     let shot = Shot::with(0.0, json!([emitter]), 9);
     let scene = shot.sculpted([Sculpt { softness: 0.0, ..grab(8, (220.0, 200.0).into(), [100.0, 50.0], 200.0) }]);
     assert!((shot.shift(&scene, 8.0, CANVAS) - Vec2::new(100.0, 50.0)).length() < 1.0);

@@ -1,5 +1,7 @@
 //! The corrections that are a line of the pen: brushes that shape an outline, a redrawn edge, and paint.
 
+use std::cell::OnceCell;
+
 use egui::Key;
 use kurbo::{BezPath, Point};
 
@@ -15,7 +17,7 @@ use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
 use crate::geom::path::Path;
-use crate::render::sculpt;
+use crate::render::sculpt::Shapes;
 use crate::scene::Scene;
 use crate::scene::look::LookKind;
 use crate::scene::notes::correction::Correction;
@@ -80,10 +82,12 @@ enum Marking {
 struct Line {
     marking: Marking,
     pen: PenPath,
+    shapes: OnceCell<Option<Shapes>>,
 }
 
 fn start(session: &Session, marking: Marking) -> Option<Press> {
-    refusal(session).or_else(|| Some(Press::begin(Line { marking, pen: PenPath::default() }).after(Action::Pause)))
+    let line = Line { marking, pen: PenPath::default(), shapes: OnceCell::new() };
+    refusal(session).or_else(|| Some(Press::begin(line).after(Action::Pause)))
 }
 
 impl Line {
@@ -100,14 +104,15 @@ impl Line {
     /// `None` if there is no outline for it to change.
     fn change(&self, session: &Session, touch: Touch) -> Option<Change> {
         let (scene, settings, path) = (session.settled(), &session.tool_settings, self.path(session, touch));
-        let (records, chosen) = (session.records_to_correct()?, &settings.correcting);
+        let chosen = session.records_to_correct().and(Some(&settings.correcting))?;
+        let shapes = || self.shapes.get_or_init(|| session.shapes_to_correct()).as_ref();
         match self.marking {
             Marking::Sculpt(SculptKind::Edge) => {
-                let edge = sculpt::along(scene, session.time_shown(), records, SculptKind::Edge, path, settings.size);
+                let edge = shapes()?.along(SculptKind::Edge, path, settings.size);
                 Some(add_sculpt("Redraw an edge", edge.filter(|_| touch.is_drag)?))
             }
             Marking::Sculpt(kind) => {
-                let mut stroke = sculpt::along(scene, session.time_shown(), records, kind, path, 0.5 * settings.size)?;
+                let mut stroke = shapes()?.along(kind, path, 0.5 * settings.size)?;
                 stroke.strength = chosen.strength;
                 Some(add_sculpt(&widgets::in_sentence(kind.name()), stroke))
             }

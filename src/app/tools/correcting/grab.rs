@@ -1,9 +1,9 @@
 //! The tool that takes hold of a drop, a horn, a splash or any patch of the picture.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use egui::Key;
-use kurbo::{BezPath, Circle, Point, Shape, Stroke, StrokeOpts};
+use kurbo::{BezPath, Point, Stroke, StrokeOpts};
 
 use super::handles::{self, Handle, Pull};
 use super::{paint_line, paint_ring, paint_selected_line, refusal};
@@ -17,10 +17,11 @@ use crate::app::viewer::Viewer;
 use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
-use crate::render::sculpt;
-use crate::scene::keys::{rounded, vector};
-use crate::scene::notes::correction::Correction;
+use crate::render::sculpt::{self, Shapes};
+use crate::scene::keys::vector;
 use crate::scene::notes::sculpt::{Sculpt, SculptKind};
+use crate::scene::{Frame, Scene};
+use crate::take::record::Record;
 
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::GRAB,
@@ -33,17 +34,12 @@ pub const TOOL: ToolUi = ToolUi::new(
 .painting(paint);
 
 /// What a press at `point` would take hold of, as a grab that does nothing yet, and its outline.
-fn taken(session: &Session, point: Point, is_whole: bool) -> Option<(Sculpt, BezPath)> {
-    let (scene, time, records) = (session.settled(), session.time_shown(), session.records_to_correct()?);
-    let (settings, point) = (&session.tool_settings, Point::new(rounded(point.x), rounded(point.y)));
-    let part = || sculpt::grab_at(scene, time, records, point, settings.size);
+fn taken(session: &Session, shapes: &Shapes, point: Point, is_whole: bool) -> Option<(Sculpt, BezPath)> {
+    let settings = &session.tool_settings;
     match if is_whole { Takes::Splash } else { settings.correcting.takes } {
-        Takes::Part => part(),
-        Takes::Patch => part().map(|_| {
-            let patch = Sculpt::grab(Correction::on(session.frame_to_correct()), point, settings.size);
-            (patch, Circle::new(point, settings.size).to_path(0.01 * session.grab()))
-        }),
-        Takes::Splash => sculpt::grab_splash(scene, time, records, point),
+        Takes::Part => shapes.grab_at(point, settings.size),
+        Takes::Patch => shapes.grab_patch(point, settings.size),
+        Takes::Splash => shapes.grab_splash(point),
     }
 }
 
@@ -74,16 +70,25 @@ struct Grab {
     /// `None` until it is known what is under the pen.
     pull: Option<Pull>,
     is_whole: bool,
+    shapes: Option<Shapes>,
 }
 
 fn start(session: &Session, touch: Touch) -> Option<Press> {
     let Some((index, grab, handle)) = handle_under(session, touch.at) else {
-        let grab = Grab { index: None, pull: None, is_whole: touch.held.command };
+        let grab = Grab { index: None, pull: None, is_whole: touch.held.command, shapes: None };
         return refusal(session).or_else(|| Some(Press::begin(grab).after(Action::Pause)));
     };
     let select = index.map(|index| Action::SelectCorrection(CorrectionId::Sculpt(index)));
-    let press = Press::begin(Grab { index, pull: Some(Pull::new(handle, grab.clone())), is_whole: false });
+    let press =
+        Press::begin(Grab { index, pull: Some(Pull::new(handle, grab.clone())), is_whole: false, shapes: None });
     Some(press.after(Vec::from_iter(select)).after(Action::Pause))
+}
+
+impl Grab {
+    fn taken(&mut self, session: &Session, touch: Touch) -> Option<Sculpt> {
+        self.shapes = self.shapes.take().or_else(|| session.shapes_to_correct());
+        taken(session, self.shapes.as_ref()?, touch.from, self.is_whole).map(|(grab, _)| grab)
+    }
 }
 
 impl Gesture for Grab {
@@ -93,7 +98,7 @@ impl Gesture for Grab {
 
     fn drag(&mut self, session: &Session, touch: Touch) -> Vec<Action> {
         if self.pull.is_none() {
-            self.pull = taken(session, touch.from, self.is_whole).map(|(grab, _)| Pull::new(Handle::Move, grab));
+            self.pull = self.taken(session, touch).map(|grab| Pull::new(Handle::Move, grab));
         }
         let Some(pull) = &self.pull else { return Vec::new() };
         let (grab, label) = (pull.pulled(touch), pull.handle.name());
@@ -111,9 +116,7 @@ impl Gesture for Grab {
         match &self.pull {
             Some(_) => Vec::new(),
             None if touch.is_drag => Action::tell("There is nothing there to take hold of.").into(),
-            None => taken(session, touch.from, self.is_whole)
-                .map_or(Action::select([]), |(grab, _)| Action::Hold(grab))
-                .into(),
+            None => self.taken(session, touch).map_or(Action::select([]), Action::Hold).into(),
         }
     }
 }
@@ -129,19 +132,19 @@ fn paint_reach(overlay: &Overlay, grab: &Sculpt, color: egui::Color32) {
     overlay.cross(vector(root).to_point(), color);
 }
 
-/// What is under the resting pen is found once.
+/// What a press at `pen` would take. The picture's shapes are found once for all the places that the pen passes.
 fn hovered(overlay: &Overlay, session: &Session, pen: Point) -> Option<(Sculpt, BezPath)> {
-    let (ctx, id, settings) = (overlay.painter.ctx(), egui::Id::unique("hovered grab"), &session.tool_settings);
-    let (is_whole, record) = (ctx.input(|input| input.modifiers.command), &session.record_shown.as_ref()?.record);
-    let picture = (Arc::as_ptr(session.settled()).addr(), Arc::as_ptr(record).addr(), session.time_shown());
-    let question = (pen, is_whole, settings.size, settings.correcting.takes, picture);
-    let known: Option<(_, Option<(Sculpt, BezPath)>)> = ctx.data(|data| data.get_temp(id));
-    let grab = match known {
-        Some((asked, grab)) if question.eq(&asked) => grab,
-        _ => taken(session, pen, is_whole),
+    let (ctx, id) = (overlay.painter.ctx(), egui::Id::unique("hovered shapes"));
+    let (scene, frame) = (session.settled(), session.frame_to_correct());
+    let record = session.records_to_correct()?.of(frame)?;
+    let known: Option<(Weak<Scene>, Weak<Record>, Frame, Arc<Shapes>)> = ctx.data(|data| data.get_temp(id));
+    let picture = (Arc::as_ptr(scene), Arc::as_ptr(record), frame);
+    let shapes = match known {
+        Some((scene, record, frame, shapes)) if (scene.as_ptr(), record.as_ptr(), frame) == picture => shapes,
+        _ => Arc::new(session.shapes_to_correct()?),
     };
-    ctx.data_mut(|data| data.insert_temp(id, (question, grab.clone())));
-    grab
+    ctx.data_mut(|data| data.insert_temp(id, (Arc::downgrade(scene), Arc::downgrade(record), frame, shapes.clone())));
+    taken(session, &shapes, pen, ctx.input(|input| input.modifiers.command))
 }
 
 fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {

@@ -1,5 +1,7 @@
 //! Times the loop of draw, watch and adjust, on the real app with no window.
 
+pub mod correcting;
+
 use std::error::Error;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -56,6 +58,8 @@ struct Window {
     time: f64,
     rate: f64,
     last_pass: Instant,
+    /// The least time between two passes.
+    refresh: Duration,
     /// The milliseconds of each pass while the worker ran.
     passes: Vec<f64>,
     most_bytes: usize,
@@ -77,13 +81,14 @@ impl Window {
             time: 0.0,
             rate: 1.0,
             last_pass: Instant::now(),
+            refresh: REFRESH,
             passes: Vec::new(),
             most_bytes: 0,
         })
     }
 
     fn pass(&mut self, events: Vec<Event>) {
-        std::thread::sleep(REFRESH.saturating_sub(self.last_pass.elapsed()));
+        std::thread::sleep(self.refresh.saturating_sub(self.last_pass.elapsed()));
         self.time += self.rate * std::mem::replace(&mut self.last_pass, Instant::now()).elapsed().as_secs_f64();
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, SCREEN.into()));
         let input = RawInput { screen_rect, time: Some(self.time), events, ..RawInput::default() };
