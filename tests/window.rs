@@ -365,7 +365,7 @@ fn a_splash() -> serde_json::Value {
 #[ignore = "needs Xvfb and xdotool"]
 fn the_left_horn_is_made_taller_and_curled_in_four_gestures() {
     let mut shot = Correcting::open(a_splash());
-    let before = [6, 14].map(|frame| shot.render(frame));
+    let before = [6, 48].map(|frame| shot.render(frame));
     // A speck may fly higher, so the horn is the highest thing on the left with water all down the line to the foot.
     let is_wet = |[x, y]: [f64; 2]| before[0][(x as u32, y as u32)][0] < 200;
     let is_horn = |&[x, y]: &[f64; 2]| {
@@ -394,7 +394,7 @@ fn the_left_horn_is_made_taller_and_curled_in_four_gestures() {
     );
     let curled = shot.render(6);
     assert!(curled != taller && changed(&before[0], &curled).iter().all(|at| at[0] < 500.0));
-    assert!(shot.render(14) == before[1] && shot.gestures.get() == 4);
+    assert!(shot.render(48) == before[1] && shot.gestures.get() == 4);
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! From the exposure sheet to finished cels: simulates, draws and frames each, in every pass.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::cel::Cel;
 use super::exposure::Exposure;
 use super::playback::Playback;
 use super::{Plan, Result, Watcher, effects, pipeline};
-use crate::render::{self, Records, border, paint, sculpt};
+use crate::render::corrections::stale_notice;
+use crate::render::{self, border};
 use crate::scene::Scene;
 use crate::scene::notes::correction::Correction;
 
@@ -26,7 +27,7 @@ pub fn render_cels<'a, Encoded: Send>(
     let mut playback = Playback::new(scene, scene.export.looped.then_some(&plan.frames), &progress)?;
     playback.expect(due.iter().map(window));
     let corrections = corrections_to_check(scene, &due);
-    let stale = Mutex::new(BTreeSet::new());
+    let stale = Mutex::new(BTreeMap::new());
     let mut touching = Vec::new();
     let simulate = |exposure: &'a Exposure| {
         let records = playback.records(window(&exposure))?;
@@ -38,7 +39,8 @@ pub fn render_cels<'a, Encoded: Send>(
         |(exposure, playing, records)| {
             let (drawing, frame) = (plan.renderer.draw(exposure.drawn, &records, &playing), exposure.frames[0]);
             let checked = corrections.iter().filter(|(_, time)| *time == exposure.drawn).map(|&(index, _)| index);
-            let found = Vec::from_iter(checked.filter(|&index| is_stale(scene, index, &records)));
+            let found =
+                Vec::from_iter(checked.filter_map(|index| Some((index, stale_notice(scene, index, &records)?))));
             stale.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
             let plate = plan.plate(frame)?;
             let touches = scene.export.clear_border && border::is_touched(scene, &drawing, frame);
@@ -51,21 +53,9 @@ pub fn render_cels<'a, Encoded: Send>(
             progress.step()
         },
     )?;
-    let stale = stale.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
-    let stale = stale.map(|index| match index.checked_sub(scene.notes.sculpts.len()) {
-        None => scene.notes.sculpts[index].stale_notice(),
-        Some(index) => scene.notes.paint[index].stale_notice(),
-    });
+    let stale = stale.into_inner().unwrap_or_else(PoisonError::into_inner).into_values();
     let notices = plan.notices().into_iter().chain(playback.notices()).chain(stale);
     Ok(notices.chain(effects::notices(plan.renderer, watcher)?).chain(border::warning(touching)).collect())
-}
-
-/// `index` counts the sculpts, and then the strokes of paint.
-fn is_stale(scene: &Scene, index: usize, records: &Records) -> bool {
-    match index.checked_sub(scene.notes.sculpts.len()) {
-        None => sculpt::is_stale(scene, index, records),
-        Some(index) => paint::is_stale(scene, index, records),
-    }
 }
 
 /// The index of each correction that shows in the export, with the first time that it does.

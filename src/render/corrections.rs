@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::sculpt;
 use super::splashes::Instant;
+use super::{Records, paint, sculpt};
 use crate::look;
 use crate::scene::notes::correction::Correction;
 use crate::scene::notes::paint::Paint;
@@ -57,6 +57,15 @@ pub(super) fn sculpts_on(scene: &Scene, instant: Instant, frames: &[Frame]) -> V
     }
     sculpts.reverse();
     sculpts
+}
+
+/// What to say if the correction at `index` of `Notes::corrections` is stale. `records` are those of any time that it
+/// acts at.
+pub fn stale_notice(scene: &Scene, index: usize, records: &Records) -> Option<String> {
+    match index.checked_sub(scene.notes.sculpts.len()) {
+        None => sculpt::is_stale(scene, index, records).then(|| scene.notes.sculpts[index].stale_notice()),
+        Some(index) => paint::is_stale(scene, index, records).then(|| scene.notes.paint[index].stale_notice()),
+    }
 }
 
 /// The frames whose records the looks read to draw `time`.

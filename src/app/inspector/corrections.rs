@@ -36,10 +36,15 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
 /// With none selected: the way to make one, and to any that is stale.
 fn introduce(form: &mut Form, scene: &Scene, viewer: &Viewer) {
     form.heading("Corrections");
-    let tools = [Tool::GRAB, Tool::SHAPE, Tool::EDGE, Tool::PAINT];
     let help = "Each correction gets a row in the dope sheet.";
-    if let Some(clicked) = form.buttons("Draw on it", help, &["Grab…", "Shape…", "Edge…", "Paint…"]) {
-        form.request(Command::Tool(tools[clicked]).action());
+    let rows = [
+        ("Reshape", [Tool::GRAB, Tool::SHAPE], ["Grab…", "Brush…"]),
+        ("Draw on it", [Tool::EDGE, Tool::PAINT], ["Edge…", "Paint…"]),
+    ];
+    for (label, tools, names) in rows {
+        if let Some(clicked) = form.buttons(label, help, &names) {
+            form.request(Command::Tool(tools[clicked]).action());
+        }
     }
     for id in CorrectionId::all(scene).filter(|&id| viewer.is_correction_stale(id)) {
         let label = format!("{}: stale", widgets::in_sentence(&id.title(scene)));

@@ -121,13 +121,15 @@ impl CorrectionId {
 
 /// What it holds, if it is a grab.
 pub fn sculpt_name(sculpt: &Sculpt) -> &'static str {
+    let is_whole = sculpt.softness < 1.0;
     match sculpt.holds {
         _ if sculpt.kind != SculptKind::Grab => sculpt.kind.name(),
         _ if sculpt.root.is_some() => "horn",
-        Holds::Piece => "blob",
-        Holds::All => "patch",
+        Holds::Piece if is_whole => "blob",
+        Holds::Piece | Holds::All => "patch",
         Holds::Splash(splash) => match splash.part {
             SplashPart::Whole => "splash",
+            SplashPart::Far | SplashPart::Near if is_whole => "drop",
             SplashPart::Far | SplashPart::Near => "patch",
             SplashPart::Column => "column",
             SplashPart::Drop(_) => "drop",

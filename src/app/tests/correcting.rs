@@ -221,3 +221,23 @@ fn the_app_says_when_an_edit_takes_away_what_a_correction_was_drawn_on() {
     desk.chord(CTRL, Key::Z);
     desk.wait_until(|desk| !desk.viewer().has_stale_corrections());
 }
+
+#[test]
+fn the_grab_tool_moves_a_stroke_of_paint() {
+    let mut desk = Desk::stopped_on(12, &[DEEP_POOL]);
+    desk.key(Key::Y);
+    desk.draw(&[(100.0, 60.0), (160.0, 60.0)]);
+    let top = desk.liquid()[0];
+    desk.key(Key::U);
+    desk.in_one_step(|desk| desk.draw(&[(130.0, 60.0), (170.0, 70.0)]));
+    assert!(desk.liquid()[0].distance(top + (40.0, 10.0)) < 6.0 && desk.scene().notes.sculpts.is_empty());
+}
+
+#[test]
+fn choosing_a_tool_leaves_the_canvas_where_it_is() {
+    let mut desk = Desk::stopped_on(12, &[DEEP_POOL]);
+    let before = desk.on_screen(&[(0.0, 0.0), (320.0, 180.0)]);
+    desk.key(Key::U);
+    desk.rest();
+    assert_eq!(desk.on_screen(&[(0.0, 0.0), (320.0, 180.0)]), before);
+}

@@ -85,7 +85,10 @@ impl CorrectionRow {
             [bar.bottom(), bar.bottom() - height].into_iter().for_each(|y| mesh.colored_vertex(pos2(x, y), color));
         }
         (0..4 * u32::from(SLOPE_PIECES)).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+        // A mesh has a jagged edge.
+        let top = mesh.vertices.iter().skip(1).step_by(2).map(|vertex| vertex.pos).collect();
         painter.add(mesh);
+        painter.line(top, (1.0, color));
     }
 
     fn show_name(&self, ui: &mut Ui, session: &Session, title: &str, is_stale: bool) -> Option<Action> {

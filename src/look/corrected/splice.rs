@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Touched;
 use super::cut::{Cut, outlines};
 use crate::look::tuning::settings;
-use crate::look::{Layer, Mark};
+use crate::look::{Layer, Mark, Pass};
 
 /// A unit is at least the particles' spacing over this.
 pub const SPACING: f64 = 4.0;
@@ -24,6 +24,8 @@ settings! {
         unseen: f64 = 0.6,
         /// A shape that lies far from what moves it, as the tone of the depths does, may need these to come under `step`.
         deep_margins: [f64; 2] = [120.0, 190.0],
+        /// For drops, which what has moved may fling some way.
+        drop_margin: f64 = 70.0,
         /// A mark up to this long, which the two drawings differ on by more than this, is taken whole from one of them.
         mark: f64 = 240.0,
         differing: f64 = 2.0,
@@ -65,15 +67,21 @@ impl Windows {
         if self.areas.is_empty() {
             return plain.into();
         }
+        let drop_frames = self.round_drops(plain.iter().chain(sculpted));
         let layer = |pair: [Option<&Layer>; 2]| match pair {
             [Some(plain), Some(sculpted)] if plain == sculpted => Some(plain.clone()),
             _ => {
                 let [old, new] = pair.map(|layer| layer.map_or(&[][..], |layer| &layer.marks));
+                let shape = |old: &BezPath, new: &BezPath| match pair.iter().flatten().any(|it| it.pass == Pass::Drops)
+                {
+                    true => drop_frames.iter().fold(old.clone(), |all, &frame| Cut::of(&all, new, frame).joined(0.0)),
+                    false => self.shape(old, new),
+                };
                 let clip = match pair.map(|layer| layer.and_then(|layer| layer.clip.as_ref())) {
-                    [Some(old), Some(new)] => Some(Arc::new(self.shape(old, new))),
+                    [Some(old), Some(new)] => Some(Arc::new(shape(old, new))),
                     [old, new] => old.or(new).cloned(),
                 };
-                Some(Layer { clip, marks: self.marks(old, new), ..pair[0].or(pair[1])?.clone() })
+                Some(Layer { clip, marks: self.marks(old, new, shape), ..pair[0].or(pair[1])?.clone() })
             }
         };
         let mut layers: Vec<Layer> = paired(plain, sculpted).into_par_iter().filter_map(layer).collect();
@@ -86,9 +94,24 @@ impl Windows {
         layers
     }
 
-    fn marks(&self, plain: &[Mark], sculpted: &[Mark]) -> Vec<Mark> {
+    /// Frames that pass through no drop of `layers`, so that each takes its fill, line and glint from one drawing.
+    fn round_drops<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> Vec<Rect> {
+        let marks = layers.filter(|layer| layer.pass == Pass::Drops).flat_map(|layer| &layer.marks);
+        let drops = marks.filter_map(outline).flat_map(outlines).map(|it| BezPath::from_vec(it.into()).control_box());
+        let drops = Vec::from_iter(drops);
+        let widened = |&area: &Rect| {
+            let mut frame = self.frame(area, WINDOW.drop_margin);
+            while let Some(cut) = drops.iter().find(|&&drop| frame.overlaps(drop) && !frame.contains_rect(drop)) {
+                frame = frame.union(cut.inset(WINDOW.off_grid));
+            }
+            frame
+        };
+        self.areas.iter().map(widened).collect()
+    }
+
+    fn marks(&self, plain: &[Mark], sculpted: &[Mark], splice: impl Fn(&BezPath, &BezPath) -> BezPath) -> Vec<Mark> {
         let whole = |marks: &[Mark]| BezPath::from_iter(marks.iter().filter_map(outline).flat_map(BezPath::iter));
-        let shape = || Arc::new(self.shape(&whole(plain), &whole(sculpted)));
+        let shape = || Arc::new(splice(&whole(plain), &whole(sculpted)));
         match sculpted.first().or(plain.first()) {
             None => Vec::new(),
             Some(&Mark::Fill { color, .. }) => vec![Mark::Fill { shape: shape(), color }],
@@ -173,4 +196,35 @@ fn paired<'a>(mut plain: &'a [Layer], mut sculpted: &'a [Layer]) -> Vec<[Option<
         });
     }
     pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::{Circle, Point};
+
+    use super::*;
+    use crate::scene::color::Color;
+
+    #[test]
+    fn a_drop_takes_its_fill_and_its_line_from_the_same_drawing_wherever_it_is() {
+        let touched = Touched::default();
+        touched.add_points([Point::ZERO]);
+        let windows = Windows::round(&[&touched], 1.0, 1.0);
+        let mut kept = Vec::new();
+        for x in (0..120).map(f64::from) {
+            let layer = |(name, radius): (&str, f64)| {
+                Layer::new(
+                    name,
+                    Pass::Drops,
+                    vec![Mark::fill(Circle::new((x, 0.0), radius).to_path(0.1), Color::CLEAR)],
+                )
+            };
+            let drop = [("drops", 6.0), ("drop glints", 2.0), ("drop line", 8.0)].map(layer);
+            let spliced = windows.layers(&[], &drop);
+            let is_empty = |layer: &Layer| layer.marks.iter().filter_map(outline).all(BezPath::is_empty);
+            assert!(spliced == drop || spliced.iter().all(is_empty), "{x}");
+            kept.push(spliced == drop);
+        }
+        assert!(kept[0] && !kept[119]);
+    }
 }

@@ -1,6 +1,6 @@
 //! Which stretch of an outline a drawn line replaces.
 
-use kurbo::Point;
+use kurbo::{CubicBez, ParamCurve, Point, Vec2};
 
 use super::lines::{self, nearest, normal};
 use crate::geom::contour::area;
@@ -123,6 +123,13 @@ fn along_loop(outlines: &[Polyline], mut points: Vec<Point>, reach: f64, step: f
     owned.chunk_by(|one, next| one.0 == next.0).filter_map(stretch).collect()
 }
 
+/// A curve from one point to another, which runs the way that is given with each.
+fn bridge((from, out): (Point, Vec2), (to, on): (Point, Vec2), step: f64) -> impl Iterator<Item = Point> {
+    let (handle, count) = (from.distance(to) / 3.0, (from.distance(to) / step).ceil().max(1.0));
+    let curve = CubicBez::new(from, from + out * handle, to - on * handle, to);
+    (0..=count as u32).map(move |part| curve.eval(f64::from(part) / count))
+}
+
 /// From one point of `outline` onwards to another.
 fn arc(outline: &Polyline, from: isize, to: isize) -> Vec<Point> {
     let count = (to - from).rem_euclid(outline.points.len() as isize);
@@ -138,7 +145,10 @@ impl Stretch {
         let [before, after] = [before, after].map(|gap| ((lead * gap / step).ceil() as isize).min(spare));
         let mut old = Vec::from_iter((from - before..=from + count + after).map(|index| lines::point(outline, index)));
         old.dedup();
-        let new = Vec::from_iter([old[0]].into_iter().chain(line).chain([old[old.len() - 1]]));
+        let (old_line, drawn) = (Polyline::new(old.clone(), false), Polyline::new(line, false));
+        let [[old_start, old_end], [start, end]] = [&old_line, &drawn]
+            .map(|line| [0, line.points.len() - 1].map(|index| (line.points[index], normal(line, index, 2).turn_90())));
+        let new = Vec::from_iter(bridge(old_start, start, step).chain(drawn.points).chain(bridge(end, old_end, step)));
         Self { new: lines::divided(&new, step), old }
     }
 

@@ -20,8 +20,6 @@ settings! {
         flare: f64 = 1.25,
         /// It is at least this many times as long as it is wide.
         slender: f64 = 0.7,
-        /// The pen may be this far outside it.
-        leeway: f64 = 10.0,
     }
 }
 
@@ -32,8 +30,8 @@ pub struct Horn {
     pub outline: Vec<Point>,
 }
 
-/// `outline` has its points `step` apart.
-pub fn under(outline: &Polyline, pen: Point, step: f64, unit: f64) -> Option<Horn> {
+/// `outline` has its points `step` apart. The pen may be `leeway` outside the horn.
+pub fn under(outline: &Polyline, pen: Point, leeway: f64, step: f64, unit: f64) -> Option<Horn> {
     let arm = (HORN.arm * unit / step).ceil() as isize;
     let turn = |index: isize| {
         let [before, here, after] = [-arm, 0, arm].map(|by| point(outline, index + by));
@@ -45,9 +43,8 @@ pub fn under(outline: &Polyline, pen: Point, step: f64, unit: f64) -> Option<Hor
         let own = turn(index);
         own > HORN.turn && (1..=arm).all(|by| own > turn(index - by) && own >= turn(index + by))
     };
-    let is_under = |horn: &Horn| {
-        lines::winding(&horn.outline, pen) != 0 || lines::nearest(&horn.outline, pen).1 < HORN.leeway * unit
-    };
+    let is_under =
+        |horn: &Horn| lines::winding(&horn.outline, pen) != 0 || lines::nearest(&horn.outline, pen).1 < leeway;
     let horns = near.filter(is_tip).filter_map(|tip| from_tip(outline, tip, unit)).filter(is_under);
     horns.min_by(|one, other| one.tip.distance(pen).total_cmp(&other.tip.distance(pen)))
 }

@@ -11,6 +11,7 @@ use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::look::Launch;
 use crate::look::tuning::{mark_scale, settings};
+use crate::scene::Frame;
 use crate::scene::keys::{pair, rounded};
 use crate::scene::notes::correction::Correction;
 use crate::scene::notes::sculpt::{HeldSplash, Holds, RADIUS, Sculpt, SculptKind, SplashPart};
@@ -19,7 +20,7 @@ settings! {
     /// Lengths are in the cel look's units.
     PICK: PickSettings {
         /// The pen may miss a shape by this.
-        leeway: f64 = 14.0,
+        leeway: f64 = 20.0,
         /// A piece that reaches no further than this from its middle is taken whole, with a radius this many times that.
         whole: f64 = 170.0,
         room: f64 = 1.3,
@@ -30,6 +31,10 @@ settings! {
         horn_softness: f64 = 0.45,
         /// A grab of a whole splash reaches this many of its sizes.
         all: f64 = 4.0,
+        /// Flying water must not be seen to go back. So a sculpt of a splash eases out until it is this many lives old,
+        lasting: f64 = 1.4,
+        /// and a grab of all of it eases over this many lives each way, which is too slowly to see.
+        staying: f64 = 8.0,
     }
 }
 
@@ -62,7 +67,7 @@ impl Shapes {
         };
         // A sheet's lace falls into pieces that are still one splash, so its horns come first.
         let is_whole = extent < PICK.whole * unit;
-        match (thing.head, horn::under(outline, pen, self.step, unit)) {
+        match (thing.head, horn::under(outline, pen, PICK.leeway * unit, self.step, unit)) {
             (Some(head), _) => Some(whole(head.center, head.radius + PICK.leeway * unit)),
             (None, Some(horn)) if !is_whole || thing.holds != Holds::Piece => self.grab_horn(thing, horn),
             (None, _) if is_whole && (thing.holds == Holds::Piece || extent < radius) => Some(whole(middle, extent)),
@@ -99,7 +104,8 @@ impl Shapes {
         let launch = Launch::of(impact, &self.scene, self.frame);
         let moved = self.sculpted.splash(impact).map(|warp| warp.moved(SplashPart::Whole, &|_| launch.foot).by);
         let radius = PICK.all * launch.bounds().size().max_side();
-        let grab = self.grab(Some(thing), launch.foot + moved.unwrap_or_default(), radius);
+        let mut grab = self.grab(Some(thing), launch.foot + moved.unwrap_or_default(), radius);
+        [grab.correction.before, grab.correction.after] = [self.ease(PICK.staying * launch.life); 2];
         let outlines = self.things.iter().filter(|thing| whole(thing) == Some(held)).flat_map(|thing| &thing.outlines);
         let outline = outlines.flat_map(Polyline::to_curves).collect();
         Some((Sculpt { holds: Holds::Splash(held), softness: 0.0, ..grab }, outline))
@@ -134,9 +140,18 @@ impl Shapes {
 
     /// It names its material only where there is more than one.
     fn correction(&self, thing: Option<&Thing>) -> Correction {
+        let impact =
+            thing.and_then(|thing| if let Holds::Splash(held) = &thing.holds { self.impact(held) } else { None });
         let thing = thing.filter(|_| self.scene.materials.len() > 1);
         let material = thing.map(|thing| self.scene.materials[usize::from(thing.material)].name.clone());
-        Correction { material, ..Correction::on(self.frame) }
+        let usual = Correction { material, ..Correction::on(self.frame) };
+        let Some(impact) = impact else { return usual };
+        let left = PICK.lasting * Launch::of(impact, &self.scene, self.frame).life - impact.age;
+        Correction { after: self.ease(left).max(usual.after), ..usual }
+    }
+
+    fn ease(&self, seconds: f64) -> Frame {
+        ((seconds * self.scene.canvas.fps).round() as Frame).min(Correction::LONGEST_EASE)
     }
 
     fn grab(&self, thing: Option<&Thing>, at: Point, radius: f64) -> Sculpt {

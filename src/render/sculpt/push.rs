@@ -15,6 +15,8 @@ settings! {
     BRUSH: BrushSettings {
         /// How much it does, by the distance from its stroke.
         falloff: Smoothstep = Smoothstep(1.0, 0.25),
+        /// It tapers over this length at each end, so that it leaves no shoulder.
+        taper: f64 = 2.0,
         /// At full strength: how far it swells or thins, and the most of a strand's half-width that it takes.
         depth: f64 = 0.4,
         thinnest: f64 = 0.85,
@@ -30,6 +32,8 @@ settings! {
 
 /// Where an edge is cut back, the water gives way to this many times that depth.
 const GIVE: f64 = 2.0;
+/// How far a point is of the water that an edge bounds, by its distance outside the old line in the edge's radii.
+const OWN_WATER: Smoothstep = Smoothstep(0.45, 0.15);
 
 pub struct Push {
     /// Points of the outline, each with how far it goes, and how deep that is felt.
@@ -39,6 +43,8 @@ pub struct Push {
     stroke: Vec<Point>,
     radius: f64,
     growth: f64,
+    /// An edge's old line and its new one.
+    lines: Vec<[Polyline; 2]>,
 }
 
 impl Push {
@@ -51,14 +57,16 @@ impl Push {
                 (at, by, radius + GIVE * (-by.dot(lines::normal(&old, index, 2))).max(0.0))
             })
         });
-        Self::of(points.collect(), Vec::new(), radius, 0.0)
+        let lines = stretches.iter().map(|it| [&it.old, &it.new].map(|points| Polyline::new(points.clone(), false)));
+        Self { lines: lines.collect(), ..Self::of(points.collect(), Vec::new(), radius, 0.0) }
     }
 
     /// `outlines` have their points `step` apart.
     pub fn by_brush(sculpt: &Sculpt, outlines: &[Polyline], step: f64) -> Self {
         let Sculpt { radius, strength, kind, .. } = *sculpt;
         let strokes = sculpt.path.iter().flat_map(|path| Polyline::flatten(path.curves()));
-        let stroke = Vec::from_iter(strokes.flat_map(|line| lines::evenly(&line, BRUSH.arm * radius).points));
+        let strokes = Vec::from_iter(strokes.map(|line| lines::evenly(&line, BRUSH.arm * radius)));
+        let stroke = Vec::from_iter(strokes.iter().flat_map(|line| &line.points).copied());
         let near = lines::bounds(stroke.iter().copied()).unwrap_or_default().inset(2.0 * radius);
         let all = Vec::from_iter(outlines.iter().flat_map(|line| &line.points).filter(|at| near.contains(**at)));
         let arm = (BRUSH.arm * radius / step).ceil() as isize;
@@ -71,7 +79,7 @@ impl Push {
         for line in outlines.iter().filter(|line| line.points.iter().any(|at| near.contains(*at))) {
             let smooth = (sign == 0.0).then(|| lines::smoothed(line, BRUSH.smoothing * radius / step));
             for (index, &at) in line.points.iter().enumerate().filter(|(_, at)| near.contains(**at)) {
-                let amount = BRUSH.falloff.at(nearest(&stroke, at).1 / radius);
+                let amount = strokes.iter().map(|line| felt(line, at, radius)).fold(0.0, f64::max);
                 let out = lines::normal(line, index, arm.min(line.points.len() as isize / 8).max(1));
                 let by = match &smooth {
                     _ if amount == 0.0 => Vec2::ZERO,
@@ -93,7 +101,8 @@ impl Push {
         let moving = points.iter().filter(|point| point.1 != Vec2::ZERO);
         let areas = moving.map(|&(at, _, depth)| Rect::from_points(at, at).inset(depth));
         let area = areas.chain(lines::bounds(stroke.iter().copied()).map(|it| it.inset(radius)));
-        Self { area: area.reduce(|all, one| all.union(one)).unwrap_or_default(), points, stroke, radius, growth }
+        let area = area.reduce(|all, one| all.union(one)).unwrap_or_default();
+        Self { area, points, stroke, radius, growth, lines: Vec::new() }
     }
 
     /// Inverse distance weighting (Shepard 1968), which is exact on the outline, and dies away with depth.
@@ -101,18 +110,43 @@ impl Push {
         if !self.area.contains(at) {
             return None;
         }
-        let (mut sum, mut total, mut felt) = (Vec2::ZERO, f64::MIN_POSITIVE, 0.0_f64);
+        let (mut sum, mut total, mut closeness) = (Vec2::ZERO, f64::MIN_POSITIVE, 0.0_f64);
         for &(point, by, depth) in &self.points {
             let squared = point.distance_squared(at);
             if squared < depth * depth {
                 let near = 1.0 - squared.sqrt() / depth;
                 let weight = (near / (squared + 1.0)).powi(2);
-                (sum, total, felt) = (sum + by * weight, total + weight, felt.max(near));
+                (sum, total, closeness) = (sum + by * weight, total + weight, closeness.max(near));
             }
         }
         let growth = self.growth * BRUSH.falloff.at(nearest(&self.stroke, at).1 / self.radius);
-        Some(Moved { growth, ..Moved::by(sum / total * smoothstep(felt)) }).filter(|it| *it != Moved::default())
+        let by = self.kept_inside(at, sum / total * smoothstep(closeness));
+        Some(Moved { growth, ..Moved::by(by) }).filter(|it| *it != Moved::default())
     }
+
+    /// A mean of motions overshoots where an edge is hollow. Water that `by` would take past the line stops on it.
+    fn kept_inside(&self, at: Point, by: Vec2) -> Vec2 {
+        self.lines.iter().filter(|_| by != Vec2::ZERO).fold(by, |by, [old, new]| {
+            let Some(past) = outside(new, at + by) else { return by };
+            by - past * OWN_WATER.at(outside(old, at).map_or(0.0, Vec2::length) / self.radius)
+        })
+    }
+}
+
+/// The way from `line` to `at`, if that is on its left and not past either end.
+fn outside(line: &Polyline, at: Point) -> Option<Vec2> {
+    let index = Some(nearest(&line.points, at).0).filter(|&index| index > 0 && index + 1 < line.points.len())?;
+    let way = at - line.points[index];
+    (way.dot(lines::normal(line, index, 1)) > 0.0).then_some(way)
+}
+
+/// From 0 to 1, how much a brush does at `at`. The points of its `stroke` are evenly spaced.
+fn felt(stroke: &Polyline, at: Point, radius: f64) -> f64 {
+    let ((index, gap), length) = (nearest(&stroke.points, at), stroke.length());
+    let past = (at - stroke.points[index]).dot(lines::normal(stroke, index, 1).turn_90());
+    let along = length * index as f64 / (stroke.points.len() - 1) as f64 + past;
+    let from_end = if stroke.closed { length } else { along.min(length - along) };
+    BRUSH.falloff.at(gap / radius) * Smoothstep(-radius, (BRUSH.taper * radius).min(0.5 * length)).at(from_end)
 }
 
 /// The radius of the largest disc inside the liquid that touches the outline at `at`.

@@ -251,6 +251,7 @@ fn a_horn_is_found_under_the_pen_and_grows_from_its_root_while_the_near_half_sta
     let (shot, tip) = (&*CROWN, tallest(&CROWN, 8));
     let horn = Sculpt { by: [0.0, -60.0], ..shot.grab_at(8, tip) };
     assert!(matches!(horn.holds, Holds::Splash(held) if held.part == SplashPart::Far), "{horn:?}");
+    assert!(horn.correction.after > 12, "it would be seen to go back: {horn:?}");
     assert!(horn.root.is_some_and(|root| root[1] > tip.y + 15.0) && horn.place().distance(tip) < 12.0, "{horn:?}");
     let [before, after] = [&shot.scene, &shot.sculpted([horn])].map(|scene| shot.drawing(scene, 8.0));
     let [was, is] = [&before, &after].map(|drawing| outlines(drawing, "far splash").bounding_box());
@@ -307,6 +308,16 @@ fn a_redrawn_edge_of_a_sheet_takes_its_line() {
     let (line, scene) = (edge.path.clone().unwrap(), shot.sculpted([edge]));
     let miss = miss(&line, &outlines(&shot.drawing(&scene, 6.0), "far splash"));
     assert!(miss < 2.0, "{miss}");
+}
+
+#[test]
+fn a_sheet_stays_inside_a_hollow_edge() {
+    let (shot, tip) = (&*CROWN, tallest(&CROWN, 6));
+    let [x, y] = [tip.x, tip.y];
+    let hook = format!("M{} {} c0 -50 40 -80 85 -70 c-45 15 -45 50 -40 80", x - 20.0, y + 25.0);
+    let edge = shot.along(&shot.scene, 6, SculptKind::Edge, &hook, 40.0);
+    let sheet = outlines(&shot.drawing(&shot.sculpted([edge]), 6.0), "far splash");
+    assert!(sheet.contains(tip + (15.0, -20.0)) && !sheet.contains(tip + (48.0, -22.0)));
 }
 
 #[test]

@@ -17,8 +17,11 @@ use crate::app::viewer::Viewer;
 use crate::app::widgets;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::{self, Icon};
+use crate::geom::path::Path;
 use crate::render::sculpt::{self, Shapes};
 use crate::scene::keys::vector;
+use crate::scene::notes::correction::Correction;
+use crate::scene::notes::paint::Paint;
 use crate::scene::notes::sculpt::{Sculpt, SculptKind};
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
@@ -46,7 +49,11 @@ fn taken(session: &Session, shapes: &Shapes, point: Point, is_whole: bool) -> Op
 /// The grabs that are on the playhead's frame, from the latest, each with its index.
 fn grabs_here(session: &Session) -> impl Iterator<Item = (usize, &Sculpt)> {
     let grabs = session.scene().notes.sculpts.iter().enumerate().rev().filter(|(_, it)| it.kind == SculptKind::Grab);
-    grabs.filter(|(_, it)| it.correction.frame == session.frame_to_correct() && !it.correction.muted)
+    grabs.filter(|(_, it)| is_here(session, &it.correction))
+}
+
+fn is_here(session: &Session, correction: &Correction) -> bool {
+    correction.frame == session.frame_to_correct() && !correction.muted
 }
 
 /// The grab that shows its handles, with its index unless it has yet to be added.
@@ -73,7 +80,28 @@ struct Grab {
     shapes: Option<Shapes>,
 }
 
+/// The strokes of paint that are on the playhead's frame, from the latest, each with its index.
+fn strokes_here(session: &Session) -> impl Iterator<Item = (usize, &Paint)> {
+    session.scene().notes.paint.iter().enumerate().rev().filter(|(_, it)| is_here(session, &it.correction))
+}
+
+fn stroke_under(session: &Session, point: Point) -> Option<(usize, &Paint)> {
+    strokes_here(session).find(|(_, stroke)| stroke.place().distance(point) <= session.grab())
+}
+
+fn drag_stroke(index: usize, stroke: &Paint) -> Press {
+    let path = stroke.path.clone();
+    let drag = Press::drag(move |_, touch| {
+        let path = Path::rounded(path.map_points(|at| at + touch.pull()).curves());
+        Action::propose("Move paint", move |scene| _ = scene.notes.paint.get_mut(index).map(|it| it.path = path))
+    });
+    drag.after([Action::Pause, Action::SelectCorrection(CorrectionId::Paint(index))])
+}
+
 fn start(session: &Session, touch: Touch) -> Option<Press> {
+    if let Some((index, stroke)) = stroke_under(session, touch.at) {
+        return Some(drag_stroke(index, stroke));
+    }
     let Some((index, grab, handle)) = handle_under(session, touch.at) else {
         let grab = Grab { index: None, pull: None, is_whole: touch.held.command, shapes: None };
         return refusal(session).or_else(|| Some(Press::begin(grab).after(Action::Pause)));
@@ -153,12 +181,14 @@ fn paint(overlay: &Overlay, session: &Session, _: &Viewer, pen: Option<Point>) {
     }
     paint_selected_line(overlay, session, pen);
     grabs_here(session).for_each(|(_, grab)| overlay.round_handle(sculpt::handle(grab), theme::QUIET));
+    strokes_here(session).for_each(|(_, stroke)| overlay.round_handle(stroke.place(), theme::QUIET));
     if let Some((_, grab)) = selected(session) {
         paint_reach(overlay, grab, theme::CORRECTION.gamma_multiply(0.7));
         handles::paint(overlay, grab, pen);
     }
     let is_idle = !widgets::is_pen_down(overlay.painter.ctx());
-    let Some(pen) = pen.filter(|&pen| is_idle && handle_under(session, pen).is_none()) else { return };
+    let is_free = |&pen: &Point| handle_under(session, pen).is_none() && stroke_under(session, pen).is_none();
+    let Some(pen) = pen.filter(|pen| is_idle && is_free(pen)) else { return };
     if let Some((grab, outline)) = hovered(overlay, session, pen) {
         paint_line(overlay, &outline, theme::CORRECTION);
         let beside = overlay.on_screen(pen) + egui::Vec2::splat(2.0 * theme::GRAB);

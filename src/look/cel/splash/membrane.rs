@@ -88,6 +88,7 @@ pub fn add(union: &mut Union, flight: &Flight, pattern: &Pattern, now: Moment) {
         // A triangle from the middle of a cell would cut across the hollow curve of the sheet's side.
         let bands =
             if cell.corners.iter().any(|&knot| pattern.knots[knot].is_at_side()) { TEARING.side_bands } else { 1 };
+        let (bands, [border, edge]) = flight.refined(bands, [border, edge], !cell.is_scoop);
         let line = |band: u32| {
             let between =
                 border.iter().zip(&edge).map(|(side, &hole)| side.lerp(hole, f64::from(band) / f64::from(bands)));

@@ -7,15 +7,14 @@ use kurbo::{Circle, Point};
 use super::Half;
 use super::comma::Comma;
 use super::flight::Flight;
-use crate::look::cel::brush::Polygon;
-use crate::look::corrected::{Moved, SplashWarp};
-
 use super::launch::Launch;
 use super::sheet::Splash;
 use super::surroundings::Surroundings;
 use crate::geom::polyline::Polyline;
 use crate::look::Subject;
+use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
+use crate::look::corrected::{Moved, SplashWarp};
 use crate::scene::look::LookKind;
 use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::Impact;
@@ -24,6 +23,10 @@ use crate::take::impact::Impact;
 const AFTERMATH: f64 = 1.0;
 /// A strand holds its bead fully while it is this thick, in the bead's radii.
 const TETHERING: f64 = 0.25;
+
+/// A cell is divided once for each time that its points move this far apart, in the launch's `detail`, up to a limit.
+const FACET: f64 = 0.03;
+const MOST_PARTS: u32 = 5;
 
 /// That of one splash, if it is sculpted.
 #[derive(Default)]
@@ -77,6 +80,24 @@ impl Warp {
 }
 
 impl Flight<'_> {
+    /// A cell's `bands` between two `lines` of the pattern, divided further where sculpts distort it, or it would show facets.
+    pub(super) fn refined(&self, bands: u32, lines: [Vec<Point>; 2], closed: bool) -> (u32, [Vec<Point>; 2]) {
+        let points = lines.iter().filter(|_| self.round.warp.0.is_some()).flat_map(|line| line.iter().step_by(2));
+        let moves = Vec::from_iter(points.map(|&at| self.moved(at).by));
+        let distortion = moves.iter().map(|&by| (by - moves[0]).length()).fold(0.0, f64::max);
+        let parts = ((distortion / (FACET * self.launch.detail)).ceil() as u32).min(MOST_PARTS);
+        if parts < 2 {
+            return (bands, lines);
+        }
+        let divided = |line: Vec<Point>| {
+            let sides = line.iter().zip(line.iter().cycle().skip(1)).take(line.len() - usize::from(!closed));
+            let points =
+                sides.flat_map(|(from, to)| (0..parts).map(|part| from.lerp(*to, f64::from(part) / f64::from(parts))));
+            points.chain(line.last().copied().filter(|_| !closed)).collect()
+        };
+        (bands.max(parts), lines.map(divided))
+    }
+
     /// The bead at `at` of the pattern, sized as the sheet is there, and moved by any grab of its `number` alone.
     pub(super) fn sculpted(&self, mut bead: Comma, at: Point, number: Option<usize>) -> Comma {
         bead.radius *= number.map_or(1.0, |number| self.round.left_of(number));
