@@ -24,6 +24,8 @@ const LOWEST: f32 = 0.18;
 pub struct CorrectionRow {
     id: CorrectionId,
     correction: Correction,
+    /// The part of its span that is in the shot, so that both ends can be reached.
+    span: [Frame; 2],
     /// With its name.
     pub rect: Rect,
 }
@@ -31,7 +33,9 @@ pub struct CorrectionRow {
 pub fn lay_out(ui: &mut Ui, scene: &Scene) -> Vec<CorrectionRow> {
     let row = |(id, correction): (CorrectionId, &Correction)| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW), Sense::hover());
-        CorrectionRow { id, correction: correction.clone(), rect }
+        let ([first, last], frame) = (correction.span(), correction.frame);
+        let span = [first.max(scene.start().min(frame)), last.min(scene.canvas.frames.max(frame))];
+        CorrectionRow { id, correction: correction.clone(), span, rect }
     };
     CorrectionId::all(scene).zip(scene.notes.corrections()).map(row).collect()
 }
@@ -42,7 +46,7 @@ impl CorrectionRow {
     }
 
     fn bar(&self, axis: &Axis) -> Rect {
-        Rect::from_x_y_ranges(axis.cells(self.correction.span()), self.rect.y_range().shrink(3.0))
+        Rect::from_x_y_ranges(axis.cells(self.span), self.rect.y_range().shrink(3.0))
     }
 
     pub fn show(&self, ui: &mut Ui, frames: Rect, session: &Session, viewer: &Viewer, axis: &Axis) -> Option<Action> {
@@ -123,7 +127,8 @@ impl CorrectionRow {
 
     /// What a press on its bar begins: a drag of either ease, or of the whole to another frame.
     pub fn press(&self, touch: Touch, viewer: &Viewer, axis: &Axis) -> Option<Press> {
-        let (id, bar, Correction { frame, before, after, .. }) = (self.id, self.bar(axis), self.correction.clone());
+        let (id, bar, frame) = (self.id, self.bar(axis), self.correction.frame);
+        let [before, after] = [frame - self.span[0], self.span[1] - frame];
         if !self.rect.y_range().contains(touch.screen.y) || !bar.x_range().expand(REACH).contains(touch.screen.x) {
             return None;
         }

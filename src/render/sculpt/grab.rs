@@ -19,6 +19,8 @@ settings! {
         taken_up: Smoothstep = Smoothstep(-0.1, 0.7),
         /// It is stretched fully from here on.
         stretched: f64 = 0.3,
+        /// One that is drawn out thickens as this power of its length, or it would be a wire.
+        thickening: f64 = 0.45,
         /// A curl tightens towards the tip: the angle goes as this power of the place.
         curl: f64 = 2.4,
         /// The curl is followed in this many steps.
@@ -88,7 +90,8 @@ impl Grab {
         let turn = weight * (self.turn + libm::atan2(turned.cross(tip), turned.dot(tip)));
         let (place, aside) = ((point - root).dot(axis) / length, (point - root).dot(axis.turn_90()));
         let taken_up = HORN.taken_up.at(place) * smoothstep(place / HORN.stretched);
-        let (growth, on_horn) = (self.growth * weight * taken_up, place.clamp(0.0, 1.0));
+        let growth = self.growth + HORN.thickening * (libm::log(tip.length() / length) - self.growth).max(0.0);
+        let (growth, on_horn) = (growth * weight * taken_up, place.clamp(0.0, 1.0));
 
         let ramp = |place: f64| match place < HORN.stretched {
             true => 0.5 * place * place / HORN.stretched,

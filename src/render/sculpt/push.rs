@@ -32,8 +32,6 @@ settings! {
 
 /// Where an edge is cut back, the water gives way to this many times that depth.
 const GIVE: f64 = 2.0;
-/// How far a point is of the water that an edge bounds, by its distance outside the old line in the edge's radii.
-const OWN_WATER: Smoothstep = Smoothstep(0.45, 0.15);
 
 pub struct Push {
     /// Points of the outline, each with how far it goes, and how deep that is felt.
@@ -43,8 +41,8 @@ pub struct Push {
     stroke: Vec<Point>,
     radius: f64,
     growth: f64,
-    /// An edge's old line and its new one.
-    lines: Vec<[Polyline; 2]>,
+    /// Those that an edge takes.
+    lines: Vec<Polyline>,
 }
 
 impl Push {
@@ -57,7 +55,7 @@ impl Push {
                 (at, by, radius + GIVE * (-by.dot(lines::normal(&old, index, 2))).max(0.0))
             })
         });
-        let lines = stretches.iter().map(|it| [&it.old, &it.new].map(|points| Polyline::new(points.clone(), false)));
+        let lines = stretches.iter().map(|it| Polyline::new(it.new.clone(), false));
         Self { lines: lines.collect(), ..Self::of(points.collect(), Vec::new(), radius, 0.0) }
     }
 
@@ -124,12 +122,11 @@ impl Push {
         Some(Moved { growth, ..Moved::by(by) }).filter(|it| *it != Moved::default())
     }
 
-    /// A mean of motions overshoots where an edge is hollow. Water that `by` would take past the line stops on it.
+    /// A mean of motions overshoots where an edge is hollow. Water that `by` would take past the line stops on it. It goes
+    /// back no further than it has come, so that a horn beside the line stays where it is.
     fn kept_inside(&self, at: Point, by: Vec2) -> Vec2 {
-        self.lines.iter().filter(|_| by != Vec2::ZERO).fold(by, |by, [old, new]| {
-            let Some(past) = outside(new, at + by) else { return by };
-            by - past * OWN_WATER.at(outside(old, at).map_or(0.0, Vec2::length) / self.radius)
-        })
+        let back = |by: Vec2, past: Vec2| past * (by.length() / past.length()).min(1.0);
+        self.lines.iter().fold(by, |by, line| outside(line, at + by).map_or(by, |past| by - back(by, past)))
     }
 }
 

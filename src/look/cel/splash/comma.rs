@@ -39,14 +39,12 @@ impl Comma {
     /// It starts at the tip, and runs clockwise.
     pub fn polygon(&self) -> Polygon {
         let (head, line) = (self.spine[0], Polyline::new(self.spine.clone(), false));
-        let flown = line.length();
+        let (flown, count) = (line.length(), COMMA.side_points.max(self.spine.len()));
         // However short it is, it ends outside its head.
         let length = flown.hypot(self.radius);
         let even = match flown > 1e-3 * self.radius {
-            true => {
-                line.resampled(COMMA.side_points).into_iter().map(|at| head + (at - head) * (length / flown)).collect()
-            }
-            false => Polyline::new(vec![head, head + Vec2::new(0.0, -length)], false).resampled(COMMA.side_points),
+            true => line.resampled(count).into_iter().map(|at| head + (at - head) * (length / flown)).collect(),
+            false => Polyline::new(vec![head, head + Vec2::new(0.0, -length)], false).resampled(count),
         };
         let last = (even.len() - 1) as f64;
         // Closer together at the ends, where it curves most.

@@ -111,9 +111,21 @@ impl Flight<'_> {
             }
             warp.touched().add_points(before.into_iter().chain(bead.spine.iter().copied()));
         }
-        let size = self.moved(at).size();
+        let moved = self.moved(at);
+        if moved != Moved::default() {
+            bead.spine = rounded(bead.spine);
+        }
+        let size = moved.size();
         Comma { radius: bead.radius * size * own.size(), waist: bead.waist * size, ..bead }
     }
+}
+
+/// `spine` with its corners cut twice (Chaikin 1974), since a sculpt may have drawn it out and curled it.
+fn rounded(spine: Vec<Point>) -> Vec<Point> {
+    (0..2).fold(spine, |spine, _| {
+        let cuts = spine.windows(2).flat_map(|side| [0.25, 0.75].map(|part| side[0].lerp(side[1], part)));
+        [spine[0]].into_iter().chain(cuts).chain(spine.last().copied()).collect()
+    })
 }
 
 /// A part, its outlines, and its head if it is a drop.
