@@ -27,13 +27,15 @@ const STROKE: f64 = 300.0;
 /// Linux counts a process's time in ticks of this many milliseconds.
 const TICK: f64 = 10.0;
 
-/// Prints a row for each tool in each shot.
+/// Prints a row for each tool in each shot, after one for a picture with no correction.
 pub fn follow_the_pen() -> Result<(), Box<dyn Error>> {
-    println!("shot          gesture   ms a move: median   most   of all cores   over a plain picture");
+    println!("shot          gesture   ms a move: median   most   of all cores");
     for (name, frame) in SHOTS {
         let mut window = Window::open(name, Some(frame))?;
         window.refresh = Duration::ZERO;
         window.show(frame)?;
+        let viewport = window.app.session.viewport;
+        window.app.session.apply(Action::SetViewport(viewport.zoomed(viewport.zoom.recip(), None)));
         let session = &window.app.session;
         let records = window.app.view.viewer.record_shown(session).and_then(|shown| shown.records);
         let drawing =
@@ -51,16 +53,15 @@ pub fn follow_the_pen() -> Result<(), Box<dyn Error>> {
             ("drops", Tool::PAINT, usual.clone(), tip - (0.0, SIZE), along),
             ("foam", Tool::PAINT, Correcting { marks: PaintKind::Foam, ..usual }, crest, along),
         ];
-        let ([plain, _], _) = timed(|_| {
+        let plain = timed(|_| {
             window.app.view.viewer.forget_pictures();
             window.run_until(|app| app.view.viewer.is_fresh())
         })?;
+        report(name, "none", plain);
         for (gesture, tool, correcting, from, way) in gestures {
             let settings = window.app.session.change_tool_settings(|it| (it.size, it.correcting) = (SIZE, correcting));
             window.app.session.apply([Action::SetTool(tool), settings]);
-            let ([median, most], cores) = window.correct(from, way * STROKE)?;
-            let (cores, ratio) = (cores.map_or(String::new(), |cores| format!("{cores:.1}")), median / plain);
-            println!("{name:<14}{gesture:<21}{median:6.1}{most:7.1}{cores:>15}{ratio:23.1}");
+            report(name, gesture, window.correct(from, way * STROKE)?);
         }
     }
     Ok(())
@@ -69,11 +70,15 @@ pub fn follow_the_pen() -> Result<(), Box<dyn Error>> {
 /// The median and the most of the milliseconds that a move takes, and the mean of the processor's.
 type Times = ([f64; 2], Option<f64>);
 
+fn report(shot: &str, gesture: &str, ([median, most], cores): Times) {
+    let cores = cores.map_or(String::new(), |cores| format!("{cores:.1}"));
+    println!("{shot:<14}{gesture:<21}{median:6.1}{most:7.1}{cores:>15}");
+}
+
 impl Window {
-    /// Drags the pen with the canvas at full size, waits for the picture of each move, and takes the correction back.
+    /// Drags the pen, waits for the picture of each move, and takes the correction back.
     fn correct(&mut self, from: Point, by: Vec2) -> Result<Times, String> {
-        let viewport = self.app.session.viewport.zoomed(self.app.session.viewport.zoom.recip(), None);
-        let viewport = viewport.panned(viewport.visible().center() - from);
+        let viewport = self.app.session.viewport.panned(self.app.session.viewport.visible().center() - from);
         self.app.session.apply(Action::SetViewport(viewport));
         self.run_until(|app| app.view.viewer.is_fresh())?;
         let place = |part: f64| widgets::to_pos(viewport.screen_from_canvas() * (from + by * part));

@@ -43,12 +43,19 @@ pub fn stretches(outlines: &[Polyline], line: &Polyline, reach: f64, step: f64) 
     }
 }
 
+/// For each end of `line`, the nearest point of `outline` and its distance.
+fn ends(line: &[Point], outline: &Polyline) -> [(usize, f64); 2] {
+    [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at))
+}
+
+/// From `outline` to the further end of `line`.
+pub fn gap(outline: &Polyline, line: &[Point]) -> f64 {
+    ends(line, outline).into_iter().map(|end| end.1).fold(0.0, f64::max)
+}
+
 fn between_ends(outlines: &[Polyline], mut line: Vec<Point>, reach: f64, step: f64) -> Option<Stretch> {
-    let ends =
-        |line: &[Point], outline: &Polyline| [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at));
-    let gap = |outline: &Polyline| ends(&line, outline).map(|end| end.1).into_iter().fold(0.0, f64::max);
     let (outline, _) =
-        outlines.iter().map(|it| (it, gap(it))).filter(|it| it.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        outlines.iter().map(|it| (it, gap(it, &line))).filter(|it| it.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))?;
     if outline.closed {
         for _ in 0..2 {
             let is_inside = |at: Point| lines::winding(&outline.points, at) != 0;
@@ -139,7 +146,7 @@ fn arc(outline: &Polyline, from: isize, to: isize) -> Vec<Point> {
 impl Stretch {
     /// `line` runs the same way as `outline`.
     fn joining(outline: &Polyline, line: Vec<Point>, lead: f64, step: f64) -> Self {
-        let [(from, before), (to, after)] = [line[0], line[line.len() - 1]].map(|at| nearest(&outline.points, at));
+        let [(from, before), (to, after)] = ends(&line, outline);
         let (from, count) = (from as isize, (to as isize - from as isize).rem_euclid(outline.points.len() as isize));
         let spare = (outline.points.len() as isize - count - 1) / 2;
         let [before, after] = [before, after].map(|gap| ((lead * gap / step).ceil() as isize).min(spare));

@@ -116,7 +116,7 @@ impl Shapes {
         let line = Polyline::flatten(path.curves()).into_iter().next()?;
         let (places, is_edge) = (line.resampled(PLACES), kind == SculptKind::Edge);
         let gap = |thing: &Thing| match is_edge {
-            true => thing.edge_gap(places[0]).max(thing.edge_gap(places[PLACES - 1])),
+            true => thing.outlines.iter().map(|outline| edge::gap(outline, &places)).fold(f64::INFINITY, f64::min),
             false => places.iter().map(|&at| thing.gap(at).min(radius)).sum::<f64>() / PLACES as f64,
         };
         // A brush on a comma is one on its liquid, and one on a splash's drop is on the sheet that threw it.

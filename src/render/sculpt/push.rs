@@ -30,19 +30,37 @@ settings! {
     }
 }
 
+settings! {
+    /// How far a point is of the water that an edge bounds.
+    OWN: OwnSettings {
+        /// By its distance outside the old line, in the edge's radii.
+        near: Smoothstep = Smoothstep(0.4, 0.12),
+        /// By the number of that line's points between it and an end.
+        between_ends: Smoothstep = Smoothstep(2.0, 12.0),
+    }
+}
+
 /// Where an edge is cut back, the water gives way to this many times that depth.
 const GIVE: f64 = 2.0;
 
+/// A point of the outline.
+struct Pushed {
+    at: Point,
+    out: Vec2,
+    by: Vec2,
+    /// How far into the water that is felt.
+    depth: f64,
+}
+
 pub struct Push {
-    /// Points of the outline, each with how far it goes, and how deep that is felt.
-    points: Vec<(Point, Vec2, f64)>,
+    points: Vec<Pushed>,
     area: Rect,
     /// A brush's stroke, its radius, and what it does to the size of a drop.
     stroke: Vec<Point>,
     radius: f64,
     growth: f64,
-    /// Those that an edge takes.
-    lines: Vec<Polyline>,
+    /// An edge's old line and its new one.
+    lines: Vec<[Polyline; 2]>,
 }
 
 impl Push {
@@ -52,10 +70,11 @@ impl Push {
             let old = Polyline::new(old, false);
             new.into_iter().enumerate().map(move |(index, to)| {
                 let (at, by) = (old.points[index], to - old.points[index]);
-                (at, by, radius + GIVE * (-by.dot(lines::normal(&old, index, 2))).max(0.0))
+                let out = lines::normal(&old, index, 2);
+                Pushed { at, out, by, depth: radius + GIVE * (-by.dot(out)).max(0.0) }
             })
         });
-        let lines = stretches.iter().map(|it| Polyline::new(it.new.clone(), false));
+        let lines = stretches.iter().map(|it| [&it.old, &it.new].map(|points| Polyline::new(points.clone(), false)));
         Self { lines: lines.collect(), ..Self::of(points.collect(), Vec::new(), radius, 0.0) }
     }
 
@@ -88,31 +107,32 @@ impl Push {
                         out * sign * strength * most.min(BRUSH.depth * radius)
                     }
                 };
-                points.push((at, by * amount, radius));
+                points.push(Pushed { at, out, by: by * amount, depth: radius });
             }
         }
         // A stroke that lies deep in the water or out in the air still sizes the drops under it.
         Self::of(points, stroke, radius, sign * strength * BRUSH.growth)
     }
 
-    fn of(points: Vec<(Point, Vec2, f64)>, stroke: Vec<Point>, radius: f64, growth: f64) -> Self {
-        let moving = points.iter().filter(|point| point.1 != Vec2::ZERO);
-        let areas = moving.map(|&(at, _, depth)| Rect::from_points(at, at).inset(depth));
+    fn of(points: Vec<Pushed>, stroke: Vec<Point>, radius: f64, growth: f64) -> Self {
+        let moving = points.iter().filter(|point| point.by != Vec2::ZERO);
+        let areas = moving.map(|&Pushed { at, depth, .. }| Rect::from_points(at, at).inset(depth));
         let area = areas.chain(lines::bounds(stroke.iter().copied()).map(|it| it.inset(radius)));
         let area = area.reduce(|all, one| all.union(one)).unwrap_or_default();
         Self { area, points, stroke, radius, growth, lines: Vec::new() }
     }
 
-    /// Inverse distance weighting (Shepard 1968), which is exact on the outline, and dies away with depth.
+    /// Inverse distance weighting (Shepard 1968), which is exact on the outline, and dies away with depth. It
+    /// doesn't cross the air to another horn.
     pub fn moved(&self, at: Point) -> Option<Moved> {
         if !self.area.contains(at) {
             return None;
         }
         let (mut sum, mut total, mut closeness) = (Vec2::ZERO, f64::MIN_POSITIVE, 0.0_f64);
-        for &(point, by, depth) in &self.points {
+        for &Pushed { at: point, out, by, depth } in &self.points {
             let squared = point.distance_squared(at);
             if squared < depth * depth {
-                let near = 1.0 - squared.sqrt() / depth;
+                let near = (1.0 - squared.sqrt() / depth) * OWN.near.at((at - point).dot(out) / self.radius);
                 let weight = (near / (squared + 1.0)).powi(2);
                 (sum, total, closeness) = (sum + by * weight, total + weight, closeness.max(near));
             }
@@ -122,19 +142,24 @@ impl Push {
         Some(Moved { growth, ..Moved::by(by) }).filter(|it| *it != Moved::default())
     }
 
-    /// A mean of motions overshoots where an edge is hollow. Water that `by` would take past the line stops on it. It goes
-    /// back no further than it has come, so that a horn beside the line stays where it is.
+    /// A mean of motions overshoots where an edge is hollow. Its own water that `by` would take past the line stops on
+    /// it, but a horn beside it is left alone.
     fn kept_inside(&self, at: Point, by: Vec2) -> Vec2 {
-        let back = |by: Vec2, past: Vec2| past * (by.length() / past.length()).min(1.0);
-        self.lines.iter().fold(by, |by, line| outside(line, at + by).map_or(by, |past| by - back(by, past)))
+        self.lines.iter().fold(by, |by, [old, new]| {
+            let (index, away) = outside(old, at);
+            let from_end = index.min(old.points.len() - 1 - index) as f64;
+            let own = OWN.near.at(away.length() / self.radius) * OWN.between_ends.at(from_end);
+            let past = if own > 0.0 { outside(new, at + by).1 } else { Vec2::ZERO };
+            by - past * own * (by.length() / past.length().max(f64::EPSILON)).min(1.0)
+        })
     }
 }
 
-/// The way from `line` to `at`, if that is on its left and not past either end.
-fn outside(line: &Polyline, at: Point) -> Option<Vec2> {
-    let index = Some(nearest(&line.points, at).0).filter(|&index| index > 0 && index + 1 < line.points.len())?;
+/// The index of the point of `line` that is nearest to `at`, and the way from there, unless that is into the water.
+fn outside(line: &Polyline, at: Point) -> (usize, Vec2) {
+    let (index, _) = nearest(&line.points, at);
     let way = at - line.points[index];
-    (way.dot(lines::normal(line, index, 1)) > 0.0).then_some(way)
+    (index, if way.dot(lines::normal(line, index, 1)) > 0.0 { way } else { Vec2::ZERO })
 }
 
 /// From 0 to 1, how much a brush does at `at`. The points of its `stroke` are evenly spaced.

@@ -47,13 +47,9 @@ impl Thing {
     /// 0 inside it.
     pub fn gap(&self, at: Point) -> f64 {
         match self.outlines.iter().map(|line| lines::winding(&line.points, at)).sum::<i32>() {
-            0 => self.edge_gap(at),
+            0 => self.outlines.iter().map(|line| lines::nearest(&line.points, at).1).fold(f64::INFINITY, f64::min),
             _ => 0.0,
         }
-    }
-
-    pub fn edge_gap(&self, at: Point) -> f64 {
-        self.outlines.iter().map(|line| lines::nearest(&line.points, at).1).fold(f64::INFINITY, f64::min)
     }
 }
 

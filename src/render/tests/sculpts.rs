@@ -399,7 +399,8 @@ fn a_sculpt_is_stale_once_what_it_was_drawn_on_has_gone() {
 
 #[test]
 fn a_grab_moves_an_emitters_particles() {
-    let emitter = json!({ "kind": "emitter", "path": "M200 200 h40", "rate": 90, "velocity": [0, 0], "outward": 0 });
+    let emitter =
+        json!({ "kind": "emitter", "path": "M200 200 h40", "per_second": 90, "velocity": [0, 0], "outward": 0 });
     let shot = Shot::with(0.0, json!([emitter]), 9);
     let scene = shot.sculpted([Sculpt { softness: 0.0, ..grab(8, (220.0, 200.0).into(), [100.0, 50.0], 200.0) }]);
     assert!((shot.shift(&scene, 8.0, CANVAS) - Vec2::new(100.0, 50.0)).length() < 1.0);
