@@ -40,8 +40,8 @@ pub fn follow_the_pen() -> Result<(), Box<dyn Error>> {
         let records = window.app.view.viewer.record_shown(session).and_then(|shown| shown.records);
         let drawing =
             render::draw(session.settled(), &Pictures::default(), frame.into(), &records.ok_or("it has no take")?);
-        let crest = top_of(&drawing, "fill").ok_or("it has no liquid")?;
-        let tip = top_of(&drawing, "far splash").unwrap_or(crest);
+        let [before, crest, after] = top_of(&drawing, "fill").ok_or("it has no liquid")?;
+        let tip = top_of(&drawing, "far splash").map_or(crest, |[_, tip, _]| tip);
 
         let usual = Correcting::default();
         let (up, along) = (Vec2::new(0.2, -0.5), Vec2::new(1.0, 0.1));
@@ -49,7 +49,7 @@ pub fn follow_the_pen() -> Result<(), Box<dyn Error>> {
             ("horn", Tool::GRAB, usual.clone(), tip, up),
             ("patch", Tool::GRAB, Correcting { takes: Takes::Patch, ..usual.clone() }, crest, up),
             ("swell", Tool::SHAPE, usual.clone(), crest, along),
-            ("edge", Tool::EDGE, usual.clone(), crest, 0.5 * along),
+            ("edge", Tool::EDGE, usual.clone(), before, (after - before) / STROKE),
             ("drops", Tool::PAINT, usual.clone(), tip - (0.0, SIZE), along),
             ("foam", Tool::PAINT, Correcting { marks: PaintKind::Foam, ..usual }, crest, along),
         ];
@@ -115,13 +115,16 @@ fn processor_time() -> Option<f64> {
     user_and_system.map(|ticks| Some(TICK * ticks.parse::<f64>().ok()?)).sum()
 }
 
-/// Just inside the highest point of the largest outline of the layers whose names end so.
-fn top_of(drawing: &Drawing, ending: &str) -> Option<Point> {
+/// The highest point of the largest outline of the layers whose names end so, between two that are a stroke's length
+/// along the outline from it.
+fn top_of(drawing: &Drawing, ending: &str) -> Option<[Point; 3]> {
     let layers = drawing.layers.iter().filter(|layer| layer.pass == Pass::Fill && layer.name.ends_with(ending));
     let outlines = layers.flat_map(|layer| &layer.marks).flat_map(|mark| match mark {
         Mark::Fill { shape, .. } => Polyline::flatten(shape),
         _ => Vec::new(),
     });
     let largest = outlines.max_by_key(|outline| outline.to_curves().area() as i64)?;
-    Some(largest.points.into_iter().min_by(|one, other| one.y.total_cmp(&other.y))? + (0.0, 4.0))
+    let points = largest.resampled(largest.length() as usize + 2);
+    let top = (0..points.len()).min_by(|&one, &other| points[one].y.total_cmp(&points[other].y))? as isize;
+    Some([-STROKE, 0.0, STROKE].map(|along| points[(top + along as isize).rem_euclid(points.len() as isize) as usize]))
 }

@@ -150,7 +150,7 @@ impl Push {
             let from_end = index.min(old.points.len() - 1 - index) as f64;
             let own = OWN.near.at(away.length() / self.radius) * OWN.between_ends.at(from_end);
             let past = if own > 0.0 { outside(new, at + by).1 } else { Vec2::ZERO };
-            by - past * own * (by.length() / past.length().max(f64::EPSILON)).min(1.0)
+            by - past * own
         })
     }
 }
