@@ -160,12 +160,15 @@ fn paint_reach(overlay: &Overlay, grab: &Sculpt, color: egui::Color32) {
     overlay.cross(vector(root).to_point(), color);
 }
 
+/// The shapes of a picture, after what it was drawn from.
+type KnownShapes = (Weak<Scene>, Weak<Record>, Frame, Arc<Shapes>);
+
 /// What a press at `pen` would take. The picture's shapes are found once for all the places that the pen passes.
 fn hovered(overlay: &Overlay, session: &Session, pen: Point) -> Option<(Sculpt, BezPath)> {
     let (ctx, id) = (overlay.painter.ctx(), egui::Id::unique("hovered shapes"));
     let (scene, frame) = (session.settled(), session.frame_to_correct());
     let record = session.records_to_correct()?.of(frame)?;
-    let known: Option<(Weak<Scene>, Weak<Record>, Frame, Arc<Shapes>)> = ctx.data(|data| data.get_temp(id));
+    let known: Option<KnownShapes> = ctx.data(|data| data.get_temp(id));
     let picture = (Arc::as_ptr(scene), Arc::as_ptr(record), frame);
     let shapes = match known {
         Some((scene, record, frame, shapes)) if (scene.as_ptr(), record.as_ptr(), frame) == picture => shapes,
