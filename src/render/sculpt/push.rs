@@ -143,14 +143,14 @@ impl Push {
     }
 
     /// A mean of motions overshoots where an edge is hollow. Its own water that `by` would take past the line stops on
-    /// it, but a horn beside it is left alone.
+    /// it, going back no further than it has come. A horn beside it is left alone.
     fn kept_inside(&self, at: Point, by: Vec2) -> Vec2 {
         self.lines.iter().fold(by, |by, [old, new]| {
             let (index, away) = outside(old, at);
             let from_end = index.min(old.points.len() - 1 - index) as f64;
             let own = OWN.near.at(away.length() / self.radius) * OWN.between_ends.at(from_end);
             let past = if own > 0.0 { outside(new, at + by).1 } else { Vec2::ZERO };
-            by - past * own
+            by - past * own * (by.length() / past.length().max(f64::EPSILON)).min(1.0)
         })
     }
 }
