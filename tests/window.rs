@@ -434,7 +434,7 @@ fn a_breaking_wave_is_made_from_an_empty_scene_in_nine_gestures() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_blob_is_moved_right_on_frame_18_in_three_gestures() {
-    let blob = |x: i32| serde_json::json!({ "kind": "body", "path": format!("M{x} 400 a30 30 0 1 0 0 -1Z"), "velocity": [0, -500] });
+    let blob = |x: i32| serde_json::json!({ "kind": "body", "path": format!("M{x} 200 a30 30 0 1 0 0 -1Z"), "velocity": [0, -220] });
     let mut shot = Correcting::open(serde_json::json!([blob(200), blob(700)]));
     let before = [11, 18, 25].map(|frame| shot.render(frame));
     let middle = |picture: &image::RgbaImage| {
@@ -464,7 +464,8 @@ fn more_small_drops_are_painted_in_three_gestures() {
     shot.stop_with(8, "y");
     shot.drag(&[[700.0, 200.0], [740.0, 250.0], [770.0, 330.0]]);
 
-    assert_eq!(shot.saved()["notes"]["paint"][0]["kind"], "drops");
+    let scene = shot.saved();
+    assert_eq!(scene["notes"]["paint"][0]["kind"], "drops", "{scene}");
     let after = [3, 8, 34].map(|frame| shot.render(frame));
     let drops = changed(&before[1], &after[1]);
     assert!(
