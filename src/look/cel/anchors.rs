@@ -105,7 +105,8 @@ pub struct Anchors<'a> {
 }
 
 impl<'a> Anchors<'a> {
-    pub fn among(particles: &[&'a Particle], dials: &Dials) -> Self {
+    /// `shown` is a factor on the size of every mark at a place.
+    pub fn among(particles: &[&'a Particle], shown: impl Fn(Point) -> f64, dials: &Dials) -> Self {
         let own = (dials.spacing / dials.unit).powi(2);
         let anchor = |&particle: &&'a Particle| Anchor {
             particle,
@@ -115,15 +116,17 @@ impl<'a> Anchors<'a> {
         };
         let max_key = (own / ANCHOR.min_area * u64::MAX as f64) as u64;
         let all = particles.iter().map(anchor).filter(|anchor| anchor.key <= max_key);
+        let all = all.map(|anchor| Anchor { size: shown(anchor.at), ..anchor });
         Self { all: all.collect(), area: own.max(ANCHOR.min_area), unit: dials.unit }
     }
 
     /// One for about every `area` of liquid, less those to which `size` gives none. Their order never changes.
     pub fn pick(&self, kind: MarkKind, area: f64, size: impl Fn(&Anchor) -> f64) -> Vec<Anchor<'a>> {
         let own = self.all.iter().map(|anchor| Anchor { key: random::mix(anchor.key, kind as u64), ..*anchor });
-        let sized = own
-            .filter(|anchor| anchor.random(u64::MAX) * area < self.area)
-            .map(|anchor| Anchor { size: size(&anchor) * ANCHOR.weight.at(anchor.particle.weight.into()), ..anchor });
+        let sized = own.filter(|anchor| anchor.random(u64::MAX) * area < self.area).map(|anchor| Anchor {
+            size: anchor.size * size(&anchor) * ANCHOR.weight.at(anchor.particle.weight.into()),
+            ..anchor
+        });
         let mut picked: Vec<_> = sized.filter(|anchor| anchor.size > ANCHOR.min_size).collect();
         picked.sort_by_key(|anchor| anchor.key);
         picked

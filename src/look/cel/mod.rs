@@ -149,7 +149,7 @@ fn marks_of(
         || {
             (
                 FlowField::of(cluster, dials),
-                Anchors::among(&cluster.particles, dials),
+                Anchors::among(&cluster.particles, |at| infills.iter().map(|it| it.shows(at, dials)).product(), dials),
                 Crossings::find(cluster, subject, dials),
             )
         },

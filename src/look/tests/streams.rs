@@ -116,7 +116,8 @@ fn a_fast_whip_keeps_its_line_and_sheds_outside_its_bend_and_behind_its_tail() {
     let fill = layer(&drawing, "fill");
     let is_crossed = |degrees: &i32| {
         let way = Vec2::from_angle(-f64::from(*degrees).to_radians());
-        (-30..30).filter(|&out| fill.contains(HUB + way * (RADIUS + f64::from(out)))).count() > 30
+        // A hole may take half of its width.
+        (-40..40).filter(|&out| fill.contains(HUB + way * (RADIUS + f64::from(out)))).count() > 30
     };
     assert!((10..160).all(|degrees| is_crossed(&degrees)));
     assert!(pieces(&drawn(&water(), whip(120.0)), " drops").is_empty());

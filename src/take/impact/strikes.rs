@@ -20,6 +20,8 @@ const BLUNT: f32 = 0.65;
 const DEBRIS: f32 = 50.0;
 /// A pool that is shallower than this many widths is only a wet solid.
 const SHALLOW: f32 = 0.45;
+/// Two places are of one surface if the cosine between their normals is over this.
+const EVEN: f32 = 0.85;
 /// How far the axis is tipped by a glancing blow, as a tangent.
 const SLANT: f32 = 0.7;
 /// This fraction of a glancing blow's speed along the surface is thrown up too.
@@ -73,7 +75,7 @@ impl Strike<'_> {
             Struck::Flight => return self.clash(),
             // A glass that is shoved only pushes the liquid that lies against it.
             Struck::Solid if self.has_touched() && self.is_overtaken() => return None,
-            Struck::Solid => (ImpactKind::Splat, self.contact.meeting),
+            Struck::Solid => (ImpactKind::Splat, self.evened(self.contact.meeting)),
             Struck::Pool => match self.bed() {
                 Some(bed) => (ImpactKind::Splat, bed),
                 None => (ImpactKind::Plunge, self.surface().filter(|_| !self.is_part_of_pool())?),
@@ -164,6 +166,18 @@ impl Strike<'_> {
         let bed = self.search.solids.meeting(touch.at, touch.velocity + (way - touch.normal) * speed, 0.0, depth)?;
         let is_itself = self.body.whole.is_solid() && bed.velocity != Vec2::ZERO;
         (bed.normal.dot(way) < -0.3 && !is_itself).then_some(Meeting { at: touch.at.midpoint(bed.at), ..bed })
+    }
+
+    /// A splat stands on the slope across its whole foot, and not on that of the bump which it touches first.
+    fn evened(&self, touch: Meeting) -> Meeting {
+        let (reach, down) = (FLARE * self.body.width, -touch.normal * self.velocity().length());
+        let ground = |side: f32| {
+            let over = touch.at + (0.5 * touch.normal + side * touch.normal.perp()) * reach;
+            let met = self.search.solids.meeting(over, touch.velocity + down, 0.0, reach)?;
+            (met.normal.dot(touch.normal) > EVEN).then_some(met.at)
+        };
+        let chord = ground(1.0).zip(ground(-1.0)).and_then(|(one, other)| (other - one).try_normalize());
+        Meeting { normal: chord.map_or(touch.normal, Vec2::perp), ..touch }
     }
 
     /// Whether it was touching as the frame began.

@@ -115,6 +115,16 @@ fn a_slanting_drop_leans_its_splash_and_one_on_a_ramp_splats_along_its_normal() 
 }
 
 #[test]
+fn a_splat_on_a_bumpy_floor_stands_upright() {
+    let bumps = String::from_iter((0..=20).map(|bump| format!(" L{} {}", 24 * bump, 300 + 5 * (bump % 2))));
+    let floor = json!({ "kind": "obstacle", "path": format!("M0 360{bumps} V360 Z") });
+    for x in [228.0, 252.0] {
+        let (impact, _) = only(impacts(json!([floor, body(disc(x, 180.0, 24.0))]), 18), ImpactKind::Splat);
+        assert!(impact.normal[0].abs() < 0.07, "{impact:?}");
+    }
+}
+
+#[test]
 fn a_stone_and_a_keyed_diver_each_plunge_once_as_wide_as_they_are() {
     let stone = json!({ "kind": "float", "path": disc(240.0, 150.0, 20.0), "density": 2.5 });
     let offset =

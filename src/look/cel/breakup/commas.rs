@@ -81,6 +81,9 @@ settings! {
         outweighed: Smoothstep = Smoothstep(0.5, 1.8),
         /// The fraction that stay beside a splash.
         beside_splash: f64 = 0.25,
+        /// The rest grow back by the seconds that they have flown, or nothing would be seen to land.
+        outlasting: Smoothstep = Smoothstep(0.75, 1.25),
+        thrown_life: Lerp = Lerp(1.0, 2.5),
         /// The fraction of the drops that show is `drops` times this.
         drop_gain: f64 = 1.4,
     }
@@ -104,7 +107,7 @@ settings! {
         /// The step of the lattice that solids are measured on.
         step: f64 = 16.0,
         /// Its size, by the least clearance between it and its particle, in those steps.
-        clear: Smoothstep = Smoothstep(0.5, 4.2),
+        clear: Smoothstep = Smoothstep(0.1, 2.6),
     }
 }
 
@@ -217,7 +220,7 @@ impl<'a> Piece<'a> {
         let (class, side) = pick(particle, dials)?;
         let key = random::mix(!dials.seed, particle.id);
         let random = |index: u64| random::chance(key, index);
-        let age = flown(particle) / CLASSES[class].life.at(random(0));
+        let age = flown(particle) / (CLASSES[class].life.at(random(0)) * PIECE.thrown_life.at(replaced));
         let wanted =
             if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
         let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
@@ -226,7 +229,11 @@ impl<'a> Piece<'a> {
             * (1.0 - spared * f64::from(class >= MEDIUM))
             * PIECE.aloft.at(particle.landed.into())
             * PIECE.weight.at(particle.weight.into())
-            * if random(2) < PIECE.beside_splash { wanted } else { wanted * (1.0 - replaced) };
+            * if random(2) < PIECE.beside_splash {
+                wanted
+            } else {
+                wanted * Lerp(1.0 - replaced, 1.0).at(PIECE.outlasting.at(flown(particle)))
+            };
         // Liquid that merely falls has no launch to fan out from.
         let heading = direction(launch(particle) + dials.gravity * FAN.peel);
         let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * CLASSES[class].fan;

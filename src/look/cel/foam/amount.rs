@@ -6,14 +6,12 @@ use super::Amounts;
 use super::crest::{crest, trailed, turn};
 use super::posed::Posing;
 use crate::geom::field::Field;
-use crate::look::Launch;
 use crate::look::cel::Analysis;
 use crate::look::cel::dials::Dials;
 use crate::look::cel::surface::{SurfaceEdge, SurfaceVertex};
 use crate::look::cluster::Cluster;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
-use crate::take::impact::ImpactKind;
 use crate::take::record::Role;
 
 settings! {
@@ -23,6 +21,8 @@ settings! {
         froth: [f64; 2] = [85.0, 520.0],
         /// That is sampled at the surface and this many half-widths under it.
         under: f64 = 0.4,
+        /// The weight of a marker, whose froth counts only where there is no other.
+        marker: f32 = 1e-3,
         strength_blur: f64 = 55.0,
         /// By the cosine between the normal and up.
         on_top: Smoothstep = Smoothstep(-0.9, 0.1),
@@ -55,15 +55,6 @@ settings! {
         /// By the side of a square that would hold all the liquid: a drink has less foam than a sea.
         large: Smoothstep = Smoothstep(170.0, 540.0),
         scale: Lerp = Lerp(0.25, 1.0),
-    }
-}
-
-settings! {
-    CROWN: CrownSettings {
-        /// By a crown's age in lives, and by the distance from its foot in its rim's radii.
-        risen: Smoothstep = Smoothstep(0.0, 0.04),
-        standing: Smoothstep = Smoothstep(1.25, 0.8),
-        near: Smoothstep = Smoothstep(2.2, 1.5),
     }
 }
 
@@ -101,7 +92,8 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
     let mut sums = Field::filled(liquid.flow.lattice(), glam::Vec4::ZERO);
     for &particle in &cluster.particles {
         let posed = f32::from(particle.role == Role::Posed);
-        sums.deposit(position(particle), glam::vec4(particle.froth, 1.0, particle.landed, posed) * particle.weight);
+        let sample = glam::vec4(particle.froth, 1.0, particle.landed, posed);
+        sums.deposit(position(particle), sample * particle.weight.max(AMOUNT.marker));
     }
     let froth = |at: Point| {
         let sum = sums.at(at);
@@ -116,23 +108,19 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         let sum = sums.at(vertex.at);
         vertex.flow.gathered - f64::from(sum.w / sum.y.max(f32::EPSILON))
     };
-    let plunges = subject.now.impacts.iter().filter(|impact| impact.kind == ImpactKind::Plunge && impact.depth == 0.0);
-    let crowns =
-        Vec::from_iter(plunges.map(|impact| Launch::of(impact, subject.scene, subject.frame)).filter(Launch::is_shown));
     let struck = |vertex: &SurfaceVertex| {
         let froth = froth(vertex.at).max(froth(vertex.inset(AMOUNT.under * vertex.half_width)));
         libm::log(froth.clamp(least, most) / least) / libm::log(most / least)
     };
     let free = |edge: &SurfaceEdge, index: usize, posed: f64| {
         let vertex = &edge.vertices[index];
-        let clear = crowns.iter().map(|crown| clear_of(crown, vertex.at)).product::<f64>();
-        // A posed wave has a clean barrel, and stays white as it crashes.
+        // A posed wave has a clean barrel.
         let bulging = || AMOUNT.bulging.at(turn(edge, index, AMOUNT.bulge_reach * unit));
         let beyond = AMOUNT.room.map(|distance| liquid.flow.at(vertex.inset(-distance * unit)).coverage);
         AMOUNT.roomy.at(beyond.iter().sum::<f64>() / beyond.len() as f64)
             * AMOUNT.on_top.at(vertex.normal.dot(dials.up()))
             * (1.0 - vertex.flow.carried.max(held_still(vertex)))
-            * if posed > 0.0 { Lerp(clear, bulging()).at(posed) } else { clear }
+            * if posed > 0.0 { Lerp(1.0, bulging()).at(posed) } else { 1.0 }
     };
     let posing = Posing::of(subject, dials.foam);
     let amounts = |edge: &SurfaceEdge| {
@@ -169,10 +157,4 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         edge.vertices.iter().enumerate().map(amount).collect()
     };
     liquid.surface.edges.iter().map(amounts).collect()
-}
-
-/// 0 in the crater of a crown that still stands, and on its lips. The crown has a collar of its own.
-fn clear_of(crown: &Launch, at: Point) -> f64 {
-    let standing = CROWN.risen.at(crown.age()) * CROWN.standing.at(crown.age());
-    1.0 - standing * CROWN.near.at(at.distance(crown.foot) / crown.rim_radius())
 }

@@ -16,26 +16,28 @@ settings! {
     STRANDS: StrandSettings {
         /// The radius at its waist, while the film holds.
         waist: Lerp = Lerp(0.0065, 0.013),
-        /// When it snaps, at random: most, and a heavy knot's tail.
-        snap: Lerp = Lerp(0.45, 0.55),
-        tail_snap: Lerp = Lerp(0.52, 0.64),
+        /// When it snaps, at random: most, and the neck of a finger. Any other that lasted would make an elbow.
+        snap: Lerp = Lerp(0.44, 0.52),
+        tail_snap: Lerp = Lerp(0.49, 0.57),
         /// How long it thins before that, and how long its ends take to draw in.
         thinning: f64 = 0.12,
-        recoil: f64 = 0.08,
+        recoil: f64 = 0.065,
         /// Where it snaps, from its upper end.
         middle: Lerp = Lerp(0.38, 0.62),
-        tail_length: f64 = 0.9,
+        tail_length: f64 = 0.8,
         /// What is at the surface is not drawn: by its height in its radii, and by its y.
         clear: Smoothstep = Smoothstep(-1.0, 1.5),
         off_root: Smoothstep = Smoothstep(0.0, 0.1),
         /// A tail turns to trail along its drop's path in this time.
-        turning: f64 = 0.17,
+        turning: f64 = 0.13,
         /// It is drawn as a drop by itself this long after, when what was too thin to show has been drawn in.
         parted: f64 = 0.15,
         /// It then shows this much of the path, in lives, and at most this many radii, as it ages.
         trail: Lerp = Lerp(0.5, 0.1),
         trail_radii: Lerp = Lerp(7.0, 2.7),
         rounding: Smoothstep = Smoothstep(0.58, 0.86),
+        /// A factor on the last of those, at random, so that some drops are round and some long.
+        own_length: Lerp = Lerp(0.15, 1.9),
     }
 }
 
@@ -74,8 +76,7 @@ impl Lace<'_> {
     pub fn since_snap(&self, index: usize) -> f64 {
         let ends = self.pattern.strands[index].ends.map(|end| &self.pattern.knots[end]);
         // The film at a side is seen edge on. Its strand outlasts it, or it would be left as a hair.
-        let lasts = (self.is_tail(index) && knots::is_heavy(ends[0], self.flight.half))
-            || ends.iter().all(|end| end.is_at_side());
+        let lasts = (self.is_tail(index) && ends[0].rank.is_some()) || ends.iter().all(|end| end.is_at_side());
         let span = if lasts { STRANDS.tail_snap } else { STRANDS.snap };
         self.torn - span.at(chance(self.pattern.strands[index].key, 0)) / torn_at(1.0, self.waist(index).y)
     }
@@ -101,6 +102,8 @@ impl Lace<'_> {
         let (knot, launch) = (&self.pattern.knots[index], self.flight.launch);
         let radius = knots::radius(self.flight, self.pattern, index, self.age);
         let radius = radius * self.above(knot.at, radius);
+        let radii =
+            Lerp(STRANDS.trail_radii.0, STRANDS.trail_radii.1 * STRANDS.own_length.at(chance(knot.key, 5).powi(2)));
         let mut arms = Vec::new();
         let mut is_free = membrane::is_gone(launch);
         for (which, strand) in self.pattern.strands.iter().enumerate().filter(|(_, it)| it.ends.contains(&index)) {
@@ -118,13 +121,13 @@ impl Lace<'_> {
                 if is_own_tail { 1.0 - (1.0 - (since / STRANDS.turning).clamp(0.0, 1.0)).powi(2) } else { 0.0 };
             if turned > 0.0 {
                 let round = STRANDS.rounding.at(self.torn);
-                let trail = self.trail(knot.at, STRANDS.trail.at(round), radius * STRANDS.trail_radii.at(round));
+                let trail = self.trail(knot.at, STRANDS.trail.at(round), radius * radii.at(round));
                 spine.iter_mut().zip(trail).for_each(|(at, trailing)| *at = at.lerp(trailing, turned));
             }
             arms.push(Comma { spine, radius, waist, is_tail: is_own_tail });
         }
         if knot.tail.is_none() && radius > 0.0 {
-            let spine = self.trail(knot.at, STRANDS.trail.1, radius * STRANDS.trail_radii.1);
+            let spine = self.trail(knot.at, STRANDS.trail.1, radius * radii.1);
             arms.push(Comma { spine, radius, waist: 0.0, is_tail: true });
         }
         let number = knots::number(self.flight, index);

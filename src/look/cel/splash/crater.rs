@@ -10,13 +10,17 @@ use crate::look::cel::dials::Dials;
 use crate::look::cel::gob::bounds;
 use crate::look::cel::silhouette::LEVEL;
 use crate::look::cluster::{Cluster, Density};
-use crate::look::tuning::Lerp;
+use crate::look::tuning::{Lerp, Smoothstep};
 use crate::look::{Subject, position};
 use crate::take::impact::Impact;
 use crate::take::record::Particle;
 
 /// The density falls from 1 to 0 across its top in this many deviations of the blur, as it does across a pool's.
 const EDGE: f64 = 2.5;
+/// Its froth at first, over the speed of the blow.
+const FROTH: f64 = 0.5;
+/// By the depth inside it, in units.
+const SHOWING: Smoothstep = Smoothstep(60.0, 10.0);
 
 /// The liquid that fills one stretch of a crater.
 pub struct Infill {
@@ -63,16 +67,24 @@ impl Infill {
         Some([top - height, height - bottom])
     }
 
-    /// Weightless particles round it, so that one cluster takes in all of it and the pool on both sides.
+    /// From 0 to 1, how much shows of the marks on liquid that falls into the crater there.
+    pub fn shows(&self, at: Point, dials: &Dials) -> f64 {
+        self.depths(at).map_or(1.0, |[under, over]| SHOWING.at(under.min(over) / dials.unit))
+    }
+
+    /// Weightless particles round it, so that one cluster takes in all of it, and the foam runs on across it.
     pub fn markers(&self, dials: &Dials) -> impl Iterator<Item = Particle> {
-        let (outline, Impact { id, material, .. }) = (Polyline::new(self.outline(), true), self.launch.impact);
+        let (outline, Impact { id, material, speed, age, .. }) =
+            (Polyline::new(self.outline(), true), self.launch.impact);
+        let froth = (FROTH * speed * libm::exp2(-age / f64::from(Particle::FROTH_HALF_LIFE))) as f32;
         let marker = move |at: Point| Particle {
             id,
             liquid: material,
             position: [at.x as f32, at.y as f32],
+            froth,
             ..Particle::default()
         };
-        outline.resampled((outline.length() / dials.kernel().reach()) as usize + 2).into_iter().map(marker)
+        outline.resampled((outline.length() / (EDGE * dials.kernel().sigma)) as usize + 2).into_iter().map(marker)
     }
 
     pub fn is_in(&self, cluster: &Cluster) -> bool {

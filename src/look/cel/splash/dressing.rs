@@ -46,11 +46,11 @@ settings! {
         skirt: f64 = 0.026,
         grown: Smoothstep = Smoothstep(0.0, 0.14),
         /// Each point has sunk by a random age.
-        life: Lerp = Lerp(0.7, 1.1),
+        life: Lerp = Lerp(0.55, 0.85),
         sinking: Smoothstep = Smoothstep(1.0, 0.35),
         dial: Smoothstep = Smoothstep(0.0, 0.7),
         /// The weight of its line, by its height in units.
-        inked: Smoothstep = Smoothstep(2.0, 16.0),
+        inked: Smoothstep = Smoothstep(8.0, 22.0),
         points: u32 = 7,
     }
 }
@@ -61,7 +61,7 @@ settings! {
         /// Factors on a crown's: the spacing of its points, their height, and its life.
         spacing: f64 = 0.8,
         height: f64 = 1.25,
-        life: f64 = 0.85,
+        life: f64 = 1.0,
         /// It hangs down the wave in a lobe under each hollow: its depth between two, and that of each at random.
         skirt: f64 = 0.035,
         lobes: Lerp = Lerp(0.015, 0.09),

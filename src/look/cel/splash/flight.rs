@@ -55,7 +55,7 @@ const SPLAT: Cone = Cone {
     trumpet: 0.35,
     dome: 0.18,
     near: 0.85,
-    flare: 0.4,
+    flare: 0.8,
     sunk: 0.0,
     foot: 1.3,
     sweep: 1.0,
@@ -95,6 +95,7 @@ settings! {
         /// A factor on the flare, by the splash's height in its widths.
         slender: Smoothstep = Smoothstep(1.5, 3.0),
         slender_flare: Lerp = Lerp(1.0, 1.7),
+        small_flare: Lerp = Lerp(1.0, 1.5),
         /// A fan's root lies over its crest. That dies away over this much of y.
         drape_height: f64 = 0.2,
         /// Thick liquid is drawn back to its foot, by age, rather than falling. By y: a gob that has left it is not.
@@ -188,9 +189,9 @@ pub struct Place {
     pub depth: f64,
 }
 
-/// How far a sheet of thick liquid has been drawn back to its foot.
+/// How far a sheet that is thick or small has been drawn back to its foot.
 pub fn recoil(launch: &Launch, age: f64) -> f64 {
-    launch.thick * FLIGHT.recoiling.at(age)
+    launch.firm() * FLIGHT.recoiling.at(age)
 }
 
 impl Cone {
@@ -204,9 +205,10 @@ impl Cone {
         Self {
             spread: usual.spread * own.spread * FLIGHT.thick_spread.at(launch.thick),
             flare: usual.flare
+                * FLIGHT.small_flare.at(launch.small)
                 * FLIGHT.slender_flare.at(FLIGHT.slender.at(launch.natural().height / launch.natural().width)),
             trumpet: usual.trumpet * own.trumpet,
-            dome: usual.dome + own.dome,
+            dome: (usual.dome + own.dome) * (1.0 - launch.small),
             near: usual.near * own.near,
             ..usual
         }
@@ -272,7 +274,7 @@ impl<'a> Flight<'a> {
             rise: rush(FLIGHT.rise) * FLIGHT.scales[0] * self.launch.height * self.cone.height,
             spread: rush(FLIGHT.spread) * FLIGHT.scales[1] * Self::reach(self.launch) * self.cone.spread,
             recoil: recoil(self.launch, age),
-            curl: FINGERS.curl * FINGERS.curling.at(age),
+            curl: FINGERS.curl * FINGERS.curling.at(age) * (1.0 - self.launch.small),
             fall: FLIGHT.fall
                 * libm::pow(age, FLIGHT.fall_power.at(self.launch.thick))
                 * self.launch.height
@@ -317,7 +319,7 @@ impl<'a> Flight<'a> {
         let risen = now.rise * out * near * (1.0 - self.cone.dome * sin * sin * y) * (1.0 + self.lopsided * sin);
         let risen = risen * (1.0 - recoil) - FINGERS.droop * curl * sin;
         let fallen = launch.down * now.fall * FLIGHT.falls.at(y) * FLIGHT.arching.at(y.min(1.0).powi(4));
-        let fallen = fallen * (1.0 - FLIGHT.slump * launch.thick * FLIGHT.held.at(y));
+        let fallen = fallen * (1.0 - (FLIGHT.slump * launch.thick).max(launch.small) * FLIGHT.held.at(y));
         let free = risen + fallen.dot(launch.up);
 
         let crest = self.round.crest();

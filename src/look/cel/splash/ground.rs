@@ -21,6 +21,8 @@ settings! {
         above: f64 = 0.4,
         below: f64 = 0.9,
         aside: f64 = 2.0,
+        /// A factor on that height, by how small the splash is: it is as nothing to the waves that it stands on.
+        small: Lerp = Lerp(1.0, 2.5),
         /// A cavity may go deeper, at this fraction of the impact's speed, down to this many heights.
         digging: f64 = 0.6,
         deepest: f64 = 2.4,
@@ -93,6 +95,8 @@ pub struct Ground {
     lips: Option<([f64; 2], f64)>,
     /// How far the infill of an earlier crater has lifted its foot. Its soundings are measured from there.
     base: f64,
+    /// From 0 to 1, how far all of the splash goes with it.
+    rigid: f64,
     step: f64,
     height: f64,
 }
@@ -127,8 +131,10 @@ impl Ground {
         let depth_in_infill = |at: Point| infills.iter().filter_map(|it| it.depth(at)).fold(f64::MIN, f64::max);
         let base = depth_in_infill(launch.foot).max(0.0);
         let launch = &launch.raised(base);
-        let (height, span) = (launch.height, GROUND.aside * launch.rim_radius());
-        let step = (height / GROUND.samples).max(GROUND.min_spacings * subject.spacing()).max(2.0 * span / MAX_COLUMNS);
+        let height = launch.height * GROUND.small.at(launch.small);
+        let span = GROUND.aside * launch.rim_radius().max(GROUND.min_spacings * subject.spacing());
+        let step =
+            (launch.height / GROUND.samples).max(GROUND.min_spacings * subject.spacing()).max(2.0 * span / MAX_COLUMNS);
         // In the splash's own frame: x to the right of the axis, and y down from the foot.
         let is_crest = launch.impact.kind == ImpactKind::Surge;
         let above = height * if is_crest { CREST.above } else { GROUND.above };
@@ -203,16 +209,19 @@ impl Ground {
             let [surface, support, thickness, cavity] = smoothed(index);
             // What has yet to sink in is no ground, or the splash would sit on it like a hat.
             let aside = lattice.node(index, 0).x;
-            let followed = GROUND.sunk_in.at(launch.age()).max(GROUND.beside.at(aside.abs() / launch.width));
+            // A splat's own puddle is beside it, and would bend its foot.
+            let is_splat = launch.impact.kind == ImpactKind::Splat;
+            let beside = if is_splat { 0.0 } else { GROUND.beside.at(aside.abs() / launch.width) };
+            let followed = GROUND.sunk_in.at(launch.age()).max(beside);
             let stand = surface.min(above * if is_crest { followed.sqrt() } else { followed });
             Sounding { aside, surface, stand, support, thickness, cavity, ..Sounding::default() }
         };
         let columns = (0..found.len()).map(sounding).collect();
-        let mut ground = Self { columns, is_crest, lips: None, base, step, height };
+        let mut ground = Self { columns, is_crest, lips: None, base, rigid: launch.small, step, height };
         if !is_crest {
             ground.level_off(launch);
         }
-        if launch.impact.kind == ImpactKind::Plunge {
+        if launch.impact.kind == ImpactKind::Plunge && !launch.is_small() {
             ground.bridge_crater(launch);
         }
         Some(ground)
@@ -297,7 +306,8 @@ impl Ground {
     /// What is added to the height of a place there. A fan overhangs its crest, so it goes with the middle.
     pub fn lift(&self, aside: f64, height: f64) -> f64 {
         let (aside, reach) = if self.is_crest { (0.0, CREST.reach) } else { (aside, GROUND.reach) };
-        self.base + (self.stand(aside) - self.base) * reach.at(height.max(0.0) / self.height) / reach.at(0.0)
+        let followed = Lerp(reach.at(height.max(0.0) / self.height) / reach.at(0.0), 1.0).at(self.rigid);
+        self.base + (self.stand(aside) - self.base) * followed
     }
 
     /// How much higher a fan's root is there than at its middle.

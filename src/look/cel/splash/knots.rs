@@ -18,7 +18,6 @@ settings! {
         tips: Lerp = Lerp(0.025, 0.038),
         /// Small, medium and large knots: the fraction up to each, and its radius.
         sizes: [(f64, f64); 3] = [(0.28, 0.016), (0.64, 0.029), (1.0, 0.043)],
-        heavy: f64 = 0.021,
         /// By x: knots at the sides are seen one behind another, so they are small.
         facing: Smoothstep = Smoothstep(1.5, 0.7),
         /// By y: the water has left the root for the tips.
@@ -31,7 +30,7 @@ settings! {
         /// By `holes`: with no lace, the fingers have all the water.
         share: Lerp = Lerp(1.25, 1.0),
         /// A small splash keeps its points.
-        small: Lerp = Lerp(1.0, 0.7),
+        small: Lerp = Lerp(1.0, 0.55),
         /// A fast finger is pointed, and its head swells as it slows.
         swelling: Smoothstep = Smoothstep(0.12, 0.54),
         /// Thick liquid's are blunt this much sooner.
@@ -67,11 +66,6 @@ pub fn is_hidden(flight: &Flight, index: usize) -> bool {
 pub fn swelling(launch: &Launch, age: f64) -> f64 {
     let grown = KNOTS.swelling.at(age + KNOTS.blunt * launch.thick).sqrt();
     launch.weight() * KNOTS.thick.at(launch.thick) * grown * launch.left_at(age)
-}
-
-/// Whether it has the water to hold on to a tail. A light one would be a kink in a stick.
-pub fn is_heavy(knot: &Knot, half: Half) -> bool {
-    full_radius(knot, half) > KNOTS.heavy
 }
 
 /// At its largest, in the launch's `detail`.

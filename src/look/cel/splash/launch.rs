@@ -202,6 +202,16 @@ impl Launch {
         self.small > SIZE.plain
     }
 
+    /// The sine of the blow's own lean, clockwise, before any note.
+    pub(super) fn slant(&self) -> f64 {
+        self.up.cross(direction(Vec2::new(self.impact.axis[0], self.impact.axis[1])))
+    }
+
+    /// From 0 to 1, how far it holds together and sinks back whole.
+    pub(super) fn firm(&self) -> f64 {
+        self.thick.max(self.small)
+    }
+
     /// The same with no note on its size, and `crown` at 1.
     pub(super) fn natural(&self) -> Self {
         Self { height: self.natural[0], width: self.natural[1], ..*self }

@@ -138,7 +138,7 @@ fn edge(cell: &Cell, border: &[Point], holes: f64, launch: &Launch) -> Vec<Point
     let point = |((&side, young), grown): ((&Point, Point), Point)| {
         let at = young.lerp(grown, grown_by);
         let at = match cell.is_scoop {
-            true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.thick.max(launch.small)))),
+            true => Point::new(at.x, Lerp(1.0, at.y).at(open * TEARING.thick_scoop.at(launch.firm()))),
             false => {
                 let Point { x, y } = centre.lerp(at, open);
                 Point::new(x, (y - TEARING.root_bulge * open * TEARING.at_root.at(side.y)).max(0.0))

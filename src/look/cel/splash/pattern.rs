@@ -52,6 +52,8 @@ settings! {
         /// The greatest finger is the one nearest to this x on either side, give or take the second.
         greatest_place: f64 = 0.5,
         greatest_chance: f64 = 0.6,
+        /// How strongly a slanting blow puts it on the far side.
+        downrange: f64 = 4.0,
         /// Thick liquid has no holes, and larger cells.
         runny: Smoothstep = Smoothstep(0.9, 0.4),
         thick: Lerp = Lerp(1.0, 1.25),
@@ -131,7 +133,7 @@ impl Pattern {
             let corners = corners.map(|at| pattern.knot(Point::new(at.x / metric.x, at.y / metric.y), seed)).collect();
             pattern.add_cell(corners, site.radius, random::mix(seed, index as u64));
         }
-        pattern.rank_tips();
+        pattern.rank_tips(launch.slant());
         pattern.choose_tails();
         pattern.measure_room();
         pattern
@@ -169,10 +171,14 @@ impl Pattern {
     }
 
     /// The greatest finger is neither in the middle nor at the side.
-    fn rank_tips(&mut self) {
+    fn rank_tips(&mut self, slant: f64) {
         let mut tips: Vec<&mut Knot> = self.knots.iter_mut().filter(|knot| knot.at.y > 1.0 - SAME).collect();
-        let order =
-            |knot: &Knot| CELLS.greatest_chance * chance(knot.key, 0) + (knot.at.x.abs() - CELLS.greatest_place).abs();
+        let order = |knot: &Knot| {
+            let upwind = (-slant * knot.at.x.signum()).max(0.0);
+            CELLS.greatest_chance * chance(knot.key, 0)
+                + (knot.at.x.abs() - CELLS.greatest_place).abs()
+                + CELLS.downrange * upwind
+        };
         tips.sort_by(|one, other| order(one).total_cmp(&order(other)));
         tips.into_iter().enumerate().for_each(|(rank, tip)| tip.rank = Some(rank));
     }

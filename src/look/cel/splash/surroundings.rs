@@ -23,7 +23,7 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    /// Only the slice is known, so a splash in front of it or behind meets nothing. A small one has no room to.
+    /// Only the slice is known, so a splash in front of it or behind meets nothing. A small one meets no walls.
     pub fn of(launch: &Launch, subject: &Subject) -> Self {
         let warp = Warp::of(&launch.impact, subject);
         let rubbed =
@@ -36,7 +36,9 @@ impl Surroundings {
             rubbed,
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
             screens: (launch.impact.kind == ImpactKind::Surge).then(|| Screens::round(launch, subject.solids)),
-            ground: (!launch.is_small()).then(|| ground(launch, subject)).flatten(),
+            ground: (!launch.is_small() || launch.perspective.side_on() > 0.0)
+                .then(|| ground(launch, subject))
+                .flatten(),
         }
     }
 

@@ -224,6 +224,13 @@ fn a_second_splash_in_a_crater_stands_on_the_pool_in_front() {
 }
 
 #[test]
+fn a_small_splash_goes_down_with_the_trough_that_it_stands_in() {
+    let small = Impact { at: [FOOT[0], 600.0], width: 20.0, speed: 450.0, ..impact(5, ImpactKind::Plunge) };
+    let [level, sunk] = [600.0, 660.0].map(|surface| bounds(&drawn_on(&plain(), &[(small, 0.3)], |_| surface)));
+    assert!((sunk.y0 - level.y0 - 60.0).abs() < 8.0 && (sunk.y1 - level.y1 - 60.0).abs() < 8.0, "{level:?} {sunk:?}");
+}
+
+#[test]
 fn a_splat_flies_on_level_past_the_edge_of_a_ledge_and_over_a_bump() {
     let ledge = json!({ "kind": "obstacle", "path": "M800 600 H1120 V660 H800 Z" });
     let bump = json!({ "kind": "obstacle", "path": "M1100 900 L1140 860 L1180 900 Z" });
