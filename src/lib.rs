@@ -18,6 +18,7 @@ mod shot;
 mod tests;
 
 use plash_export::*;
+#[cfg(any(feature = "app", test))]
 use plash_geom::*;
 use plash_render::*;
 use plash_scene::*;

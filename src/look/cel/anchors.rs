@@ -120,6 +120,11 @@ impl<'a> Anchors<'a> {
         Self { all: all.collect(), area: own.max(ANCHOR.min_area), unit: dials.unit }
     }
 
+    pub fn join(mut self, other: Self) -> Self {
+        self.all.extend(other.all);
+        self
+    }
+
     /// One for about every `area` of liquid, less those to which `size` gives none. Their order never changes.
     pub fn pick(&self, kind: MarkKind, area: f64, size: impl Fn(&Anchor) -> f64) -> Vec<Anchor<'a>> {
         let own = self.all.iter().map(|anchor| Anchor { key: random::mix(anchor.key, kind as u64), ..*anchor });

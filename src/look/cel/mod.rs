@@ -139,20 +139,21 @@ fn marks_of(
     foam_scale: f64,
 ) -> Marks {
     let commas = breakup.commas_in(cluster);
+    let infills = Vec::from_iter(infills.iter().filter(|infill| infill.is_in(cluster)));
+    let in_craters = Vec::from_iter(infills.iter().flat_map(|infill| infill.anchors(dials)));
+    let anchors = || {
+        let own =
+            Anchors::among(&cluster.particles, |at| infills.iter().map(|it| it.shows(at, dials)).product(), dials);
+        own.join(Anchors::among(&Vec::from_iter(&in_craters), |_| 1.0, dials))
+    };
     let density_by = |weight: fn(&Particle) -> f32| {
         let mut own = commas.join(silhouette::density(cluster, subject, dials, weight), dials, weight);
-        infills.iter().filter(|infill| infill.is_in(cluster)).for_each(|infill| infill.stamp(&mut own, dials));
+        infills.iter().for_each(|infill| infill.stamp(&mut own, dials));
         meeting::run_under(own, cluster, subject, dials)
     };
     let (mut density, (flow, anchors, crossings)) = rayon::join(
         || density_by(|particle| particle.weight),
-        || {
-            (
-                FlowField::of(cluster, dials),
-                Anchors::among(&cluster.particles, |at| infills.iter().map(|it| it.shows(at, dials)).product(), dials),
-                Crossings::find(cluster, subject, dials),
-            )
-        },
+        || (FlowField::of(cluster, dials), anchors(), Crossings::find(cluster, subject, dials)),
     );
     slits::cut(&mut density, &flow, &anchors, &crossings, dials);
     let mut outlines = silhouette::outlines(&density, &flow, &crossings, subject, dials);

@@ -6,12 +6,14 @@ use super::Amounts;
 use super::crest::{crest, trailed, turn};
 use super::posed::Posing;
 use crate::geom::field::Field;
+use crate::look::Launch;
 use crate::look::cel::Analysis;
 use crate::look::cel::dials::Dials;
 use crate::look::cel::surface::{SurfaceEdge, SurfaceVertex};
 use crate::look::cluster::Cluster;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
+use crate::take::impact::ImpactKind;
 use crate::take::record::Role;
 
 settings! {
@@ -55,6 +57,17 @@ settings! {
         /// By the side of a square that would hold all the liquid: a drink has less foam than a sea.
         large: Smoothstep = Smoothstep(170.0, 540.0),
         scale: Lerp = Lerp(0.25, 1.0),
+    }
+}
+
+settings! {
+    /// The lip of a crown's crater is no crest.
+    CROWN: CrownSettings {
+        /// By the crown's height in units, its age in lives, and the distance from its foot in its rim's radii.
+        large: Smoothstep = Smoothstep(100.0, 200.0),
+        risen: Smoothstep = Smoothstep(0.0, 0.15),
+        standing: Smoothstep = Smoothstep(1.25, 0.8),
+        near: Smoothstep = Smoothstep(1.9, 1.3),
     }
 }
 
@@ -122,6 +135,10 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
             * (1.0 - vertex.flow.carried.max(held_still(vertex)))
             * if posed > 0.0 { Lerp(1.0, bulging()).at(posed) } else { 1.0 }
     };
+    let plunges = subject.now.impacts.iter().filter(|impact| impact.kind == ImpactKind::Plunge && impact.depth == 0.0);
+    let crowns = plunges.map(|impact| Launch::of(impact, subject.scene, subject.frame)).filter(Launch::is_shown);
+    let crowns = Vec::from_iter(crowns.map(|crown| (crown, crown.rim_radius())));
+    let clear = |at: Point| crowns.iter().map(|(crown, rim)| clear_of(crown, *rim, at, unit)).product::<f64>();
     let posing = Posing::of(subject, dials.foam);
     let amounts = |edge: &SurfaceEdge| {
         let posed = Vec::from_iter(edge.vertices.iter().map(|vertex| posing.at(vertex.at)));
@@ -129,6 +146,7 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         let crests = (0..edge.vertices.len()).map(|index| {
             let vertex = &edge.vertices[index];
             let wave = crest(edge, index, dials) * AMOUNT.landed.at(landed(vertex.inset(vertex.half_width)));
+            let wave = if wave > 0.0 { wave * clear(vertex.at) } else { 0.0 };
             frees[index]
                 * if posed[index] > 0.0 { Lerp(wave, AMOUNT.lip.at(struck(vertex))).at(posed[index]) } else { wave }
         });
@@ -157,4 +175,10 @@ pub fn amounts(liquid: &Analysis, cluster: &Cluster, subject: &Subject, dials: &
         edge.vertices.iter().enumerate().map(amount).collect()
     };
     liquid.surface.edges.iter().map(amounts).collect()
+}
+
+/// 0 on the lips of a crown that still stands, whose rim has that radius.
+fn clear_of(crown: &Launch, rim: f64, at: Point, unit: f64) -> f64 {
+    let standing = CROWN.risen.at(crown.age()) * CROWN.standing.at(crown.age());
+    1.0 - standing * CROWN.large.at(crown.height / unit) * CROWN.near.at(at.distance(crown.foot) / rim)
 }

@@ -5,7 +5,7 @@ use kurbo::Point;
 
 use super::ground::Ground;
 use super::launch::Launch;
-use crate::geom::polyline::Polyline;
+use crate::geom::{polyline::Polyline, random};
 use crate::look::cel::dials::Dials;
 use crate::look::cel::gob::bounds;
 use crate::look::cel::silhouette::LEVEL;
@@ -17,8 +17,11 @@ use crate::take::record::Particle;
 
 /// The density falls from 1 to 0 across its top in this many deviations of the blur, as it does across a pool's.
 const EDGE: f64 = 2.5;
-/// Its froth at first, over the speed of the blow.
-const FROTH: f64 = 0.5;
+/// It has marks down to this many units, and they spread by this fraction in each life of its crown.
+const MARKED: f64 = 130.0;
+const SPREADING: f64 = 0.3;
+/// Its froth at first, over the speed of the blow, and the seconds in which that halves.
+const FROTH: [f64; 2] = [0.32, 0.5];
 /// By the depth inside it, in units.
 const SHOWING: Smoothstep = Smoothstep(60.0, 10.0);
 
@@ -76,7 +79,7 @@ impl Infill {
     pub fn markers(&self, dials: &Dials) -> impl Iterator<Item = Particle> {
         let (outline, Impact { id, material, speed, age, .. }) =
             (Polyline::new(self.outline(), true), self.launch.impact);
-        let froth = (FROTH * speed * libm::exp2(-age / f64::from(Particle::FROTH_HALF_LIFE))) as f32;
+        let froth = (FROTH[0] * speed * libm::exp2(-age / FROTH[1])) as f32;
         let marker = move |at: Point| Particle {
             id,
             liquid: material,
@@ -85,6 +88,31 @@ impl Infill {
             ..Particle::default()
         };
         outline.resampled((outline.length() / (EDGE * dials.kernel().sigma)) as usize + 2).into_iter().map(marker)
+    }
+
+    /// Particles for its own marks to be anchored to. They hang from its top, and give way to the slice's at its bottom.
+    pub fn anchors(&self, dials: &Dials) -> Vec<Particle> {
+        let (Impact { id, material, age, .. }, spacing) = (self.launch.impact, dials.spacing);
+        let pitch = spacing * (1.0 + SPREADING * self.launch.age());
+        let [first, last] = [0, self.columns.len() - 1].map(|end| (self.columns[end][0] / pitch) as i64);
+        let column = |column: i64| {
+            let aside = pitch * column as f64;
+            let [top, over] = self.depths(self.on_canvas(aside, 0.0)).unwrap_or_default();
+            (0..((top + over).min(MARKED * dials.unit) / spacing) as u64).map(move |row| {
+                let depth = spacing * (row as f64 + 0.5);
+                let at = self.on_canvas(aside, top - depth);
+                Particle {
+                    id: random::mix(random::mix(id, column as u64), row),
+                    position: [at.x as f32, at.y as f32],
+                    weight: (1.0 - SHOWING.at((top + over - depth) / dials.unit)) as f32,
+                    age: age as f32,
+                    landed: 1.0,
+                    liquid: material,
+                    ..Particle::default()
+                }
+            })
+        };
+        (first..=last).flat_map(column).collect()
     }
 
     pub fn is_in(&self, cluster: &Cluster) -> bool {
