@@ -3,7 +3,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use kurbo::{BezPath, Point, Vec2};
+use kurbo::{BezPath, Circle, Point, Vec2};
 
 use super::Throw;
 use crate::geom::{fit, random};
@@ -43,7 +43,14 @@ pub fn shapes(throw: &Throw, screens: &Screens, dials: &Dials) -> [BezPath; 2] {
     let ((aside, upright), radius) = (libm::sincos(throw.angle), BOIL.radius * length * risen);
     let foot = throw.foot + up.turn_90() * (BOIL.roll * length * age * aside);
     let middle = foot + up * (BOIL.rise * length * risen * upright * upright);
-    let first = TAU * random::chance(throw.key, 3) + BOIL.turn * age * aside;
+    let flattened = |at: Point| at + up * ((foot - at).dot(up).max(0.0) * (1.0 - BOIL.belly));
+    puff(throw, Circle::new(middle, radius), dials, |at| screens.stop(flattened(at)))
+}
+
+/// A lobed ball and its white, with each point of their edges `moved`.
+pub fn puff(throw: &Throw, ball: Circle, dials: &Dials, moved: impl Fn(Point) -> Point) -> [BezPath; 2] {
+    let (&Throw { up, age, foot, .. }, Circle { center: middle, radius }) = (throw, ball);
+    let first = TAU * random::chance(throw.key, 3) + BOIL.turn * age * libm::sin(throw.angle);
     let crease = |lobe: u32| {
         let stray = BOIL.uneven * f64::from(random::signed(throw.key, u64::from(8 + lobe % BOIL.lobes)));
         first + TAU * (f64::from(lobe) + stray) / f64::from(BOIL.lobes)
@@ -56,10 +63,7 @@ pub fn shapes(throw: &Throw, screens: &Screens, dials: &Dials) -> [BezPath; 2] {
     }));
     let light = dials.towards_light(foot) * (BOIL.lit * radius);
     [(middle, radius), (middle + light, BOIL.white * radius)].map(|(middle, radius): (Point, f64)| {
-        let point = |&out: &Vec2| {
-            let at = middle + out * radius;
-            screens.stop(at + up * ((foot - at).dot(up).max(0.0) * (1.0 - BOIL.belly)))
-        };
+        let point = |&out: &Vec2| moved(middle + out * radius);
         let mut path = BezPath::new();
         fit::add_loop(&mut path, &Vec::from_iter(edge.iter().map(point)), TOLERANCE * dials.unit);
         path

@@ -22,7 +22,6 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Mark, Pass, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
-use billow::Billow;
 
 settings! {
     /// Lengths are in the mist's reach, and times in the time to fall that far from rest.
@@ -55,12 +54,12 @@ settings! {
     /// One blow throws its billows together, behind its sheet.
     BURST: BurstSettings {
         /// For each: the radians from the axis, its length, and when it sets out.
-        billows: [[f64; 3]; 4] = [[0.55, 0.9, 0.02], [-0.66, 0.66, 0.05], [1.12, 0.45, 0.14], [-1.15, 0.33, 0.2]],
+        billows: [[f64; 3]; 2] = [[0.95, 1.0, 0.02], [-1.05, 0.72, 0.06]],
         /// At random: radians added, and a factor on the length.
         aim: Lerp = Lerp(-0.14, 0.14),
         length: Lerp = Lerp(0.85, 1.1),
         /// A crown's lie this many times as far from its axis, to show beside it.
-        crown_spread: f64 = 1.2,
+        crown_spread: f64 = 1.3,
         /// How far out they start, in the foot's widths.
         foot: f64 = 0.3,
     }
@@ -70,13 +69,13 @@ settings! {
     /// Under a waterfall, parts set out one after another, all round its foot. Each array is for the three shapes.
     CHURN: ChurnSettings {
         /// How many each blow throws, and the seconds that they are spread over.
-        count: [u64; 3] = [3, 16, 46],
+        count: [u64; 3] = [2, 16, 46],
         seconds: f64 = 1.0,
         /// A factor on their lives.
         life: [f64; 3] = [0.9, 0.5, 0.95],
         /// At random: the radians from upright of one at the side, and its length.
-        aim: [Lerp; 3] = [Lerp(0.5, 0.95), Lerp(0.4, 0.75), Lerp(0.6, 1.5)],
-        length: [Lerp; 3] = [Lerp(0.7, 1.0), Lerp(0.36, 0.54), Lerp(0.27, 0.6)],
+        aim: [Lerp; 3] = [Lerp(1.1, 1.35), Lerp(0.4, 0.75), Lerp(0.6, 1.5)],
+        length: [Lerp; 3] = [Lerp(0.75, 1.25), Lerp(0.3, 0.46), Lerp(0.27, 0.6)],
         /// A factor on the length of one straight in front, which must not hide the fall.
         in_front: f64 = 0.58,
         /// How far out they start, in the foot's widths.
@@ -150,7 +149,7 @@ pub fn draw(subject: &Subject, style: &Style) -> [Vec<Layer>; 2] {
         throws.filter(|it| it.length > 0.0 && it.age > 0.0 && it.age < 1.0).map(|throw| (throw, &bank.screens))
     });
     let shapes = |(throw, screens): (Throw, &Screens)| match throw.shape {
-        Shape::Billow => (Rank::Air, Billow::new(&throw, screens, dials).shapes(dials)),
+        Shape::Billow => (Rank::Air, billow::shapes(&throw, screens, dials)),
         Shape::Boil => (throw.rank, boil::shapes(&throw, screens, dials)),
         Shape::Tongue => (throw.rank, tongue::shapes(&throw, screens, dials)),
     };
@@ -242,6 +241,8 @@ impl Bank {
         (0..count).map(move |index| {
             let key = random::mix(self.key(index), !(shape as u64));
             let (towards, aside) = libm::sincos(TAU * (first + GOLDEN_TURN * index as f64));
+            // Billows are painted behind the rest, so they keep to the far side.
+            let towards = if shape == Shape::Billow { -towards.abs() } else { towards };
             let birth = CHURN.seconds * (index as f64 + random::chance(key, 2)) / count as f64;
             let length =
                 CHURN.length[which].at(random::chance(key, 1).powi(2)) * Lerp(1.0, CHURN.in_front).at(towards.max(0.0));
