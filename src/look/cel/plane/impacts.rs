@@ -18,6 +18,12 @@ settings! {
         astray: Smoothstep = Smoothstep(10.0, 45.0),
         /// A blow on a solid this far under a lake's plane is hidden by it.
         drowned: f64 = 90.0,
+        /// A crater's own jet comes down within these seconds and this many of its widths.
+        rebound: [f64; 2] = [0.3, 2.7],
+        crater: f64 = 3.5,
+        /// It is at most these fractions as wide and as fast as what dug the crater.
+        narrow: f64 = 0.7,
+        slow: f64 = 0.35,
     }
 }
 
@@ -29,7 +35,9 @@ impl<'a> Planes<'a> {
         if impact.is_placed || self.view.is_side_view() {
             return *impact;
         }
+        let hidden = Impact { shape: SplashShape { hidden: true, ..impact.shape }, ..*impact };
         match self.struck(impact) {
+            Some(pool) if self.is_rebound(impact, pool) => hidden,
             None if impact.depth != 0.0 => Impact { kind: ImpactKind::Splat, ..*impact },
             Some(pool) if impact.kind == ImpactKind::Plunge => {
                 let slope = libm::atan2(impact.normal[0], -impact.normal[1]) * self.opened();
@@ -40,9 +48,7 @@ impl<'a> Planes<'a> {
                 let raised = below * STRUCK.astray.at(below.abs() / self.unit) * self.opened();
                 Impact { normal, axis, at: [impact.at[0], impact.at[1] - raised], ..*impact }
             }
-            Some(pool) if self.is_drowned(impact, pool) => {
-                Impact { shape: SplashShape { hidden: true, ..impact.shape }, ..*impact }
-            }
+            Some(pool) if self.is_drowned(impact, pool) => hidden,
             Some(_) | None => *impact,
         }
     }
@@ -50,6 +56,21 @@ impl<'a> Planes<'a> {
     /// Whether it struck deep in a cavity of the slice, which the plane hides.
     fn is_drowned(&self, &Impact { at: [x, y], .. }: &Impact, Pool { patch, .. }: &Pool) -> bool {
         self.opened() * patch.vast(x) > 0.5 && y - patch.level.at(x) > STRUCK.drowned * self.unit
+    }
+
+    /// Whether it is the slice's own jet that falls back into a crater. The plane hides that jet, and a column stands for it.
+    fn is_rebound(&self, impact: &Impact, pool: &Pool) -> bool {
+        let is_cause = |first: &Impact| {
+            first.kind == ImpactKind::Plunge
+                && !(first.is_placed || first.is_stream)
+                && (STRUCK.rebound[0]..STRUCK.rebound[1]).contains(&(first.age - impact.age))
+                && (first.at[0] - impact.at[0]).abs() < STRUCK.crater * first.width
+                && impact.width < STRUCK.narrow * first.width
+                && impact.speed < STRUCK.slow * first.speed
+        };
+        impact.depth == 0.0
+            && self.opened() * pool.patch.vast(impact.at[0]) > 0.5
+            && self.subject.now.impacts.iter().any(is_cause)
     }
 
     /// Whether it struck inside a vessel that can't be seen through.

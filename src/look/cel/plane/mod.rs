@@ -11,6 +11,7 @@ mod grid;
 mod ground;
 mod hiding;
 mod impacts;
+mod lace;
 mod paint;
 mod patch;
 mod pool;

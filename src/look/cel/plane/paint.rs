@@ -1,6 +1,6 @@
 //! The layers that the planes, and the solids that stand on them, are painted in.
 
-use kurbo::Point;
+use kurbo::{BezPath, Point};
 
 use super::ground::Section;
 use super::pool::Pool;
@@ -8,7 +8,7 @@ use super::rings::{Rings, Source};
 use super::strokes::{curves, layer, mixed, straight};
 use super::surface::{Marks, Painter};
 use super::waterline::{self, Waterline};
-use super::{Planes, Surface};
+use super::{Planes, Surface, lace};
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::cel::splash::Launch;
@@ -100,9 +100,20 @@ impl Planes<'_> {
         let viscosity = self.subject.scene.materials[usize::from(material)].viscosity.at(self.subject.frame.into());
         let left = 1.0 - self.subject.scene.notes.dissolve.within(self.subject.frame, 0.0);
         let weight = opened * PAINT.ringing.at(viscosity) * left;
+        let mut white_water = BezPath::new();
         for source @ Source { impact, .. } in sources {
             match self.struck(impact) {
-                Some(pool) if is_own(pool) => rings.add(source, self.view, unit, weight),
+                Some(pool) if is_own(pool) => {
+                    rings.add(source, self.view, unit, weight);
+                    if source.is_first() {
+                        white_water.extend(lace::patch(
+                            impact,
+                            self.view,
+                            dials,
+                            weight * pool.patch.vast(impact.at[0]),
+                        ));
+                    }
+                }
                 None if impact.material != material || is_in_vessel => {}
                 None if impact.is_placed => dry.add(source, self.view, unit, weight),
                 None if impact.kind == ImpactKind::Splat && (source.is_rain || self.is_on_a_floor(impact)) => {
@@ -156,16 +167,20 @@ impl Planes<'_> {
         ];
         layers.extend(reflections.iter().map(|(color, shapes)| on_top("reflection", Pass::Tones, *color, shapes)));
         layers.push(on_top("rings", Pass::Tones, style.lit, &rings.whole));
+        layers.push(layer("plane lace", Pass::Highlights, style.froth, white_water.into(), Some(&top)));
         layers.push(on_top("plane foam", Pass::Highlights, style.froth, &foam));
         layers.into_iter().flatten().collect()
     }
 
-    /// The liquid under a pool's plane, down to the near half of its bottom. A vessel's is painted with its dregs.
+    /// The liquid under a pool's plane, down to the near half of its bottom. A vessel's dregs fill the rest.
     fn side(&self, pool: &Pool) -> Polygon {
         pool.patch.band(|x| {
             let deep = 1.0 - self.shallow(pool, x);
             let (bed, reach) = (Point::new(x, pool.bed.at(x)), pool.foot.at(x));
-            let foot = if pool.is_in_vessel { bed.y + reach.min(self.tuck()) } else { self.view.project(bed, reach).y };
+            let foot = match pool.is_in_vessel {
+                true => bed.y + reach.min(self.tuck()).max(self.view.squash * reach),
+                false => self.view.project(bed, reach).y,
+            };
             let foot = foot.min(self.page().y1);
             [pool.patch.level.at(x), Lerp(pool.patch.level.at(x), foot).at(deep * (1.0 - pool.sunken.at(x)))]
         })

@@ -85,6 +85,8 @@ pub struct Pool {
     pub sunken: Profile,
     pub earth: Option<Color>,
     pub is_in_vessel: bool,
+    /// From 0 to 1: how upright its vessel is.
+    pub upright: f64,
 }
 
 impl Pool {
@@ -152,6 +154,7 @@ impl Pool {
                     sunken: columns.profile(run.start, run.clone().map(|it| f64::from(bed.is_sunken[it])).collect()),
                     earth: bed.earth,
                     is_in_vessel: bed.upright.is_some(),
+                    upright: bed.upright.unwrap_or(1.0),
                     run,
                 });
             }

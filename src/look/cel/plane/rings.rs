@@ -124,6 +124,11 @@ impl Source {
         own.into_iter().chain(landings.into_iter().map(landing)).collect()
     }
 
+    /// It is no drop of another's splash.
+    pub fn is_first(&self) -> bool {
+        self.count > 1
+    }
+
     /// On a dry floor, only a small one leaves a ring, and that is slight.
     pub fn on_dry_floor(&self, unit: f64) -> Self {
         let weight = self.weight * RING.landing_weight * RING.dry.at(self.size / unit);

@@ -95,7 +95,9 @@ impl Streams {
         let strokes = |column: usize| {
             let x = pool.patch.columns.x(column);
             let (reach, key) = (self.standing.at(x), random::mix(0, column as u64));
-            let size = Vec2::new(FOOT.length.at(chance(key, 3)) * reach, (0.5 + chance(key, 4)) * reach * squash);
+            // It keeps inside the line round a puddle.
+            let length = (FOOT.length.at(chance(key, 3)) * reach).min(2.0 * pool.patch.reach.at(x));
+            let size = Vec2::new(length, (0.5 + chance(key, 4)) * reach * squash);
             let centre = Point::new(x, self.cut(pool, x) + reach * squash * (1.3 * chance(key, 5) - 0.45));
             (reach > self.unit).then(|| lens(centre, size * FOOT.present.at(reach / self.unit), key))
         };

@@ -20,7 +20,9 @@ settings! {
         sunken: f64 = 0.6,
         /// The most that the reach is shortened by, as a fraction, and over what length.
         bay: f64 = 0.46,
-        bay_length: f64 = 170.0,
+        bay_length: f64 = 410.0,
+        /// Here and there it has small bays too, of this fraction of that depth and length.
+        cove: f64 = 0.36,
         /// In bay lengths: how far a lobe is out of step, and its half-length. The shortest falls this far into a bay.
         uneven: f64 = 0.3,
         half_length: f64 = 0.56,
@@ -31,7 +33,7 @@ settings! {
         roomy: Smoothstep = Smoothstep(10.0, 120.0),
         /// How far it is pushed sideways, and the width and the depth of the noise that does so.
         finger: f64 = 75.0,
-        finger_size: [f64; 2] = [230.0, 75.0],
+        finger_size: [f64; 2] = [330.0, 170.0],
         /// By the depth.
         off_slice: Smoothstep = Smoothstep(0.0, 110.0),
         /// The distance between its points, and their smoothing length.
@@ -44,6 +46,10 @@ settings! {
         facing: Smoothstep = Smoothstep(-0.2, 0.5),
         /// The weight of the line: round a puddle, and on a lake's horizon.
         ink: Lerp = Lerp(0.85, 0.0),
+        /// A drink that pours is one shape with its stream, and has no line in front: by how upright its vessel is,
+        /// and by the depth, in reaches.
+        standing: Smoothstep = Smoothstep(0.2, 0.9),
+        behind: Smoothstep = Smoothstep(-0.1, -0.6),
     }
 }
 
@@ -102,6 +108,8 @@ pub struct Painter<'a> {
     /// From 0 to 1: whether any of it is sunk in the ground, and how nearly any of it runs to the horizon.
     sunken: f64,
     vast: f64,
+    /// From 1 to 0 as its vessel is tipped over.
+    standing: f64,
 }
 
 /// From 0 on a lobe to 1 in a bay. Lobes are round and unequal, about 1 long, and meet in creases.
@@ -118,7 +126,8 @@ fn bay(key: u64, along: f64) -> f64 {
 impl<'a> Painter<'a> {
     pub fn new(pool: &'a Pool, dials: &'a Dials, page: Rect) -> Self {
         let vast = pool.patch.xs.iter().map(|&x| pool.patch.vast(x)).fold(0.0, f64::max);
-        Self { pool, dials, page, sunken: pool.sunken.largest(), vast }
+        let standing = LOBES.standing.at(pool.upright);
+        Self { pool, dials, page, sunken: pool.sunken.largest(), vast, standing }
     }
 
     pub fn paint(&self, marks: &mut Marks) {
@@ -148,7 +157,9 @@ impl<'a> Painter<'a> {
             let reach = self.pool.patch.reach.at(x).max(unit);
             let lobed = self.lobed(x) * LOBES.roomy.at((self.pool.room.at(x) - reach) / unit);
             let bay_depth = LOBES.bay * (LOBES.max_reach * unit / reach).min(1.0);
-            let bay = bay(seed ^ u64::from(depth > 0.0), x / (LOBES.bay_length * unit));
+            let (key, along) = (seed ^ u64::from(depth > 0.0), x / (LOBES.bay_length * unit));
+            let cove = LOBES.cove * bay(!key, along / LOBES.cove) * (0.5 + wobble(!key, along)).clamp(0.0, 1.0);
+            let bay = (bay(key, along) + cove).min(1.0);
             let push = noise(seed, Point::new(x / wide, depth / deep), 1.0) * LOBES.off_slice.at(depth.abs() / unit);
             Point::new(x + LOBES.finger * unit * lobed * push, depth * (1.0 - bay_depth * lobed * bay))
         };
@@ -172,7 +183,11 @@ impl<'a> Painter<'a> {
             self.drawn(place) + Vec2::new(0.0, lip * self.lobed(place.x) * facing)
         };
         let whole: Polygon = plan.iter().map(lowered).collect();
-        let weights = Vec::from_iter(plan.iter().map(|place| LOBES.ink.at(self.pool.patch.vast(place.x))));
+        let weight = |place: &Point| {
+            let behind = LOBES.behind.at(place.y / patch.reach.largest().max(unit));
+            LOBES.ink.at(patch.vast(place.x)) * behind.max(self.standing)
+        };
+        let weights = Vec::from_iter(plan.iter().map(weight));
         if weights.iter().any(|&weight| weight > 0.0) {
             marks.line.extend(ink::ink(whole.clone(), true, weights, self.dials));
         }
@@ -206,7 +221,7 @@ impl<'a> Painter<'a> {
 
     /// From 0 to 1: how much of the pool the dark takes.
     pub fn deep(&self, x: f64) -> f64 {
-        let most = if self.pool.is_in_vessel { DEPTHS.drink } else { 1.0 };
+        let most = if self.pool.is_in_vessel { DEPTHS.drink * self.standing } else { 1.0 };
         DEPTHS.deep.at(self.pool.bulk.at(x) / self.dials.unit) * DEPTHS.dial.at(self.dials.shadow) * most
     }
 

@@ -93,13 +93,39 @@ fn the_horizon_of_a_sea_holds_still_while_a_wave_carries_liquid_away() {
     assert!((calm - horizon(&tilted(20.0, json!([])), lake())).abs() <= 4.0, "{calm}");
 }
 
+/// The area of the layer `name` when `impacts` have struck a lake.
+fn on_a_lake(impacts: Vec<Impact>, name: &str) -> f64 {
+    let (scene, record) = (tilted(20.0, json!([])), Record { impacts, ..Record::clone(&record(lake())) });
+    area(&only(&scene, &drawn(&scene, record.into()), name))
+}
+
+fn dive(age: f64) -> Impact {
+    Impact { is_placed: false, width: 50.0, speed: 500.0, ..splash(age).impacts[0] }
+}
+
+#[test]
+fn a_heavy_plunge_leaves_white_water_that_thins_away_and_a_drop_leaves_none() {
+    let [first, full, thin, last] = [0.02, 1.0, 3.1, 3.58].map(|age| on_a_lake(vec![dive(age)], "water plane lace"));
+    assert!(first < 5.0 && full > 1000.0 && thin < 0.5 * full && last < 5.0, "{first} {full} {thin} {last}");
+    assert_eq!(on_a_lake(vec![Impact { width: 8.0, ..dive(1.0) }], "water plane lace"), 0.0);
+}
+
+#[test]
+fn the_hidden_jet_of_a_crater_leaves_no_mark_where_it_falls_back_but_a_second_blow_does() {
+    let rings = |later: &[Impact]| on_a_lake([&[dive(2.0)], later].concat(), "water rings");
+    let jet = Impact { id: 2, width: 20.0, speed: 150.0, ..dive(0.2) };
+    assert_eq!(rings(&[jet]), rings(&[]));
+    assert!(rings(&[Impact { speed: 500.0, ..jet }]) > rings(&[]));
+    assert!(rings(&[Impact { at: [100.0, 240.0], ..jet }]) > rings(&[]));
+}
+
 #[test]
 fn the_lips_of_a_crater_are_hidden_while_its_crown_stands_for_them() {
     let scene = tilted(20.0, json!([]));
     let mut lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
     let curl = filling(Rect::new(370.0, 180.0, 420.0, 200.0));
     lips.extend(curl.into_iter().map(|particle| Particle { flown: 0.2, launch: [0.0, -200.0], ..particle }));
-    let plunge = Impact { is_placed: false, width: 50.0, speed: 500.0, ..splash(0.4).impacts[0] };
+    let plunge = dive(0.4);
     let [bare, crowned] = [vec![], vec![plunge]].map(|impacts| {
         let record = Record { impacts, ..Record::clone(&record([lake(), lips.clone()].concat())) };
         area(&only(&scene, &drawn(&scene, record.into()), "water fill"))
