@@ -97,7 +97,9 @@ impl<'a> Planes<'a> {
             planes.pools.push(Surface { streams: Streams::of(&pool, &grid, columns, unit), waterlines, pool });
         }
         let vessels = planes.sections.iter().filter_map(|it| Some((it.vessel.as_ref()?, it.solid.radius?)));
-        planes.dregs = vessels.filter_map(|(vessel, radius)| vessel.dregs(radius, &grid, view.squash)).collect();
+        let drinks = Vec::from_iter(planes.pools.iter().map(|it| &it.pool).filter(|it| it.is_in_vessel));
+        planes.dregs =
+            vessels.filter_map(|(vessel, radius)| vessel.dregs(radius, &grid, &drinks, view.squash)).collect();
         let world = scene.world_bounds().inset(scene.canvas.bounds().size().max_side());
         let cut = |hidden: fn(&Self, &Surface) -> Polygon, more: Vec<Polygon>| {
             let by_pools = planes.pools.iter().map(|surface| hidden(&planes, surface));

@@ -172,15 +172,12 @@ impl Planes<'_> {
         layers.into_iter().flatten().collect()
     }
 
-    /// The liquid under a pool's plane, down to the near half of its bottom. A vessel's dregs fill the rest.
+    /// The liquid under a pool's plane, down to the near half of its bottom. A vessel's is painted with its dregs.
     fn side(&self, pool: &Pool) -> Polygon {
         pool.patch.band(|x| {
             let deep = 1.0 - self.shallow(pool, x);
             let (bed, reach) = (Point::new(x, pool.bed.at(x)), pool.foot.at(x));
-            let foot = match pool.is_in_vessel {
-                true => bed.y + reach.min(self.tuck()).max(self.view.squash * reach),
-                false => self.view.project(bed, reach).y,
-            };
+            let foot = if pool.is_in_vessel { bed.y + reach.min(self.tuck()) } else { self.view.project(bed, reach).y };
             let foot = foot.min(self.page().y1);
             [pool.patch.level.at(x), Lerp(pool.patch.level.at(x), foot).at(deep * (1.0 - pool.sunken.at(x)))]
         })

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Point, Stroke, StrokeOpts, Vec2};
 
 use super::grid::Grid;
+use super::pool::Pool;
 use super::strokes::mixed;
 use crate::geom::{fit::direction, polyline::Polyline};
 use crate::look::cel::brush::{self, Polygon};
@@ -107,12 +108,19 @@ impl Vessel {
     }
 
     /// The material that lies against its bottom, and as much of the near half of that as is wet. `radius` is its wall's.
-    pub fn dregs(&self, radius: f64, grid: &Grid, squash: f64) -> Option<(u8, Polygon)> {
+    pub fn dregs(&self, radius: f64, grid: &Grid, drinks: &[&Pool], squash: f64) -> Option<(u8, Polygon)> {
         let inwards = -self.axis * (radius + VESSEL.sounding * grid.step);
         let bottom = self.wall.iter().zip(self.outline(squash)).filter(|(slice, drawn)| *slice != drawn);
-        let bottom = Vec::from_iter(bottom.map(|(&slice, drawn)| (slice, drawn, grid.at(slice + inwards))));
-        let (_, _, (fill, material)) = *bottom.iter().max_by(|one, other| one.2.0.total_cmp(&other.2.0))?;
-        let sides = |&(slice, drawn, (fill, _)): &(Point, Point, (f64, u8))| {
+        // A drink's plane is level from its first drop, before the slice's liquid has reached the walls.
+        let sounded = |slice: Point| {
+            let (Point { x, y }, (fill, _)) = (slice - self.axis * radius, grid.at(slice + inwards));
+            let over = drinks.iter().filter(|it| it.patch.spans(x) && (y - it.bed.at(x)).abs() < grid.step);
+            over.map(|it| it.upright * it.thickness.at(x) / grid.step).fold(fill, f64::max)
+        };
+        let bottom = Vec::from_iter(bottom.map(|(&slice, drawn)| (slice, drawn, sounded(slice))));
+        let (fill, material) =
+            bottom.iter().map(|it| grid.at(it.0 + inwards)).max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let sides = |&(slice, drawn, fill): &(Point, Point, f64)| {
             [slice + inwards, drawn].map(|side| slice.lerp(side, VESSEL.wet.at(fill)))
         };
         (VESSEL.wet.at(fill) > 0.0).then(|| (material, brush::between(bottom.iter().map(sides))))
