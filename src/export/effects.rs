@@ -28,7 +28,7 @@ fn of_notes(effect: &Played, watcher: Watcher) -> Result<Vec<String>> {
     let (scene, furthest, mut notices) = (&effect.scene, effect.furthest(), Vec::new());
     for note in Note::all(&scene.notes).filter(|note| (scene.start()..=furthest).contains(&note.frame(scene))) {
         let is_stale = note.is_stale(scene, |frame| effect.record(frame, watcher.cancelled))?;
-        notices.extend(is_stale.then(|| note.stale_notice(&scene.notes)));
+        notices.extend(is_stale.then(|| note.stale_notice(scene)));
     }
     notices.extend(effect.laps().into_iter().flat_map(|ends| cycle::unclosed(scene, ends)));
     Ok(notices)

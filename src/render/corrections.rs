@@ -64,7 +64,9 @@ pub(super) fn sculpts_on(scene: &Scene, instant: Instant, frames: &[Frame]) -> V
 pub fn stale_notice(scene: &Scene, index: usize, records: &Records) -> Option<String> {
     match index.checked_sub(scene.notes.sculpts.len()) {
         None => sculpt::is_stale(scene, index, records).then(|| scene.notes.sculpts[index].stale_notice()),
-        Some(index) => paint::is_stale(scene, index, records).then(|| scene.notes.paint[index].stale_notice()),
+        Some(index) => {
+            paint::is_stale(scene, index, records).then(|| scene.notes.paint[index].stale_notice(&scene.materials))
+        }
     }
 }
 

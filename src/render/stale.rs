@@ -54,17 +54,16 @@ impl Note {
             Self::Hidden(index) => pick::is_stale(scene, &scene.notes.hidden[index], &record(frame)?),
             Self::Splash(index) => noted::is_stale(scene, &scene.notes.splashes[index], &*record(frame)?),
             Self::Sculpt(index) => sculpt::is_stale(scene, index, &Records::Take(records()?)),
-            Self::Paint(index) if scene.notes.paint[index].correction.muted => false,
             Self::Paint(index) => paint::is_stale(scene, index, &Records::Take(records()?)),
         })
     }
 
-    pub fn stale_notice(self, notes: &Notes) -> String {
+    pub fn stale_notice(self, Scene { notes, materials, .. }: &Scene) -> String {
         match self {
             Self::Hidden(index) => notes.hidden[index].stale_notice(),
             Self::Splash(index) => notes.splashes[index].stale_notice(),
             Self::Sculpt(index) => notes.sculpts[index].stale_notice(),
-            Self::Paint(index) => notes.paint[index].stale_notice(),
+            Self::Paint(index) => notes.paint[index].stale_notice(materials),
         }
     }
 }

@@ -14,6 +14,10 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-pub fn is_one(value: &Keyed<f64>) -> bool {
-    *value == Keyed::Fixed(1.0)
+pub fn one() -> f64 {
+    1.0
+}
+
+pub fn is_one<T: From<f64> + PartialEq>(value: &T) -> bool {
+    *value == one().into()
 }

@@ -48,7 +48,8 @@ fn introduce(form: &mut Form, scene: &Scene, viewer: &Viewer) {
     }
     for id in CorrectionId::all(scene).filter(|&id| viewer.is_correction_stale(id)) {
         let label = format!("{}: stale", widgets::in_sentence(&id.title(scene)));
-        match form.buttons(&label, "What it was drawn on is no longer there.", &["Go to it", "Delete it"]) {
+        let why = widgets::in_sentence(&id.stale_notice(scene).unwrap_or_default()) + ".";
+        match form.buttons(&label, &why, &["Go to it", "Delete it"]) {
             Some(0) => form.request(correcting::go_to(id, form.session)),
             Some(_) => form.request(id.delete()),
             None => {}

@@ -60,7 +60,8 @@ impl CorrectionId {
     }
 
     pub fn stale_notice(self, scene: &Scene) -> Option<String> {
-        self.sculpt(scene).map(Sculpt::stale_notice).or(self.paint(scene).map(Paint::stale_notice))
+        let of_paint = || self.paint(scene).map(|paint| paint.stale_notice(&scene.materials));
+        self.sculpt(scene).map(Sculpt::stale_notice).or_else(of_paint)
     }
 
     /// `records` are those that its own frame is drawn from.

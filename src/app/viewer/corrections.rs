@@ -112,11 +112,14 @@ impl StaleCorrections {
         self.checks.iter().filter(|check| check.is_stale).map(|check| check.id)
     }
 
-    /// One sentence, however many are stale.
+    /// One notice, however many are stale.
     pub fn notice(&self) -> Option<String> {
         let (scene, first, others) = (self.scene.as_ref()?, self.iter().next()?, self.iter().count() - 1);
-        let more =
-            if others > 0 { format!(". So are {others} more, which the dope sheet marks") } else { String::new() };
-        Some(first.stale_notice(scene)?.replacen(". Delete", &format!("{more}. Delete"), 1))
+        let more = match others {
+            0 => String::new(),
+            1 => ". The dope sheet marks one more that is stale".into(),
+            _ => format!(". The dope sheet marks {others} more that are stale"),
+        };
+        Some(first.stale_notice(scene)? + &more)
     }
 }

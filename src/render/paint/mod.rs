@@ -72,10 +72,10 @@ pub(super) fn apply(
     painted
 }
 
-/// Whether the scene's stroke of paint at `index` has nothing to lie on. `records` are those of any time that it
-/// acts at.
+/// Whether the scene's stroke of paint at `index` has nothing to lie on, and is not muted. `records` are those of any
+/// time that it acts at.
 pub fn is_stale(scene: &Scene, index: usize, records: &Records) -> bool {
-    let Some(paint) = scene.notes.paint.get(index) else { return false };
+    let Some(paint) = scene.notes.paint.get(index).filter(|paint| !paint.correction.muted) else { return false };
     let (frame, area) = (paint.correction.frame, paint.path.bounds().inset(paint.radius));
     if frame < scene.start() {
         return true;

@@ -10,7 +10,8 @@ use crate::assets::Pictures;
 use crate::look::tests::{filling, painted};
 use crate::look::{self, Drawing, Mark, Pass};
 use crate::render::{self, Records, paint};
-use crate::scene::{Frame, Scene};
+use crate::scene::look::LookKind;
+use crate::scene::{Frame, Material, Scene};
 use crate::take::record::{Particle, Record};
 
 const STYLES: [&str; 6] = ["anime water", "flat cartoon", "ink", "lava", "slime", "pixel art"];
@@ -283,6 +284,26 @@ fn a_stroke_is_stale_once_there_is_nothing_for_it_to_lie_on() {
     assert!(is_stale(&shot(json!([with(stroke("foam"), json!({ "path": "M340 110 H420" }))])), record));
     let on_the_sheet = with(stroke("holes"), json!({ "path": "M220 210 H260" }));
     assert!(!is_stale(&with_splash(json!([on_the_sheet])), no_liquid));
+}
+
+#[test]
+fn a_stroke_on_liquid_of_another_look_blames_the_look_and_not_an_edit() {
+    let mut scene = shot(json!([stroke("foam")]));
+    let notice = |scene: &Scene, take| render::corrections::stale_notice(scene, 0, &records(scene, FRAME.into(), take));
+    assert!(notice(&scene, no_liquid).unwrap().contains("an edit has moved"));
+    let cel = Material { name: "oil".into(), ..scene.materials[0].clone() };
+    scene.materials[0].look.kind = LookKind::Metaballs;
+    assert!(notice(&scene, record).unwrap().contains("only the cel look draws paint"));
+    scene.materials.push(cel);
+    assert!(notice(&scene, record).unwrap().contains("no liquid with the cel look is under it"));
+}
+
+#[test]
+fn a_stroke_of_very_many_pieces_is_refused() {
+    let dots = |count| json!([with(stroke("drops"), json!({ "path": "M9 9 h1".repeat(count) }))]);
+    assert!(read(STYLES[0], json!([]), dots(16)).is_ok());
+    let error = read(STYLES[0], json!([]), dots(17)).unwrap_err();
+    assert!(error.contains("notes.paint[0].path") && error.contains("17 pieces"), "{error}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::channel::{Spec, channels};
-use crate::scene::defaults::is_default;
+use crate::scene::defaults::{is_default, is_one, one};
 use crate::scene::depth::Depth;
 use crate::scene::fields::{Fields, Mirror};
 use crate::scene::keys::Keyed;
@@ -70,14 +70,6 @@ impl Behind {
             Self::Character => "character",
         }
     }
-}
-
-fn one() -> f64 {
-    1.0
-}
-
-fn is_one(number: &f64) -> bool {
-    *number == 1.0
 }
 
 impl PlacedEffect {

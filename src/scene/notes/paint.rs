@@ -5,12 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::correction::Correction;
-use super::sculpt::check_line;
+use super::sculpt::check_pen_line;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::scene::channel::Spec;
-use crate::scene::defaults::is_default;
+use crate::scene::defaults::{is_default, is_one, one};
 use crate::scene::limits::{Fault, at_most, in_range};
+use crate::scene::look::LookKind;
 use crate::scene::material::Material;
 
 const MAX_STROKES: usize = 1000;
@@ -44,14 +45,6 @@ pub struct Paint {
     /// Another number gives other marks along the same stroke.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seed: u32,
-}
-
-fn one() -> f64 {
-    1.0
-}
-
-fn is_one(value: &f64) -> bool {
-    *value == one()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -97,19 +90,26 @@ impl Paint {
         self.lines().first().map(|line| line.resampled(3)[1]).unwrap_or_default()
     }
 
-    /// What to say when there is nothing left for it to lie on.
-    pub fn stale_notice(&self) -> String {
+    /// What to say when it has nothing to lie on. Only the cel look draws paint, so that may be the cause.
+    pub fn stale_notice(&self, materials: &[Material]) -> String {
         let (Point { x, y }, frame, kind) = (self.place(), self.correction.frame, self.kind.name());
         let verb = if self.rub_out { "rubs out" } else { "paints" };
-        format!(
-            "the stroke that {verb} {kind} at {x:.0}, {y:.0} on frame {frame} is stale: an edit has moved or removed \
-             what it was drawn on. Delete it and draw it again"
-        )
+        let own = (0..materials.len()).filter(|&index| self.correction.acts_on(materials, index));
+        let are_cel = Vec::from_iter(own.map(|index| materials[index].look.kind == LookKind::Cel));
+        let cause = match (are_cel.contains(&true), are_cel.contains(&false)) {
+            (false, _) => "only the cel look draws paint. Give the liquid that look, or delete the stroke",
+            (true, false) => "an edit has moved or removed what it was drawn on. Delete it and draw it again",
+            (true, true) => {
+                "no liquid with the cel look is under it, and only that look draws paint. Change the liquid's look, \
+                 or delete the stroke and draw it again"
+            }
+        };
+        format!("the stroke that {verb} {kind} at {x:.0}, {y:.0} on frame {frame} is stale: {cause}")
     }
 
     fn validate(&self, materials: &[Material]) -> Result<(), Fault> {
         self.correction.validate(materials)?;
-        check_line(&self.path).map_err(|fault| fault.within("path"))?;
+        check_pen_line(&self.path).map_err(|fault| fault.within("path"))?;
         in_range("radius", self.radius, &RADIUS.range)?;
         in_range("size", self.size, &SIZE.range)?;
         in_range("amount", self.amount, &AMOUNT.range)?;

@@ -11,7 +11,7 @@ use super::splash::DropSet;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::scene::channel::{COORDINATE, FRACTION, Spec};
-use crate::scene::defaults::is_default;
+use crate::scene::defaults::{is_default, is_one, one};
 use crate::scene::keys::{Pair, vector};
 use crate::scene::limits::{Fault, MAX_FRAMES, at_most, check_path, in_range};
 use crate::scene::material::Material;
@@ -19,6 +19,8 @@ use crate::scene::material::Material;
 const MAX_SCULPTS: usize = 500;
 /// Of one line, in pixels.
 const LENGTHS: RangeInclusive<f64> = 0.0..=100_000.0;
+/// Of the pen's line. Each is tried against the whole drawing.
+const MAX_PIECES: usize = 16;
 
 pub const RADIUS: Spec = Spec::new("Radius", 1.0..=10_000.0).slider(5.0..=400.0).tooltip("How far it reaches.");
 pub const SOFTNESS: Spec =
@@ -74,16 +76,8 @@ pub struct Sculpt {
     pub strength: f64,
 }
 
-fn one() -> f64 {
-    1.0
-}
-
 fn half() -> f64 {
     0.5
-}
-
-fn is_one(value: &f64) -> bool {
-    *value == one()
 }
 
 fn is_half(value: &f64) -> bool {
@@ -211,9 +205,8 @@ impl Sculpt {
         if self.root.zip(self.at).is_some_and(|(root, at)| (vector(root) - vector(at)).length() < 1.0) {
             return Err(Fault::new("root", "it must be at least a pixel from `at`, which is the horn's tip"));
         }
-        for (name, path) in [("path", &self.path), ("from", &self.from)] {
-            path.iter().try_for_each(|path| check_line(path).map_err(|fault| fault.within(name)))?;
-        }
+        self.path.iter().try_for_each(check_pen_line).map_err(|fault| fault.within("path"))?;
+        self.from.iter().try_for_each(check_line).map_err(|fault| fault.within("from"))?;
         match self.holds {
             Holds::Splash(splash) => splash.validate().map_err(|fault| fault.within("holds.splash")),
             Holds::All | Holds::Piece => Ok(()),
@@ -257,7 +250,12 @@ impl HeldSplash {
     }
 }
 
-pub(super) fn check_line(path: &Path) -> Result<(), Fault> {
+pub(super) fn check_pen_line(path: &Path) -> Result<(), Fault> {
+    check_line(path)?;
+    at_most("", Polyline::flatten(path.curves()).len(), MAX_PIECES, "pieces")
+}
+
+fn check_line(path: &Path) -> Result<(), Fault> {
     check_path(path)?;
     in_range("length", Polyline::flatten(path.curves()).iter().map(Polyline::length).sum::<f64>().round(), &LENGTHS)
 }
