@@ -7,7 +7,7 @@ use super::exposure::{self, Exposure};
 use super::output::Output;
 use super::{ExportError, Result};
 use crate::evaluated::Evaluated;
-use crate::render::{Plate, Renderer};
+use crate::render::{Plate, Renderer, effects};
 use crate::scene::clock::Clock;
 use crate::scene::frames::Frames;
 use crate::scene::limits::MAX_SIDE;
@@ -46,6 +46,7 @@ impl<'a> Plan<'a> {
             return Err(missing.clone().into());
         }
         let exposures = exposure::sheet(scene, &frames, uses_reference && renderer.reference_moves());
+        effects::check_count(scene, exposures.iter().map(|it| it.drawn), settings.looped.then_some(&frames))?;
         let plan = Self { renderer, scene, frames, exposures, size, uses_reference };
         // A reference that can't be decoded is found now, not after the pre-roll.
         plan.plate(plan.frames.first())?;

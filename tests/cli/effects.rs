@@ -53,6 +53,22 @@ fn in_a_looped_export_an_effect_comes_round_and_its_pass_with_it() {
 }
 
 #[test]
+fn check_refuses_loops_that_multiply_an_effect_past_the_limit() {
+    // What it places lasts 30 laps, and so shows 30 times over.
+    let lap = |of: &str| {
+        json!({ "canvas": { "width": 20, "height": 20, "frames": 2 }, "export": { "loop": true },
+            "elements": [{ "kind": "effect", "of": of, "active": [2, 61], "speed": 0.1 }] })
+    };
+    let check = |outermost: &str| {
+        let effects = json!({ "a": lap("b"), "b": lap("c"), "c": lap("drip"), "drip": drip() });
+        let elements = json!([{ "kind": "effect", "of": outermost, "active": [7, 9] }]);
+        Shot::splash(json!({ "effects": effects, "elements": elements })).run("check shot.plash")
+    };
+    check("b").unwrap();
+    assert_mentions(&check("a").unwrap_err(), &["over 2000 placed effects are on at once"]);
+}
+
+#[test]
 fn the_longest_name_in_any_script_makes_a_pass_that_can_be_written() {
     let name = "💧".repeat(48);
     let shot = with_effect(&name, drip());
@@ -144,7 +160,8 @@ fn a_frozen_scene_of_format_1_plays_its_frozen_frames_as_an_effect() {
     let placed =
         json!({ "canvas": old["canvas"], "elements": [{ "kind": "effect", "of": "old" }], "effects": { "old": old } });
     shot.write("shot.plash", placed.to_string());
-    // Only the smoothing of hairlines differs.
+    // Edges differ by a tenth of a pixel. An effect is clipped to its walls by a polygon, and it is drawn in a wider
+    // world, where a splash as small as this is traced in longer steps.
     assert_eq!(differing(&shot.frame(4, ""), &alone, 48), 0.0);
     fs::remove_file(shot.path(old["frozen"]["file"].as_str().unwrap())).unwrap();
     assert_mentions(&shot.render("f.png", "--frames 4").unwrap_err(), &["in the effect \"old\"", "is missing"]);

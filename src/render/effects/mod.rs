@@ -11,5 +11,5 @@ mod playing;
 
 pub use crate::take::effects::EffectTakes;
 pub use placement::{canvas_from_effect, depth_of};
-pub use player::{EffectError, Played, Player};
+pub use player::{EffectError, Played, Player, check_count};
 pub use playing::Playing;

@@ -1,7 +1,9 @@
 //! Which moments of a placed effect one moment of the shot shows. In a loop there may be several.
 
-use crate::scene::Frame;
 use crate::scene::effects::Timing;
+use crate::scene::frames::Frames;
+use crate::scene::kinds::effect::PlacedEffect;
+use crate::scene::{Frame, Scene};
 
 /// An effect that outlasts more laps of a loop than this is cut short.
 const MAX_LAPS: i32 = 32;
@@ -18,8 +20,43 @@ pub struct Moment {
     pub looped: Option<[Frame; 2]>,
 }
 
-/// From the oldest. `lap` has the first frame of the shot's loop and the one after its last.
-pub fn moments(timing: &Timing, time: f64, lap: Option<[Frame; 2]>) -> Vec<Moment> {
+/// All that `holder` shows at `time` in its take, each with the index of its element. `holder` is `shot` or one of its
+/// effects, and `lap` has the first frame of its loop and the one after its last.
+pub fn shown<'a>(
+    shot: &'a Scene,
+    holder: &'a Scene,
+    time: f64,
+    lap: Option<[Frame; 2]>,
+) -> impl Iterator<Item = (usize, &'a PlacedEffect, Moment)> {
+    let unmuted = holder.elements.iter().enumerate().filter(|(_, element)| !element.common.muted);
+    let each = unmuted.filter_map(move |(index, element)| {
+        let placed = element.effect()?;
+        let timing = Timing::new(element, shot.effects.get(&placed.of)?, holder.canvas.fps)?;
+        Some(moments(&timing, time, lap).into_iter().map(move |moment| (index, placed, moment)))
+    });
+    each.flatten()
+}
+
+/// What is left of `room` for placements, after those that are `shown` and those inside them. `None` if they don't fit.
+pub fn room_left(shot: &Scene, holder: &Scene, time: f64, lap: Option<[Frame; 2]>, room: usize) -> Option<usize> {
+    shown(shot, holder, time, lap).try_fold(room, |room, (_, placed, Moment { own, looped, .. })| {
+        let (effect, room) = (shot.effects.get(&placed.of)?, room.checked_sub(1)?);
+        if effect.placed_effects().next().is_none() {
+            return Some(room);
+        }
+        let lap = looped.map(|[first, last]| ends_of(effect, &Frames::between(first, last)));
+        room_left(shot, effect, effect.take_time_at(own), lap, room)
+    })
+}
+
+/// The first frame of the take that a loop of these `frames` of the output shows, and the one after its last.
+pub fn ends_of(scene: &Scene, frames: &Frames) -> [Frame; 2] {
+    let lap = scene.lap(frames);
+    [*lap.start(), lap.end() + 1]
+}
+
+/// From the oldest.
+fn moments(timing: &Timing, time: f64, lap: Option<[Frame; 2]>) -> Vec<Moment> {
     let looped = timing.cycles.then_some(timing.frames);
     let plain = |keyed: f64| timing.at(keyed).map(|own| Moment { keyed, own, looped });
     match lap {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::ends;
-use super::moments::{Moment, moments};
+use super::moments::{Moment, ends_of, room_left, shown};
 use super::playing::{Instant, Placement, Playing};
 use crate::evaluated::Evaluated;
 use crate::render::corrections::frames;
@@ -32,6 +32,23 @@ pub enum EffectError {
         "over {MAX_PLACEMENTS} placed effects are on at once, counting each that comes round a loop; that is the limit"
     )]
     TooMany,
+}
+
+/// Refuses, without simulating, what [`Player::play`] would find too many at any of `times` in the take of `shot`.
+/// `looped` has the frames of its output, if those are closed into a loop.
+///
+/// Validation counts each placement once, but the laps of loops multiply them.
+pub fn check_count(
+    shot: &Scene,
+    mut times: impl Iterator<Item = f64>,
+    looped: Option<&Frames>,
+) -> Result<(), EffectError> {
+    let lap = looped.map(|frames| ends_of(shot, frames));
+    let has_laps = lap.is_some() || shot.effects.values().any(|effect| effect.export.looped);
+    match has_laps && times.any(|time| room_left(shot, shot, time, lap, MAX_PLACEMENTS).is_none()) {
+        true => Err(EffectError::TooMany),
+        false => Ok(()),
+    }
 }
 
 /// Why an effect stops short, before it is known by name.
@@ -100,21 +117,17 @@ impl Player {
         interrupted: Interrupted,
     ) -> Result<Playing, EffectError> {
         let (mut instants, mut count) = (BTreeMap::new(), 0);
-        for (index, element) in holder.elements.iter().enumerate().filter(|(_, element)| !element.common.muted) {
-            let Some((placed, timing)) = element.effect().zip(holder.effect_timing(element)) else { continue };
-            for moment in moments(&timing, time, lap) {
-                // Like copies that are at the same moment share a drawing too.
-                let key = (&placed.of, placed.seed, moment.own.to_bits(), moment.looped);
-                let (instant, placements) = match instants.entry(key) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert((self.instant(placed, moment, interrupted)?, Vec::new())),
-                };
-                placements.push(Placement { index, keyed: moment.keyed });
-                // Validation counts each once, but the laps of loops within loops multiply them.
-                count += 1 + instant.inner.count;
-                if count > MAX_PLACEMENTS {
-                    return Err(EffectError::TooMany);
-                }
+        for (index, placed, moment) in shown(&self.shot, holder, time, lap) {
+            // Like copies that are at the same moment share a drawing too.
+            let key = (&placed.of, placed.seed, moment.own.to_bits(), moment.looped);
+            let (instant, placements) = match instants.entry(key) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert((self.instant(placed, moment, interrupted)?, Vec::new())),
+            };
+            placements.push(Placement { index, keyed: moment.keyed });
+            count += 1 + instant.inner.count;
+            if count > MAX_PLACEMENTS {
+                return Err(EffectError::TooMany);
             }
         }
         Ok(Playing { instants: instants.into_values().collect(), count })
