@@ -31,7 +31,10 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
         return;
     }
     form.heading(element.kind.name());
-    if let Some(name) = form.text("Name", "", element.title()) {
+    // A placed effect starts with its effect's name instead, and has its own among the settings of the copy.
+    if element.effect().is_none()
+        && let Some(name) = form.text("Name", "", element.title())
+    {
         element.common.name = name;
     }
     if let Some(warning) = viewer.no_effect(element) {

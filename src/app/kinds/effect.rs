@@ -37,6 +37,9 @@ impl KindUi for PlacedEffect {
     fn settings(&mut self, form: &mut Form, element: Posed) {
         effect(form, self, element);
         form.heading("This copy");
+        if let Some(label) = form.text("Label", "What the dope sheet calls this copy.", element.title()) {
+            form.request(Action::Edit(Change::of_element("Label", &element.id, |copy| copy.common.name = label)));
+        }
         form.switch("Mirrored", "Left to right, about its pivot.", &mut self.mirror);
         form.number(
             "Seed",
@@ -80,7 +83,9 @@ fn effect(form: &mut Form, placed: &mut PlacedEffect, element: Posed) {
             form.request(Action::Edit(session.swapping_effect(&element.id, chosen)));
         }
     }
-    if let Some(new) = form.text("Effect's name", "It names the effect's pass, and its file in the library.", &name) {
+    if let Some(new) =
+        form.text("Name", "Every copy shares it. It names the effect's pass, and its file in the library.", &name)
+    {
         let old = name.clone();
         form.request(Action::Edit(
             Change::new("Rename an effect", move |whole| _ = whole.rename_effect(&old, new.trim())).of_whole(),

@@ -231,9 +231,11 @@ fn the_inspector_reseeds_orders_renames_and_makes_unique() {
     desk.in_one_step(|desk| desk.click("Reseed"));
     desk.in_one_step(|desk| desk.choose("Order", "Behind the liquid"));
     desk.in_one_step(|desk| desk.click("To back"));
-    desk.in_one_step(|desk| desk.enter("Effect's name", "gob"));
+    desk.in_one_step(|desk| desk.enter("Name", "gob"));
     assert_eq!(desk.names(), ["blob 2", "blob"]);
     assert_eq!((desk.placement("blob 2").seed, desk.placement("blob").of.as_str()), (1, "gob"));
+    desk.in_one_step(|desk| desk.enter("Label", "late"));
+    assert_eq!((desk.placement("late").seed, desk.placement("late").of.as_str()), (1, "gob"));
     desk.in_one_step(|desk| desk.click("Make unique"));
     assert_eq!(Vec::from_iter(desk.scene().effects.names()), ["gob", "gob 2"]);
     desk.click("Export tab");

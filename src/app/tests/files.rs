@@ -88,8 +88,8 @@ fn a_bad_file_and_a_failed_save_are_reported_and_cost_nothing() {
 #[test]
 fn a_preset_opens_playing_from_the_start_screen() {
     let mut desk = Desk::with(&[]);
-    desk.choose("Library tab", "Dam break");
-    assert_eq!(*desk.scene(), Preset::named("dam-break").unwrap().scene());
+    desk.choose("Library tab", "Lake dive");
+    assert_eq!(*desk.scene(), Preset::named("lake-dive").unwrap().scene());
     assert!(desk.session().transport.playing && desk.session().document.origin.file.is_none());
 }
 

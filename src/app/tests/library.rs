@@ -76,7 +76,7 @@ fn a_card_moves_while_the_pen_is_over_it() {
 #[test]
 fn an_effect_is_kept_in_the_users_library_for_other_scenes_until_it_is_removed() {
     let mut desk = Desk::with_an_effect(&[]);
-    desk.enter("Effect's name", "../a:b");
+    desk.enter("Name", "../a:b");
     (0..2).for_each(|_| desk.click("Add to my library"));
     let effect = desk.scene().effect_alone("../a:b").unwrap();
     assert_eq!(Scene::load(&desk.file("effects/---a-b.plash")).unwrap(), effect);
@@ -104,7 +104,7 @@ fn the_library_never_replaces_a_file_when_an_effect_is_added_or_removed() {
     assert!([&kept, &removed].into_iter().all(|file| std::fs::read(file).unwrap() == b"someone's work"));
     assert_eq!(Scene::load(&desk.file("effects/removed/blob 2 2.plash")).ok(), desk.scene().effect_alone("blob"));
 
-    desk.enter("Effect's name", "Nul");
+    desk.enter("Name", "Nul");
     desk.click("Add to my library");
     assert!(desk.file("effects/Nul 2.plash").exists(), "Windows would have written it to a device");
 }

@@ -18,7 +18,7 @@ use crate::app::session::{Action, Session};
 use crate::app::viewer::{Viewer, thumbnail};
 use crate::app::widgets;
 use crate::app::widgets::theme::{self, Icon};
-use crate::format::presets::PRESETS;
+use crate::format::presets::{PRESETS, Preset};
 use crate::scene::Scene;
 use thumbnails::{Shelf, Thumbnails};
 
@@ -28,10 +28,24 @@ const PRESET_CARD: f32 = 130.0;
 /// Of the picture that follows the pen.
 const CARRIED_OPACITY: f32 = 0.85;
 
+/// The finished shots, which open the shelf. The other presets follow in their own order.
+const SHOWCASE: [&str; 10] = [
+    "lake-dive",
+    "ocean-wave",
+    "waterfall-pool",
+    "rock-splash",
+    "water-dance",
+    "skipping-stone",
+    "water-whip",
+    "rain-on-a-puddle",
+    "spilt-coffee",
+    "hit-splash",
+];
+
 static SCENES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let entries =
-        PRESETS.iter().map(|it| Entry { name: it.name.into(), about: it.about.into(), scene: it.scene().into() });
-    entries.collect()
+    let entry = |it: &Preset| Entry { name: it.name.into(), about: it.about.into(), scene: it.scene().into() };
+    let showcase = SHOWCASE.map(|name| Preset::named(name).expect("a test opens the library"));
+    showcase.into_iter().chain(PRESETS.iter().filter(|it| !SHOWCASE.contains(&it.name))).map(entry).collect()
 });
 
 #[derive(Default)]
