@@ -2,6 +2,7 @@
 
 use kurbo::{BezPath, ParamCurve, ParamCurveExtrema, PathEl, PathSeg, Point, Rect, Shape, Vec2};
 
+use super::bounds;
 use crate::geom::ease::smoothstep;
 
 /// A crossing is found to within 2 to the minus this of a curve.
@@ -204,10 +205,6 @@ fn controls(part: &PathEl) -> [Option<Point>; 3] {
         PathEl::CurveTo(a, b, c) => [Some(a), Some(b), Some(c)],
         PathEl::ClosePath => [None; 3],
     }
-}
-
-fn bounds(points: impl Iterator<Item = Point>) -> Option<Rect> {
-    points.map(|point| Rect::from_points(point, point)).reduce(|all, one| all.union(one))
 }
 
 fn hull(segment: PathSeg) -> Rect {

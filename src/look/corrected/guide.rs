@@ -42,8 +42,7 @@ struct Foot {
 
 impl Guide {
     pub fn bounds(&self) -> Rect {
-        let each = self.points.iter().map(|&(at, _)| Rect::from_points(at, at));
-        each.reduce(|all, one| all.union(one)).unwrap_or_default()
+        super::bounds(self.points.iter().map(|&(at, _)| at)).unwrap_or_default()
     }
 
     /// How firmly it holds an outline that passes through `at`, from 0 to 1.

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
-use kurbo::{Affine, Circle, Point, Vec2};
+use kurbo::{Affine, Circle, Point, Rect, Vec2};
 
 use super::painted::Painted;
 use super::tuning::mark_scale;
@@ -157,6 +157,10 @@ impl Sculpted {
     pub fn splash(&self, impact: &Impact) -> Option<&Arc<dyn SplashWarp>> {
         self.splashes.iter().find(|(it, _)| (it.id, it.age) == (impact.id, impact.age)).map(|(_, warp)| warp)
     }
+}
+
+pub fn bounds(points: impl Iterator<Item = Point>) -> Option<Rect> {
+    points.map(|point| Rect::from_points(point, point)).reduce(|all, one| all.union(one))
 }
 
 /// The stacks of layers that `draw` makes of `subject`. Away from what is `touched`, they are exactly as with no sculpts.

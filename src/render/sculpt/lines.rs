@@ -7,6 +7,7 @@ use crate::geom::field::{Field, Lattice};
 use crate::geom::fit::direction;
 use crate::geom::polyline::Polyline;
 use crate::look::Blur;
+pub use crate::look::corrected::bounds;
 
 /// In deviations of the blur: the step of the lattice and of the outlines, and how far the lattice reaches past `area`.
 pub const STEP: f64 = 0.7;
@@ -28,10 +29,6 @@ pub fn traced(particles: impl Iterator<Item = (Point, f32)>, area: Rect, spacing
         Polyline::new(smoothed(&line, LUMPS), true)
     };
     contour::trace(&field, blur.level).into_iter().map(line).collect()
-}
-
-pub fn bounds(points: impl Iterator<Item = Point>) -> Option<Rect> {
-    points.map(|point| Rect::from_points(point, point)).reduce(|all, one| all.union(one))
 }
 
 pub fn evenly(line: &Polyline, step: f64) -> Polyline {
