@@ -140,15 +140,17 @@ fn mist_is_thrown_fast_finishes_slowly_and_thins() {
 }
 
 #[test]
-fn mist_is_a_few_unequal_billows_whose_weight_is_in_their_heads() {
-    let drawing = struck(vec![Impact { age: 0.4, ..blow(ImpactKind::Surge) }], 4.0 * SPACING, sparse(POOL));
-    let mut billows = Vec::from_iter(pieces(&drawing, " mist").into_iter().filter(|piece| piece.area() > 600.0));
-    billows.sort_by(|one, other| other.area().total_cmp(&one.area()));
-    assert!((3..=4).contains(&billows.len()) && billows[0].area() > 2.5 * billows[2].area(), "{}", billows.len());
-    let distances =
-        Vec::from_iter(filling(&billows[0]).iter().map(|it| position(it).distance(Point::new(960.0, 800.0))));
-    let halfway = 0.5 * distances.iter().copied().fold(0.0, f64::max);
-    assert!(3 * distances.iter().filter(|&&distance| distance < halfway).count() < distances.len());
+fn mist_is_a_low_bank_round_its_foot_and_ends_as_specks() {
+    let at = |age: f64| struck(vec![Impact { age, ..blow(ImpactKind::Surge) }], 4.0 * SPACING, sparse(POOL));
+    let (bank, foot) = (at(0.4), Point::new(960.0, 800.0));
+    let (extent, puffs) = (bounds(&bank, " mist"), pieces(&bank, " mist"));
+    assert!(extent.width() > 1.8 * (foot.y - extent.y0), "{extent:?}");
+    let heaviest = puffs.iter().max_by(|one, other| one.area().total_cmp(&other.area())).unwrap();
+    assert!(heaviest.bounding_box().center().distance(foot) < 0.25 * extent.width());
+
+    let each = (10..48).map(|frame| pieces(&at(f64::from(frame) / 24.0), " mist"));
+    let mut thinned = each.filter(|pieces| pieces.iter().all(|piece| piece.area() < 600.0));
+    assert!(thinned.next().is_some_and(|specks| specks.len() >= 8));
 }
 
 #[test]
