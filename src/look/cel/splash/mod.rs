@@ -166,7 +166,7 @@ fn sides(launch: &Launch, planes: &Planes) -> [Stack; 3] {
     match launch.impact.kind {
         _ if planes.is_in_china(&launch.impact) => [Stack::Back, Stack::Middle, Stack::Middle],
         _ if depth > 0.0 && is_from_above => [Stack::Front; 3],
-        _ if depth < 0.0 && is_from_above => [Stack::Back; 3],
+        _ if depth < 0.0 => [Stack::Back; 3],
         // With no collar to hide its foot, it rises from behind the liquid.
         _ if launch.is_small() && !is_from_above => [Stack::Back; 3],
         // Its near half covers the line of the crest that it rises from.
