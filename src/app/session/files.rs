@@ -137,7 +137,7 @@ impl Session {
         self.forget_level();
         self.tool_settings.reset_for(&scene.canvas);
         if scene.elements.is_empty() {
-            self.workspace.tool = Tool::STROKE;
+            self.workspace.set_tool(Tool::STROKE);
         }
         self.check_frozen_take();
         self.remember_file();

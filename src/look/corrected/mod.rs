@@ -59,6 +59,9 @@ pub trait SplashWarp: Send + Sync {
     /// A drop moves with the sheet that it is part of, and then again by its number. `Whole` is for rings and mist.
     fn moved(&self, part: SplashPart, place: &dyn Fn(f64) -> Point) -> Moved;
 
+    /// The record of each other time that `moved` asks for a place at, with its seconds from now.
+    fn records(&self) -> &[(f64, Arc<Record>)];
+
     fn guides(&self, part: SplashPart) -> Vec<&Guide>;
 
     fn touched(&self) -> &Touched;

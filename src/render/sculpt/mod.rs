@@ -60,7 +60,7 @@ pub(super) fn apply(scene: &Scene, instant: Instant, records: &Records, now: &mu
     if sculpts.is_empty() {
         return Sculpted::default();
     }
-    let (keys, splashes) = (Keys::new(scene, instant), splashes(scene, &sculpts, instant.time, now));
+    let (keys, splashes) = (Keys::new(scene, instant), splashes(scene, &sculpts, records, instant.time, now));
     let own = in_the_take(sculpts);
     if own.iter().all(|sculpt| sculpt.correction.weight(instant.time) == 0.0) {
         return Sculpted { liquid: None, splashes };
@@ -73,9 +73,15 @@ pub(super) fn apply(scene: &Scene, instant: Instant, records: &Records, now: &mu
     Sculpted { liquid: liquid.map(|liquid| Arc::new(liquid) as Arc<dyn LiquidWarp>), splashes }
 }
 
-fn splashes(scene: &Scene, sculpts: &[(Sculpt, Frame)], time: f64, now: &Record) -> Vec<(Impact, Arc<dyn SplashWarp>)> {
+fn splashes(
+    scene: &Scene,
+    sculpts: &[(Sculpt, Frame)],
+    records: &Records,
+    time: f64,
+    now: &Record,
+) -> Vec<(Impact, Arc<dyn SplashWarp>)> {
     let warp = |index: usize| {
-        let splash = splash::Splash::new(scene, sculpts, time, &now.impacts, index)?;
+        let splash = splash::Splash::new(scene, sculpts, records, time, &now.impacts, index)?;
         Some((now.impacts[index], Arc::new(splash) as Arc<dyn SplashWarp>))
     };
     (0..now.impacts.len()).filter_map(warp).collect()

@@ -60,7 +60,7 @@ impl Shapes {
         let mut now = Arc::unwrap_or_clone(records.shown(scene, frame)?);
         now.impacts = shown::shown(scene, instant, &now);
         let sculpts = sculpts_on(scene, instant, &[]);
-        let sculpted = Sculpted { liquid: None, splashes: splashes(scene, &sculpts, instant.time, &now) };
+        let sculpted = Sculpted { liquid: None, splashes: splashes(scene, &sculpts, records, instant.time, &now) };
         let corrected = Corrected::default().with(sculpted);
         let of_splash = |impact: &Impact| {
             let parts = look::splash_parts(scene, frame, &now, &corrected, impact).into_iter();

@@ -1,5 +1,7 @@
 //! What sculpts do to a splash. It is a function of its age, so each point is asked where it was on their frames.
 
+use std::sync::Arc;
+
 use kurbo::Point;
 
 use super::edge;
@@ -11,11 +13,13 @@ use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
 use crate::look::corrected::{Guide, Moved, SplashWarp, Touched};
 use crate::look::tuning::{Smoothstep, mark_scale, settings};
+use crate::render::Records;
 use crate::render::splashes::{Instant, noted};
 use crate::scene::notes::sculpt::{HeldSplash, Holds, Sculpt, SculptKind, SplashPart};
 use crate::scene::notes::splash::SplashNote;
 use crate::scene::{Frame, Scene};
 use crate::take::impact::Impact;
+use crate::take::record::Record;
 
 settings! {
     /// Lengths are in the cel look's units.
@@ -40,6 +44,7 @@ pub struct Splash {
     /// For each sculpt: the part that it holds, unless that is all within its reach, and what it does.
     fields: Vec<(Option<SplashPart>, Field)>,
     guides: Vec<(SplashPart, Guide)>,
+    records: Vec<(f64, Arc<Record>)>,
     time: f64,
     fps: f64,
     /// In frames.
@@ -65,13 +70,15 @@ impl Splash {
     pub fn new(
         scene: &Scene,
         sculpts: &[(Sculpt, Frame)],
+        records: &Records,
         time: f64,
         impacts: &[Impact],
         index: usize,
     ) -> Option<Self> {
         let (impact, fps) = (&impacts[index], scene.canvas.fps);
         let (own, fields, guides, touched) = Default::default();
-        let mut splash = Self { sculpts: own, fields, guides, time, fps, age: impact.age * fps, touched };
+        let mut splash =
+            Self { sculpts: own, fields, guides, records: Vec::new(), time, fps, age: impact.age * fps, touched };
         for (sculpt, shift) in sculpts {
             let part = match &sculpt.holds {
                 Holds::All if sculpt.kind == SculptKind::Grab => None,
@@ -81,9 +88,18 @@ impl Splash {
             let had_struck = splash.age + f64::from(sculpt.correction.frame) > time;
             if had_struck && sculpt.correction.acts_on(&scene.materials, impact.material.into()) {
                 splash.add(scene, sculpt, part);
+                let seconds = splash.seconds_to(sculpt);
+                let is_new = seconds != 0.0 && splash.records.iter().all(|known| known.0 != seconds);
+                splash
+                    .records
+                    .extend(records.of(sculpt.correction.frame).filter(|_| is_new).map(|it| (seconds, it.clone())));
             }
         }
         splash.sculpts.iter().any(|sculpt| sculpt.correction.weight(time) > 0.0).then_some(splash)
+    }
+
+    fn seconds_to(&self, sculpt: &Sculpt) -> f64 {
+        (f64::from(sculpt.correction.frame) - self.time) / self.fps
     }
 
     fn add(&mut self, scene: &Scene, sculpt: &Sculpt, part: Option<SplashPart>) {
@@ -149,7 +165,7 @@ impl SplashWarp for Splash {
             let frame = f64::from(self.sculpts[index].correction.frame);
             let at = match (part, field) {
                 (SplashPart::Drop(_), Field::Grab(grab)) => grab.at,
-                _ => place((frame - self.time) / self.fps) + track.at(&self.sculpts, frame).by,
+                _ => place(self.seconds_to(&self.sculpts[index])) + track.at(&self.sculpts, frame).by,
             };
             let Some(motion) = field.motion(at) else { continue };
             track.add(&self.sculpts, index, motion);
@@ -162,6 +178,10 @@ impl SplashWarp for Splash {
             self.touched.add_points([place(0.0)].into_iter().flat_map(|at| [at, at + moved.by]));
         }
         moved
+    }
+
+    fn records(&self) -> &[(f64, Arc<Record>)] {
+        &self.records
     }
 
     fn guides(&self, part: SplashPart) -> Vec<&Guide> {

@@ -105,7 +105,7 @@ static BLOBS: LazyLock<Shot> = LazyLock::new(|| {
 
 /// A drop that raises a crown in a pool. Its left end is still calm.
 static CROWN: LazyLock<Shot> = LazyLock::new(|| {
-    Shot::with(1500.0, json!([{ "kind": "body", "path": "M0 420 H960" }, disc(660.0, 365.0, 38.0, [0.0, 750.0])]), 14)
+    Shot::with(1500.0, json!([{ "kind": "body", "path": "M0 420 H960" }, disc(660.0, 365.0, 38.0, [0.0, 750.0])]), 20)
 });
 
 fn grab(frame: Frame, at: Point, by: [f64; 2], radius: f64) -> Sculpt {
@@ -257,6 +257,37 @@ fn a_horn_is_found_under_the_pen_and_grows_from_its_root_while_the_near_half_sta
     let [was, is] = [&before, &after].map(|drawing| outlines(drawing, "far splash").bounding_box());
     assert!((was.y0 - is.y0 - 60.0).abs() < 6.0 && (was.y1 - is.y1).abs() < 0.5, "{was:?} {is:?}");
     assert!((outlines(&before, "near splash").area() - outlines(&after, "near splash").area()).abs() < 0.01);
+}
+
+/// The bounds of the highest piece of the far half.
+fn highest_piece(shot: &Shot, scene: &Scene, frame: Frame) -> Rect {
+    let drawing = shot.drawing(scene, frame.into());
+    let pieces = ["far splash", "far splash drops"].map(|name| Polyline::flatten(&outlines(&drawing, name))).concat();
+    let large = pieces.iter().map(|piece| piece.to_curves().bounding_box()).filter(|bounds| bounds.area() > 150.0);
+    large.min_by(|one, other| one.y0.total_cmp(&other.y0)).unwrap()
+}
+
+#[test]
+fn a_grab_keeps_hold_of_the_same_water_as_the_pool_heaves_under_it() {
+    let (shot, tip) = (&*CROWN, tallest(&CROWN, 8));
+    let mut horn = Sculpt { by: [0.0, -60.0], ..shot.grab_at(8, tip) };
+    horn.correction.after = 500;
+    let scene = shot.sculpted([horn]);
+    for frame in 8..=20 {
+        let raised = highest_piece(shot, &shot.scene, frame).y0 - highest_piece(shot, &scene, frame).y0;
+        assert!((50.0..75.0).contains(&raised), "{raised} on {frame}");
+    }
+}
+
+#[test]
+fn a_piece_that_has_left_the_lace_is_grabbed_as_a_drop() {
+    let pieces = (8..=20).map(|frame| (frame, highest_piece(&CROWN, &CROWN.scene, frame)));
+    let parted = Vec::from_iter(pieces.filter(|(_, bounds)| bounds.size().max_side() < 45.0));
+    assert!(parted.len() >= 3, "{parted:?}");
+    for (frame, bounds) in parted {
+        let grab = CROWN.grab_at(frame, bounds.center());
+        assert!(matches!(grab.holds, Holds::Splash(held) if matches!(held.part, SplashPart::Drop(_))), "{grab:?}");
+    }
 }
 
 #[test]

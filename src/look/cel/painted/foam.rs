@@ -43,6 +43,18 @@ settings! {
 }
 
 settings! {
+    /// What is rubbed out has a scalloped edge, as if holes had run together. Lengths are in its radii.
+    BITES: BiteSettings {
+        /// The radius of the band that joins them.
+        band: f64 = 0.72,
+        /// They take turns on its two sides: the distance between them, how far out they reach, and their radii at random.
+        gap: f64 = 0.55,
+        reach: f64 = 1.2,
+        radius: Lerp = Lerp(0.36, 0.75),
+    }
+}
+
+settings! {
     /// Oval holes, in rows along the stroke.
     LACE: LaceSettings {
         /// Between two holes along a row and between two rows, and how far each strays as a fraction of that.
@@ -83,7 +95,16 @@ pub fn clearings(stroke: &PaintedStroke, dials: &Dials, world: Rect) -> [Vec<Pol
     MASS.rubbing.map(|radii| {
         let Some(mut relief) = relief(stroke, dials, world) else { return Vec::new() };
         let radius = radii * stroke.radius * rubbed(stroke.weight);
-        band(stroke, |along| radius * stroke.hold(along)).for_each(|shape| relief.add(&shape));
+        let bite = |step: usize| {
+            let (key, along) = (mix(stroke.key, step as u64), step as f64 * BITES.gap * stroke.radius);
+            let (size, side) = (BITES.radius.at(chance(key, 0)), if step.is_multiple_of(2) { 1.0 } else { -1.0 });
+            let radius = radius * stroke.hold(along);
+            Capsule { ends: [stroke.place(along, side * (BITES.reach - size) * radius); 2], radii: [size * radius; 2] }
+        };
+        let bites = (0..=(stroke.length / (BITES.gap * stroke.radius)) as usize).map(bite);
+        band(stroke, |along| BITES.band * radius * stroke.hold(along))
+            .chain(bites)
+            .for_each(|shape| relief.add(&shape));
         relief.outlines()
     })
 }

@@ -48,9 +48,13 @@ const POINTS: usize = 9;
 pub struct Beads {
     /// Those that are still part of the sheet.
     pub joined: Vec<Comma>,
-    /// Each with the number that a note hides it by.
-    pub free: Vec<(usize, Comma)>,
+    /// Those of them that already read as drops, since the lace is snapping round them.
+    pub parting: Numbered,
+    pub free: Numbered,
 }
+
+/// Each with the number that a note names it by.
+pub type Numbered = Vec<(usize, Comma)>;
 
 /// A sheet's lace at one age.
 pub struct Lace<'a> {
@@ -131,10 +135,14 @@ impl Lace<'_> {
             arms.push(Comma { spine, radius, waist: 0.0, is_tail: true });
         }
         let number = knots::number(self.flight, index);
-        let arms = arms.into_iter().map(|arm| self.flight.sculpted(arm, knot.at, Some(number)));
-        match is_free {
-            true => beads.free.extend(arms.map(|drop| (number, drop))),
-            false => beads.joined.extend(arms),
+        let is_parting = torn_at(self.torn, knot.at.y) > STRANDS.snap.1;
+        for arm in arms.into_iter().map(|arm| self.flight.sculpted(arm, knot.at, Some(number))) {
+            if is_free {
+                beads.free.push((number, arm));
+            } else {
+                beads.parting.extend((is_parting && arm.is_tail).then(|| (number, arm.clone())));
+                beads.joined.push(arm);
+            }
         }
     }
 

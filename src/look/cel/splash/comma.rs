@@ -22,6 +22,7 @@ settings! {
     }
 }
 
+#[derive(Clone)]
 pub struct Comma {
     /// From the middle of the head.
     pub spine: Vec<Point>,

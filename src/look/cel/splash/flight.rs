@@ -163,6 +163,8 @@ pub struct Flight<'a> {
     lopsided: f64,
     lean: f64,
     pub round: &'a Surroundings,
+    /// On the other frames that it was sculpted on, by their seconds from now.
+    others: Vec<(f64, Flight<'a>, Moment)>,
 }
 
 /// What depends on the age alone.
@@ -238,6 +240,11 @@ impl<'a> Flight<'a> {
         let signed = |which| Lerp(-1.0, 1.0).at(chance(launch.seed, which));
         let lopsided = (FLIGHT.lopsided * signed(0) + FLIGHT.downrange * launch.lean)
             .clamp(-FLIGHT.max_lopsided, FLIGHT.max_lopsided);
+        let other = |(seconds, launch, round): &'a (f64, Launch, Surroundings)| {
+            let flight = Self::new(launch, half, pattern, round);
+            let moment = flight.moment(launch.age());
+            (*seconds, flight, moment)
+        };
         Self {
             launch,
             half,
@@ -253,6 +260,7 @@ impl<'a> Flight<'a> {
             lopsided,
             lean: launch.lean + FLIGHT.sway * signed(1),
             round,
+            others: round.other_frames.iter().map(other).collect(),
         }
     }
 
@@ -300,8 +308,11 @@ impl<'a> Flight<'a> {
 
     /// What sculpts have made of a point, at the age that the splash has.
     pub fn moved(&self, at: Point) -> Moved {
-        let then = |seconds: f64| self.moment(self.launch.age() + seconds / self.launch.life);
-        self.round.warp.moved(self.half.into(), |seconds| self.unsculpted(at, then(seconds)).drawn)
+        let place = |seconds: f64| match self.others.iter().find(|other| other.0 == seconds) {
+            Some((_, flight, moment)) => flight.unsculpted(at, *moment),
+            None => self.unsculpted(at, self.moment(self.launch.age() + seconds / self.launch.life)),
+        };
+        self.round.warp.moved(self.half.into(), |seconds| place(seconds).drawn)
     }
 
     pub fn unsculpted(&self, Point { x, y }: Point, now: Moment) -> Place {

@@ -217,6 +217,12 @@ impl Launch {
         Self { height: self.natural[0], width: self.natural[1], ..*self }
     }
 
+    /// The same splash on the frame that has `impact`.
+    pub(super) fn as_it_was(&self, &Impact { age, carried, .. }: &Impact) -> Self {
+        let impact = Impact { age, carried, ..self.impact };
+        Self { impact, foot: self.foot + (impact.foot() - self.impact.foot()), ..*self }
+    }
+
     pub(super) fn raised(&self, height: f64) -> Self {
         Self { foot: self.foot + self.up * height, ..*self }
     }

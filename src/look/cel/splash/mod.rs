@@ -39,6 +39,7 @@ use super::plane::Planes;
 use crate::look::{Layer, Subject};
 use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
+use beads::{Beads, Numbered};
 use column::Column;
 pub(super) use crater::Infill;
 use flight::Flight;
@@ -113,13 +114,16 @@ pub fn draw(subject: &Subject, style: &Style, planes: &Planes) -> [Vec<Layer>; 3
 /// The head of each drop that has left the sheet of `impact`, with the number that a note hides it by.
 pub fn drops(subject: &Subject, impact: &Impact) -> Vec<(usize, Circle)> {
     let launch = Launch::of(impact, subject.scene, subject.frame);
-    commas(&launch, &Surroundings::of(&launch, subject)).iter().map(|(number, drop)| (*number, drop.head())).collect()
+    commas(&launch, &Surroundings::of(&launch, subject), |beads| beads.free)
+        .iter()
+        .map(|(number, drop)| (*number, drop.head()))
+        .collect()
 }
 
-fn commas(launch: &Launch, round: &Surroundings) -> Vec<(usize, comma::Comma)> {
+fn commas(launch: &Launch, round: &Surroundings, wanted: fn(Beads) -> Numbered) -> Numbered {
     let of_half = |half| {
         let pattern = Pattern::of(launch, half);
-        beads::of(&Flight::new(launch, half, &pattern, round), &pattern).free
+        wanted(beads::of(&Flight::new(launch, half, &pattern, round), &pattern))
     };
     Half::BOTH.into_iter().filter(|_| launch.is_shown()).flat_map(of_half).collect()
 }

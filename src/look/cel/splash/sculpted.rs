@@ -18,6 +18,7 @@ use crate::look::corrected::{Moved, SplashWarp};
 use crate::scene::look::LookKind;
 use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::Impact;
+use crate::take::record::Record;
 
 /// Its mist and the splashes of its drops lie within this many times its size.
 const AFTERMATH: f64 = 1.0;
@@ -49,6 +50,20 @@ impl Warp {
     #[inline]
     pub(super) fn moved(&self, part: SplashPart, place: impl Fn(f64) -> Point) -> Moved {
         self.0.as_ref().map_or_else(Moved::default, |warp| warp.moved(part, &place))
+    }
+
+    /// The splash of `launch` on the other frames that it was sculpted on, each with its seconds from now. Its pool heaves
+    /// and its glass moves, so what a sculpt held can't be found from the present alone.
+    pub(super) fn other_frames(&self, launch: &Launch, subject: &Subject) -> Vec<(f64, Launch, Surroundings)> {
+        let other_frame = |(seconds, record): &(f64, Arc<Record>)| {
+            let age = launch.impact.age + seconds;
+            let same = record.impacts.iter().filter(|it| it.id == launch.impact.id);
+            let then =
+                launch.as_it_was(same.min_by(|one, other| (one.age - age).abs().total_cmp(&(other.age - age).abs()))?);
+            let round = |first: &Subject| Surroundings::of(&then, &Subject { material: subject.material, ..*first });
+            Some((*seconds, then, Subject::with(subject.scene.original(), record.frame, record, round)))
+        };
+        self.0.iter().flat_map(|warp| warp.records()).filter_map(other_frame).collect()
     }
 
     /// What grabs of the whole splash do at the foot of `launch`, which is its own or that of a drop that has landed.
@@ -140,8 +155,10 @@ pub fn parts(subject: &Subject, impact: &Impact) -> Vec<Outlined> {
     }
     let round = Surroundings::of(&launch, subject);
     let splash = Splash::of(&launch, &round, &Dials::of(&look.cel, subject), subject.scene.world_bounds());
-    let drops =
-        super::commas(&launch, &round).into_iter().filter(|(_, drop)| drop.radius > 0.0).map(|(number, drop)| {
+    let drops = super::commas(&launch, &round, |beads| [beads.free, beads.parting].concat())
+        .into_iter()
+        .filter(|(_, drop)| drop.radius > 0.0)
+        .map(|(number, drop)| {
             (SplashPart::Drop(number as u32), vec![Polyline::new(drop.polygon(), true)], Some(drop.head()))
         });
     let sheets = [(SplashPart::Near, splash.near), (SplashPart::Column, splash.column), (SplashPart::Far, splash.far)];

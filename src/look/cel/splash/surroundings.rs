@@ -18,6 +18,8 @@ pub struct Surroundings {
     screens: Option<Screens>,
     pub ground: Option<Ground>,
     pub warp: Warp,
+    /// See [`Warp::other_frames`].
+    pub other_frames: Vec<(f64, Launch, Surroundings)>,
     /// Those of its drops that are being rubbed out.
     rubbed: Vec<RubbedDrop>,
 }
@@ -32,6 +34,7 @@ impl Surroundings {
             return Self { warp, rubbed, ..Self::default() };
         }
         Self {
+            other_frames: warp.other_frames(launch, subject),
             warp,
             rubbed,
             walls: (!launch.is_small()).then(|| Walls::round(launch, subject.solids)).flatten(),
