@@ -160,9 +160,8 @@ fn a_frozen_scene_of_format_1_plays_its_frozen_frames_as_an_effect() {
     let placed =
         json!({ "canvas": old["canvas"], "elements": [{ "kind": "effect", "of": "old" }], "effects": { "old": old } });
     shot.write("shot.plash", placed.to_string());
-    // Edges differ by a tenth of a pixel. An effect is clipped to its walls by a polygon, and it is drawn in a wider
-    // world, where a splash as small as this is traced in longer steps.
-    assert_eq!(differing(&shot.frame(4, ""), &alone, 48), 0.0);
+    // An effect is clipped to its walls by a polygon, which moves the smoothing of edges a little.
+    assert_eq!(differing(&shot.frame(4, ""), &alone, 16), 0.0);
     fs::remove_file(shot.path(old["frozen"]["file"].as_str().unwrap())).unwrap();
     assert_mentions(&shot.render("f.png", "--frames 4").unwrap_err(), &["in the effect \"old\"", "is missing"]);
 }

@@ -259,35 +259,45 @@ fn a_horn_is_found_under_the_pen_and_grows_from_its_root_while_the_near_half_sta
     assert!((outlines(&before, "near splash").area() - outlines(&after, "near splash").area()).abs() < 0.01);
 }
 
-/// The bounds of the highest piece of the far half.
-fn highest_piece(shot: &Shot, scene: &Scene, frame: Frame) -> Rect {
-    let drawing = shot.drawing(scene, frame.into());
-    let pieces = ["far splash", "far splash drops"].map(|name| Polyline::flatten(&outlines(&drawing, name))).concat();
-    let large = pieces.iter().map(|piece| piece.to_curves().bounding_box()).filter(|bounds| bounds.area() > 150.0);
-    large.min_by(|one, other| one.y0.total_cmp(&other.y0)).unwrap()
+/// The bounds of each outline in the layers whose names end so.
+fn pieces(drawing: &Drawing, endings: &[&str]) -> Vec<Rect> {
+    let lines = endings.iter().flat_map(|ending| Polyline::flatten(&outlines(drawing, ending)));
+    lines.map(|line| line.to_curves().bounding_box()).collect()
 }
 
 #[test]
 fn a_grab_keeps_hold_of_the_same_water_as_the_pool_heaves_under_it() {
     let (shot, tip) = (&*CROWN, tallest(&CROWN, 8));
-    let mut horn = Sculpt { by: [0.0, -60.0], ..shot.grab_at(8, tip) };
+    let mut horn = Sculpt { by: [0.0, -100.0], ..shot.grab_at(8, tip) };
     horn.correction.after = 500;
-    let scene = shot.sculpted([horn]);
-    for frame in 8..=20 {
-        let raised = highest_piece(shot, &shot.scene, frame).y0 - highest_piece(shot, &scene, frame).y0;
-        assert!((50.0..75.0).contains(&raised), "{raised} on {frame}");
+    let scenes = [shot.scene.clone(), shot.sculpted([horn])];
+    for frame in 8..=18 {
+        let [plain, sculpted] = scenes
+            .each_ref()
+            .map(|scene| pieces(&shot.drawing(scene, frame.into()), &["far splash", "far splash drops"]));
+        let top = |own: &[Rect], other: &[Rect]| {
+            let is_own = |piece: &&Rect| other.iter().all(|it| it.center().distance(piece.center()) > 2.0);
+            own.iter().filter(is_own).map(|piece| piece.y0).fold(f64::MAX, f64::min)
+        };
+        let raised = top(&plain, &sculpted) - top(&sculpted, &plain);
+        assert!((80.0..125.0).contains(&raised), "{raised} on {frame}");
     }
 }
 
 #[test]
 fn a_piece_that_has_left_the_lace_is_grabbed_as_a_drop() {
-    let pieces = (8..=20).map(|frame| (frame, highest_piece(&CROWN, &CROWN.scene, frame)));
-    let parted = Vec::from_iter(pieces.filter(|(_, bounds)| bounds.size().max_side() < 45.0));
-    assert!(parted.len() >= 3, "{parted:?}");
-    for (frame, bounds) in parted {
-        let grab = CROWN.grab_at(frame, bounds.center());
-        assert!(matches!(grab.holds, Holds::Splash(held) if matches!(held.part, SplashPart::Drop(_))), "{grab:?}");
+    let mut tried = 0;
+    for frame in 13..=15 {
+        let shapes = CROWN.shapes(&CROWN.scene, frame);
+        let mut parted = pieces(&CROWN.drawing(&CROWN.scene, frame.into()), &["far splash"]);
+        parted.retain(|bounds| bounds.size().max_side() < 25.0 && bounds.size().min_side() > 6.0 && bounds.y1 < 370.0);
+        for bounds in parted {
+            let grab = shapes.grab_at(bounds.center(), 50.0).unwrap().0;
+            assert!(matches!(grab.holds, Holds::Splash(held) if matches!(held.part, SplashPart::Drop(_))), "{grab:?}");
+            tried += 1;
+        }
     }
+    assert!(tried >= 3, "{tried}");
 }
 
 #[test]

@@ -23,6 +23,8 @@ settings! {
         /// The step of the lattice that outlines are traced on. Thick liquid's is larger, which blunts it.
         step: f64 = 0.0062,
         thick_step: Lerp = Lerp(1.0, 1.5),
+        /// In units.
+        min_step: f64 = 1.2,
         /// How far inside its edge the far half's shade begins.
         shade_depth: Lerp = Lerp(0.011, 0.045),
         /// At full `rim`, how far the near half is lit from its edges as it turns to lace.
@@ -87,7 +89,8 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn step(&self) -> f64 {
-        SPLASH.step * SPLASH.thick_step.at(self.launch.thick) * self.launch.detail
+        (SPLASH.step * SPLASH.thick_step.at(self.launch.thick) * self.launch.detail)
+            .max(SPLASH.min_step * self.dials.unit)
     }
 
     /// How much of the line is drawn at `at`: none along the near side of a foot of that radius.

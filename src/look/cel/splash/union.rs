@@ -13,7 +13,7 @@ const BLUR: f64 = 1.0;
 /// The core is traced on a lattice this many times as coarse, where the blurred coverage has this level.
 const CORE_STEPS: usize = 2;
 const CORE_LEVEL: f32 = 0.88;
-/// Shapes that reach further from the picture than this many steps are pressed into it.
+/// Shapes that span more steps than this are traced in longer ones.
 const MAX_STEPS: f64 = 2048.0;
 /// On a fine lattice an outline keeps a point for about this many units, but at least this many points.
 const STRIDE: f64 = 2.0;
@@ -58,7 +58,7 @@ impl Union {
         let bounds =
             self.edges.iter().map(|&[from, to]| Rect::from_points(from, to)).reduce(|all, one| all.union(one))?;
         let bounds = Some(bounds.intersect(within)).filter(|bounds| bounds.area() > 0.0)?;
-        let step = step.max(within.size().max_side() / MAX_STEPS);
+        let step = step.max(bounds.size().max_side() / MAX_STEPS);
         let lattice = Lattice::covering(bounds.inset(margin + 4.0 * step), step);
         let (mut rasterizer, origin) = (Rasterizer::new(lattice.width, lattice.height), lattice.bounds().origin());
         let on_lattice = |at: Point| {
