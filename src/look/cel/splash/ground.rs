@@ -124,7 +124,9 @@ impl Ground {
     /// `None` where the splash stands on its own flat surface. The height is the mean depth at which a ray from above is
     /// stopped, which unlike the top particle varies smoothly. `infills` count as liquid.
     pub fn under(launch: &Launch, subject: &Subject, infills: &[Infill]) -> Option<Self> {
-        let shown = launch.perspective.side_on();
+        let is_crest = launch.impact.kind == ImpactKind::Surge;
+        // From above a pool is a level plane, but a wave still stands out of it.
+        let shown = if is_crest { 1.0 } else { launch.perspective.side_on() };
         if launch.impact.is_placed {
             return None;
         }
@@ -136,7 +138,6 @@ impl Ground {
         let step =
             (launch.height / GROUND.samples).max(GROUND.min_spacings * subject.spacing()).max(2.0 * span / MAX_COLUMNS);
         // In the splash's own frame: x to the right of the axis, and y down from the foot.
-        let is_crest = launch.impact.kind == ImpactKind::Surge;
         let above = height * if is_crest { CREST.above } else { GROUND.above };
         let dug = if is_crest { 0.0 } else { GROUND.digging * launch.impact.speed * launch.impact.age };
         let area = Rect::new(-span, -above, span, dug.clamp(GROUND.below * height, GROUND.deepest * height));
