@@ -200,7 +200,8 @@ mod tests {
         let points: Vec<Point> = arc.chain((1..100).map(|i| Point::new(f64::from(4 * i - 200), 0.0))).collect();
         let mut path = BezPath::new();
         add_loop(&mut path, &points, 0.2);
-        assert!(path.segments().count() <= 8, "{}", path.segments().count());
+        let fewest = (200.0 * (PI + 2.0) / (LONGEST * 0.2)).ceil() as usize;
+        assert!(path.segments().count() <= fewest + 4, "{}", path.segments().count());
         assert!((path.area() / (PI * 20_000.0) - 1.0).abs() < 2e-3);
         assert!(path.segments().any(|curve| curve.end().distance(Point::new(-200.0, 0.0)) < 1e-6));
         for &point in &points {

@@ -13,7 +13,7 @@ use crate::take::record::Record;
 
 /// A change that is meant to move any bit of a take or a record moves this too. Other systems' maths libraries may
 /// give another.
-const ON_LINUX_X86_64: u64 = 0xa9ff_3629_64ce_9c8b;
+const ON_LINUX_X86_64: u64 = 0x1171_4870_f13e_0341;
 
 fn every_kind() -> Scene {
     let text = include_str!("../../../tests/every-kind.plash");

@@ -17,6 +17,7 @@ use crate::look::cel::relief::Capsule;
 use crate::look::cel::silhouette::LEVEL;
 use crate::look::cluster::Density;
 use crate::look::corrected::Moved;
+use crate::look::perspective::Perspective;
 use crate::look::solids::SolidField;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position, velocity};
@@ -79,10 +80,9 @@ settings! {
         room: Smoothstep = Smoothstep(-0.3, 1.3),
         elbow: f64 = 6.0,
         outweighed: Smoothstep = Smoothstep(0.5, 1.8),
-        /// The fraction that stay beside a splash.
-        beside_splash: f64 = 0.25,
-        /// The rest grow back by the seconds that they have flown, or nothing would be seen to land.
-        outlasting: Smoothstep = Smoothstep(0.75, 1.25),
+        /// Those that a splash stands in for come back by the speed of their fall, or nothing would be seen to land. A
+        /// plane hides what that does, so from above they don't. They also live longer, by this factor.
+        outlasting: Smoothstep = Smoothstep(350.0, 900.0),
         thrown_life: Lerp = Lerp(1.0, 2.5),
         /// The fraction of the drops that show is `drops` times this.
         drop_gain: f64 = 1.4,
@@ -180,7 +180,8 @@ struct Piece<'a> {
 
 /// The commas, from the back to the front, and the drops, each with the particle that it rides with.
 pub fn shed(flights: &[Flight], subject: &Subject, dials: &Dials) -> (Vec<Comma>, Vec<(Teardrop, Particle)>) {
-    let mut pieces: Vec<Piece> = flights.par_iter().filter_map(|flight| Piece::of(flight, dials)).collect();
+    let side_on = Perspective::of(subject.scene, subject.frame).side_on();
+    let mut pieces: Vec<Piece> = flights.par_iter().filter_map(|flight| Piece::of(flight, side_on, dials)).collect();
     let (mut commas, mut drops) = (Vec::new(), Vec::new());
     if pieces.is_empty() {
         return (commas, drops);
@@ -212,7 +213,7 @@ fn least_clearance(walls: &SolidField, from: Point, to: Point) -> f64 {
 }
 
 impl<'a> Piece<'a> {
-    fn of(flight: &Flight<'a>, dials: &Dials) -> Option<Self> {
+    fn of(flight: &Flight<'a>, side_on: f64, dials: &Dials) -> Option<Self> {
         let &Flight { particle, thickness, wear, fanned, spared, replaced, .. } = flight;
         if wear == 0.0 {
             return None;
@@ -223,17 +224,16 @@ impl<'a> Piece<'a> {
         let age = flown(particle) / (CLASSES[class].life.at(random(0)) * PIECE.thrown_life.at(replaced));
         let wanted =
             if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
+        let outlasting = side_on * PIECE.outlasting.at(-velocity(particle).dot(dials.up()) / dials.unit);
         let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
             * PIECE.alive.at(age)
             * CLASSES[class].bulk.iter().map(|suits| suits.at(thickness.bulk)).product::<f64>()
             * (1.0 - spared * f64::from(class >= MEDIUM))
             * PIECE.aloft.at(particle.landed.into())
             * PIECE.weight.at(particle.weight.into())
-            * if random(2) < PIECE.beside_splash {
-                wanted
-            } else {
-                wanted * Lerp(1.0 - replaced, 1.0).at(PIECE.outlasting.at(flown(particle)))
-            };
+            * wanted
+            * Lerp(1.0 - replaced, 1.0).at(outlasting)
+            * if class < MEDIUM { 1.0 - flight.horn } else { 1.0 };
         // Liquid that merely falls has no launch to fan out from.
         let heading = direction(launch(particle) + dials.gravity * FAN.peel);
         let speed = dials.speed(launch(particle)).clamp(FAN.speed[0], FAN.speed[1]) * dials.unit * CLASSES[class].fan;

@@ -2,11 +2,12 @@
 
 use super::pool::Pool;
 use super::rings;
+use crate::liquid::Trail;
 use crate::look::cel::splash::Launch;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};
 use crate::take::impact::{Impact, ImpactKind};
-use crate::take::record::Role;
+use crate::take::record::{Particle, Role};
 
 settings! {
     CRATER: CraterSettings {
@@ -27,6 +28,8 @@ settings! {
         heap: f64 = 2.0,
         /// By how fast liquid in the air set off upwards. What is poured or dropped is no part of a lip.
         risen: Smoothstep = Smoothstep(40.0, 160.0),
+        /// It had lain for at least these seconds before that.
+        rested: f32 = 0.1,
         /// A lip is hidden with what lies within this many columns of it, and this much more over it.
         columns: usize = 4,
         margin: f64 = 16.0,
@@ -70,7 +73,10 @@ pub fn flatten(pool: &mut Pool, subject: &Subject, unit: f64) {
 /// For each column, the height of the liquid that has left the pool, but will not rise over the crown there.
 fn curls(pool: &Pool, subject: &Subject, crowns: &[f64], unit: f64) -> Vec<f64> {
     let (mut heights, pull) = (vec![0.0; crowns.len()], Launch::pull(subject.scene, subject.frame));
-    for particle in subject.now.liquid.particles.iter().filter(|it| it.role == Role::Free) {
+    // What a stroke or a source has thrown is the animator's, and no lip.
+    let is_of_pool =
+        |it: &&Particle| it.role == Role::Free && it.trail == Trail::default() && it.age > it.flown + CRATER.rested;
+    for particle in subject.now.liquid.particles.iter().filter(is_of_pool) {
         let at = position(particle);
         let column = (at.x / pool.patch.columns.step) as usize;
         let Some(index) = pool.run.contains(&column).then(|| column - pool.run.start) else { continue };

@@ -393,3 +393,17 @@ fn china_hides_a_splash_inside_it_and_glass_does_not() {
     };
     assert!(changed("#fdf8ee") == 0 && changed("#fdf8ee80") > 500);
 }
+
+#[test]
+fn a_craters_lip_is_hidden_but_not_a_fountain_beside_it() {
+    let scene = tilted(20.0, json!([]));
+    let shown = |age: f32| {
+        let flying = |it| Particle { age, flown: 0.02, launch: [0.0, -150.0], ..it };
+        let blob = filling(Circle::new((400.0, 205.0), 12.0)).into_iter().map(flying);
+        let resting = lake().into_iter().map(|it| Particle { age: 5.0, landed: 1.0, ..it });
+        let mut record = splash(0.3).with_particles(resting.chain(blob).collect());
+        record.impacts[0] = Impact { is_placed: false, width: 60.0, ..record.impacts[0] };
+        only(&scene, &drawn(&scene, Arc::new(record)), "water fill")[(400, 205)][3]
+    };
+    assert_eq!([shown(5.0), shown(0.02)], [0, 255]);
+}

@@ -167,7 +167,7 @@ impl Launch {
             dissolved: (scene.notes.dissolve.within(frame, 0.0) / DISSOLVED).min(1.0),
             small,
             tear: (SIZE.pace.at(holes) * (1.0 - thick) * SIZE.small_tear.at(small) + shape.tear).clamp(0.0, 2.0),
-            holes: holes.min(1.0),
+            holes: (holes + shape.tear.max(0.0)).min(1.0),
             specks: style.drops.at(time),
             down: gravity / pull,
             perspective,
