@@ -27,7 +27,7 @@ const REDRAWN: f64 = 0.5;
 /// Of an onion skin's fill, and of that of the pose on the playhead's frame.
 const SKIN_OPACITY: f32 = 0.14;
 
-const TOOL: Tool = Tool::new("Pose", Toolbar::Material);
+const TOOL: Tool = Tool::new("Key pose", Toolbar::Material);
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     TOOL,

@@ -130,7 +130,8 @@ fn changed(one: &RgbaImage, other: &RgbaImage) -> Option<Rect> {
 
 /// The outlines of the layers whose names end so.
 fn outlines(drawing: &Drawing, ending: &str) -> BezPath {
-    let layers = drawing.layers.iter().filter(|layer| layer.pass == Pass::Fill && layer.name.ends_with(ending));
+    let fills = drawing.layers.iter().filter(|layer| matches!(layer.pass, Pass::Fill | Pass::Drops));
+    let layers = fills.filter(|layer| layer.name.ends_with(ending));
     let shape = |mark: &Mark| if let Mark::Fill { shape, .. } = mark { shape.elements().to_vec() } else { Vec::new() };
     layers.flat_map(|layer| &layer.marks).flat_map(shape).collect()
 }

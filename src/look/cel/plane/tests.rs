@@ -120,17 +120,17 @@ fn the_hidden_jet_of_a_crater_leaves_no_mark_where_it_falls_back_but_a_second_bl
 }
 
 #[test]
-fn the_lips_of_a_crater_are_hidden_while_its_crown_stands_for_them() {
+fn the_lips_of_a_crater_are_hidden_while_its_crown_stands_for_them_but_not_what_a_source_throws() {
     let scene = tilted(20.0, json!([]));
-    let mut lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
-    let curl = filling(Rect::new(370.0, 180.0, 420.0, 200.0));
-    lips.extend(curl.into_iter().map(|particle| Particle { flown: 0.2, launch: [0.0, -200.0], ..particle }));
-    let plunge = dive(0.4);
-    let [bare, crowned] = [vec![], vec![plunge]].map(|impacts| {
-        let record = Record { impacts, ..Record::clone(&record([lake(), lips.clone()].concat())) };
+    let lips = [250.0, 370.0].map(|x| filling(Rect::new(x, 200.0, x + 20.0, 240.0))).concat();
+    let shown = |impacts: Vec<Impact>, age: f32| {
+        let curl = filling(Rect::new(370.0, 180.0, 420.0, 200.0));
+        let curl = curl.into_iter().map(|particle| Particle { age, flown: 0.2, launch: [0.0, -200.0], ..particle });
+        let record = Record { impacts, ..Record::clone(&record([lake(), lips.clone(), curl.collect()].concat())) };
         area(&only(&scene, &drawn(&scene, record.into()), "water fill"))
-    });
-    assert!(bare > 300.0 && crowned == 0.0, "{bare} {crowned}");
+    };
+    let [bare, crowned, fountain] = [shown(vec![], 5.0), shown(vec![dive(0.4)], 5.0), shown(vec![dive(0.4)], 0.2)];
+    assert!(bare > 300.0 && crowned == 0.0 && fountain > 100.0, "{bare} {crowned} {fountain}");
 }
 
 #[test]
@@ -392,18 +392,4 @@ fn china_hides_a_splash_inside_it_and_glass_does_not() {
         calm.pixels().zip(struck.pixels()).filter(|(one, other)| one != other).count()
     };
     assert!(changed("#fdf8ee") == 0 && changed("#fdf8ee80") > 500);
-}
-
-#[test]
-fn a_craters_lip_is_hidden_but_not_a_fountain_beside_it() {
-    let scene = tilted(20.0, json!([]));
-    let shown = |age: f32| {
-        let flying = |it| Particle { age, flown: 0.02, launch: [0.0, -150.0], ..it };
-        let blob = filling(Circle::new((400.0, 205.0), 12.0)).into_iter().map(flying);
-        let resting = lake().into_iter().map(|it| Particle { age: 5.0, landed: 1.0, ..it });
-        let mut record = splash(0.3).with_particles(resting.chain(blob).collect());
-        record.impacts[0] = Impact { is_placed: false, width: 60.0, ..record.impacts[0] };
-        only(&scene, &drawn(&scene, Arc::new(record)), "water fill")[(400, 205)][3]
-    };
-    assert_eq!([shown(5.0), shown(0.02)], [0, 255]);
 }
