@@ -108,8 +108,11 @@ impl Window {
                 return Ok(());
             }
             self.app.view.viewer.failure().map_or(Ok(()), Err)?;
-            _ = self.requests.recv_timeout(Duration::from_secs(1));
-            self.requests.try_iter().for_each(drop);
+            // A request may be for later, and a window that ran at once would take a core from the drawing.
+            let mut due = Instant::now() + Duration::from_secs(1);
+            while let Ok(delay) = self.requests.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                due = Instant::now().checked_add(delay).map_or(due, |asked| asked.min(due));
+            }
         }
     }
 

@@ -80,8 +80,8 @@ settings! {
         room: Smoothstep = Smoothstep(-0.3, 1.3),
         elbow: f64 = 6.0,
         outweighed: Smoothstep = Smoothstep(0.5, 1.8),
-        /// Those that a splash stands in for come back by the speed of their fall, or nothing would be seen to land. A
-        /// plane hides what that does, so from above they don't. They also live longer, by this factor.
+        /// The small ones that a splash stands in for come back by the speed of their fall, or nothing would be seen to
+        /// land. A plane hides what that does, so from above they don't. They also live longer, by this factor.
         outlasting: Smoothstep = Smoothstep(350.0, 900.0),
         thrown_life: Lerp = Lerp(1.0, 2.5),
         /// The fraction of the drops that show is `drops` times this.
@@ -224,7 +224,8 @@ impl<'a> Piece<'a> {
         let age = flown(particle) / (CLASSES[class].life.at(random(0)) * PIECE.thrown_life.at(replaced));
         let wanted =
             if class == DROP { Smoothstep(0.0, 0.1).at(PIECE.drop_gain * dials.drops - random(1)) } else { 1.0 };
-        let outlasting = side_on * PIECE.outlasting.at(-velocity(particle).dot(dials.up()) / dials.unit);
+        let falling = PIECE.outlasting.at(-velocity(particle).dot(dials.up()) / dials.unit);
+        let outlasting = if class > MEDIUM { side_on * falling } else { 0.0 };
         let size = PIECE.grown.at(wear / (thickness.hold + PIECE.early))
             * PIECE.alive.at(age)
             * CLASSES[class].bulk.iter().map(|suits| suits.at(thickness.bulk)).product::<f64>()

@@ -28,13 +28,15 @@ settings! {
         /// In the splash's widths. It is kept between these fractions of its own height.
         radius: f64 = 0.12,
         slenderness: [f64; 2] = [0.045, 0.062],
+        /// A factor on that, at random: a slim jet, or a stout one.
+        build: Lerp = Lerp(0.7, 1.3),
         small_radius: Lerp = Lerp(1.0, 2.2),
         /// How far it may go to meet the pool's own rebound, in the splash's widths.
         drift: f64 = 0.8,
         /// A later blow smothers it if it is this fraction as wide, and no further off than this fraction of both widths.
         smothering: f64 = 0.4,
         /// How far its top bends aside: by chance, and against the splash's lean.
-        sway: Lerp = Lerp(-0.16, 0.16),
+        sway: Lerp = Lerp(-0.26, 0.26),
         lean: f64 = -0.3,
     }
 }
@@ -62,7 +64,7 @@ settings! {
         /// From the side, it starts this far under the surface.
         root: f64 = 0.025,
         /// The swellings that run up each side: how deep, how many, how fast, and how far the two sides are out of step.
-        ripple: f64 = 0.26,
+        ripple: Lerp = Lerp(0.12, 0.42),
         ripples: Lerp = Lerp(1.7, 2.6),
         climb: f64 = 1.5,
         stagger: f64 = 0.16,
@@ -148,6 +150,7 @@ impl<'a> Column<'a> {
             * launch.down.dot(-launch.up).max(0.0);
         let [thinnest, thickest] = COLUMN.slenderness.map(|fraction| fraction * height);
         let radius = (COLUMN.radius * launch.width).clamp(thinnest, thickest)
+            * COLUMN.build.at(chance(launch.seed, 8))
             * COLUMN.small_radius.at(launch.small.max(launch.thick));
         let sway = COLUMN.sway.at(chance(launch.seed, 3)) + COLUMN.lean * launch.lean;
         let rebounds = launch.impact.kind == ImpactKind::Plunge && height > 0.0 && !launch.is_smothered;
@@ -196,7 +199,8 @@ impl<'a> Column<'a> {
     fn unsculpted(&self, t: f64, side: f64) -> Point {
         let phase =
             STEM.ripples.at(chance(self.launch.seed, 4)) * t - STEM.climb * self.time + chance(self.launch.seed, 5);
-        let swelling = 1.0 + STEM.ripple * libm::sin(TAU * (phase + STEM.stagger * side));
+        let swelling =
+            1.0 + STEM.ripple.at(chance(self.launch.seed, 9)) * libm::sin(TAU * (phase + STEM.stagger * side));
         let necked = Lerp(1.0, STEM.neck.at(smoothstep(self.time / STEM.parting))).at(STEM.neck_place.at(t));
         let profile = Lerp(necked, (1.0 - t.powi(6)).sqrt()).at(STEM.rounding.at(self.sunk()));
         let half = Lerp(profile * swelling, STEM.foot).at(libm::exp(-t / STEM.flare) * (1.0 - t));
