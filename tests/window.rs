@@ -393,7 +393,10 @@ fn the_left_horn_is_made_taller_and_curled_in_four_gestures() {
         "{sculpts}"
     );
     let curled = shot.render(6);
-    assert!(curled != taller && changed(&before[0], &curled).iter().all(|at| at[0] < 500.0));
+    let furthest = changed(&before[0], &curled).iter().map(|at| at[0]).fold(0.0, f64::max);
+    // Its line is drawn afresh for a little way past its reach.
+    let limit = root[0] + sculpts[0]["radius"].as_f64().unwrap() + 45.0;
+    assert!(curled != taller && furthest < limit, "{sculpts} changes pixels as far right as {furthest}");
     assert!(shot.render(48) == before[1] && shot.gestures.get() == 4);
 }
 
