@@ -324,10 +324,16 @@ impl Correcting {
         self.count().drag(&Vec::from_iter(places.iter().map(on_screen)));
     }
 
-    /// The scene as it is saved now.
+    /// The scene as it is saved now. It must have changed since the last time.
     fn saved(&self) -> serde_json::Value {
-        self.window.act("key ctrl+s");
-        serde_json::from_slice(&std::fs::read(&self.file).unwrap()).unwrap()
+        let read = || std::fs::read(&self.file).unwrap();
+        let before = read();
+        // A busy machine may not have got to the key yet.
+        wait_until(|| {
+            self.window.act("key ctrl+s");
+            read() != before
+        });
+        serde_json::from_slice(&read()).unwrap()
     }
 
     fn render(&self, frame: i32) -> image::RgbaImage {
