@@ -162,7 +162,7 @@ impl<'a> Column<'a> {
     /// `up` is in its heights.
     fn place(&self, aside: f64, up: f64) -> Point {
         let (aside, up) = self.round.fit(self.aside + aside + self.sway * self.height * up * up, up * self.height);
-        self.launch.foot + self.launch.across() * aside + self.launch.up * up
+        self.launch.place(aside, up)
     }
 
     /// From 0 as the head parts to 1 when the stem has gone.

@@ -45,12 +45,8 @@ impl Infill {
         launches.flat_map(stretches).collect()
     }
 
-    fn on_canvas(&self, aside: f64, height: f64) -> Point {
-        self.launch.foot + self.launch.across() * aside + self.launch.up * height
-    }
-
     fn outline(&self) -> Vec<Point> {
-        let side = |which: usize| self.columns.iter().map(move |column| self.on_canvas(column[0], column[which]));
+        let side = |which: usize| self.columns.iter().map(move |column| self.launch.place(column[0], column[which]));
         side(1).chain(side(2).rev()).collect()
     }
 
@@ -97,10 +93,10 @@ impl Infill {
         let [first, last] = [0, self.columns.len() - 1].map(|end| (self.columns[end][0] / pitch) as i64);
         let column = |column: i64| {
             let aside = pitch * column as f64;
-            let [top, over] = self.depths(self.on_canvas(aside, 0.0)).unwrap_or_default();
+            let [top, over] = self.depths(self.launch.place(aside, 0.0)).unwrap_or_default();
             (0..((top + over).min(MARKED * dials.unit) / spacing) as u64).map(move |row| {
                 let depth = spacing * (row as f64 + 0.5);
-                let at = self.on_canvas(aside, top - depth);
+                let at = self.launch.place(aside, top - depth);
                 Particle {
                     id: random::mix(random::mix(id, column as u64), row),
                     position: [at.x as f32, at.y as f32],

@@ -128,10 +128,11 @@ pub fn collar(flight: &Flight, now: Moment, dials: &Dials) -> (Polygon, Vec<(Poi
         }
     }
     sides.extend(peaks.last().map(|&(x, height, left)| (x, height * left, 0.0)));
-    for (x, height, skirt) in &mut sides {
-        let aside = flight.place(Point::new(*x, 0.0), now).aside;
-        let contact = flight.round.crest().map_or(1.0, |crest| crest.contact(aside));
-        (*height, *skirt) = (*height * contact, *skirt * contact);
+    if let Some(crest) = flight.round.crest() {
+        for (x, height, skirt) in &mut sides {
+            let contact = crest.contact(flight.place(Point::new(*x, 0.0), now).aside);
+            (*height, *skirt) = (*height * contact, *skirt * contact);
+        }
     }
     let below = |&(x, _, skirt): &(f64, f64, f64)| root(x) - launch.up * size * skirt * (1.0 - x.powi(6));
     let crest = sides.iter().map(|&(x, height, _)| (raised(x, height), COLLAR.inked.at(height / dials.unit)));

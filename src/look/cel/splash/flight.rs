@@ -362,7 +362,7 @@ impl<'a> Flight<'a> {
         let (fitted, raised) = self.round.fit(aside, shown - steeper * depth - sunk);
         let raised = raised + crest.map_or(0.0, |crest| crest.drape(fitted) * libm::exp(-y / FLIGHT.drape_height));
         let height = crest.map_or(height, |crest| raised + sunk - crest.stand(fitted));
-        let drawn = launch.foot + launch.across() * fitted + launch.up * (raised - level * depth);
+        let drawn = launch.place(fitted, raised - level * depth);
         Place { drawn: self.round.stop(drawn), height, aside, depth }
     }
 }

@@ -155,7 +155,7 @@ impl Ground {
                 );
             }
         }
-        let on_canvas = |at: Point| launch.foot + across * at.x - launch.up * at.y;
+        let on_canvas = |at: Point| launch.place(at.x, -at.y);
         for (value, node) in liquid.values.iter_mut().zip(lattice.nodes()).filter(|_| !infills.is_empty()) {
             *value = value.max((0.5 + depth_in_infill(on_canvas(node)) / step).clamp(0.0, 1.0) as f32);
         }

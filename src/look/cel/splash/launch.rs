@@ -251,6 +251,12 @@ impl Launch {
         self.up.turn_90()
     }
 
+    /// On the canvas, by the distance to the right of its axis and the height over its foot.
+    #[inline]
+    pub(super) fn place(&self, aside: f64, height: f64) -> Point {
+        self.foot + self.across() * aside + self.up * height
+    }
+
     pub fn foot_radius(&self) -> f64 {
         self.foot_radius_at(self.age())
     }

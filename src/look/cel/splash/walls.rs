@@ -49,7 +49,7 @@ impl Walls {
         let step = (launch.height / WALLS.samples).max(span / MAX_COLUMNS);
         let (columns, rows) = ((span / step).ceil() as i32, (WALLS.heights * WALLS.samples) as usize);
         let (reach, far) = (WALLS.reach * step, 4.0 * span);
-        let at = |aside: f64, height: f64| launch.foot + launch.across() * aside + launch.up * height;
+        let at = |aside: f64, height: f64| launch.place(aside, height);
         let top = (rows as f64 + WALLS.lowest) * step;
         let area =
             Rect::from_points(at(-span, 0.0), at(span, top)).union(Rect::from_points(at(span, 0.0), at(-span, top)));
