@@ -2,6 +2,7 @@
 
 pub mod directing;
 pub mod floats;
+pub mod gas;
 pub mod interrupt;
 pub mod liquid;
 pub mod numerics;

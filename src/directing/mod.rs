@@ -9,6 +9,8 @@ mod hold;
 pub mod posing;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 pub use control::{Response, flow_velocity};
 pub use hold::{Hold, catch};
+pub use trail::Trail;

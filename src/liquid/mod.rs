@@ -47,7 +47,6 @@ use pressure::{LastPressure, Projector};
 use rows::Rows;
 use sort::Sorter;
 use steering::Holders;
-pub use steering::trail::Trail;
 use timing::Timings;
 use viscosity::Viscosity;
 

@@ -5,8 +5,8 @@ use glam::Vec2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Trail;
 use super::sort::GRAIN;
+use crate::directing::Trail;
 use crate::geom::random;
 
 /// What every transfer reads and writes. It fills one vector register.

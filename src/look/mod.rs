@@ -7,6 +7,7 @@ mod cloth;
 mod cluster;
 pub mod corrected;
 pub mod drawing;
+mod gas;
 mod metaballs;
 mod outline;
 pub mod painted;
@@ -17,6 +18,7 @@ mod points;
 mod raster;
 mod rig;
 mod separation;
+mod soft;
 mod solids;
 mod sprites;
 mod squares;
@@ -74,7 +76,7 @@ pub fn draw_corrected(
     let nothing = Record::default();
     let now = records.last().map_or(&nothing, |now| &**now);
     // No `..` here: a medium that is added to the record doesn't compile until it is drawn.
-    let Record { frame: _, liquid, floats, particle_systems, cloth, impacts: _ } = now;
+    let Record { frame: _, liquid, floats, gas: _, particle_systems, cloth, impacts: _ } = now;
 
     let scene = &Evaluated::new(scene.clone()).at(frame.into(), floats);
     let (solids, behind) = (FrameSolids::at(scene, frame, floats), Behind::of(scene));
@@ -175,14 +177,18 @@ fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>])
         let (look, materials) = (&material.look, subject.scene.materials.len());
         let sculpted = |joins| subject.corrected.sculpted.record(now, materials, joins);
         let now = &match look.kind {
+            LookKind::Cel | LookKind::Soft if material.is_gas() => Cow::Borrowed(&**now),
+            _ if material.is_gas() => Cow::Owned(now.with_particles(now.tracer_particles().collect())),
             // It breaks the liquid up first.
             LookKind::Cel => Cow::Borrowed(&**now),
-            LookKind::Metaballs | LookKind::Squares => sculpted(true),
+            LookKind::Metaballs | LookKind::Squares | LookKind::Soft => sculpted(true),
             LookKind::Sprites | LookKind::Points => sculpted(false),
         };
         let subject = &Subject { now, before, material: index, ..*subject };
         let drawn = match look.kind {
+            LookKind::Cel if material.is_gas() => gas::draw(subject.scene, subject.frame, index, &now.gas.markers),
             LookKind::Cel => cel::draw(subject, &look.cel),
+            LookKind::Soft => soft::draw(subject, &look.soft),
             LookKind::Metaballs => metaballs::draw(subject, &look.metaballs),
             LookKind::Squares => squares::draw(subject, &look.squares),
             LookKind::Sprites => sprites::draw(subject, &look.sprites, pictures),
@@ -197,7 +203,7 @@ fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>])
 /// What lies behind the liquid, between it and the solids, and in front of both. Only the cel look draws splashes.
 fn draw_splashes(subject: &Subject, planes: &Planes) -> [Vec<Layer>; 3] {
     let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
-    for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.look.kind == LookKind::Cel) {
+    for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| it.0.is_cel_liquid()) {
         let (subject, style) = (&Subject { material: index, ..*subject }, &material.look.cel);
         let ([far, fans, near], [far_mist, near_mist]) =
             rayon::join(|| cel::splash::draw(subject, style, planes), || cel::mist::draw(subject, style));

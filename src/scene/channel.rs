@@ -227,18 +227,24 @@ impl<T: Slot> Slot for Option<T> {
 /// - `field => SPEC` is a keyable value, which is named after the field.
 /// - `field` alone has channels of its own.
 /// - `field if |owner| ...` is listed only while that holds.
+/// - `; field by |owner| ...`, at the end, has the channels of the part that its `picked` gives for that.
 ///
 /// An element with no id gets one from a hash of these values, in this order. So a released kind keeps the order of its
 /// lines, and `identity::derive` must skip any that it gains. A test holds the ids to that.
 macro_rules! channels {
-    ($owner:ty { $($field:ident $(if $applies:expr)? $(=> $spec:expr)?),* $(,)? }) => {
+    ($owner:ty { $($field:ident $(if $applies:expr)? $(=> $spec:expr)?),* $(,)? $(; $last:ident by $picks:expr)? }) => {
         impl $crate::scene::channel::Channels for $owner {
             fn channels(&self) -> Vec<$crate::scene::channel::Channel<'_>> {
-                channels!(@list self, channel, channels, [&] $({$field [$($applies)?] $($spec)?})*)
+                let list = channels!(@list self, channel, channels, [&] $({$field [$($applies)?] $($spec)?})*);
+                $(let list = [list, self.$last.picked($picks(self)).channels()].concat();)?
+                list
             }
 
             fn channels_mut(&mut self) -> Vec<$crate::scene::channel::ChannelMut<'_>> {
-                channels!(@list self, channel_mut, channels_mut, [&mut] $({$field [$($applies)?] $($spec)?})*)
+                $(let $last = $picks(self);)?
+                let list = channels!(@list self, channel_mut, channels_mut, [&mut] $({$field [$($applies)?] $($spec)?})*);
+                $(let list = list.into_iter().chain(self.$last.picked_mut($last).channels_mut()).collect();)?
+                list
             }
         }
     };

@@ -108,6 +108,11 @@ impl Scene {
         self.materials.iter().position(|material| material.name == name)
     }
 
+    /// The index of the material that an element makes, given the one that it names.
+    pub fn material_made(&self, name: Option<&str>) -> usize {
+        name.and_then(|name| self.material_index(name)).unwrap_or(0)
+    }
+
     /// Whether the reference stands between some of the liquid and the eye.
     pub fn has_liquid_behind(&self) -> bool {
         let is_marked = |element: &Element| {

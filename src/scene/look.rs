@@ -1,4 +1,4 @@
-//! How a liquid is drawn. Nothing here affects the take.
+//! How a material is drawn. Nothing here affects the take.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::channel::{Channel, ChannelMut, Channels, Spec, channels};
 use super::color::Color;
 use super::defaults::is_default;
+use super::gas_style::GasStyle;
 use super::keys::Keyed;
 use super::limits::{Fault, check_channels, in_range};
 use super::style::Style;
@@ -37,6 +38,9 @@ macro_rules! looks {
         pub struct Look {
             pub kind: LookKind,
             $($(#[$attribute])* pub $field: $settings,)*
+            /// For fire and smoke, it takes the place of `cel`.
+            #[serde(skip_serializing_if = "is_default")]
+            pub gas: GasStyle,
         }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -82,6 +86,8 @@ looks! {
     Sprites => sprites: Sprites,
     #[serde(skip_serializing_if = "is_default")]
     Points => points: Points,
+    #[serde(skip_serializing_if = "is_default")]
+    Soft => soft: Soft,
 }
 
 impl Default for LookKind {
@@ -102,6 +108,15 @@ impl Channels for Look {
 }
 
 impl Look {
+    /// The chosen look's settings, or the gas style in their place.
+    pub fn picked(&self, gas: bool) -> &dyn Channels {
+        if gas { &self.gas } else { self }
+    }
+
+    pub fn picked_mut(&mut self, gas: bool) -> &mut dyn Channels {
+        if gas { &mut self.gas } else { self }
+    }
+
     /// The colours of the chosen look, each with its name in the scene file.
     pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
         self.chosen_mut().colors()
@@ -114,6 +129,7 @@ impl Look {
 
     /// Checks the looks that aren't chosen too, since `--look` can choose any.
     pub fn validate(&self) -> Result<(), Fault> {
+        check_channels(self.gas.channels()).map_err(|fault| fault.within("gas"))?;
         LookKind::ALL.into_iter().try_for_each(|kind| {
             let settings = self.settings(kind);
             settings.check().and_then(|()| check_channels(settings.channels())).map_err(|it| it.within(kind.name()))
@@ -153,6 +169,35 @@ impl LookSettings for Points {
 impl Default for Points {
     fn default() -> Self {
         Self { color: BLUE, size: 0.75.into() }
+    }
+}
+
+/// How much there is at each place, as a soft cloud.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Soft {
+    pub color: Color,
+    /// The colour of fire at full heat.
+    pub hot: Color,
+    /// How soon it hides what is behind it.
+    pub opacity: Keyed<f64>,
+}
+
+channels! {
+    Soft {
+        opacity => Spec::new("Opacity", 0.0..=20.0).slider(0.0..=8.0).tooltip("How soon it hides what is behind it."),
+    }
+}
+
+impl LookSettings for Soft {
+    fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
+        vec![("color", &mut self.color), ("hot", &mut self.hot)]
+    }
+}
+
+impl Default for Soft {
+    fn default() -> Self {
+        Self { color: Color([0x8a, 0x8f, 0x9c, 0xff]), hot: Color([0xff, 0xb0, 0x30, 0xff]), opacity: 3.0.into() }
     }
 }
 

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub enum Pass {
     Rigs,
     Cloth,
+    /// The halo of a fire.
+    Glow,
     Fill,
     Tones,
     Highlights,
@@ -21,9 +23,10 @@ pub enum Pass {
 
 impl Pass {
     /// In the order in which they stack up to the whole picture.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Rigs,
         Self::Cloth,
+        Self::Glow,
         Self::Fill,
         Self::Tones,
         Self::Highlights,
@@ -37,6 +40,7 @@ impl Pass {
         match self {
             Self::Rigs => "rigs",
             Self::Cloth => "cloth",
+            Self::Glow => "glow",
             Self::Fill => "fill",
             Self::Tones => "tones",
             Self::Highlights => "highlights",

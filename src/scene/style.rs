@@ -1,18 +1,14 @@
 //! The colours and dials of the cel look, and the ready styles.
 
-use std::sync::LazyLock;
-
 use schemars::{JsonSchema, Schema};
-use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::channel::{FRACTION, Spec, channels};
 use super::color::Color;
 use super::keys::{Keyed, Pair};
+use super::ready::{Shelf, allow_a_ready_style, ready_styles};
 
-/// The ready styles by name. The first is the default.
-const READY: [(&str, &str); 6] = [
+const READY: Shelf = &[
     ("anime water", include_str!("../../presets/styles/anime-water.plashstyle")),
     ("flat cartoon", include_str!("../../presets/styles/flat-cartoon.plashstyle")),
     ("ink", include_str!("../../presets/styles/ink.plashstyle")),
@@ -24,7 +20,7 @@ const READY: [(&str, &str); 6] = [
 /// In a file, `"style": NAME` starts from a ready style, and any field given beside it wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields)]
-#[schemars(rename = "Style", transform = allow_a_ready_style)]
+#[schemars(rename = "Style", transform = |schema: &mut Schema| allow_a_ready_style(schema, READY))]
 pub struct Style {
     pub fill: Color,
     pub shade: Color,
@@ -77,98 +73,10 @@ channels! {
 impl Style {
     pub const EXTENSION: &str = "plashstyle";
 
-    /// Each ready style with its name.
-    pub fn ready() -> impl Iterator<Item = (&'static str, Self)> {
-        READY.into_iter().map(|(name, json)| (name, serde_json::from_str(json).expect("a test reads every style")))
-    }
-
     pub fn colors(&mut self) -> Vec<(&'static str, &mut Color)> {
         let Self { fill, shade, lit, highlight, froth, ink, .. } = self;
         vec![("fill", fill), ("shade", shade), ("lit", lit), ("highlight", highlight), ("froth", froth), ("ink", ink)]
     }
 }
 
-/// Any field of a style may be left to the ready style that it names.
-fn allow_a_ready_style(schema: &mut Schema) {
-    schema.remove("required");
-    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.insert("style".into(), json!({ "enum": READY.map(|(name, _)| name) }));
-    }
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        static FIRST: LazyLock<Style> = LazyLock::new(|| Style::ready().next().expect("there are ready styles").1);
-        FIRST.clone()
-    }
-}
-
-impl Serialize for Style {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Style {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor;
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Style;
-
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a style, such as { \"style\": \"lava\", \"line\": 2 }")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, given: A) -> Result<Style, A::Error> {
-                let fields = Completed { given, base: READY[0].1, seen: Vec::new(), lacking: None };
-                Style::deserialize(de::value::MapAccessDeserializer::new(fields))
-            }
-        }
-        deserializer.deserialize_map(Visitor)
-    }
-}
-
-/// The given fields, then those that they lack from their ready style. Passing the given ones straight through,
-/// rather than merging two JSON objects, keeps the place of an error.
-struct Completed<A> {
-    given: A,
-    base: &'static str,
-    seen: Vec<String>,
-    lacking: Option<Vec<(String, Value)>>,
-}
-
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Completed<A> {
-    type Error = A::Error;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
-        let name = loop {
-            if let Some(lacking) = &self.lacking {
-                break lacking.last().map(|(name, _)| name.clone());
-            }
-            match self.given.next_key::<String>()? {
-                Some(name) if name == "style" => self.base = ready_json(&self.given.next_value::<String>()?)?,
-                Some(name) => {
-                    self.seen.push(name.clone());
-                    break Some(name);
-                }
-                None => {
-                    let base: Map<String, Value> = serde_json::from_str(self.base).map_err(de::Error::custom)?;
-                    self.lacking = Some(base.into_iter().filter(|(name, _)| !self.seen.contains(name)).collect());
-                }
-            }
-        };
-        name.map(|name| seed.deserialize(name.into_deserializer())).transpose()
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
-        match self.lacking.as_mut().and_then(Vec::pop) {
-            Some((_, value)) => seed.deserialize(value).map_err(de::Error::custom),
-            None => self.given.next_value_seed(seed),
-        }
-    }
-}
-
-fn ready_json<E: de::Error>(wanted: &str) -> Result<&'static str, E> {
-    let found = READY.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, json)| *json);
-    found.ok_or_else(|| E::custom(format!("no style is named {wanted:?}; there are {:?}", READY.map(|(name, _)| name))))
-}
+ready_styles!(Style, READY, "lava");

@@ -98,6 +98,7 @@ impl Scene {
         }
         // `--look` can choose any look.
         for look in self.materials.iter_mut().map(|material| &mut material.look) {
+            look.gas.channels_mut().into_iter().for_each(ChannelMut::confine);
             for kind in LookKind::ALL.into_iter().chain([look.kind]) {
                 look.kind = kind;
                 look.channels_mut().into_iter().for_each(ChannelMut::confine);

@@ -57,19 +57,24 @@ impl Scene {
 
     fn check_world(&self) -> Result<(), Fault> {
         let world = &self.world;
-        in_range("cell", world.cell, &(1.0..=256.0))?;
         in_range("particles_per_cell", world.particles_per_cell, &(1..=64))?;
         in_range("margin", world.margin, &(0.0..=10_000.0))?;
         in_range("preroll", world.preroll, &(0..=10_000))?;
         world.particles.validate().map_err(|fault| fault.within("particles"))?;
         world.check_swell()?;
+        self.check_cell(world.cell)?;
+        check_channels(world.channels())
+    }
+
+    fn check_cell(&self, cell: f64) -> Result<(), Fault> {
+        in_range("cell", cell, &(1.0..=256.0))?;
         let area = self.world_bounds().area();
-        if area / (world.cell * world.cell) > MAX_CELLS {
+        if area / (cell * cell) > MAX_CELLS {
             let least = ((area / MAX_CELLS).sqrt() * 10.0).ceil() / 10.0;
             let cause = format!("the grid would have over {MAX_CELLS} cells; use a cell of {least} or more");
             return Err(Fault::new("cell", cause));
         }
-        check_channels(world.channels())
+        Ok(())
     }
 
     fn check_material(&self, index: usize, material: &Material) -> Result<(), Fault> {
@@ -80,6 +85,7 @@ impl Scene {
             ));
         }
         material.look.validate().map_err(|fault| fault.within("look"))?;
+        material.cell.map_or(Ok(()), |cell| self.check_cell(cell))?;
         check_channels(material.channels())
     }
 

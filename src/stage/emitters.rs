@@ -135,6 +135,8 @@ pub struct Nozzle {
     pub velocity: [Vec2; 2],
     pub radius: f32,
     pub emission: Emission,
+    /// Seconds since it opened, as the sub-step starts.
+    pub age: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -201,6 +203,7 @@ impl Nozzle {
             velocity: own.map(|own| own + motion * middle.value(&source.inherit) as f32),
             radius: radius as f32,
             emission,
+            age: placed.age(),
         }
     }
 }

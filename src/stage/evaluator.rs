@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::barriers::{BarrierEvaluator, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
+use super::gas::GasParameters;
 use super::guide::GuideEvaluator;
 use super::material::LiquidParameters;
 use super::placed::Placed;
@@ -17,7 +18,7 @@ use crate::evaluated::Evaluated;
 use crate::evaluated::key_poses::KeyPose;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::float::FloatPose;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Material, Scene};
 
 /// The most that a wall may move in a sub-step, in cells. One that changes shape can't be swept in its own frame.
 const RIGID_STRIDE: f64 = 1.0;
@@ -29,7 +30,9 @@ pub struct StageEvaluator {
     pub scene: Evaluated,
     pub space: Space,
 
-    /// The elements by id, since the order of the scene's list may not matter.
+    /// Whether it poses what makes and steers gases, rather than liquids.
+    is_for_gas: bool,
+    /// Its elements by id, since the order of the scene's list may not matter.
     order: Vec<usize>,
     obstacles: BarrierEvaluator,
     sinks: BarrierEvaluator,
@@ -60,12 +63,29 @@ fn placed<'a>(
 }
 
 impl StageEvaluator {
+    /// For liquids, and for sketches.
     pub fn new(scene: Arc<Scene>) -> Self {
-        let mut order: Vec<usize> = (0..scene.elements.len()).collect();
+        Self::for_either(scene, false)
+    }
+
+    pub fn for_gas(scene: Arc<Scene>) -> Self {
+        Self::for_either(scene, true)
+    }
+
+    fn for_either(scene: Arc<Scene>, is_for_gas: bool) -> Self {
+        // A stroke or a target that names no material acts on all of them.
+        let is_its_own = |kind: &Kind| match (kind, kind.material()) {
+            (Kind::Body(_) | Kind::Source(_), name) | (Kind::Stroke(_) | Kind::Target(_), name @ Some(_)) => {
+                scene.materials[scene.material_made(name)].is_gas() == is_for_gas
+            }
+            _ => true,
+        };
+        let mut order = Vec::from_iter((0..scene.elements.len()).filter(|&it| is_its_own(&scene.elements[it].kind)));
         order.sort_by_key(|&index| &scene.elements[index].id);
         Self {
             space: Space::of(&scene),
             scene: Evaluated::new(scene.clone()).at(scene.start().into(), &[]),
+            is_for_gas,
             order,
             obstacles: BarrierEvaluator::default(),
             sinks: BarrierEvaluator::default(),
@@ -98,12 +118,20 @@ impl StageEvaluator {
 
     /// The poses that have no way to go, being on the take's first frame, if that is `frame`.
     pub fn first_poses(&self, frame: Frame) -> Vec<Cue> {
-        let first = self.scene.key_poses().iter().filter(|pose| pose.from == frame && pose.frame == frame);
+        let first = self.poses().filter(|pose| pose.from == frame && pose.frame == frame);
         first.map(|pose| Cue::new(pose, [frame.into(); 2], self.scene.canvas.fps, &self.space)).collect()
     }
 
     fn acting_poses(&self, frame: Frame) -> impl Iterator<Item = &KeyPose> {
-        self.scene.key_poses().iter().filter(move |pose| (pose.from..pose.frame).contains(&frame))
+        self.poses().filter(move |pose| (pose.from..pose.frame).contains(&frame))
+    }
+
+    fn poses(&self) -> impl Iterator<Item = &KeyPose> {
+        self.scene.key_poses().iter().filter(|pose| self.owns(pose.material.unwrap_or(0)))
+    }
+
+    fn owns(&self, material: usize) -> bool {
+        self.scene.materials[material].is_gas() == self.is_for_gas
     }
 
     /// The height on the canvas at which a sea to the left or the right lies at rest. Of two, it is the higher.
@@ -116,7 +144,8 @@ impl StageEvaluator {
     fn seas(&self, frame: Frame) -> Seas {
         let survey = self.survey.get_or_init(|| {
             let (start, scene) = (self.scene.start(), Evaluated::new(self.scene.original().clone()));
-            Survey::new(placed(&scene.at(start.into(), &[]), &self.order, &self.space, start, 0.0))
+            let order = if self.is_for_gas { &[] } else { &self.order[..] };
+            Survey::new(placed(&scene.at(start.into(), &[]), order, &self.space, start, 0.0))
         });
         survey.seas(frame)
     }
@@ -157,10 +186,14 @@ impl StageEvaluator {
         strokes.sort_by_key(|(placed, stroke)| (stroke.layer, placed.element.span(scene.start())[0]));
         let mut guides: Vec<_> =
             strokes.iter().flat_map(|(placed, stroke)| self.guides.pose(placed, until, stroke, scene)).collect();
+        guides.iter_mut().for_each(|guide| guide.feed &= self.owns(guide.liquid.unwrap_or(0).into()));
         layers::stack(&mut guides);
 
         let swell = scene.world.swell.as_ref().map(|swell| Swell::pose(swell, frame, middle, space));
-        let material = |liquid| {
+        // A gas holds its place in the list as a copy of a liquid, so that it changes nothing of their solve.
+        let first_liquid = scene.materials.iter().find(|material| !material.is_gas());
+        let material = |own: &Material| {
+            let liquid = first_liquid.filter(|_| own.is_gas()).unwrap_or(own);
             let material = LiquidParameters::pose(liquid, frame, middle, dt, space);
             // The drag that brings a pool to rest would wear a swell down before it had crossed the picture.
             let is_rolling = swell.is_some_and(|swell| swell.height > 0.0);
@@ -173,6 +206,7 @@ impl StageEvaluator {
             seed: scene.world.seed,
             gravity,
             materials: scene.materials.iter().map(material).collect(),
+            gases: scene.materials.iter().map(|material| GasParameters::pose(material, frame, middle, space)).collect(),
             obstacles,
             sinks,
             seas: self.seas(frame),

@@ -50,7 +50,8 @@ pub struct Guide {
     pub liquid: Option<u8>,
     /// Whether it takes liquid in. Afterwards, what it holds runs on.
     pub open: bool,
-    /// Seconds since it closed.
+    /// Seconds since it opened, and since it closed.
+    pub age: f32,
     pub overtime: f32,
     /// The place up to which it has drawn itself on.
     pub drawn: f32,
@@ -256,6 +257,7 @@ impl GuideEvaluator {
                 collide: stroke.collide,
                 liquid: liquid_named(scene, placed),
                 open: placed.frame <= last,
+                age: placed.age(),
                 overtime: ((now - f64::from(last) - 1.0) / fps).max(0.0) as f32,
                 drawn: profile.place_after(drawn * profile.trip()),
                 profile: profile.clone(),

@@ -6,6 +6,7 @@ pub mod burst;
 pub mod centreline;
 pub mod emitters;
 pub mod evaluator;
+pub mod gas;
 pub mod guide;
 pub mod inert;
 mod layers;
@@ -24,6 +25,7 @@ use glam::Vec2;
 
 use barriers::Barriers;
 use emitters::Nozzle;
+use gas::GasParameters;
 use guide::Guide;
 use material::LiquidParameters;
 use pose::Cue;
@@ -37,8 +39,9 @@ pub struct Stage {
     pub time: f64,
     pub seed: u64,
     pub gravity: Vec2,
-    /// One for each of the scene's liquids.
+    /// Both have an entry for each of the scene's materials.
     pub materials: Vec<LiquidParameters>,
+    pub gases: Vec<GasParameters>,
     pub obstacles: Barriers,
     pub sinks: Barriers,
     pub seas: Seas,

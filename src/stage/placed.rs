@@ -46,6 +46,12 @@ impl Placed<'_> {
         Self { t, ..self }
     }
 
+    /// Seconds since its first frame.
+    pub fn age(&self) -> f32 {
+        let scene = self.element.scene;
+        ((f64::from(self.frame - self.element.span(scene.start())[0]) + self.t) / scene.canvas.fps) as f32
+    }
+
     pub fn value<T: Keyable>(&self, keyed: &Keyed<T>) -> T {
         keyed.within(self.frame, self.t)
     }

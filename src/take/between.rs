@@ -1,5 +1,6 @@
 //! In-betweens, made from the records on either side.
 
+mod gas;
 mod particles;
 mod strands;
 

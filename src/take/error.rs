@@ -1,6 +1,7 @@
 //! Why a take stops short.
 
 use super::frozen::FrozenError;
+use crate::gas::GasError;
 use crate::liquid::SolveError;
 use crate::scene::Frame;
 
@@ -15,6 +16,8 @@ pub enum TakeError {
         "frame {0} would take over {MAX_STEPS} sub-steps; use a larger cell, a higher fps, or less speed or tension"
     )]
     TooFast(Frame),
+    #[error("on frame {0}, {1}")]
+    Gas(Frame, GasError),
     #[error("on frame {0}, {1}")]
     Sketch(Frame, String),
     #[error(transparent)]

@@ -1,7 +1,8 @@
 //! One frame of a take, as the looks and exports read it.
 
 pub use super::media::{LiquidSnapshot, Record};
-use crate::liquid::Trail;
+use crate::directing::Trail;
+use crate::gas;
 use crate::liquid::particles::Particles;
 use crate::scene::Frame;
 pub use crate::scene::kinds::float::FloatPose;
@@ -10,6 +11,22 @@ impl Record {
     /// A frame with nothing in it but liquid.
     pub fn of_liquid(frame: Frame, spacing: f32, particles: Vec<Particle>) -> Self {
         Self { frame, liquid: LiquidSnapshot { spacing, particles, held: Vec::new() }, ..Self::default() }
+    }
+
+    /// The tracers of its gases, for whatever treats all particles alike.
+    pub fn tracer_particles(&self) -> impl Iterator<Item = Particle> {
+        self.gas.markers.iter().filter(|marker| marker.role == gas::Role::Tracer).map(|tracer| Particle {
+            id: tracer.id,
+            position: tracer.position.into(),
+            velocity: tracer.velocity.into(),
+            weight: tracer.weight,
+            age: tracer.age,
+            liquid: tracer.material,
+            layer: tracer.layer,
+            trail: tracer.trail,
+            hidden: tracer.weight == 0.0,
+            ..Particle::default()
+        })
     }
 }
 

@@ -75,7 +75,7 @@ fn look(form: &mut Form, look: &mut Look) {
             let help = "The frames over which motion is measured.";
             form.number("Motion over", help, &mut look.metaballs.window, 1..=Metaballs::LONGEST_WINDOW);
         }
-        LookKind::Points => {}
+        LookKind::Points | LookKind::Soft => {}
     }
     let colors = look.colors().into_iter().map(|(name, color)| (in_words(name), color));
     form.swatches("Colours", "Rest the pointer on one for its name.", colors);

@@ -5,7 +5,7 @@ mod dress;
 mod feed;
 mod gather;
 mod gob;
-pub mod trail;
+mod trail;
 
 use glam::Vec2;
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use kurbo::Circle;
 
 use super::*;
-use crate::liquid::Trail;
+use crate::directing::Trail;
 
 #[test]
 fn the_cut_goes_round_drops_and_a_body_swallows_the_other_sides_spray() {

@@ -5,6 +5,7 @@
 
 mod cloth;
 mod floats;
+mod gas;
 mod impacts;
 mod keys;
 mod lap;
@@ -22,6 +23,7 @@ use crate::evaluated::Evaluated;
 use crate::scene::{Frame, Scene};
 pub use cloth::ClothLoop;
 pub use floats::FloatLoop;
+pub use gas::GasLoop;
 pub use impacts::ImpactLoop;
 pub use lap::Lap;
 use lap::LapClock;

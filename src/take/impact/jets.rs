@@ -6,9 +6,9 @@ use super::flow::is_steered;
 use super::grid::{Means, node};
 use super::scale::Scale;
 use super::{Impact, ImpactKind};
+use crate::directing::Trail;
 use crate::geom::ease::{approach, smoothstep_between};
 use crate::geom::field::Field;
-use crate::liquid::Trail;
 use crate::stage::space::narrow;
 use crate::take::record::Particle;
 

@@ -176,9 +176,11 @@ impl Snapshot for LiquidSnapshot {
     }
 }
 
-/// A row for each particle, in order of id. Each number is the shortest that reads back as the same `f32`.
+/// A row for each particle of liquid and each tracer of gas, in order of id.
+/// Each number is the shortest that reads back as the same `f32`.
 fn table(_: &Scene, record: &Record) -> String {
-    let mut particles: Vec<&Particle> = record.liquid.particles.iter().collect();
+    let tracers = Vec::from_iter(record.tracer_particles());
+    let mut particles: Vec<&Particle> = record.liquid.particles.iter().chain(&tracers).collect();
     particles.sort_unstable_by_key(|particle| particle.id);
     let (mut text, mut digits) = (String::from("id,liquid,x,y,vx,vy\n"), zmij::Buffer::new());
     for Particle { id, liquid, position, velocity, .. } in particles {

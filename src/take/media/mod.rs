@@ -4,6 +4,7 @@
 
 mod cloth;
 mod floats;
+mod gas;
 mod impacts;
 mod liquid;
 mod medium;
@@ -190,6 +191,7 @@ macro_rules! media {
 media! {
     floats: floats::FloatMedium,
     liquid: liquid::LiquidMedium,
+    gas: gas::GasMedium,
     particle_systems: particle_systems::ParticleMedium,
     cloth: cloth::ClothMedium,
 }

@@ -2,7 +2,7 @@
 
 use super::pool::Pool;
 use super::rings;
-use crate::liquid::Trail;
+use crate::directing::Trail;
 use crate::look::cel::splash::Launch;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Subject, position};

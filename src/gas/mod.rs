@@ -1,0 +1,138 @@
+//! Smoke and fire, in cells and seconds.
+//!
+//! A grid solves the `air`. Thresholded density looks like marbled paper, so what is drawn rides on markers instead:
+//! `flames` and `billows` give them off and shape them, and `tracers` only follow.
+
+pub mod air;
+pub mod billows;
+mod carry;
+pub mod flames;
+mod marker;
+mod steering;
+mod step;
+#[cfg(test)]
+pub mod tests;
+mod tracers;
+
+use glam::Vec2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::interrupt::Interrupt;
+use crate::scene::{Frame, MaterialKind};
+use crate::stage::evaluator::StageEvaluator;
+use crate::stage::solid::Solid;
+use crate::stage::space::Space;
+use air::{Air, Density, Solver};
+pub use marker::{Marker, Role};
+use step::{Emitted, Parcel, Step};
+
+const MAX_MARKERS: usize = 2_000_000;
+/// The fewest markers worth a task.
+const GRAIN: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GasError {
+    #[error("smoke and fire would need over {MAX_MARKERS} markers; use fewer sources, or a shorter life")]
+    TooMany,
+}
+
+/// All that one frame hands to the next.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gas {
+    pub air: Air,
+    /// In order of birth.
+    parcels: Vec<Parcel>,
+}
+
+/// One frame, in canvas pixels and seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// The markers of each shape are in order of birth.
+    pub markers: Vec<Marker>,
+    pub densities: Vec<Density>,
+}
+
+/// What gas can see as it goes from `frame` to the next.
+pub struct Surroundings<'a> {
+    pub frame: Frame,
+    pub evaluator: &'a mut StageEvaluator,
+    /// Each as it moves through the whole frame.
+    pub floats: &'a [Solid],
+    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub interrupt: &'a Interrupt<'a>,
+}
+
+impl Gas {
+    pub fn is_empty(&self) -> bool {
+        self.parcels.is_empty() && self.air.is_still()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.parcels[..]) + self.air.bytes()
+    }
+
+    /// The `ElementId::key` of each stroke that holds any of it.
+    fn holders(&self, evaluator: &StageEvaluator) -> Vec<u64> {
+        let held = Vec::from_iter(self.parcels.iter().filter(|it| matches!(it.held, steering::Held::Stroke { .. })));
+        let keys = evaluator.scene.elements.iter().map(|element| element.id.key());
+        keys.filter(|&key| held.iter().any(|parcel| parcel.marker.trail.t_on(key).is_some())).collect()
+    }
+
+    /// Adds the bodies that appear on this frame.
+    pub fn appear(&mut self, solver: &mut Solver, around: &mut Surroundings) -> Result<(), GasError> {
+        let fills = around.evaluator.fills(around.frame);
+        if fills.is_empty() {
+            return Ok(());
+        }
+        let (stage, mut emitted) = (around.evaluator.stage(around.frame, [0.0, 1.0], &[]), Emitted::default());
+        let step = Step { stage: &stage, space: &around.evaluator.space, air: &self.air, wetness: around.wetness };
+        for fill in &fills {
+            tracers::fill(fill, &step, &mut emitted);
+            match step.gas(fill.liquid).kind {
+                MaterialKind::Fire => flames::fill(fill, &step, &mut emitted),
+                _ => billows::fill(fill, &step, &mut emitted),
+            }
+        }
+        solver.add(&mut self.air, &emitted.inflows, &stage, &around.evaluator.space);
+        self.admit(emitted.parcels)
+    }
+
+    /// Goes on to the next frame. What is left of it is cut into equal sub-steps, anew after each.
+    pub fn advance(&mut self, solver: &mut Solver, around: &mut Surroundings) -> Result<(), GasError> {
+        let (frame, holders) = (around.frame, self.holders(around.evaluator));
+        let (limits, seconds) = (around.evaluator.limits(frame, &holders), around.evaluator.scene.canvas.fps.recip());
+        let mut span = [0.0; 2];
+        while span[1] < 1.0 && !around.interrupt.poll() {
+            let steps_left = (self.air.sub_steps(&limits, seconds) * (1.0 - span[1]) - 1e-9).ceil();
+            span = [span[1], if steps_left > 1.0 { span[1] + (1.0 - span[1]) / steps_left } else { 1.0 }];
+            let mut stage = around.evaluator.stage(frame, span, &holders);
+            stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(span)));
+            let (space, mut emitted) = (&around.evaluator.space, Emitted::default());
+
+            let step = Step { stage: &stage, space, air: &self.air, wetness: around.wetness };
+            self.parcels.par_iter_mut().with_min_len(GRAIN).for_each(|parcel| carry::carry(parcel, &step));
+            tracers::step(&mut self.parcels, &step, &mut emitted);
+            flames::step(&mut self.parcels, &step, &mut emitted);
+            billows::step(&mut self.parcels, &step, &mut emitted);
+            self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
+            self.admit(emitted.parcels)?;
+
+            let watched = self.parcels.iter().map(|parcel| &parcel.marker);
+            solver.step(&mut self.air, &emitted.inflows, watched, &stage, space, around.interrupt);
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, parcels: Vec<Parcel>) -> Result<(), GasError> {
+        self.parcels.extend(parcels);
+        if self.parcels.len() > MAX_MARKERS { Err(GasError::TooMany) } else { Ok(()) }
+    }
+
+    pub fn record(&self, space: &Space) -> Record {
+        let markers = self.parcels.iter().map(|parcel| parcel.marker.on_canvas(space)).collect();
+        Record { markers, densities: self.air.densities(space) }
+    }
+}

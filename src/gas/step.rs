@@ -1,0 +1,68 @@
+//! What tracers, flames and billows see and add in one sub-step.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::air::{Air, Inflow};
+use super::marker::Marker;
+use super::steering::Held;
+use crate::geom::random;
+use crate::stage::Stage;
+use crate::stage::gas::GasParameters;
+use crate::stage::space::Space;
+
+/// A marker, with what only the solver needs to know of it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Parcel {
+    pub marker: Marker,
+    pub held: Held,
+}
+
+impl From<Marker> for Parcel {
+    fn from(marker: Marker) -> Self {
+        Self { marker, held: Held::default() }
+    }
+}
+
+pub struct Step<'a> {
+    pub stage: &'a Stage,
+    pub space: &'a Space,
+    pub air: &'a Air,
+    /// How much liquid there is at a place: about 1 inside it, and 0 in air.
+    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+}
+
+/// What is given off in a sub-step. Its parcels are as they stand when that ends.
+#[derive(Default)]
+pub struct Emitted {
+    pub parcels: Vec<Parcel>,
+    pub inflows: Vec<Inflow>,
+}
+
+impl Step<'_> {
+    pub fn gas(&self, material: u8) -> &GasParameters {
+        &self.stage.gases[usize::from(material)]
+    }
+
+    /// A key for what an element gives off, which the scene's seed changes.
+    pub fn key(&self, element: u64, salt: u64) -> u64 {
+        random::mix(random::mix(self.stage.seed, element), salt)
+    }
+
+    /// The beats, `period` apart from the birth of an emitter that is `age` old, that fall in this sub-step. Each has
+    /// its number, and the fraction of the sub-step at which it falls.
+    pub fn beats(&self, age: f32, period: f32) -> impl Iterator<Item = (u64, f32)> + use<> {
+        let dt = self.stage.dt;
+        beats(age..age + dt, period).map(move |beat| (beat, ((beat as f32 * period - age) / dt).clamp(0.0, 1.0)))
+    }
+}
+
+fn beats(ages: Range<f32>, period: f32) -> Range<u64> {
+    // Ages are rounded, and beats often fall on the very end of a sub-step. Both sides must agree which has them.
+    const SLACK: f32 = 0.003_7;
+    let count = |age: f32| (age / period - SLACK).ceil().max(0.0) as u64;
+    count(ages.start)..count(ages.end)
+}

@@ -1,0 +1,8 @@
+//! Smoke.
+
+use super::Subject;
+use crate::look::drawing::Layer;
+
+pub(super) fn draw(_subject: &Subject) -> Vec<Layer> {
+    Vec::new()
+}
