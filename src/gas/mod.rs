@@ -96,12 +96,17 @@ impl Gas {
                 _ => billows::fill(fill, &step, &mut emitted),
             }
         }
-        solver.add(&mut self.air, &emitted.inflows, &stage, &around.evaluator.space);
-        self.admit(emitted.parcels)
+        self.admit(emitted.parcels)?;
+        let watched = self.parcels.iter().map(|parcel| &parcel.marker);
+        solver.add(&mut self.air, &emitted.inflows, watched, &stage, &around.evaluator.space);
+        Ok(())
     }
 
     /// Goes on to the next frame. What is left of it is cut into equal sub-steps, anew after each.
     pub fn advance(&mut self, solver: &mut Solver, around: &mut Surroundings) -> Result<(), GasError> {
+        if self.is_empty() && !around.evaluator.may_emit(around.frame) {
+            return Ok(());
+        }
         let (frame, holders) = (around.frame, self.holders(around.evaluator));
         let (limits, seconds) = (around.evaluator.limits(frame, &holders), around.evaluator.scene.canvas.fps.recip());
         let mut span = [0.0; 2];

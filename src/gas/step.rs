@@ -11,6 +11,7 @@ use super::steering::Held;
 use crate::geom::random;
 use crate::stage::Stage;
 use crate::stage::gas::GasParameters;
+use crate::stage::sdf::BAND;
 use crate::stage::space::Space;
 
 /// A marker, with what only the solver needs to know of it.
@@ -45,6 +46,16 @@ pub struct Emitted {
 impl Step<'_> {
     pub fn gas(&self, material: u8) -> &GasParameters {
         &self.stage.gases[usize::from(material)]
+    }
+
+    /// The distance to the nearest solid or wall, and the way out from it. Solids are not seen from further than `BAND`.
+    pub fn clearance(&self, at: Vec2) -> (f32, Vec2) {
+        let ([low, high], open) = (self.space.walls, (BAND, Vec2::ZERO));
+        let walls =
+            [(at.x - low.x, Vec2::X), (at.y - low.y, Vec2::Y), (high.x - at.x, -Vec2::X), (high.y - at.y, -Vec2::Y)];
+        let near = self.stage.obstacles.iter().filter(|solid| solid.covers(at, -BAND));
+        let all = near.map(|solid| (solid.distance(at), solid.normal(at))).chain(walls);
+        all.fold(open, |nearest, next| if next.0 < nearest.0 { next } else { nearest })
     }
 
     /// A key for what an element gives off, which the scene's seed changes.

@@ -1,18 +1,212 @@
 //! Feeds the grid from sources, strokes and bodies, and gives off tracers: markers that only follow.
 
+use std::collections::BTreeMap;
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec2;
+
 use super::air::Inflow;
+use super::marker::{Marker, Role};
+use super::steering::{Held, point_on};
 use super::step::{Emitted, Parcel, Step};
-use crate::stage::emitters::Fill;
+use crate::directing::{Response, Trail, flow_velocity};
+use crate::geom::ease::approach;
+use crate::geom::random;
+use crate::scene::MaterialKind;
+use crate::stage::emitters::{Emission, Fill, GOLDEN, Nozzle, disc};
+use crate::stage::guide::Guide;
 
-pub fn fill(_fill: &Fill, _step: &Step, _emitted: &mut Emitted) {}
+const SALT: u64 = 0x7472_6163;
+/// The most tracers that an emitter gives off in a second, and the radius in pixels from which it does.
+const MOST_RATE: f32 = 600.0;
+const FULL_RADIUS: f32 = 80.0;
+/// However small it is, it gives off this share of them.
+const LEAST_SHARE: f32 = 0.2;
+/// A whole disc has as many tracers as a source gives off in this many seconds.
+const DISC_SECONDS: f32 = 0.25;
+const MOST_IN_A_BODY: usize = 4000;
+/// A tracer's radius, in pixels.
+const RADIUS: f64 = 3.0;
+/// Air in a source takes on its velocity this many times over as it crosses one radius.
+const JET_GRIP: f32 = 6.0;
+/// The share of a source's own motion that the air takes on, even if none is inherited.
+const WAKE: f32 = 0.25;
+/// The most discs in which a source is swept through a sub-step.
+const MOST_DISCS: f32 = 64.0;
+/// The rate at which air takes on the velocity of a stroke that holds gas, each second.
+const STROKE_GRIP: f32 = 12.0;
+/// The fastest that a source's own disc swells, each second.
+const MOST_SWELLING: f32 = 60.0;
 
-pub fn step(_parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
-    emitted.inflows.extend(step.stage.nozzles.iter().map(|nozzle| Inflow {
-        material: nozzle.liquid,
-        at: nozzle.at[1],
-        radius: nozzle.radius,
-        density: 1.0,
-        heat: 1.0,
-        ..Inflow::default()
+pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
+    let sites = Vec::from_iter(fill.sites().filter(|&at| step.stage.obstacles.is_open(at, step.space)));
+    let is_moving = sites.iter().any(|&at| fill.velocity_at(at) != Vec2::ZERO);
+    let scale = step.space.spacing * (sites.len() as f32 / PI).sqrt();
+    let (key, share) = (step.key(fill.key, SALT), MOST_IN_A_BODY as f32 / sites.len() as f32);
+    for (index, &at) in (0..).zip(&sites) {
+        let (velocity, disc) = (fill.velocity_at(at), fresh(fill.liquid, at, step.space.spacing, 1.0, step));
+        emitted.inflows.push(Inflow { velocity, grip: is_moving.into(), ..disc });
+        if is_among(index, share) {
+            emitted.parcels.push(Marker { velocity, ..tracer(key, index, fill.liquid, at, scale, step) }.into());
+        }
+    }
+}
+
+pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+    for nozzle in &step.stage.nozzles {
+        match nozzle.emission {
+            Emission::Blobs(rate) => puff(nozzle, rate as f32, step, emitted),
+            Emission::Stream(rate) => stream(nozzle, rate as f32, step, emitted),
+        }
+    }
+    for guide in &step.stage.guides {
+        if guide.feed && guide.open && guide.strength > 0.0 {
+            feed(guide, step, emitted);
+        }
+        stir(guide, parcels, step, emitted);
+    }
+}
+
+/// A source with less than its usual `rate` gives thinner gas. One with more pushes the rest out all round.
+fn stream(nozzle: &Nozzle, rate: f32, step: &Step, emitted: &mut Emitted) {
+    let (Nozzle { at: [from, to], radius, .. }, strength) = (*nozzle, nozzle.output.min(1.0));
+    if strength <= 0.0 {
+        return;
+    }
+    let surplus = rate * (1.0 - strength / nozzle.output);
+    let divergence = (surplus / (PI * radius * radius)).min(MOST_SWELLING);
+    let discs = (2.0 * from.distance(to) / radius.max(1.0)).ceil().clamp(1.0, MOST_DISCS);
+    emitted.inflows.extend((1..=discs as u32).map(|index| {
+        let disc = jet(nozzle, index as f32 / discs, strength, step);
+        Inflow { grip: disc.grip / discs, divergence: divergence / discs, ..disc }
     }));
+
+    let (key, share) = (step.key(nozzle.key, SALT), strength * share(radius, step));
+    if nozzle.age == 0.0 {
+        scatter(nozzle, random::mix(key, 0), 0.0, step, emitted);
+    }
+    for (beat, t) in step.beats(nozzle.age, MOST_RATE.recip()).filter(|&(beat, _)| is_among(beat, share)) {
+        let (sin, cos) = libm::sincosf(TAU * random::unit(key, 2 * beat));
+        let offset = Vec2::new(cos, sin) * radius * random::unit(key, 2 * beat + 1).sqrt();
+        release(nozzle, (key, beat), offset, t, step, emitted);
+    }
+}
+
+/// A source of blobs fills its disc once on each beat.
+fn puff(nozzle: &Nozzle, rate: f32, step: &Step, emitted: &mut Emitted) {
+    if let Some((beat, t)) = step.beats(nozzle.age, rate.recip()).last() {
+        let disc = jet(nozzle, t, 1.0, step);
+        emitted.inflows.push(Inflow { grip: if disc.grip > 0.0 { f32::MAX } else { 0.0 }, ..disc });
+        // A keyed rate can number two beats alike.
+        let key = random::mix(step.key(nozzle.key, SALT ^ beat), nozzle.age.to_bits().into());
+        scatter(nozzle, key, t, step, emitted);
+    }
+}
+
+/// A source's disc, `t` of the way through the sub-step.
+fn jet(nozzle: &Nozzle, t: f32, strength: f32, step: &Step) -> Inflow {
+    let Nozzle { at: [from, to], velocity: [first, last], radius, .. } = *nozzle;
+    let (own, motion) = (first.lerp(last, t), (to - from) / step.stage.dt);
+    let lacking = (WAKE - own.dot(motion) / motion.length_squared().max(1e-6)).clamp(0.0, WAKE);
+    let velocity = own + motion * lacking;
+    let grip = JET_GRIP * velocity.length() / radius.max(1.0);
+    Inflow { velocity, grip, ..fresh(nozzle.liquid, from.lerp(to, t), radius, strength, step) }
+}
+
+/// Fills a source's whole disc with tracers.
+fn scatter(nozzle: &Nozzle, key: u64, t: f32, step: &Step, emitted: &mut Emitted) {
+    let count = MOST_RATE * DISC_SECONDS * share(nozzle.radius, step);
+    for (index, offset) in (0..).zip(disc(count.into(), nozzle.radius)) {
+        release(nozzle, (key, index), offset, t, step, emitted);
+    }
+}
+
+/// Gives off a tracer at `offset` from a source's centre, `t` of the way through the sub-step.
+fn release(nozzle: &Nozzle, (key, index): (u64, u64), offset: Vec2, t: f32, step: &Step, emitted: &mut Emitted) {
+    let at = nozzle.at[0].lerp(nozzle.at[1], t) + offset;
+    if step.stage.obstacles.is_open(at, step.space) && step.space.to_walls(at) > 0.0 {
+        let (velocity, age) = (step.air.velocity(nozzle.liquid, at), (1.0 - t) * step.stage.dt);
+        let marker = tracer(key, index, nozzle.liquid, at, nozzle.radius, step);
+        emitted.parcels.push(Marker { velocity, age, shape_age: age, ..marker }.into());
+    }
+}
+
+/// A fed stroke gives off tracers across its mouth.
+fn feed(guide: &Guide, step: &Step, emitted: &mut Emitted) {
+    let (profile, material, key) = (&guide.profile, guide.liquid.unwrap_or(0), step.key(guide.key, SALT));
+    let (end, share) = (profile.centreline.end(), share(2.0 * profile.radius, step));
+    let inlet = guide.inlet(&step.stage.obstacles, step.space).filter(|_| guide.collide).unwrap_or(0.0);
+    if inlet >= end {
+        return;
+    }
+    for (beat, t) in step.beats(guide.age, MOST_RATE.recip()).filter(|&(beat, _)| is_among(beat, share)) {
+        let (age, across) = ((1.0 - t) * step.stage.dt, random::signed(key, beat));
+        let place = profile.place_after(profile.section(inlet).trip + guide.speed * age);
+        let at = point_on(guide, place, across);
+        if guide.collide && !step.stage.obstacles.is_open(at, step.space) {
+            continue;
+        }
+        let marker = Marker {
+            velocity: flow_velocity(guide, place, Response::FULL),
+            age,
+            shape_age: age,
+            layer: guide.layer_at(place),
+            trail: Trail::new(guide.element_key, place / end),
+            ..tracer(key, beat, material, at, profile.radius, step)
+        };
+        emitted.parcels.push(Parcel { held: Held::Stroke { key: guide.key, t: place / end, across }, ..marker.into() });
+    }
+}
+
+/// Wherever a stroke holds tracers it drags the air along. The grid can't carry gas through a crossing, so a fed
+/// stroke also lays it down there, as thin and as cool as the youngest of them has become.
+fn stir(guide: &Guide, parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
+    let profile = &guide.profile;
+    // Stretches about half a width long, each with the least age that is in it.
+    let stretches = (profile.centreline.strides.iter().sum::<f32>() / profile.radius.max(1.0)).ceil().max(1.0);
+    let mut youngest = BTreeMap::new();
+    for Parcel { marker, held, .. } in parcels.iter().filter(|parcel| parcel.marker.role == Role::Tracer) {
+        if let Held::Stroke { key, t, .. } = *held
+            && key == guide.key
+        {
+            let age = youngest.entry((marker.material, (t * stretches).round() as u32)).or_insert(marker.age);
+            *age = age.min(marker.age);
+        }
+    }
+    emitted.inflows.extend(youngest.into_iter().map(|((material, stretch), age)| {
+        let (place, gas) = (stretch as f32 / stretches * profile.centreline.end(), step.gas(material));
+        let density = if guide.feed { 1.0 - age / gas.life } else { 0.0 };
+        Inflow {
+            material,
+            at: point_on(guide, place, 0.0),
+            radius: profile.section(place).radius,
+            density,
+            heat: density.min(1.0 - approach(gas.cooling, age)),
+            velocity: flow_velocity(guide, place, Response::FULL),
+            grip: STROKE_GRIP * guide.strength,
+            ..Inflow::default()
+        }
+    }));
+}
+
+/// A disc of new gas. A fire's is all fuel.
+fn fresh(material: u8, at: Vec2, radius: f32, strength: f32, step: &Step) -> Inflow {
+    let fuel = if step.gas(material).kind == MaterialKind::Fire { strength } else { 0.0 };
+    Inflow { material, at, radius, density: strength, heat: strength, fuel, ..Inflow::default() }
+}
+
+fn tracer(key: u64, index: u64, material: u8, position: Vec2, scale: f32, step: &Step) -> Marker {
+    let (radius, life) = (step.space.length(RADIUS), step.gas(material).life);
+    // Each is a shape of its own.
+    Marker { position, radius, scale, life, ..Marker::new(random::mix(key, index), 0, material, Role::Tracer) }
+}
+
+/// The share of the most tracers that an emitter of this radius gives off.
+fn share(radius: f32, step: &Step) -> f32 {
+    (radius * step.space.cell as f32 / FULL_RADIUS).clamp(LEAST_SHARE, 1.0)
+}
+
+/// Picks `share` of the whole numbers, evenly.
+fn is_among(index: u64, share: f32) -> bool {
+    (index as f64 * GOLDEN).fract() < f64::from(share)
 }

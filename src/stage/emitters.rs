@@ -135,6 +135,8 @@ pub struct Nozzle {
     pub velocity: [Vec2; 2],
     pub radius: f32,
     pub emission: Emission,
+    /// For a gas: its `rate` over what such a nozzle gives by itself, or 1 if it has none.
+    pub output: f32,
     /// Seconds since it opened, as the sub-step starts.
     pub age: f32,
 }
@@ -196,6 +198,7 @@ impl Nozzle {
             (None, None) if source.wells_up() => Emission::Stream(2.0 * radius * WELLING_SPEED / space.cell),
             (None, None) => Emission::Stream(radius * f64::from(own[0].length() + own[1].length())),
         };
+        let usual = 2.0 * radius * f64::from(own[0].length()).max(WELLING_SPEED / space.cell) * space.cell * space.cell;
         Self {
             key: placed.element.id.key(),
             liquid: liquid_made(scene, placed),
@@ -203,6 +206,7 @@ impl Nozzle {
             velocity: own.map(|own| own + motion * middle.value(&source.inherit) as f32),
             radius: radius as f32,
             emission,
+            output: source.rate.as_ref().map_or(1.0, |rate| (middle.value(rate) / usual.max(1e-9)) as f32),
             age: placed.age(),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::barriers::{BarrierEvaluator, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
+use super::forces::ForceField;
 use super::gas::GasParameters;
 use super::guide::GuideEvaluator;
 use super::material::LiquidParameters;
@@ -176,7 +177,9 @@ impl StageEvaluator {
         for placed in on_stage {
             match &placed.element.original.kind {
                 Kind::Source(source) => {
-                    nozzles.extend(Nozzle::pose(&placed, until, source, scene).outlet(&obstacles, gravity, space))
+                    let nozzle = Nozzle::pose(&placed, until, source, scene);
+                    // Gas can rise or be blown in from where liquid would be lost.
+                    nozzles.extend(nozzle.outlet(&obstacles, gravity, space).or(self.is_for_gas.then_some(nozzle)))
                 }
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
                 Kind::Target(target) => targets.push(self.targets.pose(&placed, until, target, scene)),
@@ -215,7 +218,25 @@ impl StageEvaluator {
             guides,
             targets,
             poses: self.acting_poses(frame).map(cue).collect(),
+            forces: self.forces(frame, middle),
         }
+    }
+
+    fn forces(&self, frame: Frame, t: f64) -> Vec<ForceField> {
+        let all = if self.is_for_gas { ForceField::all(&self.scene, frame, t) } else { Vec::new() };
+        all.into_iter().filter(|force| force.acts_on(None)).collect()
+    }
+
+    /// Whether a source, a fed stroke or a pose may make any of its materials during `frame`.
+    pub fn may_emit(&self, frame: Frame) -> bool {
+        let emits = |placed: Placed| match &placed.element.kind {
+            Kind::Source(_) => true,
+            kind @ Kind::Stroke(stroke) => stroke.feed && self.owns(self.scene.material_made(kind.material())),
+            _ => false,
+        };
+        let mut active =
+            placed(&self.scene, &self.order, &self.space, frame, 0.0).filter(|it| it.element.is_active(frame));
+        active.any(emits) || self.acting_poses(frame).next().is_some()
     }
 
     /// Looks no further than the end of `frame`, so that a later edit can't change it.

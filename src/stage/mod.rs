@@ -6,6 +6,7 @@ pub mod burst;
 pub mod centreline;
 pub mod emitters;
 pub mod evaluator;
+pub mod forces;
 pub mod gas;
 pub mod guide;
 pub mod inert;
@@ -25,6 +26,7 @@ use glam::Vec2;
 
 use barriers::Barriers;
 use emitters::Nozzle;
+use forces::ForceField;
 use gas::GasParameters;
 use guide::Guide;
 use material::LiquidParameters;
@@ -51,6 +53,8 @@ pub struct Stage {
     pub guides: Vec<Guide>,
     pub targets: Vec<TargetSlots>,
     pub poses: Vec<Cue>,
+    /// Those that act on gas. The liquid's stage has none.
+    pub forces: Vec<ForceField>,
 }
 
 impl Stage {

@@ -126,6 +126,11 @@ impl Solid {
         self.sdfs[0].distance(self.poses[0].to_own(at))
     }
 
+    /// The way out of it as the sub-step starts, or zero if it is far off.
+    pub fn normal(&self, at: Vec2) -> Vec2 {
+        self.poses[0].turn.rotate(self.sdfs[0].slope(self.poses[0].to_own(at)).1).normalize_or_zero()
+    }
+
     /// Whether `at` is more than `depth` inside it as the sub-step starts.
     #[inline]
     pub fn covers(&self, at: Vec2, depth: f32) -> bool {

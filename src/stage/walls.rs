@@ -23,6 +23,13 @@ pub fn side_towards(way: Vec2) -> usize {
     NORMALS.iter().position(|&normal| normal == way).unwrap_or(0)
 }
 
+/// That of a face, given the signed distances at its ends.
+#[inline]
+pub fn open_fraction(here: f32, there: f32) -> f32 {
+    let open = (here.max(0.0) + there.max(0.0)) / (here.abs() + there.abs()).max(1e-12);
+    if open < NARROWEST { 0.0 } else { open }
+}
+
 /// A pure function of the stage. Only the surroundings of what moves are worked out again.
 pub struct Walls {
     /// The signed distance at each cell's top left corner.
@@ -89,9 +96,7 @@ impl Walls {
             }
             self.open_fraction[cell] = self.open_fraction_of_tent(cell);
             for (axis, along, middle) in [(0, stride, Vec2::new(0.0, 0.5)), (1, 1, Vec2::new(0.5, 0.0))] {
-                let there = self.distance[cell + along];
-                let open = (here.max(0.0) + there.max(0.0)) / (here.abs() + there.abs()).max(1e-12);
-                self.open[axis][cell] = if open < NARROWEST { 0.0 } else { open };
+                self.open[axis][cell] = open_fraction(here, self.distance[cell + along]);
                 self.velocity[axis][cell] = velocity(solids, corner + middle, dt, space)[axis];
             }
         }

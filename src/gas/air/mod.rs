@@ -1,95 +1,211 @@
-//! The air that gases move in. So far it only rises.
+//! The air that gases move in. Materials of one spacing share a grid, which is solved only near them. `stages` has
+//! the order of a sub-step.
 
+mod advect;
+mod blocks;
+mod cloud;
+mod density;
+mod flow;
+mod forces;
+mod friction;
+mod grid;
+mod inflow;
+mod pressure;
+mod solids;
+mod stages;
+
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Marker;
+use crate::geom::ease::approach;
 use crate::interrupt::Interrupt;
+use crate::scene::MaterialKind;
 use crate::stage::Stage;
 use crate::stage::evaluator::StepLimits;
+use crate::stage::forces::ambient_wind;
 use crate::stage::space::Space;
+pub use density::Density;
+use flow::{Cloud, Flow};
+use friction::Friction;
+use grid::Grid;
+pub use inflow::Inflow;
+use stages::{Conditions, Stages};
+
+/// How many cells the fastest air may cross in a sub-step, while that takes no more than the most steps.
+const COURANT: f64 = 3.0;
+/// The fewest and the most sub-steps in a second.
+const STEP_RATES: [f64; 2] = [48.0, 240.0];
 
 /// Places and velocities are in the world's cells, whatever the spacing of a material's own grid.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Air {
-    updraft: Vec2,
-}
-
-/// A disc in which something acts on the air.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Inflow {
-    pub material: u8,
-    pub at: Vec2,
-    pub radius: f32,
-    /// The disc is held at no less than these, each from 0 to 1.
-    pub density: f32,
-    pub heat: f32,
-    pub fuel: f32,
-    /// The air there takes on `velocity` at the rate `grip`, each second. For a body that appears, it does so at once.
-    pub velocity: Vec2,
-    pub grip: f32,
-    /// The rate at which the air there swells, each second.
-    pub divergence: f32,
-}
-
-/// A material's density and heat on one frame.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Density {
-    pub material: u8,
+    wind: Vec2,
+    flows: Vec<Flow>,
 }
 
 /// Room to work in.
-#[derive(Default)]
-pub struct Solver;
+pub struct Solver {
+    pub simd: Level,
+    friction: Friction,
+    grids: Vec<Stages>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self { simd: Level::new(), friction: Friction::default(), grids: Vec::new() }
+    }
+}
 
 impl Air {
-    pub fn velocity(&self, _material: u8, _at: Vec2) -> Vec2 {
-        self.updraft
+    /// Far from any gas, it is the ambient wind.
+    #[inline]
+    pub fn velocity(&self, material: u8, at: Vec2) -> Vec2 {
+        self.flow(material).map_or(self.wind, |flow| self.wind + flow.velocity(at))
+    }
+
+    /// The steady part of the winds that blow everywhere.
+    pub fn wind(&self) -> Vec2 {
+        self.wind
     }
 
     /// Twice the rate at which it turns, clockwise on the page.
-    pub fn vorticity(&self, _material: u8, _at: Vec2) -> f32 {
-        0.0
+    pub fn vorticity(&self, material: u8, at: Vec2) -> f32 {
+        self.flow(material).map_or(0.0, |flow| flow.vorticity(at))
     }
 
-    pub fn heat(&self, _material: u8, _at: Vec2) -> f32 {
-        0.0
+    pub fn density(&self, material: u8, at: Vec2) -> f32 {
+        self.flow(material).map_or(0.0, |flow| flow.sample(material, |cloud| &cloud.density, at))
+    }
+
+    pub fn heat(&self, material: u8, at: Vec2) -> f32 {
+        self.flow(material).map_or(0.0, |flow| flow.sample(material, |cloud| &cloud.heat, at))
+    }
+
+    #[inline]
+    fn flow(&self, material: u8) -> Option<&Flow> {
+        self.flows.iter().find(|flow| flow.materials.contains(&material))
     }
 
     pub fn is_still(&self) -> bool {
-        true
+        self.flows.is_empty()
     }
 
     pub fn bytes(&self) -> usize {
-        0
+        self.flows.iter().map(Flow::bytes).sum()
     }
 
     /// How many sub-steps a frame of `seconds` needs.
-    pub fn sub_steps(&self, _limits: &StepLimits, _seconds: f64) -> f64 {
-        2.0
+    pub fn sub_steps(&self, limits: &StepLimits, seconds: f64) -> f64 {
+        let speed = self.flows.iter().map(|flow| f64::from(flow.top_speed)).fold(limits.speed, f64::max);
+        let [fewest, most] = STEP_RATES.map(|rate| rate * seconds);
+        (speed * seconds / COURANT).max(limits.least_steps).max(fewest).min(most)
     }
 
-    pub fn densities(&self, _space: &Space) -> Vec<Density> {
-        Vec::new()
+    pub fn densities(&self, space: &Space) -> Vec<Density> {
+        let clouds = self.flows.iter().flat_map(|flow| flow.clouds.iter().map(move |cloud| (cloud, &flow.grid)));
+        clouds.filter_map(|(cloud, grid)| Density::of(cloud, grid, space)).collect()
     }
+}
+
+/// What the whole air is given for a sub-step.
+struct Given<'a, M> {
+    inflows: &'a [Inflow],
+    watched: M,
+    stage: &'a Stage,
+    space: &'a Space,
+    interrupt: &'a Interrupt<'a>,
 }
 
 impl Solver {
     /// Adds the bodies that appear.
-    pub fn add(&mut self, _air: &mut Air, _inflows: &[Inflow], _stage: &Stage, _space: &Space) {}
+    pub fn add<'a>(
+        &mut self,
+        air: &mut Air,
+        inflows: &[Inflow],
+        watched: impl Iterator<Item = &'a Marker> + Clone,
+        stage: &Stage,
+        space: &Space,
+    ) {
+        let (level, given) = (self.simd, Given { inflows, watched, stage, space, interrupt: &Interrupt::never() });
+        self.solve(air, 0.0, given, &|stages, flow, now| dispatch!(level, simd => stages.add(simd, flow, now)));
+    }
 
     /// The air is solved round the gas, and round the `watched` markers.
     pub fn step<'a>(
         &mut self,
         air: &mut Air,
-        _inflows: &[Inflow],
-        _watched: impl Iterator<Item = &'a Marker> + Clone,
+        inflows: &[Inflow],
+        watched: impl Iterator<Item = &'a Marker> + Clone,
         stage: &Stage,
-        _space: &Space,
-        _interrupt: &Interrupt,
+        space: &Space,
+        interrupt: &Interrupt,
     ) {
-        air.updraft = stage.gases.iter().map(|gas| 0.25 * gas.buoyancy).sum();
+        let (level, given) = (self.simd, Given { inflows, watched, stage, space, interrupt });
+        self.solve(air, stage.dt, given, &|stages, flow, now| dispatch!(level, simd => stages.step(simd, flow, now)));
     }
+
+    /// Lets `dt` pass for the wind, and does `work` on each grid that has anything in it.
+    fn solve<'a>(
+        &mut self,
+        air: &mut Air,
+        dt: f32,
+        Given { inflows, watched, stage, space, interrupt }: Given<impl Iterator<Item = &'a Marker> + Clone>,
+        work: &dyn Fn(&mut Stages, &mut Flow, &Conditions),
+    ) {
+        let (wind, rate) = ambient_wind(&stage.forces, space);
+        air.wind = if air.is_still() { wind } else { air.wind.lerp(wind, approach(rate, dt)) };
+        let mut earlier = std::mem::take(&mut air.flows);
+        for (grid, materials) in grids(stage, space) {
+            let inflows = inflows.iter().filter(|inflow| materials.contains(&inflow.material));
+            let watched = watched.clone().filter(|marker| materials.contains(&marker.material));
+            let now = Conditions {
+                inflows: inflows.filter_map(|inflow| inflow.on(&grid)).collect(),
+                watched: watched.map(|marker| grid.block_at(grid.to_own(marker.position))).collect(),
+                wind: (air.wind / grid.cell).clamp_length_max(stages::MAX_SPEED),
+                friction: self.friction,
+                grid,
+                stage,
+                space,
+                interrupt,
+            };
+            let kept = earlier.iter_mut().find(|flow| flow.grid == grid && flow.lies_within(grid.limits()));
+            let mut flow = Flow { grid, materials, ..kept.map(std::mem::take).unwrap_or_default() };
+            flow.clouds.retain(|cloud| flow.materials.contains(&cloud.material));
+            for &Inflow { material, .. } in now.inflows.iter().filter(|inflow| inflow.has_gas()) {
+                if let Err(index) = flow.clouds.binary_search_by_key(&material, |cloud| cloud.material) {
+                    flow.clouds.insert(index, Cloud { material, ..Cloud::default() });
+                }
+            }
+            if !(flow.clouds.is_empty() && now.inflows.is_empty() && now.watched.is_empty()) {
+                work(self.stages(grid), &mut flow, &now);
+                air.flows.push(flow);
+            }
+        }
+        if air.is_still() {
+            *air = Air::default();
+        }
+    }
+
+    fn stages(&mut self, grid: Grid) -> &mut Stages {
+        let index = self.grids.iter().position(|stages| stages.grid == grid).unwrap_or_else(|| {
+            self.grids.push(Stages::new(grid));
+            self.grids.len() - 1
+        });
+        &mut self.grids[index]
+    }
+}
+
+/// A grid for each spacing that a gas has, with the materials that share it.
+fn grids(stage: &Stage, space: &Space) -> Vec<(Grid, Vec<u8>)> {
+    let mut grids: Vec<(Grid, Vec<u8>)> = Vec::new();
+    for (gas, material) in stage.gases.iter().zip(0..=u8::MAX).filter(|(gas, _)| gas.kind != MaterialKind::Liquid) {
+        match grids.iter_mut().find(|(grid, _)| grid.cell == gas.cell) {
+            Some((_, materials)) => materials.push(material),
+            None => grids.push((Grid::new(gas.cell, space), vec![material])),
+        }
+    }
+    grids
 }

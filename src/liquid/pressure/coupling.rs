@@ -6,9 +6,9 @@ use std::f32::consts::PI;
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::sealed::{PIN, Sealed};
 use crate::liquid::grid::{Grid, WET};
 use crate::numerics::grid_system::GridSystem;
+use crate::numerics::multigrid::sealed::{PIN, Sealed};
 use crate::numerics::plane::Plane;
 use crate::stage::Stage;
 use crate::stage::barriers::Nearby;

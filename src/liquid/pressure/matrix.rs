@@ -2,11 +2,11 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::sealed::Sealed;
 use crate::liquid::SolveError;
 use crate::liquid::grid::{Grid, WET};
 use crate::numerics::multigrid::Multigrid;
 use crate::numerics::multigrid::level::Level;
+use crate::numerics::multigrid::sealed::Sealed;
 use crate::numerics::region::{Region, above, load};
 use crate::stage::space::Space;
 

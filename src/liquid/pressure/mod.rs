@@ -4,7 +4,6 @@ mod coupling;
 mod crowding;
 mod gradient;
 mod matrix;
-mod sealed;
 mod suction;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 pub mod direct;
 pub mod level;
+pub mod sealed;
 
 use fearless_simd::{f32x4, prelude::*};
 

@@ -3,15 +3,15 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::forces::ForceField;
 use super::particle::{Forcing, Particle, Salt};
 use super::route::Route;
-use super::settings::{Class, EmitterSettings, Group};
+use super::settings::{Class, EmitterSettings};
 use super::solids::Solids;
 use super::step::ParticleStep;
 use crate::numerics::neighbours::Neighbours;
 use crate::scene::kinds::particles::Effect;
 use crate::scene::{Frame, Scene};
+use crate::stage::forces::{ForceField, Group};
 
 /// The rate at which a walker takes up the velocity that it wants, each second.
 const RELAXATION_RATE: f32 = 3.0;

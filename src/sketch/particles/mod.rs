@@ -5,7 +5,6 @@ mod clump;
 mod contact;
 mod crowd;
 mod flock;
-mod forces;
 mod integrate;
 mod landing;
 mod offspring;

@@ -5,11 +5,12 @@ use kurbo::Shape;
 
 use super::birth::{Birthplace, Spawner};
 use super::particle::{Particle, Salt};
-use super::settings::{EmitterSettings, Group};
+use super::settings::EmitterSettings;
 use super::system::ParticleSystem;
 use crate::scene::kinds::particles::Born;
 use crate::sketch::Surroundings;
 use crate::sketch::current::Current;
+use crate::stage::forces::Group;
 use crate::stage::space::widen;
 
 /// An emitter of spray or bubbles reaches its full rate once this many square pixels of liquid are well stirred.

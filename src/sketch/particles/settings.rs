@@ -4,12 +4,12 @@ use glam::Vec2;
 
 use super::birth::EmitterState;
 use crate::evaluated::{Evaluated, Posed};
-use crate::geom::random;
 use crate::scene::Frame;
 use crate::scene::element::Element;
 use crate::scene::keys::Keyed;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Behaviour, Born, Dies, Emitter};
+use crate::stage::forces::Group;
 use crate::stage::space::narrow;
 
 /// A mass of 1 pulls by 1 px/s² at 100 px.
@@ -32,17 +32,6 @@ pub enum Class {
 impl Class {
     pub const ALL: [Self; 7] =
         [Self::Free, Self::Balls, Self::Beads, Self::Gravity, Self::Clump, Self::Flock, Self::Crowd];
-}
-
-/// The hash of a group's name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Group(u64);
-
-impl Group {
-    /// `None` for no name.
-    pub fn named(name: &str) -> Option<Self> {
-        (!name.is_empty()).then(|| Self(random::hash_bytes(name.as_bytes())))
-    }
 }
 
 pub struct EmitterSettings<'a> {

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::crowd::{self, Routes};
-use super::forces::ForceField;
 use super::integrate::{self, Phase};
 use super::landing::Landing;
 use super::offspring::Event;
@@ -18,6 +17,7 @@ use crate::scene::Scene;
 use crate::scene::kinds::particles::{Born, Dies};
 use crate::sketch::current::Current;
 use crate::stage::Stage;
+use crate::stage::forces::ForceField;
 use crate::stage::space::{Space, narrow, widen};
 
 /// The rate at which liquid brings a particle that it fully carries to its own velocity, each second.
@@ -111,7 +111,7 @@ impl ParticleStep<'_> {
     fn acceleration(&self, particle: &Particle, forcing: &Forcing, phase: Phase) -> Vec2 {
         let fields = self.fields.iter().filter(|field| field.acts_on(particle.settings(self.emitters).group));
         fields.fold(forcing.push - phase.velocity * forcing.drag, |sum, field| {
-            sum + field.acceleration(phase, self.space)
+            sum + field.acceleration(phase.position, phase.velocity, self.space)
         })
     }
 

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::birth::Spawner;
 use super::crowd::Routes;
-use super::forces::ForceField;
 use super::landing::Landing;
 use super::offspring::Event;
 use super::pairs::Pairs;
@@ -22,6 +21,7 @@ use crate::scene::Frame;
 use crate::scene::kinds::particles::Stepping;
 use crate::sketch::Surroundings;
 use crate::sketch::current::Current;
+use crate::stage::forces::ForceField;
 
 /// Steps a second: the fewest, those that keep a pile from sagging, and the most that are taken to catch fast contacts.
 const LEAST_RATE: f32 = 96.0;

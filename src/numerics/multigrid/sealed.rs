@@ -1,6 +1,6 @@
-//! Finds liquid that is shut in with no surface, whose pressure nothing fixes.
+//! Finds fluid that is shut in with no surface or vent, whose pressure nothing fixes.
 
-use crate::numerics::multigrid::level::Level;
+use super::level::Level;
 
 /// The weight that ties a sealed body's pinned cell to zero pressure.
 pub const PIN: f32 = 1.0;
