@@ -63,6 +63,14 @@ struct Spike {
     lean: f32,
 }
 
+/// A spike, for what can expand and so need only be thrown along it.
+pub struct Ray {
+    pub way: Vec2,
+    /// From 0 to 1.
+    pub size: f32,
+    pub half_angle: f32,
+}
+
 /// A particle keeps `velocity`, and moves by `shaping` as well for the first `seconds`.
 #[derive(Clone, Copy, Default)]
 pub struct BurstFlight {
@@ -90,6 +98,18 @@ impl Star {
         let roll = if burst.spread < 360.0 { 0.0 } else { TAU * random::unit(key, 3) };
         let heading = (burst.direction + rotation).to_radians() as f32 - FRAC_PI_2 + roll;
         Self { speed, spikes: spikes.collect(), heading, spread: burst.spread.to_radians() as f32 }
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn rays(&self) -> impl Iterator<Item = Ray> {
+        self.spikes.iter().map(|&Spike { wedge: [from, to], size, lean }| {
+            let half_angle = 0.5 * self.spread * (to - from);
+            let way = towards(self.heading + 0.5 * self.spread * (from + to - 1.0) + lean * half_angle);
+            Ray { way, size, half_angle }
+        })
     }
 
     /// A flight for each of `sites`, which stand for `area` each.
@@ -172,7 +192,8 @@ impl SpikeOutline {
     }
 }
 
-fn towards(angle: f32) -> Vec2 {
+/// The unit vector at an angle, with the same bits on every machine.
+pub fn towards(angle: f32) -> Vec2 {
     let (sin, cos) = libm::sincosf(angle);
     Vec2::new(cos, sin)
 }

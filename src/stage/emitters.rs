@@ -106,6 +106,10 @@ impl Fill {
         self.star.as_ref().map_or_else(Vec::new, |star| star.flights(self.pivot, sites, area))
     }
 
+    pub fn star(&self) -> Option<&Star> {
+        self.star.as_ref()
+    }
+
     pub fn velocity_at(&self, at: Vec2) -> Vec2 {
         self.velocity + self.spin * (at - self.pivot).perp()
     }

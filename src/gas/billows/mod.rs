@@ -1,27 +1,70 @@
-//! Puffs.
+//! What smoke is drawn with: puffs that roll, and ribbons that the air winds up. Both are always given off, since the
+//! take can't know which of them a style will show.
+
+mod cloud;
+mod crowd;
+mod puff;
+mod ribbon;
+mod solids;
+mod spout;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::marker::Role;
 use super::step::{Emitted, Parcel, Step};
-use crate::stage::emitters::Fill;
+pub(super) use cloud::fill;
+pub use puff::{NewPuff, Origin, Puff, Tint};
+pub use ribbon::{Knot, curve_between};
+use spout::Spout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part;
+pub enum Part {
+    Puff(Puff),
+    Knot(Knot),
+    Spout(Spout),
+}
 
 impl Part {
-    pub fn mix(self, _later: Self, _t: f32) -> Self {
-        self
+    pub fn mix(self, later: Self, t: f32) -> Self {
+        match (self, later) {
+            (Self::Puff(puff), Self::Puff(later)) => Self::Puff(puff.mix(later, t)),
+            (Self::Knot(knot), Self::Knot(later)) => Self::Knot(knot.mix(later, t)),
+            _ => self,
+        }
     }
 }
 
-/// Gives off what a body is drawn with.
-pub(super) fn fill(_fill: &Fill, _step: &Step, _emitted: &mut Emitted) {}
-
 /// How one moves that no stroke holds, where the air moves at `air`.
-pub(super) fn velocity(_parcel: &Parcel, air: Vec2, _step: &Step) -> Vec2 {
-    air
+pub(super) fn velocity(parcel: &Parcel, air: Vec2, step: &Step) -> Vec2 {
+    match &parcel.marker.role {
+        Role::Billow(Part::Puff(puff)) => puff.velocity(&parcel.marker, air, step),
+        Role::Billow(Part::Knot(knot)) => knot.velocity(&parcel.marker, air, step),
+        _ => air,
+    }
 }
 
 /// Tends those that have just moved, and gives off new ones.
-pub(super) fn step(_parcels: &mut [Parcel], _step: &Step, _emitted: &mut Emitted) {}
+pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+    for parcel in parcels.iter_mut() {
+        parcel.marker.role = Role::Billow(match parcel.marker.role {
+            Role::Billow(Part::Puff(puff)) => Part::Puff(puff.tend(parcel, step, emitted)),
+            Role::Billow(Part::Knot(knot)) => Part::Knot(knot.tend(parcel, step)),
+            _ => continue,
+        });
+    }
+    crowd::part(parcels);
+    ribbon::refine(parcels, step, emitted);
+    spout::give_off(parcels, step, emitted);
+}
+
+/// The velocity at which a gas's heat alone would lift something of this radius. It sets the pace at every size.
+fn lift(material: u8, radius: f32, step: &Step) -> Vec2 {
+    let buoyancy = step.gas(material).buoyancy;
+    buoyancy.normalize_or_zero() * (buoyancy.length() * radius).sqrt()
+}
+
+/// A number between two others, picked by a key and a salt.
+fn between([low, high]: [f32; 2], key: u64, salt: u64) -> f32 {
+    low + (high - low) * crate::geom::random::unit(key, salt)
+}

@@ -1,0 +1,274 @@
+//! One puff: how it is made, and how it drifts, swells and rolls.
+
+use glam::{FloatExt, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Part, between, lift, solids};
+use crate::gas::marker::{Marker, Role};
+use crate::gas::steering::Held;
+use crate::gas::step::{Emitted, Parcel, Step};
+use crate::geom::ease::{approach, smoothstep};
+use crate::geom::random;
+use crate::stage::guide::Guide;
+
+/// The seconds in which a puff swells from nothing, unless it is hurried.
+pub(super) const SWELL: f32 = 0.25;
+/// The part of its life that it spends dying.
+const DYING: [f32; 2] = [0.42, 0.58];
+/// It loses the speed that it was thrown with at this rate, each second.
+pub(super) const DRAG: f32 = 6.5;
+/// It climbs through the air at this much of its `lift`, and feels the air this many radii out.
+const CLIMB: f32 = 0.25;
+const FEELERS: f32 = 0.6;
+/// A full-sized puff widens by this much of the way that it rises, and by this many scales in a life, up to a limit.
+const ENTRAINMENT: f32 = 0.2;
+const SPREAD: f32 = 0.5;
+const WIDEST: f32 = 4.5;
+/// It rolls at this many radians a second, and this much of a wheel's rate, and takes this much of the air's turning.
+const IDLE_ROLL: f32 = 0.7;
+const WHEEL_ROLL: f32 = 0.3;
+const AIR_ROLL: f32 = 0.8;
+/// Any faster, in radians a second, and its lobes would strobe.
+const FASTEST_ROLL: f32 = 3.5;
+/// The rate at which it comes round to face the way that it goes, each second.
+const VEERING: f32 = 3.0;
+/// On a stroke it takes up the stroke's width and speed at this rate, each second, and keeps this much of the speed.
+const FITTING: f32 = 25.0;
+const CARRY_ON: f32 = 0.6;
+/// A trail has a puff for every so many half-widths, of these sizes in turn.
+const TRAIL_SPACING: f32 = 0.95;
+const TRAIL_SIZES: [f32; 7] = [1.0, 0.55, 0.78, 0.42, 0.92, 0.66, 0.5];
+/// They are thrown along at this much of the stroke's speed, and aside at this many half-widths a second.
+const TRAIL_THROW: [f32; 2] = [0.12, 3.5];
+/// They lie this far before the puffs that the stroke carries, which so are past them before they overtake in depth.
+const TRAIL_DEPTH: [f32; 2] = [4.5, 7.0];
+
+/// Which of a style's colours it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Tint {
+    #[default]
+    Smoke,
+    Soot,
+    Steam,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    /// No ribbon goes with it, so a thin style must still draw it.
+    #[default]
+    Alone,
+    Source,
+    Stroke,
+    /// It lays a trail along its stroke.
+    Leader,
+    Trail,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Puff {
+    pub tint: Tint,
+    pub origin: Origin,
+    /// Whether it rolls clockwise in still air.
+    pub clockwise: bool,
+    /// A sink has it.
+    pub is_sunk: bool,
+    /// Among its fellows, about 1 for the biggest. Small ones are plainer, and shrink where big ones hollow.
+    pub size: f32,
+    /// In seconds: how long it takes to swell from nothing, to give itself up to the air, and at last to erode.
+    pub swell: f32,
+    pub settle: f32,
+    pub dying: f32,
+    /// Of two puffs, that with the greater depth less age is in front.
+    pub depth: f32,
+    /// The unit vector that it faces. It erodes from behind.
+    pub heading: Vec2,
+    /// In scales a second: what is left of its throw, and how its neighbours and solids push it.
+    pub throw: Vec2,
+    pub push: Vec2,
+    /// Points away from the solid that it is pressed on. Its length is 0 at [`Self::REACH`] radii, and 1 on the solid.
+    pub pressed: Vec2,
+}
+
+/// A puff to give off, in cells and seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NewPuff {
+    /// Differs for every puff, and seeds its character.
+    pub key: u64,
+    pub material: u8,
+    pub tint: Tint,
+    pub at: Vec2,
+    /// Through the air. It is spent in about a third of a second, and draws a pointed tail while it is fast.
+    pub velocity: Vec2,
+    /// It swells to this at once, and then slowly widens as it rises.
+    pub radius: f32,
+    pub life: f32,
+}
+
+impl NewPuff {
+    pub fn parcel(self) -> Parcel {
+        self.shaped(|_, _| {})
+    }
+
+    /// The same, once `shape` has changed what it will.
+    pub fn shaped(self, shape: impl FnOnce(&mut Marker, &mut Puff)) -> Parcel {
+        let Self { key, material, tint, at, velocity, radius, life } = self;
+        let radius = radius.max(f32::EPSILON);
+        let mut marker = Marker {
+            position: at,
+            velocity,
+            radius,
+            scale: radius,
+            life,
+            ..Marker::new(key, 0, material, Role::Tracer)
+        };
+        let mut puff = Puff {
+            tint,
+            clockwise: random::unit(key, 1) < 0.5,
+            size: 1.0,
+            swell: SWELL.min(0.3 * life),
+            dying: life * between(DYING, key, 2),
+            depth: 0.3 * random::signed(key, 3),
+            heading: velocity.normalize_or(Vec2::NEG_Y),
+            ..Puff::default()
+        };
+        shape(&mut marker, &mut puff);
+        puff.throw = velocity / marker.scale;
+        Marker { role: Role::Billow(Part::Puff(puff)), shape_age: marker.age, ..marker }.into()
+    }
+}
+
+impl Puff {
+    /// Nothing of its body lies further out than this many radii.
+    pub const REACH: f32 = 1.25;
+
+    pub(super) fn mix(self, later: Self, t: f32) -> Self {
+        Self {
+            depth: self.depth.lerp(later.depth, t),
+            heading: self.heading.lerp(later.heading, t).normalize_or(self.heading),
+            throw: self.throw.lerp(later.throw, t),
+            pressed: self.pressed.lerp(later.pressed, t),
+            ..self
+        }
+    }
+
+    /// 1 if it rolls clockwise, and else -1.
+    pub fn hand(&self) -> f32 {
+        if self.clockwise { 1.0 } else { -1.0 }
+    }
+
+    /// How much of its radius it has swollen to: fast out, and slow to finish.
+    pub fn swollen(&self, marker: &Marker) -> f32 {
+        let left = 1.0 - (marker.age / self.swell.max(f32::EPSILON)).clamp(0.0, 1.0);
+        1.0 - left * left
+    }
+
+    /// From 0 while it is whole to 1 as its life ends.
+    pub fn wear(&self, marker: &Marker) -> f32 {
+        (1.0 - (marker.life - marker.age) / self.dying.max(f32::EPSILON)).clamp(0.0, 1.0)
+    }
+
+    /// How far it has given itself up to the air and the crowd.
+    pub(super) fn settled(&self, marker: &Marker) -> f32 {
+        if marker.age < self.settle { smoothstep(marker.age / self.settle) } else { 1.0 }
+    }
+
+    pub(super) fn velocity(&self, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
+        if self.is_sunk {
+            return Vec2::ZERO;
+        }
+        let air = air.lerp(feel(marker, step).0, 0.6) + CLIMB * lift(marker.material, marker.scale, step);
+        air * self.settled(marker) + (self.throw + self.push) * marker.scale
+    }
+
+    pub(super) fn tend(mut self, parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) -> Self {
+        let (dt, guide) = (step.stage.dt, parcel.held.guide(step));
+        match (guide, parcel.held) {
+            (Some(guide), Held::Stroke { t, .. }) => self.ride(&mut parcel.marker, guide, t, step, emitted),
+            _ => self.drift(&mut parcel.marker, step),
+        }
+        let marker = &mut parcel.marker;
+        let (speed, radius) = (marker.velocity.length(), marker.radius.max(0.2 * marker.scale));
+        let roll = self.hand() * (IDLE_ROLL + WHEEL_ROLL * speed / radius) + AIR_ROLL * feel(marker, step).1;
+        marker.angle += dt * roll / (1.0 + (roll / FASTEST_ROLL) * (roll / FASTEST_ROLL)).sqrt();
+        let veering = if guide.is_some() { FITTING } else { VEERING * self.settled(marker) };
+        let way = marker.velocity / speed.max(radius);
+        self.heading = (self.heading + way * (veering * dt).min(0.9)).normalize_or(self.heading);
+        self.push = solids::press(&mut self, marker, guide.is_none_or(|guide| guide.collide), step);
+        self.is_sunk |= solids::swallow(marker, self.is_sunk, step);
+        if marker.radius <= 0.0 {
+            marker.life = 0.0;
+        }
+        self
+    }
+
+    fn drift(&mut self, marker: &mut Marker, step: &Step) {
+        let dt = step.stage.dt;
+        self.throw *= 1.0 - approach(DRAG, dt);
+        // Wind carries it and the air round it alike, so only as much speed as its own heat could give it counts.
+        let rising = marker.velocity.length().min(2.0 * lift(marker.material, marker.scale, step).length());
+        let widening = ENTRAINMENT * rising * self.settled(marker) + SPREAD * marker.scale / marker.life;
+        marker.radius += dt * widening * (self.size - marker.radius / (WIDEST * marker.scale)).max(0.0);
+    }
+
+    /// A stroke carries it, and it has come `t` of the way.
+    fn ride(&mut self, marker: &mut Marker, guide: &Guide, t: f32, step: &Step, emitted: &mut Emitted) {
+        let (dt, profile) = (step.stage.dt, &guide.profile);
+        let (section, fitting) = (profile.section(t * profile.centreline.end()), approach(FITTING, dt));
+        marker.life += reprieve(guide, step);
+        // What has come further is in front, so a stroke passes over itself.
+        self.depth += dt * (1.0 + guide.speed / profile.radius);
+        self.throw = self.throw.lerp(CARRY_ON * marker.velocity / marker.scale, fitting);
+        if matches!(self.origin, Origin::Stroke | Origin::Leader) {
+            marker.radius = marker.radius.lerp(self.size * section.radius, fitting);
+        }
+        if self.origin == Origin::Leader {
+            let spacing = TRAIL_SPACING * profile.radius;
+            let count = |trip: f32| (trip / spacing).max(0.0) as u64;
+            for index in count(section.trip - guide.speed * dt)..count(section.trip) {
+                let trip = (index + 1) as f32 * spacing;
+                emitted.parcels.push(self.lay(marker, guide, index, [trip, section.trip - trip], step));
+            }
+        }
+    }
+
+    /// The puff of its trail that lies at `trip`, which it is `past`.
+    fn lay(&self, leader: &Marker, guide: &Guide, index: u64, [trip, past]: [f32; 2], step: &Step) -> Parcel {
+        let (key, place) = (random::mix(leader.id, index), guide.profile.place_after(trip));
+        let ((centre, tangent), scale) = (guide.profile.centreline.frame(place), guide.profile.section(place).radius);
+        let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.85, 1.15], key, 4);
+        let hand = if (index % 2 == 0) == self.clockwise { 1.0 } else { -1.0 };
+        let aside = tangent.perp() * hand * scale * (1.25 - size);
+        let new = NewPuff {
+            key,
+            material: leader.material,
+            tint: self.tint,
+            at: centre + 0.5 * aside,
+            velocity: tangent * TRAIL_THROW[0] * guide.speed + aside * TRAIL_THROW[1],
+            radius: 1.1 * size * scale,
+            life: step.gas(leader.material).life * between([0.4, 0.5], key, 5) * (0.5 + 0.5 * size),
+        };
+        let depth = self.depth - leader.age - past / guide.profile.radius + between(TRAIL_DEPTH, key, 6);
+        let parcel = new.shaped(|marker, puff| {
+            (marker.scale, marker.trail, marker.age) = (scale, leader.trail, past / guide.speed);
+            (puff.origin, puff.size, puff.depth, puff.clockwise) = (Origin::Trail, size, depth, hand > 0.0);
+            (puff.swell, puff.settle) = (puff.swell.min(5.0 * scale / guide.speed), 1.5 * new.life);
+        });
+        Parcel { held: Held::Shed { key: guide.key }, ..parcel }
+    }
+}
+
+/// What a stroke adds to the life of what it carries, so that it reaches the end. One that leads nowhere adds nothing.
+pub(super) fn reprieve(guide: &Guide, step: &Step) -> f32 {
+    if guide.speed > 0.0 && !guide.is_circuit() { step.stage.dt } else { 0.0 }
+}
+
+/// The mean velocity of the air round a puff, and the rate at which it turns there. Eddies smaller than it cancel.
+fn feel(marker: &Marker, step: &Step) -> (Vec2, f32) {
+    let reach = (FEELERS * marker.radius).max(1.0);
+    let ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    ways.into_iter().fold((Vec2::ZERO, 0.0), |(mean, turning), way| {
+        let quarter = 0.25 * step.air.velocity(marker.material, marker.position + way * reach);
+        (mean + quarter, turning + way.perp_dot(quarter) / reach)
+    })
+}

@@ -1,0 +1,219 @@
+//! Sources and fed strokes give off smoke to a beat that follows the flow, so that it is as close-set at any speed.
+
+use std::collections::HashMap;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::puff::{DRAG, NewPuff, Origin};
+use super::{Part, between, lift, ribbon};
+use crate::directing::Trail;
+use crate::gas::marker::{Marker, Role};
+use crate::gas::steering::{Held, point_on};
+use crate::gas::step::{Emitted, Parcel, Step};
+use crate::geom::random;
+use crate::scene::MaterialKind;
+use crate::stage::emitters::{Emission, Nozzle};
+use crate::stage::guide::Guide;
+
+/// There is a beat each time that the flow has gone this many radii, within these limits each second.
+pub const SPACING: f32 = 0.42;
+const TEMPO: [f32; 2] = [4.0, 360.0];
+/// Big, medium and small. Each bar of the beat starts with a big one, and plays the rest from a place of its own.
+const BAR: u64 = 6;
+const BIG: [f32; 2] = [0.9, 1.2];
+const LESSER: [f32; 7] = [0.4, 0.72, 0.3, 0.6, 0.8, 0.36, 0.55];
+/// A puff has swollen by the time that it has gone this many radii.
+const SWELLING_WAY: f32 = 1.5;
+/// The size of each puff of a chuff, and how many radii it lies ahead and aside.
+const CHUFF: [[f32; 3]; 5] =
+    [[1.25, 0.2, 0.0], [0.75, -0.1, 0.75], [0.55, -0.3, -0.8], [0.45, -0.9, 0.2], [0.28, -1.4, -0.1]];
+/// A chuff is thrown at least this many radii, and a stream by this much of its source's velocity.
+const CHUFF_THROW: f32 = 1.2;
+const STREAM_THROW: f32 = 0.3;
+/// A stroke lays a new trail this many times in a life.
+const TRAILS: f32 = 3.5;
+/// The depth from each stroke to the next above it.
+const STROKE_DEPTH: f32 = 1000.0;
+
+/// An unseen marker that keeps an emitter's beat while it is open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spout {
+    /// The number of the next beat, and how much of a beat there is to wait for it.
+    next: u64,
+    wait: f32,
+}
+
+/// Where smoke leaves an emitter on one beat.
+pub struct Beat<'a> {
+    /// The emitter's.
+    pub key: u64,
+    pub number: u64,
+    pub material: u8,
+    pub at: Vec2,
+    pub radius: f32,
+    /// The velocity at which smoke leaves the emitter behind.
+    pub flow: Vec2,
+    /// The time from the beat to the end of the sub-step, and to the next beat.
+    pub age: f32,
+    pub period: f32,
+    pub guide: Option<&'a Guide>,
+}
+
+impl Beat<'_> {
+    /// Puts what is given off where it stands as the sub-step ends, `across` radii to the side.
+    pub fn place(&self, mut parcel: Parcel, across: f32) -> Parcel {
+        let marker = &mut parcel.marker;
+        (marker.age, marker.shape_age) = (self.age, marker.shape_age + self.age);
+        marker.position = self.at + self.flow.normalize_or(Vec2::NEG_Y).perp() * (across * self.radius);
+        if let Some(guide) = self.guide {
+            let place = guide.profile.place_after(guide.speed * self.age);
+            let t = place / guide.profile.centreline.end();
+            (marker.position, marker.trail) = (point_on(guide, place, across), Trail::new(guide.element_key, t));
+            (marker.velocity, parcel.held) = (self.flow, Held::Stroke { key: guide.key, t, across });
+        }
+        parcel
+    }
+
+    /// The seconds in which the flow goes this many radii.
+    pub fn time_to_go(&self, radii: f32) -> f32 {
+        self.period * radii / SPACING
+    }
+
+    /// A puff, and how many radii to the side it belongs.
+    fn puff(&self, throw: Vec2, step: &Step, adjust: impl FnOnce(&mut Marker, &mut super::Puff)) -> Parcel {
+        let (key, bar) = (random::mix(self.key, self.number), random::mix(!self.key, self.number / BAR));
+        let size = match self.number % BAR {
+            0 => between(BIG, key, 4),
+            beat => LESSER[((beat + bar % 7) % 7) as usize] * between([0.9, 1.1], key, 4),
+        };
+        let hand = if (self.number + self.number / BAR) % 2 == self.key % 2 { 1.0 } else { -1.0 };
+        let life = step.gas(self.material).life * life_for(size, key);
+        let new =
+            NewPuff { key, material: self.material, velocity: throw, radius: self.radius, life, ..NewPuff::default() };
+        let parcel = new.shaped(|marker, puff| {
+            marker.radius *= 0.25 + 0.7 * size;
+            (puff.size, puff.clockwise, puff.origin) = (size, hand > 0.0, Origin::Source);
+            (puff.heading, puff.swell) =
+                (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
+            adjust(marker, puff);
+        });
+        self.place(parcel, hand * (0.75 - 0.5 * size) * between([0.5, 1.0], key, 6))
+    }
+}
+
+/// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to hollow.
+pub fn life_for(size: f32, key: u64) -> f32 {
+    (0.45 + 0.6 * size).min(1.0) * between([0.85, 1.0], key, 5)
+}
+
+/// The spouts of the last sub-step, by their shapes.
+struct Spouts<'a> {
+    open: HashMap<u64, &'a mut Marker>,
+    step: &'a Step<'a>,
+}
+
+impl Spouts<'_> {
+    /// The number of each of an emitter's beats in this sub-step, and the seconds from it to the end of that.
+    fn beats(&mut self, key: u64, material: u8, at: Vec2, tempo: f32, emitted: &mut Emitted) -> Vec<(u64, f32)> {
+        let (dt, mut fresh) = (self.step.stage.dt, Marker::new(key, 0, material, Role::Tracer));
+        let known = self.open.remove(&fresh.shape);
+        let is_new = known.is_none();
+        let marker = known.unwrap_or(&mut fresh);
+        let mut spout = if let Role::Billow(Part::Spout(spout)) = marker.role { spout } else { Spout::default() };
+        let mut beats = Vec::new();
+        while spout.wait < tempo * dt {
+            beats.push((spout.next, dt - spout.wait / tempo));
+            (spout.next, spout.wait) = (spout.next + 1, spout.wait + 1.0);
+        }
+        spout.wait -= tempo * dt;
+        (marker.role, marker.position, marker.velocity) = (Role::Billow(Part::Spout(spout)), at, Vec2::ZERO);
+        marker.life = marker.age + 1.0;
+        emitted.parcels.extend(is_new.then(|| Parcel::from(fresh)));
+        beats
+    }
+
+    fn source(&mut self, nozzle: &Nozzle, emitted: &mut Emitted) {
+        let (step, &Nozzle { liquid: material, at: [from, to], radius, .. }) = (self.step, nozzle);
+        let (key, dt, own) = (step.key(nozzle.key, 0x5b0), step.stage.dt, nozzle.velocity[1]);
+        let air = step.air.velocity(material, to) + 0.4 * lift(material, radius, step) + STREAM_THROW * own;
+        let flow = air - (to - from) / dt;
+        let tempo = (flow.length() / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1]);
+        let beat = |(number, age): (u64, f32)| {
+            let at = to.lerp(from, age / dt);
+            let at =
+                step.stage.obstacles.iter().fold(at + air * age, |to, it| it.sweep(at, to).map_or(to, |hit| hit.at));
+            Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: None }
+        };
+        let mut loudness = 1.0;
+        if let Emission::Blobs(rate) = nozzle.emission {
+            let rate = (rate as f32).clamp(0.0, TEMPO[1]);
+            for chuff in self.beats(!key, material, to, rate, emitted) {
+                self.chuff(&beat(chuff), own, emitted);
+            }
+            loudness = 0.5;
+        }
+        for beat in self.beats(key, material, to, tempo, emitted).into_iter().map(beat) {
+            ribbon::give_off(&beat, loudness, step, emitted);
+            if matches!(nozzle.emission, Emission::Stream(_)) {
+                emitted.parcels.push(beat.puff(STREAM_THROW * own, step, |_, _| {}));
+            }
+        }
+    }
+
+    fn chuff(&self, beat: &Beat, velocity: Vec2, emitted: &mut Emitted) {
+        let (chuff, &Beat { material, radius, .. }) = (random::mix(!beat.key, beat.number), beat);
+        let ahead = velocity.normalize_or(lift(material, radius, self.step).normalize_or(Vec2::NEG_Y));
+        let hand = if beat.number % 2 == 0 { 1.0 } else { -1.0 };
+        for ([size, forward, aside], index) in CHUFF.into_iter().zip(0..) {
+            let key = random::mix(chuff, index);
+            let size = size * between([0.85, 1.15], key, 4);
+            let way = ahead * (CHUFF_THROW + forward) + ahead.perp() * (hand * aside + 0.2 * random::signed(key, 6));
+            let life = self.step.gas(material).life * life_for(size, key);
+            let velocity = STREAM_THROW * velocity + way * radius * DRAG;
+            let new = NewPuff { key, material, at: beat.at, velocity, radius, life, ..NewPuff::default() };
+            emitted.parcels.push(new.shaped(|marker, puff| {
+                (marker.radius, marker.age) = (size * radius, beat.age);
+                (puff.size, puff.clockwise) = (size.min(1.0), hand * aside >= 0.0);
+            }));
+        }
+    }
+
+    /// `level` counts the strokes up to it.
+    fn stroke(&mut self, guide: &Guide, level: usize, emitted: &mut Emitted) {
+        let (step, material, profile) = (self.step, guide.liquid.unwrap_or(0), &guide.profile);
+        let (key, (at, tangent), radius) = (step.key(guide.key, 0x5b1), profile.centreline.frame(0.0), profile.radius);
+        let tempo = (guide.speed / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1]);
+        let trail_beats = ((tempo * step.gas(material).life / TRAILS) as u64 / BAR + 1) * BAR;
+        let flow = tangent * guide.speed;
+        for (number, age) in self.beats(key, material, at, tempo, emitted) {
+            let beat = Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: Some(guide) };
+            ribbon::give_off(&beat, 1.0, step, emitted);
+            // What a stroke carries is drawn out by its speed, so fewer puffs will do.
+            if number % 2 == 0 {
+                emitted.parcels.push(beat.puff(0.6 * flow, step, |marker, puff| {
+                    puff.origin = if number % trail_beats == 0 { Origin::Leader } else { Origin::Stroke };
+                    (puff.size, marker.life, puff.dying) =
+                        (0.35 + 0.55 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
+                    puff.depth = STROKE_DEPTH * level as f32 + guide.speed * age / radius + 5.0 * puff.depth;
+                }));
+            }
+        }
+    }
+}
+
+pub fn give_off(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+    let markers = parcels.iter_mut().map(|parcel| &mut parcel.marker);
+    let open = markers.filter(|marker| matches!(marker.role, Role::Billow(Part::Spout(_))));
+    let mut spouts = Spouts { open: open.map(|marker| (marker.shape, marker)).collect(), step };
+    let is_smoke = |material: u8| step.gas(material).kind == MaterialKind::Smoke;
+    for nozzle in step.stage.nozzles.iter().filter(|nozzle| is_smoke(nozzle.liquid) && nozzle.radius > 0.0) {
+        spouts.source(nozzle, emitted);
+    }
+    for (guide, level) in step.stage.guides.iter().zip(1..) {
+        if guide.feed && guide.open && guide.strength > 0.0 && is_smoke(guide.liquid.unwrap_or(0)) {
+            spouts.stroke(guide, level, emitted);
+        }
+    }
+    spouts.open.into_values().for_each(|closed| closed.life = 0.0);
+}

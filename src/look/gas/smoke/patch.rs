@@ -1,0 +1,104 @@
+//! Signed distances, positive inside, over the part of a lattice that one puff covers.
+
+use glam::{Mat2, Vec2};
+use kurbo::Rect;
+
+use crate::geom::field::Field;
+use crate::stage::space::{narrow, rect};
+
+/// The distance where nothing is near.
+pub const FAR: f32 = -1e3;
+
+/// An ellipse that is nearly a circle.
+#[derive(Clone, Copy)]
+pub struct Lobe {
+    pub at: Vec2,
+    pub radius: f32,
+    /// It is longer along this vector by its length, as a fraction, and as much narrower across.
+    pub stretch: Vec2,
+}
+
+/// A point of a tapering stroke, and its half-width.
+pub type Bead = (Vec2, f32);
+
+impl Lobe {
+    pub fn round(at: Vec2, radius: f32) -> Self {
+        Self { at, radius, stretch: Vec2::ZERO }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let reach = self.radius.max(0.0) * (1.0 + self.stretch.length());
+        rect([self.at - reach, self.at + reach])
+    }
+
+    /// Takes it to a circle.
+    pub fn rounding(&self) -> Mat2 {
+        let (way, aspect) = (self.stretch.normalize_or(Vec2::X), 1.0 + self.stretch.length());
+        Mat2::from_cols(way / aspect, way.perp() * aspect).transpose()
+    }
+}
+
+/// Adds shapes to a field. It is right up to `margin` outside them.
+#[derive(Clone, Copy)]
+pub struct Brush {
+    pub margin: f32,
+    /// The width over which it rounds the creases that it makes.
+    pub fillet: f32,
+    /// It puts every shape this far off its place.
+    pub shift: Vec2,
+}
+
+impl Brush {
+    pub fn lobe(self, field: &mut Field, lobe: &Lobe) {
+        let (rounding, at, radius) = (lobe.rounding(), lobe.at + self.shift, lobe.radius);
+        self.add(field, Lobe { at, ..*lobe }.bounds(), |node| radius - (rounding * (node - at)).length());
+    }
+
+    pub fn stroke(self, field: &mut Field, beads: &[Bead]) {
+        for &[(from, start), (to, end)] in beads.array_windows() {
+            let (from, way, widest) = (from + self.shift, to - from, start.max(end));
+            let (along, area) = (way / way.length_squared().max(1e-6), [from.min(from + way), from.max(from + way)]);
+            Self { fillet: 0.0, ..self }.add(field, rect([area[0] - widest, area[1] + widest]), |node| {
+                let t = (node - from).dot(along).clamp(0.0, 1.0);
+                start + (end - start) * t - (node - from - way * t).length()
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn add(self, field: &mut Field, area: Rect, distance: impl Fn(Vec2) -> f32) {
+        let area = area.inset(f64::from(self.margin + self.fillet));
+        change(field, area, |node, value| soft_max(value, distance(node), self.fillet));
+    }
+}
+
+/// Gives each node in `area` a new value, from its place and the one that it has.
+#[inline(always)]
+pub fn change(field: &mut Field, area: Rect, value: impl Fn(Vec2, f32) -> f32) {
+    let (lattice, step) = (field.lattice, field.lattice.step as f32);
+    let [columns, rows] = lattice.within(area);
+    for row in rows {
+        let first = narrow(lattice.node(columns.start, row));
+        for (column, old) in field.values[row * lattice.width..][columns.clone()].iter_mut().enumerate() {
+            *old = value(Vec2::new(first.x + column as i32 as f32 * step, first.y), *old);
+        }
+    }
+}
+
+/// The larger of two, with no call for the care that `f32::max` takes over NaN.
+#[inline(always)]
+pub fn max(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
+}
+
+#[inline(always)]
+pub fn min(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
+
+/// The larger of two, rounded where they are within `width` of each other (Quilez's quadratic smooth maximum).
+#[inline(always)]
+pub fn soft_max(one: f32, other: f32, width: f32) -> f32 {
+    let near = max(width - (one - other).abs(), 0.0);
+    max(one, other) + near * near * (0.25 / max(width, 1e-6))
+}

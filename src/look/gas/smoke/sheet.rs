@@ -1,0 +1,155 @@
+//! Lays puffs one behind another as distance fields, and traces the few shapes that they make together.
+
+use glam::Vec2;
+use kurbo::{BezPath, Point, Rect};
+use rayon::prelude::*;
+
+use super::figure::Figure;
+use super::ink::Overlaps;
+use super::patch::{Brush, FAR, change, max, min};
+use super::{Dials, Painting, Tone};
+use crate::geom::field::{Field, Lattice};
+use crate::geom::{contour, fit};
+
+/// The lattice's step is this times the root of the puffs' scale in pixels, and a mass has at most this many nodes.
+const FINENESS: f64 = 0.3;
+const STEPS: [f64; 2] = [0.75, 5.0];
+const MOST_NODES: f64 = 700_000.0;
+/// The outline is this much thicker away from the light, and as much thinner towards it.
+const THICK_AND_THIN: f32 = 0.55;
+/// Curves stray no further than this from their contours, in steps.
+const TOLERANCE: f64 = 0.09;
+/// The areas of the smallest piece of fill that is drawn, and of tone, in square steps.
+const SPECKS: [f64; 2] = [2.5, 7.0];
+
+pub fn paint(figures: Vec<Figure>, dials: &Dials) -> Painting {
+    let mut masses = Vec::new();
+    let bounded = figures.iter().map(|figure| (figure, figure.bounds().inset(f64::from(2.0 * dials.line))));
+    split(bounded.enumerate().map(|(order, (figure, bounds))| Placed { order, figure, bounds }).collect(), &mut masses);
+    let paintings: Vec<Painting> = masses.par_iter().map(|mass| paint_mass(mass, dials)).collect();
+    paintings.into_iter().fold(Painting::default(), Painting::join)
+}
+
+#[derive(Clone, Copy)]
+struct Placed<'a> {
+    order: usize,
+    figure: &'a Figure,
+    bounds: Rect,
+}
+
+/// Cuts at every gap that runs right across or right down, so that empty space costs nothing.
+fn split<'a>(mut puffs: Vec<Placed<'a>>, masses: &mut Vec<Vec<Placed<'a>>>) {
+    let spans: [fn(&Placed) -> [f64; 2]; 2] = [|it| [it.bounds.x0, it.bounds.x1], |it| [it.bounds.y0, it.bounds.y1]];
+    for span in spans {
+        puffs.sort_by(|one, other| span(one)[0].total_cmp(&span(other)[0]));
+        let mut reached = f64::MIN;
+        let runs = Vec::from_iter(puffs.chunk_by(|one, next| {
+            reached = reached.max(span(one)[1]);
+            span(next)[0] < reached
+        }));
+        if runs.len() != 1 {
+            return runs.into_iter().for_each(|run| split(run.to_vec(), masses));
+        }
+    }
+    puffs.sort_by_key(|puff| puff.order);
+    masses.push(puffs);
+}
+
+/// The puffs so far, from the front.
+struct Sheet {
+    /// The distances inside their silhouette, and inside the outer edge of its line.
+    cover: Field,
+    inked: Field,
+    tones: [Option<Field>; Tone::ALL.len()],
+}
+
+fn paint_mass(puffs: &[Placed], dials: &Dials) -> Painting {
+    let bounds = puffs.iter().fold(puffs[0].bounds, |all, puff| all.union(puff.bounds));
+    let scale = puffs.iter().map(|puff| f64::from(puff.figure.scale)).sum::<f64>() / puffs.len() as f64;
+    // In half-octaves, so that the lattice seldom changes from frame to frame.
+    let step = (FINENESS * scale.sqrt()).clamp(STEPS[0], STEPS[1]).max((bounds.area() / MOST_NODES).sqrt());
+    let step = ((2.0 * step.log2()).round() / 2.0).exp2();
+    let blank = Field::filled(Lattice::covering(bounds.inset(4.0 * step), step), FAR);
+    let mut sheet = Sheet { cover: blank.clone(), inked: blank, tones: Default::default() };
+    let mut overlaps = Overlaps::default();
+    for puff in puffs {
+        sheet.lay(puff.figure, Lattice::covering(puff.bounds.inset(2.0 * step), step), dials, &mut overlaps);
+    }
+    let Sheet { cover, inked, tones } = sheet;
+    let tone = |mut field: Field| {
+        let spill = 2.0 * step as f32;
+        field.values.iter_mut().zip(&cover.values).for_each(|(tone, cover)| *tone = min(*tone, cover + spill));
+        trace(&field, SPECKS[1])
+    };
+    let edges = || {
+        if dials.line <= 0.0 {
+            return Painting { fill: trace(&cover, SPECKS[0]), ..Painting::default() };
+        }
+        let mut outline = trace(&inked, SPECKS[0] + (2.0 * f64::from(dials.line) / step).powi(2));
+        outline.extend(trace(&cover, SPECKS[0]).reverse_subpaths());
+        // The fill ends under the line, so that neither shows a fringe.
+        let mut middle = inked;
+        middle.values.iter_mut().zip(&cover.values).for_each(|(inked, cover)| *inked = 0.4 * *inked + 0.6 * cover);
+        let strokes = overlaps.strokes(&cover, dials);
+        Painting { fill: trace(&middle, 2.0 * SPECKS[0]), outline, strokes, ..Painting::default() }
+    };
+    let (painting, tones) = rayon::join(edges, || tones.map(|field| field.map(tone).unwrap_or_default()));
+    Painting { tones, ..painting }
+}
+
+impl Sheet {
+    /// Puts a puff behind those so far. `patch` is the part of the lattice that it covers.
+    fn lay<'a>(&mut self, figure: &'a Figure, patch: Lattice, dials: &Dials, overlaps: &mut Overlaps<'a>) {
+        let lattice = self.cover.lattice;
+        let corner = ((patch.node(0, 0) - lattice.node(0, 0)) / lattice.step).round();
+        let rows = || {
+            let first = corner.y as usize * lattice.width + corner.x as usize;
+            (0..patch.height).map(move |row| (first + row * lattice.width, row * patch.width))
+        };
+        let brush = Brush { margin: 2.0 * (dials.line + patch.step as f32), fillet: 0.0, shift: Vec2::ZERO };
+        let (mut body, width) = (figure.body(patch, brush, dials), patch.width);
+        for (tone, all) in Tone::ALL.into_iter().zip(&mut self.tones) {
+            let Some(own) = figure.tone(tone, patch, brush, dials) else { continue };
+            let all = all.get_or_insert_with(|| Field::filled(lattice, FAR));
+            for (there, here) in rows() {
+                let covers = self.cover.values[there..][..width].iter().zip(&body.values[here..][..width]);
+                let tones = all.values[there..][..width].iter_mut().zip(&own.values[here..][..width]);
+                for ((&cover, &body), (old, &new)) in covers.zip(tones) {
+                    // The last term joins two that agree, with no seam.
+                    let hidden = cover - min(body, 0.0);
+                    let both = max(max(min(hidden, *old), min(-hidden, new)), min(*old, new));
+                    *old = if body > FAR { both } else { *old };
+                }
+            }
+        }
+        let unite = |all: &mut Field, own: &Field| {
+            for (there, here) in rows() {
+                let pairs = all.values[there..][..width].iter_mut().zip(&own.values[here..][..width]);
+                pairs.for_each(|(all, &own)| *all = max(*all, own));
+            }
+        };
+        if dials.line <= 0.0 {
+            return unite(&mut self.cover, &body);
+        }
+        overlaps.add(figure, &body, &self.cover);
+        unite(&mut self.cover, &body);
+        let (line, darkward) = (dials.line * figure.ink, -figure.sunward / figure.radius);
+        let width_at = |node: Vec2| line * (1.0 + THICK_AND_THIN * (node - figure.at).dot(darkward).clamp(-1.0, 1.0));
+        change(&mut body, patch.bounds(), |node, distance| distance + width_at(node));
+        unite(&mut self.inked, &body);
+    }
+}
+
+/// Where a field is positive, but for pieces and holes of under `speck` square steps.
+fn trace(field: &Field, speck: f64) -> BezPath {
+    let (mut path, step) = (BezPath::new(), field.lattice.step);
+    for crossings in contour::trace(field, 0.0) {
+        let mut points: Vec<Point> = crossings.iter().map(|crossing| crossing.at).collect();
+        // Two crossings by one node would give the curve a false heading.
+        points.dedup_by(|one, other| one.distance_squared(*other) < 0.1 * step * step);
+        if contour::area(&points).abs() > speck * step * step {
+            fit::add_loop(&mut path, &points, TOLERANCE * step);
+        }
+    }
+    path
+}
