@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 
 use super::air::Inflow;
 use super::marker::{Marker, Role};
@@ -12,6 +12,7 @@ use super::step::{Emitted, Parcel, Step};
 use crate::directing::{Response, Trail, flow_velocity};
 use crate::geom::ease::approach;
 use crate::geom::random;
+use crate::numerics::noise;
 use crate::scene::MaterialKind;
 use crate::stage::emitters::{Emission, Fill, GOLDEN, Nozzle, disc};
 use crate::stage::guide::Guide;
@@ -35,6 +36,12 @@ const WAKE: f32 = 0.25;
 const MOST_DISCS: f32 = 64.0;
 /// The rate at which air takes on the velocity of a stroke that holds gas, each second.
 const STROKE_GRIP: f32 = 12.0;
+/// The sideways push on a source as a share of its lift, from this much swirl up, and how often it changes, over
+/// √(lift / radius). A jet has the lift that would give this share of its speed squared in one radius.
+const FLUTTER: f32 = 0.5;
+const FULL_SWIRL: f32 = 2.0;
+const FLUTTER_RATE: f32 = 0.8;
+const JET_LIFT: f32 = 0.15;
 /// The fastest that a source's own disc swells, each second.
 const MOST_SWELLING: f32 = 60.0;
 
@@ -81,6 +88,8 @@ fn stream(nozzle: &Nozzle, rate: f32, step: &Step, emitted: &mut Emitted) {
         Inflow { grip: disc.grip / discs, divergence: divergence / discs, ..disc }
     }));
 
+    emitted.inflows.push(flutter(nozzle, strength, step));
+
     let (key, share) = (step.key(nozzle.key, SALT), strength * share(radius, step));
     if nozzle.age == 0.0 {
         scatter(nozzle, random::mix(key, 0), 0.0, step, emitted);
@@ -90,6 +99,20 @@ fn stream(nozzle: &Nozzle, rate: f32, step: &Step, emitted: &mut Emitted) {
         let offset = Vec2::new(cos, sin) * radius * random::unit(key, 2 * beat + 1).sqrt();
         release(nozzle, (key, beat), offset, t, step, emitted);
     }
+}
+
+/// A plume in perfectly still air stands straight for ever. A seeded push at its foot, in time with its own puffing,
+/// grows into sways and rolls as it rises.
+fn flutter(nozzle: &Nozzle, strength: f32, step: &Step) -> Inflow {
+    let (gas, radius, velocity) = (step.gas(nozzle.liquid), nozzle.radius.max(1.0), nozzle.velocity[0]);
+    let lift = gas.buoyancy + velocity * (velocity.length() * JET_LIFT / radius);
+    let (key, octave) =
+        (step.key(nozzle.key, SALT), libm::log2f(FLUTTER_RATE * (lift.length() / radius).sqrt().max(1.0)));
+    // Waves of two fixed rates are blended, so that keys on the source don't make one race.
+    let wave = |octave: f32| noise::curl(key, Vec2::new(nozzle.age * libm::exp2f(octave) + 0.3, octave + 0.5)).x;
+    let gust = wave(octave.floor()).lerp(wave(octave.floor() + 1.0), octave - octave.floor());
+    let acceleration = lift.perp() * gust * FLUTTER * strength * (gas.swirl / FULL_SWIRL).min(1.0);
+    Inflow { material: nozzle.liquid, at: nozzle.at[1], radius, acceleration, ..Inflow::default() }
 }
 
 /// A source of blobs fills its disc once on each beat.

@@ -93,8 +93,8 @@ impl<S: Simd, const N: usize> Problem for GridProblem<'_, S, N> {
             slices(&mut self.vectors.direction),
             #[inline(always)]
             move |at, mut direction| {
-                for (direction, work) in direction.iter_mut().zip(work) {
-                    *direction = *direction * beta + load(simd, work, at);
+                for i in 0..N {
+                    direction[i] = direction[i] * beta + load(simd, work[i], at);
                 }
                 direction
             },

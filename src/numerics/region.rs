@@ -93,7 +93,8 @@ impl Region {
     }
 
     pub fn clear<T: Copy + Default>(&self, values: &mut [T]) {
-        self.tiles().for_each(|tile| values[tile..tile + LANES].fill(T::default()));
+        let tiles = values.as_chunks_mut().0;
+        self.tiles().for_each(|tile| tiles[tile / LANES] = [T::default(); LANES]);
     }
 
     pub fn copy(&self, from: &[f32], to: &mut [f32]) {
@@ -112,15 +113,15 @@ impl Region {
                 #[inline(always)]
                 || {
                     // Copies of its own, which the compiler can see that no store changes, stay in registers.
-                    let (kernel, mut outputs, mut total) = (kernel, outputs, f32x8::splat(simd, 0.0));
+                    let (kernel, outputs, mut total) = (kernel, outputs, f32x8::splat(simd, 0.0));
                     for &tile in tiles {
                         let (at, mut old) = (tile as usize - base, [total; N]);
-                        for (old, output) in old.iter_mut().zip(&outputs) {
-                            *old = load(simd, output, at);
+                        for i in 0..N {
+                            old[i] = load(simd, outputs[i], at);
                         }
                         let (new, term) = kernel(tile as usize, old);
-                        for (new, output) in new.iter().zip(&mut outputs) {
-                            new.store_slice(&mut output[at..at + LANES]);
+                        for i in 0..N {
+                            new[i].store_slice(&mut outputs[i][at..at + LANES]);
                         }
                         total += term;
                     }

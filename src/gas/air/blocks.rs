@@ -104,21 +104,23 @@ impl Blocks {
     }
 
     pub fn pack(&self, plane: &[f32], stride: usize) -> Vec<f32> {
-        let mut packed = Vec::with_capacity(self.iter().count() * CELLS);
-        for tile in self.iter().flat_map(|block| tiles_of(block, stride)) {
+        let (tiles, mut packed) = (plane.as_chunks::<SIDE>().0, Vec::with_capacity(self.slots.len()));
+        for block in self.iter() {
+            let first = first_cell(block, stride);
+            let mut rows: [[f32; SIDE]; SIDE] = std::array::from_fn(|line| tiles[(first + line * stride) / SIDE]);
             // Adding zero turns -0 into 0, since its sign can depend on the instruction set.
-            packed.extend(plane[tile..tile + SIDE].iter().map(|value| value + 0.0));
+            rows.as_flattened_mut().iter_mut().for_each(|value| *value += 0.0);
+            packed.push(rows);
         }
-        packed
+        packed.into_flattened().into_flattened()
     }
 
     /// Writes those of its blocks that are also in `kept`.
     pub fn unpack(&self, packed: &[f32], kept: &Self, plane: &mut [f32], stride: usize) {
         for (block, values) in self.iter().zip(packed.as_chunks::<CELLS>().0).filter(|(block, _)| kept.contains(*block))
         {
-            for (tile, row) in tiles_of(block, stride).zip(values.as_chunks::<SIDE>().0) {
-                plane[tile..tile + SIDE].copy_from_slice(row);
-            }
+            let (first, rows) = (first_cell(block, stride), values.as_chunks::<SIDE>().0);
+            (0..SIDE).for_each(|line| plane.as_chunks_mut().0[(first + line * stride) / SIDE] = rows[line]);
         }
     }
 

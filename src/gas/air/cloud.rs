@@ -21,7 +21,7 @@ const LAST_FUEL: f32 = 1e-3;
 /// At an `expansion` of 1, air that is all fuel grows e to this power times as it burns.
 pub const SWELL: f32 = 2.0;
 /// In a life, density falls by e to the first power, and by the second outright, so that it comes to an end.
-const FADE: [f32; 2] = [2.5, 0.15];
+const FADE: [f32; 2] = [2.0, 0.15];
 /// Gas that is thinner than this holds only a part of full heat. So heat goes with the last of it.
 const THIN: f32 = 0.125;
 
@@ -49,7 +49,7 @@ impl CloudPlanes {
     /// Keeps only the blocks that have any.
     pub fn store(&mut self, cloud: &mut Cloud) {
         let has_any = |plane: &Plane, block| {
-            tiles_of(block, self.stride).any(|tile| plane[tile..tile + SIDE].iter().any(|&value| value > 0.0))
+            tiles_of(block, self.stride).any(|tile| plane.as_chunks().0[tile / SIDE] != [0.0; SIDE])
         };
         cloud.blocks = self.blocks.iter().filter(|&block| has_any(&self.planes[0], block)).collect();
         [cloud.density, cloud.heat, cloud.fuel] = self.planes.each_ref().map(|plane| {

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::blocks::{SIDE, between};
+use super::blocks::{SIDE, tiles_of};
 use super::flow::Cloud;
 use super::grid::Grid;
 use crate::stage::space::Space;
@@ -22,6 +22,7 @@ pub struct Density {
     heat: Vec<u8>,
 }
 
+#[inline]
 fn encode(value: f32) -> u8 {
     (value.sqrt() * 255.0 + 0.5) as u8
 }
@@ -29,13 +30,21 @@ fn encode(value: f32) -> u8 {
 impl Density {
     pub(super) fn of(cloud: &Cloud, grid: &Grid, space: &Space) -> Option<Self> {
         let [first, last] = cloud.blocks.corners().filter(|_| cloud.blocks.lies_within(grid.limits()))?;
-        let corners = [first * SIDE as i32, (last + 1) * SIDE as i32 - 1];
-        let bytes = |packed: &[f32]| between(corners).map(|cell| encode(cloud.blocks.value(packed, cell))).collect();
+        let (corner, size) = (first * SIDE as i32, (last - first + 1).as_uvec2() * SIDE as u32);
+        let bytes = |packed: &[f32]| {
+            let mut bytes = vec![0; size.element_product() as usize];
+            for (block, values) in cloud.blocks.iter().zip(packed.chunks_exact(SIDE * SIDE)) {
+                for (tile, row) in tiles_of(block - first, size.x as usize).zip(values.as_chunks::<SIDE>().0) {
+                    bytes.as_chunks_mut().0[tile / SIDE] = row.map(encode);
+                }
+            }
+            bytes
+        };
         Some(Self {
             material: cloud.material,
-            origin: space.canvas_point(grid.to_world(corners[0].as_vec2() + 0.5)).into(),
+            origin: space.canvas_point(grid.to_world(corner.as_vec2() + 0.5)).into(),
             cell: grid.cell * space.cell as f32,
-            size: (corners[1] - corners[0] + 1).as_uvec2(),
+            size,
             density: bytes(&cloud.density),
             heat: bytes(&cloud.heat),
         })

@@ -24,6 +24,8 @@ pub struct Inflow {
     /// The air there takes on `velocity` at the rate `grip`, each second. For a body that appears, it does so at once.
     pub velocity: Vec2,
     pub grip: f32,
+    /// The air there is pushed by this, whatever its velocity.
+    pub acceleration: Vec2,
     /// The rate at which the air there swells, each second.
     pub divergence: f32,
 }
@@ -38,10 +40,12 @@ impl Inflow {
         let (at, radius) = (grid.to_own(self.at), (self.radius / grid.cell).max(LEAST_RADIUS));
         let touches = at.distance(at.max(grid.bounds[0]).min(grid.bounds[1])) < radius;
         let velocity = (self.velocity / grid.cell).clamp_length_max(MAX_SPEED);
-        (touches && velocity.is_finite() && self.divergence.is_finite()).then_some(Self {
+        let acceleration = self.acceleration / grid.cell;
+        (touches && (velocity + acceleration + self.divergence).is_finite()).then_some(Self {
             at,
             radius,
             velocity,
+            acceleration,
             ..*self
         })
     }
@@ -75,6 +79,14 @@ pub fn push(velocity: &mut Faces, now: &Conditions, share: impl Fn(f32) -> f32) 
         for (axis, part) in velocity.iter_mut().enumerate() {
             inflow
                 .cover(&now.grid, FACES[axis], |face, cover| part[face] += (wanted[axis] - part[face]) * share * cover);
+        }
+    }
+}
+
+pub fn accelerate(acceleration: &mut Faces, now: &Conditions) {
+    for inflow in now.inflows.iter().filter(|inflow| inflow.acceleration != Vec2::ZERO) {
+        for (axis, part) in acceleration.iter_mut().enumerate() {
+            inflow.cover(&now.grid, Vec2::splat(0.5), |cell, cover| part[cell] += inflow.acceleration[axis] * cover);
         }
     }
 }

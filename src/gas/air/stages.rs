@@ -1,6 +1,6 @@
 //! One sub-step of one grid of air: Stable Fluids (Stam 1999), as a run of stages.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, prelude::*};
 use glam::{IVec2, Vec2};
 
 use super::advect::{Advector, Paths, Place};
@@ -21,8 +21,10 @@ use crate::stage::space::Space;
 
 /// In cells a second. Air that is pinched between solids would otherwise have no bound.
 pub const MAX_SPEED: f32 = 4000.0;
-/// The blocks of clear air that are solved round gas. They are kept until they are one more away, or some would flicker.
+/// The blocks of clear air that are solved round gas: the fewest, and more for each block across that it is, since a
+/// larger cloud has to push aside air that is further off.
 const MARGIN: i32 = 3;
+const WIDENING: f32 = 0.8;
 /// A body that appears shares its speed with the air round it, so it is given its speed again, this often in all.
 const LAUNCHES: usize = 3;
 
@@ -82,12 +84,13 @@ impl Stages {
         }
         self.advect_velocity(simd, now);
         self.loads.confine_vorticity(simd, &self.region, &self.velocity, dt);
+        inflow::accelerate(&mut self.loads.acceleration, now);
         self.loads.accelerate(simd, &self.region, &mut self.velocity, dt);
         self.loads.blow(&self.blocks, &mut self.velocity, now);
         inflow::push(&mut self.velocity, now, |grip| approach(grip, dt));
         now.friction.rub(simd, &self.region, &self.solids, [&mut self.velocity, &mut self.spare], now);
         self.project(simd, now);
-        self.store(flow, now);
+        self.store(simd, flow, now);
     }
 
     /// Puts in what appears at once, with no time passing.
@@ -103,7 +106,7 @@ impl Stages {
             inflow::push(&mut self.velocity, now, |_| 1.0);
             self.project(simd, now);
         }
-        self.store(flow, now);
+        self.store(simd, flow, now);
     }
 
     fn step_cloud<S: Simd>(&mut self, simd: S, cloud: &mut Cloud, reach: i32, now: &Conditions) {
@@ -161,17 +164,29 @@ impl Stages {
         inflow::swell(&mut self.loads.swelling, now);
     }
 
-    fn store(&mut self, flow: &mut Flow, now: &Conditions) {
+    fn store<S: Simd>(&mut self, simd: S, flow: &mut Flow, now: &Conditions) {
         let stride = now.grid.stride();
         flow.blocks.clone_from(&self.blocks);
         flow.velocity = self.velocity.each_ref().map(|part| self.blocks.pack(part, stride));
         flow.pressure = self.blocks.pack(self.projector.pressure(), stride);
-        // The bits of positive numbers rise as they do, and are compared many at a time.
-        let top =
-            |axis: usize| flow.velocity[axis].iter().map(|part| (part + now.wind[axis]).abs().to_bits() as i32).max();
-        flow.top_speed = f32::from_bits(top(0).max(top(1)).unwrap_or(0) as u32);
+        flow.top_speed = top_speed(simd, &flow.velocity, now.wind);
         flow.clouds.retain(|cloud| !cloud.blocks.is_empty());
     }
+}
+
+fn top_speed<S: Simd>(simd: S, velocity: &[Vec<f32>; 2], wind: Vec2) -> f32 {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut top = f32x8::splat(simd, 0.0);
+            for axis in 0..2 {
+                for tile in velocity[axis].as_chunks().0 {
+                    top = top.max((f32x8::load_array_ref(simd, tile) + wind[axis]).abs());
+                }
+            }
+            top.to_array().into_iter().fold(0.0, f32::max)
+        },
+    )
 }
 
 /// The blocks that a cloud is in, or is fed in.
@@ -184,6 +199,8 @@ fn needed(flow: &Flow, now: &Conditions) -> Blocks {
     let clouds = flow.clouds.iter().flat_map(|cloud| cloud.blocks.iter());
     let inflows = now.inflows.iter().flat_map(|inflow| inflow.blocks(&now.grid));
     let busy = Blocks::from_iter(clouds.chain(inflows).chain(now.watched.iter().copied()));
-    let [near, further] = [MARGIN, MARGIN + 1].map(|reach| busy.grown(reach, now.grid.limits()));
+    let margin = MARGIN + (WIDENING * (busy.iter().count() as f32).sqrt()) as i32;
+    // A block is kept until it is one further away, or those at the edge would come and go.
+    let [near, further] = [margin, margin + 1].map(|reach| busy.grown(reach, now.grid.limits()));
     further.iter().filter(|&block| near.contains(block) || flow.blocks.contains(block)).collect()
 }
