@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use plash::bench::solver::stages;
+use plash::bench::solver::{plume, stages};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // The paper's largest grid first.
         None => [(50, 16), (128, 4), (256, 4)]
             .into_iter()
-            .try_for_each(|(cells, particles)| stages("double-dam-break", Some(cells), Some(particles), None)),
+            .try_for_each(|(cells, particles)| stages("double-dam-break", Some(cells), Some(particles), None))
+            .and_then(|()| plume(256)),
     }
 }

@@ -53,6 +53,26 @@ pub fn stages(
     Ok(())
 }
 
+/// Simulates a plume of smoke in a closed box with `cells` cells across it, and prints what that took.
+pub fn plume(cells: u32) -> Result<(), Box<dyn Error>> {
+    const FRAMES: u32 = 96;
+    let scene = serde_json::json!({
+        "format": 2, "canvas": { "width": 1024, "height": 1024 },
+        "world": { "cell": 1024.0 / f64::from(cells), "edges": { "top": "wall" } },
+        "materials": [{ "kind": "smoke", "buoyancy": 1024, "cooling": 0, "life": 10 }],
+        "elements": [{ "kind": "source", "at": [512, 922], "radius": 51 }],
+    });
+    let mut simulation = Simulation::new(Arc::new(Scene::from_json(&scene.to_string(), Path::new("plume"))?))?;
+    let started = Instant::now();
+    for _ in 0..FRAMES {
+        simulation.advance()?;
+    }
+    let (each, markers) =
+        (1e3 * started.elapsed().as_secs_f64() / f64::from(FRAMES), simulation.record().gas.markers.len());
+    println!("a plume, {cells} cells across: {each:.3} ms a frame, {markers} markers at last");
+    Ok(())
+}
+
 /// The time that one thread takes to copy a particle's motion and tag, among `count` of them.
 fn copy_nanoseconds(count: usize) -> f64 {
     let from = vec![1u8; count * (size_of::<Motion>() + size_of::<Tag>())];

@@ -20,10 +20,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, MaterialKind};
+use crate::stage::Stage;
 use crate::stage::evaluator::StageEvaluator;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
-use air::{Air, Density, Solver};
+use air::{Air, Density, Given, Inflow, Solver};
 pub use marker::{Marker, Role};
 use step::{Emitted, Parcel, Step};
 
@@ -65,6 +66,19 @@ pub struct Surroundings<'a> {
     pub interrupt: &'a Interrupt<'a>,
 }
 
+impl Surroundings<'_> {
+    fn given<'a>(&'a self, inflows: &'a [Inflow], watched: &'a [Parcel], stage: &'a Stage) -> Given<'a> {
+        Given {
+            inflows,
+            watched,
+            stage,
+            space: &self.evaluator.space,
+            wetness: self.wetness,
+            interrupt: self.interrupt,
+        }
+    }
+}
+
 impl Gas {
     pub fn is_empty(&self) -> bool {
         self.parcels.is_empty() && self.air.is_still()
@@ -97,8 +111,7 @@ impl Gas {
             }
         }
         self.admit(emitted.parcels)?;
-        let watched = self.parcels.iter().map(|parcel| &parcel.marker);
-        solver.add(&mut self.air, &emitted.inflows, watched, &stage, &around.evaluator.space);
+        solver.add(&mut self.air, &around.given(&emitted.inflows, &self.parcels, &stage));
         Ok(())
     }
 
@@ -125,8 +138,7 @@ impl Gas {
             self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
             self.admit(emitted.parcels)?;
 
-            let watched = self.parcels.iter().map(|parcel| &parcel.marker);
-            solver.step(&mut self.air, &emitted.inflows, watched, &stage, space, around.interrupt);
+            solver.step(&mut self.air, &around.given(&emitted.inflows, &self.parcels, &stage));
         }
         Ok(())
     }

@@ -24,6 +24,9 @@ pub const SWELL: f32 = 2.0;
 const FADE: [f32; 2] = [2.0, 0.15];
 /// Gas that is thinner than this holds only a part of full heat. So heat goes with the last of it.
 const THIN: f32 = 0.125;
+/// The least heat that liquid acts on, and the wetness that puts a fire out at once.
+const EMBER: f32 = 0.02;
+const DOUSING: f32 = 0.5;
 
 /// Density, heat and fuel. They are zero between turns.
 pub struct CloudPlanes {
@@ -110,6 +113,21 @@ impl CloudPlanes {
                     *value = value.max(held * cover);
                 }
             });
+        }
+    }
+
+    /// Liquid takes the heat and the fuel of a fire that it is in.
+    pub fn quench<S: Simd>(&mut self, simd: S, now: &Conditions) {
+        let [_, heat, fuel] = slices(&mut self.planes);
+        let burning = self.region.cells_where(
+            simd,
+            #[inline(always)]
+            |at| load(simd, heat, at).simd_gt(EMBER),
+        );
+        for cell in burning {
+            let centre = Vec2::new((cell % self.stride) as f32, (cell / self.stride) as f32) + 0.5;
+            let dryness = (1.0 - (now.wetness)(now.grid.to_world(centre)) / DOUSING).max(0.0);
+            (heat[cell], fuel[cell]) = (heat[cell] * dryness, fuel[cell] * dryness);
         }
     }
 

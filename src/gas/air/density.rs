@@ -1,12 +1,14 @@
 //! A material's density and heat, as a frame's record keeps them.
 
+use std::collections::BTreeSet;
+
 use glam::{IVec2, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::blocks::{SIDE, tiles_of};
+use super::blocks::{SIDE, between, tiles_of};
 use super::flow::Cloud;
 use super::grid::Grid;
-use crate::stage::space::Space;
+use crate::stage::space::{FURTHEST, Space};
 
 /// Cropped to the gas. Lengths are canvas pixels.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,11 @@ pub struct Density {
     /// Row by row. A byte is the square root of its value, so that thin gas has fine steps.
     density: Vec<u8>,
     heat: Vec<u8>,
+}
+
+/// No grid is larger.
+fn is_small_enough(size: UVec2) -> bool {
+    size.min_element() > 0 && size.max_element() <= u16::MAX.into() && size.element_product() <= 1 << 25
 }
 
 #[inline]
@@ -48,6 +55,41 @@ impl Density {
             density: bytes(&cloud.density),
             heat: bytes(&cloud.heat),
         })
+    }
+
+    /// Each material's, `t` of the way from one frame to another.
+    pub fn between(before: &[Self], after: &[Self], t: f32) -> Vec<Self> {
+        let weighted = || before.iter().map(|it| (it, 1.0 - t)).chain(after.iter().map(|it| (it, t)));
+        let blend = |material: u8| Self::sum(&Vec::from_iter(weighted().filter(|(it, _)| it.material == material)));
+        BTreeSet::from_iter(weighted().map(|(it, _)| it.material)).into_iter().filter_map(blend).collect()
+    }
+
+    /// Each part has a weight. They lie on one grid.
+    fn sum(parts: &[(&Self, f32)]) -> Option<Self> {
+        let Self { material, origin, cell, .. } = *parts.first()?.0;
+        let corners = Vec::from_iter(parts.iter().map(|(part, _)| ((part.origin - origin) / cell).round().as_ivec2()));
+        let low = corners.iter().copied().reduce(IVec2::min)?;
+        let high =
+            corners.iter().zip(parts).map(|(corner, (part, _))| corner + part.size.as_ivec2()).reduce(IVec2::max)?;
+        let value =
+            |at: IVec2| corners.iter().zip(parts).map(|(corner, (part, weight))| part.at(at - corner) * weight).sum();
+        let (origin, size) = (origin + low.as_vec2() * cell, (high - low).as_uvec2());
+        let values = is_small_enough(size).then(|| between([low, high - 1]).map(value))?;
+        let (density, heat) = values.map(|value: Vec2| (encode(value.x), encode(value.y))).unzip();
+        Some(Self { material, origin, cell, size, density, heat })
+    }
+
+    /// Whether it is such as a solver makes. A stored take may come from anywhere.
+    pub fn is_sound(&self) -> bool {
+        let is_placed =
+            self.origin.abs().cmple(Vec2::splat(FURTHEST as f32)).all() && (0.5..=FURTHEST as f32).contains(&self.cell);
+        let is_filled =
+            || [&self.density, &self.heat].iter().all(|it| it.len() == self.size.element_product() as usize);
+        is_placed && is_small_enough(self.size) && is_filled()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.density.len() + self.heat.len()
     }
 
     /// The density and the heat in a cell, each from 0 to 1.

@@ -13,19 +13,21 @@ mod inflow;
 mod pressure;
 mod solids;
 mod stages;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Marker;
+use super::step::Parcel;
 use crate::geom::ease::approach;
 use crate::interrupt::Interrupt;
 use crate::scene::MaterialKind;
 use crate::stage::Stage;
 use crate::stage::evaluator::StepLimits;
 use crate::stage::forces::ambient_wind;
-use crate::stage::space::Space;
+use crate::stage::space::{Space, is_within};
 pub use density::Density;
 use flow::{Cloud, Flow};
 use friction::Friction;
@@ -46,6 +48,17 @@ pub struct Air {
     flows: Vec<Flow>,
 }
 
+/// What acts on the air through a sub-step.
+pub struct Given<'a> {
+    pub inflows: &'a [Inflow],
+    /// The air is solved round the gas, and round these.
+    pub watched: &'a [Parcel],
+    pub stage: &'a Stage,
+    pub space: &'a Space,
+    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub interrupt: &'a Interrupt<'a>,
+}
+
 /// Room to work in.
 pub struct Solver {
     pub simd: Level,
@@ -64,6 +77,15 @@ impl Air {
     #[inline]
     pub fn velocity(&self, material: u8, at: Vec2) -> Vec2 {
         self.flow(material).map_or(self.wind, |flow| self.wind + flow.velocity(at))
+    }
+
+    /// What the gases add to the ambient wind, and their density together. It is for what is not itself gas.
+    pub fn draught(&self, at: Vec2) -> (Vec2, f32) {
+        let flows = self.flows.iter().filter(|flow| is_within(flow.grid.bounds, flow.grid.to_own(at)));
+        flows.fold((Vec2::ZERO, 0.0), |(velocity, density), flow| {
+            let own = flow.clouds.iter().map(|cloud| self.density(cloud.material, at));
+            (velocity + flow.velocity(at), density + own.sum::<f32>())
+        })
     }
 
     /// The steady part of the winds that blow everywhere.
@@ -110,57 +132,28 @@ impl Air {
     }
 }
 
-/// What the whole air is given for a sub-step.
-struct Given<'a, M> {
-    inflows: &'a [Inflow],
-    watched: M,
-    stage: &'a Stage,
-    space: &'a Space,
-    interrupt: &'a Interrupt<'a>,
-}
-
 impl Solver {
     /// Adds the bodies that appear.
-    pub fn add<'a>(
-        &mut self,
-        air: &mut Air,
-        inflows: &[Inflow],
-        watched: impl Iterator<Item = &'a Marker> + Clone,
-        stage: &Stage,
-        space: &Space,
-    ) {
-        let (level, given) = (self.simd, Given { inflows, watched, stage, space, interrupt: &Interrupt::never() });
+    pub fn add(&mut self, air: &mut Air, given: &Given) {
+        let level = self.simd;
         self.solve(air, 0.0, given, &|stages, flow, now| dispatch!(level, simd => stages.add(simd, flow, now)));
     }
 
-    /// The air is solved round the gas, and round the `watched` markers.
-    pub fn step<'a>(
-        &mut self,
-        air: &mut Air,
-        inflows: &[Inflow],
-        watched: impl Iterator<Item = &'a Marker> + Clone,
-        stage: &Stage,
-        space: &Space,
-        interrupt: &Interrupt,
-    ) {
-        let (level, given) = (self.simd, Given { inflows, watched, stage, space, interrupt });
-        self.solve(air, stage.dt, given, &|stages, flow, now| dispatch!(level, simd => stages.step(simd, flow, now)));
+    pub fn step(&mut self, air: &mut Air, given: &Given) {
+        let (level, dt) = (self.simd, given.stage.dt);
+        self.solve(air, dt, given, &|stages, flow, now| dispatch!(level, simd => stages.step(simd, flow, now)));
     }
 
     /// Lets `dt` pass for the wind, and does `work` on each grid that has anything in it.
-    fn solve<'a>(
-        &mut self,
-        air: &mut Air,
-        dt: f32,
-        Given { inflows, watched, stage, space, interrupt }: Given<impl Iterator<Item = &'a Marker> + Clone>,
-        work: &dyn Fn(&mut Stages, &mut Flow, &Conditions),
-    ) {
+    fn solve(&mut self, air: &mut Air, dt: f32, given: &Given, work: &dyn Fn(&mut Stages, &mut Flow, &Conditions)) {
+        let Given { inflows, watched, stage, space, wetness, interrupt } = *given;
         let (wind, rate) = ambient_wind(&stage.forces, space);
         air.wind = if air.is_still() { wind } else { air.wind.lerp(wind, approach(rate, dt)) };
         let mut earlier = std::mem::take(&mut air.flows);
         for (grid, materials) in grids(stage, space) {
             let inflows = inflows.iter().filter(|inflow| materials.contains(&inflow.material));
-            let watched = watched.clone().filter(|marker| materials.contains(&marker.material));
+            let watched =
+                watched.iter().map(|parcel| &parcel.marker).filter(|marker| materials.contains(&marker.material));
             let now = Conditions {
                 inflows: inflows.filter_map(|inflow| inflow.on(&grid)).collect(),
                 watched: watched.map(|marker| grid.block_at(grid.to_own(marker.position))).collect(),
@@ -169,6 +162,7 @@ impl Solver {
                 grid,
                 stage,
                 space,
+                wetness,
                 interrupt,
             };
             let kept = earlier.iter_mut().find(|flow| flow.grid == grid && flow.lies_within(grid.limits()));

@@ -18,7 +18,7 @@ use crate::numerics::plane::Plane;
 use crate::numerics::region::{Faces, LANES, Region, above, load, slices};
 
 /// The error that may be left in the velocity, as a root mean square, in cells a second.
-const TOLERANCE: f64 = 0.05;
+const TOLERANCE: f64 = 0.005;
 const MAX_ITERATIONS: u32 = 40;
 
 pub struct Projector {

@@ -16,6 +16,7 @@ use super::solids::Solids;
 use crate::geom::ease::approach;
 use crate::interrupt::Interrupt;
 use crate::numerics::region::{Faces, Region, zeroed};
+use crate::scene::MaterialKind;
 use crate::stage::Stage;
 use crate::stage::space::Space;
 
@@ -28,7 +29,7 @@ const WIDENING: f32 = 0.8;
 /// A body that appears shares its speed with the air round it, so it is given its speed again, this often in all.
 const LAUNCHES: usize = 3;
 
-/// What acts on one grid through a sub-step. Only `stage` and `space` are not in the grid's own cells.
+/// What acts on one grid through a sub-step. Only `stage`, `space` and `wetness` are not in the grid's own cells.
 pub struct Conditions<'a> {
     pub grid: Grid,
     pub stage: &'a Stage,
@@ -37,6 +38,7 @@ pub struct Conditions<'a> {
     pub inflows: Vec<Inflow>,
     /// The blocks that markers are in.
     pub watched: Vec<IVec2>,
+    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
     pub friction: Friction,
     pub interrupt: &'a Interrupt<'a>,
 }
@@ -118,6 +120,9 @@ impl Stages {
         self.cloud.advect(simd, cloud, &mut self.advector, paths);
         self.cloud.react(simd, gas, now.stage.dt, &mut self.loads.swelling);
         self.cloud.feed(cloud.material, now);
+        if gas.kind == MaterialKind::Fire {
+            self.cloud.quench(simd, now);
+        }
         self.cloud.drain(paths, now);
         self.cloud.load_air(simd, gas, now.grid.cell, &mut self.loads);
         self.cloud.store(cloud);

@@ -1,5 +1,8 @@
 //! Gas on its own, with no liquid and no floats.
 
+mod elements;
+mod trust;
+
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -20,21 +23,42 @@ pub fn scene(material: Value, elements: Value) -> Scene {
     Scene::from_json(&scene.to_string(), "test".as_ref()).unwrap()
 }
 
+/// A take of gas alone.
+pub struct Run {
+    pub gas: Gas,
+    pub solver: Solver,
+    pub evaluator: StageEvaluator,
+    /// The one that comes next.
+    frame: Frame,
+}
+
+impl Run {
+    pub fn new(scene: &Scene) -> Self {
+        let evaluator = StageEvaluator::for_gas(Arc::new(scene.clone()));
+        Self { gas: Gas::default(), solver: Solver::default(), evaluator, frame: scene.start() }
+    }
+
+    /// Goes on to `last`, and gives its record.
+    pub fn until(&mut self, last: Frame) -> Record {
+        let (Self { gas, solver, evaluator, frame: next }, interrupt) = (self, &Interrupt::never());
+        for frame in *next..=last {
+            evaluator.carry(frame, 0.0, &[]);
+            let around = &mut Surroundings { frame: frame - 1, evaluator, floats: &[], wetness: &|_| 0.0, interrupt };
+            if frame > around.evaluator.scene.start() {
+                gas.advance(solver, around).unwrap();
+            }
+            around.frame = frame;
+            gas.appear(solver, around).unwrap();
+        }
+        *next = last + 1;
+        gas.record(&evaluator.space)
+    }
+}
+
 /// The record of each frame up to `last`.
 pub fn run(scene: &Scene, last: Frame) -> Vec<Record> {
-    let (mut gas, mut solver, interrupt) = (Gas::default(), Solver::default(), &Interrupt::never());
-    let evaluator = &mut StageEvaluator::for_gas(Arc::new(scene.clone()));
-    let record = |frame| {
-        evaluator.carry(frame, 0.0, &[]);
-        let around = &mut Surroundings { frame: frame - 1, evaluator, floats: &[], wetness: &|_| 0.0, interrupt };
-        if frame > scene.start() {
-            gas.advance(&mut solver, around).unwrap();
-        }
-        around.frame = frame;
-        gas.appear(&mut solver, around).unwrap();
-        gas.record(&evaluator.space)
-    };
-    (scene.start()..=last).map(record).collect()
+    let mut run = Run::new(scene);
+    (scene.start()..=last).map(|frame| run.until(frame)).collect()
 }
 
 #[test]

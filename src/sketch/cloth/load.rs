@@ -84,7 +84,12 @@ pub(super) fn loads(step: &ClothStep, weave: &Weave, wind: &Wind, points: &mut [
     let time = (f64::from(step.frame) + step.span[0]) / step.scene.canvas.fps;
     let axes = axes(weave, points);
     let load = |(point, axis): (&mut Point, DVec3)| {
-        let air = gusting(breeze, gusts, point.at.xy() / cloth.ripple, phase - wind.travelled / cloth.ripple) * mask;
+        let mut air =
+            gusting(breeze, gusts, point.at.xy() / cloth.ripple, phase - wind.travelled / cloth.ripple) * mask;
+        if !step.air.is_still() {
+            let draught = step.air.draught(on_grid(step.space, point.at)).0.as_dvec2() * step.space.cell;
+            air += churning(draught, point.at.xy() / EDDY, time) * mask;
+        }
         let (stream, fill) = step.current.at(on_grid(step.space, point.at));
         let (stream, fill) = (stream.as_dvec2() * step.space.cell, f64::from(fill.min(1.0)));
         let liquid = if fill > 0.0 { churning(stream, point.at.xy() / EDDY, time) * mask } else { DVec3::ZERO };
@@ -129,7 +134,7 @@ fn gusting(breeze: DVec2, gusts: f64, at: DVec2, phase: f64) -> DVec3 {
     (breeze + (breeze * surge + breeze.perp() * sway) * gusts).extend(breeze.length() * gusts * ripple)
 }
 
-/// The liquid is flat, but a sheet in it would be tossed in depth too.
+/// Liquid and gas are flat, but a sheet in them would be tossed in depth too.
 fn churning(stream: DVec2, at: DVec2, time: f64) -> DVec3 {
     let [first, second] = TOSS_WAVES.map(|[across, down, rate]| wave(across * at.x + down * at.y + rate * time));
     stream.extend(TOSS * stream.length() * (first + second))

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::Surroundings;
 use super::current::Current;
 use crate::evaluated::{Evaluated, Posed};
+use crate::gas::air::Air;
 use crate::interrupt::Interrupt;
 use crate::scene::Frame;
 use crate::scene::keys::{Keyable, Keyed};
@@ -45,6 +46,7 @@ struct ClothStep<'a> {
     space: &'a Space,
     obstacles: Barriers,
     current: &'a Current,
+    air: &'a Air,
     interrupt: &'a Interrupt<'a>,
 }
 
@@ -113,6 +115,7 @@ impl State {
                     space,
                     obstacles,
                     current,
+                    air: around.air,
                     interrupt,
                 });
             }

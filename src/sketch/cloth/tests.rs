@@ -316,8 +316,14 @@ fn resuming_gives_the_same_bits_even_from_a_saved_state() {
         let (mut state, mut evaluator) = (State::default(), crate::stage::evaluator::StageEvaluator::new(scene));
         for frame in 1..16 {
             let (liquid, interrupt) = (&Default::default(), &crate::interrupt::Interrupt::never());
-            let around =
-                &mut crate::sketch::Surroundings { frame, evaluator: &mut evaluator, liquid, floats: &[], interrupt };
+            let around = &mut crate::sketch::Surroundings {
+                frame,
+                evaluator: &mut evaluator,
+                liquid,
+                air: &Default::default(),
+                floats: &[],
+                interrupt,
+            };
             state.appear(around).and_then(|()| state.advance(around)).unwrap();
             let mut bytes = Vec::new();
             ciborium::into_writer(&state, &mut bytes).unwrap();

@@ -12,6 +12,7 @@ use super::settings::{Class, EmitterSettings};
 use super::solids::{Hit, Solids};
 use super::wire::Wires;
 use super::{clump, contact, flock, splash, steer};
+use crate::gas::air::Air;
 use crate::interrupt::Interrupt;
 use crate::scene::Scene;
 use crate::scene::kinds::particles::{Born, Dies};
@@ -22,6 +23,9 @@ use crate::stage::space::{Space, narrow, widen};
 
 /// The rate at which liquid brings a particle that it fully carries to its own velocity, each second.
 pub const CARRYING: f32 = 24.0;
+/// The same for gas, from this density up.
+const WAFTING: f32 = 12.0;
+const THICK_GAS: f32 = 0.25;
 /// Too few steps can make a speed grow without end. It is held to this, in px/s.
 const TOP_SPEED: f32 = 1e5;
 /// The seconds for which a newborn is safe from the air or the liquid that it was born beside.
@@ -44,6 +48,7 @@ pub struct ParticleStep<'a> {
     pub solids: &'a Solids<'a>,
     pub fields: &'a [ForceField],
     pub current: Option<&'a Current>,
+    pub air: &'a Air,
     pub routes: Option<&'a Routes>,
     pub wires: Option<Wires>,
     pub interrupt: &'a Interrupt<'a>,
@@ -80,6 +85,13 @@ impl ParticleStep<'_> {
         (velocity * self.space.cell as f32, (SUBMERSION * fill).min(1.0))
     }
 
+    /// A particle's own drag is towards the air that gas stirs. In the gas itself, even one with no drag is carried.
+    fn blow(&self, at: Vec2, forcing: &mut Forcing) {
+        let ((draught, density), cell) = (self.air.draught(self.space.point(widen(at))), self.space.cell as f32);
+        forcing.push += draught * (cell * forcing.drag);
+        forcing.towards((self.air.wind() + draught) * cell, WAFTING * (density / THICK_GAS).min(1.0));
+    }
+
     fn decide(&self, particles: &mut [Particle]) -> Vec<Forcing> {
         let (gravity, is_steered) = (self.gravity(), !self.stage.guides.is_empty() && self.class != Class::Beads);
         let own_forcing = |particle: &mut Particle| {
@@ -87,6 +99,9 @@ impl ParticleStep<'_> {
             let (mut forcing, mut weight) = (Forcing { push: Vec2::ZERO, drag: settings.air_drag }, settings.heaviness);
             if is_steered && settings.steered > 0.0 {
                 weight *= 1.0 - steer::steer(particle, settings.steered, self.stage, self.space);
+            }
+            if !self.air.is_still() {
+                self.blow(particle.phase.position, &mut forcing);
             }
             if settings.carried + settings.buoyancy > 0.0 {
                 let (flow, wet) = self.liquid_at(particle.phase.position);

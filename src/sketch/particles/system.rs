@@ -95,6 +95,7 @@ impl ParticleSystem {
                 solids,
                 fields,
                 current,
+                air: around.air,
                 routes,
                 wires,
                 interrupt,

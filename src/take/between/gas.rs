@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Tween;
+use crate::gas::air::Density;
 use crate::gas::{Marker, Record};
 
 impl Tween {
@@ -16,7 +17,7 @@ impl Tween {
         let new = after.markers.iter().filter(|marker| later.contains_key(&(marker.id, marker.copy)));
         markers.extend(new.map(|marker| coasted(marker, (self.fraction - 1.0) * self.seconds)));
         markers.retain(|marker| (0.0..marker.life).contains(&marker.age));
-        Record { markers, densities: before.densities.clone() }
+        Record { markers, densities: Density::between(&before.densities, &after.densities, self.fraction) }
     }
 
     fn marker(self, from: &Marker, to: &Marker) -> Marker {

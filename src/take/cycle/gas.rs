@@ -2,7 +2,9 @@
 
 use super::lap::LapClock;
 use super::{Lap, Looper};
+use crate::gas::air::Density;
 use crate::gas::{self, Marker};
+use crate::geom::ease::smoothstep;
 use crate::take::record::Record;
 
 /// The slack, in frames, with which a birth counts as on a frame, since ages are sums of rounded steps.
@@ -11,6 +13,8 @@ const BIRTH_SLACK: f32 = 0.013;
 pub struct GasLoop {
     clock: LapClock,
     frames: Vec<Vec<Marker>>,
+    /// Those of the frames that follow the lap. It begins with these, and fades to its own.
+    overrun: Vec<Vec<Density>>,
     is_pending: bool,
 }
 
@@ -18,13 +22,16 @@ impl Looper for GasLoop {
     type Snapshot = gas::Record;
 
     fn new(lap: &Lap) -> Self {
-        Self { clock: lap.clock, frames: vec![Vec::new(); lap.clock.length], is_pending: false }
+        Self { clock: lap.clock, frames: vec![Vec::new(); lap.clock.length], overrun: Vec::new(), is_pending: false }
     }
 
     fn follow(&mut self, time: usize, record: &Record) {
         let LapClock { length, fps } = self.clock;
         let is_of_lap = |it: &&Marker| (0.0..length as f32).contains(&(time as f32 - it.shape_age * fps + BIRTH_SLACK));
         let (frame, copy) = (&mut self.frames[time % length], (time / length) as u8);
+        if copy == 1 {
+            self.overrun.push(record.gas.densities.clone());
+        }
         let count = frame.len();
         frame.extend(record.gas.markers.iter().filter(is_of_lap).map(|marker| Marker { copy, ..*marker }));
         self.is_pending = frame.len() > count;
@@ -39,10 +46,11 @@ impl Looper for GasLoop {
     }
 
     fn close(self, lap: &Lap) -> Vec<gas::Record> {
-        let closed = |(markers, own): (_, &std::sync::Arc<Record>)| gas::Record {
-            markers,
-            densities: own.gas.densities.clone(),
+        let densities = |time: usize| {
+            let (own, t) = (&lap.records[time].gas.densities, smoothstep(time as f32 / self.overrun.len() as f32));
+            self.overrun.get(time).map_or_else(|| own.clone(), |later| Density::between(later, own, t))
         };
-        self.frames.into_iter().zip(&lap.records).map(closed).collect()
+        let frames = self.frames.into_iter().zip(0..lap.records.len());
+        frames.map(|(markers, time)| gas::Record { markers, densities: densities(time) }).collect()
     }
 }

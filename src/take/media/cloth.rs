@@ -27,8 +27,10 @@ impl Medium for ClothMedium {
         state.bytes()
     }
 
-    fn spawn(Media { cloth: own, liquid, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
-        own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
+    fn spawn(Media { cloth: own, liquid, gas, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
+        own.0
+            .appear(&mut now.surroundings(liquid.state(), &gas.state().air, &[]))
+            .map_err(|cause| TakeError::Sketch(now.frame, cause))
     }
 
     fn snapshot(&self, _: Frame, evaluator: &StageEvaluator) -> Self::Snapshot {
@@ -36,12 +38,12 @@ impl Medium for ClothMedium {
     }
 
     fn end_frame(
-        Media { cloth: own, liquid, floats, .. }: &mut Media,
+        Media { cloth: own, liquid, gas, floats, .. }: &mut Media,
         _: &Stage,
         now: &mut StepContext,
     ) -> Result<(), TakeError> {
         let floats = floats.swept(&now.evaluator.space);
-        let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
+        let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &gas.state().air, &floats));
         advanced.map_err(|cause| TakeError::Sketch(now.frame + 1, cause))
     }
 }

@@ -1,7 +1,7 @@
 //! Smoke and fire as a medium. They step once the liquid has, and feel it and the floats without moving them.
 
 use super::{Media, Medium, Record, Snapshot, StepContext, Table};
-use crate::gas::air::Solver;
+use crate::gas::air::{Density, Solver};
 use crate::gas::{self, Gas, GasError, Surroundings};
 use crate::scene::{Frame, Material, Scene};
 use crate::sketch::current::Current;
@@ -80,7 +80,7 @@ impl Snapshot for gas::Record {
     }
 
     fn restore(stored: Self) -> Option<Self> {
-        Some(stored)
+        stored.densities.iter().all(Density::is_sound).then_some(stored)
     }
 
     fn population(&self) -> usize {
@@ -88,6 +88,6 @@ impl Snapshot for gas::Record {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(&self.markers[..])
+        size_of_val(&self.markers[..]) + self.densities.iter().map(Density::bytes).sum::<usize>()
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Media, Record};
+use crate::gas::air::Air;
 use crate::interrupt::Interrupt;
 use crate::liquid::Liquid;
 use crate::scene::{Frame, Scene};
@@ -27,9 +28,9 @@ pub struct StepContext<'a> {
 }
 
 impl StepContext<'_> {
-    /// What a medium sees that feels the liquid and the floats without moving them.
-    pub fn surroundings<'a>(&'a mut self, liquid: &'a Liquid, floats: &'a [Solid]) -> Surroundings<'a> {
-        Surroundings { frame: self.frame, evaluator: self.evaluator, liquid, floats, interrupt: self.interrupt }
+    /// What a medium sees that feels the liquid, the air and the floats without moving them.
+    pub fn surroundings<'a>(&'a mut self, liquid: &'a Liquid, air: &'a Air, floats: &'a [Solid]) -> Surroundings<'a> {
+        Surroundings { frame: self.frame, evaluator: self.evaluator, liquid, air, floats, interrupt: self.interrupt }
     }
 }
 

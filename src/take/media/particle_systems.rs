@@ -27,8 +27,13 @@ impl Medium for ParticleMedium {
         state.bytes()
     }
 
-    fn spawn(Media { particle_systems: own, liquid, .. }: &mut Media, now: &mut StepContext) -> Result<(), TakeError> {
-        own.0.appear(&mut now.surroundings(liquid.state(), &[])).map_err(|cause| TakeError::Sketch(now.frame, cause))
+    fn spawn(
+        Media { particle_systems: own, liquid, gas, .. }: &mut Media,
+        now: &mut StepContext,
+    ) -> Result<(), TakeError> {
+        own.0
+            .appear(&mut now.surroundings(liquid.state(), &gas.state().air, &[]))
+            .map_err(|cause| TakeError::Sketch(now.frame, cause))
     }
 
     fn snapshot(&self, _: Frame, evaluator: &StageEvaluator) -> Self::Snapshot {
@@ -36,12 +41,12 @@ impl Medium for ParticleMedium {
     }
 
     fn end_frame(
-        Media { particle_systems: own, liquid, floats, .. }: &mut Media,
+        Media { particle_systems: own, liquid, gas, floats, .. }: &mut Media,
         _: &Stage,
         now: &mut StepContext,
     ) -> Result<(), TakeError> {
         let floats = floats.swept(&now.evaluator.space);
-        let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &floats));
+        let advanced = own.0.advance(&mut now.surroundings(liquid.state(), &gas.state().air, &floats));
         advanced.map_err(|cause| TakeError::Sketch(now.frame + 1, cause))
     }
 }

@@ -5,6 +5,7 @@ mod bursting;
 mod careless;
 mod depth;
 mod directing;
+mod draughts;
 mod elements;
 mod finishes;
 mod formulas;
