@@ -132,14 +132,28 @@ fn sample<S: Simd>(simd: S, field: &[f32], stride: usize, at: usize, ways: &Face
     let (x, y) = (load(simd, &ways[0], at) + BIAS as f32, load(simd, &ways[1], at) + BIAS as f32);
     let (column, row): (i32x8<S>, i32x8<S>) = (x.to_int(), y.to_int());
     let (across, down) = (x - column.to_float::<f32x8<S>>(), y - row.to_float::<f32x8<S>>());
-    let (steps, first) = ((row * stride as i32 + column).to_array(), at.wrapping_sub(BIAS * stride + BIAS));
-    // What lies off the grid is read from its last rows, which are zero.
-    let (last, mut tops, mut bottoms) = (field.len() - stride - 4, [field; LANES], [field; LANES]);
+    let [a, b, c, d] =
+        corners(simd, field, stride, at.wrapping_sub(BIAS * stride + BIAS), row * stride as i32 + column);
+    let (top, bottom) = (a + (b - a) * across, c + (d - c) * across);
+    (top + (bottom - top) * down, [a, b, c, d])
+}
+
+/// For each cell from `first` on, the square of four values that is its step further. What lies off the grid is read
+/// from the last rows, which are zero.
+#[inline(always)]
+fn corners<S: Simd>(simd: S, field: &[f32], stride: usize, first: usize, steps: i32x8<S>) -> [f32x8<S>; 4] {
+    let (each, last) = (steps.to_array(), field.len() - stride - 1 - LANES);
+    // In smooth air a whole tile mostly takes the same step.
+    if steps.simd_eq(each[0]).all_true() {
+        let node = first.wrapping_add(each[0] as usize).min(last);
+        let (top, bottom) = (&field[node..=node + LANES], &field[node + stride..=node + stride + LANES]);
+        return [load(simd, top, 0), load(simd, top, 1), load(simd, bottom, 0), load(simd, bottom, 1)];
+    }
+    let (mut tops, mut bottoms) = ([field; LANES], [field; LANES]);
     for lane in 0..LANES {
-        let node = first.wrapping_add(lane).wrapping_add(steps[lane] as usize).min(last);
+        let node = first.wrapping_add(lane).wrapping_add(each[lane] as usize).min(last);
         (tops[lane], bottoms[lane]) = (&field[node..node + 4], &field[node + stride..node + stride + 4]);
     }
     let ([a, b, ..], [c, d, ..]) = (gather(simd, tops), gather(simd, bottoms));
-    let (top, bottom) = (a + (b - a) * across, c + (d - c) * across);
-    (top + (bottom - top) * down, [a, b, c, d])
+    [a, b, c, d]
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::{IVec2, Vec2};
 
-use super::blocks::{Blocks, SIDE, between, cells_of, corner};
+use super::blocks::{Blocks, SIDE, cells_of, corner};
 use super::flow::FACES;
 use super::stages::{Conditions, MAX_SPEED};
 use crate::numerics::plane::Plane;
@@ -15,8 +15,6 @@ use crate::stage::walls::open_fraction;
 
 /// Distances are known this far from a solid.
 pub const FAR: f32 = 4.0;
-/// The spacing of the probes with which a coarse grid sees further than a solid's own distances, in the world's cells.
-const PROBE_STEP: f32 = 3.0;
 /// Solids are this much larger, so that rounding can't open a face that lies along one.
 const SKIN: f32 = 1e-3;
 /// A path keeps this far from solids if it can, so that what it samples is not in them.
@@ -67,12 +65,13 @@ impl Solids {
 
     fn draw(&mut self, block: IVec2, now: &Conditions) {
         let (Conditions { grid, stage, space, .. }, around) = (now, surroundings(block, now));
-        let near = Vec::from_iter(stage.obstacles.iter().filter(|solid| overlaps(solid.reach, around)));
+        let near = stage.obstacles.iter().filter(|solid| overlaps(solid.reach, around));
+        let near = Vec::from_iter(near.map(|solid| Seen::new(solid, grid.cell, around)));
         let is_clear = near.is_empty() && around.iter().all(|&corner| space.to_walls(corner) > 0.0);
         let in_world =
             |x: usize, y: usize, within: Vec2| grid.to_world(corner(block) + Vec2::new(x as f32, y as f32) + within);
         let nearest = |at: Vec2| {
-            let solids = near.iter().map(|&solid| (distance_to(solid, at, grid.cell), Some(solid)));
+            let solids = near.iter().map(|seen| (seen.distance(at), Some(seen.solid)));
             solids.fold((space.to_walls(at) / grid.cell, None), |best, next| if next.0 < best.0 { next } else { best })
         };
         let distance = |at: Vec2| if is_clear { FAR } else { (nearest(at).0 - SKIN).clamp(-FAR, FAR) };
@@ -142,19 +141,30 @@ impl Solids {
     }
 }
 
-/// In cells that are each `cell` of the world's. For a coarser grid the solid is fattened, so thin walls stay tight.
-fn distance_to(solid: &Solid, at: Vec2, cell: f32) -> f32 {
-    let fattening = THINNEST_WALL as f32 * (cell - 1.0).max(0.0);
-    let mut distance = solid.distance(at);
-    if distance >= BAND {
-        let probes = IVec2::splat(((FAR * cell + fattening - BAND) / PROBE_STEP).ceil().max(0.0) as i32);
-        let through = |probe: IVec2| {
-            let (way, further) = (probe.as_vec2() * PROBE_STEP, solid.distance(at + probe.as_vec2() * PROBE_STEP));
-            if further < BAND { way.length() + further } else { f32::INFINITY }
-        };
-        distance = between([-probes, probes]).map(through).fold(f32::INFINITY, f32::min);
+/// A solid as one block sees it.
+struct Seen<'a> {
+    solid: &'a Solid,
+    /// The grid's spacing, in the world's cells.
+    cell: f32,
+    /// A coarser grid looks further than the solid's own distances go, so it has the pieces of outline near the block.
+    edges: Vec<([Vec2; 2], f32)>,
+}
+
+impl<'a> Seen<'a> {
+    fn new(solid: &'a Solid, cell: f32, around: [Vec2; 2]) -> Self {
+        let is_near = |&([a, b], radius): &([Vec2; 2], f32)| overlaps([a.min(b) - radius, a.max(b) + radius], around);
+        Self { solid, cell, edges: if cell > 1.0 { solid.edges().filter(is_near).collect() } else { Vec::new() } }
     }
-    (distance - fattening) / cell
+
+    /// In the grid's cells. For a coarser grid the solid is fattened, so that a thin wall stays tight.
+    fn distance(&self, at: Vec2) -> f32 {
+        let to_edge = |&([a, b], radius): &([Vec2; 2], f32)| {
+            at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0))) - radius
+        };
+        let near = self.solid.distance(at);
+        let distance = if near < BAND { near } else { self.edges.iter().map(to_edge).fold(f32::INFINITY, f32::min) };
+        (distance - THINNEST_WALL as f32 * (self.cell - 1.0).max(0.0)) / self.cell
+    }
 }
 
 /// The corners, in the world, of all that can be felt in a block.

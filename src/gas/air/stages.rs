@@ -104,7 +104,8 @@ impl Stages {
             self.cloud.keep_out_of(simd, &self.solids);
             self.cloud.store(cloud);
         }
-        for _ in 0..LAUNCHES {
+        let is_pushed = now.inflows.iter().any(|inflow| inflow.grip > 0.0 || inflow.divergence != 0.0);
+        for _ in 0..if is_pushed { LAUNCHES } else { 0 } {
             inflow::push(&mut self.velocity, now, |_| 1.0);
             self.project(simd, now);
         }

@@ -120,8 +120,7 @@ fn the_lid_driven_cavity_at_re_100_is_as_ghia_found() {
     let errors = U.map(|[y, u]| cavity.velocity(0.5 * side, (1.0 - y) * side).x / speed - u).into_iter();
     let errors = errors.chain(V.map(|[x, v]| -cavity.velocity(x * side, 0.5 * side).y / speed - v));
     let worst = errors.map(f32::abs).fold(0.0, f32::max);
-    println!("the worst error is {worst}");
-    assert!(worst < 0.02);
+    assert!(worst < 0.02, "{worst}");
 }
 
 /// Williamson 1989 fits St = 0.1816 − 3.3265 / Re + 0.00016 Re.
@@ -142,7 +141,6 @@ fn a_cylinder_at_re_150_sheds_eddies_at_williamsons_rate() {
     }));
     let rises = Vec::from_iter((1..sway.len()).filter(|&index| sway[index - 1] < 0.0 && sway[index] >= 0.0));
     let period = (rises[rises.len() - 1] - rises[0]) as f32 / (rises.len() - 1) as f32 / 24.0;
-    println!("the Strouhal number is {}", diameter / (period * speed));
     assert_near(diameter / (period * speed), 0.183, 0.0183);
     assert!(sway.iter().any(|&sideways| sideways > 0.3 * speed));
 }
@@ -159,8 +157,7 @@ fn projection_leaves_no_divergence() {
     };
     let worst =
         between([corner, corner + 127]).map(|cell| (change(0, cell) + change(1, cell)).abs()).fold(0.0, f32::max);
-    println!("the most divergence is {worst} a second, at a top speed of {}", flow.top_speed);
-    assert!(flow.top_speed > 40.0 && worst < 0.003 * flow.top_speed);
+    assert!(flow.top_speed > 40.0 && worst < 0.002 * flow.top_speed, "{worst}");
 }
 
 #[test]

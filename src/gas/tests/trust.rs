@@ -107,8 +107,8 @@ fn careless(seed: u64) -> Scene {
         ..Material::of_kind([MaterialKind::Smoke, MaterialKind::Fire][seed as usize % 2])
     };
     let edges = &mut scene.world.edges;
-    [edges.left, edges.right, edges.top, edges.bottom] =
-        [0, 1, 2, 3].map(|side| if seed % 3 == 0 || (seed >> side) & 1 == 0 { Edge::Wall } else { Edge::Open });
+    [edges.left, edges.right, edges.top, edges.bottom] = [0, 1, 2, 3]
+        .map(|side| if seed.is_multiple_of(3) || (seed >> side) & 1 == 0 { Edge::Wall } else { Edge::Open });
     scene
 }
 
