@@ -9,11 +9,11 @@ pub fn carry(parcel: &mut Parcel, step: &Step) {
     let (marker, dt) = (&parcel.marker, step.stage.dt);
     // The midpoint rule, so that an eddy doesn't fling its markers outwards.
     let air = |at| step.air.velocity(marker.material, at);
-    let air = air(marker.position + air(marker.position) * (0.5 * dt));
+    let air = || air(marker.position + air(marker.position) * (0.5 * dt));
     let free = match marker.role {
-        Role::Tracer => air,
-        Role::Flame(_) => flames::velocity(parcel, air, step),
-        Role::Billow(_) => billows::velocity(parcel, air, step),
+        Role::Tracer => air(),
+        Role::Flame(_) => flames::velocity(parcel, step),
+        Role::Billow(_) => billows::velocity(parcel, air(), step),
     };
     let velocity = steering::steer(parcel, free, step);
     let (collides, marker) = (parcel.held.guide(step).is_none_or(|guide| guide.collide), &mut parcel.marker);

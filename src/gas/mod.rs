@@ -149,7 +149,8 @@ impl Gas {
     }
 
     pub fn record(&self, space: &Space) -> Record {
-        let markers = self.parcels.iter().map(|parcel| parcel.marker.on_canvas(space)).collect();
+        let shown = self.parcels.iter().filter(|parcel| !parcel.is_burner());
+        let markers = shown.map(|parcel| parcel.marker.on_canvas(space)).collect();
         Record { markers, densities: self.air.densities(space) }
     }
 }

@@ -4,12 +4,15 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::step::{Parcel, Step};
+use super::{Role, flames};
 use crate::directing::{self, Response, Trail, flow_velocity};
 use crate::geom::ease::approach;
 use crate::stage::guide::Guide;
 
 /// The rate at which a marker is drawn back to its own place on the stroke, each second, at full pull.
 const SPRING_RATE: f32 = 30.0;
+/// A stroke sheds what is this many half-widths from its line, or from its own place on it.
+const REACH: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Held {
@@ -25,6 +28,12 @@ impl Held {
     pub fn guide<'a>(&self, step: &Step<'a>) -> Option<&'a Guide> {
         let Self::Stroke { key, .. } = self else { return None };
         step.stage.guides.iter().find(|guide| guide.key == *key)
+    }
+
+    /// The guide that has it, and its place on that.
+    pub fn place<'a>(&self, step: &Step<'a>) -> Option<(&'a Guide, f32)> {
+        let Self::Stroke { t, .. } = self else { return None };
+        self.guide(step).map(|guide| (guide, t * guide.profile.centreline.end()))
     }
 }
 
@@ -44,25 +53,46 @@ pub fn steer(parcel: &mut Parcel, free: Vec2, step: &Step) -> Vec2 {
         parcel.held = Held::Shed { key };
         return free;
     };
-    let (profile, dt, marker) = (&guide.profile, step.stage.dt, &mut parcel.marker);
-    let end = profile.centreline.end();
-    let trip = profile.section(t * end).trip + guide.speed * dt;
+    let (profile, dt) = (&guide.profile, step.stage.dt);
+    let (end, from) = (profile.centreline.end(), t * profile.centreline.end());
+    let (section, tangent) = (profile.section(from), profile.centreline.frame(from).1);
+    // What the stroke doesn't bear drifts off it.
+    let mut slip = Vec2::Y * free.dot(tangent.perp()) * (1.0 - guide.lift);
+    if let Role::Flame(_) = parcel.marker.role {
+        slip += flames::slip(parcel, guide, from, step);
+    }
+    let marker = &mut parcel.marker;
+    let own_speed = (marker.velocity - guide.motion_at(from)).length().max(free.length()) / section.speed_factor;
+    let speed = if guide.keep_speed && !guide.feed { own_speed } else { guide.speed + slip.x / section.speed_factor };
+    let trip = section.trip + speed * dt;
     let place = profile.place_after(if guide.is_circuit() { trip % profile.trip() } else { trip });
     (marker.layer, marker.trail) = (guide.layer_at(place), Trail::new(guide.element_key, place / end));
-    if place >= end {
+    let (own_place, later) = (point_on(guide, from, across), across + slip.y * dt / section.radius);
+    let strayed = (own_place - marker.position).length() / section.radius;
+    if place >= end || strayed.max(later.abs()) > REACH {
         parcel.held = Held::Shed { key };
-        return flow_velocity(guide, end, Response::FULL);
+        return free.lerp(flow_velocity(guide, place, Response::FULL), guide.strength);
     }
-    parcel.held = Held::Stroke { key, t: place / end, across };
-    let [from, to] = [t * end, place].map(|place| point_on(guide, place, across));
-    let spring = (from - marker.position) * approach(SPRING_RATE * guide.pull, dt);
-    free.lerp((to - from + spring) / dt + guide.motion_at(place), guide.strength)
+    parcel.held = Held::Stroke { key, t: place / end, across: later };
+    let spring = (own_place - marker.position) * approach(SPRING_RATE * guide.pull, dt);
+    free.lerp((point_on(guide, place, later) - own_place + spring) / dt + guide.motion_at(place), guide.strength)
+}
+
+/// Has `guide` hold a new parcel at `place`, as the sub-step ends.
+pub fn put(parcel: &mut Parcel, guide: &Guide, place: f32, across: f32, step: &Step) {
+    let (t, marker) = (place / guide.profile.centreline.end(), &mut parcel.marker);
+    marker.position = point_on(guide, place, across) + guide.motion_at(place) * step.stage.dt;
+    (marker.layer, marker.trail) = (guide.layer_at(place), Trail::new(guide.element_key, t));
+    parcel.held = Held::Stroke { key: guide.key, t, across };
 }
 
 fn catch(parcel: &mut Parcel, step: &Step) {
     let (marker, held) = (&parcel.marker, parcel.held);
-    let may_catch =
-        |guide: &&Guide| guide.liquid.is_none_or(|it| it == marker.material) && held != Held::Shed { key: guide.key };
+    // A whip has all the fire that it needs, and what it took from another would pile up on it.
+    let is_sated = |guide: &Guide| guide.feed && matches!(marker.role, Role::Flame(_));
+    let may_catch = |guide: &&Guide| {
+        guide.liquid.is_none_or(|it| it == marker.material) && held != Held::Shed { key: guide.key } && !is_sated(guide)
+    };
     let caught = |guide: &Guide| {
         let (place, profile) = (directing::catch(guide, marker.position)?, &guide.profile);
         let (centre, tangent) = profile.centreline.frame(place);

@@ -6,9 +6,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::air::{Air, Inflow};
+use super::flames::Flight;
 use super::marker::Marker;
 use super::steering::Held;
 use crate::geom::random;
+use crate::scene::MaterialKind;
 use crate::stage::Stage;
 use crate::stage::gas::GasParameters;
 use crate::stage::sdf::BAND;
@@ -20,11 +22,12 @@ use crate::stage::space::Space;
 pub struct Parcel {
     pub marker: Marker,
     pub held: Held,
+    pub flight: Flight,
 }
 
 impl From<Marker> for Parcel {
     fn from(marker: Marker) -> Self {
-        Self { marker, held: Held::default() }
+        Self { marker, ..Self::default() }
     }
 }
 
@@ -56,6 +59,10 @@ impl Step<'_> {
         let near = self.stage.obstacles.iter().filter(|solid| solid.covers(at, -BAND));
         let all = near.map(|solid| (solid.distance(at), solid.normal(at))).chain(walls);
         all.fold(open, |nearest, next| if next.0 < nearest.0 { next } else { nearest })
+    }
+
+    pub fn is_fire(&self, material: u8) -> bool {
+        self.gas(material).kind == MaterialKind::Fire
     }
 
     /// A key for what an element gives off, which the scene's seed changes.

@@ -80,6 +80,10 @@ impl Fill {
         Self { key, liquid, outlines, lattice, velocity: Vec2::ZERO, spin: 0.0, pivot: Vec2::ZERO, star: None }
     }
 
+    pub fn outlines(&self) -> &[Polyline] {
+        &self.outlines
+    }
+
     pub fn area(&self) -> f64 {
         self.outlines.iter().map(|outline| outline.to_curves().area()).sum::<f64>().abs()
     }

@@ -152,7 +152,7 @@ pub(super) fn refine(parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
                 life: one.life.midpoint(other.life),
                 ..*one
             };
-            emitted.parcels.push(Parcel { marker, held: held_between(parcel.held, later.held) });
+            emitted.parcels.push(Parcel { held: held_between(parcel.held, later.held), ..marker.into() });
         }
     }
 }

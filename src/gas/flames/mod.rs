@@ -1,27 +1,163 @@
 //! Flames.
+//!
+//! Whatever burns is a `burner`. On the beats of its own clock its `nursery` pays out chains of markers, as its
+//! `habits` say: tongues, the gaps that open in them, and embers. They climb by their `motion`, weave by their
+//! `course`, keep clear of solids by their `room`, and leave `fumes`.
+//!
+//! A `whip` is a train of burners along a stroke, and a `body` is a crowd of them.
+
+mod body;
+mod burner;
+mod course;
+mod fumes;
+mod habits;
+mod motion;
+mod nursery;
+mod room;
+#[cfg(test)]
+mod tests;
+mod whip;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::step::{Emitted, Parcel, Step};
-use crate::stage::emitters::Fill;
+pub(super) use body::fill;
+pub use burner::burner;
+pub(super) use motion::{slip, velocity};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part;
+use super::marker::{Marker, Role};
+use super::step::{Emitted, Parcel, Step};
+
+/// What the look needs to know of a flame's marker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Part {
+    pub kind: Kind,
+    /// Its place in its chain, from 0 at the tip to 1 at the tail. Of a bed, it is unused.
+    pub along: f32,
+    /// The seconds that it takes to burn, which are the last of its life. So a shorter life puts a flame out.
+    pub span: f32,
+    /// A factor on how far its inner tones reach.
+    pub heat: f32,
+    /// From the middle line of its fire to it, in scales.
+    pub aside: Vec2,
+    /// The most that its radius may be, in scales, so that it shows through no solid.
+    pub room: f32,
+    /// How far along strokes it has come, in scales. Where two flames overlap and this is far apart, the one with more
+    /// passes over the other.
+    pub depth: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Kind {
+    /// A disc of fire, which grows through its first `span`.
+    Bed,
+    /// One of the discs that make up a body.
+    Fuel,
+    /// A tongue in the middle of a fire. It doesn't burn away while a stroke holds it.
+    #[default]
+    Trunk,
+    Tongue,
+    /// A tongue that grows out of the side of a whip.
+    Mane,
+    /// A tongue so small that a smooth style leaves it out.
+    Lick,
+    /// A hole in whatever flames it meets.
+    Gap,
+    Ember,
+    /// It is not drawn or recorded.
+    Burner,
+}
+
+/// What only the solver needs to know of it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Flight {
+    /// A burner's beats so far. For any other marker, the beats since its birth.
+    clock: f32,
+    /// Beats a second.
+    tempo: f32,
+    /// The velocity that it was given, as far as it still has it.
+    thrown: Vec2,
+    /// The way across its fire.
+    side: Vec2,
+    course: course::Course,
+    /// How much its scale grows for each length that it is thrown.
+    flare: f32,
+    /// Of a trunk that a stroke feeds: its radius, in half-widths of the stroke.
+    girth: f32,
+    /// Of a burner, what it burns. Of a bed, its burner.
+    fuel: burner::Fuel,
+    /// It has yet to put a burner on a stroke that takes it.
+    has_rider: bool,
+    /// It has had its chance to leave smoke.
+    has_fumed: bool,
+}
 
 impl Part {
-    pub fn mix(self, _later: Self, _t: f32) -> Self {
-        self
+    /// The room of a marker that is near nothing.
+    const AMPLE_ROOM: f32 = 100.0;
+
+    pub fn new(kind: Kind, span: f32) -> Self {
+        Self { kind, along: 0.0, span, heat: 1.0, aside: Vec2::ZERO, room: Self::AMPLE_ROOM, depth: 0.0 }
+    }
+
+    pub fn of(marker: &Marker) -> Option<&Self> {
+        if let Role::Flame(part) = &marker.role { Some(part) } else { None }
+    }
+
+    /// From 0 while `marker` is fresh to 1 as it is removed.
+    pub fn burnt(&self, marker: &Marker) -> f32 {
+        (1.0 - (marker.life - marker.age) / self.span).clamp(0.0, 1.0)
+    }
+
+    pub fn mix(self, later: Self, t: f32) -> Self {
+        let mix = |from: f32, to: f32| from + (to - from) * t;
+        let (span, heat) = (mix(self.span, later.span), mix(self.heat, later.heat));
+        Self {
+            span,
+            heat,
+            aside: self.aside.lerp(later.aside, t),
+            room: mix(self.room, later.room),
+            depth: mix(self.depth, later.depth),
+            ..self
+        }
     }
 }
 
-/// Gives off what a body is drawn with.
-pub(super) fn fill(_fill: &Fill, _step: &Step, _emitted: &mut Emitted) {}
+impl Parcel {
+    fn kind(&self) -> Option<Kind> {
+        Part::of(&self.marker).map(|part| part.kind)
+    }
 
-/// How one moves that no stroke holds, where the air moves at `air`.
-pub(super) fn velocity(_parcel: &Parcel, air: Vec2, _step: &Step) -> Vec2 {
-    air
+    fn depth(&self) -> f32 {
+        Part::of(&self.marker).map_or(0.0, |part| part.depth)
+    }
+
+    /// Changes its part, if it is a flame.
+    fn alter(&mut self, change: impl FnOnce(&mut Part)) {
+        if let Role::Flame(part) = &mut self.marker.role {
+            change(part);
+        }
+    }
+
+    pub(super) fn is_burner(&self) -> bool {
+        self.kind() == Some(Kind::Burner)
+    }
 }
 
 /// Tends those that have just moved, and gives off new ones.
-pub(super) fn step(_parcels: &mut [Parcel], _step: &Step, _emitted: &mut Emitted) {}
+pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+    let (mut flames, first) =
+        (Vec::from_iter(parcels.iter_mut().filter(|it| it.kind().is_some())), emitted.parcels.len());
+    for parcel in &mut flames {
+        if !parcel.is_burner() {
+            motion::age(parcel, step);
+        }
+        whip::hold(parcel, step, emitted);
+        fumes::step(parcel, step, emitted);
+    }
+    burner::step(&mut flames, step, emitted);
+    flames.extend(emitted.parcels[first..].iter_mut().filter(|it| it.kind().is_some()));
+    room::step(&mut flames, step);
+}

@@ -1,0 +1,153 @@
+//! Burners: discs that give off flames for as long as they live.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::habits::{self, Habit};
+use super::{Flight, Kind, Part, motion, nursery, whip};
+use crate::gas::marker::{Marker, Role};
+use crate::gas::steering::Held;
+use crate::gas::step::{Emitted, Parcel, Step};
+use crate::geom::ease::{smoothstep, smoothstep_between};
+use crate::geom::random;
+use crate::stage::emitters::{Emission, Nozzle};
+
+const SALT: u64 = 0x666c_616d;
+/// The seconds in which a burner goes out.
+const GOING_OUT: f32 = 0.25;
+/// A bed is renewed this often, in seconds, and each lasts this many turns. So a loop can cut in anywhere.
+const BED_PERIOD: f32 = 0.1;
+const BED_TURNS: f32 = 4.0;
+/// From the first of these radii in pixels to the second, a fire gains finer tongues, and its bed shrinks by a share.
+const DETAIL: [f32; 2] = [60.0, 200.0];
+const LARGE_BED: f32 = 0.22;
+/// How much a jet widens for each length that it goes.
+const FLARE: f32 = 0.085;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Fuel {
+    #[default]
+    Disc,
+    /// It stays on the nozzle with this key.
+    Source(u64),
+    /// It stays at the start of the guide with this key.
+    Mouth(u64),
+    Rider,
+    Body,
+    /// Of a bed: the id of its burner.
+    Of(u64),
+}
+
+impl Fuel {
+    pub fn habits(self) -> &'static [Habit] {
+        match self {
+            Self::Mouth(_) => habits::MOUTH,
+            Self::Rider => habits::RIDER,
+            Self::Body => habits::CROWD,
+            _ => habits::DISC,
+        }
+    }
+}
+
+/// A disc that flies off at `velocity`, and burns for so many `seconds`. No other may have its key.
+pub fn burner(key: u64, material: u8, at: Vec2, radius: f32, seconds: f32, velocity: Vec2) -> Parcel {
+    let marker = Marker::new(key, 0, material, Role::Flame(Part::new(Kind::Burner, GOING_OUT.min(0.7 * seconds))));
+    let marker = Marker { position: at, velocity, radius, scale: radius, life: seconds, ..marker };
+    Parcel { flight: Flight { thrown: velocity, ..Flight::default() }, ..marker.into() }
+}
+
+/// Lights burners for sources and strokes, and has all of them burn through the sub-step.
+pub fn step(flames: &mut [&mut Parcel], step: &Step, emitted: &mut Emitted) {
+    let mut shape_ages = HashMap::from_iter(flames.iter().map(|it| (it.marker.shape, it.marker.shape_age)));
+    let (mut burners, others): (Vec<_>, Vec<_>) = flames.iter_mut().map(|it| &mut **it).partition(|it| it.is_burner());
+    let mut lit = whip::mouths(&mut burners, step);
+    for nozzle in step.stage.nozzles.iter().filter(|nozzle| step.is_fire(nozzle.liquid)) {
+        tend_source(nozzle, &mut burners, &mut lit, step);
+    }
+    burners.extend(&mut lit);
+
+    burners.iter_mut().for_each(|burner| burn(burner, &mut shape_ages, step, emitted));
+    let by_id = HashMap::<_, _>::from_iter(burners.iter().map(|burner| (burner.marker.id, &**burner)));
+    for bed in others {
+        let Fuel::Of(id) = bed.flight.fuel else { continue };
+        match by_id.get(&id) {
+            Some(burner) => *bed = bed_on(burner, &bed.marker, step),
+            None => bed.marker.life = 0.0,
+        }
+    }
+    emitted.parcels.extend(lit);
+}
+
+fn tend_source(nozzle: &Nozzle, burners: &mut [&mut Parcel], lit: &mut Vec<Parcel>, step: &Step) {
+    let (Nozzle { at: [from, to], velocity: [_, thrown], radius, .. }, dt) = (*nozzle, step.stage.dt);
+    let light = |seconds, velocity| {
+        let key = random::mix(step.key(nozzle.key, SALT), nozzle.age.to_bits().into());
+        let mut burner = burner(key, nozzle.liquid, to, radius, seconds, velocity);
+        burner.marker.age = dt;
+        burner
+    };
+    let fuel = Fuel::Source(nozzle.key);
+    let burner = match nozzle.emission {
+        Emission::Blobs(rate) => {
+            let is_due = step.beats(nozzle.age, (rate as f32).recip()).next().is_some();
+            return lit.extend(is_due.then(|| light(step.gas(nozzle.liquid).life, thrown)));
+        }
+        Emission::Stream(rate) if rate <= 0.0 => return,
+        Emission::Stream(_) => match burners.iter_mut().find(|burner| burner.flight.fuel == fuel) {
+            Some(burner) => &mut **burner,
+            None => {
+                lit.push(light(1.0, Vec2::ZERO));
+                lit.last_mut().expect("it was just lit")
+            }
+        },
+    };
+    let (marker, motion) = (&mut burner.marker, (to - from) / dt);
+    (marker.position, marker.velocity, marker.radius, marker.scale) = (to, motion, radius, radius);
+    // One that is lit again as it goes out comes back as fast as it went.
+    marker.life = (marker.life + 2.0 * dt).min(marker.age + GOING_OUT);
+    let flare = FLARE * ((thrown - motion).length() / thrown.length().max(1e-6)).min(1.0);
+    (burner.held, burner.flight) = (Held::Free, Flight { fuel, thrown, flare, ..burner.flight });
+}
+
+/// From 1 down to 0 as a burner goes out.
+pub fn vigour(burner: &Parcel) -> f32 {
+    Part::of(&burner.marker).map_or(0.0, |part| smoothstep(1.0 - part.burnt(&burner.marker)))
+}
+
+/// How much of a large fire's detail it has.
+pub fn detail(burner: &Parcel, step: &Step) -> f32 {
+    smoothstep_between(DETAIL[0], DETAIL[1], burner.marker.scale * step.space.cell as f32)
+}
+
+/// `bed`, moved to where its burner is.
+fn bed_on(burner: &Parcel, bed: &Marker, step: &Step) -> Parcel {
+    let Marker { position, velocity, radius, scale, trail, layer, weight, id, .. } = burner.marker;
+    let angle = libm::atan2f(-burner.flight.side.x, burner.flight.side.y);
+    // The nearest to what it was, so that in-betweens take the short way round.
+    let angle = angle + TAU * ((bed.angle - angle) / TAU).round();
+    let radius = radius * vigour(burner) * (1.0 - LARGE_BED * detail(burner, step));
+    let marker = Marker { position, velocity, radius, scale, trail, layer, weight, angle, ..*bed };
+    let mut bed = Parcel { flight: Flight { fuel: Fuel::Of(id), ..Flight::default() }, ..marker.into() };
+    bed.alter(|part| part.depth = burner.depth());
+    bed
+}
+
+fn burn(burner: &mut Parcel, shape_ages: &mut HashMap<u64, f32>, step: &Step, emitted: &mut Emitted) {
+    let (draught, dt) = (motion::draught(burner, step), step.stage.dt);
+    let tempo = whip::tempo(burner, step).unwrap_or(draught.tempo);
+    let clock = burner.flight.clock..burner.flight.clock + tempo * dt;
+    burner.flight = Flight { clock: clock.end, tempo, side: draught.heading.perp(), ..burner.flight };
+    emitted.parcels.extend(nursery::pay_out(burner, clock, &draught, shape_ages, step));
+    if let Fuel::Disc | Fuel::Source(_) = burner.flight.fuel {
+        for (beat, t) in step.beats(burner.marker.age - dt, BED_PERIOD) {
+            let (role, age) = (Role::Flame(Part::new(Kind::Bed, BED_PERIOD)), (1.0 - t) * dt);
+            let bed = Marker::new(random::mix(burner.marker.id, beat), 0, burner.marker.material, role);
+            let bed = Marker { age, shape_age: age, life: BED_TURNS * BED_PERIOD, ..bed };
+            emitted.parcels.push(bed_on(burner, &bed, step));
+        }
+    }
+    motion::coast(burner, step);
+}

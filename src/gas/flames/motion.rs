@@ -1,0 +1,202 @@
+//! How flames move.
+//!
+//! At the air's full velocity a flame rolls up into mushrooms, and a candle's is as tall as a torch's. So each climbs
+//! at a pace of its own, in proportion to its size, and takes only so much of the air's velocity on top of that.
+
+use glam::Vec2;
+
+use super::burner::Fuel;
+use super::{Flight, Kind, Part, whip};
+use crate::gas::marker::Marker;
+use crate::gas::step::{Parcel, Step};
+use crate::geom::ease::{approach, smoothstep};
+use crate::stage::guide::Guide;
+
+/// The beats a second of a small fire with this buoyancy, in px/s². Past this radius in pixels it is slower.
+const TEMPO: f32 = 5.8;
+const USUAL_BUOYANCY: f32 = 1800.0;
+const LARGE_RADIUS: f32 = 90.0;
+/// With no buoyancy it still flickers at this share of its tempo, and it never beats faster than this.
+const LEAST_PACE: f32 = 0.4;
+const MOST_TEMPO: f32 = 40.0;
+/// A flame goes about this many scales in a beat. Of that, it climbs so many on its own at first, and so many more
+/// for each beat of its age up to the last number.
+const STRIDE: f32 = 1.6;
+const CLIMB: [f32; 3] = [0.66, 0.3, 4.0];
+/// It takes the whole wind, and this share of the rest of the air's velocity, which it feels so many scales round it.
+const AIR_SHARE: f32 = 0.45;
+const AIR_BREADTH: f32 = 0.9;
+/// The most that this can come to along its rise and across it, in strides a beat.
+const AIR_LIMITS: Vec2 = Vec2::new(0.28, 1.6);
+/// An ember goes this many times as fast.
+const EMBER_LIGHTNESS: f32 = 1.2;
+/// A flame loses its throw at this rate for each life, and a flying burner at this rate each second.
+const DRAG: f32 = 1.1;
+const BURNER_DRAG: f32 = 0.3;
+/// Powers of 1 + (speed / its own pace)²: by these a moving burner's flames burn faster and it beats faster, a jet
+/// beats faster, and both stream out.
+const BURNING_HASTE: f32 = 0.21;
+const BEATING_HASTE: f32 = 0.27;
+const JET_HASTE: f32 = 0.26;
+const STREAMING_HASTE: f32 = 0.3;
+/// How much less a jet rises for each scale that it grows in a beat.
+const JET_STIFFNESS: f32 = 4.0;
+/// On a stroke, a tongue falls back at between these shares of the flow.
+const LAG: [f32; 2] = [0.45, 0.7];
+/// The share of its climb that it keeps on a fast stroke.
+const HELD_CLIMB: f32 = 0.28;
+
+/// How flames leave a burner.
+pub struct Draught {
+    pub heading: Vec2,
+    pub tempo: f32,
+    /// How many times faster than in still air they burn. Without it a swung torch would trail a thread.
+    pub hurry: f32,
+    /// From 0 in still air up to 1, where they stream out so far that they would merge into a hose.
+    pub streaming: f32,
+}
+
+/// A flame's own rise.
+struct Rise {
+    up: Vec2,
+    /// Beats a second, in still air.
+    tempo: f32,
+    /// Scales a beat are this many cells a second.
+    speed: f32,
+}
+
+impl Rise {
+    fn of(marker: &Marker, step: &Step) -> Self {
+        let (buoyancy, cell) = (step.gas(marker.material).buoyancy, step.space.cell as f32);
+        let pace = (buoyancy.length() * cell / USUAL_BUOYANCY).sqrt();
+        let tempo = TEMPO / libm::cbrtf((1.0 + (marker.scale * cell / LARGE_RADIUS).powi(2)).sqrt());
+        let speed = marker.scale * tempo * pace;
+        Self { up: buoyancy.normalize_or(Vec2::NEG_Y), tempo: tempo * pace.max(LEAST_PACE), speed }
+    }
+
+    fn climb(&self, beats: f32) -> f32 {
+        self.speed * (CLIMB[0] + CLIMB[1] * beats.min(CLIMB[2]))
+    }
+
+    /// What a flame takes of the air round `at`. Eddies smaller than itself would only crumple it.
+    fn blown(&self, &Marker { material, scale, .. }: &Marker, at: Vec2, step: &Step) -> Vec2 {
+        let round = [self.up, -self.up, self.up.perp(), -self.up.perp()].map(|way| at + way * scale * AIR_BREADTH);
+        let air = 0.25 * round.into_iter().map(|at| step.air.velocity(material, at)).sum::<Vec2>();
+        let air = step.air.wind().lerp(air, AIR_SHARE);
+        let shares = Vec2::new(air.dot(self.up), air.dot(self.up.perp()));
+        // A wind from above must still beat a flame down.
+        let limits = if shares.x > 0.0 { AIR_LIMITS } else { Vec2::splat(AIR_LIMITS.y) };
+        let ratios = shares / (limits * STRIDE * scale * self.tempo);
+        self.up.rotate(shares / (1.0 + ratios * ratios).map(f32::sqrt))
+    }
+}
+
+pub fn draught(burner: &Parcel, step: &Step) -> Draught {
+    let (marker, rise) = (&burner.marker, Rise::of(&burner.marker, step));
+    let blown = rise.blown(marker, marker.position, step);
+    let jet = if let Fuel::Source(_) = burner.flight.fuel { burner.flight.thrown } else { Vec2::ZERO };
+    let haste = |velocity: Vec2, power: f32| {
+        libm::powf(1.0 + velocity.length_squared() / (STRIDE * marker.scale * rise.tempo).powi(2), power)
+    };
+    let motion = if burner.held.guide(step).is_some() { Vec2::ZERO } else { marker.velocity };
+    let hurry = haste(motion, BURNING_HASTE);
+    let heading = (rise.up * rise.climb(1.0) + blown + jet - marker.velocity).normalize_or(rise.up);
+    Draught {
+        heading,
+        tempo: (rise.tempo * haste(jet, JET_HASTE) * haste(motion, BEATING_HASTE)).min(MOST_TEMPO),
+        hurry,
+        streaming: 1.0 - haste(jet - motion, -STREAMING_HASTE),
+    }
+}
+
+impl Flight {
+    /// Its speed to the side through the next `dt`, in scales a second.
+    fn drift(&self, dt: f32) -> f32 {
+        (self.course.at(self.clock + self.tempo * dt) - self.course.at(self.clock)) / dt
+    }
+}
+
+/// How one moves that no stroke holds.
+pub fn velocity(parcel: &Parcel, step: &Step) -> Vec2 {
+    let (Parcel { marker, flight, .. }, dt) = (parcel, step.stage.dt);
+    let Some(part) = Part::of(marker).filter(|it| !matches!(it.kind, Kind::Bed | Kind::Burner)) else {
+        return if let Fuel::Source(_) = flight.fuel { Vec2::ZERO } else { flight.thrown };
+    };
+    let rise = Rise::of(marker, step);
+    let lightness = if part.kind == Kind::Ember { EMBER_LIGHTNESS } else { 1.0 };
+    // It feels the air on its fire's middle line. Beside that, the air that a fire draws in would squeeze it thin.
+    let blown = rise.blown(marker, marker.position - flight.side * flight.course.at(flight.clock) * marker.scale, step);
+    let own = (rise.up * rise.climb(flight.clock + 0.5 * flight.tempo * dt) + blown) * lightness;
+    let freedom = if part.kind == Kind::Fuel { smoothstep(part.burnt(marker)) } else { 1.0 };
+    // A jet keeps its line while it is fast, and its flames fan out as they grow.
+    let (growth, drift) = (flight.flare * flight.thrown.length(), flight.drift(dt) * marker.scale);
+    let own = own / (1.0 + JET_STIFFNESS * growth / (marker.scale * rise.tempo));
+    own * freedom + flight.thrown + flight.side * (drift + flight.course.at(flight.clock) * growth)
+}
+
+/// The velocity at which it rises of itself.
+pub fn climb(parcel: &Parcel, step: &Step) -> Vec2 {
+    let rise = Rise::of(&parcel.marker, step);
+    rise.up * rise.climb(parcel.flight.clock)
+}
+
+/// The velocity of one that `guide` holds at `place`, less that of the flow: along the line, and across it.
+pub fn slip(parcel: &Parcel, guide: &Guide, place: f32, step: &Step) -> Vec2 {
+    let (Parcel { marker, flight, .. }, tangent) = (parcel, guide.profile.centreline.frame(place).1);
+    let drift = Vec2::Y * flight.drift(step.stage.dt) * marker.scale * flight.side.dot(tangent.perp()).signum();
+    let Some(Kind::Tongue | Kind::Mane | Kind::Lick | Kind::Gap | Kind::Ember) = parcel.kind() else {
+        return if parcel.kind() == Some(Kind::Trunk) { drift } else { Vec2::ZERO };
+    };
+    // On a fast stroke it streams back, and on a slow one it stands up.
+    let (rise, flow) = (Rise::of(marker, step), guide.speed * guide.profile.section(place).speed_factor);
+    let stream = marker.scale * flight.tempo * (STRIDE + CLIMB[1] * flight.clock.min(CLIMB[2]));
+    let lag = stream.clamp(LAG[0] * flow, LAG[1] * flow);
+    let (climb, slowness) = (rise.up * STRIDE * rise.climb(flight.clock), 1.0 - smoothstep(lag / stream));
+    let lifted = slowness + (1.0 - slowness) * HELD_CLIMB * smoothstep(flight.clock / 2.0);
+    drift + Vec2::new(climb.dot(tangent) * slowness - lag, climb.dot(tangent.perp()) * lifted)
+}
+
+/// Puts a new marker where it is by the end of the sub-step in which it left `burner`.
+pub fn launch(parcel: &mut Parcel, burner: &Parcel, step: &Step) {
+    parcel.flight.clock = parcel.marker.age * parcel.flight.tempo;
+    let aside = parcel.flight.course.at(parcel.flight.clock) * parcel.marker.scale;
+    note_aside(parcel);
+    if !whip::launch(parcel, burner, aside, step) {
+        let (from, age) = (burner.marker.position, parcel.marker.age);
+        let velocity = velocity(parcel, step);
+        let side = parcel.flight.side;
+        let ahead = velocity - side * parcel.flight.drift(step.stage.dt) * parcel.marker.scale;
+        parcel.marker.position = from + (ahead - burner.marker.velocity) * age + side * aside;
+        parcel.marker.velocity = velocity;
+    }
+}
+
+/// Takes a marker's flight through the sub-step.
+pub fn age(parcel: &mut Parcel, step: &Step) {
+    let (Some(&part), dt) = (Part::of(&parcel.marker), step.stage.dt) else { return };
+    let (marker, flight) = (&mut parcel.marker, &mut parcel.flight);
+    flight.clock += flight.tempo * dt;
+    let growth = 1.0 + flight.flare * flight.thrown.length() * dt / marker.scale;
+    (marker.scale, marker.radius) = (marker.scale * growth, marker.radius * growth);
+    flight.thrown *=
+        1.0 - approach(if part.kind == Kind::Fuel { BURNER_DRAG } else { DRAG / step.gas(marker.material).life }, dt);
+    if let Some((guide, place)) = parcel.held.place(step) {
+        let across = guide.profile.centreline.frame(place).1.perp();
+        flight.side = across * across.dot(flight.side).signum();
+        flight.thrown = whip::KEPT_SPEED * guide.strength * marker.velocity;
+        flight.flare = 0.0;
+    }
+    note_aside(parcel);
+}
+
+fn note_aside(parcel: &mut Parcel) {
+    let aside = parcel.flight.side * parcel.flight.course.aside(parcel.flight.clock);
+    parcel.alter(|part| part.aside = aside);
+}
+
+/// Slows a burner that flies.
+pub fn coast(burner: &mut Parcel, step: &Step) {
+    let is_held = burner.held.guide(step).is_some();
+    let thrown = if is_held { burner.marker.velocity } else { burner.flight.thrown };
+    burner.flight.thrown = thrown * (1.0 - approach(BURNER_DRAG, step.stage.dt));
+}

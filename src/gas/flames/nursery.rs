@@ -1,0 +1,91 @@
+//! Makes the markers that a burner gives off.
+
+use std::collections::HashMap;
+use std::f32::consts::PI;
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::burner::{Fuel, detail, vigour};
+use super::course::Course;
+use super::habits::{self, Chain, Link};
+use super::motion::{self, Draught};
+use super::{Flight, Kind, Part, whip};
+use crate::gas::marker::{Marker, Role};
+use crate::gas::step::{Parcel, Step};
+use crate::geom::ease::smoothstep_between;
+use crate::geom::random;
+
+/// The share of its tail's span that a chain's tip lasts.
+const TIP_SPAN: f32 = 0.63;
+/// From here to its tail a chain hangs back.
+const TUCKED_FROM: f32 = 0.4;
+/// Radii in pixels: under the first a flame is as calm as a candle's, and from the second up it is in full.
+const UNREST: [f32; 2] = [5.0, 18.0];
+/// The share of their lanes and their sway that the calmest flames keep.
+const CALM: f32 = 0.25;
+/// How much slimmer the tongues of a large fire are.
+const SLIMMING: f32 = 0.3;
+/// How much more chains are raked when they stream out.
+const STREAMING_RAKE: f32 = 0.6;
+/// Slow waves in the height of the sway and in its phase keep it from repeating. Each has a size, and radians a beat.
+const SWELLING: [f32; 2] = [0.3, 0.77];
+const WANDERING: [f32; 2] = [0.6, 1.13];
+/// The share of a flying burner's velocity that its flames keep.
+const INHERITED: f32 = 0.1;
+/// The first flames of a body leap out at this many scales a beat, for so many beats.
+const LEAP: [f32; 2] = [1.1, 2.0];
+
+/// Pays out what `burner` does as its clock runs through a sub-step. `shape_ages` are as that ends.
+pub fn pay_out(
+    burner: &Parcel,
+    clock: Range<f32>,
+    draught: &Draught,
+    shape_ages: &mut HashMap<u64, f32>,
+    step: &Step,
+) -> Vec<Parcel> {
+    let mut parcels = Vec::new();
+    for chain in habits::chains(burner.flight.fuel.habits(), burner.marker.shape, clock.clone(), detail(burner, step)) {
+        for link in chain.links(clock.clone()) {
+            let mut parcel = parcel(burner, &chain, &link, draught, step);
+            let age = ((clock.end - link.time) / burner.flight.tempo).min(step.stage.dt);
+            let shape_age = *shape_ages.entry(parcel.marker.shape).or_insert(age);
+            parcel.marker = Marker { age, shape_age, ..parcel.marker };
+            motion::launch(&mut parcel, burner, step);
+            parcels.push(parcel);
+        }
+    }
+    parcels
+}
+
+fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: &Step) -> Parcel {
+    let (Marker { material, scale, trail, layer, weight, shape: key, .. }, own) = (burner.marker, burner.flight);
+    let (habit, radius) = (chain.habit, burner.marker.radius * vigour(burner));
+    let (is_mouth, is_trunk) = (matches!(own.fuel, Fuel::Mouth(_)), habit.kind == Kind::Trunk);
+    let unrest = smoothstep_between(UNREST[0], UNREST[1], scale * step.space.cell as f32);
+    // A flame's tip trails, so on a stroke its tail comes first.
+    let (along, head) = if is_mouth { (1.0 - link.fraction, whip::head(link.time)) } else { (link.fraction, 1.0) };
+
+    let span = step.gas(material).life * chain.span * (TIP_SPAN + (1.0 - TIP_SPAN) * along) / draught.hurry;
+    let part = Part { along, heat: habit.heat * head, depth: burner.depth(), ..Part::new(habit.kind, span) };
+    let girth = chain.girth * head * (1.0 - SLIMMING * detail(burner, step)) * if is_trunk { 1.0 } else { unrest };
+    let marker = Marker::new(chain.key, link.index, material, Role::Flame(part));
+    let marker = Marker { radius: radius * girth, scale, life: span, trail, layer, weight, ..marker };
+
+    let slow = |salt, [size, rate]: [f32; 2]| size * libm::sinf(rate * link.time + PI * random::signed(key, salt));
+    let (calm, rake) = (CALM + (1.0 - CALM) * unrest, habit.rake + STREAMING_RAKE * draught.streaming);
+    let course = Course {
+        lane: chain.lane * calm * radius / scale * (1.0 + rake * (1.0 - 1.5 * along)),
+        tuck: habit.course.tuck * smoothstep_between(TUCKED_FROM, 1.0, along),
+        sway: habit.course.sway * calm * (1.0 + slow(1, SWELLING)),
+        phase: PI * (link.time + (key & 1) as f32) + slow(2, WANDERING),
+        ..habit.course
+    };
+    let leap = draught.heading * scale * own.tempo * LEAP[0] * smoothstep_between(LEAP[1], 0.0, link.time);
+    let thrown = match own.fuel {
+        Fuel::Source(_) => own.thrown,
+        fuel => INHERITED * burner.marker.velocity + if fuel == Fuel::Body { leap } else { Vec2::ZERO },
+    };
+    let has_rider = is_trunk && link.index == whip::RIDDEN_LINK;
+    Parcel { flight: Flight { clock: 0.0, course, thrown, fuel: Fuel::default(), has_rider, ..own }, ..marker.into() }
+}

@@ -1,0 +1,128 @@
+//! Keeps flames from showing through solids, and has sinks swallow them.
+
+use std::collections::HashMap;
+
+use glam::Vec2;
+
+use super::{Kind, Part, motion};
+use crate::gas::step::{Parcel, Step};
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
+use crate::geom::sites::extent;
+use crate::stage::barriers::Barriers;
+
+/// Edges are searched in bundles of this many.
+const BUNDLE: usize = 12;
+/// A flame may reach this many cells into a solid, which the thinnest hides.
+const OVERLAP: f32 = 0.5;
+/// A fresh flame stands off from a solid by this share of its radius, and comes to that at this rate each second.
+const STAND_OFF: f32 = 0.85;
+const REPULSION: f32 = 30.0;
+/// For this many beats a flame is part of its bed, which may lie behind a solid.
+const BEDDED: f32 = 0.9;
+/// A chain tears where two of its markers are between so many scales apart, and burns this many times as fast there.
+const TEARING: [f32; 2] = [2.0, 4.0];
+const QUENCHING: f32 = 8.0;
+
+/// The straight pieces of some outlines, each with its half-thickness, and a box round each bundle of them.
+struct Edges {
+    edges: Vec<([Vec2; 2], f32)>,
+    boxes: Vec<(Vec2, Vec2)>,
+}
+
+impl Edges {
+    fn of(barriers: &Barriers) -> Self {
+        let edges = Vec::from_iter(barriers.at_end().iter().flat_map(|solid| solid.edges()));
+        let corners = |&([a, b], radius): &([Vec2; 2], f32)| [a.min(b) - radius, a.max(b) + radius];
+        let boxes = edges.chunks(BUNDLE).map(|bundle| extent(bundle.iter().flat_map(corners))).collect();
+        Self { edges, boxes }
+    }
+
+    /// The distance from `at` to the nearest, and the way from it, if that is within `reach`.
+    fn nearest(&self, at: Vec2, mut reach: f32) -> Option<(f32, Vec2)> {
+        let mut found = None;
+        for (bundle, &(low, high)) in self.edges.chunks(BUNDLE).zip(&self.boxes) {
+            if at.distance(at.clamp(low, high)) > reach {
+                continue;
+            }
+            for &([a, b], radius) in bundle {
+                let away = at - a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-9)).clamp(0.0, 1.0));
+                if away.length() - radius < reach {
+                    reach = (away.length() - radius).max(0.0);
+                    found = Some((reach, away.normalize_or_zero()));
+                }
+            }
+        }
+        found
+    }
+}
+
+pub fn step(flames: &mut [&mut Parcel], step: &Step) {
+    if flames.is_empty() {
+        return;
+    }
+    let (solids, sinks) = (Edges::of(&step.stage.obstacles), Edges::of(&step.stage.sinks));
+    for parcel in flames.iter_mut() {
+        let clearance = keep_clear(parcel, &solids, step);
+        let room = clearance.min(swallow(parcel, &sinks, step)) / parcel.marker.scale;
+        parcel.alter(|part| part.room = room.min(Part::AMPLE_ROOM));
+    }
+    tear(flames, step);
+}
+
+/// Moves a flame out from a solid, and turns its throw along it. Returns the most that its radius may be.
+fn keep_clear(parcel: &mut Parcel, solids: &Edges, step: &Step) -> f32 {
+    let collides = parcel.held.guide(step).is_none_or(|guide| guide.collide);
+    let marker = &parcel.marker;
+    let part = Part::of(marker).filter(|part| collides && !matches!(part.kind, Kind::Bed | Kind::Burner | Kind::Gap));
+    let (Some(&part), Some((distance, normal))) = (part, solids.nearest(marker.position, 3.0 * marker.scale)) else {
+        return f32::MAX;
+    };
+    let climb = motion::climb(parcel, step);
+    let (marker, flight) = (&mut parcel.marker, &mut parcel.flight);
+    let freedom = if part.kind == Kind::Fuel { 1.0 } else { smoothstep(flight.clock / BEDDED) };
+    let lack = STAND_OFF * marker.radius * (1.0 - 0.55 * part.burnt(marker)) - distance;
+    if lack > 0.0 && part.kind != Kind::Fuel {
+        let shove = normal * lack * freedom * approach(REPULSION, step.stage.dt);
+        marker.position += shove;
+        // What it loses towards the solid, it gains along it.
+        let (along, own) = (normal.perp(), climb + flight.thrown);
+        let way = (climb.normalize_or_zero() + own.normalize_or_zero() + flight.side * flight.course.lane.signum())
+            .dot(along);
+        let turned = along * way.signum() * own.length();
+        let blocked = -own.normalize_or_zero().dot(normal).min(0.0);
+        flight.thrown += (turned - own) * freedom * blocked.sqrt() * approach(REPULSION, step.stage.dt);
+    }
+    distance + OVERLAP + (1.0 - freedom) * marker.radius
+}
+
+/// Ends a flame that has entered a sink. Returns the most that its radius may be, which is 0 by then.
+fn swallow(parcel: &mut Parcel, sinks: &Edges, step: &Step) -> f32 {
+    let (is_burner, marker) = (parcel.is_burner(), &mut parcel.marker);
+    let from = marker.position - marker.velocity * step.stage.dt.min(marker.age);
+    if step.stage.sinks.iter().any(|sink| sink.sweep(from, marker.position).is_some()) {
+        // It stays, so that its chain keeps its shape.
+        marker.weight = 0.0;
+        if is_burner {
+            marker.life = 0.0;
+        }
+    }
+    sinks.nearest(marker.position, 3.0 * marker.scale).map_or(f32::MAX, |(distance, _)| distance)
+}
+
+/// Burns a chain through where the air has pulled it apart, as it does round both ends of a roof.
+fn tear(flames: &mut [&mut Parcel], step: &Step) {
+    let mut latest = HashMap::new();
+    for index in 0..flames.len() {
+        if flames[index].kind() == Some(Kind::Fuel) {
+            continue;
+        }
+        let Some(before) = latest.insert(flames[index].marker.shape, index) else { continue };
+        let [one, other] = [before, index].map(|index| flames[index].marker);
+        let strain = smoothstep_between(TEARING[0], TEARING[1], one.position.distance(other.position) / one.scale);
+        for index in [before, index].into_iter().filter(|_| strain > 0.0) {
+            if flames[index].held.guide(step).is_none() {
+                flames[index].marker.life -= QUENCHING * strain * step.stage.dt;
+            }
+        }
+    }
+}

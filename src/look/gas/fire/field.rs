@@ -1,0 +1,229 @@
+//! How far inside each tone of some strands each node of a lattice is. It is found tile by tile, from only the pieces
+//! of strands that matter there.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use super::strands::{Knot, Strand};
+use super::{Dials, TONES};
+use crate::geom::ease::smoothstep_between;
+use crate::geom::field::{Field, Lattice};
+use crate::look::tuning::settings;
+
+const SIDE: usize = 8;
+const NODES: usize = SIDE * SIDE;
+/// The value where there is nothing near.
+const FAR: f32 = -1e4;
+
+settings! {
+    /// Lengths are in scales.
+    NESTING: Nesting {
+        /// The least rim that each tone leaves round the next.
+        rim: f32 = 0.07,
+        /// Two flames are apart in depth if nothing lies within the first number between them. One passes over the
+        /// other more and more from the second number to the third.
+        apart: [f32; 3] = [1.5, 6.0, 10.0],
+        /// How far each tone of a flame draws back from one that passes over it.
+        shadow: [f32; TONES] = [0.0, 0.02, 0.12, 0.26],
+    }
+}
+
+type Tile = [f32; NODES];
+
+/// The hull of two knots' discs.
+struct Cone<'a> {
+    strand: &'a Strand,
+    from: Knot,
+    heading: Vec2,
+    length: f32,
+    /// How much its radius grows for each length along it, and the tangent of the angle of its side.
+    slope: f32,
+    lean: f32,
+    depths: [f32; 2],
+}
+
+impl<'a> Cone<'a> {
+    fn new(strand: &'a Strand, from: Knot, to: Knot) -> Self {
+        let (heading, length) = ((to.at - from.at).normalize_or(Vec2::X), from.at.distance(to.at).max(1e-4));
+        let slope = (to.radius - from.radius) / length;
+        let depths = [from.depth.min(to.depth), from.depth.max(to.depth)];
+        Self { strand, from, heading, length, slope, lean: slope / (1.0 - slope * slope).max(1e-6).sqrt(), depths }
+    }
+
+    /// How far inside it a point is.
+    #[inline(always)]
+    fn at(&self, x: f32, y: f32) -> f32 {
+        let (x, y) = (x - self.from.at.x, y - self.from.at.y);
+        let (along, across) =
+            (x * self.heading.x + y * self.heading.y, (y * self.heading.x - x * self.heading.y).abs());
+        let nearest = -larger(-larger(along + across * self.lean, 0.0), -self.length);
+        self.from.radius + self.slope * nearest - ((along - nearest).powi(2) + across * across).sqrt()
+    }
+}
+
+/// Unlike `f32::max`, it is one vector instruction.
+#[inline(always)]
+fn larger(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
+}
+
+/// The quadratic smooth maximum (Quilez 2013).
+#[inline(always)]
+fn blended(one: f32, other: f32, fillet: f32) -> f32 {
+    let near = larger(fillet - (one - other).abs(), 0.0);
+    larger(one, other) + near * near * (0.25 / fillet)
+}
+
+/// A cone that matters in a tile, with its value at the centre.
+type Near<'a> = (&'a Cone<'a>, f32);
+
+/// `strands` are in order of tone, and those of each tone in order of beds, tongues and gaps.
+pub fn tones(strands: &[Strand], lattice: Lattice, dials: &Dials) -> [Field; TONES] {
+    let cones = Vec::from_iter(strands.iter().flat_map(|strand @ Strand { knots, is_bed, .. }| {
+        let widened = move |&knot: &Knot| Knot { radius: knot.radius + 0.5 * lattice.step as f32 * knot.hair, ..knot };
+        let pairs = knots.iter().zip(&knots[usize::from(!is_bed)..]);
+        pairs.map(move |(from, to)| Cone::new(strand, widened(from), widened(to)))
+    }));
+    let (origin, step) = (Vec2::new(lattice.node(0, 0).x as f32, lattice.node(0, 0).y as f32), lattice.step as f32);
+    let (side, middle) = (step * SIDE as f32, 0.5 * step * (SIDE - 1) as f32);
+    let (corner, columns) = (middle * std::f32::consts::SQRT_2, lattice.width.div_ceil(SIDE));
+
+    let mut fields = [(); TONES].map(|()| Field::filled(lattice, FAR));
+    let [a, b, c, d] = fields.each_mut().map(|field| field.values.par_chunks_mut(SIDE * lattice.width));
+    let mut rows = vec![Vec::new(); lattice.height.div_ceil(SIDE)];
+    for cone in &cones {
+        let reach = corner + cone.strand.margin(dials);
+        let radius = cone.from.radius + (cone.slope * cone.length).max(0.0) + reach;
+        let ends = [cone.from.at, cone.from.at + cone.heading * cone.length].map(|end| end - origin - middle);
+        let first = ((ends[0].min(ends[1]) - radius) / side).ceil().as_uvec2();
+        let end = ((ends[0].max(ends[1]) + radius) / side + 1.0).as_uvec2();
+        let span = first.x as usize..(end.x as usize).min(columns);
+        rows.iter_mut()
+            .take(end.y as usize)
+            .skip(first.y as usize)
+            .for_each(|row| row.push((cone, span.clone(), reach)));
+    }
+    (a, b, c, d, rows).into_par_iter().enumerate().for_each(|(row, (a, b, c, d, cones))| {
+        let (mut bands, mut tiles) = ([a, b, c, d], vec![Vec::<Near>::new(); columns]);
+        let first = |column: usize| origin + side * Vec2::new(column as f32, row as f32);
+        for (cone, span, reach) in cones {
+            for column in span {
+                let value = cone.at(first(column).x + middle, first(column).y + middle);
+                tiles[column].extend((value > -reach).then_some((cone, value)));
+            }
+        }
+        for (column, near) in tiles.iter().enumerate().filter(|(_, near)| !near.is_empty()) {
+            let nodes = Nodes {
+                x: std::array::from_fn(|node| first(column).x + step * (node % SIDE) as f32),
+                y: std::array::from_fn(|node| first(column).y + step * (node / SIDE) as f32),
+                corner,
+                line: dials.line,
+            };
+            for (band, tile) in bands.iter_mut().zip(nodes.stacked(near)) {
+                for (line, values) in band.chunks_mut(lattice.width).zip(tile.chunks(SIDE)) {
+                    let count = SIDE.min(lattice.width - column * SIDE);
+                    line[column * SIDE..][..count].copy_from_slice(&values[..count]);
+                }
+            }
+        }
+    });
+    fields
+}
+
+/// The nodes of one tile.
+struct Nodes {
+    x: Tile,
+    y: Tile,
+    /// How far the furthest is from the centre.
+    corner: f32,
+    /// The width of the ink line.
+    line: f32,
+}
+
+impl Nodes {
+    /// The tones, with flames that are far apart in depth one over the other.
+    fn stacked(&self, near: &[Near]) -> [Tile; TONES] {
+        let Some(split) = widest_break(near) else { return self.merged(near) };
+        let (under, over): (Vec<Near>, Vec<Near>) = near.iter().partition(|(cone, _)| cone.depths[1] < split);
+        let (below, above, scale) = (self.stacked(&under), self.stacked(&over), over[0].0.strand.scale);
+        let (low, high) = (self.depths(&under), self.depths(&over));
+        let shares: Tile =
+            std::array::from_fn(|it| smoothstep_between(NESTING.apart[1], NESTING.apart[2], high[it] - low[it]));
+        let merged = shares.iter().any(|&share| share < 1.0).then(|| self.merged(near));
+        std::array::from_fn(|tone| {
+            std::array::from_fn(|node| {
+                // An ink line needs a gap to run in. Without one, the outer tones simply join.
+                let clearance = 0.5 * self.line + scale * NESTING.shadow[tone];
+                let cut = if clearance > 0.0 { -above[0][node] - clearance } else { f32::MAX };
+                let stacked = above[tone][node].max(below[tone][node].min(cut));
+                merged.as_ref().map_or(stacked, |it| it[tone][node] + (stacked - it[tone][node]) * shares[node])
+            })
+        })
+    }
+
+    /// The mean depth of the cones round each node.
+    fn depths(&self, near: &[Near]) -> Tile {
+        let (mut sums, mut weights) = ([0.0; NODES], [0.0; NODES]);
+        for (cone, _) in near.iter().filter(|(cone, _)| cone.strand.tone == 0 || near[0].0.strand.tone > 0) {
+            for node in 0..NODES {
+                let weight = larger(cone.at(self.x[node], self.y[node]) + cone.strand.fillet, 1e-3);
+                (sums[node], weights[node]) = (sums[node] + weight * cone.depths[0], weights[node] + weight);
+            }
+        }
+        std::array::from_fn(|node| sums[node] / weights[node])
+    }
+
+    /// The tones of flames that run together, each inside the one before.
+    fn merged(&self, near: &[Near]) -> [Tile; TONES] {
+        let mut tiles = [[FAR; NODES]; TONES];
+        for near in near.chunk_by(|one, other| one.0.strand.tone == other.0.strand.tone) {
+            let Strand { tone, scale, .. } = *near[0].0.strand;
+            tiles[tone] = self.tone(near);
+            if let Some(outer) = tone.checked_sub(1).map(|outer| tiles[outer]) {
+                let rim = NESTING.rim * scale + if tone == 1 { 0.35 * self.line } else { 0.0 };
+                for node in 0..NODES {
+                    tiles[tone][node] = -blended(-tiles[tone][node], rim - outer[node], 1.5 * rim);
+                }
+            }
+        }
+        tiles
+    }
+
+    fn tone(&self, near: &[Near]) -> Tile {
+        let most = |near: &[Near]| near.iter().filter(|it| !it.0.strand.is_gap).map(|it| it.1).fold(FAR, larger);
+        let (mut tile, best) = ([FAR; NODES], most(near));
+        let is_one = |one: &Near, other: &Near| {
+            std::ptr::eq(one.0.strand, other.0.strand) || one.0.strand.is_bed && other.0.strand.is_bed
+        };
+        for cones in near.chunk_by(is_one) {
+            let (&Strand { is_gap, fillet, .. }, mut own) = (cones[0].0.strand, [FAR; NODES]);
+            let least = if is_gap { FAR } else { most(cones).max(best - fillet) - 2.0 * self.corner };
+            for (cone, _) in cones.iter().filter(|(_, value)| *value > least) {
+                (0..NODES).for_each(|node| own[node] = larger(own[node], cone.at(self.x[node], self.y[node])));
+            }
+            let sign = if is_gap { -1.0 } else { 1.0 };
+            (0..NODES).for_each(|node| tile[node] = sign * blended(sign * tile[node], own[node], fillet));
+        }
+        tile
+    }
+}
+
+/// The middle of the widest range of depth that lies between cones, if any parts them.
+fn widest_break(near: &[Near]) -> Option<f32> {
+    let (low, high) = near
+        .iter()
+        .fold((f32::MAX, f32::MIN), |(low, high), (cone, _)| (low.min(cone.depths[1]), high.max(cone.depths[0])));
+    if high - low < NESTING.apart[1] {
+        return None;
+    }
+    let mut depths = Vec::from_iter(near.iter().map(|(cone, _)| cone.depths));
+    depths.sort_unstable_by(|one, other| one[0].total_cmp(&other[0]));
+    let (mut reached, mut widest) = (depths[0][1], (NESTING.apart[0], None));
+    for [from, to] in depths {
+        if from - reached > widest.0 {
+            widest = (from - reached, Some(0.5 * (from + reached)));
+        }
+        reached = reached.max(to);
+    }
+    widest.1
+}
