@@ -1,1 +1,124 @@
+use std::collections::HashMap;
 
+use glam::Vec2;
+use serde_json::{Value, json};
+
+use super::{Kind, Part};
+use crate::gas::tests::{run, scene};
+use crate::gas::{Marker, Record, Role};
+
+const LOOP: &str = "M80 420 C300 500 600 380 610 220 C620 60 400 60 390 200 C380 380 700 460 880 300";
+
+fn fire() -> Value {
+    json!({ "kind": "fire" })
+}
+
+fn source(radius: f32) -> Value {
+    json!({ "kind": "source", "at": [480, 460], "radius": radius })
+}
+
+fn of_kind(record: &Record, kind: Kind) -> impl Iterator<Item = &Marker> {
+    record.markers.iter().filter(move |marker| Part::of(marker).is_some_and(|part| part.kind == kind))
+}
+
+/// From the source to the middle of the trunks of these records.
+fn reach(records: &[Record]) -> Vec2 {
+    let places = Vec::from_iter(records.iter().flat_map(|it| of_kind(it, Kind::Trunk)).map(|it| it.position));
+    places.iter().sum::<Vec2>() / places.len() as f32 - Vec2::new(480.0, 460.0)
+}
+
+fn height(material: Value, radius: f32) -> f32 {
+    -reach(&run(&scene(material, json!([source(radius)])), 48)[30..]).y
+}
+
+#[test]
+fn a_flame_stands_up_in_still_air_and_leans_in_wind() {
+    let wind = json!({ "kind": "force", "effect": "wind", "at": [0, 0], "everywhere": true, "velocity": [-400, 0] });
+    let [still, blown] =
+        [json!([source(40.0)]), json!([source(40.0), wind])].map(|it| reach(&run(&scene(fire(), it), 48)[24..]));
+    assert!(still.x.abs() < -0.25 * still.y && blown.x < 0.7 * blown.y && blown.y < 0.0, "{still} {blown}");
+}
+
+#[test]
+fn its_height_follows_its_buoyancy_its_life_and_its_radius() {
+    let usual = height(fire(), 30.0);
+    assert!(height(json!({ "kind": "fire", "buoyancy": 450 }), 30.0) < 0.6 * usual);
+    assert!(height(json!({ "kind": "fire", "buoyancy": -1800, "life": 0.4 }), 30.0) < 0.0);
+    assert!(height(json!({ "kind": "fire", "life": 0.35 }), 30.0) < 0.5 * usual);
+    let candle = height(fire(), 6.0);
+    assert!((candle / 6.0 / (usual / 30.0) - 1.0).abs() < 0.25, "{candle} {usual}");
+}
+
+#[test]
+fn it_is_as_tall_at_any_frame_rate() {
+    let [slow, fast] = [12, 60].map(|fps| {
+        let mut scene = scene(fire(), json!([source(35.0)]));
+        scene.canvas.fps = fps.into();
+        reach(&run(&scene, 2 * fps)[fps as usize..]).y
+    });
+    assert!((slow / fast - 1.0).abs() < 0.05, "{slow} {fast}");
+}
+
+#[test]
+fn a_swung_torch_keeps_its_bed_and_trails_its_flames() {
+    let keys = json!([{ "frame": 1, "value": [100, 300] }, { "frame": 8, "value": [100, 300] }, { "frame": 14, "value": [900, 300] }]);
+    let record = &run(&scene(fire(), json!([{ "kind": "source", "at": { "keys": keys }, "radius": 30 }])), 14)[13];
+    assert!(of_kind(record, Kind::Bed).count() >= 3);
+    assert!(of_kind(record, Kind::Bed).all(|bed| bed.position.distance(Vec2::new(900.0, 300.0)) < 0.1));
+    let mut places = Vec::from_iter(of_kind(record, Kind::Trunk).map(|marker| marker.position.x));
+    places.sort_by(f32::total_cmp);
+    let trail = Vec::from_iter(places.into_iter().filter(|&x| x > 500.0));
+    assert!(trail[0] < 560.0 && trail.windows(2).all(|pair| pair[1] - pair[0] < 60.0), "{trail:?}");
+}
+
+#[test]
+fn a_jet_is_thrown_and_widens() {
+    let jet = json!([{ "kind": "source", "at": [60, 460], "radius": 20, "velocity": [1200, 0] }]);
+    let record = &run(&scene(fire(), jet), 24)[23];
+    assert!(of_kind(record, Kind::Trunk).any(|it| it.position.x > 600.0 && it.position.y > 250.0 && it.scale > 50.0));
+}
+
+#[test]
+fn a_whip_reaches_the_end_of_its_stroke_however_short_its_life_and_leaves_nothing() {
+    let stroke =
+        json!([{ "kind": "stroke", "path": LOOP, "feed": true, "width": 40, "speed": 900, "active": [1, 10] }]);
+    let scene = scene(json!({ "kind": "fire", "life": 0.15 }), stroke);
+    let (records, key) = (run(&scene, 80), scene.elements[0].id.key());
+    let gates = [(610.0, 220.0), (390.0, 200.0), (880.0, 300.0)].map(Vec2::from);
+    let mut passed = HashMap::new();
+    for marker in records.iter().flat_map(|record| of_kind(record, Kind::Trunk)) {
+        let count: &mut usize = passed.entry(marker.id).or_default();
+        *count += usize::from(gates.get(*count).is_some_and(|gate| gate.distance(marker.position) < 60.0));
+        assert!(marker.trail.t_on(key).is_some());
+    }
+    let arrived = passed.values().filter(|&&count| count == gates.len()).count();
+    assert!(passed.len() > 40 && arrived * 10 >= passed.len() * 7, "{arrived} of {}", passed.len());
+    assert!(records[79].markers.is_empty());
+}
+
+#[test]
+fn a_stroke_without_feed_picks_up_a_fire() {
+    let stroke = json!({ "kind": "stroke", "path": "M480 460 C480 200 600 150 900 150" });
+    let record = &run(&scene(fire(), json!([source(30.0), stroke])), 24)[23];
+    assert!(of_kind(record, Kind::Trunk).any(|marker| marker.position.distance(Vec2::new(880.0, 150.0)) < 50.0));
+    assert!(of_kind(record, Kind::Mane).count() > 10);
+}
+
+#[test]
+fn fire_ends_on_a_stroke_that_stands_still_or_has_no_end() {
+    let ring = "M480 460 A100 100 0 1 1 481 460 Z";
+    for stroke in [json!({ "kind": "stroke", "path": ring }), json!({ "kind": "stroke", "path": ring, "speed": 0 })] {
+        let lit = json!({ "kind": "source", "at": [480, 460], "radius": 25, "active": [1, 6] });
+        assert!(run(&scene(fire(), json!([lit, stroke])), 84)[83].markers.iter().all(|it| it.role == Role::Tracer));
+    }
+}
+
+#[test]
+fn a_fire_gives_as_much_smoke_as_its_dial_says() {
+    let [none, some, most] = [0.0, 0.2, 1.0].map(|smoke| {
+        let record = &run(&scene(json!({ "kind": "fire", "smoke": smoke }), json!([source(30.0)])), 48)[47];
+        let puffs = record.markers.iter().filter(|marker| matches!(marker.role, Role::Billow(_)));
+        puffs.inspect(|puff| assert!(puff.position.y < 400.0)).map(|puff| puff.radius.powi(2)).sum::<f32>()
+    });
+    assert!(none == 0.0 && some > 0.0 && most > 2.0 * some, "{some} {most}");
+}

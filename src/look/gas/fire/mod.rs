@@ -8,8 +8,6 @@ mod field;
 mod glow;
 mod outline;
 mod strands;
-#[cfg(test)]
-mod tests;
 
 use kurbo::{BezPath, Rect};
 use rayon::prelude::*;
