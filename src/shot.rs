@@ -34,7 +34,7 @@ impl Error {
     }
 }
 
-/// The liquid on one frame of a take.
+/// The liquid, smoke and fire on one frame of a take.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -44,7 +44,7 @@ pub struct Frame {
     pub particles: Vec<Particle>,
 }
 
-/// A small part of the liquid. Lengths are canvas pixels, from the top left.
+/// A small part of a liquid, or a tracer that a gas carries. Lengths are canvas pixels, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Particle {
@@ -91,7 +91,7 @@ impl Shot {
     }
 
     /// Simulates each frame as it is asked for, as `plash dump` does. It ends after the last frame, or an error.
-    /// The liquid of placed effects is not in it.
+    /// The material of placed effects is not in it.
     pub fn simulate(&self) -> impl Iterator<Item = Result<Frame, Error>> + use<> {
         let (scene, mut simulation) = (self.scene.clone(), None);
         (1..=scene.canvas.frames).map_while(move |number| {
@@ -140,7 +140,8 @@ fn start(scene: &Arc<Scene>) -> Result<Simulation, Error> {
 }
 
 fn particles(simulation: &Simulation) -> Vec<Particle> {
-    let recorded = simulation.record().liquid.particles.into_iter();
+    let record = simulation.shared_record();
+    let recorded = record.liquid.particles.iter().copied().chain(record.tracer_particles());
     recorded
         .map(|one| Particle { id: one.id, liquid: one.liquid.into(), position: one.position, velocity: one.velocity })
         .collect()

@@ -8,7 +8,8 @@ use super::session::Session;
 use super::session::workspace::Tool;
 use super::viewer::Viewer;
 use super::widgets::overlay::Overlay;
-use super::widgets::theme::Icon;
+use super::widgets::theme::{self, Icon};
+use crate::scene::MaterialKind;
 
 pub type Start = fn(&Session, Touch) -> Option<Press>;
 /// The point is where the pen hovers, if it is over the canvas.
@@ -19,7 +20,9 @@ pub struct ToolUi {
     pub tool: Tool,
     pub icon: Icon,
     /// For the status bar.
-    pub hint: &'static str,
+    hint: &'static str,
+    /// What takes its place while a material of one of these kinds is in hand.
+    kind_hints: &'static [(MaterialKind, &'static str)],
     pub shortcut: Option<KeyboardShortcut>,
     pub options: Options,
     pub cursor: Cursor,
@@ -34,10 +37,13 @@ pub enum Options {
     None,
     /// The figure, steadying, the size and the first frame.
     Shape,
+    /// The same, and whether it bursts.
+    Body,
     /// The figure and steadying.
     Outline,
     /// The size and the first frame.
     Size,
+    FirstFrame,
     /// The sort of splash, and its size.
     Splash,
     Steadying,
@@ -66,7 +72,7 @@ impl ToolUi {
     /// One that draws a shape, with no shortcut.
     pub const fn new(tool: Tool, icon: Icon, hint: &'static str, start: Start) -> Self {
         let (options, cursor) = (Options::Shape, Cursor::Crosshair);
-        Self { tool, icon, hint, shortcut: None, options, cursor, start, paint: |_, _, _, _| {} }
+        Self { tool, icon, hint, kind_hints: &[], shortcut: None, options, cursor, start, paint: |_, _, _, _| {} }
     }
 
     pub const fn key(self, key: Key) -> Self {
@@ -87,5 +93,17 @@ impl ToolUi {
 
     pub const fn painting(self, paint: Paint) -> Self {
         Self { paint, ..self }
+    }
+
+    pub const fn hinting(self, kind_hints: &'static [(MaterialKind, &'static str)]) -> Self {
+        Self { kind_hints, ..self }
+    }
+
+    pub fn hint_for(&self, kind: MaterialKind) -> &'static str {
+        self.kind_hints.iter().find(|(own, _)| *own == kind).map_or(self.hint, |(_, hint)| hint)
+    }
+
+    pub fn icon_for(&self, kind: MaterialKind) -> Icon {
+        if self.tool == Tool::BODY { theme::material_icon(kind) } else { self.icon }
     }
 }

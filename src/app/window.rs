@@ -170,6 +170,8 @@ impl App {
         self.session.preferences.timeline_height = size.y;
 
         self.panel(ui, Panel::top("options"), |app, ui| bars::options::show(ui, &app.session));
+        let palette = Panel::left("materials").resizable(false).exact_size(bars::materials::WIDTH);
+        self.panel(ui, palette, |app, ui| bars::materials::show(ui, &app.session));
     }
 
     /// Shows a panel, applies its actions, and returns its size.

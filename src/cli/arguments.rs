@@ -16,7 +16,7 @@ use crate::scene::look::LookKind;
 use crate::scene::pass::ExportPass;
 use crate::scene::sprite;
 
-/// Draw a line, and real liquid follows it.
+/// Draw a line, and water, smoke or fire follows it.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 pub struct Arguments {

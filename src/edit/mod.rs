@@ -7,6 +7,7 @@ mod effects;
 pub mod history;
 pub mod keying;
 pub mod level;
+mod materials;
 mod mirror;
 pub mod reshape;
 pub mod retime;

@@ -13,6 +13,7 @@ use crate::scene::element::{Element, ElementId};
 use crate::scene::fields::Solidity;
 use crate::scene::keys::{Keyable, Keyed};
 use crate::scene::kinds::Kind;
+use crate::scene::limits::MAX_MATERIALS;
 use crate::scene::{Frame, Scene};
 
 /// The first frame whose record may differ between the takes of two scenes; `None` if they are the same take.
@@ -31,10 +32,14 @@ pub fn first_invalidated(before: &Scene, after: &Scene) -> Option<Frame> {
         [before, after].into_iter().filter_map(|scene| first_moved_by(scene, id, moved, start)).min()
     });
     let overall = [settings_difference(before, after, start), pose_difference(before, after)];
-    let first = overall.into_iter().flatten().chain(directly).chain(through_others).min()?;
-    // A body fills only the room that solids leave it on the frame that it appears on.
-    let appears = |element: &Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == first - 1;
-    let is_refilled = before.elements.iter().any(appears) && solids(before, first - 1) != solids(after, first - 1);
+    let materials = (0..MAX_MATERIALS).filter_map(|index| material_difference([before, after], index));
+    let first = overall.into_iter().flatten().chain(materials).chain(directly).chain(through_others).min()?;
+    // A body fills only the room that solids leave it on the frame that it appears on. One of gas reads the whole
+    // stage of that frame.
+    let appears = |element: &&Element| matches!(element.kind, Kind::Body(_)) && element.span(start)[0] == first - 1;
+    let mut appearing = before.elements.iter().filter(appears);
+    let is_refilled = appearing.clone().any(|body| before.material_of(&body.kind).is_gas())
+        || appearing.next().is_some() && solids(before, first - 1) != solids(after, first - 1);
     Some(first - Frame::from(is_refilled))
 }
 
@@ -48,13 +53,27 @@ pub fn first_changed_picture(before: &Scene, after: &Scene) -> Option<Frame> {
     first_invalidated(before, after).map(|frame| if runs_straight { frame } else { Frame::MIN })
 }
 
-/// All but the elements, compared whole once their keys are accounted for.
+/// All but the elements and the materials, compared whole once their keys are accounted for.
 fn settings_difference(before: &Scene, after: &Scene, start: Frame) -> Option<Frame> {
-    let [mut one, other] = [before, after].map(|scene| Scene { elements: Vec::new(), ..scene.clone() });
+    let [mut one, other] =
+        [before, after].map(|scene| Scene { elements: Vec::new(), materials: Vec::new(), ..scene.clone() });
     let keyed =
         other.owners().into_iter().filter_map(|it| reconcile(one.channels_mut(&it), other.channels(&it), start));
     let keyed = keyed.min();
     if one == other { keyed.map(|frame| frame + 1) } else { Some(start) }
+}
+
+/// A material counts only from its debut.
+fn material_difference(scenes: [&Scene; 2], index: usize) -> Option<Frame> {
+    match scenes.map(|scene| Some((scene.debut(index)?, scene.materials[index].clone()))) {
+        [Some((debut, mut one)), Some((other_debut, other))] => {
+            let first = debut.min(other_debut);
+            let keyed = reconcile(one.channels_mut(), other.channels(), first);
+            let changed = keyed.into_iter().chain((debut != other_debut).then_some(first)).min();
+            if one == other { changed.map(|frame| frame + 1) } else { Some(first) }
+        }
+        [one, other] => one.or(other).map(|(debut, _)| debut + 1),
+    }
 }
 
 /// Poses are compared as the take sees them, since each starts from the one before, and from where it is carried to.
@@ -216,6 +235,32 @@ mod tests {
             tried += 1;
         }
         assert!(tried > 20, "{tried}");
+    }
+
+    #[test]
+    fn a_material_invalidates_nothing_before_it_is_first_used() {
+        let with = |materials: &[Value], first: Option<Frame>| {
+            let mut document = shot();
+            document["materials"].as_array_mut().unwrap().extend_from_slice(materials);
+            let source =
+                |first| json!({ "id": 3, "kind": "source", "at": [9, 9], "material": "new", "active": [first, 60] });
+            document["elements"].as_array_mut().unwrap().extend(first.map(source));
+            read(&document).unwrap()
+        };
+        let (plain, fire) = (with(&[], None), json!({ "name": "new", "kind": "fire" }));
+        let [lit, thick] = [fire.clone(), json!({ "name": "new", "viscosity": 8 })].map(|new| with(&[new], Some(40)));
+        let edits = [
+            (&plain, with(std::slice::from_ref(&fire), None), None),
+            (&plain, lit.clone(), Some(41)),
+            (&plain, thick.clone(), Some(41)),
+            (&lit, thick, Some(40)),
+            (&lit, with(&[json!({ "name": "new", "kind": "fire", "swirl": 9 })], Some(40)), Some(41)),
+            (&lit, with(&[json!({ "name": "new", "kind": "fire", "look": { "gas": { "size": 2 } } })], Some(40)), None),
+            (&lit, with(&[json!({ "name": "spare" }), fire], Some(40)), Some(41)),
+        ];
+        for (before, after, first) in edits {
+            assert_eq!([first_invalidated(before, &after), first_invalidated(&after, before)], [first; 2]);
+        }
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::nested::read_with_effects;
 use crate::scene::element::{Common, Element, ElementId};
 use crate::scene::kinds::Kind;
 use crate::scene::limits::{Fault, MAX_ELEMENTS, MAX_MATERIALS, at_most};
-use crate::scene::{Scene, identity};
+use crate::scene::{Material, Scene, WrittenMaterial, identity};
 
 impl Scene {
     pub fn load(file: &Path) -> Result<Self, FileError> {
@@ -51,6 +51,11 @@ fn read_scene(document: Map<String, Value>) -> Result<Scene, Fault> {
         at_most(list, document.get(list).and_then(Value::as_array).map_or(0, Vec::len), most, list)?;
     }
     let document = Value::Object(document);
+    // By themselves first, so that an error can name the field that belongs to another kind.
+    for (index, fields) in document["materials"].as_array().into_iter().flatten().enumerate() {
+        let material = read::<WrittenMaterial>(fields).and_then(Material::try_from);
+        material.map_err(|fault| fault.within(&format!("materials[{index}]")))?;
+    }
     let mut scene: Scene = read(&document)?;
     let mut lacking = Vec::new();
     for (index, fields) in document["elements"].as_array().into_iter().flatten().enumerate() {

@@ -2,30 +2,49 @@
 
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
 use super::json::{self, FileError, JsonText};
 use super::lenient::read;
+use crate::scene::Material;
 use crate::scene::channel::Channels;
-use crate::scene::limits::check_channels;
+use crate::scene::gas_style::GasStyle;
+use crate::scene::limits::{Fault, check_channels};
 use crate::scene::style::Style;
 
 const MAX_MEGABYTES: u64 = 1;
 
-impl Style {
-    pub fn load(file: &Path) -> Result<Self, FileError> {
+impl Material {
+    /// The same material in the style of a file, which must be for its kind.
+    pub fn with_style_from(mut self, file: &Path) -> Result<Self, FileError> {
         let (source, fields) = JsonText::parse(&json::read(file, MAX_MEGABYTES)?, file)?;
-        let style = read(&fields.into()).and_then(|style: Self| check_channels(style.channels()).map(|()| style));
-        style.map_err(|fault| source.blame(fault))
+        let (fields, name) = (&Value::from(fields), &self.name);
+        let misfit = |meant| FileError::new(file, format!("it is a style for {meant}, which {name:?} is not"));
+        match (self.is_gas(), style::<Style>(fields), style::<GasStyle>(fields)) {
+            (false, Ok(style), _) => self.look.cel = style,
+            (true, _, Ok(style)) => self.look.gas = style,
+            (false, _, Ok(_)) => return Err(misfit("fire or smoke")),
+            (true, Ok(_), _) => return Err(misfit("a liquid")),
+            (false, Err(fault), _) | (true, _, Err(fault)) => return Err(source.blame(fault)),
+        }
+        Ok(self)
     }
 
-    pub fn save(&self, file: &Path) -> Result<(), FileError> {
-        json::save(self, file)
+    pub fn save_style(&self, file: &Path) -> Result<(), FileError> {
+        if self.is_gas() { json::save(&self.look.gas, file) } else { json::save(&self.look.cel, file) }
     }
+}
+
+fn style<S: DeserializeOwned + Channels>(fields: &Value) -> Result<S, Fault> {
+    read(fields).and_then(|style: S| check_channels(style.channels()).map(|()| style))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Scene;
+    use crate::scene::look::Look;
+    use crate::scene::{MaterialKind, Scene};
 
     fn with_style(json: &str) -> Result<Style, String> {
         let scene = format!(r#"{{ "format": 2, "materials": [{{ "look": {{ "cel": {json} }} }}] }}"#);
@@ -37,14 +56,19 @@ mod tests {
     fn every_ready_style_survives_a_file() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("mine").with_extension(Style::EXTENSION);
-        for (name, style) in Style::ready() {
-            style.save(&file).unwrap();
-            assert_eq!(Style::load(&file).unwrap(), style, "{name}");
+        let (water, fire) = (Material::default(), Material::of_kind(MaterialKind::Fire));
+        let in_look = |look: Look, plain: &Material| Material { look, ..plain.clone() };
+        let liquids = Style::ready().map(|(_, cel)| (in_look(Look { cel, ..Look::default() }, &water), &water, &fire));
+        let gases = GasStyle::ready().map(|(_, gas)| (in_look(Look { gas, ..Look::default() }, &fire), &fire, &water));
+        for (styled, plain, other) in liquids.chain(gases) {
+            styled.save_style(&file).unwrap();
+            assert_eq!(plain.clone().with_style_from(&file).unwrap(), styled);
+            let refusal = other.clone().with_style_from(&file).unwrap_err().to_string();
+            assert!(refusal.contains("it is a style for") && refusal.contains(&other.name), "{refusal}");
         }
         std::fs::write(&file, r#"{ "foam": 7 }"#).unwrap();
-        assert!(
-            Style::load(&file).unwrap_err().to_string().ends_with("foam: 7 is out of range; it may be from 0 to 1")
-        );
+        let error = water.with_style_from(&file).unwrap_err().to_string();
+        assert!(error.ends_with("foam: 7 is out of range; it may be from 0 to 1"));
     }
 
     #[test]

@@ -67,7 +67,25 @@ fn an_error_in_format_1_names_the_place_that_the_file_has() {
         assert!(error.contains(wanted), "{error}");
     }
     assert!(parse(r#"{ "format": 2, "liquids": [] }"#).unwrap_err().contains("`materials`"));
-    assert!(parse(r#"{ "format": 2, "materials": [{ "kind": "smoke" }] }"#).unwrap_err().contains("materials[0].kind"));
+    assert!(parse(r#"{ "format": 2, "materials": [{ "kind": "smog" }] }"#).unwrap_err().contains("materials[0].kind"));
+}
+
+#[test]
+fn what_makes_no_sense_for_a_kind_of_material_is_refused_at_its_place() {
+    let beside_fire = |element: &str| format!(r#""materials": [{{ "kind": "fire" }}], "elements": [{element}]"#);
+    let swell = r#""materials": [{ "kind": "fire" }], "world": { "edges": { "left": "sea" }, "swell": {} }"#;
+    for (line, wanted) in [
+        (r#""materials": [{ "kind": "fire", "tension": 2 }]"#.into(), "3:44: materials[0].tension: it is for liquid,"),
+        (r#""materials": [{ "cell": 9 }]"#.into(), "materials[0].cell: it is for smoke or fire,"),
+        (r#""materials": [{ "kind": "smoke", "smoke": 1 }]"#.into(), "materials[0].smoke: it is for fire,"),
+        (beside_fire(r#"{ "kind": "splash", "at": [0, 0] }"#), "elements[0].material: the kind of \"fire\" is fire"),
+        (beside_fire(r#"{ "kind": "emitter", "born": "spray", "material": "fire" }"#), "only a liquid gives off spray"),
+        (swell.into(), "world.swell: only a liquid"),
+    ] {
+        let error = parse(&format!("{{\n\"format\": 2,\n{line}\n}}")).unwrap_err();
+        assert!(error.contains(wanted), "{error}");
+    }
+    assert!(parse(&format!("{{ {} }}", beside_fire(r#"{ "kind": "emitter", "born": "spray" }"#))).is_ok());
 }
 
 #[test]

@@ -113,6 +113,20 @@ impl Scene {
         name.and_then(|name| self.material_index(name)).unwrap_or(0)
     }
 
+    /// The one that an element names, or else the first.
+    pub fn material_of(&self, kind: &Kind) -> &Material {
+        &self.materials[self.material_made(kind.material())]
+    }
+
+    /// The frame from which the take knows of a material: that of the first element to name it. Until then it can be
+    /// added, changed or removed for nothing. The first material needs no naming.
+    pub fn debut(&self, material: usize) -> Option<Frame> {
+        let name = &self.materials.get(material)?.name;
+        let acting = self.elements.iter().filter(|element| !element.common.muted && element.kind.acts());
+        let firsts = acting.filter(|it| it.kind.material() == Some(name)).map(|it| it.span(self.start())[0]);
+        if material == 0 { Some(self.start()) } else { firsts.min() }
+    }
+
     /// Whether the reference stands between some of the liquid and the eye.
     pub fn has_liquid_behind(&self) -> bool {
         let is_marked = |element: &Element| {
@@ -133,7 +147,7 @@ impl Scene {
         lens.then_translate(middle - lens * middle + Vec2::new(x, y))
     }
 
-    /// Where liquid can be: the canvas, and the margin past each edge that is not a wall.
+    /// Where material can be: the canvas, and the margin past each edge that is not a wall.
     pub fn world_bounds(&self) -> Rect {
         let Edges { left, right, top, bottom } = self.world.edges;
         let past = |edge: Edge| self.world.margin_past(edge);

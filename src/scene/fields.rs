@@ -7,6 +7,7 @@ use kurbo::{Affine, Circle, Point};
 use super::channel::Channels;
 use super::keys::{Keyed, Pair};
 use super::limits::Fault;
+use super::material::MaterialKind;
 use super::time::Frame;
 use crate::geom::path::Path;
 
@@ -33,6 +34,16 @@ pub trait Fields: Channels {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         None
+    }
+
+    /// Why it can't be made of a material of this kind, if it can't.
+    fn refusal(&self, _kind: MaterialKind) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether it moves material that others have made.
+    fn steers(&self) -> bool {
+        false
     }
 
     /// Whether it brings its material into the take.
@@ -94,7 +105,7 @@ pub trait Fields: Channels {
     }
 }
 
-/// How an element stops liquid, particles and cloth.
+/// How an element stops materials, particles and cloth.
 pub struct Solidity<'a> {
     /// Of the lines that are not filled.
     pub thickness: Option<&'a Keyed<f64>>,

@@ -63,7 +63,7 @@ pub enum ExportPass {
     /// Everything, on the background.
     Picture,
     Only(Pass),
-    /// White where there is liquid, on black.
+    /// White where there is liquid or gas, on black.
     Matte,
     /// What lies behind the character, and what in front. With her between, they make what the canvas shows.
     Back,

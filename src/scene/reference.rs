@@ -1,4 +1,4 @@
-//! The rest of the shot: a picture or a numbered sequence that the liquid is matched to.
+//! The rest of the shot: a picture or a numbered sequence that the effect is matched to.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ pub struct Reference {
     /// How many frames after frame 1 the sequence starts.
     #[serde(default)]
     pub frame_offset: Frame,
-    /// Over the liquid rather than behind it.
+    /// Over the effect rather than behind it.
     #[serde(default)]
     pub in_front: bool,
     #[serde(default = "one")]

@@ -9,7 +9,7 @@ use super::document::Scene;
 use super::element::Element;
 use super::hierarchy::Hierarchy;
 use super::limits::{Fault, MAX_ELEMENTS, MAX_FRAMES, MAX_MATERIALS, MAX_SIDE, at_most, check_channels, in_range};
-use super::material::Material;
+use super::material::{Material, MaterialKind};
 use super::time::Frame;
 
 const MAX_CELLS: f64 = 8e6;
@@ -41,6 +41,9 @@ impl Scene {
         at_most("materials", self.materials.len(), MAX_MATERIALS, "materials")?;
         for (index, material) in self.materials.iter().enumerate() {
             self.check_material(index, material).map_err(|fault| fault.within(&format!("materials[{index}]")))?;
+        }
+        if self.world.swell.is_some() && self.materials.iter().all(|it| it.kind != MaterialKind::Liquid) {
+            return Err(Fault::new("world.swell", "only a liquid can be a sea's pool, and the scene has none"));
         }
         at_most("elements", self.elements.len(), MAX_ELEMENTS, "elements")?;
         let mut ids = HashSet::new();
@@ -102,6 +105,10 @@ impl Scene {
         if let Some(name) = element.kind.material().filter(|name| self.material_index(name).is_none()) {
             let names: Vec<&str> = self.materials.iter().map(|material| material.name.as_str()).collect();
             return Err(Fault::new("material", format!("no material is named {name:?}; the scene has {names:?}")));
+        }
+        let Material { name, kind, .. } = self.material_of(&element.kind);
+        if let Some(reason) = element.kind.refusal(*kind) {
+            return Err(Fault::new("material", format!("the kind of {name:?} is {}, and {reason}", kind.name())));
         }
         element.kind.check()?;
         check_channels(element.channels())

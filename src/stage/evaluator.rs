@@ -1,6 +1,6 @@
 //! Turns the scene into a stage for each sub-step.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::barriers::{BarrierEvaluator, Barriers, THINNEST_SINK, THINNEST_WALL};
 use super::emitters::{Fill, Nozzle};
@@ -35,6 +35,7 @@ pub struct StageEvaluator {
     is_for_gas: bool,
     /// Its elements by id, since the order of the scene's list may not matter.
     order: Vec<usize>,
+    debuts: Vec<Option<Frame>>,
     obstacles: BarrierEvaluator,
     sinks: BarrierEvaluator,
     guides: GuideEvaluator,
@@ -88,6 +89,7 @@ impl StageEvaluator {
             scene: Evaluated::new(scene.clone()).at(scene.start().into(), &[]),
             is_for_gas,
             order,
+            debuts: (0..scene.materials.len()).map(|material| scene.debut(material)).collect(),
             obstacles: BarrierEvaluator::default(),
             sinks: BarrierEvaluator::default(),
             guides: GuideEvaluator::default(),
@@ -133,6 +135,16 @@ impl StageEvaluator {
 
     fn owns(&self, material: usize) -> bool {
         self.scene.materials[material].is_gas() == self.is_for_gas
+    }
+
+    /// Each of the scene's materials, if it has had its debut by `frame`.
+    fn cast(&self, frame: Frame) -> impl Iterator<Item = Option<&Material>> + Clone {
+        let materials = self.scene.materials.iter().zip(&self.debuts);
+        materials.map(move |(material, debut)| debut.is_some_and(|debut| debut <= frame).then_some(material))
+    }
+
+    fn liquids(&self, frame: Frame) -> impl Iterator<Item = &Material> {
+        self.cast(frame).flatten().filter(|material| !material.is_gas())
     }
 
     /// The height on the canvas at which a sea to the left or the right lies at rest. Of two, it is the higher.
@@ -193,11 +205,14 @@ impl StageEvaluator {
         layers::stack(&mut guides);
 
         let swell = scene.world.swell.as_ref().map(|swell| Swell::pose(swell, frame, middle, space));
-        // A gas holds its place in the list as a copy of a liquid, so that it changes nothing of their solve.
-        let first_liquid = scene.materials.iter().find(|material| !material.is_gas());
-        let material = |own: &Material| {
-            let liquid = first_liquid.filter(|_| own.is_gas()).unwrap_or(own);
-            let material = LiquidParameters::pose(liquid, frame, middle, dt, space);
+        // A gas, or a material that is yet to come, holds its place in the list as a copy of a liquid with no surface,
+        // so that it changes nothing of their solve.
+        static WATER: LazyLock<Material> = LazyLock::new(Material::default);
+        let stand_in = self.liquids(frame).next().unwrap_or(&WATER);
+        let material = |own: Option<&Material>| {
+            let pose = |liquid| LiquidParameters::pose(liquid, frame, middle, dt, space);
+            let liquid = own.filter(|own| !own.is_gas());
+            let material = liquid.map_or_else(|| LiquidParameters { tension: 0.0, ..pose(stand_in) }, pose);
             // The drag that brings a pool to rest would wear a swell down before it had crossed the picture.
             let is_rolling = swell.is_some_and(|swell| swell.height > 0.0);
             LiquidParameters { settling: if is_rolling { 0.0 } else { material.settling }, ..material }
@@ -208,8 +223,12 @@ impl StageEvaluator {
             time: (f64::from(frame - 1) + from) / scene.canvas.fps,
             seed: scene.world.seed,
             gravity,
-            materials: scene.materials.iter().map(material).collect(),
-            gases: scene.materials.iter().map(|material| GasParameters::pose(material, frame, middle, space)).collect(),
+            materials: self.cast(frame).map(material).collect(),
+            gases: self
+                .cast(frame)
+                .map(|own| GasParameters::pose(own.unwrap_or(&WATER), frame, middle, space))
+                .collect(),
+            liquids: self.liquids(frame).count(),
             obstacles,
             sinks,
             seas: self.seas(frame),
@@ -245,7 +264,7 @@ impl StageEvaluator {
         let most = |value: &dyn Fn(f64) -> f64| value(0.0).max(value(1.0));
         let size = |pair: [f64; 2]| f64::from(space.vector(pair).length());
         let tension = |t: f64| {
-            let materials = scene.materials.iter().map(|liquid| LiquidParameters::pose(liquid, frame, t, 0.0, space));
+            let materials = self.liquids(frame).map(|liquid| LiquidParameters::pose(liquid, frame, t, 0.0, space));
             materials.map(|material| f64::from(material.tension)).fold(0.0, f64::max)
         };
         let gravity = most(&|t| size(scene.world.gravity.within(frame, t)));

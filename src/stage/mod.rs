@@ -44,6 +44,8 @@ pub struct Stage {
     /// Both have an entry for each of the scene's materials.
     pub materials: Vec<LiquidParameters>,
     pub gases: Vec<GasParameters>,
+    /// How many of those are liquids that have had their debut. The rest of `materials` only stand in.
+    pub liquids: usize,
     pub obstacles: Barriers,
     pub sinks: Barriers,
     pub seas: Seas,
@@ -69,7 +71,7 @@ impl Stage {
 
     /// Whether the solver must know which liquid is where.
     pub fn is_mixed(&self) -> bool {
-        self.materials.iter().any(|material| material.density != 1.0) || (self.materials.len() > 1 && self.is_tense())
+        self.materials.iter().any(|material| material.density != 1.0) || (self.liquids > 1 && self.is_tense())
     }
 
     pub fn is_tense(&self) -> bool {

@@ -7,8 +7,8 @@ use super::*;
 use crate::assets::svg::{self, ImportAs};
 use crate::format::presets::PRESETS;
 use crate::geom::path::Path;
+use crate::scene::Material;
 use crate::scene::frames::Frames;
-use crate::scene::style::Style;
 use crate::scene::{Edge, Swell};
 
 const NUMBERS: [&str; 12] = [
@@ -150,9 +150,8 @@ fn a_damaged_style_is_refused_or_fit_for_a_scene() {
     let file = folder.path().join("a.plashstyle");
     proptest!(seeded(1000), |(damage in damage())| {
         std::fs::write(&file, damage.of(include_str!("../../presets/styles/lava.plashstyle"))).unwrap();
-        if let Ok(style) = Style::load(&file) {
-            let mut scene = Scene::default();
-            scene.materials[0].look.cel = style;
+        if let Ok(material) = Material::default().with_style_from(&file) {
+            let scene = Scene { materials: vec![material], ..Scene::default() };
             assert_eq!(parse(&scene.to_json()), Ok(scene));
         }
     });

@@ -11,6 +11,9 @@ use crate::assets::Pictures;
 use crate::evaluated::invalidation::first_invalidated;
 use crate::evaluated::{Evaluated, Posed};
 use crate::render::{self, Records};
+use crate::scene::element::{Element, ElementId};
+use crate::scene::kinds::{Kind, Source};
+use crate::scene::palette::Ready;
 use crate::take::record::Record;
 use crate::take::{Checkpoint, Simulation, TakeError};
 
@@ -124,6 +127,29 @@ fn undo_leads_back_through_any_edits_and_redo_forward() {
         saved.iter().for_each(|_| history.redo());
         assert_eq!(Some(history.settled().to_json()), saved.pop());
     });
+}
+
+#[test]
+fn the_first_use_of_any_material_keeps_the_frames_before_it() {
+    let shot = parse(
+        r#"{ "canvas": { "width": 320, "height": 180, "frames": 9 }, "world": { "cell": 8, "gravity": [0, 500] },
+             "materials": [{ "tension": 1 }], "elements": [{ "kind": "body", "path": "M0 120 L320 150" },
+                { "kind": "force", "effect": "wind", "at": [0, 0], "velocity": [60, 0], "everywhere": true }] }"#,
+    );
+    let before = Arc::new(shot.unwrap());
+    let take = run(Simulation::new(before.clone()), &before);
+    for ready in Ready::all() {
+        let mut after = Scene::clone(&before);
+        let mut source = Element::new(ElementId::Number(0), Kind::Source(Source::new([160.0, 80.0], 12.0, [0.0; 2])));
+        source.common.active = Some([5, 9]);
+        after.add_made_of(source, &ready.fitted_to(&before));
+        assert_eq!(first_invalidated(&before, &after), Some(6), "{}", ready.name);
+        let after = Arc::new(after);
+        let resumed = run(Ok(Simulation::resume(after.clone(), &take[4].1)), &after);
+        let scratch = run(Simulation::new(after.clone()), &after);
+        let is_same = take[..4].iter().chain(&resumed).map(|frame| &frame.0).eq(scratch.iter().map(|frame| &frame.0));
+        assert!(is_same && scratch[8].0 != take[8].0, "{}", ready.name);
+    }
 }
 
 #[test]

@@ -16,7 +16,8 @@ use crate::geom::path::Path;
 use crate::scene::channel::{ChannelMut, ValueMut};
 use crate::scene::kinds::Kind;
 use crate::scene::look::LookKind;
-use crate::scene::{Canvas, Depth, Edge, Frame, Scene, Side, Swell};
+use crate::scene::palette::Ready;
+use crate::scene::{Canvas, Depth, Edge, Frame, MaterialKind, Scene, Side, Swell};
 
 /// Ranges up to this wide are dials, which are tried to their ends.
 const DIAL: f64 = 20.0;
@@ -80,6 +81,9 @@ enum Action {
     Reorder(Index),
     Attach(Index),
     Look(LookKind),
+    Repaint(Index),
+    ChangeKind(Index, MaterialKind),
+    RemoveMaterial(Index),
     Preroll(u32),
     Floor(Edge),
     Sea(Option<Side>),
@@ -117,6 +121,9 @@ pub fn random_edit() -> impl Strategy<Value = RandomEdit> {
         4 => index().prop_map(Action::Reorder),
         4 => index().prop_map(Action::Attach),
         4 => select(LookKind::ALL.to_vec()).prop_map(Action::Look),
+        10 => index().prop_map(Action::Repaint),
+        1 => (index(), select(MaterialKind::ALL.to_vec())).prop_map(|(which, kind)| Action::ChangeKind(which, kind)),
+        1 => index().prop_map(Action::RemoveMaterial),
         1 => (0..3_u32).prop_map(Action::Preroll),
         1 => select(vec![Edge::Wall, Edge::Open]).prop_map(Action::Floor),
         2 => select(vec![None, Some(Side::Left), Some(Side::Right)]).prop_map(Action::Sea),
@@ -156,7 +163,15 @@ impl RandomEdit {
                 Action::Delay => scene.retime(&[id].into(), &[].into(), |frame| frame + 2),
                 Action::Reorder(place) => scene.reorder(&id, place.index(count)),
                 Action::Attach(other) => element.common.attach = Some(other.get(&before.elements).id.clone()),
-                Action::Look(kind) => scene.materials[0].look.kind = kind,
+                Action::Look(kind) => scene.materials[chosen % before.materials.len()].look.kind = kind,
+                Action::Repaint(ready) => {
+                    let material = ready.get(Ready::all()).fitted_to(scene);
+                    let mut round = before.elements.iter().cycle().skip(chosen).take(count);
+                    let next = round.find(|element| element.kind.can_be_made_of(&material));
+                    scene.repaint(&next.map(|element| element.id.clone()).into_iter().collect(), &material);
+                }
+                Action::ChangeKind(which, kind) => scene.change_material_kind(which.index(scene.materials.len()), kind),
+                Action::RemoveMaterial(which) => scene.remove_material(which.index(scene.materials.len())),
                 Action::Preroll(frames) => scene.world.preroll = frames,
                 Action::Floor(edge) => scene.world.edges.bottom = edge,
                 Action::Sea(swell) => {

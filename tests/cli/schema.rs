@@ -45,6 +45,8 @@ fn the_schema_refuses_the_mistakes_that_plash_does_and_at_their_place() {
         (json!({ "format": 2, "canvas": { "background": "blue" } }), "$.canvas.background"),
         (json!({ "format": 2, "export": { "passes": ["gloss"] } }), "$.export.passes[0]"),
         (json!({ "format": 2, "materials": [{ "look": { "cel": { "style": "lager" } } }] }), "cel.style"),
+        (json!({ "format": 2, "materials": [{ "swirl": 2 }] }), "$.materials[0]"),
+        (json!({ "format": 2, "materials": [{ "kind": "fire", "tension": 2 }] }), "$.materials[0]"),
         (element(json!({ "kind": "smoke" })), "$.elements[0].kind"),
         (element(json!({ "kind": "stroke" })), "path"),
         (element(json!({ "kind": "source", "at": [1, 2], "speed": 3 })), "speed"),

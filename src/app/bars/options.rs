@@ -34,10 +34,15 @@ pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
         ui.separator();
         match options {
             Options::None => {}
-            Options::Shape => {
+            Options::Shape | Options::Body => {
                 actions = commands::buttons(ui, session, Figure::ALL.map(Command::Figure));
                 steadying(ui, &mut settings);
                 size(ui, &mut settings);
+                if matches!(options, Options::Body) {
+                    let help = "It flies apart as it appears: a splat, a poof or an explosion.";
+                    ui.checkbox(&mut settings.bursts, "Burst").accessible_name("Draw bursts").on_hover_text(help);
+                }
+                ui.separator();
                 first_frame(ui, &mut settings, tool);
             }
             Options::Outline => {
@@ -46,8 +51,10 @@ pub fn show(ui: &mut Ui, session: &Session) -> Vec<Action> {
             }
             Options::Size => {
                 size(ui, &mut settings);
+                ui.separator();
                 first_frame(ui, &mut settings, tool);
             }
+            Options::FirstFrame => first_frame(ui, &mut settings, tool),
             Options::Splash => {
                 for (sort, name) in kinds::splash::SORTS {
                     ui.selectable_value(&mut settings.splash_sort, sort, name);
@@ -94,7 +101,6 @@ pub(super) fn steadying(ui: &mut Ui, settings: &mut ToolSettings) {
 }
 
 fn first_frame(ui: &mut Ui, settings: &mut ToolSettings, tool: Tool) {
-    ui.separator();
     let mut from_start = settings.draws_from_start(tool);
     ui.selectable_value(&mut from_start, false, "From this frame");
     ui.selectable_value(&mut from_start, true, "From the start");
@@ -116,7 +122,7 @@ fn stroke(ui: &mut Ui, settings: &mut ToolSettings) {
     let speed = DragValue::new(&mut settings.speed).range(ToolSettings::SPEEDS).speed(10);
     number(ui, "Speed", "Canvas pixels a second.", speed);
     let lasts = DragValue::new(&mut settings.lasts).range(1..=10_000).speed(0.2).suffix(" frames");
-    number(ui, "Lasts", "How long it takes liquid in. What it holds then runs on to the end.", lasts);
+    number(ui, "Lasts", "How long it takes material in. What it holds then runs on to the end.", lasts);
     steadying(ui, settings);
     let pen = widgets::labelled_button(ui, theme::Icon::PenTool, "Pen")
         .on_hover_text("What else the gesture gives the stroke");

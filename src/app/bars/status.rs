@@ -5,7 +5,6 @@ use egui::{Align, Layout, Ui};
 use crate::app::session::preferences::Preferences;
 use crate::app::session::tasks::Task;
 use crate::app::session::{Action, Session};
-use crate::app::tool_ui::ToolUi;
 use crate::app::viewer::Viewer;
 use crate::app::widgets::theme::{self, Icon};
 use crate::app::{tools, widgets};
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, session: &Session, viewer: &Viewer) -> Vec<Action> {
             actions.extend(memory(ui, session, viewer));
             let zoom = session.viewport.of_shot().zoom * f64::from(ui.pixels_per_point());
             ui.weak(format!("{:.0}%", 100.0 * zoom)).on_hover_text("Zoom");
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| hint(ui, tools::in_hand(session)));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| hint(ui, session));
         });
     });
     actions
@@ -54,9 +53,10 @@ fn memory(ui: &mut Ui, session: &Session, viewer: &Viewer) -> Option<Action> {
     is_changed.then(|| session.change_preferences(|preferences| preferences.memory_megabytes = limit))
 }
 
-fn hint(ui: &mut Ui, tool: &ToolUi) {
+fn hint(ui: &mut Ui, session: &Session) {
+    let (tool, kind) = (tools::in_hand(session), session.material().kind);
     let centre = ui.cursor().left_center() + egui::vec2(0.5 * theme::TOOL_BUTTON, 0.0);
-    widgets::paint_icon(ui.painter(), centre, tool.icon, 14.0, theme::ACCENT);
+    widgets::paint_icon(ui.painter(), centre, tool.icon_for(kind), 14.0, theme::ACCENT);
     ui.add_space(theme::TOOL_BUTTON + theme::GAP);
-    ui.add(egui::Label::new(tool.hint).truncate());
+    ui.add(egui::Label::new(tool.hint_for(kind)).truncate());
 }

@@ -22,9 +22,9 @@ enum Guide {
 
 fn guides(session: &Session, scene: &Scene) -> Vec<(Guide, Point)> {
     let canvas = scene.canvas.bounds();
-    match (session.workspace.tab, scene.materials.get(session.selection.material).map(|liquid| &liquid.look)) {
-        (Tab::Material, Some(look)) if look.kind == LookKind::Cel => {
-            let [x, y] = look.cel.light.within(session.frame(), 0.0);
+    match session.workspace.tab {
+        Tab::Material if session.material().look.kind == LookKind::Cel => {
+            let [x, y] = session.material().light().within(session.frame(), 0.0);
             // A light beyond the viewport is shown at its edge, where it can still be taken.
             let seen = session.viewport.visible().inset(-2.0 * session.grab());
             let within = |value: f64, low: f64, high: f64| value.max(low).min(high);
@@ -33,7 +33,7 @@ fn guides(session: &Session, scene: &Scene) -> Vec<(Guide, Point)> {
                 Point::new(within(x * canvas.x1, seen.x0, seen.x1), within(y * canvas.y1, seen.y0, seen.y1)),
             )]
         }
-        (Tab::Export, _) => {
+        Tab::Export => {
             let Rect { x0, y0, x1, y1 } = scene.export.region(&scene.canvas);
             let corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from);
             let camera = scene.canvas_from_picture(session.transport.output);
@@ -49,12 +49,13 @@ fn guides(session: &Session, scene: &Scene) -> Vec<(Guide, Point)> {
 pub fn grab(session: &Session, touch: Touch) -> Option<Press> {
     let near = |(_, at): &(Guide, Point)| at.distance(touch.at) <= 1.6 * session.grab();
     let (guide, _) = guides(session, session.settled()).into_iter().find(near)?;
-    let (material, moment, output) = (session.selection.material, session.moment(), session.transport.output);
-    Some(Press::drag(move |_, Touch { at, .. }| match guide {
-        Guide::Light => Action::propose("Light", move |scene| {
-            let canvas = scene.canvas.bounds();
-            scene.materials[material].look.cel.light.set(moment, pair((at.x / canvas.x1, at.y / canvas.y1).into()));
-        }),
+    let (moment, output) = (session.moment(), session.transport.output);
+    Some(Press::drag(move |session, Touch { at, .. }| match guide {
+        Guide::Light => {
+            let canvas = session.settled().canvas.bounds();
+            let light = pair((at.x / canvas.x1, at.y / canvas.y1).into());
+            Action::Propose(session.change_material("Light", move |material| material.light_mut().set(moment, light)))
+        }
         Guide::Crop(opposite) => Action::propose("Crop", move |scene| {
             let crop = Rect::from_points(opposite, scene.canvas_from_picture(output).inverse() * at).round();
             scene.export.crop = Some([crop.x0, crop.y0, crop.width().max(1.0), crop.height().max(1.0)]);

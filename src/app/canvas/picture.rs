@@ -14,7 +14,7 @@ use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::{self, theme};
 use crate::app::{kinds, tools};
 use crate::scene::clock::Clock;
-use crate::scene::{Edge, Scene};
+use crate::scene::{Edge, Material, Scene};
 use crate::take::record::Record;
 
 const CHECKER_SIDE: f32 = 12.0;
@@ -55,7 +55,7 @@ pub fn paint(overlay: &Overlay, session: &Session, viewer: &Viewer) {
         paint_velocities(overlay, &record, 1.0 / scene.canvas.fps);
     }
     if scene.elements.is_empty() && scene.reference.is_none() {
-        paint_welcome(&overlay.painter, tools::in_hand(session));
+        paint_welcome(&overlay.painter, tools::in_hand(session), &session.material());
     }
 }
 
@@ -76,7 +76,7 @@ fn paint_walls(overlay: &Overlay, scene: &Scene) {
 fn paint_velocities(overlay: &Overlay, record: &Record, seconds: f64) {
     let (side, visible) = (ARROW_SPACING / overlay.viewport.zoom, overlay.viewport.visible());
     let mut squares: BTreeMap<[i32; 2], (Vec2, Vec2, f64)> = BTreeMap::new();
-    for particle in &record.liquid.particles {
+    for particle in record.liquid.particles.iter().copied().chain(record.tracer_particles()) {
         let [place, velocity] = [particle.position, particle.velocity].map(|[x, y]| Vec2::new(x.into(), y.into()));
         if visible.contains(place.to_point()) {
             let sums = squares.entry([place.x, place.y].map(|along| (along / side).floor() as i32)).or_default();
@@ -90,15 +90,16 @@ fn paint_velocities(overlay: &Overlay, record: &Record, seconds: f64) {
     }
 }
 
-fn paint_welcome(painter: &Painter, tool: &ToolUi) {
+fn paint_welcome(painter: &Painter, tool: &ToolUi, material: &Material) {
     let middle = painter.clip_rect().center();
     let (title, more) = if tool.tool == Tool::STROKE {
-        (
-            "Draw a line, and water follows it",
-            "Or draw a pool first (L), or drag in an effect from the library (Ctrl+L).",
-        )
+        let more = match material.is_gas() {
+            true => "Or click with a source (S) for one that stays, or with a body (L) for a burst.",
+            false => "Or draw a pool first (L), pick fire or smoke on the left, or open the library (Ctrl+L).",
+        };
+        (format!("Draw a line, and {} follows it", material.name), more)
     } else {
-        ("An empty scene", tool.hint)
+        ("An empty scene".into(), tool.hint_for(material.kind))
     };
     painter.text(middle, Align2::CENTER_BOTTOM, title, theme::LARGE_TEXT, theme::TEXT);
     painter.text(middle + vec2(0.0, theme::GAP), Align2::CENTER_TOP, more, theme::BODY_TEXT, theme::QUIET);

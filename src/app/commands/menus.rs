@@ -2,16 +2,17 @@
 
 use std::sync::LazyLock;
 
-use egui::{KeyboardShortcut, Modifiers};
+use egui::{Key, KeyboardShortcut, Modifiers};
 
 use super::{Command, Correct, Effect, Entry, Note};
 use crate::app::session::tool_settings::{Brush, Figure};
 use crate::app::session::workspace::{Sketch, Toolbar};
 use crate::app::tool_ui::ToolUi;
 use crate::app::tools;
-use crate::app::widgets::theme::Icon;
+use crate::app::widgets::theme::{self, Icon};
 use crate::scene::notes::paint::PaintKind;
 use crate::scene::notes::sculpt::SculptKind;
+use crate::scene::palette::Ready;
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -32,16 +33,17 @@ macro_rules! group {
             command: Command::$command $(($choice))?,
             name: $name,
             icon: Icon::$icon,
-            shortcuts: vec![$(KeyboardShortcut::new($held, egui::Key::$key)),*],
+            shortcuts: vec![$(KeyboardShortcut::new($held, Key::$key)),*],
         }),*]
     };
 }
 
-pub static MENUS: LazyLock<[Menu; 9]> = LazyLock::new(|| {
+pub static MENUS: LazyLock<[Menu; 10]> = LazyLock::new(|| {
     [
         ("File", file()),
         ("Edit", edit()),
         ("Tools", drawing()),
+        ("Materials", materials()),
         ("Time", time()),
         ("Notes", notes()),
         ("Effects", effects()),
@@ -132,6 +134,23 @@ fn drawing() -> Vec<Vec<Entry>> {
             Figure(Figure::Ellipse), "Ellipse", Circle, PLAIN + Num7;
         },
     ]
+}
+
+fn materials() -> Vec<Vec<Entry>> {
+    let keys = [("water", Key::Num8), ("fire", Key::Num9), ("smoke", Key::Num0)];
+    let entry = |ready: &Ready| Entry {
+        command: Command::Material(ready.name),
+        name: format!("Draw with {}", ready.name).leak(),
+        icon: theme::material_icon(ready.material.kind),
+        shortcuts: keys.iter().filter(|it| it.0 == ready.name).map(|it| KeyboardShortcut::new(PLAIN, it.1)).collect(),
+    };
+    let kinds = Ready::all().chunk_by(|one, next| one.material.kind == next.material.kind);
+    let others = group! {
+        NextMaterial, "Next material", ChevronDown, PLAIN + X;
+        PreviousMaterial, "Previous material", ChevronUp, SHIFT + X;
+        MaterialSettings, "Settings of the material", SwatchBook;
+    };
+    kinds.map(|alike| alike.iter().map(entry).collect()).chain([others]).collect()
 }
 
 fn time() -> Vec<Vec<Entry>> {

@@ -14,8 +14,8 @@ use egui::{KeyboardShortcut, Response, Ui};
 use super::session::tool_settings::{Brush, Figure};
 use super::session::workspace::Tool;
 use super::session::{Action, Session};
-use super::widgets;
 use super::widgets::theme::{self, Icon};
+use super::{tools, widgets};
 pub use correcting::Correct;
 pub use effects::Effect;
 pub use keyboard::Keyboard;
@@ -52,6 +52,11 @@ pub enum Command {
     Solo,
     Lock,
     Tool(Tool),
+    /// A ready one, by name.
+    Material(&'static str),
+    NextMaterial,
+    PreviousMaterial,
+    MaterialSettings,
     Brush(Brush),
     Figure(Figure),
     Smaller,
@@ -126,7 +131,11 @@ impl Command {
     /// An icon button, with its name and shortcut as the tooltip. Returns the command's action if it is clicked.
     pub fn button(self, ui: &mut Ui, session: &Session, side: f32) -> Option<Action> {
         let entry = self.entry();
-        let icon = if self == Self::Play && session.transport.playing { Icon::Pause } else { entry.icon };
+        let icon = match self {
+            Self::Play if session.transport.playing => Icon::Pause,
+            Self::Tool(tool) => tools::described(tool).icon_for(session.material().kind),
+            _ => entry.icon,
+        };
         let button = |ui: &mut Ui| widgets::icon_button(ui, icon, entry.name, self.is_on(session), side);
         let response = ui.add_enabled_ui(self.is_possible(session), button).inner.on_hover_ui(|ui| {
             ui.horizontal(|ui| {

@@ -51,6 +51,7 @@ impl Command {
     pub fn is_on(self, session: &Session) -> bool {
         match self {
             Self::Tool(tool) => session.tool() == tool,
+            Self::Material(name) => session.material().name == name,
             Self::Brush(brush) => kinds::stroke::brush(session) == brush,
             Self::Figure(figure) => session.tool_settings.figure == figure,
             Self::Correct(choice) => choice.is_chosen(session),
@@ -111,6 +112,10 @@ impl Command {
             Self::Solo => Action::SetSolo(selected.clone()),
 
             Self::Tool(tool) => Action::SetTool(tool),
+            Self::Material(name) => Action::PickMaterial(name.into()),
+            Self::NextMaterial => pick_beside(session, 1),
+            Self::PreviousMaterial => pick_beside(session, -1),
+            Self::MaterialSettings => Action::ShowTab(Tab::Material),
             Self::Brush(brush) => Action::all([
                 Action::SetTool(Tool::STROKE),
                 session.change_tool_settings(|settings| settings.brush = Some(brush)),
@@ -150,6 +155,13 @@ impl Command {
             Self::Search => Action::ShowCommands,
         }
     }
+}
+
+/// Picks the material that is `steps` down the palette from the one in hand.
+fn pick_beside(session: &Session, steps: isize) -> Action {
+    let (names, in_hand) = (Vec::from_iter(session.palette().map(|material| &material.name)), session.material().name);
+    let place = names.iter().position(|name| **name == in_hand).unwrap_or(0);
+    Action::PickMaterial(names[(place as isize + steps).rem_euclid(names.len() as isize) as usize].clone())
 }
 
 fn duplicate(session: &Session) -> Change {

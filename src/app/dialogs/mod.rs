@@ -115,11 +115,11 @@ fn ask_what_to_import_as(ui: &mut Ui, file: &Path) -> Option<Action> {
     ui.heading(format!("What should {} become?", file_name(file)));
     for kind in ImportAs::ALL {
         let about = match kind {
-            ImportAs::Body => "liquid in its shape, which falls",
-            ImportAs::Obstacle => "a solid that liquid runs round",
+            ImportAs::Body => "the material in hand, in its shape",
+            ImportAs::Obstacle => "a solid that materials go round",
             ImportAs::Sink => "a drain",
-            ImportAs::Target => "a shape that liquid gathers into, and can end on exactly",
-            ImportAs::Stroke => "lines that liquid runs along",
+            ImportAs::Target => "a shape that material gathers into, and can end on exactly",
+            ImportAs::Stroke => "lines that material runs along",
         };
         ui.horizontal(|ui| {
             let button = egui::Button::new(format!("As {}", kind.name()));

@@ -17,6 +17,8 @@ use crate::scene::{Frame, Scene};
 
 /// A velocity's arrow reaches as far as it would go in this long.
 pub const ARROW_SECONDS: f64 = 0.2;
+/// The same for wind and gas, which are slower.
+pub const AIR_ARROW_SECONDS: f64 = 0.5;
 /// An end within this many grabs of the canvas's edge is put on it.
 const EDGE_SNAP: f64 = 1.5;
 /// How closely circles and ellipses are followed, in canvas pixels.
@@ -41,9 +43,9 @@ impl Drawn<'_> {
         pair(self.touch.from.to_vec2().round())
     }
 
-    /// The velocity that the drag is the arrow of, or `clicked` for a click.
-    pub fn velocity_or(&self, clicked: Pair) -> Pair {
-        if self.touch.is_drag { pair(((self.touch.at - self.touch.from) / ARROW_SECONDS).round()) } else { clicked }
+    /// The velocity that makes the drag in `seconds`, or `clicked` for a click.
+    pub fn velocity_or(&self, seconds: f64, clicked: Pair) -> Pair {
+        if self.touch.is_drag { pair(((self.touch.at - self.touch.from) / seconds).round()) } else { clicked }
     }
 
     /// None for a click.
@@ -124,11 +126,7 @@ impl Draw {
     fn element(&self, session: &Session, touch: Touch) -> Option<Element> {
         let (scene, settings, line) = (session.settled(), &session.tool_settings, self.line(session, touch));
         line.segments().next()?;
-        let mut kind = (self.make)(&Drawn { session, touch, pen: &self.pen, path: Path::rounded(&line) })?;
-        let (material, makes_liquid) = (session.selection.material, kind.makes_liquid());
-        if let Some(liquid) = kind.material_mut().filter(|_| makes_liquid && material > 0) {
-            *liquid = Some(scene.materials[material].name.clone());
-        }
+        let kind = (self.make)(&Drawn { session, touch, pen: &self.pen, path: Path::rounded(&line) })?;
         let span = if let Kind::Stroke(stroke) = &kind {
             [self.frame, self.frame + settings.lasts.max(stroke.draw_on as Frame) - 1]
         } else if let Kind::Pose(pose) = &kind {
@@ -147,11 +145,13 @@ impl Draw {
     fn propose(&self, session: &Session, touch: Touch, fit: Option<Fit>) -> Vec<Action> {
         let Some(element) = self.element(session, touch) else { return Vec::new() };
         let label = format!("Draw {}", element.kind.name());
+        let material = Some(session.material()).filter(|it| element.kind.can_be_made_of(it));
+        let material = material.unwrap_or_else(|| session.liquid());
         let add = move |scene: &mut Scene| {
-            let id = scene.add(element);
+            let id = scene.add_made_of(element, &material);
             [if let Some(fit) = fit { fit(scene, id) } else { id }]
         };
-        Action::Propose(Change::adding(label, add)).into()
+        Action::Propose(Change::adding(label, add).then(Action::SpareSelection)).into()
     }
 }
 
@@ -167,7 +167,10 @@ impl Gesture for Draw {
     fn lift(&mut self, session: &Session, touch: Touch) -> Vec<Action> {
         let is_proposed = touch.is_drag && self.fit.is_none();
         let mut actions = if is_proposed { Vec::new() } else { self.propose(session, touch, self.fit.clone()) };
-        if session.transport.playing || (self.plays_if_first && session.settled().elements.is_empty()) {
+        // A gas shows next to nothing on its first frame.
+        let plays_if_first = self.plays_if_first
+            || self.element(session, touch).is_some_and(|it| it.kind.makes_liquid()) && session.material().is_gas();
+        if session.transport.playing || (plays_if_first && session.settled().elements.is_empty()) {
             let replay = Action::PlayFrom(self.frame);
             actions.push(Action::deferred(|session| Vec::from_iter(session.has_proposal().then_some(replay))));
         }

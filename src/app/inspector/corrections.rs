@@ -59,7 +59,7 @@ fn introduce(form: &mut Form, scene: &Scene, viewer: &Viewer) {
 
 fn timing(form: &mut Form, scene: &mut Scene, id: CorrectionId, viewer: &Viewer) {
     let (mut frame, frames) = (id.get(scene).map_or(0, |it| it.frame), scene.start()..=scene.canvas.frames);
-    let help = "Where it is at full strength. It stays on the same liquid when this is changed.";
+    let help = "Where it is at full strength. It stays on the same material when this is changed.";
     if form.number("Its frame", help, &mut frame, frames) {
         id.move_to(scene, frame, &viewer.records_simulated());
     }
@@ -70,7 +70,7 @@ fn timing(form: &mut Form, scene: &mut Scene, id: CorrectionId, viewer: &Viewer)
     form.number("Ease out", "The frames over which it goes.", after, 0..=Correction::LONGEST_EASE);
     form.switch("Muted", "Leaves it out of the picture.", muted);
     if materials.len() > 2 {
-        form.choice("Acts on", "The only liquid that it changes.", material, &materials);
+        form.choice("Acts on", "The only material that it changes.", material, &materials);
     }
 }
 

@@ -63,11 +63,11 @@ pub fn show(form: &mut Form, scene: &mut Scene, viewer: &Viewer) {
 }
 
 fn choose_material(form: &mut Form, kind: &mut Kind, scene: &Scene) {
-    let unnamed = kinds::ui(kind).unnamed_material();
-    if let Some(liquid) = kind.material_mut().filter(|liquid| scene.materials.len() > 1 || liquid.is_some()) {
-        let named = scene.materials.iter().map(|liquid| (Some(liquid.name.clone()), liquid.name.as_str()));
-        let options = Vec::from_iter([(None, unnamed)].into_iter().chain(named));
-        form.choice("Liquid", "The liquid that it makes or steers.", liquid, &options);
+    let fitting = scene.materials.iter().filter(|material| kind.can_be_made_of(material));
+    let named = fitting.map(|material| (Some(material.name.clone()), material.name.as_str()));
+    let options = Vec::from_iter([(None, kinds::ui(kind).unnamed_material())].into_iter().chain(named));
+    if let Some(name) = kind.material_mut().filter(|name| scene.materials.len() > 1 || name.is_some()) {
+        form.choice("Made of", "The material that it makes or steers. The palette has more.", name, &options);
     }
 }
 

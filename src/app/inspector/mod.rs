@@ -24,7 +24,7 @@ use notes::NotesTab;
 const TABS: [(Tab, &str); 7] = [
     (Tab::Library, "Library"),
     (Tab::Element, "Element"),
-    (Tab::Material, "Liquid"),
+    (Tab::Material, "Material"),
     (Tab::Sketch, "Sketch"),
     (Tab::Scene, "Scene"),
     (Tab::Notes, "Notes"),
@@ -68,11 +68,12 @@ impl Inspector {
 fn tabs(ui: &mut Ui, session: &Session) -> Option<Tab> {
     ui.spacing_mut().item_spacing.x = TAB_GAP;
     ui.spacing_mut().button_padding.x = 1.0;
-    let widths = TABS.map(|(_, name)| ui.painter().layout_no_wrap(name.into(), theme::BODY_TEXT, theme::TEXT).size().x);
+    let widths = TABS.map(|(_, name)| ui.painter().layout_no_wrap(name.into(), theme::TAB_TEXT, theme::TEXT).size().x);
     let spare = (ui.available_width() - widths.iter().sum::<f32>()) / TABS.len() as f32 - TAB_GAP;
     let mut clicked = None;
     for ((tab, name), width) in TABS.into_iter().zip(widths) {
-        let button = egui::Button::selectable(session.workspace.tab == tab, name);
+        let button =
+            egui::Button::selectable(session.workspace.tab == tab, egui::RichText::new(name).font(theme::TAB_TEXT));
         let button = ui.add_sized([(width + spare).floor(), ui.available_height()], button);
         clicked = clicked.or(button.accessible_name(format!("{name} tab")).clicked().then_some(tab));
     }
@@ -80,7 +81,7 @@ fn tabs(ui: &mut Ui, session: &Session) -> Option<Tab> {
 }
 
 fn open(tab: Tab, session: &Session) -> Action {
-    // The liquid's tools leave the toolbar, so none may stay in hand.
+    // The materials' tools leave the toolbar, so none may stay in hand.
     if tab == Tab::Sketch && session.tool().toolbar == Toolbar::Material {
         sketch::open(session.workspace.sketch)
     } else {

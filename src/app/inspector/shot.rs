@@ -71,7 +71,7 @@ fn world(form: &mut Form, world: &mut World) {
 }
 
 fn edges(form: &mut Form, Edges { left, right, top, bottom }: &mut Edges) {
-    let help = "A wall holds liquid in, and an open edge lets it out. At a sea edge a pool goes on for ever.";
+    let help = "A wall holds things in, and an open edge lets them out. At a sea edge a pool goes on for ever.";
     for (label, edge) in [("Left edge", left), ("Right edge", right), ("Top edge", top), ("Floor", bottom)] {
         form.choice(label, help, edge, &[(Edge::Wall, "Wall"), (Edge::Open, "Open"), (Edge::Sea, "Sea")]);
     }
@@ -93,7 +93,7 @@ fn swell(form: &mut Form, world: &mut World) {
 
 fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
     form.heading("Reference");
-    let help = "A picture or a numbered sequence to match the liquid to.";
+    let help = "A picture or a numbered sequence to match the effect to.";
     let name = chosen.as_ref().map_or("Choose…".into(), |reference| file_name(&reference.file));
     match form.buttons("Picture", help, &[&name]) {
         Some(_) => form.request(Action::ChooseFile(FileUse::Reference)),
@@ -114,7 +114,7 @@ fn reference(form: &mut Form, chosen: &mut Option<Reference>) {
         let moment = std::mem::replace(&mut form.moment, form.session.moment_on(Clock::Output));
         form.channels(reference.channels_mut());
         form.moment = moment;
-        form.switch("In front", "Over the liquid rather than behind it.", &mut reference.in_front);
+        form.switch("In front", "Over the effect rather than behind it.", &mut reference.in_front);
         form.switch("Exported", "Otherwise it shows only on the canvas.", &mut reference.exported);
         let help = "Makes an obstacle that moves as its alpha does, over the play range.";
         if form.buttons("Solid", help, &["Trace its alpha"]).is_some() {

@@ -1,34 +1,52 @@
-//! Bodies of liquid.
+//! Bodies of material.
 
 use egui::{Color32, Key};
 use kurbo::{Point, Vec2};
 
 use super::{KindUi, Outline};
-use crate::app::gesture::draw::Draw;
-use crate::app::session::workspace::{Tool, Toolbar};
-use crate::app::tool_ui::{Cursor, ToolUi};
+use crate::app::gesture::draw::{Draw, Drawn};
+use crate::app::session::workspace::Tool;
+use crate::app::tool_ui::{Cursor, Options, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
 use crate::edit::keying::Moment;
 use crate::evaluated::Posed;
-use crate::scene::Frame;
 use crate::scene::channel::{Channels, FRACTION};
 use crate::scene::keys::{pair, vector};
 use crate::scene::kinds::burst::Burst;
 use crate::scene::kinds::{Body, Kind};
+use crate::scene::{Frame, MaterialKind};
 
 /// A new burst's speed, in the body's own widths a second. A drop and a lake both become stars in about three frames.
 const BURST_WIDTHS: f64 = 6.0;
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
-    Tool::new("Body of liquid", Toolbar::Material),
+    Tool::BODY,
     Icon::Droplet,
     "Draw a water level from wall to wall or across a cup, or draw round a shape. Click for a drop.",
-    |session, _| Draw::new(session, |drawn| Some(Kind::Body(Body::new(drawn.path.clone())))).begin(),
+    |session, _| Draw::new(session, make).begin(),
 )
+.hinting(&[
+    (
+        MaterialKind::Fire,
+        "Click for an explosion on this frame, or draw round its shape. With no burst, it only burns.",
+    ),
+    (MaterialKind::Smoke, "Click for a poof on this frame, or draw round its shape. With no burst, it only drifts."),
+])
 .key(Key::L)
+.options(Options::Body)
 .cursor(Cursor::Brush)];
+
+fn make(drawn: &Drawn) -> Option<Kind> {
+    let body = Body::new(drawn.path.clone());
+    Some(Kind::Body(Body { burst: drawn.session.tool_settings.bursts.then(|| usual_burst(&body)), ..body }))
+}
+
+fn usual_burst(body: &Body) -> Burst {
+    let speed = (BURST_WIDTHS * body.path.first().bounds().size().max_side()).round().clamp(1.0, *Burst::SPEEDS.end());
+    Burst { speed, ..Burst::default() }
+}
 
 impl KindUi for Body {
     fn icon(&self) -> Icon {
@@ -69,9 +87,9 @@ impl KindUi for Body {
 }
 
 fn burst(form: &mut Form, body: &mut Body) {
-    let speed = (BURST_WIDTHS * body.path.first().bounds().size().max_side()).round().clamp(1.0, *Burst::SPEEDS.end());
+    let usual = usual_burst(body);
     let help = "It flies apart from its pivot, in spikes that the scene's seed places.";
-    form.optional("Bursts", help, &mut body.burst, || Burst { speed, ..Burst::default() });
+    form.optional("Bursts", help, &mut body.burst, || usual);
     let Some(Burst { speed, spikes, unevenness, spread, direction }) = &mut body.burst else { return };
     form.number("Burst speed", "Of the longest spike, in pixels a second.", speed, Burst::SPEEDS);
     form.number("Spikes", "How many there are.", spikes, Burst::SPIKES);

@@ -20,7 +20,7 @@ const ORDERS: [(Option<Behind>, &str); 6] = [
     (None, "By its depth"),
     (Some(Behind::Nothing), "In front of all"),
     (Some(Behind::Solids), "Behind solids"),
-    (Some(Behind::Liquid), "Behind the liquid"),
+    (Some(Behind::Liquid), "Behind materials"),
     (Some(Behind::Rigs), "Behind rigs and cloth"),
     (Some(Behind::Character), "Behind the character"),
 ];

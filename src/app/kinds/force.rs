@@ -1,24 +1,24 @@
-//! Forces on particles.
+//! Forces on particles and gases.
 
-use egui::Color32;
+use egui::{Color32, Key};
 use kurbo::{Point, Vec2};
 
 use super::{KindUi, Outline, set_turned_velocity, turned_velocity};
 use crate::app::gesture::Touch;
-use crate::app::gesture::draw::{Draw, Drawn};
+use crate::app::gesture::draw::{AIR_ARROW_SECONDS, Draw, Drawn};
 use crate::app::session::workspace::{Sketch, Tool, Toolbar};
-use crate::app::tool_ui::ToolUi;
+use crate::app::tool_ui::{Options, ToolUi};
 use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
 use crate::edit::keying::Moment;
 use crate::evaluated::Posed;
-use crate::scene::Frame;
 use crate::scene::channel::Channels;
 use crate::scene::fields::Fields;
 use crate::scene::keys::Pair;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::particles::{Effect, Force};
+use crate::scene::{Frame, MaterialKind};
 
 const EFFECTS: [(Effect, &str); 6] = [
     (Effect::Attract, "Attracts"),
@@ -30,6 +30,7 @@ const EFFECTS: [(Effect, &str); 6] = [
 ];
 
 const TOOLBAR: Toolbar = Toolbar::Sketch(Sketch::Particles);
+const GASES: &[MaterialKind] = &[MaterialKind::Smoke, MaterialKind::Fire];
 /// The radius of a force that is only clicked, in canvas pixels.
 const CLICKED_RADIUS: f64 = 200.0;
 /// What a wind that is only clicked blows with, in px/s.
@@ -48,13 +49,15 @@ pub const TOOLS: &[ToolUi] = &[
         "Drag out from its middle. With Shift it repels, and with Ctrl it is a vortex.",
         |session, _| Draw::new(session, by_held_keys).named("force").begin(),
     ),
-    ToolUi::new(
-        Tool::new("Wind on particles", TOOLBAR),
-        Icon::Wind,
-        "Drag the way that it blows: the further, the harder.",
-        |session, _| Draw::new(session, wind).named("wind").begin(),
-    ),
+    wind_tool(Tool::new("Wind on particles", TOOLBAR)),
+    wind_tool(Tool::new("Wind", Toolbar::Material).drawing_from_start().only_for(GASES)).shift_key(Key::W),
 ];
+
+const fn wind_tool(tool: Tool) -> ToolUi {
+    let hint = "Drag the way that it blows: the further, the harder. It blows smoke, fire and particles.";
+    ToolUi::new(tool, Icon::Wind, hint, |session, _| Draw::new(session, wind).named("wind").begin())
+        .options(Options::FirstFrame)
+}
 
 fn circle(drawn: &Drawn, effect: Effect) -> Option<Kind> {
     let Touch { from, at, is_drag, .. } = drawn.touch;
@@ -71,13 +74,14 @@ fn by_held_keys(drawn: &Drawn) -> Option<Kind> {
 }
 
 fn wind(drawn: &Drawn) -> Option<Kind> {
-    let (velocity, calm) = (drawn.velocity_or(BREEZE).into(), Force::new(Effect::Wind, drawn.start(), CLICKED_RADIUS));
+    let (velocity, calm) =
+        (drawn.velocity_or(AIR_ARROW_SECONDS, BREEZE).into(), Force::new(Effect::Wind, drawn.start(), CLICKED_RADIUS));
     Some(Kind::Force(Force { velocity, eddies: 100.0.into(), everywhere: true, ..calm }))
 }
 
 impl KindUi for Force {
     fn icon(&self) -> Icon {
-        Icon::Magnet
+        if self.effect == Effect::Wind { Icon::Wind } else { Icon::Magnet }
     }
 
     fn color(&self) -> Color32 {
@@ -85,12 +89,17 @@ impl KindUi for Force {
     }
 
     fn settings(&mut self, form: &mut Form, _: Posed) {
-        form.choice("Effect", "What it does to particles.", &mut self.effect, &EFFECTS);
+        form.choice("Effect", "What it does to particles, smoke and fire.", &mut self.effect, &EFFECTS);
         form.channels(self.channels_mut());
         if matches!(self.effect, Effect::Vortex | Effect::Wind | Effect::Drag) {
             form.switch("Everywhere", "Otherwise it fades past its circle.", &mut self.everywhere);
         }
-        choose_group(form, ("Acts on", "All particles"), "Give an emitter a group to list it here.", &mut self.group);
+        choose_group(
+            form,
+            ("Acts on", "Particles and gases"),
+            "Give an emitter a group to list it here.",
+            &mut self.group,
+        );
     }
 
     /// Arrows round it, that show what it does.

@@ -20,15 +20,15 @@ mod target;
 use egui::Color32;
 use kurbo::{BezPath, Point, Vec2};
 
-use super::gesture::draw::ARROW_SECONDS;
+use super::gesture::draw::{AIR_ARROW_SECONDS, ARROW_SECONDS};
 use super::session::Session;
 use super::tool_ui::ToolUi;
 use super::viewer::Viewer;
 use super::widgets::form::Form;
 use super::widgets::overlay::Overlay;
-use super::widgets::theme::Icon;
+use super::widgets::theme::{self, Icon};
 use crate::evaluated::Posed;
-use crate::scene::{Depth, Frame};
+use crate::scene::{Depth, Frame, Scene};
 
 use crate::edit::keying::{Keys, Moment};
 use crate::scene::fields::Fields;
@@ -73,7 +73,7 @@ kinds! {
 
 /// Wherever a method is given `element`, it is the one whose kind this is, as the session has it.
 pub trait KindUi: Fields {
-    /// What stands for it in the dope sheet.
+    /// What stands for its kind.
     fn icon(&self) -> Icon;
 
     /// Of its outline, its icon and its bar.
@@ -145,7 +145,17 @@ fn depth(form: &mut Form, depth: &mut Depth) {
 
 /// From where an element throws or blows things, to where they would soon be.
 pub fn velocity_arrow(element: Posed, frame: Frame) -> Option<[Point; 2]> {
-    ui(&element.kind).velocity(element, frame).map(|(from, velocity)| [from, from + velocity * ARROW_SECONDS])
+    ui(&element.kind).velocity(element, frame).map(|(from, velocity)| [from, from + velocity * arrow_seconds(element)])
+}
+
+pub fn arrow_seconds(element: Posed) -> f64 {
+    let makes_gas = element.kind.makes_liquid() && element.scene.material_of(&element.kind).is_gas();
+    if makes_gas || matches!(element.kind, Kind::Force(_)) { AIR_ARROW_SECONDS } else { ARROW_SECONDS }
+}
+
+/// What stands for an element in the dope sheet.
+pub fn icon(scene: &Scene, kind: &Kind) -> Icon {
+    if let Kind::Body(_) = kind { theme::material_icon(scene.material_of(kind).kind) } else { ui(kind).icon() }
 }
 
 /// The frames on which an element's place is keyed.

@@ -20,7 +20,7 @@ use crate::scene::channel::FRACTION;
 use crate::scene::element::{Element, ElementId};
 use crate::scene::kinds::{Kind, Pose};
 use crate::scene::limits::MAX_FRAMES;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, MaterialKind, Scene};
 
 /// A new drawing replaces one on its frame if their bounds share this much of all that the two cover.
 const REDRAWN: f64 = 0.5;
@@ -32,9 +32,13 @@ const TOOL: Tool = Tool::new("Key pose", Toolbar::Material);
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     TOOL,
     Icon::Shell,
-    "Draw the shape that the water has on this frame, or a line over a pool for its surface. Draw again to replace it.",
+    "Draw the shape that the liquid has on this frame, or a line over a pool for its surface. Draw again to replace it.",
     |session, _| Draw::new(session, make).fitted(replace_redrawn).begin(),
 )
+.hinting(&[
+    (MaterialKind::Fire, "Draw the shape that the fire has on this frame. Draw again to replace it."),
+    (MaterialKind::Smoke, "Draw the shape that the smoke has on this frame. Draw again to replace it."),
+])
 .shift_key(Key::T)
 .options(Options::Outline)];
 
@@ -52,7 +56,8 @@ fn replace_redrawn(scene: &mut Scene, new: ElementId) -> ElementId {
         one.intersect(other).area() / one.union(other).area()
     };
     let rivals = evaluated.posed_elements().filter(|it| it.id != new && frame_of(it) == Some(frame));
-    let mut rivals = rivals.filter(|it| !it.common.locked && !it.common.muted);
+    let is_alike = |other: &Posed| scene.material_of(&other.kind).name == scene.material_of(&drawn.kind).name;
+    let mut rivals = rivals.filter(|it| !it.common.locked && !it.common.muted && is_alike(it));
     let Some(old) = rivals.find(|&it| likeness(it) >= REDRAWN) else { return new };
     let path = Path::rounded(&(old.canvas_from_drawn(frame, 0.0).inverse() * &line));
     let (id, pivot) = (old.id.clone(), old.pivot(frame, 0.0));
@@ -122,21 +127,21 @@ impl KindUi for Pose {
     }
 
     fn settings(&mut self, form: &mut Form, _: Posed) {
-        form.slider("Flow", "How fast the liquid runs through the shape towards its tip.", &mut self.flow, FRACTION);
+        form.slider("Flow", "How fast the material runs through the shape towards its tip.", &mut self.flow, FRACTION);
     }
 
     fn time_settings(&mut self, form: &mut Form, element: Posed, _: &Viewer) {
         let scene = element.scene;
-        form.number("On frame", "The liquid has this shape then.", &mut self.frame, scene.start()..=MAX_FRAMES);
+        form.number("On frame", "The material has this shape then.", &mut self.frame, scene.start()..=MAX_FRAMES);
         let before = previous(scene, &element.id).and_then(|key| scene.element(&key.element));
         let near = format!("If near: {}", before.filter(|_| self.follows.is_none()).map_or("none", Element::title));
         let ways = [(None, near.as_str()), (Some(true), "The pose before"), (Some(false), "Nothing")];
         form.choice("Follows", "A pose that follows another is one motion with it.", &mut self.follows, &ways);
         if before.is_none() {
-            form.number("Lead", "How many frames the liquid takes to get there.", &mut self.lead, Self::LEADS);
+            form.number("Lead", "How many frames the material takes to get there.", &mut self.lead, Self::LEADS);
         }
         if !is_followed(scene, &element.id) {
-            let help = "Over how many frames the liquid then gets its weight back.";
+            let help = "Over how many frames the material then gets its weight back.";
             form.number("Release", help, &mut self.release, Self::RELEASES);
         }
     }

@@ -1,4 +1,4 @@
-//! Sinks, which swallow liquid.
+//! Sinks, which swallow any material.
 
 use egui::{Color32, Key};
 
@@ -13,7 +13,7 @@ use crate::scene::kinds::{Kind, Sink};
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Sink", Toolbar::Material).drawing_from_start(),
     Icon::Funnel,
-    "Draw a shape that swallows liquid, or a line that removes what crosses it.",
+    "Draw a shape that swallows whatever enters it, or a line that removes what crosses it.",
     |session, _| Draw::new(session, |drawn| Some(Kind::Sink(Sink { path: drawn.path.clone().into() }))).begin(),
 )
 .key(Key::D)];

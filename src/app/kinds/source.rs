@@ -1,10 +1,10 @@
-//! Sources of liquid.
+//! Sources of material.
 
 use egui::{Color32, Key};
 use kurbo::{Point, Vec2};
 
 use super::{KindUi, Outline, set_turned_velocity, turned_velocity};
-use crate::app::gesture::draw::{Draw, Drawn};
+use crate::app::gesture::draw::{AIR_ARROW_SECONDS, ARROW_SECONDS, Draw, Drawn};
 use crate::app::session::workspace::{Tool, Toolbar};
 use crate::app::tool_ui::{Cursor, Options, ToolUi};
 use crate::app::widgets::form::Form;
@@ -12,13 +12,10 @@ use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
 use crate::edit::keying::{Keys, Moment};
 use crate::evaluated::Posed;
-use crate::scene::Frame;
 use crate::scene::channel::Channels;
-use crate::scene::keys::{Pair, vector};
+use crate::scene::keys::vector;
 use crate::scene::kinds::{Kind, Source};
-
-/// What a source squirts with when it is only clicked, in px/s.
-const TRICKLE: Pair = [0.0, 300.0];
+use crate::scene::{Frame, MaterialKind};
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Source", Toolbar::Material),
@@ -26,12 +23,18 @@ pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     "Drag from the nozzle the way that it should squirt: the further, the faster.",
     |session, _| Draw::new(session, make).begin(),
 )
+.hinting(&[
+    (MaterialKind::Fire, "Click for a fire that burns on the spot, or drag from there for a jet of flame."),
+    (MaterialKind::Smoke, "Click where it should rise from, or drag from there to blow it one way."),
+])
 .key(Key::S)
 .options(Options::Size)
 .cursor(Cursor::Brush)];
 
 fn make(drawn: &Drawn) -> Option<Kind> {
-    Some(Kind::Source(Source::new(drawn.start(), 0.5 * drawn.size(), drawn.velocity_or(TRICKLE))))
+    let seconds = if drawn.session.material().is_gas() { AIR_ARROW_SECONDS } else { ARROW_SECONDS };
+    let velocity = drawn.velocity_or(seconds, drawn.session.handling().squirt);
+    Some(Kind::Source(Source::new(drawn.start(), 0.5 * drawn.size(), velocity)))
 }
 
 impl KindUi for Source {

@@ -19,13 +19,13 @@ use crate::look::perspective::Perspective;
 use crate::scene::channel::Channels;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::splash::{SIZE, Splash, SplashSort};
-use crate::scene::{Depth, Frame};
+use crate::scene::{Depth, Frame, MaterialKind};
 
 pub const SORTS: [(SplashSort, &str); 3] =
     [(SplashSort::Crown, "Crown"), (SplashSort::Splat, "Splat"), (SplashSort::Fan, "Fan")];
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
-    Tool::new("Splash", Toolbar::Material),
+    Tool::new("Splash", Toolbar::Material).only_for(&[MaterialKind::Liquid]),
     Icon::Crown,
     "Click where a splash should open on this frame, or drag out its foot. It needs no pool.",
     |session, touch| {
@@ -38,17 +38,15 @@ pub const TOOLS: &[ToolUi] = &[ToolUi::new(
 
 fn make(drawn: &Drawn) -> Option<Kind> {
     let (session, touch, [x, y]) = (drawn.session, drawn.touch, drawn.start());
-    let (scene, view) = (session.settled(), Perspective::of(session.settled(), session.frame()));
+    let view = Perspective::of(session.settled(), session.frame());
     let level = plane_under(session, touch.from).filter(|_| !view.is_side_view()).map_or(y, f64::round);
     let depth = view.depth_at(y - level).round();
     // Past the horizon there is no plane, and it stands where it was put all the same.
     let level = (y - view.project(Point::ZERO, depth).y).round();
     let size = if touch.is_drag { 2.0 * touch.at.distance(touch.from) / view.scale(depth) } else { drawn.size() };
-    let material = Some(session.selection.material).filter(|&index| index > 0);
     Some(Kind::Splash(Splash {
         depth: Depth::At(depth),
         sort: session.tool_settings.splash_sort,
-        material: material.map(|index| scene.materials[index].name.clone()),
         ..Splash::new([x, level], size.round().clamp(*SIZE.range.start(), *SIZE.range.end()))
     }))
 }

@@ -1,4 +1,4 @@
-//! Targets, which liquid gathers into.
+//! Targets, which a material gathers into.
 
 use egui::{Color32, Key};
 
@@ -16,7 +16,7 @@ use crate::scene::kinds::{Kind, Target};
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Target", Toolbar::Material),
     Icon::Target,
-    "Draw a shape for the liquid to gather into.",
+    "Draw a shape for the material to gather into.",
     |session, _| Draw::new(session, make).begin(),
 )
 .key(Key::T)];
@@ -36,7 +36,7 @@ impl KindUi for Target {
 
     fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
-        form.optional("Limited reach", "Otherwise it calls liquid from anywhere.", &mut self.reach, || 400.0.into());
+        form.optional("Limited reach", "Otherwise it calls material from anywhere.", &mut self.reach, || 400.0.into());
         if let Some(artwork) = &mut self.artwork {
             let colors =
                 (1..).zip(&mut artwork.shapes).map(|(number, patch)| (format!("Shape {number}"), &mut patch.color));

@@ -52,7 +52,12 @@ pub enum Action {
     SelectCorrection(CorrectionId),
     /// Shows the handles of a grab that has yet to move anything, and selects nothing else.
     Hold(Sculpt),
-    SelectMaterial(usize),
+    /// Keeps the selection from being repainted, since it is selected only for having been drawn.
+    SpareSelection,
+    /// Takes up the material of this name, the scene's or a ready one, and repaints the selection with it.
+    PickMaterial(String),
+    /// Only takes it up.
+    SelectMaterial(String),
     /// Starts or ends typing an element's name in the dope sheet.
     Rename(Option<ElementId>),
 

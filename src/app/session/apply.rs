@@ -2,7 +2,7 @@
 
 use super::files::Dialog;
 
-use super::workspace::Tab;
+use super::workspace::{Tab, Toolbar};
 use super::{Action, Session, WindowRequest};
 
 impl Session {
@@ -17,6 +17,7 @@ impl Session {
             self.forget_level();
         }
         self.forget_removed(&before);
+        self.follow_material(&before);
         if self.document.serial == document {
             self.clear_stale_notices(&before);
         }
@@ -44,6 +45,8 @@ impl Session {
                 (self.selection.elements, self.selection.splash) = (elements, None);
                 (self.selection.correction, self.selection.held) = (None, None);
                 self.selection.keys.clear();
+                self.selection.is_spared = false;
+                self.take_selected_material();
             }
             Action::SelectSplash(note) => {
                 // The Notes tab shows its settings too.
@@ -62,7 +65,9 @@ impl Session {
                 self.selection.held = Some(grab);
             }
             Action::SelectKeys(keys) => self.selection.keys = keys,
-            Action::SelectMaterial(index) => self.selection.material = index,
+            Action::SpareSelection => self.selection.is_spared = true,
+            Action::PickMaterial(name) => self.pick_material(&name),
+            Action::SelectMaterial(name) => self.selection.material = name,
             Action::Rename(id) => self.selection.renaming = id,
 
             Action::MakeEffect => self.make_effect(),
@@ -78,7 +83,10 @@ impl Session {
             Action::SetClock(clock) => self.transport.clock = clock,
             Action::SetOutputFrame(frame) => self.transport.output = frame,
 
-            Action::SetTool(tool) => self.workspace.set_tool(tool),
+            Action::SetTool(tool) => {
+                self.selection.is_spared |= tool.toolbar == Toolbar::Material;
+                self.workspace.set_tool(tool);
+            }
             Action::ShowTab(tab) => self.workspace.tab = tab,
             Action::SetToolSettings(settings) => self.tool_settings = settings,
             Action::SetPreferences(preferences) => self.preferences = preferences,

@@ -134,7 +134,7 @@ impl Session {
             rest.elements.retain(|element| !ids.contains(&element.id));
             let members = || from.elements.iter().filter(|element| ids.contains(&element.id));
             let maker = members().find(|element| element.kind.makes_liquid());
-            // Liquid is drawn behind the solids, and so it stays.
+            // Materials are drawn behind the solids, and so it stays.
             (from.effect_of(&ids), maker.or(members().next())?.title(), maker.map(|_| Behind::Solids))
         };
         rest.forget_removed(&from);

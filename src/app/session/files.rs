@@ -135,7 +135,7 @@ impl Session {
         self.transport.output = scene.play_range()[0];
         (self.selection, self.viewport, self.notices) = (Selection::default(), Viewport::default(), Notices::default());
         self.forget_level();
-        self.tool_settings.reset_for(&scene.canvas);
+        self.tool_settings.reset_for(&scene);
         if scene.elements.is_empty() {
             self.workspace.set_tool(Tool::STROKE);
         }
@@ -173,7 +173,7 @@ impl Session {
         let named = |name: &str| Some(folder.join(name).with_added_extension(purpose.extensions()[0]));
         let suggestion = match &purpose {
             FileUse::SaveScene(_) => named(&self.document.origin.name),
-            FileUse::SaveStyle => named(&self.scene().materials[self.selection.material].name),
+            FileUse::SaveStyle => named(&self.material().name),
             FileUse::Export(_) => Some(self.document.output()),
             FileUse::OpenScene | FileUse::ImportSvg | FileUse::PlaceEffect | FileUse::LoadStyle => None,
             FileUse::Reference | FileUse::Sprite | FileUse::ElementPicture(..) => None,
@@ -192,7 +192,6 @@ impl Session {
     }
 
     pub(super) fn use_file(&mut self, purpose: FileUse, file: PathBuf) {
-        let material = self.selection.material;
         self.notices.clear(Topic::File);
         match purpose {
             FileUse::OpenScene => self.ask_to_close(AfterClose::Open(file)),
@@ -213,18 +212,17 @@ impl Session {
                 }));
                 self.workspace.tab = Tab::Scene;
             }
-            FileUse::Sprite => self
-                .edit(Change::new("Sprite", move |scene| scene.materials[material].look.sprites.picture = Some(file))),
+            FileUse::Sprite => self.edit(self.change_material("Sprite", |it| it.look.sprites.picture = Some(file))),
             FileUse::ElementPicture(id, assign) => {
                 self.edit(Change::of_element("Picture", &id, move |element| assign(&mut element.kind, file)))
             }
             FileUse::LoadStyle => {
-                if let Some(style) = self.notices.report(Topic::File, Style::load(&file)) {
-                    self.edit(Change::new("Style", move |scene| scene.materials[material].look.cel = style));
+                if let Some(styled) = self.notices.report(Topic::File, self.material().with_style_from(&file)) {
+                    self.edit(self.change_material("Style", |material| *material = styled));
                 }
             }
             FileUse::SaveStyle => {
-                let saved = self.settled().materials[material].look.cel.save(&file);
+                let saved = self.material().save_style(&file);
                 if self.notices.report(Topic::File, saved).is_some() {
                     self.notices.tell(format!("Saved {}", file_name(&file)));
                 }
@@ -245,8 +243,15 @@ impl Session {
             let (span, start) = ([self.frame(), MAX_FRAMES], self.settled().start());
             imported.elements.iter_mut().for_each(|element| element.set_span(span, start));
         }
-        let elements = imported.elements;
-        let add = Change::adding("Import", |scene| Vec::from_iter(elements.into_iter().map(|new| scene.add(new))));
+        let (mut elements, material) = (imported.elements, self.material());
+        for element in elements.iter_mut().filter(|_| !self.has_some_to_carry()) {
+            if let Kind::Stroke(stroke) = &mut element.kind {
+                stroke.feed = true;
+            }
+        }
+        let add = Change::adding("Import", move |scene| {
+            Vec::from_iter(elements.into_iter().map(|new| scene.add_made_of(new, &material)))
+        });
         self.edit(add.then(Action::SetTool(Tool::SELECT)));
     }
 

@@ -12,6 +12,7 @@ pub mod files;
 pub mod footprint;
 mod inside;
 pub mod library;
+mod materials;
 pub mod notices;
 pub mod preferences;
 pub mod preview;

@@ -45,5 +45,6 @@ impl Preview {
 pub fn draft_of(scene: &Scene) -> Scene {
     let mut draft = scene.clone();
     draft.world.cell *= DRAFT_CELL;
+    draft.materials.iter_mut().flat_map(|material| &mut material.cell).for_each(|cell| *cell *= DRAFT_CELL);
     if draft.validate().is_ok() { draft } else { scene.clone() }
 }

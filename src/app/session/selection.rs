@@ -18,8 +18,10 @@ pub struct Selection {
     pub correction: Option<CorrectionId>,
     /// A grab that is added to the scene once one of its handles is dragged.
     pub held: Option<Sculpt>,
-    /// The index of the material whose settings are shown, and that new elements are made of.
-    pub material: usize,
+    /// The name of the material in hand, which may be a ready one that the scene lacks.
+    pub material: String,
+    /// The animator has gone on to draw, so picking a material leaves `elements` as they are.
+    pub is_spared: bool,
     /// The element whose name is being typed.
     pub renaming: Option<ElementId>,
 }
@@ -44,7 +46,6 @@ impl Selection {
         self.elements.retain(|id| scene.element(id).is_some());
         self.correction.take_if(|id| id.get(scene).is_none());
         self.renaming.take_if(|id| scene.element(id).is_none());
-        self.material = self.material.min(scene.materials.len() - 1);
     }
 
     pub(super) fn keep_keys_within(&mut self, scene: &Scene) {

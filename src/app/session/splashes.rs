@@ -12,7 +12,6 @@ use crate::render::splashes::cone::{self, Cone};
 use crate::render::splashes::{Instant, noted, placed};
 use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
-use crate::scene::look::LookKind;
 use crate::scene::notes::splash::{SplashNote, SplashShape};
 use crate::scene::{Frame, Scene};
 use crate::take::impact::Impact;
@@ -153,8 +152,8 @@ impl Session {
                 (SplashRef::Placed(element.id.clone()), impact)
             })
         });
-        let look = |impact: &Impact| scene.materials.get(usize::from(impact.material)).map(|it| it.look.kind);
-        let drawn = found.chain(placed).filter(|(_, impact)| look(impact) == Some(LookKind::Cel));
+        let material = |impact: &Impact| scene.materials.get(usize::from(impact.material));
+        let drawn = found.chain(placed).filter(|(_, impact)| material(impact).is_some_and(|it| it.is_cel_liquid()));
         drawn
             .map(|(which, impact)| ShownSplash { which, impact, cone: Cone::of(&impact, scene, self.frame()) })
             .collect()

@@ -8,14 +8,11 @@ use crate::scene::kinds::Stroke;
 use crate::scene::kinds::splash::SplashSort;
 use crate::scene::notes::paint::PaintKind;
 use crate::scene::notes::sculpt::SculptKind;
-use crate::scene::{Canvas, Frame};
+use crate::scene::palette::{Handling, Ready};
+use crate::scene::{Canvas, Frame, MaterialKind, Scene};
 
 /// What each step of `[` or `]` multiplies the size by.
 const SIZE_STEP: f64 = 1.2;
-/// A canvas no larger than this, and no wider than it is high, is a sprite's.
-const LARGEST_SPRITE: u32 = 512;
-/// The height of canvas that the usual size and speed are scaled from for a sprite.
-const USUAL_HEIGHT: f64 = 720.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Brush {
@@ -30,9 +27,9 @@ impl Brush {
     /// Its name, and what it does.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::Nudge => ("Nudge", "Pushes the liquid under the line along it, and leaves the rest to gravity."),
-            Self::Carry => ("Carry", "Picks liquid up and takes it along the whole line."),
-            Self::Pour => ("Pour", "Makes its own liquid and takes it along the whole line."),
+            Self::Nudge => ("Nudge", "Pushes the material under the line along it, and leaves the rest alone."),
+            Self::Carry => ("Carry", "Picks material up and takes it along the whole line."),
+            Self::Pour => ("Pour", "Makes its own material and takes it along the whole line."),
         }
     }
 
@@ -109,8 +106,13 @@ pub struct ToolSettings {
     /// A stroke's width, and a drop's or a nozzle's, in canvas pixels.
     pub size: f64,
     pub speed: f64,
-    /// The frames for which a new stroke takes liquid in.
+    /// The frames for which a new stroke takes material in.
     pub lasts: Frame,
+    /// Whether a new body flies apart.
+    pub bursts: bool,
+    /// The handling that those four started from, and each other one with what they were left at.
+    usual: Handling,
+    put_aside: Vec<[Handling; 2]>,
     /// From 0 to 1.
     pub steadying: f64,
     pub keep_speed: bool,
@@ -128,12 +130,16 @@ pub struct ToolSettings {
 
 impl Default for ToolSettings {
     fn default() -> Self {
+        let usual @ Handling { size, speed, lasts, bursts, .. } = Ready::of_kind(MaterialKind::default()).handling;
         Self {
             brush: None,
             figure: Figure::Freehand,
-            size: 80.0,
-            speed: 1200.0,
-            lasts: 14,
+            size,
+            speed,
+            lasts,
+            bursts,
+            usual,
+            put_aside: Vec::new(),
             steadying: 0.3,
             keep_speed: false,
             speed_from_pace: false,
@@ -161,14 +167,28 @@ impl ToolSettings {
         _ = if from_start == tool.draws_from_start { self.switched.remove(&tool) } else { self.switched.insert(tool) };
     }
 
-    /// For a scene that has just been opened. On a sprite's canvas, the usual brush would cover half the picture and
-    /// cross it in a few frames.
-    pub(super) fn reset_for(&mut self, canvas: &Canvas) {
-        let is_sprite = canvas.height <= LARGEST_SPRITE && canvas.width <= canvas.height;
-        let (usual, scale) = (Self::default(), if is_sprite { f64::from(canvas.height) / USUAL_HEIGHT } else { 1.0 });
-        self.size = (usual.size * scale).round().max(*Self::SIZES.start());
-        self.speed = (usual.speed * scale).round().max(*Self::SPEEDS.start());
-        (self.brush, self.auto_key) = (None, false);
+    /// For a scene that has just been opened.
+    pub(super) fn reset_for(&mut self, scene: &Scene) {
+        let ready = Ready::like(&scene.materials[0]);
+        self.take_up(ready, ready.handling_on(&scene.canvas));
+        (self.put_aside, self.auto_key) = (Vec::new(), false);
+    }
+
+    /// Changes to the settings for a material that handles like `ready`, as they were last left.
+    pub(super) fn suit(&mut self, ready: &Ready, canvas: &Canvas) {
+        if ready.handling != self.usual {
+            let left =
+                Handling { size: self.size, speed: self.speed, lasts: self.lasts, bursts: self.bursts, ..self.usual };
+            self.put_aside.push([self.usual, left]);
+            let kept = self.put_aside.extract_if(.., |[usual, _]| *usual == ready.handling).last();
+            self.take_up(ready, kept.map_or_else(|| ready.handling_on(canvas), |[_, left]| left));
+        }
+    }
+
+    fn take_up(&mut self, ready: &Ready, handling: Handling) {
+        self.size = handling.size.clamp(*Self::SIZES.start(), *Self::SIZES.end());
+        self.speed = handling.speed.clamp(*Self::SPEEDS.start(), *Self::SPEEDS.end());
+        (self.lasts, self.bursts, self.brush, self.usual) = (handling.lasts, handling.bursts, None, ready.handling);
     }
 
     pub fn resize(&mut self, steps: f64) {

@@ -1,5 +1,7 @@
 //! The inspector's open tab and the tool in hand, which go together: a tab decides which toolbar is shown.
 
+use crate::scene::MaterialKind;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tab {
     Library,
@@ -43,6 +45,8 @@ pub struct Tool {
     pub toolbar: Toolbar,
     /// Whether what it draws is usually there from the start of the shot, as the set is.
     pub draws_from_start: bool,
+    /// The kinds of material that it is of use with.
+    materials: &'static [MaterialKind],
 }
 
 impl Tool {
@@ -52,6 +56,7 @@ impl Tool {
     pub const PROFILE: Self = Self::new("Width and speed", Toolbar::Editing);
     pub const BEHIND: Self = Self::new("Behind the character", Toolbar::Editing);
     pub const STROKE: Self = Self::new("Stroke", Toolbar::Material);
+    pub const BODY: Self = Self::new("Body", Toolbar::Material);
     pub const POSE: Self = Self::new("Pose", Toolbar::Sketch(Sketch::Rigs));
     pub const GRAB: Self = Self::new("Grab", Toolbar::Correcting);
     pub const SHAPE: Self = Self::new("Swell, thin or smooth", Toolbar::Correcting);
@@ -60,12 +65,21 @@ impl Tool {
     pub const HIDE: Self = Self::new("Hide a drop", Toolbar::Notes);
 
     pub const fn new(name: &'static str, toolbar: Toolbar) -> Self {
-        Self { name, toolbar, draws_from_start: false }
+        Self { name, toolbar, draws_from_start: false, materials: &MaterialKind::ALL }
     }
 
     /// For a tool that draws part of the set.
     pub const fn drawing_from_start(self) -> Self {
         Self { draws_from_start: true, ..self }
+    }
+
+    /// It is on its toolbar only while one of these is in hand.
+    pub const fn only_for(self, materials: &'static [MaterialKind]) -> Self {
+        Self { materials, ..self }
+    }
+
+    pub fn suits(self, kind: MaterialKind) -> bool {
+        self.materials.contains(&kind)
     }
 }
 

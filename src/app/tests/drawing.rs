@@ -62,7 +62,7 @@ fn pace_pressure_and_the_gestures_time_shape_a_stroke() {
 #[test]
 fn each_tool_draws_its_kind_in_one_step() {
     let mut desk = Desk::with(&[]);
-    desk.click("Body of liquid");
+    desk.click("Body");
     desk.in_one_step(|desk| desk.draw(&[(2.0, 140.0), (160.0, 140.0), (318.0, 140.0)]));
     desk.assert_bounds("body", [0.0, 140.0, 320.0, 180.0]);
     desk.go_to(6);

@@ -229,7 +229,7 @@ fn the_inspector_reseeds_orders_renames_and_makes_unique() {
     let mut desk = Desk::with_an_effect(&[]);
     desk.in_one_step(|desk| desk.chord(CTRL | SHIFT, Key::D));
     desk.in_one_step(|desk| desk.click("Reseed"));
-    desk.in_one_step(|desk| desk.choose("Order", "Behind the liquid"));
+    desk.in_one_step(|desk| desk.choose("Order", "Behind materials"));
     desk.in_one_step(|desk| desk.click("To back"));
     desk.in_one_step(|desk| desk.enter("Name", "gob"));
     assert_eq!(desk.names(), ["blob 2", "blob"]);

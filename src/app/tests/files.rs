@@ -155,7 +155,7 @@ fn an_svg_comes_in_by_drop_and_by_menu_and_live_text_is_named() {
 #[test]
 fn a_style_is_saved_and_loaded_again() {
     let mut desk = Desk::with(&[POOL]);
-    desk.click("Liquid tab");
+    desk.click("Material tab");
     desk.enter("Foam", "0.123");
     let style = desk.scene().materials[0].look.cel.clone();
     desk.choose("Save style…", "Use it");

@@ -22,7 +22,7 @@ fn an_edit_of_frozen_frames_is_refused_with_the_way_out_and_others_go_through() 
     desk.in_one_step(|desk| desk.draw(&[(40.0, 160.0), (100.0, 100.0)]));
     desk.key(Key::Q);
     assert!(desk.picture() == picture);
-    desk.click("Liquid tab");
+    desk.click("Material tab");
     desk.in_one_step(|desk| desk.enter("Shadow", "0.1"));
     assert!(desk.picture() != picture);
 
@@ -61,4 +61,18 @@ fn a_scene_with_no_file_must_be_saved_before_it_is_frozen() {
     desk.chord(CTRL, Key::N);
     desk.choose("Scene tab", "Freeze through 1");
     assert!(desk.has("save the scene first") && desk.session().document.tasks.running().is_none());
+}
+
+#[test]
+fn the_first_fire_or_lava_may_be_drawn_after_the_frozen_frames() {
+    let mut desk = frozen_through(10);
+    let (picture, record) = (desk.picture(), desk.viewer().record(10).unwrap());
+    for material in ["Material fire", "Material lava"] {
+        desk.click(material);
+        desk.in_one_step(|desk| desk.draw(&[(40.0, 100.0), (200.0, 40.0)]));
+    }
+    assert!(desk.scene().materials.len() == 3 && desk.picture() == picture);
+    assert!(Arc::ptr_eq(&record, &desk.viewer().record(10).unwrap()));
+    desk.go_to(14);
+    assert!(desk.picture() != picture && desk.viewer().failure().is_none());
 }

@@ -8,6 +8,7 @@ mod effects;
 mod files;
 mod freezing;
 mod library;
+mod materials;
 mod monkey;
 mod notes;
 mod particles;

@@ -8,6 +8,7 @@ use super::*;
 use crate::app::session::files::{AfterClose, Dialog};
 use crate::app::tools::correcting;
 use crate::scene::notes::paint::PaintKind;
+use crate::scene::palette::Ready;
 use crate::tests::{random_scene, seeded};
 
 const EVENTS: usize = 250;
@@ -25,7 +26,7 @@ struct Antic {
 
 fn antic() -> impl Strategy<Value = Antic> {
     let places = proptest::array::uniform3([0.0..1_f32, 0.0..1_f32]);
-    let parts = (0..19_usize, any::<Index>(), any::<Index>(), any::<bool>(), places);
+    let parts = (0..20_usize, any::<Index>(), any::<Index>(), any::<bool>(), places);
     parts.prop_map(|(kind, choice, modifiers, on_page, places)| Antic { kind, choice, modifiers, on_page, places })
 }
 
@@ -58,6 +59,10 @@ impl Desk {
                 self.apply(self.session().change_tool_settings(|settings| settings.correcting.marks = marks));
                 self.chord(shortcut.modifiers, shortcut.logical_key);
                 self.sweep(held, &places);
+            }
+            18 => {
+                self.apply(Action::PickMaterial(choice.get(Ready::all()).name.into()));
+                self.sweep(held, &places[..1 + modifiers.index(3)]);
             }
             _ => {
                 let delta = (places[0] - places[1]).clamp(vec2(-99.0, -99.0), vec2(99.0, 99.0));

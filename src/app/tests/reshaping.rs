@@ -54,8 +54,8 @@ fn a_box_selects_many_to_duplicate_mirror_and_delete() {
 #[test]
 fn elements_paste_into_another_scene_with_their_liquid() {
     let mut from = Desk::with(&[]);
-    from.click("Liquid tab");
-    from.click("Add a liquid");
+    from.click("Material tab");
+    from.click("Make a copy");
     from.draw(&[(40.0, 40.0), (200.0, 40.0)]);
     from.harness.event(Event::Copy);
     from.harness.step();
@@ -65,7 +65,7 @@ fn elements_paste_into_another_scene_with_their_liquid() {
         desk.harness.event(Event::Paste(text.clone()));
         desk.rest();
     });
-    assert_eq!(to.stroke("stroke"), from.stroke("stroke"));
+    assert_eq!(to.stroke("water 2 stroke"), from.stroke("water 2 stroke"));
     assert_eq!(to.scene().material_index("water 2"), Some(1));
 }
 

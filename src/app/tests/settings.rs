@@ -34,7 +34,7 @@ fn every_keyable_value_has_a_key_button_that_keys_it() {
     for owner in desk.scene().owners() {
         desk.click(&match &owner {
             Owner::Element(id) => format!("Row of {}", desk.scene().element(id).unwrap().title()),
-            Owner::Material(_) => "Liquid tab".into(),
+            Owner::Material(_) => "Material tab".into(),
             Owner::World | Owner::Reference => "Scene tab".into(),
             Owner::Retime | Owner::Dissolve | Owner::Camera => "Notes tab".into(),
             Owner::Export => "Export tab".into(),
@@ -71,9 +71,9 @@ fn plain_settings_reach_the_scene_in_one_step_each() {
         ("Row of whip", "Only turns", "", "/elements/0/keep_speed", "true"),
         ("Row of whip", "Ends on", "12", "/elements/0/active", "[4,12]"),
         ("Row of whip", "Draws on over", "6", "/elements/0/draw_on", "6.0"),
-        ("Liquid tab", "Beading", "4", "/materials/0/tension", "4.0"),
-        ("Liquid tab", "Density", "2", "/materials/0/density", "2.0"),
-        ("Liquid tab", "Name", "oil", "/materials/0/name", "\"oil\""),
+        ("Material tab", "Beading", "4", "/materials/0/tension", "4.0"),
+        ("Material tab", "Density", "2", "/materials/0/density", "2.0"),
+        ("Material tab", "Name", "oil", "/materials/0/name", "\"oil\""),
         ("Scene tab", "Size y", "200", "/canvas/height", "200"),
         ("Scene tab", "Frame rate", "12.5", "/canvas/fps", "12.5"),
         ("Scene tab", "Pre-roll", "3", "/world/preroll", "3"),
@@ -121,7 +121,7 @@ fn a_change_past_a_limit_is_refused_with_its_message() {
 fn looks_and_styles_change_the_picture_with_no_new_simulation() {
     let mut desk = Desk::with(&[POOL]);
     let (cel, record) = (desk.picture(), desk.viewer().record(1).unwrap());
-    desk.click("Liquid tab");
+    desk.click("Material tab");
     desk.in_one_step(|desk| desk.choose("Style", "Lava"));
     assert!(Style::ready().any(|style| style == ("lava", desk.scene().materials[0].look.cel.clone())));
     desk.in_one_step(|desk| desk.choose("Drawn as", "Squares"));
@@ -133,7 +133,7 @@ fn looks_and_styles_change_the_picture_with_no_new_simulation() {
 #[test]
 fn the_light_and_the_crop_are_dragged_on_the_canvas() {
     let mut desk = Desk::with(&[POOL]);
-    desk.click("Liquid tab");
+    desk.click("Material tab");
     desk.enter("Light x", "0.25");
     desk.enter("Light y", "0.5");
     desk.in_one_step(|desk| desk.draw(&[(80.0, 90.0), (240.0, 18.0)]));

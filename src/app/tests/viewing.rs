@@ -36,7 +36,7 @@ fn panels_keep_their_sizes_whatever_they_show() {
     let mut desk = Desk::with(&[POOL, WHIP, GLASS]);
     let canvas = desk.rect("Drawing area");
     for name in
-        ["Row of whip", "Liquid tab", "Scene tab", "Export tab", "Graph", "Takes", "Dope sheet", "Obstacle", "Erase"]
+        ["Row of whip", "Material tab", "Scene tab", "Export tab", "Graph", "Takes", "Dope sheet", "Obstacle", "Erase"]
     {
         desk.click(name);
         desk.pause();

@@ -69,7 +69,7 @@ impl Names {
         let warning = row.element.and_then(|element| viewer.no_effect(element));
         let (icon, color) = match row.element {
             Some(_) if warning.is_some() => (Icon::TriangleAlert, theme::WARNING),
-            Some(element) => (kinds::ui(&element.kind).icon(), kinds::ui(&element.kind).color()),
+            Some(element) => (kinds::icon(session.scene(), &element.kind), kinds::ui(&element.kind).color()),
             None => (Icon::SlidersHorizontal, theme::QUIET),
         };
         widgets::paint_icon(ui.painter(), area.left_center() + vec2(1.4 * SWITCH, 0.0), icon, 14.0, color);
@@ -84,9 +84,7 @@ impl Names {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| switches(ui, session, element)).inner,
             );
         }
-        let mut text = egui::text::LayoutJob::simple_singleline(title, theme::BODY_TEXT, theme::TEXT);
-        text.wrap = egui::text::TextWrapping::truncate_at_width(name.width());
-        let text = ui.painter().layout_job(text);
+        let text = widgets::truncated(ui.painter(), title, name.width(), theme::TEXT);
         ui.painter().galley(text_at - vec2(0.0, 0.5 * text.size().y), text, theme::TEXT);
         actions
     }

@@ -2,7 +2,6 @@
 
 use kurbo::{Point, Rect, Shape};
 
-use crate::app::gesture::draw::ARROW_SECONDS;
 use crate::app::gesture::hit::{anchor, bounds_of_selection};
 use crate::app::gesture::{Press, Touch};
 use crate::app::kinds::{self, motion_keys, velocity_arrow};
@@ -86,7 +85,7 @@ fn throw(element: &mut PosedMut, moment: Moment, towards: Point) {
     let Some(was) = element.before.posed(&element.id) else { return };
     let Some([from, _]) = velocity_arrow(was, moment.frame) else { return };
     let rotation = was.rotation(moment.frame, 0.0);
-    kinds::ui_mut(&mut element.kind).set_velocity(moment, (towards - from) / ARROW_SECONDS, rotation);
+    kinds::ui_mut(&mut element.kind).set_velocity(moment, (towards - from) / kinds::arrow_seconds(was), rotation);
 }
 
 pub fn paint(overlay: &Overlay, session: &Session) {

@@ -14,7 +14,7 @@ mod select;
 
 use super::kinds;
 use super::session::Session;
-use super::session::workspace::Toolbar;
+use super::session::workspace::{Tool, Toolbar};
 use super::tool_ui::ToolUi;
 
 const EDITING: &[ToolUi] = &[select::TOOL, nodes::TOOL, redraw::TOOL, profile::TOOL, behind::TOOL];
@@ -29,5 +29,9 @@ pub fn on(toolbar: Toolbar) -> impl Iterator<Item = &'static ToolUi> {
 }
 
 pub fn in_hand(session: &Session) -> &'static ToolUi {
-    all().find(|described| described.tool == session.tool()).expect("every tool is listed")
+    described(session.tool())
+}
+
+pub fn described(tool: Tool) -> &'static ToolUi {
+    all().find(|described| described.tool == tool).expect("every tool is listed")
 }

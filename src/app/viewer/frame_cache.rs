@@ -291,8 +291,8 @@ impl Setup {
 }
 
 fn onion_skin(drawing: &look::Drawing, view: &View) -> ColorImage {
-    let liquid = View { background: Color::CLEAR, passes: vec![Pass::Fill, Pass::Drops], ..view.clone() };
-    let cover = Vec::from_iter(look::raster(drawing, &liquid).pixels().map(|pixel| pixel[3]));
+    let materials = View { background: Color::CLEAR, passes: vec![Pass::Fill, Pass::Drops], ..view.clone() };
+    let cover = Vec::from_iter(look::raster(drawing, &materials).pixels().map(|pixel| pixel[3]));
     silhouette(view.size.map(usize::from), &cover)
 }
 

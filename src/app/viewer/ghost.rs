@@ -1,4 +1,4 @@
-//! What the liquid would do next, if the gesture in progress ended now.
+//! What the materials would do next, if the gesture in progress ended now.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use crate::app::job::Job;
 use crate::app::session::Session;
 
 use crate::app::widgets::theme;
+use crate::gas::Role;
 use crate::scene::{Frame, Scene};
 use crate::take::record::Record;
 use crate::take::worker::Worker;
@@ -20,6 +21,8 @@ const HORIZON: [f64; 2] = [0.4, 2.0];
 const LONGEST_SIDE: f64 = 800.0;
 /// How far each particle spreads, in particle spacings.
 const SPLAT: f32 = 3.0;
+/// A flame or a puff shows by itself, nearly to its edge.
+const GAS_PEAK: f32 = 12.0;
 
 #[derive(Default)]
 pub struct Ghost {
@@ -77,14 +80,17 @@ impl Ghost {
 fn shadow(record: &Record, canvas: kurbo::Size) -> ColorImage {
     let scale = (LONGEST_SIDE / canvas.max_side()).min(1.0) as f32;
     let [width, height] = [canvas.width, canvas.height].map(|side| ((side as f32 * scale) as usize).max(1));
-    let radius = (SPLAT * record.liquid.spacing * scale).max(2.0);
+    let liquid = record.liquid.particles.iter().map(|it| (it.drawn_position(), SPLAT * record.liquid.spacing, 1.0));
+    let gas = record.gas.markers.iter().filter(|marker| marker.role != Role::Tracer);
+    let gas = gas.map(|marker| (marker.position.into(), marker.radius, GAS_PEAK));
     let mut field = vec![0.0; width * height];
-    for [x, y] in record.liquid.particles.iter().map(|particle| particle.drawn_position().map(|along| along * scale)) {
+    for (at, radius, peak) in liquid.chain(gas) {
+        let ([x, y], radius) = (at.map(|along| along * scale), (radius * scale).max(2.0));
         let near =
             |centre: f32, count: usize| (centre - radius) as usize..((centre + radius + 1.0) as usize).min(count);
         for (column, row) in near(y, height).flat_map(|row| near(x, width).map(move |column| (column, row))) {
             let gap_squared = (column as f32 + 0.5 - x).powi(2) + (row as f32 + 0.5 - y).powi(2);
-            field[row * width + column] += (1.0 - gap_squared / (radius * radius)).max(0.0);
+            field[row * width + column] += peak * (1.0 - gap_squared / (radius * radius)).max(0.0);
         }
     }
     // A lone particle peaks at 1, so spray is left out.

@@ -214,7 +214,7 @@ impl Viewer {
         self.cache.request(&session.host.wake, &requests, records);
     }
 
-    /// A stroke is dry once every frame on which it could have caught liquid shows that it didn't.
+    /// A stroke is dry once every frame on which it could have caught something shows that it didn't.
     fn find_dry_strokes(&mut self, scene: &Scene) {
         let strokes =
             scene.elements.iter().filter(|element| matches!(element.kind, Kind::Stroke(_)) && !element.common.muted);
@@ -223,6 +223,7 @@ impl Viewer {
             let holds_nothing = |record: &Arc<Record>| {
                 record.liquid.held.iter().all(|&(key, count)| key != stroke.id.key() || count == 0)
                     && !record.particle_systems.holding.contains(&stroke.id.key())
+                    && record.gas.markers.iter().all(|marker| marker.trail.t_on(stroke.id.key()).is_none())
             };
             let records = self.worker.records(first.max(0) + 1..=last.saturating_add(1).min(scene.canvas.frames));
             records.is_some_and(|records| !records.is_empty() && records.iter().all(holds_nothing))
@@ -233,7 +234,7 @@ impl Viewer {
     /// A sentence that says why the element has no effect, if the scene or the take shows that it has none.
     pub fn no_effect(&self, element: &Element) -> Option<String> {
         let id = &element.id;
-        let reason = self.survey.why_inert(id).or(self.is_dry(id).then_some("it catches no liquid"));
+        let reason = self.survey.why_inert(id).or(self.is_dry(id).then_some("it catches nothing"));
         reason.map(|reason| format!("\"{}\" has no effect: {reason}.", element.title()))
     }
 

@@ -1,5 +1,5 @@
 //! What is worked out from a scene in the background, once for each change: which elements can have no effect, and when
-//! each selected stroke's liquid arrives.
+//! each selected stroke's material arrives.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::scene::element::ElementId;
 use crate::scene::kinds::Kind;
 use crate::stage::arrival::{Trip, drawn_liquid};
 use crate::stage::inert::{self, Inert};
-use crate::take::record::Record;
+use crate::take::record::{Particle, Record};
 use crate::take::worker::Worker;
 
 /// The latest result of a function of a changing input. One call is finished before the next begins, and the last
@@ -53,7 +53,7 @@ impl<I: Clone + Send + 'static, T: Send + 'static> Latest<I, T> {
     }
 }
 
-/// How the head of the liquid goes along one piece of a stroke.
+/// How the head of the material goes along one piece of a stroke.
 pub struct Timing {
     pub length: f64,
     /// The fraction of the length that it has reached on each frame.
@@ -106,7 +106,7 @@ pub fn speed_factor_to_arrive_on(session: &Session, worker: &Worker, stroke: Pos
     Some(trips.iter().max_by(|a, b| a.length().total_cmp(&b.length()))?.speed_factor_to_arrive_on(frame))
 }
 
-/// A draft or a solo has other liquid than the take that is exported.
+/// A draft or a solo has another take than the one that is exported.
 fn first_record(session: &Session, worker: &Worker, stroke: Posed) -> Option<Arc<Record>> {
     let first = stroke.span(session.scene().start())[0];
     worker.records(first..=first).filter(|_| session.shows_final_take())?.pop()
@@ -114,8 +114,14 @@ fn first_record(session: &Session, worker: &Worker, stroke: Posed) -> Option<Arc
 
 fn trips<'a>(scene: &Evaluated, stroke: Posed<'a>, first: Option<&Record>) -> Vec<Trip<'a>> {
     let point = |[x, y]: [f32; 2]| Point::new(x.into(), y.into());
+    let only = stroke.kind.material().and_then(|name| scene.material_index(name));
+    let is_carried = |particle: &Particle| only.is_none_or(|only| only == usize::from(particle.liquid));
     match first {
-        Some(record) => Trip::all(stroke, record.liquid.particles.iter().map(|particle| point(particle.position))),
+        // A gas sets off from the start of the line, whatever lies along it.
+        _ if scene.material_of(&stroke.kind).is_gas() => Trip::all(stroke, std::iter::empty()),
+        Some(record) => {
+            Trip::all(stroke, record.liquid.particles.iter().filter(|it| is_carried(it)).map(|it| point(it.position)))
+        }
         None => Trip::all(stroke, drawn_liquid(scene, stroke.span(scene.start())[0])),
     }
 }

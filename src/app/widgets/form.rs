@@ -39,7 +39,7 @@ impl WorkingCopy {
         // What is half typed into a field must not land on whatever is selected next.
         let splash = session.selection.splash.as_ref().map(|chosen| chosen.impact);
         let subject =
-            (session.selection.elements.first(), session.selection.material, session.selection.correction, splash);
+            (session.selection.elements.first(), &session.selection.material, session.selection.correction, splash);
         let shown = ui.push_id(subject, |ui| {
             let mut form = Form { ui, session, moment: session.moment(), changed: None, actions: Vec::new() };
             rows(&mut form, &mut copy);

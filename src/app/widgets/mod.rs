@@ -5,6 +5,7 @@ pub mod overlay;
 pub mod theme;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{
     Align2, Button, Color32, Context, Key, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2,
@@ -60,6 +61,13 @@ pub fn paint_tag(painter: &Painter, at: Pos2, align: Align2, text: &str, color: 
     painter.rect_filled(plate, theme::RADIUS, theme::WELL.gamma_multiply(0.85));
     painter.galley(plate.min + vec2(5.0, 2.0), galley, color);
     plate
+}
+
+/// A line of text, cut short to fit `width`.
+pub fn truncated(painter: &Painter, text: String, width: f32, color: Color32) -> Arc<egui::Galley> {
+    let mut line = egui::text::LayoutJob::simple_singleline(text, theme::BODY_TEXT, color);
+    line.wrap = egui::text::TextWrapping::truncate_at_width(width);
+    painter.layout_job(line)
 }
 
 /// Gives a painted thing a name, for screen readers and for its tooltip.

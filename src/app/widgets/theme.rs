@@ -6,6 +6,7 @@ use egui::style::WidgetVisuals;
 use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, Stroke, TextStyle, vec2};
 
 use crate::app::session::viewport;
+use crate::scene::MaterialKind;
 pub use lucide_icons::Icon;
 
 pub const WELL: Color32 = Color32::from_rgb(0x15, 0x17, 0x1b);
@@ -45,6 +46,7 @@ pub const DIALOG_WIDTH: f32 = 560.0;
 pub const HANDLE: f32 = 4.0;
 pub const GRAB: f32 = viewport::GRAB as f32;
 pub const SMALL_TEXT: FontId = FontId::proportional(11.0);
+pub const TAB_TEXT: FontId = FontId::proportional(12.0);
 pub const BODY_TEXT: FontId = FontId::proportional(13.0);
 pub const LARGE_TEXT: FontId = FontId::proportional(20.0);
 
@@ -52,6 +54,14 @@ const ICONS: &str = "icons";
 
 pub fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(ICONS.into()))
+}
+
+pub fn material_icon(kind: MaterialKind) -> Icon {
+    match kind {
+        MaterialKind::Liquid => Icon::Droplet,
+        MaterialKind::Smoke => Icon::Cloud,
+        MaterialKind::Fire => Icon::Flame,
+    }
 }
 
 pub fn glyph(icon: Icon) -> RichText {

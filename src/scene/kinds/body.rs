@@ -1,4 +1,4 @@
-//! Liquid that is there from one frame on.
+//! Material that is there from one frame on.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::scene::fields::{Fields, Mirror};
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::limits::Fault;
 
-/// Liquid that fills a shape once.
+/// Material that fills a shape once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Body {

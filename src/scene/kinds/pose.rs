@@ -89,6 +89,10 @@ impl Fields for Pose {
         false
     }
 
+    fn steers(&self) -> bool {
+        true
+    }
+
     fn check(&self) -> Result<(), Fault> {
         in_range("frame", self.frame, &(-MAX_FRAMES..=MAX_FRAMES))?;
         in_range("lead", self.lead, &Self::LEADS)?;

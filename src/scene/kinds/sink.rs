@@ -1,4 +1,4 @@
-//! Where liquid leaves.
+//! Where material leaves.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use crate::scene::channel::{PATH, channels};
 use crate::scene::fields::Fields;
 use crate::scene::keys::Keyed;
 
-/// Removes liquid inside a closed path, or crossing an open one.
+/// Removes any material inside a closed path, or crossing an open one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sink {

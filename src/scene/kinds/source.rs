@@ -1,4 +1,4 @@
-//! Liquid that pours in.
+//! Material that pours in.
 
 use kurbo::Circle;
 use schemars::JsonSchema;
@@ -25,7 +25,7 @@ pub struct Source {
     /// Whole discs a second, in place of a stream.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blobs: Option<Keyed<f64>>,
-    /// The fraction of the nozzle's own motion that the liquid leaves with.
+    /// The fraction of the nozzle's own motion that the material leaves with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inherit: Keyed<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,9 +52,9 @@ channels! {
         at => AT,
         radius => Spec::new("Radius", 0.5..=2000.0).slider(1.0..=200.0).tooltip("Of the nozzle, in canvas pixels."),
         velocity => Spec::new("Velocity", VELOCITY)
-            .tooltip("The liquid's, rightwards and downwards, in pixels a second."),
-        inherit => Spec::new("Fling", FRACTION).tooltip("How much of the nozzle's own motion the liquid leaves with."),
-        rate => Spec::new("Rate", 0.0..=1e8).slider(0.0..=200_000.0).tooltip("Square pixels of liquid a second."),
+            .tooltip("The material's, rightwards and downwards, in pixels a second."),
+        inherit => Spec::new("Fling", FRACTION).tooltip("How much of the nozzle's own motion the material leaves with."),
+        rate => Spec::new("Rate", 0.0..=1e8).slider(0.0..=200_000.0).tooltip("Square pixels of material a second."),
         blobs => Spec::new("Blobs a second", 0.0..=1000.0).slider(0.0..=24.0)
             .tooltip("Whole discs, in place of a stream."),
     }

@@ -12,6 +12,7 @@ use crate::scene::depth::Depth;
 use crate::scene::fields::{Fields, Mirror};
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::limits::{Fault, in_range};
+use crate::scene::material::MaterialKind;
 use crate::scene::notes::splash::{DropSet, HEIGHT, LEAN, SplashShape, TEAR, WIDTH};
 use crate::scene::time::Frame;
 
@@ -136,6 +137,10 @@ impl Fields for Splash {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         Some(&mut self.material)
+    }
+
+    fn refusal(&self, kind: MaterialKind) -> Option<&'static str> {
+        (kind != MaterialKind::Liquid).then_some("only a liquid splashes. Name one, or use a body with a burst")
     }
 
     fn acts(&self) -> bool {

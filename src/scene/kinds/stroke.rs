@@ -11,7 +11,7 @@ use crate::scene::fields::Fields;
 use crate::scene::keys::{Keyable, Keyed, Pair, rounded};
 use crate::scene::limits::{Fault, MAX_FRAMES, in_range};
 
-/// A line that liquid flows along.
+/// A line that material flows along.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stroke {
@@ -20,7 +20,7 @@ pub struct Stroke {
     pub speed: Keyed<f64>,
     #[serde(default = "fixed::<80>")]
     pub width: Keyed<f64>,
-    /// How firmly liquid is steered.
+    /// How firmly material is steered.
     #[serde(default = "fixed::<1>")]
     pub strength: Keyed<f64>,
     /// How firmly it is drawn to the line.
@@ -32,7 +32,7 @@ pub struct Stroke {
     /// From glassy (0) to wild (1): swell, shed drops, and how the exit breaks up.
     #[serde(default = "default_wildness")]
     pub wildness: Keyed<f64>,
-    /// Make the liquid that the start lacks.
+    /// Make the material that the start lacks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub feed: bool,
     /// Turn the flow, but leave it the speed that it has.
@@ -51,7 +51,7 @@ pub struct Stroke {
     /// Let its strand run into others, and into itself, rather than pass over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub collide: bool,
-    /// Where it passes behind the character. Liquid that leaves it there stays behind her.
+    /// Where it passes behind the character. Material that leaves it there stays behind her.
     #[serde(default, skip_serializing_if = "is_default")]
     pub behind: Stretches,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +59,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// A stroke that carries liquid along its whole line.
+    /// A stroke that carries material along its whole line.
     pub fn new(path: Path) -> Self {
         Self {
             path: path.into(),
@@ -88,8 +88,8 @@ channels! {
         speed => Spec::new("Speed", 0.0..=*VELOCITY.end()).slider(0.0..=4000.0).tooltip("Canvas pixels a second."),
         width => Spec::new("Width", 1.0..=4000.0).slider(1.0..=300.0).tooltip("In canvas pixels."),
         strength => Spec::new("Strength", FRACTION).tooltip("How firmly it steers. Key it to 0 to drop what it holds."),
-        pull => Spec::new("Pull", FRACTION).tooltip("How firmly liquid is drawn to the line."),
-        lift => Spec::new("Lift", FRACTION).tooltip("How far the liquid is freed of gravity."),
+        pull => Spec::new("Pull", FRACTION).tooltip("How firmly material is drawn to the line."),
+        lift => Spec::new("Lift", FRACTION).tooltip("How far the material is freed of gravity."),
         wildness => Spec::new("Glassy to wild", FRACTION).tooltip("Swell, shed drops, and how the end breaks up."),
     }
 }
@@ -109,6 +109,10 @@ impl Fields for Stroke {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         Some(&mut self.material)
+    }
+
+    fn steers(&self) -> bool {
+        true
     }
 
     fn check(&self) -> Result<(), Fault> {

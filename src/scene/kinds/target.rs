@@ -1,4 +1,4 @@
-//! What liquid is called to.
+//! What material is called to.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,12 +10,12 @@ use crate::scene::fields::{Fields, Mirror};
 use crate::scene::keys::Keyed;
 use crate::scene::limits::Fault;
 
-/// A shape that liquid gathers into.
+/// A shape that material gathers into.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
     pub path: Keyed<Path>,
-    /// How far from the shape liquid is called; without it, from anywhere.
+    /// How far from the shape material is called; without it, from anywhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reach: Option<Keyed<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,7 +28,7 @@ channels! {
     Target {
         path => PATH,
         reach => Spec::new("Reach", 0.0..=*COORDINATE.end()).slider(0.0..=2000.0)
-            .tooltip("How far from the shape liquid is called."),
+            .tooltip("How far from the shape material is called."),
         artwork,
     }
 }
@@ -44,6 +44,10 @@ impl Fields for Target {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         Some(&mut self.material)
+    }
+
+    fn steers(&self) -> bool {
+        true
     }
 
     fn check(&self) -> Result<(), Fault> {

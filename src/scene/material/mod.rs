@@ -1,5 +1,6 @@
 //! What bodies, sources and strokes are made of.
 
+mod styling;
 mod written;
 
 use schemars::JsonSchema;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::channel::{DENSITY, DIAL, FRACTION, Section, Spec, channels};
 use super::keys::{Keyed, Pair};
 use super::look::{Look, LookKind};
-use written::Written;
+pub use written::Written;
 
 /// It has the fields of every kind, but only those of its own are read, saved or shown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,7 +44,7 @@ pub struct Material {
     pub look: Look,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum MaterialKind {
     #[default]

@@ -1,19 +1,23 @@
 //! A material as a file has it: with the fields of its own kind, whose defaults depend on that kind.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, json};
 
 use super::{Material, MaterialKind};
 use crate::scene::defaults::is_default;
 use crate::scene::keys::Keyed;
+use crate::scene::limits::Fault;
 use crate::scene::look::Look;
+
+type KindTest = fn(MaterialKind) -> bool;
 
 /// Each field is listed with the kinds that have it.
 macro_rules! written {
     ($($(#[$doc:meta])* $field:ident: $kinds:pat,)*) => {
         #[derive(Default, Serialize, Deserialize, JsonSchema)]
         #[serde(default, deny_unknown_fields)]
-        #[schemars(rename = "Material")]
+        #[schemars(rename = "Material", transform = restrict_to_kinds)]
         pub struct Written {
             #[serde(skip_serializing_if = "Option::is_none")]
             name: Option<String>,
@@ -30,6 +34,10 @@ macro_rules! written {
             look: Option<Look>,
         }
 
+        /// The fields that only some kinds have, each with the test of those.
+        const OF_SOME_KINDS: &[(&str, KindTest)] =
+            &[$((stringify!($field), |kind| matches!(kind, $kinds)),)* ("cell", |kind| matches!(kind, Smoke | Fire))];
+
         impl From<Material> for Written {
             fn from(material: Material) -> Self {
                 let (kind, is_gas) = (material.kind, material.is_gas());
@@ -44,16 +52,13 @@ macro_rules! written {
         }
 
         impl TryFrom<Written> for Material {
-            type Error = String;
+            type Error = Fault;
 
-            fn try_from(written: Written) -> Result<Self, String> {
+            fn try_from(written: Written) -> Result<Self, Fault> {
                 let (kind, usual) = (written.kind, Self::of_kind(written.kind));
-                $(if written.$field.is_some() {
-                    check_kind(stringify!($field), kind, |kind| matches!(kind, $kinds))?;
-                })*
-                if written.cell.is_some() {
-                    check_kind("cell", kind, |kind| kind != Liquid)?;
-                }
+                let are_given = [$(written.$field.is_some(),)* written.cell.is_some()];
+                let mut given = OF_SOME_KINDS.iter().zip(are_given).filter(|(_, is_given)| *is_given);
+                given.try_for_each(|(&(field, has_it), _)| check_kind(field, kind, has_it))?;
                 Ok(Self {
                     name: written.name.unwrap_or(usual.name),
                     kind,
@@ -89,10 +94,27 @@ written! {
     smoke: Fire,
 }
 
-fn check_kind(field: &str, kind: MaterialKind, has_it: fn(MaterialKind) -> bool) -> Result<(), String> {
+fn check_kind(field: &str, kind: MaterialKind, has_it: KindTest) -> Result<(), Fault> {
     let kinds = Vec::from_iter(MaterialKind::ALL.into_iter().filter(|&it| has_it(it)).map(MaterialKind::name));
     match has_it(kind) {
         true => Ok(()),
-        false => Err(format!("{field:?} is for {}, and this material's kind is {}", kinds.join(" or "), kind.name())),
+        false => Err(Fault::new(
+            field,
+            format!("it is for {}, and this material's kind is {}", kinds.join(" or "), kind.name()),
+        )),
     }
+}
+
+/// Each kind has its own defaults, and may not have the fields of another.
+fn restrict_to_kinds(schema: &mut Schema) {
+    let condition = |kind: MaterialKind| {
+        let usual = json!(Material::of_kind(kind));
+        let field = |&(name, has_it): &(&str, KindTest)| {
+            (name.to_owned(), if has_it(kind) { json!({ "default": usual[name] }) } else { false.into() })
+        };
+        let required: &[&str] = if is_default(&kind) { &[] } else { &["kind"] };
+        let is_of_kind = json!({ "properties": { "kind": { "const": kind.name() } }, "required": required });
+        json!({ "if": is_of_kind, "then": { "properties": Map::from_iter(OF_SOME_KINDS.iter().map(field)) } })
+    };
+    schema.insert("allOf".into(), MaterialKind::ALL.map(condition).into_iter().collect());
 }

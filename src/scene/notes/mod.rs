@@ -62,7 +62,7 @@ channels! {
         retime => Spec::new("Take's frame", TAKE_TIMES).slider(1.0..=100.0).under(Section::Retime)
             .tooltip("The moment of the take that this frame shows. Shape the curve in the graph."),
         dissolve => Spec::new("Dissolve", FRACTION).under(Section::Dissolve)
-            .tooltip("Thins the liquid, opens holes and breaks it into drops. At 1 none is left."),
+            .tooltip("Thins every material, opens holes and breaks it up. At 1 none is left."),
     }
 }
 

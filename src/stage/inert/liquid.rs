@@ -1,4 +1,4 @@
-//! Why an element that makes, steers or removes liquid may have no effect.
+//! Why an element that makes, steers or removes a material may have no effect.
 
 use glam::Vec2;
 use kurbo::Rect;
@@ -16,8 +16,8 @@ const BODY_PROBES: usize = 4000;
 const STROKE_PROBES: usize = 64;
 
 const IN_SINK: &str = "it is inside a sink";
-const NEVER_ENTERS: &str = "it is off the canvas, and its liquid never comes into the picture";
-const NO_LIQUID: &str = "nothing makes liquid for it; draw a body or a source";
+const NEVER_ENTERS: &str = "it is off the canvas, and what it makes never comes into the picture";
+const NOTHING_MADE: &str = "nothing makes material for it; draw a body or a source";
 
 pub struct PosedBody<'a> {
     element: Posed<'a>,
@@ -49,15 +49,19 @@ impl<'a> Survey<'a> {
                     & gravity.cmpne(Vec2::ZERO);
             !lands.any() && has_escaped(space.canvas, f32::MAX, site, fill.velocity_at(site), gravity)
         };
-        let may_be_turned = body.burst.is_some() || !self.scene.world.gravity.keys().is_empty() || self.can_redirect();
-        let earlier = self.bodies[..index].iter().filter(|other| self.first(other.element) == placed.frame);
+        // Gas drifts, and shares its place with anything.
+        let is_gas = self.is_gas(element);
+        let may_be_turned =
+            is_gas || body.burst.is_some() || !self.scene.world.gravity.keys().is_empty() || self.can_redirect();
+        let is_rival = |other: Posed| self.first(other) == placed.frame && !is_gas && !self.is_gas(other);
+        let earlier = self.bodies[..index].iter().filter(|other| is_rival(other.element));
         if element.is_afloat() {
             None
         } else if sites.is_empty() && is_drawn_off || !sites.is_empty() && !may_be_turned && sites.iter().all(flies_off)
         {
             Some(NEVER_ENTERS)
         } else if sites.is_empty() && placed.lines().iter().any(|line| !line.closed) {
-            Some("its line holds no liquid; close it, or draw it across a vessel or from edge to edge")
+            Some("its line holds nothing; close it, or draw it across a vessel or from edge to edge")
         } else if sites.is_empty() {
             Some("it is too small for one particle; draw it larger, or use a smaller cell")
         } else if covers(&placed.solids(fill.bounds().intersect(space.bounds())), &sites) {
@@ -127,19 +131,21 @@ impl<'a> Survey<'a> {
             Some(IN_SOLID)
         } else if stroke.feed {
             let is_alone = !steers_particles && self.makers(element).all(|maker| maker.id == element.id);
-            (is_alone && is_always_zero(&stroke.speed)).then_some("its speed is 0, so it makes no liquid")
+            let makes_none = is_always_zero(&stroke.speed) && !self.is_gas(element);
+            (is_alone && makes_none).then_some("its speed is 0, so it makes no liquid")
         } else if steers_particles {
             None
         } else if self.makers(element).next().is_none() {
-            Some("nothing makes liquid for it; draw a body or a source, or let it feed itself")
+            Some("nothing makes material for it; draw a body or a source, or let it feed itself")
         } else {
-            self.is_calm.then_some("it does not reach the pool; start it under the surface, or let it feed itself")
+            let misses = self.is_calm && !self.makers(element).any(|maker| self.is_gas(maker));
+            misses.then_some("it does not reach the pool; start it under the surface, or let it feed itself")
         }
     }
 
     pub(super) fn target(&self, element: Posed) -> Option<&'static str> {
         let is_lacking = self.makers(element).next().is_none();
-        self.lacks_area(element).then_some(NO_AREA).or(is_lacking.then_some(NO_LIQUID))
+        self.lacks_area(element).then_some(NO_AREA).or(is_lacking.then_some(NOTHING_MADE))
     }
 
     pub(super) fn sink(&self, element: Posed) -> Option<&'static str> {
@@ -147,10 +153,15 @@ impl<'a> Survey<'a> {
         if self.emitters().all(|(_, emitter)| emitter.solid) && self.is_always_off_the_world(element) {
             return Some(OFF_CANVAS);
         }
-        (self.makers(element).next().is_none() && self.emitters().next().is_none()).then_some(NO_LIQUID)
+        (self.makers(element).next().is_none() && self.emitters().next().is_none()).then_some(NOTHING_MADE)
     }
 
-    /// The elements that make liquid which `element` acts on.
+    /// Whether the material that it makes is a gas.
+    pub(super) fn is_gas(&self, element: Posed) -> bool {
+        self.scene.material_of(&element.kind).is_gas()
+    }
+
+    /// The elements that make material which `element` acts on.
     pub(super) fn makers(&self, element: Posed) -> impl Iterator<Item = Posed<'a>> {
         let index = |element: Posed| element.kind.material().and_then(|name| self.scene.material_index(name));
         let only = index(element);
@@ -166,7 +177,8 @@ impl<'a> Survey<'a> {
 
     /// Whether the only liquid is one pool from side to side, at rest, with every stroke clear above its waves.
     pub(super) fn pool_is_left_alone(&self) -> bool {
-        let [PosedBody { element, fill }] = &self.bodies[..] else { return false };
+        let liquids = Vec::from_iter(self.bodies.iter().filter(|body| !self.is_gas(body.element)));
+        let [PosedBody { element, fill }] = liquids[..] else { return false };
         let Kind::Body(body) = &element.original.kind else { return false };
         let (bounds, canvas, gravity) = (fill.bounds(), rect(self.space.canvas), &self.scene.world.gravity);
         let is_at_rest = is_always_zero(&body.velocity) && is_always_zero(&body.spin) && body.burst.is_none();
@@ -175,6 +187,7 @@ impl<'a> Survey<'a> {
         let crest = bounds.height() - fill.area() / bounds.width();
         let highest = bounds.y0 - 4.0 * crest;
         let is_harmless = |other: Posed| match &other.kind {
+            kind if kind.material().is_some() && self.is_gas(other) => true,
             Kind::Stroke(stroke) if !stroke.feed => {
                 self.always(other, |placed| placed.swept_bounds().y1 + half_width(placed, stroke) < highest)
             }

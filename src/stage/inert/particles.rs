@@ -37,7 +37,9 @@ impl<'a> Survey<'a> {
             Born::Death if parents.all(|parent| parent.life.is_none() && parent.dies == Dies::OfAge) => {
                 return Some(format!("the particles of {of:?} never die; give them a life"));
             }
-            Born::Spray | Born::Bubbles if self.makers(element).next().is_none() => "nothing makes liquid for it",
+            Born::Spray | Born::Bubbles if self.makers(element).all(|it| self.is_gas(it)) => {
+                "nothing makes liquid for it"
+            }
             Born::Wire | Born::Death | Born::Impact | Born::Trail | Born::Spray | Born::Bubbles => return None,
         };
         Some(reason.into())
@@ -73,9 +75,14 @@ impl<'a> Survey<'a> {
     pub(super) fn force(&self, force: &Force) -> Option<String> {
         let group = &force.group;
         let mut subjects = self.emitters().map(|(_, it)| it).filter(|it| group.is_empty() || it.group == *group);
+        let has_gas = self.elements().any(|it| it.kind.makes_liquid() && self.is_gas(it));
         let reason = match force.effect {
-            _ if self.emitters().next().is_none() => "forces act on particles only, and there is no emitter",
-            _ if subjects.clone().next().is_none() => return Some(format!("no emitter has the group {group:?}")),
+            _ if !has_gas && self.emitters().next().is_none() => {
+                "forces move particles, smoke and fire, and there are none"
+            }
+            _ if !group.is_empty() && subjects.clone().next().is_none() => {
+                return Some(format!("no emitter has the group {group:?}"));
+            }
             Effect::Attract | Effect::Repel if is_always_zero(&force.acceleration) => "its acceleration is 0",
             Effect::Wind | Effect::Drag if is_always_zero(&force.grip) => "its grip is 0",
             Effect::Vortex if is_always_zero(&force.grip) && is_always_zero(&force.spin) => "its grip and spin are 0",

@@ -33,7 +33,8 @@ impl Survey<'_> {
         let lines = placed.lines();
         let bounds = bounds_of(&lines);
         let may_lie_on_a_pool = lines.iter().any(|line| !line.closed)
-            && self.makers(element).any(|maker| !matches!(maker.kind, Kind::Pose(_)));
+            && !self.is_gas(element)
+            && self.makers(element).any(|maker| !matches!(maker.kind, Kind::Pose(_)) && !self.is_gas(maker));
         let reason = if !bounds.overlaps(rect(self.space.world)) {
             OFF_CANVAS
         } else if bounds.size().max_side() < self.space.spacing.into() {

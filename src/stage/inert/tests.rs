@@ -14,7 +14,8 @@ const ROCK: &str = "M100 100 H300 V300 H100 Z";
 
 /// A 480 x 360 box with an open top.
 fn scene(elements: &[Value]) -> Scene {
-    let document = json!({ "format": 1, "canvas": { "width": 480, "height": 360, "frames": 12 }, "elements": elements, "effects": { "empty": {} } });
+    let document = json!({ "canvas": { "width": 480, "height": 360, "frames": 12 }, "elements": elements,
+        "materials": [{}, { "kind": "smoke" }], "effects": { "empty": {} } });
     Scene::from_json(&document.to_string(), "test".as_ref()).unwrap()
 }
 
@@ -37,7 +38,7 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
     let rain = json!({ "kind": "emitter", "at": [50, 50], "burst": 1, "group": "rain" });
     let cases = [
         (vec![drawn("body", "M600 100 h50 v50 h-50 z")], "off the canvas"),
-        (vec![drawn("body", "M200 100 h40")], "holds no liquid"),
+        (vec![drawn("body", "M200 100 h40")], "holds nothing"),
         (vec![drawn("body", "M200 100 h1 v1 h-1 z")], "too small"),
         (vec![drawn("body", "M150 150 h50 v50 h-50 z"), rock.clone()], "inside a solid"),
         (
@@ -53,12 +54,12 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
         (vec![json!({ "kind": "source", "at": [-60, 200], "velocity": [-90, 0] })], "off the canvas"),
         (vec![json!({ "kind": "source", "at": [60, 200], "rate": 0 })], "rate is 0"),
         (vec![json!({ "kind": "source", "at": [60, 200], "active": [-9, -2] })], "ends on frame -2"),
-        (vec![drawn("stroke", "M50 50 H400")], "nothing makes liquid"),
+        (vec![drawn("stroke", "M50 50 H400")], "nothing makes material"),
         (vec![drawn("stroke", "M50 250 L400 50"), pool.clone()], "does not reach the pool"),
         (vec![json!({ "kind": "stroke", "path": "M150 200 h100", "feed": true }), rock.clone()], "inside a solid"),
         (vec![json!({ "kind": "stroke", "path": "M600 200 h100", "feed": true })], "off the canvas"),
         (vec![json!({ "kind": "stroke", "path": "M50 320 V50", "strength": 0 }), pool.clone()], "strength is 0"),
-        (vec![drawn("target", ROCK)], "nothing makes liquid"),
+        (vec![drawn("target", ROCK)], "nothing makes material"),
         (vec![drawn("target", "M100 100 h200"), pool.clone()], "no area"),
         (vec![json!({ "kind": "pose", "path": "M900 100 h50 v50 z", "frame": 6 })], "off the canvas"),
         (vec![json!({ "kind": "pose", "path": "M100 100 h200", "frame": 6 })], "no pool"),
@@ -82,7 +83,7 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
         ),
         (vec![json!({ "kind": "emitter", "born": "death", "of": "rain", "burst": 5 }), rain.clone()], "never die"),
         (vec![json!({ "kind": "emitter", "born": "spray", "per_second": 5 })], "nothing makes liquid"),
-        (vec![json!({ "kind": "force", "effect": "wind", "at": [0, 0] }), pool], "particles only"),
+        (vec![json!({ "kind": "force", "effect": "wind", "at": [0, 0] }), pool], "there are none"),
         (vec![json!({ "kind": "force", "effect": "goal", "at": [0, 0] }), rain], "no crowd"),
         (vec![json!({ "kind": "bone", "path": "M0 0 h50", "solid": false, "visible": false })], "neither solid"),
         (vec![json!({ "kind": "skin", "path": ROCK, "solid": false, "visible": false })], "neither solid"),
@@ -93,6 +94,42 @@ fn every_kind_of_element_is_named_when_it_can_have_no_effect() {
     assert_eq!(kinds, Kind::NAMES.iter().copied().collect(), "a new kind needs a case");
     for (elements, wanted) in &cases {
         assert!(reason(elements).is_some_and(|found| found.contains(wanted)), "{elements:?}: {:?}", reason(elements));
+    }
+}
+
+#[test]
+fn smoke_raises_no_false_alarm_and_hides_no_true_one() {
+    let of_smoke = |mut element: Value| {
+        element["material"] = "smoke".into();
+        element
+    };
+    let (chimney, pool) = (of_smoke(json!({ "kind": "source", "at": [60, 250] })), drawn("body", "M0 300 H480"));
+    let [above, wind] =
+        [drawn("stroke", "M50 250 L400 50"), json!({ "kind": "force", "effect": "wind", "at": [0, 0] })];
+    let cases = [
+        (vec![chimney.clone()], None),
+        (vec![wind, chimney.clone()], None),
+        (vec![above.clone(), pool.clone(), chimney.clone()], None),
+        (vec![of_smoke(above.clone()), pool.clone(), chimney.clone()], None),
+        (vec![of_smoke(drawn("body", "M100 320 h30 v30 z")), drawn("body", "M99 319 h32 v32 z")], None),
+        (vec![drawn("body", ROCK), of_smoke(drawn("body", ROCK))], None),
+        (vec![drawn("sink", ROCK), chimney.clone()], None),
+        (vec![of_smoke(above), pool.clone()], Some("nothing makes material")),
+        (
+            vec![json!({ "kind": "stroke", "path": "M50 250 V50", "material": "water" }), pool, chimney.clone()],
+            Some("pool"),
+        ),
+        (vec![json!({ "kind": "emitter", "born": "spray", "per_second": 5 }), chimney.clone()], Some("makes liquid")),
+        (vec![json!({ "kind": "force", "effect": "goal", "at": [0, 0] }), chimney], Some("no crowd")),
+        (
+            vec![of_smoke(json!({ "kind": "source", "at": [200, 200] })), drawn("obstacle", ROCK)],
+            Some("inside a solid"),
+        ),
+    ];
+    for (elements, wanted) in cases {
+        let found = reason(&elements);
+        let is_right = wanted.map_or(found.is_none(), |wanted| found.as_ref().is_some_and(|it| it.contains(wanted)));
+        assert!(is_right, "{elements:?}: {found:?}");
     }
 }
 

@@ -44,16 +44,16 @@ fn bone_or_tip_under(session: &Session, point: Point) -> Option<Posed<'_>> {
 }
 
 fn paint_rows(form: &mut Form, solid: &mut bool, visible: &mut bool, paint: &mut Paint) {
-    form.switch("Pushes liquid", "Like an obstacle.", solid);
+    form.switch("Solid", "It pushes liquids and gases aside, like an obstacle.", solid);
     form.switch("In the picture", "Paint it into exports.", visible);
     if *visible {
         let style = &form.session.scene().materials[0].look.cel;
         form.color("Colour", "", &mut paint.color);
         form.number("Shading", "The depth of its shadow and its lit rim.", &mut paint.shading, 0.0..=1.0);
-        form.optional("Own line", "Otherwise the first liquid's.", &mut paint.line, || *style.line.first());
+        form.optional("Own line", "Otherwise the first material's.", &mut paint.line, || *style.line.first());
         paint.line.iter_mut().for_each(|line| _ = form.number("Line", "In canvas pixels.", line, Paint::LINES));
-        form.optional("Own ink", "Otherwise the first liquid's.", &mut paint.ink, || style.ink);
+        form.optional("Own ink", "Otherwise the first material's.", &mut paint.ink, || style.ink);
         paint.ink.iter_mut().for_each(|ink| form.color("Ink", "", ink));
-        form.switch("In front", "Over the liquid and the obstacles.", &mut paint.front);
+        form.switch("In front", "Over the materials and the obstacles.", &mut paint.front);
     }
 }

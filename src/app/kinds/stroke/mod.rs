@@ -1,9 +1,10 @@
-//! Strokes, which steer liquid along a line.
+//! Strokes, which steer a material along a line.
 
 mod overlay;
 mod settings;
 
 use egui::{Color32, Key};
+use kurbo::Shape;
 
 use super::{KindUi, Outline};
 use crate::app::gesture::draw::{Draw, Drawn};
@@ -17,8 +18,10 @@ use crate::app::widgets::form::Form;
 use crate::app::widgets::overlay::Overlay;
 use crate::app::widgets::theme::Icon;
 use crate::evaluated::Posed;
-use crate::scene::element::Element;
+use crate::look::position;
+use crate::scene::MaterialKind;
 use crate::scene::kinds::{Kind, Stroke};
+use crate::take::record::Particle;
 pub use settings::offer_to_pour;
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
@@ -27,19 +30,41 @@ pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     "Draw the way that the liquid should go. It sets off on this frame.",
     |session, _| Draw::new(session, make).open().playing_if_first().begin(),
 )
+.hinting(&[
+    (MaterialKind::Fire, "Draw the way that the fire should go. Start in a fire to draw that one out."),
+    (MaterialKind::Smoke, "Draw the way that the smoke should go. Start in some to draw that out."),
+])
 .key(Key::B)
 .options(Options::Stroke)
 .cursor(Cursor::Brush)];
 
-/// The brush that was chosen. Until one is, it pours if there is nothing to carry, so that a scribble makes water.
+/// The brush that was chosen. Until one is, it pours if there is nothing to carry, so that a scribble makes something.
 pub fn brush(session: &Session) -> Brush {
-    let is_load = |element: &Element| matches!(element.kind, Kind::Body(_) | Kind::Source(_) | Kind::Emitter(_));
-    let usual = || if session.settled().elements.iter().any(is_load) { Brush::Carry } else { Brush::Pour };
-    session.tool_settings.brush.unwrap_or_else(usual)
+    session.tool_settings.brush.unwrap_or_else(|| if session.has_some_to_carry() { Brush::Carry } else { Brush::Pour })
+}
+
+/// Whether the pen came down on a source of the gas in hand, or in that gas as it stands still on the canvas.
+fn starts_in_gas(Drawn { session, touch, .. }: &Drawn) -> bool {
+    let (scene, material, frame) = (session.evaluated_settled(), session.material(), session.frame());
+    let Some(index) = scene.material_index(&material.name).filter(|_| material.is_gas()) else { return false };
+    let is_its_source = |element: Posed| {
+        matches!(element.kind, Kind::Source(_))
+            && element.is_active(frame)
+            && scene.material_made(element.kind.material()) == index
+            && element.outline(frame).contains(touch.from)
+    };
+    let is_under_pen = |tracer: Particle| {
+        usize::from(tracer.liquid) == index
+            && position(&tracer).distance(touch.from) < 0.25 * session.tool_settings.size
+    };
+    let still = session.record_shown.as_ref().filter(|_| !session.transport.playing);
+    scene.posed_elements().any(is_its_source)
+        || still.is_some_and(|shown| shown.record.tracer_particles().any(is_under_pen))
 }
 
 fn make(drawn: &Drawn) -> Option<Kind> {
-    let (settings, brush) = (&drawn.session.tool_settings, brush(drawn.session));
+    let settings = &drawn.session.tool_settings;
+    let brush = if settings.brush.is_none() && starts_in_gas(drawn) { Brush::Carry } else { brush(drawn.session) };
     let mut stroke = Stroke { speed: settings.speed.into(), width: settings.size.into(), ..Stroke::new(drawn.line()?) };
     brush.apply_to(&mut stroke);
     stroke.keep_speed = settings.keep_speed && brush == Brush::Nudge;
@@ -66,6 +91,10 @@ impl KindUi for Stroke {
 
     fn settings(&mut self, form: &mut Form, _: Posed) {
         settings::show(form, self);
+    }
+
+    fn unnamed_material(&self) -> &'static str {
+        "Any, and particles"
     }
 
     fn time_settings(&mut self, form: &mut Form, element: Posed, viewer: &Viewer) {

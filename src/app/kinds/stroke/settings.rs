@@ -12,10 +12,10 @@ use crate::scene::Frame;
 use crate::scene::channel::Channels;
 use crate::scene::kinds::{Profile, Stroke};
 
-/// For a stroke that catches no liquid.
+/// For a stroke that catches nothing.
 pub fn offer_to_pour(form: &mut Form, stroke: &mut Stroke) {
     if !stroke.feed {
-        form.note("Start it in some liquid, make it last longer, or let it pour its own.");
+        form.note("Start it in some of its material, make it last longer, or let it pour its own.");
         if widgets::main_button(form.ui, "Make it pour").clicked() {
             Brush::Pour.apply_to(stroke);
             form.mark_changed("Brush");

@@ -135,7 +135,7 @@ impl Line {
             Marking::Sculpt(SculptKind::Edge) => "No outline is within reach of that line. Start and end on one.",
             Marking::Sculpt(_) => "There is no outline under that stroke.",
             Marking::Paint { .. } if scene.materials.iter().all(|it| it.look.kind != LookKind::Cel) => {
-                "Paint is drawn by the cel look. Choose it on the Liquid tab."
+                "Paint is drawn by the cel look. Choose it on the Material tab."
             }
             Marking::Paint { kind: PaintKind::Drops, rub_out: false } => {
                 "Drops are painted in the air, near liquid or a splash that they can fly with."

@@ -14,6 +14,7 @@ use crate::scene::depth::Depth;
 use crate::scene::fields::Fields;
 use crate::scene::keys::{Keyed, Pair};
 use crate::scene::limits::{Fault, MAX_FRAMES, in_range};
+use crate::scene::material::MaterialKind;
 use crate::scene::time::Frame;
 
 /// The radius of a point emitter's outline, if it scatters less.
@@ -277,6 +278,11 @@ impl Fields for Box<Emitter> {
 
     fn material_mut(&mut self) -> Option<&mut Option<String>> {
         (self.born.is_of_liquid() || self.material.is_some()).then_some(&mut self.material)
+    }
+
+    fn refusal(&self, kind: MaterialKind) -> Option<&'static str> {
+        let is_refused = self.material.is_some() && kind != MaterialKind::Liquid;
+        is_refused.then_some("only a liquid gives off spray and bubbles. Name one, or none")
     }
 
     fn links(&self) -> Vec<&PathBuf> {

@@ -36,7 +36,7 @@ pub struct ParticleLook {
     pub halo: Keyed<f64>,
     #[serde(skip_serializing_if = "is_default")]
     pub twinkle: Keyed<f64>,
-    /// A dark tone and a highlight, from the first liquid's light.
+    /// A dark tone and a highlight, from the first material's light.
     #[serde(skip_serializing_if = "is_default")]
     pub roundness: Keyed<f64>,
     /// The outline's width, and the wire's.
@@ -81,7 +81,7 @@ channels! {
         tail => Spec::new("Tail", 0.0..=2.0).slider(0.0..=0.5).tooltip("The seconds of motion that a streak shows."),
         halo => Spec::new("Halo", FRACTION).tooltip("Two flat rings of glow."),
         twinkle => Spec::new("Twinkle", FRACTION).tooltip("A flicker in size."),
-        roundness => Spec::new("Roundness", FRACTION).tooltip("A shadow and a highlight, from the liquid's light."),
+        roundness => Spec::new("Roundness", FRACTION).tooltip("A shadow and a highlight, from the scene's light."),
         ink_width => Spec::new("Outline", 0.0..=100.0).slider(0.0..=10.0)
             .tooltip("Its width in canvas pixels. A wire is drawn with it too."),
     }

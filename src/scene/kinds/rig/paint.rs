@@ -7,7 +7,7 @@ use crate::scene::channel::FRACTION;
 use crate::scene::color::Color;
 use crate::scene::limits::{Fault, in_range};
 
-/// How a bone or a skin is drawn. Its light, and what it leaves unsaid, are the first liquid's.
+/// How a bone or a skin is drawn. Its light, and what it leaves unsaid, are the first material's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Paint {
@@ -19,7 +19,7 @@ pub struct Paint {
     pub line: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ink: Option<Color>,
-    /// Over the liquid and the obstacles, rather than behind them.
+    /// Over the materials and the obstacles, rather than behind them.
     pub front: bool,
 }
 
