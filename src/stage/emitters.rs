@@ -17,7 +17,7 @@ use crate::scene::Scene;
 use crate::scene::kinds::{Body, Source};
 
 /// A source that is given no velocity and no rate makes as much as if it ran at this speed, in px/s.
-const WELLING_SPEED: f64 = 150.0;
+pub const WELLING_SPEED: f64 = 150.0;
 
 pub const GOLDEN: f64 = 0.618_033_988_749_894_9;
 /// A stream may be this much wider than its nozzle before it wells up, so that rounding decides nothing.

@@ -16,6 +16,7 @@ use crate::scene::channel::Channels;
 use crate::scene::keys::vector;
 use crate::scene::kinds::{Kind, Source};
 use crate::scene::{Frame, MaterialKind};
+use crate::stage::emitters::WELLING_SPEED;
 
 pub const TOOLS: &[ToolUi] = &[ToolUi::new(
     Tool::new("Source", Toolbar::Material),
@@ -48,7 +49,8 @@ impl KindUi for Source {
 
     fn settings(&mut self, form: &mut Form, _: Posed) {
         form.channels(self.channels_mut());
-        let full = 2.0 * self.radius.first() * vector(*self.velocity.first()).hypot();
+        let speed = Some(vector(*self.velocity.first()).hypot()).filter(|&speed| speed > 0.0);
+        let full = 2.0 * self.radius.first() * speed.unwrap_or(WELLING_SPEED);
         form.optional("Own rate", "Otherwise the nozzle runs full.", &mut self.rate, || {
             full.round().max(1000.0).into()
         });

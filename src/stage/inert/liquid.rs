@@ -93,7 +93,8 @@ impl<'a> Survey<'a> {
         };
         let solids = |nozzle: &Nozzle| placed.solids(near(nozzle));
         let Some(outlet) = nozzle.outlet(&solids(nozzle), self.gravity(frame), space) else {
-            return Some(NEVER_ENTERS);
+            // Gas may rise or be blown in from anywhere but behind a wall.
+            return (!self.is_gas(placed.element) || space.to_walls(nozzle.at[0]) < 0.0).then_some(NEVER_ENTERS);
         };
         let across = outlet.velocity[0].normalize_or_zero().perp();
         let offsets: Vec<Vec2> = match outlet.half_width(outlet.velocity[0]) {
@@ -127,7 +128,10 @@ impl<'a> Survey<'a> {
             Some("it has no length")
         } else if !steers_particles && self.always(element, is_out_of_reach) {
             Some(OFF_CANVAS)
-        } else if stroke.feed && everywhere(&|placed, at| self.space.contains(at) && !placed.is_open(at)) {
+        } else if stroke.feed
+            && (stroke.collide || !self.is_gas(element))
+            && everywhere(&|placed, at| self.space.contains(at) && !placed.is_open(at))
+        {
             Some(IN_SOLID)
         } else if stroke.feed {
             let is_alone = !steers_particles && self.makers(element).all(|maker| maker.id == element.id);

@@ -89,8 +89,8 @@ impl KindUi for Stroke {
         Color32::from_rgb(0xff, 0x9d, 0x57)
     }
 
-    fn settings(&mut self, form: &mut Form, _: Posed) {
-        settings::show(form, self);
+    fn settings(&mut self, form: &mut Form, element: Posed) {
+        settings::show(form, self, self.material.is_some() && element.scene.material_of(&element.kind).is_gas());
     }
 
     fn unnamed_material(&self) -> &'static str {

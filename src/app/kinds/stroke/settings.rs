@@ -23,13 +23,16 @@ pub fn offer_to_pour(form: &mut Form, stroke: &mut Stroke) {
     }
 }
 
-pub fn show(form: &mut Form, stroke: &mut Stroke) {
+/// Gas has no weight to be freed of, and no speed of its own to keep.
+pub fn show(form: &mut Form, stroke: &mut Stroke, is_of_gas: bool) {
     let mut brush = Brush::of(stroke);
     if form.choice("Brush", brush.describe().1, &mut brush, &Brush::ALL.map(|brush| (brush, brush.describe().0))) {
         brush.apply_to(stroke);
     }
-    form.channels(stroke.channels_mut());
-    form.switch("Only turns", "Turn the flow, but leave it the speed that it has.", &mut stroke.keep_speed);
+    form.channels(stroke.channels_mut().into_iter().filter(|channel| !is_of_gas || channel.spec.name != "lift"));
+    if !is_of_gas {
+        form.switch("Only turns", "Turn the flow, but leave it the speed that it has.", &mut stroke.keep_speed);
+    }
     for (is_speed, profile) in [(false, &mut stroke.width_along), (true, &mut stroke.speed_along)] {
         let (label, names) = match is_speed {
             true => ("Speed along it", ["Vary speed", "Even out"]),

@@ -1,4 +1,4 @@
-//! A field that pushes particles, or a goal that a crowd walks to.
+//! A field that pushes particles and gases, or a goal that a crowd walks to.
 
 use kurbo::Circle;
 use schemars::JsonSchema;
@@ -87,7 +87,7 @@ channels! {
                 .tooltip("Their speed. They are about as wide as its radius."),
         grip if |force| matches!(force.effect, Effect::Vortex | Effect::Wind | Effect::Drag)
             => Spec::new("Grip", 0.0..=100.0).slider(0.0..=20.0)
-                .tooltip("How fast particles take up the air's motion."),
+                .tooltip("How fast particles and gases take up its motion."),
     }
 }
 
