@@ -10,14 +10,19 @@ use std::time::{Duration, Instant};
 type Place = (i32, i32);
 
 // Where things are in a fresh window of 1280 x 720.
-const NEW: Place = (478, 15);
-const OPEN: Place = (506, 15);
-const SAVE: Place = (534, 15);
-const UNDO: Place = (562, 15);
+const NEW: Place = (550, 15);
+const OPEN: Place = (578, 15);
+const SAVE: Place = (606, 15);
+const UNDO: Place = (634, 15);
 const SPLASH_TOOL: Place = (22, 573);
 const STROKE_TOOL: Place = (22, 286);
 const BODY_TOOL: Place = (22, 322);
+const SOURCE_TOOL: Place = (22, 358);
 const OBSTACLE_TOOL: Place = (22, 430);
+/// While a gas is in hand.
+const WIND_TOOL: Place = SPLASH_TOOL;
+const FIRE: Place = (90, 192);
+const SMOKE: Place = (90, 244);
 const RULER: [Place; 2] = [(400, 529), (309, 529)];
 const PLAY_RANGE_END: [Place; 2] = [(957, 505), (380, 505)];
 const EXPORT_TAB: Place = (1247, 46);
@@ -159,14 +164,14 @@ fn a_shot_made_with_the_mouse_exports_what_the_command_line_renders() {
     });
 
     window.click(BODY_TOOL);
-    window.drag(&[(152, 440), (400, 440), (600, 440), (861, 440)]);
-    window.click((600, 330));
+    window.drag(&[(208, 440), (456, 440), (656, 440), (917, 440)]);
+    window.click((656, 330));
     window.click(OBSTACLE_TOOL);
-    window.drag(&[(540, 370), (600, 385), (660, 410)]);
+    window.drag(&[(596, 370), (656, 385), (716, 410)]);
     window.drag(&RULER);
     window.click(STROKE_TOOL);
-    window.drag(&[(250, 455), (280, 380), (340, 310), (430, 280)]);
-    window.drag(&[(700, 455), (760, 200)]);
+    window.drag(&[(306, 455), (336, 380), (396, 310), (486, 280)]);
+    window.drag(&[(756, 455), (816, 200)]);
     window.click(UNDO);
     window.drag(&PLAY_RANGE_END);
     window.click(EXPORT_TAB);
@@ -462,6 +467,32 @@ fn a_blob_is_moved_right_on_frame_18_in_three_gestures() {
         (moved_x - x - 120.0).hypot(moved_y - y) < 4.0 && changed(&before[1], &after[1]).iter().all(|at| at[0] < 560.0)
     );
     assert!(after[0] == before[0] && after[2] == before[2] && shot.gestures.get() == 3);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_flame_whip_and_smoke_in_the_wind_are_drawn_from_the_palette() {
+    let mut shot = Correcting::open(serde_json::json!([{ "kind": "sink", "path": "M0 0 H9" }]));
+    shot.stop_with(1, "b");
+    shot.window.click(FIRE);
+    shot.drag(&[[80.0, 200.0], [200.0, 110.0], [400.0, 100.0], [600.0, 150.0], [800.0, 110.0]]);
+    [SMOKE, SOURCE_TOOL].into_iter().for_each(|button| shot.window.click(button));
+    shot.drag(&[[200.0, 480.0]; 2]);
+    shot.window.click(WIND_TOOL);
+    shot.drag(&[[500.0, 300.0], [600.0, 300.0], [700.0, 300.0]]);
+
+    let scene = shot.saved();
+    let names = |list: &str| Vec::from_iter(scene[list].as_array().unwrap().iter().map(|it| it["name"].as_str()));
+    assert_eq!(names("materials"), ["water", "fire", "smoke"].map(Some));
+    assert_eq!(names("elements")[1..], ["fire stroke", "smoke source", "wind"].map(Some));
+    let (whip, plume) = (shot.render(16), shot.render(60));
+    let is_flame = |&image::Rgba([red, _, blue, _]): &image::Rgba<u8>| red > 200 && blue < 100;
+    for x in [200, 300, 400] {
+        assert!((50..170).any(|y| is_flame(&whip[(x, y)])), "there is no flame at {x}");
+    }
+    let smoke = Vec::from_iter(water(&plume));
+    let [x, y] = [0, 1].map(|axis| smoke.iter().map(|at| at[axis]).sum::<f64>() / smoke.len() as f64);
+    assert!(smoke.len() > 500 && x > 300.0 && y < 470.0, "the smoke is at {x}, {y}");
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::scene::palette::Ready;
 
 pub const WIDTH: f32 = 112.0;
 const CHIP: f32 = 18.0;
+/// No ink shows on a colour darker than this.
+const DARK: f32 = 0.4;
 /// Of the dot that marks a material as one of the scene's.
 const DOT: f32 = 2.0;
 
@@ -45,6 +47,7 @@ fn swatch(ui: &mut Ui, material: &Material, is_in_hand: bool, is_own: bool) -> R
     }
     let chip = Rect::from_center_size(row.left_center() + vec2(0.5 * theme::ROW, 0.0), vec2(CHIP, CHIP));
     let [ground, mark] = material.swatch().map(|Color([red, green, blue, _])| Color32::from_rgb(red, green, blue));
+    let mark = if ground.intensity() < DARK { theme::TEXT } else { mark };
     painter.rect_filled(chip, theme::RADIUS, ground);
     widgets::paint_icon(painter, chip.center(), theme::material_icon(material.kind), 13.0, mark);
 

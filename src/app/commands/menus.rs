@@ -146,8 +146,8 @@ fn materials() -> Vec<Vec<Entry>> {
     };
     let kinds = Ready::all().chunk_by(|one, next| one.material.kind == next.material.kind);
     let others = group! {
-        NextMaterial, "Next material", ChevronDown, PLAIN + X;
-        PreviousMaterial, "Previous material", ChevronUp, SHIFT + X;
+        NextMaterial, "Next material", ChevronDown, PLAIN + PageDown;
+        PreviousMaterial, "Previous material", ChevronUp, PLAIN + PageUp;
         MaterialSettings, "Settings of the material", SwatchBook;
     };
     kinds.map(|alike| alike.iter().map(entry).collect()).chain([others]).collect()

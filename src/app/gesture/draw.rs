@@ -18,7 +18,7 @@ use crate::scene::{Frame, Scene};
 /// A velocity's arrow reaches as far as it would go in this long.
 pub const ARROW_SECONDS: f64 = 0.2;
 /// The same for wind and gas, which are slower.
-pub const AIR_ARROW_SECONDS: f64 = 0.5;
+pub const AIR_ARROW_SECONDS: f64 = 1.0;
 /// An end within this many grabs of the canvas's edge is put on it.
 const EDGE_SNAP: f64 = 1.5;
 /// How closely circles and ellipses are followed, in canvas pixels.

@@ -17,9 +17,10 @@ static STYLES: LazyLock<Vec<(Style, &str)>> = LazyLock::new(|| Style::ready().ma
 static GAS_STYLES: LazyLock<Vec<(GasStyle, &str)>> =
     LazyLock::new(|| GasStyle::ready().map(|(name, it)| (it, name)).collect());
 
-/// The colours and dials of a look that only a fire shows,
-const OF_FLAMES: &[&str] =
-    &["outer", "flame", "inner", "core", "soot", "steam", "hot", "heat", "holes", "embers", "glow", "flame_line"];
+/// The colours and dials of a look that only flames show,
+const OF_FLAMES: &[&str] = &["outer", "flame", "inner", "core", "hot", "heat", "holes", "embers", "glow", "flame_line"];
+/// those of what only a fire gives off,
+const OF_FUMES: &[&str] = &["soot", "steam"];
 /// and those of a gas's style that flames and smoke share.
 const OF_BOTH: &[&str] = &["light", "size", "smoothness", "pixel"];
 
@@ -120,7 +121,8 @@ fn gas_style(form: &mut Form, style: &mut GasStyle, kind: MaterialKind) {
         dials(form, style, |name| OF_FLAMES.contains(&name));
         form.heading("Its smoke");
     }
-    colors(form, "Smoke colours", style.colors(), |name| !OF_FLAMES.contains(&name));
+    let is_shown = |name: &str| !OF_FLAMES.contains(&name) && (kind == MaterialKind::Fire || !OF_FUMES.contains(&name));
+    colors(form, "Smoke colours", style.colors(), is_shown);
     dials(form, style, |name| !OF_FLAMES.contains(&name) && !OF_BOTH.contains(&name));
 }
 

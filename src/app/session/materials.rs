@@ -82,8 +82,10 @@ impl Session {
             self.tool_settings.brush = None;
         }
         self.selection.material.clone_from(&material.name);
+        // The tools that draw the set use no material.
         let tool = self.tool();
-        if ids.is_empty() && !(tool.toolbar == Toolbar::Material && tool.suits(material.kind)) {
+        let draws_with_it = tool.toolbar == Toolbar::Material && tool.suits(material.kind) && !tool.draws_from_start;
+        if ids.is_empty() && !draws_with_it {
             self.apply_one(Action::SetTool(Tool::STROKE));
         }
         let mut kinds = ids.iter().filter_map(|id| Some(&self.scene().element(id)?.kind));

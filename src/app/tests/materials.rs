@@ -46,10 +46,10 @@ fn picking_repaints_what_was_selected_but_not_what_was_just_drawn() {
     desk.click("Row of pool");
     assert_eq!(desk.session().material().name, "water");
     desk.in_one_step(|desk| desk.key(Key::Num9));
-    desk.in_one_step(|desk| desk.key(Key::X));
+    desk.in_one_step(|desk| desk.key(Key::PageDown));
     assert!(desk.made_of("pool") == "magic fire" && desk.materials() == ["water", "lava", "magic fire"]);
     desk.key(Key::B);
-    desk.chord(SHIFT, Key::X);
+    desk.key(Key::PageUp);
     assert_eq!([desk.made_of("pool"), desk.session().material().name], ["magic fire", "fire"]);
 }
 
@@ -67,7 +67,7 @@ fn the_tools_suit_the_material_in_hand_and_remember_their_sizes() {
     desk.click("Wind");
     desk.draw(&[(200.0, 60.0), (240.0, 60.0)]);
     let Kind::Force(wind) = desk.element("wind").kind else { panic!() };
-    assert!(wind.effect == Effect::Wind && *wind.velocity.first() == [80.0, 0.0] && !desk.has("has no effect"));
+    assert!(wind.effect == Effect::Wind && *wind.velocity.first() == [40.0, 0.0] && !desk.has("has no effect"));
 
     desk.key(Key::B);
     desk.draw(&[(100.0, 100.0), (200.0, 20.0)]);
