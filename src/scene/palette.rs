@@ -33,7 +33,7 @@ const POURED: Handling = Handling { size: 80.0, speed: 1200.0, lasts: 14, squirt
 const OOZED: Handling = Handling { speed: 700.0, lasts: 24, ..POURED };
 const LIT: Handling = Handling { size: 120.0, speed: 1500.0, lasts: 14, squirt: [0.0; 2], bursts: true };
 const PUFFED: Handling = Handling { size: 100.0, speed: 800.0, lasts: 20, squirt: [0.0; 2], bursts: true };
-const WAFTED: Handling = Handling { size: 24.0, speed: 400.0, lasts: 48, squirt: [0.0; 2], bursts: false };
+const WAFTED: Handling = Handling { size: 14.0, speed: 400.0, lasts: 48, squirt: [0.0; 2], bursts: false };
 
 /// Each has its name, what it is like, its handling, and its fields as a scene file has them. Those of one kind are
 /// together, and the first of them is the plainest.
@@ -50,15 +50,16 @@ const TABLE: &[(&str, &str, Handling, &str)] = &[
     ("fire", "Flames, whips and explosions.", LIT, r#"{ "kind": "fire" }"#),
     ("magic fire", "A cold flame that curls and glows.", LIT,
         r#"{ "kind": "fire", "buoyancy": 1200, "swirl": 7, "look": { "gas": { "style": "magic" } } }"#),
-    ("smoke", "Rises and rolls.", PUFFED, r#"{ "kind": "smoke" }"#),
+    ("smoke", "Rises and rolls.", PUFFED, r#"{ "kind": "smoke", "buoyancy": 900, "cooling": 0.5, "life": 3 }"#),
     ("steam", "Rises fast, and is soon gone.", PUFFED,
-        r#"{ "kind": "smoke", "buoyancy": 900, "life": 1.2, "look": { "gas": { "style": "steam" } } }"#),
+        r#"{ "kind": "smoke", "buoyancy": 1300, "life": 1.3, "look": { "gas": { "style": "steam" } } }"#),
     ("dust", "Hangs where it is kicked up.", PUFFED,
-        r#"{ "kind": "smoke", "buoyancy": 80, "cooling": 2, "life": 1.2, "look": { "gas": { "style": "dust" } } }"#),
+        r#"{ "kind": "smoke", "buoyancy": 160, "cooling": 2, "life": 1.7, "look": { "gas": { "style": "dust" } } }"#),
     ("soot", "Thick, dark and lasting.", PUFFED,
-        r#"{ "kind": "smoke", "buoyancy": 500, "life": 3, "look": { "gas": { "style": "soot" } } }"#),
+        r#"{ "kind": "smoke", "buoyancy": 800, "life": 4, "look": { "gas": { "style": "soot" } } }"#),
     ("incense", "A thin ribbon that curls.", WAFTED,
-        r#"{ "kind": "smoke", "buoyancy": 350, "cooling": 0.3, "life": 4, "look": { "gas": { "style": "incense" } } }"#),
+        r#"{ "kind": "smoke", "buoyancy": 620, "cooling": 1.2, "swirl": 1, "life": 5,
+            "look": { "gas": { "style": "incense" } } }"#),
 ];
 
 pub struct Ready {
