@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::habits::{self, Habit};
@@ -16,14 +16,20 @@ use crate::geom::random;
 use crate::stage::emitters::{Emission, Nozzle};
 
 const SALT: u64 = 0x666c_616d;
-/// The seconds in which a burner goes out.
+/// The beats in which a bed grows, behind the first flames, and the seconds in which a burner goes out.
+const LIGHTING: f32 = 1.5;
 const GOING_OUT: f32 = 0.25;
 /// A bed is renewed this often, in seconds, and each lasts this many turns. So a loop can cut in anywhere.
 const BED_PERIOD: f32 = 0.1;
 const BED_TURNS: f32 = 4.0;
 /// From the first of these radii in pixels to the second, a fire gains finer tongues, and its bed shrinks by a share.
-const DETAIL: [f32; 2] = [60.0, 200.0];
+const DETAIL: [f32; 2] = [120.0, 300.0];
 const LARGE_BED: f32 = 0.22;
+/// From the first of these radii in pixels to the second, a source becomes a bonfire: a heart, and a smaller fire on
+/// each side. Each has a place and a radius, in radii of the source.
+const BONFIRE: [f32; 2] = [110.0, 190.0];
+const HEART: [f32; 3] = [0.0, 0.38, 0.6];
+const SIDES: [[f32; 3]; 2] = [[-0.62, 0.47, 0.38], [0.66, 0.52, 0.33]];
 /// How much a jet widens for each length that it goes.
 const FLARE: f32 = 0.085;
 
@@ -65,7 +71,9 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step, emitted: &mut Emitted) {
     let (mut burners, others): (Vec<_>, Vec<_>) = flames.iter_mut().map(|it| &mut **it).partition(|it| it.is_burner());
     let mut lit = whip::mouths(&mut burners, step);
     for nozzle in step.stage.nozzles.iter().filter(|nozzle| step.is_fire(nozzle.liquid)) {
-        tend_source(nozzle, &mut burners, &mut lit, step);
+        for (nozzle, share) in hearth(nozzle, step) {
+            tend_source(&nozzle, share, &mut burners, &mut lit, step);
+        }
     }
     burners.extend(&mut lit);
 
@@ -81,7 +89,21 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step, emitted: &mut Emitted) {
     emitted.parcels.extend(lit);
 }
 
-fn tend_source(nozzle: &Nozzle, burners: &mut [&mut Parcel], lit: &mut Vec<Parcel>, step: &Step) {
+/// A source as the discs that burn on it, each with the share of its radius that is alight.
+fn hearth(nozzle: &Nozzle, step: &Step) -> impl Iterator<Item = (Nozzle, f32)> + use<> {
+    let is_stream = matches!(nozzle.emission, Emission::Stream(_));
+    let width =
+        smoothstep_between(BONFIRE[0], BONFIRE[1], nozzle.radius * step.space.cell as f32) * f32::from(is_stream);
+    let disc = |key: u64, [x, y, radius]: [f32; 3]| {
+        let at = nozzle.at.map(|at| at + nozzle.radius * Vec2::new(x, y));
+        Nozzle { key, at, radius: nozzle.radius * radius, ..*nozzle }
+    };
+    let heart = disc(nozzle.key, Vec3::Z.lerp(HEART.into(), width).into());
+    let sides = [0, 1].map(|side| (disc(random::mix(nozzle.key, side as u64), SIDES[side]), width.sqrt()));
+    [(heart, 1.0)].into_iter().chain(sides.into_iter().filter(move |_| width > 0.0))
+}
+
+fn tend_source(nozzle: &Nozzle, share: f32, burners: &mut [&mut Parcel], lit: &mut Vec<Parcel>, step: &Step) {
     let (Nozzle { at: [from, to], velocity: [_, thrown], radius, .. }, dt) = (*nozzle, step.stage.dt);
     let light = |seconds, velocity| {
         let key = random::mix(step.key(nozzle.key, SALT), nozzle.age.to_bits().into());
@@ -105,7 +127,7 @@ fn tend_source(nozzle: &Nozzle, burners: &mut [&mut Parcel], lit: &mut Vec<Parce
         },
     };
     let (marker, motion) = (&mut burner.marker, (to - from) / dt);
-    (marker.position, marker.velocity, marker.radius, marker.scale) = (to, motion, radius, radius);
+    (marker.position, marker.velocity, marker.radius, marker.scale) = (to, motion, radius * share, radius);
     // One that is lit again as it goes out comes back as fast as it went.
     marker.life = (marker.life + 2.0 * dt).min(marker.age + GOING_OUT);
     let flare = FLARE * ((thrown - motion).length() / thrown.length().max(1e-6)).min(1.0);
@@ -117,8 +139,11 @@ pub fn vigour(burner: &Parcel) -> f32 {
     Part::of(&burner.marker).map_or(0.0, |part| smoothstep(1.0 - part.burnt(&burner.marker)))
 }
 
-/// How much of a large fire's detail it has.
+/// Its share of the habits that are only details: a large fire's, or those of a rider on a slow stroke.
 pub fn detail(burner: &Parcel, step: &Step) -> f32 {
+    if let Some((guide, place)) = burner.held.place(step).filter(|_| burner.flight.fuel == Fuel::Rider) {
+        return whip::slowness(guide, place);
+    }
     smoothstep_between(DETAIL[0], DETAIL[1], burner.marker.scale * step.space.cell as f32)
 }
 
@@ -128,7 +153,8 @@ fn bed_on(burner: &Parcel, bed: &Marker, step: &Step) -> Parcel {
     let angle = libm::atan2f(-burner.flight.side.x, burner.flight.side.y);
     // The nearest to what it was, so that in-betweens take the short way round.
     let angle = angle + TAU * ((bed.angle - angle) / TAU).round();
-    let radius = radius * vigour(burner) * (1.0 - LARGE_BED * detail(burner, step));
+    let lit = smoothstep(burner.flight.clock / LIGHTING);
+    let radius = radius * lit * vigour(burner) * (1.0 - LARGE_BED * detail(burner, step));
     let marker = Marker { position, velocity, radius, scale, trail, layer, weight, angle, ..*bed };
     let mut bed = Parcel { flight: Flight { fuel: Fuel::Of(id), ..Flight::default() }, ..marker.into() };
     bed.alter(|part| part.depth = burner.depth());

@@ -19,7 +19,7 @@ pub struct Habit {
     every: f32,
     first: f32,
     chance: f32,
-    /// Only a large fire has it.
+    /// Only some burners have it. See `burner::detail`.
     is_detail: bool,
     /// For how long it is paid out.
     length: [f32; 2],
@@ -62,7 +62,7 @@ const TRUNK: Habit = Habit {
 const TONGUE: Habit = Habit {
     kind: Kind::Tongue,
     every: 1.0,
-    first: 1.05,
+    first: 0.05,
     length: [2.2, 2.8],
     girth: [0.5, 0.72],
     span: [0.85, 1.4],
@@ -141,10 +141,10 @@ pub const MOUTH: &[Habit] = &[Habit {
     length: [3.6, 4.8],
     girth: [0.8, 1.05],
     span: [0.4, 0.55],
-    heat: 0.84,
+    heat: 0.9,
     lane: [0.3, 0.9],
-    rake: 1.3,
-    course: Course { root: 0.0, peel: 1.3, tuck: 0.0, sway: 0.3, ripple: -1.5, ..TRUNK.course },
+    rake: 1.45,
+    course: Course { root: 0.0, peel: 1.3, tuck: 0.0, sway: 0.22, ripple: -1.5, ..TRUNK.course },
     ..TRUNK
 }];
 
@@ -153,16 +153,17 @@ pub const RIDER: &[Habit] = &[
     Habit {
         kind: Kind::Mane,
         every: 1.2,
-        chance: 0.6,
+        chance: 0.7,
         length: [1.5, 3.2],
         girth: [0.35, 0.85],
-        span: [0.8, 1.7],
+        span: [0.8, 1.45],
         heat: 0.88,
         lane: [0.85, 1.4],
         rake: 0.4,
         course: Course { root: 0.1, peel: 2.1, tuck: 0.5, sway: 0.28, ..TRUNK.course },
         ..TRUNK
     },
+    Habit { is_detail: true, every: 0.8, girth: [0.7, 1.1], span: [0.7, 1.2], heat: 1.0, lane: [0.1, 1.1], ..TONGUE },
     Habit { every: 4.0, length: [1.3, 1.8], girth: [0.1, 0.16], span: [0.7, 0.9], lane: [0.6, 0.8], ..GAP },
     Habit { every: 0.6, girth: [0.04, 0.08], span: [0.9, 1.5], lane: [1.2, 2.4], ..EMBER },
 ];
@@ -175,7 +176,7 @@ pub const CROWD: &[Habit] = &[
 ];
 
 /// The chains that may have a marker between two readings of the clock of the burner with this key. It has this share
-/// of a large fire's `detail`.
+/// of the `detail`.
 pub fn chains(habits: &'static [Habit], key: u64, clock: Range<f32>, detail: f32) -> impl Iterator<Item = Chain> {
     habits.iter().zip(0..).flat_map(move |(habit, number)| {
         let turn_at = |time: f32| ((time - habit.first) / habit.every).max(0.0) as u64;
@@ -198,7 +199,7 @@ impl Habit {
             length: sized(2, self.length),
             girth: sized(4, self.girth),
             span: sized(5, self.span),
-            lane: pick(3, self.lane) * if (turn + hand).is_multiple_of(2) { 1.0 } else { -1.0 },
+            lane: pick(3, self.lane) * if (turn + hand).is_multiple_of(2) { -1.0 } else { 1.0 },
         }
     }
 }

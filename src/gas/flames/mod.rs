@@ -48,7 +48,7 @@ pub struct Part {
     pub depth: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
     /// A disc of fire, which grows through its first `span`.
     Bed,

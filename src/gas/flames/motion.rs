@@ -9,7 +9,7 @@ use super::burner::Fuel;
 use super::{Flight, Kind, Part, whip};
 use crate::gas::marker::Marker;
 use crate::gas::step::{Parcel, Step};
-use crate::geom::ease::{approach, smoothstep};
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::stage::guide::Guide;
 
 /// The beats a second of a small fire with this buoyancy, in px/s². Past this radius in pixels it is slower.
@@ -26,7 +26,11 @@ const CLIMB: [f32; 3] = [0.66, 0.3, 4.0];
 /// It takes the whole wind, and this share of the rest of the air's velocity, which it feels so many scales round it.
 const AIR_SHARE: f32 = 0.45;
 const AIR_BREADTH: f32 = 0.9;
-/// The most that this can come to along its rise and across it, in strides a beat.
+/// A candle takes this share of that. Radii in pixels: under the first a flame is as calm as one, and from the second
+/// up it is in full.
+const CALM_AIR: f32 = 0.15;
+const UNREST: [f32; 2] = [5.0, 18.0];
+/// The most that the air can come to along its rise and across it, in strides a beat.
 const AIR_LIMITS: Vec2 = Vec2::new(0.28, 1.6);
 /// An ember goes this many times as fast.
 const EMBER_LIGHTNESS: f32 = 1.2;
@@ -44,7 +48,7 @@ const JET_STIFFNESS: f32 = 4.0;
 /// On a stroke, a tongue falls back at between these shares of the flow.
 const LAG: [f32; 2] = [0.45, 0.7];
 /// The share of its climb that it keeps on a fast stroke.
-const HELD_CLIMB: f32 = 0.28;
+const HELD_CLIMB: f32 = 0.42;
 
 /// How flames leave a burner.
 pub struct Draught {
@@ -82,13 +86,18 @@ impl Rise {
     fn blown(&self, &Marker { material, scale, .. }: &Marker, at: Vec2, step: &Step) -> Vec2 {
         let round = [self.up, -self.up, self.up.perp(), -self.up.perp()].map(|way| at + way * scale * AIR_BREADTH);
         let air = 0.25 * round.into_iter().map(|at| step.air.velocity(material, at)).sum::<Vec2>();
-        let air = step.air.wind().lerp(air, AIR_SHARE);
+        let air = step.air.wind().lerp(air, AIR_SHARE * (CALM_AIR + (1.0 - CALM_AIR) * unrest(scale, step).powi(2)));
         let shares = Vec2::new(air.dot(self.up), air.dot(self.up.perp()));
         // A wind from above must still beat a flame down.
         let limits = if shares.x > 0.0 { AIR_LIMITS } else { Vec2::splat(AIR_LIMITS.y) };
         let ratios = shares / (limits * STRIDE * scale * self.tempo);
         self.up.rotate(shares / (1.0 + ratios * ratios).map(f32::sqrt))
     }
+}
+
+/// From 0 for a candle to 1.
+pub fn unrest(scale: f32, step: &Step) -> f32 {
+    smoothstep_between(UNREST[0], UNREST[1], scale * step.space.cell as f32)
 }
 
 pub fn draught(burner: &Parcel, step: &Step) -> Draught {
@@ -142,18 +151,21 @@ pub fn climb(parcel: &Parcel, step: &Step) -> Vec2 {
 
 /// The velocity of one that `guide` holds at `place`, less that of the flow: along the line, and across it.
 pub fn slip(parcel: &Parcel, guide: &Guide, place: f32, step: &Step) -> Vec2 {
-    let (Parcel { marker, flight, .. }, tangent) = (parcel, guide.profile.centreline.frame(place).1);
-    let drift = Vec2::Y * flight.drift(step.stage.dt) * marker.scale * flight.side.dot(tangent.perp()).signum();
-    let Some(Kind::Tongue | Kind::Mane | Kind::Lick | Kind::Gap | Kind::Ember) = parcel.kind() else {
-        return if parcel.kind() == Some(Kind::Trunk) { drift } else { Vec2::ZERO };
-    };
+    let Parcel { marker, flight, .. } = parcel;
+    let drift = flight.drift(step.stage.dt) * marker.scale;
+    match parcel.kind() {
+        Some(Kind::Tongue | Kind::Mane | Kind::Lick | Kind::Gap | Kind::Ember) => {}
+        Some(Kind::Trunk) => return drift * Vec2::Y,
+        _ => return Vec2::ZERO,
+    }
     // On a fast stroke it streams back, and on a slow one it stands up.
-    let (rise, flow) = (Rise::of(marker, step), guide.speed * guide.profile.section(place).speed_factor);
+    let (flow, slowness) = (guide.speed * guide.profile.section(place).speed_factor, whip::slowness(guide, place));
     let stream = marker.scale * flight.tempo * (STRIDE + CLIMB[1] * flight.clock.min(CLIMB[2]));
-    let lag = stream.clamp(LAG[0] * flow, LAG[1] * flow);
-    let (climb, slowness) = (rise.up * STRIDE * rise.climb(flight.clock), 1.0 - smoothstep(lag / stream));
-    let lifted = slowness + (1.0 - slowness) * HELD_CLIMB * smoothstep(flight.clock / 2.0);
-    drift + Vec2::new(climb.dot(tangent) * slowness - lag, climb.dot(tangent.perp()) * lifted)
+    let (climb, tangent) = (climb(parcel, step), guide.profile.centreline.frame(place).1);
+    let climb = Vec2::new(climb.dot(tangent), climb.dot(tangent.perp()));
+    let own = climb * slowness - Vec2::X * stream.clamp(LAG[0] * flow, LAG[1] * flow);
+    let lifted = climb.y * (1.0 - slowness) * HELD_CLIMB * smoothstep(flight.clock / 2.0);
+    own + Vec2::Y * lifted - own.normalize_or(Vec2::NEG_X).perp() * drift
 }
 
 /// Puts a new marker where it is by the end of the sub-step in which it left `burner`.
@@ -181,8 +193,7 @@ pub fn age(parcel: &mut Parcel, step: &Step) {
     flight.thrown *=
         1.0 - approach(if part.kind == Kind::Fuel { BURNER_DRAG } else { DRAG / step.gas(marker.material).life }, dt);
     if let Some((guide, place)) = parcel.held.place(step) {
-        let across = guide.profile.centreline.frame(place).1.perp();
-        flight.side = across * across.dot(flight.side).signum();
+        flight.side = guide.profile.centreline.frame(place).1.perp();
         flight.thrown = whip::KEPT_SPEED * guide.strength * marker.velocity;
         flight.flare = 0.0;
     }

@@ -20,10 +20,11 @@ use crate::geom::random;
 const TIP_SPAN: f32 = 0.63;
 /// From here to its tail a chain hangs back.
 const TUCKED_FROM: f32 = 0.4;
-/// Radii in pixels: under the first a flame is as calm as a candle's, and from the second up it is in full.
-const UNREST: [f32; 2] = [5.0, 18.0];
-/// The share of their lanes and their sway that the calmest flames keep.
-const CALM: f32 = 0.25;
+/// The calmest flames keep this share of their lanes and their sway, and this of their span. Their side tongues are
+/// this many times as wide, so they fill out one drop.
+const CALM: f32 = 0.12;
+const CALM_SPAN: f32 = 0.85;
+const CALM_TONGUE: f32 = 1.7;
 /// How much slimmer the tongues of a large fire are.
 const SLIMMING: f32 = 0.3;
 /// How much more chains are raked when they stream out.
@@ -33,8 +34,8 @@ const SWELLING: [f32; 2] = [0.3, 0.77];
 const WANDERING: [f32; 2] = [0.6, 1.13];
 /// The share of a flying burner's velocity that its flames keep.
 const INHERITED: f32 = 0.1;
-/// The first flames of a body leap out at this many scales a beat, for so many beats.
-const LEAP: [f32; 2] = [1.1, 2.0];
+/// The first flames of a fire leap out at this many scales a beat, for so many beats.
+const LEAP: [f32; 2] = [1.3, 2.2];
 
 /// Pays out what `burner` does as its clock runs through a sub-step. `shape_ages` are as that ends.
 pub fn pay_out(
@@ -62,18 +63,25 @@ fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: 
     let (Marker { material, scale, trail, layer, weight, shape: key, .. }, own) = (burner.marker, burner.flight);
     let (habit, radius) = (chain.habit, burner.marker.radius * vigour(burner));
     let (is_mouth, is_trunk) = (matches!(own.fuel, Fuel::Mouth(_)), habit.kind == Kind::Trunk);
-    let unrest = smoothstep_between(UNREST[0], UNREST[1], scale * step.space.cell as f32);
+    let unrest = motion::unrest(scale, step);
     // A flame's tip trails, so on a stroke its tail comes first.
     let (along, head) = if is_mouth { (1.0 - link.fraction, whip::head(link.time)) } else { (link.fraction, 1.0) };
+    let calmed = |calmest: f32| calmest + (1.0 - calmest) * unrest;
 
-    let span = step.gas(material).life * chain.span * (TIP_SPAN + (1.0 - TIP_SPAN) * along) / draught.hurry;
+    let life = step.gas(material).life * calmed(CALM_SPAN) / draught.hurry;
+    let span = life * chain.span * (TIP_SPAN + (1.0 - TIP_SPAN) * along);
     let part = Part { along, heat: habit.heat * head, depth: burner.depth(), ..Part::new(habit.kind, span) };
-    let girth = chain.girth * head * (1.0 - SLIMMING * detail(burner, step)) * if is_trunk { 1.0 } else { unrest };
+    let bulk = match habit.kind {
+        Kind::Trunk | Kind::Mane => 1.0,
+        Kind::Tongue => calmed(CALM_TONGUE),
+        _ => unrest,
+    };
+    let girth = chain.girth * head * (1.0 - SLIMMING * detail(burner, step)) * bulk;
     let marker = Marker::new(chain.key, link.index, material, Role::Flame(part));
     let marker = Marker { radius: radius * girth, scale, life: span, trail, layer, weight, ..marker };
 
     let slow = |salt, [size, rate]: [f32; 2]| size * libm::sinf(rate * link.time + PI * random::signed(key, salt));
-    let (calm, rake) = (CALM + (1.0 - CALM) * unrest, habit.rake + STREAMING_RAKE * draught.streaming);
+    let (calm, rake) = (calmed(CALM), habit.rake + STREAMING_RAKE * draught.streaming);
     let course = Course {
         lane: chain.lane * calm * radius / scale * (1.0 + rake * (1.0 - 1.5 * along)),
         tuck: habit.course.tuck * smoothstep_between(TUCKED_FROM, 1.0, along),
@@ -83,8 +91,9 @@ fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: 
     };
     let leap = draught.heading * scale * own.tempo * LEAP[0] * smoothstep_between(LEAP[1], 0.0, link.time);
     let thrown = match own.fuel {
-        Fuel::Source(_) => own.thrown,
-        fuel => INHERITED * burner.marker.velocity + if fuel == Fuel::Body { leap } else { Vec2::ZERO },
+        Fuel::Source(_) => own.thrown + leap,
+        Fuel::Disc | Fuel::Body => INHERITED * burner.marker.velocity + leap,
+        _ => Vec2::ZERO,
     };
     let has_rider = is_trunk && link.index == whip::RIDDEN_LINK;
     Parcel { flight: Flight { clock: 0.0, course, thrown, fuel: Fuel::default(), has_rider, ..own }, ..marker.into() }

@@ -12,6 +12,9 @@ use crate::stage::barriers::Barriers;
 
 /// Edges are searched in bundles of this many.
 const BUNDLE: usize = 12;
+/// Solids are seen from this many scales away, and a sink wears a flame away over this many.
+const SIGHT: f32 = 3.0;
+const SUCTION: f32 = 0.7;
 /// A flame may reach this many cells into a solid, which the thinnest hides.
 const OVERLAP: f32 = 0.5;
 /// A fresh flame stands off from a solid by this share of its radius, and comes to that at this rate each second.
@@ -74,7 +77,7 @@ fn keep_clear(parcel: &mut Parcel, solids: &Edges, step: &Step) -> f32 {
     let collides = parcel.held.guide(step).is_none_or(|guide| guide.collide);
     let marker = &parcel.marker;
     let part = Part::of(marker).filter(|part| collides && !matches!(part.kind, Kind::Bed | Kind::Burner | Kind::Gap));
-    let (Some(&part), Some((distance, normal))) = (part, solids.nearest(marker.position, 3.0 * marker.scale)) else {
+    let (Some(&part), Some((distance, normal))) = (part, solids.nearest(marker.position, SIGHT * marker.scale)) else {
         return f32::MAX;
     };
     let climb = motion::climb(parcel, step);
@@ -106,7 +109,9 @@ fn swallow(parcel: &mut Parcel, sinks: &Edges, step: &Step) -> f32 {
             marker.life = 0.0;
         }
     }
-    sinks.nearest(marker.position, 3.0 * marker.scale).map_or(f32::MAX, |(distance, _)| distance)
+    let distance = sinks.nearest(marker.position, SIGHT * marker.scale).map_or(f32::MAX, |(distance, _)| distance);
+    marker.weight = marker.weight.min(smoothstep(distance / (SUCTION * marker.scale)));
+    distance
 }
 
 /// Burns a chain through where the air has pulled it apart, as it does round both ends of a roof.

@@ -46,7 +46,7 @@ fn its_height_follows_its_buoyancy_its_life_and_its_radius() {
     assert!(height(json!({ "kind": "fire", "buoyancy": -1800, "life": 0.4 }), 30.0) < 0.0);
     assert!(height(json!({ "kind": "fire", "life": 0.35 }), 30.0) < 0.5 * usual);
     let candle = height(fire(), 6.0);
-    assert!((candle / 6.0 / (usual / 30.0) - 1.0).abs() < 0.25, "{candle} {usual}");
+    assert!((0.4..1.0).contains(&(candle / 6.0 / (usual / 30.0))), "{candle} {usual}");
 }
 
 #[test]

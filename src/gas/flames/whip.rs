@@ -24,10 +24,15 @@ pub const RIDDEN_LINK: u64 = 2;
 pub const KEPT_SPEED: f32 = 0.85;
 /// A rider lives this many seconds past its stroke.
 const RIDER_SECONDS: f32 = 0.15;
+/// It dies down through so many seconds before that.
+const SPENDING: f32 = 0.3;
 /// The size of a mane, on a glassy stroke and on a wild one.
 const MANE: [f32; 2] = [0.9, 2.5];
 /// How far its trunks stray from its line, likewise.
 const TOUSLING: [f32; 2] = [0.45, 1.7];
+/// A stroke is fast from so many half-widths a second. A slow one loses this share of its tousling.
+const FAST: f32 = 20.0;
+const SLOW_TOUSLING: f32 = 0.7;
 /// How much faster a mane burns at the centre of a bend, and over a crossing.
 const CRAMPING: f32 = 3.5;
 const CROSSING: f32 = 0.8;
@@ -111,7 +116,7 @@ pub fn launch(parcel: &mut Parcel, burner: &Parcel, aside: f32, step: &Step) -> 
         parcel.flight.girth = parcel.marker.radius / scale;
         parcel.flight.tempo = motion::draught(burner, step).tempo;
         let wildness = TOUSLING[0] + (TOUSLING[1] - TOUSLING[0]) * guide.wildness;
-        parcel.flight.course.lane *= wildness;
+        parcel.flight.course.lane *= wildness * (1.0 - SLOW_TOUSLING * slowness(guide, place));
         parcel.flight.course.sway *= wildness;
         parcel.marker.radius = width(parcel, guide, ahead);
         settle(parcel, guide, ahead, 1.0);
@@ -147,6 +152,12 @@ pub fn hold(parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) {
     }
 }
 
+/// From 0 on a fast stroke up to 1 on one that stands still.
+pub fn slowness(guide: &Guide, place: f32) -> f32 {
+    let section = guide.profile.section(place);
+    smoothstep_between(FAST, 0.0, guide.speed * section.speed_factor / section.radius)
+}
+
 /// How wide a trunk is that leaves a mouth so many beats after it opened.
 pub fn head(beats: f32) -> f32 {
     1.0 + HEAD[0] * smoothstep_between(HEAD[1], 0.0, beats)
@@ -175,7 +186,9 @@ fn ride(rider: &mut Parcel, guide: &Guide, place: f32) {
     marker.life = marker.age + RIDER_SECONDS;
     let size = MANE[0] + (MANE[1] - MANE[0]) * guide.wildness;
     marker.scale = profile.section(place).radius * size;
-    marker.radius = marker.scale * (1.0 - 0.5 * ending(guide, place)) * opening(guide, place);
+    // It is spent before it leaves, so that no mane is cut short.
+    let left = smoothstep((profile.trip() - profile.section(place).trip) / (guide.speed * SPENDING));
+    marker.radius = marker.scale * (1.0 - 0.5 * ending(guide, place)) * opening(guide, place) * left;
 }
 
 /// Moves how far a held trunk is burnt by this `share` of the way to what its place calls for.

@@ -3,6 +3,7 @@
 mod behind;
 mod breakup;
 mod cel;
+mod fire;
 mod foam;
 mod painting;
 mod paper;
@@ -49,6 +50,17 @@ pub fn record(particles: Vec<Particle>) -> Arc<Record> {
 
 fn drawn(scene: &Scene, particles: Vec<Particle>) -> Drawing {
     draw(scene, &Pictures::default(), 1, &[record(particles)])
+}
+
+/// The gas of each frame.
+fn gas_records(scene: &Scene) -> Vec<crate::gas::Record> {
+    let mut simulation = crate::take::Simulation::new(Arc::new(scene.clone())).unwrap();
+    let next = |_| {
+        let record = simulation.record();
+        simulation.advance().unwrap();
+        record.gas
+    };
+    (0..scene.canvas.frames).map(next).collect()
 }
 
 pub fn painted(scene: &Scene, drawing: &Drawing) -> RgbaImage {

@@ -24,7 +24,7 @@ settings! {
         /// other more and more from the second number to the third.
         apart: [f32; 3] = [1.5, 6.0, 10.0],
         /// How far each tone of a flame draws back from one that passes over it.
-        shadow: [f32; TONES] = [0.0, 0.02, 0.12, 0.26],
+        shadow: [f32; TONES] = [0.1, 0.19, 0.3, 0.44],
     }
 }
 
@@ -50,12 +50,23 @@ impl<'a> Cone<'a> {
         Self { strand, from, heading, length, slope, lean: slope / (1.0 - slope * slope).max(1e-6).sqrt(), depths }
     }
 
+    /// How far along it and to its side a point is.
+    #[inline(always)]
+    fn own(&self, x: f32, y: f32) -> (f32, f32) {
+        let (x, y) = (x - self.from.at.x, y - self.from.at.y);
+        (x * self.heading.x + y * self.heading.y, (y * self.heading.x - x * self.heading.y).abs())
+    }
+
+    /// Whether its side, rather than one of its ends, is nearest to any point within `reach` of `at`.
+    fn is_abreast(&self, at: Vec2, reach: f32) -> bool {
+        let ((along, across), reach) = (self.own(at.x, at.y), reach * (1.0 + self.lean.abs()));
+        (-reach..self.length + reach).contains(&(along + across * self.lean))
+    }
+
     /// How far inside it a point is.
     #[inline(always)]
     fn at(&self, x: f32, y: f32) -> f32 {
-        let (x, y) = (x - self.from.at.x, y - self.from.at.y);
-        let (along, across) =
-            (x * self.heading.x + y * self.heading.y, (y * self.heading.x - x * self.heading.y).abs());
+        let (along, across) = self.own(x, y);
         let nearest = -larger(-larger(along + across * self.lean, 0.0), -self.length);
         self.from.radius + self.slope * nearest - ((along - nearest).powi(2) + across * across).sqrt()
     }
@@ -77,8 +88,8 @@ fn blended(one: f32, other: f32, fillet: f32) -> f32 {
 /// A cone that matters in a tile, with its value at the centre.
 type Near<'a> = (&'a Cone<'a>, f32);
 
-/// `strands` are in order of tone, and those of each tone in order of beds, tongues and gaps.
-pub fn tones(strands: &[Strand], lattice: Lattice, dials: &Dials) -> [Field; TONES] {
+/// `strands` are in order of tone, and those of each tone in order of beds, tongues and gaps. `scale` is their usual one.
+pub fn tones(strands: &[Strand], lattice: Lattice, scale: f32, dials: &Dials) -> [Field; TONES] {
     let cones = Vec::from_iter(strands.iter().flat_map(|strand @ Strand { knots, is_bed, .. }| {
         let widened = move |&knot: &Knot| Knot { radius: knot.radius + 0.5 * lattice.step as f32 * knot.hair, ..knot };
         let pairs = knots.iter().zip(&knots[usize::from(!is_bed)..]);
@@ -113,12 +124,18 @@ pub fn tones(strands: &[Strand], lattice: Lattice, dials: &Dials) -> [Field; TON
             }
         }
         for (column, near) in tiles.iter().enumerate().filter(|(_, near)| !near.is_empty()) {
-            let nodes = Nodes {
-                x: std::array::from_fn(|node| first(column).x + step * (node % SIDE) as f32),
-                y: std::array::from_fn(|node| first(column).y + step * (node / SIDE) as f32),
+            let mut nodes = Nodes {
+                x: [0.0; NODES],
+                y: [0.0; NODES],
                 corner,
+                centre: first(column) + middle,
+                scale,
                 line: dials.line,
             };
+            for node in 0..NODES {
+                [nodes.x[node], nodes.y[node]] =
+                    (first(column) + step * Vec2::new((node % SIDE) as f32, (node / SIDE) as f32)).into();
+            }
             for (band, tile) in bands.iter_mut().zip(nodes.stacked(near)) {
                 for (line, values) in band.chunks_mut(lattice.width).zip(tile.chunks(SIDE)) {
                     let count = SIDE.min(lattice.width - column * SIDE);
@@ -136,6 +153,8 @@ struct Nodes {
     y: Tile,
     /// How far the furthest is from the centre.
     corner: f32,
+    centre: Vec2,
+    scale: f32,
     /// The width of the ink line.
     line: f32,
 }
@@ -143,22 +162,26 @@ struct Nodes {
 impl Nodes {
     /// The tones, with flames that are far apart in depth one over the other.
     fn stacked(&self, near: &[Near]) -> [Tile; TONES] {
-        let Some(split) = widest_break(near) else { return self.merged(near) };
-        let (under, over): (Vec<Near>, Vec<Near>) = near.iter().partition(|(cone, _)| cone.depths[1] < split);
-        let (below, above, scale) = (self.stacked(&under), self.stacked(&over), over[0].0.strand.scale);
-        let (low, high) = (self.depths(&under), self.depths(&over));
-        let shares: Tile =
-            std::array::from_fn(|it| smoothstep_between(NESTING.apart[1], NESTING.apart[2], high[it] - low[it]));
+        let Some([floor, ceiling]) = widest_break(near) else { return self.merged(near) };
+        let (under, over): (Vec<Near>, Vec<Near>) = near.iter().partition(|(cone, _)| cone.depths[1] <= floor);
+        let (below, above, scale) = (self.stacked(&under), self.stacked(&over), over[0].0.strand.scale.min(self.scale));
+        let mut shares = [1.0; NODES];
+        if ceiling - floor < NESTING.apart[2] {
+            let (low, high) = (self.depths(&under), self.depths(&over));
+            shares =
+                std::array::from_fn(|it| smoothstep_between(NESTING.apart[1], NESTING.apart[2], high[it] - low[it]));
+        }
         let merged = shares.iter().any(|&share| share < 1.0).then(|| self.merged(near));
-        std::array::from_fn(|tone| {
-            std::array::from_fn(|node| {
-                // An ink line needs a gap to run in. Without one, the outer tones simply join.
-                let clearance = 0.5 * self.line + scale * NESTING.shadow[tone];
-                let cut = if clearance > 0.0 { -above[0][node] - clearance } else { f32::MAX };
-                let stacked = above[tone][node].max(below[tone][node].min(cut));
-                merged.as_ref().map_or(stacked, |it| it[tone][node] + (stacked - it[tone][node]) * shares[node])
-            })
-        })
+        let mut tiles = below;
+        for (tone, tile) in tiles.iter_mut().enumerate() {
+            let clearance = 0.5 * self.line + scale * NESTING.shadow[tone];
+            for node in 0..NODES {
+                let stacked = larger(above[tone][node], -larger(-tile[node], above[0][node] + clearance));
+                let merged = merged.as_ref().map_or(stacked, |tiles| tiles[tone][node]);
+                tile[node] = merged + (stacked - merged) * shares[node];
+            }
+        }
+        tiles
     }
 
     /// The mean depth of the cones round each node.
@@ -177,7 +200,7 @@ impl Nodes {
     fn merged(&self, near: &[Near]) -> [Tile; TONES] {
         let mut tiles = [[FAR; NODES]; TONES];
         for near in near.chunk_by(|one, other| one.0.strand.tone == other.0.strand.tone) {
-            let Strand { tone, scale, .. } = *near[0].0.strand;
+            let (tone, scale) = (near[0].0.strand.tone, self.scale);
             tiles[tone] = self.tone(near);
             if let Some(outer) = tone.checked_sub(1).map(|outer| tiles[outer]) {
                 let rim = NESTING.rim * scale + if tone == 1 { 0.35 * self.line } else { 0.0 };
@@ -190,15 +213,29 @@ impl Nodes {
     }
 
     fn tone(&self, near: &[Near]) -> Tile {
-        let most = |near: &[Near]| near.iter().filter(|it| !it.0.strand.is_gap).map(|it| it.1).fold(FAR, larger);
-        let (mut tile, best) = ([FAR; NODES], most(near));
-        let is_one = |one: &Near, other: &Near| {
-            std::ptr::eq(one.0.strand, other.0.strand) || one.0.strand.is_bed && other.0.strand.is_bed
-        };
-        for cones in near.chunk_by(is_one) {
-            let (&Strand { is_gap, fillet, .. }, mut own) = (cones[0].0.strand, [FAR; NODES]);
-            let least = if is_gap { FAR } else { most(cones).max(best - fillet) - 2.0 * self.corner };
-            for (cone, _) in cones.iter().filter(|(_, value)| *value > least) {
+        let best = near.iter().filter(|it| !it.0.strand.is_gap).map(|it| it.1).fold(FAR, larger);
+        // Far from its edge, all that matters of a tone is which side of it a tile is on.
+        let (tone, scale) = (near[0].0.strand.tone, self.scale);
+        let depth = near.iter().filter(|it| it.0.strand.is_gap).fold(best, |depth, gap| depth.min(-gap.1));
+        let outside =
+            0.4 * widest_fillet(near) + if tone == 0 { self.line + NESTING.shadow[TONES - 1] * scale } else { 0.0 };
+        let inside = if tone + 1 < TONES { self.line + 3.0 * NESTING.rim * scale } else { 0.0 };
+        if !(-outside - 1.3 * self.corner..inside + 1.3 * self.corner).contains(&depth) {
+            return [depth; NODES];
+        }
+        let mut tile = [FAR; NODES];
+        for cones in near.chunk_by(|one, other| one.0.strand.key == other.0.strand.key) {
+            let (is_gap, fillet, mut own) = (cones[0].0.strand.is_gap, widest_fillet(cones), [FAR; NODES]);
+            let least = if is_gap { FAR } else { best - fillet };
+            let least = cones.iter().map(|it| it.1).fold(least, larger) - 2.0 * self.corner;
+            if cones.iter().all(|(_, value)| *value <= least) {
+                continue;
+            }
+            for (index, &(cone, value)) in cones.iter().enumerate().filter(|(_, it)| it.1 > least) {
+                let is_peak = cones[index.saturating_sub(1)..].iter().take(3).all(|it| it.1 <= value);
+                if !(is_peak || cone.strand.is_bed || cone.is_abreast(self.centre, self.corner)) {
+                    continue;
+                }
                 (0..NODES).for_each(|node| own[node] = larger(own[node], cone.at(self.x[node], self.y[node])));
             }
             let sign = if is_gap { -1.0 } else { 1.0 };
@@ -208,8 +245,12 @@ impl Nodes {
     }
 }
 
-/// The middle of the widest range of depth that lies between cones, if any parts them.
-fn widest_break(near: &[Near]) -> Option<f32> {
+fn widest_fillet(near: &[Near]) -> f32 {
+    near.iter().map(|it| it.0.strand.fillet).fold(0.0, larger)
+}
+
+/// The widest range of depth that lies between cones, if any parts them.
+fn widest_break(near: &[Near]) -> Option<[f32; 2]> {
     let (low, high) = near
         .iter()
         .fold((f32::MAX, f32::MIN), |(low, high), (cone, _)| (low.min(cone.depths[1]), high.max(cone.depths[0])));
@@ -221,7 +262,7 @@ fn widest_break(near: &[Near]) -> Option<f32> {
     let (mut reached, mut widest) = (depths[0][1], (NESTING.apart[0], None));
     for [from, to] in depths {
         if from - reached > widest.0 {
-            widest = (from - reached, Some(0.5 * (from + reached)));
+            widest = (from - reached, Some([reached, from]));
         }
         reached = reached.max(to);
     }

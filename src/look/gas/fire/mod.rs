@@ -1,8 +1,9 @@
 //! Flames, as four nested flat tones.
 //!
-//! Markers become `strands` of knots, a set for each tone. Their `field` is a smooth union less the gaps, and its
+//! Each `chain` of markers becomes `strands` of knots, a set for each tone. Their `field` is a smooth union less the gaps, and its
 //! `outline` is faired between sharp tips.
 
+mod chain;
 mod embers;
 mod field;
 mod glow;
@@ -25,7 +26,7 @@ settings! {
     /// How finely a fire is traced.
     GRAIN: Grain {
         /// Steps of the lattice to the scale of its smallest flame, and the longest step in pixels.
-        steps: f64 = 18.0,
+        steps: f64 = 16.0,
         longest: f64 = 4.5,
         /// How many nodes flames cover, as a rule, and the most in a lattice.
         usual_nodes: f64 = 2.5e5,
@@ -108,13 +109,6 @@ fn clusters(shapes: impl Iterator<Item = Vec<Strand>>, dials: &Dials) -> Vec<Clu
     clusters
 }
 
-/// The step of a lattice that suits the smallest flames, unless they lie among so many large ones that it costs too much.
-fn step(strands: &[Strand], least_scale: f64) -> f64 {
-    let area: f64 = strands.iter().map(|strand| f64::from(strand.area())).sum();
-    let usual = strands.iter().map(|strand| f64::from(strand.area() * strand.scale)).sum::<f64>() / area.max(1.0);
-    (area / GRAIN.usual_nodes).sqrt().min(usual / GRAIN.steps).max(least_scale / GRAIN.steps).min(GRAIN.longest)
-}
-
 fn paint(Cluster { bounds, mut strands }: Cluster, dials: &Dials, subject: &Subject) -> Painted {
     let bounds = bounds.intersect(subject.scene.world_bounds());
     let scale = strands.iter().map(|strand| f64::from(strand.scale)).fold(f64::MAX, f64::min);
@@ -123,8 +117,13 @@ fn paint(Cluster { bounds, mut strands }: Cluster, dials: &Dials, subject: &Subj
     }
     // A smooth union depends a little on its order, which must stay the same from frame to frame.
     strands.sort_by_key(|strand| (strand.tone, strand.is_gap, !strand.is_bed, strand.key));
-    let step = step(&strands, scale).max((bounds.area() / GRAIN.most_nodes).sqrt());
-    let fields = field::tones(&strands, Lattice::covering(bounds, step), dials);
+    let area: f64 = strands.iter().map(|strand| f64::from(strand.area())).sum();
+    let weighted: f64 = strands.iter().map(|strand| f64::from(strand.area() * strand.scale)).sum();
+    let usual = scale.max(weighted / area.max(1.0));
+    // It suits the smallest flames, unless they lie among so many large ones that it would cost too much.
+    let step = (area / GRAIN.usual_nodes).sqrt().clamp(scale / GRAIN.steps, usual / GRAIN.steps).min(GRAIN.longest);
+    let step = step.max((bounds.area() / GRAIN.most_nodes).sqrt());
+    let fields = field::tones(&strands, Lattice::covering(bounds, step), usual as f32, dials);
     let trace = |tone: usize, level: f32| outline::trace(&fields[tone], level, scale, dials.smoothness.into());
     let mut line = BezPath::new();
     if dials.line > 0.0 {
@@ -132,5 +131,7 @@ fn paint(Cluster { bounds, mut strands }: Cluster, dials: &Dials, subject: &Subj
         line.extend(trace(0, GRAIN.line[1] * dials.line).reverse_subpaths());
     }
     let glow = (dials.glow > 0.0).then(|| glow::draw(&strands, bounds, dials.glow, subject.style));
-    Painted { tones: std::array::from_fn(|tone| trace(tone, 0.0)), line, glow }
+    let mut tones: [BezPath; TONES] = Default::default();
+    tones.par_iter_mut().enumerate().for_each(|(tone, shape)| *shape = trace(tone, 0.0));
+    Painted { tones, line, glow }
 }

@@ -23,6 +23,8 @@ settings! {
         /// A piece or a hole shrinks away as its mean half-width in scales falls through these.
         speck: Smoothstep = Smoothstep(0.018, 0.045),
         pinhole: Smoothstep = Smoothstep(0.035, 0.075),
+        /// Past this scale in pixels a fire shows finer detail, rather than the same enlarged.
+        largest: f64 = 130.0,
         /// In steps.
         tolerance: f64 = 0.1,
     }
@@ -31,8 +33,7 @@ settings! {
 /// The line along which `field` is at `level`, for flames of this scale.
 pub fn trace(field: &Field, level: f32, scale: f64, smoothness: f64) -> BezPath {
     let (mut path, step) = (BezPath::new(), field.lattice.step);
-    // A large fire shows finer detail.
-    let scale = scale.min(30.0 * step);
+    let scale = scale.min(PEN.largest);
     for crossings in contour::trace(field, level) {
         let line = Polyline::new(crossings.iter().map(|crossing| crossing.at).collect(), true);
         let length = line.length();

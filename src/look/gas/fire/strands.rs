@@ -8,18 +8,19 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::Vec2;
 use kurbo::Rect;
 
+use super::chain::{Chain, Link, SPENT};
 use super::{Dials, TONES};
 use crate::gas::Marker;
 use crate::gas::flames::{Kind, Part};
-use crate::geom::ease::{smoothstep, smoothstep_between};
+use crate::geom::ease::smoothstep;
 use crate::geom::random;
-use crate::look::tuning::settings;
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
     /// Lengths are in scales. Each array has an entry for each tone.
     FLAME: Flame {
         /// How far a marker is burnt as the tone leaves it.
-        reach: [f32; TONES] = [0.8, 0.63, 0.45, 0.27],
+        reach: [f32; TONES] = [SPENT, 0.63, 0.45, 0.27],
         girth: [f32; TONES] = [1.0, 0.8, 0.6, 0.42],
         /// How far it is drawn in towards the middle of its fire.
         drawn_in: [f32; TONES] = [0.0, 0.06, 0.17, 0.34],
@@ -36,20 +37,33 @@ settings! {
         belly: f32 = 0.6,
         /// How much thinner it is where it is all but burnt.
         thinning: f32 = 0.48,
+        /// It thins to nothing through this last share, so that a stretch which burns out all at once doesn't pop.
+        dying: f32 = 0.12,
         /// A mane has this share of its girth at its root, and all of it once it is burnt so far.
         rooting: [f32; 2] = [0.35, 0.3],
-        /// The height of a dying tongue's own wave, as a share of its length.
-        wriggle: f32 = 0.17,
+        /// How soon it has its full girth, for the share of its chain that is alight.
+        filling: f32 = 1.7,
+        /// The height of its own wave as a share of its length, when it is whole and as it dies. That keeps a loose flame
+        /// from looking like a leaf.
+        wriggle: Lerp = Lerp(0.055, 0.16),
+        longest_wriggle: f32 = 2.2,
+        /// Likewise for a gap, as a share of its girth.
+        gap_wriggle: f32 = 0.3,
+        /// The share of the licks that are drawn, when the style is ragged and when it is smooth.
+        licks: Lerp = Lerp(1.9, -0.1),
         /// The width of a smooth union's fillet, when the style is ragged and when it is smooth.
         fillet: [f32; 2] = [0.12, 0.44],
-        /// The share of that for a gap or a mane.
-        slight_fillet: f32 = 0.55,
+        /// The share of that for a tongue, down to that for a gap, a mane, or a tongue that streams out so long.
+        slight_fillet: Lerp = Lerp(1.0, 0.6),
+        streaming: Smoothstep = Smoothstep(6.0, 10.0),
+        bed_fillet: f64 = 3.0,
         /// Past this scale in pixels, fillets grow at only this rate.
         large: f32 = 60.0,
         past_large: f32 = 0.25,
+        /// How far outside a flame others feel it, past its fillet.
+        margin: f32 = 0.3,
         /// A tongue with less girth than this is fading out of the drawing.
         faint: f32 = 0.09,
-        spacing: f32 = 0.33,
     }
 }
 
@@ -66,7 +80,8 @@ pub struct Knot {
 
 /// One tone of one shape: the discs of its knots, and unless it is a bed, all between each and the next.
 pub struct Strand {
-    pub key: (u64, u8),
+    /// Those that share it are joined with no fillet.
+    pub key: [u64; 2],
     pub tone: usize,
     pub is_gap: bool,
     pub is_bed: bool,
@@ -79,7 +94,7 @@ pub struct Strand {
 impl Strand {
     /// How far outside it its field matters.
     pub fn margin(&self, dials: &Dials) -> f32 {
-        self.fillet + dials.line + 0.15 * self.scale
+        self.fillet + if self.tone == 0 { dials.line + FLAME.margin * self.scale } else { 0.0 }
     }
 
     pub fn area(&self) -> f32 {
@@ -101,51 +116,35 @@ pub fn admitted(marker: &Marker, dial: f32) -> f32 {
 }
 
 pub fn of(markers: &[&Marker], dials: &Dials) -> Vec<Strand> {
-    let mut links = Vec::from_iter(markers.iter().filter_map(|marker| Link::new(marker, dials)));
     let (first, Some(part)) = (markers[0], Part::of(markers[0])) else { return Vec::new() };
-    links.sort_by(|one, other| one.along.total_cmp(&other.along));
-    extend(&mut links);
-    let scale = links.iter().map(|link| link.scale).sum::<f32>() / links.len() as f32;
+    let (is_gap, is_bed) = (part.kind == Kind::Gap, matches!(part.kind, Kind::Bed | Kind::Fuel));
+    let chain = if is_bed { None } else { Chain::new(markers, dials.size) };
+    let scale = chain.as_ref().map_or(first.scale * dials.size, |chain| chain.mean(|link| link.scale));
+    let sharing = match &chain {
+        _ if is_gap || part.kind == Kind::Mane => FLAME.slight_fillet.at(1.0),
+        Some(chain) => FLAME.slight_fillet.at(FLAME.streaming.at((chain.length([0.0, 1.0]) / scale).into())),
+        None => FLAME.bed_fillet,
+    } as f32;
+    // A burner's beds are renewed all the time, and would throb if they blended with each other.
+    let key = if part.kind == Kind::Bed {
+        first.position.to_array().map(|it| it.to_bits().into())
+    } else {
+        [first.shape, first.copy.into()]
+    };
     let strand = |tone: usize| {
         let knots = match part.kind {
             Kind::Bed | Kind::Fuel => markers.iter().filter_map(|marker| disc(marker, tone, dials)).collect(),
+            Kind::Gap => gap(chain.as_ref()?, first, tone, dials)?,
+            Kind::Trunk | Kind::Tongue | Kind::Mane | Kind::Lick => tongue(chain.as_ref()?, first, part, tone, dials)?,
             Kind::Ember | Kind::Burner => return None,
-            _ if links.len() < 2 => return None,
-            Kind::Gap => gap(&links, first, tone, dials),
-            Kind::Trunk | Kind::Tongue | Kind::Mane | Kind::Lick => tongue(&links, first, part, tone, dials),
         };
         let widest = knots.iter().map(|knot| knot.radius).reduce(f32::max).filter(|&widest| widest > 0.0)?;
-        let (is_gap, is_bed) = (part.kind == Kind::Gap, part.kind <= Kind::Fuel);
         let unit = scale.min(FLAME.large + FLAME.past_large * (scale - FLAME.large));
         let fillet = unit * (FLAME.fillet[0] + (FLAME.fillet[1] - FLAME.fillet[0]) * dials.smoothness);
-        let fillet = if is_gap || part.kind == Kind::Mane { FLAME.slight_fillet * fillet } else { fillet }.min(widest);
-        Some(Strand { key: (first.shape, first.copy), tone, is_gap, is_bed, scale, fillet, knots })
+        let fillet = (fillet * sharing).min(widest);
+        Some(Strand { key, tone, is_gap, is_bed, scale, fillet, knots })
     };
     (0..TONES).filter_map(strand).collect()
-}
-
-/// Adds the link that a chain will pay out next, with an age below 0, so that it leaves its burner smoothly.
-fn extend(links: &mut Vec<Link>) {
-    let count = links.len();
-    if count < 2 {
-        return;
-    }
-    let [inner, end, place] =
-        if links[0].age > links[count - 1].age { [count - 2, count - 1, count] } else { [1, 0, 0] };
-    let (inner, end) = (links[inner], links[end]);
-    let on = |value: fn(&Link) -> f32| 2.0 * value(&end) - value(&inner);
-    if on(|it| it.age) < 0.0 && (-1e-3..1.001).contains(&on(|it| it.along)) {
-        let (along, age, burnt) = (on(|it| it.along), on(|it| it.age), on(|it| it.burnt));
-        links.insert(place, Link { at: 2.0 * end.at - inner.at, along, age, burnt, ..end });
-    }
-}
-
-/// The places along a chain between which it has been paid out.
-fn paid(links: &[Link]) -> [f32; 2] {
-    [[0, 1], [links.len() - 1, links.len() - 2]].map(|pair| {
-        let [end, inner] = pair.map(|index| links[index]);
-        end.along + (inner.along - end.along) * if end.age < 0.0 { end.age / (end.age - inner.age) } else { 0.0 }
-    })
 }
 
 /// A factor on how far a tone reaches, and a milder one on its girth.
@@ -172,125 +171,36 @@ fn disc(marker: &Marker, tone: usize, dials: &Dials) -> Option<Knot> {
     Some(Knot { at, radius: radius * marker.weight, hair: 0.0, depth: part.depth }).filter(|knot| knot.radius > 0.0)
 }
 
-/// A marker of a chain, or a place between two.
-#[derive(Clone, Copy)]
-struct Link {
-    at: Vec2,
-    aside: Vec2,
-    along: f32,
-    age: f32,
-    burnt: f32,
-    girth: f32,
-    room: f32,
-    scale: f32,
-    depth: f32,
-}
-
-impl Link {
-    fn new(marker: &Marker, dials: &Dials) -> Option<Self> {
-        let (part, Marker { position: at, age, scale, weight, .. }) = (Part::of(marker)?, *marker);
-        let (burnt, room) = (part.burnt(marker), part.room * scale);
-        // Whatever else it is, it is nothing by the time that it is removed.
-        let girth = marker.radius * dials.size * weight * smoothstep_between(1.0, FLAME.reach[0], burnt);
-        Some(Self {
-            at,
-            aside: part.aside * scale,
-            along: part.along,
-            age,
-            burnt,
-            girth,
-            room,
-            scale: scale * dials.size,
-            depth: part.depth,
-        })
-    }
-
-    /// The chain at `along`, and its heading there. Its line is a cubic B-spline, which irons out the air's jitter.
-    fn between(links: &[Self], along: f32) -> (Self, Vec2) {
-        let index = links.partition_point(|link| link.along <= along).clamp(1, links.len() - 1);
-        let (from, to) = (links[index - 1], links[index]);
-        let t = ((along - from.along) / (to.along - from.along).max(1e-6)).clamp(0.0, 1.0);
-        let before = index.checked_sub(2).map_or(2.0 * from.at - to.at, |index| links[index].at);
-        let after = links.get(index + 1).map_or(2.0 * to.at - from.at, |link| link.at);
-        let [early, late] = [before + to.at - 2.0 * from.at, from.at + after - 2.0 * to.at];
-        let at = from.at.lerp(to.at, t) + (early * (1.0 - t).powi(3) + late * t.powi(3)) / 6.0;
-        let heading = to.at - from.at + 0.5 * (late * t * t - early * (1.0 - t).powi(2));
-        let mix = |value: fn(&Self) -> f32| value(&from) + (value(&to) - value(&from)) * t;
-        let link = Self {
-            at,
-            aside: from.aside.lerp(to.aside, t),
-            along,
-            age: mix(|it| it.age),
-            burnt: mix(|it| it.burnt),
-            girth: mix(|it| it.girth),
-            room: mix(|it| it.room),
-            scale: mix(|it| it.scale),
-            depth: mix(|it| it.depth),
-        };
-        (link, heading.normalize_or_zero())
-    }
-}
-
-/// The part of a chain between two places along it, as far as it has markers: each link with its heading and the
-/// fraction of the way. Also the whole part's length.
-fn walk(links: &[Link], [from, to]: [f32; 2]) -> (impl Iterator<Item = (Link, Vec2, f32)>, f32) {
-    let (first, last) = (links[0], links[links.len() - 1]);
-    let length: f32 = links.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-    let length = length * (to - from) / (last.along - first.along).max(1e-6);
-    let steps = (length / (FLAME.spacing * first.scale)).clamp(12.0, 64.0).ceil();
-    let end = ((paid(links)[1] - from) / (to - from)).min(1.0);
-    let fractions = (0..=(end * steps).ceil() as u32).map(move |step| (step as f32 / steps).min(end));
-    let link = move |fraction: f32| {
-        let (link, heading) = Link::between(links, from + (to - from) * fraction);
-        (link, heading, fraction)
-    };
-    (fractions.map(link), length)
-}
-
-fn tongue(links: &[Link], first: &Marker, part: &Part, tone: usize, dials: &Dials) -> Vec<Knot> {
+fn tongue(chain: &Chain, first: &Marker, part: &Part, tone: usize, dials: &Dials) -> Option<Vec<Knot>> {
     let [reach, girth] = warmth(tone, dials);
-    let reach = FLAME.reach[tone] * if tone > 0 { reach * part.heat } else { 1.0 };
-    let gone = |pair: &[Link]| {
-        let [one, other] = [pair[0].burnt, pair[1].burnt];
-        (pair[1].along - pair[0].along) * ((one.max(other) - reach) / (one - other).abs().max(1e-6)).clamp(0.0, 1.0)
-    };
-    let [from, to] = paid(links);
-    let tip = from.max(links[0].along + links.windows(2).map(gone).sum::<f32>());
+    let reach = (FLAME.reach[tone] * if tone > 0 { reach * part.heat } else { 1.0 }).min(SPENT);
+    let ([tip, tail], [from, to], is_mane) = (chain.unburnt(reach)?, chain.paid(), part.kind == Kind::Mane);
+    let tip = tip.max(from);
     // While it is being paid out, its belly is at the burner.
-    let is_paying = links[links.len() - 1].age < 0.0;
-    let tail = if is_paying {
-        (tip + (to - tip) / if part.kind == Kind::Mane { 1.0 } else { FLAME.belly }).min(1.0)
-    } else {
-        to
-    };
-    if tip >= to {
-        return Vec::new();
+    let tail = tail.min(tip + (to - tip) / if is_mane { 1.0 } else { FLAME.belly });
+    if tip >= tail {
+        return None;
     }
-    let presence = if part.kind == Kind::Lick { admitted(first, 2.0 * (0.95 - dials.smoothness)) } else { 1.0 };
-    let girth = presence * girth * FLAME.girth[tone] * libm::tanhf(1.7 * (tail - tip));
-    let phase = TAU * random::unit(first.shape, 1) + 5.0 * tip;
-    let (walk, length) = walk(links, [tip, tail]);
+    let presence =
+        if part.kind == Kind::Lick { admitted(first, FLAME.licks.at(dials.smoothness.into()) as f32) } else { 1.0 };
+    let girth = presence * girth * FLAME.girth[tone] * libm::tanhf(FLAME.filling * (tail - tip));
+    let (phase, length) = (TAU * (random::unit(first.shape, 1) + tip), chain.length([tip, tail]));
+    let wriggle = FLAME.wriggle.at(smoothstep(1.5 * tip).into()) as f32;
     let knot = |(link, heading, fraction): (Link, Vec2, f32)| {
-        let spent = (link.burnt / reach).min(1.0);
-        let full = link.girth * girth * (1.0 - FLAME.thinning * smoothstep(spent));
-        let full = if part.kind == Kind::Mane {
-            full * smoothstep(FLAME.rooting[0] + link.burnt / FLAME.rooting[1])
-        } else {
-            full
-        };
-        let height =
-            FLAME.wriggle * length.min(2.2 * link.scale) * smoothstep(spent) * (0.35 + 0.65 * smoothstep(1.5 * tip));
-        let aside = height.min(link.room) * libm::sinf(0.9 * TAU * fraction + phase) * (1.0 - 0.5 * fraction);
-        let radius = (full * profile(fraction, dials.smoothness)).min(link.room * FLAME.girth[tone]);
-        let hair = 2.0 * smoothstep(full.min(link.room) / (FLAME.faint * link.scale)) - 1.0;
+        let spent = smoothstep(link.burnt / reach);
+        let rooted = if is_mane { smoothstep(FLAME.rooting[0] + link.burnt / FLAME.rooting[1]) } else { 1.0 };
+        let dying = smoothstep((1.0 - link.burnt / reach) / FLAME.dying).sqrt();
+        let full = link.girth * girth * rooted * dying * (1.0 - FLAME.thinning * spent);
+        let height = (wriggle * length.min(FLAME.longest_wriggle * link.scale) * spent).min(link.room);
+        let aside = height * libm::sinf(TAU * fraction + phase) * (1.0 - 0.5 * fraction);
         Knot {
             at: link.at + heading.perp() * aside - link.aside * FLAME.drawn_in[tone],
-            radius,
-            hair,
+            radius: (full * profile(fraction, dials.smoothness)).min(link.room * FLAME.girth[tone]),
+            hair: 2.0 * smoothstep(full.min(link.room) / (FLAME.faint * link.scale)) - 1.0,
             depth: link.depth,
         }
     };
-    walk.map(knot).collect()
+    Some(chain.walk([tip, tail]).map(knot).collect())
 }
 
 /// A tongue's radius from its tip to its tail, at most 1. The hollower its sides, the sharper it looks.
@@ -306,18 +216,19 @@ fn profile(fraction: f32, smoothness: f32) -> f32 {
 }
 
 /// A drop with its point up. It opens in the core first, and in the outer tone last.
-fn gap(links: &[Link], first: &Marker, tone: usize, dials: &Dials) -> Vec<Knot> {
-    let burnt = links.iter().map(|link| link.burnt).sum::<f32>() / links.len() as f32;
-    let growth = admitted(first, dials.holes) * smoothstep((burnt - FLAME.opening[tone]) / FLAME.widening).sqrt();
+fn gap(chain: &Chain, first: &Marker, tone: usize, dials: &Dials) -> Option<Vec<Knot>> {
+    let opened = smoothstep((chain.mean(|link| link.burnt) - FLAME.opening[tone]) / FLAME.widening);
+    let (growth, [from, to]) = (admitted(first, dials.holes) * opened.sqrt(), chain.paid());
     let (phase, reach) = (TAU * random::unit(first.shape, 1), 0.5 * growth.sqrt());
-    let ends = [(0.5 - reach).max(paid(links)[0]), 0.5 + reach];
-    if ends[0] >= ends[1].min(paid(links)[1]) {
-        return Vec::new();
-    }
+    let ends = [from.max(0.5 - reach), 0.5 + reach];
     let knot = |(link, heading, fraction): (Link, Vec2, f32)| {
-        let radius = growth * link.girth * libm::sinf(PI * fraction * fraction).max(0.0);
-        let aside = 0.3 * growth * link.girth * libm::sinf(TAU * fraction + phase);
-        Knot { at: link.at + heading.perp() * aside, radius, hair: 2.0 * growth - 1.0, depth: link.depth }
+        let girth = growth * link.girth;
+        Knot {
+            at: link.at + heading.perp() * FLAME.gap_wriggle * girth * libm::sinf(TAU * fraction + phase),
+            radius: girth * libm::sinf(PI * fraction * fraction).max(0.0),
+            hair: 2.0 * smoothstep(girth / (FLAME.faint * link.scale)) - 1.0,
+            depth: link.depth,
+        }
     };
-    walk(links, ends).0.map(knot).collect()
+    (ends[0] < ends[1].min(to)).then(|| chain.walk(ends).map(knot).collect())
 }
