@@ -19,19 +19,19 @@ use crate::stage::space::{narrow, widen};
 const HEAD_START: f32 = 0.045;
 const SWELL: f32 = 0.16;
 /// A cloud keeps its shape for about this much of its life, and its middle has this much of the life of its rim.
-const SETTLE: f32 = 0.9;
-const CORE_LIFE: f32 = 0.45;
+const SETTLE: f32 = 0.7;
+const CORE_LIFE: f32 = 0.35;
 /// The largest disc and the smallest, in radii of a round body of the same area, and of the largest disc that fits.
 const LARGEST: [f32; 2] = [0.36, 0.52];
 const SMALLEST: f32 = 0.3;
 /// No disc is centred within this many radii of another.
 const PACKING: f32 = 1.0;
 /// A poof's longest spike goes as far as its speed would in this many seconds.
-const FLIGHT: f32 = 0.36;
+const FLIGHT: f32 = 0.25;
 /// The puffs of a spike from its head: how far each is thrown, and its size.
-const SPIKE: [[f32; 2]; 4] = [[1.0, 1.0], [0.7, 0.68], [0.46, 0.5], [1.36, 0.24]];
+const SPIKE: [[f32; 2]; 4] = [[1.0, 1.0], [0.7, 0.68], [0.46, 0.5], [1.45, 0.22]];
 /// On a floor, a spike keeps this much of its rise, and goes this much further.
-const SKIM: [f32; 2] = [0.16, 1.35];
+const SKIM: [f32; 2] = [0.08, 1.5];
 
 pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     let sites = Vec::from_iter(fill.sites());
@@ -85,7 +85,8 @@ impl Body<'_> {
             let new = self.puff(key, at, outward * (0.25 * DRAG * largest), radius * between([1.1, 1.3], key, 8), life);
             emitted.parcels.push(new.shaped(|marker, puff| {
                 (marker.age, marker.scale, puff.size) = (HEAD_START, largest, size);
-                (puff.swell, puff.settle, puff.clockwise) = (SWELL, SETTLE * new.life / life, outward.x > 0.0);
+                (puff.swell, puff.settle, puff.clockwise) = (0.5 * SWELL, SETTLE * new.life / life, outward.x > 0.0);
+                puff.dying = 0.65 * new.life;
                 puff.heading = (outward + 0.3 * towards(7.0 * random::unit(key, 9))).normalize_or(Vec2::NEG_Y);
                 puff.depth += 0.5 * depth / deepest;
             }));
@@ -94,9 +95,10 @@ impl Body<'_> {
 
     fn burst(&self, star: &Star, emitted: &mut Emitted) {
         let (middle, flight) = (narrow(self.fill.bounds().center()), FLIGHT * star.speed());
-        let floor = solids::surface(middle, 1.5 * self.radius, self.step).map(|(normal, _)| normal);
-        let floor = floor.filter(|normal| star.rays().any(|ray| ray.way.dot(*normal).abs() < 0.6));
-        let scale = 0.45 * self.radius + 0.17 * flight;
+        let ground = solids::surface(middle, 1.5 * self.radius, self.step);
+        let ground = ground.filter(|&(normal, _)| star.rays().any(|ray| ray.way.dot(normal).abs() < 0.6));
+        let floor = ground.map(|(normal, _)| normal);
+        let scale = 0.6 * self.radius + 0.2 * flight;
         for (Ray { way, size: length, half_angle }, spike) in star.rays().zip(0..) {
             let (mut way, mut girth) = (way, (2.4 * half_angle).sqrt().clamp(0.5, 1.1) * (0.45 + 0.65 * length));
             if let Some(normal) = floor {
@@ -110,7 +112,10 @@ impl Body<'_> {
                 let aside = way.perp() * (0.4 * half_angle.min(0.4) * random::signed(key, 6));
                 let throw = (way + aside) * (thrown * (0.55 + 0.45 * length) * flight * DRAG);
                 let life = life_for(size, key) * thrown.min(1.0) * if thrown > 1.0 { 0.7 } else { 1.0 };
-                let at = middle + way * (0.6 * thrown * self.radius);
+                // Dust is raised from the floor itself.
+                let drop =
+                    ground.map_or(Vec2::ZERO, |(normal, height)| normal * (0.25 * size * scale - height).min(0.0));
+                let at = middle + drop + way * (0.6 * thrown * self.radius);
                 let new = self.puff(key, at + throw * (0.5 * HEAD_START), throw, size * scale, life);
                 emitted.parcels.push(new.shaped(|marker, puff| {
                     (marker.age, marker.scale, puff.size) = (HEAD_START, scale, size);
@@ -123,9 +128,9 @@ impl Body<'_> {
             }
         }
         if floor.is_none() {
-            let core = self.puff(self.key, middle, Vec2::ZERO, self.radius.max(scale), 0.25);
+            let core = self.puff(self.key, middle, Vec2::ZERO, 1.3 * self.radius.max(scale), 0.3);
             emitted.parcels.push(core.shaped(|marker, puff| {
-                (marker.age, puff.swell, puff.dying, puff.size) = (HEAD_START, 0.5 * SWELL, 0.8 * core.life, 0.3);
+                (marker.age, puff.swell, puff.dying, puff.size) = (HEAD_START, 0.5 * SWELL, 0.8 * core.life, 1.0);
             }));
         }
     }

@@ -11,8 +11,10 @@ mod spout;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::marker::Role;
+use super::marker::{Marker, Role};
 use super::step::{Emitted, Parcel, Step};
+use crate::geom::ease::{approach, smoothstep};
+use crate::geom::random;
 pub(super) use cloud::fill;
 pub use puff::{NewPuff, Origin, Puff, Tint};
 pub use ribbon::{Knot, curve_between};
@@ -53,7 +55,7 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
             _ => continue,
         });
     }
-    crowd::part(parcels);
+    crowd::jostle(parcels, step);
     ribbon::refine(parcels, step, emitted);
     spout::give_off(parcels, step, emitted);
 }
@@ -64,7 +66,16 @@ fn lift(material: u8, radius: f32, step: &Step) -> Vec2 {
     buoyancy.normalize_or_zero() * (buoyancy.length() * radius).sqrt()
 }
 
+/// A marker's own way up through `air`, as the first of `shares` of its lift, or the second where the air is idle. A
+/// grid takes a second or so to get a plume going, and an animator wants it at once.
+fn climb(marker: &Marker, air: Vec2, [least, most]: [f32; 2], step: &Step) -> Vec2 {
+    let lift = lift(marker.material, marker.scale, step);
+    let stirred = (air - step.air.wind()).length() / (2.5 * lift.length()).max(f32::EPSILON);
+    let warmth = 1.0 - approach(0.5 * step.gas(marker.material).cooling, marker.age);
+    lift * (least + (most - least) * warmth * smoothstep(1.0 - stirred))
+}
+
 /// A number between two others, picked by a key and a salt.
 fn between([low, high]: [f32; 2], key: u64, salt: u64) -> f32 {
-    low + (high - low) * crate::geom::random::unit(key, salt)
+    low + (high - low) * random::unit(key, salt)
 }

@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Part, between, lift, solids};
+use super::{Part, between, climb, lift, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
@@ -11,19 +11,22 @@ use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
 use crate::stage::guide::Guide;
 
+/// One that has shrunk to this many pixels is gone.
+const SPECK: f32 = 0.3;
 /// The seconds in which a puff swells from nothing, unless it is hurried.
 pub(super) const SWELL: f32 = 0.25;
 /// The part of its life that it spends dying.
-const DYING: [f32; 2] = [0.42, 0.58];
+const DYING: [f32; 2] = [0.38, 0.52];
 /// It loses the speed that it was thrown with at this rate, each second.
 pub(super) const DRAG: f32 = 6.5;
-/// It climbs through the air at this much of its `lift`, and feels the air this many radii out.
-const CLIMB: f32 = 0.25;
+/// It climbs at this much of its `lift` through air that is on the move, and through air that its heat has yet to stir.
+const CLIMB: [f32; 2] = [0.15, 1.15];
+/// It feels the air this many radii out.
 const FEELERS: f32 = 0.6;
 /// A full-sized puff widens by this much of the way that it rises, and by this many scales in a life, up to a limit.
-const ENTRAINMENT: f32 = 0.2;
+const ENTRAINMENT: f32 = 0.15;
 const SPREAD: f32 = 0.5;
-const WIDEST: f32 = 4.5;
+const WIDEST: f32 = 5.0;
 /// It rolls at this many radians a second, and this much of a wheel's rate, and takes this much of the air's turning.
 const IDLE_ROLL: f32 = 0.7;
 const WHEEL_ROLL: f32 = 0.3;
@@ -36,12 +39,12 @@ const VEERING: f32 = 3.0;
 const FITTING: f32 = 25.0;
 const CARRY_ON: f32 = 0.6;
 /// A trail has a puff for every so many half-widths, of these sizes in turn.
-const TRAIL_SPACING: f32 = 0.95;
+const TRAIL_SPACING: f32 = 1.1;
 const TRAIL_SIZES: [f32; 7] = [1.0, 0.55, 0.78, 0.42, 0.92, 0.66, 0.5];
 /// They are thrown along at this much of the stroke's speed, and aside at this many half-widths a second.
-const TRAIL_THROW: [f32; 2] = [0.12, 3.5];
+const TRAIL_THROW: [f32; 2] = [0.12, 2.5];
 /// They lie this far before the puffs that the stroke carries, which so are past them before they overtake in depth.
-const TRAIL_DEPTH: [f32; 2] = [4.5, 7.0];
+const TRAIL_DEPTH: [f32; 2] = [4.5, 5.0];
 
 /// Which of a style's colours it has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -128,7 +131,7 @@ impl NewPuff {
             size: 1.0,
             swell: SWELL.min(0.3 * life),
             dying: life * between(DYING, key, 2),
-            depth: 0.3 * random::signed(key, 3),
+            depth: 0.1 * random::signed(key, 3),
             heading: velocity.normalize_or(Vec2::NEG_Y),
             ..Puff::default()
         };
@@ -173,11 +176,17 @@ impl Puff {
         if marker.age < self.settle { smoothstep(marker.age / self.settle) } else { 1.0 }
     }
 
+    /// From 1 while it is small to 0 at its widest.
+    pub(super) fn room_to_grow(&self, marker: &Marker) -> f32 {
+        (1.0 - marker.radius / (WIDEST * marker.scale)).max(0.0)
+    }
+
     pub(super) fn velocity(&self, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
         if self.is_sunk {
             return Vec2::ZERO;
         }
-        let air = air.lerp(feel(marker, step).0, 0.6) + CLIMB * lift(marker.material, marker.scale, step);
+        let air = air.lerp(feel(marker, step).0, 0.75);
+        let air = air + climb(marker, air, CLIMB, step);
         air * self.settled(marker) + (self.throw + self.push) * marker.scale
     }
 
@@ -196,7 +205,7 @@ impl Puff {
         self.heading = (self.heading + way * (veering * dt).min(0.9)).normalize_or(self.heading);
         self.push = solids::press(&mut self, marker, guide.is_none_or(|guide| guide.collide), step);
         self.is_sunk |= solids::swallow(marker, self.is_sunk, step);
-        if marker.radius <= 0.0 {
+        if marker.radius * (step.space.cell as f32) < SPECK {
             marker.life = 0.0;
         }
         self
@@ -205,10 +214,14 @@ impl Puff {
     fn drift(&mut self, marker: &mut Marker, step: &Step) {
         let dt = step.stage.dt;
         self.throw *= 1.0 - approach(DRAG, dt);
-        // Wind carries it and the air round it alike, so only as much speed as its own heat could give it counts.
-        let rising = marker.velocity.length().min(2.0 * lift(marker.material, marker.scale, step).length());
+
+        let rising = (marker.velocity - step.air.wind()).length();
         let widening = ENTRAINMENT * rising * self.settled(marker) + SPREAD * marker.scale / marker.life;
-        marker.radius += dt * widening * (self.size - marker.radius / (WIDEST * marker.scale)).max(0.0);
+        // One that has been smothered stays small, and a mere crumb dries up.
+        let size = (0.3 + 0.7 * self.size).min(2.0 * marker.radius / marker.scale - 0.45);
+        marker.radius += dt
+            * widening
+            * if size > 0.0 { size * self.room_to_grow(marker) * (1.0 - self.wear(marker)) } else { size };
     }
 
     /// A stroke carries it, and it has come `t` of the way.
@@ -245,10 +258,10 @@ impl Puff {
             tint: self.tint,
             at: centre + 0.5 * aside,
             velocity: tangent * TRAIL_THROW[0] * guide.speed + aside * TRAIL_THROW[1],
-            radius: 1.1 * size * scale,
-            life: step.gas(leader.material).life * between([0.4, 0.5], key, 5) * (0.5 + 0.5 * size),
+            radius: 1.35 * size * scale,
+            life: step.gas(leader.material).life * between([0.5, 0.62], key, 5) * (0.5 + 0.5 * size),
         };
-        let depth = self.depth - leader.age - past / guide.profile.radius + between(TRAIL_DEPTH, key, 6);
+        let depth = self.depth - leader.age - past / guide.profile.radius + between(TRAIL_DEPTH, key, 6) + 2.0 * size;
         let parcel = new.shaped(|marker, puff| {
             (marker.scale, marker.trail, marker.age) = (scale, leader.trail, past / guide.speed);
             (puff.origin, puff.size, puff.depth, puff.clockwise) = (Origin::Trail, size, depth, hand > 0.0);

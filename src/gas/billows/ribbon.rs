@@ -9,26 +9,31 @@ use super::{Part, between, lift, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
-use crate::geom::ease::smoothstep;
+use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
+use crate::stage::burst::towards;
 
 /// A ribbon starts every so many beats, and is given off for a number between these.
-const STAGGER: u64 = 28;
-const LENGTH: [f32; 2] = [60.0, 84.0];
+const STAGGER: u64 = 32;
+const LENGTH: [f32; 2] = [70.0, 96.0];
 /// The half-widths of ribbons in turn, in radii of their emitter.
 const WIDTHS: [f32; 3] = [0.85, 0.3, 0.55];
 /// Its root wanders this many radii to each side, by this many radians a beat.
 const WANDER: [f32; 2] = [0.55, 0.16];
 /// It is at full width once it has gone this many radii.
 const SWELLING_WAY: f32 = 3.0;
-/// It climbs through the air at this much of its `lift`.
-const CLIMB: f32 = 0.35;
-/// The eddies that are too fine for the grid: their size in seconds of `lift`, their speed and the speed at which they
-/// rise in multiples of it, and the part of a life over which they take hold.
-const EDDY_SIZE: f32 = 1.1;
-const EDDY_SPEED: f32 = 0.75;
-const EDDY_RISE: f32 = 1.2;
-const EDDY_ONSET: f32 = 0.55;
+/// It takes this much of the air's stirring across its climb, and along it. With all of it, the narrow jet at the heart
+/// of a plume would pull it into hairpins.
+const STIRRED: [f32; 2] = [0.6, 0.3];
+/// It climbs as fast as heat would lift something of this much of its scale, and this many pixels more.
+const PACE: [f32; 2] = [0.3, 22.0];
+/// It winds up a widening helix, which the flat grid can't give it: the radians a second of two slow waves, their speed
+/// in multiples of its climb, and the part of a life over which they take hold.
+const COILING: [f32; 2] = [4.3, 1.63];
+const COIL_SPEED: f32 = 0.36;
+const COIL_ONSET: f32 = 0.5;
+/// The rate at which a kink straightens, each second.
+const IRONING: f32 = 9.0;
 /// A piece is halved once it is longer than its scale and than this many cells, down to this much of a beat.
 const LONGEST: f32 = 2.0;
 const FINEST: f32 = 0.2;
@@ -60,11 +65,16 @@ impl Knot {
     }
 
     pub(super) fn velocity(&self, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
-        let lift = lift(marker.material, marker.scale, step);
-        let size = (EDDY_SIZE * lift.length()).max(4.0 * marker.scale);
-        let at = marker.position - lift * (EDDY_RISE * step.stage.time as f32);
-        let onset = smoothstep(marker.age / (EDDY_ONSET * marker.life));
-        air + CLIMB * lift + step.space.swirl(step.stage.seed, at, size) * (EDDY_SPEED * lift.length() * onset)
+        let (wind, born) =
+            (step.air.wind(), step.stage.time as f32 - marker.age + 0.12 * random::signed(marker.shape, 5));
+        let [fast, slow] = COILING.map(|rate| towards(rate * born + 7.0 * random::unit(step.stage.seed, rate as u64)));
+        let coil = Vec2::new(1.0, 0.8) * fast * (0.8 + 0.35 * slow.y) + Vec2::X * (0.35 * slow.x);
+        let climb = lift(marker.material, PACE[0] * marker.scale + step.space.length(PACE[1].into()), step);
+        let (stir, up) = (air - wind, climb.normalize_or_zero());
+        let stir = stir * STIRRED[0] + up * (stir.dot(up) * (STIRRED[1] - STIRRED[0]));
+        let coiling =
+            COIL_SPEED * between([0.6, 1.3], marker.shape, 6) * smoothstep(marker.age / (COIL_ONSET * marker.life));
+        wind + stir + climb + coil * (coiling * climb.length())
     }
 
     pub(super) fn tend(mut self, parcel: &mut Parcel, step: &Step) -> Self {
@@ -125,21 +135,25 @@ pub fn curve_between([before, from, to, after]: [Vec2; 4]) -> [Vec2; 4] {
 }
 
 /// Halves each piece that has grown long. The new knot lies on the curve that is drawn, so nothing is seen to change.
-pub(super) fn refine(parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
-    let mut knots = Vec::from_iter(parcels.iter().filter_map(|parcel| match &parcel.marker.role {
-        Role::Billow(Part::Knot(knot)) => Some((parcel.marker.shape, knot.along, knot, parcel)),
+pub(super) fn refine(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+    let mut knots = Vec::from_iter(parcels.iter_mut().filter_map(|parcel| match parcel.marker.role {
+        Role::Billow(Part::Knot(knot)) => Some((parcel.marker.shape, knot, parcel)),
         _ => None,
     }));
-    knots.sort_unstable_by_key(|&(shape, along, ..)| (shape, along.to_bits()));
-    for ribbon in knots.chunk_by(|one, other| one.0 == other.0) {
-        for (index, &[(_, _, knot, parcel), (_, _, next, later)]) in ribbon.array_windows().enumerate() {
+    knots.sort_unstable_by_key(|(shape, knot, _)| (*shape, knot.along.to_bits()));
+    for ribbon in knots.chunk_by_mut(|one, other| one.0 == other.0) {
+        for index in 2..ribbon.len() {
+            let around = [index - 2, index].map(|index| ribbon[index].2.marker.position);
+            iron(ribbon[index - 1].2, around, step);
+        }
+        for (index, [(_, knot, parcel), (_, next, later)]) in ribbon.array_windows().enumerate() {
             let (one, other) = (&parcel.marker, &later.marker);
             let is_long = one.position.distance(other.position) > one.scale.max(LONGEST);
             if !is_long || next.along - knot.along < 2.0 * FINEST * SPACING || one.age >= one.life {
                 continue;
             }
             let around = [index.saturating_sub(1), index, index + 1, (index + 2).min(ribbon.len() - 1)];
-            let [a, b, c, d] = curve_between(around.map(|index| ribbon[index].3.marker.position));
+            let [a, b, c, d] = curve_between(around.map(|index| ribbon[index].2.marker.position));
             let position = (a + d + 3.0 * (b + c)) / 8.0;
             let is_cut = step.stage.obstacles.iter().any(|solid| solid.covers(position, 0.3));
             let marker = Marker {
@@ -154,6 +168,16 @@ pub(super) fn refine(parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
             };
             emitted.parcels.push(Parcel { held: held_between(parcel.held, later.held), ..marker.into() });
         }
+    }
+}
+
+/// Eases a knot towards the line between its neighbours.
+fn iron(Parcel { marker, held, .. }: &mut Parcel, [before, after]: [Vec2; 2], step: &Step) {
+    let [near, far] = [before, after].map(|other| other.distance(marker.position));
+    let way = before.lerp(after, near / (near + far).max(f32::EPSILON)) - marker.position;
+    let way = way * approach(IRONING, step.stage.dt);
+    if !matches!(held, Held::Stroke { .. }) && step.clearance(marker.position).0 > way.length() + 0.2 {
+        marker.position += way;
     }
 }
 

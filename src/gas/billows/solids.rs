@@ -62,13 +62,13 @@ fn nearest(barriers: &Barriers, at: Vec2, reach: f32) -> impl Iterator<Item = (V
     barriers.iter().filter(is_near).filter_map(move |solid| {
         let distance = solid.distance(at);
         if distance < KNOWN {
-            return Some((normal(solid, at), distance));
+            return Some((solid.normal(at), distance));
         }
         let rays = (0..RAYS).map(|ray| towards(TAU * f32::from(ray) / f32::from(RAYS)));
         let mut probes = (1..=(reach / KNOWN) as u32)
             .flat_map(|stride| rays.clone().map(move |ray| at + ray * (stride as f32 * KNOWN)))
             .filter(|&probe| solid.distance(probe) < KNOWN);
-        let foot = |probe: Vec2| probe - normal(solid, probe) * solid.distance(probe);
+        let foot = |probe: Vec2| probe - solid.normal(probe) * solid.distance(probe);
         // Each foot slides along the surface towards the nearest point.
         let slid = |probe| (0..6).fold(foot(probe), |last, _| foot(last + (at - last).clamp_length_max(KNOWN)));
         let first = slid(probes.next()?);
@@ -76,9 +76,4 @@ fn nearest(barriers: &Barriers, at: Vec2, reach: f32) -> impl Iterator<Item = (V
         let best = feet.fold(first, |best, foot| if foot.distance(at) < best.distance(at) { foot } else { best });
         Some((at - best).normalize_and_length())
     })
-}
-
-fn normal(solid: &Solid, at: Vec2) -> Vec2 {
-    let slope = |way: Vec2| solid.distance(at + 0.3 * way) - solid.distance(at - 0.3 * way);
-    Vec2::new(slope(Vec2::X), slope(Vec2::Y)).normalize_or_zero()
 }

@@ -17,12 +17,12 @@ use crate::stage::emitters::{Emission, Nozzle};
 use crate::stage::guide::Guide;
 
 /// There is a beat each time that the flow has gone this many radii, within these limits each second.
-pub const SPACING: f32 = 0.42;
+pub const SPACING: f32 = 0.45;
 const TEMPO: [f32; 2] = [4.0, 360.0];
 /// Big, medium and small. Each bar of the beat starts with a big one, and plays the rest from a place of its own.
-const BAR: u64 = 6;
-const BIG: [f32; 2] = [0.9, 1.2];
-const LESSER: [f32; 7] = [0.4, 0.72, 0.3, 0.6, 0.8, 0.36, 0.55];
+const BAR: u64 = 5;
+const BIG: [f32; 2] = [0.9, 1.1];
+const LESSER: [f32; 7] = [0.45, 0.78, 0.34, 0.66, 0.85, 0.4, 0.6];
 /// A puff has swollen by the time that it has gone this many radii.
 const SWELLING_WAY: f32 = 1.5;
 /// The size of each puff of a chuff, and how many radii it lies ahead and aside.
@@ -32,7 +32,7 @@ const CHUFF: [[f32; 3]; 5] =
 const CHUFF_THROW: f32 = 1.2;
 const STREAM_THROW: f32 = 0.3;
 /// A stroke lays a new trail this many times in a life.
-const TRAILS: f32 = 3.5;
+const TRAILS: f32 = 3.0;
 /// The depth from each stroke to the next above it.
 const STROKE_DEPTH: f32 = 1000.0;
 
@@ -87,24 +87,25 @@ impl Beat<'_> {
             0 => between(BIG, key, 4),
             beat => LESSER[((beat + bar % 7) % 7) as usize] * between([0.9, 1.1], key, 4),
         };
-        let hand = if (self.number + self.number / BAR) % 2 == self.key % 2 { 1.0 } else { -1.0 };
+        let hand = if self.number % 2 == self.key % 2 { 1.0 } else { -1.0 };
         let life = step.gas(self.material).life * life_for(size, key);
         let new =
             NewPuff { key, material: self.material, velocity: throw, radius: self.radius, life, ..NewPuff::default() };
         let parcel = new.shaped(|marker, puff| {
-            marker.radius *= 0.25 + 0.7 * size;
+            marker.radius *= 0.3 + 0.65 * size;
             (puff.size, puff.clockwise, puff.origin) = (size, hand > 0.0, Origin::Source);
             (puff.heading, puff.swell) =
                 (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
+            puff.depth += 2.5 * self.period * size;
             adjust(marker, puff);
         });
-        self.place(parcel, hand * (0.75 - 0.5 * size) * between([0.5, 1.0], key, 6))
+        self.place(parcel, hand * (0.85 - 0.5 * size) * between([0.5, 1.0], key, 6))
     }
 }
 
 /// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to hollow.
 pub fn life_for(size: f32, key: u64) -> f32 {
-    (0.45 + 0.6 * size).min(1.0) * between([0.85, 1.0], key, 5)
+    (0.62 + 0.42 * size).min(1.0) * between([0.85, 1.0], key, 5)
 }
 
 /// The spouts of the last sub-step, by their shapes.
@@ -136,7 +137,7 @@ impl Spouts<'_> {
     fn source(&mut self, nozzle: &Nozzle, emitted: &mut Emitted) {
         let (step, &Nozzle { liquid: material, at: [from, to], radius, .. }) = (self.step, nozzle);
         let (key, dt, own) = (step.key(nozzle.key, 0x5b0), step.stage.dt, nozzle.velocity[1]);
-        let air = step.air.velocity(material, to) + 0.4 * lift(material, radius, step) + STREAM_THROW * own;
+        let air = step.air.velocity(material, to) + 0.6 * lift(material, radius, step) + STREAM_THROW * own;
         let flow = air - (to - from) / dt;
         let tempo = (flow.length() / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1]);
         let beat = |(number, age): (u64, f32)| {
@@ -190,12 +191,12 @@ impl Spouts<'_> {
             let beat = Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: Some(guide) };
             ribbon::give_off(&beat, 1.0, step, emitted);
             // What a stroke carries is drawn out by its speed, so fewer puffs will do.
-            if number % 2 == 0 {
+            if number % 2 == 0 || number % trail_beats == 0 {
                 emitted.parcels.push(beat.puff(0.6 * flow, step, |marker, puff| {
                     puff.origin = if number % trail_beats == 0 { Origin::Leader } else { Origin::Stroke };
                     (puff.size, marker.life, puff.dying) =
-                        (0.35 + 0.55 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
-                    puff.depth = STROKE_DEPTH * level as f32 + guide.speed * age / radius + 5.0 * puff.depth;
+                        (0.55 + 0.45 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
+                    puff.depth = STROKE_DEPTH * level as f32 + guide.speed * age / radius + 2.0 * puff.size;
                 }));
             }
         }
@@ -207,7 +208,9 @@ pub fn give_off(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
     let open = markers.filter(|marker| matches!(marker.role, Role::Billow(Part::Spout(_))));
     let mut spouts = Spouts { open: open.map(|marker| (marker.shape, marker)).collect(), step };
     let is_smoke = |material: u8| step.gas(material).kind == MaterialKind::Smoke;
-    for nozzle in step.stage.nozzles.iter().filter(|nozzle| is_smoke(nozzle.liquid) && nozzle.radius > 0.0) {
+    for nozzle in
+        step.stage.nozzles.iter().filter(|nozzle| is_smoke(nozzle.liquid) && nozzle.radius > 0.0 && nozzle.output > 0.0)
+    {
         spouts.source(nozzle, emitted);
     }
     for (guide, level) in step.stage.guides.iter().zip(1..) {

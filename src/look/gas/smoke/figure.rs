@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec2};
 use kurbo::Rect;
 
-use super::patch::{Bead, Brush, FAR, Lobe, change, max, min, soft_max};
+use super::patch::{Bead, Brush, FAR, Lobe, change, choose, max, min, soft_max};
 use super::{Dials, Subject, Tone, lighting};
 use crate::gas::billows::{Origin, Part, Puff, Tint};
 use crate::gas::{Marker, Role};
@@ -19,13 +19,13 @@ use crate::geom::random;
 use crate::stage::space::{rect, widen};
 
 /// How many lobes the smallest puffs have, and the biggest.
-const LOBES: [f32; 2] = [2.6, 6.4];
+const LOBES: [f32; 2] = [3.0, 5.6];
 /// The shares of its rim that lobes have in turn.
 const SHARES: [f32; 7] = [1.7, 0.75, 1.15, 0.6, 1.4, 0.9, 0.65];
 /// A tail is as long as a puff's throw would take it in this many seconds, and no more than this many radii.
 const TAIL: [f32; 2] = [0.2, 4.5];
 /// The beads in each piece of a wisp.
-const BEADS: usize = 14;
+const BEADS: usize = 30;
 
 pub struct Figure {
     pub at: Vec2,
@@ -49,6 +49,10 @@ pub struct Figure {
     /// A point of the solid that it lies against, and the normal there.
     wall: Option<(Vec2, Vec2)>,
     gloom: f32,
+    /// How far it has come apart into its lobes.
+    parted: f32,
+    /// The biggest lobes again, which stand before the core and have shadows and lines of their own.
+    pub proud: Vec<Lobe>,
 }
 
 /// The puffs of one tint, from the front to the back.
@@ -76,9 +80,9 @@ impl Figure {
             _ => ((1.0 - dials.thin).sqrt(), 1.0 - 0.3 * dials.thin),
         };
         let wear = 1.0 - (1.0 - puff.wear(marker)) * whole * marker.weight.clamp(0.0, 1.0);
-        // The smallest only shrink. So does one that is still young, as a note or a loop wears it away.
-        let hollows = ease(0.4, 0.55, puff.size);
-        let shrunk = (1.0 - wear * wear).lerp(1.0, hollows);
+        // Big puffs hollow, but for a few. The rest come apart into lumps, which shrink.
+        let hollows = puff.size > random::unit(marker.shape, 0).mul_add(0.45, 0.45);
+        let shrunk = 1.0 - 0.3 * wear * wear;
         let radius = marker.radius * puff.swollen(marker) * dials.size * kept * shrunk;
         if !(radius > 0.3 && wear < 1.0) {
             return None;
@@ -105,14 +109,20 @@ impl Figure {
             wisps: Vec::new(),
             wall: (pressed > 0.01).then_some((marker.position - normal * clear, normal)),
             gloom: 0.0,
+            parted: 0.0,
+            proud: Vec::new(),
         };
         let throw = puff.throw * marker.scale;
         let tail = (-throw * TAIL[0].min(1.5 * marker.age)).clamp_length_max(TAIL[1] * radius);
         figure.grow(puff, tail, dials);
         // What is left goes on turning, the way that it rolled.
-        let facing = Vec2::from_angle(figure.hand * (figure.pick(1, -0.5, 0.3) + figure.pick(2, 0.5, 1.3) * wear));
-        figure.bite(facing.rotate(puff.heading), hollows, dials);
-        figure.fray(facing.rotate(puff.heading), hollows, dials);
+        let facing = Vec2::from_angle(figure.hand * (figure.pick(1, -0.6, 0.1) + figure.pick(2, 0.3, 0.9) * wear));
+        if hollows {
+            figure.bite(facing.rotate(puff.heading), dials);
+            figure.fray(facing.rotate(puff.heading), dials);
+        } else {
+            figure.crumble();
+        }
         Some(figure)
     }
 
@@ -134,23 +144,27 @@ impl Figure {
             let offset = offset + 0.5 * (oval * offset.dot(oval) - oval.perp() * offset.dot(oval.perp()));
             self.at + radius * (offset + 0.8 * streak * axis * offset.dot(axis))
         };
-        // Lobes sink into the core as the style gets smoother, and as the puff gets older.
-        let relief = (1.1 - 0.35 * dials.smoothness) * (1.0 - 0.25 * self.wear);
-        let core = 1.0 - 0.31 * relief;
+        // Lobes sink into the core as the style gets smoother.
+        let relief = 1.1 - 0.35 * dials.smoothness;
+        let core = 1.0 - 0.36 * relief;
         let mut lobes = vec![Lobe { at: place(0.06 * crest), radius: core * radius, stretch: 0.3 * streak * axis }];
+        let mut proud = Vec::new();
         for lobe in 0..count {
             let span = TAU * share(lobe) / total;
             let way = Vec2::from_angle(angle + 0.5 * span);
             let risen = 0.5 + 0.5 * way.dot(crest);
-            let size = (0.1 + 0.33 * span).min(0.6) * (0.78 + 0.34 * risen);
-            let out = (0.8 + 0.24 * risen + 0.06 * span.min(1.6)) * self.pick(20 + lobe, 0.95, 1.05);
+            let size = (0.12 + 0.31 * span).min(0.54) * (0.82 + 0.26 * risen);
+            let out = (0.84 + 0.18 * risen + 0.08 * span.min(1.6)) * self.pick(20 + lobe, 0.95, 1.05);
             let stretch = Vec2::from_angle(-0.5 * self.hand).rotate(way.perp()) * self.pick(30 + lobe, 0.02, 0.1);
             lobes.push(Lobe { at: place(way * (out - size)), radius: size * radius, stretch });
+            if share(lobe) > 1.1 && puff.size > 0.5 {
+                proud.push(lobes.len() - 1);
+            }
             // A ragged style has a small lobe in each crease.
-            let (crease, proud) = (Vec2::from_angle(angle), self.pick(40 + lobe, 0.15, 0.75) - dials.smoothness);
-            let size = self.pick(50 + lobe, 0.15, 0.24) * ease(-0.15, 0.1, proud) * ease(0.45, 0.8, puff.size);
+            let (crease, ragged) = (Vec2::from_angle(angle), self.pick(40 + lobe, 0.05, 0.75) - dials.smoothness);
+            let size = self.pick(50 + lobe, 0.17, 0.25) * ease(-0.15, 0.1, ragged) * ease(0.45, 0.8, puff.size);
             if size > 0.0 {
-                let out = 0.66 + 0.16 * crease.dot(crest).max(-0.5);
+                let out = 0.72 + 0.14 * crease.dot(crest).max(-0.5);
                 lobes.push(Lobe::round(place(crease * out), size * radius));
             }
             angle += span;
@@ -168,60 +182,75 @@ impl Figure {
                 let low = ease(0.0, 0.3, puff.pressed.length()) * ease(0.6, 2.0, tail.length() / radius);
                 normal * (low * (foot - self.at - tail).dot(normal))
             });
-            let width = 0.62 * radius * ease(0.6, 1.6, tail.length() / radius);
-            let bead = |t: f32| (self.at + tail * t + drop * t * (2.0 - t), width * (1.0 - t) * (1.0 - 0.45 * t));
+            let width = 0.8 * radius * ease(0.6, 1.6, tail.length() / radius);
+            let bead = |t: f32| (self.at + tail * t + drop * t * (2.0 - t), width * (1.0 - t) * (1.0 - 0.3 * t));
             self.tail = (0..=5_u8).map(|index| bead(f32::from(index) / 5.0)).collect();
         }
+        self.proud = proud.into_iter().map(|index| lobes[index]).collect();
         self.lobes = lobes;
     }
 
+    /// Its core goes first, and its lobes part and shrink, the smallest soonest.
+    fn crumble(&mut self) {
+        let (wear, biggest) = (self.wear, self.lobes[1..].iter().map(|lobe| lobe.radius).fold(0.0, f32::max));
+        self.parted = ease(0.0, 0.8, wear);
+        for (index, lobe) in self.lobes.iter_mut().enumerate() {
+            let lasts = if index == 0 { 0.8 } else { (lobe.radius / biggest).powi(2).mul_add(0.7, 0.3) };
+            lobe.radius *= (1.0 - (wear / lasts).powi(2)).max(0.0);
+            lobe.at += (lobe.at - self.at) * (0.1 * wear);
+        }
+        self.tail.iter_mut().for_each(|bead| bead.1 *= 1.0 - self.parted);
+        self.lobes.retain(|lobe| lobe.radius > 0.0);
+    }
+
     /// Eats it from behind, or opens a hole in it that breaks out there.
-    fn bite(&mut self, facing: Vec2, hollows: f32, dials: &Dials) {
+    fn bite(&mut self, facing: Vec2, dials: &Dials) {
         // It must be gone a little sooner if there is a wisp to see.
-        let eaten = (self.wear / (1.0 - 0.25 * dials.wisps)).min(1.0) * hollows;
+        let eaten = (self.wear / (1.0 - 0.2 * dials.wisps)).min(1.0);
         if eaten <= 0.0 {
             return;
         }
-        let (radius, from) = (self.radius, self.pick(7, 0.3, 1.15));
-        let opened = 1.0 - (1.0 - eaten).powf(1.7);
-        let side = facing.perp() * self.hand;
-        let at =
-            self.at + radius * (-facing * from.lerp(0.16, opened) + side * self.pick(8, 0.05, 0.4) * (1.0 - opened));
+        let (radius, from) = (self.radius, self.pick(7, 0.35, 1.2));
+        let opened = 1.0 - (1.0 - eaten).powf(1.4);
+        let side = facing.perp() * self.hand * self.pick(8, 0.0, 0.35);
+        let at = self.at + radius * (side - facing * from.lerp(0.1, opened));
         let stretch = Vec2::from_angle(self.pick(9, -0.9, 0.9)).rotate(facing) * 0.16 * (1.0 - eaten);
-        self.bites.push(Lobe { at, radius: radius * (1.2 * opened + 0.35 * eaten.powi(4)), stretch });
+        self.bites.push(Lobe { at, radius: radius * (1.05 * opened + 0.6 * eaten.powi(4)), stretch });
+        self.tail.iter_mut().for_each(|bead| bead.1 *= ease(0.4, 0.0, eaten));
         // A second bite breaks the one clean arc.
-        let way = Vec2::from_angle(self.hand * self.pick(60, 1.2, 2.6)).rotate(facing);
-        let size = self.pick(61, 0.3, 0.62) * ease(0.1, 0.7, eaten);
-        self.bites.push(Lobe::round(at + way * (0.95 * radius * opened), size * radius));
+        let way = Vec2::from_angle(self.hand * self.pick(60, 0.5, 1.7)).rotate(facing);
+        let size = self.pick(61, 0.25, 0.48) * ease(0.1, 0.7, eaten);
+        self.bites.push(Lobe::round(at + way * (0.8 * radius * opened), size * radius));
     }
 
-    /// The wisp lies on an Euler spiral: its bend grows steadily from the tail to the curl at its head.
-    fn fray(&mut self, facing: Vec2, hollows: f32, dials: &Dials) {
-        let amount = hollows * ease(0.0, 0.5, dials.wisps - self.pick(62, 0.0, 0.3));
+    /// The wisp is a question mark: it curls ever tighter at its head, and its tail snakes away behind.
+    fn fray(&mut self, facing: Vec2, dials: &Dials) {
+        let amount = ease(0.0, 0.45, dials.wisps - self.pick(62, 0.0, 0.3)) * ease(5.0, 16.0, self.radius);
         if amount * self.wear <= 0.0 {
             return;
         }
-        let (drawn_out, tightening) = (ease(-0.1, 0.75, self.wear), self.pick(63, 0.55, 0.85));
-        let tail = (1.2 + 2.2 * dials.wisps * self.pick(64, 0.6, 1.2)) * drawn_out * amount;
-        let head = self.pick(65, 1.2, 2.2) * ease(0.1, 0.8, self.wear) * amount;
-        // The heading of the spiral at `s` radii from the front of the puff. Far down the tail it straightens.
-        let turned = |s: f32| 1.3 * s + 0.5 * tightening * s * s * (1.0 + 0.13 * s);
-        let way = |s: f32| Vec2::from_angle(self.hand * turned(s)).rotate(facing.perp() * self.hand);
-        let point = |s: f32| {
-            let sum: Vec2 = (0..12_u8).map(|part| way(s * (f32::from(part) + 0.5) / 12.0)).sum();
-            self.at + self.radius * (facing * (0.55 + 0.3 * self.wear) + sum * (s / 12.0))
+        let (tightening, wave) = (self.pick(63, 0.5, 1.1), self.pick(66, 0.0, 1.0) + 1.5 * self.wear);
+        let tail = (1.6 + 2.4 * dials.wisps * self.pick(64, 0.5, 1.2)) * ease(-0.25, 0.6, self.wear) * amount;
+        let head = self.pick(65, 0.7, 2.1) * ease(0.1, 0.9, self.wear) * amount;
+        // Its heading at `s` radii from the front of the puff.
+        let turned = |s: f32| match s > 0.0 {
+            true => 1.5 * s + 0.5 * tightening * s * s,
+            false => 1.6 * (0.95 * s).tanh() + 0.7 * (2.1 * (s + 0.5) + wave).sin() * ease(-0.4, -1.6, s),
         };
+        let way = |s: f32| Vec2::from_angle(self.hand * turned(s)).rotate(facing.perp() * self.hand);
         // Two pieces overlap, and part as each shrinks on itself. The tail's goes first.
-        let pieces = [([-0.55 * tail, head], 0.2, [0.55, 1.0]), ([-tail, -0.1 * tail], 0.11, [0.6, 0.93])];
+        let pieces = [([-0.62 * tail, head], 0.125, [0.62, 1.0]), ([-tail, -0.2 * tail], 0.075, [0.55, 0.92])];
         let wisps = pieces.map(|([from, to], girth, [fails, gone]): ([f32; 2], f32, [f32; 2])| {
             let left = ((gone - self.wear) / (gone - fails)).clamp(0.0, 1.0);
-            let (middle, length) = (from.lerp(to, 0.55), (to - from) * left.powf(0.7));
-            let girth = girth * self.radius * left.powf(0.8) * ease(0.0, 0.25, self.wear) * amount.sqrt();
+            let length = (to - from) * left.powf(0.6);
+            let (start, stride) = (from.lerp(to, 0.6) - 0.6 * length, length / BEADS as f32);
+            let lead: Vec2 = (0..24_u8).map(|part| way(start * (f32::from(part) + 0.5) / 24.0)).sum();
+            let mut offset = facing * (0.55 + 0.25 * self.wear) + lead * (start / 24.0);
+            let girth = girth * self.radius * left.powf(0.7) * ease(0.0, 0.2, self.wear) * amount.sqrt();
             let bead = |index: usize| {
-                let t = index as f32 / BEADS as f32;
-                let swollen = t.powf(1.35);
+                let (at, swollen) = (self.at + self.radius * offset, (index as f32 / BEADS as f32).powf(1.4));
+                offset += way(start + (index as f32 + 0.5) * stride) * stride;
                 let width = girth * 4.0 * swollen * (1.0 - swollen);
-                let at = point(middle + length * (t - 0.55));
                 (at, self.wall.map_or(width, |(foot, normal)| width.min(0.7 * (at - foot).dot(normal))))
             };
             if left > 0.0 { (0..=BEADS).map(bead).collect() } else { Vec::new() }
@@ -242,10 +271,11 @@ impl Figure {
         brush.stroke(&mut field, &self.tail);
         let blunt = 2.0 * lattice.step as f32 + self.radius * 0.1 * dials.smoothness;
         for bite in &self.bites {
-            let (rounding, at) = (bite.rounding(), bite.at + brush.shift);
             // It starts from below the surface, so that it is not there all at once.
             let radius = bite.radius - max(0.0, blunt - bite.radius);
-            change(&mut field, all, |node, value| -soft_max(-value, radius - (rounding * (node - at)).length(), blunt));
+            let bite = Lobe { at: bite.at + brush.shift, radius, ..*bite };
+            let (area, inside) = (bite.bounds().inset(f64::from(self.radius)), bite.distance());
+            change(&mut field, area, |node, value| -soft_max(-value, inside(node), blunt));
         }
         if !self.wisps.is_empty() {
             let (mut wisps, fillet) = (
@@ -275,31 +305,47 @@ impl Figure {
     /// All but the lobes that catch the light, which are its own, moved towards the light and turned a little.
     fn shade(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
         let (mut light, radius) = (Field::filled(lattice, FAR), self.radius);
-        let depth = dials.shadow * (0.55 + 1.5 * self.gloom * self.gloom);
+        let depth = dials.shadow * (0.72 + 1.6 * self.gloom * self.gloom);
         let (centre, turn) =
             (self.at + self.sunward * (depth * radius), Vec2::from_angle(0.45 * self.hand * dials.shadow));
         let spare = 0.35 * radius * ease(0.25, 0.0, dials.shadow);
-        for lobe in &self.lobes {
-            brush.lobe(&mut light, &Lobe::round(centre + turn.rotate(lobe.at - self.at), lobe.radius + spare));
+        for (index, lobe) in self.lobes.iter().enumerate() {
+            let alone = lobe.at + self.sunward * (0.8 * depth * lobe.radius);
+            let at = (centre + turn.rotate(lobe.at - self.at)).lerp(alone, self.parted);
+            // A smaller core cuts the scallops deeper.
+            let size = if index == 0 { 0.88 } else { 1.0 }.lerp(1.1, self.parted);
+            brush.lobe(&mut light, &Lobe::round(at, lobe.radius * size + spare));
         }
-        brush.lobe(&mut light, &Lobe::round(centre + self.sunward * (0.75 * radius), 1.2 * radius));
-        Brush { shift: self.sunward * (0.5 * depth * radius), ..brush }.stroke(&mut light, &self.tail);
-        for wisp in &self.wisps {
-            let lit = Vec::from_iter(
-                wisp.iter().map(|&(at, width)| (at + self.sunward * (1.6 * depth * width), 1.25 * width)),
-            );
-            brush.stroke(&mut light, &lit);
+        brush.lobe(
+            &mut light,
+            &Lobe::round(centre + self.sunward * ((0.85 + self.parted) * radius), 1.1 * radius * (1.0 - self.parted)),
+        );
+        Brush { shift: self.sunward * (0.4 * depth * radius), ..brush }.stroke(&mut light, &self.tail);
+        for lobe in &self.proud {
+            // It sinks into the puff's own shading as that wears.
+            let lobe =
+                Lobe { radius: lobe.radius * ease(0.45, 0.1, self.wear) * ease(0.0, 0.2, dials.shadow), ..*lobe };
+            let darkward = -(lobe.at - self.at).dot(self.sunward) / radius;
+            let depth = dials.shadow * (0.85 + 0.9 * darkward + 1.7 * self.gloom * self.gloom) * lobe.radius;
+            let lit = Lobe { at: lobe.at + self.sunward * (1.25 * depth), radius: lobe.radius + 0.25 * depth, ..lobe };
+            let (inside, lit, area) = (lobe.distance(), lit.distance(), lobe.bounds().inset(f64::from(brush.margin)));
+            if lobe.radius > 0.0 {
+                change(&mut light, area, |node, value| choose(inside(node) + 0.5, lit(node), value));
+            }
         }
-        light.values.iter_mut().for_each(|value| *value = -*value);
         // The roof of a hollow is in shade too.
         if let Some(bite) = self.bites.first() {
-            let roof = dials.shadow * 0.35 * min(bite.radius, radius * (1.0 - self.wear));
-            brush.lobe(
-                &mut light,
-                &Lobe { at: bite.at + self.sunward * (1.5 * roof), radius: bite.radius - 0.5 * roof, ..*bite },
-            );
+            let roof = dials.shadow * 0.3 * min(bite.radius, radius * (1.0 - self.wear));
+            let inside = Lobe { at: bite.at + self.sunward * (1.5 * roof), radius: bite.radius - 0.5 * roof, ..*bite }
+                .distance();
+            change(&mut light, lattice.bounds(), |node, value| min(value, -inside(node)));
         }
-        light
+        // A wisp is too thin for two tones. It comes into the light as it comes free.
+        let spare = (0.14 * radius + 2.0) * ease(0.25, 0.75, self.wear) - 0.14 * radius * ease(0.5, 0.25, self.wear);
+        for wisp in &self.wisps {
+            brush.stroke(&mut light, &Vec::from_iter(wisp.iter().step_by(2).map(|&(at, width)| (at, width + spare))));
+        }
+        light.map(|distance| -distance)
     }
 
     fn rim(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {

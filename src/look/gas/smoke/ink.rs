@@ -46,15 +46,18 @@ impl<'a> Overlaps<'a> {
             self.0.push(Edge { figure, points, is_rim: true });
         }
         // The biggest lobes curl on into the puff, all the same way, which shows the roll.
-        for (lobe, salt) in figure.lobes.iter().zip(80..).skip(1) {
-            let length = ease(0.3, 0.5, lobe.radius / figure.radius) * figure.pick(salt, 0.8, 2.0);
-            let (outward, stretching) = ((lobe.at - figure.at).normalize_or_zero(), lobe.rounding().inverse());
+        for (lobe, salt) in figure.proud.iter().zip(80..) {
+            let length = ease(6.0, 16.0, lobe.radius) * figure.pick(salt, 0.8, 2.0);
+            let outward = (lobe.at - figure.at).normalize_or(Vec2::X);
             let point = |t: f32| {
                 let way = Vec2::from_angle(figure.hand * (0.6 + t * (0.7 + length))).rotate(outward);
-                let at = lobe.at
-                    + stretching * (lobe.rounding() * way).normalize_or_zero() * lobe.radius * (1.0 - 0.25 * t * t * t);
+                let at = lobe.at + lobe.edge(way) * (1.0 - 0.25 * t * t * t);
                 let inside = body.at(widen(at)) + 1.0;
-                (at, sight(at).min(inside), length.min(1.0) * (1.15 - t * t) * ease(0.25, 0.0, figure.wear))
+                (
+                    at,
+                    sight(at).min(inside),
+                    length.min(1.0) * (0.25 + 2.0 * t.sqrt() * (1.0 - t)) * ease(0.25, 0.0, figure.wear),
+                )
             };
             if length > 0.0 {
                 let points = (0..=20_u8).map(|index| point(f32::from(index) / 20.0)).collect();

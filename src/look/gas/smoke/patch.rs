@@ -1,6 +1,6 @@
 //! Signed distances, positive inside, over the part of a lattice that one puff covers.
 
-use glam::{Mat2, Vec2};
+use glam::Vec2;
 use kurbo::Rect;
 
 use crate::geom::field::Field;
@@ -31,10 +31,18 @@ impl Lobe {
         rect([self.at - reach, self.at + reach])
     }
 
-    /// Takes it to a circle.
-    pub fn rounding(&self) -> Mat2 {
-        let (way, aspect) = (self.stretch.normalize_or(Vec2::X), 1.0 + self.stretch.length());
-        Mat2::from_cols(way / aspect, way.perp() * aspect).transpose()
+    /// The distance inside it, near enough.
+    #[inline(always)]
+    pub fn distance(&self) -> impl Fn(Vec2) -> f32 + use<> {
+        let (way, aspect, Self { at, radius, .. }) =
+            (self.stretch.normalize_or(Vec2::X), 1.0 + self.stretch.length(), *self);
+        let (long, short) = (way / aspect, way.perp() * aspect);
+        move |node| radius - Vec2::new(long.dot(node - at), short.dot(node - at)).length()
+    }
+
+    /// The point of its edge that lies this way from its centre.
+    pub fn edge(&self, way: Vec2) -> Vec2 {
+        way * (self.radius / (self.radius - self.distance()(self.at + way)))
     }
 }
 
@@ -50,8 +58,8 @@ pub struct Brush {
 
 impl Brush {
     pub fn lobe(self, field: &mut Field, lobe: &Lobe) {
-        let (rounding, at, radius) = (lobe.rounding(), lobe.at + self.shift, lobe.radius);
-        self.add(field, Lobe { at, ..*lobe }.bounds(), |node| radius - (rounding * (node - at)).length());
+        let lobe = Lobe { at: lobe.at + self.shift, ..*lobe };
+        self.add(field, lobe.bounds(), lobe.distance());
     }
 
     pub fn stroke(self, field: &mut Field, beads: &[Bead]) {
@@ -59,7 +67,7 @@ impl Brush {
             let (from, way, widest) = (from + self.shift, to - from, start.max(end));
             let (along, area) = (way / way.length_squared().max(1e-6), [from.min(from + way), from.max(from + way)]);
             Self { fillet: 0.0, ..self }.add(field, rect([area[0] - widest, area[1] + widest]), |node| {
-                let t = (node - from).dot(along).clamp(0.0, 1.0);
+                let t = min(max((node - from).dot(along), 0.0), 1.0);
                 start + (end - start) * t - (node - from - way * t).length()
             });
         }
@@ -68,7 +76,10 @@ impl Brush {
     #[inline(always)]
     fn add(self, field: &mut Field, area: Rect, distance: impl Fn(Vec2) -> f32) {
         let area = area.inset(f64::from(self.margin + self.fillet));
-        change(field, area, |node, value| soft_max(value, distance(node), self.fillet));
+        match self.fillet > 0.0 {
+            true => change(field, area, |node, value| soft_max(value, distance(node), self.fillet)),
+            false => change(field, area, |node, value| max(value, distance(node))),
+        }
     }
 }
 
@@ -79,8 +90,9 @@ pub fn change(field: &mut Field, area: Rect, value: impl Fn(Vec2, f32) -> f32) {
     let [columns, rows] = lattice.within(area);
     for row in rows {
         let first = narrow(lattice.node(columns.start, row));
-        for (column, old) in field.values[row * lattice.width..][columns.clone()].iter_mut().enumerate() {
-            *old = value(Vec2::new(first.x + column as i32 as f32 * step, first.y), *old);
+        let values = &mut field.values[row * lattice.width..][columns.clone()];
+        for (column, old) in (0..values.len() as i32).zip(values) {
+            *old = value(Vec2::new(first.x + column as f32 * step, first.y), *old);
         }
     }
 }
@@ -94,6 +106,12 @@ pub fn max(one: f32, other: f32) -> f32 {
 #[inline(always)]
 pub fn min(one: f32, other: f32) -> f32 {
     if one < other { one } else { other }
+}
+
+/// `inside` where `mask` is positive, and else `outside`. The last term joins two that agree, with no seam.
+#[inline(always)]
+pub fn choose(mask: f32, inside: f32, outside: f32) -> f32 {
+    max(max(min(mask, inside), min(-mask, outside)), min(inside, outside))
 }
 
 /// The larger of two, rounded where they are within `width` of each other (Quilez's quadratic smooth maximum).

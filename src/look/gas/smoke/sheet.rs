@@ -6,21 +6,21 @@ use rayon::prelude::*;
 
 use super::figure::Figure;
 use super::ink::Overlaps;
-use super::patch::{Brush, FAR, change, max, min};
+use super::patch::{Brush, FAR, change, choose, max, min};
 use super::{Dials, Painting, Tone};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{contour, fit};
 
 /// The lattice's step is this times the root of the puffs' scale in pixels, and a mass has at most this many nodes.
-const FINENESS: f64 = 0.3;
+const FINENESS: f64 = 0.33;
 const STEPS: [f64; 2] = [0.75, 5.0];
-const MOST_NODES: f64 = 700_000.0;
+const MOST_NODES: f64 = 450_000.0;
 /// The outline is this much thicker away from the light, and as much thinner towards it.
-const THICK_AND_THIN: f32 = 0.55;
+const THICK_AND_THIN: f32 = 0.45;
 /// Curves stray no further than this from their contours, in steps.
 const TOLERANCE: f64 = 0.09;
 /// The areas of the smallest piece of fill that is drawn, and of tone, in square steps.
-const SPECKS: [f64; 2] = [2.5, 7.0];
+const SPECKS: [f64; 2] = [2.5, 10.0];
 
 pub fn paint(figures: Vec<Figure>, dials: &Dials) -> Painting {
     let mut masses = Vec::new();
@@ -115,9 +115,7 @@ impl Sheet {
                 let covers = self.cover.values[there..][..width].iter().zip(&body.values[here..][..width]);
                 let tones = all.values[there..][..width].iter_mut().zip(&own.values[here..][..width]);
                 for ((&cover, &body), (old, &new)) in covers.zip(tones) {
-                    // The last term joins two that agree, with no seam.
-                    let hidden = cover - min(body, 0.0);
-                    let both = max(max(min(hidden, *old), min(-hidden, new)), min(*old, new));
+                    let both = choose(cover - min(body, 0.0), *old, new);
                     *old = if body > FAR { both } else { *old };
                 }
             }
@@ -133,8 +131,8 @@ impl Sheet {
         }
         overlaps.add(figure, &body, &self.cover);
         unite(&mut self.cover, &body);
-        let (line, darkward) = (dials.line * figure.ink, -figure.sunward / figure.radius);
-        let width_at = |node: Vec2| line * (1.0 + THICK_AND_THIN * (node - figure.at).dot(darkward).clamp(-1.0, 1.0));
+        let (at, line, darkward) = (figure.at, dials.line * figure.ink, -figure.sunward / figure.radius);
+        let width_at = |node: Vec2| line * (1.0 + THICK_AND_THIN * min(max((node - at).dot(darkward), -1.0), 1.0));
         change(&mut body, patch.bounds(), |node, distance| distance + width_at(node));
         unite(&mut self.inked, &body);
     }
