@@ -20,14 +20,16 @@ const HEAD_START: f32 = 0.045;
 const SWELL: f32 = 0.16;
 /// A cloud keeps its shape for about this much of its life, and its middle has this much of the life of its rim.
 const SETTLE: f32 = 0.7;
-const CORE_LIFE: f32 = 0.35;
+const CORE_LIFE: f32 = 0.3;
 /// The largest disc and the smallest, in radii of a round body of the same area, and of the largest disc that fits.
-const LARGEST: [f32; 2] = [0.36, 0.52];
+const LARGEST: [f32; 2] = [0.32, 0.46];
 const SMALLEST: f32 = 0.3;
 /// No disc is centred within this many radii of another.
 const PACKING: f32 = 1.0;
 /// A poof's longest spike goes as far as its speed would in this many seconds.
 const FLIGHT: f32 = 0.25;
+/// Its heads have this much of the life of the gas.
+const BURST_LIFE: f32 = 0.85;
 /// The puffs of a spike from its head: how far each is thrown, and its size.
 const SPIKE: [[f32; 2]; 4] = [[1.0, 1.0], [0.7, 0.68], [0.46, 0.5], [1.45, 0.22]];
 /// On a floor, a spike keeps this much of its rise, and goes this much further.
@@ -79,10 +81,10 @@ impl Body<'_> {
                 bare.values[node] = bare.values[node].min(narrow(place).distance(at) - PACKING * radius);
             }
             let (size, buried) =
-                (radius / largest, ((depth - radius) / (deepest - radius).max(0.3 * largest)).max(0.0));
+                (radius / largest, (depth - largest).max(0.0) / (0.7 * (deepest - largest)).max(0.3 * largest));
             let life = life_for(size, key) * (1.0 - (1.0 - CORE_LIFE) * buried.min(1.0));
             let outward = (at - middle) / self.radius.max(at.distance(middle));
-            let new = self.puff(key, at, outward * (0.25 * DRAG * largest), radius * between([1.1, 1.3], key, 8), life);
+            let new = self.puff(key, at, outward * (0.45 * DRAG * largest), radius * between([1.1, 1.3], key, 8), life);
             emitted.parcels.push(new.shaped(|marker, puff| {
                 (marker.age, marker.scale, puff.size) = (HEAD_START, largest, size);
                 (puff.swell, puff.settle, puff.clockwise) = (0.5 * SWELL, SETTLE * new.life / life, outward.x > 0.0);
@@ -111,7 +113,7 @@ impl Body<'_> {
                 let size = size * girth * between([0.85, 1.15], key, 4);
                 let aside = way.perp() * (0.4 * half_angle.min(0.4) * random::signed(key, 6));
                 let throw = (way + aside) * (thrown * (0.55 + 0.45 * length) * flight * DRAG);
-                let life = life_for(size, key) * thrown.min(1.0) * if thrown > 1.0 { 0.7 } else { 1.0 };
+                let life = life_for(size, key) * BURST_LIFE * thrown.min(1.0);
                 // Dust is raised from the floor itself.
                 let drop =
                     ground.map_or(Vec2::ZERO, |(normal, height)| normal * (0.25 * size * scale - height).min(0.0));
@@ -119,7 +121,7 @@ impl Body<'_> {
                 let new = self.puff(key, at + throw * (0.5 * HEAD_START), throw, size * scale, life);
                 emitted.parcels.push(new.shaped(|marker, puff| {
                     (marker.age, marker.scale, puff.size) = (HEAD_START, scale, size);
-                    (puff.swell, puff.settle, puff.dying) = (SWELL, SETTLE * new.life, 0.7 * new.life);
+                    (puff.swell, puff.settle, puff.dying) = (SWELL, SETTLE * new.life, 0.62 * new.life);
                     puff.clockwise = way.perp().dot(floor.unwrap_or(Vec2::Y)) > 0.0;
                     if let Some(normal) = floor {
                         (puff.swell, puff.pressed) = (2.0 * SWELL, 0.5 * normal);
@@ -128,9 +130,10 @@ impl Body<'_> {
             }
         }
         if floor.is_none() {
-            let core = self.puff(self.key, middle, Vec2::ZERO, 1.3 * self.radius.max(scale), 0.3);
+            let core = self.puff(self.key, middle, Vec2::ZERO, 1.15 * self.radius.max(scale), 0.14);
             emitted.parcels.push(core.shaped(|marker, puff| {
-                (marker.age, puff.swell, puff.dying, puff.size) = (HEAD_START, 0.5 * SWELL, 0.8 * core.life, 1.0);
+                puff.depth += 0.3;
+                (marker.age, puff.swell, puff.dying, puff.size) = (HEAD_START, 0.5 * SWELL, 0.8 * core.life, 0.4);
             }));
         }
     }

@@ -19,7 +19,7 @@ const SMOTHERING: [f32; 2] = [0.5, 0.22];
 const SMOTHERING_WORN: [f32; 2] = [0.85, 0.45];
 /// One that is fully smothered shrinks at this rate each second, and the other gains this much of the area.
 const SHRINKING: f32 = 3.2;
-const GAIN: f32 = 0.12;
+const GAIN: f32 = 0.08;
 /// In a crush a puff feels only so many others.
 const MOST_FELT: usize = 96;
 

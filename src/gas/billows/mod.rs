@@ -41,7 +41,7 @@ impl Part {
 pub(super) fn velocity(parcel: &Parcel, air: Vec2, step: &Step) -> Vec2 {
     match &parcel.marker.role {
         Role::Billow(Part::Puff(puff)) => puff.velocity(&parcel.marker, air, step),
-        Role::Billow(Part::Knot(knot)) => knot.velocity(&parcel.marker, air, step),
+        Role::Billow(Part::Knot(_)) => ribbon::velocity(&parcel.marker, air, step),
         _ => air,
     }
 }
@@ -73,6 +73,15 @@ fn climb(marker: &Marker, air: Vec2, [least, most]: [f32; 2], step: &Step) -> Ve
     let stirred = (air - step.air.wind()).length() / (2.5 * lift.length()).max(f32::EPSILON);
     let warmth = 1.0 - approach(0.5 * step.gas(marker.material).cooling, marker.age);
     lift * (least + (most - least) * warmth * smoothstep(1.0 - stirred))
+}
+
+/// The mean velocity of the air at `reach` round a marker, and the rate at which it turns there. Smaller eddies cancel.
+fn feel(marker: &Marker, reach: f32, step: &Step) -> (Vec2, f32) {
+    let (reach, ways) = (reach.max(1.0), [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]);
+    ways.into_iter().fold((Vec2::ZERO, 0.0), |(mean, turning), way| {
+        let quarter = 0.25 * step.air.velocity(marker.material, marker.position + way * reach);
+        (mean + quarter, turning + way.perp_dot(quarter) / reach)
+    })
 }
 
 /// A number between two others, picked by a key and a salt.

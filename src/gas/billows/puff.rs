@@ -3,7 +3,7 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Part, between, climb, lift, solids};
+use super::{Part, between, climb, feel, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
@@ -26,7 +26,7 @@ const FEELERS: f32 = 0.6;
 /// A full-sized puff widens by this much of the way that it rises, and by this many scales in a life, up to a limit.
 const ENTRAINMENT: f32 = 0.15;
 const SPREAD: f32 = 0.5;
-const WIDEST: f32 = 5.0;
+const WIDEST: f32 = 4.0;
 /// It rolls at this many radians a second, and this much of a wheel's rate, and takes this much of the air's turning.
 const IDLE_ROLL: f32 = 0.7;
 const WHEEL_ROLL: f32 = 0.3;
@@ -44,7 +44,7 @@ const TRAIL_SIZES: [f32; 7] = [1.0, 0.55, 0.78, 0.42, 0.92, 0.66, 0.5];
 /// They are thrown along at this much of the stroke's speed, and aside at this many half-widths a second.
 const TRAIL_THROW: [f32; 2] = [0.12, 2.5];
 /// They lie this far before the puffs that the stroke carries, which so are past them before they overtake in depth.
-const TRAIL_DEPTH: [f32; 2] = [4.5, 5.0];
+const TRAIL_DEPTH: [f32; 2] = [7.0, 7.5];
 
 /// Which of a style's colours it has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -185,7 +185,7 @@ impl Puff {
         if self.is_sunk {
             return Vec2::ZERO;
         }
-        let air = air.lerp(feel(marker, step).0, 0.75);
+        let air = air.lerp(feel(marker, FEELERS * marker.radius, step).0, 0.75);
         let air = air + climb(marker, air, CLIMB, step);
         air * self.settled(marker) + (self.throw + self.push) * marker.scale
     }
@@ -198,7 +198,8 @@ impl Puff {
         }
         let marker = &mut parcel.marker;
         let (speed, radius) = (marker.velocity.length(), marker.radius.max(0.2 * marker.scale));
-        let roll = self.hand() * (IDLE_ROLL + WHEEL_ROLL * speed / radius) + AIR_ROLL * feel(marker, step).1;
+        let roll = self.hand() * (IDLE_ROLL + WHEEL_ROLL * speed / radius)
+            + AIR_ROLL * feel(marker, FEELERS * marker.radius, step).1;
         marker.angle += dt * roll / (1.0 + (roll / FASTEST_ROLL) * (roll / FASTEST_ROLL)).sqrt();
         let veering = if guide.is_some() { FITTING } else { VEERING * self.settled(marker) };
         let way = marker.velocity / speed.max(radius);
@@ -274,14 +275,4 @@ impl Puff {
 /// What a stroke adds to the life of what it carries, so that it reaches the end. One that leads nowhere adds nothing.
 pub(super) fn reprieve(guide: &Guide, step: &Step) -> f32 {
     if guide.speed > 0.0 && !guide.is_circuit() { step.stage.dt } else { 0.0 }
-}
-
-/// The mean velocity of the air round a puff, and the rate at which it turns there. Eddies smaller than it cancel.
-fn feel(marker: &Marker, step: &Step) -> (Vec2, f32) {
-    let reach = (FEELERS * marker.radius).max(1.0);
-    let ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    ways.into_iter().fold((Vec2::ZERO, 0.0), |(mean, turning), way| {
-        let quarter = 0.25 * step.air.velocity(marker.material, marker.position + way * reach);
-        (mean + quarter, turning + way.perp_dot(quarter) / reach)
-    })
 }

@@ -5,35 +5,44 @@ use serde::{Deserialize, Serialize};
 
 use super::puff::reprieve;
 use super::spout::{Beat, SPACING};
-use super::{Part, between, lift, solids};
+use super::{Part, between, feel, lift, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
-use crate::geom::ease::{approach, smoothstep};
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::random;
 use crate::stage::burst::towards;
 
-/// A ribbon starts every so many beats, and is given off for a number between these.
-const STAGGER: u64 = 32;
-const LENGTH: [f32; 2] = [70.0, 96.0];
+/// A ribbon starts every so many knots, and is given off for a number between these.
+const STAGGER: u64 = 22;
+const LENGTH: [f32; 2] = [50.0, 70.0];
 /// The half-widths of ribbons in turn, in radii of their emitter.
 const WIDTHS: [f32; 3] = [0.85, 0.3, 0.55];
-/// Its root wanders this many radii to each side, by this many radians a beat.
+/// Its root wanders this many radii to each side, by this many radians a knot.
 const WANDER: [f32; 2] = [0.55, 0.16];
-/// It is at full width once it has gone this many radii.
-const SWELLING_WAY: f32 = 3.0;
-/// It takes this much of the air's stirring across its climb, and along it. With all of it, the narrow jet at the heart
-/// of a plume would pull it into hairpins.
-const STIRRED: [f32; 2] = [0.6, 0.3];
+/// It is at full width after this many more knots.
+const SWELLING_WAY: f32 = 5.0;
+/// It takes this much of the air's stirring, and feels that this many pixels out. The narrow jet at the heart of a plume
+/// would pull it into hairpins.
+const STIRRED: f32 = 0.6;
+const FEELERS: f64 = 36.0;
+/// Knots are given off at least this many pixels apart.
+const CLOSEST: f64 = 9.0;
 /// It climbs as fast as heat would lift something of this much of its scale, and this many pixels more.
-const PACE: [f32; 2] = [0.3, 22.0];
-/// It winds up a widening helix, which the flat grid can't give it: the radians a second of two slow waves, their speed
-/// in multiples of its climb, and the part of a life over which they take hold.
-const COILING: [f32; 2] = [4.3, 1.63];
-const COIL_SPEED: f32 = 0.36;
-const COIL_ONSET: f32 = 0.5;
+const PACE: (f32, f64) = (0.3, 24.0);
+/// It sways ever wider: the radians a second of two slow waves, their speed in multiples of its climb, and the part of
+/// a life over which they take hold.
+const SWAYING: [f32; 2] = [3.4, 1.3];
+const SWAY_SPEED: f32 = 0.2;
+const SWAY_ONSET: f32 = 0.4;
+/// Eddies too fine for the grid rise with it, and wind it into scrolls. One starts every so many seconds, is this much
+/// of that wide, starts at this much of a life, and turns at so many radians a second.
+const SCROLL_PERIOD: f32 = 1.5;
+const SCROLL_WIDTH: f32 = 0.21;
+const SCROLL_ONSET: f32 = 0.15;
+const SCROLL_RATE: [f32; 2] = [1.5, 2.4];
 /// The rate at which a kink straightens, each second.
-const IRONING: f32 = 9.0;
+const IRONING: f32 = 10.0;
 /// A piece is halved once it is longer than its scale and than this many cells, down to this much of a beat.
 const LONGEST: f32 = 2.0;
 const FINEST: f32 = 0.2;
@@ -64,19 +73,6 @@ impl Knot {
         }
     }
 
-    pub(super) fn velocity(&self, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
-        let (wind, born) =
-            (step.air.wind(), step.stage.time as f32 - marker.age + 0.12 * random::signed(marker.shape, 5));
-        let [fast, slow] = COILING.map(|rate| towards(rate * born + 7.0 * random::unit(step.stage.seed, rate as u64)));
-        let coil = Vec2::new(1.0, 0.8) * fast * (0.8 + 0.35 * slow.y) + Vec2::X * (0.35 * slow.x);
-        let climb = lift(marker.material, PACE[0] * marker.scale + step.space.length(PACE[1].into()), step);
-        let (stir, up) = (air - wind, climb.normalize_or_zero());
-        let stir = stir * STIRRED[0] + up * (stir.dot(up) * (STIRRED[1] - STIRRED[0]));
-        let coiling =
-            COIL_SPEED * between([0.6, 1.3], marker.shape, 6) * smoothstep(marker.age / (COIL_ONSET * marker.life));
-        wind + stir + climb + coil * (coiling * climb.length())
-    }
-
     pub(super) fn tend(mut self, parcel: &mut Parcel, step: &Step) -> Self {
         if let (Some(guide), Held::Stroke { t, .. }) = (parcel.held.guide(step), parcel.held) {
             parcel.marker.life += reprieve(guide, step);
@@ -93,14 +89,50 @@ impl Knot {
     }
 }
 
+pub(super) fn velocity(marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
+    let climb = lift(marker.material, PACE.0 * marker.scale + step.space.length(PACE.1), step);
+    let (wind, mean) = (step.air.wind(), feel(marker, step.space.length(FEELERS), step).0);
+    // A jet must have it at once. A plume's own flutter is slower than that.
+    let (own, pace) = ((air - wind).length(), climb.length());
+    let air = mean.lerp(air, smoothstep_between(3.0 * pace, 6.0 * pace + 1.0, own));
+    let born = step.stage.time as f32 - marker.age;
+    let wave = |rate: f32| {
+        libm::sinf(rate * born + 7.0 * random::unit(step.stage.seed, rate as u64) + random::unit(marker.shape, 5))
+    };
+    let swaying =
+        SWAY_SPEED * between([0.5, 1.4], marker.shape, 6) * smoothstep(marker.age / (SWAY_ONSET * marker.life));
+    let sway = climb.perp() * (swaying * (wave(SWAYING[0]) + 0.6 * wave(SWAYING[1])));
+    wind.lerp(air, STIRRED) + climb + sway + scroll(marker, born, step).rotate(1.2 * climb)
+}
+
+/// The velocity that the nearest scroll gives a knot, in multiples of the flow that laid the ribbon out.
+fn scroll(marker: &Marker, born: f32, step: &Step) -> Vec2 {
+    let number = (born / SCROLL_PERIOD).floor();
+    let key = random::mix(step.stage.seed, number as i64 as u64);
+    // The seconds by which it is ahead of the scroll's eye.
+    let ahead = (number + 0.5) * SCROLL_PERIOD - born;
+    let (width, turning) = (SCROLL_WIDTH * SCROLL_PERIOD, (marker.age - ahead - SCROLL_ONSET * marker.life).max(0.0));
+    let near = smoothstep(1.0 - (ahead / (2.3 * width)).abs());
+    let hand = if number.rem_euclid(2.0) == 0.0 { 1.0 } else { -1.0 };
+    let rate = hand * between(SCROLL_RATE, key, 1) * between([0.85, 1.15], marker.shape, 7) * near;
+    // It gathers speed over its first second.
+    let (turned, speed) = if turning < 1.0 { (0.5 * turning * turning, turning) } else { (turning - 0.5, 1.0) };
+    towards(rate * turned).perp() * (rate * speed * ahead)
+}
+
 /// Adds a knot to each ribbon that an emitter is giving off. `width` is a factor.
 pub(super) fn give_off(beat: &Beat, width: f32, step: &Step, emitted: &mut Emitted) {
+    let stride = (step.space.length(CLOSEST) / (SPACING * beat.radius)).ceil().clamp(1.0, 8.0) as u64;
+    if !beat.number.is_multiple_of(stride) {
+        return;
+    }
     // Two are under way from the first beat.
-    let latest = beat.number / STAGGER + 1;
+    let (number, spacing) = (beat.number / stride, SPACING * stride as f32);
+    let latest = number / STAGGER + 1;
     for ribbon in latest.saturating_sub(3)..=latest {
         let (key, first) = (random::mix(beat.key, !ribbon), (ribbon * STAGGER).saturating_sub(STAGGER));
-        let beats = (beat.number - first) as f32;
-        let along = beats * SPACING;
+        let beats = (number - first) as f32;
+        let along = beats * spacing;
         // On a stroke every other ribbon lets go all at once, and stays behind as a trail.
         let trails = beat.guide.filter(|_| ribbon % 2 == 1).map(|guide| &guide.profile);
         let lets_go = trails.map_or(2.0, |profile| {
@@ -112,12 +144,13 @@ pub(super) fn give_off(beat: &Beat, width: f32, step: &Step, emitted: &mut Emitt
         }
         let life =
             step.gas(beat.material).life * between([0.8, 1.0], key, 3) * if beat.guide.is_some() { 0.5 } else { 1.0 };
-        let knot = Knot { along, swell: beat.time_to_go(SWELLING_WAY), dying: 0.6 * life, depth: 0.0, lets_go };
+        let knot =
+            Knot { along, swell: beat.time_to_go(SWELLING_WAY * spacing), dying: 0.6 * life, depth: 0.0, lets_go };
         let marker = Marker {
             radius: width * WIDTHS[(ribbon % 3) as usize] * beat.radius,
             scale: beat.radius,
             life,
-            shape_age: beats * beat.period,
+            shape_age: beat.time_to_go(along),
             ..Marker::new(key, beat.number, beat.material, Role::Billow(Part::Knot(knot)))
         };
         let across = WANDER[0] * libm::sinf(WANDER[1] * beats + 7.0 * random::unit(key, 4));

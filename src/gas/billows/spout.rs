@@ -105,7 +105,7 @@ impl Beat<'_> {
 
 /// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to hollow.
 pub fn life_for(size: f32, key: u64) -> f32 {
-    (0.62 + 0.42 * size).min(1.0) * between([0.85, 1.0], key, 5)
+    (0.62 + 0.42 * size).min(1.0) * between([0.78, 1.0], key, 5)
 }
 
 /// The spouts of the last sub-step, by their shapes.

@@ -4,8 +4,8 @@ use glam::Vec2;
 use kurbo::BezPath;
 
 use super::Dials;
+use super::brush::Bead;
 use super::figure::Figure;
-use super::patch::Bead;
 use crate::geom::ease::smoothstep_between as ease;
 use crate::geom::field::Field;
 use crate::geom::{contour, fit};
@@ -46,8 +46,10 @@ impl<'a> Overlaps<'a> {
             self.0.push(Edge { figure, points, is_rim: true });
         }
         // The biggest lobes curl on into the puff, all the same way, which shows the roll.
-        for (lobe, salt) in figure.proud.iter().zip(80..) {
-            let length = ease(6.0, 16.0, lobe.radius) * figure.pick(salt, 0.8, 2.0);
+        for (lobe, salt) in figure.lobes.iter().zip(80..).skip(1) {
+            let length = ease(0.33, 0.46, lobe.radius / figure.radius)
+                * ease(8.0, 20.0, lobe.radius)
+                * figure.pick(salt, 0.7, 1.7);
             let outward = (lobe.at - figure.at).normalize_or(Vec2::X);
             let point = |t: f32| {
                 let way = Vec2::from_angle(figure.hand * (0.6 + t * (0.7 + length))).rotate(outward);

@@ -1,11 +1,15 @@
 //! Smoke: puffs that are shaded and inked as one mass, and ribbons behind them.
 
+mod brush;
+mod crowd;
 mod figure;
 mod ink;
-mod lighting;
-mod patch;
+
+mod paint;
 mod ribbons;
+
 mod sheet;
+mod wisp;
 
 use kurbo::BezPath;
 

@@ -15,9 +15,9 @@ const STRIDE: f32 = 4.0;
 /// A ribbon narrows as it is drawn out, and parts between these many times its first length.
 const PARTING: [f32; 2] = [9.0, 22.0];
 /// It is this many times as wide by the end of its life, but for the narrowing.
-const SPREAD: f32 = 4.5;
+const SPREAD: f32 = 6.0;
 /// It twists by this many radians for each scale of its first length, and each life.
-const TWIST: [f32; 2] = [0.2, 3.0];
+const TWIST: [f32; 2] = [0.16, 3.0];
 /// Seen edge on it has this much of its width, in a ragged style and in a smooth one.
 const EDGE: [f32; 2] = [0.04, 0.22];
 /// Its ends come to points over this many scales of its first length.

@@ -4,9 +4,9 @@ use glam::Vec2;
 use kurbo::{BezPath, Point, Rect};
 use rayon::prelude::*;
 
+use super::brush::{Brush, FAR, change, choose, max, min};
 use super::figure::Figure;
 use super::ink::Overlaps;
-use super::patch::{Brush, FAR, change, choose, max, min};
 use super::{Dials, Painting, Tone};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{contour, fit};
@@ -15,12 +15,14 @@ use crate::geom::{contour, fit};
 const FINENESS: f64 = 0.33;
 const STEPS: [f64; 2] = [0.75, 5.0];
 const MOST_NODES: f64 = 450_000.0;
+/// So many puffs are made ready at once.
+const BATCH: usize = 16;
 /// The outline is this much thicker away from the light, and as much thinner towards it.
 const THICK_AND_THIN: f32 = 0.45;
 /// Curves stray no further than this from their contours, in steps.
 const TOLERANCE: f64 = 0.09;
 /// The areas of the smallest piece of fill that is drawn, and of tone, in square steps.
-const SPECKS: [f64; 2] = [2.5, 10.0];
+const SPECKS: [f64; 2] = [1.5, 10.0];
 
 pub fn paint(figures: Vec<Figure>, dials: &Dials) -> Painting {
     let mut masses = Vec::new();
@@ -72,44 +74,71 @@ fn paint_mass(puffs: &[Placed], dials: &Dials) -> Painting {
     let blank = Field::filled(Lattice::covering(bounds.inset(4.0 * step), step), FAR);
     let mut sheet = Sheet { cover: blank.clone(), inked: blank, tones: Default::default() };
     let mut overlaps = Overlaps::default();
-    for puff in puffs {
-        sheet.lay(puff.figure, Lattice::covering(puff.bounds.inset(2.0 * step), step), dials, &mut overlaps);
+    for batch in puffs.chunks(BATCH) {
+        let unhidden = Vec::from_iter(batch.iter().filter(|puff| !puff.figure.is_within(&sheet.cover)));
+        let patches: Vec<Patch> = unhidden.into_par_iter().map(|puff| Patch::new(puff, step, dials)).collect();
+        patches.into_iter().for_each(|patch| sheet.lay(patch, dials, &mut overlaps));
     }
     let Sheet { cover, inked, tones } = sheet;
     let tone = |mut field: Field| {
         let spill = 2.0 * step as f32;
         field.values.iter_mut().zip(&cover.values).for_each(|(tone, cover)| *tone = min(*tone, cover + spill));
-        trace(&field, SPECKS[1])
+        curves(&loops(&field, SPECKS[1]), step)
     };
     let edges = || {
+        let inner = loops(&cover, SPECKS[0]);
         if dials.line <= 0.0 {
-            return Painting { fill: trace(&cover, SPECKS[0]), ..Painting::default() };
+            return Painting { fill: curves(&inner, step), ..Painting::default() };
         }
-        let mut outline = trace(&inked, SPECKS[0] + (2.0 * f64::from(dials.line) / step).powi(2));
-        outline.extend(trace(&cover, SPECKS[0]).reverse_subpaths());
+        // A line with nothing left inside it would be a blot.
+        let holds_any = |line: &Vec<Point>| {
+            let bounds = line.iter().fold(Rect::from_points(line[0], line[0]), |all, &point| all.union_pt(point));
+            contour::area(line) < 0.0 || inner.iter().any(|inner| bounds.contains(inner[0]))
+        };
+        let outer = |field: &Field| curves(&Vec::from_iter(loops(field, 0.3).into_iter().filter(holds_any)), step);
+        let mut outline = outer(&inked);
+        outline.extend(curves(&inner, step).reverse_subpaths());
         // The fill ends under the line, so that neither shows a fringe.
         let mut middle = inked;
         middle.values.iter_mut().zip(&cover.values).for_each(|(inked, cover)| *inked = 0.4 * *inked + 0.6 * cover);
         let strokes = overlaps.strokes(&cover, dials);
-        Painting { fill: trace(&middle, 2.0 * SPECKS[0]), outline, strokes, ..Painting::default() }
+        Painting { fill: outer(&middle), outline, strokes, ..Painting::default() }
     };
     let (painting, tones) = rayon::join(edges, || tones.map(|field| field.map(tone).unwrap_or_default()));
     Painting { tones, ..painting }
 }
 
+/// One puff's own fields, on the part of the lattice that it covers.
+struct Patch<'a> {
+    figure: &'a Figure,
+    body: Field,
+    tones: [Option<Field>; Tone::ALL.len()],
+}
+
+impl<'a> Patch<'a> {
+    fn new(&Placed { figure, bounds, .. }: &Placed<'a>, step: f64, dials: &Dials) -> Self {
+        let lattice = Lattice::covering(bounds.inset(2.0 * step), step);
+        let brush = Brush { margin: 1.5 * (dials.line + step as f32), shift: Vec2::ZERO };
+        Self {
+            figure,
+            body: figure.body(lattice, brush, dials),
+            tones: Tone::ALL.map(|tone| figure.tone(tone, lattice, brush, dials)),
+        }
+    }
+}
+
 impl Sheet {
-    /// Puts a puff behind those so far. `patch` is the part of the lattice that it covers.
-    fn lay<'a>(&mut self, figure: &'a Figure, patch: Lattice, dials: &Dials, overlaps: &mut Overlaps<'a>) {
-        let lattice = self.cover.lattice;
+    /// Puts a puff behind those so far.
+    fn lay<'a>(&mut self, Patch { figure, mut body, tones }: Patch<'a>, dials: &Dials, overlaps: &mut Overlaps<'a>) {
+        let (lattice, patch) = (self.cover.lattice, body.lattice);
         let corner = ((patch.node(0, 0) - lattice.node(0, 0)) / lattice.step).round();
         let rows = || {
             let first = corner.y as usize * lattice.width + corner.x as usize;
             (0..patch.height).map(move |row| (first + row * lattice.width, row * patch.width))
         };
-        let brush = Brush { margin: 2.0 * (dials.line + patch.step as f32), fillet: 0.0, shift: Vec2::ZERO };
-        let (mut body, width) = (figure.body(patch, brush, dials), patch.width);
-        for (tone, all) in Tone::ALL.into_iter().zip(&mut self.tones) {
-            let Some(own) = figure.tone(tone, patch, brush, dials) else { continue };
+        let width = patch.width;
+        for (own, all) in tones.into_iter().zip(&mut self.tones) {
+            let Some(own) = own else { continue };
             let all = all.get_or_insert_with(|| Field::filled(lattice, FAR));
             for (there, here) in rows() {
                 let covers = self.cover.values[there..][..width].iter().zip(&body.values[here..][..width]);
@@ -139,15 +168,19 @@ impl Sheet {
 }
 
 /// Where a field is positive, but for pieces and holes of under `speck` square steps.
-fn trace(field: &Field, speck: f64) -> BezPath {
-    let (mut path, step) = (BezPath::new(), field.lattice.step);
-    for crossings in contour::trace(field, 0.0) {
-        let mut points: Vec<Point> = crossings.iter().map(|crossing| crossing.at).collect();
+fn loops(field: &Field, speck: f64) -> Vec<Vec<Point>> {
+    let square = field.lattice.step.powi(2);
+    let lines = contour::trace(field, 0.0).into_iter().map(|crossings| {
+        let mut points = Vec::from_iter(crossings.iter().map(|crossing| crossing.at));
         // Two crossings by one node would give the curve a false heading.
-        points.dedup_by(|one, other| one.distance_squared(*other) < 0.1 * step * step);
-        if contour::area(&points).abs() > speck * step * step {
-            fit::add_loop(&mut path, &points, TOLERANCE * step);
-        }
-    }
+        points.dedup_by(|one, other| one.distance_squared(*other) < 0.1 * square);
+        points
+    });
+    lines.filter(|points| contour::area(points).abs() > speck * square).collect()
+}
+
+fn curves(loops: &[Vec<Point>], step: f64) -> BezPath {
+    let mut path = BezPath::new();
+    loops.iter().for_each(|points| fit::add_loop(&mut path, points, TOLERANCE * step));
     path
 }

@@ -1,4 +1,4 @@
-//! Signed distances, positive inside, over the part of a lattice that one puff covers.
+//! Draws discs and strokes as signed distances, positive inside.
 
 use glam::Vec2;
 use kurbo::Rect;
@@ -50,8 +50,7 @@ impl Lobe {
 #[derive(Clone, Copy)]
 pub struct Brush {
     pub margin: f32,
-    /// The width over which it rounds the creases that it makes.
-    pub fillet: f32,
+
     /// It puts every shape this far off its place.
     pub shift: Vec2,
 }
@@ -66,7 +65,7 @@ impl Brush {
         for &[(from, start), (to, end)] in beads.array_windows() {
             let (from, way, widest) = (from + self.shift, to - from, start.max(end));
             let (along, area) = (way / way.length_squared().max(1e-6), [from.min(from + way), from.max(from + way)]);
-            Self { fillet: 0.0, ..self }.add(field, rect([area[0] - widest, area[1] + widest]), |node| {
+            self.add(field, rect([area[0] - widest, area[1] + widest]), |node| {
                 let t = min(max((node - from).dot(along), 0.0), 1.0);
                 start + (end - start) * t - (node - from - way * t).length()
             });
@@ -75,11 +74,7 @@ impl Brush {
 
     #[inline(always)]
     fn add(self, field: &mut Field, area: Rect, distance: impl Fn(Vec2) -> f32) {
-        let area = area.inset(f64::from(self.margin + self.fillet));
-        match self.fillet > 0.0 {
-            true => change(field, area, |node, value| soft_max(value, distance(node), self.fillet)),
-            false => change(field, area, |node, value| max(value, distance(node))),
-        }
+        change(field, area.inset(f64::from(self.margin)), |node, value| max(value, distance(node)));
     }
 }
 
