@@ -41,7 +41,7 @@ impl Part {
 pub(super) fn velocity(parcel: &Parcel, air: Vec2, step: &Step) -> Vec2 {
     match &parcel.marker.role {
         Role::Billow(Part::Puff(puff)) => puff.velocity(&parcel.marker, air, step),
-        Role::Billow(Part::Knot(_)) => ribbon::velocity(&parcel.marker, air, step),
+        Role::Billow(Part::Knot(knot)) => ribbon::velocity(knot, &parcel.marker, air, step),
         _ => air,
     }
 }

@@ -91,6 +91,8 @@ pub struct Puff {
     pub push: Vec2,
     /// Points away from the solid that it is pressed on. Its length is 0 at [`Self::REACH`] radii, and 1 on the solid.
     pub pressed: Vec2,
+    /// How fast that solid curves away from it, in radians a scale.
+    pub bend: f32,
 }
 
 /// A puff to give off, in cells and seconds.
@@ -151,6 +153,7 @@ impl Puff {
             heading: self.heading.lerp(later.heading, t).normalize_or(self.heading),
             throw: self.throw.lerp(later.throw, t),
             pressed: self.pressed.lerp(later.pressed, t),
+            bend: self.bend.lerp(later.bend, t),
             ..self
         }
     }

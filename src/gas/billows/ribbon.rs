@@ -14,37 +14,42 @@ use crate::geom::random;
 use crate::stage::burst::towards;
 
 /// A ribbon starts every so many knots, and is given off for a number between these.
-const STAGGER: u64 = 22;
-const LENGTH: [f32; 2] = [50.0, 70.0];
-/// The half-widths of ribbons in turn, in radii of their emitter.
+const STAGGER: u64 = 24;
+const LENGTH: [f32; 2] = [54.0, 72.0];
+/// A source has another lane of ribbons for each so many scales of its radius.
+const LANE: f32 = 0.9;
+const MOST_LANES: f32 = 3.0;
+/// The half-widths of ribbons in turn, as parts of their lane.
 const WIDTHS: [f32; 3] = [0.85, 0.3, 0.55];
 /// Its root wanders this many radii to each side, by this many radians a knot.
 const WANDER: [f32; 2] = [0.55, 0.16];
-/// It is at full width after this many more knots.
-const SWELLING_WAY: f32 = 5.0;
+/// It is at full width once it has gone this many scales.
+const SWELLING_WAY: f32 = 1.6;
 /// It takes this much of the air's stirring, and feels that this many pixels out. The narrow jet at the heart of a plume
 /// would pull it into hairpins.
-const STIRRED: f32 = 0.6;
+const STIRRED: f32 = 0.3;
 const FEELERS: f64 = 36.0;
-/// Knots are given off at least this many pixels apart.
-const CLOSEST: f64 = 9.0;
+/// However small its emitter, a ribbon's scale is at least this many pixels.
+const LEAST_SCALE: f64 = 24.0;
 /// It climbs as fast as heat would lift something of this much of its scale, and this many pixels more.
-const PACE: (f32, f64) = (0.3, 24.0);
-/// It sways ever wider: the radians a second of two slow waves, their speed in multiples of its climb, and the part of
-/// a life over which they take hold.
-const SWAYING: [f32; 2] = [3.4, 1.3];
-const SWAY_SPEED: f32 = 0.2;
-const SWAY_ONSET: f32 = 0.4;
-/// Eddies too fine for the grid rise with it, and wind it into scrolls. One starts every so many seconds, is this much
-/// of that wide, starts at this much of a life, and turns at so many radians a second.
-const SCROLL_PERIOD: f32 = 1.5;
-const SCROLL_WIDTH: f32 = 0.21;
-const SCROLL_ONSET: f32 = 0.15;
-const SCROLL_RATE: [f32; 2] = [1.5, 2.4];
+const PACE: (f32, f64) = (0.3, 22.0);
+/// It meanders ever wider: the radians a second of its wave, and that wave's speed in multiples of its climb.
+const MEANDER_RATE: f32 = 3.6;
+const MEANDER_SPEED: f32 = 0.3;
+/// Eddies too fine for the grid peel its head off to one side, and wind it up. Their size is in seconds of its climb,
+/// and they turn at so many radians a second, but by no more than this in a life.
+const CURL_SIZE: f32 = 1.5;
+const CURL_RATE: f32 = 3.6;
+const CURL_TURN: f32 = 17.0;
+const PEELING: f32 = 0.3;
+/// They start after this much of a life.
+const CURL_DELAY: f32 = 0.12;
+/// Both take this many seconds to take hold.
+const ONSET: f32 = 1.5;
 /// The rate at which a kink straightens, each second.
-const IRONING: f32 = 10.0;
-/// A piece is halved once it is longer than its scale and than this many cells, down to this much of a beat.
-const LONGEST: f32 = 2.0;
+const IRONING: f32 = 2.5;
+/// A piece is halved once it is longer than this many scales, down to this much of a beat.
+const LONGEST: f32 = 0.8;
 const FINEST: f32 = 0.2;
 
 /// One point of a ribbon. Its marker's radius is the ribbon's half-width when it is seen face on.
@@ -89,50 +94,72 @@ impl Knot {
     }
 }
 
-pub(super) fn velocity(marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
-    let climb = lift(marker.material, PACE.0 * marker.scale + step.space.length(PACE.1), step);
-    let (wind, mean) = (step.air.wind(), feel(marker, step.space.length(FEELERS), step).0);
-    // A jet must have it at once. A plume's own flutter is slower than that.
-    let (own, pace) = ((air - wind).length(), climb.length());
-    let air = mean.lerp(air, smoothstep_between(3.0 * pace, 6.0 * pace + 1.0, own));
-    let born = step.stage.time as f32 - marker.age;
-    let wave = |rate: f32| {
-        libm::sinf(rate * born + 7.0 * random::unit(step.stage.seed, rate as u64) + random::unit(marker.shape, 5))
-    };
-    let swaying =
-        SWAY_SPEED * between([0.5, 1.4], marker.shape, 6) * smoothstep(marker.age / (SWAY_ONSET * marker.life));
-    let sway = climb.perp() * (swaying * (wave(SWAYING[0]) + 0.6 * wave(SWAYING[1])));
-    wind.lerp(air, STIRRED) + climb + sway + scroll(marker, born, step).rotate(1.2 * climb)
+pub(super) fn velocity(knot: &Knot, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
+    let climb = climb(marker, step);
+    let curl = curl(knot.along * marker.scale / (CURL_SIZE * climb.length()).max(f32::EPSILON), marker);
+    flow(marker, air, step) + (meander(marker, step) + curl).rotate(climb)
 }
 
-/// The velocity that the nearest scroll gives a knot, in multiples of the flow that laid the ribbon out.
-fn scroll(marker: &Marker, born: f32, step: &Step) -> Vec2 {
-    let number = (born / SCROLL_PERIOD).floor();
-    let key = random::mix(step.stage.seed, number as i64 as u64);
-    // The seconds by which it is ahead of the scroll's eye.
-    let ahead = (number + 0.5) * SCROLL_PERIOD - born;
-    let (width, turning) = (SCROLL_WIDTH * SCROLL_PERIOD, (marker.age - ahead - SCROLL_ONSET * marker.life).max(0.0));
-    let near = smoothstep(1.0 - (ahead / (2.3 * width)).abs());
-    let hand = if number.rem_euclid(2.0) == 0.0 { 1.0 } else { -1.0 };
-    let rate = hand * between(SCROLL_RATE, key, 1) * between([0.85, 1.15], marker.shape, 7) * near;
-    // It gathers speed over its first second.
-    let (turned, speed) = if turning < 1.0 { (0.5 * turning * turning, turning) } else { (turning - 0.5, 1.0) };
-    towards(rate * turned).perp() * (rate * speed * ahead)
+/// The scale of the ribbons of an emitter.
+pub(super) fn scale(radius: f32, step: &Step) -> f32 {
+    let least = step.space.length(LEAST_SCALE);
+    (radius.max(least) * least).sqrt()
 }
 
-/// Adds a knot to each ribbon that an emitter is giving off. `width` is a factor.
-pub(super) fn give_off(beat: &Beat, width: f32, step: &Step, emitted: &mut Emitted) {
-    let stride = (step.space.length(CLOSEST) / (SPACING * beat.radius)).ceil().clamp(1.0, 8.0) as u64;
-    if !beat.number.is_multiple_of(stride) {
-        return;
+fn climb(marker: &Marker, step: &Step) -> Vec2 {
+    lift(marker.material, PACE.0 * marker.scale + step.space.length(PACE.1), step)
+}
+
+/// How a knot would move if it neither meandered nor curled.
+pub(super) fn flow(marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
+    let (wind, climb, mean) = (step.air.wind(), climb(marker, step), feel(marker, step.space.length(FEELERS), step).0);
+    // It gives way wholly to a jet or a gust, which is faster than any plume.
+    let gust = smoothstep_between(1.5 * climb.length(), 5.0 * climb.length() + 1.0, (mean - wind).length());
+    wind.lerp(mean, STIRRED).lerp(mean.midpoint(air), gust) + climb
+}
+
+/// A knot's velocity along its climb and across, in multiples of that. It is the first two harmonics of the curve whose
+/// heading is a sine, which bends most evenly (Langbein and Leopold 1966).
+fn meander(marker: &Marker, step: &Step) -> Vec2 {
+    let (born, seed) =
+        (step.stage.time as f32 - marker.age, 7.0 * random::unit(step.stage.seed, marker.material.into()));
+    let slow = towards(0.37 * MEANDER_RATE * born + seed);
+    let phase = towards(MEANDER_RATE * born + 0.7 * slow.x + seed + random::unit(marker.shape, 5));
+    let speed = MEANDER_SPEED * between([0.6, 1.3], marker.shape, 6) * smoothstep(marker.age / ONSET);
+    Vec2::new(-0.7 * phase.x * phase.y, phase.x + 0.3 * slow.y) * speed
+}
+
+/// The same for a knot that lies this much of a curl's size behind the head of its ribbon.
+fn curl(behind: f32, marker: &Marker) -> Vec2 {
+    let (near, hand) = ((1.0 - behind).max(0.0), random::signed(marker.shape, 8).signum());
+    let rate = hand * CURL_RATE.min(CURL_TURN / marker.life) * between([0.7, 1.2], marker.shape, 7) * near * near;
+    let age = (marker.age - CURL_DELAY * marker.life).max(0.0);
+    let gathered = (age / ONSET).min(1.0);
+    let turned = rate * (age - 0.5 * gathered * ONSET);
+    let winding = -towards(turned).perp() * (rate * (behind + 0.1) * CURL_SIZE);
+    (winding + Vec2::Y * (hand * PEELING * smoothstep(near))) * gathered
+}
+
+/// Adds a knot to each ribbon that an emitter is giving off. A source of many scales in `radius` has several lanes.
+pub(super) fn give_off(beat: &Beat, radius: f32, step: &Step, emitted: &mut Emitted) {
+    let span = radius / beat.radius;
+    let lanes = if beat.guide.is_some() { 1 } else { (1.0 + span / LANE).min(MOST_LANES) as u64 };
+    for lane in 0..lanes {
+        let across = span * ((2 * lane + 1) as f32 / lanes as f32 - 1.0);
+        let width = (span / lanes as f32).min(if lanes > 1 { 0.5 * LANE } else { 1.0 });
+        give_off_in_lane(beat, lane, across, width, step, emitted);
     }
+}
+
+/// `across` and `width` are in scales.
+fn give_off_in_lane(beat: &Beat, lane: u64, across: f32, width: f32, step: &Step, emitted: &mut Emitted) {
     // Two are under way from the first beat.
-    let (number, spacing) = (beat.number / stride, SPACING * stride as f32);
-    let latest = number / STAGGER + 1;
+    let lead = STAGGER + lane * STAGGER / 3;
+    let latest = (beat.number + lead) / STAGGER;
     for ribbon in latest.saturating_sub(3)..=latest {
-        let (key, first) = (random::mix(beat.key, !ribbon), (ribbon * STAGGER).saturating_sub(STAGGER));
-        let beats = (number - first) as f32;
-        let along = beats * spacing;
+        let (key, first) = (random::mix(beat.key ^ lane, !ribbon), (ribbon * STAGGER).saturating_sub(lead));
+        let beats = (beat.number - first) as f32;
+        let along = beats * SPACING;
         // On a stroke every other ribbon lets go all at once, and stays behind as a trail.
         let trails = beat.guide.filter(|_| ribbon % 2 == 1).map(|guide| &guide.profile);
         let lets_go = trails.map_or(2.0, |profile| {
@@ -144,16 +171,15 @@ pub(super) fn give_off(beat: &Beat, width: f32, step: &Step, emitted: &mut Emitt
         }
         let life =
             step.gas(beat.material).life * between([0.8, 1.0], key, 3) * if beat.guide.is_some() { 0.5 } else { 1.0 };
-        let knot =
-            Knot { along, swell: beat.time_to_go(SWELLING_WAY * spacing), dying: 0.6 * life, depth: 0.0, lets_go };
+        let knot = Knot { along, swell: beat.time_to_go(SWELLING_WAY), dying: 0.6 * life, depth: 0.0, lets_go };
         let marker = Marker {
-            radius: width * WIDTHS[(ribbon % 3) as usize] * beat.radius,
+            radius: width * WIDTHS[((ribbon + lane) % 3) as usize] * beat.radius,
             scale: beat.radius,
             life,
             shape_age: beat.time_to_go(along),
             ..Marker::new(key, beat.number, beat.material, Role::Billow(Part::Knot(knot)))
         };
-        let across = WANDER[0] * libm::sinf(WANDER[1] * beats + 7.0 * random::unit(key, 4));
+        let across = across + width * WANDER[0] * libm::sinf(WANDER[1] * beats + 7.0 * random::unit(key, 4));
         emitted.parcels.push(beat.place(marker.into(), across));
     }
 }
@@ -181,7 +207,7 @@ pub(super) fn refine(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted)
         }
         for (index, [(_, knot, parcel), (_, next, later)]) in ribbon.array_windows().enumerate() {
             let (one, other) = (&parcel.marker, &later.marker);
-            let is_long = one.position.distance(other.position) > one.scale.max(LONGEST);
+            let is_long = one.position.distance(other.position) > LONGEST * one.scale;
             if !is_long || next.along - knot.along < 2.0 * FINEST * SPACING || one.age >= one.life {
                 continue;
             }

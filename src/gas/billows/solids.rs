@@ -32,6 +32,14 @@ pub fn press(puff: &mut Puff, marker: &Marker, collides: bool, step: &Step) -> V
     let (normal, distance) = surface(marker.position, reach, step).filter(|_| collides).unwrap_or((Vec2::ZERO, reach));
     let pressed = normal * (1.0 - distance / reach.max(f32::EPSILON)).min(1.0);
     puff.pressed = puff.pressed.lerp(pressed, approach(YIELDING, step.stage.dt));
+    if pressed != Vec2::ZERO {
+        // A circle is this far from the ends of a tangent.
+        let (foot, half) = (marker.position - normal * distance, radius.clamp(1.0, KNOWN));
+        let sags = [-half, half].map(|side| step.clearance(foot + normal.perp() * side).0.clamp(0.0, 0.4 * half));
+        let sag = sags[0].min(sags[1]);
+        puff.bend +=
+            (2.0 * sag / (half * half - sag * sag) * marker.scale - puff.bend) * approach(STIFFNESS, step.stage.dt);
+    }
     normal * (STIFFNESS * (STAND_OFF * radius - distance).max(0.0) / marker.scale)
 }
 

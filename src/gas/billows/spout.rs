@@ -80,7 +80,25 @@ impl Beat<'_> {
         self.period * radii / SPACING
     }
 
-    /// A puff, and how many radii to the side it belongs.
+    fn chuff(&self, velocity: Vec2, step: &Step, emitted: &mut Emitted) {
+        let (chuff, &Self { material, radius, .. }) = (random::mix(!self.key, self.number), self);
+        let ahead = velocity.normalize_or(lift(material, radius, step).normalize_or(Vec2::NEG_Y));
+        let hand = if self.number % 2 == 0 { 1.0 } else { -1.0 };
+        for ([size, forward, aside], index) in CHUFF.into_iter().zip(0..) {
+            let key = random::mix(chuff, index);
+            let size = size * between([0.85, 1.15], key, 4);
+            let way = ahead * (CHUFF_THROW + forward) + ahead.perp() * (hand * aside + 0.2 * random::signed(key, 6));
+            let life = step.gas(material).life * life_for(size, key);
+            let velocity = STREAM_THROW * velocity + way * radius * DRAG;
+            let new = NewPuff { key, material, at: self.at, velocity, radius, life, ..NewPuff::default() };
+            emitted.parcels.push(new.shaped(|marker, puff| {
+                (marker.radius, marker.age) = (size * radius, self.age);
+                (puff.size, puff.clockwise) = (size.min(1.0), hand * aside >= 0.0);
+            }));
+        }
+    }
+
+    /// The puff of a stream.
     fn puff(&self, throw: Vec2, step: &Step, adjust: impl FnOnce(&mut Marker, &mut super::Puff)) -> Parcel {
         let (key, bar) = (random::mix(self.key, self.number), random::mix(!self.key, self.number / BAR));
         let size = match self.number % BAR {
@@ -101,6 +119,10 @@ impl Beat<'_> {
         });
         self.place(parcel, hand * (0.85 - 0.5 * size) * between([0.5, 1.0], key, 6))
     }
+}
+
+fn tempo_of(speed: f32, radius: f32) -> f32 {
+    (speed / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1])
 }
 
 /// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to hollow.
@@ -137,46 +159,30 @@ impl Spouts<'_> {
     fn source(&mut self, nozzle: &Nozzle, emitted: &mut Emitted) {
         let (step, &Nozzle { liquid: material, at: [from, to], radius, .. }) = (self.step, nozzle);
         let (key, dt, own) = (step.key(nozzle.key, 0x5b0), step.stage.dt, nozzle.velocity[1]);
-        let air = step.air.velocity(material, to) + 0.6 * lift(material, radius, step) + STREAM_THROW * own;
-        let flow = air - (to - from) / dt;
-        let tempo = (flow.length() / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1]);
-        let beat = |(number, age): (u64, f32)| {
-            let at = to.lerp(from, age / dt);
-            let at =
-                step.stage.obstacles.iter().fold(at + air * age, |to, it| it.sweep(at, to).map_or(to, |hit| hit.at));
-            Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: None }
+        let (air, motion) = (step.air.velocity(material, to), (to - from) / dt);
+        // The beats of what has this radius, and leaves at this velocity.
+        let mut beats = |key: u64, radius: f32, velocity: Vec2, tempo: Option<f32>, emitted: &mut Emitted| {
+            let (flow, obstacles) = (velocity - motion, &step.stage.obstacles);
+            let tempo = tempo.unwrap_or(tempo_of(flow.length(), radius));
+            self.beats(key, material, to, tempo, emitted).into_iter().map(move |(number, age)| {
+                let at = to.lerp(from, age / dt);
+                let at = obstacles.iter().fold(at + velocity * age, |to, it| it.sweep(at, to).map_or(to, |hit| hit.at));
+                Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: None }
+            })
         };
-        let mut loudness = 1.0;
+        let velocity = air + 0.6 * lift(material, radius, step) + STREAM_THROW * own;
         if let Emission::Blobs(rate) = nozzle.emission {
-            let rate = (rate as f32).clamp(0.0, TEMPO[1]);
-            for chuff in self.beats(!key, material, to, rate, emitted) {
-                self.chuff(&beat(chuff), own, emitted);
+            for beat in beats(key, radius, air, Some((rate as f32).clamp(0.0, TEMPO[1])), emitted) {
+                beat.chuff(own, step, emitted);
             }
-            loudness = 0.5;
+        } else {
+            let beats = beats(key, radius, velocity, None, emitted);
+            emitted.parcels.extend(beats.map(|beat| beat.puff(STREAM_THROW * own, step, |_, _| {})));
         }
-        for beat in self.beats(key, material, to, tempo, emitted).into_iter().map(beat) {
-            ribbon::give_off(&beat, loudness, step, emitted);
-            if matches!(nozzle.emission, Emission::Stream(_)) {
-                emitted.parcels.push(beat.puff(STREAM_THROW * own, step, |_, _| {}));
-            }
-        }
-    }
-
-    fn chuff(&self, beat: &Beat, velocity: Vec2, emitted: &mut Emitted) {
-        let (chuff, &Beat { material, radius, .. }) = (random::mix(!beat.key, beat.number), beat);
-        let ahead = velocity.normalize_or(lift(material, radius, self.step).normalize_or(Vec2::NEG_Y));
-        let hand = if beat.number % 2 == 0 { 1.0 } else { -1.0 };
-        for ([size, forward, aside], index) in CHUFF.into_iter().zip(0..) {
-            let key = random::mix(chuff, index);
-            let size = size * between([0.85, 1.15], key, 4);
-            let way = ahead * (CHUFF_THROW + forward) + ahead.perp() * (hand * aside + 0.2 * random::signed(key, 6));
-            let life = self.step.gas(material).life * life_for(size, key);
-            let velocity = STREAM_THROW * velocity + way * radius * DRAG;
-            let new = NewPuff { key, material, at: beat.at, velocity, radius, life, ..NewPuff::default() };
-            emitted.parcels.push(new.shaped(|marker, puff| {
-                (marker.radius, marker.age) = (size * radius, beat.age);
-                (puff.size, puff.clockwise) = (size.min(1.0), hand * aside >= 0.0);
-            }));
+        let scale = ribbon::scale(radius, step);
+        let velocity = ribbon::flow(&Marker { material, position: to, scale, ..Marker::default() }, air, step);
+        for beat in beats(!key, scale, velocity, None, emitted) {
+            ribbon::give_off(&beat, radius, step, emitted);
         }
     }
 
@@ -184,12 +190,12 @@ impl Spouts<'_> {
     fn stroke(&mut self, guide: &Guide, level: usize, emitted: &mut Emitted) {
         let (step, material, profile) = (self.step, guide.liquid.unwrap_or(0), &guide.profile);
         let (key, (at, tangent), radius) = (step.key(guide.key, 0x5b1), profile.centreline.frame(0.0), profile.radius);
-        let tempo = (guide.speed / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1]);
+        let tempo = tempo_of(guide.speed, radius);
         let trail_beats = ((tempo * step.gas(material).life / TRAILS) as u64 / BAR + 1) * BAR;
         let flow = tangent * guide.speed;
         for (number, age) in self.beats(key, material, at, tempo, emitted) {
             let beat = Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: Some(guide) };
-            ribbon::give_off(&beat, 1.0, step, emitted);
+            ribbon::give_off(&beat, radius, step, emitted);
             // What a stroke carries is drawn out by its speed, so fewer puffs will do.
             if number % 2 == 0 || number % trail_beats == 0 {
                 emitted.parcels.push(beat.puff(0.6 * flow, step, |marker, puff| {

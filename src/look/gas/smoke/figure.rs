@@ -58,8 +58,24 @@ pub struct Figure {
     pub tail: Vec<Bead>,
     pub bite: Option<Lobe>,
     pub wisps: Vec<Vec<Bead>>,
-    /// A point of the solid that it lies against, and the normal there.
-    pub wall: Option<(Vec2, Vec2)>,
+    pub wall: Option<Wall>,
+}
+
+/// The solid that a puff lies against, as a parabola.
+#[derive(Clone, Copy)]
+pub struct Wall {
+    foot: Vec2,
+    normal: Vec2,
+    curvature: f32,
+}
+
+impl Wall {
+    /// How far `point` is clear of it.
+    #[inline(always)]
+    pub fn clearance(self, point: Vec2) -> f32 {
+        let along = (point - self.foot).perp_dot(self.normal);
+        (point - self.foot).dot(self.normal) + 0.5 * self.curvature * along * along
+    }
 }
 
 /// The puffs of one tint, from the front to the back.
@@ -81,9 +97,9 @@ pub fn figures(subject: &Subject, tint: Tint, dials: &Dials) -> Vec<Figure> {
     settings.filter_map(|((marker, puff), setting)| Figure::new(marker, puff, setting, dials)).collect()
 }
 
-/// A thin style hollows puffs, and so does a note or a loop that lowers their weight.
+/// A thin style hollows puffs that have no ribbon, and so does a note or a loop that lowers their weight.
 fn wear(marker: &Marker, puff: &Puff, dials: &Dials) -> f32 {
-    let hollowed = if puff.origin == Origin::Alone { 0.55 } else { 0.2 } * dials.thin;
+    let hollowed = if puff.origin == Origin::Alone { 0.55 * dials.thin } else { 0.0 };
     1.0 - (1.0 - puff.wear(marker)) * (1.0 - hollowed) * marker.weight.clamp(0.0, 1.0)
 }
 
@@ -91,7 +107,7 @@ impl Figure {
     fn new(marker: &Marker, puff: &Puff, Setting { gloom, shown }: Setting, dials: &Dials) -> Option<Self> {
         let (wear, full) = (wear(marker, puff, dials), marker.radius * puff.swollen(marker));
         // Ribbons take over from their puffs, and first at the root.
-        let rooted = ease(0.0, 1.2 * dials.thin * marker.life + f32::EPSILON, marker.age);
+        let rooted = ease(0.0, 0.9 * dials.thin * marker.life + f32::EPSILON, marker.age).sqrt();
         let kept = if puff.origin == Origin::Alone { 1.0 } else { (1.0 - dials.thin.powi(3)) * rooted };
         let hollows =
             ease(HOLLOWS[0], HOLLOWS[1], full / marker.scale * (0.4 + 0.75 * puff.size)) * ease(6.0, 18.0, full);
@@ -119,7 +135,11 @@ impl Figure {
             tail: Vec::new(),
             bite: None,
             wisps: Vec::new(),
-            wall: (pressed > 0.01).then_some((marker.position - normal * clear, normal)),
+            wall: (pressed > 0.01).then_some(Wall {
+                foot: marker.position - normal * clear,
+                normal,
+                curvature: puff.bend / marker.scale,
+            }),
         };
         // What a stroke carries goes round bends, where a straight tail would stick out.
         let streaks =
@@ -175,8 +195,8 @@ impl Figure {
 
     /// Squashes what would lie in its wall back out, and sideways.
     fn on_this_side(&self, point: Vec2) -> Vec2 {
-        let Some((foot, normal)) = self.wall else { return point };
-        let sunk = (0.1 * self.radius - (point - foot).dot(normal)).max(0.0);
+        let Some(wall @ Wall { normal, .. }) = self.wall else { return point };
+        let sunk = (0.1 * self.radius - wall.clearance(point)).max(0.0);
         point + (0.8 * normal + 0.5 * (point - self.at).reject_from_normalized(normal) / self.radius) * sunk
     }
 
@@ -184,7 +204,8 @@ impl Figure {
         let length = tail.length() / self.radius;
         // The tail of one that skims a floor lies along it.
         let low = ease(0.0, 0.3, pressed) * ease(0.6, 2.0, length);
-        let drop = self.wall.map_or(Vec2::ZERO, |(foot, normal)| normal * (low * (foot - self.at - tail).dot(normal)));
+        let drop =
+            self.wall.map_or(Vec2::ZERO, |wall| -wall.normal * (low * wall.clearance(self.at + tail).min(self.radius)));
         let width = 0.55 * self.radius * ease(0.6, 1.6, length);
         let bead = |t: f32| (self.at + tail * t + drop * t * (2.0 - t), width * (1.0 - t) * (1.0 - 0.2 * t));
         if width > 0.0 {

@@ -32,9 +32,11 @@ impl Figure {
             self.wisps.iter().for_each(|wisp| brush.stroke(&mut wisps, wisp));
             field.values.iter_mut().zip(wisps.values).for_each(|(value, wisp)| *value = soft_max(*value, wisp, fillet));
         }
-        if let Some((foot, normal)) = self.wall {
-            let (foot, corner) = (foot + brush.shift, 0.12 * self.radius * (1.0 - self.wear));
-            change(&mut field, lattice.bounds(), |node, value| -soft_max(-value, (foot - node).dot(normal), corner));
+        if let Some(wall) = self.wall {
+            let corner = 0.12 * self.radius * (1.0 - self.wear);
+            change(&mut field, lattice.bounds(), |node, value| {
+                -soft_max(-value, -wall.clearance(node - brush.shift), corner)
+            });
         }
         field
     }

@@ -15,13 +15,13 @@ const STRIDE: f32 = 4.0;
 /// A ribbon narrows as it is drawn out, and parts between these many times its first length.
 const PARTING: [f32; 2] = [9.0, 22.0];
 /// It is this many times as wide by the end of its life, but for the narrowing.
-const SPREAD: f32 = 6.0;
+const SPREAD: f32 = 6.5;
 /// It twists by this many radians for each scale of its first length, and each life.
-const TWIST: [f32; 2] = [0.16, 3.0];
+const TWIST: [f32; 2] = [0.42, 2.5];
 /// Seen edge on it has this much of its width, in a ragged style and in a smooth one.
 const EDGE: [f32; 2] = [0.04, 0.22];
 /// Its ends come to points over this many scales of its first length.
-const POINT: f32 = 5.0;
+const POINT: f32 = 2.5;
 /// A strand hides another only if it is nearer by this much. Otherwise the two merge.
 const NEARER: f32 = 6.0;
 
@@ -61,7 +61,7 @@ pub fn paint(subject: &Subject, dials: &Dials) -> Painting {
             let width = it.width * share.min(1.0) * seen;
             (it.at + it.normal * (side * (it.width - width)), width)
         };
-        let back = |it: &Sample| band(it, 2.0 * dials.shadow * ease(0.35, -0.9, it.facing), -1.0);
+        let back = |it: &Sample| band(it, 2.0 * dials.shadow * ease(0.1, -1.3, it.facing), -1.0);
         add_strokes(&mut painting.tones[Tone::Shade as usize], &Vec::from_iter(ribbon.iter().map(back)));
         for side in [-1.0, 1.0] {
             let lit = |it: &Sample| {
@@ -125,9 +125,12 @@ fn sample(shape: &[&Marker], dials: &Dials) -> Vec<Sample> {
 /// Half the width of a ribbon at a knot, were it seen face on.
 fn width(marker: &Marker, knot: &Knot, stretch: f32, dials: &Dials) -> f32 {
     let left = ((marker.life - marker.age) / knot.dying).clamp(0.0, 1.0) * marker.weight.clamp(0.0, 1.0);
-    let spread = 1.0 + (SPREAD - 1.0) * ease(1.0, 0.0, (marker.life - marker.age) * 0.6 / knot.dying);
+    // A narrow one has furthest to spread.
+    let spread = 1.0
+        + (SPREAD - 1.0) / (1.0 + 5.0 * (marker.radius / marker.scale).powi(2))
+            * ease(1.0, 0.0, (marker.life - marker.age) * 0.6 / knot.dying);
     // It wears through at some places sooner than at others, and so splits.
-    let weakness = 0.5 + 0.5 * (0.55 * knot.along + 7.0 * random::unit(marker.shape, 3)).sin();
+    let weakness = 0.5 + 0.5 * (0.9 * knot.along + 7.0 * random::unit(marker.shape, 3)).sin();
     let worn = (left - 0.7 * (1.0 - dials.wisps * 0.5) * weakness * weakness * (1.0 - left)).max(0.0);
     let narrowing = ease(PARTING[1], PARTING[0], stretch) / stretch.max(1.0).powf(0.4);
     let grown = ease(0.0, knot.swell, marker.age) * dials.size * dials.thin.sqrt();

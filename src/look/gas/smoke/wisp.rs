@@ -48,7 +48,7 @@ pub fn wisps(figure: &Figure, facing: Vec2, amount: f32, dials: &Dials) -> Vec<V
             let (at, swollen) = (figure.at + radius * offset, (index as f32 / BEADS as f32).powf(1.25));
             offset += way(start + (index as f32 + 0.5) * stride) * stride;
             let width = girth * 4.0 * swollen * (1.0 - swollen);
-            (at, figure.wall.map_or(width, |(foot, normal)| width.min(0.7 * (at - foot).dot(normal))))
+            (at, figure.wall.map_or(width, |wall| width.min(0.7 * wall.clearance(at))))
         };
         (left > 0.0).then(|| (0..=BEADS).map(bead).collect())
     };
