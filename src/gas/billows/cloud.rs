@@ -36,9 +36,11 @@ const SPIKE: [[f32; 2]; 4] = [[1.0, 1.0], [0.7, 0.68], [0.46, 0.5], [1.45, 0.22]
 const SKIM: [f32; 2] = [0.08, 1.5];
 
 pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
-    let sites = Vec::from_iter(fill.sites());
+    let sites = Vec::from_iter(fill.sites().filter(|&at| step.stage.obstacles.is_open(at, step.space)));
     let radius = (sites.len() as f32 / PI).sqrt() * step.space.spacing;
-    let body = Body { fill, step, key: step.key(fill.key, 0x5b2), radius: radius.max(step.space.spacing) };
+    let middle =
+        if sites.is_empty() { narrow(fill.bounds().center()) } else { sites.iter().sum::<Vec2>() / sites.len() as f32 };
+    let body = Body { middle, fill, step, key: step.key(fill.key, 0x5b2), radius: radius.max(step.space.spacing) };
     match fill.star() {
         Some(star) => body.burst(star, emitted),
         None if sites.is_empty() => {}
@@ -52,6 +54,7 @@ struct Body<'a> {
     key: u64,
     /// Of a round body of the same area.
     radius: f32,
+    middle: Vec2,
 }
 
 impl Body<'_> {
@@ -66,7 +69,7 @@ impl Body<'_> {
         let mut sites = Vec::from_iter(sites.iter().map(|&at| (at, depths.at(widen(at)))));
         sites.sort_by(|one, other| other.1.total_cmp(&one.1));
         let deepest = sites[0].1.max(0.5 * self.step.space.spacing);
-        let (largest, middle) = (deepest.min(LARGEST[1] * self.radius), narrow(self.fill.bounds().center()));
+        let (largest, middle) = (deepest.min(LARGEST[1] * self.radius), self.middle);
         // How far each node is outside the discs so far, where that is under the smallest radius.
         let (mut bare, smallest) = (depths.map(|_| f32::MAX), SMALLEST * largest);
         for (&(at, depth), index) in sites.iter().zip(0..) {
@@ -96,7 +99,7 @@ impl Body<'_> {
     }
 
     fn burst(&self, star: &Star, emitted: &mut Emitted) {
-        let (middle, flight) = (narrow(self.fill.bounds().center()), FLIGHT * star.speed());
+        let (middle, flight) = (self.middle, FLIGHT * star.speed());
         let ground = solids::surface(middle, 1.5 * self.radius, self.step);
         let ground = ground.filter(|&(normal, _)| star.rays().any(|ray| ray.way.dot(normal).abs() < 0.6));
         let floor = ground.map(|(normal, _)| normal);
@@ -118,7 +121,8 @@ impl Body<'_> {
                 let drop =
                     ground.map_or(Vec2::ZERO, |(normal, height)| normal * (0.25 * size * scale - height).min(0.0));
                 let at = middle + drop + way * (0.6 * thrown * self.radius);
-                let new = self.puff(key, at + throw * (0.5 * HEAD_START), throw, size * scale, life);
+                let at = solids::walk(middle, at + throw * (0.5 * HEAD_START), self.step);
+                let new = self.puff(key, at, throw, size * scale, life);
                 emitted.parcels.push(new.shaped(|marker, puff| {
                     (marker.age, marker.scale, puff.size) = (HEAD_START, scale, size);
                     (puff.swell, puff.settle, puff.dying) = (SWELL, SETTLE * new.life, 0.62 * new.life);

@@ -7,6 +7,8 @@ mod puff;
 mod ribbon;
 mod solids;
 mod spout;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -41,7 +43,7 @@ impl Part {
 pub(super) fn velocity(parcel: &Parcel, air: Vec2, step: &Step) -> Vec2 {
     match &parcel.marker.role {
         Role::Billow(Part::Puff(puff)) => puff.velocity(&parcel.marker, air, step),
-        Role::Billow(Part::Knot(knot)) => ribbon::velocity(knot, &parcel.marker, air, step),
+        Role::Billow(Part::Knot(knot)) => ribbon::velocity(knot, parcel, air, step),
         _ => air,
     }
 }

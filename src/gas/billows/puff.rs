@@ -24,9 +24,11 @@ const CLIMB: [f32; 2] = [0.15, 1.15];
 /// It feels the air this many radii out.
 const FEELERS: f32 = 0.6;
 /// A full-sized puff widens by this much of the way that it rises, and by this many scales in a life, up to a limit.
-const ENTRAINMENT: f32 = 0.15;
-const SPREAD: f32 = 0.5;
-const WIDEST: f32 = 4.0;
+const ENTRAINMENT: f32 = 0.135;
+const SPREAD: f32 = 0.9;
+pub(super) const WIDEST: f32 = 4.0;
+/// Wind mixes it as this much of the same rise would.
+const GUSTINESS: f32 = 0.5;
 /// It rolls at this many radians a second, and this much of a wheel's rate, and takes this much of the air's turning.
 const IDLE_ROLL: f32 = 0.7;
 const WHEEL_ROLL: f32 = 0.3;
@@ -35,12 +37,11 @@ const AIR_ROLL: f32 = 0.8;
 const FASTEST_ROLL: f32 = 3.5;
 /// The rate at which it comes round to face the way that it goes, each second.
 const VEERING: f32 = 3.0;
-/// On a stroke it takes up the stroke's width and speed at this rate, each second, and keeps this much of the speed.
+/// On a stroke it takes up the stroke's width and heading at this rate, each second.
 const FITTING: f32 = 25.0;
-const CARRY_ON: f32 = 0.6;
 /// A trail has a puff for every so many half-widths, of these sizes in turn.
 const TRAIL_SPACING: f32 = 1.1;
-const TRAIL_SIZES: [f32; 7] = [1.0, 0.55, 0.78, 0.42, 0.92, 0.66, 0.5];
+const TRAIL_SIZES: [f32; 7] = [1.25, 0.5, 0.75, 0.4, 1.0, 0.62, 0.45];
 /// They are thrown along at this much of the stroke's speed, and aside at this many half-widths a second.
 const TRAIL_THROW: [f32; 2] = [0.12, 2.5];
 /// They lie this far before the puffs that the stroke carries, which so are past them before they overtake in depth.
@@ -78,6 +79,8 @@ pub struct Puff {
     pub is_sunk: bool,
     /// Among its fellows, about 1 for the biggest. Small ones are plainer, and shrink where big ones hollow.
     pub size: f32,
+    /// It never grows past this many scales.
+    pub widest: f32,
     /// In seconds: how long it takes to swell from nothing, to give itself up to the air, and at last to erode.
     pub swell: f32,
     pub settle: f32,
@@ -131,6 +134,7 @@ impl NewPuff {
             tint,
             clockwise: random::unit(key, 1) < 0.5,
             size: 1.0,
+            widest: WIDEST,
             swell: SWELL.min(0.3 * life),
             dying: life * between(DYING, key, 2),
             depth: 0.1 * random::signed(key, 3),
@@ -181,7 +185,7 @@ impl Puff {
 
     /// From 1 while it is small to 0 at its widest.
     pub(super) fn room_to_grow(&self, marker: &Marker) -> f32 {
-        (1.0 - marker.radius / (WIDEST * marker.scale)).max(0.0)
+        (1.0 - marker.radius / (self.widest * marker.scale)).max(0.0)
     }
 
     pub(super) fn velocity(&self, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
@@ -219,10 +223,12 @@ impl Puff {
         let dt = step.stage.dt;
         self.throw *= 1.0 - approach(DRAG, dt);
 
-        let rising = (marker.velocity - step.air.wind()).length();
-        let widening = ENTRAINMENT * rising * self.settled(marker) + SPREAD * marker.scale / marker.life;
+        let (wind, vigour) = (step.air.wind(), self.widest / WIDEST);
+        let rising = (marker.velocity - wind).length() + GUSTINESS * wind.length();
+        let widening =
+            ENTRAINMENT * rising * self.settled(marker) + SPREAD * vigour * vigour * marker.scale / marker.life;
         // One that has been smothered stays small, and a mere crumb dries up.
-        let size = (0.3 + 0.7 * self.size).min(2.0 * marker.radius / marker.scale - 0.45);
+        let size = (0.2 + 0.8 * self.size).min(2.0 * marker.radius / marker.scale - 0.45);
         marker.radius += dt
             * widening
             * if size > 0.0 { size * self.room_to_grow(marker) * (1.0 - self.wear(marker)) } else { size };
@@ -235,10 +241,13 @@ impl Puff {
         marker.life += reprieve(guide, step);
         // What has come further is in front, so a stroke passes over itself.
         self.depth += dt * (1.0 + guide.speed / profile.radius);
-        self.throw = self.throw.lerp(CARRY_ON * marker.velocity / marker.scale, fitting);
-        if matches!(self.origin, Origin::Stroke | Origin::Leader) {
-            marker.radius = marker.radius.lerp(self.size * section.radius, fitting);
-        }
+        self.throw *= 1.0 - fitting;
+        let fitted = self.size * section.radius;
+        marker.radius = match self.origin {
+            Origin::Stroke | Origin::Leader => marker.radius.lerp(fitted, fitting),
+            // What it picks up is drawn apart by the speed, so that must fill out.
+            _ => marker.radius.lerp(fitted.min(1.6 * marker.scale).max(marker.radius), 0.2 * fitting),
+        };
         if self.origin == Origin::Leader {
             let spacing = TRAIL_SPACING * profile.radius;
             let count = |trip: f32| (trip / spacing).max(0.0) as u64;
@@ -251,24 +260,24 @@ impl Puff {
 
     /// The puff of its trail that lies at `trip`, which it is `past`.
     fn lay(&self, leader: &Marker, guide: &Guide, index: u64, [trip, past]: [f32; 2], step: &Step) -> Parcel {
-        let (key, place) = (random::mix(leader.id, index), guide.profile.place_after(trip));
+        let (key, place) = (random::mix(leader.id ^ guide.key, index), guide.profile.place_after(trip));
         let ((centre, tangent), scale) = (guide.profile.centreline.frame(place), guide.profile.section(place).radius);
-        let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.85, 1.15], key, 4);
+        let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.75, 1.2], key, 4);
         let hand = if (index % 2 == 0) == self.clockwise { 1.0 } else { -1.0 };
-        let aside = tangent.perp() * hand * scale * (1.25 - size);
+        let aside = tangent.perp() * hand * scale * (1.4 - size).max(0.2);
         let new = NewPuff {
             key,
             material: leader.material,
             tint: self.tint,
             at: centre + 0.5 * aside,
             velocity: tangent * TRAIL_THROW[0] * guide.speed + aside * TRAIL_THROW[1],
-            radius: 1.35 * size * scale,
-            life: step.gas(leader.material).life * between([0.5, 0.62], key, 5) * (0.5 + 0.5 * size),
+            radius: 1.4 * size * scale,
+            life: step.gas(leader.material).life * between([0.42, 0.52], key, 5) * (0.5 + 0.5 * size.min(1.0)),
         };
         let depth = self.depth - leader.age - past / guide.profile.radius + between(TRAIL_DEPTH, key, 6) + 2.0 * size;
         let parcel = new.shaped(|marker, puff| {
             (marker.scale, marker.trail, marker.age) = (scale, leader.trail, past / guide.speed);
-            (puff.origin, puff.size, puff.depth, puff.clockwise) = (Origin::Trail, size, depth, hand > 0.0);
+            (puff.origin, puff.size, puff.depth, puff.clockwise) = (Origin::Trail, size.min(1.1), depth, hand > 0.0);
             (puff.swell, puff.settle) = (puff.swell.min(5.0 * scale / guide.speed), 1.5 * new.life);
         });
         Parcel { held: Held::Shed { key: guide.key }, ..parcel }

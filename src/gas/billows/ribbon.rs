@@ -19,10 +19,12 @@ const LENGTH: [f32; 2] = [54.0, 72.0];
 /// A source has another lane of ribbons for each so many scales of its radius.
 const LANE: f32 = 0.9;
 const MOST_LANES: f32 = 3.0;
+/// No lane is wider than this many scales each way.
+const WIDEST: f32 = 0.33;
 /// The half-widths of ribbons in turn, as parts of their lane.
 const WIDTHS: [f32; 3] = [0.85, 0.3, 0.55];
 /// Its root wanders this many radii to each side, by this many radians a knot.
-const WANDER: [f32; 2] = [0.55, 0.16];
+const WANDER: [f32; 2] = [0.7, 0.19];
 /// It is at full width once it has gone this many scales.
 const SWELLING_WAY: f32 = 1.6;
 /// It takes this much of the air's stirring, and feels that this many pixels out. The narrow jet at the heart of a plume
@@ -94,10 +96,13 @@ impl Knot {
     }
 }
 
-pub(super) fn velocity(knot: &Knot, marker: &Marker, air: Vec2, step: &Step) -> Vec2 {
+pub(super) fn velocity(knot: &Knot, Parcel { marker, held, .. }: &Parcel, air: Vec2, step: &Step) -> Vec2 {
     let climb = climb(marker, step);
     let curl = curl(knot.along * marker.scale / (CURL_SIZE * climb.length()).max(f32::EPSILON), marker);
-    flow(marker, air, step) + (meander(marker, step) + curl).rotate(climb)
+    // A trail must linger in the wind of its own stroke.
+    let flow = flow(marker, air, step)
+        .lerp(step.air.wind() + 0.3 * climb, if matches!(held, Held::Shed { .. }) { 0.8 } else { 0.0 });
+    flow + (meander(marker, step) + curl).rotate(climb)
 }
 
 /// The scale of the ribbons of an emitter.
@@ -124,8 +129,8 @@ fn meander(marker: &Marker, step: &Step) -> Vec2 {
     let (born, seed) =
         (step.stage.time as f32 - marker.age, 7.0 * random::unit(step.stage.seed, marker.material.into()));
     let slow = towards(0.37 * MEANDER_RATE * born + seed);
-    let phase = towards(MEANDER_RATE * born + 0.7 * slow.x + seed + random::unit(marker.shape, 5));
-    let speed = MEANDER_SPEED * between([0.6, 1.3], marker.shape, 6) * smoothstep(marker.age / ONSET);
+    let phase = towards(MEANDER_RATE * born + 0.7 * slow.x + seed + 1.5 * random::unit(marker.shape, 5));
+    let speed = MEANDER_SPEED * between([0.6, 1.3], marker.shape, 6) * smoothstep(1.4 * marker.age / ONSET);
     Vec2::new(-0.7 * phase.x * phase.y, phase.x + 0.3 * slow.y) * speed
 }
 
@@ -146,7 +151,7 @@ pub(super) fn give_off(beat: &Beat, radius: f32, step: &Step, emitted: &mut Emit
     let lanes = if beat.guide.is_some() { 1 } else { (1.0 + span / LANE).min(MOST_LANES) as u64 };
     for lane in 0..lanes {
         let across = span * ((2 * lane + 1) as f32 / lanes as f32 - 1.0);
-        let width = (span / lanes as f32).min(if lanes > 1 { 0.5 * LANE } else { 1.0 });
+        let width = (span / lanes as f32).min(if beat.guide.is_some() { 0.6 } else { WIDEST });
         give_off_in_lane(beat, lane, across, width, step, emitted);
     }
 }
@@ -170,7 +175,7 @@ fn give_off_in_lane(beat: &Beat, lane: u64, across: f32, width: f32, step: &Step
             continue;
         }
         let life =
-            step.gas(beat.material).life * between([0.8, 1.0], key, 3) * if beat.guide.is_some() { 0.5 } else { 1.0 };
+            step.gas(beat.material).life * between([0.8, 1.0], key, 3) * if beat.guide.is_some() { 0.4 } else { 1.0 };
         let knot = Knot { along, swell: beat.time_to_go(SWELLING_WAY), dying: 0.6 * life, depth: 0.0, lets_go };
         let marker = Marker {
             radius: width * WIDTHS[((ribbon + lane) % 3) as usize] * beat.radius,
@@ -179,8 +184,11 @@ fn give_off_in_lane(beat: &Beat, lane: u64, across: f32, width: f32, step: &Step
             shape_age: beat.time_to_go(along),
             ..Marker::new(key, beat.number, beat.material, Role::Billow(Part::Knot(knot)))
         };
-        let across = across + width * WANDER[0] * libm::sinf(WANDER[1] * beats + 7.0 * random::unit(key, 4));
-        emitted.parcels.push(beat.place(marker.into(), across));
+        let across = across
+            + WANDER[0]
+                * if beat.guide.is_some() { 1.0 } else { width }
+                * libm::sinf(WANDER[1] * beats + 7.0 * random::unit(key, 4));
+        emitted.parcels.push(beat.place(marker.into(), [0.0, across], step));
     }
 }
 

@@ -52,6 +52,12 @@ pub fn surface(at: Vec2, reach: f32, step: &Step) -> Option<(Vec2, f32)> {
     all.filter(|&(_, distance)| distance < reach).min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
+/// As far from one place towards another as solids and walls allow.
+pub fn walk(from: Vec2, to: Vec2, step: &Step) -> Vec2 {
+    let to = step.stage.obstacles.iter().fold(to, |to, solid| solid.sweep(from, to).map_or(to, |hit| hit.at));
+    to.clamp(step.space.walls[0], step.space.walls[1])
+}
+
 /// Narrows a marker as it nears a sink, or to nothing if it `is_sunk`. Tells whether it has just reached one.
 pub fn swallow(marker: &mut Marker, is_sunk: bool, step: &Step) -> bool {
     let (sinks, dt, at) = (&step.stage.sinks, step.stage.dt, marker.position);

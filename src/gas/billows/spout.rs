@@ -1,12 +1,13 @@
 //! Sources and fed strokes give off smoke to a beat that follows the flow, so that it is as close-set at any speed.
 
 use std::collections::HashMap;
+use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::puff::{DRAG, NewPuff, Origin};
-use super::{Part, between, lift, ribbon};
+use super::puff::{DRAG, NewPuff, Origin, WIDEST};
+use super::{Part, between, lift, ribbon, solids};
 use crate::directing::Trail;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::{Held, point_on};
@@ -19,12 +20,20 @@ use crate::stage::guide::Guide;
 /// There is a beat each time that the flow has gone this many radii, within these limits each second.
 pub const SPACING: f32 = 0.45;
 const TEMPO: [f32; 2] = [4.0, 360.0];
+/// A source that would beat faster than this has fewer puffs, by up to this factor, and they grow wider.
+const EASY_TEMPO: f32 = 14.0;
+const SPARSEST: f32 = 1.7;
 /// Big, medium and small. Each bar of the beat starts with a big one, and plays the rest from a place of its own.
 const BAR: u64 = 5;
 const BIG: [f32; 2] = [0.9, 1.1];
 const LESSER: [f32; 7] = [0.45, 0.78, 0.34, 0.66, 0.85, 0.4, 0.6];
 /// A puff has swollen by the time that it has gone this many radii.
 const SWELLING_WAY: f32 = 1.5;
+/// So it starts this many radii back in its source.
+const SETBACK: f32 = 0.7;
+/// Puffs come in surges of about this many beats, with waists between. These are the factors on their sizes.
+const SURGE_BEATS: f32 = 14.0;
+const SURGE: [f32; 2] = [0.66, 1.18];
 /// The size of each puff of a chuff, and how many radii it lies ahead and aside.
 const CHUFF: [[f32; 3]; 5] =
     [[1.25, 0.2, 0.0], [0.75, -0.1, 0.75], [0.55, -0.3, -0.8], [0.45, -0.9, 0.2], [0.28, -1.4, -0.1]];
@@ -32,16 +41,29 @@ const CHUFF: [[f32; 3]; 5] =
 const CHUFF_THROW: f32 = 1.2;
 const STREAM_THROW: f32 = 0.3;
 /// A stroke lays a new trail this many times in a life.
-const TRAILS: f32 = 3.0;
+const TRAILS: f32 = 3.5;
 /// The depth from each stroke to the next above it.
 const STROKE_DEPTH: f32 = 1000.0;
 
 /// An unseen marker that keeps an emitter's beat while it is open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spout {
     /// The number of the next beat, and how much of a beat there is to wait for it.
     next: u64,
     wait: f32,
+}
+
+impl Spout {
+    /// An emitter that is shut and opened again must not number two beats alike.
+    fn opened_at(age: f32) -> Self {
+        Self { next: (age * TEMPO[1]) as u64 * BAR, wait: 0.0 }
+    }
+}
+
+struct Emitter {
+    material: u8,
+    at: Vec2,
+    age: f32,
 }
 
 /// Where smoke leaves an emitter on one beat.
@@ -61,11 +83,13 @@ pub struct Beat<'a> {
 }
 
 impl Beat<'_> {
-    /// Puts what is given off where it stands as the sub-step ends, `across` radii to the side.
-    pub fn place(&self, mut parcel: Parcel, across: f32) -> Parcel {
+    /// Puts what is given off where it stands as the sub-step ends, so many radii back and to the side.
+    pub fn place(&self, mut parcel: Parcel, [setback, across]: [f32; 2], step: &Step) -> Parcel {
         let marker = &mut parcel.marker;
         (marker.age, marker.shape_age) = (self.age, marker.shape_age + self.age);
-        marker.position = self.at + self.flow.normalize_or(Vec2::NEG_Y).perp() * (across * self.radius);
+
+        let offset = self.flow.normalize_or(Vec2::NEG_Y).rotate(Vec2::new(-setback, across) * self.radius);
+        marker.position = solids::walk(self.at, self.at + offset, step);
         if let Some(guide) = self.guide {
             let place = guide.profile.place_after(guide.speed * self.age);
             let t = place / guide.profile.centreline.end();
@@ -105,6 +129,9 @@ impl Beat<'_> {
             0 => between(BIG, key, 4),
             beat => LESSER[((beat + bar % 7) % 7) as usize] * between([0.9, 1.1], key, 4),
         };
+        let phase = TAU * (self.number % (1 << 16)) as f32 / SURGE_BEATS;
+        let swell = 0.5 + 0.5 * libm::cosf(phase + 1.4 * libm::sinf(0.38 * phase + between([0.0, TAU], self.key, 0)));
+        let size = size * SURGE[0].lerp(SURGE[1], swell);
         let hand = if self.number % 2 == self.key % 2 { 1.0 } else { -1.0 };
         let life = step.gas(self.material).life * life_for(size, key);
         let new =
@@ -114,10 +141,11 @@ impl Beat<'_> {
             (puff.size, puff.clockwise, puff.origin) = (size, hand > 0.0, Origin::Source);
             (puff.heading, puff.swell) =
                 (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
+            puff.widest = WIDEST * (EASY_TEMPO * self.period).sqrt().recip().clamp(0.55, 2.4) * (0.85 + 0.3 * swell);
             puff.depth += 2.5 * self.period * size;
             adjust(marker, puff);
         });
-        self.place(parcel, hand * (0.85 - 0.5 * size) * between([0.5, 1.0], key, 6))
+        self.place(parcel, [SETBACK, hand * (0.85 - 0.5 * size) * between([0.5, 1.0], key, 6)], step)
     }
 }
 
@@ -138,12 +166,18 @@ struct Spouts<'a> {
 
 impl Spouts<'_> {
     /// The number of each of an emitter's beats in this sub-step, and the seconds from it to the end of that.
-    fn beats(&mut self, key: u64, material: u8, at: Vec2, tempo: f32, emitted: &mut Emitted) -> Vec<(u64, f32)> {
+    fn beats(
+        &mut self,
+        key: u64,
+        &Emitter { material, at, age }: &Emitter,
+        tempo: f32,
+        emitted: &mut Emitted,
+    ) -> Vec<(u64, f32)> {
         let (dt, mut fresh) = (self.step.stage.dt, Marker::new(key, 0, material, Role::Tracer));
         let known = self.open.remove(&fresh.shape);
         let is_new = known.is_none();
         let marker = known.unwrap_or(&mut fresh);
-        let mut spout = if let Role::Billow(Part::Spout(spout)) = marker.role { spout } else { Spout::default() };
+        let mut spout = if let Role::Billow(Part::Spout(spout)) = marker.role { spout } else { Spout::opened_at(age) };
         let mut beats = Vec::new();
         while spout.wait < tempo * dt {
             beats.push((spout.next, dt - spout.wait / tempo));
@@ -159,16 +193,20 @@ impl Spouts<'_> {
     fn source(&mut self, nozzle: &Nozzle, emitted: &mut Emitted) {
         let (step, &Nozzle { liquid: material, at: [from, to], radius, .. }) = (self.step, nozzle);
         let (key, dt, own) = (step.key(nozzle.key, 0x5b0), step.stage.dt, nozzle.velocity[1]);
+        // One that is turned down gives a thinner plume.
+        let radius = radius * nozzle.output.clamp(0.04, 1.0).sqrt();
         let (air, motion) = (step.air.velocity(material, to), (to - from) / dt);
         // The beats of what has this radius, and leaves at this velocity.
         let mut beats = |key: u64, radius: f32, velocity: Vec2, tempo: Option<f32>, emitted: &mut Emitted| {
-            let (flow, obstacles) = (velocity - motion, &step.stage.obstacles);
+            let flow = velocity - motion;
             let tempo = tempo.unwrap_or(tempo_of(flow.length(), radius));
-            self.beats(key, material, to, tempo, emitted).into_iter().map(move |(number, age)| {
-                let at = to.lerp(from, age / dt);
-                let at = obstacles.iter().fold(at + velocity * age, |to, it| it.sweep(at, to).map_or(to, |hit| hit.at));
-                Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: None }
-            })
+            self.beats(key, &Emitter { material, at: to, age: nozzle.age }, tempo, emitted).into_iter().map(
+                move |(number, age)| {
+                    let at = to.lerp(from, age / dt);
+                    let at = solids::walk(at, at + velocity * age, step);
+                    Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: None }
+                },
+            )
         };
         let velocity = air + 0.6 * lift(material, radius, step) + STREAM_THROW * own;
         if let Emission::Blobs(rate) = nozzle.emission {
@@ -176,7 +214,9 @@ impl Spouts<'_> {
                 beat.chuff(own, step, emitted);
             }
         } else {
-            let beats = beats(key, radius, velocity, None, emitted);
+            let tempo = tempo_of((velocity - motion).length(), radius);
+            let tempo = tempo / (tempo / EASY_TEMPO).sqrt().clamp(1.0, SPARSEST);
+            let beats = beats(key, radius, velocity, Some(tempo), emitted);
             emitted.parcels.extend(beats.map(|beat| beat.puff(STREAM_THROW * own, step, |_, _| {})));
         }
         let scale = ribbon::scale(radius, step);
@@ -193,15 +233,15 @@ impl Spouts<'_> {
         let tempo = tempo_of(guide.speed, radius);
         let trail_beats = ((tempo * step.gas(material).life / TRAILS) as u64 / BAR + 1) * BAR;
         let flow = tangent * guide.speed;
-        for (number, age) in self.beats(key, material, at, tempo, emitted) {
+        for (number, age) in self.beats(key, &Emitter { material, at, age: guide.age }, tempo, emitted) {
             let beat = Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: Some(guide) };
             ribbon::give_off(&beat, radius, step, emitted);
             // What a stroke carries is drawn out by its speed, so fewer puffs will do.
             if number % 2 == 0 || number % trail_beats == 0 {
-                emitted.parcels.push(beat.puff(0.6 * flow, step, |marker, puff| {
+                emitted.parcels.push(beat.puff(Vec2::ZERO, step, |marker, puff| {
                     puff.origin = if number % trail_beats == 0 { Origin::Leader } else { Origin::Stroke };
                     (puff.size, marker.life, puff.dying) =
-                        (0.55 + 0.45 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
+                        (0.5 + 0.35 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
                     puff.depth = STROKE_DEPTH * level as f32 + guide.speed * age / radius + 2.0 * puff.size;
                 }));
             }

@@ -7,6 +7,8 @@ use crate::numerics::neighbours::Neighbours;
 
 /// A puff casts shade this many of its radii away from the light.
 const CAST: f32 = 2.4;
+/// One that is this much nearer belongs to a strand that passes over, and shades all round it.
+const OVERPASS: [f32; 2] = [15.0, 22.0];
 /// A puff starts to sink into one that is this many times its size, and sinks wholly in one that is this many.
 const DWARFED: [f32; 2] = [1.7, 2.6];
 /// It does so between these many of the big one's radii from its centre.
@@ -18,6 +20,7 @@ pub struct Disc {
     pub radius: f32,
     /// How much of it is left to act on others, from 0 to 1.
     pub whole: f32,
+    pub depth: f32,
 }
 
 /// Each is from 0 to 1.
@@ -37,6 +40,8 @@ pub fn settings(discs: &[Disc], light: Vec2) -> Vec<Setting> {
             let (way, ratio) = ((other.at - own.at) / other.radius, other.radius / own.radius.max(f32::EPSILON));
             let along = ease(0.0, 0.7, way.dot(sunward)) * ease(CAST, 1.0, way.length());
             lit *= 1.0 - other.whole * along * ease(1.2, 0.3, way.perp_dot(sunward).abs()) / (1.0 + ratio.powi(-2));
+            lit *= 1.0
+                - other.whole * ease(OVERPASS[0], OVERPASS[1], other.depth - own.depth) * ease(CAST, 1.2, way.length());
             let sunk = ease(DWARFED[0], DWARFED[1], ratio) * ease(BURIED[0], BURIED[1], way.length());
             shown = shown.min(1.0 - sunk * other.whole.sqrt());
         }

@@ -20,7 +20,7 @@ use crate::geom::random;
 use crate::stage::space::{rect, widen};
 
 /// How many scallops the smallest puffs have, and the biggest.
-const SCALLOPS: [f32; 2] = [4.0, 8.6];
+const SCALLOPS: [f32; 2] = [4.4, 8.6];
 /// The shares of the rim that they have in turn. In a smooth style those under 1 close up.
 const SHARES: [f32; 9] = [1.75, 0.7, 1.15, 1.45, 0.6, 0.85, 1.6, 1.05, 0.75];
 /// The ring of creases, in radii.
@@ -91,7 +91,12 @@ pub fn figures(subject: &Subject, tint: Tint, dials: &Dials) -> Vec<Figure> {
     puffs.sort_by(|one, other| (other.1.depth - other.0.age).total_cmp(&(one.1.depth - one.0.age)));
     let discs = Vec::from_iter(puffs.iter().map(|(marker, puff)| {
         let whole = ease(0.7, 0.1, wear(marker, puff, dials));
-        Disc { at: marker.position, radius: marker.radius * puff.swollen(marker) * dials.size, whole }
+        Disc {
+            at: marker.position,
+            radius: marker.radius * puff.swollen(marker) * dials.size,
+            whole,
+            depth: puff.depth - marker.age,
+        }
     }));
     let settings = puffs.into_iter().zip(crowd::settings(&discs, dials.light));
     settings.filter_map(|((marker, puff), setting)| Figure::new(marker, puff, setting, dials)).collect()
@@ -141,9 +146,7 @@ impl Figure {
                 curvature: puff.bend / marker.scale,
             }),
         };
-        // What a stroke carries goes round bends, where a straight tail would stick out.
-        let streaks =
-            if matches!(puff.origin, Origin::Alone | Origin::Source) { ease(0.2, 0.5, puff.size) } else { 0.0 };
+        let streaks = if puff.origin == Origin::Trail { 0.0 } else { ease(0.2, 0.5, puff.size) };
         let tail = (-puff.throw * marker.scale * TAIL[0].min(1.5 * marker.age)).clamp_length_max(TAIL[1] * radius);
         let tail = tail * streaks * ease(0.5, 0.1, wear);
         figure.add_lobes(puff, tail, 1.0 - ease(0.35, 0.85, wear) * ease(0.3, 0.8, hollows), dials);
@@ -187,7 +190,7 @@ impl Figure {
             angle += TAU * share / total;
             let (span, chord) = (2.0 * (0.5 * from.distance(to) / ring).min(1.0).asin(), to - from);
             let bulge = CREASE[0].lerp(CREASE[1], dials.smoothness) * self.pick(salt, 0.85, 1.15) * relief;
-            let (sin, cos) = (0.5 * (span + bulge * (1.0 - 0.14 * span)).max(0.01)).sin_cos();
+            let (sin, cos) = (0.5 * (span + bulge * (1.0 - 0.1 * span) * (1.2 - 0.2 * puff.size)).max(0.01)).sin_cos();
             lobes.push(Lobe::round(from.midpoint(to) + chord.perp() * (0.5 * cos / sin), 0.5 * chord.length() / sin));
         }
         self.lobes = lobes;

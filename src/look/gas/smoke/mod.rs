@@ -9,6 +9,8 @@ mod paint;
 mod ribbons;
 
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod wisp;
 
 use kurbo::BezPath;

@@ -14,6 +14,8 @@ use crate::numerics::neighbours::Neighbours;
 const STRIDE: f32 = 4.0;
 /// A ribbon narrows as it is drawn out, and parts between these many times its first length.
 const PARTING: [f32; 2] = [9.0, 22.0];
+/// It narrows away, too, where it is pushed together to these fractions of that, before it can crumple.
+const CRUMPLING: [f32; 2] = [0.4, 0.1];
 /// It is this many times as wide by the end of its life, but for the narrowing.
 const SPREAD: f32 = 6.5;
 /// It twists by this many radians for each scale of its first length, and each life.
@@ -132,7 +134,8 @@ fn width(marker: &Marker, knot: &Knot, stretch: f32, dials: &Dials) -> f32 {
     // It wears through at some places sooner than at others, and so splits.
     let weakness = 0.5 + 0.5 * (0.9 * knot.along + 7.0 * random::unit(marker.shape, 3)).sin();
     let worn = (left - 0.7 * (1.0 - dials.wisps * 0.5) * weakness * weakness * (1.0 - left)).max(0.0);
-    let narrowing = ease(PARTING[1], PARTING[0], stretch) / stretch.max(1.0).powf(0.4);
+    let narrowing =
+        ease(PARTING[1], PARTING[0], stretch) * ease(CRUMPLING[1], CRUMPLING[0], stretch) / stretch.max(1.0).powf(0.4);
     let grown = ease(0.0, knot.swell, marker.age) * dials.size * dials.thin.sqrt();
     marker.radius * grown * spread * worn * narrowing
 }
