@@ -40,7 +40,8 @@ impl Member {
         let [whole, worn] = [SMOTHERING, SMOTHERING_WORN].map(|[from, to]| smoothstep_between(from, to, apart));
         let [own, its] = [self, other].map(|member| member.radius * (1.0 - 0.6 * member.wear));
         let dying = smoothstep_between(0.15, 0.5, self.wear);
-        SHRINKING * smoothstep_between(0.45, 0.6, its / (own + its)) * (whole * self.settled).max(worn * dying)
+        let outweighed = smoothstep_between(0.45, 0.6, its / (own + its) + 0.04 * dying);
+        SHRINKING * outweighed * (whole * self.settled).max(worn * dying)
     }
 }
 

@@ -14,8 +14,8 @@ use crate::geom::random;
 use crate::stage::burst::towards;
 
 /// A ribbon starts every so many knots, and is given off for a number between these.
-const STAGGER: u64 = 24;
-const LENGTH: [f32; 2] = [54.0, 72.0];
+const STAGGER: u64 = 30;
+const LENGTH: [f32; 2] = [66.0, 84.0];
 /// A source has another lane of ribbons for each so many scales of its radius.
 const LANE: f32 = 0.9;
 const MOST_LANES: f32 = 3.0;
@@ -162,7 +162,7 @@ fn give_off_in_lane(beat: &Beat, lane: u64, across: f32, width: f32, step: &Step
     let lead = STAGGER + lane * STAGGER / 3;
     let latest = (beat.number + lead) / STAGGER;
     for ribbon in latest.saturating_sub(3)..=latest {
-        let (key, first) = (random::mix(beat.key ^ lane, !ribbon), (ribbon * STAGGER).saturating_sub(lead));
+        let (key, first) = (random::mix(random::mix(beat.key, !lane), ribbon), (ribbon * STAGGER).saturating_sub(lead));
         let beats = (beat.number - first) as f32;
         let along = beats * SPACING;
         // On a stroke every other ribbon lets go all at once, and stays behind as a trail.

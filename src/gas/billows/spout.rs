@@ -21,7 +21,7 @@ use crate::stage::guide::Guide;
 pub const SPACING: f32 = 0.45;
 const TEMPO: [f32; 2] = [4.0, 360.0];
 /// A source that would beat faster than this has fewer puffs, by up to this factor, and they grow wider.
-const EASY_TEMPO: f32 = 14.0;
+const EASY_TEMPO: f32 = 11.0;
 const SPARSEST: f32 = 1.7;
 /// Big, medium and small. Each bar of the beat starts with a big one, and plays the rest from a place of its own.
 const BAR: u64 = 5;
@@ -33,7 +33,7 @@ const SWELLING_WAY: f32 = 1.5;
 const SETBACK: f32 = 0.7;
 /// Puffs come in surges of about this many beats, with waists between. These are the factors on their sizes.
 const SURGE_BEATS: f32 = 14.0;
-const SURGE: [f32; 2] = [0.66, 1.18];
+const SURGE: [f32; 2] = [0.78, 1.22];
 /// The size of each puff of a chuff, and how many radii it lies ahead and aside.
 const CHUFF: [[f32; 3]; 5] =
     [[1.25, 0.2, 0.0], [0.75, -0.1, 0.75], [0.55, -0.3, -0.8], [0.45, -0.9, 0.2], [0.28, -1.4, -0.1]];
@@ -42,6 +42,8 @@ const CHUFF_THROW: f32 = 1.2;
 const STREAM_THROW: f32 = 0.3;
 /// A stroke lays a new trail this many times in a life.
 const TRAILS: f32 = 3.5;
+/// Tells an emitter's ribbons from its puffs.
+const RIBBONS: u64 = 0x7269_6262_6f6e;
 /// The depth from each stroke to the next above it.
 const STROKE_DEPTH: f32 = 1000.0;
 
@@ -137,11 +139,13 @@ impl Beat<'_> {
         let new =
             NewPuff { key, material: self.material, velocity: throw, radius: self.radius, life, ..NewPuff::default() };
         let parcel = new.shaped(|marker, puff| {
-            marker.radius *= 0.3 + 0.65 * size;
+            // However sparse they are, the smallest must touch.
+            marker.radius *= (0.68 * self.flow.length() * self.period / self.radius).clamp(0.32, 1.2) + 0.6 * size;
             (puff.size, puff.clockwise, puff.origin) = (size, hand > 0.0, Origin::Source);
             (puff.heading, puff.swell) =
                 (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
-            puff.widest = WIDEST * (EASY_TEMPO * self.period).sqrt().recip().clamp(0.55, 2.4) * (0.85 + 0.3 * swell);
+            puff.widest =
+                WIDEST * (1.1 * EASY_TEMPO * self.period).sqrt().recip().clamp(0.6, 2.2) * (0.85 + 0.3 * swell);
             puff.depth += 2.5 * self.period * size;
             adjust(marker, puff);
         });
@@ -221,7 +225,7 @@ impl Spouts<'_> {
         }
         let scale = ribbon::scale(radius, step);
         let velocity = ribbon::flow(&Marker { material, position: to, scale, ..Marker::default() }, air, step);
-        for beat in beats(!key, scale, velocity, None, emitted) {
+        for beat in beats(random::mix(key, RIBBONS), scale, velocity, None, emitted) {
             ribbon::give_off(&beat, radius, step, emitted);
         }
     }

@@ -115,7 +115,7 @@ impl Figure {
         let rooted = ease(0.0, 0.9 * dials.thin * marker.life + f32::EPSILON, marker.age).sqrt();
         let kept = if puff.origin == Origin::Alone { 1.0 } else { (1.0 - dials.thin.powi(3)) * rooted };
         let hollows =
-            ease(HOLLOWS[0], HOLLOWS[1], full / marker.scale * (0.4 + 0.75 * puff.size)) * ease(6.0, 18.0, full);
+            ease(HOLLOWS[0], HOLLOWS[1], full / marker.scale * (0.4 + 0.75 * puff.size)) * ease(8.0, 26.0, full);
         let shrunk = 1.0 - wear * wear * SHRINKAGE.lerp(1.0, ease(1.0, 0.5, hollows));
         let radius = full * dials.size * kept * shrunk * shown;
         if !(radius > 0.5 && wear < 1.0) {
@@ -129,7 +129,7 @@ impl Figure {
             at: marker.position,
             radius,
             scale: marker.scale * dials.size,
-            ink: (1.0 - 0.6 * wear) * boldness,
+            ink: (1.0 - 0.5 * wear) * boldness,
             sunward: (dials.light - marker.position).normalize_or(Vec2::NEG_Y),
             gloom,
             angle: marker.angle,
@@ -149,11 +149,12 @@ impl Figure {
         let streaks = if puff.origin == Origin::Trail { 0.0 } else { ease(0.2, 0.5, puff.size) };
         let tail = (-puff.throw * marker.scale * TAIL[0].min(1.5 * marker.age)).clamp_length_max(TAIL[1] * radius);
         let tail = tail * streaks * ease(0.5, 0.1, wear);
-        figure.add_lobes(puff, tail, 1.0 - ease(0.35, 0.85, wear) * ease(0.3, 0.8, hollows), dials);
-        figure.add_tail(tail, pressed);
+
         // What is left goes on turning, the way that it rolled.
         let turn = figure.hand * (figure.pick(1, -0.6, 0.1) + figure.pick(2, 0.3, 1.1) * wear);
         let facing = Vec2::from_angle(turn).rotate(puff.heading);
+        figure.add_lobes(puff, tail, facing, ease(0.3, 0.8, hollows), dials);
+        figure.add_tail(tail, pressed);
         figure.add_bite(facing, wear * ease(0.0, 0.5, hollows), dials);
         figure.wisps = wisp::wisps(&figure, facing, ease(0.3, 1.0, hollows), dials);
         Some(figure)
@@ -163,8 +164,8 @@ impl Figure {
         low.lerp(high, random::unit(self.seed, salt))
     }
 
-    /// `relief` falls from 1 to 0 as its scallops melt.
-    fn add_lobes(&mut self, puff: &Puff, tail: Vec2, relief: f32, dials: &Dials) {
+    /// If it `hollows`, its scallops melt from the back to the front, just before the bite reaches them.
+    fn add_lobes(&mut self, puff: &Puff, tail: Vec2, facing: Vec2, hollows: f32, dials: &Dials) {
         let count = (SCALLOPS[0].lerp(SCALLOPS[1], ease(0.2, 1.0, puff.size)) + self.pick(3, 0.0, 1.9)) as u64;
         let shares = Vec::from_iter((0..count).map(|scallop| {
             let share = SHARES[((scallop + self.seed % 9) % 9) as usize];
@@ -172,6 +173,8 @@ impl Figure {
             (share * self.pick(100 + scallop, 0.85, 1.15)).powf(1.25 - 0.6 * dials.smoothness) * open
         }));
 
+        let relief_until = |wear: f32| 1.0 - hollows * ease((wear - 0.35).max(0.0), wear, self.wear);
+        let relief = relief_until(0.5);
         let (axis, streak) = (tail.normalize_or_zero(), ease(0.8, TAIL[1], tail.length() / self.radius));
         let oval = Vec2::from_angle(self.pick(5, 0.0, TAU) + 0.3 * self.angle);
         let ovals = [(oval, self.pick(6, 0.02, 0.16) * relief), (axis, 0.3 * streak)];
@@ -189,6 +192,7 @@ impl Figure {
             let [from, to] = [crease(angle), crease(angle + TAU * share / total)];
             angle += TAU * share / total;
             let (span, chord) = (2.0 * (0.5 * from.distance(to) / ring).min(1.0).asin(), to - from);
+            let relief = relief_until(0.53 + 0.35 * facing.dot(-chord.perp().normalize_or_zero()));
             let bulge = CREASE[0].lerp(CREASE[1], dials.smoothness) * self.pick(salt, 0.85, 1.15) * relief;
             let (sin, cos) = (0.5 * (span + bulge * (1.0 - 0.1 * span) * (1.2 - 0.2 * puff.size)).max(0.01)).sin_cos();
             lobes.push(Lobe::round(from.midpoint(to) + chord.perp() * (0.5 * cos / sin), 0.5 * chord.length() / sin));

@@ -15,7 +15,7 @@ use crate::stage::space::{narrow, widen};
 const RUN: [f32; 2] = [0.3, 0.75];
 /// Widths are averaged over this many radii each way, and then this much is taken off, so that no stub is left.
 const EVENING: f32 = 0.16;
-const STUB: f32 = 0.25;
+const STUB: f32 = 0.32;
 /// Nothing thinner than this is drawn, in pixels.
 const HAIR: f32 = 0.12;
 
@@ -111,7 +111,7 @@ pub fn add_strokes(path: &mut BezPath, beads: &[Bead]) {
     for run in beads.chunk_by(|one, other| (one.1 > HAIR) == (other.1 > HAIR)) {
         let (first, last) = (start.max(1) - 1, (start + run.len()).min(beads.len() - 1));
         start += run.len();
-        if run[0].1 <= HAIR || run.len() < 2 {
+        if run.len() < 3 || run.iter().all(|bead| bead.1 < 2.5 * HAIR) {
             continue;
         }
         let side = |index: usize, side: f32| {

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::brush::{Bead, Brush, FAR, Lobe, change, max, min, soft_max};
+use super::brush::{Brush, FAR, Lobe, change, max, min, soft_max};
 use super::figure::Figure;
 use super::{Dials, Tone};
 use crate::geom::ease::smoothstep_between as ease;
@@ -52,7 +52,8 @@ impl Figure {
     /// All but what catches the light: its own lobes, moved that way and turned a little. Big ones are moved least.
     fn shade(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
         let (mut light, radius, sunward) = (Field::filled(lattice, FAR), self.radius, self.sunward);
-        let depth = dials.shadow * SHADOW[0].lerp(SHADOW[1], self.gloom * self.gloom) * radius;
+        let depth =
+            dials.shadow * SHADOW[0].lerp(SHADOW[1], self.gloom * self.gloom) * radius * ease(1.1, 0.4, self.wear);
         let (turn, spare) =
             (Vec2::from_angle(0.3 * self.hand * dials.shadow), 0.2 * radius * ease(0.2, 0.0, dials.shadow));
         for lobe in &self.lobes[1..] {
@@ -60,27 +61,20 @@ impl Figure {
             brush.lobe(&mut light, &Lobe::round(self.at + turn.rotate(lobe.at - self.at) + moved, lobe.radius + spare));
         }
         brush.lobe(&mut light, &Lobe::round(self.at + sunward * (1.15 * depth), self.lobes[0].radius + spare));
-        brush.lobe(&mut light, &Lobe::round(self.at + sunward * (depth + 0.9 * radius), 1.15 * radius));
+        brush.lobe(
+            &mut light,
+            &Lobe::round(self.at + sunward * (depth + 0.9 * radius), (1.15 + 0.8 * ease(0.5, 1.0, self.wear)) * radius),
+        );
         Brush { shift: sunward * (0.4 * depth), ..brush }.stroke(&mut light, &self.tail);
         // The roof of a hollow is in shade too.
         if let Some(bite) = self.bite {
             let roof = dials.shadow * 0.45 * min(bite.radius, radius * (1.0 - self.wear));
-            let radius = bite.radius - 0.5 * roof;
+            let radius = bite.radius * ease(1.0, 0.55, self.wear) - 0.5 * roof;
             let roof = Lobe { at: bite.at + sunward * (1.5 * roof), radius, ..bite };
             let (area, inside) = (roof.bounds().inset(f64::from(brush.margin)), roof.distance());
             change(&mut light, area, |node, value| min(value, -inside(node)));
         }
-        // A wisp comes into the light as it comes free of the puff.
-        let freed = ease(0.35, 0.9, self.wear);
-        let lit = |&(at, width): &Bead| {
-            (
-                at + sunward * (depth / radius * width * (2.5 - 1.5 * freed)),
-                (1.3 * width + 2.0) * freed - 2.0 * (1.0 - freed),
-            )
-        };
-        for wisp in &self.wisps {
-            brush.stroke(&mut light, &Vec::from_iter(wisp.iter().map(lit)));
-        }
+
         light.values.iter_mut().for_each(|value| *value = -*value);
         light
     }

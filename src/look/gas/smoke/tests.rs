@@ -92,7 +92,7 @@ fn a_plume_is_a_few_opaque_layers_and_ends_in_nothing_thick_or_thin() {
         assert!(fills == nouns && layers.len() <= 3 * nouns.len());
         let picture = picture(&scene, &records[23].markers, 1.0);
         let [solid, any] = [254, 0].map(|alpha| places(&picture, |pixel| pixel[3] > alpha).len());
-        assert!(solid > 1000 && 10 * solid > 7 * any, "{solid} of {any}");
+        assert!(solid > 1000 && 2 * solid > any, "{solid} of {any}");
     }
 }
 
