@@ -173,7 +173,7 @@ impl Figure {
             (share * self.pick(100 + scallop, 0.85, 1.15)).powf(1.25 - 0.6 * dials.smoothness) * open
         }));
 
-        let relief_until = |wear: f32| 1.0 - hollows * ease((wear - 0.35).max(0.0), wear, self.wear);
+        let relief_until = |wear: f32| 1.0 - hollows * ease(wear - 0.25, wear, self.wear);
         let relief = relief_until(0.5);
         let (axis, streak) = (tail.normalize_or_zero(), ease(0.8, TAIL[1], tail.length() / self.radius));
         let oval = Vec2::from_angle(self.pick(5, 0.0, TAU) + 0.3 * self.angle);
@@ -192,7 +192,7 @@ impl Figure {
             let [from, to] = [crease(angle), crease(angle + TAU * share / total)];
             angle += TAU * share / total;
             let (span, chord) = (2.0 * (0.5 * from.distance(to) / ring).min(1.0).asin(), to - from);
-            let relief = relief_until(0.53 + 0.35 * facing.dot(-chord.perp().normalize_or_zero()));
+            let relief = relief_until(0.6 + 0.28 * facing.dot(-chord.perp().normalize_or_zero()));
             let bulge = CREASE[0].lerp(CREASE[1], dials.smoothness) * self.pick(salt, 0.85, 1.15) * relief;
             let (sin, cos) = (0.5 * (span + bulge * (1.0 - 0.1 * span) * (1.2 - 0.2 * puff.size)).max(0.01)).sin_cos();
             lobes.push(Lobe::round(from.midpoint(to) + chord.perp() * (0.5 * cos / sin), 0.5 * chord.length() / sin));

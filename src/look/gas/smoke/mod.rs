@@ -38,8 +38,8 @@ struct Dials {
 /// The flat colours that lie on the fill, from the lowest up. Each is a field that `Figure::tone` gives.
 #[derive(Clone, Copy, PartialEq)]
 enum Tone {
-    Rim,
     Shade,
+    Rim,
 }
 
 /// The shapes of some smoke. Tones may run past the fill, which clips them.
@@ -53,7 +53,7 @@ struct Painting {
 }
 
 impl Tone {
-    const ALL: [Self; 2] = [Self::Rim, Self::Shade];
+    const ALL: [Self; 2] = [Self::Shade, Self::Rim];
 
     fn layer(self, tint: Tint, style: &GasStyle) -> (&'static str, Pass, Color) {
         match (self, tint) {
