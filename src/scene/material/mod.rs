@@ -96,7 +96,7 @@ impl Material {
     pub fn of_kind(kind: MaterialKind) -> Self {
         let (name, [buoyancy, cooling, swirl, life]) = match kind {
             MaterialKind::Liquid => ("water", [0.0, 0.0, 0.0, 1.0]),
-            MaterialKind::Smoke => ("smoke", [600.0, 0.8, 2.0, 2.0]),
+            MaterialKind::Smoke => ("smoke", [600.0, 0.8, 2.0, 3.0]),
             MaterialKind::Fire => ("fire", [1800.0, 3.0, 4.0, 0.75]),
         };
         Self {
