@@ -147,7 +147,8 @@ fn a_cylinder_at_re_150_sheds_eddies_at_williamsons_rate() {
 
 #[test]
 fn projection_leaves_no_divergence() {
-    let mut tunnel = Tunnel::new([128, 128], ["wall"; 4], json!({ "kind": "smoke", "buoyancy": 2000 }), json!([]));
+    let mut tunnel =
+        Tunnel::new([128, 128], ["wall"; 4], json!({ "kind": "smoke", "buoyancy": 2000, "life": 2 }), json!([]));
     let jet = Inflow { velocity: Vec2::new(40.0, 0.0), grip: 50.0, ..tunnel.hot_disc(6.0) };
     tunnel.run(1..=30, &[jet, tunnel.everywhere()]);
     let (flow, corner) = (&tunnel.air.flows[0], tunnel.air.flows[0].grid.to_own(tunnel.place(0.0, 0.0)).as_ivec2());

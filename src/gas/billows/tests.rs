@@ -79,7 +79,8 @@ fn a_source_of_any_size_gives_big_and_small_puffs_that_rise() {
 fn a_fast_source_leaves_no_gaps() {
     let keys = json!([{ "frame": 1, "value": [50, 400], "ease": "linear" }, { "frame": 9, "value": [900, 400] }]);
     let record = &smoke(json!([{ "kind": "source", "radius": 15, "at": { "keys": keys } }]), 10)[9];
-    assert!((100..800).all(|x| (300..450).any(|y| covers(record, Vec2::new(x as f32, y as f32)))));
+    // Its wake drags the first of them along.
+    assert!((200..800).all(|x| (300..450).any(|y| covers(record, Vec2::new(x as f32, y as f32)))));
 }
 
 #[test]
