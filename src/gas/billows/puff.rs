@@ -263,7 +263,7 @@ impl Puff {
         let (key, place) = (random::mix(leader.id ^ guide.key, index), guide.profile.place_after(trip));
         let ((centre, tangent), scale) = (guide.profile.centreline.frame(place), guide.profile.section(place).radius);
         let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.75, 1.2], key, 4);
-        let hand = if (index % 2 == 0) == self.clockwise { 1.0 } else { -1.0 };
+        let hand = if index.is_multiple_of(2) == self.clockwise { 1.0 } else { -1.0 };
         let aside = tangent.perp() * hand * scale * (1.4 - size).max(0.2);
         let new = NewPuff {
             key,

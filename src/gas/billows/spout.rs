@@ -109,7 +109,7 @@ impl Beat<'_> {
     fn chuff(&self, velocity: Vec2, step: &Step, emitted: &mut Emitted) {
         let (chuff, &Self { material, radius, .. }) = (random::mix(!self.key, self.number), self);
         let ahead = velocity.normalize_or(lift(material, radius, step).normalize_or(Vec2::NEG_Y));
-        let hand = if self.number % 2 == 0 { 1.0 } else { -1.0 };
+        let hand = if self.number.is_multiple_of(2) { 1.0 } else { -1.0 };
         for ([size, forward, aside], index) in CHUFF.into_iter().zip(0..) {
             let key = random::mix(chuff, index);
             let size = size * between([0.85, 1.15], key, 4);

@@ -148,3 +148,15 @@ fn a_burst_skims_a_floor_and_flies_all_ways_without_one() {
     });
     assert!(free.y > 0.6 * free.x && landed.y < 0.35 * landed.x, "{free} {landed}");
 }
+
+#[test]
+fn puffs_spread_under_a_roof_and_know_how_far_off_it_is() {
+    let roof = json!({ "kind": "obstacle", "path": "M0 360 H960", "thickness": 2 });
+    let record = &smoke(json!([roof, source(35.0)]), 44)[43];
+    let touching = Vec::from_iter(puffs(record).filter(|(marker, _)| marker.position.y - 360.0 < marker.radius));
+    assert!(touching.iter().any(|(marker, _)| (marker.position.x - 480.0).abs() > 80.0));
+    for (marker, puff) in touching {
+        let wall = marker.position.y - (1.0 - puff.pressed.length()) * Puff::REACH * marker.radius;
+        assert!((358.0..378.0).contains(&wall) && puff.pressed.normalize().y > 0.98, "{wall} {}", puff.pressed);
+    }
+}
