@@ -82,7 +82,7 @@ impl Figure {
     fn rim(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
         let width = RIM * dials.rim * self.radius * (1.0 - 0.6 * self.wear);
         let spare = width * (0.8 + 1.6 * self.gloom);
-        let brush = Brush { shift: -self.sunward * (2.0 * width), margin: brush.margin + spare, ..brush };
+        let brush = Brush { shift: -self.sunward * (2.0 * width), margin: brush.margin + spare };
         self.body(lattice, brush, dials).map(|distance| -distance - spare)
     }
 }
