@@ -31,8 +31,9 @@ pub struct Handling {
 
 const POURED: Handling = Handling { size: 80.0, speed: 1200.0, lasts: 14, squirt: [0.0, 300.0], bursts: false };
 const OOZED: Handling = Handling { speed: 700.0, lasts: 24, ..POURED };
-const LIT: Handling = Handling { size: 120.0, speed: 1500.0, lasts: 14, squirt: [0.0; 2], bursts: true };
-const PUFFED: Handling = Handling { size: 100.0, speed: 800.0, lasts: 20, squirt: [0.0; 2], bursts: true };
+const LIT: Handling = Handling { size: 100.0, speed: 2000.0, lasts: 14, squirt: [0.0; 2], bursts: true };
+const PUFFED: Handling = Handling { size: 100.0, speed: 800.0, lasts: 20, squirt: [0.0, -260.0], bursts: true };
+const KICKED: Handling = Handling { squirt: [0.0; 2], ..PUFFED };
 const WAFTED: Handling = Handling { size: 14.0, speed: 400.0, lasts: 48, squirt: [0.0; 2], bursts: false };
 
 /// Each has its name, what it is like, its handling, and its fields as a scene file has them. Those of one kind are
@@ -53,7 +54,7 @@ const TABLE: &[(&str, &str, Handling, &str)] = &[
     ("smoke", "Rises and rolls.", PUFFED, r#"{ "kind": "smoke", "buoyancy": 900, "cooling": 0.5, "life": 3 }"#),
     ("steam", "Rises fast, and is soon gone.", PUFFED,
         r#"{ "kind": "smoke", "buoyancy": 1300, "life": 1.3, "look": { "gas": { "style": "steam" } } }"#),
-    ("dust", "Hangs where it is kicked up.", PUFFED,
+    ("dust", "Hangs where it is kicked up.", KICKED,
         r#"{ "kind": "smoke", "buoyancy": 160, "cooling": 2, "life": 1.7, "look": { "gas": { "style": "dust" } } }"#),
     ("soot", "Thick, dark and lasting.", PUFFED,
         r#"{ "kind": "smoke", "buoyancy": 800, "life": 4, "look": { "gas": { "style": "soot" } } }"#),

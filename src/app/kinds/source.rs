@@ -58,7 +58,10 @@ impl KindUi for Source {
     }
 
     fn paint(&self, overlay: &Overlay, outline: &Outline) {
-        overlay.fill(outline.curves, outline.color.gamma_multiply(0.18));
+        // A gas stays in its source, and the tint would spoil a flame's core.
+        if !outline.element.scene.material_of(&outline.element.kind).is_gas() {
+            overlay.fill(outline.curves, outline.color.gamma_multiply(0.18));
+        }
     }
 
     fn velocity(&self, element: Posed, frame: Frame) -> Option<(Point, Vec2)> {

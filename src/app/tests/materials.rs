@@ -63,7 +63,7 @@ fn the_tools_suit_the_material_in_hand_and_remember_their_sizes() {
     desk.key(Key::S);
     desk.draw(&[(100.0, 100.0)]);
     let Kind::Source(chimney) = desk.element("smoke source").kind else { panic!() };
-    assert_eq!((*chimney.velocity.first(), 2.0 * chimney.radius.first()), ([0.0; 2], desk.session().handling().size));
+    assert!(chimney.velocity.first()[1] < 0.0 && 2.0 * chimney.radius.first() == desk.session().handling().size);
     desk.click("Wind");
     desk.draw(&[(200.0, 60.0), (240.0, 60.0)]);
     let Kind::Force(wind) = desk.element("wind").kind else { panic!() };
