@@ -88,8 +88,9 @@ impl Rise {
         let air = 0.25 * round.into_iter().map(|at| step.air.velocity(material, at)).sum::<Vec2>();
         let air = step.air.wind().lerp(air, AIR_SHARE * (CALM_AIR + (1.0 - CALM_AIR) * unrest(scale, step).powi(2)));
         let shares = Vec2::new(air.dot(self.up), air.dot(self.up.perp()));
-        // A wind from above must still beat a flame down.
-        let limits = if shares.x > 0.0 { AIR_LIMITS } else { Vec2::splat(AIR_LIMITS.y) };
+        // A wind from above beats a flame down, as the wake of its own torch must not.
+        let is_beaten = shares.x < 0.0 && step.air.wind().dot(self.up) < 0.0;
+        let limits = if is_beaten { Vec2::splat(AIR_LIMITS.y) } else { AIR_LIMITS };
         let ratios = shares / (limits * STRIDE * scale * self.tempo);
         self.up.rotate(shares / (1.0 + ratios * ratios).map(f32::sqrt))
     }

@@ -9,6 +9,8 @@ use crate::look::{Drawing, Layer, Mark, Pass, View, gas, raster};
 use crate::scene::{Frame, Scene};
 
 const TONES: [&str; 4] = ["flame", "flame middle", "flame inner", "flame core"];
+/// Any two tones differ by more than this in some channel, and a slightly moved edge doesn't.
+const TONE_STEP: u8 = 48;
 const LOOP: &str = "M80 420 C300 500 600 380 610 220 C620 60 400 60 390 200 C380 380 700 460 880 300";
 
 struct Shot {
@@ -81,7 +83,7 @@ fn largest_change(shot: &Shot) -> u32 {
         // The side of the largest changed square that ends at each pixel.
         let (width, mut sides) = (after.width() as usize, vec![0; after.len() / 4]);
         for (index, (one, other)) in before.pixels().zip(after.pixels()).enumerate().skip(width + 1) {
-            if one != other {
+            if one.0.iter().zip(other.0).any(|(one, other)| one.abs_diff(other) > TONE_STEP) {
                 sides[index] = 1 + sides[index - 1].min(sides[index - width]).min(sides[index - width - 1]);
                 largest = largest.max(sides[index]);
             }
