@@ -2,7 +2,7 @@
 
 use super::marker::Role;
 use super::step::{Parcel, Step};
-use super::{billows, flames, steering};
+use super::{billows, blast, flames, steering};
 use crate::stage::solid::CLEARANCE;
 
 pub fn carry(parcel: &mut Parcel, step: &Step) {
@@ -13,7 +13,8 @@ pub fn carry(parcel: &mut Parcel, step: &Step) {
     let free = match marker.role {
         Role::Tracer => air(),
         Role::Flame(_) => flames::velocity(parcel, step),
-        Role::Billow(_) => billows::velocity(parcel, air(), step),
+        Role::Billow(_) => billows::velocity(parcel, air(), step) + blast::velocity(marker, step),
+        Role::Blast(_) => blast::velocity(marker, step),
     };
     let velocity = steering::steer(parcel, free, step);
     let (collides, marker) = (parcel.held.guide(step).is_none_or(|guide| guide.collide), &mut parcel.marker);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{billows, flames};
+use super::{billows, blast, flames};
 use crate::directing::Trail;
 use crate::geom::random;
 use crate::stage::space::Space;
@@ -53,6 +53,7 @@ pub enum Role {
     Tracer,
     Flame(flames::Part),
     Billow(billows::Part),
+    Blast(blast::Part),
 }
 
 impl Marker {

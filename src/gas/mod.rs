@@ -1,10 +1,11 @@
 //! Smoke and fire, in cells and seconds.
 //!
 //! A grid solves the `air`. Thresholded density looks like marbled paper, so what is drawn rides on markers instead:
-//! `flames` and `billows` give them off and shape them, and `tracers` only follow.
+//! `flames` and `billows` give them off and shape them, a `blast` throws them out, and `tracers` only follow.
 
 pub mod air;
 pub mod billows;
+pub mod blast;
 mod carry;
 pub mod flames;
 mod marker;
@@ -105,8 +106,9 @@ impl Gas {
         let step = Step { stage: &stage, space: &around.evaluator.space, air: &self.air, wetness: around.wetness };
         for fill in &fills {
             tracers::fill(fill, &step, &mut emitted);
-            match step.gas(fill.liquid).kind {
-                MaterialKind::Fire => flames::fill(fill, &step, &mut emitted),
+            match (step.gas(fill.liquid).kind, fill.star()) {
+                (MaterialKind::Fire, Some(star)) => blast::fill(fill, star, &step, &mut emitted),
+                (MaterialKind::Fire, None) => flames::fill(fill, &step, &mut emitted),
                 _ => billows::fill(fill, &step, &mut emitted),
             }
         }
@@ -135,6 +137,7 @@ impl Gas {
             tracers::step(&mut self.parcels, &step, &mut emitted);
             flames::step(&mut self.parcels, &step, &mut emitted);
             billows::step(&mut self.parcels, &step, &mut emitted);
+            blast::step(&mut self.parcels, &step, &mut emitted);
             self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
             self.admit(emitted.parcels)?;
 

@@ -104,6 +104,11 @@ impl Star {
         self.speed
     }
 
+    /// In radians: the middle of the fan, and its width.
+    pub fn fan(&self) -> [f32; 2] {
+        [self.heading, self.spread]
+    }
+
     pub fn rays(&self) -> impl Iterator<Item = Ray> {
         self.spikes.iter().map(|&Spike { wedge: [from, to], size, lean }| {
             let half_angle = 0.5 * self.spread * (to - from);

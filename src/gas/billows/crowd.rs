@@ -51,7 +51,14 @@ pub fn jostle(parcels: &mut [Parcel], step: &Step) {
         let Role::Billow(Part::Puff(puff)) = &marker.role else { return None };
         let (radius, wear, settled) = (marker.radius * puff.swollen(marker), puff.wear(marker), puff.settled(marker));
         let is_free = radius > 0.0 && !matches!(held, Held::Stroke { .. });
-        is_free.then_some(Member { index, material: marker.material, at: marker.position, radius, wear, settled })
+        (is_free && puff.blaze.is_none()).then_some(Member {
+            index,
+            material: marker.material,
+            at: marker.position,
+            radius,
+            wear,
+            settled,
+        })
     };
     let members = Vec::from_iter(parcels.iter().enumerate().filter_map(member));
     let Some(widest) = members.iter().map(|member| member.radius).reduce(f32::max) else { return };

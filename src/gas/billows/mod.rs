@@ -5,7 +5,7 @@ mod cloud;
 mod crowd;
 mod puff;
 mod ribbon;
-mod solids;
+pub(super) mod solids;
 mod spout;
 #[cfg(test)]
 mod tests;
@@ -63,7 +63,7 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
 }
 
 /// The velocity at which a gas's heat alone would lift something of this radius. It sets the pace at every size.
-fn lift(material: u8, radius: f32, step: &Step) -> Vec2 {
+pub(super) fn lift(material: u8, radius: f32, step: &Step) -> Vec2 {
     let buoyancy = step.gas(material).buoyancy;
     buoyancy.normalize_or_zero() * (buoyancy.length() * radius).sqrt()
 }
@@ -87,6 +87,6 @@ fn feel(marker: &Marker, reach: f32, step: &Step) -> (Vec2, f32) {
 }
 
 /// A number between two others, picked by a key and a salt.
-fn between([low, high]: [f32; 2], key: u64, salt: u64) -> f32 {
+pub(super) fn between([low, high]: [f32; 2], key: u64, salt: u64) -> f32 {
     low + (high - low) * random::unit(key, salt)
 }

@@ -4,6 +4,7 @@ use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Part, between, climb, feel, solids};
+use crate::gas::blast::Blaze;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
@@ -96,6 +97,8 @@ pub struct Puff {
     pub pressed: Vec2,
     /// How fast that solid curves away from it, in radians a scale.
     pub bend: f32,
+    /// Of a lump of an explosion.
+    pub blaze: Option<Blaze>,
 }
 
 /// A puff to give off, in cells and seconds.
@@ -158,6 +161,7 @@ impl Puff {
             throw: self.throw.lerp(later.throw, t),
             pressed: self.pressed.lerp(later.pressed, t),
             bend: self.bend.lerp(later.bend, t),
+            blaze: self.blaze.zip(later.blaze).map(|(blaze, later)| blaze.mix(later, t)),
             ..self
         }
     }
@@ -179,7 +183,7 @@ impl Puff {
     }
 
     /// How far it has given itself up to the air and the crowd.
-    pub(super) fn settled(&self, marker: &Marker) -> f32 {
+    pub fn settled(&self, marker: &Marker) -> f32 {
         if marker.age < self.settle { smoothstep(marker.age / self.settle) } else { 1.0 }
     }
 

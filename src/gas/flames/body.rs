@@ -71,7 +71,7 @@ pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
 
 /// Discs whose union is the inside of `outlines`, the largest first: the medial axis transform of Blum 1967. Each is
 /// the largest that touches one point of the outline and holds no other.
-fn medial_discs(outlines: &[Polyline], step: &Step) -> Vec<(Vec2, f32)> {
+pub fn medial_discs(outlines: &[Polyline], step: &Step) -> Vec<(Vec2, f32)> {
     let length: f64 = outlines.iter().map(Polyline::length).sum();
     let spacing = (SAMPLE_SPACING / step.space.cell).max(length / MOST_SAMPLES);
     let sampled = |line: &Polyline| {

@@ -21,7 +21,7 @@ mod whip;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use body::fill;
+pub(super) use body::{fill, medial_discs};
 pub use burner::burner;
 pub(super) use motion::{slip, velocity};
 

@@ -1,6 +1,8 @@
 //! The cel look of fire and smoke: flat, opaque shapes that ride on markers.
 
+mod blast;
 mod fire;
+mod glow;
 mod smoke;
 
 use kurbo::Point;
@@ -48,6 +50,8 @@ pub fn draw(scene: &Scene, frame: Frame, material: u8, markers: &[Marker]) -> Ve
     markers.sort_by_key(|marker| (marker.shape, marker.copy));
     let subject = &Subject { scene, frame, style: &scene.materials[usize::from(material)].look.gas, markers };
     let (smoke, fire) = rayon::join(|| smoke::draw(subject), || fire::draw(subject));
-    let (layers, side) = (smoke.into_iter().chain(fire), subject.dial(&subject.style.pixel).round());
+    let [behind, before] = blast::draw(subject);
+    let (layers, side) =
+        ([behind, smoke, fire, before].into_iter().flatten(), subject.dial(&subject.style.pixel).round());
     layers.map(|layer| if side >= 1.0 { pixelate(layer, side, scene) } else { layer }).collect()
 }

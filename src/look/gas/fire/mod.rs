@@ -6,18 +6,18 @@
 mod chain;
 mod embers;
 mod field;
-mod glow;
 mod outline;
 mod strands;
 
 use kurbo::{BezPath, Rect};
 use rayon::prelude::*;
 
-use super::Subject;
+use super::{Subject, glow};
 use crate::geom::field::Lattice;
 use crate::look::drawing::{Layer, Mark, Pass};
 use crate::look::tuning::settings;
 use strands::Strand;
+pub(super) use strands::admitted;
 
 /// From the outside in.
 const TONES: usize = 4;
@@ -130,7 +130,7 @@ fn paint(Cluster { bounds, mut strands }: Cluster, dials: &Dials, subject: &Subj
         line = trace(0, -GRAIN.line[0] * dials.line);
         line.extend(trace(0, GRAIN.line[1] * dials.line).reverse_subpaths());
     }
-    let glow = (dials.glow > 0.0).then(|| glow::draw(&strands, bounds, dials.glow, subject.style));
+    let glow = glow::draw(&Vec::from_iter(strands.iter().flat_map(Strand::lamps)), dials.glow, subject);
     let mut tones: [BezPath; TONES] = Default::default();
     tones.par_iter_mut().enumerate().for_each(|(tone, shape)| *shape = trace(tone, 0.0));
     Painted { tones, line, glow }

@@ -14,6 +14,7 @@ use crate::gas::Marker;
 use crate::gas::flames::{Kind, Part};
 use crate::geom::ease::smoothstep;
 use crate::geom::random;
+use crate::look::gas::glow::Lamp;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
@@ -99,6 +100,14 @@ impl Strand {
 
     pub fn area(&self) -> f32 {
         self.knots.windows(2).map(|pair| (pair[0].radius + pair[1].radius) * pair[0].at.distance(pair[1].at)).sum()
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = Lamp> {
+        self.knots.array_windows().filter(|_| self.tone == 0 && !self.is_gap && !self.is_bed).map(|[one, next]| Lamp {
+            at: one.at,
+            area: (one.radius + next.radius).max(0.0) * one.at.distance(next.at),
+            scale: self.scale,
+        })
     }
 
     pub fn bounds(&self, dials: &Dials) -> Rect {

@@ -13,6 +13,7 @@ use super::brush::{Bead, Lobe};
 use super::crowd::{self, Disc, Setting};
 use super::{Dials, Subject, wisp};
 use crate::gas::billows::{Origin, Part, Puff, Tint};
+use crate::gas::blast::Blaze;
 use crate::gas::{Marker, Role};
 use crate::geom::ease::smoothstep_between as ease;
 use crate::geom::field::Field;
@@ -59,6 +60,7 @@ pub struct Figure {
     pub bite: Option<Lobe>,
     pub wisps: Vec<Vec<Bead>>,
     pub wall: Option<Wall>,
+    pub blaze: Option<Blaze>,
 }
 
 /// The solid that a puff lies against, as a parabola.
@@ -139,6 +141,7 @@ impl Figure {
             lobes: Vec::new(),
             tail: Vec::new(),
             bite: None,
+            blaze: puff.blaze,
             wisps: Vec::new(),
             wall: (pressed > 0.01).then_some(Wall {
                 foot: marker.position - normal * clear,

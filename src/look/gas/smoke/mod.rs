@@ -3,6 +3,7 @@
 mod brush;
 mod crowd;
 mod figure;
+mod heat;
 mod ink;
 
 mod paint;
@@ -13,7 +14,7 @@ mod sheet;
 mod tests;
 mod wisp;
 
-use kurbo::BezPath;
+use kurbo::{BezPath, Shape};
 
 use super::Subject;
 use crate::gas::billows::Tint;
@@ -31,6 +32,7 @@ struct Dials {
     rim: f32,
     wisps: f32,
     thin: f32,
+    heat: f32,
     /// In canvas pixels.
     line: f32,
 }
@@ -40,6 +42,11 @@ struct Dials {
 enum Tone {
     Shade,
     Rim,
+    /// Of the fire in an explosion.
+    Outer,
+    Flame,
+    Inner,
+    Core,
 }
 
 /// The shapes of some smoke. Tones may run past the fill, which clips them.
@@ -53,10 +60,14 @@ struct Painting {
 }
 
 impl Tone {
-    const ALL: [Self; 2] = [Self::Shade, Self::Rim];
+    const ALL: [Self; 6] = [Self::Shade, Self::Rim, Self::Outer, Self::Flame, Self::Inner, Self::Core];
 
     fn layer(self, tint: Tint, style: &GasStyle) -> (&'static str, Pass, Color) {
         match (self, tint) {
+            (Self::Outer, _) => ("flame", Pass::Tones, style.outer),
+            (Self::Flame, _) => ("flame middle", Pass::Tones, style.flame),
+            (Self::Inner, _) => ("flame inner", Pass::Tones, style.inner),
+            (Self::Core, _) => ("flame core", Pass::Highlights, style.core),
             (Self::Rim, Tint::Smoke) => ("rim", Pass::Highlights, style.lit),
             (Self::Rim, Tint::Soot) => ("rim", Pass::Highlights, blend(style.soot, style.lit, 0.4)),
             (Self::Rim, Tint::Steam) => ("rim", Pass::Highlights, blend(style.steam, Color([255; 4]), 0.8)),
@@ -76,7 +87,8 @@ impl Painting {
         self
     }
 
-    fn layers(self, noun: &str, tint: Tint, style: &GasStyle) -> Vec<Layer> {
+    fn layers(self, noun: &str, tint: Tint, subject: &Subject) -> Vec<Layer> {
+        let style = subject.style;
         let (color, ink) = match tint {
             Tint::Smoke => (style.smoke, style.ink),
             Tint::Soot => (blend(style.soot, style.smoke, 0.25), blend(style.soot, Color([0, 0, 0, 255]), 0.5)),
@@ -86,13 +98,24 @@ impl Painting {
             let marks = shapes.into_iter().filter(|shape| !shape.is_empty()).map(|shape| Mark::fill(shape, color));
             Layer::new(&format!("{noun} {name}"), pass, marks.collect())
         };
-        let clip = &self.fill.clone().into();
+        let clip = &std::sync::Arc::new(self.fill.clone());
+        let hot = self.tones[Tone::Outer as usize].clone();
         let mut layers = vec![layer("fill", Pass::Fill, vec![self.fill], color)];
         for (tone, shape) in Tone::ALL.into_iter().zip(self.tones) {
             let (name, pass, color) = tone.layer(tint, style);
             layers.push(layer(name, pass, vec![shape], color).inside(clip));
         }
-        layers.push(layer("line", Pass::Line, vec![self.outline, self.strokes], ink));
+        let lines = vec![self.outline, self.strokes];
+        if hot.is_empty() {
+            layers.push(layer("line", Pass::Line, lines, ink));
+        } else {
+            // Through fire the line is traced in the fire's own colour, unless flames are inked too.
+            let inked = (subject.dial(&style.flame_line) / subject.dial(&style.line).max(1e-3)).min(1.0) as f32;
+            let mut cold = clip.control_box().inset(4.0 * subject.width(&style.line)).to_path(0.0);
+            cold.extend(hot.reverse_subpaths());
+            layers.push(layer("line", Pass::Line, lines.clone(), ink).inside(&cold.into()));
+            layers.push(layer("flame line", Pass::Line, lines, blend(style.outer, ink, inked)).inside(&hot.into()));
+        }
         layers.retain(|layer| !layer.marks.is_empty());
         layers
     }
@@ -106,14 +129,14 @@ fn blend(Color(one): Color, Color(other): Color, t: f32) -> Color {
 
 pub(super) fn draw(subject: &Subject) -> Vec<Layer> {
     let style = subject.style;
-    let [size, smoothness, shadow, rim, wisps, thin] =
-        [&style.size, &style.smoothness, &style.shadow, &style.rim, &style.wisps, &style.thin]
+    let [size, smoothness, shadow, rim, wisps, thin, heat] =
+        [&style.size, &style.smoothness, &style.shadow, &style.rim, &style.wisps, &style.thin, &style.heat]
             .map(|dial| subject.dial(dial) as f32);
     let (light, line) = (narrow(subject.light()), subject.width(&style.line) as f32);
-    let dials = &Dials { light, size, smoothness, shadow, rim, wisps, thin, line };
-    let mut layers = ribbons::paint(subject, dials).layers("ribbon", Tint::Smoke, style);
+    let dials = &Dials { light, size, smoothness, shadow, rim, wisps, thin, heat, line };
+    let mut layers = ribbons::paint(subject, dials).layers("ribbon", Tint::Smoke, subject);
     for (tint, noun) in [(Tint::Soot, "soot"), (Tint::Smoke, "puff"), (Tint::Steam, "steam")] {
-        layers.extend(sheet::paint(figure::figures(subject, tint, dials), dials).layers(noun, tint, style));
+        layers.extend(sheet::paint(figure::figures(subject, tint, dials), dials).layers(noun, tint, subject));
     }
     layers
 }

@@ -81,7 +81,7 @@ fn paint_mass(puffs: &[Placed], dials: &Dials) -> Painting {
     }
     let Sheet { cover, inked, tones } = sheet;
     let tone = |mut field: Field| {
-        let spill = 2.0 * step as f32;
+        let spill = 2.0 * step as f32 + 1.5 * dials.line;
         field.values.iter_mut().zip(&cover.values).for_each(|(tone, cover)| *tone = min(*tone, cover + spill));
         curves(&loops(&field, SPECKS[1]), step)
     };
@@ -138,7 +138,8 @@ impl Sheet {
         };
         let width = patch.width;
         for (own, all) in tones.into_iter().zip(&mut self.tones) {
-            let Some(own) = own else { continue };
+            // One that lacks a tone must still clear what those before it have spilt of that.
+            let Some(own) = own.or_else(|| all.is_some().then(|| Field::filled(patch, FAR))) else { continue };
             let all = all.get_or_insert_with(|| Field::filled(lattice, FAR));
             for (there, here) in rows() {
                 let covers = self.cover.values[there..][..width].iter().zip(&body.values[here..][..width]);

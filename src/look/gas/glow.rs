@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use image::{Rgba, RgbaImage};
-use kurbo::{Affine, Rect, Shape};
+use kurbo::{Affine, Shape};
 
-use super::strands::Strand;
+use super::Subject;
 use crate::geom::field::{Field, Lattice};
 use crate::look::drawing::Mark;
 use crate::look::tuning::settings;
-use crate::scene::gas_style::GasStyle;
+use crate::stage::space::{narrow, rect};
 
 settings! {
     HALO: Halo {
@@ -23,21 +24,23 @@ settings! {
     }
 }
 
-pub fn draw(strands: &[Strand], bounds: Rect, glow: f32, style: &GasStyle) -> Mark {
-    let flames = strands.iter().filter(|strand| strand.tone == 0 && !strand.is_gap && !strand.is_bed);
-    let scale = strands.iter().map(|strand| strand.scale).fold(0.0, f32::max);
-    let bounds = bounds.inset(f64::from(HALO.reach * scale));
+/// A bit of flame.
+pub struct Lamp {
+    pub at: Vec2,
+    pub area: f32,
+    pub scale: f32,
+}
+
+pub fn draw(lamps: &[Lamp], glow: f32, subject: &Subject) -> Option<Mark> {
+    let reach = |lamp: &Lamp| rect([lamp.at - HALO.reach * lamp.scale, lamp.at + HALO.reach * lamp.scale]);
+    let bounds = lamps.iter().map(reach).reduce(|all, one| all.union(one)).filter(|_| glow > 0.0)?;
+    let (scale, style) = (lamps.iter().map(|lamp| lamp.scale).fold(0.0, f32::max), subject.style);
     let lattice = Lattice::covering(bounds, f64::from(HALO.step * scale).max((bounds.area() / HALO.most_nodes).sqrt()));
     let mut light = Field::filled(lattice, 0.0_f32);
-    for strand in flames {
-        let reach = f64::from(HALO.reach * strand.scale);
-        for pair in strand.knots.windows(2) {
-            let area = (pair[0].radius + pair[1].radius).max(0.0) * pair[0].at.distance(pair[1].at);
-            let centre = kurbo::Point::new(pair[0].at.x.into(), pair[0].at.y.into());
-            for (index, node) in lattice.nodes_in(Rect::from_center_size(centre, (2.0 * reach, 2.0 * reach))) {
-                let nearness = (1.0 - node.distance_squared(centre) / (reach * reach)).max(0.0) as f32;
-                light.values[index] += nearness.powi(3) * area / strand.scale.powi(2);
-            }
+    for lamp in lamps {
+        for (index, node) in lattice.nodes_in(reach(lamp)) {
+            let nearness = (1.0 - narrow(node).distance_squared(lamp.at) / (HALO.reach * lamp.scale).powi(2)).max(0.0);
+            light.values[index] += nearness.powi(3) * lamp.area / lamp.scale.powi(2);
         }
     }
     let picture = RgbaImage::from_fn(lattice.width as u32, lattice.height as u32, |x, y| {
@@ -48,5 +51,10 @@ pub fn draw(strands: &[Strand], bounds: Rect, glow: f32, style: &GasStyle) -> Ma
         Rgba(color.map(|channel| channel.round() as u8))
     });
     let place = lattice.bounds();
-    Mark::Shaded { shape: Arc::new(place.to_path(0.0)), picture: Arc::new(picture), place, moved: Affine::IDENTITY }
+    Some(Mark::Shaded {
+        shape: Arc::new(place.to_path(0.0)),
+        picture: Arc::new(picture),
+        place,
+        moved: Affine::IDENTITY,
+    })
 }

@@ -1,0 +1,100 @@
+//! The two stars with which an explosion opens, and the shove that it gives the air.
+
+use std::f32::consts::TAU;
+
+use glam::{FloatExt, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::Part;
+use super::charge::Charge;
+use crate::gas::air::Inflow;
+use crate::gas::billows::between;
+use crate::gas::marker::{Marker, Role};
+use crate::gas::step::{Emitted, Step};
+use crate::geom::ease::smoothstep;
+use crate::geom::random;
+use crate::stage::burst::towards;
+
+/// A flash is this many seconds old on the frame that it appears, since an impact has no in-between.
+const HEAD_START: f32 = 0.02;
+/// The seconds that the star behind the fireball lasts, and the one in front.
+const LIVES: [f32; 2] = [0.175, 0.108];
+/// In the fireball's reach: the shortest spike and the longest, a lesser point between two spikes, and a notch.
+const SPIKE: [f32; 2] = [0.95, 1.6];
+const LESSER: [f32; 2] = [0.6, 0.95];
+const NOTCH: [f32; 2] = [0.4, 0.54];
+/// The star in front has this many points, of these lengths in turn, and notches this deep.
+const GLINT: [f32; 8] = [1.15, 0.42, 0.8, 0.5, 1.0, 0.36, 0.7, 0.52];
+const GLINT_NOTCH: f32 = 0.27;
+/// Behind an aimed burst there are points this long.
+const BACKFIRE: f32 = 0.3;
+/// Air swells in a disc of this many radii, by this many times a fireball's area at the usual expansion.
+const DISC: f32 = 0.55;
+const SHOVE: f32 = 1.3;
+
+/// One point of a star, whose marker is at the star's middle. Those of a star are in clockwise order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Point {
+    /// At the star's fullest, in scales: its tip, and the notch that follows it.
+    pub tip: Vec2,
+    pub notch: Vec2,
+    /// Whether its star is in front of the fireball.
+    pub is_glint: bool,
+    /// One point of each explosion pushes the air.
+    shoves: bool,
+}
+
+pub fn light(charge: &Charge, emitted: &mut Emitted) {
+    let (mut tips, key) = (Vec::new(), random::mix(charge.key, 0xf1a5));
+    for (ray, salt) in charge.rays.iter().zip(0..) {
+        let length = charge.radius * charge.stretch * SPIKE[0].lerp(SPIKE[1], ray.size * ray.size);
+        tips.push(ray.way * length);
+        if ray.half_angle > between([0.15, 0.4], key, salt) {
+            let way = towards(ray.half_angle * between([0.75, 1.0], key, 100 + salt)).rotate(ray.way);
+            tips.push(way * (charge.radius * charge.stretch * between(LESSER, key, 200 + salt)));
+        }
+    }
+    let (behind, first) = (TAU - charge.fan[1], charge.fan[0] + 0.5 * charge.fan[1]);
+    let count = (behind / 0.8) as u64;
+    tips.extend((0..count).map(|index| {
+        let length = BACKFIRE * charge.radius * between([0.8, 1.4], key, 300 + index);
+        towards(first + behind * (index as f32 + 0.5) / count as f32) * length
+    }));
+    star(&tips, key, false, charge, emitted);
+
+    let turn = charge.fan[0] + random::signed(key, 400) * (1.0 - charge.narrowness());
+    let glint = GLINT.into_iter().zip(0_u8..).map(|(length, index)| {
+        let way = towards(turn + TAU * (f32::from(index) + 0.2 * random::signed(key, 500 + u64::from(index))) / 8.0);
+        way * (length * charge.radius * 1.0.lerp(0.75 + 0.4 * way.dot(charge.way(0.5)), charge.narrowness()))
+    });
+    star(&Vec::from_iter(glint), random::mix(key, 1), true, charge, emitted);
+}
+
+fn star(tips: &[Vec2], key: u64, is_glint: bool, charge: &Charge, emitted: &mut Emitted) {
+    let (scale, pace) = (charge.radius, charge.pace());
+    for (index, &tip) in tips.iter().enumerate() {
+        let (next, salt) = (tips[(index + 1) % tips.len()], 600 + index as u64);
+        let depth = if is_glint { GLINT_NOTCH } else { between(NOTCH, key, salt) * charge.stretch };
+        let depth = (depth * scale).min(0.68 * tip.length().min(next.length()));
+        let notch = (next.normalize_or_zero() - tip.normalize_or_zero()).perp().normalize_or_zero() * -depth;
+        let [tip, notch] = [tip, notch].map(|offset| charge.clear(offset) / scale);
+        let point = Point { tip, notch, is_glint, shoves: index == 0 && !is_glint };
+        let marker = Marker::new(key, index as u64, charge.material, Role::Blast(Part::Point(point)));
+        let (age, life) = (HEAD_START / pace, LIVES[usize::from(is_glint)] / pace);
+        let position = charge.heart;
+        emitted.parcels.push(Marker { position, radius: scale, scale, age, shape_age: age, life, ..marker }.into());
+    }
+}
+
+impl Point {
+    /// What it does to the air in the sub-step that has just passed.
+    pub(super) fn swell(&self, marker: &Marker, step: &Step) -> Option<Inflow> {
+        let (&Marker { material, position: at, age, life, .. }, dt) = (marker, step.stage.dt);
+        let done = |age: f32| smoothstep(age / life);
+        let force = SHOVE * (0.7 + step.gas(material).expansion) / (DISC * DISC);
+        let divergence = force * (done(age) - done(age - dt)) / dt;
+        let radius = DISC * marker.scale;
+        self.shoves.then_some(Inflow { material, at, radius, divergence, density: 1.0, heat: 1.0, ..Inflow::default() })
+    }
+}

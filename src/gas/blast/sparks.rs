@@ -1,0 +1,142 @@
+//! What an explosion throws: sparks, and burning debris that lays a tapering trail of soot.
+
+use glam::{FloatExt, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::Part;
+use super::blaze::{Blaze, SCALE};
+use super::charge::Charge;
+use crate::gas::billows::{NewPuff, Tint, between};
+use crate::gas::marker::{Marker, Role};
+use crate::gas::step::{Emitted, Step};
+use crate::geom::ease::approach;
+use crate::geom::random;
+
+/// Lengths are in radii of the fireball.
+const SPARKS: u64 = 36;
+const SPARK_RANGE: [f32; 2] = [1.3, 2.2];
+const SPARK_RADIUS: [f32; 2] = [0.01, 0.032];
+const SPARK_DRAG: [f32; 2] = [6.0, 11.0];
+/// In the fire's lives.
+const SPARK_LIFE: [f32; 2] = [0.35, 1.3];
+/// At most so many of the longest spikes are streamers, if they are this long.
+const STREAMERS: usize = 5;
+const LONG: f32 = 0.55;
+/// For the shortest streamer and the longest: its range, its drag, and the radius of its trail at the root.
+const RANGE: [f32; 2] = [1.2, 2.0];
+const DRAG: [f32; 2] = [10.0, 6.0];
+const GIRTH: [f32; 2] = [0.2, 0.17];
+/// A trail starts this far out, and ends at this much of the range.
+const ROOT: f32 = 0.7;
+const TIP: f32 = 0.95;
+/// Its puffs are this many radii apart, none is smaller than this, and they have these sizes in turn.
+const BEADING: f32 = 0.85;
+const FINEST: f32 = 0.022;
+const BEADS: [f32; 5] = [1.15, 0.8, 1.0, 0.72, 0.95];
+/// At its root and at its tip: how fast a puff cools, and how much of the soot's life it has.
+const CHILL: [f32; 2] = [1.5, 2.6];
+const TRAIL_LIFE: [f32; 2] = [0.55, 0.28];
+/// Once its throw is spent it falls at this many radii a second, and takes this much of the air's velocity.
+const FALL: f32 = 0.55;
+const AIR_SHARE: f32 = 0.35;
+/// How much of its speed towards a solid it has as it bounces off.
+const BOUNCE: f32 = 0.25;
+
+/// Its marker's scale is the radius of its fireball.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spark {
+    /// What is left of its throw, in scales a second, and the rate at which it loses that.
+    throw: Vec2,
+    drag: f32,
+    /// In scales: how far it is thrown in all, and how far out the next puff of its trail lies.
+    range: f32,
+    next: f32,
+    /// The radius of its trail at the root, in scales. It is 0 if it has none.
+    pub girth: f32,
+    /// The seconds that the soot of its explosion lasts.
+    soot_life: f32,
+    laid: u8,
+}
+
+pub fn throw(charge: &Charge, emitted: &mut Emitted) {
+    let (life, pace) = (charge.step.gas(charge.material).life, charge.pace());
+    let mut launch = |key: u64, way: Vec2, radius: f32, life: f32, spark: Spark| {
+        let (scale, range, drag) = (charge.radius, spark.range * charge.stretch.sqrt(), spark.drag * pace);
+        if charge.is_buried(way * scale) {
+            return;
+        }
+        let throw = way * (range * drag) + charge.velocity / scale;
+        let spark =
+            Spark { throw, range: throw.length() / drag, drag, next: ROOT, soot_life: charge.soot_life(), ..spark };
+        let marker = Marker::new(key, 0, charge.material, Role::Blast(Part::Spark(spark)));
+        let (position, velocity) = (charge.heart, throw * scale);
+        emitted.parcels.push(Marker { position, velocity, radius: radius * scale, scale, life, ..marker }.into());
+    };
+    for index in 0..SPARKS {
+        let key = random::mix(charge.key, 1000 + index);
+        let (way, size) =
+            (charge.way((index as f32 + random::unit(key, 3)) / SPARKS as f32), random::unit(key, 4).powi(2));
+        let spark =
+            Spark { range: between(SPARK_RANGE, key, 5), drag: between(SPARK_DRAG, key, 6), ..Spark::default() };
+        launch(key, way, SPARK_RADIUS[0].lerp(SPARK_RADIUS[1], size), life * between(SPARK_LIFE, key, 7), spark);
+    }
+    let mut rays = Vec::from_iter(charge.rays.iter().zip(2000..).filter(|(ray, _)| ray.size > LONG));
+    rays.sort_by(|one, other| {
+        (other.0.size + 0.01 * random::unit(charge.key, other.1))
+            .total_cmp(&(one.0.size + 0.01 * random::unit(charge.key, one.1)))
+    });
+    for (ray, salt) in rays.into_iter().take(STREAMERS) {
+        let (key, length) = (random::mix(charge.key, salt), (ray.size - LONG) / (1.0 - LONG));
+        let [range, drag, girth] = [RANGE, DRAG, GIRTH].map(|[short, long]| short.lerp(long, length));
+        launch(
+            key,
+            ray.way,
+            SPARK_RADIUS[1],
+            life * between([0.7, 1.0], key, 7),
+            Spark { range, drag, girth, ..Spark::default() },
+        );
+    }
+}
+
+impl Spark {
+    pub(super) fn velocity(&self, marker: &Marker, step: &Step) -> Vec2 {
+        let (dt, down) = (step.stage.dt, step.stage.gravity.normalize_or_zero());
+        let drift = down * (FALL * marker.scale) + AIR_SHARE * step.air.velocity(marker.material, marker.position);
+        self.throw * (marker.scale * approach(self.drag, dt) / (self.drag * dt))
+            + drift * approach(0.5 * self.drag, marker.age + 0.5 * dt)
+    }
+
+    pub(super) fn tend(mut self, marker: &Marker, step: &Step, emitted: &mut Emitted) -> Self {
+        self.throw *= 1.0 - approach(self.drag, step.stage.dt);
+        let (distance, normal) = step.clearance(marker.position);
+        if distance < 1.0 {
+            self.throw -= normal * ((1.0 + BOUNCE) * self.throw.dot(normal).min(0.0));
+        }
+        while self.girth > 0.0 && self.next < self.range * approach(self.drag, marker.age).min(TIP) {
+            self.lay(marker, step, emitted);
+        }
+        self
+    }
+
+    fn lay(&mut self, marker: &Marker, step: &Step, emitted: &mut Emitted) {
+        let (key, along) = (random::mix(marker.id, self.laid.into()), (self.next - ROOT) / (TIP * self.range - ROOT));
+        let size = self.girth.lerp(FINEST, along) * BEADS[usize::from(self.laid) % BEADS.len()];
+        let age = (marker.age + libm::log1pf(-self.next / self.range) / self.drag).clamp(0.0, step.stage.dt);
+        // It slows as it goes, so the puff lies less far back than its age alone would say.
+        let back = libm::expm1f(self.drag * age) / libm::expm1f(self.drag * step.stage.dt) * step.stage.dt;
+        let (way, radius) = (marker.velocity.normalize_or_zero(), size * marker.scale);
+        let at = marker.position - marker.velocity * back + way.perp() * (0.25 * radius * random::signed(key, 8));
+        let life = self.soot_life * TRAIL_LIFE[0].lerp(TRAIL_LIFE[1], along) * between([0.9, 1.1], key, 9);
+        let (material, velocity) = (marker.material, way * marker.scale);
+        let new = NewPuff { key, material, tint: Tint::Soot, at, velocity, radius, life };
+        emitted.parcels.push(new.shaped(|own, puff| {
+            let (outward, chill) = (way * self.next / SCALE, CHILL[0].lerp(CHILL[1], along));
+            puff.blaze = Some(Blaze { heat: 0.85, outward, chill, pace: 0.0 });
+            (own.age, own.scale, own.weight) = (age, SCALE * marker.scale, marker.weight);
+            (puff.size, puff.widest, puff.depth) = (0.75 * size / SCALE, f32::EPSILON, -1.0 - self.next);
+            (puff.swell, puff.settle, puff.dying) = (0.07, 1.6 * self.soot_life, 0.6 * life);
+        }));
+        (self.next, self.laid) = (self.next + BEADING * size, self.laid.wrapping_add(1));
+    }
+}
