@@ -9,13 +9,13 @@ pub mod blast;
 mod carry;
 pub mod flames;
 mod marker;
+mod quench;
 mod steering;
 mod step;
 #[cfg(test)]
 pub mod tests;
 mod tracers;
 
-use glam::Vec2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 use air::{Air, Density, Given, Inflow, Solver};
 pub use marker::{Marker, Role};
-use step::{Emitted, Parcel, Step};
+use step::{Current, Emitted, Parcel, Step};
 
 const MAX_MARKERS: usize = 2_000_000;
 /// The fewest markers worth a task.
@@ -46,6 +46,7 @@ pub struct Gas {
     pub air: Air,
     /// In order of birth.
     parcels: Vec<Parcel>,
+    soakings: quench::Soakings,
 }
 
 /// One frame, in canvas pixels and seconds.
@@ -63,7 +64,7 @@ pub struct Surroundings<'a> {
     pub evaluator: &'a mut StageEvaluator,
     /// Each as it moves through the whole frame.
     pub floats: &'a [Solid],
-    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub current: Current<'a>,
     pub interrupt: &'a Interrupt<'a>,
 }
 
@@ -74,7 +75,7 @@ impl Surroundings<'_> {
             watched,
             stage,
             space: &self.evaluator.space,
-            wetness: self.wetness,
+            current: self.current,
             interrupt: self.interrupt,
         }
     }
@@ -82,7 +83,7 @@ impl Surroundings<'_> {
 
 impl Gas {
     pub fn is_empty(&self) -> bool {
-        self.parcels.is_empty() && self.air.is_still()
+        self.parcels.is_empty() && self.soakings.is_empty() && self.air.is_still()
     }
 
     pub fn bytes(&self) -> usize {
@@ -103,7 +104,7 @@ impl Gas {
             return Ok(());
         }
         let (stage, mut emitted) = (around.evaluator.stage(around.frame, [0.0, 1.0], &[]), Emitted::default());
-        let step = Step { stage: &stage, space: &around.evaluator.space, air: &self.air, wetness: around.wetness };
+        let step = Step { stage: &stage, space: &around.evaluator.space, air: &self.air, current: around.current };
         for fill in &fills {
             tracers::fill(fill, &step, &mut emitted);
             match (step.gas(fill.liquid).kind, fill.star()) {
@@ -131,13 +132,16 @@ impl Gas {
             let mut stage = around.evaluator.stage(frame, span, &holders);
             stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(span)));
             let (space, mut emitted) = (&around.evaluator.space, Emitted::default());
+            self.soakings.soak(&Step { stage: &stage, space, air: &self.air, current: around.current }, &mut emitted);
+            self.soakings.damp(&mut stage.nozzles);
 
-            let step = Step { stage: &stage, space, air: &self.air, wetness: around.wetness };
+            let step = Step { stage: &stage, space, air: &self.air, current: around.current };
             self.parcels.par_iter_mut().with_min_len(GRAIN).for_each(|parcel| carry::carry(parcel, &step));
             tracers::step(&mut self.parcels, &step, &mut emitted);
             flames::step(&mut self.parcels, &step, &mut emitted);
             billows::step(&mut self.parcels, &step, &mut emitted);
             blast::step(&mut self.parcels, &step, &mut emitted);
+            quench::step(&mut self.parcels, &step, &mut emitted);
             self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
             self.admit(emitted.parcels)?;
 

@@ -31,12 +31,14 @@ impl From<Marker> for Parcel {
     }
 }
 
+/// The liquid's velocity at a place, and its fill: about 1 inside it, and 0 in air.
+pub type Current<'a> = &'a (dyn Fn(Vec2) -> (Vec2, f32) + Sync);
+
 pub struct Step<'a> {
     pub stage: &'a Stage,
     pub space: &'a Space,
     pub air: &'a Air,
-    /// How much liquid there is at a place: about 1 inside it, and 0 in air.
-    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub current: Current<'a>,
 }
 
 /// What is given off in a sub-step. Its parcels are as they stand when that ends.

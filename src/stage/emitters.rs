@@ -145,6 +145,8 @@ pub struct Nozzle {
     pub emission: Emission,
     /// For a gas: its `rate` over what such a nozzle gives by itself, or 1 if it has none.
     pub output: f32,
+    /// For a fire that liquid has put out: its steam, as a share of a whole plume.
+    pub steam: f32,
     /// Seconds since it opened, as the sub-step starts.
     pub age: f32,
 }
@@ -215,6 +217,7 @@ impl Nozzle {
             radius: radius as f32,
             emission,
             output: source.rate.as_ref().map_or(1.0, |rate| (middle.value(rate) / usual.max(1e-9)) as f32),
+            steam: 0.0,
             age: placed.age(),
         }
     }

@@ -126,7 +126,7 @@ impl CloudPlanes {
         );
         for cell in burning {
             let centre = Vec2::new((cell % self.stride) as f32, (cell / self.stride) as f32) + 0.5;
-            let dryness = (1.0 - (now.wetness)(now.grid.to_world(centre)) / DOUSING).max(0.0);
+            let dryness = (1.0 - (now.current)(now.grid.to_world(centre)).1 / DOUSING).max(0.0);
             (heat[cell], fuel[cell]) = (heat[cell] * dryness, fuel[cell] * dryness);
         }
     }

@@ -20,7 +20,7 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::step::Parcel;
+use super::step::{Current, Parcel};
 use crate::geom::ease::approach;
 use crate::interrupt::Interrupt;
 use crate::scene::MaterialKind;
@@ -55,7 +55,7 @@ pub struct Given<'a> {
     pub watched: &'a [Parcel],
     pub stage: &'a Stage,
     pub space: &'a Space,
-    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub current: Current<'a>,
     pub interrupt: &'a Interrupt<'a>,
 }
 
@@ -146,7 +146,7 @@ impl Solver {
 
     /// Lets `dt` pass for the wind, and does `work` on each grid that has anything in it.
     fn solve(&mut self, air: &mut Air, dt: f32, given: &Given, work: &dyn Fn(&mut Stages, &mut Flow, &Conditions)) {
-        let Given { inflows, watched, stage, space, wetness, interrupt } = *given;
+        let Given { inflows, watched, stage, space, current, interrupt } = *given;
         let (wind, rate) = ambient_wind(&stage.forces, space);
         air.wind = if air.is_still() { wind } else { air.wind.lerp(wind, approach(rate, dt)) };
         let mut earlier = std::mem::take(&mut air.flows);
@@ -162,7 +162,7 @@ impl Solver {
                 grid,
                 stage,
                 space,
-                wetness,
+                current,
                 interrupt,
             };
             let kept = earlier.iter_mut().find(|flow| flow.grid == grid && flow.lies_within(grid.limits()));

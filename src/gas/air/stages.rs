@@ -13,6 +13,7 @@ use super::grid::Grid;
 use super::inflow::{self, Inflow};
 use super::pressure::Projector;
 use super::solids::Solids;
+use crate::gas::step::Current;
 use crate::geom::ease::approach;
 use crate::interrupt::Interrupt;
 use crate::numerics::region::{Faces, Region, zeroed};
@@ -29,7 +30,7 @@ const WIDENING: f32 = 0.8;
 /// A body that appears shares its speed with the air round it, so it is given its speed again, this often in all.
 const LAUNCHES: usize = 3;
 
-/// What acts on one grid through a sub-step. Only `stage`, `space` and `wetness` are not in the grid's own cells.
+/// What acts on one grid through a sub-step. Only `stage`, `space` and `current` are not in the grid's own cells.
 pub struct Conditions<'a> {
     pub grid: Grid,
     pub stage: &'a Stage,
@@ -38,7 +39,7 @@ pub struct Conditions<'a> {
     pub inflows: Vec<Inflow>,
     /// The blocks that markers are in.
     pub watched: Vec<IVec2>,
-    pub wetness: &'a (dyn Fn(Vec2) -> f32 + Sync),
+    pub current: Current<'a>,
     pub friction: Friction,
     pub interrupt: &'a Interrupt<'a>,
 }

@@ -59,8 +59,14 @@ impl Tunnel {
     fn act(&mut self, work: fn(&mut Solver, &mut Air, &Given), frame: Frame, inflows: &[Inflow], wetness: f32) {
         self.evaluator.carry(frame, 0.0, &[]);
         let (stage, space) = (&self.evaluator.stage(frame, [0.0, 1.0], &[]), &self.evaluator.space);
-        let given =
-            Given { inflows, watched: &[], stage, space, wetness: &|_| wetness, interrupt: &Interrupt::never() };
+        let given = Given {
+            inflows,
+            watched: &[],
+            stage,
+            space,
+            current: &|_| (Vec2::ZERO, wetness),
+            interrupt: &Interrupt::never(),
+        };
         work(&mut self.solver, &mut self.air, &given);
     }
 
@@ -170,9 +176,10 @@ fn it_is_stable_at_any_step() {
         let stage = &Stage { dt: seconds, ..tunnel.evaluator.stage(1, [0.0, 1.0], &[]) };
         let (space, interrupt) = (&tunnel.evaluator.space, &Interrupt::never());
         for _ in 0..25 {
-            tunnel
-                .solver
-                .step(&mut tunnel.air, &Given { inflows, watched: &[], stage, space, wetness: &|_| 0.0, interrupt });
+            tunnel.solver.step(
+                &mut tunnel.air,
+                &Given { inflows, watched: &[], stage, space, current: &|_| (Vec2::ZERO, 0.0), interrupt },
+            );
         }
         let Flow { velocity, clouds, .. } = &tunnel.air.flows[0];
         assert!(velocity.iter().flatten().all(|part| part.abs() <= stages::MAX_SPEED), "{seconds}");

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::puff::{DRAG, NewPuff, Origin, WIDEST};
+use super::puff::{DRAG, NewPuff, Origin, Tint, WIDEST};
 use super::{Part, between, lift, ribbon, solids};
 use crate::directing::Trail;
 use crate::gas::marker::{Marker, Role};
@@ -42,6 +42,8 @@ const CHUFF_THROW: f32 = 1.2;
 const STREAM_THROW: f32 = 0.3;
 /// A stroke lays a new trail this many times in a life.
 const TRAILS: f32 = 3.5;
+/// The steam of a fire that has been put out lasts this many of its lives.
+const STEAM_LIFE: f32 = 2.0;
 /// Tells an emitter's ribbons from its puffs.
 const RIBBONS: u64 = 0x7269_6262_6f6e;
 /// The depth from each stroke to the next above it.
@@ -253,6 +255,16 @@ impl Spouts<'_> {
     }
 }
 
+/// A fire's own life is too short for a plume.
+fn turn_to_steam(marker: &mut Marker) {
+    match &mut marker.role {
+        Role::Billow(Part::Puff(puff)) => (puff.tint, puff.dying) = (Tint::Steam, STEAM_LIFE * puff.dying),
+        Role::Billow(Part::Knot(knot)) => knot.dying *= STEAM_LIFE,
+        _ => return,
+    }
+    marker.life *= STEAM_LIFE;
+}
+
 pub fn give_off(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
     let markers = parcels.iter_mut().map(|parcel| &mut parcel.marker);
     let open = markers.filter(|marker| matches!(marker.role, Role::Billow(Part::Spout(_))));
@@ -262,6 +274,11 @@ pub fn give_off(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
         step.stage.nozzles.iter().filter(|nozzle| is_smoke(nozzle.liquid) && nozzle.radius > 0.0 && nozzle.output > 0.0)
     {
         spouts.source(nozzle, emitted);
+    }
+    for nozzle in step.stage.nozzles.iter().filter(|nozzle| nozzle.steam > 0.0) {
+        let first = emitted.parcels.len();
+        spouts.source(&Nozzle { output: nozzle.steam, ..*nozzle }, emitted);
+        emitted.parcels[first..].iter_mut().for_each(|parcel| turn_to_steam(&mut parcel.marker));
     }
     for (guide, level) in step.stage.guides.iter().zip(1..) {
         if guide.feed && guide.open && guide.strength > 0.0 && is_smoke(guide.liquid.unwrap_or(0)) {

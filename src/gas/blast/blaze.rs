@@ -8,21 +8,21 @@ use crate::gas::marker::Marker;
 use crate::gas::step::Step;
 use crate::geom::ease::{approach, smoothstep};
 
-/// A lump's scale, in radii of its fireball.
-pub const SCALE: f32 = 0.3;
+/// A fireball has the lift of a puff of this much of its radius.
+const LIFT: f32 = 0.3;
 /// A fireball starts at this much of its size. It gains the second share in one bound, and the third ever more slowly.
-const GROWTH: [f32; 3] = [0.12, 0.62, 0.42];
+const GROWTH: [f32; 3] = [0.08, 0.66, 0.42];
 /// The seconds that the bound takes, and the first part of the creep.
 const BOUND: f32 = 0.072;
 const CREEP: f32 = 0.3;
 /// Lumps swell by this power of the rate at which they part, once the bound is over. So they come apart at last.
-const SWELLING: f32 = 0.7;
+const SWELLING: f32 = 0.75;
 /// It rises at this much of its lift, and turns over at this much. Both take so many seconds to set in.
-const RISE: f32 = 0.35;
-const ROLL: f32 = 0.35;
+const RISE: f32 = 0.5;
+const ROLL: f32 = 0.5;
 const ONSET: f32 = 0.3;
 /// As it turns over, its crown swells and its foot dwindles by this much for each radius of the roll.
-const MUSHROOMING: f32 = 0.45;
+const MUSHROOMING: f32 = 0.25;
 /// A fresh lump spins at this many radians a second.
 const SPIN: f32 = 2.0;
 /// The heat that an ordinary lump loses each second, for each unit of the fire's cooling.
@@ -33,8 +33,12 @@ const COOLING: f32 = 0.5;
 pub struct Blaze {
     /// From 1 while it is white hot to 0 once it is all soot.
     pub heat: f32,
-    /// From the heart of its fireball to it, in scales.
+    /// From the heart of its fireball to it, in radii of that.
     pub outward: Vec2,
+    /// It shrinks away with no cap of soot.
+    pub is_core: bool,
+    /// The radius of its fireball, in scales.
+    pub(super) breadth: f32,
     /// A factor on how fast it cools.
     pub(super) chill: f32,
     /// Its explosion's. It is 0 for a puff of a trail, which is not thrown out.
@@ -44,7 +48,7 @@ pub struct Blaze {
 /// A fireball's size at an age.
 pub fn grown(age: f32) -> f32 {
     let age = age.max(0.0);
-    GROWTH[0] + GROWTH[1] * approach(age / BOUND, age / BOUND) + GROWTH[2] * libm::log1pf(age / CREEP)
+    GROWTH[0] + GROWTH[1] * approach(1.0, (age / BOUND).powi(3)) + GROWTH[2] * libm::log1pf(age / CREEP)
 }
 
 impl Blaze {
@@ -59,7 +63,7 @@ impl Blaze {
 
     /// Its velocity in the spherical vortex of Hill 1894: up through the middle, out over the top and down the sides.
     fn roll(&self, lift: Vec2, age: f32) -> Vec2 {
-        let (up, place) = (lift.normalize_or_zero(), self.outward * SCALE / grown(self.pace * age).max(1.0));
+        let (up, place) = (lift.normalize_or_zero(), self.outward / grown(self.pace * age).max(1.0));
         let [across, height] = [up.perp(), up].map(|way| place.clamp_length_max(0.9).dot(way));
         (lift.perp() * (2.0 * across * height) + lift * (0.7 - 2.0 * across * across - height * height))
             * (ROLL * smoothstep(age / ONSET))
@@ -69,20 +73,22 @@ impl Blaze {
 /// What it adds to a puff's own.
 pub fn velocity(puff: &Puff, marker: &Marker, step: &Step) -> Vec2 {
     let Some(blaze) = puff.blaze.filter(|_| !puff.is_sunk) else { return Vec2::ZERO };
-    let (dt, lift) = (step.stage.dt, lift(marker.material, marker.scale, step));
+    let (dt, radius) = (step.stage.dt, blaze.breadth * marker.scale);
+    let lift = lift(marker.material, LIFT * radius, step);
     let (middle, parting) = (marker.age + 0.5 * dt, (blaze.growth(marker.age, dt) - 1.0) / dt);
     let carried = (RISE * lift + step.air.wind()) * smoothstep(middle / ONSET) * (1.0 - puff.settled(marker));
-    blaze.outward * (marker.scale * parting) + blaze.roll(lift, middle) + carried
+    blaze.outward * (radius * parting) + blaze.roll(lift, middle) + carried
 }
 
 pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step) -> Puff {
     let Some(blaze) = &mut puff.blaze else { return puff };
-    let (dt, lift) = (step.stage.dt, lift(marker.material, marker.scale, step));
+    let (dt, radius) = (step.stage.dt, blaze.breadth * marker.scale);
+    let lift = lift(marker.material, LIFT * radius, step);
     let (growth, middle) = (blaze.growth(marker.age - dt, dt), marker.age - 0.5 * dt);
-    blaze.outward = blaze.outward * growth + blaze.roll(lift, middle) * (dt / marker.scale);
+    blaze.outward = blaze.outward * growth + blaze.roll(lift, middle) * (dt / radius);
     blaze.heat = (blaze.heat - COOLING * blaze.chill * step.gas(marker.material).cooling * dt).max(0.0);
 
-    let crowning = (blaze.outward * SCALE).clamp_length_max(1.0).dot(lift) * SCALE / marker.scale;
+    let crowning = blaze.outward.clamp_length_max(1.0).dot(lift) / radius;
     let swelling = 1.0.lerp(SWELLING, smoothstep(blaze.pace * middle / (3.0 * BOUND)));
     marker.radius *= libm::powf(growth, swelling) * libm::expf(MUSHROOMING * ROLL * crowning * dt);
     // It erodes from behind, so the cloud hollows from its heart.

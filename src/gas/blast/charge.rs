@@ -24,11 +24,11 @@ const MOST_CHARGES: usize = 24;
 const MOST_STRETCH: f32 = 1.9;
 const BEARINGS: u8 = 24;
 /// How far it bulges towards its longest spike, and falls short at its shortest.
-const BULGE: [f32; 2] = [0.62, 1.2];
+const BULGE: [f32; 2] = [0.72, 1.12];
 /// The life of a fire whose explosions keep the usual pace.
 const USUAL_LIFE: f32 = 0.75;
 /// Soot lasts this many of the fire's lives, with no smoke and with the most.
-const SOOT_LIFE: [f32; 2] = [2.0, 4.2];
+const SOOT_LIFE: [f32; 2] = [2.5, 4.6];
 
 pub struct Charge<'a> {
     pub step: &'a Step<'a>,

@@ -2,34 +2,40 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::blaze::{Blaze, SCALE, grown};
+use super::blaze::{Blaze, grown};
 use super::charge::Charge;
 use crate::gas::billows::{NewPuff, Tint, between};
-use crate::gas::step::Emitted;
+use crate::gas::step::{Emitted, Parcel};
 use crate::geom::random;
 use crate::stage::burst::towards;
 
 /// The radii of the big lumps, in radii of the fireball.
-const BIG: [f32; 8] = [0.5, 0.42, 0.38, 0.34, 0.31, 0.28, 0.25, 0.23];
+const BIG: [f32; 8] = [0.56, 0.52, 0.47, 0.43, 0.39, 0.35, 0.31, 0.28];
 /// They lie between these shares of its reach. In a narrow cone they start from the third.
-const OUT: [f32; 3] = [0.5, 0.72, 0.18];
+const OUT: [f32; 3] = [0.5, 0.68, 0.18];
 /// Each is the best of so many places (Mitchell 1991).
 const CANDIDATES: u64 = 14;
 /// The buds of a big lump: each one's radius and distance in that lump's radii, and its bearing from outwards.
-const BUDS: [[f32; 3]; 3] = [[0.52, 0.95, 0.75], [0.3, 1.05, -0.6], [0.4, 0.95, -1.9]];
+const BUDS: [[f32; 3]; 3] = [[0.55, 0.85, 0.75], [0.32, 0.98, -0.6], [0.42, 0.92, -1.9]];
+/// So many big lumps have a cheek, of this much of their radius, this much as far out.
+const CHEEKS: usize = 3;
+const CHEEK: [f32; 2] = [0.62, 0.68];
 /// The radii of the cores, and how far they lie towards a big lump.
-const CORES: [f32; 4] = [0.46, 0.36, 0.3, 0.26];
+const CORES: [f32; 4] = [0.62, 0.42, 0.36, 0.3];
 const CORE_OUT: [f32; 2] = [0.2, 0.55];
-/// For a big lump, a bud and a core: how fast it cools, how much of the soot's life it has, and how far forward it is.
-const CHILL: [[f32; 2]; 3] = [[0.8, 1.2], [1.05, 1.6], [0.45, 0.6]];
-const LIFE: [[f32; 2]; 3] = [[0.78, 1.0], [0.55, 0.85], [0.45, 0.62]];
-const DEPTH: [[f32; 2]; 3] = [[0.3, 0.6], [0.1, 0.8], [0.0, 0.2]];
+/// For a big lump, a bud, a core and a cheek: how fast it cools, how much of the soot's life it has, and how far forward it is.
+const CHILL: [[f32; 2]; 4] = [[0.68, 1.0], [0.95, 1.4], [0.45, 0.6], [0.8, 1.0]];
+const LIFE: [[f32; 2]; 4] = [[0.8, 1.0], [0.55, 0.85], [0.65, 0.85], [0.5, 0.6]];
+const DEPTH: [[f32; 2]; 4] = [[0.3, 0.6], [0.1, 0.8], [0.0, 0.2], [0.8, 1.0]];
 /// The lowest lumps have this much less life.
 const FOOT_LIFE: f32 = 0.25;
 /// The seconds in which a lump swells from nothing, and the shares of its life in which it takes to the air, and dies.
 const SWELL: f32 = 0.1;
 const SETTLE: f32 = 1.6;
-const DYING: f32 = 0.55;
+const DYING: f32 = 0.5;
+/// A lump's scale in its own radii, and at the least in the fireball's.
+const HOLLOWING: [f32; 2] = [0.9, 1.3];
+const LEAST_SCALE: f32 = 0.2;
 /// With the most smoke, lumps are this much bigger.
 const SOOTINESS: f32 = 0.15;
 
@@ -38,6 +44,8 @@ enum Rank {
     Big,
     Bud,
     Core,
+    /// It bulges towards the viewer, and leaves fire showing in the cracks round it.
+    Cheek,
 }
 
 /// As it is once the fireball has its size.
@@ -59,6 +67,8 @@ pub fn pack(charge: &Charge, emitted: &mut Emitted) {
             let radius_of_bud = radius * size * between([0.8, 1.2], key, 10 + salt);
             lumps.push(Lump { rank: Rank::Bud, offset: offset + way * (out * radius), radius: radius_of_bud });
         }
+        let cheek = middle + (offset - middle + outward.perp() * (0.6 * hand * radius)) * CHEEK[1];
+        lumps.extend((index < CHEEKS).then_some(Lump { rank: Rank::Cheek, offset: cheek, radius: CHEEK[0] * radius }));
         lumps.extend(CORES.get(index).map(|size| Lump {
             rank: Rank::Core,
             offset: (0.6 * middle).lerp(offset, between(CORE_OUT, key, 20) * (index as f32).min(1.0)),
@@ -81,7 +91,7 @@ fn big_lumps(charge: &Charge) -> Vec<Lump> {
             let wanted = way * (out * charge.reach(way));
             let offset = charge.clear(wanted);
             let gaps = lumps.iter().map(|other| other.offset.distance(offset) - other.radius);
-            let room = gaps.fold(0.0_f32.max(charge.radius), f32::min) - offset.distance(wanted);
+            let room = gaps.fold(charge.radius, f32::min) - offset.distance(wanted);
             (room + 0.2 * offset.length() * size, Lump { rank: Rank::Big, offset, radius })
         };
         lumps.extend((0..CANDIDATES).map(candidate).max_by(|one, other| one.0.total_cmp(&other.0)).map(|best| best.1));
@@ -90,18 +100,23 @@ fn big_lumps(charge: &Charge) -> Vec<Lump> {
 }
 
 impl Lump {
-    fn parcel(self, key: u64, charge: &Charge) -> crate::gas::step::Parcel {
+    fn parcel(self, key: u64, charge: &Charge) -> Parcel {
         let (&Charge { material, velocity, .. }, rank) = (charge, self.rank as usize);
-        let (gas, scale, start) = (charge.step.gas(material), SCALE * charge.radius, grown(0.0));
+        let (gas, start) = (charge.step.gas(material), grown(0.0));
         let (offset, up) = (charge.clear(self.offset), gas.buoyancy.normalize_or_zero());
         let lowness = (0.5 - offset.dot(up) / charge.radius).clamp(0.0, 1.0);
         let lasting = if self.rank == Rank::Core { 2.0 * gas.life } else { charge.soot_life() };
         let life = lasting * between(LIFE[rank], key, 10) * (1.0 - FOOT_LIFE * lowness);
         let (at, radius) = (charge.heart + offset * start, self.radius * start * (1.0 + SOOTINESS * gas.smoke));
         NewPuff { key, material, tint: Tint::Soot, at, velocity, radius, life }.shaped(|marker, puff| {
-            let (outward, pace) = (offset * start / scale, charge.pace());
-            puff.blaze = Some(Blaze { heat: 1.0, outward, chill: between(CHILL[rank], key, 11), pace });
-            puff.size = if self.rank == Rank::Core { 0.25 } else { (0.75 * self.radius / scale).min(1.0) };
+            let (outward, pace, is_core) = (offset * start / charge.radius, charge.pace(), self.rank == Rank::Core);
+            // Against its scale a core is small, so it shrinks where the others hollow.
+            let scale = self.radius
+                * if is_core { 3.0 } else { between(HOLLOWING, key, 13) }
+                    .max(LEAST_SCALE * charge.radius / self.radius);
+            let (chill, breadth) = (between(CHILL[rank], key, 11), charge.radius / scale);
+            puff.blaze = Some(Blaze { heat: 1.0, outward, is_core, breadth, chill, pace });
+            puff.size = (self.radius / (0.42 * charge.radius)).min(1.0);
             (marker.scale, puff.widest, puff.depth) = (scale, f32::EPSILON, between(DEPTH[rank], key, 12));
             (puff.swell, puff.settle, puff.dying) = (SWELL / pace, SETTLE * lasting, DYING * life);
             puff.clockwise = offset.perp_dot(gas.buoyancy.normalize_or(Vec2::NEG_Y)) < 0.0;

@@ -18,14 +18,14 @@ use crate::stage::burst::towards;
 /// A flash is this many seconds old on the frame that it appears, since an impact has no in-between.
 const HEAD_START: f32 = 0.02;
 /// The seconds that the star behind the fireball lasts, and the one in front.
-const LIVES: [f32; 2] = [0.175, 0.108];
+const LIVES: [f32; 2] = [0.175, 0.1];
 /// In the fireball's reach: the shortest spike and the longest, a lesser point between two spikes, and a notch.
-const SPIKE: [f32; 2] = [0.95, 1.6];
-const LESSER: [f32; 2] = [0.6, 0.95];
-const NOTCH: [f32; 2] = [0.4, 0.54];
+const SPIKE: [f32; 2] = [1.1, 1.9];
+const LESSER: [f32; 2] = [0.8, 1.1];
+const NOTCH: [f32; 2] = [0.5, 0.68];
 /// The star in front has this many points, of these lengths in turn, and notches this deep.
-const GLINT: [f32; 8] = [1.15, 0.42, 0.8, 0.5, 1.0, 0.36, 0.7, 0.52];
-const GLINT_NOTCH: f32 = 0.27;
+const GLINT: [f32; 8] = [1.3, 0.55, 0.9, 0.6, 1.15, 0.5, 0.8, 0.62];
+const GLINT_NOTCH: f32 = 0.33;
 /// Behind an aimed burst there are points this long.
 const BACKFIRE: f32 = 0.3;
 /// Air swells in a disc of this many radii, by this many times a fireball's area at the usual expansion.

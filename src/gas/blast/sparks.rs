@@ -4,40 +4,42 @@ use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Part;
-use super::blaze::{Blaze, SCALE};
+use super::blaze::Blaze;
 use super::charge::Charge;
 use crate::gas::billows::{NewPuff, Tint, between};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::step::{Emitted, Step};
 use crate::geom::ease::approach;
 use crate::geom::random;
+use crate::stage::burst::Ray;
 
 /// Lengths are in radii of the fireball.
 const SPARKS: u64 = 36;
-const SPARK_RANGE: [f32; 2] = [1.3, 2.2];
-const SPARK_RADIUS: [f32; 2] = [0.01, 0.032];
-const SPARK_DRAG: [f32; 2] = [6.0, 11.0];
+const SPARK_RANGE: [f32; 2] = [1.6, 2.6];
+const SPARK_RADIUS: [f32; 2] = [0.014, 0.04];
+const SPARK_DRAG: [f32; 2] = [4.0, 10.0];
 /// In the fire's lives.
 const SPARK_LIFE: [f32; 2] = [0.35, 1.3];
-/// At most so many of the longest spikes are streamers, if they are this long.
-const STREAMERS: usize = 5;
-const LONG: f32 = 0.55;
-/// For the shortest streamer and the longest: its range, its drag, and the radius of its trail at the root.
-const RANGE: [f32; 2] = [1.2, 2.0];
-const DRAG: [f32; 2] = [10.0, 6.0];
-const GIRTH: [f32; 2] = [0.2, 0.17];
+/// The streamers of the longest spikes in turn, and the debris that flies between them. Each has its range, its drag,
+/// and the radius of its trail at the root.
+const STREAMERS: [[f32; 3]; 4] = [[2.25, 11.0, 0.25], [1.85, 13.0, 0.22], [1.6, 15.0, 0.19], [1.45, 16.0, 0.16]];
+const DEBRIS: [[f32; 3]; 3] = [[2.8, 5.0, 0.11], [2.4, 5.5, 0.09], [2.1, 6.0, 0.075]];
+/// No trail shows until the flash has had this many seconds to itself.
+const FLASH: f32 = 0.045;
 /// A trail starts this far out, and ends at this much of the range.
-const ROOT: f32 = 0.7;
+const ROOT: f32 = 0.8;
 const TIP: f32 = 0.95;
+/// The scale of its puffs.
+const SCALE: f32 = 0.3;
 /// Its puffs are this many radii apart, none is smaller than this, and they have these sizes in turn.
 const BEADING: f32 = 0.85;
 const FINEST: f32 = 0.022;
 const BEADS: [f32; 5] = [1.15, 0.8, 1.0, 0.72, 0.95];
 /// At its root and at its tip: how fast a puff cools, and how much of the soot's life it has.
-const CHILL: [f32; 2] = [1.5, 2.6];
-const TRAIL_LIFE: [f32; 2] = [0.55, 0.28];
-/// Once its throw is spent it falls at this many radii a second, and takes this much of the air's velocity.
-const FALL: f32 = 0.55;
+const CHILL: [f32; 2] = [1.3, 2.0];
+const TRAIL_LIFE: [f32; 2] = [0.42, 0.2];
+/// Once its throw is spent a spark falls at this many radii a second, and debris at this many, and takes this much of the air's velocity.
+const FALL: [f32; 2] = [0.5, 1.5];
 const AIR_SHARE: f32 = 0.35;
 /// How much of its speed towards a solid it has as it bounces off.
 const BOUNCE: f32 = 0.25;
@@ -81,28 +83,28 @@ pub fn throw(charge: &Charge, emitted: &mut Emitted) {
             Spark { range: between(SPARK_RANGE, key, 5), drag: between(SPARK_DRAG, key, 6), ..Spark::default() };
         launch(key, way, SPARK_RADIUS[0].lerp(SPARK_RADIUS[1], size), life * between(SPARK_LIFE, key, 7), spark);
     }
-    let mut rays = Vec::from_iter(charge.rays.iter().zip(2000..).filter(|(ray, _)| ray.size > LONG));
-    rays.sort_by(|one, other| {
-        (other.0.size + 0.01 * random::unit(charge.key, other.1))
-            .total_cmp(&(one.0.size + 0.01 * random::unit(charge.key, one.1)))
+    let (mut rays, up) = (Vec::from_iter(&charge.rays), charge.step.gas(charge.material).buoyancy.normalize_or_zero());
+    // Of two spikes alike, that which goes up is the better seen.
+    let merit =
+        |ray: &Ray| ray.size + 0.2 * ray.way.dot(up) + 0.2 * random::unit(charge.key, ray.way.x.to_bits().into());
+    rays.sort_by(|one, other| merit(other).total_cmp(&merit(one)));
+    let streamers = rays.iter().map(|ray| ray.way).zip(STREAMERS);
+    let debris = (0..).map(|index| {
+        let way = charge.way((random::unit(charge.key, 1) + 0.38 * index as f32).fract());
+        (way + 0.9 * up * (1.0 - charge.narrowness())).normalize_or(way)
     });
-    for (ray, salt) in rays.into_iter().take(STREAMERS) {
-        let (key, length) = (random::mix(charge.key, salt), (ray.size - LONG) / (1.0 - LONG));
-        let [range, drag, girth] = [RANGE, DRAG, GIRTH].map(|[short, long]| short.lerp(long, length));
-        launch(
-            key,
-            ray.way,
-            SPARK_RADIUS[1],
-            life * between([0.7, 1.0], key, 7),
-            Spark { range, drag, girth, ..Spark::default() },
-        );
+    for ((way, [range, drag, girth]), salt) in streamers.chain(debris.zip(DEBRIS)).zip(2000..) {
+        let key = random::mix(charge.key, salt);
+        let spark = Spark { range: range * between([0.9, 1.1], key, 5), drag, girth, ..Spark::default() };
+        launch(key, way, SPARK_RADIUS[1], life * between([5.0, 6.0], key, 7) / drag, spark);
     }
 }
 
 impl Spark {
     pub(super) fn velocity(&self, marker: &Marker, step: &Step) -> Vec2 {
         let (dt, down) = (step.stage.dt, step.stage.gravity.normalize_or_zero());
-        let drift = down * (FALL * marker.scale) + AIR_SHARE * step.air.velocity(marker.material, marker.position);
+        let drift = down * (FALL[usize::from(self.girth > 0.0)] * marker.scale)
+            + AIR_SHARE * step.air.velocity(marker.material, marker.position);
         self.throw * (marker.scale * approach(self.drag, dt) / (self.drag * dt))
             + drift * approach(0.5 * self.drag, marker.age + 0.5 * dt)
     }
@@ -113,7 +115,10 @@ impl Spark {
         if distance < 1.0 {
             self.throw -= normal * ((1.0 + BOUNCE) * self.throw.dot(normal).min(0.0));
         }
-        while self.girth > 0.0 && self.next < self.range * approach(self.drag, marker.age).min(TIP) {
+        while self.girth > 0.0
+            && marker.age > FLASH
+            && self.next < self.range * approach(self.drag, marker.age).min(TIP)
+        {
             self.lay(marker, step, emitted);
         }
         self
@@ -122,7 +127,7 @@ impl Spark {
     fn lay(&mut self, marker: &Marker, step: &Step, emitted: &mut Emitted) {
         let (key, along) = (random::mix(marker.id, self.laid.into()), (self.next - ROOT) / (TIP * self.range - ROOT));
         let size = self.girth.lerp(FINEST, along) * BEADS[usize::from(self.laid) % BEADS.len()];
-        let age = (marker.age + libm::log1pf(-self.next / self.range) / self.drag).clamp(0.0, step.stage.dt);
+        let age = (marker.age + libm::log1pf(-self.next / self.range) / self.drag).max(0.0);
         // It slows as it goes, so the puff lies less far back than its age alone would say.
         let back = libm::expm1f(self.drag * age) / libm::expm1f(self.drag * step.stage.dt) * step.stage.dt;
         let (way, radius) = (marker.velocity.normalize_or_zero(), size * marker.scale);
@@ -131,9 +136,9 @@ impl Spark {
         let (material, velocity) = (marker.material, way * marker.scale);
         let new = NewPuff { key, material, tint: Tint::Soot, at, velocity, radius, life };
         emitted.parcels.push(new.shaped(|own, puff| {
-            let (outward, chill) = (way * self.next / SCALE, CHILL[0].lerp(CHILL[1], along));
-            puff.blaze = Some(Blaze { heat: 0.85, outward, chill, pace: 0.0 });
-            (own.age, own.scale, own.weight) = (age, SCALE * marker.scale, marker.weight);
+            let (outward, chill) = (way * self.next, CHILL[0].lerp(CHILL[1], along));
+            puff.blaze = Some(Blaze { heat: 0.85, outward, is_core: false, breadth: SCALE.recip(), chill, pace: 0.0 });
+            (own.age, own.scale, own.weight) = (age.min(marker.age - FLASH), SCALE * marker.scale, marker.weight);
             (puff.size, puff.widest, puff.depth) = (0.75 * size / SCALE, f32::EPSILON, -1.0 - self.next);
             (puff.swell, puff.settle, puff.dying) = (0.07, 1.6 * self.soot_life, 0.6 * life);
         }));

@@ -141,6 +141,11 @@ impl Parcel {
         }
     }
 
+    /// Whether it is the burner of a source or of a stroke's mouth.
+    pub(super) fn is_fed(&self) -> bool {
+        self.is_burner() && matches!(self.flight.fuel, burner::Fuel::Source(_) | burner::Fuel::Mouth(_))
+    }
+
     pub(super) fn is_burner(&self) -> bool {
         self.kind() == Some(Kind::Burner)
     }

@@ -5,6 +5,7 @@ mod trust;
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde_json::{Value, json};
 
 use super::air::Solver;
@@ -28,6 +29,8 @@ pub struct Run {
     pub gas: Gas,
     pub solver: Solver,
     pub evaluator: StageEvaluator,
+    /// Stands in for liquid: its velocity and its fill on a frame.
+    pub liquid: Box<dyn Fn(Frame, Vec2) -> (Vec2, f32) + Sync>,
     /// The one that comes next.
     frame: Frame,
 }
@@ -35,15 +38,22 @@ pub struct Run {
 impl Run {
     pub fn new(scene: &Scene) -> Self {
         let evaluator = StageEvaluator::for_gas(Arc::new(scene.clone()));
-        Self { gas: Gas::default(), solver: Solver::default(), evaluator, frame: scene.start() }
+        Self {
+            gas: Gas::default(),
+            solver: Solver::default(),
+            evaluator,
+            liquid: Box::new(|_, _| (Vec2::ZERO, 0.0)),
+            frame: scene.start(),
+        }
     }
 
     /// Goes on to `last`, and gives its record.
     pub fn until(&mut self, last: Frame) -> Record {
-        let (Self { gas, solver, evaluator, frame: next }, interrupt) = (self, &Interrupt::never());
+        let (Self { gas, solver, evaluator, liquid, frame: next }, interrupt) = (self, &Interrupt::never());
         for frame in *next..=last {
             evaluator.carry(frame, 0.0, &[]);
-            let around = &mut Surroundings { frame: frame - 1, evaluator, floats: &[], wetness: &|_| 0.0, interrupt };
+            let current = &|at| liquid(frame, at);
+            let around = &mut Surroundings { frame: frame - 1, evaluator, floats: &[], current, interrupt };
             if frame > around.evaluator.scene.start() {
                 gas.advance(solver, around).unwrap();
             }

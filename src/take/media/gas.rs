@@ -26,8 +26,8 @@ fn step(Media { gas: own, liquid, floats, .. }: &mut Media, now: &StepContext, b
     evaluator.scene = now.evaluator.scene.clone();
     let space = &now.evaluator.space;
     let (floats, current) = (&floats.swept(space), std::sync::LazyLock::new(|| Current::of(liquid.state(), space)));
-    let wetness = &|at| current.at(at).1;
-    let around = &mut Surroundings { frame: now.frame, evaluator, floats, wetness, interrupt: now.interrupt };
+    let current = &|at| current.at(at);
+    let around = &mut Surroundings { frame: now.frame, evaluator, floats, current, interrupt: now.interrupt };
     by(&mut own.gas, &mut own.solver, around)
 }
 

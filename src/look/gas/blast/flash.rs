@@ -54,7 +54,10 @@ fn add_star(path: &mut BezPath, points: &[(&Marker, Point)], shares: [f32; 2], h
         let ([opens, closes], spent) = ([OPENS, CLOSES].map(|it| it[usize::from(is_glint)]), marker.age / marker.life);
         let size = marker.radius * marker.weight * ease(opens[0], opens[1], spent) * ease(0.0, 0.1, spent);
         let left = ease(closes[1], closes[0], spent);
-        [tip * (shares[0] * size * (0.85 + 0.4 * spent) * left.powf(0.2)), notch * (shares[1] * size * left)]
+        [
+            tip * (shares[0] * size * (0.85 + 0.4 * spent) * left.powf(if is_glint { 0.5 } else { 0.2 })),
+            notch * (shares[1] * size * left),
+        ]
     };
     let (middle, corners) = (points[0].0.position, Vec::from_iter(points.iter().flat_map(corners)));
     if corners.len() < 6 || corners.iter().all(|corner| corner.length() < 1.0) {

@@ -11,7 +11,7 @@ use crate::look::gas::fire::admitted;
 use crate::stage::space::widen;
 
 /// Its tail is as long as it flies in this many seconds, but at least this many radii.
-const STREAK: f32 = 0.055;
+const STREAK: f32 = 0.07;
 const SHORTEST: f32 = 3.5;
 /// Its heart is this much of its size, and shrinks away between these shares of its life.
 const HEART: f32 = 0.62;

@@ -38,6 +38,8 @@ const HOLLOWS: [f32; 2] = [0.6, 0.95];
 const HOLED: f32 = 0.25;
 /// It has lost this much of its radius by then, in any case.
 const SHRINKAGE: f32 = 0.2;
+/// The lumps of an explosion die close together, so their wisps are only this long.
+const SOOT_WISPS: f32 = 0.6;
 
 pub struct Figure {
     pub at: Vec2,
@@ -159,7 +161,8 @@ impl Figure {
         figure.add_lobes(puff, tail, facing, ease(0.3, 0.8, hollows), dials);
         figure.add_tail(tail, pressed);
         figure.add_bite(facing, wear * ease(0.0, 0.5, hollows), dials);
-        figure.wisps = wisp::wisps(&figure, facing, ease(0.3, 1.0, hollows), dials);
+        figure.wisps =
+            wisp::wisps(&figure, facing, ease(0.3, 1.0, hollows) * puff.blaze.map_or(1.0, |_| SOOT_WISPS), dials);
         Some(figure)
     }
 

@@ -10,18 +10,20 @@ use crate::geom::ease::smoothstep_between as ease;
 use crate::geom::field::{Field, Lattice};
 
 /// For each tone from the outside in: how far the lump has cooled as it starts to shrink, and as it is gone.
-const SHRINKS: [[f32; 2]; 4] = [[1.0, 2.0], [0.02, 1.9], [-0.02, 0.85], [0.0, 0.38]];
+const SHRINKS: [[f32; 2]; 5] = [[2.0, 3.0], [2.0, 3.0], [0.02, 1.9], [-0.02, 0.95], [0.0, 0.42]];
 /// It moves this many radii towards the heart as it does, and turns by this many radians more than the last.
 const RETREAT: f32 = 0.8;
 const TWIST: f32 = 0.3;
 /// The cap comes over between these, and each tone gives way this much of that sooner.
-const CAPPING: [f32; 2] = [0.3, 1.0];
-const LEAD: [f32; 4] = [0.0, 0.09, 0.22, 0.4];
+const CAPPING: [f32; 2] = [0.42, 1.0];
+const LEAD: [f32; 5] = [0.0, 0.14, 0.23, 0.36, 0.55];
 /// It starts this many radii out and this large, and ends this many out and this large.
 const CAP_START: [f32; 2] = [1.5, 0.55];
 const CAP_END: [f32; 2] = [0.0, 1.12];
-/// A lump this many scales from the heart is seen from the side. One at the heart is seen face on.
-const SIDE_ON: f32 = 1.3;
+/// It comes over this much faster on the smallest lumps.
+const HASTE: f32 = 2.0;
+/// A lump this many radii of its fireball from the heart is seen from the side. One at the heart is seen face on.
+const SIDE_ON: f32 = 0.5;
 
 impl Figure {
     /// Where it is at least as hot as a `tone`, counted from the coolest.
@@ -31,6 +33,9 @@ impl Figure {
         let progress = |[from, to]: [f32; 2], cooled: f32| (cooled - from) / (to - from);
         let shrunk = progress(SHRINKS[tone], cooled * (1.5 - dials.heat)).max(0.0);
         let capped = progress(CAPPING, cooled) + LEAD[tone] * ease(0.1, 0.4, cooled);
+        // On a small lump a cap and its rim would be only flecks, so they are soon over.
+        let haste = 1.0 + HASTE * ease(1.0, 0.3, self.radius / self.scale);
+        let capped = if blaze.is_core { 0.0 } else { 0.35 + (capped - 0.35) * haste };
         if shrunk.max(capped) >= 1.0 {
             return None;
         }

@@ -43,6 +43,7 @@ enum Tone {
     Shade,
     Rim,
     /// Of the fire in an explosion.
+    Dull,
     Outer,
     Flame,
     Inner,
@@ -60,10 +61,11 @@ struct Painting {
 }
 
 impl Tone {
-    const ALL: [Self; 6] = [Self::Shade, Self::Rim, Self::Outer, Self::Flame, Self::Inner, Self::Core];
+    const ALL: [Self; 7] = [Self::Shade, Self::Rim, Self::Dull, Self::Outer, Self::Flame, Self::Inner, Self::Core];
 
     fn layer(self, tint: Tint, style: &GasStyle) -> (&'static str, Pass, Color) {
         match (self, tint) {
+            (Self::Dull, _) => ("firelight", Pass::Tones, blend(style.soot, style.outer, 0.42)),
             (Self::Outer, _) => ("flame", Pass::Tones, style.outer),
             (Self::Flame, _) => ("flame middle", Pass::Tones, style.flame),
             (Self::Inner, _) => ("flame inner", Pass::Tones, style.inner),

@@ -46,7 +46,7 @@ impl Figure {
         match tone {
             Tone::Shade => (dials.shadow > 0.0).then(|| self.shade(lattice, brush, dials)),
             Tone::Rim => (dials.rim > 0.0).then(|| self.rim(lattice, brush, dials)),
-            _ => self.hot(tone as usize - Tone::Outer as usize, lattice, brush, dials),
+            _ => self.hot(tone as usize - Tone::Dull as usize, lattice, brush, dials),
         }
     }
 
