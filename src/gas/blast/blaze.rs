@@ -11,10 +11,10 @@ use crate::geom::ease::{approach, smoothstep};
 /// A fireball has the lift of a puff of this much of its radius.
 const LIFT: f32 = 0.3;
 /// A fireball starts at this much of its size. It gains the second share in one bound, and the third ever more slowly.
-const GROWTH: [f32; 3] = [0.08, 0.66, 0.42];
+const GROWTH: [f32; 3] = [0.08, 0.62, 0.36];
 /// The seconds that the bound takes, and the first part of the creep.
 const BOUND: f32 = 0.072;
-const CREEP: f32 = 0.3;
+const CREEP: f32 = 0.16;
 /// Lumps swell by this power of the rate at which they part, once the bound is over. So they come apart at last.
 const SWELLING: f32 = 0.75;
 /// It rises at this much of its lift, and turns over at this much. Both take so many seconds to set in.
@@ -37,8 +37,10 @@ pub struct Blaze {
     pub outward: Vec2,
     /// It shrinks away with no cap of soot.
     pub is_core: bool,
+    /// Its share of the rise and the roll.
+    pub(super) freedom: f32,
     /// The radius of its fireball, in scales.
-    pub(super) breadth: f32,
+    pub breadth: f32,
     /// A factor on how fast it cools.
     pub(super) chill: f32,
     /// Its explosion's. It is 0 for a puff of a trail, which is not thrown out.
@@ -66,7 +68,7 @@ impl Blaze {
         let (up, place) = (lift.normalize_or_zero(), self.outward / grown(self.pace * age).max(1.0));
         let [across, height] = [up.perp(), up].map(|way| place.clamp_length_max(0.9).dot(way));
         (lift.perp() * (2.0 * across * height) + lift * (0.7 - 2.0 * across * across - height * height))
-            * (ROLL * smoothstep(age / ONSET))
+            * (ROLL * self.freedom * smoothstep(age / ONSET))
     }
 }
 
@@ -76,7 +78,8 @@ pub fn velocity(puff: &Puff, marker: &Marker, step: &Step) -> Vec2 {
     let (dt, radius) = (step.stage.dt, blaze.breadth * marker.scale);
     let lift = lift(marker.material, LIFT * radius, step);
     let (middle, parting) = (marker.age + 0.5 * dt, (blaze.growth(marker.age, dt) - 1.0) / dt);
-    let carried = (RISE * lift + step.air.wind()) * smoothstep(middle / ONSET) * (1.0 - puff.settled(marker));
+    let carried =
+        (RISE * blaze.freedom * lift + step.air.wind()) * smoothstep(middle / ONSET) * (1.0 - puff.settled(marker));
     blaze.outward * (radius * parting) + blaze.roll(lift, middle) + carried
 }
 

@@ -18,10 +18,10 @@ const SIZE: [f32; 2] = [1.3, 0.17];
 /// A thin part of a body has a share of that speed: its thickness over the body's length, to this power.
 const THINNING: f32 = 0.75;
 /// Charges are this many radii apart.
-const SPACING: f32 = 1.15;
+const SPACING: f32 = 1.25;
 const MOST_CHARGES: usize = 24;
 /// A fireball that is hemmed in, or aimed, goes up to this many times as far where it can.
-const MOST_STRETCH: f32 = 1.9;
+const MOST_STRETCH: f32 = 2.2;
 const BEARINGS: u8 = 24;
 /// How far it bulges towards its longest spike, and falls short at its shortest.
 const BULGE: [f32; 2] = [0.72, 1.12];
@@ -120,6 +120,11 @@ impl Charge<'_> {
     /// Whether an `offset` from its heart is deep in another charge's fireball.
     pub fn is_buried(&self, offset: Vec2) -> bool {
         self.others.iter().any(|&(heart, radius)| heart.distance(self.heart + offset) < 0.6 * radius)
+    }
+
+    /// Picks the sparks that it throws. Charges in a row share theirs, or they would bristle.
+    pub fn keeps(&self, salt: u64) -> bool {
+        random::unit(!self.key, salt).powi(2) * ((1 + self.others.len()) as f32) < 1.0
     }
 
     /// A factor on how fast it all happens.

@@ -23,6 +23,8 @@ const LIVES: [f32; 2] = [0.175, 0.1];
 const SPIKE: [f32; 2] = [1.1, 1.9];
 const LESSER: [f32; 2] = [0.8, 1.1];
 const NOTCH: [f32; 2] = [0.5, 0.68];
+/// There is a lesser point for about so many radians of half a spike's wedge.
+const LESSER_GAP: [f32; 2] = [0.2, 0.42];
 /// The star in front has this many points, of these lengths in turn, and notches this deep.
 const GLINT: [f32; 8] = [1.3, 0.55, 0.9, 0.6, 1.15, 0.5, 0.8, 0.62];
 const GLINT_NOTCH: f32 = 0.33;
@@ -50,13 +52,19 @@ pub fn light(charge: &Charge, emitted: &mut Emitted) {
     for (ray, salt) in charge.rays.iter().zip(0..) {
         let length = charge.radius * charge.stretch * SPIKE[0].lerp(SPIKE[1], ray.size * ray.size);
         tips.push(ray.way * length);
-        if ray.half_angle > between([0.15, 0.4], key, salt) {
-            let way = towards(ray.half_angle * between([0.75, 1.0], key, 100 + salt)).rotate(ray.way);
-            tips.push(way * (charge.radius * charge.stretch * between(LESSER, key, 200 + salt)));
-        }
+        let lessers = (ray.half_angle / between(LESSER_GAP, key, salt)) as u64;
+        // They may reach no further round than the next spike.
+        let next = charge.rays[(salt as usize + 1) % charge.rays.len()].way;
+        let gap = libm::atan2f(ray.way.perp_dot(next), ray.way.dot(next)).rem_euclid(TAU).min(2.0 * ray.half_angle);
+        tips.extend((1..=lessers).map(|index| {
+            let key = random::mix(key, 100 * salt + index);
+            let way =
+                towards(gap * (index as f32 + 0.2 * random::signed(key, 0)) / (lessers + 1) as f32).rotate(ray.way);
+            way * (charge.radius * charge.stretch * between(LESSER, key, 1))
+        }));
     }
     let (behind, first) = (TAU - charge.fan[1], charge.fan[0] + 0.5 * charge.fan[1]);
-    let count = (behind / 0.8) as u64;
+    let count = ((behind - 0.5) / 0.8) as u64;
     tips.extend((0..count).map(|index| {
         let length = BACKFIRE * charge.radius * between([0.8, 1.4], key, 300 + index);
         towards(first + behind * (index as f32 + 0.5) / count as f32) * length

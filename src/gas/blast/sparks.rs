@@ -64,7 +64,11 @@ pub struct Spark {
 pub fn throw(charge: &Charge, emitted: &mut Emitted) {
     let (life, pace) = (charge.step.gas(charge.material).life, charge.pace());
     let mut launch = |key: u64, way: Vec2, radius: f32, life: f32, spark: Spark| {
-        let (scale, range, drag) = (charge.radius, spark.range * charge.stretch.sqrt(), spark.drag * pace);
+        let (scale, range, drag) = (
+            charge.radius,
+            spark.range * charge.stretch.sqrt().lerp(charge.stretch, 0.5 * charge.narrowness()),
+            spark.drag * pace,
+        );
         if charge.is_buried(way * scale) {
             return;
         }
@@ -75,7 +79,7 @@ pub fn throw(charge: &Charge, emitted: &mut Emitted) {
         let (position, velocity) = (charge.heart, throw * scale);
         emitted.parcels.push(Marker { position, velocity, radius: radius * scale, scale, life, ..marker }.into());
     };
-    for index in 0..SPARKS {
+    for index in (0..SPARKS).filter(|&index| charge.keeps(index)) {
         let key = random::mix(charge.key, 1000 + index);
         let (way, size) =
             (charge.way((index as f32 + random::unit(key, 3)) / SPARKS as f32), random::unit(key, 4).powi(2));
@@ -93,7 +97,9 @@ pub fn throw(charge: &Charge, emitted: &mut Emitted) {
         let way = charge.way((random::unit(charge.key, 1) + 0.38 * index as f32).fract());
         (way + 0.9 * up * (1.0 - charge.narrowness())).normalize_or(way)
     });
-    for ((way, [range, drag, girth]), salt) in streamers.chain(debris.zip(DEBRIS)).zip(2000..) {
+    for ((way, [range, drag, girth]), salt) in
+        streamers.chain(debris.zip(DEBRIS)).zip(2000..).filter(|(_, salt)| charge.keeps(*salt))
+    {
         let key = random::mix(charge.key, salt);
         let spark = Spark { range: range * between([0.9, 1.1], key, 5), drag, girth, ..Spark::default() };
         launch(key, way, SPARK_RADIUS[1], life * between([5.0, 6.0], key, 7) / drag, spark);
@@ -137,7 +143,15 @@ impl Spark {
         let new = NewPuff { key, material, tint: Tint::Soot, at, velocity, radius, life };
         emitted.parcels.push(new.shaped(|own, puff| {
             let (outward, chill) = (way * self.next, CHILL[0].lerp(CHILL[1], along));
-            puff.blaze = Some(Blaze { heat: 0.85, outward, is_core: false, breadth: SCALE.recip(), chill, pace: 0.0 });
+            puff.blaze = Some(Blaze {
+                heat: 0.85,
+                outward,
+                is_core: false,
+                freedom: 1.0,
+                breadth: SCALE.recip(),
+                chill,
+                pace: 0.0,
+            });
             (own.age, own.scale, own.weight) = (age.min(marker.age - FLASH), SCALE * marker.scale, marker.weight);
             (puff.size, puff.widest, puff.depth) = (0.75 * size / SCALE, f32::EPSILON, -1.0 - self.next);
             (puff.swell, puff.settle, puff.dying) = (0.07, 1.6 * self.soot_life, 0.6 * life);

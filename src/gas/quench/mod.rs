@@ -23,19 +23,23 @@ const SUBMERGED: [f32; 2] = [0.45, 0.85];
 /// The weight that a flame loses each second under liquid, and that smoke does.
 const DROWNING: [f32; 2] = [24.0, 5.0];
 /// A flame is put out by as much liquid as would make a sheet this many of its scales thick.
-const DOSE: f32 = 0.09;
+const DOSE: f32 = 0.2;
+/// Spray beats it down, but spares its root: about so many seconds of it. Otherwise a bed would be left bare.
+const ROOTED: f32 = 0.3;
 /// It feels spray this many radii round it.
 const FEELERS: f32 = 0.6;
 /// Liquid that is slower than the first of these, in pixels a second, is still. From the second it is spray.
 const SPRAYING: [f64; 2] = [80.0, 240.0];
 /// The share of a flame's markers that leave a puff of steam, and how far it is put out as each does.
-const STEAMING: f32 = 0.3;
+const STEAMING: f32 = 0.6;
 const HISSING: [f32; 2] = [0.1, 0.8];
 /// For the least puff and the largest: its radius in scales, and its seconds.
 const STEAM_RADIUS: [f32; 2] = [0.3, 0.95];
 const STEAM_LIFE: [f32; 2] = [0.6, 1.3];
 /// It is thrown up, and aside, at so many scales a second.
 const STEAM_THROW: [f32; 2] = [7.0, 6.0];
+/// The steam of a lump of an explosion, in radii of the fireball.
+const BOILING: f32 = 0.24;
 /// One tracer in so many has the air round it, for this many cells, take on this much of the liquid's velocity at this
 /// rate each second.
 const STIRRERS: u64 = 3;
@@ -53,7 +57,8 @@ pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
                 emitted.inflows.push(Inflow { at, radius: STIR[0], velocity, grip, ..Inflow::default() });
             }
             Role::Flame(part) if part.kind != Kind::Bed => {
-                let loss = (DROWNING[0] * depth + spray(marker, step)) * dt;
+                let loss =
+                    (DROWNING[0] * depth + spray(marker, step) * smoothstep_between(0.0, ROOTED, marker.age)) * dt;
                 emitted.parcels.extend(flame_steam(marker, &part, loss, step));
                 wear(marker, loss);
             }
@@ -61,13 +66,11 @@ pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
             Role::Billow(billows::Part::Puff(mut puff)) => {
                 if let Some(blaze) = puff.blaze.as_mut().filter(|blaze| blaze.heat > 0.0) {
                     blaze.heat = (blaze.heat - spray(marker, step) * dt).max(0.0);
-                    let (radius, throw) = (
-                        marker.radius.max(puff.size.sqrt() * marker.scale.min(8.0 * marker.radius)),
-                        blaze.outward.normalize_or_zero(),
-                    );
-                    let size = puff.size.min(1.0);
-                    let hisses = hisses(marker, DROWNING[1] * depth * dt);
-                    emitted.parcels.extend(hisses.then(|| steam(marker.id, marker, radius, size, throw, step)));
+                    if puff.size > 0.5 && hisses(marker, DROWNING[1] * depth * dt) {
+                        let scale = BOILING * blaze.breadth * marker.scale;
+                        let (fire, outward) = (Marker { scale, ..*marker }, blaze.outward.normalize_or_zero());
+                        emitted.parcels.push(steam(marker.id, &fire, scale * puff.size, puff.size, outward, step));
+                    }
                 }
                 marker.role = Role::Billow(billows::Part::Puff(puff));
                 wear(marker, DROWNING[1] * depth * dt);
@@ -96,7 +99,7 @@ fn spray(marker: &Marker, step: &Step) -> f32 {
         if fill > 0.0 { fill * velocity.length() * spraying(velocity, step) } else { 0.0 }
     };
     let ways = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    (ways.map(flux).iter().sum::<f32>() / (5.0 * DOSE * marker.scale)).min(DROWNING[0])
+    (ways.map(flux).iter().sum::<f32>() / (5.0 * DOSE * marker.scale)).min(0.5 * DROWNING[0])
 }
 
 /// It stays, so that its chain keeps its shape.

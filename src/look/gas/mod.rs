@@ -49,9 +49,9 @@ pub fn draw(scene: &Scene, frame: Frame, material: u8, markers: &[Marker]) -> Ve
     let mut markers = Vec::from_iter(markers.iter().filter(|it| it.material == material && it.role != Role::Tracer));
     markers.sort_by_key(|marker| (marker.shape, marker.copy));
     let subject = &Subject { scene, frame, style: &scene.materials[usize::from(material)].look.gas, markers };
-    let (smoke, fire) = rayon::join(|| smoke::draw(subject), || fire::draw(subject));
+    let ([smoke, steam], fire) = rayon::join(|| smoke::draw(subject), || fire::draw(subject));
     let [behind, before] = blast::draw(subject);
     let (layers, side) =
-        ([behind, smoke, fire, before].into_iter().flatten(), subject.dial(&subject.style.pixel).round());
+        ([behind, smoke, fire, steam, before].into_iter().flatten(), subject.dial(&subject.style.pixel).round());
     layers.map(|layer| if side >= 1.0 { pixelate(layer, side, scene) } else { layer }).collect()
 }

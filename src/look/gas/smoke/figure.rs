@@ -39,7 +39,7 @@ const HOLED: f32 = 0.25;
 /// It has lost this much of its radius by then, in any case.
 const SHRINKAGE: f32 = 0.2;
 /// The lumps of an explosion die close together, so their wisps are only this long.
-const SOOT_WISPS: f32 = 0.6;
+const SOOT_WISPS: f32 = 0.8;
 
 pub struct Figure {
     pub at: Vec2,

@@ -15,8 +15,8 @@ const SHRINKS: [[f32; 2]; 5] = [[2.0, 3.0], [2.0, 3.0], [0.02, 1.9], [-0.02, 0.9
 const RETREAT: f32 = 0.8;
 const TWIST: f32 = 0.3;
 /// The cap comes over between these, and each tone gives way this much of that sooner.
-const CAPPING: [f32; 2] = [0.42, 1.0];
-const LEAD: [f32; 5] = [0.0, 0.14, 0.23, 0.36, 0.55];
+const CAPPING: [f32; 2] = [0.3, 1.0];
+const LEAD: [f32; 5] = [0.0, 0.08, 0.16, 0.28, 0.5];
 /// It starts this many radii out and this large, and ends this many out and this large.
 const CAP_START: [f32; 2] = [1.5, 0.55];
 const CAP_END: [f32; 2] = [0.0, 1.12];

@@ -71,7 +71,9 @@ impl Tone {
             (Self::Inner, _) => ("flame inner", Pass::Tones, style.inner),
             (Self::Core, _) => ("flame core", Pass::Highlights, style.core),
             (Self::Rim, Tint::Smoke) => ("rim", Pass::Highlights, style.lit),
-            (Self::Rim, Tint::Soot) => ("rim", Pass::Highlights, blend(style.soot, style.lit, 0.4)),
+            (Self::Rim, Tint::Soot) => {
+                ("rim", Pass::Highlights, blend(style.soot, style.lit, (soot_light(style) + 0.15).min(1.0)))
+            }
             (Self::Rim, Tint::Steam) => ("rim", Pass::Highlights, blend(style.steam, Color([255; 4]), 0.8)),
             (Self::Shade, Tint::Smoke) => ("shade", Pass::Tones, style.shade),
             (Self::Shade, Tint::Soot) => ("shade", Pass::Tones, style.soot),
@@ -93,7 +95,9 @@ impl Painting {
         let style = subject.style;
         let (color, ink) = match tint {
             Tint::Smoke => (style.smoke, style.ink),
-            Tint::Soot => (blend(style.soot, style.smoke, 0.25), blend(style.soot, Color([0, 0, 0, 255]), 0.5)),
+            Tint::Soot => {
+                (blend(style.soot, style.smoke, soot_light(style)), blend(style.soot, Color([0, 0, 0, 255]), 0.5))
+            }
             Tint::Steam => (style.steam, blend(style.ink, style.steam, 0.35)),
         };
         let layer = |name: &str, pass, shapes: Vec<BezPath>, color| {
@@ -111,16 +115,25 @@ impl Painting {
         if hot.is_empty() {
             layers.push(layer("line", Pass::Line, lines, ink));
         } else {
-            // Through fire the line is traced in the fire's own colour, unless flames are inked too.
+            // Through fire the line is traced in a shade of the fire's own colour, unless flames are inked too.
             let inked = (subject.dial(&style.flame_line) / subject.dial(&style.line).max(1e-3)).min(1.0) as f32;
             let mut cold = clip.control_box().inset(4.0 * subject.width(&style.line)).to_path(0.0);
             cold.extend(hot.reverse_subpaths());
             layers.push(layer("line", Pass::Line, lines.clone(), ink).inside(&cold.into()));
-            layers.push(layer("flame line", Pass::Line, lines, blend(style.outer, ink, inked)).inside(&hot.into()));
+            layers.push(
+                layer("flame line", Pass::Line, lines, blend(style.outer, ink, inked.max(0.2))).inside(&hot.into()),
+            );
         }
         layers.retain(|layer| !layer.marks.is_empty());
         layers
     }
+}
+
+/// How far the lit side of soot is towards the colour of smoke, so that it stands out from its shade nearly as smoke's does.
+fn soot_light(style: &GasStyle) -> f32 {
+    let [soot, shade, smoke] = [style.soot, style.shade, style.smoke]
+        .map(|Color([r, g, b, _])| f32::from(r) + 2.0 * f32::from(g) + f32::from(b));
+    ((smoke - shade) / (smoke - soot).max(1.0)).clamp(0.3, 1.0).powf(1.25)
 }
 
 /// `t` of the way from one colour to another, and as opaque as the first.
@@ -129,16 +142,19 @@ fn blend(Color(one): Color, Color(other): Color, t: f32) -> Color {
     Color([mix(0), mix(1), mix(2), one[3]])
 }
 
-pub(super) fn draw(subject: &Subject) -> Vec<Layer> {
+/// The layers that go behind flames, and the steam that hides them.
+pub(super) fn draw(subject: &Subject) -> [Vec<Layer>; 2] {
     let style = subject.style;
     let [size, smoothness, shadow, rim, wisps, thin, heat] =
         [&style.size, &style.smoothness, &style.shadow, &style.rim, &style.wisps, &style.thin, &style.heat]
             .map(|dial| subject.dial(dial) as f32);
     let (light, line) = (narrow(subject.light()), subject.width(&style.line) as f32);
     let dials = &Dials { light, size, smoothness, shadow, rim, wisps, thin, heat, line };
-    let mut layers = ribbons::paint(subject, dials).layers("ribbon", Tint::Smoke, subject);
-    for (tint, noun) in [(Tint::Soot, "soot"), (Tint::Smoke, "puff"), (Tint::Steam, "steam")] {
-        layers.extend(sheet::paint(figure::figures(subject, tint, dials), dials).layers(noun, tint, subject));
-    }
-    layers
+    let puffs = |tint, noun| sheet::paint(figure::figures(subject, tint, dials), dials).layers(noun, tint, subject);
+    let behind = [
+        ribbons::paint(subject, dials).layers("ribbon", Tint::Smoke, subject),
+        puffs(Tint::Soot, "soot"),
+        puffs(Tint::Smoke, "puff"),
+    ];
+    [behind.into_iter().flatten().collect(), puffs(Tint::Steam, "steam")]
 }
