@@ -39,7 +39,7 @@ pub struct Marker {
     pub shape_age: f32,
     /// How far it has turned, in radians.
     pub angle: f32,
-    /// 1 in the take. A note or a loop wears a shape away by lowering it, and at 0 nothing is drawn.
+    /// 1 at birth. Liquid, a sink, a note or a loop wears a shape away by lowering it, and at 0 nothing is drawn.
     pub weight: f32,
     /// While its stroke passes over others, how many lie under it.
     pub layer: u8,

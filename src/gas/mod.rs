@@ -2,6 +2,7 @@
 //!
 //! A grid solves the `air`. Thresholded density looks like marbled paper, so what is drawn rides on markers instead:
 //! `flames` and `billows` give them off and shape them, a `blast` throws them out, and `tracers` only follow.
+//! What liquid does to them is `quench`.
 
 pub mod air;
 pub mod billows;

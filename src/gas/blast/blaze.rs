@@ -4,8 +4,9 @@ use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::gas::billows::{Puff, lift};
+use crate::gas::flames::burner;
 use crate::gas::marker::Marker;
-use crate::gas::step::Step;
+use crate::gas::step::{Emitted, Step};
 use crate::geom::ease::{approach, smoothstep};
 
 /// A fireball has the lift of a puff of this much of its radius.
@@ -16,9 +17,9 @@ const GROWTH: [f32; 3] = [0.08, 0.62, 0.36];
 const BOUND: f32 = 0.072;
 const CREEP: f32 = 0.16;
 /// Lumps swell by this power of the rate at which they part, once the bound is over. So they come apart at last.
-const SWELLING: f32 = 0.75;
+const SWELLING: f32 = 0.82;
 /// It rises at this much of its lift, and turns over at this much. Both take so many seconds to set in.
-const RISE: f32 = 0.5;
+const RISE: f32 = 0.65;
 const ROLL: f32 = 0.5;
 const ONSET: f32 = 0.3;
 /// As it turns over, its crown swells and its foot dwindles by this much for each radius of the roll.
@@ -27,6 +28,10 @@ const MUSHROOMING: f32 = 0.25;
 const SPIN: f32 = 2.0;
 /// The heat that an ordinary lump loses each second, for each unit of the fire's cooling.
 const COOLING: f32 = 0.5;
+/// A core whose scale is over this many radii of its fireball ends in a flame. That is lit at this share of its life, and
+/// burns for this share. It has this much of the core's radius, and of its velocity.
+const FLARING: f32 = 1.3;
+const FLARE: [f32; 4] = [0.58, 0.24, 0.36, 0.5];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -83,7 +88,7 @@ pub fn velocity(puff: &Puff, marker: &Marker, step: &Step) -> Vec2 {
     blaze.outward * (radius * parting) + blaze.roll(lift, middle) + carried
 }
 
-pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step) -> Puff {
+pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step, emitted: &mut Emitted) -> Puff {
     let Some(blaze) = &mut puff.blaze else { return puff };
     let (dt, radius) = (step.stage.dt, blaze.breadth * marker.scale);
     let lift = lift(marker.material, LIFT * radius, step);
@@ -94,6 +99,11 @@ pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step) -> Puff {
     let crowning = blaze.outward.clamp_length_max(1.0).dot(lift) / radius;
     let swelling = 1.0.lerp(SWELLING, smoothstep(blaze.pace * middle / (3.0 * BOUND)));
     marker.radius *= libm::powf(growth, swelling) * libm::expf(MUSHROOMING * ROLL * crowning * dt);
+    let is_flaring = (marker.age - dt..marker.age).contains(&(FLARE[0] * marker.life));
+    if is_flaring && blaze.is_core && marker.scale > FLARING * radius && blaze.heat * marker.weight > 0.0 {
+        let &mut Marker { id, material, position, velocity, life, radius, .. } = marker;
+        emitted.parcels.push(burner(id, material, position, FLARE[2] * radius, FLARE[1] * life, FLARE[3] * velocity));
+    }
     // It erodes from behind, so the cloud hollows from its heart.
     puff.heading = blaze.outward.normalize_or(puff.heading);
     marker.angle += blaze.heat * SPIN * dt * puff.hand();

@@ -16,7 +16,7 @@ const OUT: [f32; 3] = [0.5, 0.68, 0.18];
 /// Each is the best of so many places (Mitchell 1991).
 const CANDIDATES: u64 = 14;
 /// The buds of a big lump: each one's radius and distance in that lump's radii, and its bearing from outwards.
-const BUDS: [[f32; 3]; 3] = [[0.55, 0.85, 0.75], [0.32, 0.98, -0.6], [0.42, 0.92, -1.9]];
+const BUDS: [[f32; 3]; 3] = [[0.55, 0.8, 0.75], [0.34, 0.92, -0.6], [0.42, 0.85, -1.9]];
 /// So many big lumps have a cheek, of this much of their radius, this much as far out.
 const CHEEKS: usize = 3;
 const CHEEK: [f32; 2] = [0.62, 0.68];
@@ -28,11 +28,11 @@ const GROUNDED: f32 = 0.5;
 /// The lumps of a stem: how far up each is, its radius, and its share of the rise. Those of a skirt: how far out, and its
 /// radius.
 const STEM: [[f32; 3]; 4] = [[0.08, 0.4, 0.0], [0.22, 0.33, 0.3], [0.38, 0.33, 0.6], [0.52, 0.36, 0.9]];
-const SKIRT: [[f32; 2]; 4] = [[0.55, 0.3], [1.05, 0.27], [1.4, 0.19], [1.65, 0.11]];
+const SKIRT: [[f32; 2]; 4] = [[0.6, 0.26], [1.0, 0.25], [1.28, 0.18], [1.48, 0.11]];
 /// For each rank: how fast it cools, how much of the soot's life it has, and how far forward it is.
 const CHILL: [[f32; 2]; 5] = [[0.62, 0.95], [0.9, 1.3], [0.45, 0.6], [0.8, 1.0], [0.7, 0.9]];
-const LIFE: [[f32; 2]; 5] = [[0.75, 1.0], [0.6, 0.95], [0.65, 0.85], [0.5, 0.6], [0.75, 0.9]];
-const DEPTH: [[f32; 2]; 5] = [[0.3, 0.6], [0.1, 0.8], [0.0, 0.2], [0.8, 1.0], [0.15, 0.35]];
+const LIFE: [[f32; 2]; 5] = [[0.75, 1.0], [0.55, 0.85], [0.65, 0.85], [0.5, 0.6], [0.75, 0.9]];
+const DEPTH: [[f32; 2]; 5] = [[0.3, 0.6], [0.1, 0.8], [0.0, 0.2], [0.8, 1.0], [-0.3, -0.1]];
 /// The lowest lumps have this much less life.
 const FOOT_LIFE: f32 = 0.25;
 /// The seconds in which a lump swells from nothing, and the shares of its life in which it takes to the air, and dies.

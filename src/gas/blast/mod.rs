@@ -8,6 +8,8 @@ mod charge;
 mod fireball;
 mod flash;
 mod sparks;
+#[cfg(test)]
+mod tests;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -50,7 +52,7 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
         marker.role = match marker.role {
             Role::Blast(Part::Spark(spark)) => Role::Blast(Part::Spark(spark.tend(marker, step, emitted))),
             Role::Billow(billows::Part::Puff(puff)) => {
-                Role::Billow(billows::Part::Puff(blaze::tend(puff, marker, step)))
+                Role::Billow(billows::Part::Puff(blaze::tend(puff, marker, step, emitted)))
             }
             Role::Blast(Part::Point(point)) => {
                 emitted.inflows.extend(point.swell(marker, step));

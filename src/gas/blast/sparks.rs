@@ -14,16 +14,16 @@ use crate::geom::random;
 use crate::stage::burst::Ray;
 
 /// Lengths are in radii of the fireball.
-const SPARKS: u64 = 36;
-const SPARK_RANGE: [f32; 2] = [1.6, 2.6];
-const SPARK_RADIUS: [f32; 2] = [0.014, 0.04];
+const SPARKS: u64 = 48;
+const SPARK_RANGE: [f32; 2] = [1.5, 2.3];
+const SPARK_RADIUS: [f32; 2] = [0.018, 0.045];
 const SPARK_DRAG: [f32; 2] = [4.0, 10.0];
 /// In the fire's lives.
 const SPARK_LIFE: [f32; 2] = [0.35, 1.3];
 /// The streamers of the longest spikes in turn, and the debris that flies between them. Each has its range, its drag,
 /// and the radius of its trail at the root.
 const STREAMERS: [[f32; 3]; 4] = [[2.25, 11.0, 0.25], [1.85, 13.0, 0.22], [1.6, 15.0, 0.19], [1.45, 16.0, 0.16]];
-const DEBRIS: [[f32; 3]; 3] = [[2.8, 5.0, 0.11], [2.4, 5.5, 0.09], [2.1, 6.0, 0.075]];
+const DEBRIS: [[f32; 3]; 3] = [[2.7, 5.0, 0.13], [2.4, 5.5, 0.11], [2.1, 6.0, 0.09]];
 /// No trail shows until the flash has had this many seconds to itself.
 const FLASH: f32 = 0.045;
 /// A trail starts this far out, and ends at this much of the range.
@@ -33,13 +33,13 @@ const TIP: f32 = 0.95;
 const SCALE: f32 = 0.3;
 /// Its puffs are this many radii apart, none is smaller than this, and they have these sizes in turn.
 const BEADING: f32 = 0.85;
-const FINEST: f32 = 0.022;
+const FINEST: f32 = 0.03;
 const BEADS: [f32; 5] = [1.15, 0.8, 1.0, 0.72, 0.95];
 /// At its root and at its tip: how fast a puff cools, and how much of the soot's life it has.
 const CHILL: [f32; 2] = [1.3, 2.0];
-const TRAIL_LIFE: [f32; 2] = [0.42, 0.2];
+const TRAIL_LIFE: [f32; 2] = [0.36, 0.15];
 /// Once its throw is spent a spark falls at this many radii a second, and debris at this many, and takes this much of the air's velocity.
-const FALL: [f32; 2] = [0.5, 1.5];
+const FALL: [f32; 2] = [0.5, 2.2];
 const AIR_SHARE: f32 = 0.35;
 /// How much of its speed towards a solid it has as it bounces off.
 const BOUNCE: f32 = 0.25;

@@ -4,6 +4,8 @@
 //! passes, so a thin, fast spray counts for as much as a slow pour.
 
 mod source;
+#[cfg(test)]
+mod tests;
 
 use glam::{FloatExt, Vec2};
 
@@ -12,6 +14,7 @@ use super::billows::{self, NewPuff, Tint, between};
 use super::blast;
 use super::flames::{self, Kind};
 use super::marker::{Marker, Role};
+use super::steering::Held;
 use super::step::{Emitted, Parcel, Step};
 use crate::geom::ease::smoothstep_between;
 use crate::geom::random;
@@ -34,7 +37,7 @@ const SPRAYING: [f64; 2] = [80.0, 240.0];
 const STEAMING: f32 = 0.6;
 const HISSING: [f32; 2] = [0.1, 0.8];
 /// For the least puff and the largest: its radius in scales, and its seconds.
-const STEAM_RADIUS: [f32; 2] = [0.3, 0.95];
+const STEAM_RADIUS: [f32; 2] = [0.45, 1.2];
 const STEAM_LIFE: [f32; 2] = [0.6, 1.3];
 /// It is thrown up, and aside, at so many scales a second.
 const STEAM_THROW: [f32; 2] = [7.0, 6.0];
@@ -59,7 +62,9 @@ pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
             Role::Flame(part) if part.kind != Kind::Bed => {
                 let loss =
                     (DROWNING[0] * depth + spray(marker, step) * smoothstep_between(0.0, ROOTED, marker.age)) * dt;
-                emitted.parcels.extend(flame_steam(marker, &part, loss, step));
+                // Its stroke must not carry the steam off.
+                let held = if let Held::Stroke { key, .. } = parcel.held { Held::Shed { key } } else { parcel.held };
+                emitted.parcels.extend(flame_steam(marker, &part, loss, step).map(|steam| Parcel { held, ..steam }));
                 wear(marker, loss);
             }
             Role::Billow(billows::Part::Puff(puff)) if puff.tint == Tint::Steam => {}

@@ -22,14 +22,19 @@ const CAP_START: [f32; 2] = [1.5, 0.55];
 const CAP_END: [f32; 2] = [0.0, 1.12];
 /// It comes over this much faster on the smallest lumps.
 const HASTE: f32 = 2.0;
-/// A lump this many radii of its fireball from the heart is seen from the side. One at the heart is seen face on.
+/// A lump this many radii of its fireball from the heart is seen from the side. One at the heart is still this much so, or
+/// it would be a target.
 const SIDE_ON: f32 = 0.5;
+const FACE_ON: f32 = 0.55;
 
 impl Figure {
     /// Where it is at least as hot as a `tone`, counted from the coolest.
     pub fn hot(&self, tone: usize, lattice: Lattice, brush: Brush, dials: &Dials) -> Option<Field> {
         let blaze = self.blaze.filter(|blaze| blaze.heat > 0.0)?;
-        let (cooled, outward) = (1.0 - blaze.heat, (blaze.outward / SIDE_ON).clamp_length_max(1.0));
+        let (cooled, outward) = (
+            1.0 - blaze.heat,
+            blaze.outward.normalize_or(Vec2::NEG_Y) * FACE_ON.lerp(1.0, ease(0.0, SIDE_ON, blaze.outward.length())),
+        );
         let progress = |[from, to]: [f32; 2], cooled: f32| (cooled - from) / (to - from);
         let shrunk = progress(SHRINKS[tone], cooled * (1.5 - dials.heat)).max(0.0);
         let capped = progress(CAPPING, cooled) + LEAD[tone] * ease(0.1, 0.4, cooled);
