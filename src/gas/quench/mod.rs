@@ -35,7 +35,7 @@ const FEELERS: f32 = 0.6;
 const SPRAYING: [f64; 2] = [80.0, 240.0];
 /// The share of a flame's markers that leave a puff of steam, and how far it is put out as each does.
 const STEAMING: f32 = 0.6;
-const HISSING: [f32; 2] = [0.1, 0.8];
+const HISSING: [f32; 2] = [0.3, 0.95];
 /// For the least puff and the largest: its radius in scales, and its seconds.
 const STEAM_RADIUS: [f32; 2] = [0.45, 1.2];
 const STEAM_LIFE: [f32; 2] = [0.6, 1.3];

@@ -27,8 +27,8 @@ const FASTEST: f64 = 2500.0;
 /// Liquid is sampled at no more than so many places each way from it.
 const SAMPLES: f32 = 20.0;
 /// It gives this many puffs as it is soaked through, from the first radius to the second in its own radii.
-const PUFFS: f32 = 9.0;
-const PUFF_RADIUS: [f32; 2] = [0.4, 1.15];
+const PUFFS: f32 = 11.0;
+const PUFF_RADIUS: [f32; 2] = [0.25, 1.4];
 /// Once it is out it steams for this many seconds, from this share of a whole plume.
 const SMOULDERING: f32 = 1.6;
 const PLUME: f32 = 0.55;

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde_json::{Value, json};
 
 use crate::gas::billows::{Part, Tint};
+use crate::gas::flames::Kind;
 use crate::gas::tests::{Run, scene};
 use crate::gas::{Marker, Record, Role};
 use crate::scene::Frame;
@@ -14,8 +15,9 @@ fn campfire() -> Value {
 
 /// `liquid` gives the speed at which it falls and its fill, in canvas pixels.
 fn wet(kind: &str, elements: Value, liquid: impl Fn(Frame, Vec2) -> (f32, f32) + Sync + 'static) -> Run {
-    let mut run = Run::new(&scene(json!({ "kind": kind }), elements));
-    let space = run.evaluator.space;
+    let scene = scene(json!({ "kind": kind }), elements);
+    let mut run = Run::new(&scene);
+    let space = Run::new(&scene).evaluator.space;
     run.liquid = Box::new(move |frame, at| {
         let (speed, fill) = liquid(frame, space.canvas_point(at).into());
         (space.vector([0.0, speed.into()]), fill)
@@ -32,7 +34,10 @@ fn pool(level: f32) -> impl Fn(Frame, Vec2) -> (f32, f32) {
 }
 
 fn flames(record: &Record) -> impl Iterator<Item = &Marker> {
-    record.markers.iter().filter(|marker| matches!(marker.role, Role::Flame(_)) && marker.weight > 0.0)
+    record
+        .markers
+        .iter()
+        .filter(|marker| matches!(marker.role, Role::Flame(part) if part.kind != Kind::Ember) && marker.weight > 0.0)
 }
 
 fn steam(record: &Record) -> f32 {
