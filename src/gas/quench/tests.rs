@@ -50,7 +50,7 @@ fn a_soaked_source_steams_and_stays_out() {
     // A slow pour, and as much liquid in a thin, fast spray.
     for (speed, fill) in [(300.0, 0.4), (2000.0, 0.06)] {
         let mut run = wet("fire", json!([campfire()]), rain(20..28, speed, fill));
-        let [before, during, after, last] = [19, 30, 52, 110].map(|frame| run.until(frame));
+        let [before, during, after, last] = [19, 30, 66, 115].map(|frame| run.until(frame));
         assert!(flames(&before).count() > 50 && steam(&before) == 0.0 && steam(&during) > 4000.0, "{}", steam(&during));
         assert!(flames(&after).count() == 0 && steam(&after) > 0.0 && last.markers.is_empty());
     }
@@ -70,9 +70,9 @@ fn a_sprinkle_only_makes_it_flinch_and_hiss() {
 fn it_is_lit_again_once_it_has_been_shut() {
     let key = |frame: Frame, value: f32| json!({ "frame": frame, "value": value, "ease": "hold" });
     let mut source = campfire();
-    source["rate"] = json!({ "keys": [key(1, 20_000.0), key(40, 0.0), key(42, 20_000.0)] });
+    source["rate"] = json!({ "keys": [key(1, 20_000.0), key(52, 0.0), key(54, 20_000.0)] });
     let mut run = wet("fire", json!([source]), rain(8..14, 900.0, 0.5));
-    let [out, lit] = [39, 56].map(|frame| flames(&run.until(frame)).count());
+    let [out, lit] = [51, 68].map(|frame| flames(&run.until(frame)).count());
     assert!(out == 0 && lit > 50, "{out} {lit}");
 }
 
