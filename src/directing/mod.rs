@@ -2,11 +2,13 @@
 //!
 //! For each of its particles, a solver stores which stroke has it and how far along. In each step it tries [`catch`]
 //! on the loose ones, and on the rest [`Hold::follow`] and then [`Hold::steer`]. A solver with only a grid can catch
-//! each cell anew in every step. Poses have a module of their own, [`posing`].
+//! each cell anew in every step. Poses have a module of their own, [`posing`], and
+//! [`ribs`] follow the inside of any shape.
 
 mod control;
 mod hold;
 pub mod posing;
+pub mod ribs;
 #[cfg(test)]
 mod tests;
 mod trail;

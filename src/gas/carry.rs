@@ -1,11 +1,12 @@
-//! Moves a marker through a sub-step: with the air, along strokes, round solids and into sinks.
+//! Moves a marker through a sub-step: with the air, along strokes, with moulds, round solids and into sinks.
 
 use super::marker::Role;
+use super::shaping::Moulds;
 use super::step::{Parcel, Step};
 use super::{billows, blast, flames, steering};
 use crate::stage::solid::CLEARANCE;
 
-pub fn carry(parcel: &mut Parcel, step: &Step) {
+pub fn carry(parcel: &mut Parcel, moulds: &Moulds, step: &Step) {
     let (marker, dt) = (&parcel.marker, step.stage.dt);
     // The midpoint rule, so that an eddy doesn't fling its markers outwards.
     let air = |at| step.air.velocity(marker.material, at);
@@ -16,11 +17,13 @@ pub fn carry(parcel: &mut Parcel, step: &Step) {
         Role::Billow(_) => billows::velocity(parcel, air(), step) + blast::velocity(marker, step),
         Role::Blast(_) => blast::velocity(marker, step),
     };
-    let velocity = steering::steer(parcel, free, step);
-    let (collides, marker) = (parcel.held.guide(step).is_none_or(|guide| guide.collide), &mut parcel.marker);
+    let (free, is_seated) = (moulds.steer(parcel, free, step), parcel.bond.seat().is_some());
+    let velocity = if is_seated { free } else { steering::steer(parcel, free, step) };
+    let marker = &mut parcel.marker;
     let (from, [low, high]) = (marker.position, step.space.walls);
     let mut to = from + velocity * dt;
-    if collides {
+    // A seat that passes through a solid takes its marker along, or the shape would tear.
+    if !is_seated {
         to = step.stage.obstacles.iter().fold(to, |to, solid| solid.sweep(from, to).map_or(to, |hit| hit.at));
         to = to.max(low + CLEARANCE).min(high - CLEARANCE);
     }

@@ -2,7 +2,7 @@
 //!
 //! A grid solves the `air`. Thresholded density looks like marbled paper, so what is drawn rides on markers instead:
 //! `flames` and `billows` give them off and shape them, a `blast` throws them out, and `tracers` only follow.
-//! What liquid does to them is `quench`.
+//! What liquid does to them is `quench`, and what targets and poses do is `shaping`.
 
 pub mod air;
 pub mod billows;
@@ -11,6 +11,7 @@ mod carry;
 pub mod flames;
 mod marker;
 mod quench;
+mod shaping;
 mod steering;
 mod step;
 #[cfg(test)]
@@ -24,15 +25,19 @@ use crate::interrupt::Interrupt;
 use crate::scene::{Frame, MaterialKind};
 use crate::stage::Stage;
 use crate::stage::evaluator::StageEvaluator;
+use crate::stage::pose::Cue;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
 use air::{Air, Density, Given, Inflow, Solver};
 pub use marker::{Marker, Role};
+use shaping::Moulds;
 use step::{Current, Emitted, Parcel, Step};
 
 const MAX_MARKERS: usize = 2_000_000;
 /// The fewest markers worth a task.
 const GRAIN: usize = 1024;
+/// A pose on the first frame has lived for so many steps of this many seconds.
+const WARM_UP: (u32, f32) = (24, 0.025);
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GasError {
@@ -48,6 +53,7 @@ pub struct Gas {
     /// In order of birth.
     parcels: Vec<Parcel>,
     soakings: quench::Soakings,
+    moulds: Moulds,
 }
 
 /// One frame, in canvas pixels and seconds.
@@ -70,6 +76,10 @@ pub struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    fn step<'a>(&'a self, stage: &'a Stage, air: &'a Air) -> Step<'a> {
+        Step { stage, space: &self.evaluator.space, air, current: self.current }
+    }
+
     fn given<'a>(&'a self, inflows: &'a [Inflow], watched: &'a [Parcel], stage: &'a Stage) -> Given<'a> {
         Given {
             inflows,
@@ -84,11 +94,11 @@ impl Surroundings<'_> {
 
 impl Gas {
     pub fn is_empty(&self) -> bool {
-        self.parcels.is_empty() && self.soakings.is_empty() && self.air.is_still()
+        self.parcels.is_empty() && self.soakings.is_empty() && self.moulds.is_empty() && self.air.is_still()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.parcels[..]) + self.air.bytes()
+        size_of_val(&self.parcels[..]) + self.moulds.bytes() + self.air.bytes()
     }
 
     /// The `ElementId::key` of each stroke that holds any of it.
@@ -98,14 +108,17 @@ impl Gas {
         keys.filter(|&key| held.iter().any(|parcel| parcel.marker.trail.t_on(key).is_some())).collect()
     }
 
-    /// Adds the bodies that appear on this frame.
+    /// Adds the bodies and the poses that appear on this frame.
     pub fn appear(&mut self, solver: &mut Solver, around: &mut Surroundings) -> Result<(), GasError> {
-        let fills = around.evaluator.fills(around.frame);
+        let (fills, poses) = (around.evaluator.fills(around.frame), around.evaluator.first_poses(around.frame));
+        if !poses.is_empty() {
+            self.strike(&poses, solver, around)?;
+        }
         if fills.is_empty() {
             return Ok(());
         }
         let (stage, mut emitted) = (around.evaluator.stage(around.frame, [0.0, 1.0], &[]), Emitted::default());
-        let step = Step { stage: &stage, space: &around.evaluator.space, air: &self.air, current: around.current };
+        let step = around.step(&stage, &self.air);
         for fill in &fills {
             tracers::fill(fill, &step, &mut emitted);
             match (step.gas(fill.liquid).kind, fill.star()) {
@@ -132,23 +145,47 @@ impl Gas {
             span = [span[1], if steps_left > 1.0 { span[1] + (1.0 - span[1]) / steps_left } else { 1.0 }];
             let mut stage = around.evaluator.stage(frame, span, &holders);
             stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(span)));
-            let (space, mut emitted) = (&around.evaluator.space, Emitted::default());
-            self.soakings.soak(&Step { stage: &stage, space, air: &self.air, current: around.current }, &mut emitted);
+            let mut emitted = Emitted::default();
+            self.soakings.soak(&around.step(&stage, &self.air), &mut emitted);
             self.soakings.damp(&mut stage.nozzles);
-
-            let step = Step { stage: &stage, space, air: &self.air, current: around.current };
-            self.parcels.par_iter_mut().with_min_len(GRAIN).for_each(|parcel| carry::carry(parcel, &step));
-            tracers::step(&mut self.parcels, &step, &mut emitted);
-            flames::step(&mut self.parcels, &step, &mut emitted);
-            billows::step(&mut self.parcels, &step, &mut emitted);
-            blast::step(&mut self.parcels, &step, &mut emitted);
-            quench::step(&mut self.parcels, &step, &mut emitted);
-            self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
-            self.admit(emitted.parcels)?;
-
-            solver.step(&mut self.air, &around.given(&emitted.inflows, &self.parcels, &stage));
+            self.moulds.advance(&mut self.parcels, &around.step(&stage, &self.air));
+            let inflows = self.step_markers(emitted, &stage, around)?;
+            solver.step(&mut self.air, &around.given(&inflows, &self.parcels, &stage));
         }
         Ok(())
+    }
+
+    /// Fills the poses of the take's first frame, and lets them live for a moment, so that they are already alight.
+    fn strike(&mut self, poses: &[Cue], solver: &mut Solver, around: &mut Surroundings) -> Result<(), GasError> {
+        let stage = around.evaluator.stage(around.frame, [0.0, 1.0], &[]);
+        let stage = Stage { dt: WARM_UP.1, nozzles: Vec::new(), guides: Vec::new(), ..stage };
+        self.moulds.place(poses, &around.step(&stage, &self.air));
+        let mut inflows = Vec::new();
+        for _ in 0..WARM_UP.0 {
+            inflows = self.step_markers(Emitted::default(), &stage, around)?;
+        }
+        solver.add(&mut self.air, &around.given(&inflows, &self.parcels, &stage));
+        Ok(())
+    }
+
+    /// Takes the markers through a sub-step, and returns what they do to the air.
+    fn step_markers(
+        &mut self,
+        mut emitted: Emitted,
+        stage: &Stage,
+        around: &Surroundings,
+    ) -> Result<Vec<Inflow>, GasError> {
+        let step = around.step(stage, &self.air);
+        self.parcels.par_iter_mut().with_min_len(GRAIN).for_each(|parcel| carry::carry(parcel, &self.moulds, &step));
+        tracers::step(&mut self.parcels, &step, &mut emitted);
+        flames::step(&mut self.parcels, &step, &mut emitted);
+        billows::step(&mut self.parcels, &step, &mut emitted);
+        blast::step(&mut self.parcels, &step, &mut emitted);
+        self.moulds.tend(&mut self.parcels, &step, &mut emitted);
+        quench::step(&mut self.parcels, &step, &mut emitted);
+        self.parcels.retain(|parcel| parcel.marker.age < parcel.marker.life);
+        self.admit(emitted.parcels)?;
+        Ok(emitted.inflows)
     }
 
     fn admit(&mut self, parcels: Vec<Parcel>) -> Result<(), GasError> {

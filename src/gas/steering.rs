@@ -13,6 +13,8 @@ use crate::stage::guide::Guide;
 const SPRING_RATE: f32 = 30.0;
 /// A stroke sheds what is this many half-widths from its line, or from its own place on it.
 const REACH: f32 = 4.0;
+/// What keeps its own speed goes at least this many pixels a second.
+const LEAST_PACE: f32 = 150.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Held {
@@ -46,6 +48,7 @@ pub fn point_on(guide: &Guide, place: f32, across: f32) -> Vec2 {
 /// The velocity of a parcel through the sub-step, given the one that it would have if it were `free`.
 pub fn steer(parcel: &mut Parcel, free: Vec2, step: &Step) -> Vec2 {
     if !matches!(parcel.held, Held::Stroke { .. }) {
+        parcel.pace = 0.0;
         catch(parcel, step);
     }
     let Held::Stroke { key, t, across } = parcel.held else { return free };
@@ -62,8 +65,14 @@ pub fn steer(parcel: &mut Parcel, free: Vec2, step: &Step) -> Vec2 {
         slip += flames::slip(parcel, guide, from, step);
     }
     let marker = &mut parcel.marker;
-    let own_speed = (marker.velocity - guide.motion_at(from)).length().max(free.length()) / section.speed_factor;
-    let speed = if guide.keep_speed && !guide.feed { own_speed } else { guide.speed + slip.x / section.speed_factor };
+    let keeps_speed = guide.keep_speed && !guide.feed;
+    // It is measured only once, since bends and the air that it stirs would feed back into it.
+    if keeps_speed && parcel.pace == 0.0 {
+        parcel.pace =
+            (marker.velocity - guide.motion_at(from)).length().max(free.length()).max(step.pixels(LEAST_PACE));
+    }
+    let speed =
+        if keeps_speed { parcel.pace / section.speed_factor } else { guide.speed + slip.x / section.speed_factor };
     let trip = section.trip + speed * dt;
     let place = profile.place_after(if guide.is_circuit() { trip % profile.trip() } else { trip });
     (marker.layer, marker.trail) = (guide.layer_at(place), Trail::new(guide.element_key, place / end));

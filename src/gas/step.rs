@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::air::{Air, Inflow};
 use super::flames::Flight;
 use super::marker::Marker;
+use super::shaping::Bond;
 use super::steering::Held;
 use crate::geom::random;
-use crate::scene::MaterialKind;
+use crate::scene::{Canvas, MaterialKind};
 use crate::stage::Stage;
 use crate::stage::gas::GasParameters;
+use crate::stage::guide::Guide;
 use crate::stage::sdf::BAND;
 use crate::stage::space::Space;
 
@@ -22,6 +24,9 @@ use crate::stage::space::Space;
 pub struct Parcel {
     pub marker: Marker,
     pub held: Held,
+    /// The speed at which it came to a stroke that lets it keep its own, or 0.
+    pub pace: f32,
+    pub bond: Bond,
     pub flight: Flight,
 }
 
@@ -61,6 +66,16 @@ impl Step<'_> {
         let near = self.stage.obstacles.iter().filter(|solid| solid.covers(at, -BAND));
         let all = near.map(|solid| (solid.distance(at), solid.normal(at))).chain(walls);
         all.fold(open, |nearest, next| if next.0 < nearest.0 { next } else { nearest })
+    }
+
+    /// The length that is so many pixels on the usual canvas, and in proportion on any other.
+    pub fn pixels(&self, pixels: f32) -> f32 {
+        pixels / Canvas::default().width as f32 * (self.space.canvas[1] - self.space.canvas[0]).max_element()
+    }
+
+    /// The place at which a stroke is fed, which is where it first comes out into the open.
+    pub fn inlet(&self, guide: &Guide) -> f32 {
+        guide.inlet(&self.stage.obstacles, self.space).unwrap_or(0.0)
     }
 
     pub fn is_fire(&self, material: u8) -> bool {

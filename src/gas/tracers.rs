@@ -7,6 +7,7 @@ use glam::{FloatExt, Vec2};
 
 use super::air::Inflow;
 use super::marker::{Marker, Role};
+use super::shaping::{Mould, Packing};
 use super::steering::{Held, point_on};
 use super::step::{Emitted, Parcel, Step};
 use crate::directing::{Response, Trail, flow_velocity};
@@ -36,6 +37,8 @@ const WAKE: f32 = 0.25;
 const MOST_DISCS: f32 = 64.0;
 /// The rate at which air takes on the velocity of a stroke that holds gas, each second.
 const STROKE_GRIP: f32 = 12.0;
+/// Where gas keeps its own speed, the air takes on only this share of it. Otherwise each would hasten the other.
+const KEPT_WAKE: f32 = 0.6;
 /// The sideways push on a source as a share of its lift, from this much swirl up, and how often it changes, over
 /// √(lift / radius). A jet has the lift that would give this share of its speed squared in one radius.
 const FLUTTER: f32 = 0.5;
@@ -44,6 +47,13 @@ const FLUTTER_RATE: f32 = 0.8;
 const JET_LIFT: f32 = 0.15;
 /// The fastest that a source's own disc swells, each second.
 const MOST_SWELLING: f32 = 60.0;
+/// A mould's tracers are about this many pixels apart, up to so many, and last about this many seconds at least.
+const MOULD_SPACING: f32 = 14.0;
+const MOST_IN_A_MOULD: usize = 1200;
+const MOULD_LIFE: f32 = 0.5;
+/// The air in it takes on its velocity at this rate each second. Its smoke is only so warm, or that would pour upwards.
+const MOULD_GRIP: f32 = 40.0;
+const MOULD_HEAT: f32 = 0.25;
 
 pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     let sites = Vec::from_iter(fill.sites().filter(|&at| step.stage.obstacles.is_open(at, step.space)));
@@ -158,7 +168,7 @@ fn release(nozzle: &Nozzle, (key, index): (u64, u64), offset: Vec2, t: f32, step
 fn feed(guide: &Guide, step: &Step, emitted: &mut Emitted) {
     let (profile, material, key) = (&guide.profile, guide.liquid.unwrap_or(0), step.key(guide.key, SALT));
     let (end, share) = (profile.centreline.end(), share(2.0 * profile.radius, step));
-    let inlet = guide.inlet(&step.stage.obstacles, step.space).filter(|_| guide.collide).unwrap_or(0.0);
+    let inlet = step.inlet(guide);
     if inlet >= end {
         return;
     }
@@ -166,7 +176,7 @@ fn feed(guide: &Guide, step: &Step, emitted: &mut Emitted) {
         let (age, across) = ((1.0 - t) * step.stage.dt, random::signed(key, beat));
         let place = profile.place_after(profile.section(inlet).trip + guide.speed * age);
         let at = point_on(guide, place, across);
-        if guide.collide && !step.stage.obstacles.is_open(at, step.space) {
+        if !step.stage.obstacles.is_open(at, step.space) {
             continue;
         }
         let marker = Marker {
@@ -185,18 +195,18 @@ fn feed(guide: &Guide, step: &Step, emitted: &mut Emitted) {
 /// stroke also lays it down there, as thin and as cool as the youngest of them has become.
 fn stir(guide: &Guide, parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
     let profile = &guide.profile;
-    // Stretches about half a width long, each with the least age that is in it.
+    // Stretches about half a width long, each with the youngest that is in it.
     let stretches = (profile.centreline.strides.iter().sum::<f32>() / profile.radius.max(1.0)).ceil().max(1.0);
     let mut youngest = BTreeMap::new();
     for Parcel { marker, held, .. } in parcels.iter().filter(|parcel| parcel.marker.role == Role::Tracer) {
         if let Held::Stroke { key, t, .. } = *held
             && key == guide.key
         {
-            let age = youngest.entry((marker.material, (t * stretches).round() as u32)).or_insert(marker.age);
-            *age = age.min(marker.age);
+            let other = youngest.entry((marker.material, (t * stretches).round() as u32)).or_insert(marker);
+            *other = if marker.age < other.age { marker } else { other };
         }
     }
-    emitted.inflows.extend(youngest.into_iter().map(|((material, stretch), age)| {
+    emitted.inflows.extend(youngest.into_iter().map(|((material, stretch), &Marker { age, velocity, .. })| {
         let (place, gas) = (stretch as f32 / stretches * profile.centreline.end(), step.gas(material));
         let density = if guide.feed { 1.0 - age / gas.life } else { 0.0 };
         Inflow {
@@ -205,11 +215,49 @@ fn stir(guide: &Guide, parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
             radius: profile.section(place).radius,
             density,
             heat: density.min(1.0 - approach(gas.cooling, age)),
-            velocity: flow_velocity(guide, place, Response::FULL),
+            velocity: if guide.keep_speed && !guide.feed {
+                KEPT_WAKE * velocity
+            } else {
+                flow_velocity(guide, place, Response::FULL)
+            },
             grip: STROKE_GRIP * guide.strength,
             ..Inflow::default()
         }
     }));
+}
+
+/// Holds the air in a mould full of gas and moving with it, and makes up the tracers that are `seated` there.
+pub fn mould(mould: &mut Mould, material: u8, seated: usize, step: &Step, emitted: &mut Emitted) {
+    let heat = if step.is_fire(material) { 1.0 } else { MOULD_HEAT };
+    let packing = Packing {
+        shares: [1.0; 2],
+        widest: f32::MAX,
+        least: 0.5,
+        narrowest: 0.0,
+        gap: [0.5, 0.0],
+        apart: 0.8,
+        most: MOST_IN_A_MOULD,
+    };
+    for seat in mould.vacancies(Vec::new(), &packing, step) {
+        let Marker { position: at, velocity, .. } = mould.seat(Parcel::default(), seat, step).marker;
+        let radius = mould.disc(&seat).radius;
+        emitted.inflows.push(Inflow {
+            material,
+            at,
+            radius,
+            density: 1.0,
+            heat,
+            velocity,
+            grip: MOULD_GRIP,
+            ..Inflow::default()
+        });
+    }
+    let wanted = (mould.filled_area() / step.pixels(MOULD_SPACING).powi(2)) as usize;
+    for seat in mould.scattered(wanted.min(MOST_IN_A_MOULD).saturating_sub(seated), step) {
+        let marker = tracer(mould.new_key(step), 0, material, Vec2::ZERO, mould.thickness(), step);
+        let life = marker.life.max(MOULD_LIFE) * (0.5 + random::unit(marker.id, 0));
+        emitted.parcels.push(mould.seat(Marker { life, ..marker }.into(), seat, step));
+    }
 }
 
 /// A disc of new gas. A fire's is all fuel.

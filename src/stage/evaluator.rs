@@ -13,7 +13,7 @@ use super::pose::Cue;
 use super::sea::swell::Swell;
 use super::sea::{Seas, Survey};
 use super::space::Space;
-use super::target::TargetEvaluator;
+use super::target::{TargetEvaluator, TargetShape};
 use super::{Stage, layers};
 use crate::evaluated::Evaluated;
 use crate::evaluated::key_poses::KeyPose;
@@ -185,7 +185,7 @@ impl StageEvaluator {
 
         self.guides.age();
         self.targets.age();
-        let (mut nozzles, mut strokes, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut nozzles, mut strokes, mut targets, mut shapes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for placed in on_stage {
             match &placed.element.original.kind {
                 Kind::Source(source) => {
@@ -194,6 +194,9 @@ impl StageEvaluator {
                     nozzles.extend(nozzle.outlet(&obstacles, gravity, space).or(self.is_for_gas.then_some(nozzle)))
                 }
                 Kind::Stroke(stroke) => strokes.push((placed, stroke)),
+                Kind::Target(target) if self.is_for_gas => {
+                    shapes.push(TargetShape::pose(&placed, until, target, scene))
+                }
                 Kind::Target(target) => targets.push(self.targets.pose(&placed, until, target, scene)),
                 _ => {}
             }
@@ -236,6 +239,7 @@ impl StageEvaluator {
             nozzles,
             guides,
             targets,
+            shapes,
             poses: self.acting_poses(frame).map(cue).collect(),
             forces: self.forces(frame, middle),
         }
@@ -246,10 +250,11 @@ impl StageEvaluator {
         all.into_iter().filter(|force| force.acts_on(None)).collect()
     }
 
-    /// Whether a source, a fed stroke or a pose may make any of its materials during `frame`.
+    /// Whether a source, a fed stroke, a pose or a target may make any gas during `frame`.
     pub fn may_emit(&self, frame: Frame) -> bool {
         let emits = |placed: Placed| match &placed.element.kind {
             Kind::Source(_) => true,
+            Kind::Target(target) => target.material.is_some(),
             kind @ Kind::Stroke(stroke) => stroke.feed && self.owns(self.scene.material_made(kind.material())),
             _ => false,
         };
@@ -269,7 +274,7 @@ impl StageEvaluator {
         };
         let gravity = most(&|t| size(scene.world.gravity.within(frame, t)));
         let mut limits = StepLimits { speed: 0.0, gravity, tension: most(&tension), least_steps: 1.0 };
-        if self.acting_poses(frame).next().is_some() {
+        if !self.is_for_gas && self.acting_poses(frame).next().is_some() {
             limits.least_steps = limits.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
         }
         for placed in placed(scene, &self.order, space, frame, 0.0) {
@@ -283,7 +288,7 @@ impl StageEvaluator {
                     let top_factor = stroke.speed_along.0.iter().map(|stop| stop[1]).reduce(f64::max).unwrap_or(1.0);
                     most(&|t| placed.at(t).value(&stroke.speed)) * top_factor / space.cell + own_speed()
                 }
-                Kind::Target(_) => {
+                Kind::Target(_) if !self.is_for_gas => {
                     limits.least_steps = limits.least_steps.max(TARGET_STEPS_A_SECOND / scene.canvas.fps);
                     own_speed()
                 }

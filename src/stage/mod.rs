@@ -33,7 +33,7 @@ use material::LiquidParameters;
 use pose::Cue;
 use sea::Seas;
 use sea::swell::Swell;
-use target::TargetSlots;
+use target::{TargetShape, TargetSlots};
 
 pub struct Stage {
     pub dt: f32,
@@ -53,7 +53,9 @@ pub struct Stage {
     pub nozzles: Vec<Nozzle>,
     /// From the lowest layer up.
     pub guides: Vec<Guide>,
+    /// Its targets: the liquid's stage has the first, and the gas's the second.
     pub targets: Vec<TargetSlots>,
+    pub shapes: Vec<TargetShape>,
     pub poses: Vec<Cue>,
     /// Those that act on gas. The liquid's stage has none.
     pub forces: Vec<ForceField>,

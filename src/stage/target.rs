@@ -1,4 +1,4 @@
-//! Poses targets as slots for liquid to fill.
+//! Poses targets: as slots for liquid to fill, and as outlines for gas.
 
 use std::sync::Arc;
 
@@ -26,6 +26,36 @@ pub struct TargetSlots {
     pub liquid: Option<u8>,
 }
 
+/// A target for gas, as a sub-step ends.
+pub struct TargetShape {
+    pub key: u64,
+    /// Closed, and on the grid.
+    pub outlines: Vec<Polyline>,
+    pub reach: f32,
+    pub material: Option<u8>,
+}
+
+impl TargetShape {
+    pub(super) fn pose(placed: &Placed, until: f64, target: &Target, scene: &Scene) -> Self {
+        Self {
+            key: placed.element.id.key(),
+            outlines: outlines(&placed.at(until).on_grid(&target.path)),
+            reach: reach(placed, target),
+            material: liquid_named(scene, placed),
+        }
+    }
+}
+
+fn outlines(figure: &Figure) -> Vec<Polyline> {
+    let mut outlines = Polyline::flatten_within(&figure.curves(), 0.01);
+    outlines.iter_mut().for_each(|outline| outline.closed = true);
+    outlines
+}
+
+fn reach(placed: &Placed, target: &Target) -> f32 {
+    target.reach.as_ref().map_or(f32::INFINITY, |reach| placed.space.length(placed.value(reach)))
+}
+
 #[derive(Default)]
 pub struct TargetEvaluator {
     slots: Memo<(Figure, Option<Rect>), Vec<Vec2>>,
@@ -42,8 +72,7 @@ impl TargetEvaluator {
         let seen = pose.affine().inverse().transform_rect_bbox(space.bounds());
         let clip = (kurbo::Shape::bounding_box(&figure.curves()).area() > seen.area()).then_some(seen);
         let slots = self.slots.get((figure, clip), |(figure, clip)| {
-            let mut outlines = Polyline::flatten_within(&figure.curves(), 0.01);
-            outlines.iter_mut().for_each(|outline| outline.closed = true);
+            let outlines = outlines(figure);
             let (bounds, spacing) = (bounds_of(&outlines), f64::from(space.spacing));
             let through = Point::new(0.5 * spacing, 0.5 * spacing);
             let lattice = Sites::covering(clip.map_or(bounds, |clip| clip.intersect(bounds)), through, spacing);
@@ -53,7 +82,7 @@ impl TargetEvaluator {
             key: placed.element.id.key(),
             slots,
             poses: [*placed, placed.at(until)].map(|placed| placed.in_own_frame(&target.path).1),
-            reach: target.reach.as_ref().map_or(f32::INFINITY, |reach| space.length(placed.value(reach))),
+            reach: reach(placed, target),
             liquid: liquid_named(scene, placed),
         }
     }

@@ -22,4 +22,5 @@ mod tests;
 
 pub use passage::{Passage, Stride};
 pub use region::Region;
+pub use silhouette::clipped;
 pub use survey::{Level, Survey};

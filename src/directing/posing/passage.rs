@@ -70,18 +70,30 @@ impl Stride {
 
 impl Passage {
     pub fn new(cue: &Cue, previous: Option<&Self>, survey: &Survey) -> Self {
+        Self::of(cue, previous, survey, false)
+    }
+
+    /// For a material that has no pools, such as a gas.
+    pub fn airborne(cue: &Cue, previous: Option<&Self>, survey: &Survey) -> Self {
+        Self::of(cue, previous, survey, true)
+    }
+
+    fn of(cue: &Cue, previous: Option<&Self>, survey: &Survey, is_airborne: bool) -> Self {
         let (upright, world) = previous.map_or((survey.upright, survey.world), |it| (it.upright, rect(it.world)));
         let points = cue.line.points.iter().map(|&point| widen(upright.of(narrow(point))));
         let line = Polyline::new(points.collect(), cue.line.closed);
         let is_turned = upright.of(survey.upright.on_grid(Vec2::Y)) != Vec2::Y;
         let pool = previous.and_then(|it| it.pool).or_else(|| survey.pool(bounds_of([&line])).filter(|_| !is_turned));
-        let pose = silhouette::of(&line, pool, world.inset(BEYOND * world.size().max_side()));
+        let (pool, clip) = (pool.filter(|_| !is_airborne), world.inset(BEYOND * world.size().max_side()));
+        let pose = if is_airborne { silhouette::in_air(&line, clip) } else { silhouette::of(&line, pool, clip) };
         let ends = match previous {
             Some(previous) => matching::pair(&previous.arrival(), &pose, pool),
             None if cue.seconds == 0.0 => [0; 2].map(|_| matching::thinned(&pose)),
+            None if is_airborne => start::budding(&pose, survey),
             None => start::paired_with(&pose, pool, survey),
         };
-        let found = || survey.material_near(ends[0].middle()).filter(|_| pool.is_some() || ends[0].size() > 2.0);
+        let found =
+            || survey.nearest(ends[0].middle()).map(|it| it.2).filter(|_| pool.is_some() || ends[0].size() > 2.0);
         let mut passage = Self {
             upright,
             world: [narrow(world.origin()), narrow(Point::new(world.x1, world.y1))],
@@ -132,6 +144,11 @@ impl Passage {
             Vertex { at, velocity: Vec2::ZERO, ..from.lerp(to, t) }
         };
         Outline((0..self.thirds.len()).map(vertex).collect())
+    }
+
+    /// The same on the grid.
+    pub fn points(&self, progress: f32) -> Vec<Vec2> {
+        self.outline(progress).0.iter().map(|vertex| self.upright.on_grid(vertex.at)).collect()
     }
 
     /// The pose, with the velocity at which the outline passes through it.

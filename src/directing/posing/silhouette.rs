@@ -20,6 +20,10 @@ const MOST_POINTS: usize = 1500;
 const MARGIN: f64 = 0.75;
 /// A line whose ends are this fraction of its length apart was meant to be closed.
 const NEARLY_CLOSED: f64 = 0.15;
+/// With no pool to stand in, one is closed across its ends up to this fraction. Past that it is a band, whose
+/// half-width is this fraction of its length.
+const ARCHED: f64 = 0.36;
+const BAND: f64 = 0.045;
 /// A closed shape this fraction of its size above a pool, or this many cells, was meant to stand in it.
 const NEARLY_TOUCHING: (f32, f32) = (0.12, 3.0);
 /// Its underside is where the cosine between its normal and down is above this.
@@ -40,7 +44,27 @@ pub fn of(line: &Polyline, pool: Option<Pool>, clip: Rect) -> Outline {
     outline.with_tips(pool)
 }
 
-fn clipped(line: &Polyline, clip: Rect) -> Polyline {
+/// The same for a material that has no pools. A line that is nowhere near closed is a tapered band.
+pub fn in_air(line: &Polyline, clip: Rect) -> Outline {
+    const POINTS: usize = 96;
+    let line = clipped(line, clip);
+    if line.closed || line.points[0].distance(line.points[line.points.len() - 1]) <= ARCHED * line.length() {
+        return traced(&line.points).with_tips(None);
+    }
+    let (points, width) =
+        (line.resampled(POINTS), (BAND * line.length()).min(2.0 * BAND * bounds_of([&line]).size().max_side()));
+    let beside = |index: usize, side: f64| {
+        let (way, t) =
+            (points[(index + 2).min(POINTS - 1)] - points[index.saturating_sub(2)], index as f64 / (POINTS - 1) as f64);
+        points[index]
+            + way.turn_90() * (side * width * libm::pow(4.0 * t * (1.0 - t), 0.7) / way.hypot2().sqrt().max(1e-9))
+    };
+    let sides = (0..POINTS).map(|index| beside(index, 1.0)).chain((0..POINTS).rev().map(|index| beside(index, -1.0)));
+    traced(&Vec::from_iter(sides)).with_tips(None)
+}
+
+/// `line`, with whatever lies outside `clip` pressed on to it.
+pub fn clipped(line: &Polyline, clip: Rect) -> Polyline {
     const PIECES: u8 = 64;
     let cut = |(a, b): (Point, Point)| {
         let pieces = if clip.contains(a) && clip.contains(b) { 1 } else { PIECES };

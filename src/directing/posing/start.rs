@@ -1,11 +1,15 @@
 //! The outline from which the first pose of a motion grows.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
 use super::matching;
 use super::outline::Outline;
 use super::silhouette::ROOT;
 use super::survey::{Pool, Survey};
+use crate::stage::burst::towards;
+use crate::stage::space::widen;
 
 /// A wave that leans has come from this many times its lean behind, and from no further than these multiples of its
 /// width and its height.
@@ -18,6 +22,8 @@ const LEAP: f32 = 2.0;
 const SLENDER: f32 = 0.6;
 /// With nothing to start from, it grows from this fraction of its size.
 const SPECK: f32 = 0.02;
+/// The radius of a bud, likewise.
+const BUD: f32 = 0.06;
 
 /// The start and the pose, vertex for vertex.
 pub fn paired_with(pose: &Outline, pool: Option<Pool>, survey: &Survey) -> [Outline; 2] {
@@ -39,6 +45,23 @@ pub fn paired_with(pose: &Outline, pool: Option<Pool>, survey: &Survey) -> [Outl
         }
     };
     [start, pose]
+}
+
+/// The same for a material that has no pools. With no piece to start from, it grows from a bud: on the nearest material
+/// within reach, or else in its own foot.
+pub fn budding(pose: &Outline, survey: &Survey) -> [Outline; 2] {
+    let bud = || {
+        let (radius, foot) =
+            (BUD * pose.size(), pose.0.iter().map(|vertex| vertex.at).max_by(|one, other| one.y.total_cmp(&other.y)));
+        let foot = foot.unwrap_or_default();
+        let near =
+            survey.nearest(foot).map(|particle| particle.0).filter(|at| at.distance(pose.middle()) < pose.size());
+        let centre = near.unwrap_or(foot.lerp(pose.middle(), 0.5));
+        Outline::through(&Vec::from_iter(
+            (0..32_u8).map(|step| widen(centre + radius * towards(TAU * f32::from(step) / 32.0))),
+        ))
+    };
+    matching::pair(&survey.piece(pose, None).unwrap_or_else(bud), pose, None)
 }
 
 fn moved(pose: &Outline, to: impl Fn(Vec2) -> Vec2) -> Outline {

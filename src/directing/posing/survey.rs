@@ -147,10 +147,10 @@ impl<'a> Survey<'a> {
         Some(self.node(column, top).y - ((within - FULL) / (within - above).max(1e-6)).min(1.0))
     }
 
-    /// The material that is nearest to `at`.
-    pub(super) fn material_near(&self, at: Vec2) -> Option<u8> {
+    /// The particle that is nearest to `at`.
+    pub(super) fn nearest(&self, at: Vec2) -> Option<(Vec2, Vec2, u8)> {
         let gap = |particle: &&(Vec2, Vec2, u8)| particle.0.distance_squared(at);
-        self.particles.iter().min_by(|one, other| gap(one).total_cmp(&gap(other))).map(|particle| particle.2)
+        self.particles.iter().min_by(|one, other| gap(one).total_cmp(&gap(other))).copied()
     }
 
     /// The outline of the nearest piece that could become `pose`, moving as that piece does.

@@ -3,6 +3,7 @@
 
 mod cloud;
 mod crowd;
+pub(super) mod moulded;
 mod puff;
 mod ribbon;
 pub(super) mod solids;
@@ -20,6 +21,7 @@ use crate::geom::random;
 pub(super) use cloud::fill;
 pub use puff::{NewPuff, Origin, Puff, Tint};
 pub use ribbon::{Knot, curve_between};
+pub(super) use solids::walk;
 use spout::Spout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

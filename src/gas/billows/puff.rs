@@ -67,6 +67,8 @@ pub enum Origin {
     /// It lays a trail along its stroke.
     Leader,
     Trail,
+    /// A target or a pose made it.
+    Mould,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -215,7 +217,7 @@ impl Puff {
         let veering = if guide.is_some() { FITTING } else { VEERING * self.settled(marker) };
         let way = marker.velocity / speed.max(radius);
         self.heading = (self.heading + way * (veering * dt).min(0.9)).normalize_or(self.heading);
-        self.push = solids::press(&mut self, marker, guide.is_none_or(|guide| guide.collide), step);
+        self.push = solids::press(&mut self, marker, step);
         self.is_sunk |= solids::swallow(marker, self.is_sunk, step);
         if marker.radius * (step.space.cell as f32) < SPECK {
             marker.life = 0.0;
@@ -257,7 +259,10 @@ impl Puff {
             let count = |trip: f32| (trip / spacing).max(0.0) as u64;
             for index in count(section.trip - guide.speed * dt)..count(section.trip) {
                 let trip = (index + 1) as f32 * spacing;
-                emitted.parcels.push(self.lay(marker, guide, index, [trip, section.trip - trip], step));
+                let laid = self.lay(marker, guide, index, [trip, section.trip - trip], step);
+                // A solid may have stopped it, though its place on the stroke has gone on.
+                let at = laid.marker.position;
+                emitted.parcels.extend((solids::walk(marker.position, at, step) == at).then_some(laid));
             }
         }
     }

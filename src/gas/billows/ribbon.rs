@@ -70,6 +70,10 @@ pub struct Knot {
 }
 
 impl Knot {
+    pub(super) fn new(along: f32, swell: f32, dying: f32) -> Self {
+        Self { along, swell, dying, depth: 0.0, lets_go: 2.0 }
+    }
+
     pub(super) fn mix(self, other: Self, t: f32) -> Self {
         Self {
             along: self.along.lerp(other.along, t),
@@ -233,7 +237,11 @@ pub(super) fn refine(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted)
                 life: one.life.midpoint(other.life),
                 ..*one
             };
-            emitted.parcels.push(Parcel { held: held_between(parcel.held, later.held), ..marker.into() });
+            emitted.parcels.push(Parcel {
+                held: held_between(parcel.held, later.held),
+                bond: parcel.bond.midway(later.bond),
+                ..marker.into()
+            });
         }
     }
 }

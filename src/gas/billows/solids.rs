@@ -26,10 +26,10 @@ const KNOWN: f32 = 0.8 * BAND;
 const RAYS: u8 = 12;
 
 /// Flattens a puff on the nearest solid or wall, and gives the push that it gets back, in scales a second.
-pub fn press(puff: &mut Puff, marker: &Marker, collides: bool, step: &Step) -> Vec2 {
+pub fn press(puff: &mut Puff, marker: &Marker, step: &Step) -> Vec2 {
     let radius = marker.radius * puff.swollen(marker);
     let reach = Puff::REACH * radius;
-    let (normal, distance) = surface(marker.position, reach, step).filter(|_| collides).unwrap_or((Vec2::ZERO, reach));
+    let (normal, distance) = surface(marker.position, reach, step).unwrap_or((Vec2::ZERO, reach));
     let pressed = normal * (1.0 - distance / reach.max(f32::EPSILON)).min(1.0);
     puff.pressed = puff.pressed.lerp(pressed, approach(YIELDING, step.stage.dt));
     if pressed != Vec2::ZERO {

@@ -95,7 +95,8 @@ impl Beat<'_> {
         let offset = self.flow.normalize_or(Vec2::NEG_Y).rotate(Vec2::new(-setback, across) * self.radius);
         marker.position = solids::walk(self.at, self.at + offset, step);
         if let Some(guide) = self.guide {
-            let place = guide.profile.place_after(guide.speed * self.age);
+            let place =
+                guide.profile.place_after(guide.profile.section(step.inlet(guide)).trip + guide.speed * self.age);
             let t = place / guide.profile.centreline.end();
             (marker.position, marker.trail) = (point_on(guide, place, across), Trail::new(guide.element_key, t));
             (marker.velocity, parcel.held) = (self.flow, Held::Stroke { key: guide.key, t, across });
@@ -242,8 +243,8 @@ impl Spouts<'_> {
         for (number, age) in self.beats(key, &Emitter { material, at, age: guide.age }, tempo, emitted) {
             let beat = Beat { key, number, material, at, radius, flow, age, period: tempo.recip(), guide: Some(guide) };
             ribbon::give_off(&beat, radius, step, emitted);
-            // What a stroke carries is drawn out by its speed, so fewer puffs will do.
-            if number % 2 == 0 || number % trail_beats == 0 {
+            // What a stroke carries is drawn out by its speed, so fewer puffs will do, unless it outruns the beat.
+            if number % 2 == 0 || guide.speed > 1.3 * SPACING * radius * tempo || number % trail_beats == 0 {
                 emitted.parcels.push(beat.puff(Vec2::ZERO, step, |marker, puff| {
                     puff.origin = if number % trail_beats == 0 { Origin::Leader } else { Origin::Stroke };
                     (puff.size, marker.life, puff.dying) =

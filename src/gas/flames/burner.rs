@@ -43,6 +43,8 @@ pub enum Fuel {
     Mouth(u64),
     Rider,
     Body,
+    /// It is in a mould, and its flames have this life in place of their material's.
+    Mould(f32),
     /// Of a bed: the id of its burner.
     Of(u64),
 }
@@ -53,6 +55,7 @@ impl Fuel {
             Self::Mouth(_) => habits::MOUTH,
             Self::Rider => habits::RIDER,
             Self::Body => habits::CROWD,
+            Self::Mould(_) => habits::MOULD,
             _ => habits::DISC,
         }
     }

@@ -175,6 +175,23 @@ pub const CROWD: &[Habit] = &[
     Habit { every: 1.0, ..EMBER },
 ];
 
+/// One in a mould. Its tongues have fine roots, since round ones would stud the shape with bright spots.
+pub const MOULD: &[Habit] = &[
+    Habit {
+        kind: Kind::Mane,
+        every: 1.5,
+        first: 0.0,
+        length: [1.7, 2.8],
+        girth: [0.65, 1.1],
+        heat: 1.12,
+        lane: [0.1, 0.6],
+        course: Course { sway: 0.42, ..TRUNK.course },
+        ..TONGUE
+    },
+    Habit { every: 3.0, chance: 0.2, girth: [0.14, 0.22], ..GAP },
+    Habit { every: 1.2, span: [1.2, 1.9], ..EMBER },
+];
+
 /// The chains that may have a marker between two readings of the clock of the burner with this key. It has this share
 /// of the `detail`.
 pub fn chains(habits: &'static [Habit], key: u64, clock: Range<f32>, detail: f32) -> impl Iterator<Item = Chain> {

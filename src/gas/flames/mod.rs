@@ -12,6 +12,7 @@ mod course;
 mod fumes;
 mod habits;
 mod motion;
+pub(super) mod moulded;
 mod nursery;
 mod room;
 #[cfg(test)]
@@ -46,6 +47,8 @@ pub struct Part {
     /// How far along strokes it has come, in scales. Where two flames overlap and this is far apart, the one with more
     /// passes over the other.
     pub depth: f32,
+    /// A target or a pose made it.
+    pub is_moulded: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,7 +102,16 @@ impl Part {
     const AMPLE_ROOM: f32 = 100.0;
 
     pub fn new(kind: Kind, span: f32) -> Self {
-        Self { kind, along: 0.0, span, heat: 1.0, aside: Vec2::ZERO, room: Self::AMPLE_ROOM, depth: 0.0 }
+        Self {
+            kind,
+            along: 0.0,
+            span,
+            heat: 1.0,
+            aside: Vec2::ZERO,
+            room: Self::AMPLE_ROOM,
+            depth: 0.0,
+            is_moulded: false,
+        }
     }
 
     pub fn of(marker: &Marker) -> Option<&Self> {

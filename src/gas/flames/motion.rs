@@ -108,9 +108,12 @@ pub fn draught(burner: &Parcel, step: &Step) -> Draught {
     let haste = |velocity: Vec2, power: f32| {
         libm::powf(1.0 + velocity.length_squared() / (STRIDE * marker.scale * rise.tempo).powi(2), power)
     };
-    let motion = if burner.held.guide(step).is_some() { Vec2::ZERO } else { marker.velocity };
+    // In a mould its flames go most of the way with it.
+    let passing =
+        marker.velocity - if let Fuel::Mould(_) = burner.flight.fuel { burner.flight.thrown } else { Vec2::ZERO };
+    let motion = if burner.held.guide(step).is_some() { Vec2::ZERO } else { passing };
     let hurry = haste(motion, BURNING_HASTE);
-    let heading = (rise.up * rise.climb(1.0) + blown + jet - marker.velocity).normalize_or(rise.up);
+    let heading = (rise.up * rise.climb(1.0) + blown + jet - passing).normalize_or(rise.up);
     Draught {
         heading,
         tempo: (rise.tempo * haste(jet, JET_HASTE) * haste(motion, BEATING_HASTE)).min(MOST_TEMPO),
@@ -142,6 +145,12 @@ pub fn velocity(parcel: &Parcel, step: &Step) -> Vec2 {
     let (growth, drift) = (flight.flare * flight.thrown.length(), flight.drift(dt) * marker.scale);
     let own = own / (1.0 + JET_STIFFNESS * growth / (marker.scale * rise.tempo));
     own * freedom + flight.thrown + flight.side * (drift + flight.course.at(flight.clock) * growth)
+}
+
+/// About the life in which the tongues of a burner get so high.
+pub fn time_to_climb(burner: &Marker, height: f32, step: &Step) -> f32 {
+    let rise = Rise::of(burner, step);
+    height / rise.climb(2.0).max(f32::EPSILON)
 }
 
 /// The velocity at which it rises of itself.

@@ -11,6 +11,7 @@ use super::course::Course;
 use super::habits::{self, Chain, Link};
 use super::motion::{self, Draught};
 use super::{Flight, Kind, Part, whip};
+use crate::gas::billows;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::step::{Parcel, Step};
 use crate::geom::ease::smoothstep_between;
@@ -36,6 +37,8 @@ const WANDERING: [f32; 2] = [0.6, 1.13];
 const INHERITED: f32 = 0.1;
 /// The first flames of a fire leap out at this many scales a beat, for so many beats.
 const LEAP: [f32; 2] = [1.3, 2.2];
+/// The share of that in a mould.
+const MOULDED_LEAP: f32 = 0.7;
 
 /// Pays out what `burner` does as its clock runs through a sub-step. `shape_ages` are as that ends.
 pub fn pay_out(
@@ -53,6 +56,10 @@ pub fn pay_out(
             let shape_age = *shape_ages.entry(parcel.marker.shape).or_insert(age);
             parcel.marker = Marker { age, shape_age, ..parcel.marker };
             motion::launch(&mut parcel, burner, step);
+            // A whip that runs into a wall must start no flame beyond it.
+            if matches!(burner.flight.fuel, Fuel::Rider | Fuel::Mouth(_)) {
+                parcel.marker.position = billows::walk(burner.marker.position, parcel.marker.position, step);
+            }
             parcels.push(parcel);
         }
     }
@@ -68,9 +75,16 @@ fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: 
     let (along, head) = if is_mouth { (1.0 - link.fraction, whip::head(link.time)) } else { (link.fraction, 1.0) };
     let calmed = |calmest: f32| calmest + (1.0 - calmest) * unrest;
 
-    let life = step.gas(material).life * calmed(CALM_SPAN) / draught.hurry;
+    let life = if let Fuel::Mould(life) = own.fuel { life } else { step.gas(material).life };
+    let life = life * calmed(CALM_SPAN) / draught.hurry;
     let span = life * chain.span * (TIP_SPAN + (1.0 - TIP_SPAN) * along);
-    let part = Part { along, heat: habit.heat * head, depth: burner.depth(), ..Part::new(habit.kind, span) };
+    let part = Part {
+        along,
+        heat: habit.heat * head,
+        depth: burner.depth(),
+        is_moulded: matches!(own.fuel, Fuel::Mould(_)),
+        ..Part::new(habit.kind, span)
+    };
     let bulk = match habit.kind {
         Kind::Trunk | Kind::Mane => 1.0,
         Kind::Tongue => calmed(CALM_TONGUE),
@@ -93,6 +107,7 @@ fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: 
     let thrown = match own.fuel {
         Fuel::Source(_) => own.thrown + leap,
         Fuel::Disc | Fuel::Body => INHERITED * burner.marker.velocity + leap,
+        Fuel::Mould(_) => own.thrown + MOULDED_LEAP * leap,
         _ => Vec2::ZERO,
     };
     let has_rider = is_trunk && link.index == whip::RIDDEN_LINK;

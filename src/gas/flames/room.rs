@@ -74,9 +74,8 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step) {
 
 /// Moves a flame out from a solid, and turns its throw along it. Returns the most that its radius may be.
 fn keep_clear(parcel: &mut Parcel, solids: &Edges, step: &Step) -> f32 {
-    let collides = parcel.held.guide(step).is_none_or(|guide| guide.collide);
     let marker = &parcel.marker;
-    let part = Part::of(marker).filter(|part| collides && !matches!(part.kind, Kind::Bed | Kind::Burner | Kind::Gap));
+    let part = Part::of(marker).filter(|part| !matches!(part.kind, Kind::Bed | Kind::Burner | Kind::Gap));
     let (Some(&part), Some((distance, normal))) = (part, solids.nearest(marker.position, SIGHT * marker.scale)) else {
         return f32::MAX;
     };

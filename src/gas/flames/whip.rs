@@ -18,6 +18,9 @@ const SALT: u64 = 0x7768_6970;
 /// drawn in longer lines.
 const STRIDE: f32 = 2.4;
 const MOST_TEMPO: f32 = 24.0;
+/// A slow one beats at least this often, and is at its full width within so many seconds.
+const LEAST_TEMPO: f32 = 3.0;
+const OPENING: f32 = 0.5;
 /// The marker of each trunk that a burner rides on.
 pub const RIDDEN_LINK: u64 = 2;
 /// The share of its velocity that a flame keeps as a stroke lets it go.
@@ -79,7 +82,7 @@ pub fn mouths(burners: &mut [&mut Parcel], step: &Step) -> Vec<Parcel> {
 }
 
 fn keep(mouth: &mut Parcel, guide: &Guide, is_open: bool, step: &Step) {
-    steering::put(mouth, guide, 0.0, 0.0, step);
+    steering::put(mouth, guide, step.inlet(guide), 0.0, step);
     let (tempo, marker) = (mouth.flight.tempo, &mut mouth.marker);
     (marker.radius, marker.scale, marker.velocity) = (guide.profile.radius, guide.profile.radius, guide.motion_at(0.0));
     if is_open {
@@ -93,7 +96,7 @@ fn keep(mouth: &mut Parcel, guide: &Guide, is_open: bool, step: &Step) {
 /// The beats a second of a mouth, which keep pace with its flow.
 pub fn tempo(burner: &Parcel, step: &Step) -> Option<f32> {
     let guide = burner.held.guide(step).filter(|_| matches!(burner.flight.fuel, Fuel::Mouth(_)))?;
-    let tempo = guide.speed / (STRIDE * guide.profile.radius);
+    let tempo = (guide.speed / (STRIDE * guide.profile.radius)).max(LEAST_TEMPO);
     Some(tempo / (1.0 + (tempo / MOST_TEMPO).powi(2)).sqrt())
 }
 
@@ -208,7 +211,9 @@ fn width(parcel: &Parcel, guide: &Guide, place: f32) -> f32 {
 /// From near 0 at the mouth of a fed stroke up to 1.
 fn opening(guide: &Guide, place: f32) -> f32 {
     let profile = &guide.profile;
-    if guide.feed { taper::mouth(0.4 * profile.section(place).trip, profile.radius) } else { 1.0 }
+    // However short or slow it is, it opens in full, and soon.
+    let haste = (2.0 * profile.radius / profile.trip().min(OPENING * guide.speed).max(f32::EPSILON)).max(0.4);
+    if guide.feed { taper::mouth(haste * profile.section(place).trip, profile.radius) } else { 1.0 }
 }
 
 /// From 0 up to 1 at the tail of a stroke that has closed.

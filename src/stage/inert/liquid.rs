@@ -170,7 +170,10 @@ impl<'a> Survey<'a> {
         let index = |element: Posed| element.kind.material().and_then(|name| self.scene.material_index(name));
         let only = index(element);
         let is_wanted = move |maker: &Posed| only.is_none_or(|only| only == index(*maker).unwrap_or(0));
-        self.elements().filter(|maker| maker.kind.makes_liquid()).filter(is_wanted)
+        let is_target_of_gas =
+            |it: &Posed| matches!(&it.kind, Kind::Target(target) if target.material.is_some()) && self.is_gas(*it);
+        let makers = Vec::from_iter(self.elements().filter(|it| it.kind.makes_liquid() || is_target_of_gas(it)));
+        makers.into_iter().filter(is_wanted)
     }
 
     /// Whether anything but gravity and the walls can change the course of liquid.

@@ -32,14 +32,15 @@ impl Survey<'_> {
         let placed = self.placed(element, frame);
         let lines = placed.lines();
         let bounds = bounds_of(&lines);
-        let may_lie_on_a_pool = lines.iter().any(|line| !line.closed)
-            && !self.is_gas(element)
-            && self.makers(element).any(|maker| !matches!(maker.kind, Kind::Pose(_)) && !self.is_gas(maker));
+        // An open line is a band of gas, or else the surface of a pool.
+        let may_be_a_pool = |maker: Posed| !matches!(maker.kind, Kind::Pose(_)) && !self.is_gas(maker);
+        let needs_no_area =
+            lines.iter().any(|line| !line.closed) && (self.is_gas(element) || self.makers(element).any(may_be_a_pool));
         let reason = if !bounds.overlaps(rect(self.space.world)) {
             OFF_CANVAS
         } else if bounds.size().max_side() < self.space.spacing.into() {
             "it is too small for one particle; draw it larger, or use a smaller cell"
-        } else if may_lie_on_a_pool {
+        } else if needs_no_area {
             return None;
         } else if self.lacks_area(element) {
             "it encloses no area, and there is no pool under it; draw a closed shape"

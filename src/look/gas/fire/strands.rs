@@ -68,6 +68,23 @@ settings! {
     }
 }
 
+settings! {
+    /// The body of a target or a pose.
+    MOULDED: Moulded {
+        /// The seconds in which a disc swells.
+        swell: f32 = 0.1,
+        /// How far inside each tone starts: in scales, and more as a share of the disc. Tongues alone have the core.
+        rim: [f32; TONES] = [0.0, 0.22, 0.5, 0.0],
+        share: [f32; TONES] = [0.0, 0.03, 0.38, 4.0],
+        /// A thin part has the rims of a scale that is this many times its radius.
+        thin: f32 = 1.6,
+        /// How far each tone lies towards the foot, as a share of its rim.
+        sunk: f32 = 0.4,
+        /// The share of its tongues that have a core. With more it would be speckled.
+        cored: f32 = 0.33,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Knot {
     pub at: Vec2,
@@ -132,11 +149,14 @@ pub fn of(markers: &[&Marker], dials: &Dials) -> Vec<Strand> {
     let sharing = match &chain {
         _ if is_gap || part.kind == Kind::Mane => FLAME.slight_fillet.at(1.0),
         Some(chain) => FLAME.slight_fillet.at(FLAME.streaming.at((chain.length([0.0, 1.0]) / scale).into())),
+        None if part.is_moulded => FLAME.slight_fillet.at(0.0),
         None => FLAME.bed_fillet,
     } as f32;
-    // A burner's beds are renewed all the time, and would throb if they blended with each other.
+    // A burner's beds and a mould's fuel are renewed all the time, and would throb if they blended with each other.
     let key = if part.kind == Kind::Bed {
         first.position.to_array().map(|it| it.to_bits().into())
+    } else if is_bed && part.is_moulded {
+        [0; 2]
     } else {
         [first.shape, first.copy.into()]
     };
@@ -170,6 +190,13 @@ fn disc(marker: &Marker, tone: usize, dials: &Dials) -> Option<Knot> {
         let radius = marker.radius * dials.size * smoothstep(left.min(marker.age / part.span));
         let radius = radius.min(part.room * marker.scale);
         (marker.position + Vec2::new(cos, sin) * radius * FLAME.bed_raised[tone], radius * share)
+    } else if part.is_moulded {
+        // Its inner tones lie low in it, and swell and ebb with its heat.
+        let radius = marker.radius.min(part.room * marker.scale) * smoothstep(left.min(marker.age / MOULDED.swell));
+        let warmth = warmth(tone, dials)[0] * part.heat * left;
+        let rim = MOULDED.rim[tone] * marker.scale.min(MOULDED.thin * marker.radius) + MOULDED.share[tone] * radius;
+        let rim = rim / warmth.max(f32::EPSILON);
+        (marker.position + part.aside * rim * MOULDED.sunk, radius - rim)
     } else {
         // A body keeps the size that it was drawn, and cools from the inside out.
         let [reach, girth] = warmth(tone, dials);
@@ -192,7 +219,8 @@ fn tongue(chain: &Chain, first: &Marker, part: &Part, tone: usize, dials: &Dials
     }
     let presence =
         if part.kind == Kind::Lick { admitted(first, FLAME.licks.at(dials.smoothness.into()) as f32) } else { 1.0 };
-    let girth = presence * girth * FLAME.girth[tone] * libm::tanhf(FLAME.filling * (tail - tip));
+    let cored = if part.is_moulded && tone + 1 == TONES { admitted(first, MOULDED.cored) } else { 1.0 };
+    let girth = presence * cored * girth * FLAME.girth[tone] * libm::tanhf(FLAME.filling * (tail - tip));
     let (phase, length) = (TAU * (random::unit(first.shape, 1) + tip), chain.length([tip, tail]));
     let wriggle = FLAME.wriggle.at(smoothstep(1.5 * tip).into()) as f32;
     let knot = |(link, heading, fraction): (Link, Vec2, f32)| {

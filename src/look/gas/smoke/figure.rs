@@ -117,7 +117,11 @@ impl Figure {
         let (wear, full) = (wear(marker, puff, dials), marker.radius * puff.swollen(marker));
         // Ribbons take over from their puffs, and first at the root.
         let rooted = ease(0.0, 0.9 * dials.thin * marker.life + f32::EPSILON, marker.age).sqrt();
-        let kept = if puff.origin == Origin::Alone { 1.0 } else { (1.0 - dials.thin.powi(3)) * rooted };
+        let kept = match puff.origin {
+            Origin::Alone => 1.0,
+            Origin::Mould => 1.0 - dials.thin.powi(3),
+            _ => (1.0 - dials.thin.powi(3)) * rooted,
+        };
         let hollows =
             ease(HOLLOWS[0], HOLLOWS[1], full / marker.scale * (0.4 + 0.75 * puff.size)) * ease(8.0, 26.0, full);
         let shrunk = 1.0 - wear * wear * SHRINKAGE.lerp(1.0, ease(1.0, 0.5, hollows));
