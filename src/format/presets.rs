@@ -56,6 +56,8 @@ pub const PRESETS: &[Preset] = presets! {
     "campfire": "A seamless loop of 24 drawings of a fire, 384 x 640, exported as an atlas.",
     "flame-whip": "A whip of fire loops over itself, and its tail breaks up.",
     "swung-torch": "A torch is swung to and fro, and trails its flame.",
+    "explosion": "A game's explosion: 20 drawings of 512 px, from nothing to nothing.",
+    "bucket-on-a-fire": "A bucket tips over a campfire, which goes out in a cloud of steam.",
     "fireworks": "Rockets burst into sparks, which shed glitter and crackle.",
     "flock": "A stroke leads a flock of birds through a loop.",
     "galaxy": "Two drawn arms of stars wheel round a core, under their own gravity.",

@@ -49,12 +49,26 @@ fn an_export_names_the_frames_that_touch_the_border() {
 }
 
 #[test]
-fn the_hit_splash_is_twelve_drawings_from_nothing_to_nothing_clear_of_its_border() {
+fn a_ready_sprite_has_its_drawings_from_nothing_to_nothing_clear_of_its_border() {
+    for (preset, count, side) in [("hit-splash", 12, 256), ("explosion", 20, 512)] {
+        let shot = Shot::splash(json!({}));
+        assert!(!shot.plash(&["render", preset, "-o", "hit/####.png"]).unwrap().contains("border"));
+        let mut drawings = shot.pictures_in("hit");
+        drawings.dedup();
+        let areas: Vec<f64> = drawings.iter().map(area).collect();
+        assert_eq!((drawings.len(), drawings[0].dimensions()), (count, (side, side)));
+        assert!((0..count).all(|at| (areas[at] == 0.0) == [0, count - 1].contains(&at)), "{areas:?}");
+    }
+}
+
+#[test]
+fn a_bucket_of_real_water_puts_a_campfire_out_in_steam() {
     let shot = Shot::splash(json!({}));
-    assert!(!shot.plash(&["render", "hit-splash", "-o", "hit/####.png"]).unwrap().contains("border"));
-    let mut drawings = shot.pictures_in("hit");
-    drawings.dedup();
-    let areas: Vec<f64> = drawings.iter().map(area).collect();
-    assert_eq!((drawings.len(), drawings[0].dimensions()), (12, (256, 256)));
-    assert!(areas[0] == 0.0 && areas[11] == 0.0 && areas[1..11].iter().all(|&area| area > 0.0), "{areas:?}");
+    shot.plash(&["render", "bucket-on-a-fire", "--frames", "30,64,90", "--scale", "0.1", "-o", "fire/####.png"])
+        .unwrap();
+    let counts = |picture: &image::RgbaImage| {
+        [[255, 201, 51], [244, 248, 252]].map(|color| picture.pixels().filter(|it| it.0[..3] == color).count())
+    };
+    let [before, during, after] = [0, 1, 2].map(|at| counts(&shot.pictures_in("fire")[at]));
+    assert!(before[0] > 10 && before[1] == 0 && during[1] > 300 && after[0] == 0, "{before:?} {during:?} {after:?}");
 }

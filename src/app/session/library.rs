@@ -35,6 +35,9 @@ pub static BUILT_IN: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         "spout": "A jet shoots up, and breaks into drops.",
         "slash": "A blade of water sweeps round, and tears away.",
         "burst": "A ball of water bursts into spray.",
+        "explosion": "A flash, a fireball, and a ring of soot that wears away.",
+        "puff": "A puff of smoke bursts, and curls away.",
+        "flame": "A flame catches, leaps up and burns out.",
     };
     let entry = |(name, about, json): (&str, &str, &str)| {
         let scene = Scene::from_json(json, name.as_ref()).expect("every built-in effect is loaded by a test");

@@ -43,7 +43,7 @@ const STREAM_THROW: f32 = 0.3;
 /// A stroke lays a new trail this many times in a life.
 const TRAILS: f32 = 3.5;
 /// The steam of a fire that has been put out lasts this many of its lives.
-const STEAM_LIFE: f32 = 2.0;
+const STEAM_LIFE: f32 = 2.6;
 /// Tells an emitter's ribbons from its puffs.
 const RIBBONS: u64 = 0x7269_6262_6f6e;
 /// The depth from each stroke to the next above it.

@@ -38,7 +38,7 @@ const STEAMING: f32 = 0.6;
 const HISSING: [f32; 2] = [0.3, 0.95];
 /// For the least puff and the largest: its radius in scales, and its seconds.
 const STEAM_RADIUS: [f32; 2] = [0.45, 1.2];
-const STEAM_LIFE: [f32; 2] = [0.6, 1.3];
+const STEAM_LIFE: [f32; 2] = [0.7, 1.6];
 /// It is thrown up, and aside, at so many scales a second.
 const STEAM_THROW: [f32; 2] = [7.0, 6.0];
 /// The steam of a lump of an explosion, in radii of the fireball.

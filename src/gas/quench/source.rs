@@ -29,8 +29,10 @@ const SAMPLES: f32 = 20.0;
 /// It gives this many puffs as it is soaked through, from the first radius to the second in its own radii.
 const PUFFS: f32 = 11.0;
 const PUFF_RADIUS: [f32; 2] = [0.25, 1.4];
+/// They burst out to each side in turn, this hard.
+const SPLAY: f32 = 0.7;
 /// Once it is out it steams for this many seconds, from this share of a whole plume.
-const SMOULDERING: f32 = 1.6;
+const SMOULDERING: f32 = 2.0;
 const PLUME: f32 = 0.55;
 
 /// The sources that are wet.
@@ -96,7 +98,9 @@ impl Soaking {
                 Marker { material, position, scale: radius, ..Marker::default() },
                 PUFF_RADIUS[0].lerp(PUFF_RADIUS[1], size),
             );
-            emitted.parcels.push(steam(key, &fire, radius * puff_radius, 0.3 + 0.7 * size, Vec2::ZERO, step));
+            let outward = step.gas(material).buoyancy.normalize_or_zero().perp()
+                * (SPLAY * size * [-1.0, 1.0][puff as usize % 2]);
+            emitted.parcels.push(steam(key, &fire, radius * puff_radius, 0.3 + 0.7 * size, outward, step));
         }
         (self.total, self.soaked) = (self.total + gain, (self.soaked + (rate - DRYING) * dt).clamp(0.0, 1.0));
         Self { shown: self.shown.lerp(self.soaked, approach(WINCING, dt)), ..self }

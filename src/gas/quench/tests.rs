@@ -50,7 +50,7 @@ fn a_soaked_source_steams_and_stays_out() {
     // A slow pour, and as much liquid in a thin, fast spray.
     for (speed, fill) in [(300.0, 0.4), (2000.0, 0.06)] {
         let mut run = wet("fire", json!([campfire()]), rain(20..28, speed, fill));
-        let [before, during, after, last] = [19, 30, 66, 115].map(|frame| run.until(frame));
+        let [before, during, after, last] = [19, 30, 66, 135].map(|frame| run.until(frame));
         assert!(flames(&before).count() > 50 && steam(&before) == 0.0 && steam(&during) > 4000.0, "{}", steam(&during));
         assert!(flames(&after).count() == 0 && steam(&after) > 0.0 && last.markers.is_empty());
     }

@@ -2,6 +2,8 @@
 
 mod flash;
 mod sparks;
+#[cfg(test)]
+mod tests;
 
 use super::Subject;
 use super::glow::{self, Lamp};
@@ -11,8 +13,10 @@ use crate::gas::{Marker, Role};
 use crate::look::drawing::{Layer, Pass};
 
 /// A lump shines as a flame of this many times its area would, and a point of a flash as one of this many square scales.
-const LUMP_LIGHT: f32 = 1.2;
+const LUMP_LIGHT: f32 = 1.8;
 const FLASH_LIGHT: f32 = 0.12;
+/// Both shine as far as a flame of this much of the fireball's radius.
+const SPREAD: f32 = 0.6;
 
 /// The layers that go behind the smoke, and those that go in front.
 pub(super) fn draw(subject: &Subject) -> [Vec<Layer>; 2] {
@@ -28,12 +32,12 @@ pub(super) fn draw(subject: &Subject) -> [Vec<Layer>; 2] {
 fn lamp(marker: &&Marker) -> Option<Lamp> {
     let (area, scale) = match &marker.role {
         Role::Billow(Puff(puff)) => {
-            let radius = marker.radius * puff.swollen(marker) * (1.0 - puff.wear(marker));
-            (LUMP_LIGHT * radius * radius * puff.blaze?.heat, marker.scale)
+            let (blaze, radius) = (puff.blaze?, marker.radius * puff.swollen(marker) * (1.0 - puff.wear(marker)));
+            (LUMP_LIGHT * radius * radius * blaze.heat, SPREAD * blaze.breadth * marker.scale)
         }
         Role::Blast(Part::Point(_)) => {
             let spent = marker.age / marker.life;
-            (FLASH_LIGHT * marker.scale.powi(2) * 4.0 * spent * (1.0 - spent), 0.45 * marker.scale)
+            (FLASH_LIGHT * marker.scale.powi(2) * 4.0 * spent * (1.0 - spent), SPREAD * marker.scale)
         }
         _ => return None,
     };

@@ -12,7 +12,7 @@ use crate::stage::space::widen;
 
 /// Its tail is as long as it flies in this many seconds, but at least this many radii.
 const STREAK: f32 = 0.07;
-const SHORTEST: f32 = 3.5;
+const SHORTEST: f32 = 4.5;
 /// Its heart is this much of its size, and shrinks away between these shares of its life.
 const HEART: f32 = 0.62;
 const COOLS: [f32; 2] = [0.3, 0.8];
@@ -30,11 +30,11 @@ pub fn draw(subject: &Subject) -> Vec<Layer> {
         let length = (speed * STREAK.min(marker.age) * presence).max(SHORTEST * radius);
         for (path, share) in paths.iter_mut().zip([1.0, HEART * ease(COOLS[1], COOLS[0], spent)]) {
             let point = |along: f32, across: f32| widen(marker.position + (way * along + way.perp() * across) * share);
-            let (nose, belly) = (point(0.25 * length, 0.0), 1.5 * radius);
+            let (nose, belly) = (point(0.4 * length, 0.0), 1.15 * radius);
             if radius * share > 0.15 {
                 path.move_to(nose);
-                path.curve_to(point(0.0, belly), point(-0.1 * length, belly), point(-length, 0.0));
-                path.curve_to(point(-0.1 * length, -belly), point(0.0, -belly), nose);
+                path.curve_to(point(0.0, belly), point(0.0, belly), point(-length, 0.0));
+                path.curve_to(point(0.0, -belly), point(0.0, -belly), nose);
                 path.close_path();
             }
         }

@@ -20,8 +20,9 @@ const LEAD: [f32; 5] = [0.0, 0.08, 0.16, 0.28, 0.5];
 /// It starts this many radii out and this large, and ends this many out and this large.
 const CAP_START: [f32; 2] = [1.5, 0.55];
 const CAP_END: [f32; 2] = [0.0, 1.12];
-/// It comes over this much faster on the smallest lumps.
-const HASTE: f32 = 2.0;
+/// It comes over this much faster on a lump that is small: between these many radii of its fireball.
+const HASTE: f32 = 2.5;
+const SMALL: [f32; 2] = [0.4, 0.2];
 /// A lump this many radii of its fireball from the heart is seen from the side. One at the heart is still this much so, or
 /// it would be a target.
 const SIDE_ON: f32 = 0.5;
@@ -39,7 +40,7 @@ impl Figure {
         let shrunk = progress(SHRINKS[tone], cooled * (1.5 - dials.heat)).max(0.0);
         let capped = progress(CAPPING, cooled) + LEAD[tone] * ease(0.1, 0.4, cooled);
         // On a small lump a cap and its rim would be only flecks, so they are soon over.
-        let haste = 1.0 + HASTE * ease(1.0, 0.3, self.radius / self.scale);
+        let haste = 1.0 + HASTE * ease(SMALL[0], SMALL[1], self.radius / (blaze.breadth * self.scale));
         let capped = if blaze.is_core { 0.0 } else { 0.35 + (capped - 0.35) * haste };
         if shrunk.max(capped) >= 1.0 {
             return None;
