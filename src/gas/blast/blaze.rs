@@ -28,10 +28,13 @@ const MUSHROOMING: f32 = 0.25;
 const SPIN: f32 = 2.0;
 /// The heat that an ordinary lump loses each second, for each unit of the fire's cooling.
 const COOLING: f32 = 0.5;
+/// Even with no cooling it loses this much, at this rate each second, or it would stay a blank white.
+const MELLOWING: [f32; 2] = [0.26, 3.0];
 /// A core whose scale is over this many radii of its fireball ends in a flame. That is lit at this share of its life, and
 /// burns for this share. It has this much of the core's radius, and of its velocity.
 const FLARING: f32 = 1.3;
 const FLARE: [f32; 4] = [0.58, 0.24, 0.36, 0.5];
+const SOOTY: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -94,12 +97,15 @@ pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step, emitted: &mut Emit
     let lift = lift(marker.material, LIFT * radius, step);
     let (growth, middle) = (blaze.growth(marker.age - dt, dt), marker.age - 0.5 * dt);
     blaze.outward = blaze.outward * growth + blaze.roll(lift, middle) * (dt / radius);
-    blaze.heat = (blaze.heat - COOLING * blaze.chill * step.gas(marker.material).cooling * dt).max(0.0);
+    let hottest = 1.0 - MELLOWING[0] * approach(MELLOWING[1], marker.age);
+    blaze.heat = (blaze.heat - COOLING * blaze.chill * step.gas(marker.material).cooling * dt).clamp(0.0, hottest);
 
     let crowning = blaze.outward.clamp_length_max(1.0).dot(lift) / radius;
     let swelling = 1.0.lerp(SWELLING, smoothstep(blaze.pace * middle / (3.0 * BOUND)));
     marker.radius *= libm::powf(growth, swelling) * libm::expf(MUSHROOMING * ROLL * crowning * dt);
-    let is_flaring = (marker.age - dt..marker.age).contains(&(FLARE[0] * marker.life));
+    // The pale smoke of a flame would show against thick soot.
+    let is_flaring =
+        (marker.age - dt..marker.age).contains(&(FLARE[0] * marker.life)) && step.gas(marker.material).smoke < SOOTY;
     if is_flaring && blaze.is_core && marker.scale > FLARING * radius && blaze.heat * marker.weight > 0.0 {
         let &mut Marker { id, material, position, velocity, life, radius, .. } = marker;
         emitted.parcels.push(burner(id, material, position, FLARE[2] * radius, FLARE[1] * life, FLARE[3] * velocity));

@@ -35,6 +35,8 @@ const SCALE: f32 = 0.3;
 const BEADING: f32 = 0.85;
 const FINEST: f32 = 0.03;
 const BEADS: [f32; 5] = [1.15, 0.8, 1.0, 0.72, 0.95];
+/// Only that of a tiny body that flies very fast could need more.
+const MOST_BEADS: u8 = 80;
 /// At its root and at its tip: how fast a puff cools, and how much of the soot's life it has.
 const CHILL: [f32; 2] = [1.3, 2.0];
 const TRAIL_LIFE: [f32; 2] = [0.36, 0.15];
@@ -121,7 +123,8 @@ impl Spark {
         if distance < 1.0 {
             self.throw -= normal * ((1.0 + BOUNCE) * self.throw.dot(normal).min(0.0));
         }
-        while self.girth > 0.0
+        while self.laid < MOST_BEADS
+            && self.girth > 0.0
             && marker.age > FLASH
             && self.next < self.range * approach(self.drag, marker.age).min(TIP)
         {
@@ -156,6 +159,6 @@ impl Spark {
             (puff.size, puff.widest, puff.depth) = (0.75 * size / SCALE, f32::EPSILON, -1.0 - self.next);
             (puff.swell, puff.settle, puff.dying) = (0.07, 1.6 * self.soot_life, 0.6 * life);
         }));
-        (self.next, self.laid) = (self.next + BEADING * size, self.laid.wrapping_add(1));
+        (self.next, self.laid) = (self.next + BEADING * size, self.laid + 1);
     }
 }
