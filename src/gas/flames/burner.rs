@@ -1,17 +1,18 @@
 //! Burners: discs that give off flames for as long as they live.
 
 use std::collections::HashMap;
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::habits::{self, Habit};
-use super::{Flight, Kind, Part, motion, nursery, whip};
+use super::hearth::Disc;
+use super::schedule::{self, Pattern};
+use super::{Flight, Kind, Part, emission, hearth, motion, whip};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
-use crate::geom::ease::{smoothstep, smoothstep_between};
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::random;
 use crate::stage::emitters::{Emission, Nozzle};
 
@@ -19,17 +20,17 @@ const SALT: u64 = 0x666c_616d;
 /// The beats in which a bed grows, behind the first flames, and the seconds in which a burner goes out.
 const LIGHTING: f32 = 1.5;
 const GOING_OUT: f32 = 0.25;
+/// The rate at which it takes on a new size, each second.
+const KINDLING: f32 = 30.0;
 /// A bed is renewed this often, in seconds, and each lasts this many turns. So a loop can cut in anywhere.
 const BED_PERIOD: f32 = 0.1;
 const BED_TURNS: f32 = 4.0;
 /// From the first of these radii in pixels to the second, a fire gains finer tongues, and its bed shrinks by a share.
 const DETAIL: [f32; 2] = [120.0, 300.0];
 const LARGE_BED: f32 = 0.22;
-/// From the first of these radii in pixels to the second, a source becomes a bonfire: a heart, and a smaller fire on
-/// each side. Each has a place and a radius, in radii of the source.
-const BONFIRE: [f32; 2] = [110.0, 190.0];
-const HEART: [f32; 3] = [0.0, 0.38, 0.6];
-const SIDES: [[f32; 3]; 2] = [[-0.62, 0.47, 0.38], [0.66, 0.52, 0.33]];
+/// A bed swells and ebbs, and rocks from side to side. Each wave has a height in radii, and radians a beat.
+const BREATH: [f32; 2] = [0.05, 2.3];
+const ROCKING: [[f32; 2]; 2] = [[0.17, PI], [0.1, 1.13]];
 /// How much a jet widens for each length that it goes.
 const FLARE: f32 = 0.085;
 
@@ -41,7 +42,10 @@ pub enum Fuel {
     Source(u64),
     /// It stays at the start of the guide with this key.
     Mouth(u64),
-    Rider,
+    /// It rides along a stroke: in a whip, at its head, or off the end.
+    Carried,
+    Head,
+    Crack,
     Body,
     /// It is in a mould, and its flames have this life in place of their material's.
     Mould(f32),
@@ -50,13 +54,15 @@ pub enum Fuel {
 }
 
 impl Fuel {
-    pub fn habits(self) -> &'static [Habit] {
+    pub fn schedule(self) -> &'static [Pattern] {
         match self {
-            Self::Mouth(_) => habits::MOUTH,
-            Self::Rider => habits::RIDER,
-            Self::Body => habits::CROWD,
-            Self::Mould(_) => habits::MOULD,
-            _ => habits::DISC,
+            Self::Mouth(_) => schedule::MOUTH,
+            Self::Carried => schedule::CARRIED,
+            Self::Head => schedule::HEAD,
+            Self::Crack => schedule::CRACK,
+            Self::Body => schedule::CROWD,
+            Self::Mould(_) => schedule::MOULD,
+            _ => schedule::DISC,
         }
     }
 }
@@ -74,8 +80,8 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step, emitted: &mut Emitted) {
     let (mut burners, others): (Vec<_>, Vec<_>) = flames.iter_mut().map(|it| &mut **it).partition(|it| it.is_burner());
     let mut lit = whip::mouths(&mut burners, step);
     for nozzle in step.stage.nozzles.iter().filter(|nozzle| step.is_fire(nozzle.liquid)) {
-        for (nozzle, share) in hearth(nozzle, step) {
-            tend_source(&nozzle, share, &mut burners, &mut lit, step);
+        for disc in hearth::discs(nozzle, &burners, step) {
+            tend_source(&disc, &mut burners, &mut lit, step);
         }
     }
     burners.extend(&mut lit);
@@ -92,21 +98,8 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step, emitted: &mut Emitted) {
     emitted.parcels.extend(lit);
 }
 
-/// A source as the discs that burn on it, each with the share of its radius that is alight.
-fn hearth(nozzle: &Nozzle, step: &Step) -> impl Iterator<Item = (Nozzle, f32)> + use<> {
-    let is_stream = matches!(nozzle.emission, Emission::Stream(_));
-    let width =
-        smoothstep_between(BONFIRE[0], BONFIRE[1], nozzle.radius * step.space.cell as f32) * f32::from(is_stream);
-    let disc = |key: u64, [x, y, radius]: [f32; 3]| {
-        let at = nozzle.at.map(|at| at + nozzle.radius * Vec2::new(x, y));
-        Nozzle { key, at, radius: nozzle.radius * radius, ..*nozzle }
-    };
-    let heart = disc(nozzle.key, Vec3::Z.lerp(HEART.into(), width).into());
-    let sides = [0, 1].map(|side| (disc(random::mix(nozzle.key, side as u64), SIDES[side]), width.sqrt()));
-    [(heart, 1.0)].into_iter().chain(sides.into_iter().filter(move |_| width > 0.0))
-}
-
-fn tend_source(nozzle: &Nozzle, share: f32, burners: &mut [&mut Parcel], lit: &mut Vec<Parcel>, step: &Step) {
+fn tend_source(disc: &Disc, burners: &mut [&mut Parcel], lit: &mut Vec<Parcel>, step: &Step) {
+    let &Disc { ref nozzle, share, is_skirt } = disc;
     let (Nozzle { at: [from, to], velocity: [_, thrown], radius, .. }, dt) = (*nozzle, step.stage.dt);
     let light = |seconds, velocity| {
         let key = random::mix(step.key(nozzle.key, SALT), nozzle.age.to_bits().into());
@@ -130,11 +123,14 @@ fn tend_source(nozzle: &Nozzle, share: f32, burners: &mut [&mut Parcel], lit: &m
         },
     };
     let (marker, motion) = (&mut burner.marker, (to - from) / dt);
-    (marker.position, marker.velocity, marker.radius, marker.scale) = (to, motion, radius * share, radius);
+    // Part of a hearth may come or go at once, as a solid passes.
+    let eased = marker.radius + (radius * share - marker.radius) * approach(KINDLING, dt);
+    let alight = if marker.age <= dt { radius * share } else { eased.min(radius) };
+    (marker.position, marker.velocity, marker.radius, marker.scale) = (to, motion, alight, radius);
     // One that is lit again as it goes out comes back as fast as it went.
     marker.life = (marker.life + 2.0 * dt).min(marker.age + GOING_OUT);
     let flare = FLARE * ((thrown - motion).length() / thrown.length().max(1e-6)).min(1.0);
-    (burner.held, burner.flight) = (Held::Free, Flight { fuel, thrown, flare, ..burner.flight });
+    (burner.held, burner.flight) = (Held::Free, Flight { fuel, thrown, flare, is_skirt, ..burner.flight });
 }
 
 /// From 1 down to 0 as a burner goes out.
@@ -142,9 +138,9 @@ pub fn vigour(burner: &Parcel) -> f32 {
     Part::of(&burner.marker).map_or(0.0, |part| smoothstep(1.0 - part.burnt(&burner.marker)))
 }
 
-/// Its share of the habits that are only details: a large fire's, or those of a rider on a slow stroke.
+/// Its share of the patterns that are only details: a large fire's, or those of a carried burner on a slow stroke.
 pub fn detail(burner: &Parcel, step: &Step) -> f32 {
-    if let Some((guide, place)) = burner.held.place(step).filter(|_| burner.flight.fuel == Fuel::Rider) {
+    if let Some((guide, place)) = burner.held.place(step).filter(|_| burner.flight.fuel == Fuel::Carried) {
         return whip::slowness(guide, place);
     }
     smoothstep_between(DETAIL[0], DETAIL[1], burner.marker.scale * step.space.cell as f32)
@@ -157,19 +153,26 @@ fn bed_on(burner: &Parcel, bed: &Marker, step: &Step) -> Parcel {
     // The nearest to what it was, so that in-betweens take the short way round.
     let angle = angle + TAU * ((bed.angle - angle) / TAU).round();
     let lit = smoothstep(burner.flight.clock / LIGHTING);
-    let radius = radius * lit * vigour(burner) * (1.0 - LARGE_BED * detail(burner, step));
+    let wave = |[height, rate]: [f32; 2]| {
+        height
+            * motion::unrest(scale, step)
+            * libm::sinf(rate * burner.flight.clock + PI * (burner.marker.shape & 1) as f32)
+    };
+    let radius = radius * lit * vigour(burner) * (1.0 - LARGE_BED * detail(burner, step)) * (1.0 + wave(BREATH));
+    let aside = burner.flight.side * (wave(ROCKING[0]) + wave(ROCKING[1]));
     let marker = Marker { position, velocity, radius, scale, trail, layer, weight, angle, ..*bed };
     let mut bed = Parcel { flight: Flight { fuel: Fuel::Of(id), ..Flight::default() }, ..marker.into() };
-    bed.alter(|part| part.depth = burner.depth());
+    bed.alter(|part| (part.depth, part.aside, part.heat) = (burner.depth(), aside, hearth::heat(burner)));
     bed
 }
 
 fn burn(burner: &mut Parcel, shape_ages: &mut HashMap<u64, f32>, step: &Step, emitted: &mut Emitted) {
     let (draught, dt) = (motion::draught(burner, step), step.stage.dt);
-    let tempo = whip::tempo(burner, step).unwrap_or(draught.tempo);
+    let tempo = whip::tempo(burner, draught.tempo, step);
     let clock = burner.flight.clock..burner.flight.clock + tempo * dt;
-    burner.flight = Flight { clock: clock.end, tempo, side: draught.heading.perp(), ..burner.flight };
-    emitted.parcels.extend(nursery::pay_out(burner, clock, &draught, shape_ages, step));
+    burner.flight =
+        Flight { clock: clock.end, tempo, side: draught.heading.perp(), stoking: draught.stoking, ..burner.flight };
+    emitted.parcels.extend(emission::pay_out(burner, clock, &draught, shape_ages, step));
     if let Fuel::Disc | Fuel::Source(_) = burner.flight.fuel {
         for (beat, t) in step.beats(burner.marker.age - dt, BED_PERIOD) {
             let (role, age) = (Role::Flame(Part::new(Kind::Bed, BED_PERIOD)), (1.0 - t) * dt);

@@ -1,20 +1,23 @@
 //! Flames.
 //!
-//! Whatever burns is a `burner`. On the beats of its own clock its `nursery` pays out chains of markers, as its
-//! `habits` say: tongues, the gaps that open in them, and embers. They climb by their `motion`, weave by their
-//! `course`, keep clear of solids by their `room`, and leave `fumes`.
+//! Whatever burns is a `burner`. On the beats of its own clock it pays out chains of markers (`emission`), as its
+//! `schedule` says: tongues, the gaps that open in them, and embers. They climb (`motion`), `sway`, keep their
+//! `clearance` from solids, and leave `smoke`.
 //!
-//! A `whip` is a train of burners along a stroke, and a `body` is a crowd of them.
+//! A source is a `hearth` of one burner or a few. A `whip` is a train of them along a stroke, which throw off tongues
+//! that `curl`, and a `body` is a crowd of them.
 
 mod body;
 mod burner;
-mod course;
-mod fumes;
-mod habits;
+mod clearance;
+mod curl;
+mod emission;
+mod hearth;
 mod motion;
 pub(super) mod moulded;
-mod nursery;
-mod room;
+mod schedule;
+mod smoke;
+mod sway;
 #[cfg(test)]
 mod tests;
 mod whip;
@@ -42,8 +45,10 @@ pub struct Part {
     pub heat: f32,
     /// From the middle line of its fire to it, in scales.
     pub aside: Vec2,
+    /// The way that its fire streams. The tips of tongues turn that way, the more the longer this is, up to 1.
+    pub axis: Vec2,
     /// The most that its radius may be, in scales, so that it shows through no solid.
-    pub room: f32,
+    pub clearance: f32,
     /// How far along strokes it has come, in scales. Where two flames overlap and this is far apart, the one with more
     /// passes over the other.
     pub depth: f32,
@@ -61,10 +66,12 @@ pub enum Kind {
     #[default]
     Trunk,
     Tongue,
-    /// A tongue that grows out of the side of a whip.
-    Mane,
+    /// A tongue with a fine root.
+    Fringe,
+    /// A tongue that a whip throws off.
+    Curl,
     /// A tongue so small that a smooth style leaves it out.
-    Lick,
+    Flicker,
     /// A hole in whatever flames it meets.
     Gap,
     Ember,
@@ -84,22 +91,27 @@ pub struct Flight {
     thrown: Vec2,
     /// The way across its fire.
     side: Vec2,
-    course: course::Course,
+    sway: sway::Sway,
+    curl: curl::Curl,
+    /// Of a burner, the speed that it has lately had, in its flames' own paces. They keep what it was at their birth.
+    stoking: f32,
     /// How much its scale grows for each length that it is thrown.
     flare: f32,
-    /// Of a trunk that a stroke feeds: its radius, in half-widths of the stroke.
+    /// Of a trunk that a stroke feeds, or the burner on it: its radius, in half-widths of the stroke.
     girth: f32,
     /// Of a burner, what it burns. Of a bed, its burner.
     fuel: burner::Fuel,
-    /// It has yet to put a burner on a stroke that takes it.
-    has_rider: bool,
+    /// The burner that it has yet to put on a stroke that takes it.
+    carried: Option<burner::Fuel>,
+    /// Of a burner: it is a low fire beside another, and has only plain tongues.
+    is_skirt: bool,
     /// It has had its chance to leave smoke.
-    has_fumed: bool,
+    has_smoked: bool,
 }
 
 impl Part {
-    /// The room of a marker that is near nothing.
-    const AMPLE_ROOM: f32 = 100.0;
+    /// The clearance of a marker that is near nothing.
+    const AMPLE_CLEARANCE: f32 = 100.0;
 
     pub fn new(kind: Kind, span: f32) -> Self {
         Self {
@@ -108,7 +120,8 @@ impl Part {
             span,
             heat: 1.0,
             aside: Vec2::ZERO,
-            room: Self::AMPLE_ROOM,
+            axis: Vec2::ZERO,
+            clearance: Self::AMPLE_CLEARANCE,
             depth: 0.0,
             is_moulded: false,
         }
@@ -130,7 +143,8 @@ impl Part {
             span,
             heat,
             aside: self.aside.lerp(later.aside, t),
-            room: mix(self.room, later.room),
+            axis: self.axis.lerp(later.axis, t),
+            clearance: mix(self.clearance, later.clearance),
             depth: mix(self.depth, later.depth),
             ..self
         }
@@ -172,9 +186,9 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
             motion::age(parcel, step);
         }
         whip::hold(parcel, step, emitted);
-        fumes::step(parcel, step, emitted);
+        smoke::step(parcel, step, emitted);
     }
     burner::step(&mut flames, step, emitted);
     flames.extend(emitted.parcels[first..].iter_mut().filter(|it| it.kind().is_some()));
-    room::step(&mut flames, step);
+    clearance::step(&mut flames, step);
 }

@@ -177,7 +177,7 @@ pub fn unseat(parcel: &mut Parcel, seconds: f32, step: &Step) {
 pub fn obedience(parcel: &Parcel) -> f32 {
     match (parcel.flight.fuel, parcel.kind()) {
         (Fuel::Source(_) | Fuel::Mouth(_) | Fuel::Of(_), _) => 0.0,
-        (_, Some(Kind::Tongue | Kind::Lick | Kind::Ember)) => PEELING,
+        (_, Some(Kind::Tongue | Kind::Flicker | Kind::Ember)) => PEELING,
         _ => 1.0,
     }
 }
@@ -194,7 +194,7 @@ pub fn call(parcel: &mut Parcel, reprieve: f32) {
     parcel.marker.life += match part.kind {
         Kind::Fuel | Kind::Burner => reprieve,
         Kind::Trunk if is_spent => reprieve,
-        Kind::Tongue | Kind::Mane if is_spent => 0.5 * reprieve,
+        Kind::Tongue | Kind::Fringe if is_spent => 0.5 * reprieve,
         _ => 0.0,
     };
 }

@@ -101,7 +101,7 @@ fn a_stroke_without_feed_picks_up_a_fire() {
     let stroke = json!({ "kind": "stroke", "path": "M480 460 C480 200 600 150 900 150" });
     let record = &run(&scene(fire(), json!([source(30.0), stroke])), 24)[23];
     assert!(of_kind(record, Kind::Trunk).any(|marker| marker.position.distance(Vec2::new(880.0, 150.0)) < 50.0));
-    assert!(of_kind(record, Kind::Mane).count() > 10);
+    assert!(of_kind(record, Kind::Curl).count() > 10);
 }
 
 #[test]
@@ -121,4 +121,68 @@ fn a_fire_gives_as_much_smoke_as_its_dial_says() {
         puffs.inspect(|puff| assert!(puff.position.y < 400.0)).map(|puff| puff.radius.powi(2)).sum::<f32>()
     });
     assert!(none == 0.0 && some > 0.0 && most > 2.0 * some, "{some} {most}");
+}
+
+fn straight_whip() -> Vec<Record> {
+    let stroke =
+        json!({ "kind": "stroke", "path": "M60 300 H800", "feed": true, "width": 30, "speed": 800, "active": [1, 12] });
+    run(&scene(fire(), json!([stroke])), 30)
+}
+
+#[test]
+fn a_whip_throws_off_curls_of_all_sizes_from_its_first_frames_and_leaves_them_hanging() {
+    let records = straight_whip();
+    assert!(of_kind(&records[5], Kind::Curl).any(|it| (it.position.y - 300.0).abs() > 22.0));
+    let curls = Vec::from_iter(records[..20].iter().flat_map(|record| of_kind(record, Kind::Curl)));
+    let mut girths = HashMap::<u64, f32>::new();
+    for marker in curls.iter().filter(|it| it.age > 0.1) {
+        let girth = girths.entry(marker.shape).or_default();
+        *girth = girth.max(marker.radius);
+    }
+    let (least, most) = girths.values().fold((f32::MAX, 0.0_f32), |(least, most), &it| (least.min(it), most.max(it)));
+    assert!(most > 2.5 * least, "{least} {most}");
+    assert!(curls.iter().any(|it| it.radius > 8.0 && it.velocity.x.abs() < 200.0 && it.velocity.y < 0.0));
+}
+
+#[test]
+fn a_whip_is_widest_and_hottest_at_its_head_and_cracks_at_its_end() {
+    let records = straight_whip();
+    let stretch = |from: f32| {
+        let trunks = of_kind(&records[15], Kind::Trunk).filter(|it| (from..from + 80.0).contains(&it.position.x));
+        trunks.map(|it| Vec2::new(it.radius, Part::of(it).unwrap().heat)).fold(Vec2::ZERO, Vec2::max)
+    };
+    let (head, tail) = (stretch(480.0), stretch(230.0));
+    assert!(tail.x > 0.0 && head.cmpgt(1.3 * tail).all(), "{head} {tail}");
+    let ahead = |side: f32| {
+        of_kind(&records[26], Kind::Curl).any(|it| it.position.x > 820.0 && (it.position.y - 300.0) * side > 50.0)
+    };
+    assert!(ahead(1.0) && ahead(-1.0));
+}
+
+#[test]
+fn a_torch_stands_up_as_soon_as_its_swing_stops() {
+    let keys = json!([{ "frame": 24, "value": [150, 150] }, { "frame": 34, "value": [480, 460] }]);
+    let records = run(&scene(fire(), json!([{ "kind": "source", "at": { "keys": keys }, "radius": 30 }])), 44);
+    let (stopped, still) = (-reach(&records[39..]).y, height(fire(), 30.0));
+    assert!(stopped > 0.75 * still, "{stopped} {still}");
+}
+
+#[test]
+fn a_fire_spreads_along_the_ground_but_not_beside_a_torch() {
+    let [floor, torch] = ["M200 490 H760 V530 H200 Z", "M450 490 H510 V530 H450 Z"].map(|path| {
+        let record = &run(&scene(fire(), json!([source(40.0), { "kind": "obstacle", "path": path }])), 12)[11];
+        Vec::from_iter(of_kind(record, Kind::Bed).map(|bed| bed.position - Vec2::new(480.0, 460.0)))
+    });
+    assert!([-1.0, 1.0].iter().all(|side| floor.iter().any(|at| at.x * side > 40.0 && (20.0..30.0).contains(&at.y))));
+    assert!(torch.iter().all(|at| at.length() < 0.1));
+}
+
+#[test]
+fn a_whip_that_its_stroke_does_not_bear_rises_off_it() {
+    let stroke =
+        json!({ "kind": "stroke", "path": "M60 400 H900", "feed": true, "width": 40, "speed": 800, "lift": 0 });
+    let record = &run(&scene(fire(), json!([stroke])), 24)[23];
+    let heights =
+        Vec::from_iter(of_kind(record, Kind::Trunk).filter(|it| it.age > 0.3).map(|it| 400.0 - it.position.y));
+    assert!(heights.iter().all(|&height| height > -45.0) && heights.iter().any(|&height| height > 45.0), "{heights:?}");
 }

@@ -1,7 +1,7 @@
 //! Fire on a stroke. Trunks make its body, and don't burn away while they are held. Burners ride along with them, and
-//! give off its mane.
+//! throw off curls. The first of them is its head.
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 
 use super::burner::{Fuel, burner};
 use super::{Kind, Part, motion};
@@ -22,25 +22,35 @@ const MOST_TEMPO: f32 = 24.0;
 const LEAST_TEMPO: f32 = 3.0;
 const OPENING: f32 = 0.5;
 /// The marker of each trunk that a burner rides on.
-pub const RIDDEN_LINK: u64 = 2;
+pub const CARRYING_LINK: u64 = 2;
 /// The share of its velocity that a flame keeps as a stroke lets it go.
 pub const KEPT_SPEED: f32 = 0.85;
-/// A rider lives this many seconds past its stroke.
-const RIDER_SECONDS: f32 = 0.15;
-/// It dies down through so many seconds before that.
-const SPENDING: f32 = 0.3;
-/// The size of a mane, on a glassy stroke and on a wild one.
-const MANE: [f32; 2] = [0.9, 2.5];
+/// A carried burner lives this many seconds past its stroke.
+const CARRIED_SECONDS: f32 = 0.15;
+/// Its size, on a glassy stroke and on a wild one, and likewise the head's.
+const CARRIED: [f32; 2] = [0.6, 1.35];
+const HEAD: [f32; 2] = [0.95, 1.3];
+/// How much larger it is on a stroke that stands still.
+const STANDING: f32 = 0.6;
+/// Carried burners start up to this many beats apart.
+const STAGGER: f32 = 40.0;
+/// How many times as fast as a fire the head beats.
+const HEAD_TEMPO: f32 = 2.0;
 /// How far its trunks stray from its line, likewise.
-const TOUSLING: [f32; 2] = [0.45, 1.7];
+const TOUSLING: [f32; 2] = [0.55, 1.45];
 /// A stroke is fast from so many half-widths a second. A slow one loses this share of its tousling.
-const FAST: f32 = 20.0;
+pub const FAST: f32 = 20.0;
 const SLOW_TOUSLING: f32 = 0.7;
-/// How much faster a mane burns at the centre of a bend, and over a crossing.
-const CRAMPING: f32 = 3.5;
-const CROSSING: f32 = 0.8;
-/// How much wider the head of a whip is than its body, and its length in beats.
-const HEAD: [f32; 2] = [0.5, 4.0];
+/// Two waves of swells and waists run from the head back, each with a height and radians a beat. On a glassy stroke
+/// and on a wild one, they are so many times as high.
+const SWELLS: [[f32; 2]; 2] = [[0.36, 1.0], [0.14, 0.43]];
+const SWELLING: [f32; 2] = [0.4, 1.6];
+/// How much wider still its head is, and for how many beats.
+const BOLDNESS: [f32; 2] = [1.0, 3.6];
+/// How hot a whip is at its head and far behind, and the beats between.
+const HEAT: [f32; 3] = [1.6, 1.05, 7.0];
+/// The share of its life that a trunk lacks at the tail, and the half-widths from there over which it gains that.
+const COOLING: [f32; 2] = [0.34, 16.0];
 /// How far a held trunk is burnt, at its tip and at its tail, and the rate at which it comes to that, each second.
 const HELD_BURNT: [f32; 2] = [0.55, 0.0];
 const SETTLING: f32 = 14.0;
@@ -93,11 +103,26 @@ fn keep(mouth: &mut Parcel, guide: &Guide, is_open: bool, step: &Step) {
     }
 }
 
-/// The beats a second of a mouth, which keep pace with its flow.
-pub fn tempo(burner: &Parcel, step: &Step) -> Option<f32> {
-    let guide = burner.held.guide(step).filter(|_| matches!(burner.flight.fuel, Fuel::Mouth(_)))?;
-    let tempo = (guide.speed / (STRIDE * guide.profile.radius)).max(LEAST_TEMPO);
-    Some(tempo / (1.0 + (tempo / MOST_TEMPO).powi(2)).sqrt())
+/// The beats a second of a burner, given those of any fire of its size. A mouth's keep pace with its flow.
+pub fn tempo(burner: &Parcel, usual: f32, step: &Step) -> f32 {
+    match (burner.flight.fuel, burner.held.guide(step)) {
+        (Fuel::Mouth(_), Some(guide)) => {
+            (guide.speed / (STRIDE * guide.profile.radius * stretch(guide))).max(LEAST_TEMPO)
+        }
+        (Fuel::Head, _) => HEAD_TEMPO * usual,
+        (Fuel::Carried, Some(guide)) => usual * stretch(guide),
+        _ => usual,
+    }
+}
+
+/// How many times longer for their width the flames of a fast stroke are.
+fn stretch(guide: &Guide) -> f32 {
+    (1.0 + (guide.speed / (STRIDE * guide.profile.radius * MOST_TEMPO)).powi(2)).sqrt()
+}
+
+/// How many times further they stray from its line, or a thin, fast stroke would be a hose.
+fn boldness(guide: &Guide) -> f32 {
+    libm::cbrtf(stretch(guide))
 }
 
 /// Puts a new marker on the stroke that holds its burner, if one does, `aside` from it.
@@ -118,9 +143,9 @@ pub fn launch(parcel: &mut Parcel, burner: &Parcel, aside: f32, step: &Step) -> 
         // Its wave writhes at a fire's own tempo.
         parcel.flight.girth = parcel.marker.radius / scale;
         parcel.flight.tempo = motion::draught(burner, step).tempo;
-        let wildness = TOUSLING[0] + (TOUSLING[1] - TOUSLING[0]) * guide.wildness;
-        parcel.flight.course.lane *= wildness * (1.0 - SLOW_TOUSLING * slowness(guide, place));
-        parcel.flight.course.sway *= wildness;
+        let wildness = TOUSLING[0].lerp(TOUSLING[1], guide.wildness) * boldness(guide);
+        parcel.flight.sway.lane *= wildness * (1.0 - SLOW_TOUSLING * slowness(guide, place));
+        parcel.flight.sway.height *= wildness;
         parcel.marker.radius = width(parcel, guide, ahead);
         settle(parcel, guide, ahead, 1.0);
     } else {
@@ -133,9 +158,16 @@ pub fn launch(parcel: &mut Parcel, burner: &Parcel, aside: f32, step: &Step) -> 
 
 /// Tends a marker that a stroke holds.
 pub fn hold(parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) {
-    let (Some((guide, place)), dt) = (parcel.held.place(step), step.stage.dt) else { return };
+    let (Some((guide, place)), dt) = (parcel.held.place(step), step.stage.dt) else {
+        if parcel.flight.fuel == Fuel::Head {
+            parcel.flight.fuel = Fuel::Crack;
+        }
+        return;
+    };
     if !guide.collide && !matches!(parcel.flight.fuel, Fuel::Mouth(_) | Fuel::Source(_)) {
-        let depth = parcel.marker.velocity.dot(guide.profile.centreline.frame(place).1) * dt / guide.profile.radius;
+        // By its place on the line, since what takes the outside of a bend goes further than its neighbours.
+        let flow = guide.speed * guide.profile.section(place).speed_factor;
+        let depth = (flow + motion::slip(parcel, guide, place, step).x) * dt / guide.profile.radius;
         parcel.alter(|part| part.depth += depth);
     }
     // What would stay on it for ever burns away.
@@ -143,13 +175,8 @@ pub fn hold(parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) {
     match parcel.kind() {
         _ if is_stuck => {}
         Some(Kind::Trunk) => hold_trunk(parcel, guide, place, step, emitted),
-        Some(Kind::Burner) if parcel.flight.fuel == Fuel::Rider => ride(parcel, guide, place),
-        Some(Kind::Mane | Kind::Gap) => {
-            // A mane would crumple on the inside of a bend, and would hide a strand that its own passes over.
-            let (centreline, marker) = (&guide.profile.centreline, &mut parcel.marker);
-            let (centre, tangent) = centreline.frame(place);
-            let inside = centreline.curvature(place) * (marker.position - centre).dot(tangent.perp());
-            marker.life -= (CRAMPING * inside.clamp(0.0, 1.0) + CROSSING * f32::from(marker.layer > 0)) * dt;
+        Some(Kind::Burner) if matches!(parcel.flight.fuel, Fuel::Carried | Fuel::Head) => {
+            keep_carried(parcel, guide, place)
         }
         _ => {}
     }
@@ -161,9 +188,18 @@ pub fn slowness(guide: &Guide, place: f32) -> f32 {
     smoothstep_between(FAST, 0.0, guide.speed * section.speed_factor / section.radius)
 }
 
-/// How wide a trunk is that leaves a mouth so many beats after it opened.
-pub fn head(beats: f32) -> f32 {
-    1.0 + HEAD[0] * smoothstep_between(HEAD[1], 0.0, beats)
+/// How wide a trunk is that leaves `mouth` so many beats after it opened.
+pub fn swell(mouth: &Parcel, beats: f32, step: &Step) -> f32 {
+    let wildness = mouth.held.guide(step).map_or(0.0, |guide| guide.wildness);
+    let rate = 1.0 + 0.15 * random::signed(mouth.marker.id, SALT);
+    let waves = SWELLS.map(|[height, radians]| height * libm::cosf(radians * rate * beats));
+    let head = BOLDNESS[0] * smoothstep_between(BOLDNESS[1], 0.0, beats);
+    1.0 + head + (waves[0] + waves[1]) * SWELLING[0].lerp(SWELLING[1], wildness)
+}
+
+/// How hot it is, likewise.
+pub fn heat(beats: f32) -> f32 {
+    HEAT[0].lerp(HEAT[1], smoothstep(beats / HEAT[2]))
 }
 
 fn hold_trunk(parcel: &mut Parcel, guide: &Guide, place: f32, step: &Step, emitted: &mut Emitted) {
@@ -172,40 +208,48 @@ fn hold_trunk(parcel: &mut Parcel, guide: &Guide, place: f32, step: &Step, emitt
     settle(parcel, guide, place, approach(SETTLING, dt) * guide.strength);
     let fitting = if parcel.flight.girth > 0.0 { 1.0 } else { approach(FITTING, dt) };
     parcel.marker.radius += (width(parcel, guide, place) - parcel.marker.radius) * fitting;
-    if std::mem::take(&mut parcel.flight.has_rider) {
+    if let Some(fuel) = parcel.flight.carried.take() {
         let marker = &parcel.marker;
-        let mut rider = burner(marker.id, marker.material, marker.position, 0.0, RIDER_SECONDS, marker.velocity);
-        rider.marker =
-            Marker { scale: guide.profile.radius, trail: marker.trail, weight: marker.weight, ..rider.marker };
-        rider.alter(|part| part.depth = parcel.depth());
-        (rider.held, rider.flight.fuel) = (parcel.held, Fuel::Rider);
-        emitted.parcels.push(rider);
+        let mut carried = burner(marker.id, marker.material, marker.position, 0.0, CARRIED_SECONDS, marker.velocity);
+        carried.marker =
+            Marker { scale: guide.profile.radius, trail: marker.trail, weight: marker.weight, ..carried.marker };
+        carried.alter(|part| part.depth = parcel.depth());
+        (carried.held, carried.flight.fuel, carried.flight.girth) = (parcel.held, fuel, girth(parcel));
+        // Or all would throw their first curls at one place.
+        carried.flight.clock = if fuel == Fuel::Head { 0.0 } else { STAGGER * random::unit(marker.id, SALT) };
+        emitted.parcels.push(carried);
     }
 }
 
-/// Keeps a rider alive while a stroke holds it, and as large as the stroke is there.
-fn ride(rider: &mut Parcel, guide: &Guide, place: f32) {
-    let (profile, marker) = (&guide.profile, &mut rider.marker);
-    marker.life = marker.age + RIDER_SECONDS;
-    let size = MANE[0] + (MANE[1] - MANE[0]) * guide.wildness;
+/// Keeps a carried burner alive while a stroke holds it, and as large as the stroke is there.
+fn keep_carried(carried: &mut Parcel, guide: &Guide, place: f32) {
+    let (profile, marker) = (&guide.profile, &mut carried.marker);
+    marker.life = marker.age + CARRIED_SECONDS;
+    let is_head = carried.flight.fuel == Fuel::Head;
+    let ([glassy, wild], swell) = if is_head { (HEAD, 1.0) } else { (CARRIED, carried.flight.girth.sqrt().min(1.15)) };
+    let size = glassy.lerp(wild, guide.wildness) * boldness(guide) * (1.0 + STANDING * slowness(guide, place));
     marker.scale = profile.section(place).radius * size;
-    // It is spent before it leaves, so that no mane is cut short.
-    let left = smoothstep((profile.trip() - profile.section(place).trip) / (guide.speed * SPENDING));
-    marker.radius = marker.scale * (1.0 - 0.5 * ending(guide, place)) * opening(guide, place) * left;
+    marker.radius = marker.scale * swell * (1.0 - 0.35 * ending(guide, place)) * opening(guide, place).sqrt();
 }
 
 /// Moves how far a held trunk is burnt by this `share` of the way to what its place calls for.
 fn settle(parcel: &mut Parcel, guide: &Guide, place: f32, share: f32) {
     let Some(&part) = Part::of(&parcel.marker) else { return };
     let burnt = HELD_BURNT[0] + (HELD_BURNT[1] - HELD_BURNT[0]) * part.along;
-    let left = part.span * (1.0 - burnt) * (1.0 - 0.8 * ending(guide, place));
+    let from_tail = guide.profile.section(place).trip - guide.overtime * guide.speed;
+    let cooled =
+        COOLING[0] * smoothstep_between(COOLING[1], 0.0, from_tail / guide.profile.radius) * f32::from(guide.feed);
+    let left = part.span * (1.0 - burnt) * (1.0 - cooled) * (1.0 - 0.7 * ending(guide, place));
     let marker = &mut parcel.marker;
     marker.life += (marker.age + left - marker.life) * share;
 }
 
 fn width(parcel: &Parcel, guide: &Guide, place: f32) -> f32 {
-    let girth = if parcel.flight.girth > 0.0 { parcel.flight.girth } else { 1.0 };
-    girth * guide.profile.section(place).radius * opening(guide, place)
+    girth(parcel) * guide.profile.section(place).radius * opening(guide, place)
+}
+
+fn girth(trunk: &Parcel) -> f32 {
+    if trunk.flight.girth > 0.0 { trunk.flight.girth } else { 1.0 }
 }
 
 /// From near 0 at the mouth of a fed stroke up to 1.

@@ -95,8 +95,9 @@ fn tongues_lick_off_the_top_and_leave_a_hole_open() {
         ),
         70,
     );
-    let is_tongue =
-        |it: &&Marker| flames::Part::of(it).is_some_and(|part| part.kind == flames::Kind::Mane && part.burnt(it) < 0.7);
+    let is_tongue = |it: &&Marker| {
+        flames::Part::of(it).is_some_and(|part| part.kind == flames::Kind::Fringe && part.burnt(it) < 0.7)
+    };
     let tongues = || records[45..].iter().flat_map(|record| &record.markers).filter(is_tongue).map(|it| it.position);
     let count =
         |top: f32| tongues().filter(|at| (480.0..540.0).contains(&at.x) && (top..top + 40.0).contains(&at.y)).count();

@@ -16,8 +16,8 @@ settings! {
     HALO: Halo {
         /// How far a flame's light reaches, and the step of the picture, in scales.
         reach: f32 = 3.0,
-        step: f32 = 0.25,
-        most_nodes: f64 = 1e5,
+        step: f32 = 0.11,
+        most_nodes: f64 = 1.2e4,
         /// How fast it thickens with the area of flame, and how opaque it can be.
         gain: f32 = 0.42,
         opacity: f32 = 0.9,

@@ -1,9 +1,10 @@
 //! Fire as it is drawn.
 
-use kurbo::{BezPath, Point, Rect, Shape};
+use kurbo::{BezPath, ParamCurveNearest, Point, Rect, Shape};
 use serde_json::{Value, json};
 
 use super::gas_records;
+use crate::gas::flames::{Kind, Part};
 use crate::gas::{Marker, Record};
 use crate::look::{Drawing, Layer, Mark, Pass, View, gas, raster};
 use crate::scene::{Frame, Scene};
@@ -119,7 +120,8 @@ fn a_flame_spreads_under_a_roof_and_never_shows_through_it() {
 #[test]
 fn at_a_crossing_the_later_strand_is_drawn_whole_over_the_earlier() {
     let shot = Shot::new(json!([{ "kind": "stroke", "path": LOOP, "feed": true, "width": 50 }]), 24, 36);
-    let markers = &shot.records[35].markers;
+    let is_trunk = |marker: &&Marker| Part::of(marker).is_some_and(|part| part.kind == Kind::Trunk);
+    let markers = &Vec::from_iter(shot.records[35].markers.iter().filter(is_trunk).copied());
     let key = shot.scene.elements[0].id.key();
     let later = Vec::from_iter(markers.iter().filter(|it| it.trail.t_on(key) > Some(0.5)).copied());
     let earlier = Vec::from_iter(markers.iter().filter(|it| it.trail.t_on(key) < Some(0.5)).copied());
@@ -180,4 +182,35 @@ fn each_dial_does_what_it_says() {
     assert!(shot.layers(48).iter().all(|layer| layer.pass != Pass::Glow));
     shot.scene.materials[0].look.gas.glow = 1.0.into();
     assert_eq!(shot.layers(48)[0].pass, Pass::Glow);
+}
+
+#[test]
+fn the_core_sways_in_a_base_that_breathes() {
+    let shot = Shot::new(json!([campfire(48)]), 24, 48);
+    // The middle and the width of a tone, across the source.
+    let across = |frame, tone: usize| {
+        let tone = shot.shape(frame, TONES[tone]);
+        let inside = Vec::from_iter((400..560).map(f64::from).filter(|&x| tone.contains(Point::new(x, 480.3))));
+        [inside.iter().sum::<f64>() / inside.len() as f64, inside.len() as f64]
+    };
+    let range = |value: &dyn Fn(Frame) -> f64| {
+        let values = Vec::from_iter((24..=48).step_by(2).map(value));
+        values.iter().copied().fold(f64::MIN, f64::max) - values.iter().copied().fold(f64::MAX, f64::min)
+    };
+    let (sway, breath) = (range(&|it| across(it, 3)[0] - across(it, 0)[0]), range(&|it| across(it, 0)[1]));
+    assert!(sway > 10.0 && breath > 6.0, "{sway} {breath}");
+}
+
+#[test]
+fn ink_goes_round_embers_and_is_nowhere_thicker_than_its_dial() {
+    let mut shot = Shot::new(json!([campfire(48)]), 24, 48);
+    let style = &mut shot.scene.materials[0].look.gas;
+    (style.flame_line, style.holes, style.embers) = (8.0.into(), 1.0.into(), 1.0.into());
+    let reach = 0.5 * 8.0 * crate::look::tuning::mark_scale(&shot.scene.canvas) + 0.3;
+    for layers in [36, 42, 48].map(|frame| shot.layers(frame)) {
+        let (line, flame) = (shape(&layers, "flame line"), shape(&layers, TONES[0]));
+        let is_near = |at| flame.segments().any(|it| it.nearest(at, 0.05).distance_sq < reach * reach);
+        assert!(points(line.bounding_box(), 5).filter(|&at| line.contains(at)).all(is_near));
+        assert!(!line.is_empty() && !shape(&layers, "ember line").is_empty());
+    }
 }

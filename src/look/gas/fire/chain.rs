@@ -9,8 +9,8 @@ use crate::geom::ease::smoothstep_between;
 /// A marker is drawn in full until it is burnt this far, and is nothing by the time that it is removed.
 pub const SPENT: f32 = 0.8;
 /// A chain is walked in steps of about this many scales, but no more pixels than this, and in between so many of them.
-const STEP: f32 = 0.38;
-const LONGEST_STEP: f32 = 20.0;
+const STEP: f32 = 0.55;
+const LONGEST_STEP: f32 = 24.0;
 const STEPS: [f32; 2] = [12.0, 64.0];
 
 /// A marker, or a place between two. See [`Part`] for its fields.
@@ -18,11 +18,12 @@ const STEPS: [f32; 2] = [12.0, 64.0];
 pub struct Link {
     pub at: Vec2,
     pub aside: Vec2,
+    pub axis: Vec2,
     along: f32,
     age: f32,
     pub burnt: f32,
     pub girth: f32,
-    pub room: f32,
+    pub clearance: f32,
     pub scale: f32,
     pub depth: f32,
 }
@@ -30,10 +31,10 @@ pub struct Link {
 impl Link {
     fn new(marker: &Marker, size: f32) -> Option<Self> {
         let (part, Marker { position: at, age, scale, weight, .. }) = (Part::of(marker)?, *marker);
-        let (Part { along, depth, .. }, burnt) = (*part, part.burnt(marker));
-        let (aside, room) = (part.aside * scale, part.room * scale);
+        let (Part { along, depth, axis, .. }, burnt) = (*part, part.burnt(marker));
+        let (aside, clearance) = (part.aside * scale, part.clearance * scale);
         let girth = marker.radius * size * weight * smoothstep_between(1.0, SPENT, burnt);
-        Some(Self { at, aside, along, age, burnt, girth, room, scale: scale * size, depth })
+        Some(Self { at, aside, axis, along, age, burnt, girth, clearance, scale: scale * size, depth })
     }
 
     fn mix(self, other: Self, t: f32) -> Self {
@@ -41,11 +42,12 @@ impl Link {
         Self {
             at: self.at.lerp(other.at, t),
             aside: self.aside.lerp(other.aside, t),
+            axis: self.axis.lerp(other.axis, t),
             along: mix(|it| it.along),
             age: mix(|it| it.age),
             burnt: mix(|it| it.burnt),
             girth: mix(|it| it.girth).max(0.0),
-            room: mix(|it| it.room),
+            clearance: mix(|it| it.clearance),
             scale: mix(|it| it.scale),
             depth: mix(|it| it.depth),
         }
@@ -64,7 +66,7 @@ impl Chain {
         // The link that it will pay out next has an age below 0. With that, it leaves its burner smoothly.
         let [inner, end, place] =
             if links[0].age > links[inner + 1].age { [inner, inner + 1, inner + 2] } else { [1, 0, 0] };
-        let next = Link { room: links[end].room, ..links[inner].mix(links[end], 2.0) };
+        let next = Link { clearance: links[end].clearance, ..links[inner].mix(links[end], 2.0) };
         // It grows from nothing as its second marker is born.
         let dawn = if links.len() == 2 {
             smoothstep_between(0.0, links[inner].age - links[end].age, links[end].age)

@@ -3,7 +3,7 @@
 use kurbo::{BezPath, Point, Vec2};
 
 use super::strands::admitted;
-use super::{Dials, Subject};
+use super::{Dials, Subject, outline};
 use crate::gas::flames::{Kind, Part};
 use crate::geom::fit::direction;
 use crate::geom::random;
@@ -22,13 +22,13 @@ settings! {
     }
 }
 
-/// The cooler ones, and the hotter.
-pub fn draw(subject: &Subject, dials: &Dials) -> [BezPath; 2] {
-    let mut paths = [BezPath::new(), BezPath::new()];
+/// Their ink, the cooler ones, and the hotter.
+pub fn draw(subject: &Subject, dials: &Dials) -> [BezPath; 3] {
+    let mut paths = <[BezPath; 3]>::default();
     for marker in &subject.markers {
         let Some(part) = Part::of(marker).filter(|part| part.kind == Kind::Ember) else { continue };
-        let (burnt, room) = (part.burnt(marker).into(), part.room * marker.scale);
-        let radius = (marker.radius * dials.size * marker.weight * admitted(marker, dials.embers)).min(room);
+        let (burnt, clearance) = (part.burnt(marker).into(), part.clearance * marker.scale);
+        let radius = (marker.radius * dials.size * marker.weight * admitted(marker, dials.embers)).min(clearance);
         let radius = f64::from(radius) * SPARK.coming.at(burnt) * SPARK.going.at(burnt);
         if radius < 0.1 {
             continue;
@@ -38,11 +38,13 @@ pub fn draw(subject: &Subject, dials: &Dials) -> [BezPath; 2] {
         let (ahead, bend) =
             (direction(velocity) * radius, 1.2 * libm::sin(9.0 * burnt + 7.0 * random::chance(marker.shape, 2)));
         let point = |along: f64, across: f64| Point::ZERO + at + ahead * along + ahead.turn_90() * across;
-        let path = &mut paths[usize::from(random::chance(marker.shape, 1) < SPARK.hot)];
+        let mut path = BezPath::new();
         path.move_to(point(2.2, 0.4 * bend));
         path.curve_to(point(0.0, 1.3), point(-0.3 * tail, 1.0), point(-tail, bend));
         path.curve_to(point(-0.3 * tail, -1.0), point(0.0, -1.3), point(2.2, 0.4 * bend));
         path.close_path();
+        paths[0].extend(outline::ink(&path, dials.line.into(), 0.8 * radius));
+        paths[1 + usize::from(random::chance(marker.shape, 1) < SPARK.hot)].extend(path);
     }
     paths
 }

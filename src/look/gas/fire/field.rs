@@ -24,7 +24,7 @@ settings! {
         /// other more and more from the second number to the third.
         apart: [f32; 3] = [1.5, 6.0, 10.0],
         /// How far each tone of a flame draws back from one that passes over it.
-        shadow: [f32; TONES] = [0.1, 0.19, 0.3, 0.44],
+        shadow: [f32; TONES] = [0.17, 0.34, 0.52, 0.7],
     }
 }
 
@@ -99,11 +99,13 @@ pub fn tones(strands: &[Strand], lattice: Lattice, scale: f32, dials: &Dials) ->
     let (side, middle) = (step * SIDE as f32, 0.5 * step * (SIDE - 1) as f32);
     let (corner, columns) = (middle * std::f32::consts::SQRT_2, lattice.width.div_ceil(SIDE));
 
+    let offsets: [Tile; 2] = [1, SIDE].map(|stride| std::array::from_fn(|node| step * (node / stride % SIDE) as f32));
+
     let mut fields = [(); TONES].map(|()| Field::filled(lattice, FAR));
     let [a, b, c, d] = fields.each_mut().map(|field| field.values.par_chunks_mut(SIDE * lattice.width));
     let mut rows = vec![Vec::new(); lattice.height.div_ceil(SIDE)];
     for cone in &cones {
-        let reach = corner + cone.strand.margin(dials);
+        let reach = corner + cone.strand.margin();
         let radius = cone.from.radius + (cone.slope * cone.length).max(0.0) + reach;
         let ends = [cone.from.at, cone.from.at + cone.heading * cone.length].map(|end| end - origin - middle);
         let first = ((ends[0].min(ends[1]) - radius) / side).ceil().as_uvec2();
@@ -124,18 +126,15 @@ pub fn tones(strands: &[Strand], lattice: Lattice, scale: f32, dials: &Dials) ->
             }
         }
         for (column, near) in tiles.iter().enumerate().filter(|(_, near)| !near.is_empty()) {
-            let mut nodes = Nodes {
-                x: [0.0; NODES],
-                y: [0.0; NODES],
+            let nodes = Nodes {
+                x: shifted(offsets[0], first(column).x),
+                y: shifted(offsets[1], first(column).y),
                 corner,
                 centre: first(column) + middle,
                 scale,
                 line: dials.line,
+                shadow: if is_layered(near) { dials.line + NESTING.shadow[TONES - 1] * scale } else { 0.0 },
             };
-            for node in 0..NODES {
-                [nodes.x[node], nodes.y[node]] =
-                    (first(column) + step * Vec2::new((node % SIDE) as f32, (node / SIDE) as f32)).into();
-            }
             for (band, tile) in bands.iter_mut().zip(nodes.stacked(near)) {
                 for (line, values) in band.chunks_mut(lattice.width).zip(tile.chunks(SIDE)) {
                     let count = SIDE.min(lattice.width - column * SIDE);
@@ -157,26 +156,32 @@ struct Nodes {
     scale: f32,
     /// The width of the ink line.
     line: f32,
+    /// How far from a flame its shadow on another may reach.
+    shadow: f32,
 }
 
 impl Nodes {
     /// The tones, with flames that are far apart in depth one over the other.
     fn stacked(&self, near: &[Near]) -> [Tile; TONES] {
-        let Some([floor, ceiling]) = widest_break(near) else { return self.merged(near) };
+        let Some([floor, ceiling]) = is_layered(near).then(|| widest_break(near)).flatten() else {
+            return self.merged(near);
+        };
         let (under, over): (Vec<Near>, Vec<Near>) = near.iter().partition(|(cone, _)| cone.depths[1] <= floor);
         let (below, above, scale) = (self.stacked(&under), self.stacked(&over), over[0].0.strand.scale.min(self.scale));
         let mut shares = [1.0; NODES];
         if ceiling - floor < NESTING.apart[2] {
             let (low, high) = (self.depths(&under), self.depths(&over));
-            shares =
-                std::array::from_fn(|it| smoothstep_between(NESTING.apart[1], NESTING.apart[2], high[it] - low[it]));
+            (0..NODES)
+                .for_each(|it| shares[it] = smoothstep_between(NESTING.apart[1], NESTING.apart[2], high[it] - low[it]));
         }
         let merged = shares.iter().any(|&share| share < 1.0).then(|| self.merged(near));
+        let casting = Vec::from_iter(over.iter().filter(|(cone, _)| cone.strand.casts_shadow).copied());
+        let cover = if casting.is_empty() { [FAR; NODES] } else { self.tone(&casting) };
         let mut tiles = below;
         for (tone, tile) in tiles.iter_mut().enumerate() {
             let clearance = 0.5 * self.line + scale * NESTING.shadow[tone];
             for node in 0..NODES {
-                let stacked = larger(above[tone][node], -larger(-tile[node], above[0][node] + clearance));
+                let stacked = larger(above[tone][node], -larger(-tile[node], cover[node] + clearance));
                 let merged = merged.as_ref().map_or(stacked, |tiles| tiles[tone][node]);
                 tile[node] = merged + (stacked - merged) * shares[node];
             }
@@ -193,7 +198,8 @@ impl Nodes {
                 (sums[node], weights[node]) = (sums[node] + weight * cone.depths[0], weights[node] + weight);
             }
         }
-        std::array::from_fn(|node| sums[node] / weights[node])
+        (0..NODES).for_each(|node| sums[node] /= weights[node]);
+        sums
     }
 
     /// The tones of flames that run together, each inside the one before.
@@ -203,7 +209,7 @@ impl Nodes {
             let (tone, scale) = (near[0].0.strand.tone, self.scale);
             tiles[tone] = self.tone(near);
             if let Some(outer) = tone.checked_sub(1).map(|outer| tiles[outer]) {
-                let rim = NESTING.rim * scale + if tone == 1 { 0.35 * self.line } else { 0.0 };
+                let rim = NESTING.rim * scale + if tone == 1 { 0.5 * self.line } else { 0.0 };
                 for node in 0..NODES {
                     tiles[tone][node] = -blended(-tiles[tone][node], rim - outer[node], 1.5 * rim);
                 }
@@ -217,8 +223,7 @@ impl Nodes {
         // Far from its edge, all that matters of a tone is which side of it a tile is on.
         let (tone, scale) = (near[0].0.strand.tone, self.scale);
         let depth = near.iter().filter(|it| it.0.strand.is_gap).fold(best, |depth, gap| depth.min(-gap.1));
-        let outside =
-            0.4 * widest_fillet(near) + if tone == 0 { self.line + NESTING.shadow[TONES - 1] * scale } else { 0.0 };
+        let outside = 0.4 * widest_fillet(near) + if tone == 0 { self.shadow } else { 0.0 };
         let inside = if tone + 1 < TONES { self.line + 3.0 * NESTING.rim * scale } else { 0.0 };
         if !(-outside - 1.3 * self.corner..inside + 1.3 * self.corner).contains(&depth) {
             return [depth; NODES];
@@ -245,18 +250,23 @@ impl Nodes {
     }
 }
 
+fn shifted(mut tile: Tile, by: f32) -> Tile {
+    tile.iter_mut().for_each(|value| *value += by);
+    tile
+}
+
 fn widest_fillet(near: &[Near]) -> f32 {
     near.iter().map(|it| it.0.strand.fillet).fold(0.0, larger)
 }
 
+/// Whether any cone that casts a shadow is far above another.
+fn is_layered(near: &[Near]) -> bool {
+    let low = near.iter().map(|(cone, _)| cone.depths[1]).fold(f32::MAX, f32::min);
+    near.iter().any(|(cone, _)| cone.strand.casts_shadow && cone.depths[0] - low >= NESTING.apart[1])
+}
+
 /// The widest range of depth that lies between cones, if any parts them.
 fn widest_break(near: &[Near]) -> Option<[f32; 2]> {
-    let (low, high) = near
-        .iter()
-        .fold((f32::MAX, f32::MIN), |(low, high), (cone, _)| (low.min(cone.depths[1]), high.max(cone.depths[0])));
-    if high - low < NESTING.apart[1] {
-        return None;
-    }
     let mut depths = Vec::from_iter(near.iter().map(|(cone, _)| cone.depths));
     depths.sort_unstable_by(|one, other| one[0].total_cmp(&other[0]));
     let (mut reached, mut widest) = (depths[0][1], (NESTING.apart[0], None));

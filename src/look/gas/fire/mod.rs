@@ -1,13 +1,15 @@
 //! Flames, as four nested flat tones.
 //!
-//! Each `chain` of markers becomes `strands` of knots, a set for each tone. Their `field` is a smooth union less the gaps, and its
-//! `outline` is faired between sharp tips.
+//! Each `chain` of markers is drawn as a `tongue`, and beds and bodies as `discs`. They become `strands` of knots, a set
+//! for each tone. Their `field` is a smooth union less the gaps, and its `outline` is faired between sharp tips.
 
 mod chain;
+mod discs;
 mod embers;
 mod field;
 mod outline;
 mod strands;
+mod tongue;
 
 use kurbo::{BezPath, Rect};
 use rayon::prelude::*;
@@ -25,14 +27,12 @@ const TONES: usize = 4;
 settings! {
     /// How finely a fire is traced.
     GRAIN: Grain {
-        /// Steps of the lattice to the scale of its smallest flame, and the longest step in pixels.
-        steps: f64 = 16.0,
+        /// Steps of the lattice to the scale of a flame, in a small drawing and in a busy one, and the longest in pixels.
+        steps: [f64; 2] = [16.0, 9.0],
         longest: f64 = 4.5,
         /// How many nodes flames cover, as a rule, and the most in a lattice.
-        usual_nodes: f64 = 2.5e5,
+        usual_nodes: f64 = 6.0e4,
         most_nodes: f64 = 1.5e6,
-        /// The shares of an ink line that lie outside the flame and inside it.
-        line: [f32; 2] = [0.65, 0.35],
     }
 }
 
@@ -73,14 +73,15 @@ pub(super) fn draw(subject: &Subject) -> Vec<Layer> {
         glow: dial(&style.glow),
         line: subject.width(&style.flame_line) as f32,
     };
-    let clusters = clusters(subject.shapes().map(|shape| strands::of(shape, dials)), dials);
+    let clusters = clusters(subject.shapes().map(|shape| strands::of(shape, dials)));
     let painted = clusters.into_par_iter().map(|it| paint(it, dials, subject)).collect::<Vec<_>>();
     let joined = |part: &dyn Fn(&Painted) -> &BezPath| BezPath::from_iter(painted.iter().flat_map(part));
-    let [cool, hot] = embers::draw(subject, dials);
+    let [ink, cool, hot] = embers::draw(subject, dials);
     // Over a flame an ember would look like dirt.
     let fills = [
         ("embers", Pass::Fill, cool, style.flame),
         ("hot embers", Pass::Fill, hot, style.inner),
+        ("ember line", Pass::Line, ink, style.ink),
         ("flame", Pass::Fill, joined(&|it| &it.tones[0]), style.outer),
         ("flame middle", Pass::Tones, joined(&|it| &it.tones[1]), style.flame),
         ("flame inner", Pass::Tones, joined(&|it| &it.tones[2]), style.inner),
@@ -94,10 +95,10 @@ pub(super) fn draw(subject: &Subject) -> Vec<Layer> {
 }
 
 /// Gathers the strands of each shape.
-fn clusters(shapes: impl Iterator<Item = Vec<Strand>>, dials: &Dials) -> Vec<Cluster> {
+fn clusters(shapes: impl Iterator<Item = Vec<Strand>>) -> Vec<Cluster> {
     let mut clusters: Vec<Cluster> = Vec::new();
     for strands in shapes {
-        let bounds = strands.iter().map(|strand| strand.bounds(dials)).reduce(|all, one| all.union(one));
+        let bounds = strands.iter().map(|strand| strand.bounds()).reduce(|all, one| all.union(one));
         let Some(mut cluster) = bounds.map(|bounds| Cluster { bounds, strands }) else { continue };
         while let Some(index) = clusters.iter().position(|other| other.bounds.overlaps(cluster.bounds)) {
             let mut other = clusters.swap_remove(index);
@@ -121,17 +122,15 @@ fn paint(Cluster { bounds, mut strands }: Cluster, dials: &Dials, subject: &Subj
     let weighted: f64 = strands.iter().map(|strand| f64::from(strand.area() * strand.scale)).sum();
     let usual = scale.max(weighted / area.max(1.0));
     // It suits the smallest flames, unless they lie among so many large ones that it would cost too much.
-    let step = (area / GRAIN.usual_nodes).sqrt().clamp(scale / GRAIN.steps, usual / GRAIN.steps).min(GRAIN.longest);
+    let step =
+        (area / GRAIN.usual_nodes).sqrt().clamp(scale / GRAIN.steps[0], usual / GRAIN.steps[1]).min(GRAIN.longest);
     let step = step.max((bounds.area() / GRAIN.most_nodes).sqrt());
     let fields = field::tones(&strands, Lattice::covering(bounds, step), usual as f32, dials);
-    let trace = |tone: usize, level: f32| outline::trace(&fields[tone], level, scale, dials.smoothness.into());
-    let mut line = BezPath::new();
-    if dials.line > 0.0 {
-        line = trace(0, -GRAIN.line[0] * dials.line);
-        line.extend(trace(0, GRAIN.line[1] * dials.line).reverse_subpaths());
-    }
     let glow = glow::draw(&Vec::from_iter(strands.iter().flat_map(Strand::lamps)), dials.glow, subject);
-    let mut tones: [BezPath; TONES] = Default::default();
-    tones.par_iter_mut().enumerate().for_each(|(tone, shape)| *shape = trace(tone, 0.0));
-    Painted { tones, line, glow }
+    let mut traced: [[BezPath; 2]; TONES] = Default::default();
+    traced.par_iter_mut().enumerate().for_each(|(tone, shapes)| {
+        let line = if tone == 0 { dials.line.into() } else { 0.0 };
+        *shapes = outline::trace(&fields[tone], scale, dials.smoothness.into(), line);
+    });
+    Painted { line: std::mem::take(&mut traced[0][1]), tones: traced.map(|[edge, _]| edge), glow }
 }

@@ -65,9 +65,8 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step) {
     }
     let (solids, sinks) = (Edges::of(&step.stage.obstacles), Edges::of(&step.stage.sinks));
     for parcel in flames.iter_mut() {
-        let clearance = keep_clear(parcel, &solids, step);
-        let room = clearance.min(swallow(parcel, &sinks, step)) / parcel.marker.scale;
-        parcel.alter(|part| part.room = room.min(Part::AMPLE_ROOM));
+        let clearance = keep_clear(parcel, &solids, step).min(swallow(parcel, &sinks, step)) / parcel.marker.scale;
+        parcel.alter(|part| part.clearance = clearance.min(Part::AMPLE_CLEARANCE));
     }
     tear(flames, step);
 }
@@ -88,8 +87,8 @@ fn keep_clear(parcel: &mut Parcel, solids: &Edges, step: &Step) -> f32 {
         marker.position += shove;
         // What it loses towards the solid, it gains along it.
         let (along, own) = (normal.perp(), climb + flight.thrown);
-        let way = (climb.normalize_or_zero() + own.normalize_or_zero() + flight.side * flight.course.lane.signum())
-            .dot(along);
+        let way =
+            (climb.normalize_or_zero() + own.normalize_or_zero() + flight.side * flight.sway.lane.signum()).dot(along);
         let turned = along * way.signum() * own.length();
         let blocked = -own.normalize_or_zero().dot(normal).min(0.0);
         flight.thrown += (turned - own) * freedom * blocked.sqrt() * approach(REPULSION, step.stage.dt);

@@ -20,13 +20,13 @@ const LIVES: [f32; 2] = [1.1, 2.2];
 
 pub fn step(parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) {
     let (marker, gas) = (&parcel.marker, step.gas(parcel.marker.material));
-    let Some(part) = Part::of(marker).filter(|part| part.burnt(marker) > BURNT && !parcel.flight.has_fumed) else {
+    let Some(part) = Part::of(marker).filter(|part| part.burnt(marker) > BURNT && !parcel.flight.has_smoked) else {
         return;
     };
-    parcel.flight.has_fumed = true;
+    parcel.flight.has_smoked = true;
     let share = match part.kind {
         Kind::Trunk => SHARES[0],
-        Kind::Tongue | Kind::Mane => SHARES[1],
+        Kind::Tongue | Kind::Fringe | Kind::Curl => SHARES[1],
         _ => return,
     };
     let key = random::mix(marker.id, SALT);

@@ -11,7 +11,7 @@ const SWAYING: f32 = 2.6;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Course {
+pub struct Sway {
     pub lane: f32,
     /// It is born at this share of its lane, and takes so long to get out to the rest.
     pub root: f32,
@@ -19,13 +19,15 @@ pub struct Course {
     /// The share by which it hangs back at first. A tail does, so a tongue is a branch before it is a flame of its own.
     pub tuck: f32,
     /// The height and the phase of the wave that all the flames of a burner share. Waves of their own would be lumps.
-    pub sway: f32,
+    pub height: f32,
     pub phase: f32,
     /// How fast that wave runs through the flames, in radians a beat.
     pub ripple: f32,
+    /// The share of its height that it has at birth.
+    pub wag: f32,
 }
 
-impl Course {
+impl Sway {
     /// Without the shared wave.
     pub fn aside(&self, age: f32) -> f32 {
         let spread = self.root + (1.0 - self.root) * smoothstep(age / self.peel.max(f32::EPSILON));
@@ -33,6 +35,7 @@ impl Course {
     }
 
     pub fn at(&self, age: f32) -> f32 {
-        self.aside(age) + self.sway * smoothstep(age / SWAYING) * libm::sinf(self.phase + self.ripple * age)
+        let height = self.height * (self.wag + (1.0 - self.wag) * smoothstep(age / SWAYING));
+        self.aside(age) + height * libm::sinf(self.phase + self.ripple * age)
     }
 }
