@@ -33,7 +33,7 @@ const BURST_LIFE: f32 = 0.85;
 /// The puffs of a spike from its head: how far each is thrown, and its size.
 const SPIKE: [[f32; 2]; 4] = [[1.0, 1.0], [0.7, 0.68], [0.46, 0.5], [1.45, 0.22]];
 /// On a floor, a spike keeps this much of its rise, and goes this much further.
-const SKIM: [f32; 2] = [0.08, 1.5];
+const SKIM: [f32; 2] = [0.2, 1.5];
 
 pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     let sites = Vec::from_iter(fill.sites().filter(|&at| step.stage.obstacles.is_open(at, step.space)));
@@ -128,7 +128,7 @@ impl Body<'_> {
                     (puff.swell, puff.settle, puff.dying) = (SWELL, SETTLE * new.life, 0.62 * new.life);
                     puff.clockwise = way.perp().dot(floor.unwrap_or(Vec2::Y)) > 0.0;
                     if let Some(normal) = floor {
-                        (puff.swell, puff.pressed) = (2.0 * SWELL, 0.5 * normal);
+                        (puff.swell, puff.pressed) = (2.4 * SWELL, 0.5 * normal);
                     }
                 }));
             }

@@ -6,12 +6,15 @@ mod crowd;
 pub(super) mod moulded;
 mod puff;
 mod ribbon;
+mod roll;
 pub(super) mod solids;
 mod spout;
+mod strain;
 #[cfg(test)]
 mod tests;
+mod wake;
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::marker::{Marker, Role};
@@ -23,12 +26,15 @@ pub use puff::{NewPuff, Origin, Puff, Tint};
 pub use ribbon::{Knot, curve_between};
 pub(super) use solids::walk;
 use spout::Spout;
+pub use strain::Strain;
+use wake::{Eddy, Swirl};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Part {
     Puff(Puff),
     Knot(Knot),
     Spout(Spout),
+    Eddy(Eddy),
 }
 
 impl Part {
@@ -46,6 +52,7 @@ pub(super) fn velocity(parcel: &Parcel, air: Vec2, step: &Step) -> Vec2 {
     match &parcel.marker.role {
         Role::Billow(Part::Puff(puff)) => puff.velocity(&parcel.marker, air, step),
         Role::Billow(Part::Knot(knot)) => ribbon::velocity(knot, parcel, air, step),
+        Role::Billow(Part::Eddy(eddy)) => eddy.velocity(&parcel.marker, step),
         _ => air,
     }
 }
@@ -60,6 +67,7 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
         });
     }
     crowd::jostle(parcels, step);
+    wake::stir(parcels, step, emitted);
     ribbon::refine(parcels, step, emitted);
     spout::give_off(parcels, step, emitted);
 }
@@ -79,13 +87,11 @@ fn climb(marker: &Marker, air: Vec2, [least, most]: [f32; 2], step: &Step) -> Ve
     lift * (least + (most - least) * warmth * smoothstep(1.0 - stirred))
 }
 
-/// The mean velocity of the air at `reach` round a marker, and the rate at which it turns there. Smaller eddies cancel.
-fn feel(marker: &Marker, reach: f32, step: &Step) -> (Vec2, f32) {
+/// The mean velocity of the air at `reach` round a marker, and its gradient. Smaller eddies cancel.
+fn feel(marker: &Marker, reach: f32, step: &Step) -> (Vec2, Mat2) {
     let (reach, ways) = (reach.max(1.0), [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]);
-    ways.into_iter().fold((Vec2::ZERO, 0.0), |(mean, turning), way| {
-        let quarter = 0.25 * step.air.velocity(marker.material, marker.position + way * reach);
-        (mean + quarter, turning + way.perp_dot(quarter) / reach)
-    })
+    let [right, down, left, up] = ways.map(|way| step.air.velocity(marker.material, marker.position + way * reach));
+    (0.25 * (right + down + left + up), Mat2::from_cols(right - left, down - up) * (0.5 / reach))
 }
 
 /// A number between two others, picked by a key and a salt.

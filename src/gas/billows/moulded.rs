@@ -32,7 +32,7 @@ const DYING: f32 = 0.55;
 /// It takes the size of its seat at this rate each second, and goes round the outline at so many radii a second.
 const FITTING: f32 = 30.0;
 const DRIFT: f32 = 0.3;
-/// This share of them hollow into wisps as they die. The rest have so large a scale that they only shrink.
+/// This share of them fray into shreds as they die. The rest have so large a scale that they only shrink.
 const HOLLOWING: f32 = 0.12;
 const PLAIN_SCALE: f32 = 2.4;
 /// A puff on top sheds another so many times a second. One at the back of a moving shape does for each radius that it goes.

@@ -3,12 +3,12 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Part, between, climb, feel, solids};
+use super::{Part, Strain, Swirl, between, climb, feel, solids};
 use crate::gas::blast::Blaze;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
-use crate::geom::ease::{approach, smoothstep};
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::random;
 use crate::stage::guide::Guide;
 
@@ -17,25 +17,22 @@ const SPECK: f32 = 0.3;
 /// The seconds in which a puff swells from nothing, unless it is hurried.
 pub(super) const SWELL: f32 = 0.25;
 /// The part of its life that it spends dying.
-const DYING: [f32; 2] = [0.38, 0.52];
+const DYING: [f32; 2] = [0.36, 0.52];
 /// It loses the speed that it was thrown with at this rate, each second.
 pub(super) const DRAG: f32 = 6.5;
 /// It climbs at this much of its `lift` through air that is on the move, and through air that its heat has yet to stir.
 const CLIMB: [f32; 2] = [0.15, 1.15];
 /// It feels the air this many radii out.
-const FEELERS: f32 = 0.6;
+pub(super) const FEELERS: f32 = 0.6;
 /// A full-sized puff widens by this much of the way that it rises, and by this many scales in a life, up to a limit.
 const ENTRAINMENT: f32 = 0.135;
 const SPREAD: f32 = 0.9;
 pub(super) const WIDEST: f32 = 4.0;
 /// Wind mixes it as this much of the same rise would.
 const GUSTINESS: f32 = 0.5;
-/// It rolls at this many radians a second, and this much of a wheel's rate, and takes this much of the air's turning.
-const IDLE_ROLL: f32 = 0.7;
-const WHEEL_ROLL: f32 = 0.3;
-const AIR_ROLL: f32 = 0.8;
-/// Any faster, in radians a second, and its lobes would strobe.
-const FASTEST_ROLL: f32 = 3.5;
+/// A loose one ages this much faster if it is under the first of these radii in pixels, and no faster from the second.
+const DRYING: f32 = 1.1;
+const CRUMB: [f64; 2] = [24.0, 60.0];
 /// The rate at which it comes round to face the way that it goes, each second.
 const VEERING: f32 = 3.0;
 /// On a stroke it takes up the stroke's width and heading at this rate, each second.
@@ -80,7 +77,7 @@ pub struct Puff {
     pub clockwise: bool,
     /// A sink has it.
     pub is_sunk: bool,
-    /// Among its fellows, about 1 for the biggest. Small ones are plainer, and shrink where big ones hollow.
+    /// Among its fellows, about 1 for the biggest. Small ones are plainer, and die as mere streaks.
     pub size: f32,
     /// It never grows past this many scales.
     pub widest: f32,
@@ -99,6 +96,13 @@ pub struct Puff {
     pub pressed: Vec2,
     /// How fast that solid curves away from it, in radians a scale.
     pub bend: f32,
+    pub strain: Strain,
+    /// How fast it rolls, in radians a second, and how fast its path turns, in radians a scale.
+    pub spin: f32,
+    pub veer: f32,
+    /// From 0 while it is in a mass to 1 once it touches none of it.
+    pub loose: f32,
+    pub swirl: Swirl,
     /// Of a lump of an explosion.
     pub blaze: Option<Blaze>,
 }
@@ -163,6 +167,9 @@ impl Puff {
             throw: self.throw.lerp(later.throw, t),
             pressed: self.pressed.lerp(later.pressed, t),
             bend: self.bend.lerp(later.bend, t),
+            strain: self.strain.lerp(later.strain, t),
+            loose: self.loose.lerp(later.loose, t),
+            veer: self.veer.lerp(later.veer, t),
             blaze: self.blaze.zip(later.blaze).map(|(blaze, later)| blaze.mix(later, t)),
             ..self
         }
@@ -184,6 +191,13 @@ impl Puff {
         (1.0 - (marker.life - marker.age) / self.dying.max(f32::EPSILON)).clamp(0.0, 1.0)
     }
 
+    /// Brings its end so many seconds nearer.
+    pub(super) fn hasten(&self, marker: &mut Marker, seconds: f32) {
+        // Its prime passes first, so that its death is not too quick to be seen.
+        let prime = (marker.life - marker.age - self.dying).max(0.0);
+        marker.life -= seconds.min(prime).max(0.4 * seconds);
+    }
+
     /// How far it has given itself up to the air and the crowd.
     pub fn settled(&self, marker: &Marker) -> f32 {
         if marker.age < self.settle { smoothstep(marker.age / self.settle) } else { 1.0 }
@@ -199,24 +213,19 @@ impl Puff {
             return Vec2::ZERO;
         }
         let air = air.lerp(feel(marker, FEELERS * marker.radius, step).0, 0.75);
-        let air = air + climb(marker, air, CLIMB, step);
+        let air = self.swirl.carry(marker, air + climb(marker, air, CLIMB, step));
         air * self.settled(marker) + (self.throw + self.push) * marker.scale
     }
 
     pub(super) fn tend(mut self, parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) -> Self {
-        let (dt, guide) = (step.stage.dt, parcel.held.guide(step));
+        let guide = parcel.held.guide(step);
         match (guide, parcel.held) {
             (Some(guide), Held::Stroke { t, .. }) => self.ride(&mut parcel.marker, guide, t, step, emitted),
             _ => self.drift(&mut parcel.marker, step),
         }
         let marker = &mut parcel.marker;
-        let (speed, radius) = (marker.velocity.length(), marker.radius.max(0.2 * marker.scale));
-        let roll = self.hand() * (IDLE_ROLL + WHEEL_ROLL * speed / radius)
-            + AIR_ROLL * feel(marker, FEELERS * marker.radius, step).1;
-        marker.angle += dt * roll / (1.0 + (roll / FASTEST_ROLL) * (roll / FASTEST_ROLL)).sqrt();
         let veering = if guide.is_some() { FITTING } else { VEERING * self.settled(marker) };
-        let way = marker.velocity / speed.max(radius);
-        self.heading = (self.heading + way * (veering * dt).min(0.9)).normalize_or(self.heading);
+        self.roll(marker, veering, step);
         self.push = solids::press(&mut self, marker, step);
         self.is_sunk |= solids::swallow(marker, self.is_sunk, step);
         if marker.radius * (step.space.cell as f32) < SPECK {
@@ -228,6 +237,8 @@ impl Puff {
     fn drift(&mut self, marker: &mut Marker, step: &Step) {
         let dt = step.stage.dt;
         self.throw *= 1.0 - approach(DRAG, dt);
+        let crumb = smoothstep_between(step.space.length(CRUMB[1]), step.space.length(CRUMB[0]), marker.radius);
+        self.hasten(marker, DRYING * dt * self.loose * crumb * (1.0 + 3.0 * smoothstep(1.0 - 8.0 * self.wear(marker))));
 
         let (wind, vigour) = (step.air.wind(), self.widest / WIDEST);
         let rising = (marker.velocity - wind).length() + GUSTINESS * wind.length();

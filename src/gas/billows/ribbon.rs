@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::puff::reprieve;
 use super::spout::{Beat, SPACING};
-use super::{Part, between, feel, lift, solids};
+use super::{Part, Swirl, between, feel, lift, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
 use crate::gas::step::{Emitted, Parcel, Step};
 use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::random;
 use crate::stage::burst::towards;
+use crate::stage::sdf::BAND;
 
 /// A ribbon starts every so many knots, and is given off for a number between these.
 const STAGGER: u64 = 30;
@@ -31,6 +32,8 @@ const SWELLING_WAY: f32 = 1.6;
 /// would pull it into hairpins.
 const STIRRED: f32 = 0.3;
 const FEELERS: f64 = 36.0;
+/// Where a solid has come between two knots, they narrow away at this rate each second.
+const SNAPPING: f32 = 60.0;
 /// However small its emitter, a ribbon's scale is at least this many pixels.
 const LEAST_SCALE: f64 = 24.0;
 /// It climbs as fast as heat would lift something of this much of its scale, and this many pixels more.
@@ -67,11 +70,25 @@ pub struct Knot {
     pub depth: f32,
     /// The fraction of its stroke at which it lets go.
     lets_go: f32,
+    pub(super) swirl: Swirl,
+    /// One over the half-width that solids leave room for, in scales.
+    pub cramped: f32,
+    /// 1 or -1 for the way that it winds if an eddy tore it from a puff, and else 0.
+    pub hand: f32,
 }
 
 impl Knot {
     pub(super) fn new(along: f32, swell: f32, dying: f32) -> Self {
-        Self { along, swell, dying, depth: 0.0, lets_go: 2.0 }
+        Self { along, swell, dying, lets_go: 2.0, ..Self::default() }
+    }
+
+    pub(super) fn streamer(along: f32, swell: f32, life: f32, hand: f32) -> Self {
+        Self { hand, ..Self::new(along, swell, 0.65 * life) }
+    }
+
+    /// A streamer is drawn with the puffs, and any other ribbon in place of them.
+    pub fn is_streamer(&self) -> bool {
+        self.hand != 0.0
     }
 
     pub(super) fn mix(self, other: Self, t: f32) -> Self {
@@ -81,6 +98,8 @@ impl Knot {
             dying: self.dying.lerp(other.dying, t),
             depth: self.depth.lerp(other.depth, t),
             lets_go: self.lets_go.lerp(other.lets_go, t),
+            cramped: self.cramped.lerp(other.cramped, t),
+            ..self
         }
     }
 
@@ -92,6 +111,8 @@ impl Knot {
                 parcel.held = Held::Shed { key: guide.key };
             }
         }
+        let marker = &parcel.marker;
+        self.cramped = marker.scale * (step.clearance(marker.position).0.max(0.02).recip() - BAND.recip()).max(0.0);
         // It stays in its place in the ribbon, or its neighbours would be joined across the sink.
         if solids::swallow(&mut parcel.marker, false, step) {
             parcel.marker.radius = 0.0;
@@ -106,7 +127,7 @@ pub(super) fn velocity(knot: &Knot, Parcel { marker, held, .. }: &Parcel, air: V
     // A trail must linger in the wind of its own stroke.
     let flow = flow(marker, air, step)
         .lerp(step.air.wind() + 0.3 * climb, if matches!(held, Held::Shed { .. }) { 0.8 } else { 0.0 });
-    flow + (meander(marker, step) + curl).rotate(climb)
+    knot.swirl.carry(marker, flow + (meander(marker, step) + curl).rotate(climb))
 }
 
 /// The scale of the ribbons of an emitter.
@@ -180,7 +201,7 @@ fn give_off_in_lane(beat: &Beat, lane: u64, across: f32, width: f32, step: &Step
         }
         let life =
             step.gas(beat.material).life * between([0.8, 1.0], key, 3) * if beat.guide.is_some() { 0.4 } else { 1.0 };
-        let knot = Knot { along, swell: beat.time_to_go(SWELLING_WAY), dying: 0.6 * life, depth: 0.0, lets_go };
+        let knot = Knot { along, swell: beat.time_to_go(SWELLING_WAY), dying: 0.6 * life, lets_go, ..Knot::default() };
         let marker = Marker {
             radius: width * WIDTHS[((ribbon + lane) % 3) as usize] * beat.radius,
             scale: beat.radius,
@@ -216,6 +237,14 @@ pub(super) fn refine(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted)
         for index in 2..ribbon.len() {
             let around = [index - 2, index].map(|index| ribbon[index].2.marker.position);
             iron(ribbon[index - 1].2, around, step);
+        }
+        for index in 1..ribbon.len() {
+            let [from, to] = [index - 1, index].map(|index| ribbon[index].2.marker.position);
+            if step.stage.obstacles.iter().any(|solid| solid.covers(from.midpoint(to), 0.1)) {
+                ribbon[index - 1..=index]
+                    .iter_mut()
+                    .for_each(|it| it.2.marker.radius *= 1.0 - approach(SNAPPING, step.stage.dt));
+            }
         }
         for (index, [(_, knot, parcel), (_, next, later)]) in ribbon.array_windows().enumerate() {
             let (one, other) = (&parcel.marker, &later.marker);

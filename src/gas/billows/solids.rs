@@ -70,24 +70,28 @@ pub fn swallow(marker: &mut Marker, is_sunk: bool, step: &Step) -> bool {
     sinks.iter().any(|sink| sink.sweep(at - marker.velocity * dt, at).is_some())
 }
 
-/// The normal at the nearest point of each solid that may be within `reach`, and the distance to it.
 fn nearest(barriers: &Barriers, at: Vec2, reach: f32) -> impl Iterator<Item = (Vec2, f32)> {
-    let is_near = move |solid: &&Solid| at.clamp(solid.reach[0], solid.reach[1]).distance(at) < reach;
-    barriers.iter().filter(is_near).filter_map(move |solid| {
-        let distance = solid.distance(at);
-        if distance < KNOWN {
-            return Some((solid.normal(at), distance));
-        }
-        let rays = (0..RAYS).map(|ray| towards(TAU * f32::from(ray) / f32::from(RAYS)));
-        let mut probes = (1..=(reach / KNOWN) as u32)
-            .flat_map(|stride| rays.clone().map(move |ray| at + ray * (stride as f32 * KNOWN)))
-            .filter(|&probe| solid.distance(probe) < KNOWN);
-        let foot = |probe: Vec2| probe - solid.normal(probe) * solid.distance(probe);
-        // Each foot slides along the surface towards the nearest point.
-        let slid = |probe| (0..6).fold(foot(probe), |last, _| foot(last + (at - last).clamp_length_max(KNOWN)));
-        let first = slid(probes.next()?);
-        let feet = probes.take(usize::from(RAYS)).map(slid);
-        let best = feet.fold(first, |best, foot| if foot.distance(at) < best.distance(at) { foot } else { best });
-        Some((at - best).normalize_and_length())
-    })
+    barriers.iter().filter_map(move |solid| nearest_on(solid, at, reach))
+}
+
+/// The normal at the nearest point of a solid that may be within `reach`, and the distance to it.
+pub fn nearest_on(solid: &Solid, at: Vec2, reach: f32) -> Option<(Vec2, f32)> {
+    if at.clamp(solid.reach[0], solid.reach[1]).distance(at) >= reach {
+        return None;
+    }
+    let distance = solid.distance(at);
+    if distance < KNOWN {
+        return Some((solid.normal(at), distance));
+    }
+    let rays = (0..RAYS).map(|ray| towards(TAU * f32::from(ray) / f32::from(RAYS)));
+    let mut probes = (1..=(reach / KNOWN) as u32)
+        .flat_map(|stride| rays.clone().map(move |ray| at + ray * (stride as f32 * KNOWN)))
+        .filter(|&probe| solid.distance(probe) < KNOWN);
+    let foot = |probe: Vec2| probe - solid.normal(probe) * solid.distance(probe);
+    // Each foot slides along the surface towards the nearest point.
+    let slid = |probe| (0..6).fold(foot(probe), |last, _| foot(last + (at - last).clamp_length_max(KNOWN)));
+    let first = slid(probes.next()?);
+    let feet = probes.take(usize::from(RAYS)).map(slid);
+    let best = feet.fold(first, |best, foot| if foot.distance(at) < best.distance(at) { foot } else { best });
+    Some((at - best).normalize_and_length())
 }

@@ -1,9 +1,8 @@
 //! Sources and fed strokes give off smoke to a beat that follows the flow, so that it is as close-set at any speed.
 
 use std::collections::HashMap;
-use std::f32::consts::TAU;
 
-use glam::{FloatExt, Vec2};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::puff::{DRAG, NewPuff, Origin, Tint, WIDEST};
@@ -21,8 +20,8 @@ use crate::stage::guide::Guide;
 pub const SPACING: f32 = 0.45;
 const TEMPO: [f32; 2] = [4.0, 360.0];
 /// A source that would beat faster than this has fewer puffs, by up to this factor, and they grow wider.
-const EASY_TEMPO: f32 = 11.0;
-const SPARSEST: f32 = 1.7;
+const EASY_TEMPO: f32 = 9.0;
+const SPARSEST: f32 = 1.9;
 /// Big, medium and small. Each bar of the beat starts with a big one, and plays the rest from a place of its own.
 const BAR: u64 = 5;
 const BIG: [f32; 2] = [0.9, 1.1];
@@ -30,10 +29,13 @@ const LESSER: [f32; 7] = [0.45, 0.78, 0.34, 0.66, 0.85, 0.4, 0.6];
 /// A puff has swollen by the time that it has gone this many radii.
 const SWELLING_WAY: f32 = 1.5;
 /// So it starts this many radii back in its source.
-const SETBACK: f32 = 0.7;
-/// Puffs come in surges of about this many beats, with waists between. These are the factors on their sizes.
-const SURGE_BEATS: f32 = 14.0;
-const SURGE: [f32; 2] = [0.78, 1.22];
+const SETBACK: f32 = 0.45;
+/// Bars take turns as a billow, its shoulder and a waist. These are the factors on their sizes, and on how wide they grow.
+const SURGE: [[f32; 2]; 7] = [[1.35, 1.3], [0.8, 0.62], [0.68, 0.45], [1.2, 1.15], [0.68, 0.5], [1.1, 0.9], [0.7, 0.5]];
+/// A bar's big puff is in front of those of about this many beats after it.
+const PRECEDENCE: f32 = 7.0;
+/// Billows are thrown to each side in turn, by this many radii.
+const SWAY: f32 = 0.6;
 /// The size of each puff of a chuff, and how many radii it lies ahead and aside.
 const CHUFF: [[f32; 3]; 5] =
     [[1.25, 0.2, 0.0], [0.75, -0.1, 0.75], [0.55, -0.3, -0.8], [0.45, -0.9, 0.2], [0.28, -1.4, -0.1]];
@@ -134,25 +136,28 @@ impl Beat<'_> {
             0 => between(BIG, key, 4),
             beat => LESSER[((beat + bar % 7) % 7) as usize] * between([0.9, 1.1], key, 4),
         };
-        let phase = TAU * (self.number % (1 << 16)) as f32 / SURGE_BEATS;
-        let swell = 0.5 + 0.5 * libm::cosf(phase + 1.4 * libm::sinf(0.38 * phase + between([0.0, TAU], self.key, 0)));
-        let size = size * SURGE[0].lerp(SURGE[1], swell);
-        let hand = if self.number % 2 == self.key % 2 { 1.0 } else { -1.0 };
+        // Each big puff is in the middle of its bar's surge, and a plume starts with a billow.
+        let surge = (self.number + BAR / 2) / BAR;
+        let [swell, growth] = SURGE[((surge + 3 * (self.key % 2) * u64::from(surge > 1)) % 7) as usize];
+        let size = size * swell * between([0.9, 1.1], !self.key, surge);
+        let turn = if self.number.is_multiple_of(BAR) { surge } else { self.number };
+        let hand = if turn % 2 == self.key % 2 { 1.0 } else { -1.0 };
+        let throw =
+            throw + self.flow.normalize_or_zero().perp() * (hand * SWAY * DRAG * self.radius * (size - 0.7).max(0.0));
         let life = step.gas(self.material).life * life_for(size, key);
         let new =
             NewPuff { key, material: self.material, velocity: throw, radius: self.radius, life, ..NewPuff::default() };
         let parcel = new.shaped(|marker, puff| {
             // However sparse they are, the smallest must touch.
             marker.radius *= (0.68 * self.flow.length() * self.period / self.radius).clamp(0.32, 1.2) + 0.6 * size;
-            (puff.size, puff.clockwise, puff.origin) = (size, hand > 0.0, Origin::Source);
+            (puff.size, puff.clockwise, puff.origin) = (size.min(1.2), hand > 0.0, Origin::Source);
             (puff.heading, puff.swell) =
                 (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
-            puff.widest =
-                WIDEST * (1.1 * EASY_TEMPO * self.period).sqrt().recip().clamp(0.6, 2.2) * (0.85 + 0.3 * swell);
-            puff.depth += 2.5 * self.period * size;
+            puff.widest = WIDEST * (1.1 * EASY_TEMPO * self.period).sqrt().recip().clamp(0.6, 2.2) * growth;
+            puff.depth += PRECEDENCE * self.period * size;
             adjust(marker, puff);
         });
-        self.place(parcel, [SETBACK, hand * (0.85 - 0.5 * size) * between([0.5, 1.0], key, 6)], step)
+        self.place(parcel, [SETBACK, hand * (0.85 - 0.5 * size) * swell * between([0.5, 1.0], key, 6)], step)
     }
 }
 
@@ -160,9 +165,9 @@ fn tempo_of(speed: f32, radius: f32) -> f32 {
     (speed / (SPACING * radius)).clamp(TEMPO[0], TEMPO[1])
 }
 
-/// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to hollow.
+/// The part of its gas's life that a puff has. Small ones go first, and leave the big ones room to come apart.
 pub fn life_for(size: f32, key: u64) -> f32 {
-    (0.62 + 0.42 * size).min(1.0) * between([0.78, 1.0], key, 5)
+    (0.58 + 0.42 * size).min(1.0) * between([0.72, 1.05], key, 5)
 }
 
 /// The spouts of the last sub-step, by their shapes.

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use glam::Vec2;
 use serde_json::{Value, json};
 
-use super::{Part, Puff};
+use super::{Knot, Part, Puff};
 use crate::gas::tests::{run, scene};
 use crate::gas::{Marker, Record, Role};
 
@@ -159,4 +159,58 @@ fn puffs_spread_under_a_roof_and_know_how_far_off_it_is() {
         let wall = marker.position.y - (1.0 - puff.pressed.length()) * Puff::REACH * marker.radius;
         assert!((358.0..378.0).contains(&wall) && puff.pressed.normalize().y > 0.98, "{wall} {}", puff.pressed);
     }
+}
+
+/// The knots of each ribbon in order.
+fn ribbons(record: &Record) -> Vec<Vec<(&Marker, &Knot)>> {
+    let mut knots = Vec::from_iter(record.markers.iter().filter_map(|marker| match &marker.role {
+        Role::Billow(Part::Knot(knot)) => Some((marker, knot)),
+        _ => None,
+    }));
+    knots.sort_by_key(|(marker, knot)| (marker.shape, knot.along.to_bits()));
+    knots.chunk_by(|one, other| one.0.shape == other.0.shape).map(<[_]>::to_vec).collect()
+}
+
+#[test]
+fn a_passing_paddle_leaves_a_curl_of_each_hand_and_a_still_one_none() {
+    let cloud = json!({ "kind": "body", "path": "M300 120 H560 V420 H300 Z" });
+    let [passed, still] = [900, 1].map(|way| {
+        let keys = json!([{ "frame": 2, "value": [0, 0], "ease": "linear" }, { "frame": 20, "value": [way, 0] }]);
+        let paddle = json!({ "kind": "obstacle", "path": "M100 220 H140 V320 H100 Z", "offset": { "keys": keys } });
+        let record = &smoke(json!([cloud, paddle]), 24)[23];
+        let streamers = ribbons(record).into_iter().filter(|ribbon| ribbon[0].1.is_streamer());
+        Vec::from_iter(streamers.map(|ribbon| {
+            let turn =
+                |[a, b, c]: &[(&Marker, &Knot); 3]| (b.0.position - c.0.position).angle_to(a.0.position - b.0.position);
+            (ribbon[0].0.position.y, ribbon.array_windows().map(turn).sum::<f32>())
+        }))
+    });
+    // Above the path of one that goes right, air turns anticlockwise.
+    assert!(passed.iter().any(|&(y, turned)| y < 270.0 && turned < -3.0), "{passed:?}");
+    assert!(passed.iter().any(|&(y, turned)| y > 220.0 && turned > 3.0) && still.is_empty(), "{passed:?}");
+}
+
+#[test]
+fn a_ribbon_has_no_width_where_a_solid_has_cut_it() {
+    let keys = json!([{ "frame": 24, "value": [0, 0], "ease": "linear" }, { "frame": 30, "value": [700, 0] }]);
+    let blade = json!({ "kind": "obstacle", "path": "M-500 385 H100 V415 H-500 Z", "offset": { "keys": keys } });
+    let record = &smoke(json!([source(8.0), blade]), 34)[33];
+    let ribbons = ribbons(record);
+    assert!(ribbons.iter().flatten().any(|(marker, knot)| marker.position.y > 415.0 && knot.cramped > 0.0));
+    for [(one, _), (next, _)] in ribbons.iter().flat_map(|ribbon| ribbon.array_windows()) {
+        let middle = one.position.midpoint(next.position);
+        assert!(!(390.0..410.0).contains(&middle.y) || middle.x > 790.0 || one.radius.max(next.radius) < 0.5);
+    }
+}
+
+#[test]
+fn a_loose_crumb_goes_sooner_and_is_drawn_out_along_its_way() {
+    let wind = json!({ "kind": "force", "effect": "wind", "at": [0, 0], "everywhere": true, "velocity": [300, 0] });
+    let records = smoke(
+        json!([{ "kind": "source", "at": [100, 400], "radius": 12, "blobs": 0.5, "velocity": [0, -900] }, wind]),
+        20,
+    );
+    let (marker, puff) = puffs(&records[14]).max_by(|one, other| one.1.loose.total_cmp(&other.1.loose)).unwrap();
+    let born = puffs(&records[2]).find(|(it, _)| it.id == marker.id).unwrap().0;
+    assert!(marker.life < 0.9 * born.life && (puff.strain.matrix() * puff.heading).length() > 1.08, "{marker:?}");
 }

@@ -72,7 +72,9 @@ pub fn call(parcel: &mut Parcel, free: Vec2, moulds: &[Mould], step: &Step) -> V
         Role::Tracer => 1.0,
         Role::Blast(_) => 0.0,
         Role::Flame(_) => flames::moulded::obedience(parcel),
-        Role::Billow(part) => f32::from(!step.is_fire(marker.material) && !matches!(part, billows::Part::Spout(_))),
+        Role::Billow(part) => f32::from(
+            !step.is_fire(marker.material) && !matches!(part, billows::Part::Spout(_) | billows::Part::Eddy(_)),
+        ),
     };
     // What a mould sheds is free to go.
     if obedience == 0.0

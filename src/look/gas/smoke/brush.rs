@@ -1,8 +1,9 @@
 //! Draws discs and strokes as signed distances, positive inside.
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 use kurbo::Rect;
 
+use crate::gas::billows::Strain;
 use crate::geom::field::Field;
 use crate::stage::space::{narrow, rect};
 
@@ -14,8 +15,7 @@ pub const FAR: f32 = -1e3;
 pub struct Lobe {
     pub at: Vec2,
     pub radius: f32,
-    /// It is longer along this vector by its length, as a fraction, and as much narrower across.
-    pub stretch: Vec2,
+    pub strain: Strain,
 }
 
 /// A point of a tapering stroke, and its half-width.
@@ -23,26 +23,34 @@ pub type Bead = (Vec2, f32);
 
 impl Lobe {
     pub fn round(at: Vec2, radius: f32) -> Self {
-        Self { at, radius, stretch: Vec2::ZERO }
+        Self::strained(at, radius, Strain::default())
+    }
+
+    pub fn strained(at: Vec2, radius: f32, strain: Strain) -> Self {
+        Self { at, radius, strain }
+    }
+
+    /// `t` of the way to a disc.
+    pub fn towards(self, at: Vec2, radius: f32, t: f32) -> Self {
+        Self::strained(self.at.lerp(at, t), self.radius.lerp(radius, t), self.strain * (1.0 - 0.4 * t))
     }
 
     pub fn bounds(&self) -> Rect {
-        let reach = self.radius.max(0.0) * (1.0 + self.stretch.length());
+        let reach = self.radius.max(0.0) * self.strain.amount().exp();
         rect([self.at - reach, self.at + reach])
     }
 
     /// The distance inside it, near enough.
     #[inline(always)]
     pub fn distance(&self) -> impl Fn(Vec2) -> f32 + use<> {
-        let (way, aspect, Self { at, radius, .. }) =
-            (self.stretch.normalize_or(Vec2::X), 1.0 + self.stretch.length(), *self);
-        let (long, short) = (way / aspect, way.perp() * aspect);
-        move |node| radius - Vec2::new(long.dot(node - at), short.dot(node - at)).length()
+        let (inverse, Self { at, radius, .. }) = ((self.strain * -1.0).matrix(), *self);
+        let (across, down) = (inverse.x_axis, inverse.y_axis);
+        move |node| radius - Vec2::new(across.dot(node - at), down.dot(node - at)).length()
     }
 
-    /// The point of its edge that lies this way from its centre.
+    /// The point of its edge that would lie this way from its centre, were it round.
     pub fn edge(&self, way: Vec2) -> Vec2 {
-        way * (self.radius / (self.radius - self.distance()(self.at + way)))
+        self.strain.matrix() * way * self.radius
     }
 }
 
@@ -50,7 +58,6 @@ impl Lobe {
 #[derive(Clone, Copy)]
 pub struct Brush {
     pub margin: f32,
-
     /// It puts every shape this far off its place.
     pub shift: Vec2,
 }
@@ -58,7 +65,9 @@ pub struct Brush {
 impl Brush {
     pub fn lobe(self, field: &mut Field, lobe: &Lobe) {
         let lobe = Lobe { at: lobe.at + self.shift, ..*lobe };
-        self.add(field, lobe.bounds(), lobe.distance());
+        if lobe.radius > 0.0 {
+            self.add(field, lobe.bounds(), lobe.distance());
+        }
     }
 
     pub fn stroke(self, field: &mut Field, beads: &[Bead]) {

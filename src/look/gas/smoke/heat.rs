@@ -73,7 +73,10 @@ impl Figure {
         let (mut field, middle) = (Field::filled(lattice, FAR), self.at + shift * self.radius);
         let turn = Vec2::from_angle(turn) * size;
         for lobe in &self.lobes {
-            brush.lobe(&mut field, &Lobe::round(middle + turn.rotate(lobe.at - self.at), lobe.radius * size));
+            brush.lobe(
+                &mut field,
+                &Lobe::strained(middle + turn.rotate(lobe.at - self.at), lobe.radius * size, lobe.strain),
+            );
         }
         field
     }

@@ -40,15 +40,17 @@ impl<'a> Overlaps<'a> {
             // An arc on the lit side is kept even deep in the mass, where light lies on light.
             let wanted = |at: Vec2| {
                 let way = (at - figure.at).normalize_or_zero();
-                ease(0.1, 0.9, way.dot(0.75 * figure.sunward + 0.35 * arc)) * ease(0.3, 0.0, figure.wear)
+                ease(0.1, 0.9, way.dot(0.75 * figure.sunward + 0.35 * arc))
+                    * ease(0.3, 0.0, figure.wear)
+                    * ease(0.6, 1.5, figure.radius / figure.scale).mul_add(0.6, 0.4)
             };
             let points = points.into_iter().map(|at| (at, sight(at), 0.8 * wanted(at))).collect();
             self.0.push(Edge { figure, points, is_rim: true });
         }
         // The biggest lobes curl on into the puff, all the same way, which shows the roll.
         for (lobe, salt) in figure.lobes.iter().zip(80..).skip(1) {
-            let length = ease(0.33, 0.46, lobe.radius / figure.radius)
-                * ease(8.0, 20.0, lobe.radius)
+            let length = ease(0.37, 0.5, lobe.radius / figure.radius)
+                * ease(14.0, 30.0, lobe.radius)
                 * figure.pick(salt, 0.7, 1.7);
             let outward = (lobe.at - figure.at).normalize_or(Vec2::X);
             let point = |t: f32| {
@@ -72,7 +74,7 @@ impl<'a> Overlaps<'a> {
     pub fn strokes(&self, cover: &Field, dials: &Dials) -> BezPath {
         let mut path = BezPath::new();
         for Edge { figure, points, is_rim } in self.0.iter().filter(|edge| edge.points.len() > 3) {
-            let (count, line) = (points.len(), dials.line * figure.ink);
+            let (count, line) = (points.len(), figure.line(dials));
             let run = figure.radius * figure.pick(71, RUN[0], RUN[1]) * (1.0 - 0.7 * ease(0.0, 0.4, figure.wear));
             let wanted = Vec::from_iter(points.iter().map(|&(at, sight, wanted)| {
                 let shown = if *is_rim { wanted.max(ease(run, 0.0, cover.at(widen(at)))) } else { wanted };

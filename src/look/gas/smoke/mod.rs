@@ -2,17 +2,19 @@
 
 mod brush;
 mod crowd;
+mod fate;
 mod figure;
+mod gaps;
 mod heat;
 mod ink;
-
 mod paint;
 mod ribbons;
-
+mod scallops;
 mod sheet;
+mod shred;
+mod streamer;
 #[cfg(test)]
 mod tests;
-mod wisp;
 
 use kurbo::{BezPath, Shape};
 

@@ -18,19 +18,14 @@ impl Figure {
     pub fn body(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
         let mut field = Field::filled(lattice, FAR);
         self.lobes.iter().for_each(|lobe| brush.lobe(&mut field, lobe));
-        brush.stroke(&mut field, &self.tail);
-        if let Some(bite) = self.bite {
-            let blunt = 1.5 * lattice.step as f32 + self.radius * 0.08 * dials.smoothness * (1.0 - self.wear);
+        self.strokes.iter().for_each(|stroke| brush.stroke(&mut field, stroke));
+        if let Some(hole) = self.hole {
+            // The horns that it leaves are blunted, or they would be barbs.
+            let blunt = 1.5 * lattice.step as f32 + self.radius * self.girth * (0.1 + 0.15 * dials.smoothness);
             // It starts from below the surface, so that it is not there all at once.
-            let bite = Lobe { at: bite.at + brush.shift, radius: bite.radius - max(0.0, blunt - bite.radius), ..bite };
-            let (area, inside) = (bite.bounds().inset(f64::from(0.7 * self.radius)), bite.distance());
+            let hole = Lobe { at: hole.at + brush.shift, radius: hole.radius - max(0.0, blunt - hole.radius), ..hole };
+            let (area, inside) = (hole.bounds().inset(f64::from(0.7 * self.radius)), hole.distance());
             change(&mut field, area, |node, value| -soft_max(-value, inside(node), blunt));
-        }
-        if !self.wisps.is_empty() {
-            let fillet = 0.14 * self.radius * ease(0.0, 0.3, self.wear) * ease(0.9, 0.6, self.wear);
-            let (mut wisps, brush) = (Field::filled(lattice, FAR), Brush { margin: brush.margin + fillet, ..brush });
-            self.wisps.iter().for_each(|wisp| brush.stroke(&mut wisps, wisp));
-            field.values.iter_mut().zip(wisps.values).for_each(|(value, wisp)| *value = soft_max(*value, wisp, fillet));
         }
         if let Some(wall) = self.wall {
             let corner = 0.12 * self.radius * (1.0 - self.wear);
@@ -53,35 +48,37 @@ impl Figure {
     /// All but what catches the light: its own lobes, moved that way and turned a little. Big ones are moved least.
     fn shade(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
         let (mut light, radius, sunward) = (Field::filled(lattice, FAR), self.radius, self.sunward);
-        let depth =
-            dials.shadow * SHADOW[0].lerp(SHADOW[1], self.gloom * self.gloom) * radius * ease(1.1, 0.4, self.wear);
+        let (thickness, whole) = (radius * self.girth, ease(0.35, 1.0, self.girth));
+        let depth = dials.shadow * SHADOW[0].lerp(SHADOW[1], self.gloom * self.gloom) * thickness;
         let (turn, spare) =
-            (Vec2::from_angle(0.3 * self.hand * dials.shadow), 0.2 * radius * ease(0.2, 0.0, dials.shadow));
-        for lobe in &self.lobes[1..] {
+            (Vec2::from_angle(0.3 * self.hand * dials.shadow * whole), 0.2 * thickness * ease(0.2, 0.0, dials.shadow));
+        for lobe in &self.lobes {
             let moved = sunward * depth * (1.35 - min(lobe.radius / radius, 0.5));
-            brush.lobe(&mut light, &Lobe::round(self.at + turn.rotate(lobe.at - self.at) + moved, lobe.radius + spare));
+            let at = self.at + turn.rotate(lobe.at - self.at) + moved;
+            brush.lobe(&mut light, &Lobe { at, radius: lobe.radius + spare, ..*lobe });
         }
-        brush.lobe(&mut light, &Lobe::round(self.at + sunward * (1.15 * depth), self.lobes[0].radius + spare));
-        brush.lobe(
-            &mut light,
-            &Lobe::round(self.at + sunward * (depth + 0.9 * radius), (1.15 + 0.8 * ease(0.5, 1.0, self.wear)) * radius),
-        );
-        Brush { shift: sunward * (0.4 * depth), ..brush }.stroke(&mut light, &self.tail);
-        // The roof of a hollow is in shade too.
-        if let Some(bite) = self.bite {
-            let roof = dials.shadow * 0.45 * min(bite.radius, radius * (1.0 - self.wear));
-            let radius = bite.radius * ease(1.0, 0.55, self.wear) - 0.5 * roof;
-            let roof = Lobe { at: bite.at + sunward * (1.5 * roof), radius, ..bite };
+        // The side that faces the light has no flecks of shade.
+        let at = self.at + sunward * (depth + (2.4 - 1.5 * whole) * radius);
+        brush.lobe(&mut light, &Lobe::round(at, 1.15 * radius * ease(0.0, 0.3, whole)));
+        for stroke in &self.strokes {
+            let lit = Vec::from_iter(
+                stroke.iter().map(|&(at, width)| (at + sunward * min(0.8 * depth, 1.2 * width), width + spare)),
+            );
+            brush.stroke(&mut light, &lit);
+        }
+        // The roof of a hole is in shade too.
+        if let Some(hole) = self.hole {
+            let roof = dials.shadow * 0.45 * min(hole.radius, thickness);
+            let roof = Lobe { at: hole.at + sunward * (1.5 * roof), radius: hole.radius - 0.5 * roof, ..hole };
             let (area, inside) = (roof.bounds().inset(f64::from(brush.margin)), roof.distance());
             change(&mut light, area, |node, value| min(value, -inside(node)));
         }
-
         light.values.iter_mut().for_each(|value| *value = -*value);
         light
     }
 
     fn rim(&self, lattice: Lattice, brush: Brush, dials: &Dials) -> Field {
-        let width = RIM * dials.rim * self.radius * (1.0 - 0.6 * self.wear);
+        let width = RIM * dials.rim * self.radius * self.girth;
         let spare = width * (0.8 + 1.6 * self.gloom);
         let brush = Brush { shift: -self.sunward * (2.0 * width), margin: brush.margin + spare };
         self.body(lattice, brush, dials).map(|distance| -distance - spare)

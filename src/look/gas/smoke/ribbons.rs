@@ -22,17 +22,22 @@ const SPREAD: f32 = 6.5;
 const TWIST: [f32; 2] = [0.42, 2.5];
 /// Seen edge on it has this much of its width, in a ragged style and in a smooth one.
 const EDGE: [f32; 2] = [0.04, 0.22];
+/// A streamer is a rope of thick smoke, and is much the same from any side.
+const STREAMER_EDGE: f32 = 0.8;
 /// Its ends come to points over this many scales of its first length.
 const POINT: f32 = 2.5;
 /// A strand hides another only if it is nearer by this much. Otherwise the two merge.
 const NEARER: f32 = 6.0;
 
 #[derive(Clone, Copy)]
-struct Sample {
-    at: Vec2,
-    normal: Vec2,
+pub struct Sample {
+    pub at: Vec2,
+    pub normal: Vec2,
     /// Half of it.
-    width: f32,
+    pub width: f32,
+    /// As its knots have them.
+    pub along: f32,
+    pub hand: f32,
     /// From 1 where its front is seen to -1 where its back is.
     facing: f32,
     depth: f32,
@@ -40,10 +45,7 @@ struct Sample {
 
 pub fn paint(subject: &Subject, dials: &Dials) -> Painting {
     let mut painting = Painting::default();
-    if dials.thin <= 0.0 {
-        return painting;
-    }
-    let ribbons = Vec::from_iter(subject.shapes().map(|shape| sample(shape, dials)).filter(|it| it.len() > 2));
+    let ribbons = Vec::from_iter(subject.shapes().map(|shape| sample(shape, false, dials)).filter(|it| it.len() > 2));
     let all = Vec::from_iter(ribbons.iter().flatten().filter(|sample| sample.width > 0.0));
     let widest = all.iter().map(|sample| sample.width).fold(STRIDE, f32::max);
     let neighbours = Neighbours::new(all.iter().map(|sample| sample.at), widest + STRIDE);
@@ -81,10 +83,12 @@ pub fn paint(subject: &Subject, dials: &Dials) -> Painting {
     painting
 }
 
-/// Points along the ribbon that these markers make, if they make one.
-fn sample(shape: &[&Marker], dials: &Dials) -> Vec<Sample> {
+/// Points along the ribbon or the streamer that these markers make, if they make one.
+pub fn sample(shape: &[&Marker], is_streamer: bool, dials: &Dials) -> Vec<Sample> {
     let mut knots = Vec::from_iter(shape.iter().filter_map(|&marker| match &marker.role {
-        Role::Billow(Part::Knot(knot)) => Some((marker, knot)),
+        Role::Billow(Part::Knot(knot)) if knot.is_streamer() == is_streamer && shown(knot, dials) > 0.0 => {
+            Some((marker, knot))
+        }
         _ => None,
     }));
     if knots.len() < 2 {
@@ -113,11 +117,19 @@ fn sample(shape: &[&Marker], dials: &Dials) -> Vec<Sample> {
             let (along, normal) = (one.along.lerp(other.along, t), (far - near).normalize_or_zero().perp());
             // As with a broad nib, the way that it runs counts too, so it folds over at each bend.
             let facing = (from.1.lerp(to.1, t)).cos() * normal.x + (from.1.lerp(to.1, t)).sin() * normal.y;
-            let edge = EDGE[0].lerp(EDGE[1], dials.smoothness);
+            let edge = if is_streamer { STREAMER_EDGE } else { EDGE[0].lerp(EDGE[1], dials.smoothness) };
             let point = |distance: f32| 1.0 - (1.0 - (distance / POINT).min(1.0)).powi(2);
             let width =
                 from.0.lerp(to.0, t) * facing.hypot(edge) * point(along - ends[0]) * point(2.5 * (ends[1] - along));
-            Sample { at: near.lerp(far, t), normal, width, facing, depth: one.depth.lerp(other.depth, t) }
+            Sample {
+                at: near.lerp(far, t),
+                normal,
+                width,
+                along,
+                hand: one.hand,
+                facing,
+                depth: one.depth.lerp(other.depth, t),
+            }
         }));
     }
     fit_bends(&mut samples);
@@ -136,8 +148,14 @@ fn width(marker: &Marker, knot: &Knot, stretch: f32, dials: &Dials) -> f32 {
     let worn = (left - 0.7 * (1.0 - dials.wisps * 0.5) * weakness * weakness * (1.0 - left)).max(0.0);
     let narrowing =
         ease(PARTING[1], PARTING[0], stretch) * ease(CRUMPLING[1], CRUMPLING[0], stretch) / stretch.max(1.0).powf(0.4);
-    let grown = ease(0.0, knot.swell, marker.age) * dials.size * dials.thin.sqrt();
-    marker.radius * grown * spread * worn * narrowing
+    let grown = ease(0.0, knot.swell, marker.age) * dials.size * shown(knot, dials);
+    let width = marker.radius * grown * spread * worn * narrowing;
+    width / (width * knot.cramped / marker.scale).hypot(1.0)
+}
+
+/// A factor on its width in this style.
+fn shown(knot: &Knot, dials: &Dials) -> f32 {
+    if knot.is_streamer() { (1.0 - dials.thin) * ease(0.0, 0.3, dials.wisps) } else { dials.thin.sqrt() }
 }
 
 /// Narrows a ribbon where it bends so tightly that its inner edge would cross itself, and evens out its width.

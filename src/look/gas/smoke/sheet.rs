@@ -6,23 +6,24 @@ use rayon::prelude::*;
 
 use super::brush::{Brush, FAR, change, choose, max, min};
 use super::figure::Figure;
+use super::gaps::close_gaps;
 use super::ink::Overlaps;
 use super::{Dials, Painting, Tone};
 use crate::geom::field::{Field, Lattice};
 use crate::geom::{contour, fit};
 
 /// The lattice's step is this times the root of the puffs' scale in pixels, and a mass has at most this many nodes.
-const FINENESS: f64 = 0.33;
-const STEPS: [f64; 2] = [0.75, 5.0];
-const MOST_NODES: f64 = 450_000.0;
+const FINENESS: f64 = 0.41;
+const STEPS: [f64; 2] = [0.75, 5.7];
+const MOST_NODES: f64 = 200_000.0;
 /// So many puffs are made ready at once.
-const BATCH: usize = 16;
+const BATCH: usize = 8;
 /// The outline is this much thicker away from the light, and as much thinner towards it.
 const THICK_AND_THIN: f32 = 0.45;
 /// Curves stray no further than this from their contours, in steps.
 const TOLERANCE: f64 = 0.09;
 /// The areas of the smallest piece of fill that is drawn, and of tone, in square steps.
-const SPECKS: [f64; 2] = [1.5, 10.0];
+const SPECKS: [f64; 2] = [2.5, 10.0];
 
 pub fn paint(figures: Vec<Figure>, dials: &Dials) -> Painting {
     let mut masses = Vec::new();
@@ -76,10 +77,12 @@ fn paint_mass(puffs: &[Placed], dials: &Dials) -> Painting {
     let mut overlaps = Overlaps::default();
     for batch in puffs.chunks(BATCH) {
         let unhidden = Vec::from_iter(batch.iter().filter(|puff| !puff.figure.is_within(&sheet.cover)));
-        let patches: Vec<Patch> = unhidden.into_par_iter().map(|puff| Patch::new(puff, step, dials)).collect();
+        let patches: Vec<Patch> =
+            unhidden.into_par_iter().filter_map(|puff| Patch::new(puff, &sheet.cover, dials)).collect();
         patches.into_iter().for_each(|patch| sheet.lay(patch, dials, &mut overlaps));
     }
-    let Sheet { cover, inked, tones } = sheet;
+    let Sheet { mut cover, mut inked, tones } = sheet;
+    close_gaps(&mut cover, &mut inked, dials.line);
     let tone = |mut field: Field| {
         let spill = 2.0 * step as f32 + 1.5 * dials.line;
         field.values.iter_mut().zip(&cover.values).for_each(|(tone, cover)| *tone = min(*tone, cover + spill));
@@ -108,7 +111,7 @@ fn paint_mass(puffs: &[Placed], dials: &Dials) -> Painting {
     Painting { tones, ..painting }
 }
 
-/// One puff's own fields, on the part of the lattice that it covers.
+/// One puff's own fields, on the part of the lattice where it can be seen.
 struct Patch<'a> {
     figure: &'a Figure,
     body: Field,
@@ -116,32 +119,47 @@ struct Patch<'a> {
 }
 
 impl<'a> Patch<'a> {
-    fn new(&Placed { figure, bounds, .. }: &Placed<'a>, step: f64, dials: &Dials) -> Self {
-        let lattice = Lattice::covering(bounds.inset(2.0 * step), step);
+    /// There is none of a puff that the `cover` hides.
+    fn new(&Placed { figure, bounds, .. }: &Placed<'a>, cover: &Field, dials: &Dials) -> Option<Self> {
+        let step = cover.lattice.step;
         let brush = Brush { margin: 1.5 * (dials.line + step as f32), shift: Vec2::ZERO };
-        Self {
-            figure,
-            body: figure.body(lattice, brush, dials),
-            tones: Tone::ALL.map(|tone| figure.tone(tone, lattice, brush, dials)),
+        let whole = figure.body(Lattice::covering(bounds.inset(2.0 * step), step), brush, dials);
+        let mut seen: Option<Rect> = None;
+        for (row, (there, here)) in rows(cover.lattice, whole.lattice).enumerate() {
+            let pairs = || cover.values[there..].iter().zip(&whole.values[here..][..whole.lattice.width]);
+            let is_seen = |(&cover, &body): (&f32, &f32)| cover < step as f32 && body > -brush.margin;
+            if let Some(first) = pairs().position(is_seen) {
+                let last = pairs().rposition(is_seen).unwrap_or(first);
+                let run = Rect::from_points(whole.lattice.node(first, row), whole.lattice.node(last, row));
+                seen = Some(seen.map_or(run, |seen| seen.union(run)));
+            }
         }
+        // Lines are evened out along the edge, so a little of what is hidden counts.
+        let seen = seen?.inset(3.0 * step + 0.2 * f64::from(figure.radius)).intersect(bounds.inset(2.0 * step));
+        let lattice = Lattice::covering(seen, step);
+        let values = rows(whole.lattice, lattice).map(|(there, _)| &whole.values[there..][..lattice.width]);
+        let body = Field { lattice, values: Vec::from_iter(values).concat() };
+        Some(Self { figure, body, tones: Tone::ALL.map(|tone| figure.tone(tone, lattice, brush, dials)) })
     }
+}
+
+/// Where each row of a `patch` starts in the lattice that it is part of, and in its own.
+fn rows(lattice: Lattice, patch: Lattice) -> impl Iterator<Item = (usize, usize)> {
+    let corner = ((patch.node(0, 0) - lattice.node(0, 0)) / lattice.step).round();
+    let first = corner.y as usize * lattice.width + corner.x as usize;
+    (0..patch.height).map(move |row| (first + row * lattice.width, row * patch.width))
 }
 
 impl Sheet {
     /// Puts a puff behind those so far.
     fn lay<'a>(&mut self, Patch { figure, mut body, tones }: Patch<'a>, dials: &Dials, overlaps: &mut Overlaps<'a>) {
         let (lattice, patch) = (self.cover.lattice, body.lattice);
-        let corner = ((patch.node(0, 0) - lattice.node(0, 0)) / lattice.step).round();
-        let rows = || {
-            let first = corner.y as usize * lattice.width + corner.x as usize;
-            (0..patch.height).map(move |row| (first + row * lattice.width, row * patch.width))
-        };
         let width = patch.width;
         for (own, all) in tones.into_iter().zip(&mut self.tones) {
             // One that lacks a tone must still clear what those before it have spilt of that.
             let Some(own) = own.or_else(|| all.is_some().then(|| Field::filled(patch, FAR))) else { continue };
             let all = all.get_or_insert_with(|| Field::filled(lattice, FAR));
-            for (there, here) in rows() {
+            for (there, here) in rows(lattice, patch) {
                 let covers = self.cover.values[there..][..width].iter().zip(&body.values[here..][..width]);
                 let tones = all.values[there..][..width].iter_mut().zip(&own.values[here..][..width]);
                 for ((&cover, &body), (old, &new)) in covers.zip(tones) {
@@ -151,7 +169,7 @@ impl Sheet {
             }
         }
         let unite = |all: &mut Field, own: &Field| {
-            for (there, here) in rows() {
+            for (there, here) in rows(lattice, patch) {
                 let pairs = all.values[there..][..width].iter_mut().zip(&own.values[here..][..width]);
                 pairs.for_each(|(all, &own)| *all = max(*all, own));
             }
@@ -161,7 +179,7 @@ impl Sheet {
         }
         overlaps.add(figure, &body, &self.cover);
         unite(&mut self.cover, &body);
-        let (at, line, darkward) = (figure.at, dials.line * figure.ink, -figure.sunward / figure.radius);
+        let (at, line, darkward) = (figure.at, figure.line(dials), -figure.sunward / figure.radius);
         let width_at = |node: Vec2| line * (1.0 + THICK_AND_THIN * min(max((node - at).dot(darkward), -1.0), 1.0));
         change(&mut body, patch.bounds(), |node, distance| distance + width_at(node));
         unite(&mut self.inked, &body);

@@ -1,10 +1,11 @@
 use glam::Vec2;
 use image::RgbaImage;
-use kurbo::Shape;
+use kurbo::{PathEl, Shape};
 use serde_json::{Value, json};
 
 use crate::gas::billows::{Knot, NewPuff, Origin, Part, Puff, Tint};
 use crate::gas::{Marker, Role};
+use crate::geom::random;
 use crate::look::{Drawing, Layer, Mark, View, gas, raster};
 use crate::scene::Scene;
 
@@ -23,7 +24,7 @@ fn puff(key: u64, age: f32) -> Marker {
 }
 
 fn shaped(key: u64, age: f32, shape: impl FnOnce(&mut Puff)) -> Marker {
-    let new = NewPuff { key, at: MIDDLE, radius: 80.0, life: 1.0, ..NewPuff::default() };
+    let new = NewPuff { key: random::mix(key, 0), at: MIDDLE, radius: 80.0, life: 1.0, ..NewPuff::default() };
     Marker { age, ..new.shaped(|_, puff| shape(puff)).marker }
 }
 
@@ -76,7 +77,7 @@ fn the_shadow_lies_away_from_the_light_and_the_rim_towards_it() {
 #[test]
 fn a_puff_grows_from_nothing_and_erodes_to_nothing_with_no_pop() {
     let scene = styled(json!({ "wisps": 1 }));
-    for key in 0..4 {
+    for key in 0..12 {
         let areas = Vec::from_iter(
             (0..=120_u8).map(|step| area(&gas::draw(&scene, 1, 0, &[puff(key, f32::from(step) / 120.0)]), "fill")),
         );
@@ -87,9 +88,24 @@ fn a_puff_grows_from_nothing_and_erodes_to_nothing_with_no_pop() {
 }
 
 #[test]
+fn puffs_die_in_several_ways() {
+    let scene = styled(json!({ "line": 0 }));
+    // The pieces of one that is so worn, and the holes in them.
+    let parts = |key: u64, wear: f32| {
+        let layers = gas::draw(&scene, 1, 0, &[Marker { weight: 1.0 - wear, ..puff(key, 0.4) }]);
+        let Mark::Fill { shape, .. } = &layers[0].marks[0] else { panic!("every mark is a fill") };
+        let loops = shape.elements().split_inclusive(|element| *element == PathEl::ClosePath);
+        [1.0, -1.0].map(|sign| loops.clone().filter(|it| sign * it.area() > 0.0).count())
+    };
+    let (mut pieces, holed) = ([0; 8], (0..30).filter(|&key| parts(key, 0.2)[1] > 0).count());
+    (0..30).for_each(|key| pieces[parts(key, 0.5)[0]] += 1);
+    assert!(holed >= 2 && pieces[1] >= 3 && pieces[2] + pieces[3] >= 12, "{holed} {pieces:?}");
+}
+
+#[test]
 fn a_lower_weight_wears_a_puff_away() {
     let scene = styled(json!({}));
-    let areas = [1.0, 0.6, 0.3, 0.02, 0.0]
+    let areas = [1.0, 0.6, 0.3, 0.07, 0.0]
         .map(|weight| area(&gas::draw(&scene, 1, 0, &[Marker { weight, ..puff(1, 0.4) }]), "fill"));
     assert!(areas.is_sorted_by(|one, next| one > next) && areas[3] < 0.03 * areas[0] && areas[4] == 0.0, "{areas:?}");
 }
