@@ -17,10 +17,11 @@ const CHANCES: [(Fate, [f32; 2]); 3] =
 /// The girths of its shreds from the largest down, and the wear at which each is gone.
 const GIRTHS: [f32; 3] = [0.5, 0.38, 0.28];
 const GONE: [f32; 3] = [1.0, 0.86, 0.74];
-/// Between these girths in pixels the largest is a crumb, and between these the others are.
-const CRUMB: [[f32; 2]; 2] = [[0.0, 6.0], [3.0, 19.0]];
+/// In pixels: the girth of a crumb, and the first girths between which lesser shreds come to be seen.
+const CRUMB: f32 = 7.0;
+const LESSER: [f32; 2] = [6.0, 22.0];
 /// Its own scallops sink into them between these wears.
-const SINKING: [f32; 2] = [0.02, 0.66];
+const SINKING: [f32; 2] = [0.0, 0.7];
 /// The hole in a ring grows to this many radii.
 const HOLLOW: f32 = 0.6;
 /// Its shreds take this much of its strain, and come to have this much more along its heading.
@@ -95,8 +96,9 @@ impl Death<'_> {
         let ((outward, half), hand, parted) = (sector(group), figure.hand, self.parted());
         let left = ((GONE[rank] - wear) / (GONE[rank] - 0.15)).clamp(0.0, 1.0);
         // What would be only a crumb goes quickly, and the lesser shreds of a small puff are never seen.
-        let [least, crumb] = CRUMB[usize::from(rank > 0)];
-        let left = left * ease(least, crumb, GIRTHS[rank] * left.powf(0.8) * figure.radius);
+        let girth = GIRTHS[rank] * figure.radius;
+        let share = if rank > 0 { ease(LESSER[0], LESSER[1], girth) } else { 1.0 };
+        let left = left * share * ease(0.0, CRUMB, girth * (left * share).powf(0.8));
         let (girth, long) = (GIRTHS[rank] * pick(0, 0.85, 1.1) * left.powf(0.8), left.powf(0.6));
         // What travels level has its scallops on top.
         let upright = (hand + 4.0 * heading.x).clamp(-1.0, 1.0);
@@ -192,7 +194,7 @@ pub fn fray(figure: &mut Figure, puff: &Puff, (core, scallops): (Lobe, Vec<Scall
         (figure.on_this_side(figure.at + at * figure.radius), width * thinning * figure.radius)
     };
     // Shreds start out of sight, inside the puff.
-    let (sunk, emerged) = (ease(SINKING[0], SINKING[1], wear), ease(0.0, 0.3, wear));
+    let (sunk, emerged) = (ease(SINKING[0], SINKING[1], wear), ease(-0.05, 0.33, wear) * ease(0.0, 0.05, wear));
     let emerging = |(at, width): Bead| on_canvas((at * 0.5_f32.lerp(1.0, emerged), width * emerged));
 
     let (mut lobes, mut spines) = (Vec::new(), Vec::new());
