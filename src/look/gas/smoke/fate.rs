@@ -20,8 +20,8 @@ const GONE: [f32; 3] = [1.0, 0.86, 0.74];
 /// In pixels: the girth of a crumb, and the first girths between which lesser shreds come to be seen.
 const CRUMB: f32 = 7.0;
 const LESSER: [f32; 2] = [6.0, 22.0];
-/// Its own scallops sink into them between these wears.
-const SINKING: [f32; 2] = [0.0, 0.7];
+/// Its own scallops have sunk into them by this wear.
+const SINKING: f32 = 0.7;
 /// The hole in a ring grows to this many radii.
 const HOLLOW: f32 = 0.6;
 /// Its shreds take this much of its strain, and come to have this much more along its heading.
@@ -194,7 +194,7 @@ pub fn fray(figure: &mut Figure, puff: &Puff, (core, scallops): (Lobe, Vec<Scall
         (figure.on_this_side(figure.at + at * figure.radius), width * thinning * figure.radius)
     };
     // Shreds start out of sight, inside the puff.
-    let (sunk, emerged) = (ease(SINKING[0], SINKING[1], wear), ease(-0.05, 0.33, wear) * ease(0.0, 0.05, wear));
+    let (sunk, emerged) = (1.0 - (1.0 - wear / SINKING).max(0.0).powf(1.3), ease(0.0, 0.42, wear).sqrt());
     let emerging = |(at, width): Bead| on_canvas((at * 0.5_f32.lerp(1.0, emerged), width * emerged));
 
     let (mut lobes, mut spines) = (Vec::new(), Vec::new());
