@@ -12,6 +12,7 @@ mod spout;
 mod strain;
 #[cfg(test)]
 mod tests;
+mod trail;
 mod wake;
 
 use glam::{Mat2, Vec2};

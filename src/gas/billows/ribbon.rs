@@ -3,8 +3,8 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::puff::reprieve;
 use super::spout::{Beat, SPACING};
+use super::trail::reprieve;
 use super::{Part, Swirl, between, feel, lift, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;

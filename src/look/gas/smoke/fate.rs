@@ -19,7 +19,7 @@ const GIRTHS: [f32; 3] = [0.5, 0.38, 0.28];
 const GONE: [f32; 3] = [1.0, 0.86, 0.74];
 /// In pixels: the girth of a crumb, and the first girths between which lesser shreds come to be seen.
 const CRUMB: f32 = 7.0;
-const LESSER: [f32; 2] = [6.0, 22.0];
+const LESSER: [f32; 2] = [12.0, 23.0];
 /// Its own scallops have sunk into them by this wear.
 const SINKING: f32 = 0.7;
 /// The hole in a ring grows to this many radii.
