@@ -51,9 +51,12 @@ const MOST_SWELLING: f32 = 60.0;
 const MOULD_SPACING: f32 = 14.0;
 const MOST_IN_A_MOULD: usize = 1200;
 const MOULD_LIFE: f32 = 0.5;
-/// The air in it takes on its velocity at this rate each second. Its smoke is only so warm, or that would pour upwards.
+/// The air in it takes on its velocity at this rate each second. Each pair is for smoke, and for fire.
 const MOULD_GRIP: f32 = 40.0;
-const MOULD_HEAT: f32 = 0.25;
+const MOULD_HEAT: [f32; 2] = [0.5, 1.0];
+/// It also rises through it at this many pixels a second, in eddies of this size, so that the density frays at the top.
+const MOULD_DRAUGHT: [f32; 2] = [30.0, 150.0];
+const MOULD_EDDIES: f32 = 70.0;
 
 pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     let sites = Vec::from_iter(fill.sites().filter(|&at| step.stage.obstacles.is_open(at, step.space)));
@@ -228,7 +231,8 @@ fn stir(guide: &Guide, parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
 
 /// Holds the air in a mould full of gas and moving with it, and makes up the tracers that are `seated` there.
 pub fn mould(mould: &mut Mould, material: u8, seated: usize, step: &Step, emitted: &mut Emitted) {
-    let heat = if step.is_fire(material) { 1.0 } else { MOULD_HEAT };
+    let (kind, up) = (usize::from(step.is_fire(material)), step.gas(material).buoyancy.normalize_or_zero());
+    let (heat, draught, size) = (MOULD_HEAT[kind], step.pixels(MOULD_DRAUGHT[kind]), step.pixels(MOULD_EDDIES));
     let packing = Packing {
         shares: [1.0; 2],
         widest: f32::MAX,
@@ -240,7 +244,8 @@ pub fn mould(mould: &mut Mould, material: u8, seated: usize, step: &Step, emitte
     };
     for seat in mould.vacancies(Vec::new(), &packing, step) {
         let Marker { position: at, velocity, .. } = mould.seat(Parcel::default(), seat, step).marker;
-        let radius = mould.disc(&seat).radius;
+        let eddies = step.space.swirl(step.key(mould.key, SALT), at - up * (draught * mould.age), size);
+        let (radius, velocity) = (mould.disc(&seat).radius, velocity + (up + 0.7 * eddies) * draught);
         emitted.inflows.push(Inflow {
             material,
             at,

@@ -35,7 +35,8 @@ const DRIFT: f32 = 0.3;
 /// This share of them fray into shreds as they die. The rest have so large a scale that they only shrink.
 const HOLLOWING: f32 = 0.12;
 const PLAIN_SCALE: f32 = 2.4;
-/// A puff on top sheds another so many times a second. One at the back of a moving shape does for each radius that it goes.
+/// A puff on top sheds another so many times a second. One in the lee does so often for each radius of air
+/// that goes by.
 const SHEDDING: [f32; 2] = [0.22, 0.05];
 const SHED_LIFE: [f32; 2] = [0.6, 1.1];
 /// Once it is let go it lasts between so many lives, but no less than these seconds, and grows to so many times its size.
@@ -122,7 +123,7 @@ fn shed(marker: &Marker, seat: &Seat, mould: &mut Mould, step: &Step) -> Option<
         .rib(seat.place)
         .filter(|_| seat.inset == 0.0 && marker.radius > (0.6 * seat.widest).max(2.0 * seat.least))?;
     let (up, key) = (step.gas(marker.material).buoyancy.normalize_or(Vec2::NEG_Y), mould.new_key(step));
-    let receding = velocity.dot(rib.inward).clamp(0.0, mould.top_speed(step)) / marker.radius;
+    let receding = (velocity - step.air.wind()).dot(rib.inward).clamp(0.0, mould.top_speed(step)) / marker.radius;
     let rate = SHEDDING[0] * -rib.inward.dot(up).min(0.0) + SHEDDING[1] * receding;
     let is_due = random::unit(key, 0) < rate * step.stage.dt;
     (is_due && (receding > 1.0 || mould.ribs.clearing(marker.position, up)[1].is_infinite())).then(|| {

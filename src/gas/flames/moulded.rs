@@ -32,7 +32,7 @@ const BURNING: [f32; 2] = [0.55, 1.3];
 const TALLNESS: [f32; 2] = [2.5, 5.0];
 const HEADROOM: f32 = 0.3;
 /// From about this many scales a second they are shorter still, or their streaks would hide a shape that moves.
-const STREAMING: f32 = 25.0;
+const STREAMING: f32 = 13.0;
 /// They fall behind by this share of the shape's velocity, and take no more of it than so many scales a second.
 const LAG: f32 = 0.4;
 const FASTEST: f32 = 60.0;
@@ -145,15 +145,16 @@ fn fit(burner: &mut Parcel, mould: &Mould, widest: f32, step: &Step) {
     let radius = (OUTSIZE * mould.disc(seat).radius).min(rib.length.max(OUTSIZE * seat.least * filled));
     (burner.marker.radius, burner.marker.scale) = (radius, radius.max(OUTSIZE * seat.least));
     let up = gas.buoyancy.normalize_or(Vec2::NEG_Y);
-    // They keep up with an edge that rises or advances, or they would never show.
-    let lag = [up, -rib.inward].into_iter().fold(velocity, |lag, way| lag - way * lag.dot(way).max(0.0));
+    // They keep up with a shape that rises, or they would never show.
+    let lag = velocity - up * velocity.dot(up).max(0.0);
     burner.flight.thrown = (velocity - LAG * lag).clamp_length_max(FASTEST * burner.marker.scale);
     let [inside, open] = mould.ribs.clearing(burner.marker.position, up);
     let (scale, room) = (burner.marker.scale, inside + HEADROOM * open);
     let [shortest, longest] =
         TALLNESS.map(|scales| motion::time_to_climb(&burner.marker, room.clamp(1.3 * scale, scales * scale), step));
-    burner.flight.fuel =
-        Fuel::Mould(gas.life.min(longest).max(shortest.min(0.5)) / (1.0 + lag.length() / (STREAMING * scale)).sqrt());
+    burner.flight.fuel = Fuel::Mould(
+        gas.life.min(longest).max(shortest.min(0.5)) / (1.0 + velocity.length() / (STREAMING * scale)).sqrt(),
+    );
 }
 
 /// Leaves it to burn off, once it has been eased for so many `seconds`.

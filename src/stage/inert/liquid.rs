@@ -165,14 +165,17 @@ impl<'a> Survey<'a> {
         self.scene.material_of(&element.kind).is_gas()
     }
 
+    pub(super) fn makes_gas(&self, element: Posed) -> bool {
+        let is_named_target = matches!(&element.kind, Kind::Target(target) if target.material.is_some());
+        (element.kind.makes_liquid() || is_named_target) && self.is_gas(element)
+    }
+
     /// The elements that make material which `element` acts on.
     pub(super) fn makers(&self, element: Posed) -> impl Iterator<Item = Posed<'a>> {
         let index = |element: Posed| element.kind.material().and_then(|name| self.scene.material_index(name));
         let only = index(element);
         let is_wanted = move |maker: &Posed| only.is_none_or(|only| only == index(*maker).unwrap_or(0));
-        let is_target_of_gas =
-            |it: &Posed| matches!(&it.kind, Kind::Target(target) if target.material.is_some()) && self.is_gas(*it);
-        let makers = Vec::from_iter(self.elements().filter(|it| it.kind.makes_liquid() || is_target_of_gas(it)));
+        let makers = Vec::from_iter(self.elements().filter(|it| it.kind.makes_liquid() || self.makes_gas(*it)));
         makers.into_iter().filter(is_wanted)
     }
 

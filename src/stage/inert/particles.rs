@@ -75,7 +75,7 @@ impl<'a> Survey<'a> {
     pub(super) fn force(&self, force: &Force) -> Option<String> {
         let group = &force.group;
         let mut subjects = self.emitters().map(|(_, it)| it).filter(|it| group.is_empty() || it.group == *group);
-        let has_gas = self.elements().any(|it| it.kind.makes_liquid() && self.is_gas(it));
+        let has_gas = self.elements().any(|it| self.makes_gas(it));
         let reason = match force.effect {
             _ if !has_gas && self.emitters().next().is_none() => {
                 "forces move particles, smoke and fire, and there are none"

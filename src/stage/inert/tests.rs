@@ -113,6 +113,8 @@ fn smoke_raises_no_false_alarm_and_hides_no_true_one() {
         (vec![of_smoke(above.clone()), pool.clone(), chimney.clone()], None),
         (vec![of_smoke(drawn("body", "M100 320 h30 v30 z")), drawn("body", "M99 319 h32 v32 z")], None),
         (vec![drawn("body", ROCK), of_smoke(drawn("body", ROCK))], None),
+        (vec![of_smoke(drawn("target", ROCK))], None),
+        (vec![json!({ "kind": "force", "effect": "vortex", "at": [200, 200] }), of_smoke(drawn("target", ROCK))], None),
         (vec![drawn("sink", ROCK), chimney.clone()], None),
         (vec![of_smoke(above), pool.clone()], Some("nothing makes material")),
         (
