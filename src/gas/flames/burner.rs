@@ -54,7 +54,7 @@ pub enum Fuel {
 }
 
 impl Fuel {
-    pub fn schedule(self) -> &'static [Pattern] {
+    pub fn schedule(self, is_skirt: bool) -> &'static [Pattern] {
         match self {
             Self::Mouth(_) => schedule::MOUTH,
             Self::Carried => schedule::CARRIED,
@@ -62,6 +62,7 @@ impl Fuel {
             Self::Crack => schedule::CRACK,
             Self::Body => schedule::CROWD,
             Self::Mould(_) => schedule::MOULD,
+            _ if is_skirt => schedule::SKIRT,
             _ => schedule::DISC,
         }
     }

@@ -23,13 +23,13 @@ pub const PIECES: u64 = 12;
 const SWELLING: f32 = 0.3;
 const UNFURLING: f32 = 0.16;
 /// The share of its girth that it loses in its time.
-const WASTING: f32 = 0.22;
+const WASTING: f32 = 0.45;
 /// The wave that runs up its spine: its height in radians, how many there are, and how many pass in its time.
-const WAVE: [f32; 3] = [0.78, 1.2, 0.42];
+const WAVE: [f32; 3] = [0.62, 1.45, 0.8];
 /// How far its tip turns outwards at last, in radians: the least and the most.
-const HOOK: [f32; 2] = [0.8, 2.8];
+const HOOK: [f32; 2] = [0.5, 1.7];
 /// The share of its stroke's bend that it follows.
-const FOLLOWING: f32 = 0.78;
+const FOLLOWING: f32 = 0.9;
 /// How far its tip is burnt at birth, and how far a marker is burnt as it is last drawn.
 const TIP_BURNT: f32 = 0.62;
 const SPENT: f32 = 0.8;
@@ -41,8 +41,10 @@ const TIGHTEST_TURN: f32 = 2.0;
 const SKIDDING: f32 = 40.0;
 /// It loses it at this rate on a stroke that is too weak to keep the whip itself on its line.
 const SLACK: f32 = 9.0;
+/// It burns this many times faster still once it is loose, or it would stand out from a bend like a leaf on a vine.
+const LOOSE_BURNING: f32 = 0.9;
 /// Once loose it drifts out at this many scales in its time, and its root and its tip have these shares of a flame's rise.
-const PEELING: f32 = 1.6;
+const PEELING: f32 = 0.9;
 const RISE: [f32; 2] = [0.4, 0.52];
 /// How much larger it is on the outside of a bend and on top of a stroke, and how much smaller where that passes over another.
 const OUTSIDE: f32 = 0.35;
@@ -157,6 +159,7 @@ pub fn advance(parcel: &mut Parcel, step: &Step) {
         half_width = if guide.collide { f32::MAX } else { profile.radius };
     }
     curl.grip *= 1.0 - approach(slipping, dt);
+    marker.life -= LOOSE_BURNING * (1.0 - curl.grip) * dt;
     let out = curl.heading.perp() * curl.angle.signum() * PEELING * marker.scale / curl.seconds;
     let root = out.lerp(curl.heading * curl.speed + carried, curl.grip);
     let offset = curl.heading.rotate(curl.spine(marker.shape, part.along, marker.age + dt));

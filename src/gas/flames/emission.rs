@@ -57,9 +57,12 @@ pub fn pay_out(
     step: &Step,
 ) -> Vec<Parcel> {
     let mut parcels = Vec::new();
-    for chain in
-        schedule::chains(burner.flight.fuel.schedule(), burner.marker.shape, clock.clone(), detail(burner, step))
-    {
+    for chain in schedule::chains(
+        burner.flight.fuel.schedule(burner.flight.is_skirt),
+        burner.marker.shape,
+        clock.clone(),
+        detail(burner, step),
+    ) {
         if burner.flight.is_skirt && !matches!(chain.pattern.kind, Kind::Trunk | Kind::Tongue) {
             continue;
         }

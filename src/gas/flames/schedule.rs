@@ -139,6 +139,10 @@ pub const DISC: &[Pattern] = &[
     Pattern { is_detail: true, every: 0.1, girth: [0.02, 0.045], ..EMBER },
 ];
 
+/// The low fire beside one that stands on something. Flickers and gaps would be crumbs at its size.
+pub const SKIRT: &[Pattern] =
+    &[Pattern { every: 1.3, length: [2.2, 2.8], span: [0.6, 0.95], lane: [0.2, 0.6], ..TRUNK }];
+
 const FEATHER: Pattern = Pattern {
     every: 1.5,
     length: [4.4, 5.6],
@@ -172,12 +176,13 @@ pub const MOUTH: &[Pattern] = &[
 const CURL: Pattern = Pattern {
     kind: Kind::Curl,
     every: 1.5,
-    chance: 0.42,
+    chance: 0.7,
     length: [6.0, 8.2],
-    girth: [0.58, 0.9],
-    span: [0.4, 0.56],
-    lane: [0.32, 0.52],
-    cling: 0.6,
+    girth: [0.62, 0.95],
+    span: [0.34, 0.48],
+    heat: 0.85,
+    lane: [0.2, 0.36],
+    cling: 0.9,
     ..TRUNK
 };
 const SPARK: Pattern = Pattern { every: 1.3, girth: [0.06, 0.12], span: [0.7, 1.3], lane: [1.2, 2.4], ..EMBER };
@@ -186,11 +191,11 @@ const SPARK: Pattern = Pattern { every: 1.3, girth: [0.06, 0.12], span: [0.7, 1.
 pub const CARRIED: &[Pattern] = &[
     Pattern {
         every: 3.1,
-        chance: 0.33,
-        length: [10.0, 13.0],
-        girth: [1.25, 1.65],
-        span: [0.68, 0.9],
-        cling: 0.4,
+        chance: 0.45,
+        length: [9.0, 11.5],
+        girth: [1.1, 1.4],
+        span: [0.48, 0.62],
+        cling: 0.7,
         ..CURL
     },
     CURL,
@@ -200,7 +205,7 @@ pub const CARRIED: &[Pattern] = &[
         length: [4.0, 5.2],
         girth: [0.3, 0.42],
         span: [0.25, 0.4],
-        lane: [0.5, 0.7],
+        lane: [0.35, 0.5],
         cling: 0.6,
         ..CURL
     },
@@ -251,11 +256,11 @@ pub const CRACK: &[Pattern] = &[
     Pattern {
         every: 0.085,
         chance: 1.0,
-        length: [4.5, 9.0],
-        girth: [0.6, 1.15],
-        span: [0.24, 0.38],
+        length: [4.5, 8.0],
+        girth: [0.45, 0.85],
+        span: [0.16, 0.26],
         heat: 1.3,
-        lane: [0.9, 2.9],
+        lane: [2.2, 3.1],
         cling: 0.2,
         ..CURL
     },

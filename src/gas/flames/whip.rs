@@ -48,7 +48,7 @@ const SWELLING: [f32; 2] = [0.4, 1.6];
 /// How much wider still its head is, and for how many beats.
 const BOLDNESS: [f32; 2] = [1.0, 3.6];
 /// How hot a whip is at its head and far behind, and the beats between.
-const HEAT: [f32; 3] = [1.6, 1.05, 7.0];
+const HEAT: [f32; 3] = [1.5, 0.92, 5.0];
 /// The share of its life that a trunk lacks at the tail, and the half-widths from there over which it gains that.
 const COOLING: [f32; 2] = [0.34, 16.0];
 /// How far a held trunk is burnt, at its tip and at its tail, and the rate at which it comes to that, each second.
