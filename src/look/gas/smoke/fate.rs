@@ -14,6 +14,8 @@ use crate::geom::random;
 /// The chances that a big puff has of each fate, and a small one. What is left over is its chance of a streak.
 const CHANCES: [(Fate, [f32; 2]); 3] =
     [(Fate::Ring, [0.34, 0.0]), (Fate::Split, [0.42, 0.35]), (Fate::Curl, [0.09, 0.0])];
+/// The chance that a big lump of an explosion has of a curl.
+const BLAST_CURLS: f32 = 0.25;
 /// The girths of its shreds from the largest down, and the wear at which each is gone.
 const GIRTHS: [f32; 3] = [0.5, 0.38, 0.28];
 const GONE: [f32; 3] = [1.0, 0.86, 0.74];
@@ -41,11 +43,16 @@ enum Fate {
     Curl,
     /// It is sheared into a long S.
     Streak,
+    /// It is scooped out from the heart of its explosion, so that with its fellows it leaves a broken ring.
+    Crescent,
 }
 
 impl Fate {
     fn of(figure: &Figure, puff: &Puff) -> Self {
         let (mut lot, smallness) = (figure.pick(11, 0.0, 1.0), ease(0.75, 0.45, puff.size));
+        if puff.blaze.is_some() {
+            return if lot < BLAST_CURLS * (1.0 - smallness) { Self::Curl } else { Self::Crescent };
+        }
         let drawn = CHANCES.into_iter().find(|(_, [big, small])| {
             lot -= big.lerp(*small, smallness);
             lot < 0.0
@@ -59,7 +66,7 @@ impl Fate {
         let cuts = match self {
             Self::Ring | Self::Split if count > 6 => vec![0, count - 5 + count % 2, count - 2, count],
             Self::Ring | Self::Split => vec![0, count - 2, count],
-            Self::Curl | Self::Streak => vec![0, count],
+            Self::Curl | Self::Streak | Self::Crescent => vec![0, count],
         };
         cuts.array_windows().map(|&[from, to]| &scallops[from..to]).collect()
     }
@@ -150,6 +157,20 @@ impl Death<'_> {
                     belly: 0.0,
                 }
             }
+            Fate::Crescent => {
+                let front = Vec2::from_angle(hand * pick(1, -0.2, 0.7) * wear).rotate(heading);
+                let ([behind, ahead], bend) = ([pick(2, 1.5, 2.6) * wispy, pick(3, 0.9, 1.5)], pick(4, 0.9, 1.5));
+                Shred {
+                    seed,
+                    at: centre + front * (hollow + 0.5 * girth + pick(5, 0.1, 0.45) * wear),
+                    way: front.perp() * hand,
+                    tail: end(behind * long, -hand * bend, pick(6, -1.0, 2.0) * hand * wear, [0.15, 0.6]),
+                    head: end(ahead * long, 0.8 * hand * bend, 0.0, [0.5, 1.0]),
+                    girth: girth * (0.55 + 0.4 * left),
+                    back: -hand,
+                    belly: 0.0,
+                }
+            }
             Fate::Streak => {
                 let wave = upright * pick(1, 0.8, 1.15) * (0.4 + 0.6 * parted);
                 let length = (0.9 + 2.0 * wispy * pick(2, 0.7, 1.2) * parted) * long;
@@ -170,7 +191,8 @@ impl Death<'_> {
 
 /// Gives a figure what is left of its `core` and `scallops` at this `wear`.
 pub fn fray(figure: &mut Figure, puff: &Puff, (core, scallops): (Lobe, Vec<Scallop>), wear: f32, dials: &Dials) {
-    let (fate, heading) = (Fate::of(figure, puff), puff.heading);
+    let fate = Fate::of(figure, puff);
+    let heading = puff.blaze.map_or(puff.heading, |blaze| blaze.outward.normalize_or(puff.heading));
     let (groups, opened) = (fate.groups(&scallops), 1.0 - (1.0 - wear).powf(2.6));
     let hole = match fate {
         // It starts by the crease between the two least lumps, and breaks out there first.
@@ -178,7 +200,7 @@ pub fn fray(figure: &mut Figure, puff: &Puff, (core, scallops): (Lobe, Vec<Scall
             let crease = Vec2::from_angle(groups[groups.len() - 1][0].span[0]);
             (crease * figure.pick(12, 0.45, 0.7) * (1.0 - 0.65 * opened), HOLLOW * opened)
         }
-        Fate::Curl => (-heading * 1.0_f32.lerp(0.05, opened), 0.5 * opened),
+        Fate::Curl | Fate::Crescent => (-heading * 1.0_f32.lerp(0.05, opened), 0.5 * opened),
         Fate::Split | Fate::Streak => (Vec2::ZERO, 0.0),
     };
     // The tails of a small one would stick out of a mass like whiskers.
