@@ -44,6 +44,11 @@ pub struct Marker {
     /// While its stroke passes over others, how many lie under it.
     pub layer: u8,
     pub trail: Trail,
+    /// A note has left it out of the picture, or has painted it in. It is never so in the take itself.
+    #[serde(skip)]
+    pub hidden: bool,
+    #[serde(skip)]
+    pub painted: bool,
 }
 
 /// Any length in a role is a multiple of the marker's `scale`, so that it needs no converting.

@@ -7,7 +7,7 @@ mod strands;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::record::{FloatPose, Particle, Record};
+use super::record::{FloatPose, Particle, Record, Role};
 use crate::geom::similar::nearest_turn;
 use crate::scene::Scene;
 use strands::Strand;
@@ -44,7 +44,9 @@ impl Tween {
     }
 
     pub(super) fn liquid(self, [before, after]: [&Record; 2], scene: &Scene) -> Vec<Particle> {
-        let strands = Strand::all(scene, before, after);
+        let is_steered =
+            before.liquid.particles.iter().chain(&after.liquid.particles).any(|it| it.role == Role::Strand);
+        let strands = if is_steered { Strand::all(scene, before, after) } else { Vec::new() };
         let (before, after) = (&before.liquid.particles, &after.liquid.particles);
         let mut by_id: Vec<(u64, usize)> = after.iter().zip(0..).map(|(later, index)| (later.id, index)).collect();
         by_id.par_sort_unstable();

@@ -12,6 +12,7 @@ use crate::numerics::neighbours::Neighbours;
 use crate::scene::Frame;
 use crate::scene::keys::Pair;
 use crate::scene::notes::hidden::{Hidden, Ids};
+use crate::stage::space::widen;
 
 /// Particles this many spacings apart are drawn as one piece.
 const TOUCH: f32 = 2.5;
@@ -44,7 +45,7 @@ fn shown(record: &Record) -> impl Iterator<Item = &Particle> {
 /// Why a click or a lasso finds nothing to hide.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Miss {
-    #[error("there is no liquid there to hide")]
+    #[error("there is nothing there to hide")]
     NothingThere,
     #[error("that is the main body of the liquid; draw a lasso round the part that should go")]
     MainBody,
@@ -93,11 +94,12 @@ pub fn inside(record: &Record, lasso: &BezPath) -> Result<Ids, Miss> {
     Ids::of(within(record, lasso).map(|particle| particle.id)).ok_or(Miss::NothingThere)
 }
 
-/// The middle of those of `ids` that the record has.
+/// The middle of those of `ids` that the record has. They are particles of liquid, or shapes of gas.
 pub fn middle(record: &Record, ids: &Ids) -> Option<Pair> {
-    let own = record.liquid.particles.iter().filter(|particle| ids.contains(particle.id));
+    let liquid = record.liquid.particles.iter().filter(|particle| ids.contains(particle.id)).map(point);
+    let gas = record.gas.markers.iter().filter(|marker| ids.contains(marker.shape)).map(|it| widen(it.position));
     let (sum, count) =
-        own.fold((kurbo::Vec2::ZERO, 0.0), |(sum, count), one| (sum + point(one).to_vec2(), count + 1.0));
+        liquid.chain(gas).fold((kurbo::Vec2::ZERO, 0.0), |(sum, count), at| (sum + at.to_vec2(), count + 1.0));
     (count > 0.0).then(|| [sum.x, sum.y].map(|total| (100.0 * total / count).round() / 100.0))
 }
 
@@ -138,8 +140,9 @@ pub fn flight(minglings: &[f64], start: Frame, chosen: Frame, fps: f64) -> [Fram
 pub fn without(hidden: &[Hidden], mut record: Arc<Record>) -> Arc<Record> {
     let frame = record.frame;
     for piece in hidden.iter().filter(|piece| piece.is_in_flight(frame) && piece.trail.is_empty()) {
-        let particles = Arc::make_mut(&mut record).liquid.particles.iter_mut();
-        particles.filter(|particle| piece.particles.contains(particle.id)).for_each(|particle| particle.hidden = true);
+        let Record { liquid, gas, .. } = Arc::make_mut(&mut record);
+        liquid.particles.iter_mut().for_each(|particle| particle.hidden |= piece.particles.contains(particle.id));
+        gas.markers.iter_mut().for_each(|marker| marker.hidden |= piece.particles.contains(marker.shape));
     }
     record
 }

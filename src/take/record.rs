@@ -15,18 +15,24 @@ impl Record {
 
     /// The tracers of its gases, for whatever treats all particles alike.
     pub fn tracer_particles(&self) -> impl Iterator<Item = Particle> {
-        self.gas.markers.iter().filter(|marker| marker.role == gas::Role::Tracer).map(|tracer| Particle {
-            id: tracer.id,
-            position: tracer.position.into(),
-            velocity: tracer.velocity.into(),
-            weight: tracer.weight,
-            age: tracer.age,
-            liquid: tracer.material,
-            layer: tracer.layer,
-            trail: tracer.trail,
-            hidden: tracer.weight == 0.0,
-            ..Particle::default()
-        })
+        self.gas.markers.iter().filter(|marker| marker.role == gas::Role::Tracer).map(Particle::from)
+    }
+}
+
+impl From<&gas::Marker> for Particle {
+    fn from(marker: &gas::Marker) -> Self {
+        Self {
+            id: marker.id,
+            position: marker.position.into(),
+            velocity: marker.velocity.into(),
+            weight: marker.weight,
+            age: marker.age,
+            liquid: marker.material,
+            layer: marker.layer,
+            trail: marker.trail,
+            hidden: marker.hidden || marker.weight == 0.0,
+            ..Self::default()
+        }
     }
 }
 

@@ -139,12 +139,8 @@ impl OnLine {
 }
 
 impl Strand {
-    /// The scene's strokes, unless none of them carries anything.
+    /// The scene's strokes.
     pub fn all(scene: &Scene, before: &Record, after: &Record) -> Vec<Self> {
-        if !before.liquid.particles.iter().chain(&after.liquid.particles).any(|particle| particle.role == Role::Strand)
-        {
-            return Vec::new();
-        }
         let frame = before.frame;
         let scene = Evaluated::new(scene.clone());
         let (start, end) = (scene.at(frame.into(), &before.floats), scene.at((frame + 1).into(), &after.floats));
@@ -219,6 +215,15 @@ impl Strand {
         let missed = Vec2::from(to.position) - Vec2::from(end.place(*to, piece, 1.0, is_circuit).position);
         let placed = now.place(mixed, piece, span.fraction, is_circuit);
         Some(Particle { position: (Vec2::from(placed.position) + missed * span.fraction).into(), ..placed })
+    }
+
+    /// The way that a particle of the later record goes in `seconds`, if it keeps its course along this stroke.
+    pub(super) fn coasting(&self, particle: &Particle, seconds: f32) -> Option<Vec2> {
+        let (piece, fraction) = self.holding(particle, 1)?;
+        let start = OnLine::of(particle, fraction, &piece[1]);
+        let end = OnLine { position: start.position + start.velocity * seconds, ..start };
+        let [from, to] = [start, end].map(|it| Vec2::from(it.place(*particle, piece, 1.0, false).position));
+        Some(to - from)
     }
 
     /// Corrects `coasted`, the plain in-between of `to`, if this stroke made it during the frame. Its age is negative if

@@ -32,6 +32,8 @@ pub use particles::ParticleLoop;
 
 /// How long after the lap its flights are followed, at most.
 const RUN_ON_SECONDS: f64 = 10.0;
+/// Particles or a gas pass through if the lap's births, at all their ages, make this much of what the lap shows.
+const LEAST_RENEWAL: f32 = 0.5;
 const MAX_PARTICLES: usize = 20_000_000;
 
 #[derive(Debug, thiserror::Error)]

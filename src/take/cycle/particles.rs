@@ -4,15 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::lap::{AgeLimit, LapClock};
 use super::pairing::pair_by_halves;
-use super::{Lap, Looper};
+use super::{LEAST_RENEWAL, Lap, Looper};
 use crate::geom::random;
 use crate::sketch::particles::{self, ParticleSnapshot, Swarm};
 use crate::take::record::Record;
 
 /// The slack, in frames, with which a birth counts as on a frame, since ages are sums of rounded steps.
 const BIRTH_SLACK: f32 = 0.01;
-/// An emitter's particles pass through if the lap's births, at all their ages, make this much of what the lap shows.
-const LEAST_RENEWAL: f32 = 0.5;
 
 pub struct ParticleLoop {
     clock: LapClock,

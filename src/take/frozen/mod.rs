@@ -6,6 +6,7 @@ mod columns;
 mod effects;
 mod format_1;
 mod freeze;
+mod rows;
 
 use std::fs::File;
 use std::io;
@@ -22,6 +23,7 @@ use blocks::{Block, FORMAT, Reader};
 pub use columns::Columns;
 pub use effects::FrozenEffects;
 pub use freeze::freeze;
+pub use rows::Rows;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("the frozen take {} {flaw}; {}, or unfreeze the scene to simulate it anew", .file.display(), .flaw.remedy())]
@@ -152,8 +154,7 @@ impl FrozenTake {
                 1 => self.reader.read::<format_1::OldFrame>(block, &what)?.upgrade(),
                 _ => self.reader.read(block, &what)?,
             };
-            Record::restore(frame, stored)
-                .ok_or_else(|| Flaw::Damaged(format!("{what} has columns of different lengths")))
+            Record::restore(frame, stored).ok_or_else(|| Flaw::Damaged(format!("{what} has columns that don't fit")))
         };
         read().map_err(|flaw| blame(&self.frozen, flaw))
     }

@@ -1,8 +1,10 @@
 //! Smoke and fire as a medium. They step once the liquid has, and feel it and the floats without moving them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Media, Medium, Record, Snapshot, StepContext, Table};
 use crate::gas::air::{Density, Solver};
-use crate::gas::{self, Gas, GasError, Surroundings};
+use crate::gas::{self, Gas, GasError, Marker, Surroundings};
 use crate::scene::{Frame, Material, Scene};
 use crate::sketch::current::Current;
 use crate::stage::Stage;
@@ -10,6 +12,10 @@ use crate::stage::evaluator::StageEvaluator;
 use crate::take::TakeError;
 use crate::take::between::Tween;
 use crate::take::cycle::GasLoop;
+use crate::take::frozen::Rows;
+
+/// In pixels. The fastest stroke can't throw one so far in the longest life.
+const FURTHEST_MARKER: f32 = 1e9;
 
 pub struct GasMedium {
     gas: Gas,
@@ -65,22 +71,38 @@ impl Medium for GasMedium {
     }
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredGas {
+    markers: Rows,
+    densities: Vec<Density>,
+}
+
+/// Whether a look could draw it. A stored take may come from anywhere.
+fn is_in_bounds(marker: &Marker) -> bool {
+    let lengths = [marker.position.x, marker.position.y, marker.radius, marker.scale];
+    let others = [marker.velocity.x, marker.velocity.y, marker.age, marker.life, marker.angle, marker.weight];
+    lengths.iter().all(|length| length.abs() <= FURTHEST_MARKER) && others.iter().all(|number| number.is_finite())
+}
+
 impl Snapshot for gas::Record {
     type Looper = GasLoop;
-    type Stored = Self;
+    type Stored = StoredGas;
     /// Its tracers are in the liquid's table.
     const TABLES: &'static [Table] = &[];
 
-    fn between([before, after]: [&Record; 2], span: Tween, _: &Scene) -> Self {
-        span.gas(&before.gas, &after.gas)
+    fn between(ends: [&Record; 2], span: Tween, scene: &Scene) -> Self {
+        span.gas(ends, scene)
     }
 
-    fn store(&self) -> Self {
-        self.clone()
+    fn store(&self) -> StoredGas {
+        StoredGas { markers: Rows::of(&self.markers), densities: self.densities.clone() }
     }
 
-    fn restore(stored: Self) -> Option<Self> {
-        stored.densities.iter().all(Density::is_sound).then_some(stored)
+    fn restore(StoredGas { markers, densities }: StoredGas) -> Option<Self> {
+        let markers: Vec<Marker> = markers.rows()?;
+        let is_sound = markers.iter().all(is_in_bounds) && densities.iter().all(Density::is_sound);
+        is_sound.then_some(Self { markers, densities })
     }
 
     fn population(&self) -> usize {

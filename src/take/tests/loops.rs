@@ -8,7 +8,7 @@ use crate::scene::element::ElementId;
 use crate::take::cycle::{self, Cycle, LoopTooLarge};
 
 /// The loop, and the records of its range.
-fn looped(changes: Value, frames: RangeInclusive<Frame>) -> (Cycle, Vec<Arc<Record>>) {
+pub(super) fn looped(changes: Value, frames: RangeInclusive<Frame>) -> (Cycle, Vec<Arc<Record>>) {
     let scene = scene(changes);
     let (mut simulation, mut range) = (Simulation::new(scene.clone()).unwrap(), Vec::new());
     let take = |frame| {

@@ -10,6 +10,7 @@ mod elements;
 mod finishes;
 mod formulas;
 mod freezing;
+mod gases;
 mod impacts;
 mod interrupting;
 mod loops;
