@@ -47,7 +47,8 @@ impl<'a> Cel<'a> {
             ExportPass::Effect(name) => only(Part::Effect(name.clone())),
             ExportPass::Matte => {
                 let shade = |layer: &Layer| silhouette(layer, if layer.pass.is_liquid() { u8::MAX } else { 0 });
-                let matte = Drawing { layers: drawing.layers.iter().map(shade).collect(), ..drawing.clone() };
+                let layers = drawing.layers.iter().filter(|layer| layer.pass != Pass::Glow).map(shade).collect();
+                let matte = Drawing { layers, ..drawing.clone() };
                 let view = view(&Pass::ALL, Color([0, 0, 0, 255]));
                 Self { drawing: Cow::Owned(matte), view, plate: hole(), side: None }
             }

@@ -8,6 +8,7 @@ mod cluster;
 pub mod corrected;
 pub mod drawing;
 mod gas;
+pub mod gases;
 mod metaballs;
 mod outline;
 pub mod painted;
@@ -94,14 +95,17 @@ pub fn draw_corrected(
         let [layers] = spliced(&subject, &touched, |subject| [draw_liquids(subject, pictures, &records)]);
         planes.cut_liquid(layers)
     };
-    let (liquids, (mut layers, [far_splashes, fans, near_splashes])) =
-        rayon::join(liquids, || rayon::join(|| planes.layers(), splashes));
+    let ((liquids, gases), (mut layers, [far_splashes, fans, near_splashes])) = rayon::join(
+        || rayon::join(liquids, || gases::draw(&subject, pictures)),
+        || rayon::join(|| planes.layers(), splashes),
+    );
 
     set_tier(&mut layers, Tier::Planes);
     let rigs = layers.len();
     layers.extend(planes.cut_solids(rig::draw(&subject, pictures, false)));
     layers.extend(planes.cut_solids(cloth::draw(scene, pictures, frame, cloth)));
     set_tier(&mut layers[rigs..], Tier::Rigs);
+    layers.extend(gases);
     layers.extend(far_splashes);
     layers.extend(liquids);
     layers.extend(fans);
@@ -114,7 +118,7 @@ pub fn draw_corrected(
     set_tier(&mut layers[solids..], Tier::Solids);
     let shown = scene.has_liquid_behind().then(|| corrected.sculpted.record(now, scene.materials.len(), true));
     let liquid = shown.as_ref().map_or(liquid, |shown| &shown.liquid);
-    let behind = behind.region(scene, &liquid.particles, liquid.spacing, &layers).map(Arc::new);
+    let behind = behind.region(&subject, &liquid.particles, &layers).map(Arc::new);
     Drawing { layers, solids: planes.holdouts(), behind }
 }
 
@@ -169,35 +173,35 @@ pub fn splash_parts(
     })
 }
 
-/// Each material in its own look, with later ones in front.
+/// Each liquid in its own look, with later ones in front.
 fn draw_liquids(subject: &Subject, pictures: &Pictures, records: &[Arc<Record>]) -> Vec<Layer> {
     let Some((now, before)) = records.split_last() else { return Vec::new() };
     let mut layers = Vec::new();
-    for (material, index) in subject.scene.materials.iter().zip(0..) {
-        let (look, materials) = (&material.look, subject.scene.materials.len());
-        let sculpted = |joins| subject.corrected.sculpted.record(now, materials, joins);
-        let now = &match look.kind {
-            LookKind::Cel | LookKind::Soft if material.is_gas() => Cow::Borrowed(&**now),
-            _ if material.is_gas() => Cow::Owned(now.with_particles(now.tracer_particles().collect())),
+    for (material, index) in subject.scene.materials.iter().zip(0..).filter(|it| !it.0.is_gas()) {
+        let sculpted = |joins| subject.corrected.sculpted.record(now, subject.scene.materials.len(), joins);
+        let now = &match material.look.kind {
             // It breaks the liquid up first.
             LookKind::Cel => Cow::Borrowed(&**now),
             LookKind::Metaballs | LookKind::Squares | LookKind::Soft => sculpted(true),
             LookKind::Sprites | LookKind::Points => sculpted(false),
         };
         let subject = &Subject { now, before, material: index, ..*subject };
-        let drawn = match look.kind {
-            LookKind::Cel if material.is_gas() => gas::draw(subject.scene, subject.frame, index, &now.gas.markers),
-            LookKind::Cel => cel::draw(subject, &look.cel),
-            LookKind::Soft => soft::draw(subject, &look.soft),
-            LookKind::Metaballs => metaballs::draw(subject, &look.metaballs),
-            LookKind::Squares => squares::draw(subject, &look.squares),
-            LookKind::Sprites => sprites::draw(subject, &look.sprites, pictures),
-            LookKind::Points => points::draw(subject, &look.points),
-        };
-        let marked = drawn.into_iter().filter(|layer| !layer.marks.is_empty());
-        layers.extend(marked.map(|layer| Layer { name: format!("{} {}", material.name, layer.name), ..layer }));
+        layers.extend(subject.named(draw_material(subject, pictures)));
     }
     layers
+}
+
+/// The subject's particles in its look.
+fn draw_material(subject: &Subject, pictures: &Pictures) -> Vec<Layer> {
+    let look = &subject.scene.materials[usize::from(subject.material)].look;
+    match look.kind {
+        LookKind::Cel => cel::draw(subject, &look.cel),
+        LookKind::Soft => soft::draw(subject, &look.soft),
+        LookKind::Metaballs => metaballs::draw(subject, &look.metaballs),
+        LookKind::Squares => squares::draw(subject, &look.squares),
+        LookKind::Sprites => sprites::draw(subject, &look.sprites, pictures),
+        LookKind::Points => points::draw(subject, &look.points),
+    }
 }
 
 /// What lies behind the liquid, between it and the solids, and in front of both. Only the cel look draws splashes.
@@ -236,6 +240,17 @@ impl Subject<'_> {
         read(&Subject { scene, frame, solids, behind, corrected: &Corrected::default(), now, before: &[], material: 0 })
     }
 
+    /// Those of `layers` that have any marks, with the material's name before their own.
+    fn named(&self, layers: Vec<Layer>) -> Vec<Layer> {
+        let (name, marked) =
+            (&self.scene.materials[usize::from(self.material)].name, |it: &Layer| !it.marks.is_empty());
+        layers
+            .into_iter()
+            .filter(marked)
+            .map(|layer| Layer { name: format!("{name} {}", layer.name), ..layer })
+            .collect()
+    }
+
     fn particles(&self) -> impl Iterator<Item = &Particle> {
         self.now.liquid.particles.iter().filter(|particle| particle.liquid == self.material)
     }
@@ -252,7 +267,7 @@ impl Subject<'_> {
     /// Its order from back to front: first by its side of the character, then by its layer.
     #[inline]
     fn height(&self, particle: &Particle) -> u8 {
-        if self.behind.has(particle) { particle.layer } else { particle.layer | IN_FRONT }
+        if self.behind.has(particle.trail) { particle.layer } else { particle.layer | IN_FRONT }
     }
 
     fn spacing(&self) -> f64 {

@@ -34,6 +34,8 @@ pub fn rubbed(weight: f64) -> f64 {
 pub struct Painted {
     /// In the order that they act in.
     pub strokes: Vec<PaintedStroke>,
+    /// Those that lie on smoke or fire. Each names its material.
+    pub on_gas: Vec<PaintedStroke>,
     pub drops: Vec<PaintedDrop>,
     pub rubbed: Vec<RubbedDrop>,
 }

@@ -8,7 +8,7 @@ use kurbo::{Affine, BezPath, Circle, Point, Rect};
 
 use super::cel::plane::Cut;
 use super::warp::Warp;
-use super::{Layer, Mark};
+use super::{Layer, Mark, Pass};
 use crate::scene::{Edge, Scene};
 
 /// Liquid is drawn on into a wall, so that it has no line there. On its own canvas that part is out of sight.
@@ -26,7 +26,10 @@ pub fn within_walls(layers: Vec<Layer>, scene: &Scene) -> Vec<Layer> {
     ];
     let corners = |Rect { x0, y0, x1, y1 }| [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from).to_vec();
     let walls = beyond.into_iter().filter(|&(edge, _)| edge == Edge::Wall).map(|(_, wall)| corners(wall));
-    Cut::new(&Vec::from_iter(walls), far).layers(layers)
+    let cut = Cut::new(&Vec::from_iter(walls), far);
+    // A glow would end in a hard line.
+    let runs = layers.chunk_by(|one, next| (one.pass == Pass::Glow) == (next.pass == Pass::Glow));
+    runs.flat_map(|run| if run[0].pass == Pass::Glow { run.into() } else { cut.layers(run.into()) }).collect()
 }
 
 /// Of a similarity, which may mirror.

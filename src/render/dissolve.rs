@@ -3,6 +3,7 @@
 //! Each particle is given the amount of dissolve that it lasts until. Slits open round particles picked by their ids,
 //! and drops remain round others, so both travel with the liquid.
 
+pub mod gas;
 mod slits;
 
 use std::collections::HashMap;
@@ -74,7 +75,7 @@ settings! {
     }
 }
 
-/// The record with `amount` of its liquid dissolved.
+/// The record with `amount` of its liquid and its gas dissolved.
 pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
     let grain = LACE.grain * mark_scale(&scene.canvas) as f32;
     let grain = grain.max(LACE.min_grain * record.liquid.spacing) * scene.notes.hole_size as f32;
@@ -116,7 +117,9 @@ pub fn dissolved(record: &Record, scene: &Scene, amount: f32) -> Record {
         let shift = Vec2::from(particle.shift) + bead.map_or(Vec2::ZERO, towards);
         (left > 0.0).then_some(Particle { weight: particle.weight * left, shift: shift.into(), ..*particle })
     };
-    record.with_particles(record.liquid.particles.par_iter().filter_map(thin).collect())
+    let mut record = record.with_particles(record.liquid.particles.par_iter().filter_map(thin).collect());
+    gas::wear(&mut record.gas.markers, scene, amount);
+    record
 }
 
 /// Takes away artwork. It is not drawn from particles, so it would stay whole.

@@ -16,6 +16,7 @@ mod own;
 pub mod paint;
 pub mod pick;
 mod plate;
+mod riding;
 pub mod sculpt;
 pub mod sides;
 pub mod splashes;

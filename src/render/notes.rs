@@ -93,8 +93,10 @@ pub(super) fn apply<'a>(scene: &'a Scene, time: f64, all: &Records) -> (Cow<'a, 
         if impacts != now.impacts {
             Arc::make_mut(now).impacts = impacts;
         }
+        let plain = now.gas.markers.clone();
         corrected.sculpted = sculpt::apply(&scene, instant, all, now);
         corrected.painted = paint::apply(&scene, instant, all, now, &corrected);
+        corrected.plain_gas = (plain != now.gas.markers).then(|| plain.into());
     }
     if fraction > 0.0 {
         scene = Cow::Owned(scene.advanced(frame, fraction));
@@ -102,6 +104,10 @@ pub(super) fn apply<'a>(scene: &'a Scene, time: f64, all: &Records) -> (Cow<'a, 
     let amount = scene.notes.dissolve.within(frame, 0.0);
     if let Some(now) = records.last_mut().filter(|_| amount > 0.0) {
         *now = Arc::new(dissolve::dissolved(now, &scene, amount as f32));
+        corrected
+            .plain_gas
+            .iter_mut()
+            .for_each(|plain| dissolve::gas::wear(Arc::make_mut(plain), &scene, amount as f32));
         dissolve::withdraw_artwork(scene.to_mut(), amount);
     }
     (scene, records, corrected)

@@ -1,5 +1,7 @@
 //! From a click or a lasso on a drawing to the piece that was meant, followed through its flight.
 
+mod gas;
+
 use std::sync::Arc;
 
 use kurbo::{BezPath, Circle, PathEl, Point, Shape, Vec2};
@@ -10,9 +12,8 @@ use crate::look::{self, Drawing, Mark, Pass, position, velocity};
 use crate::scene::clock::Clock;
 use crate::scene::keys::rounded;
 use crate::scene::limits::MAX_FRAMES;
-use crate::scene::look::LookKind;
 use crate::scene::notes::hidden::{Hidden, Ids};
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Material, Scene};
 use crate::take::piece::{self, Miss};
 use crate::take::record::Record;
 
@@ -37,9 +38,20 @@ pub fn follow<E: From<Miss>>(
     let records = window(scene, time).map(&mut take).collect::<Result<Vec<_>, E>>()?;
     let now = notes::shown_at(scene, time, &Records::Take(records.clone())).pop().unwrap_or_default();
     let now = look::as_drawn(scene, frame, &now);
+    let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
+    // Liquid is drawn in front of gas.
+    let (clicked, is_on_liquid) = match *choice {
+        Choice::Lasso(ref lasso) => (None, piece::inside(&now, lasso).is_ok()),
+        Choice::Click { at, reach } => {
+            shape_at(&draw(scene, time, &records), at, reach).map_or((None, false), |shape| (Some(shape), true))
+        }
+    };
+    if let Some(shapes) = (!is_on_liquid).then(|| gas::chosen(scene, time, choice, &records)).flatten() {
+        return gas::follow(shapes, [1.min(frame), frame, last], take);
+    }
     let particles = match *choice {
         Choice::Lasso(ref lasso) => piece::inside(&now, lasso)?,
-        Choice::Click { at, reach } => match shape_at(&draw(scene, time, &records), at, reach) {
+        Choice::Click { at, reach } => match clicked {
             Some((Pass::Drops, shape)) => {
                 let is_it = |tip_drop: &Circle| tip_drop.center.distance(around(&shape).center) < 1.0;
                 match tip_drops(scene, time, &records).into_iter().find(is_it) {
@@ -51,7 +63,6 @@ pub fn follow<E: From<Miss>>(
         },
     };
     let at = piece::middle(&*take(frame)?, &particles).ok_or(Miss::NothingThere)?;
-    let last = scene.canvas.frames.max(*scene.take_span([1, scene.last_frame(Clock::Output)]).end());
     // A comma flies apart from the particle that it rides with, whatever that touches.
     let is_comma = is_comma(&now, &particles);
     let mingling = |frame| Ok(if is_comma { 0.0 } else { piece::mingling(&*take(frame)?, &particles) });
@@ -120,11 +131,12 @@ fn island(record: &Record, shape: Option<BezPath>, at: Point, reach: f64) -> Res
     piece::joined_to(record, &seeds).or_else(|miss| if is_small { Ok(seeds) } else { Err(miss) })
 }
 
-/// Only the outlines of the take's own liquid are read, so it has no pictures and no splashes.
+/// Only the outlines of the take's own liquid are read, so it has no pictures, no splashes and no gas.
 fn draw(scene: &Scene, time: f64, records: &[Arc<Record>]) -> Drawing {
     let (scene, mut records, _) = notes::apply(scene, time, &Records::Take(records.into()));
     if let Some(now) = records.last_mut() {
         Arc::make_mut(now).impacts.iter_mut().for_each(|impact| impact.shape.hidden = true);
+        Arc::make_mut(now).gas = Default::default();
     }
     look::draw(&scene, &Pictures::default(), time.floor() as Frame, &records)
 }
@@ -152,7 +164,7 @@ fn shape_at(drawing: &Drawing, at: Point, reach: f64) -> Option<(Pass, BezPath)>
 }
 
 fn has_cel_look(scene: &Scene) -> bool {
-    scene.materials.iter().any(|liquid| liquid.look.kind == LookKind::Cel)
+    scene.materials.iter().any(Material::is_cel_liquid)
 }
 
 fn around(shape: &BezPath) -> Circle {

@@ -9,6 +9,7 @@ mod commands;
 mod effects;
 mod farm;
 mod freezing;
+mod gases;
 mod imports;
 mod input;
 mod library;

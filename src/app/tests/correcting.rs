@@ -9,6 +9,7 @@ use crate::render::sculpt;
 use crate::scene::keys::vector;
 use crate::scene::notes::paint::PaintKind;
 use crate::scene::notes::sculpt::{Holds, Sculpt, SculptKind};
+use crate::scene::{Material, MaterialKind};
 
 const SPLASH: &str = r#"{ "kind": "splash", "name": "splash", "at": [160, 170], "size": 44 }"#;
 const LEFT_BLOB: &str = r#"{ "kind": "body", "name": "left", "path": "M45 110 a15 15 0 1 0 30 0 a15 15 0 1 0 -30 0Z", "velocity": [40, -260] }"#;
@@ -240,4 +241,32 @@ fn choosing_a_tool_leaves_the_canvas_where_it_is() {
     desk.key(Key::U);
     desk.rest();
     assert_eq!(desk.on_screen(&[(0.0, 0.0), (320.0, 180.0)]), before);
+}
+
+#[test]
+fn a_fire_is_grabbed_redrawn_painted_and_hidden_with_the_pen() {
+    let mut desk = Desk::with(&[r#"{ "kind": "source", "name": "hearth", "at": [80, 150], "radius": 16 }"#]);
+    desk.apply(Action::edit("Light it", |scene| scene.materials[0] = Material::of_kind(MaterialKind::Fire)));
+    desk.wait_until(|desk| desk.viewer().simulated() == [[1, 24]]);
+    desk.go_to(16);
+    let rightmost = |desk: &mut Desk| desk.liquid().into_iter().max_by(|one, other| one.x.total_cmp(&other.x)).unwrap();
+    let foot = *desk.liquid().last().unwrap();
+    let gestures = [
+        (PLAIN, Key::U, vec![(80.0, 150.0), (190.0, 150.0)]),
+        (SHIFT, Key::E, vec![foot.into(), (140.0, 160.0), (150.0, 130.0), (120.0, 120.0), (85.0, 135.0)]),
+        (PLAIN, Key::Y, vec![(150.0, 120.0), (180.0, 80.0)]),
+    ];
+    for (held, key, line) in gestures {
+        desk.chord(held, key);
+        desk.hold(PLAIN, &desk.on_screen(&line));
+        assert!(rightmost(&mut desk).x > 140.0, "{key:?}");
+        desk.lift();
+        assert_eq!(desk.scene().notes.corrections().count(), 1, "{key:?}");
+        desk.chord(CTRL, Key::Z);
+    }
+    let whole = desk.liquid().len();
+    desk.key(Key::X);
+    desk.draw(&[(20.0, 10.0), (140.0, 10.0), (140.0, 175.0), (20.0, 175.0)]);
+    desk.wait_until(|desk| !desk.scene().notes.hidden.is_empty());
+    assert!(desk.liquid().len() < whole && desk.viewer().simulated() == [[1, 24]]);
 }

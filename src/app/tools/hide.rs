@@ -20,7 +20,7 @@ use crate::render::pick::Choice;
 pub const TOOL: ToolUi = ToolUi::new(
     Tool::HIDE,
     Icon::Lasso,
-    "Click a drop or a splash, or lasso a piece, to hide it for its whole life. Click its mark to bring it back.",
+    "Click a drop, a splash, a flame or a puff, or lasso a piece, to hide it for life. Click its mark to bring it back.",
     start,
 )
 .key(Key::X)

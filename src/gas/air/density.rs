@@ -79,6 +79,14 @@ impl Density {
         Some(Self { material, origin, cell, size, density, heat })
     }
 
+    /// Keeps the share of each cell that `left` gives for its centre.
+    pub fn thin(&mut self, left: impl Fn(Vec2) -> f32) {
+        for (index, cell) in between([IVec2::ZERO, self.size.as_ivec2() - 1]).enumerate() {
+            let value = self.at(cell) * left(self.origin + cell.as_vec2() * self.cell);
+            (self.density[index], self.heat[index]) = (encode(value.x), encode(value.y));
+        }
+    }
+
     /// Whether it is such as a solver makes. A stored take may come from anywhere.
     pub fn is_sound(&self) -> bool {
         let is_placed =

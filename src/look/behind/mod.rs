@@ -1,14 +1,14 @@
 //! Which part of a drawing lies behind the character.
 //!
-//! The liquid is drawn once, whole, and then cut. Drawn in two halves, a strand would have a seam where it passes from
+//! Liquid or gas is drawn once, whole, and then cut. Drawn in two halves, a strand would have a seam where it passes from
 //! one to the other.
 
 mod region;
 
+use crate::directing::Trail;
 use crate::scene::Scene;
 use crate::scene::kinds::Kind;
 use crate::scene::kinds::stretches::Stretches;
-use crate::take::record::Particle;
 
 /// The strokes that have stretches behind the character, by `ElementId::key`.
 pub struct Behind<'a>(Vec<(u64, &'a Stretches)>);
@@ -23,9 +23,9 @@ impl<'a> Behind<'a> {
     }
 
     #[inline]
-    pub fn has(&self, particle: &Particle) -> bool {
+    pub fn has(&self, trail: Trail) -> bool {
         self.0.iter().any(|(stroke, stretches)| {
-            particle.trail.t_on(*stroke).is_some_and(|fraction| stretches.around(fraction.into()).is_some())
+            trail.t_on(*stroke).is_some_and(|fraction| stretches.around(fraction.into()).is_some())
         })
     }
 }

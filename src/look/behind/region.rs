@@ -1,15 +1,16 @@
 //! The cut between the liquid behind the character and that in front. It crosses a body of liquid only where the two
 //! sides meet in it, and never crosses a drop.
 
-use kurbo::{BezPath, Line, ParamCurveNearest, Point, Rect, Shape};
+use kurbo::{BezPath, Circle, Line, ParamCurveNearest, Point, Rect, Shape};
 
 use super::Behind;
+use crate::gas::Marker;
 use crate::geom::field::{Field, Lattice};
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::bounds_of;
 use crate::geom::{contour, fit};
-use crate::look::{Layer, Mark, Pass, position};
-use crate::scene::Scene;
+use crate::look::gases::survey;
+use crate::look::{Layer, Mark, Pass, Subject, position};
 use crate::take::record::Particle;
 
 /// The blur that closes the gaps between particles, in spacings.
@@ -52,11 +53,19 @@ impl SideCover {
 }
 
 impl Behind<'_> {
-    /// A shape round all that `layers` show of the liquid behind. Where bodies overlap, the one in front wins.
-    /// Spray that lies on a body goes with that body.
-    pub fn region(&self, scene: &Scene, particles: &[Particle], spacing: f32, layers: &[Layer]) -> Option<BezPath> {
-        let behind = particles.iter().filter(|particle| self.has(particle));
-        let bounds = behind.map(|one| Rect::from_origin_size(position(one), (0.0, 0.0))).reduce(|a, b| a.union(b))?;
+    /// A shape round all that `layers` show of the liquid and the gas behind. Where bodies overlap, the one in front
+    /// wins. Spray that lies on a body goes with that body.
+    pub(in crate::look) fn region(
+        &self,
+        subject: &Subject,
+        particles: &[Particle],
+        layers: &[Layer],
+    ) -> Option<BezPath> {
+        let (scene, spacing, discs) = (subject.scene, subject.now.liquid.spacing, self.gas_discs(subject));
+        let liquid = particles.iter().filter(|particle| self.has(particle.trail));
+        let liquid = liquid.map(|one| Rect::from_origin_size(position(one), (0.0, 0.0)));
+        let gas = discs.iter().filter(|it| it.1).map(|(disc, _)| disc.bounding_box().inset(disc.radius));
+        let bounds = liquid.chain(gas).reduce(|a, b| a.union(b))?;
         let (sigma, canvas) = (BLUR * f64::from(spacing), scene.canvas.bounds().size().max_side());
         let (reach, smallest_body) = (REACH * canvas + 2.0 * sigma, (SMALLEST_BODY * canvas).powi(2));
         let area = bounds.inset(reach);
@@ -65,7 +74,12 @@ impl Behind<'_> {
         let mut covers = [(); 2].map(|()| Field::filled(lattice, 0.0));
         let (coverage, inner) = ((spacing / lattice.step as f32).powi(2), area.inset(-lattice.step));
         for particle in particles.iter().filter(|particle| inner.contains(position(particle))) {
-            covers[usize::from(self.has(particle))].deposit(position(particle), coverage * particle.weight);
+            covers[usize::from(self.has(particle.trail))].deposit(position(particle), coverage * particle.weight);
+        }
+        for (disc, is_behind) in discs {
+            let disc = Circle::new(disc.center, disc.radius.max(lattice.step));
+            let nodes = lattice.nodes_in(disc.bounding_box()).filter(|it| disc.contains(it.1) && inner.contains(it.1));
+            nodes.for_each(|(index, _)| covers[usize::from(is_behind)].values[index] = 1.0);
         }
         let ([front, back], side) = (covers, |cover| SideCover::new(cover, sigma, area, smallest_body));
         let (front, back) = rayon::join(|| side(front), || side(back));
@@ -91,6 +105,18 @@ impl Behind<'_> {
             fit::add_loop(&mut region, &points, TOLERANCE * lattice.step);
         }
         Some(region)
+    }
+
+    /// About what is drawn for each marker, and whether it is behind.
+    fn gas_discs(&self, &Subject { scene, frame, corrected, now, .. }: &Subject) -> Vec<(Circle, bool)> {
+        let disc = |marker: &Marker| {
+            let Circle { center, radius } = survey::disc(scene, frame, marker)?;
+            Some((
+                Circle::new(corrected.sculpted.gas.of(marker.material).point(center), radius),
+                self.has(marker.trail),
+            ))
+        };
+        if self.0.is_empty() { Vec::new() } else { now.gas.markers.iter().filter_map(disc).collect() }
     }
 }
 

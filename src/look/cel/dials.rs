@@ -88,7 +88,7 @@ impl Dials {
             crown: style.crown.at(frame),
             boil: style.boil.at(frame),
             tracing: (subject.frame - 1).div_euclid(BOIL_HOLD).rem_euclid(BOIL_TRACINGS) as u64,
-            pixel: super::pixels::side(style, subject.frame)
+            pixel: super::pixels::side(&style.pixel, subject.frame)
                 .map(|side| side / subject.scene.canvas.magnified.unwrap_or(1.0)),
             hidden: subject.scene.notes.hidden.iter().filter_map(|piece| piece.spot(subject.frame)).collect(),
         }

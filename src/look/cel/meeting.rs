@@ -8,7 +8,7 @@ use crate::geom::field::Field;
 use crate::look::cluster::{self, Cluster, Density};
 use crate::look::tuning::{Smoothstep, settings};
 use crate::look::{Subject, position};
-use crate::scene::look::{Look, LookKind};
+use crate::scene::Material;
 use crate::take::record::{Particle, Role};
 
 settings! {
@@ -27,9 +27,14 @@ settings! {
 
 /// For each material, whether it hides the subject's.
 fn fronts(subject: &Subject) -> Vec<bool> {
-    let looks = subject.scene.materials.iter().map(|material| &material.look).zip(0..);
-    let hides = |look: &Look| look.kind == LookKind::Cel && look.cel.fill.0[3] == u8::MAX;
-    looks.map(|(look, index)| index > subject.material && hides(look)).collect()
+    let hides = |material: &Material| material.is_cel_liquid() && material.look.cel.fill.0[3] == u8::MAX;
+    subject
+        .scene
+        .materials
+        .iter()
+        .zip(0..)
+        .map(|(material, index)| index > subject.material && hides(material))
+        .collect()
 }
 
 fn is_in_front(particle: &Particle, fronts: &[bool]) -> bool {

@@ -3,9 +3,9 @@
 use kurbo::{Affine, BezPath, Rect, Shape};
 
 use crate::look::{Drawing, Layer, Mark, Part, Pass, View, raster};
-use crate::scene::{Frame, Scene, color::Color, look::LookKind, style::Style};
+use crate::scene::{Frame, Scene, color::Color, keys::Keyed, look::LookKind};
 
-/// Redraws `layers` in the squares of the scene's pixel art, if any of its liquids is drawn so.
+/// Redraws `layers` in the squares of the scene's pixel art, if any of its materials is drawn so.
 pub fn match_pixel_art(layers: Vec<Layer>, scene: &Scene, frame: Frame) -> Vec<Layer> {
     match pixel_side(scene, frame) {
         Some(side) => layers.into_iter().map(|layer| pixelate(layer, side, scene)).collect(),
@@ -13,15 +13,15 @@ pub fn match_pixel_art(layers: Vec<Layer>, scene: &Scene, frame: Frame) -> Vec<L
     }
 }
 
-/// The side of the scene's pixels, if any of its liquids is pixel art on `frame`.
+/// The side of the scene's pixels, if any of its materials is pixel art on `frame`.
 pub fn pixel_side(scene: &Scene, frame: Frame) -> Option<f64> {
-    let mut cels = scene.materials.iter().filter(|liquid| liquid.look.kind == LookKind::Cel);
-    cels.find_map(|liquid| side(&liquid.look.cel, frame))
+    let mut cels = scene.materials.iter().filter(|material| material.look.kind == LookKind::Cel);
+    cels.find_map(|material| side(material.pixel(), frame))
 }
 
-/// The side of the style's pixels, if it is pixel art on `frame`.
-pub fn side(style: &Style, frame: Frame) -> Option<f64> {
-    Some(style.pixel.at(frame.into()).round()).filter(|&side| side >= 1.0)
+/// The side of a style's pixels, if its `pixel` dial makes it pixel art on `frame`.
+pub fn side(pixel: &Keyed<f64>, frame: Frame) -> Option<f64> {
+    Some(pixel.at(frame.into()).round()).filter(|&side| side >= 1.0)
 }
 
 /// Redraws `layer`, whose marks are of one colour, as the squares `side` wide that it covers the most of.

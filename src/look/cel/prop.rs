@@ -15,6 +15,7 @@ use crate::look::tuning::settings;
 use crate::look::{Layer, Mark, Pass, Subject};
 use crate::scene::color::Color;
 use crate::scene::kinds::rig::Paint;
+use crate::scene::style::Style;
 
 settings! {
     PROP: PropSettings {
@@ -40,7 +41,9 @@ type Contours = Vec<Vec<[f64; 2]>>;
 
 /// The flat colour, the shadow, the rim and the line of what `outline` fills, in the style of the subject's liquid.
 pub fn prop(subject: &Subject, name: &str, outline: &BezPath, paint: &Paint) -> [Layer; 4] {
-    let style = &subject.scene.materials[usize::from(subject.material)].look.cel;
+    let material = &subject.scene.materials[usize::from(subject.material)];
+    let style =
+        &Style { light: material.light().clone(), pixel: material.pixel().clone(), ..material.look.cel.clone() };
     let mut dials = Dials::of(style, subject);
     dials.line = paint.line.unwrap_or(dials.line);
     let plain = |line: Polyline| line.points.iter().map(|point| [point.x, point.y]).collect();

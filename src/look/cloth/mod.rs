@@ -67,7 +67,7 @@ struct ClothPainter<'a> {
 impl<'a> ClothPainter<'a> {
     fn new(scene: &'a Evaluated, element: Posed<'a>, cloth: &'a Cloth, pictures: &'a Pictures, frame: Frame) -> Self {
         let (look, canvas) = (&cloth.look, scene.canvas.bounds());
-        let [across, down] = scene.materials[0].look.cel.light.within(frame, 0.0);
+        let [across, down] = scene.materials[0].light().within(frame, 0.0);
         Self {
             scene,
             element,

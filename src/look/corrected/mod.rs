@@ -5,7 +5,7 @@
 
 mod cut;
 mod guide;
-mod splice;
+pub(super) mod splice;
 mod touched;
 
 use std::borrow::Cow;
@@ -14,9 +14,11 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Circle, Point, Rect, Vec2};
 
+use super::gases::Bends;
 use super::painted::Painted;
 use super::tuning::mark_scale;
 use super::{Layer, Subject};
+use crate::gas::Marker;
 use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::Impact;
 use crate::take::record::{Particle, Record};
@@ -27,12 +29,15 @@ pub use touched::Touched;
 pub struct Corrected {
     pub sculpted: Sculpted,
     pub painted: Painted,
+    /// The markers of smoke and fire with no corrections, if those have changed any. What they add comes after these.
+    pub plain_gas: Option<Arc<[Marker]>>,
 }
 
 #[derive(Clone, Default)]
 pub struct Sculpted {
     pub liquid: Option<Arc<dyn LiquidWarp>>,
     pub splashes: Vec<(Impact, Arc<dyn SplashWarp>)>,
+    pub gas: Bends,
 }
 
 /// What sculpts have made of the simulated liquid.
@@ -81,7 +86,7 @@ pub struct Moved {
 
 impl Corrected {
     pub fn with(&self, sculpted: Sculpted) -> Self {
-        Self { sculpted, painted: self.painted.clone() }
+        Self { sculpted, ..self.clone() }
     }
 }
 
@@ -178,9 +183,10 @@ pub(super) fn spliced<const N: usize>(
     let corrected = subject.corrected.with(Sculpted::default());
     let (mut plain, sculpted) = rayon::join(|| draw(&Subject { corrected: &corrected, ..*subject }), || draw(subject));
     let scene = subject.scene;
-    let sizes = scene.materials.iter().map(|material| material.look.cel.size.at(subject.frame.into()));
+    let styles = || scene.materials.iter().filter(|material| !material.is_gas()).map(|material| &material.look.cel);
+    let sizes = styles().map(|style| style.size.at(subject.frame.into()));
     let unit = (mark_scale(&scene.canvas) * sizes.fold(0.0, f64::max)).max(subject.spacing() / splice::SPACING);
-    let grain = scene.materials.iter().map(|material| material.look.cel.pixel.at(subject.frame.into()).round());
+    let grain = styles().map(|style| style.pixel.at(subject.frame.into()).round());
     let window = splice::Windows::round(touched, unit, grain.fold(1.0, f64::max));
     plain.iter_mut().zip(sculpted).for_each(|(plain, sculpted)| *plain = window.layers(plain, &sculpted));
     plain

@@ -122,7 +122,7 @@ impl EmitterDials {
         let [tail, halo, twinkle, roundness, ink_width] =
             [&look.tail, &look.halo, &look.twinkle, &look.roundness, &look.ink_width]
                 .map(|it| it.within(frame, 0.0).max(0.0));
-        let ([across, down], canvas) = (scene.materials[0].look.cel.light.within(frame, 0.0), scene.canvas.bounds());
+        let ([across, down], canvas) = (scene.materials[0].light().within(frame, 0.0), scene.canvas.bounds());
         let light = Point::new(across * canvas.width(), down * canvas.height());
         Self { tail, halo, twinkle: twinkle as f32, roundness, ink_width, light }
     }

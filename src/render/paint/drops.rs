@@ -52,7 +52,7 @@ settings! {
 }
 
 /// Where each drop is on the stroke's own frame, as large as it is at a style's `size` of 1, and its key.
-fn strewn(paint: &Paint, scale: f64) -> Vec<(Circle, u64)> {
+pub fn strewn(paint: &Paint, scale: f64) -> Vec<(Circle, u64)> {
     let (lines, radius, unit) = (paint.lines(), paint.radius, scale * paint.size);
     // A fine brush lays one row.
     let width = (2.0 * radius).max(STREW.area.sqrt() * unit);

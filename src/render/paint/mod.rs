@@ -2,9 +2,10 @@
 //!
 //! A stroke is the pen's line on one frame. `support` finds what it was drawn on, and where that has got to. `strokes`
 //! carries a line along with it, `drops` sets drops flying, and `rubbing` finds the look's own drops under a stroke. The
-//! cel look then draws the marks.
+//! cel look then draws the marks. A stroke that is nearer to smoke or fire than to liquid is `gas`'s.
 
 mod drops;
+mod gas;
 mod rubbing;
 mod shown;
 mod strokes;
@@ -13,17 +14,18 @@ mod support;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kurbo::{BezPath, Point, Shape};
+use kurbo::{BezPath, Point, Shape, Vec2};
 
 use super::Records;
 use super::corrections::Bearing;
+use super::riding::Riders;
 use super::splashes::Instant;
 use crate::geom::path::Path;
 use crate::geom::polyline::Polyline;
+use crate::geom::sites::bounds_of;
 use crate::look::corrected::Corrected;
 use crate::look::painted::{Painted, PaintedDrop, grown, rubbed};
 use crate::look::{Drawing, Mark, Pass};
-use crate::scene::look::LookKind;
 use crate::scene::notes::correction::Correction;
 use crate::scene::notes::paint::{Paint, PaintKind};
 use crate::scene::{Frame, Scene};
@@ -46,11 +48,15 @@ pub(super) fn apply(
     if strokes.is_empty() {
         return painted;
     }
-    let (shown, mut frames) = (Shown::new(scene, instant.time, now.clone(), corrected.clone()), BTreeMap::new());
-    let mut left = BTreeMap::new();
+    let (shown, mut frames) = (Shown::new(scene, instant, now.clone(), corrected.clone()), BTreeMap::new());
+    let (mut left, mut on_gas) = (BTreeMap::new(), gas::OnGas::default());
     for paint in &strokes {
         let (frame, weight) = (paint.correction.frame, paint.correction.weight(instant.time));
         let then = frames.entry(frame).or_insert_with(|| Shown::on(scene, frame, records));
+        if let Some((material, _)) = gas::under(&paint.correction, &paint.lines(), then) {
+            on_gas.add(paint, material, then, &shown);
+            continue;
+        }
         let seconds = (instant.time - f64::from(frame)) / scene.canvas.fps;
         let supports = Supports::of(&paint.correction, paint.path.bounds().inset(paint.radius), then);
         if paint.kind == PaintKind::Drops && !paint.rub_out {
@@ -62,9 +68,18 @@ pub(super) fn apply(
         if paint.kind == PaintKind::Drops {
             rubbing::rub_out_drops(paint, then, seconds, 1.0 - rubbed(weight), &mut painted, &mut left);
         }
-        painted.strokes.extend(strokes::carried(paint, &supports, &shown, seconds, weight));
+        painted.strokes.extend(strokes::carried(
+            paint,
+            scene,
+            &|points| supports.carry(points, &shown, seconds),
+            weight,
+        ));
     }
+    let on_gas = (!on_gas.is_empty()).then(|| on_gas.finish(&shown));
     drop(shown);
+    if let Some(on_gas) = on_gas {
+        (Arc::make_mut(now).gas.markers, painted.on_gas) = on_gas;
+    }
     if !left.is_empty() {
         let particles = &mut Arc::make_mut(now).liquid.particles;
         particles.iter_mut().for_each(|it| it.weight *= left.get(&it.id).map_or(1.0, |&left| left as f32));
@@ -84,6 +99,9 @@ pub fn is_stale(scene: &Scene, index: usize, records: &Records) -> bool {
     let mut whole = scene.clone();
     whole.notes.dissolve = 0.0.into();
     let then = Shown::on(&whole, frame, records);
+    if let Some((_, gap)) = gas::under(&paint.correction, &paint.lines(), &then) {
+        return !gas::has_hold(paint, gap);
+    }
     let flies_with_nothing =
         || drops::launched(paint, &Supports::of(&paint.correction, area, &then), &then, 0.0).is_empty();
     // Drops are in the air, and those that a stroke rubs out may be painted ones.
@@ -92,7 +110,7 @@ pub fn is_stale(scene: &Scene, index: usize, records: &Records) -> bool {
 
 fn lies_on_liquid(paint: &Paint, scene: &Scene, drawing: &Drawing) -> bool {
     let materials = scene.materials.iter().enumerate().filter(|it| paint.correction.acts_on(&scene.materials, it.0));
-    let cels = materials.filter(|(_, material)| material.look.kind == LookKind::Cel);
+    let cels = materials.filter(|(_, material)| material.is_cel_liquid());
     let names = Vec::from_iter(cels.map(|(_, material)| &material.name));
     let layers = drawing.layers.iter().filter(|layer| names.iter().any(|&name| layer.name.starts_with(name)));
     let is_liquid = |pass| pass == Pass::Fill || pass == Pass::Drops || (paint.rub_out && pass == Pass::Highlights);
@@ -108,7 +126,7 @@ fn lies_on_liquid(paint: &Paint, scene: &Scene, drawing: &Drawing) -> bool {
     marks.into_iter().any(|mark| matches!(mark, Mark::Fill { shape, .. } if touches(shape)))
 }
 
-/// Takes what was drawn on a correction's frame to where the same liquid, or the same splash, is on another.
+/// Takes what was drawn on a correction's frame to where the same liquid, splash or gas is on another.
 pub struct Passage<'a> {
     correction: &'a Correction,
     then: Shown<'a>,
@@ -125,16 +143,27 @@ impl<'a> Passage<'a> {
         f64::from(self.now.frame - self.then.frame) / self.now.scene.canvas.fps
     }
 
+    fn carry(&self, points: &[Point]) -> Vec<(Vec2, f64)> {
+        let line = Polyline::new(points.into(), false);
+        let Some((material, _)) = gas::under(self.correction, std::slice::from_ref(&line), &self.then) else {
+            return Supports::of(self.correction, bounds_of([&line]), &self.then).carry(
+                points,
+                &self.now,
+                self.seconds(),
+            );
+        };
+        let riders = Riders::of(self.now.scene, material, self.then.gas(), self.now.gas());
+        points.iter().map(|&at| riders.carry(at)).collect()
+    }
+
     pub fn point(&self, point: Point) -> Point {
-        let supports = Supports::of(self.correction, kurbo::Rect::from_points(point, point), &self.then);
-        point + supports.carry(&[point], &self.now, self.seconds())[0].0
+        point + self.carry(&[point])[0].0
     }
 
     /// It stays one smooth line.
     pub fn path(&self, path: &Path) -> Path {
-        let (supports, lines) =
-            (Supports::of(self.correction, path.bounds(), &self.then), Polyline::flatten(path.curves()));
-        let dabs = strokes::dabs(&lines, f64::MAX, &supports, &self.now, self.seconds()).concat();
+        let lines = Polyline::flatten(path.curves());
+        let dabs = strokes::dabs(&lines, f64::MAX, self.now.scene, &|points| self.carry(points)).concat();
         let moved = path.map_points(|point| {
             let nearest = dabs.iter().min_by(|one, other| one.0.distance(point).total_cmp(&other.0.distance(point)));
             nearest.map_or(point, |(was, dab)| point + (dab.at - *was))

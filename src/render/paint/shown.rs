@@ -1,4 +1,4 @@
-//! The liquid and the splashes of one instant, where the sculpts have put them. The pen points at these.
+//! The liquid, the gas and the splashes of one instant, where the sculpts have put them. The pen points at these.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -7,8 +7,10 @@ use kurbo::Circle;
 
 use crate::assets::Pictures;
 use crate::look::corrected::Corrected;
+use crate::look::gases::Bends;
 use crate::look::painted::Tracers;
 use crate::look::{self, Drawing, Piece, position};
+use crate::render::riding::Moment;
 use crate::render::splashes::{self, Instant};
 use crate::render::{Records, sculpt};
 use crate::scene::{Frame, Scene};
@@ -17,6 +19,7 @@ use crate::take::record::{Particle, Record};
 
 pub struct Shown<'a> {
     pub scene: &'a Scene,
+    pub instant: Instant,
     pub frame: Frame,
     /// With its impacts as they are drawn, and its liquid unsculpted.
     pub record: Arc<Record>,
@@ -26,12 +29,12 @@ pub struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    pub fn new(scene: &'a Scene, time: f64, record: Arc<Record>, corrected: Corrected) -> Self {
+    pub fn new(scene: &'a Scene, instant: Instant, record: Arc<Record>, corrected: Corrected) -> Self {
         let sculpted = match corrected.sculpted.record(&record, scene.materials.len(), false) {
             Cow::Owned(moved) => Some(moved.liquid.particles),
             Cow::Borrowed(_) => None,
         };
-        Self { scene, frame: time.floor() as Frame, record, corrected, sculpted }
+        Self { scene, instant, frame: instant.time.floor() as Frame, record, corrected, sculpted }
     }
 
     /// It is empty if `records` lack that frame.
@@ -43,11 +46,19 @@ impl<'a> Shown<'a> {
             Arc::make_mut(&mut record).impacts = impacts;
         }
         let corrected = Corrected::default().with(sculpt::apply(scene, instant, records, &mut record));
-        Self::new(scene, frame.into(), record, corrected)
+        Self::new(scene, instant, record, corrected)
     }
 
     pub fn particles(&self) -> &[Particle] {
         self.sculpted.as_deref().unwrap_or(&self.record.liquid.particles)
+    }
+
+    pub fn gas(&self) -> Moment<'_> {
+        Moment { instant: self.instant, markers: &self.record.gas.markers }
+    }
+
+    pub fn bends(&self) -> &Bends {
+        &self.corrected.sculpted.gas
     }
 
     /// With no paint on it.

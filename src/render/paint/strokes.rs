@@ -1,13 +1,12 @@
-//! A stroke that lies on the liquid. It goes where the liquid goes, but stays one smooth line.
+//! A stroke that lies on liquid or gas. It goes where that goes, but stays one smooth line.
 
 use kurbo::{Point, Vec2};
 
-use super::Shown;
-use super::support::Supports;
 use crate::geom::polyline::Polyline;
 use crate::geom::random::mix;
 use crate::look::painted::{Dab, PaintedStroke};
 use crate::look::tuning::{Smoothstep, mark_scale, settings};
+use crate::scene::Scene;
 use crate::scene::notes::paint::Paint;
 
 settings! {
@@ -25,13 +24,16 @@ settings! {
     }
 }
 
-/// Each line of `paint` as it lies at `now`, which is `seconds` after its own frame.
-pub fn carried(paint: &Paint, supports: &Supports, now: &Shown, seconds: f64, weight: f64) -> Vec<PaintedStroke> {
+/// For each of some points, how far it has moved, and from 1 to 0, how far it lasts.
+pub type Carry<'a> = &'a dyn Fn(&[Point]) -> Vec<(Vec2, f64)>;
+
+/// Each line of `paint`, where it has been carried to.
+pub fn carried(paint: &Paint, scene: &Scene, carry: Carry, weight: f64) -> Vec<PaintedStroke> {
     let (lines, material) = (paint.lines(), paint.correction.material.as_ref());
     let stroke = |line: &Polyline, dabs: Vec<(Point, Dab)>, index: u64| PaintedStroke {
         kind: paint.kind,
         rub_out: paint.rub_out,
-        material: material.and_then(|name| now.scene.material_index(name)).map(|index| index as u8),
+        material: material.and_then(|name| scene.material_index(name)).map(|index| index as u8),
         radius: paint.radius,
         size: paint.size,
         amount: paint.amount,
@@ -40,16 +42,16 @@ pub fn carried(paint: &Paint, supports: &Supports, now: &Shown, seconds: f64, we
         length: line.length(),
         dabs: dabs.into_iter().map(|(_, dab)| dab).collect(),
     };
-    let each = lines.iter().zip(dabs(&lines, paint.radius, supports, now, seconds)).zip(0..);
+    let each = lines.iter().zip(dabs(&lines, paint.radius, scene, carry)).zip(0..);
     each.map(|((line, dabs), index)| stroke(line, dabs, index)).collect()
 }
 
 /// For each of `lines`, points evenly along it, each with where it has got to.
-pub fn dabs(lines: &[Polyline], radius: f64, supports: &Supports, now: &Shown, seconds: f64) -> Vec<Vec<(Point, Dab)>> {
-    let (scale, whole) = (mark_scale(&now.scene.canvas), lines.iter().map(Polyline::length).sum::<f64>());
+pub fn dabs(lines: &[Polyline], radius: f64, scene: &Scene, carry: Carry) -> Vec<Vec<(Point, Dab)>> {
+    let (scale, whole) = (mark_scale(&scene.canvas), lines.iter().map(Polyline::length).sum::<f64>());
     let spacing = (RIDING.spacing * scale).min(RIDING.max_spacing * radius).max(whole / RIDING.most_dabs);
     let drawn = Vec::from_iter(lines.iter().map(|line| line.resampled(2 + (line.length() / spacing) as usize)));
-    let mut moves = supports.carry(&drawn.concat(), now, seconds).into_iter();
+    let mut moves = carry(&drawn.concat()).into_iter();
     let dabs = |(line, points): (&Polyline, Vec<Point>)| {
         let moves = Vec::from_iter(moves.by_ref().take(points.len()));
         let evened = evened(&moves, line.length() / (points.len() - 1) as f64, scale);

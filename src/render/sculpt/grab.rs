@@ -3,7 +3,7 @@
 //! Its falloff ends at its radius, so that nothing beyond moves at all. It doesn't keep area, as an elastic field would:
 //! a horn that is pulled must not drain the water round it.
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use crate::geom::ease::smoothstep;
 use crate::geom::fit::direction;
@@ -27,6 +27,9 @@ settings! {
         steps: u32 = 8,
     }
 }
+
+/// A sweep takes this many steps for each width of its soft rim that it covers, and no more than this in all.
+const SWEEP_STEPS: [f64; 2] = [4.0, 48.0];
 
 #[derive(Clone, Copy)]
 pub struct Grab {
@@ -71,6 +74,31 @@ impl Grab {
             Some(root) => self.horn(root, point, weight) * hold,
             None => self.patch(point, hold * weight),
         }
+    }
+
+    /// Round all that it moves, from where and to where.
+    pub fn area(&self) -> Rect {
+        let (root, growth) = (self.root.unwrap_or(self.at), libm::exp(self.growth).max(1.0));
+        let reach = (self.radius + self.at.distance(root)) * growth;
+        let slack = if self.root.is_some() { self.by.length() * (1.0 + growth) } else { self.radius };
+        Rect::from_points(root, root + self.by).inset(reach + slack)
+    }
+
+    /// How far `point` goes as `weight` of the grab is made little by little. What lies ahead is pushed on, so that no
+    /// line crosses another. `hold` says how firmly a place is held before the grab moves.
+    pub fn swept(&self, point: Point, hold: impl Fn(Point) -> f64, weight: f64) -> Vec2 {
+        if self.root.is_some() {
+            return self.moved(point, hold(point), weight).by;
+        }
+        let way = self.by.length() + self.radius * (self.turn.abs() + self.bend.abs() + self.growth.abs());
+        let steps = (SWEEP_STEPS[0] * way / (self.softness * self.radius + 1.0)).ceil().clamp(1.0, SWEEP_STEPS[1]);
+        let end = (0..steps as u32).map(|step| weight * f64::from(step) / steps).fold(point, |point, done| {
+            let local = point - self.by * done;
+            // What it holds stays in its grip as it grows.
+            let held = hold(self.at.lerp(local, libm::exp(-self.growth.max(0.0) * done)));
+            if held > 0.0 { point + self.patch(local, held * weight / steps).by } else { point }
+        });
+        end - point
     }
 
     /// With no root, it bends about a line that runs up through `at`.

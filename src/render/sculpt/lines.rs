@@ -14,6 +14,9 @@ pub const STEP: f64 = 0.7;
 const MARGIN: f64 = 4.0;
 /// Lumps in an outline are smoothed over this many of its points.
 const LUMPS: f64 = 2.0;
+/// One outline is tried against another at this many points, and is on it within this many pixels.
+const TRIES: usize = 24;
+const ON_LINE: f64 = 4.0;
 
 /// The outlines of the particles within `area`, each a place and a weight, much as the look would trace them.
 pub fn traced(particles: impl Iterator<Item = (Point, f32)>, area: Rect, spacing: f64, blur: Blur) -> Vec<Polyline> {
@@ -79,6 +82,22 @@ pub fn smoothed(line: &Polyline, reach: f64) -> Vec<Point> {
 pub fn nearest(points: &[Point], at: Point) -> (usize, f64) {
     let gaps = points.iter().map(|point| point.distance_squared(at)).enumerate();
     gaps.min_by(|one, other| one.1.total_cmp(&other.1)).map_or((0, f64::INFINITY), |(index, gap)| (index, gap.sqrt()))
+}
+
+/// From `at` to what `outlines` go round, or 0 inside that.
+pub fn gap<'a>(outlines: impl IntoIterator<Item = &'a Polyline> + Clone, at: Point) -> f64 {
+    match outlines.clone().into_iter().map(|line| winding(&line.points, at)).sum::<i32>() {
+        0 => outlines.into_iter().map(|line| nearest(&line.points, at).1).fold(f64::INFINITY, f64::min),
+        _ => 0.0,
+    }
+}
+
+/// How much of `outlines` lies in any of `others`, or on it. `None` if there is nothing of them.
+pub fn share_within(outlines: &[Polyline], others: &[&Polyline]) -> Option<f64> {
+    let points = Vec::from_iter(outlines.iter().flat_map(|line| &line.points));
+    let tried = Vec::from_iter(points.iter().step_by(points.len().div_ceil(TRIES).max(1)));
+    let within = tried.iter().filter(|&&&&at| others.iter().any(|&other| gap([other], at) < ON_LINE)).count();
+    (!tried.is_empty()).then(|| within as f64 / tried.len() as f64)
 }
 
 /// How many times the closed line through `points` goes clockwise round `at`.

@@ -2,16 +2,18 @@
 //!
 //! On its own frame a sculpt gives each thing that it holds a motion, which that thing carries through the frames either
 //! side. `cast` lists what can be held, `stack` applies the sculpts in order, and `track` eases and blends their motions.
-//! `liquid` and `splash` then tell the looks, which find outlines, tones and highlights afresh.
+//! `liquid` and `splash` then tell the looks, which find outlines, tones and highlights afresh. Smoke and fire have
+//! their own way, in `gas`.
 //!
 //! `shapes` lists what the pen can point at, and `picking` makes a sculpt of a gesture.
 
 mod cast;
 mod edge;
+mod gas;
 mod grab;
 mod holding;
 mod horn;
-mod lines;
+pub(super) mod lines;
 mod liquid;
 mod picking;
 mod poses;
@@ -33,11 +35,14 @@ use super::Records;
 use super::corrections::sculpts_on;
 use super::splashes::Instant;
 use crate::look::corrected::{LiquidWarp, Sculpted, SplashWarp};
+use crate::look::gases::Bends;
 use crate::scene::notes::sculpt::{Holds, Sculpt, SculptKind};
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Material, Scene};
 use crate::take::impact::Impact;
 use crate::take::record::Record;
 use cast::{Keys, narrow, widen};
+use gas::Gases;
+pub(super) use gas::in_front;
 use grab::Grab;
 pub use shapes::Shapes;
 use stack::Stack;
@@ -54,7 +59,7 @@ pub fn handle(sculpt: &Sculpt) -> Point {
     Grab::of(sculpt).map_or(point, |grab| point + grab.moved(point, 1.0, 1.0).by)
 }
 
-/// What the looks need to draw the sculpts at `instant`. The particles and cloth of `now` are moved where they are.
+/// What the looks need to draw the sculpts at `instant`. The markers, particles and cloth of `now` are moved where they are.
 pub(super) fn apply(scene: &Scene, instant: Instant, records: &Records, now: &mut Arc<Record>) -> Sculpted {
     let sculpts = sculpts_on(scene, instant, &[]);
     if sculpts.is_empty() {
@@ -63,14 +68,18 @@ pub(super) fn apply(scene: &Scene, instant: Instant, records: &Records, now: &mu
     let (keys, splashes) = (Keys::new(scene, instant), splashes(scene, &sculpts, records, instant.time, now));
     let own = in_the_take(sculpts);
     if own.iter().all(|sculpt| sculpt.correction.weight(instant.time) == 0.0) {
-        return Sculpted { liquid: None, splashes };
+        return Sculpted { splashes, ..Sculpted::default() };
+    }
+    let mut bends = Bends::default();
+    if scene.materials.iter().any(Material::is_gas) {
+        (Arc::make_mut(now).gas.markers, bends) = Gases::new(scene, records, instant, now, &own).finish();
     }
     let stack = Stack::new(scene, records, instant, now, own, &[]);
     if now.particle_systems.count() > 0 || !now.cloth.drapes.is_empty() {
         move_sketches(&stack, keys, instant.time, Arc::make_mut(now));
     }
     let liquid = liquid::Liquid::new(stack, keys, now, scene.materials.len());
-    Sculpted { liquid: liquid.map(|liquid| Arc::new(liquid) as Arc<dyn LiquidWarp>), splashes }
+    Sculpted { liquid: liquid.map(|liquid| Arc::new(liquid) as Arc<dyn LiquidWarp>), splashes, gas: bends }
 }
 
 fn splashes(

@@ -1,4 +1,4 @@
-//! Closes the last few pixels between posed liquid and its drawing.
+//! Closes the last few pixels between a posed material and its drawing.
 
 use crate::evaluated::Evaluated;
 use crate::evaluated::key_poses::KeyPose;
@@ -7,10 +7,12 @@ use crate::geom::polyline::Polyline;
 use crate::scene::kinds::Kind;
 use crate::scene::notes::correction::Correction;
 use crate::scene::notes::sculpt::Sculpt;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Material, Scene};
 
 /// The surface is taken from this many cells away. Where it is further, something else has had its way.
 const REACH: f64 = 2.0;
+/// Tongues and puffs stand further out than that.
+const GAS_REACH: f64 = 5.0;
 /// It eases out over this many frames. It has no ease in, which would make earlier pictures wait for the pose's record
 /// and change with it.
 const AFTER: Frame = 2;
@@ -21,10 +23,12 @@ pub fn edges(scene: &Scene) -> Vec<Sculpt> {
         return Vec::new();
     }
     let edge = |pose: &KeyPose| {
-        let material = pose.material.map(|index| scene.materials[index].name.clone());
+        let made = &scene.materials[pose.material.unwrap_or(0)];
+        let is_named = pose.material.is_some() || scene.materials.iter().any(Material::is_gas);
+        let (material, reach) = (is_named.then(|| made.name.clone()), if made.is_gas() { GAS_REACH } else { REACH });
         let correction = Correction { before: 0, after: AFTER, material, ..Correction::on(pose.frame) };
         let outline = Polyline::new(pose.line.points.clone(), true).to_curves();
-        Sculpt::edge(correction, Path::exact(outline), REACH * scene.world.cell)
+        Sculpt::edge(correction, Path::exact(outline), reach * scene.world.cell)
     };
     Evaluated::new(scene.clone()).key_poses().iter().map(edge).collect()
 }

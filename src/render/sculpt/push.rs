@@ -122,6 +122,11 @@ impl Push {
         Self { area, points, stroke, radius, growth, lines: Vec::new() }
     }
 
+    /// Each point of the outline near it, with how far it moves and how deep that is felt.
+    pub fn outline(&self) -> impl Iterator<Item = (Point, Vec2, f64)> {
+        self.points.iter().map(|point| (point.at, point.by, point.depth))
+    }
+
     /// Inverse distance weighting (Shepard 1968), which is exact on the outline, and dies away with depth. It
     /// doesn't cross the air to another horn.
     pub fn moved(&self, at: Point) -> Option<Moved> {

@@ -6,11 +6,13 @@ use kurbo::{Circle, Point};
 use rayon::prelude::*;
 
 use super::cast::{Cast, Sample};
+use super::gas::Gases;
 use super::stack::Stack;
 use super::{in_the_take, lines, splash, splashes};
 use crate::geom::polyline::Polyline;
 use crate::look;
 use crate::look::corrected::{Corrected, Sculpted};
+use crate::look::gases::in_order;
 use crate::render::Records;
 use crate::render::corrections::sculpts_on;
 use crate::render::splashes::{self as shown, Instant};
@@ -34,7 +36,7 @@ pub struct Shapes {
     pub(super) step: f64,
 }
 
-/// The liquid of one material, a comma, or a part of a splash.
+/// The liquid or the gas of one material, a comma, or a part of a splash.
 pub struct Thing {
     pub holds: Holds,
     pub material: u8,
@@ -46,10 +48,7 @@ pub struct Thing {
 impl Thing {
     /// 0 inside it.
     pub fn gap(&self, at: Point) -> f64 {
-        match self.outlines.iter().map(|line| lines::winding(&line.points, at)).sum::<i32>() {
-            0 => self.outlines.iter().map(|line| lines::nearest(&line.points, at).1).fold(f64::INFINITY, f64::min),
-            _ => 0.0,
-        }
+        lines::gap(&self.outlines, at)
     }
 }
 
@@ -60,7 +59,8 @@ impl Shapes {
         let mut now = Arc::unwrap_or_clone(records.shown(scene, frame)?);
         now.impacts = shown::shown(scene, instant, &now);
         let sculpts = sculpts_on(scene, instant, &[]);
-        let sculpted = Sculpted { liquid: None, splashes: splashes(scene, &sculpts, records, instant.time, &now) };
+        let sculpted =
+            Sculpted { splashes: splashes(scene, &sculpts, records, instant.time, &now), ..Sculpted::default() };
         let corrected = Corrected::default().with(sculpted);
         let of_splash = |impact: &Impact| {
             let parts = look::splash_parts(scene, frame, &now, &corrected, impact).into_iter();
@@ -73,9 +73,14 @@ impl Shapes {
         };
         let of_liquid = || {
             let stack = Stack::new(scene, records, instant, &Record::default(), in_the_take(sculpts), &[frame]);
+            let gases = Gases::new(scene, records, instant, &now, &stack.sculpts);
+            let gas =
+                |material| Thing { holds: Holds::Piece, material, outlines: gases.outlines(material), head: None };
             let cast = stack.cast(frame)?;
             let placed = stack.placed(cast);
-            Some((liquid(&stack, cast, &placed, step), placed))
+            let things =
+                liquid(&stack, cast, &placed, step).into_iter().chain(in_order(scene).into_iter().rev().map(gas));
+            Some((Vec::from_iter(things), placed))
         };
         let (liquid, mut things): (_, Vec<Thing>) =
             rayon::join(of_liquid, || now.impacts.par_iter().flat_map_iter(of_splash).collect());
@@ -85,6 +90,7 @@ impl Shapes {
             Holds::Splash(_) if thing.head.is_some() => 0,
             Holds::Splash(HeldSplash { part: SplashPart::Far, .. }) => 3,
             Holds::Splash(_) => 1,
+            _ if scene.materials[usize::from(thing.material)].is_gas() => 4,
             Holds::All | Holds::Piece => 2,
         });
         let (scene, impacts, sculpted) = (scene.clone(), now.impacts, corrected.sculpted);

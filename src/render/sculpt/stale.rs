@@ -49,7 +49,9 @@ impl Shapes {
                     |it: &&Sample| it.weight > 0.0 && it.kind != Kind::Guide && it.material.is_none_or(acts_on);
                 let is_held = |it: &Sample| area.contains(it.at) && lines::nearest(&places, it.at).1 < sculpt.radius;
                 let holds_splashes = sculpt.kind == SculptKind::Grab && sculpt.holds == Holds::All;
-                self.placed.iter().filter(is_shown).any(is_held) || (holds_splashes && things.any(is_reached))
+                let is_gas = |thing: &Thing| self.scene.materials[usize::from(thing.material)].is_gas();
+                self.placed.iter().filter(is_shown).any(is_held)
+                    || things.any(|thing| (holds_splashes || is_gas(thing)) && is_reached(thing))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod commas;
 mod effects;
+mod gases;
 mod hooks;
 mod notes;
 mod paint;

@@ -28,7 +28,7 @@ pub(super) struct Shot {
 }
 
 impl Shot {
-    fn of(scene: Scene, last: Frame) -> Self {
+    pub(super) fn of(scene: Scene, last: Frame) -> Self {
         let mut simulation = Simulation::new(Arc::new(scene.clone())).unwrap();
         let records = (scene.start()..=last).map(|_| (Arc::new(simulation.record()), simulation.advance().unwrap()).0);
         Self { records: records.collect(), scene }
@@ -39,7 +39,7 @@ impl Shot {
         Self::of(scene_of(json!({ "canvas": canvas, "world": world, "elements": elements })), last)
     }
 
-    fn record(&self, frame: Frame) -> Arc<Record> {
+    pub(super) fn record(&self, frame: Frame) -> Arc<Record> {
         self.records[(frame - self.scene.start()) as usize].clone()
     }
 
@@ -47,7 +47,7 @@ impl Shot {
         Records::Take(render::frames(scene, time).into_iter().map(|frame| self.record(frame)).collect())
     }
 
-    fn drawing(&self, scene: &Scene, time: f64) -> Drawing {
+    pub(super) fn drawing(&self, scene: &Scene, time: f64) -> Drawing {
         render::draw(scene, &Pictures::default(), time, &self.records(scene, time))
     }
 
@@ -55,7 +55,7 @@ impl Shot {
         painted(scene, &self.drawing(scene, time))
     }
 
-    fn sculpted(&self, sculpts: impl Into<Vec<Sculpt>>) -> Scene {
+    pub(super) fn sculpted(&self, sculpts: impl Into<Vec<Sculpt>>) -> Scene {
         let mut scene = self.scene.clone();
         scene.notes.sculpts = sculpts.into();
         scene.validate().unwrap();
@@ -80,7 +80,7 @@ impl Shot {
         sculpt::Shapes::of(&Arc::new(scene.clone()), frame, &self.records(scene, frame.into())).unwrap()
     }
 
-    fn along(&self, scene: &Scene, frame: Frame, kind: SculptKind, data: &str, radius: f64) -> Sculpt {
+    pub(super) fn along(&self, scene: &Scene, frame: Frame, kind: SculptKind, data: &str, radius: f64) -> Sculpt {
         let path = Path::exact(BezPath::from_svg(data).unwrap());
         self.shapes(scene, frame).along(kind, path, radius).unwrap()
     }
@@ -108,28 +108,28 @@ static CROWN: LazyLock<Shot> = LazyLock::new(|| {
     Shot::with(1500.0, json!([{ "kind": "body", "path": "M0 420 H960" }, disc(660.0, 365.0, 38.0, [0.0, 750.0])]), 20)
 });
 
-fn grab(frame: Frame, at: Point, by: [f64; 2], radius: f64) -> Sculpt {
+pub(super) fn grab(frame: Frame, at: Point, by: [f64; 2], radius: f64) -> Sculpt {
     Sculpt { by, ..Sculpt::grab(Correction::on(frame), at, radius) }
 }
 
-fn covered(picture: &RgbaImage, area: Rect) -> impl Iterator<Item = Point> {
+pub(super) fn covered(picture: &RgbaImage, area: Rect) -> impl Iterator<Item = Point> {
     let all = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] > 127);
     all.map(|(x, y, _)| Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)).filter(move |&at| area.contains(at))
 }
 
-fn middle(picture: &RgbaImage, area: Rect) -> Point {
+pub(super) fn middle(picture: &RgbaImage, area: Rect) -> Point {
     (covered(picture, area).map(Point::to_vec2).sum::<Vec2>() / covered(picture, area).count() as f64).to_point()
 }
 
 /// Round the pixels that differ.
-fn changed(one: &RgbaImage, other: &RgbaImage) -> Option<Rect> {
+pub(super) fn changed(one: &RgbaImage, other: &RgbaImage) -> Option<Rect> {
     let differing = one.enumerate_pixels().filter(|&(x, y, pixel)| other.get_pixel(x, y) != pixel);
     let squares = differing.map(|(x, y, _)| Rect::from_origin_size((f64::from(x), f64::from(y)), (1.0, 1.0)));
     squares.reduce(|all, one| all.union(one))
 }
 
 /// The outlines of the layers whose names end so.
-fn outlines(drawing: &Drawing, ending: &str) -> BezPath {
+pub(super) fn outlines(drawing: &Drawing, ending: &str) -> BezPath {
     let fills = drawing.layers.iter().filter(|layer| matches!(layer.pass, Pass::Fill | Pass::Drops));
     let layers = fills.filter(|layer| layer.name.ends_with(ending));
     let shape = |mark: &Mark| if let Mark::Fill { shape, .. } = mark { shape.elements().to_vec() } else { Vec::new() };
@@ -137,7 +137,7 @@ fn outlines(drawing: &Drawing, ending: &str) -> BezPath {
 }
 
 /// How far the worst point of `line` is from `outlines`, but for its ends, which may overshoot and be trimmed.
-fn miss(line: &Path, outlines: &BezPath) -> f64 {
+pub(super) fn miss(line: &Path, outlines: &BezPath) -> f64 {
     let gap = |at: Point| outlines.segments().map(|side| side.nearest(at, 0.01).distance_sq).fold(f64::MAX, f64::min);
     Polyline::flatten(line.curves())[0].resampled(60)[4..56].iter().copied().map(gap).fold(0.0, f64::max).sqrt()
 }

@@ -62,7 +62,7 @@ pub const EDGE: ToolUi = ToolUi::new(
 pub const PAINT: ToolUi = ToolUi::new(
     Tool::PAINT,
     Icon::Paintbrush,
-    "Paint drops in the air, or foam, highlights, holes and flow lines on the liquid. Shift rubs them out.",
+    "Paint drops in the air, or foam, highlights, holes and flow lines on what is drawn. Shift rubs them out.",
     |session, touch| {
         let settings = &session.tool_settings.correcting;
         start(session, Marking::Paint { kind: settings.marks, rub_out: settings.rub_out != touch.held.shift })
@@ -138,9 +138,9 @@ impl Line {
                 "Paint is drawn by the cel look. Choose it on the Material tab."
             }
             Marking::Paint { kind: PaintKind::Drops, rub_out: false } => {
-                "Drops are painted in the air, near liquid or a splash that they can fly with."
+                "Drops are painted in the air, near liquid, gas or a splash that they can fly with."
             }
-            Marking::Paint { .. } => "There is no liquid under that stroke.",
+            Marking::Paint { .. } => "There is no liquid or gas under that stroke.",
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::look::cel::{painted, pixels};
 use crate::look::solids::SolidShape;
 use crate::look::tuning::{Lerp, Smoothstep, settings};
 use crate::look::{Layer, Pass, Subject};
-use crate::scene::{look::LookKind, style::Style};
+use crate::scene::style::Style;
 use crate::take::impact::{Impact, ImpactKind};
 
 settings! {
@@ -62,7 +62,7 @@ impl Planes<'_> {
         let floors = self.floors.iter().flat_map(|floor| floor.layers(&self.sections, self.page(), self.unit));
         let mut layers = as_solids(self.pools.iter().filter_map(|it| self.earth(&it.pool)).chain(floors).collect());
         let [in_vessels, in_the_open] = [true, false].map(|is_in_vessel| {
-            let cels = scene.materials.iter().zip(0..).filter(|(material, _)| material.look.kind == LookKind::Cel);
+            let cels = scene.materials.iter().zip(0..).filter(|(material, _)| material.is_cel_liquid());
             let painted = cels.flat_map(|(material, index)| {
                 let (style, subject) = (&material.look.cel, Subject { material: index, ..*self.subject });
                 let dials = Dials::of(style, &subject);

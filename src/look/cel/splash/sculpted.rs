@@ -15,7 +15,6 @@ use crate::look::Subject;
 use crate::look::cel::brush::Polygon;
 use crate::look::cel::dials::Dials;
 use crate::look::corrected::{Moved, SplashWarp};
-use crate::scene::look::LookKind;
 use crate::scene::notes::sculpt::SplashPart;
 use crate::take::impact::Impact;
 use crate::take::record::Record;
@@ -148,9 +147,9 @@ pub type Outlined = (SplashPart, Vec<Polyline>, Option<Circle>);
 
 /// From the front to the back, as they are drawn.
 pub fn parts(subject: &Subject, impact: &Impact) -> Vec<Outlined> {
-    let (launch, look) =
-        (Launch::of(impact, subject.scene, subject.frame), &subject.scene.materials[usize::from(impact.material)].look);
-    if !launch.is_shown() || look.kind != LookKind::Cel {
+    let material = &subject.scene.materials[usize::from(impact.material)];
+    let (launch, look) = (Launch::of(impact, subject.scene, subject.frame), &material.look);
+    if !launch.is_shown() || !material.is_cel_liquid() {
         return Vec::new();
     }
     let round = Surroundings::of(&launch, subject);

@@ -28,7 +28,8 @@ pub fn draw(subject: &Subject, dials: &Dials) -> [BezPath; 3] {
     for marker in &subject.markers {
         let Some(part) = Part::of(marker).filter(|part| part.kind == Kind::Ember) else { continue };
         let (burnt, clearance) = (part.burnt(marker).into(), part.clearance * marker.scale);
-        let radius = (marker.radius * dials.size * marker.weight * admitted(marker, dials.embers)).min(clearance);
+        let presence = if marker.painted { 1.0 } else { admitted(marker, dials.embers) };
+        let radius = (marker.radius * dials.size * marker.weight * presence).min(clearance);
         let radius = f64::from(radius) * SPARK.coming.at(burnt) * SPARK.going.at(burnt);
         if radius < 0.1 {
             continue;
