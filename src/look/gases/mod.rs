@@ -116,7 +116,7 @@ fn spliced(before: Vec<Layer>, after: Vec<Layer>, touched: &Touched, subject: &S
     };
     let windows = Windows::round(&[touched], mark_scale(&subject.scene.canvas), 1.0);
     let mut layers = windows.layers(&apart(&before), &apart(&after));
-    if let Some(index) = after.iter().position(|layer| layer.pass == Pass::Glow) {
+    for index in (0..after.len()).filter(|&index| after[index].pass == Pass::Glow) {
         let is_under = |layer: &Layer| after[..index].iter().any(|under| under.name == layer.name);
         layers.insert(layers.iter().rposition(is_under).map_or(0, |last| last + 1), after[index].clone());
     }
