@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, Circle, Point, Rect};
+use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape};
 
 use super::warp::Warp;
 use crate::assets::picture::Picture;
@@ -136,5 +136,10 @@ pub enum Mark {
 impl Mark {
     pub fn fill(shape: impl Into<Arc<BezPath>>, color: Color) -> Self {
         Self::Fill { shape: shape.into(), color }
+    }
+
+    /// Whether it is a whole picture, as the soft look and a glow are, and so has no outline.
+    pub fn is_haze(&self) -> bool {
+        matches!(self, Self::Shaded { shape, place, .. } if **shape == place.to_path(0.0))
     }
 }

@@ -148,7 +148,7 @@ fn shapes(drawing: &Drawing) -> impl Iterator<Item = (Pass, BezPath)> {
     let fills = layers.filter(|layer| !layer.crisp && (layer.pass == Pass::Fill || layer.name.ends_with("drops")));
     fills.flat_map(|layer| layer.marks.iter().map(|mark| (layer.pass, mark))).flat_map(|(pass, mark)| {
         let parts = match mark {
-            Mark::Fill { shape, .. } | Mark::Shaded { shape, .. } => shape.elements(),
+            Mark::Fill { shape, .. } | Mark::Shaded { shape, .. } if !mark.is_haze() => shape.elements(),
             _ => &[],
         };
         let outlines = parts.chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));

@@ -116,6 +116,8 @@ impl Windows {
             None => Vec::new(),
             Some(&Mark::Fill { color, .. }) => vec![Mark::Fill { shape: shape(), color }],
             Some(&Mark::Stroke { width, color, .. }) => vec![Mark::Stroke { path: shape(), width, color }],
+            // Its pixels lie on one grid, and each depends only on what is near.
+            Some(mark) if mark.is_haze() => sculpted.into(),
             Some(Mark::Shaded { .. }) => self.shaded(plain, sculpted, &shape()),
             // Each of these stands for one particle, and depends on no other.
             Some(Mark::Discs { .. } | Mark::Sprites { .. } | Mark::Stamps { .. } | Mark::Warped(_)) => sculpted.into(),

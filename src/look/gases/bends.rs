@@ -82,8 +82,9 @@ impl Bends {
             let bends = if layer.pass == Pass::Glow { &broad } else { self };
             layer.clip.iter_mut().for_each(&mut bend);
             for mark in &mut layer.marks {
+                let is_haze = mark.is_haze();
                 match mark {
-                    Mark::Shaded { shape, picture, place, .. } if **shape == place.to_path(0.0) => {
+                    Mark::Shaded { shape, picture, place, .. } if is_haze => {
                         (*picture, *place) = bends.picture(picture, *place).unwrap_or((picture.clone(), *place));
                         *shape = Arc::new(place.to_path(0.0));
                     }

@@ -26,6 +26,8 @@ use crate::take::piece::Miss;
 const LEFT: Rect = Rect::new(0.0, 0.0, 400.0, 450.0);
 const RIGHT: Rect = Rect::new(400.0, 0.0, 800.0, 450.0);
 const FRAME: Frame = 20;
+/// By then only ribbons, which are not drawn, are left of a loop round that frame.
+const LAST: Frame = 90;
 
 fn scene(materials: Value, elements: Value) -> Scene {
     let edges = json!({ "left": "open", "right": "open", "top": "open", "bottom": "open" });
@@ -40,7 +42,7 @@ fn scene(materials: Value, elements: Value) -> Scene {
 fn pair(kind: &str) -> Shot {
     let source = |x: f64| json!({ "kind": "source", "at": [x, 380], "radius": 30 });
     let material = json!({ "kind": kind, "life": 0.7, "look": { "gas": { "embers": 0, "glow": 0 } } });
-    Shot::of(scene(json!([material]), json!([source(160.0), source(640.0)])), 110)
+    Shot::of(scene(json!([material]), json!([source(160.0), source(640.0)])), LAST)
 }
 
 static SHOTS: LazyLock<[Shot; 2]> = LazyLock::new(|| ["fire", "smoke"].map(pair));
@@ -80,12 +82,12 @@ fn a_whole_fire_or_plume_moves_with_all_that_it_gives_off_and_spares_the_other()
 
 #[test]
 fn a_patch_takes_the_outline_exactly_where_it_is_dragged_and_changes_nothing_further_off() {
-    // Puffs move whole.
-    for (shot, reach) in SHOTS.iter().zip([50.0, 140.0]) {
+    // Puffs move whole and are drawn afresh, so one that was behind may come to stand further out.
+    for (shot, (reach, beyond)) in SHOTS.iter().zip([(50.0, 2.0), (140.0, 20.0)]) {
         let (before, by) = (plain(shot, 20.0), Vec2::new(45.0, 0.0));
         let at = edge(&before, 350.0);
         let after = shot.picture(&shot.sculpted([grab(FRAME, at, [by.x, by.y], 30.0)]), 20.0);
-        assert!(edge(&after, 350.0).distance(at + by) < 2.0, "{:?} from {at:?}", edge(&after, 350.0));
+        assert!((-2.0..beyond).contains(&(edge(&after, 350.0) - at - by).x), "{:?} from {at:?}", edge(&after, 350.0));
         // The rasteriser may round a soft edge the other way.
         let near = Rect::from_points(at, at + by).inset(reach);
         let is_same = |x, y| before[(x, y)].0.iter().zip(after[(x, y)].0).all(|(one, other)| one.abs_diff(other) <= 1);
@@ -148,7 +150,7 @@ fn a_bend_rises_with_its_flames_and_shows_on_every_lap_of_a_loop() {
     let height = |time: f64| changed(&plain(shot, time), &shot.picture(&scene, time)).unwrap().center().y;
     assert!(height(22.0) < height(20.0) - 10.0 && height(20.0) < height(19.0));
 
-    let take = |frame| Ok::<_, LoopTooLarge>(shot.record(frame));
+    let take = |frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST)));
     let lap = Records::looped(&render::close_loop(&scene, &Frames::between(20, 31), take).unwrap());
     let picture = |scene: &Scene, time: f64| painted(scene, &render::draw(scene, &Pictures::default(), time, &lap));
     assert!(picture(&scene, 19.5) == picture(&scene, 31.5) && picture(&scene, 31.5) != picture(&shot.scene, 31.5));
@@ -157,7 +159,7 @@ fn a_bend_rises_with_its_flames_and_shows_on_every_lap_of_a_loop() {
 #[test]
 fn slow_motion_has_no_pop_on_a_frame_or_at_the_seam_of_a_loop() {
     for shot in &*SHOTS {
-        let (scene, take) = (Arc::new(shot.scene.clone()), |frame| Ok::<_, LoopTooLarge>(shot.record(frame)));
+        let (scene, take) = (Arc::new(shot.scene.clone()), |frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST))));
         let lap = Records::looped(&render::close_loop(&scene, &Frames::between(20, 31), take).unwrap());
         let picture = |time: f64| painted(&scene, &render::draw(&scene, &Pictures::default(), time, &lap));
         let step = |from: f64, to: f64| {
@@ -270,7 +272,7 @@ fn water_lies_before_fire_and_fire_before_smoke_and_a_plane_cuts_neither() {
 }
 
 #[test]
-fn a_closed_edge_draws_gas_to_its_line_as_a_pose_s_does() {
+fn a_closed_edge_draws_gas_to_its_line_all_round() {
     let ball = Circle::new((400.0, 250.0), 70.0);
     let shot = Shot::of(
         scene(json!([{ "kind": "smoke" }]), json!([{ "kind": "body", "path": ball.to_path(0.1).to_svg() }])),
