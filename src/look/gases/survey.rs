@@ -51,7 +51,8 @@ pub fn disc(scene: &Scene, frame: Frame, marker: &Marker) -> Option<Circle> {
             let kept = if puff.origin == Origin::Alone { 1.0 } else { (1.0 - thin).sqrt() };
             size * marker.radius * kept * puff.swollen(marker) * (1.0 - 0.5 * puff.wear(marker))
         }
-        Role::Billow(_) => size * marker.radius * thin.sqrt(),
+        Role::Billow(billows::Part::Knot(_)) => size * marker.radius * thin.sqrt(),
+        Role::Billow(_) => 0.0,
         Role::Blast(_) => size * marker.radius,
     };
     Some(Circle::new(widen(marker.position), (radius * marker.weight).into())).filter(|disc| disc.radius > 0.0)

@@ -150,7 +150,7 @@ fn a_bend_rises_with_its_flames_and_shows_on_every_lap_of_a_loop() {
     let height = |time: f64| changed(&plain(shot, time), &shot.picture(&scene, time)).unwrap().center().y;
     assert!(height(22.0) < height(20.0) - 10.0 && height(20.0) < height(19.0));
 
-    let take = |frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST)));
+    let take = |frame: Frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST)));
     let lap = Records::looped(&render::close_loop(&scene, &Frames::between(20, 31), take).unwrap());
     let picture = |scene: &Scene, time: f64| painted(scene, &render::draw(scene, &Pictures::default(), time, &lap));
     assert!(picture(&scene, 19.5) == picture(&scene, 31.5) && picture(&scene, 31.5) != picture(&shot.scene, 31.5));
@@ -159,7 +159,8 @@ fn a_bend_rises_with_its_flames_and_shows_on_every_lap_of_a_loop() {
 #[test]
 fn slow_motion_has_no_pop_on_a_frame_or_at_the_seam_of_a_loop() {
     for shot in &*SHOTS {
-        let (scene, take) = (Arc::new(shot.scene.clone()), |frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST))));
+        let (scene, take) =
+            (Arc::new(shot.scene.clone()), |frame: Frame| Ok::<_, LoopTooLarge>(shot.record(frame.min(LAST))));
         let lap = Records::looped(&render::close_loop(&scene, &Frames::between(20, 31), take).unwrap());
         let picture = |time: f64| painted(&scene, &render::draw(&scene, &Pictures::default(), time, &lap));
         let step = |from: f64, to: f64| {

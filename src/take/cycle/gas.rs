@@ -49,7 +49,7 @@ enum Fate {
 }
 
 fn shapes(record: &Record) -> impl Iterator<Item = &Marker> {
-    record.gas.markers.iter().filter(|marker| !matches!(marker.role, Role::Billow(Part::Spout(_))))
+    record.gas.markers.iter().filter(|marker| !matches!(marker.role, Role::Billow(Part::Spout(_) | Part::Eddy(_))))
 }
 
 fn is_knot(marker: &Marker) -> bool {

@@ -160,7 +160,7 @@ impl Held<'_> {
 fn moved(mut marker: Marker, moved: Moved) -> Marker {
     let turn = |vector: &mut glam::Vec2| *vector = narrow(moved.turned(widen(*vector).to_vec2()).to_point());
     match &mut marker.role {
-        Role::Flame(part) => turn(&mut part.aside),
+        Role::Flame(part) => [&mut part.aside, &mut part.axis].into_iter().for_each(turn),
         Role::Billow(billows::Part::Puff(puff)) => {
             [&mut puff.heading, &mut puff.throw, &mut puff.pressed].into_iter().for_each(turn)
         }
