@@ -251,15 +251,16 @@ fn a_fire_is_grabbed_redrawn_painted_and_hidden_with_the_pen() {
     desk.go_to(16);
     let rightmost = |desk: &mut Desk| desk.liquid().into_iter().max_by(|one, other| one.x.total_cmp(&other.x)).unwrap();
     let foot = *desk.liquid().last().unwrap();
+    let side = desk.liquid().into_iter().rfind(|at| at.y < 135.0).unwrap();
     let gestures = [
         (PLAIN, Key::U, vec![(80.0, 150.0), (190.0, 150.0)]),
-        (SHIFT, Key::E, vec![foot.into(), (140.0, 160.0), (150.0, 130.0), (120.0, 120.0), (85.0, 135.0)]),
+        (SHIFT, Key::E, vec![foot.into(), (140.0, 160.0), (150.0, 130.0), (130.0, 120.0), side.into()]),
         (PLAIN, Key::Y, vec![(150.0, 120.0), (180.0, 80.0)]),
     ];
     for (held, key, line) in gestures {
         desk.chord(held, key);
         desk.hold(PLAIN, &desk.on_screen(&line));
-        assert!(rightmost(&mut desk).x > 140.0, "{key:?}");
+        assert!(rightmost(&mut desk).x > 140.0, "{key:?} {line:?} {:?}", desk.scene().notes);
         desk.lift();
         assert_eq!(desk.scene().notes.corrections().count(), 1, "{key:?}");
         desk.chord(CTRL, Key::Z);
