@@ -1,4 +1,4 @@
-//! Smoke and fire wear away as they do of themselves, only sooner: puffs hollow, ribbons part, and flames burn down.
+//! Smoke and fire wear away as they do of themselves, only sooner: puffs shred, ribbons part, and flames burn down.
 
 use std::f32::consts::TAU;
 
