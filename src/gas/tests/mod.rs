@@ -1,6 +1,7 @@
 //! Gas on its own, with no liquid and no floats.
 
 mod elements;
+mod extremes;
 mod strokes;
 mod trust;
 
