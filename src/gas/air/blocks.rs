@@ -47,13 +47,17 @@ impl Blocks {
     /// With every block between `limits` that is within about `reach` blocks of one of these.
     pub fn grown(&self, reach: i32, limits: [IVec2; 2]) -> Self {
         let Some([low, high]) = self.corners() else { return Self::default() };
-        let runs = |block: IVec2| {
+        // Run by run, since the reach grows with the cloud. Block by block, the cost would be the square of its area.
+        let widened = |run: &[IVec2]| {
+            let (first, last) = (run[0], run[run.len() - 1]);
             (-reach..=reach).map(move |down| {
                 let across = (reach * (reach + 1) - down * down).isqrt();
-                (block.y + down, [block.x - across, block.x + across])
+                (first.y + down, [first.x - across, last.x + across])
             })
         };
-        Self::of_runs([(low - reach).max(limits[0]), (high + reach).min(limits[1])], self.iter().flat_map(runs))
+        let blocks = Vec::from_iter(self.iter());
+        let runs = blocks.chunk_by(|one, next| *next == one + IVec2::X).flat_map(widened);
+        Self::of_runs([(low - reach).max(limits[0]), (high + reach).min(limits[1])], runs)
     }
 
     /// The first and the last block of the box round them.
@@ -172,4 +176,22 @@ pub fn corner(block: IVec2) -> Vec2 {
 /// All that lies between two corners, both included.
 pub fn between([low, high]: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
     (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geom::random;
+
+    #[test]
+    fn a_grown_set_has_just_the_blocks_within_reach() {
+        let limits = [IVec2::ONE, IVec2::new(24, 15)];
+        for seed in 0..40 {
+            let (share, reach) = (random::unit(seed, 0).powi(3), seed as i32 % 5);
+            let picked = between(limits).zip(1..).filter(|&(_, salt)| random::unit(seed, salt) < share);
+            let blocks = Blocks::from_iter(picked.map(|(block, _)| block));
+            let is_near = |block: &IVec2| blocks.iter().any(|it| it.distance_squared(*block) <= reach * (reach + 1));
+            assert!(blocks.grown(reach, limits).iter().eq(between(limits).filter(is_near)), "{seed}");
+        }
+    }
 }
