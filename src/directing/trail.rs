@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A hash of the stroke's id in the upper bits, and a fraction of its length in the lower. 0 is no stroke at all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Trail(pub u32);
 
 impl Trail {
@@ -13,6 +13,11 @@ impl Trail {
     /// `stroke` is its `ElementId::key`.
     pub fn new(stroke: u64, t: f32) -> Self {
         Self(Self::name(stroke) | (t.clamp(0.0, 1.0) * Self::T_MASK as f32).round() as u32)
+    }
+
+    /// The trail at the start of the same stroke.
+    pub fn start(self) -> Self {
+        Self(self.0 & !Self::T_MASK)
     }
 
     fn name(stroke: u64) -> u32 {

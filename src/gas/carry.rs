@@ -24,7 +24,7 @@ pub fn carry(parcel: &mut Parcel, moulds: &Moulds, step: &Step) {
     let mut to = from + velocity * dt;
     // A seat that passes through a solid takes its marker along, or the shape would tear.
     if !is_seated {
-        to = step.stage.obstacles.iter().fold(to, |to, solid| solid.sweep(from, to).map_or(to, |hit| hit.at));
+        to = step.stage.obstacles.stop(from, to);
         to = to.max(low + CLEARANCE).min(high - CLEARANCE);
     }
     (marker.position, marker.velocity) = (to, (to - from) / dt);

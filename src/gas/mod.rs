@@ -18,9 +18,12 @@ mod step;
 pub mod tests;
 mod tracers;
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::directing::Trail;
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, MaterialKind};
 use crate::stage::Stage;
@@ -77,7 +80,7 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     fn step<'a>(&'a self, stage: &'a Stage, air: &'a Air) -> Step<'a> {
-        Step { stage, space: &self.evaluator.space, air, current: self.current }
+        Step::new(stage, &self.evaluator.space, air, self.current)
     }
 
     fn given<'a>(&'a self, inflows: &'a [Inflow], watched: &'a [Parcel], stage: &'a Stage) -> Given<'a> {
@@ -103,9 +106,10 @@ impl Gas {
 
     /// The `ElementId::key` of each stroke that holds any of it.
     fn holders(&self, evaluator: &StageEvaluator) -> Vec<u64> {
-        let held = Vec::from_iter(self.parcels.iter().filter(|it| matches!(it.held, steering::Held::Stroke { .. })));
+        let held = self.parcels.iter().filter(|it| matches!(it.held, steering::Held::Stroke { .. }));
+        let strokes = HashSet::<_>::from_iter(held.map(|parcel| parcel.marker.trail.start()));
         let keys = evaluator.scene.elements.iter().map(|element| element.id.key());
-        keys.filter(|&key| held.iter().any(|parcel| parcel.marker.trail.t_on(key).is_some())).collect()
+        keys.filter(|&key| strokes.contains(&Trail::new(key, 0.0))).collect()
     }
 
     /// Adds the bodies and the poses that appear on this frame.
@@ -177,7 +181,7 @@ impl Gas {
     ) -> Result<Vec<Inflow>, GasError> {
         let step = around.step(stage, &self.air);
         self.parcels.par_iter_mut().with_min_len(GRAIN).for_each(|parcel| carry::carry(parcel, &self.moulds, &step));
-        tracers::step(&mut self.parcels, &step, &mut emitted);
+        tracers::step(&self.parcels, &step, &mut emitted);
         flames::step(&mut self.parcels, &step, &mut emitted);
         billows::step(&mut self.parcels, &step, &mut emitted);
         blast::step(&mut self.parcels, &step, &mut emitted);

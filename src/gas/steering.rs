@@ -29,7 +29,7 @@ pub enum Held {
 impl Held {
     pub fn guide<'a>(&self, step: &Step<'a>) -> Option<&'a Guide> {
         let Self::Stroke { key, .. } = self else { return None };
-        step.stage.guides.iter().find(|guide| guide.key == *key)
+        step.guide(*key)
     }
 
     /// The guide that has it, and its place on that.

@@ -44,6 +44,8 @@ pub struct Step<'a> {
     pub space: &'a Space,
     pub air: &'a Air,
     pub current: Current<'a>,
+    /// The key and the index of each guide, in order. Every held marker looks its own up.
+    guide_keys: Vec<(u64, usize)>,
 }
 
 /// What is given off in a sub-step. Its parcels are as they stand when that ends.
@@ -53,7 +55,18 @@ pub struct Emitted {
     pub inflows: Vec<Inflow>,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    pub fn new(stage: &'a Stage, space: &'a Space, air: &'a Air, current: Current<'a>) -> Self {
+        let mut guide_keys = Vec::from_iter(stage.guides.iter().map(|guide| guide.key).zip(0..));
+        guide_keys.sort_unstable();
+        Self { stage, space, air, current, guide_keys }
+    }
+
+    pub fn guide(&self, key: u64) -> Option<&'a Guide> {
+        let &(found, index) = self.guide_keys.get(self.guide_keys.partition_point(|it| it.0 < key))?;
+        (found == key).then(|| &self.stage.guides[index])
+    }
+
     pub fn gas(&self, material: u8) -> &GasParameters {
         &self.stage.gases[usize::from(material)]
     }

@@ -72,18 +72,26 @@ pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     }
 }
 
-pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
+pub fn step(parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
     for nozzle in &step.stage.nozzles {
         match nozzle.emission {
             Emission::Blobs(rate) => puff(nozzle, rate as f32, step, emitted),
             Emission::Stream(rate) => stream(nozzle, rate as f32, step, emitted),
         }
     }
+    let mut held = BTreeMap::<u64, Vec<_>>::new();
+    for parcel in parcels.iter().filter(|parcel| parcel.marker.role == Role::Tracer) {
+        if let Held::Stroke { key, t, .. } = parcel.held {
+            held.entry(key).or_default().push((t, &parcel.marker));
+        }
+    }
     for guide in &step.stage.guides {
         if guide.feed && guide.open && guide.strength > 0.0 {
             feed(guide, step, emitted);
         }
-        stir(guide, parcels, step, emitted);
+        if let Some(tracers) = held.get(&guide.key) {
+            stir(guide, tracers, step, emitted);
+        }
     }
 }
 
@@ -195,19 +203,16 @@ fn feed(guide: &Guide, step: &Step, emitted: &mut Emitted) {
 }
 
 /// Wherever a stroke holds tracers it drags the air along. The grid can't carry gas through a crossing, so a fed
-/// stroke also lays it down there, as thin and as cool as the youngest of them has become.
-fn stir(guide: &Guide, parcels: &[Parcel], step: &Step, emitted: &mut Emitted) {
+/// stroke also lays it down there, as thin and as cool as the youngest of them has become. Each of the `tracers`
+/// comes with how far along it is.
+fn stir(guide: &Guide, tracers: &[(f32, &Marker)], step: &Step, emitted: &mut Emitted) {
     let profile = &guide.profile;
     // Stretches about half a width long, each with the youngest that is in it.
     let stretches = (profile.centreline.strides.iter().sum::<f32>() / profile.radius.max(1.0)).ceil().max(1.0);
     let mut youngest = BTreeMap::new();
-    for Parcel { marker, held, .. } in parcels.iter().filter(|parcel| parcel.marker.role == Role::Tracer) {
-        if let Held::Stroke { key, t, .. } = *held
-            && key == guide.key
-        {
-            let other = youngest.entry((marker.material, (t * stretches).round() as u32)).or_insert(marker);
-            *other = if marker.age < other.age { marker } else { other };
-        }
+    for &(t, marker) in tracers {
+        let other = youngest.entry((marker.material, (t * stretches).round() as u32)).or_insert(marker);
+        *other = if marker.age < other.age { marker } else { other };
     }
     emitted.inflows.extend(youngest.into_iter().map(|((material, stretch), &Marker { age, velocity, .. })| {
         let (place, gas) = (stretch as f32 / stretches * profile.centreline.end(), step.gas(material));

@@ -55,6 +55,11 @@ impl Barriers {
         space.contains(at) && self.iter().all(|solid| solid.distance(at) > 0.0)
     }
 
+    /// As far from one place towards another as they allow.
+    pub fn stop(&self, from: Vec2, to: Vec2) -> Vec2 {
+        self.iter().fold(to, |to, solid| solid.sweep(from, to).map_or(to, |hit| hit.at))
+    }
+
     /// All that can be felt between two corners.
     pub fn near(&self, [low, high]: [Vec2; 2]) -> Nearby<'_> {
         let is_near = |solid: &&Solid| solid.reach[0].cmple(high).all() && solid.reach[1].cmpge(low).all();

@@ -75,6 +75,11 @@ pub struct SweepHit {
     pub normal: Vec2,
 }
 
+/// The way to `at` from the nearest point of a straight edge.
+pub fn from_edge([a, b]: [Vec2; 2], at: Vec2) -> Vec2 {
+    at - a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-9)).clamp(0.0, 1.0))
+}
+
 impl Solid {
     pub fn new(sdfs: [Arc<Sdf>; 2], poses: [Isometry; 2]) -> Self {
         let [start, end] = [0, 1].map(|i| poses[i].affine().transform_rect_bbox(sdfs[i].bounds()));

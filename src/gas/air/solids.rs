@@ -10,7 +10,7 @@ use crate::numerics::plane::Plane;
 use crate::numerics::region::{Faces, Region, load, zeroed};
 use crate::stage::barriers::THINNEST_WALL;
 use crate::stage::sdf::BAND;
-use crate::stage::solid::Solid;
+use crate::stage::solid::{Solid, from_edge};
 use crate::stage::walls::open_fraction;
 
 /// Distances are known this far from a solid.
@@ -158,9 +158,7 @@ impl<'a> Seen<'a> {
 
     /// In the grid's cells. For a coarser grid the solid is fattened, so that a thin wall stays tight.
     fn distance(&self, at: Vec2) -> f32 {
-        let to_edge = |&([a, b], radius): &([Vec2; 2], f32)| {
-            at.distance(a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0))) - radius
-        };
+        let to_edge = |&(ends, radius): &([Vec2; 2], f32)| from_edge(ends, at).length() - radius;
         let near = self.solid.distance(at);
         let distance = if near < BAND { near } else { self.edges.iter().map(to_edge).fold(f32::INFINITY, f32::min) };
         (distance - THINNEST_WALL as f32 * (self.cell - 1.0).max(0.0)) / self.cell

@@ -114,11 +114,7 @@ pub struct NewPuff {
 }
 
 impl NewPuff {
-    pub fn parcel(self) -> Parcel {
-        self.shaped(|_, _| {})
-    }
-
-    /// The same, once `shape` has changed what it will.
+    /// Its parcel, once `shape` has changed what it will.
     pub fn shaped(self, shape: impl FnOnce(&mut Marker, &mut Puff)) -> Parcel {
         let Self { key, material, tint, at, velocity, radius, life } = self;
         let radius = radius.max(f32::EPSILON);

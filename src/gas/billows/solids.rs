@@ -54,7 +54,7 @@ pub fn surface(at: Vec2, reach: f32, step: &Step) -> Option<(Vec2, f32)> {
 
 /// As far from one place towards another as solids and walls allow.
 pub fn walk(from: Vec2, to: Vec2, step: &Step) -> Vec2 {
-    let to = step.stage.obstacles.iter().fold(to, |to, solid| solid.sweep(from, to).map_or(to, |hit| hit.at));
+    let to = step.stage.obstacles.stop(from, to);
     to.clamp(step.space.walls[0], step.space.walls[1])
 }
 

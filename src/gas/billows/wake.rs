@@ -2,6 +2,8 @@
 //! broad curls that are left behind. So each flank sheds eddies, as vortex particles (after Selle, Rasmussen and Fedkiw
 //! 2005), which wind up whatever is near. Puffs are too big to show that, so an eddy tears a streamer from them.
 
+use std::collections::BTreeSet;
+
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -135,7 +137,7 @@ impl Eddy {
     fn streamer(&self, eddy: &Marker, step: &Step, emitted: &mut Emitted) {
         let (key, last, life) = (random::mix(eddy.id, 1), f32::from(KNOTS - 1), 0.85 * (eddy.life - eddy.age));
         let (hand, behind) = (self.spin.signum(), -self.throw.normalize_or(Vec2::X) * eddy.radius);
-        let length = (STREAMER[1] - STREAMER[0]).hypot(0.5 * (STREAMER[0] + STREAMER[1]) * WOUND) * eddy.radius;
+        let length = libm::hypotf(STREAMER[1] - STREAMER[0], 0.5 * (STREAMER[0] + STREAMER[1]) * WOUND) * eddy.radius;
         emitted.parcels.extend((0..KNOTS).map(|index| {
             let t = f32::from(index) / last;
             let knot = Knot::streamer(f32::from(index) * SPACING, UNROLLING[1].lerp(UNROLLING[0], t), life, hand);
@@ -160,7 +162,7 @@ pub fn stir(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
         _ => None,
     };
     let mut eddies = Vec::from_iter(parcels.iter().filter_map(eddy));
-    let (old, mut torn) = (eddies.len(), Vec::new());
+    let (old, mut torn) = (eddies.len(), BTreeSet::new());
     for Parcel { marker, held, .. } in parcels.iter_mut() {
         let (Role::Billow(mut part), is_free) = (marker.role, !matches!(held, Held::Stroke { .. })) else { continue };
         match &mut part {

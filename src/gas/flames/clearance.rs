@@ -9,6 +9,7 @@ use crate::gas::step::{Parcel, Step};
 use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::sites::extent;
 use crate::stage::barriers::Barriers;
+use crate::stage::solid::from_edge;
 
 /// Edges are searched in bundles of this many.
 const BUNDLE: usize = 12;
@@ -47,8 +48,8 @@ impl Edges {
             if at.distance(at.clamp(low, high)) > reach {
                 continue;
             }
-            for &([a, b], radius) in bundle {
-                let away = at - a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-9)).clamp(0.0, 1.0));
+            for &(ends, radius) in bundle {
+                let away = from_edge(ends, at);
                 if away.length() - radius < reach {
                     reach = (away.length() - radius).max(0.0);
                     found = Some((reach, away.normalize_or_zero()));

@@ -63,9 +63,6 @@ pub fn pay_out(
         clock.clone(),
         detail(burner, step),
     ) {
-        if burner.flight.is_skirt && !matches!(chain.pattern.kind, Kind::Trunk | Kind::Tongue) {
-            continue;
-        }
         for link in chain.links(clock.clone()) {
             let mut parcel = parcel(burner, &chain, &link, draught, step);
             let age = ((clock.end - link.time) / burner.flight.tempo).min(step.stage.dt);

@@ -78,7 +78,7 @@ fn beside(source: &Nozzle, out: f32, depth: f32, step: &Step) -> Vec2 {
 fn ground(source: &Nozzle, out: f32, step: &Step) -> f32 {
     let ([top, bottom], [low, high]) =
         ([GROUND[0], GROUND[2]].map(|it| beside(source, out, it, step)), step.space.walls);
-    let ground = step.stage.obstacles.iter().fold(bottom, |to, solid| solid.sweep(top, to).map_or(to, |hit| hit.at));
+    let ground = step.stage.obstacles.stop(top, bottom);
     GROUND[0] + (ground.clamp(low, high) - top).dot((bottom - top).normalize_or_zero()) / source.radius
 }
 

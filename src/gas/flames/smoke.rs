@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Kind, Part};
-use crate::gas::billows::NewPuff;
+use crate::gas::billows::{NewPuff, between};
 use crate::gas::step::{Emitted, Parcel, Step};
 use crate::geom::random;
 
@@ -34,9 +34,9 @@ pub fn step(parcel: &mut Parcel, step: &Step, emitted: &mut Emitted) {
         return;
     }
     let size = random::unit(key, 4);
-    let between = |[least, most]: [f32; 2]| least + (most - least) * size;
-    let radius = between(RADII) * marker.scale.min(2.0 * marker.radius) * (THINNEST + (1.0 - THINNEST) * gas.smoke);
-    let (material, at, life) = (marker.material, marker.position, between(LIVES) * gas.life);
+    let radius =
+        between(RADII, key, 4) * marker.scale.min(2.0 * marker.radius) * (THINNEST + (1.0 - THINNEST) * gas.smoke);
+    let (material, at, life) = (marker.material, marker.position, between(LIVES, key, 4) * gas.life);
     let puff = NewPuff { key, material, at, velocity: Vec2::ZERO, radius, life, ..NewPuff::default() };
     emitted.parcels.push(puff.shaped(|own, puff| (own.trail, puff.size) = (marker.trail, size)));
 }

@@ -17,7 +17,7 @@ use crate::look::tuning::{Lerp, Smoothstep, settings};
 settings! {
     /// Lengths are in scales. Each array has an entry for each tone.
     STRAND: Strands {
-        /// How much of that it loses for the heat that its flame lacks.
+        /// How much of its girth it loses for the heat that its flame lacks.
         chill: [f32; TONES] = [0.0, 0.0, 0.3, 2.7],
         /// The width of a smooth union's fillet, when the style is ragged and when it is smooth.
         fillet: [f32; 2] = [0.12, 0.44],
