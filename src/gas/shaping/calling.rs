@@ -145,7 +145,10 @@ pub fn receive(mould: &mut Mould, parcels: &[Parcel], step: &Step, emitted: &mut
             }
             (Role::Flame(_) | Role::Billow(_), Some(rib)) => {
                 mould.material = Some(marker.material);
-                mould.kindle(rib as usize, step);
+                if mould.filled[rib as usize] <= 0.0 {
+                    // The rib that it touches may have its foot on the far side.
+                    mould.kindle_first(|at| at.distance_squared(marker.position), step);
+                }
                 let taken = PI * marker.radius * marker.radius * step.stage.dt / TAKING;
                 mould.supply = mould.supply.map(|supply| supply + GENEROSITY * taken);
             }

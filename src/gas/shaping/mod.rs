@@ -5,6 +5,7 @@
 //! outline, and die in their time, as all markers do. A pose's outline comes from `posing`.
 
 mod calling;
+mod front;
 mod mould;
 mod posing;
 mod seats;

@@ -3,6 +3,7 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::front::{Front, Relay};
 use super::posing::Motion;
 use crate::directing::posing::clipped;
 use crate::directing::ribs::{self, Place, Rib, Ribs};
@@ -19,10 +20,10 @@ const SLACK: f32 = 0.8;
 /// A shape that is more than this many times the size of the world is cut down to the middle of that.
 const HUGE: f64 = 2.0;
 /// A target fills from end to end in this many seconds, from no more than so many places.
-const FILLING: f32 = 1.2;
+const FILLING: f32 = 0.95;
 const MOST_SPARKS: usize = 24;
-/// It gets ahead in places by this share of the way. They are this share of its size apart.
-const RAGGED: [f32; 2] = [0.12, 0.15];
+/// It lags in places by this share of its size. They are this share apart.
+const RAGGED: [f32; 2] = [0.1, 0.11];
 /// Gas is let go at no more than this many of its shape's sizes a second, or this many pixels if that is more. A shape
 /// that was reached in a frame or two would otherwise explode.
 const TOP_SPEED: [f32; 2] = [3.0, 900.0];
@@ -53,8 +54,10 @@ pub struct Mould {
     /// For how many seconds no gas has been coming.
     pub(super) waited: f32,
     pub(super) motion: Option<Motion>,
-    /// It fills within a growing radius of each of these, until it is full.
+    /// It fills for a growing distance from each of these, until it is full.
     pub(super) sparks: Vec<(Place, f32)>,
+    /// The length of the way that its gas must run to fill it.
+    span: f32,
     pub(super) is_full: bool,
     /// How many keys it has given out.
     made: u64,
@@ -95,8 +98,8 @@ impl Mould {
         self.reshape(&loops, step);
         (self.reach, self.area, self.perimeter) = (target.reach, self.ribs.area(), self.ribs.perimeter());
         let is_supplied = self.supply.is_none_or(|supply| self.filled_area() < supply);
-        let growth = if is_supplied { self.size() * step.stage.dt / FILLING } else { 0.0 };
-        self.spread(|radius| radius + growth);
+        let growth = if is_supplied { self.size().max(self.span) * step.stage.dt / FILLING } else { 0.0 };
+        self.spread(|lead| lead + growth, self.size());
     }
 
     /// Goes on through the sub-step to the outline through these points.
@@ -113,24 +116,28 @@ impl Mould {
         self.velocities = self.ribs.all.iter().enumerate().map(|rib| velocity(rib).unwrap_or_default()).collect();
     }
 
-    /// Changes the radius of each spark, and finds what is then filled.
-    pub(super) fn spread(&mut self, grown: impl Fn(f32) -> f32) {
-        self.sparks.iter_mut().for_each(|(_, radius)| *radius = grown(*radius));
-        let foot = |place: Place| self.ribs.around(place).map(|([index, _], _)| self.ribs.all[index].foot);
-        let sparks = Vec::from_iter(self.sparks.iter().filter_map(|&(place, radius)| Some((foot(place)?, radius))));
-        let size = RAGGED[1] * self.size();
-        let filled = |rib: &Rib| {
-            let eager = || 1.0 + RAGGED[0] * noise::curl(self.key, rib.foot / size).x.clamp(-1.0, 1.0);
-            let lengths = sparks.iter().map(|&(at, radius)| rib.length_within(at, radius * eager()));
-            if self.is_full { rib.length } else { lengths.fold(0.0, f32::max) }
-        };
-        self.filled = self.ribs.all.iter().map(filled).collect();
-        self.is_full |=
-            self.is_lit() && self.ribs.all.iter().zip(&self.filled).all(|(rib, &filled)| filled >= rib.length);
+    /// Changes how far the gas has run from each spark, and finds what is then filled. A gap adds up to `toll` to its way.
+    pub(super) fn spread(&mut self, grown: impl Fn(f32) -> f32, toll: f32) {
+        if self.is_full || self.sparks.is_empty() {
+            self.filled = self.ribs.all.iter().map(|rib| if self.is_full { rib.length } else { 0.0 }).collect();
+            return;
+        }
+        self.sparks.iter_mut().for_each(|(_, lead)| *lead = grown(*lead));
+        let sparks = self.sparks.iter().filter_map(|&(place, lead)| {
+            let rib = &self.ribs.all[self.ribs.around(place)?.0[0]];
+            Some(Relay { at: rib.foot, rib, lead })
+        });
+        let (front, size) = (Front::new(&self.ribs, sparks, toll), self.size());
+        // It has no lag at first, so that it catches at once.
+        let most = (RAGGED[0] * size).min(0.4 * self.sparks[0].1);
+        let lag = |at: Vec2| most * (0.5 + 0.5 * noise::curl(self.key, at / (RAGGED[1] * size)).x.clamp(-1.0, 1.0));
+        self.filled = self.ribs.all.iter().map(|rib| front.filled(rib, lag(rib.foot))).collect();
+        self.span = front.span();
+        self.is_full = self.ribs.all.iter().zip(&self.filled).all(|(rib, &filled)| filled >= rib.length);
     }
 
     /// Starts to fill at a rib, unless it has there.
-    pub(super) fn kindle(&mut self, rib: usize, step: &Step) {
+    fn kindle(&mut self, rib: usize, step: &Step) {
         let (place, foot, near) =
             (self.ribs.place(rib), self.ribs.all[rib].foot, 0.1 * self.size() + step.pixels(SPACING));
         let is_near = |&(other, _): &(Place, f32)| self.rib(other).is_some_and(|it| it.0.foot.distance(foot) < near);

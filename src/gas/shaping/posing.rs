@@ -47,7 +47,7 @@ pub fn mould(cue: &Cue, before: Option<Mould>, parcels: &mut [Parcel], others: &
     mould.reshape(&[points(&motion.passage, cue.progress[1])], step);
     mould.is_full |= cue.seconds == 0.0 || cue.progress[1] >= FILLING.1;
     let radius = 1.3 * mould.size() * smoothstep((mould.age / FILLING.0).max(cue.progress[1] / FILLING.1));
-    mould.spread(|_| radius);
+    mould.spread(|_| radius, 0.0);
     mould.motion = Some(motion);
     mould
 }

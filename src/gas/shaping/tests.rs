@@ -118,6 +118,16 @@ fn gas_within_reach_streams_to_a_target_and_fills_it_from_there() {
 }
 
 #[test]
+fn fire_runs_along_a_target_and_then_leaps_to_its_other_pieces() {
+    let path = "M300 460 V100 H540 V440 H480 V160 H360 V460 Z M700 380 h60 v60 h-60 z";
+    let records = run(&brief("fire", json!([{ "kind": "target", "material": "gas", "path": path }])), 44);
+    let caught = [(330.0, 430.0), (420.0, 130.0), (510.0, 280.0), (510.0, 410.0), (730.0, 410.0)].map(|at| {
+        records.iter().position(|record| record.markers.iter().any(|it| it.position.distance(at.into()) < body(it)))
+    });
+    assert!(caught[0].is_some() && caught.is_sorted_by(|one, next| one < next), "{caught:?}");
+}
+
+#[test]
 fn a_target_that_names_nothing_makes_nothing() {
     let records = run(&brief("fire", json!([{ "kind": "target", "path": SIGN }])), 20);
     assert!(records.iter().all(|record| *record == Record::default()));
