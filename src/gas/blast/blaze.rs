@@ -3,11 +3,11 @@
 use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::bounds::confine;
 use crate::gas::billows::{Puff, lift};
-use crate::gas::flames::burner;
 use crate::gas::marker::Marker;
-use crate::gas::step::{Emitted, Step};
-use crate::geom::ease::{approach, smoothstep};
+use crate::gas::step::Step;
+use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 
 /// A fireball has the lift of a puff of this much of its radius.
 const LIFT: f32 = 0.3;
@@ -24,17 +24,15 @@ const ROLL: f32 = 0.5;
 const ONSET: f32 = 0.3;
 /// As it turns over, its crown swells and its foot dwindles by this much for each radius of the roll.
 const MUSHROOMING: f32 = 0.25;
-/// A fresh lump spins at this many radians a second.
-const SPIN: f32 = 2.0;
+/// A fresh lump spins at this many radians a second, and a cold one at this many.
+const SPIN: [f32; 2] = [2.0, 1.5];
+/// It spreads sideways by this much of its width each second, and comes to rest between these seconds.
+const SPREAD: f32 = 0.3;
+const SPENT: [f32; 2] = [0.6, 1.2];
 /// The heat that an ordinary lump loses each second, for each unit of the fire's cooling.
 const COOLING: f32 = 0.5;
 /// Even with no cooling it loses this much, at this rate each second, or it would stay a blank white.
 const MELLOWING: [f32; 2] = [0.26, 3.0];
-/// A core whose scale is over this many radii of its fireball ends in a flame. That is lit at this share of its life, and
-/// burns for this share. It has this much of the core's radius, and of its velocity.
-const FLARING: f32 = 1.3;
-const FLARE: [f32; 4] = [0.58, 0.24, 0.36, 0.5];
-const SOOTY: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,6 +43,8 @@ pub struct Blaze {
     pub outward: Vec2,
     /// It shrinks away with no cap of soot.
     pub is_core: bool,
+    /// Points away from a second solid that it meets. Its length is its scale over the distance to that.
+    pub cornered: Vec2,
     /// Its share of the rise and the roll.
     pub(super) freedom: f32,
     /// The radius of its fireball, in scales.
@@ -88,10 +88,13 @@ pub fn velocity(puff: &Puff, marker: &Marker, step: &Step) -> Vec2 {
     let (middle, parting) = (marker.age + 0.5 * dt, (blaze.growth(marker.age, dt) - 1.0) / dt);
     let carried =
         (RISE * blaze.freedom * lift + step.air.wind()) * smoothstep(middle / ONSET) * (1.0 - puff.settled(marker));
-    blaze.outward * (radius * parting) + blaze.roll(lift, middle) + carried
+    let vigour = smoothstep(middle / ONSET) * smoothstep_between(SPENT[1], SPENT[0], blaze.pace * middle);
+    let aside = blaze.outward - lift.normalize_or_zero() * blaze.outward.dot(lift.normalize_or_zero());
+    let spread = aside.clamp_length_max(1.0) * (SPREAD * blaze.pace * vigour);
+    (blaze.outward * parting + spread) * radius + blaze.roll(lift, middle) + carried
 }
 
-pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step, emitted: &mut Emitted) -> Puff {
+pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step) -> Puff {
     let Some(blaze) = &mut puff.blaze else { return puff };
     let (dt, radius) = (step.stage.dt, blaze.breadth * marker.scale);
     let lift = lift(marker.material, LIFT * radius, step);
@@ -103,15 +106,9 @@ pub fn tend(mut puff: Puff, marker: &mut Marker, step: &Step, emitted: &mut Emit
     let crowning = blaze.outward.clamp_length_max(1.0).dot(lift) / radius;
     let swelling = 1.0.lerp(SWELLING, smoothstep(blaze.pace * middle / (3.0 * BOUND)));
     marker.radius *= libm::powf(growth, swelling) * libm::expf(MUSHROOMING * ROLL * crowning * dt);
-    // The pale smoke of a flame would show against thick soot.
-    let is_flaring =
-        (marker.age - dt..marker.age).contains(&(FLARE[0] * marker.life)) && step.gas(marker.material).smoke < SOOTY;
-    if is_flaring && blaze.is_core && marker.scale > FLARING * radius && blaze.heat * marker.weight > 0.0 {
-        let &mut Marker { id, material, position, velocity, life, radius, .. } = marker;
-        emitted.parcels.push(burner(id, material, position, FLARE[2] * radius, FLARE[1] * life, FLARE[3] * velocity));
-    }
     // It erodes from behind, so the cloud hollows from its heart.
     puff.heading = blaze.outward.normalize_or(puff.heading);
-    marker.angle += blaze.heat * SPIN * dt * puff.hand();
+    marker.angle += SPIN[1].lerp(SPIN[0], blaze.heat) * dt * puff.hand();
+    confine(&mut puff, marker, step);
     puff
 }

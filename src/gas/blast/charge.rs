@@ -102,7 +102,9 @@ impl Charge<'_> {
 
     /// As much of an `offset` from its heart as solids allow.
     pub fn clear(&self, offset: Vec2) -> Vec2 {
-        solids::walk(self.heart, self.heart + offset, self.step) - self.heart
+        // The world's walls come first, or a way that dips under the floor would pass beneath what stands on it.
+        let [low, high] = self.step.space.walls;
+        solids::walk(self.heart, (self.heart + offset).clamp(low, high), self.step) - self.heart
     }
 
     /// The share of a whole fireball's area that it has room for.

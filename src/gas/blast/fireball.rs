@@ -31,7 +31,7 @@ const STEM: [[f32; 3]; 4] = [[0.08, 0.4, 0.0], [0.22, 0.33, 0.3], [0.38, 0.33, 0
 const SKIRT: [[f32; 2]; 4] = [[0.6, 0.26], [1.0, 0.25], [1.28, 0.18], [1.48, 0.11]];
 /// For each rank: how fast it cools, how much of the soot's life it has, and how far forward it is.
 const CHILL: [[f32; 2]; 5] = [[0.62, 0.95], [0.9, 1.3], [0.45, 0.6], [0.8, 1.0], [0.7, 0.9]];
-const LIFE: [[f32; 2]; 5] = [[0.75, 1.0], [0.55, 0.85], [0.65, 0.85], [0.5, 0.6], [0.75, 0.9]];
+const LIFE: [[f32; 2]; 5] = [[0.75, 1.0], [0.55, 0.85], [0.65, 0.85], [0.5, 0.6], [0.52, 0.6]];
 const DEPTH: [[f32; 2]; 5] = [[0.3, 0.6], [0.1, 0.8], [0.0, 0.2], [0.8, 1.0], [-0.3, -0.1]];
 /// The lowest lumps have this much less life.
 const FOOT_LIFE: f32 = 0.25;
@@ -53,7 +53,7 @@ enum Rank {
     Core,
     /// It bulges towards the viewer, and leaves fire showing in the cracks round it.
     Cheek,
-    /// Of a stem or a skirt. It stays behind as the rest rises.
+    /// Of a stem or a skirt. It stays behind as the rest rises, and is gone before it would be left alone.
     Foot,
 }
 
@@ -154,7 +154,16 @@ impl Lump {
             let (outward, pace, is_core) = (offset * start / charge.radius, charge.pace(), self.rank == Rank::Core);
             let scale = (self.radius * between(HOLLOWING[rank], key, 13)).max(LEAST_SCALE * charge.radius);
             let (chill, breadth) = (between(CHILL[rank], key, 11), charge.radius / scale);
-            puff.blaze = Some(Blaze { heat: 1.0, outward, is_core, freedom: self.freedom, breadth, chill, pace });
+            puff.blaze = Some(Blaze {
+                heat: 1.0,
+                outward,
+                is_core,
+                freedom: self.freedom,
+                breadth,
+                chill,
+                pace,
+                ..Blaze::default()
+            });
             puff.size = (self.radius / (0.42 * charge.radius)).min(1.0);
             (marker.scale, puff.widest, puff.depth) = (scale, f32::EPSILON, between(DEPTH[rank], key, 12));
             (puff.swell, puff.settle, puff.dying) =

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Part;
 use super::charge::Charge;
 use crate::gas::air::Inflow;
-use crate::gas::billows::between;
+use crate::gas::billows::{between, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::step::{Emitted, Step};
 use crate::geom::ease::smoothstep;
@@ -30,6 +30,8 @@ const GLINT: [f32; 8] = [1.3, 0.55, 0.9, 0.6, 1.15, 0.5, 0.8, 0.62];
 const GLINT_NOTCH: f32 = 0.33;
 /// Behind an aimed burst there are points this long.
 const BACKFIRE: f32 = 0.3;
+/// A line that ends within this many cells of where it was going is not stopped.
+const GRAZE: f32 = 0.5;
 /// Air swells in a disc of this many radii, by this many times a fireball's area at the usual expansion.
 const DISC: f32 = 0.55;
 const SHOVE: f32 = 1.3;
@@ -43,6 +45,8 @@ pub struct Point {
     pub notch: Vec2,
     /// Whether its star is in front of the fireball.
     pub is_glint: bool,
+    /// Whether a solid keeps its tip from growing any further.
+    pub is_stopped: bool,
     /// One point of each explosion pushes the air.
     shoves: bool,
 }
@@ -81,13 +85,17 @@ pub fn light(charge: &Charge, emitted: &mut Emitted) {
 
 fn star(tips: &[Vec2], key: u64, is_glint: bool, charge: &Charge, emitted: &mut Emitted) {
     let (scale, pace) = (charge.radius, charge.pace());
-    for (index, &tip) in tips.iter().enumerate() {
+    let notches = Vec::from_iter(tips.iter().enumerate().map(|(index, &tip)| {
         let (next, salt) = (tips[(index + 1) % tips.len()], 600 + index as u64);
         let depth = if is_glint { GLINT_NOTCH } else { between(NOTCH, key, salt) * charge.stretch };
         let depth = (depth * scale).min(0.68 * tip.length().min(next.length()));
-        let notch = (next.normalize_or_zero() - tip.normalize_or_zero()).perp().normalize_or_zero() * -depth;
-        let [tip, notch] = [tip, notch].map(|offset| charge.clear(offset) / scale);
-        let point = Point { tip, notch, is_glint, shoves: index == 0 && !is_glint };
+        charge.clear((next.normalize_or_zero() - tip.normalize_or_zero()).perp().normalize_or_zero() * -depth)
+    }));
+    for (index, &tip) in tips.iter().enumerate() {
+        let roots = [notches[index], notches[(index + tips.len() - 1) % tips.len()]];
+        let stop = stop(tip, roots, charge);
+        let (tip, notch, is_stopped) = (stop.unwrap_or(tip) / scale, roots[0] / scale, stop.is_some());
+        let point = Point { tip, notch, is_glint, is_stopped, shoves: index == 0 && !is_glint };
         let marker = Marker::new(key, index as u64, charge.material, Role::Blast(Part::Point(point)));
         let (age, life) = (HEAD_START / pace, LIVES[usize::from(is_glint)] / pace);
         let position = charge.heart;
@@ -95,7 +103,25 @@ fn star(tips: &[Vec2], key: u64, is_glint: bool, charge: &Charge, emitted: &mut 
     }
 }
 
+/// Where a `tip` must end, if it would meet a solid as it grows, or its sides would on their way from its `roots`.
+fn stop(tip: Vec2, roots: [Vec2; 2], charge: &Charge) -> Option<Vec2> {
+    let is_near = |one: Vec2, other: Vec2| one.distance(other) < GRAZE;
+    let fits = |&tip: &Vec2| {
+        let end = charge.heart + tip;
+        roots.iter().all(|&root| is_near(solids::walk(charge.heart + 0.97 * root, end, charge.step), end))
+    };
+    let longest = tip * Point::GROWTH[1];
+    if is_near(charge.clear(longest), longest) && fits(&longest) {
+        return None;
+    }
+    let shorter = std::iter::successors(Some(charge.clear(tip)), |&tip| Some(0.92 * tip));
+    Some(shorter.take(24).find(fits).unwrap_or_default())
+}
+
 impl Point {
+    /// A tip has this much of its length as its star's life starts, and as it ends.
+    pub const GROWTH: [f32; 2] = [0.85, 1.25];
+
     /// What it does to the air in the sub-step that has just passed.
     pub(super) fn swell(&self, marker: &Marker, step: &Step) -> Option<Inflow> {
         let (&Marker { material, position: at, age, life, .. }, dt) = (marker, step.stage.dt);

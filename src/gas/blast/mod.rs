@@ -4,6 +4,7 @@
 //! `blaze` in them, and `sparks`, the largest of which lay trails.
 
 mod blaze;
+mod bounds;
 mod charge;
 mod fireball;
 mod flash;
@@ -52,7 +53,7 @@ pub(super) fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
         marker.role = match marker.role {
             Role::Blast(Part::Spark(spark)) => Role::Blast(Part::Spark(spark.tend(marker, step, emitted))),
             Role::Billow(billows::Part::Puff(puff)) => {
-                Role::Billow(billows::Part::Puff(blaze::tend(puff, marker, step, emitted)))
+                Role::Billow(billows::Part::Puff(blaze::tend(puff, marker, step)))
             }
             Role::Blast(Part::Point(point)) => {
                 emitted.inflows.extend(point.swell(marker, step));

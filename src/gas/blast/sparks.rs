@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Part;
 use super::blaze::Blaze;
+use super::bounds::{confine, nearness};
 use super::charge::Charge;
-use crate::gas::billows::{NewPuff, Tint, between};
+use crate::gas::billows::{NewPuff, Tint, between, solids};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::step::{Emitted, Step};
 use crate::geom::ease::approach;
@@ -58,6 +59,8 @@ pub struct Spark {
     next: f32,
     /// The radius of its trail at the root, in scales. It is 0 if it has none.
     pub girth: f32,
+    /// Its scale over the distance to a solid straight ahead, and to one behind.
+    pub nearness: [f32; 2],
     /// The seconds that the soot of its explosion lasts.
     soot_life: f32,
     laid: u8,
@@ -123,6 +126,7 @@ impl Spark {
         if distance < 1.0 {
             self.throw -= normal * ((1.0 + BOUNCE) * self.throw.dot(normal).min(0.0));
         }
+        self.nearness = nearness(marker, step);
         while self.laid < MOST_BEADS
             && self.girth > 0.0
             && marker.age > FLASH
@@ -141,23 +145,18 @@ impl Spark {
         let back = libm::expm1f(self.drag * age) / libm::expm1f(self.drag * step.stage.dt) * step.stage.dt;
         let (way, radius) = (marker.velocity.normalize_or_zero(), size * marker.scale);
         let at = marker.position - marker.velocity * back + way.perp() * (0.25 * radius * random::signed(key, 8));
+        let at = solids::walk(marker.position, at, step);
         let life = self.soot_life * TRAIL_LIFE[0].lerp(TRAIL_LIFE[1], along) * between([0.9, 1.1], key, 9);
         let (material, velocity) = (marker.material, way * marker.scale);
         let new = NewPuff { key, material, tint: Tint::Soot, at, velocity, radius, life };
         emitted.parcels.push(new.shaped(|own, puff| {
             let (outward, chill) = (way * self.next, CHILL[0].lerp(CHILL[1], along));
-            puff.blaze = Some(Blaze {
-                heat: 0.85,
-                outward,
-                is_core: false,
-                freedom: 1.0,
-                breadth: SCALE.recip(),
-                chill,
-                pace: 0.0,
-            });
+            puff.blaze =
+                Some(Blaze { heat: 0.85, outward, freedom: 1.0, breadth: SCALE.recip(), chill, ..Blaze::default() });
             (own.age, own.scale, own.weight) = (age.min(marker.age - FLASH), SCALE * marker.scale, marker.weight);
             (puff.size, puff.widest, puff.depth) = (0.75 * size / SCALE, f32::EPSILON, -1.0 - self.next);
             (puff.swell, puff.settle, puff.dying) = (0.07, 1.6 * self.soot_life, 0.6 * life);
+            confine(puff, own, step);
         }));
         (self.next, self.laid) = (self.next + BEADING * size, self.laid + 1);
     }

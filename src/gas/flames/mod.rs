@@ -26,7 +26,6 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub(super) use body::{fill, medial_discs};
-pub use burner::burner;
 pub(super) use motion::{slip, velocity};
 
 use super::marker::{Marker, Role};

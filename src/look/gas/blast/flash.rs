@@ -50,12 +50,13 @@ pub fn draw(subject: &Subject, is_glint: bool) -> Vec<Layer> {
 
 /// `shares` scale its tips and its notches.
 fn add_star(path: &mut BezPath, points: &[(&Marker, Point)], shares: [f32; 2], hollow: f32) {
-    let corners = |&(marker, Point { tip, notch, is_glint, .. }): &(&Marker, Point)| {
+    let corners = |&(marker, Point { tip, notch, is_glint, is_stopped, .. }): &(&Marker, Point)| {
         let ([opens, closes], spent) = ([OPENS, CLOSES].map(|it| it[usize::from(is_glint)]), marker.age / marker.life);
         let size = marker.radius * marker.weight * ease(opens[0], opens[1], spent) * ease(0.0, 0.1, spent);
         let left = ease(closes[1], closes[0], spent);
+        let grown = Point::GROWTH[0].lerp(Point::GROWTH[1], spent).min(if is_stopped { 1.0 } else { f32::MAX });
         [
-            tip * (shares[0] * size * (0.85 + 0.4 * spent) * left.powf(if is_glint { 0.5 } else { 0.2 })),
+            tip * (shares[0] * size * grown * left.powf(if is_glint { 0.5 } else { 0.2 })),
             notch * (shares[1] * size * left),
         ]
     };

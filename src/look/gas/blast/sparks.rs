@@ -28,12 +28,15 @@ pub fn draw(subject: &Subject) -> Vec<Layer> {
         let (way, speed) = marker.velocity.normalize_and_length();
         let radius = marker.radius * size * presence;
         let length = (speed * STREAK.min(marker.age) * presence).max(SHORTEST * radius);
+        let [ahead, behind] = spark.nearness.map(|nearness| marker.scale / nearness);
+        let (nose, tail) = ((0.4 * length).min(ahead), length.min(behind));
+        let radius = radius.min((nose + tail) / SHORTEST);
         for (path, share) in paths.iter_mut().zip([1.0, HEART * ease(COOLS[1], COOLS[0], spent)]) {
             let point = |along: f32, across: f32| widen(marker.position + (way * along + way.perp() * across) * share);
-            let (nose, belly) = (point(0.4 * length, 0.0), 1.15 * radius);
+            let (nose, belly) = (point(nose, 0.0), 1.15 * radius);
             if radius * share > 0.15 {
                 path.move_to(nose);
-                path.curve_to(point(0.0, belly), point(0.0, belly), point(-length, 0.0));
+                path.curve_to(point(0.0, belly), point(0.0, belly), point(-tail, 0.0));
                 path.curve_to(point(0.0, -belly), point(0.0, -belly), nose);
                 path.close_path();
             }

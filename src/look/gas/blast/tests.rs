@@ -1,8 +1,10 @@
 use glam::Vec2;
 use kurbo::Shape;
+use serde_json::json;
 
 use crate::gas::billows::{NewPuff, Tint};
 use crate::gas::blast::{Blaze, Part, Point};
+use crate::gas::tests::{run, scene};
 use crate::gas::{Marker, Role};
 use crate::look::drawing::{Layer, Mark, Pass};
 use crate::look::gas::draw;
@@ -64,4 +66,25 @@ fn a_flash_grows_from_nothing_and_thins_to_nothing() {
     };
     let full = size(0.4, 1.0);
     assert!(full > 10_000.0 && size(0.08, 1.0).max(size(0.97, 1.0)) < 0.02 * full && size(0.4, 0.0) == 0.0);
+}
+
+#[test]
+fn nothing_is_drawn_beyond_a_thin_wall() {
+    let bomb =
+        json!({ "kind": "body", "path": "M440 400 a40 40 0 0 0 80 0 a40 40 0 0 0 -80 0", "burst": { "speed": 700 } });
+    for path in ["M600 -900 V1500", "M-900 450 H600 V-900", "M380 -900 V1500 M600 -900 V1500"] {
+        let wall = json!({ "kind": "obstacle", "path": path, "thickness": 20 });
+        let scene = scene(json!({ "kind": "fire" }), json!([bomb, wall]));
+        let mut furthest = 0.0_f64;
+        for (frame, record) in (1..).zip(run(&scene, 24)).filter(|(frame, _)| *frame < 9 || frame % 4 == 0) {
+            for layer in draw(&scene, frame, 0, &record.markers).iter().filter(|layer| layer.pass == Pass::Fill) {
+                for mark in &layer.marks {
+                    let Mark::Fill { shape, .. } = mark else { continue };
+                    furthest = furthest.max(shape.bounding_box().x1);
+                    assert!(furthest < 610.0, "{path}: {} reaches {furthest} on frame {frame}", layer.name);
+                }
+            }
+        }
+        assert!(furthest > 585.0, "{path}: {furthest}");
+    }
 }

@@ -47,6 +47,8 @@ pub struct Figure {
     /// The half-width of its thickest part, in radii.
     pub girth: f32,
     pub wall: Option<Wall>,
+    /// Only a lump of an explosion has one.
+    pub second_wall: Option<Wall>,
     pub blaze: Option<Blaze>,
 }
 
@@ -136,6 +138,14 @@ impl Figure {
         let wall = Wall { foot: marker.position - normal * clear, normal, curvature: puff.bend / marker.scale };
         let (hand, blaze, wall) = (puff.hand(), puff.blaze, (pressed > 0.01).then_some(wall));
         let mut figure = Self { gloom, hand, wear, blaze, wall, ..Self::plain(marker, marker.position, radius, dials) };
+        figure.second_wall = blaze.and_then(|blaze| {
+            let normal = blaze.cornered.try_normalize()?;
+            Some(Wall {
+                foot: marker.position - normal * (marker.scale / blaze.cornered.length()),
+                normal,
+                curvature: 0.0,
+            })
+        });
         let streaks = if puff.origin == Origin::Trail { 0.0 } else { ease(0.2, 0.5, puff.size) };
         let tail = (-puff.throw * marker.scale * TAIL[0].min(1.5 * marker.age)).clamp_length_max(TAIL[1] * radius);
         let tail = tail * streaks * ease(0.5, 0.1, wear);

@@ -27,7 +27,7 @@ impl Figure {
             let (area, inside) = (hole.bounds().inset(f64::from(0.7 * self.radius)), hole.distance());
             change(&mut field, area, |node, value| -soft_max(-value, inside(node), blunt));
         }
-        if let Some(wall) = self.wall {
+        for wall in self.wall.into_iter().chain(self.second_wall) {
             let corner = 0.12 * self.radius * (1.0 - self.wear);
             change(&mut field, lattice.bounds(), |node, value| {
                 -soft_max(-value, -wall.clearance(node - brush.shift), corner)
