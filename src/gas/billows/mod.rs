@@ -3,6 +3,7 @@
 
 mod cloud;
 mod crowd;
+mod draught;
 pub(super) mod moulded;
 mod puff;
 mod ribbon;
@@ -23,6 +24,7 @@ use super::step::{Emitted, Parcel, Step};
 use crate::geom::ease::{approach, smoothstep};
 use crate::geom::random;
 pub(super) use cloud::fill;
+use draught::Draught;
 pub use puff::{NewPuff, Origin, Puff, Tint};
 pub use ribbon::{Knot, curve_between};
 pub(super) use solids::walk;

@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::trail::FITTING;
-use super::{Part, Strain, Swirl, between, climb, feel, solids};
+use super::{Draught, Part, Strain, Swirl, between, climb, feel, solids};
 use crate::gas::blast::Blaze;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::Held;
@@ -94,6 +94,7 @@ pub struct Puff {
     /// From 0 while it is in a mass to 1 once it touches none of it.
     pub loose: f32,
     pub swirl: Swirl,
+    pub draught: Draught,
     /// Of a lump of an explosion.
     pub blaze: Option<Blaze>,
 }
@@ -200,7 +201,8 @@ impl Puff {
             return Vec2::ZERO;
         }
         let air = air.lerp(feel(marker, FEELERS * marker.radius, step).0, 0.75);
-        let air = self.swirl.carry(marker, air + climb(marker, air, CLIMB, step));
+        let air = self.draught.carry(marker.scale, air + climb(marker, air, CLIMB, step), step.air.wind());
+        let air = self.swirl.carry(marker, air);
         air * self.settled(marker) + (self.throw + self.push) * marker.scale
     }
 
@@ -224,7 +226,11 @@ impl Puff {
     fn drift(&mut self, marker: &mut Marker, step: &Step) {
         let dt = step.stage.dt;
         self.throw *= 1.0 - approach(DRAG, dt);
+        self.draught.slow(self.pressed, dt);
         let crumb = smoothstep_between(step.space.length(CRUMB[1]), step.space.length(CRUMB[0]), marker.radius);
+        // A stream wears away only from its oldest end.
+        let streaming = if self.origin == Origin::Trail { 1.0 } else { self.draught.share };
+        let crumb = crumb * (1.0 - streaming * smoothstep(1.0 - 3.0 * self.wear(marker)));
         self.hasten(marker, DRYING * dt * self.loose * crumb * (1.0 + 3.0 * smoothstep(1.0 - 8.0 * self.wear(marker))));
 
         let (wind, vigour) = (step.air.wind(), self.widest / WIDEST);

@@ -1,6 +1,6 @@
 //! What the flow round a puff does to its shape: it rolls it, draws it out, and turns it the way that it goes.
 
-use super::puff::{FEELERS, Puff};
+use super::puff::{FEELERS, Origin, Puff};
 use super::{Strain, feel};
 use crate::gas::marker::Marker;
 use crate::gas::step::Step;
@@ -10,6 +10,8 @@ use crate::geom::ease::{approach, smoothstep_between as ease};
 const IDLE_ROLL: f32 = 0.9;
 const WHEEL_ROLL: f32 = 0.3;
 const AIR_ROLL: f32 = 0.8;
+/// That of a source rolls at this many instead, since it is watched for longer and all about it is on the move.
+const STREAM_ROLL: f32 = 2.6;
 /// Any faster, in radians a second, and its lobes would strobe.
 const FASTEST_ROLL: f32 = 3.5;
 /// It takes this much of the air's strain, up to this much in all.
@@ -31,7 +33,8 @@ impl Puff {
         let gradient = feel(marker, FEELERS * marker.radius, step).1;
         let turning = 0.5 * (gradient.x_axis.y - gradient.y_axis.x);
         let turning = turning + (self.swirl.turning - turning) * self.swirl.hold;
-        let roll = self.hand() * (IDLE_ROLL + WHEEL_ROLL * speed / radius) * (1.0 - 0.8 * wear) + AIR_ROLL * turning;
+        let idle = if self.origin == Origin::Source { STREAM_ROLL } else { IDLE_ROLL };
+        let roll = self.hand() * (idle + WHEEL_ROLL * speed / radius) * (1.0 - 0.8 * wear) + AIR_ROLL * turning;
         self.spin = roll / (1.0 + (roll / FASTEST_ROLL) * (roll / FASTEST_ROLL)).sqrt();
         marker.angle += dt * self.spin;
 

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::puff::{DRAG, NewPuff, Origin, Tint, WIDEST};
-use super::{Part, between, lift, ribbon, solids};
+use super::{Draught, Part, between, lift, ribbon, solids};
 use crate::directing::Trail;
 use crate::gas::marker::{Marker, Role};
 use crate::gas::steering::{Held, point_on};
 use crate::gas::step::{Emitted, Parcel, Step};
+use crate::geom::ease::smoothstep_between;
 use crate::geom::random;
 use crate::scene::MaterialKind;
 use crate::stage::emitters::{Emission, Nozzle};
@@ -32,6 +33,13 @@ const SWELLING_WAY: f32 = 1.5;
 const SETBACK: f32 = 0.45;
 /// Bars take turns as a billow, its shoulder and a waist. These are the factors on their sizes, and on how wide they grow.
 const SURGE: [[f32; 2]; 7] = [[1.35, 1.3], [0.8, 0.62], [0.68, 0.45], [1.2, 1.15], [0.68, 0.5], [1.1, 0.9], [0.7, 0.5]];
+/// In a stream that a draught drives, sizes and lives are this much nearer the greatest, so that it holds together.
+const EVENING: f32 = 0.4;
+/// Between these radii in pixels a source becomes too broad to need that.
+const BROAD: [f64; 2] = [60.0, 240.0];
+/// Its puffs spend this much of their lives dying, and are this many times as far apart.
+const STREAM_DYING: f32 = 0.3;
+const STREAM_SPACING: f32 = 1.3;
 /// A bar's big puff is in front of those of about this many beats after it.
 const PRECEDENCE: f32 = 7.0;
 /// Billows are thrown to each side in turn, by this many radii.
@@ -130,7 +138,13 @@ impl Beat<'_> {
     }
 
     /// The puff of a stream.
-    fn puff(&self, throw: Vec2, step: &Step, adjust: impl FnOnce(&mut Marker, &mut super::Puff)) -> Parcel {
+    fn puff(
+        &self,
+        throw: Vec2,
+        draught: Draught,
+        step: &Step,
+        adjust: impl FnOnce(&mut Marker, &mut super::Puff),
+    ) -> Parcel {
         let (key, bar) = (random::mix(self.key, self.number), random::mix(!self.key, self.number / BAR));
         let size = match self.number % BAR {
             0 => between(BIG, key, 4),
@@ -140,11 +154,14 @@ impl Beat<'_> {
         let surge = (self.number + BAR / 2) / BAR;
         let [swell, growth] = SURGE[((surge + 3 * (self.key % 2) * u64::from(surge > 1)) % 7) as usize];
         let size = size * swell * between([0.9, 1.1], !self.key, surge);
+        let [narrow, broad] = BROAD.map(|pixels| step.space.length(pixels));
+        let even = EVENING * draught.share * smoothstep_between(broad, narrow, self.radius);
+        let (size, growth) = (size.lerp(1.1, even), growth.lerp(1.5, even) * draught.growth);
         let turn = if self.number.is_multiple_of(BAR) { surge } else { self.number };
         let hand = if turn % 2 == self.key % 2 { 1.0 } else { -1.0 };
         let throw =
             throw + self.flow.normalize_or_zero().perp() * (hand * SWAY * DRAG * self.radius * (size - 0.7).max(0.0));
-        let life = step.gas(self.material).life * life_for(size, key);
+        let life = step.gas(self.material).life * life_for(size, key).lerp(1.0, even);
         let new =
             NewPuff { key, material: self.material, velocity: throw, radius: self.radius, life, ..NewPuff::default() };
         let parcel = new.shaped(|marker, puff| {
@@ -154,6 +171,10 @@ impl Beat<'_> {
             (puff.heading, puff.swell) =
                 (self.flow.normalize_or(Vec2::NEG_Y), self.time_to_go(SWELLING_WAY).min(0.3 * life));
             puff.widest = WIDEST * (1.1 * EASY_TEMPO * self.period).sqrt().recip().clamp(0.6, 2.2) * growth;
+            (puff.draught, puff.dying) = (draught, puff.dying.lerp(STREAM_DYING * life, draught.share));
+            // A jet is as narrow as its nozzle at first, and swells at once so that it is not beaded there.
+            marker.radius *= 1.0 - 0.35 * draught.jet;
+            puff.swell *= 1.0 - 0.3 * draught.jet;
             puff.depth += PRECEDENCE * self.period * size;
             adjust(marker, puff);
         });
@@ -226,10 +247,13 @@ impl Spouts<'_> {
                 beat.chuff(own, step, emitted);
             }
         } else {
+            let draught = Draught::of(nozzle, radius, step);
+            let velocity = velocity.lerp(draught.carry(radius, air, step.air.wind()), draught.share);
+            let throw = STREAM_THROW * (1.0 - draught.share) * own;
             let tempo = tempo_of((velocity - motion).length(), radius);
             let tempo = tempo / (tempo / EASY_TEMPO).sqrt().clamp(1.0, SPARSEST);
-            let beats = beats(key, radius, velocity, Some(tempo), emitted);
-            emitted.parcels.extend(beats.map(|beat| beat.puff(STREAM_THROW * own, step, |_, _| {})));
+            let beats = beats(key, radius, velocity, Some(tempo / 1.0.lerp(STREAM_SPACING, draught.share)), emitted);
+            emitted.parcels.extend(beats.map(|beat| beat.puff(throw, draught, step, |_, _| {})));
         }
         let scale = ribbon::scale(radius, step);
         let velocity = ribbon::flow(&Marker { material, position: to, scale, ..Marker::default() }, air, step);
@@ -250,10 +274,10 @@ impl Spouts<'_> {
             ribbon::give_off(&beat, radius, step, emitted);
             // What a stroke carries is drawn out by its speed, so fewer puffs will do, unless it outruns the beat.
             if number % 2 == 0 || guide.speed > 1.3 * SPACING * radius * tempo || number % trail_beats == 0 {
-                emitted.parcels.push(beat.puff(Vec2::ZERO, step, |marker, puff| {
+                emitted.parcels.push(beat.puff(Vec2::ZERO, Draught::default(), step, |marker, puff| {
                     puff.origin = if number % trail_beats == 0 { Origin::Leader } else { Origin::Stroke };
                     (puff.size, marker.life, puff.dying) =
-                        (0.5 + 0.35 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
+                        (0.75 + 0.25 * puff.size, 0.45 * marker.life, 0.5 * puff.dying);
                     puff.depth = STROKE_DEPTH * level as f32 + guide.speed * age / radius + 2.0 * puff.size;
                 }));
             }

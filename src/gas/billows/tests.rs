@@ -40,6 +40,28 @@ fn a_plume_bends_in_the_wind() {
 }
 
 #[test]
+fn a_jet_is_a_narrow_cone_from_the_first() {
+    let records = smoke(json!([{ "kind": "source", "at": [60, 300], "radius": 25, "velocity": [900, 0] }]), 19);
+    for (frame, least) in [(6, 170.0), (18, 420.0)] {
+        let record = &records[frame];
+        let reach = puffs(record).map(|(marker, _)| marker.position.x - 60.0).fold(0.0, f32::max);
+        let half_width = |from: f32, to: f32| {
+            let within = puffs(record).filter(|(marker, _)| (from..to).contains(&((marker.position.x - 60.0) / reach)));
+            within.map(|(marker, _)| (marker.position.y - 300.0).abs() + marker.radius).fold(0.0, f32::max)
+        };
+        let (root, head) = (half_width(-1.0, 0.25), half_width(0.6, 1.1));
+        assert!(reach > least && head > root && head < 0.5 * reach, "{reach} long, {root} to {head} wide");
+    }
+}
+
+#[test]
+fn a_plume_climbs_as_one_column_and_wears_only_at_its_top() {
+    let record = &smoke(json!([source(20.0)]), 40)[39];
+    assert!((170..460).all(|y| (400..560).any(|x| covers(record, Vec2::new(x as f32, y as f32)))));
+    assert!(puffs(record).all(|(marker, puff)| marker.age > 1.0 || puff.wear(marker) == 0.0));
+}
+
+#[test]
 fn puffs_roll_with_the_air() {
     for spin in [-200.0, 200.0] {
         let vortex =

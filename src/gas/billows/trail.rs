@@ -14,8 +14,10 @@ use crate::stage::guide::Guide;
 /// On a stroke it takes up the stroke's width and heading at this rate, each second.
 pub const FITTING: f32 = 25.0;
 /// A trail has a puff for every so many half-widths, of these sizes in turn.
-const TRAIL_SPACING: f32 = 1.1;
-const TRAIL_SIZES: [f32; 7] = [1.25, 0.5, 0.75, 0.4, 1.0, 0.62, 0.45];
+const TRAIL_SPACING: f32 = 1.7;
+const TRAIL_SIZES: [f32; 7] = [1.55, 0.8, 1.1, 0.75, 1.35, 0.95, 0.8];
+/// They billow out towards this many half-widths.
+const TRAIL_WIDEST: f32 = 6.0;
 /// They are thrown along at this much of the stroke's speed, and aside at this many half-widths a second.
 const TRAIL_THROW: [f32; 2] = [0.12, 2.5];
 /// They lie this far before the puffs that the stroke carries, which so are past them before they overtake in depth.
@@ -53,7 +55,7 @@ impl Puff {
     fn lay(&self, leader: &Marker, guide: &Guide, index: u64, [trip, past]: [f32; 2], step: &Step) -> Parcel {
         let (key, place) = (random::mix(leader.id ^ guide.key, index), guide.profile.place_after(trip));
         let ((centre, tangent), scale) = (guide.profile.centreline.frame(place), guide.profile.section(place).radius);
-        let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.75, 1.2], key, 4);
+        let size = TRAIL_SIZES[((index + leader.id) % 7) as usize] * between([0.85, 1.15], key, 4);
         let hand = if index.is_multiple_of(2) == self.clockwise { 1.0 } else { -1.0 };
         let aside = tangent.perp() * hand * scale * (1.4 - size).max(0.2);
         let new = NewPuff {
@@ -63,12 +65,13 @@ impl Puff {
             at: centre + 0.5 * aside,
             velocity: tangent * TRAIL_THROW[0] * guide.speed + aside * TRAIL_THROW[1],
             radius: 1.4 * size * scale,
-            life: step.gas(leader.material).life * between([0.42, 0.52], key, 5) * (0.5 + 0.5 * size.min(1.0)),
+            life: step.gas(leader.material).life * between([0.48, 0.53], key, 5) * (0.7 + 0.3 * size.min(1.0)),
         };
         let depth = self.depth - leader.age - past / guide.profile.radius + between(TRAIL_DEPTH, key, 6) + 2.0 * size;
         let parcel = new.shaped(|marker, puff| {
             (marker.scale, marker.trail, marker.age) = (scale, leader.trail, past / guide.speed);
             (puff.origin, puff.size, puff.depth, puff.clockwise) = (Origin::Trail, size.min(1.1), depth, hand > 0.0);
+            (puff.widest, puff.dying) = (TRAIL_WIDEST, 0.8 * puff.dying);
             (puff.swell, puff.settle) = (puff.swell.min(5.0 * scale / guide.speed), 1.5 * new.life);
         });
         Parcel { held: Held::Shed { key: guide.key }, ..parcel }
