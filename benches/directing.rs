@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use plash::bench::{HEADING, correcting, direct, liquid_presets};
+use plash::bench::{HEADING, correcting, direct, material_presets};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut names: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let frames = names.first().and_then(|frames| frames.parse().ok());
     names.drain(..usize::from(frames.is_some()));
     println!("{HEADING}");
-    for name in if names.is_empty() { liquid_presets() } else { names } {
+    for name in if names.is_empty() { material_presets() } else { names } {
         println!("{}", direct(&name, frames)?);
     }
     Ok(())

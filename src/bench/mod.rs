@@ -10,8 +10,9 @@ pub mod solver;
 pub use crate::app::bench::{HEADING, correcting, direct};
 use crate::format::presets::PRESETS;
 
-/// The presets with liquid in them.
-pub fn liquid_presets() -> Vec<String> {
-    let wet = PRESETS.iter().filter(|preset| preset.scene().elements.iter().any(|element| element.kind.makes_liquid()));
-    wet.map(|preset| preset.name.into()).collect()
+/// The presets with liquid or gas in them.
+pub fn material_presets() -> Vec<String> {
+    let with_any =
+        PRESETS.iter().filter(|preset| preset.scene().elements.iter().any(|element| element.kind.makes_material()));
+    with_any.map(|preset| preset.name.into()).collect()
 }

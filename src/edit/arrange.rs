@@ -43,7 +43,7 @@ impl Scene {
         let copies: BTreeMap<_, _> = other.elements.iter().map(|old| (&old.id, self.add(old.clone()))).collect();
         for old in &other.elements {
             let material = other.material_of(&old.kind);
-            let is_made = old.kind.makes_liquid() || matches!(old.kind, Kind::Splash(_));
+            let is_made = old.kind.makes_material() || matches!(old.kind, Kind::Splash(_));
             let is_first_here = (&material.name, material.kind) == (&self.materials[0].name, self.materials[0].kind);
             if old.kind.material().is_some() || is_made && !is_first_here {
                 self.paint(&copies[&old.id], material);

@@ -6,9 +6,9 @@ mod cel;
 mod cloth;
 mod cluster;
 pub mod corrected;
+pub mod corrected_gas;
 pub mod drawing;
 mod gas;
-pub mod gases;
 mod metaballs;
 mod outline;
 pub mod painted;
@@ -96,7 +96,7 @@ pub fn draw_corrected(
         planes.cut_liquid(layers)
     };
     let ((liquids, gases), (mut layers, [far_splashes, fans, near_splashes])) = rayon::join(
-        || rayon::join(liquids, || gases::draw(&subject, pictures)),
+        || rayon::join(liquids, || corrected_gas::draw(&subject, pictures)),
         || rayon::join(|| planes.layers(), splashes),
     );
 

@@ -13,7 +13,7 @@ use crate::scene::{Edge, Scene};
 
 /// Liquid is drawn on into a wall, so that it has no line there. On its own canvas that part is out of sight.
 pub fn within_walls(layers: Vec<Layer>, scene: &Scene) -> Vec<Layer> {
-    if !scene.elements.iter().any(|element| element.kind.makes_liquid() && !element.common.muted) {
+    if !scene.has_material() {
         return layers;
     }
     let (edges, canvas) = (scene.world.edges, scene.canvas.bounds());

@@ -8,7 +8,7 @@ use kurbo::{Circle, Point, Vec2};
 use super::splashes::Instant;
 use crate::gas::Marker;
 use crate::geom::ease::smoothstep;
-use crate::look::gases::survey;
+use crate::look::corrected_gas::survey;
 use crate::look::tuning::{Smoothstep, settings};
 use crate::scene::{Frame, Scene};
 use crate::stage::space::widen;

@@ -118,6 +118,14 @@ impl Scene {
         &self.materials[self.material_made(kind.material())]
     }
 
+    /// Whether anything in it makes liquid or gas. A target makes the gas that it names.
+    pub fn has_material(&self) -> bool {
+        let is_target_of_gas = |kind: &Kind| {
+            matches!(kind, Kind::Target(_)) && kind.material().is_some() && self.material_of(kind).is_gas()
+        };
+        self.elements.iter().any(|it| !it.common.muted && (it.kind.makes_material() || is_target_of_gas(&it.kind)))
+    }
+
     /// The frame from which the take knows of a material: that of the first element to name it. Until then it can be
     /// added, changed or removed for nothing. The first material needs no naming.
     pub fn debut(&self, material: usize) -> Option<Frame> {

@@ -47,7 +47,7 @@ pub trait Fields: Channels {
     }
 
     /// Whether it brings its material into the take.
-    fn makes_liquid(&self) -> bool {
+    fn makes_material(&self) -> bool {
         false
     }
 

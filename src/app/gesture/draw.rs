@@ -169,7 +169,7 @@ impl Gesture for Draw {
         let mut actions = if is_proposed { Vec::new() } else { self.propose(session, touch, self.fit.clone()) };
         // A gas shows next to nothing on its first frame.
         let plays_if_first = self.plays_if_first
-            || self.element(session, touch).is_some_and(|it| it.kind.makes_liquid()) && session.material().is_gas();
+            || self.element(session, touch).is_some_and(|it| it.kind.makes_material()) && session.material().is_gas();
         if session.transport.playing || (plays_if_first && session.settled().elements.is_empty()) {
             let replay = Action::PlayFrom(self.frame);
             actions.push(Action::deferred(|session| Vec::from_iter(session.has_proposal().then_some(replay))));

@@ -149,7 +149,7 @@ pub fn velocity_arrow(element: Posed, frame: Frame) -> Option<[Point; 2]> {
 }
 
 pub fn arrow_seconds(element: Posed) -> f64 {
-    let makes_gas = element.kind.makes_liquid() && element.scene.material_of(&element.kind).is_gas();
+    let makes_gas = element.kind.makes_material() && element.scene.material_of(&element.kind).is_gas();
     if makes_gas || matches!(element.kind, Kind::Force(_)) { AIR_ARROW_SECONDS } else { ARROW_SECONDS }
 }
 

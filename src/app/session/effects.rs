@@ -133,7 +133,7 @@ impl Session {
             let ids = from.with_dependants(&self.unlocked_selection());
             rest.elements.retain(|element| !ids.contains(&element.id));
             let members = || from.elements.iter().filter(|element| ids.contains(&element.id));
-            let maker = members().find(|element| element.kind.makes_liquid());
+            let maker = members().find(|element| element.kind.makes_material());
             // Materials are drawn behind the solids, and so it stays.
             (from.effect_of(&ids), maker.or(members().next())?.title(), maker.map(|_| Behind::Solids))
         };

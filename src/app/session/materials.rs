@@ -101,7 +101,7 @@ impl Session {
     pub(super) fn take_selected_material(&mut self) {
         let (scene, selected) = (self.scene().clone(), &self.selection.elements);
         let only = selected.first().filter(|_| selected.len() == 1).and_then(|id| scene.element(id));
-        if let Some(only) = only.filter(|it| it.kind.makes_liquid() || it.kind.material().is_some()) {
+        if let Some(only) = only.filter(|it| it.kind.makes_material() || it.kind.material().is_some()) {
             self.selection.material.clone_from(&scene.material_of(&only.kind).name);
         }
     }

@@ -9,7 +9,7 @@ use crate::geom::field::{Field, Lattice};
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::bounds_of;
 use crate::geom::{contour, fit};
-use crate::look::gases::survey;
+use crate::look::corrected_gas::survey;
 use crate::look::{Layer, Mark, Pass, Subject, position};
 use crate::take::record::Particle;
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Circle, Point, Rect, Vec2};
 
-use super::gases::Bends;
+use super::corrected_gas::Bends;
 use super::painted::Painted;
 use super::tuning::mark_scale;
 use super::{Layer, Subject};

@@ -31,9 +31,7 @@ fn can_be_widened(scene: &Scene) -> bool {
     let has_sea = [scene.world.edges.left, scene.world.edges.right].contains(&Edge::Sea);
     let depends = scene.notes.dissolve != 0.0.into() || has_sea && scene.canvas.tilt > 0.0;
     let has_liquid = scene.materials.iter().any(|material| !material.is_gas());
-    !(depends
-        && has_liquid
-        && scene.elements.iter().any(|element| element.kind.makes_liquid() && !element.common.muted))
+    !(depends && has_liquid && scene.has_material())
 }
 
 /// Wears away what is about to be lost, on the frames that `time` is on or between.

@@ -12,7 +12,7 @@ use crate::gas::flames::{self, Kind};
 use crate::gas::{Marker, Role};
 use crate::geom::polyline::Polyline;
 use crate::geom::random::{chance, mix};
-use crate::look::gases::{self, survey};
+use crate::look::corrected_gas::{self, survey};
 use crate::look::painted::{PaintedStroke, grown, rubbed};
 use crate::look::position;
 use crate::look::tuning::{Lerp, Smoothstep, mark_scale, settings};
@@ -62,7 +62,7 @@ pub fn under(correction: &Correction, lines: &[Polyline], then: &Shown) -> Optio
         (material, gaps(discs.map(|disc| Circle::new(bends.point(disc.center), disc.radius)).collect()))
     };
     let is_painted = |&material: &u8| acts_on(material) && scene.materials[usize::from(material)].has_gas_style();
-    let each = gases::in_order(scene).into_iter().rev().filter(is_painted).map(gas);
+    let each = corrected_gas::in_order(scene).into_iter().rev().filter(is_painted).map(gas);
     let (material, (sum, least)) = each.min_by(|one, other| one.1.0.total_cmp(&other.1.0))?;
     let (liquid, spacing) = (then.particles().iter().filter(|it| acts_on(it.liquid)), then.record.liquid.spacing);
     let liquid = gaps(liquid.map(|particle| Circle::new(position(particle), spacing.into())).collect());

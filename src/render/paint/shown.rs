@@ -7,7 +7,7 @@ use kurbo::Circle;
 
 use crate::assets::Pictures;
 use crate::look::corrected::Corrected;
-use crate::look::gases::Bends;
+use crate::look::corrected_gas::Bends;
 use crate::look::painted::Tracers;
 use crate::look::{self, Drawing, Piece, position};
 use crate::render::riding::Moment;

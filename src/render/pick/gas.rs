@@ -9,8 +9,8 @@ use crate::gas::{Marker, Role, flames};
 use crate::geom::contour::area;
 use crate::geom::polyline::Polyline;
 use crate::geom::sites::bounds_of;
-use crate::look::gases::survey::{self, Figure};
-use crate::look::gases::{self, Bends};
+use crate::look::corrected_gas::survey::{self, Figure};
+use crate::look::corrected_gas::{self, Bends};
 use crate::render::sculpt::in_front;
 use crate::render::sculpt::lines::{share_within, winding};
 use crate::render::{Records, notes};
@@ -29,7 +29,7 @@ const MOST: f64 = 0.5;
 
 /// The shapes that `choice` means on the drawing of `time`, unless there are none.
 pub fn chosen(scene: &Scene, time: f64, choice: &Choice, records: &[Arc<Record>]) -> Option<Ids> {
-    let materials = Some(gases::in_order(scene)).filter(|materials| !materials.is_empty())?;
+    let materials = Some(corrected_gas::in_order(scene)).filter(|materials| !materials.is_empty())?;
     let (scene, records, corrected) = notes::apply(scene, time, &Records::Take(records.into()));
     let (frame, record) = (time.floor() as Frame, records.last()?);
     let gas =

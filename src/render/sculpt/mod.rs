@@ -35,7 +35,7 @@ use super::Records;
 use super::corrections::sculpts_on;
 use super::splashes::Instant;
 use crate::look::corrected::{LiquidWarp, Sculpted, SplashWarp};
-use crate::look::gases::Bends;
+use crate::look::corrected_gas::Bends;
 use crate::scene::notes::sculpt::{Holds, Sculpt, SculptKind};
 use crate::scene::{Frame, Material, Scene};
 use crate::take::impact::Impact;

@@ -12,7 +12,7 @@ use super::{in_the_take, lines, splash, splashes};
 use crate::geom::polyline::Polyline;
 use crate::look;
 use crate::look::corrected::{Corrected, Sculpted};
-use crate::look::gases::in_order;
+use crate::look::corrected_gas::in_order;
 use crate::render::Records;
 use crate::render::corrections::sculpts_on;
 use crate::render::splashes::{self as shown, Instant};

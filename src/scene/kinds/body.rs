@@ -75,7 +75,7 @@ impl Fields for Body {
         self.burst.iter_mut().for_each(|burst| burst.mirror(mirror.sideways));
     }
 
-    fn makes_liquid(&self) -> bool {
+    fn makes_material(&self) -> bool {
         true
     }
 }

@@ -81,7 +81,7 @@ impl Fields for Pose {
         Some(&mut self.material)
     }
 
-    fn makes_liquid(&self) -> bool {
+    fn makes_material(&self) -> bool {
         true
     }
 

@@ -78,7 +78,7 @@ impl Fields for Source {
         Some(&mut self.material)
     }
 
-    fn makes_liquid(&self) -> bool {
+    fn makes_material(&self) -> bool {
         true
     }
 

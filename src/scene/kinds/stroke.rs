@@ -135,7 +135,7 @@ impl Fields for Stroke {
         }
     }
 
-    fn makes_liquid(&self) -> bool {
+    fn makes_material(&self) -> bool {
         self.feed
     }
 }

@@ -167,7 +167,7 @@ impl<'a> Survey<'a> {
 
     pub(super) fn makes_gas(&self, element: Posed) -> bool {
         let is_named_target = matches!(&element.kind, Kind::Target(target) if target.material.is_some());
-        (element.kind.makes_liquid() || is_named_target) && self.is_gas(element)
+        (element.kind.makes_material() || is_named_target) && self.is_gas(element)
     }
 
     /// The elements that make material which `element` acts on.
@@ -175,7 +175,7 @@ impl<'a> Survey<'a> {
         let index = |element: Posed| element.kind.material().and_then(|name| self.scene.material_index(name));
         let only = index(element);
         let is_wanted = move |maker: &Posed| only.is_none_or(|only| only == index(*maker).unwrap_or(0));
-        let makers = Vec::from_iter(self.elements().filter(|it| it.kind.makes_liquid() || self.makes_gas(*it)));
+        let makers = Vec::from_iter(self.elements().filter(|it| it.kind.makes_material() || self.makes_gas(*it)));
         makers.into_iter().filter(is_wanted)
     }
 
@@ -202,7 +202,7 @@ impl<'a> Survey<'a> {
                 self.always(other, |placed| placed.swept_bounds().y1 + half_width(placed, stroke) < highest)
             }
             kind => {
-                let stirs = kind.makes_liquid() || matches!(kind, Kind::Target(_) | Kind::Float(_) | Kind::Sink(_));
+                let stirs = kind.makes_material() || matches!(kind, Kind::Target(_) | Kind::Float(_) | Kind::Sink(_));
                 other.id == element.id || !stirs && kind.solidity().is_none()
             }
         };

@@ -8,7 +8,7 @@ use crate::geom::contour::area;
 use crate::geom::ease::smoothstep;
 use crate::geom::fit::direction;
 use crate::geom::polyline::Polyline;
-use crate::look::gases::Bend;
+use crate::look::corrected_gas::Bend;
 use crate::look::tuning::{Smoothstep, settings};
 use crate::render::riding::Riders;
 use crate::render::sculpt::edge::Stretch;

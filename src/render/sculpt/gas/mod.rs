@@ -17,8 +17,8 @@ use super::{edge, lines, splash};
 use crate::gas::{Marker, Role, billows};
 use crate::geom::contour::area;
 use crate::geom::polyline::Polyline;
-use crate::look::gases::survey::{self, Figure};
-use crate::look::gases::{self, Bend, Bends};
+use crate::look::corrected_gas::survey::{self, Figure};
+use crate::look::corrected_gas::{self, Bend, Bends};
 use crate::render::Records;
 use crate::render::riding::{Moment, Riders};
 use crate::render::splashes::Instant;
@@ -76,7 +76,7 @@ impl<'a> Gases<'a> {
         let mut all = Self { scene, sculpts, casts: vec![Cast::new(instant, now)], bendings: Vec::new() };
         let acting = sculpts.iter().enumerate().flat_map(|(index, sculpt)| {
             let is_its = move |&material: &u8| sculpt.correction.acts_on(&scene.materials, material.into());
-            gases::in_order(scene).into_iter().filter(is_its).map(move |material| (index, material))
+            corrected_gas::in_order(scene).into_iter().filter(is_its).map(move |material| (index, material))
         });
         let acting = Vec::from_iter(acting);
         for frame in acting.iter().map(|&(index, _)| sculpts[index].correction.frame) {
