@@ -57,7 +57,14 @@ pub fn step(parcels: &mut [Parcel], step: &Step, emitted: &mut Emitted) {
             Role::Tracer if marker.id % STIRRERS == 0 && fill > 0.0 => {
                 let (at, velocity, grip) =
                     (marker.position, STIR[1] * velocity, STIR[2] * fill * spraying(velocity, step));
-                emitted.inflows.push(Inflow { at, radius: STIR[0], velocity, grip, ..Inflow::default() });
+                emitted.inflows.push(Inflow {
+                    material: marker.material,
+                    at,
+                    radius: STIR[0],
+                    velocity,
+                    grip,
+                    ..Inflow::default()
+                });
             }
             Role::Flame(part) if part.kind != Kind::Bed => {
                 let loss =

@@ -15,7 +15,10 @@ fn campfire() -> Value {
 
 /// `liquid` gives the speed at which it falls and its fill, in canvas pixels.
 fn wet(kind: &str, elements: Value, liquid: impl Fn(Frame, Vec2) -> (f32, f32) + Sync + 'static) -> Run {
-    let scene = scene(json!({ "kind": kind }), elements);
+    let mut scene = scene(json!({ "kind": kind }), elements);
+    // In a real shot the liquid is usually the first material.
+    scene.materials.insert(0, Default::default());
+    scene.elements.iter_mut().filter_map(|it| it.kind.material_mut()).for_each(|name| *name = Some(kind.into()));
     let mut run = Run::new(&scene);
     let space = Run::new(&scene).evaluator.space;
     run.liquid = Box::new(move |frame, at| {

@@ -162,7 +162,8 @@ fn moved(mut marker: Marker, moved: Moved) -> Marker {
     match &mut marker.role {
         Role::Flame(part) => [&mut part.aside, &mut part.axis].into_iter().for_each(turn),
         Role::Billow(billows::Part::Puff(puff)) => {
-            [&mut puff.heading, &mut puff.throw, &mut puff.pressed].into_iter().for_each(turn)
+            [&mut puff.heading, &mut puff.throw, &mut puff.pressed].into_iter().for_each(turn);
+            puff.blaze.iter_mut().flat_map(|blaze| [&mut blaze.outward, &mut blaze.cornered]).for_each(turn);
         }
         _ => {}
     }
