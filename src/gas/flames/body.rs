@@ -25,6 +25,8 @@ const FIREBALL: f32 = 3.0;
 /// Burners stand this many of their radii apart.
 const CROWDING: f32 = 1.5;
 const MOST_BURNERS: usize = 200;
+/// Discs that lick stand this many of their radii apart, and are at least this many scales in radius.
+const LICKING: [f32; 2] = [0.85, 0.65];
 /// How long its foot and its top last, and how long each part takes to burn away, in the material's lives.
 const LASTING: [f32; 2] = [0.75, 1.25];
 const FIREBALL_LASTING: f32 = 1.6;
@@ -43,8 +45,11 @@ pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
     let top = discs.iter().map(|(at, radius)| at.dot(up) + radius).fold(f32::MIN, f32::max);
     let lasting = |at: Vec2| gas.life * (LASTING[0] + (LASTING[1] - LASTING[0]) * (at.dot(up) - foot) / (top - foot));
 
+    let mut licking = Vec::new();
     for (index, &(position, radius)) in (0..).zip(&discs) {
-        let role = Role::Flame(Part::new(Kind::Fuel, BURNING * gas.life));
+        let licks_from = stands_apart(&mut licking, position, radius, scale).then_some(0.0);
+        let axis = (up * FIREBALL * scale - fill.velocity_at(position)).normalize_or(up);
+        let role = Role::Flame(Part { licks_from, axis, ..Part::new(Kind::Fuel, BURNING * gas.life) });
         let (velocity, marker) = (fill.velocity_at(position), Marker::new(key, index, fill.liquid, role));
         let marker = Marker { position, velocity, radius, scale, life: lasting(position), ..marker };
         emitted.parcels.push(Parcel { flight: Flight { thrown: velocity, ..Flight::default() }, ..marker.into() });
@@ -67,6 +72,13 @@ pub fn fill(fill: &Fill, step: &Step, emitted: &mut Emitted) {
         }
         emitted.parcels.push(burner);
     }
+}
+
+/// Whether a disc of fuel has room to lick among those that do. If so it joins them.
+pub fn stands_apart(licking: &mut Vec<Vec2>, at: Vec2, radius: f32, scale: f32) -> bool {
+    let has_room = radius > LICKING[1] * scale && licking.iter().all(|it| it.distance(at) > LICKING[0] * radius);
+    licking.extend(has_room.then_some(at));
+    has_room
 }
 
 /// Discs whose union is the inside of `outlines`, the largest first: the medial axis transform of Blum 1967. Each is

@@ -46,6 +46,8 @@ pub enum Fuel {
     Carried,
     Head,
     Crack,
+    /// It rode into a solid, and is thrown against it.
+    Splash,
     Body,
     /// It is in a mould, and its flames have this life in place of their material's.
     Mould(f32),
@@ -60,6 +62,7 @@ impl Fuel {
             Self::Carried => schedule::CARRIED,
             Self::Head => schedule::HEAD,
             Self::Crack => schedule::CRACK,
+            Self::Splash => schedule::SPLASH,
             Self::Body => schedule::CROWD,
             Self::Mould(_) => schedule::MOULD,
             _ if is_skirt => schedule::SKIRT,

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
+use super::burner::Fuel;
 use super::{Kind, Part, motion};
+use crate::gas::steering::Held;
 use crate::gas::step::{Parcel, Step};
 use crate::geom::ease::{approach, smoothstep, smoothstep_between};
 use crate::geom::sites::extent;
@@ -23,6 +25,10 @@ const STAND_OFF: f32 = 0.85;
 const REPULSION: f32 = 30.0;
 /// For this many beats a flame is part of its bed, which may lie behind a solid.
 const BEDDED: f32 = 0.9;
+/// A whip's burner splashes within this many scales of a solid, if the cosine of its angle to the normal is over this.
+/// It goes on at so many scales a second, for so many seconds.
+const SPLASHING: [f32; 2] = [1.0, 0.7];
+const SPLASH: [f32; 2] = [1.0, 0.2];
 /// A chain tears where two of its markers are between so many scales apart, and burns this many times as fast there.
 const TEARING: [f32; 2] = [2.0, 4.0];
 const QUENCHING: f32 = 8.0;
@@ -66,10 +72,26 @@ pub fn step(flames: &mut [&mut Parcel], step: &Step) {
     }
     let (solids, sinks) = (Edges::of(&step.stage.obstacles), Edges::of(&step.stage.sinks));
     for parcel in flames.iter_mut() {
+        splash(parcel, &solids, step);
         let clearance = keep_clear(parcel, &solids, step).min(swallow(parcel, &sinks, step)) / parcel.marker.scale;
         parcel.alter(|part| part.clearance = clearance.min(Part::AMPLE_CLEARANCE));
     }
     tear(flames, step);
+}
+
+/// Takes a burner off a stroke that is about to carry it into a solid.
+fn splash(parcel: &mut Parcel, solids: &Edges, step: &Step) {
+    let (Fuel::Carried | Fuel::Head, Some((guide, place))) = (parcel.flight.fuel, parcel.held.place(step)) else {
+        return;
+    };
+    let (marker, tangent) = (&mut parcel.marker, guide.profile.centreline.frame(place).1);
+    let near = solids.nearest(marker.position, SPLASHING[0] * marker.scale + guide.speed * step.stage.dt);
+    if let Some((distance, normal)) = near.filter(|(_, normal)| -normal.dot(tangent) > SPLASHING[1]) {
+        marker.position -= normal * (distance - SPLASHING[0] * marker.scale).max(0.0);
+        marker.life = marker.age + SPLASH[1];
+        (parcel.flight.fuel, parcel.flight.thrown) = (Fuel::Splash, -normal * SPLASH[0] * marker.scale);
+        parcel.held = Held::Shed { key: guide.key };
+    }
 }
 
 /// Moves a flame out from a solid, and turns its throw along it. Returns the most that its radius may be.

@@ -74,7 +74,7 @@ pub fn pay_out(
                 motion::launch(&mut parcel, burner, step);
             }
             // A whip that runs into a wall must start no flame beyond it.
-            if matches!(burner.flight.fuel, Fuel::Carried | Fuel::Head | Fuel::Crack | Fuel::Mouth(_)) {
+            if matches!(burner.flight.fuel, Fuel::Carried | Fuel::Head | Fuel::Crack | Fuel::Splash | Fuel::Mouth(_)) {
                 parcel.marker.position = billows::walk(burner.marker.position, parcel.marker.position, step);
             }
             parcels.push(parcel);
@@ -92,6 +92,7 @@ fn parcel(burner: &Parcel, chain: &Chain, link: &Link, draught: &Draught, step: 
     // A flame's tip trails, so on a stroke its tail comes first.
     let along = if is_feather { 1.0 - link.fraction } else { link.fraction };
     let heat = pattern.heat * if is_feather { whip::heat(link.time) } else { hearth::heat(burner) };
+    let heat = heat * Part::of(&burner.marker).map_or(1.0, |part| part.heat);
     let swell = if is_feather { whip::swell(burner, link.time, step) } else { 1.0 + FLARING[0] * draught.flaring };
     let calmed = |calmest: f32| calmest + (1.0 - calmest) * unrest;
 

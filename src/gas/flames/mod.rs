@@ -53,6 +53,8 @@ pub struct Part {
     pub depth: f32,
     /// A target or a pose made it.
     pub is_moulded: bool,
+    /// Of fuel: the age from which its tones lick out along its `axis`. Only a few discs do.
+    pub licks_from: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +125,7 @@ impl Part {
             clearance: Self::AMPLE_CLEARANCE,
             depth: 0.0,
             is_moulded: false,
+            licks_from: None,
         }
     }
 

@@ -3,10 +3,11 @@
 use glam::{FloatExt, Vec2};
 
 use super::burner::{Fuel, burner};
-use super::{Flight, Kind, Part, motion};
+use super::{Flight, Kind, Part, body, motion};
 use crate::gas::marker::{Marker, Role};
 use crate::gas::shaping::{Bond, Disc, Mould, Packing};
 use crate::gas::step::{Emitted, Parcel, Step};
+use crate::geom::ease::smoothstep_between;
 use crate::geom::random;
 
 /// All its discs are renewed this often, in seconds, and last this many turns. So a loop can cut in anywhere.
@@ -23,6 +24,9 @@ const LEAST_FLAME: f32 = 19.0;
 const OUTSIZE: f32 = 1.5;
 /// However thin the shape is there, it has this share of its full size.
 const LEAST_BURNER: f32 = 0.6;
+/// From so many scales thick a shape has a core of its own, and its tongues come to this heat, or they would blister it.
+const THICK: [f32; 2] = [1.0, 1.7];
+const RIM_HEAT: f32 = 0.55;
 /// Burners stand this many of their radii apart, and last between so many seconds.
 const CROWDING: f32 = 1.65;
 const MOST_BURNERS: usize = 220;
@@ -58,6 +62,7 @@ pub fn tend(mould: &mut Mould, material: u8, seated: &mut [&mut Parcel], step: &
     let mut fresh = renew(mould, material, &discs, step);
     discs.iter_mut().for_each(|disc| glow(disc, mould, scale, step));
     fresh.iter_mut().for_each(|disc| glow(disc, mould, scale, step));
+    choose_licks(&mut fresh, &discs, scale);
     emitted.parcels.extend(fresh);
 
     let (widest, narrowest) = (scale / OUTSIZE, 0.4 * grown * scale.min(mould.thickness()));
@@ -127,6 +132,17 @@ fn renew(mould: &mut Mould, material: u8, discs: &[&mut Parcel], step: &Step) ->
     seats.into_iter().map(disc).collect()
 }
 
+/// Has `fresh` discs lick, the largest first, where none of their generation does yet.
+fn choose_licks(fresh: &mut [Parcel], discs: &[&mut Parcel], scale: f32) {
+    let Some(shape) = fresh.first().map(|it| it.marker.shape) else { return };
+    let licks = |it: &Marker| it.shape == shape && Part::of(it).is_some_and(|part| part.licks_from.is_some());
+    let mut licking = discs.iter().map(|it| it.marker).filter(licks).map(|it| it.position).collect();
+    for disc in fresh {
+        let Marker { position, radius, age, .. } = disc.marker;
+        disc.alter(|part| part.licks_from = body::stands_apart(&mut licking, position, radius, scale).then_some(age));
+    }
+}
+
 /// Gives a disc the radius of its seat, and the heat of the wave that is passing it.
 fn glow(disc: &mut Parcel, mould: &Mould, scale: f32, step: &Step) {
     let (Some(seat), marker) = (disc.bond.seat(), &mut disc.marker) else { return };
@@ -134,7 +150,7 @@ fn glow(disc: &mut Parcel, mould: &Mould, scale: f32, step: &Step) {
     let wave = step.space.swirl(step.key(mould.key, 1), marker.position - up * (WAVES[1] * size * mould.age), size);
     let (wave, radius) = (wave.clamp_length_max(1.0), mould.disc(seat).radius);
     (marker.radius, marker.scale) = (radius + RIPPLE * wave.x * radius.min(scale), scale);
-    disc.alter(|part| (part.heat, part.aside) = (1.0 + 0.5 * wave.y, -up + up.perp() * wave.x));
+    disc.alter(|part| (part.heat, part.aside, part.axis) = (1.0 + 0.5 * wave.y, -up + up.perp() * wave.x, up));
 }
 
 /// Gives a burner the radius of its seat, and its tongues the life that suits the room above it.
@@ -148,6 +164,9 @@ fn fit(burner: &mut Parcel, mould: &Mould, widest: f32, step: &Step) {
     // They keep up with a shape that rises, or they would never show.
     let lag = velocity - up * velocity.dot(up).max(0.0);
     burner.flight.thrown = (velocity - LAG * lag).clamp_length_max(FASTEST * burner.marker.scale);
+    let heat = 1.0
+        .lerp(RIM_HEAT, smoothstep_between(THICK[0], THICK[1], rib.length.max(mould.thickness()) / (OUTSIZE * widest)));
+    burner.alter(|part| part.heat = heat);
     let [inside, open] = mould.ribs.clearing(burner.marker.position, up);
     let (scale, room) = (burner.marker.scale, inside + HEADROOM * open);
     let [shortest, longest] =

@@ -267,9 +267,34 @@ pub const CRACK: &[Pattern] = &[
     Pattern { every: 0.08, lane: [1.0, 5.0], ..SPARK },
 ];
 
+/// One that has run into a solid. Its curls fan out along that.
+pub const SPLASH: &[Pattern] = &[
+    Pattern {
+        every: 0.38,
+        chance: 1.0,
+        length: [6.0, 10.0],
+        girth: [0.9, 1.35],
+        span: [0.5, 0.75],
+        heat: 0.9,
+        lane: [1.0, 1.4],
+        cling: 0.2,
+        ..CURL
+    },
+    SPARK,
+];
+
 /// One burner among many in a body.
 pub const CROWD: &[Pattern] = &[
-    Pattern { every: 1.4, first: 0.0, length: [2.0, 2.8], girth: [0.7, 1.0], lane: [0.1, 0.6], ..TONGUE },
+    Pattern {
+        kind: Kind::Fringe,
+        every: 1.4,
+        first: 0.0,
+        length: [2.0, 2.8],
+        girth: [0.8, 1.15],
+        heat: 0.8,
+        lane: [0.1, 0.6],
+        ..TONGUE
+    },
     Pattern { every: 3.0, ..GAP },
     Pattern { every: 1.0, ..EMBER },
 ];

@@ -186,3 +186,33 @@ fn a_whip_that_its_stroke_does_not_bear_rises_off_it() {
         Vec::from_iter(of_kind(record, Kind::Trunk).filter(|it| it.age > 0.3).map(|it| 400.0 - it.position.y));
     assert!(heights.iter().all(|&height| height > -45.0) && heights.iter().any(|&height| height > 45.0), "{heights:?}");
 }
+
+#[test]
+fn curls_stay_swept_back_round_a_loop() {
+    let ring = "M480 420 A120 120 0 1 0 360 300 A120 120 0 0 0 480 420 A120 120 0 0 0 600 300";
+    let stroke = json!({ "kind": "stroke", "path": ring, "feed": true, "width": 40, "speed": 900 });
+    let (centre, mut slopes) = (Vec2::new(480.0, 300.0), Vec::new());
+    for record in &run(&scene(fire(), json!([stroke])), 24) {
+        let mut curls = HashMap::<u64, Vec<Vec2>>::new();
+        of_kind(record, Kind::Curl).for_each(|it| curls.entry(it.shape).or_default().push(it.position - centre));
+        for curl in curls.values().filter(|it| it.len() > 12 && it[0].distance(it[12]) > 80.0) {
+            let length: f32 = curl.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            slopes.push(((curl[0].length() - curl[12].length()).abs() / length).asin().to_degrees());
+        }
+    }
+    let steep = slopes.iter().filter(|&&slope| slope > 35.0).count();
+    assert!(slopes.len() > 20 && steep * 10 < slopes.len() && slopes.iter().all(|&it| it < 50.0), "{slopes:?}");
+}
+
+#[test]
+fn a_whip_fans_out_along_a_wall_for_as_long_as_it_lasts() {
+    let stroke = json!({ "kind": "stroke", "path": "M60 300 H900", "feed": true, "width": 40, "speed": 900 });
+    let wall = json!({ "kind": "obstacle", "path": "M500 20 H560 V530 H500 Z" });
+    for record in &run(&scene(fire(), json!([stroke, wall])), 40)[20..] {
+        let is_on = |side: f32| {
+            of_kind(record, Kind::Curl).any(|it| it.position.x > 440.0 && (it.position.y - 300.0) * side > 50.0)
+        };
+        assert!(is_on(1.0) && is_on(-1.0));
+        assert!(of_kind(record, Kind::Curl).all(|it| it.position.x < 530.0));
+    }
+}

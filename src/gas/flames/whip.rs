@@ -36,6 +36,8 @@ const STANDING: f32 = 0.6;
 const STAGGER: f32 = 40.0;
 /// How many times as fast as a fire the head beats.
 const HEAD_TEMPO: f32 = 2.0;
+/// How much faster a carried burner beats on a tight bend, where its curls are smaller and soon tear off.
+const BEND_TEMPO: f32 = 1.0;
 /// How far its trunks stray from its line, likewise.
 const TOUSLING: [f32; 2] = [0.55, 1.45];
 /// A stroke is fast from so many half-widths a second. A slow one loses this share of its tousling.
@@ -54,6 +56,9 @@ const COOLING: [f32; 2] = [0.34, 16.0];
 /// How far a held trunk is burnt, at its tip and at its tail, and the rate at which it comes to that, each second.
 const HELD_BURNT: [f32; 2] = [0.55, 0.0];
 const SETTLING: f32 = 14.0;
+/// On a tight bend a trunk lacks up to this share of its life, each by chance, which breaks up the core. A bend is tight
+/// if it turns by a radian within so many half-widths each way.
+const FRAYING: [f32; 2] = [0.3, 2.5];
 /// The rate at which a trunk takes on the width of its stroke, each second.
 const FITTING: f32 = 30.0;
 /// The tail of a stroke that has closed breaks up over this many half-widths.
@@ -105,12 +110,12 @@ fn keep(mouth: &mut Parcel, guide: &Guide, is_open: bool, step: &Step) {
 
 /// The beats a second of a burner, given those of any fire of its size. A mouth's keep pace with its flow.
 pub fn tempo(burner: &Parcel, usual: f32, step: &Step) -> f32 {
-    match (burner.flight.fuel, burner.held.guide(step)) {
-        (Fuel::Mouth(_), Some(guide)) => {
+    match (burner.flight.fuel, burner.held.place(step)) {
+        (Fuel::Mouth(_), Some((guide, _))) => {
             (guide.speed / (STRIDE * guide.profile.radius * stretch(guide))).max(LEAST_TEMPO)
         }
         (Fuel::Head, _) => HEAD_TEMPO * usual,
-        (Fuel::Carried, Some(guide)) => usual * stretch(guide),
+        (Fuel::Carried, Some((guide, place))) => usual * stretch(guide) * (1.0 + BEND_TEMPO * tightness(guide, place)),
         _ => usual,
     }
 }
@@ -239,9 +244,17 @@ fn settle(parcel: &mut Parcel, guide: &Guide, place: f32, share: f32) {
     let from_tail = guide.profile.section(place).trip - guide.overtime * guide.speed;
     let cooled =
         COOLING[0] * smoothstep_between(COOLING[1], 0.0, from_tail / guide.profile.radius) * f32::from(guide.feed);
-    let left = part.span * (1.0 - burnt) * (1.0 - cooled) * (1.0 - 0.7 * ending(guide, place));
+    let frayed = FRAYING[0] * tightness(guide, place) * random::unit(parcel.marker.shape, SALT);
+    let left = part.span * (1.0 - burnt) * (1.0 - cooled.max(frayed)) * (1.0 - 0.7 * ending(guide, place));
     let marker = &mut parcel.marker;
     marker.life += (marker.age + left - marker.life) * share;
+}
+
+/// From 0 where a stroke is straight up to 1 on a tight bend.
+pub fn tightness(guide: &Guide, place: f32) -> f32 {
+    let line = &guide.profile.centreline;
+    let reach = FRAYING[1] * guide.profile.radius * line.end() / line.length;
+    smoothstep(line.frame(place - reach).1.distance(line.frame(place + reach).1))
 }
 
 fn width(parcel: &Parcel, guide: &Guide, place: f32) -> f32 {

@@ -1,12 +1,14 @@
 //! Flames, as four nested flat tones.
 //!
-//! Each `chain` of markers is drawn as a `tongue`, and beds and bodies as `discs`. They become `strands` of knots, a set
-//! for each tone. Their `field` is a smooth union less the gaps, and its `outline` is faired between sharp tips.
+//! Each `chain` of markers is drawn as a `tongue`, and beds and bodies as `discs`, some with `licks`. They become `strands`
+//! of knots, a set for each tone. Their `field` is a smooth union less the gaps, and its `outline` is faired between
+//! sharp tips.
 
 mod chain;
 mod discs;
 mod embers;
 mod field;
+mod licks;
 mod outline;
 mod strands;
 mod tongue;

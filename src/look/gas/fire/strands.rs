@@ -5,6 +5,7 @@ use kurbo::Rect;
 
 use super::chain::Chain;
 use super::discs::{bed, disc};
+use super::licks::{LICKS, lick};
 use super::tongue::{gap, tongue};
 use super::{Dials, TONES};
 use crate::gas::Marker;
@@ -116,6 +117,8 @@ pub fn of(markers: &[&Marker], dials: &Dials) -> Vec<Strand> {
     } else {
         [first.shape, first.copy.into()]
     };
+    let unit = scale.min(STRAND.large + STRAND.past_large * (scale - STRAND.large));
+    let fillet = unit * (STRAND.fillet[0] + (STRAND.fillet[1] - STRAND.fillet[0]) * dials.smoothness);
     let strand = |tone: usize| {
         let knots = match part.kind {
             Kind::Bed => markers.iter().flat_map(|marker| bed(marker, tone, dials)).collect(),
@@ -127,14 +130,23 @@ pub fn of(markers: &[&Marker], dials: &Dials) -> Vec<Strand> {
             Kind::Ember | Kind::Burner => return None,
         };
         let widest = knots.iter().map(|knot| knot.radius).reduce(f32::max).filter(|&widest| widest > 0.0)?;
-        let unit = scale.min(STRAND.large + STRAND.past_large * (scale - STRAND.large));
-        let fillet = unit * (STRAND.fillet[0] + (STRAND.fillet[1] - STRAND.fillet[0]) * dials.smoothness);
         let fillet = (fillet * sharing).min(widest);
         // A loose curl would cut up the whip that it drifts across.
         let casts_shadow = tone == 0 && part.kind != Kind::Curl && part.depth != 0.0;
         Some(Strand { key, tone, is_gap, is_bed, casts_shadow, scale, fillet, knots })
     };
-    (0..TONES).filter_map(strand).collect()
+    let mut strands = Vec::from_iter((0..TONES).filter_map(strand));
+    for marker in markers.iter().filter(|it| Part::of(it).is_some_and(|part| part.licks_from.is_some())) {
+        for (tone, disc) in (0..TONES).filter_map(|tone| Some((tone, disc(marker, tone, dials)?))) {
+            strands.extend((0..LICKS).filter_map(|index| {
+                let (key, knots) =
+                    ([random::mix(marker.id, index), marker.copy.into()], lick(marker, disc, tone, index)?);
+                let fillet = (fillet * STRAND.slight_fillet.at(1.0) as f32).min(knots[0].radius);
+                Some(Strand { key, tone, is_gap, is_bed: false, casts_shadow: false, scale, fillet, knots })
+            }));
+        }
+    }
+    strands
 }
 
 /// A factor on how far a tone reaches, and a milder one on its girth.

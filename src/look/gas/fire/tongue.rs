@@ -14,7 +14,7 @@ use crate::gas::Marker;
 use crate::gas::flames::{Kind, Part};
 use crate::geom::ease::smoothstep;
 use crate::geom::random;
-use crate::look::tuning::{Lerp, settings};
+use crate::look::tuning::{Lerp, Smoothstep, settings};
 
 settings! {
     /// Lengths are in scales. Each array has an entry for each tone.
@@ -54,6 +54,8 @@ settings! {
         faint: f32 = 0.09,
         /// The share of its tongues that have a core. With more it would be speckled.
         cored: f32 = 0.33,
+        /// The heat over which a mould's tongues gain the tone round that.
+        lined: Smoothstep = Smoothstep(0.65, 1.05),
     }
 }
 
@@ -64,7 +66,13 @@ pub fn tongue(chain: &Chain, first: &Marker, part: &Part, tone: usize, dials: &D
     let tip = tip.max(from);
     // While it is being paid out, its belly is at the burner.
     let tail = tail.min(tip + (to - tip) / if is_fringe { 1.0 } else { TONGUE.belly });
-    if tip >= tail || chill(tone, part) == 0.0 {
+    let cored = match TONES - tone {
+        1 if part.is_moulded => admitted(first, TONGUE.cored),
+        2 if part.is_moulded => TONGUE.lined.at(part.heat.into()) as f32,
+        3 if part.is_moulded => part.heat.min(1.0),
+        _ => 1.0,
+    };
+    if tip >= tail || cored * chill(tone, part) == 0.0 {
         return None;
     }
     let presence = if part.kind == Kind::Flicker {
@@ -72,7 +80,6 @@ pub fn tongue(chain: &Chain, first: &Marker, part: &Part, tone: usize, dials: &D
     } else {
         1.0
     };
-    let cored = if part.is_moulded && tone + 1 == TONES { admitted(first, TONGUE.cored) } else { 1.0 };
     let girth =
         presence * cored * chill(tone, part) * girth * TONGUE.girth[tone] * libm::tanhf(TONGUE.filling * (tail - tip));
     let (phase, length) = (TAU * (random::unit(first.shape, 1) + tip), chain.length([tip, tail]));
