@@ -53,7 +53,7 @@ fn drawn(scene: &Scene, particles: Vec<Particle>) -> Drawing {
 }
 
 /// The gas of each frame.
-fn gas_records(scene: &Scene) -> Vec<crate::gas::Record> {
+pub fn gas_records(scene: &Scene) -> Vec<crate::gas::Record> {
     let mut simulation = crate::take::Simulation::new(Arc::new(scene.clone())).unwrap();
     let next = |_| {
         let record = simulation.record();

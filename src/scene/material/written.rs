@@ -31,6 +31,7 @@ macro_rules! written {
             #[serde(skip_serializing_if = "Option::is_none")]
             cell: Option<f64>,
             #[serde(skip_serializing_if = "Option::is_none")]
+            #[schemars(with = "Look")]
             look: Option<Look>,
         }
 

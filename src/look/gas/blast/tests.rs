@@ -4,10 +4,10 @@ use serde_json::json;
 
 use crate::gas::billows::{NewPuff, Tint};
 use crate::gas::blast::{Blaze, Part, Point};
-use crate::gas::tests::{run, scene};
 use crate::gas::{Marker, Role};
 use crate::look::drawing::{Layer, Mark, Pass};
 use crate::look::gas::draw;
+use crate::look::tests::gas_records;
 use crate::scene::Scene;
 use crate::stage::burst::towards;
 
@@ -74,9 +74,14 @@ fn nothing_is_drawn_beyond_a_thin_wall() {
         json!({ "kind": "body", "path": "M440 400 a40 40 0 0 0 80 0 a40 40 0 0 0 -80 0", "burst": { "speed": 700 } });
     for path in ["M600 -900 V1500", "M-900 450 H600 V-900", "M380 -900 V1500 M600 -900 V1500"] {
         let wall = json!({ "kind": "obstacle", "path": path, "thickness": 20 });
-        let scene = scene(json!({ "kind": "fire" }), json!([bomb, wall]));
+        let edges = json!({ "left": "open", "right": "open", "top": "open", "bottom": "open" });
+        let scene = json!({
+            "format": 2, "canvas": { "width": 960, "height": 540, "frames": 24 }, "world": { "cell": 12, "edges": edges },
+            "materials": [{ "kind": "fire" }], "elements": [bomb, wall],
+        });
+        let scene = Scene::from_json(&scene.to_string(), "wall".as_ref()).unwrap();
         let mut furthest = 0.0_f64;
-        for (frame, record) in (1..).zip(run(&scene, 24)).filter(|(frame, _)| *frame < 9 || frame % 4 == 0) {
+        for (frame, record) in (1..).zip(gas_records(&scene)).filter(|(frame, _)| *frame < 9 || frame % 4 == 0) {
             for layer in draw(&scene, frame, 0, &record.markers).iter().filter(|layer| layer.pass == Pass::Fill) {
                 for mark in &layer.marks {
                     let Mark::Fill { shape, .. } = mark else { continue };
