@@ -186,7 +186,7 @@ fn a_stroke_on_nothing_adds_nothing_and_says_why() {
     desk.key(Key::Y);
     desk.click("Paint foam");
     desk.draw(&[(100.0, 30.0), (200.0, 30.0)]);
-    assert!(desk.scene() == before && desk.has("no liquid under that stroke"));
+    assert!(desk.scene() == before && desk.has("no liquid or gas under that stroke"));
     desk.key(Key::Q);
     desk.draw(&[(100.0, 160.0), (200.0, 160.0)]);
     assert!(desk.scene() == before && desk.has("Turn them off"));

@@ -258,7 +258,7 @@ pub const CRACK: &[Pattern] = &[
         chance: 1.0,
         length: [4.5, 8.0],
         girth: [0.45, 0.85],
-        span: [0.16, 0.26],
+        span: [0.26, 0.38],
         heat: 1.3,
         lane: [2.2, 3.1],
         cling: 0.2,

@@ -100,10 +100,10 @@ fn nothing_pops_in_slow_motion_from_nothing_to_nothing() {
     let whip = json!({ "kind": "stroke", "path": "M100 300 C300 100 500 500 700 250", "feed": true, "width": 60, "speed": 700, "active": [1, 120] });
     let sink = json!({ "kind": "sink", "path": "M300 250 H660 V300 H300 Z" });
     for elements in [json!([campfire(200)]), json!([campfire(200), sink]), json!([whip])] {
-        let shot = Shot::new(elements, 240, 660);
+        let shot = Shot::new(elements.clone(), 240, 660);
         assert!(shot.shape(2, TONES[0]).area() < 100.0 && shot.layers(660).is_empty());
         let largest = largest_change(&shot);
-        assert!(largest <= 9, "{largest}");
+        assert!(largest <= 9, "{largest} in {elements}");
     }
 }
 
@@ -140,8 +140,13 @@ fn a_body_appears_as_it_was_drawn_and_burns_away() {
     let letter = "M150 500 L300 100 H400 L550 500 H460 L430 400 H270 L240 500 Z M295 320 H405 L350 180 Z";
     let shot = Shot::new(json!([{ "kind": "body", "path": letter }]), 24, 60);
     let (drawn, flame) = (BezPath::from_svg(letter).unwrap(), shot.shape(1, TONES[0]));
-    let wrong = points(drawn.bounding_box(), 4).filter(|&at| drawn.contains(at) != flame.contains(at)).count();
-    assert!((16 * wrong) as f64 / drawn.area().abs() < 0.03, "{wrong}");
+    let outside = |one: &BezPath, other: &BezPath| {
+        let count = points(drawn.bounding_box(), 4).filter(|&at| one.contains(at) && !other.contains(at)).count();
+        (16 * count) as f64 / drawn.area().abs()
+    };
+    // Tongues stand on it from the first frame.
+    let (bare, tongues) = (outside(&drawn, &flame), outside(&flame, &drawn));
+    assert!(bare < 0.02 && tongues < 0.08, "{bare} {tongues}");
     assert!(shot.shape(12, TONES[0]).bounding_box().y0 < 50.0 && shot.layers(60).is_empty());
 }
 
