@@ -256,11 +256,11 @@ pub const CRACK: &[Pattern] = &[
     Pattern {
         every: 0.085,
         chance: 1.0,
-        length: [4.5, 8.0],
+        length: [4.5, 9.0],
         girth: [0.45, 0.85],
         span: [0.26, 0.38],
         heat: 1.3,
-        lane: [2.2, 3.1],
+        lane: [1.5, 2.9],
         cling: 0.2,
         ..CURL
     },

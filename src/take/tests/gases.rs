@@ -105,8 +105,11 @@ fn smoke_that_outlives_a_loop_neither_piles_up_nor_vanishes() {
         let changes = shot(material.clone(), json!([element]));
         let (cycle, range) = looped(changes.clone(), 13..=24);
         assert_seamless(&cycle, 13..=24, &scene(changes));
-        let most = count(&range[11], is_puff);
-        assert!((13..=24).all(|frame| (0.6..1.5).contains(&(count(&cycle.record(frame), is_puff) / most))));
+        // A plume is still building up through the lap.
+        let [fewest, most] = [0, 11].map(|time| count(&range[time], is_puff));
+        let shown = Vec::from_iter((13..=24).map(|frame| count(&cycle.record(frame), is_puff)));
+        let is_steady = shown.iter().all(|count| (0.6 * fewest..1.5 * most).contains(count));
+        assert!(fewest > 0.0 && is_steady, "{shown:?}, of {fewest} to {most} in {element}");
     }
 }
 
