@@ -27,7 +27,7 @@ use crate::directing::Trail;
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, MaterialKind};
 use crate::stage::Stage;
-use crate::stage::evaluator::StageEvaluator;
+use crate::stage::evaluator::{StageEvaluator, next_span};
 use crate::stage::pose::Cue;
 use crate::stage::solid::Solid;
 use crate::stage::space::Space;
@@ -145,8 +145,7 @@ impl Gas {
         let (limits, seconds) = (around.evaluator.limits(frame, &holders), around.evaluator.scene.canvas.fps.recip());
         let mut span = [0.0; 2];
         while span[1] < 1.0 && !around.interrupt.poll() {
-            let steps_left = (self.air.sub_steps(&limits, seconds) * (1.0 - span[1]) - 1e-9).ceil();
-            span = [span[1], if steps_left > 1.0 { span[1] + (1.0 - span[1]) / steps_left } else { 1.0 }];
+            span = next_span(span[1], self.air.sub_steps(&limits, seconds));
             let mut stage = around.evaluator.stage(frame, span, &holders);
             stage.obstacles.moving.extend(around.floats.iter().map(|float| float.part(span)));
             let mut emitted = Emitted::default();

@@ -53,6 +53,13 @@ pub struct StepLimits {
     pub least_steps: f64,
 }
 
+/// The next sub-step of a frame that needs `per_frame` of them, as fractions of it. What is left after `done` is cut
+/// into equal parts.
+pub fn next_span(done: f64, per_frame: f64) -> [f64; 2] {
+    let steps_left = (per_frame * (1.0 - done) - 1e-9).ceil();
+    [done, if steps_left > 1.0 { done + (1.0 - done) / steps_left } else { 1.0 }]
+}
+
 fn placed<'a>(
     scene: &'a Evaluated,
     order: &'a [usize],

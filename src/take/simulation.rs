@@ -9,7 +9,7 @@ use super::media::{Media, Record, States, StepContext};
 use super::pool;
 use crate::interrupt::Interrupt;
 use crate::scene::{Frame, Scene};
-use crate::stage::evaluator::StageEvaluator;
+use crate::stage::evaluator::{StageEvaluator, next_span};
 
 pub struct Simulation {
     evaluator: StageEvaluator,
@@ -109,8 +109,7 @@ impl Simulation {
             if per_frame > MAX_STEPS {
                 return Err(TakeError::TooFast(now.frame + 1));
             }
-            let steps_left = (per_frame * (1.0 - done) - 1e-9).ceil();
-            now.span = [done, if steps_left > 1.0 { done + (1.0 - done) / steps_left } else { 1.0 }];
+            now.span = next_span(done, per_frame);
             pool::run(|| {
                 let mut stage = now.evaluator.stage(now.frame, now.span, &holders);
                 media.sub_step(&mut stage, now)?;

@@ -178,7 +178,7 @@ pub fn launch(parcel: &mut Parcel, burner: &Parcel, chain: &Chain, step: &Step) 
 pub fn advance(parcel: &mut Parcel, step: &Step) {
     let (Some(&part), dt) = (Part::of(&parcel.marker), step.stage.dt) else { return };
     let (marker, curl) = (&mut parcel.marker, &mut parcel.flight.curl);
-    let guide = step.stage.guides.iter().find(|guide| parcel.held == Held::Shed { key: guide.key });
+    let guide = if let Held::Shed { key } = parcel.held { step.guide(key) } else { None };
     let (mut slipping, mut carried, mut half_width) = (2.0 * marker.age / curl.cling.powi(2), Vec2::ZERO, f32::MAX);
     let (heading, ahead) = (curl.heading, curl.spine(marker.shape, part.along, marker.age).x);
     if let Some(guide) = guide {
